@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(Mulli VERSION 0.1.0 DESCRIPTION "A 3-D physics sandbox" LANGUAGES C CXX)
+
+option(MULLI_BUILD_APP "Build the sandbox and the command line" ${PROJECT_IS_TOP_LEVEL})
+option(MULLI_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MULLI_WARNINGS_AS_ERRORS "Stop the build at a warning" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  find_program(CCACHE ccache)
+  if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  endif()
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Definition structs are filled with designated initializers that leave most fields at their defaults.
+# Fused multiply-adds would make results depend on the instruction set.
+function(mulli_compile_options target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    -ffp-contract=off -fno-math-errno $<$<BOOL:${MULLI_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+include(third_party/engine.cmake)
+if(MULLI_BUILD_TESTS)
+  enable_testing()
+  include(third_party/tests.cmake)
+endif()
+
+add_subdirectory(engine)

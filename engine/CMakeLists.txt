@@ -1,0 +1,25 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(mulli_engine STATIC ${sources})
+add_library(mulli::engine ALIAS mulli_engine)
+mulli_compile_options(mulli_engine)
+target_compile_features(mulli_engine PUBLIC cxx_std_20)
+target_include_directories(mulli_engine PUBLIC include PRIVATE src)
+target_link_libraries(mulli_engine
+  PUBLIC glm::glm
+  PRIVATE Threads::Threads hwy::hwy fmt::fmt nlohmann_json::nlohmann_json PkgConfig::qhull PkgConfig::tinyobjloader)
+
+if(MULLI_BUILD_TESTS)
+  # One test program for each folder under tests/.
+  file(GLOB folders LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/tests CONFIGURE_DEPENDS tests/*)
+  foreach(folder IN LISTS folders)
+    file(GLOB tests CONFIGURE_DEPENDS tests/${folder}/*.cpp)
+    if(tests)
+      add_executable(${folder}_tests ${tests})
+      mulli_compile_options(${folder}_tests)
+      target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+      target_include_directories(${folder}_tests PRIVATE src tests)
+      target_link_libraries(${folder}_tests PRIVATE mulli::engine fmt::fmt GTest::gmock_main)
+      gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+    endif()
+  endforeach()
+endif()

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <mulli/math.hpp>
+#include <mulli/shape.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace mulli {
+
+enum class BodyType : std::uint8_t {
+  Dynamic,
+  Static,
+  Kinematic,  ///< keeps its velocity whatever it meets
+};
+
+inline constexpr std::uint32_t kAllGroups = 0xFFFFFFFF;
+
+struct BodyDef {
+  std::string name;
+  BodyType type = BodyType::Dynamic;
+  Shape shape;
+  glm::dvec3 position{0};  ///< of the shape's origin, m
+  glm::quat rotation = kNoRotation;
+  glm::vec3 velocity{0};          ///< of the centre of mass, m/s
+  glm::vec3 angular_velocity{0};  ///< in world axes, rad/s
+  std::optional<float> mass;      ///< kg; left out, it follows from the density
+  float density = 1000;           ///< kg/m³
+  float friction = 0.5F;          ///< two surfaces combine as √(a·b)
+  float restitution = 0;          ///< two surfaces combine as max(a, b)
+  float rolling_resistance = 0;   ///< resisting torque over (normal force × radius); combines as max(a, b)
+  float linear_damping = 0;       ///< 1/s
+  float angular_damping = 0;      ///< 1/s
+  float gravity_scale = 1;
+  bool collide = true;
+  bool sensor = false;  ///< reports begin and end events, and stops nothing
+  /// Bit sets. Two things collide when each is in a group that the other collides with.
+  std::uint32_t groups = 1;
+  std::uint32_t collides_with = kAllGroups;
+  std::optional<Color> color;
+};
+
+}  // namespace mulli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mulli/ids.hpp>
+#include <mulli/math.hpp>
+
+#include <vector>
+
+namespace mulli {
+
+struct TouchEvent {
+  BodyId a;
+  BodyId b;
+};
+
+struct HitEvent {
+  BodyId a;
+  BodyId b;
+  glm::dvec3 point{0};  ///< m
+  glm::vec3 normal{0};  ///< from a to b
+  float speed = 0;      ///< of approach, m/s
+  float impulse = 0;    ///< along the normal, N·s
+};
+
+/// What happened in the last step. Handles to things that are gone are stale.
+struct Events {
+  std::vector<TouchEvent> begin;  ///< two bodies began to touch, or one entered a sensor
+  std::vector<TouchEvent> end;
+  std::vector<HitEvent> hits;
+  std::vector<JointId> broken_joints;
+  std::vector<LinkId> broken_links;
+};
+
+struct ContactPoint {
+  Target a;
+  Target b;
+  glm::dvec3 position{0};  ///< m
+  glm::vec3 normal{0};     ///< from a to b
+  float depth = 0;         ///< of the overlap, negative across a small gap, m
+  float force = 0;         ///< along the normal, N
+  int age = 0;             ///< steps since the point was found
+};
+
+}  // namespace mulli

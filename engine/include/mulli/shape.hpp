@@ -1,0 +1,73 @@
+#pragma once
+
+#include <mulli/math.hpp>
+
+#include <variant>
+#include <vector>
+
+namespace mulli {
+
+struct Box {
+  glm::vec3 size{1};  ///< full edge lengths, m
+
+  friend bool operator==(const Box&, const Box&) = default;
+};
+
+struct Sphere {
+  float radius = 0.5F;  ///< m
+
+  friend bool operator==(const Sphere&, const Sphere&) = default;
+};
+
+struct Capsule {
+  float radius = 0.25F;  ///< m
+  float length = 0.5F;   ///< between the cap centres, along y, m
+
+  friend bool operator==(const Capsule&, const Capsule&) = default;
+};
+
+struct Cylinder {
+  float radius = 0.5F;  ///< m
+  float length = 1;     ///< along y, m
+
+  friend bool operator==(const Cylinder&, const Cylinder&) = default;
+};
+
+/// The convex hull of some points.
+struct Hull {
+  std::vector<glm::vec3> points;  ///< m
+
+  friend bool operator==(const Hull&, const Hull&) = default;
+};
+
+/// A surface of triangles, solid from both sides. Only a static body may have one.
+struct Mesh {
+  std::vector<glm::vec3> vertices;  ///< m
+  std::vector<glm::uvec3> triangles;
+
+  friend bool operator==(const Mesh&, const Mesh&) = default;
+};
+
+using ConvexShape = std::variant<Box, Sphere, Capsule, Cylinder, Hull>;
+
+struct CompoundPart {
+  ConvexShape shape;
+  glm::vec3 position{0};  ///< in the body's axes, m
+  glm::quat rotation = kNoRotation;
+
+  friend bool operator==(const CompoundPart&, const CompoundPart&) = default;
+};
+
+/// Convex parts fixed to each other. Where parts overlap, the mass of each counts.
+struct Compound {
+  std::vector<CompoundPart> parts;
+
+  friend bool operator==(const Compound&, const Compound&) = default;
+};
+
+using Shape = std::variant<Box, Sphere, Capsule, Cylinder, Hull, Compound, Mesh>;
+
+/// The surface of a hull as triangles, anticlockwise from outside. Throws Error when the hull is flat.
+Mesh triangulate(const Hull& hull);
+
+}  // namespace mulli

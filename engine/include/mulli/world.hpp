@@ -1,0 +1,164 @@
+#pragma once
+
+#include <mulli/body.hpp>
+#include <mulli/cloth.hpp>
+#include <mulli/emitter.hpp>
+#include <mulli/error.hpp>
+#include <mulli/events.hpp>
+#include <mulli/ids.hpp>
+#include <mulli/joint.hpp>
+#include <mulli/link.hpp>
+#include <mulli/particle.hpp>
+#include <mulli/query.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace mulli {
+
+enum class BroadPhaseType : std::uint8_t { Bvh, Octree, Grid };
+enum class ContactMode : std::uint8_t { Clipped, Coherent };
+
+struct WorldDef {
+  glm::vec3 gravity{0, -9.81F, 0};  ///< m/s²
+  bool sleep = true;
+  float rate = 60;  ///< steps a second
+  BroadPhaseType broad_phase = BroadPhaseType::Bvh;
+  ContactMode contacts = ContactMode::Clipped;
+  bool planar = false;  ///< nothing moves along z, or turns but about z
+};
+
+/// The work of the last step.
+struct StepStats {
+  double broad_phase_ms = 0;
+  double narrow_phase_ms = 0;
+  double solver_ms = 0;
+  double effects_ms = 0;
+  double total_ms = 0;
+  std::uint32_t awake = 0;  ///< bodies and particles
+  std::uint32_t pairs = 0;  ///< that the narrow phase looked at
+  std::uint32_t contacts = 0;
+  std::uint32_t islands = 0;
+  std::uint32_t sub_steps = 0;  ///< the most that an island took
+};
+
+struct WorldState;
+
+/// The whole state of a world at one moment. Copies share it, and it never changes.
+class Snapshot {
+  friend class World;
+  std::shared_ptr<const WorldState> state_;
+};
+
+/// Particles, mass aggregates and rigid bodies, advanced by a fixed step.
+///
+/// A bad definition or a stale handle throws Error and changes nothing. A world is used by one thread at a time.
+class World {
+ public:
+  explicit World(const WorldDef& def = {});
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  [[nodiscard]] const WorldDef& settings() const;
+  void set(const WorldDef& def);
+  /// 0, the default, is one thread a core. Results do not depend on it.
+  void set_threads(int count);
+
+  void step();
+  [[nodiscard]] std::uint64_t step_count() const;
+  [[nodiscard]] double time() const;  ///< s
+  [[nodiscard]] const Events& events() const;
+  [[nodiscard]] const StepStats& stats() const;
+  /// Of the simulated state: equal for any thread count, vector width and broad phase.
+  [[nodiscard]] std::uint64_t hash() const;
+
+  [[nodiscard]] Snapshot snapshot() const;
+  /// Handles are as they were at the snapshot, which may come from another world.
+  void restore(const Snapshot& snapshot);
+
+  BodyId add(const BodyDef& def);
+  JointId add(const JointDef& def);
+  ParticleId add(const ParticleDef& def);
+  LinkId add(const LinkDef& def);
+  ClothId add(const ClothDef& def);
+  EmitterId add(const EmitterDef& def);
+
+  /// The definition that would make the thing as it is now.
+  [[nodiscard]] BodyDef get(BodyId id) const;
+  [[nodiscard]] JointDef get(JointId id) const;
+  [[nodiscard]] ParticleDef get(ParticleId id) const;
+  [[nodiscard]] LinkDef get(LinkId id) const;
+  [[nodiscard]] ClothDef get(ClothId id) const;
+  [[nodiscard]] EmitterDef get(EmitterId id) const;
+
+  /// Changes any field, and wakes the thing and what it touches.
+  void set(BodyId id, const BodyDef& def);
+  void set(JointId id, const JointDef& def);
+  void set(ParticleId id, const ParticleDef& def);
+  void set(LinkId id, const LinkDef& def);
+  void set(ClothId id, const ClothDef& def);
+  void set(EmitterId id, const EmitterDef& def);
+
+  /// Joints, links and a grab go with the thing they hold.
+  void remove(BodyId id);
+  void remove(JointId id);
+  void remove(ParticleId id);
+  void remove(LinkId id);
+  void remove(ClothId id);
+  void remove(EmitterId id);
+
+  template <class Tag>
+  [[nodiscard]] bool contains(Id<Tag> id) const;
+  /// Every handle of one kind, by index: `world.all<BodyId>()`.
+  template <class IdType>
+  [[nodiscard]] std::vector<IdType> all() const;
+
+  [[nodiscard]] glm::dvec3 position(const Target& target) const;  ///< of the centre of mass, m
+  [[nodiscard]] glm::vec3 velocity(const Target& target) const;   ///< m/s
+  [[nodiscard]] float mass(const Target& target) const;           ///< kg
+  [[nodiscard]] bool asleep(const Target& target) const;
+  [[nodiscard]] glm::quat rotation(BodyId id) const;
+  [[nodiscard]] glm::vec3 angular_velocity(BodyId id) const;       ///< in world axes, rad/s
+  [[nodiscard]] glm::dmat4 transform(BodyId id) const;             ///< from the shape's axes to the world
+  [[nodiscard]] glm::mat3 inertia(BodyId id) const;                ///< about the centre of mass, in world axes, kg·m²
+  [[nodiscard]] float coordinate(JointId id) const;                ///< rad or m
+  [[nodiscard]] float force(JointId id) const;                     ///< that holds the anchors together, N
+  [[nodiscard]] float tension(LinkId id) const;                    ///< negative when it pushes, N
+  [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const;  ///< by ClothPoint index, m
+  [[nodiscard]] std::vector<glm::uvec3> triangles(ClothId id) const;  ///< of the points
+  [[nodiscard]] EffectView effects(EmitterId id) const;
+  [[nodiscard]] std::vector<ContactPoint> contacts() const;
+
+  /// Forces (N) and torques (N·m) act through the next step; impulses (N·s) act at once. All are in world axes.
+  void apply_force(BodyId id, const glm::vec3& force);
+  void apply_force(BodyId id, const glm::vec3& force, const glm::dvec3& point);
+  void apply_torque(BodyId id, const glm::vec3& torque);
+  void apply_impulse(BodyId id, const glm::vec3& impulse, const glm::dvec3& point);
+  void apply_force(ParticleId id, const glm::vec3& force);
+  void apply_impulse(ParticleId id, const glm::vec3& impulse);
+
+  /// Holds a thing by a point in the world, in place of any earlier grab. What cannot move is not grabbed.
+  void grab(const Target& target, const glm::dvec3& point);
+  void move_grab(const glm::dvec3& goal);
+  void release_grab();
+  /// Where the held point is now; nothing when nothing is held.
+  [[nodiscard]] std::optional<glm::dvec3> grabbed_point() const;
+
+  /// The nearest body, particle or cloth along a ray.
+  [[nodiscard]] std::optional<CastHit> cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;
+  /// The first body or particle that a shape meets as its origin moves along a ray.
+  [[nodiscard]] std::optional<CastHit> cast_shape(const ConvexShape& shape, const glm::quat& rotation, const Ray& ray,
+                                                  const QueryFilter& filter = {}) const;
+  /// The bodies and particles that a shape overlaps.
+  [[nodiscard]] std::vector<Target> overlap(const ConvexShape& shape, const glm::dvec3& position,
+                                            const glm::quat& rotation, const QueryFilter& filter = {}) const;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace mulli

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <mulli/math.hpp>
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
+
+#include <cmath>
+
+namespace mulli {
+
+using glm::dvec3;
+using glm::mat3;
+using glm::quat;
+using glm::vec2;
+using glm::vec3;
+
+inline constexpr float kPi = 3.14159265358979F;
+
+inline float square(float x) { return x * x; }
+inline float length_squared(const vec3& v) { return glm::dot(v, v); }
+inline float max_component(const vec3& v) { return glm::max(v.x, glm::max(v.y, v.z)); }
+inline float min_component(const vec3& v) { return glm::min(v.x, glm::min(v.y, v.z)); }
+
+inline vec3 normalize_or(const vec3& v, const vec3& fallback) {
+  const float size = glm::length(v);
+  return size > 1e-18F ? v / size : fallback;
+}
+
+/// A unit vector at right angles to the unit vector `n`.
+inline vec3 perpendicular(const vec3& n) {
+  return glm::normalize(std::abs(n.x) > 0.5F ? vec3(n.y, -n.x, 0) : vec3(0, n.z, -n.y));
+}
+
+/// (cos, sin) from arithmetic alone: the library's versions differ in the last bit from one system to the next.
+inline glm::dvec2 cos_sin(double angle) {
+  constexpr double kTurn = 6.283185307179586;
+  const double x = (angle - kTurn * std::floor(angle / kTurn + 0.5)) / 8;
+  const double xx = x * x;
+  glm::dvec2 unit(1 - xx / 2 * (1 - xx / 12 * (1 - xx / 30 * (1 - xx / 56))),
+                  x * (1 - xx / 6 * (1 - xx / 20 * (1 - xx / 42 * (1 - xx / 72)))));
+  for (int doubling = 0; doubling < 3; ++doubling) unit = {unit.x * unit.x - unit.y * unit.y, 2 * unit.x * unit.y};
+  return unit;
+}
+
+/// The rotation by |turn| radians about `turn`.
+inline quat rotation_by(const vec3& turn) {
+  const float angle = glm::length(turn);
+  if (angle < 1e-3F) return glm::normalize(quat(1, 0.5F * turn));
+  const vec2 half(cos_sin(0.5 * angle));
+  return {half.x, turn * (half.y / angle)};
+}
+
+/// A rigid placement in a frame whose origin is near enough for single precision.
+struct Pose {
+  vec3 position{0};
+  quat rotation = kNoRotation;
+
+  [[nodiscard]] vec3 apply(const vec3& local) const { return position + rotation * local; }
+  [[nodiscard]] vec3 to_local(const vec3& point) const { return glm::conjugate(rotation) * (point - position); }
+};
+
+inline Pose operator*(const Pose& outer, const Pose& inner) {
+  return {outer.apply(inner.position), outer.rotation * inner.rotation};
+}
+
+}  // namespace mulli
