@@ -1,0 +1,356 @@
+#include "collision/bvh.hpp"
+
+#include "collision/sweep.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace mulli {
+namespace {
+
+constexpr float kWorn = 1.2F;  // growth in a subtree's cost that calls for a rebuild
+constexpr std::uint32_t kCreditLimit = 1U << 30;
+
+/// Half the surface: the chance that a query meets a box is about in proportion to it.
+float area(const Aabb& box) {
+  const vec3 size = box.upper - box.lower;
+  return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+/// Reorders two or more items into two groups, and gives the size of the first.
+std::size_t split(std::span<Bvh::Item> items, bool at_median) {
+  Float4 low = splat(kUnlimited);
+  Float4 high = splat(-kUnlimited);
+  Float4 largest = splat(0);
+  for (const Bvh::Item& item : items) {
+    const Float4 lower = to_lanes(item.box.lower);
+    const Float4 upper = to_lanes(item.box.upper);
+    low = min4(low, lower + upper);
+    high = max4(high, lower + upper);
+    largest = max4(largest, upper - lower);
+  }
+  const Float4 spread = 0.5F * (high - low);
+  const int axis = spread[0] >= spread[1] && spread[0] >= spread[2] ? 0 : spread[1] >= spread[2] ? 1 : 2;
+  const auto key = [axis](const Bvh::Item& item) { return item.box.lower[axis] + item.box.upper[axis]; };
+  const auto partition = [&](auto goes_first) {
+    return static_cast<std::size_t>(std::partition(items.begin(), items.end(), goes_first) - items.begin());
+  };
+  if (!at_median && items.size() > 16) {
+    // A box as large as the whole group, such as a floor, would swell every node above it.
+    const float large = 0.5F * greatest_lane(largest);
+    if (large > 0.25F * spread[axis]) {
+      const std::size_t count =
+          partition([&](const Bvh::Item& item) { return max_component(item.box.upper - item.box.lower) > large; });
+      if (count < items.size() / 4) return count;
+    }
+    const float middle = 0.5F * (low[axis] + high[axis]);
+    const std::size_t count = partition([&](const Bvh::Item& item) { return key(item) < middle; });
+    if (count > 0 && count < items.size()) return count;
+  }
+  // A multiple of four fills the lowest nodes.
+  const std::size_t count = items.size() > 4 ? (items.size() + 4) / 8 * 4 : items.size() / 2;
+  std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(count), items.end(),
+                   [&](const Bvh::Item& a, const Bvh::Item& b) { return key(a) < key(b); });
+  return count;
+}
+
+}  // namespace
+
+Aabb Bvh::Node::box(int slot) const {
+  return {{lower[0][slot], lower[1][slot], lower[2][slot]}, {upper[0][slot], upper[1][slot], upper[2][slot]}};
+}
+
+Aabb Bvh::Node::bounds() const {
+  return {{least_lane(lower[0]), least_lane(lower[1]), least_lane(lower[2])},
+          {greatest_lane(upper[0]), greatest_lane(upper[1]), greatest_lane(upper[2])}};
+}
+
+Float4 Bvh::Node::areas() const {
+  const Float4 x = upper[0] - lower[0];
+  const Float4 y = upper[1] - lower[1];
+  const Float4 z = upper[2] - lower[2];
+  return x * y + y * z + z * x;
+}
+
+void Bvh::Node::set_box(int slot, const Aabb& box) {
+  for (int axis = 0; axis < 3; ++axis) {
+    lower[axis][slot] = box.lower[axis];
+    upper[axis][slot] = box.upper[axis];
+  }
+}
+
+void Bvh::Node::clear(int slot) {
+  set_box(slot, {vec3(kUnlimited), vec3(-kUnlimited)});
+  leaves &= ~(1U << slot);
+  branches &= ~(1U << slot);
+}
+
+void Bvh::insert(std::uint32_t proxy, const Aabb& box) {
+  if (proxy >= places_.size()) places_.resize(proxy + 1, kNone);
+  places_[proxy] = kWaiting | static_cast<std::uint32_t>(items_.size());
+  items_.push_back({box, proxy});
+}
+
+void Bvh::move(std::uint32_t proxy, const Aabb& box) {
+  const std::uint32_t place = places_[proxy];
+  const int slot = static_cast<int>(place % 4);
+  if ((place & kWaiting) == 0 && overlaps(nodes_[place / 4].box(slot), box)) {
+    nodes_[place / 4].set_box(slot, box);
+    touch(place / 4);
+  } else {  // after a jump it has new neighbours
+    remove(proxy);
+    insert(proxy, box);
+  }
+}
+
+void Bvh::remove(std::uint32_t proxy) {
+  const std::uint32_t place = places_[proxy];
+  if ((place & kWaiting) != 0) {
+    items_[place & ~kWaiting] = items_.back();
+    places_[items_.back().proxy] = place;
+    items_.pop_back();
+  } else {
+    nodes_[place / 4].clear(static_cast<int>(place % 4));
+    touch(place / 4);
+  }
+  places_[proxy] = kNone;
+}
+
+void Bvh::commit() {
+  if (items_.size() > upkeep_[0].proxies / 4) return build_all();
+  for (; !items_.empty(); items_.pop_back()) {
+    if (!sink(items_.back())) return build_all();
+  }
+  if (upkeep_[0].changes == 0) return;
+  refit(0);
+  renew(0, 0);
+}
+
+std::uint32_t Bvh::allocate() {
+  if (spare_nodes_.empty()) {
+    nodes_.emplace_back();
+    upkeep_.emplace_back();
+    return static_cast<std::uint32_t>(nodes_.size() - 1);
+  }
+  const std::uint32_t node = spare_nodes_.back();
+  spare_nodes_.pop_back();
+  nodes_[node] = {};
+  upkeep_[node] = {};
+  return node;
+}
+
+void Bvh::set_leaf(std::uint32_t node, int slot, const Item& item) {
+  nodes_[node].set_box(slot, item.box);
+  nodes_[node].child[slot] = item.proxy;
+  nodes_[node].leaves |= 1U << slot;
+  nodes_[node].branches &= ~(1U << slot);
+  places_[item.proxy] = 4 * node + slot;
+}
+
+void Bvh::set_branch(std::uint32_t node, int slot, std::uint32_t child) {
+  nodes_[node].set_box(slot, nodes_[child].bounds());
+  nodes_[node].child[slot] = child;
+  nodes_[node].branches |= 1U << slot;
+  nodes_[node].leaves &= ~(1U << slot);
+  upkeep_[child].place = 4 * node + slot;
+}
+
+/// Counts a change, and marks the way to it from the root.
+void Bvh::touch(std::uint32_t node) {
+  while (upkeep_[node].changes++ == 0 && node != 0) node = upkeep_[node].place / 4;
+}
+
+/// Takes an item down the way that adds least area. Fails if that leads too deep.
+bool Bvh::sink(const Item& item) {
+  std::uint32_t node = 0;
+  for (int depth = 0; depth < kDeep; ++depth) {
+    const Node& here = nodes_[node];
+    if (const int vacant = std::countr_one(static_cast<unsigned>(here.leaves | here.branches)); vacant < 4) {
+      set_leaf(node, vacant, item);
+      touch(node);
+      return true;
+    }
+    int best = 0;
+    float least = kUnlimited;
+    for (int slot = 0; slot < 4; ++slot) {
+      const bool branch = (here.branches >> slot & 1) != 0;
+      const float added = area(merged(here.box(slot), item.box)) - (branch ? area(here.box(slot)) : 0);
+      if (added < least) best = slot, least = added;
+    }
+    const Aabb old_box = here.box(best);
+    std::uint32_t child = here.child[best];
+    if ((here.leaves >> best & 1) != 0) {
+      const Item leaf{old_box, child};
+      child = allocate();
+      set_leaf(child, 0, leaf);
+      set_branch(node, best, child);
+    }
+    nodes_[node].set_box(best, merged(old_box, item.box));
+    node = child;
+  }
+  return false;
+}
+
+void Bvh::refit(std::uint32_t node) {
+  for (unsigned bits = nodes_[node].branches; bits != 0; bits &= bits - 1) {
+    const int slot = std::countr_zero(bits);
+    const std::uint32_t child = nodes_[node].child[slot];
+    if (upkeep_[child].changes == 0) continue;
+    refit(child);
+    upkeep_[node].changes += upkeep_[child].changes - 1;  // `touch` counted one
+    shrink(node, slot);
+  }
+  measure(node);
+  Upkeep& upkeep = upkeep_[node];
+  upkeep.least_cost = std::min(upkeep.least_cost, upkeep.cost);
+  upkeep.credit = std::min(upkeep.credit + upkeep.changes, kCreditLimit);
+}
+
+/// Fits a slot to its node, and drops that node if fewer than two children are left in it.
+void Bvh::shrink(std::uint32_t node, int slot) {
+  const std::uint32_t child = nodes_[node].child[slot];
+  const Node& below = nodes_[child];
+  const unsigned used = below.leaves | below.branches;
+  if ((used & (used - 1)) != 0) return nodes_[node].set_box(slot, below.bounds());
+  const int only = std::countr_zero(used);
+  if (used == 0) {
+    nodes_[node].clear(slot);
+  } else if (below.leaves != 0) {
+    set_leaf(node, slot, {below.box(only), below.child[only]});
+  } else {
+    set_branch(node, slot, below.child[only]);
+  }
+  spare_nodes_.push_back(child);
+}
+
+void Bvh::measure(std::uint32_t node) {
+  const Node& here = nodes_[node];
+  Upkeep& upkeep = upkeep_[node];
+  upkeep.proxies = (0x4332322132212110ULL >> (4 * here.leaves)) & 15;  // the number of bits set
+  upkeep.cost = 0;
+  const Float4 areas = here.areas();
+  for (unsigned bits = here.branches; bits != 0; bits &= bits - 1) {
+    const int slot = std::countr_zero(bits);
+    upkeep.proxies += upkeep_[here.child[slot]].proxies;
+    upkeep.cost += upkeep_[here.child[slot]].cost + areas[slot];
+  }
+}
+
+/// Rebuilds the highest worn subtrees among those that changed, and clears the marks.
+void Bvh::renew(std::uint32_t node, int depth) {
+  Upkeep& upkeep = upkeep_[node];
+  upkeep.changes = 0;
+  if (upkeep.cost > kWorn * upkeep.least_cost && upkeep.credit >= upkeep.proxies) {
+    if (node == 0) return build_all();
+    dismantle(node);
+    build(node, items_, depth);
+    items_.clear();
+    return;
+  }
+  for (unsigned bits = nodes_[node].branches; bits != 0; bits &= bits - 1) {
+    const std::uint32_t child = nodes_[node].child[std::countr_zero(bits)];
+    if (upkeep_[child].changes != 0) renew(child, depth + 1);
+  }
+}
+
+/// Empties a subtree into `items_`, and frees all its nodes but the top one.
+void Bvh::dismantle(std::uint32_t node) {
+  Node& here = nodes_[node];
+  for (int slot = 0; slot < 4; ++slot) {
+    if ((here.leaves >> slot & 1) != 0) items_.push_back({here.box(slot), here.child[slot]});
+    if ((here.branches >> slot & 1) != 0) {
+      dismantle(here.child[slot]);
+      spare_nodes_.push_back(here.child[slot]);
+    }
+  }
+  here = {};
+}
+
+void Bvh::build(std::uint32_t node, std::span<Item> items, int depth) {
+  std::array<std::span<Item>, 4> groups{items};
+  if (items.size() <= 4) {
+    for (std::size_t slot = 0; slot < items.size(); ++slot) groups[slot] = items.subspan(slot, 1);
+  } else {
+    for (int next = 1; next < 4; ++next) {
+      std::span<Item>& most = *std::max_element(groups.begin(), groups.begin() + next,
+                                                [](const auto& a, const auto& b) { return a.size() < b.size(); });
+      if (most.size() <= 4 && items.size() > 6) break;
+      const std::size_t count = split(most, depth >= kDeep);
+      groups[next] = most.subspan(count);
+      most = most.first(count);
+    }
+  }
+  for (int slot = 0; slot < 4; ++slot) {
+    if (groups[slot].size() == 1) set_leaf(node, slot, groups[slot][0]);
+    if (groups[slot].size() <= 1) continue;
+    const std::uint32_t child = allocate();
+    build(child, groups[slot], depth + 1);
+    set_branch(node, slot, child);
+  }
+  measure(node);
+  upkeep_[node].least_cost = upkeep_[node].cost;
+  upkeep_[node].credit = 0;
+}
+
+void Bvh::build_all() {
+  dismantle(0);
+  nodes_.assign(1, {});
+  upkeep_.assign(1, {});
+  spare_nodes_.clear();
+  // Every node has two children or more, so no later tree over these proxies outgrows this.
+  nodes_.reserve(places_.capacity());
+  upkeep_.reserve(places_.capacity());
+  spare_nodes_.reserve(places_.capacity());
+  build(0, items_, 0);
+  items_.clear();
+}
+
+template <class Test>
+void Bvh::walk(const Test& test, std::vector<std::uint32_t>& found) const {
+  std::array<std::uint32_t, 3 * (kDeep + 18) + 4> stack;
+  stack[0] = 0;
+  for (std::size_t size = 1; size > 0;) {
+    const Node& node = nodes_[stack[--size]];
+    const unsigned hits = test(node);
+    // Every child is written and only those hit are kept, which leaves no branch to mispredict.
+    const unsigned branches = hits & node.branches;
+#pragma GCC unroll 4
+    for (int slot = 0; slot < 4; ++slot) {
+      stack[size] = node.child[slot];
+      size += branches >> slot & 1;
+    }
+    for (unsigned bits = hits & node.leaves; bits != 0; bits &= bits - 1) {
+      found.push_back(node.child[std::countr_zero(bits)]);
+    }
+  }
+}
+
+void Bvh::query(const Aabb& box, std::vector<std::uint32_t>& found) const {
+  const std::array<Float4, 3> lower{splat(box.lower.x), splat(box.lower.y), splat(box.lower.z)};
+  const std::array<Float4, 3> upper{splat(box.upper.x), splat(box.upper.y), splat(box.upper.z)};
+  walk(
+      [&](const Node& node) {
+        return lane_bits((node.lower[0] <= upper[0]) & (node.lower[1] <= upper[1]) & (node.lower[2] <= upper[2]) &
+                         (lower[0] <= node.upper[0]) & (lower[1] <= node.upper[1]) & (lower[2] <= node.upper[2]));
+      },
+      found);
+}
+
+void Bvh::cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const {
+  const Sweep sweep(box, travel);
+  walk(
+      [&](const Node& node) {
+        Float4 enter = splat(0);
+        Float4 leave = splat(1);
+        for (int axis = 0; axis < 3; ++axis) {
+          const Float4 first = (node.lower[axis] - sweep.box.upper[axis]) * sweep.inverse[axis];
+          const Float4 second = (node.upper[axis] - sweep.box.lower[axis]) * sweep.inverse[axis];
+          enter = max4(enter, min4(first, second));
+          leave = min4(leave, max4(first, second));
+        }
+        return lane_bits(enter <= leave);
+      },
+      found);
+}
+
+}  // namespace mulli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/math.hpp"
+
+#include <cstdint>
+
+namespace mulli {
+
+/// Four lanes in the compiler's own vector type, for code that is four wide by nature and too short to dispatch.
+using Float4 = float __attribute__((vector_size(16)));
+using Mask4 = std::int32_t __attribute__((vector_size(16)));
+
+inline Float4 splat(float x) { return Float4{x, x, x, x}; }
+inline Float4 to_lanes(const vec3& v) { return Float4{v.x, v.y, v.z, 0}; }
+inline vec3 from_lanes(Float4 v) { return {v[0], v[1], v[2]}; }
+inline Float4 min4(Float4 a, Float4 b) { return a < b ? a : b; }
+inline Float4 max4(Float4 a, Float4 b) { return a > b ? a : b; }
+inline Float4 abs4(Float4 a) { return reinterpret_cast<Float4>(reinterpret_cast<Mask4>(a) & 0x7FFFFFFF); }
+/// (x, y, z, w) to (y, z, x, w).
+inline Float4 cycled(Float4 a) { return __builtin_shufflevector(a, a, 1, 2, 0, 3); }
+
+inline float least_lane(Float4 a) {
+  a = min4(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
+  return min4(a, __builtin_shufflevector(a, a, 1, 0, 3, 2))[0];
+}
+
+inline float greatest_lane(Float4 a) {
+  a = max4(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
+  return max4(a, __builtin_shufflevector(a, a, 1, 0, 3, 2))[0];
+}
+
+#if defined(__SSE__)
+inline Float4 sqrt4(Float4 a) { return __builtin_ia32_sqrtps(a); }
+/// One bit for each lane.
+inline unsigned lane_bits(Mask4 mask) { return __builtin_ia32_movmskps(reinterpret_cast<Float4>(mask)); }
+#else
+inline Float4 sqrt4(Float4 a) { return Float4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])}; }
+inline unsigned lane_bits(Mask4 mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }
+#endif
+
+}  // namespace mulli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "collision/aabb.hpp"
+
+namespace mulli {
+
+/// A moving box, ready for the slab test against many others.
+struct Sweep {
+  Aabb box;      ///< at the start, grown by more than the rounding of the test
+  vec3 inverse;  ///< of the travel, kept finite
+
+  Sweep(const Aabb& start, const vec3& travel) {
+    const vec3 rounding = 1e-6F * (glm::max(glm::abs(start.lower), glm::abs(start.upper)) + glm::abs(travel)) + 1e-18F;
+    box = {start.lower - rounding, start.upper + rounding};
+    for (int axis = 0; axis < 3; ++axis) inverse[axis] = std::abs(travel[axis]) > 1e-20F ? 1 / travel[axis] : 1e20F;
+  }
+
+  [[nodiscard]] bool meets(const Aabb& other) const {
+    const vec3 first = (other.lower - box.upper) * inverse;
+    const vec3 second = (other.upper - box.lower) * inverse;
+    return glm::max(max_component(glm::min(first, second)), 0.0F) <=
+           glm::min(min_component(glm::max(first, second)), 1.0F);
+  }
+};
+
+}  // namespace mulli
