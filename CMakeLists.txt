@@ -36,3 +36,7 @@ if(MULLI_BUILD_TESTS)
 endif()
 
 add_subdirectory(engine)
+if(MULLI_BUILD_APP)
+  include(third_party/app.cmake)
+  add_subdirectory(app)
+endif()

@@ -1,0 +1,27 @@
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/assets/* ${PROJECT_SOURCE_DIR}/shaders/*)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake ${embedded_paths} COMMENT "Embedding presets and shaders" VERBATIM)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+# One library for each folder. What a folder links is all that it may include.
+function(mulli_layer folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(mulli_${folder} STATIC ${sources})
+  mulli_compile_options(mulli_${folder})
+  target_include_directories(mulli_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(mulli_${folder} PUBLIC ${ARGN})
+endfunction()
+
+mulli_layer(assets mulli::engine)
+target_sources(mulli_assets PRIVATE embedded.cpp)
+mulli_layer(cli mulli_assets fmt::fmt)
+
+add_executable(mulli main.cpp)
+mulli_compile_options(mulli)
+target_compile_definitions(mulli PRIVATE MULLI_VERSION="${PROJECT_VERSION}")
+target_compile_options(mulli PRIVATE $<$<CONFIG:Release>:-O0>)  # only CLI11, which is slow to optimise
+target_link_libraries(mulli PRIVATE mulli_cli CLI11::CLI11)

@@ -1,0 +1,102 @@
+#include "cli/run.hpp"
+
+#include "cli/trace.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+namespace mulli::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// A line on a terminal that counts the steps of a long run.
+class Progress {
+ public:
+  explicit Progress(std::int64_t steps) : steps_(steps) {}
+  Progress(const Progress&) = delete;
+  ~Progress() {
+    if (shown_) std::fputs("\r\033[K", stderr);
+  }
+
+  void update(std::int64_t step) {
+    if (!terminal_ || Clock::now() - last_ < std::chrono::milliseconds(200)) return;
+    fmt::print(stderr, "\rstep {} of {}", step, steps_);
+    last_ = Clock::now();
+    shown_ = true;
+  }
+
+ private:
+  std::int64_t steps_;
+  bool terminal_ = ::isatty(STDERR_FILENO) != 0;
+  bool shown_ = false;
+  Clock::time_point last_ = Clock::now();
+};
+
+std::string summarize_times(std::vector<double> ms) {
+  if (ms.empty()) ms.push_back(0);
+  std::ranges::sort(ms);
+  const auto count = static_cast<double>(ms.size());
+  const auto percentile = [&](double share) { return ms[static_cast<std::size_t>(std::ceil(share * count)) - 1]; };
+  return fmt::format(R"({{"mean": {:.6f}, "p50": {:.6f}, "p99": {:.6f}, "max": {:.6f}}})",
+                     std::accumulate(ms.begin(), ms.end(), 0.0) / count, percentile(0.5), percentile(0.99), ms.back());
+}
+
+/// Sums over all steps, ms.
+struct PhaseTimes {
+  double broad = 0;
+  double narrow = 0;
+  double solver = 0;
+  double effects = 0;
+
+  void add(const StepStats& stats) {
+    broad += stats.broad_phase_ms;
+    narrow += stats.narrow_phase_ms;
+    solver += stats.solver_ms;
+    effects += stats.effects_ms;
+  }
+
+  [[nodiscard]] std::string summarize(std::int64_t steps) const {
+    const auto count = static_cast<double>(std::max<std::int64_t>(steps, 1));
+    return fmt::format(R"({{"broad_phase": {:.6f}, "narrow_phase": {:.6f}, "solver": {:.6f}, "effects": {:.6f}}})",
+                       broad / count, narrow / count, solver / count, effects / count);
+  }
+};
+
+}  // namespace
+
+std::string run_scene(Scene& scene, const RunOptions& options) {
+  World& world = scene.world;
+  world.set_threads(options.threads);
+  std::optional<Trace> trace;
+  if (!options.trace.empty()) trace.emplace(world, options.trace).write_rows(world);
+
+  std::vector<double> step_ms;
+  PhaseTimes phases;
+  Progress progress(options.steps);
+  for (std::int64_t step = 1; step <= options.steps; ++step) {
+    const Clock::time_point start = Clock::now();
+    world.step();
+    step_ms.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+    phases.add(world.stats());
+    if (trace && (step % options.every == 0 || step == options.steps)) trace->write_rows(world);
+    progress.update(step);
+  }
+
+  if (!options.save.empty()) save_scene(scene, options.save);
+  const StepStats& last = world.stats();
+  return fmt::format(R"({{"steps": {}, "time": {}, "hash": "{:016x}", "step_ms": {}, "phase_ms": {}, )"
+                     R"("awake": {}, "contacts": {}, "sub_steps": {}}})",
+                     options.steps, world.time(), world.hash(), summarize_times(std::move(step_ms)),
+                     phases.summarize(options.steps), last.awake, last.contacts, last.sub_steps);
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <mulli/scene.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace mulli::app {
+
+struct RunOptions {
+  std::int64_t steps = 0;
+  int threads = 0;    ///< 0 is one a core
+  std::string trace;  ///< a CSV file to write, if any
+  std::int64_t every = 1;
+  std::string save;  ///< a scene file to write, if any
+};
+
+/// Simulates, and returns the summary as one JSON object. Throws Error when a file cannot be written.
+std::string run_scene(Scene& scene, const RunOptions& options);
+
+}  // namespace mulli::app

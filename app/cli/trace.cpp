@@ -1,0 +1,62 @@
+#include "cli/trace.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <iterator>
+#include <system_error>
+
+namespace mulli::app {
+namespace {
+
+/// As RFC 4180 has it.
+std::string csv_cell(const std::string& text) {
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string cell = "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+}  // namespace
+
+Trace::Trace(const World& world, std::filesystem::path path) : path_(std::move(path)) {
+  const auto add_named = [&](const auto& ids) {
+    for (const auto id : ids) {
+      if (const std::string name = world.get(id).name; !name.empty()) rows_.push_back({id, csv_cell(name)});
+    }
+  };
+  add_named(world.all<BodyId>());
+  add_named(world.all<ParticleId>());
+  for (const ClothId id : world.all<ClothId>()) {
+    const ClothDef cloth = world.get(id);
+    if (cloth.name.empty()) continue;
+    const glm::uvec2 size(cloth.resolution);
+    for (std::uint32_t index = 0; index < size.x * size.y; ++index) {
+      const std::string name = fmt::format("{}/{}/{}", cloth.name, index % size.x, index / size.x);
+      rows_.push_back({ClothPoint{id, index}, csv_cell(name)});
+    }
+  }
+  file_.open(path_, std::ios::binary);
+  write("step,time,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz\n");
+}
+
+void Trace::write_rows(const World& world) {
+  fmt::memory_buffer text;
+  for (const Row& row : rows_) {
+    const BodyId* body = std::get_if<BodyId>(&row.target);
+    const glm::dvec3 p = world.position(row.target);
+    const glm::quat q = body != nullptr ? world.rotation(*body) : kNoRotation;
+    const glm::vec3 v = world.velocity(row.target);
+    const glm::vec3 w = body != nullptr ? world.angular_velocity(*body) : glm::vec3(0);
+    fmt::format_to(std::back_inserter(text), "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", world.step_count(),
+                   world.time(), row.cell, p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z);
+  }
+  write({text.data(), text.size()});
+}
+
+void Trace::write(std::string_view text) {
+  if (file_ << text << std::flush) return;
+  throw Error(path_.string() + ": cannot write the trace: " + std::generic_category().message(errno));
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,99 @@
+#pragma once
+
+// Each definition struct is described once, as a list of fields. The scene reader, the scene writer and any editor
+// work from that list. A field's default is its value in a default-made struct.
+
+#include <mulli/scene.hpp>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace mulli {
+
+/// A handle of any kind.
+using Thing = std::variant<BodyId, ParticleId, ClothId, JointId, LinkId, EmitterId>;
+
+/// One of a scene's lists of things.
+template <class IdType, class DefType>
+struct SceneList {
+  using Id = IdType;
+  using Def = DefType;
+  std::string_view key;   ///< of the list in a file
+  std::string_view noun;  ///< for one of its things
+};
+
+/// Calls `visit` with each SceneList, in the order of Thing. A thing refers only to things of earlier lists.
+template <class Visitor>
+void for_each_list(const Visitor& visit) {
+  visit(SceneList<BodyId, BodyDef>{"bodies", "body"});
+  visit(SceneList<ParticleId, ParticleDef>{"particles", "particle"});
+  visit(SceneList<ClothId, ClothDef>{"cloths", "cloth"});
+  visit(SceneList<JointId, JointDef>{"joints", "joint"});
+  visit(SceneList<LinkId, LinkDef>{"links", "link"});
+  visit(SceneList<EmitterId, EmitterDef>{"emitters", "emitter"});
+}
+
+/// The word for each alternative of Shape, and so of ConvexShape.
+inline constexpr std::array<std::string_view, std::variant_size_v<Shape>> kShapeWords{
+    "box", "sphere", "capsule", "cylinder", "hull", "compound", "mesh"};
+
+/// An enumeration, with the word for each of its values.
+struct Choice {
+  std::uint8_t* value = nullptr;
+  std::span<const std::string_view> words;
+};
+
+using FieldValue =
+    std::variant<Choice, bool*, std::uint32_t*, float*, double*, std::string*, glm::ivec2*, glm::vec3*, glm::dvec3*,
+                 glm::quat*, Range*, std::optional<bool>*, std::optional<float>*, std::optional<Range>*,
+                 std::optional<Color>*, std::vector<glm::ivec2>*, std::vector<glm::vec3>*, std::vector<glm::uvec3>*,
+                 BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*, std::vector<CompoundPart>*, JointFrame*,
+                 std::optional<JointFrames>*, std::optional<CameraDef>*>;
+
+/// One member of one definition. It points into the definition, which must outlive it.
+struct Field {
+  static constexpr unsigned kRequired = 1;  ///< a file must give it
+  static constexpr unsigned kWritten = 2;   ///< saved even at its default
+  static constexpr unsigned kColor = 4;
+  static constexpr unsigned kBits = 8;     ///< a bit set
+  static constexpr unsigned kState = 16;   ///< kept by the simulation rather than chosen by a person
+  static constexpr unsigned kUnread = 32;  ///< has no effect while the other fields are as they are
+
+  std::string_view key;
+  FieldValue value;
+  std::string_view unit;
+  Range range;  ///< the usual values, for a slider; empty where there are none. World checks what is allowed.
+  std::string_view help;
+  unsigned flags = 0;
+
+  [[nodiscard]] bool is(unsigned flag) const { return (flags & flag) != 0; }
+};
+
+std::vector<Field> fields(SceneInfo& info);
+std::vector<Field> fields(CameraDef& def);
+std::vector<Field> fields(ControlDef& def);
+std::vector<Field> fields(WorldDef& def);
+std::vector<Field> fields(BodyDef& def);
+std::vector<Field> fields(ParticleDef& def);
+std::vector<Field> fields(ClothDef& def);
+std::vector<Field> fields(JointDef& def);
+std::vector<Field> fields(JointFrames& frames);
+std::vector<Field> fields(JointFrame& frame);
+std::vector<Field> fields(LinkDef& def);
+std::vector<Field> fields(EmitterDef& def);
+std::vector<Field> fields(Box& box);
+std::vector<Field> fields(Sphere& sphere);
+std::vector<Field> fields(Capsule& capsule);
+std::vector<Field> fields(Cylinder& cylinder);
+std::vector<Field> fields(Hull& hull);
+std::vector<Field> fields(Compound& compound);
+std::vector<Field> fields(CompoundPart& part);
+std::vector<Field> fields(Mesh& mesh);
+
+}  // namespace mulli

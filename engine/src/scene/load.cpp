@@ -1,0 +1,135 @@
+#include <mulli/fields.hpp>
+#include <mulli/scene.hpp>
+#include "scene/names.hpp"
+#include "scene/value_reader.hpp"
+
+#include <type_traits>
+#include <utility>
+
+namespace mulli {
+namespace {
+
+using scene::Json;
+
+/// A definition's own double-precision vectors are its places in the world.
+template <class Def>
+void move_by(Def& def, const glm::dvec3& offset) {
+  for (const Field& field : fields(def)) {
+    if (glm::dvec3* const* place = std::get_if<glm::dvec3*>(&field.value)) **place += offset;
+  }
+  if constexpr (std::is_same_v<Def, JointDef>) {
+    if (def.frames && !def.b) def.frames->b.position += offset;
+  }
+}
+
+class Loader {
+ public:
+  explicit Loader(const SceneSource& source) : reader_(source) {}
+
+  /// Everything but the lists.
+  Scene read_header() const {
+    check_version();
+    std::vector<std::string_view> others{"mulli", "world", "controls"};
+    for_each_list([&](auto list) { others.push_back(list.key); });
+    SceneInfo info;
+    reader_.read_object(reader_.root(), fields(info), others);
+    if (info.camera && info.camera->eye == info.camera->target) {
+      reader_.fail(*reader_.root().find("camera"), "the eye and the target are the same point");
+    }
+    return {info, read_world()};
+  }
+
+  void add_lists(Scene& scene, const glm::dvec3& offset) {
+    for_each_list([&]<class List>(List) {
+      for (const auto id : scene.world.all<typename List::Id>()) names_.take(scene.world.get(id).name);
+    });
+    for_each_list([&]<class List>(List list) {
+      for (const Json& entry : entries(list.key)) add<typename List::Def>(scene.world, entry, offset);
+    });
+    for (const Json& entry : entries("controls")) scene.info.controls.push_back(read_control(scene.world, entry));
+  }
+
+ private:
+  void check_version() const {
+    const Json* version = reader_.root().find("mulli");
+    const std::string current = std::to_string(scene::kFormatVersion);
+    if (version == nullptr) {
+      reader_.fail(reader_.root(), R"(this is not a scene: a scene is an object with "mulli": )" + current);
+    }
+    if (version->kind == Json::Kind::Number && version->number == scene::kFormatVersion) return;
+    const bool newer = version->number > scene::kFormatVersion;
+    reader_.fail(*version, newer ? "the file is from a newer Mulli; this one reads format version " + current
+                                 : "expected the format version, which is the number " + current);
+  }
+
+  World read_world() const {
+    const Json* entry = reader_.root().find("world");
+    if (entry == nullptr) return World();
+    WorldDef def;
+    reader_.read_object(*entry, fields(def));
+    try {
+      return World(def);
+    } catch (const Error& error) {
+      reader_.fail(*entry, error);
+    }
+  }
+
+  std::span<const Json> entries(std::string_view key) const {
+    const Json* list = reader_.root().find(key);
+    return list != nullptr ? std::span(reader_.list(*list)) : std::span<const Json>();
+  }
+
+  template <class Def>
+  void add(World& world, const Json& entry, const glm::dvec3& offset) {
+    Def def;
+    reader_.read_object(entry, fields(def));
+    if (offset != glm::dvec3(0)) move_by(def, offset);
+    const std::string name = std::exchange(def.name, names_.take(def.name));
+    Thing thing;
+    try {
+      thing = world.add(def);
+    } catch (const Error& error) {
+      reader_.fail(entry, error);
+    }
+    reader_.remember(entry, name, thing);
+  }
+
+  ControlDef read_control(const World& world, const Json& entry) const {
+    ControlDef def;
+    reader_.read_object(entry, fields(def));
+    const JointType type = world.get(def.joint).type;
+    if (type != JointType::Hinge && type != JointType::Slider) {
+      reader_.fail(entry, Error("joint", "only a hinge or a slider can be driven"));
+    }
+    if (def.motor_force.value_or(0) < 0) reader_.fail(entry, Error("motor_force", "must not be negative"));
+    return def;
+  }
+
+  scene::ValueReader reader_;
+  scene::UniqueNames names_;
+};
+
+}  // namespace
+
+Scene load_scene(const SceneSource& source) {
+  Loader loader(source);
+  Scene scene = loader.read_header();
+  loader.add_lists(scene, glm::dvec3(0));
+  return scene;
+}
+
+void add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
+  Loader loader(source);
+  loader.read_header();
+  const Snapshot world = scene.world.snapshot();
+  const SceneInfo info = scene.info;
+  try {
+    loader.add_lists(scene, offset);
+  } catch (const Error&) {
+    scene.world.restore(world);
+    scene.info = info;
+    throw;
+  }
+}
+
+}  // namespace mulli

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <mulli/fields.hpp>
+#include "scene/json.hpp"
+
+#include <array>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mulli::scene {
+
+/// Fills definitions from a scene's JSON. It knows the things read so far, which later ones refer to.
+class ValueReader {
+ public:
+  explicit ValueReader(const SceneSource& source);
+
+  [[nodiscard]] const Json& root() const { return root_; }
+
+  /// Any key that is neither a field nor one of `others`, which the caller reads, is an error.
+  void read_object(const Json& object, const std::vector<Field>& known,
+                   std::span<const std::string_view> others = {}) const;
+  [[nodiscard]] const std::vector<Json>& list(const Json& value) const;
+
+  /// Lets later entries refer to a thing, by its name and by its place in its list.
+  void remember(const Json& entry, const std::string& name, Thing thing);
+
+  [[noreturn]] void fail(const Json& value, const std::string& cause) const;
+  /// Points what the world said about a definition at the place in the file that it came from.
+  [[noreturn]] void fail(const Json& entry, const Error& error) const;
+
+ private:
+  struct Named {
+    Thing thing;
+    int line = 0;
+  };
+
+  void expect(const Json& value, Json::Kind kind, std::string_view wanted) const;
+  void read_field(const Json& value, const Field& field) const;
+  [[nodiscard]] std::size_t word(const Json& value, std::span<const std::string_view> words) const;
+  [[nodiscard]] Thing reference(const Json& value) const;
+  [[nodiscard]] Mesh obj_file(const Json& file) const;
+
+  template <class T>
+  void read(const Json& value, T& out) const;
+  template <class T>
+  void read(const Json& value, std::optional<T>& out) const;
+  template <class T>
+  void read(const Json& value, std::vector<T>& out) const;
+  template <glm::length_t Size, class T>
+  void read(const Json& value, glm::vec<Size, T>& out) const;
+  template <class Tag>
+  void read(const Json& value, Id<Tag>& out) const;
+  template <class... Shapes>
+  void read(const Json& value, std::variant<Box, Shapes...>& out) const;
+  template <class T>
+  [[nodiscard]] T read_shape(const Json& value) const;
+  void read(const Json& value, bool& out) const;
+  void read(const Json& value, std::string& out) const;
+  void read(const Json& value, glm::quat& out) const;
+  void read(const Json& value, Range& out) const;
+  void read(const Json& value, LinkEnd& out) const;
+  [[nodiscard]] Color color(const Json& value) const;
+
+  const SceneSource& source_;
+  Json root_;
+  std::map<std::string, Named> named_;
+  std::array<std::vector<Thing>, std::variant_size_v<Thing>> listed_;
+  std::vector<std::string_view> nouns_;  ///< in the order of Thing
+};
+
+}  // namespace mulli::scene

@@ -1,0 +1,155 @@
+#include <mulli/fields.hpp>
+#include <mulli/scene.hpp>
+#include "scene/json.hpp"
+#include "scene/names.hpp"
+#include "scene/text.hpp"
+
+#include <glm/common.hpp>
+
+#include <map>
+#include <type_traits>
+
+namespace mulli {
+namespace {
+
+using scene::Json;
+using Kind = Json::Kind;
+
+Json text(std::string_view value) { return {.kind = Kind::Text, .text = std::string(value)}; }
+
+/// "#rrggbb" when that reads back as the same colour.
+std::optional<Json> hex_color(const Color& color) {
+  const glm::ivec3 bytes(glm::round(glm::clamp(color, 0.0F, 1.0F) * 255.0F));
+  if (Color(bytes) / 255.0F != color) return std::nullopt;
+  return text("#" + scene::hex_byte(bytes.r) + scene::hex_byte(bytes.g) + scene::hex_byte(bytes.b));
+}
+
+/// Turns definitions into JSON. It knows the things written so far, which later ones refer to.
+class Writer {
+ public:
+  Json write_root(const Scene& scene) {
+    Json root{.kind = Kind::Object};
+    root.add("mulli", write(scene::kFormatVersion));
+    add_fields(root, scene.info);
+    add_unless_empty(root, "world", write(scene.world.settings()));
+    for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(scene.world, list)); });
+    std::vector<ControlDef> controls = scene.info.controls;
+    std::erase_if(controls, [&](const ControlDef& control) { return !scene.world.contains(control.joint); });
+    add_unless_empty(root, "controls", write(controls));
+    return root;
+  }
+
+ private:
+  static void add_unless_empty(Json& object, std::string_view key, Json value) {
+    if (!value.items.empty()) object.add(key, std::move(value));
+  }
+
+  template <class List>
+  Json write_list(const World& world, List list) {
+    Json out{.kind = Kind::List};
+    for (const auto id : world.all<typename List::Id>()) {
+      typename List::Def def = world.get(id);
+      def.name = names_.take(def.name);
+      if constexpr (std::is_same_v<typename List::Def, JointDef>) {
+        // The frames decide; an anchor beside them would invite an edit that does nothing.
+        if (def.frames) std::tie(def.anchor, def.axis) = std::pair(JointDef{}.anchor, JointDef{}.axis);
+      }
+      Json place{.kind = Kind::Object};
+      place.add(list.noun, write(out.items.size()));
+      references_[id] = def.name.empty() ? place : text(def.name);
+      out.items.push_back(write(def));
+    }
+    return out;
+  }
+
+  template <class Def>
+  void add_fields(Json& object, Def def) const {
+    Def plain;
+    const std::vector<Field> given = fields(def);
+    const std::vector<Field> defaults = fields(plain);
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      Json value = write_field(given[i]);
+      if (given[i].is(Field::kRequired | Field::kWritten) || value != write_field(defaults[i])) {
+        object.add(given[i].key, std::move(value));
+      }
+    }
+  }
+
+  [[nodiscard]] Json write_field(const Field& field) const {
+    return std::visit(
+        [&]<class Pointer>(Pointer value) {
+          if constexpr (std::is_same_v<Pointer, Choice>) {
+            return text(value.words[*value.value]);
+          } else if constexpr (std::is_same_v<Pointer, Color*> || std::is_same_v<Pointer, std::optional<Color>*>) {
+            const std::optional<Color> color = *value;
+            return field.is(Field::kColor) && color ? hex_color(*color).value_or(write(color)) : write(color);
+          } else {
+            return write(*value);
+          }
+        },
+        field.value);
+  }
+
+  /// A number, or a struct with fields.
+  template <class T>
+  [[nodiscard]] Json write(const T& value) const {
+    if constexpr (std::is_arithmetic_v<T>) {
+      const Kind kind = std::is_same_v<T, bool> ? Kind::Boolean : Kind::Number;
+      return {.kind = kind, .single = std::is_same_v<T, float>, .number = static_cast<double>(value)};
+    } else {
+      Json out{.kind = Kind::Object};
+      add_fields(out, value);
+      return out;
+    }
+  }
+
+  template <class T>
+  [[nodiscard]] Json write(const std::optional<T>& value) const {
+    return value ? write(*value) : Json{};
+  }
+
+  template <class T>
+  [[nodiscard]] Json write(const std::vector<T>& values) const {
+    Json out{.kind = Kind::List};
+    out.items.reserve(values.size());
+    for (const T& value : values) out.items.push_back(write(value));
+    return out;
+  }
+
+  template <glm::length_t Size, class T>
+  [[nodiscard]] Json write(const glm::vec<Size, T>& value) const {
+    Json out{.kind = Kind::List};
+    out.items.reserve(Size);
+    for (glm::length_t i = 0; i < Size; ++i) out.items.push_back(write(value[i]));
+    return out;
+  }
+
+  template <class Tag>
+  [[nodiscard]] Json write(Id<Tag> id) const {
+    return id ? references_.at(id) : Json{};
+  }
+
+  template <class... Shapes>
+  [[nodiscard]] Json write(const std::variant<Box, Shapes...>& shape) const {
+    Json out{.kind = Kind::Object};
+    out.add("type", text(kShapeWords.at(shape.index())));
+    std::visit([&](const auto& kind) { add_fields(out, kind); }, shape);
+    return out;
+  }
+
+  [[nodiscard]] Json write(const LinkEnd& end) const {
+    return std::visit([this](auto id) { return write(id); }, end);
+  }
+  [[nodiscard]] Json write(const glm::quat& q) const { return write(glm::vec4(q.x, q.y, q.z, q.w)); }
+  [[nodiscard]] Json write(const Range& range) const { return write(glm::vec2(range.min, range.max)); }
+  static Json write(const std::string& value) { return text(value); }
+
+  std::map<Thing, Json> references_;
+  scene::UniqueNames names_;  ///< a world may hold a name twice; a file may not
+};
+
+}  // namespace
+
+std::string write_scene(const Scene& scene) { return print_json(Writer().write_root(scene)); }
+
+}  // namespace mulli
