@@ -11,8 +11,8 @@ struct Aabb {
 
 /// Boxes that only touch count as overlapping.
 inline bool overlaps(const Aabb& a, const Aabb& b) {
-  return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y && b.lower.y <= a.upper.y &&
-         a.lower.z <= b.upper.z && b.lower.z <= a.upper.z;
+  // One comparison, because six would each be a branch that is hard to predict.
+  return max_component(glm::max(a.lower - b.upper, b.lower - a.upper)) <= 0;
 }
 
 inline bool encloses(const Aabb& outer, const Aabb& inner) {

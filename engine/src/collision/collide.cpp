@@ -5,19 +5,47 @@
 namespace mulli {
 namespace {
 
-/// For a pair whose types are in the order of ConvexType.
+Manifold collide_general(const Pair& pair, AxisCache& cache) {
+  Manifold manifold = clip_features(pair, separate(pair, cache));
+  if (pair.a.type == ConvexType::Box && manifold.count > 0) {
+    const quat to_box = glm::conjugate(pair.pose_a.rotation);
+    const Aabb other = bounds(pair.b, {pair.pose_a.to_local(pair.pose_b.position), to_box * pair.pose_b.rotation});
+    smooth_seams(manifold, glm::max(other.lower, -other.upper) - pair.a.half, to_box * manifold.normal,
+                 pair.pose_a.rotation, pair.scale());
+  }
+  return manifold;
+}
+
+/// For a pair whose types are in the order of ConvexType, and the larger first when they are the same.
 Manifold collide_ordered(const Pair& pair, AxisCache& cache) {
-  if (pair.a.type == ConvexType::Sphere) {
-    if (pair.b.type == ConvexType::Sphere) return collide_spheres(pair);
-    return pair.b.type == ConvexType::Capsule ? collide_sphere_capsule(pair) : collide_sphere_solid(pair);
+  const ConvexType a = pair.a.type;
+  switch (pair.b.type) {
+    case ConvexType::Sphere: return collide_spheres(pair);
+    case ConvexType::Capsule: return a == ConvexType::Sphere ? collide_sphere_capsule(pair) : collide_capsules(pair);
+    case ConvexType::Box:
+      if (a == ConvexType::Box) return collide_boxes(pair, cache);
+      return a == ConvexType::Sphere ? collide_sphere_box(pair) : collide_capsule_box(pair);
+    case ConvexType::Triangle: return collide_triangle(pair, cache);
+    default: return a == ConvexType::Sphere ? collide_sphere_solid(pair) : collide_general(pair, cache);
   }
-  if (pair.a.type == ConvexType::Capsule) {
-    return pair.b.type == ConvexType::Capsule ? collide_capsules(pair) : collide_capsule_box(pair);
-  }
-  return collide_boxes(pair, cache);
 }
 
 }  // namespace
+
+void smooth_seams(Manifold& manifold, const vec3& gaps, const vec3& normal, const quat& box_rotation, float scale) {
+  if (manifold.count == 0) return;
+  for (int i = 0; i < 3; ++i) {
+    if (std::abs(gaps[i]) >= kGraze * scale || std::abs(normal[i]) == 1) continue;
+    if (std::abs(normal[i]) < 0.7F) {
+      manifold.count = 0;
+    } else {
+      vec3 face(0);
+      face[i] = std::copysign(1.0F, normal[i]);
+      manifold.normal = box_rotation * face;
+      manifold.distance = gaps[i];
+    }
+  }
+}
 
 Manifold collide(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b, float margin,
                  AxisCache& cache) {

@@ -8,8 +8,6 @@
 namespace mulli {
 namespace {
 
-enum AxisKind : std::uint16_t { kNoAxis, kFaceOfA, kFaceOfB, kEdges };
-
 constexpr std::array<int, 5> kCycle{0, 1, 2, 0, 1};
 
 /// One box as another sees it.
@@ -72,8 +70,7 @@ class Gaps {
 };
 
 /// The widest gap, or any over the margin. Faces win over edges, and a's over b's, unless they lose by `slack`.
-Axis find_axis(const View& view, const AxisCache& cache, float margin, float slack) {
-  const Gaps gaps(view);
+Axis find_axis(const Gaps& gaps, const AxisCache& cache, float margin, float slack) {
   if (cache.kind == kEdges && cache.a < 3) {
     const Axis cached = widest(gaps.edges(cache.a), kEdges, cache.a);
     if (cached.gap >= margin) return cached;
@@ -104,6 +101,16 @@ vec3 direction_of(const AxisCache& axis, const View& view) {
   return glm::dot(direction, view.centre) < 0 ? -direction : direction;
 }
 
+/// Whether a face of each box lies in one plane, across the normal.
+bool grazes(const Gaps& gaps, const View& view, const vec3& normal, float tolerance) {
+  const unsigned level = lane_bits((abs4(gaps.faces_of_a()) < tolerance) & (abs4(to_lanes(normal)) < 0.7F));
+  for (unsigned bits = level & 7U; bits != 0; bits &= bits - 1) {
+    const int i = std::countr_zero(bits);
+    if (max_component(glm::abs(vec3(view.axes[0][i], view.axes[1][i], view.axes[2][i]))) > 0.999F) return true;
+  }
+  return false;
+}
+
 int longest_component(const vec3& v) {
   const vec3 size = glm::abs(v);
   return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
@@ -131,11 +138,6 @@ void clip_faces(const View& view, const vec3& normal, const Pair& pair, Manifold
   const vec3 second = project(view.axes[kCycle[face + 2]] * view.half[kCycle[face + 2]]);
   const vec2 limit(view.own_half[u], view.own_half[v]);
   const vec2 extent(glm::abs(first) + glm::abs(second));
-  const vec2 overlap = limit + extent - glm::abs(vec2(middle));
-  if (std::abs(normal[w]) == 1 && glm::min(overlap.x, overlap.y) < kGraze * pair.scale() &&
-      std::abs(facing[face]) > 0.999F) {
-    return;
-  }
 
   Patch<8> patch;
   for (const vec3& corner : {first + second, second - first, -first - second, first - second})
@@ -163,11 +165,12 @@ Manifold collide_boxes(const Pair& pair, AxisCache& cache) {
   const mat3 axes_a = glm::mat3_cast(pair.pose_a.rotation);
   const View from_a{pair.a.half, pair.b.half, (pair.pose_b.position - pair.pose_a.position) * axes_a,
                     glm::mat3_cast(glm::conjugate(pair.pose_a.rotation) * pair.pose_b.rotation)};
-  const Axis axis = find_axis(from_a, cache, pair.margin, pair.slack());
+  const Gaps gaps(from_a);
+  const Axis axis = find_axis(gaps, cache, pair.margin, pair.slack());
   cache = axis.which;
   const vec3 normal = direction_of(axis.which, from_a);
   Manifold manifold{.normal = axes_a * normal, .distance = axis.gap};
-  if (axis.gap >= pair.margin) return manifold;
+  if (axis.gap >= pair.margin || grazes(gaps, from_a, normal, kGraze * pair.scale())) return manifold;
 
   if (axis.which.kind == kFaceOfB) {
     const View from_b{pair.b.half, pair.a.half, -from_a.centre * from_a.axes, glm::transpose(from_a.axes)};

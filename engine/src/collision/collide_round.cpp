@@ -64,6 +64,16 @@ Manifold collide_sphere_capsule(const Pair& pair) {
   return single_point(pair, pair.pose_a.position, normal, length - pair.a.radius - pair.b.radius);
 }
 
+Manifold collide_sphere_box(const Pair& pair) {
+  const vec3 centre = pair.pose_b.to_local(pair.pose_a.position);
+  const SurfaceDistance surface = distance_to(pair.b, centre);
+  Manifold manifold = single_point(pair, pair.pose_a.position, pair.pose_b.rotation * -surface.normal,
+                                   surface.distance - pair.a.radius);
+  smooth_seams(manifold, glm::abs(centre) - pair.b.half - pair.a.radius, -surface.normal, pair.pose_b.rotation,
+               pair.scale());
+  return manifold;
+}
+
 Manifold collide_sphere_solid(const Pair& pair) {
   const SurfaceDistance surface = distance_to(pair.b, pair.pose_b.to_local(pair.pose_a.position));
   return single_point(pair, pair.pose_a.position, pair.pose_b.rotation * -surface.normal,

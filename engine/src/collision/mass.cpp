@@ -1,5 +1,7 @@
 #include "collision/mass.hpp"
 
+#include "collision/polytope.hpp"
+
 #include <numbers>
 #include <utility>
 
@@ -9,6 +11,8 @@ namespace {
 using glm::dmat3;
 
 dmat3 diagonal(const dvec3& d) { return {d.x, 0, 0, 0, d.y, 0, 0, 0, d.z}; }
+
+dmat3 squared(const dvec3& v) { return glm::outerProduct(v, v); }
 
 /// Jacobi's method: turns a symmetric matrix until it is diagonal, and gives the turn.
 dmat3 diagonalise(dmat3& matrix, double negligible) {
@@ -32,6 +36,7 @@ dmat3 diagonalise(dmat3& matrix, double negligible) {
 }  // namespace
 
 MassSpread mass_spread(const Convex& convex) {
+  if (convex.type == ConvexType::Hull) return mass_spread(*convex.hull);
   const double r = convex.radius;
   const dvec3 half(convex.half);
   const double ball = 4 * std::numbers::pi / 3 * r * r * r;
@@ -42,6 +47,40 @@ MassSpread mass_spread(const Convex& convex) {
   // Each cap is half a ball, with its own centroid 3r/8 beyond the end of the tube.
   const dvec3 of_caps = r * r / 5 + dvec3(0, half.y * (half.y + 0.75 * r), 0);
   return {ball + tube, diagonal((ball * of_caps + tube * of_tube) / (ball + tube))};
+}
+
+// Over a tetrahedron with one corner at the origin and s = a + b + c, the mean of x·xᵀ is (aaᵀ + bbᵀ + ccᵀ + ssᵀ)/20.
+MassSpread mass_spread(const Polytope& polytope) {
+  const dvec3 apex(polytope.vertices[0]);
+  MassSpread sum;
+  for (const Polytope::Face& face : polytope.faces) {
+    const dvec3 a = dvec3(polytope.corner(face, 0)) - apex;
+    for (std::uint32_t i = 2; i < face.count; ++i) {
+      const dvec3 b = dvec3(polytope.corner(face, i - 1)) - apex;
+      const dvec3 c = dvec3(polytope.corner(face, i)) - apex;
+      const double volume = glm::dot(a, glm::cross(b, c)) / 6;
+      sum.volume += volume;
+      sum.centroid += volume / 4 * (a + b + c);
+      sum.second += volume / 20 * (squared(a) + squared(b) + squared(c) + squared(a + b + c));
+    }
+  }
+  const dvec3 centroid = sum.centroid / sum.volume;
+  return {sum.volume, sum.second / sum.volume - squared(centroid), apex + centroid};
+}
+
+MassSpread mass_spread(const std::vector<Part>& parts) {
+  const dvec3 first(parts[0].pose.position);
+  MassSpread sum;
+  for (const Part& part : parts) {
+    const MassSpread own = mass_spread(part.convex);
+    const dmat3 axes = glm::mat3_cast(glm::normalize(glm::dquat(part.pose.rotation)));
+    const dvec3 offset = dvec3(part.pose.position) - first;
+    sum.volume += own.volume;
+    sum.centroid += own.volume * offset;
+    sum.second += own.volume * (axes * own.second * glm::transpose(axes) + squared(offset));
+  }
+  const dvec3 centroid = sum.centroid / sum.volume;
+  return {sum.volume, sum.second / sum.volume - squared(centroid), first + centroid};
 }
 
 PrincipalInertia principal_inertia(const glm::dmat3& second) {

@@ -17,15 +17,32 @@ struct Pair {
 
   /// The length that every tolerance is a fraction of: the smaller inner radius. A triangle has none. m
   [[nodiscard]] float scale() const {
-    return b.type == ConvexType::Triangle ? a.inner_radius : glm::min(a.inner_radius, b.inner_radius);
+    const float least = glm::min(a.inner_radius, b.inner_radius);
+    return least > 0 ? least : glm::max(a.inner_radius, b.inner_radius);
   }
   /// Separations that differ by less than this count as equal, m.
   [[nodiscard]] float slack() const { return 0.002F * scale(); }
+  /// The same for lengths along a surface, which carry the rounding of the larger solid too, m.
+  [[nodiscard]] float side_slack() const { return slack() + 1e-6F * glm::max(a.outer_radius, b.outer_radius); }
+  /// The gap between the two solids' extents along a unit vector from a to b, m.
+  [[nodiscard]] float gap_along(const vec3& normal) const;
 };
 
-/// Solids that overlap sideways by less than this fraction of the scale only graze, and get no points. Thus a
-/// body that has sunk a little into one tile does not meet the side of the next.
+enum AxisKind : std::uint16_t { kNoAxis, kFaceOfA, kFaceOfB, kEdges };
+
+/// How two solids lie, before their contact points are found.
+struct Separation {
+  vec3 normal{0, 1, 0};  ///< from a to b
+  float distance = 0;    ///< the gap along the normal, m
+  std::optional<ManifoldPoint> deepest;
+};
+
+/// A solid that lies level with a box's face, to within this fraction of the scale, only grazes the box's sides and
+/// edges. Thus a body that has sunk a little into one tile does not trip on the next.
 inline constexpr float kGraze = 0.01F;
+
+/// Applies kGraze. `gaps` are along the box's axes, m; `normal` is the manifold's, in those axes.
+void smooth_seams(Manifold& manifold, const vec3& gaps, const vec3& normal, const quat& box_rotation, float scale);
 
 inline Segment core_of(const Convex& capsule, const Pose& pose) {
   const quat& q = pose.rotation;
@@ -44,10 +61,23 @@ void add_line_contact(Manifold& manifold, const ManifoldPoint& deepest,
 
 Manifold collide_spheres(const Pair& pair);
 Manifold collide_sphere_capsule(const Pair& pair);
+Manifold collide_sphere_box(const Pair& pair);
 Manifold collide_sphere_solid(const Pair& pair);
 Manifold collide_capsules(const Pair& pair);
 Manifold collide_capsule_box(const Pair& pair);
 /// `a` is the larger.
 Manifold collide_boxes(const Pair& pair, AxisCache& cache);
+/// `b` is the triangle.
+Manifold collide_triangle(const Pair& pair, AxisCache& cache);
+
+/// The best axis for any pair, or one that separates it by more than the margin.
+Separation separate(const Pair& pair, AxisCache& cache);
+/// By the separating axis test. Faces win over edges, and a's over b's, unless they lose by the slack.
+Separation separate_polytopes(const Pair& pair, AxisCache& cache);
+/// By GJK and EPA, starting from a guess at the normal. Gives the deepest point whenever it is under the margin.
+Separation separate_convex(const Pair& pair, const vec3& guess);
+
+/// Clips the faces, rims or lines that two solids turn to each other.
+Manifold clip_features(const Pair& pair, const Separation& separation);
 
 }  // namespace mulli

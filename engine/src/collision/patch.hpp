@@ -27,7 +27,8 @@ void clip(Patch<Capacity>& patch, const vec2& side, float limit, float slack) {
     most = glm::max(most, beyond[i]);
   }
   if (most <= slack) return;
-  const std::array<vec3, Capacity> old = patch.points;
+  std::array<vec3, Capacity> old;
+  for (int i = 0; i < count; ++i) old[i] = patch.points[i];
   patch.count = 0;
   for (int from = count - 1, to = 0; to < count; from = to++) {
     // A patch of two points has one edge, not two.

@@ -15,11 +15,17 @@ struct Sweep {
     for (int axis = 0; axis < 3; ++axis) inverse[axis] = std::abs(travel[axis]) > 1e-20F ? 1 / travel[axis] : 1e20F;
   }
 
-  [[nodiscard]] bool meets(const Aabb& other) const {
+  /// The fractions of the travel at which it enters and leaves a box: the wrong way round if it misses.
+  [[nodiscard]] vec2 span_in(const Aabb& other) const {
     const vec3 first = (other.lower - box.upper) * inverse;
     const vec3 second = (other.upper - box.lower) * inverse;
-    return glm::max(max_component(glm::min(first, second)), 0.0F) <=
-           glm::min(min_component(glm::max(first, second)), 1.0F);
+    return {glm::max(max_component(glm::min(first, second)), 0.0F),
+            glm::min(min_component(glm::max(first, second)), 1.0F)};
+  }
+
+  [[nodiscard]] bool meets(const Aabb& other) const {
+    const vec2 span = span_in(other);
+    return span.x <= span.y;
   }
 };
 
