@@ -125,10 +125,10 @@ bool first_is_reference(const Feature& a, const Feature& b, const vec3& normal) 
 
 /// Makes sure of the deepest point, which clipping misses where a rim or a thinned-out face touches.
 void include(Manifold& manifold, const ManifoldPoint& deepest, const Pair& pair) {
+  if (deepest.separation >= pair.margin || least_separation(manifold) < deepest.separation + 2 * pair.slack()) return;
   int nearest = 0;
   float least = kUnlimited;
   for (int i = 0; i < manifold.count; ++i) {
-    if (manifold.points[i].separation < deepest.separation + 2 * pair.slack()) return;
     const float apart = glm::distance(manifold.points[i].position, deepest.position);
     if (apart < least) nearest = i, least = apart;
   }
@@ -158,11 +158,24 @@ Manifold clip_features(const Pair& pair, const Separation& separation) {
       clip_to_polygon(sight, other, pair.side_slack(), points);
     }
     manifold.count = choose_points(points.points.data(), points.count, pair.margin, pair.slack());
-    for (int i = 0; i < manifold.count; ++i) manifold.points[i] = {sight.midway(points.points[i]), points.points[i].z};
+    for (int i = 0; i < manifold.count; ++i) {
+      // Slack at the side of a steep face could otherwise make a point deeper than the solids are.
+      manifold.points[i] = {sight.midway(points.points[i]), glm::max(points.points[i].z, separation.distance)};
+    }
   } else {
     clip_lines(pair, a, b, manifold);
   }
-  if (separation.deepest && separation.deepest->separation < pair.margin) include(manifold, *separation.deepest, pair);
+  if (separation.deepest) include(manifold, *separation.deepest, pair);
+  return manifold;
+}
+
+Manifold find_points(const Pair& pair, const Separation& separation) {
+  Manifold manifold = clip_features(pair, separation);
+  // Among faces that are almost in one plane, the one that holds the foremost vertex can lie beside the contact.
+  if (separation.distance < 0 && !separation.deepest &&
+      least_separation(manifold) > separation.distance + 4 * pair.slack()) {
+    if (const auto deepest = separate_convex(pair, separation.normal).deepest) include(manifold, *deepest, pair);
+  }
   return manifold;
 }
 

@@ -6,7 +6,7 @@ namespace mulli {
 namespace {
 
 Manifold collide_general(const Pair& pair, AxisCache& cache) {
-  Manifold manifold = clip_features(pair, separate(pair, cache));
+  Manifold manifold = find_points(pair, separate(pair, cache));
   if (pair.a.type == ConvexType::Box && manifold.count > 0) {
     const quat to_box = glm::conjugate(pair.pose_a.rotation);
     const Aabb other = bounds(pair.b, {pair.pose_a.to_local(pair.pose_b.position), to_box * pair.pose_b.rotation});
@@ -36,7 +36,7 @@ void smooth_seams(Manifold& manifold, const vec3& gaps, const vec3& normal, cons
   if (manifold.count == 0) return;
   for (int i = 0; i < 3; ++i) {
     if (std::abs(gaps[i]) >= kGraze * scale || std::abs(normal[i]) == 1) continue;
-    if (std::abs(normal[i]) < 0.7F) {
+    if (std::abs(normal[i]) < 0.95F) {
       manifold.count = 0;
     } else {
       vec3 face(0);

@@ -10,6 +10,8 @@ namespace {
 
 /// A direction is level when its sine is under this.
 constexpr float kLevel = 1e-3F;
+/// A solid that is through a face by less than this fraction of the scale has only sunk into it.
+constexpr float kSunk = 0.25F;
 
 /// The steepest that the mesh rises along `outward`, as a sine, from the triangle's foremost edge or vertex.
 float rise_around(const Triangle& triangle, const vec3& outward) {
@@ -37,7 +39,7 @@ float reach_past(const Pair& pair, const Wall& wall) {
 bool is_behind_wall(const Pair& pair, bool in_front) {
   const std::span<const Wall> walls = pair.b.triangle->walls;
   return std::any_of(walls.begin(), walls.end(), [&](const Wall& wall) {
-    return wall.in_front == in_front && reach_past(pair, wall) < 0.25F * pair.scale();
+    return wall.in_front == in_front && reach_past(pair, wall) < kSunk * pair.scale();
   });
 }
 
@@ -69,18 +71,17 @@ Manifold collide_triangle(const Pair& pair, AxisCache& cache) {
       (square_on ? facing : glm::dot(pair.pose_b.to_local(pair.pose_a.position), triangle.normal)) > 0;
   if (rise <= 0.1F * kLevel) {
     if (square_on && is_behind_wall(pair, in_front)) return empty;
-    if (pair.a.type != ConvexType::Sphere) return clip_features(pair, separation);
+    if (pair.a.type != ConvexType::Sphere) return find_points(pair, separation);
     return {separation.normal, separation.distance, 1, {*separation.deepest}};
   }
 
   // The mesh is in the way of this normal. Push along the face if that is near the same thing, or if the mesh runs
   // on through the solid; otherwise the contact belongs to a neighbour.
-  if ((!square_on && rise < 0.5F) || is_behind_wall(pair, in_front)) return empty;
+  if (!square_on && rise < 0.5F) return empty;
   const vec3 normal = pair.pose_b.rotation * (in_front ? -triangle.normal : triangle.normal);
-  const float gap = pair.gap_along(normal);
-  if (!square_on && has_nearer_wall(pair, -gap)) return empty;
-  const Manifold manifold = clip_features(pair, {normal, gap});
-  return manifold.count > 0 ? manifold : empty;
+  const Manifold manifold = clip_features(pair, {normal, pair.gap_along(normal)});
+  const float depth = glm::max(-least_separation(manifold), kSunk * pair.scale());
+  return manifold.count > 0 && !has_nearer_wall(pair, depth) ? manifold : empty;
 }
 
 }  // namespace mulli

@@ -8,7 +8,7 @@ namespace {
 constexpr int kRimPoints = 8;
 constexpr float kHalfRootTwo = 0.70710678F;
 /// A face that the direction meets at a smaller cosine is seen edge on.
-constexpr float kEdgeOn = 0.05F;
+constexpr float kEdgeOn = 0.2F;
 
 void set_line(Feature& feature, const vec3& from, const vec3& to) {
   feature.corners[0] = from;
@@ -17,7 +17,8 @@ void set_line(Feature& feature, const vec3& from, const vec3& to) {
 }
 
 /// The face that meets the direction most squarely need not hold the foremost vertex. So go from that vertex to
-/// its most level edge, and take the better of that edge's two faces.
+/// its most level edge, and take the better of that edge's two faces. A face whose normal is the direction wins
+/// outright.
 void find_on_polytope(const Polytope& polytope, const vec3& direction, Feature& feature) {
   const std::uint32_t tip = farthest(polytope.vertices, direction);
   const Polytope::Edge* level = polytope.edges.data();
@@ -35,6 +36,9 @@ void find_on_polytope(const Polytope& polytope, const vec3& direction, Feature& 
       face = &polytope.faces[side];
       feature.edge = along;
     }
+  }
+  for (const Polytope::Face& other : polytope.faces) {
+    if (other.count > 2 && length_squared(other.normal - direction) < 1e-11F) face = &other, best.y = 1;
   }
   if (best.y < kEdgeOn) return set_line(feature, polytope.vertices[level->from], polytope.vertices[level->to]);
   feature.normal = face->normal;

@@ -79,5 +79,14 @@ Separation separate_convex(const Pair& pair, const vec3& guess);
 
 /// Clips the faces, rims or lines that two solids turn to each other.
 Manifold clip_features(const Pair& pair, const Separation& separation);
+/// The same for a separation that `separate` gave, making sure that solids in overlap get their deepest point.
+Manifold find_points(const Pair& pair, const Separation& separation);
+
+/// Infinite when there are no points, m.
+inline float least_separation(const Manifold& manifold) {
+  float least = kUnlimited;
+  for (int i = 0; i < manifold.count; ++i) least = glm::min(least, manifold.points[i].separation);
+  return least;
+}
 
 }  // namespace mulli

@@ -50,6 +50,7 @@ void make_exact(const Pair& pair, Separation& separation) {
     if (gap < separation.distance - slack) return false;
     separation.normal = normal;
     separation.distance = gap;
+    separation.deepest->separation = glm::max(separation.deepest->separation, gap);
     return true;
   };
   const bool a_first = pair.a.outer_radius >= pair.b.outer_radius && pair.b.type != ConvexType::Triangle;

@@ -95,7 +95,11 @@ class Test {
       if (left_slope * right_slope >= 0) continue;
       const vec3 direction = left + (right - left) * (left_slope / (left_slope - right_slope));
       if (glm::min(glm::dot(direction, into_left), glm::dot(direction, into_right)) < 0) continue;
-      const vec3 normal = glm::normalize(direction);
+      // At a knife edge the two normals almost cancel, and it is the cross product that is precise.
+      const vec3 along_a = a_.vertices[edge_a.to] - a_.vertices[edge_a.from];
+      const vec3 across = glm::cross(along_a, along);
+      const bool skew = length_squared(across) > 0.01F * length_squared(along_a) * length_squared(along);
+      const vec3 normal = glm::normalize(!skew ? direction : glm::dot(across, direction) < 0 ? -across : across);
       const float gap = glm::dot(normal, start - a_.vertices[edge_a.from]);
       if (gap > best.gap) best = {name(kEdges, i, j), normal, gap};
     }
