@@ -8,13 +8,50 @@
 namespace mulli {
 namespace {
 
-constexpr float kWorn = 1.2F;  // growth in a subtree's cost that calls for a rebuild
+constexpr float kWorn = 1.3F;  // growth in a subtree's cost that calls for a rebuild
 constexpr std::uint32_t kCreditLimit = 1U << 30;
+
+/// The slots that a mask of four bits names, in order.
+struct Slots {
+  std::array<std::uint8_t, 4> order{};
+  std::uint32_t count = 0;
+};
+
+constexpr std::array<Slots, 16> kSlots = [] {
+  std::array<Slots, 16> table;
+  for (unsigned bits = 0; bits < 16; ++bits) {
+    for (std::uint8_t slot = 0; slot < 4; ++slot) {
+      if ((bits >> slot & 1) != 0) table[bits].order[table[bits].count++] = slot;
+    }
+  }
+  return table;
+}();
 
 /// Half the surface: the chance that a query meets a box is about in proportion to it.
 float area(const Aabb& box) {
   const vec3 size = box.upper - box.lower;
   return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+constexpr std::size_t kFew = 16;
+
+/// Sorts by counting, for each item, those that go before it: more comparisons than usual, but no branches.
+template <class Key>
+void sort_few(std::span<Bvh::Item> items, const Key& key) {
+  std::array<Bvh::Item, kFew> copy;
+  std::array<std::int32_t, kFew> keys;
+  keys.fill(INT32_MAX);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    copy[i] = items[i];
+    // Integers in the order of the floats, with the index in the low bits so that no two are equal.
+    const auto bits = std::bit_cast<std::int32_t>(key(items[i]));
+    keys[i] = ((bits < 0 ? bits ^ INT32_MAX : bits) & ~15) | static_cast<std::int32_t>(i);
+  }
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    int rank = 0;
+    for (const std::int32_t other : keys) rank += other < keys[i] ? 1 : 0;
+    items[rank] = copy[i];
+  }
 }
 
 /// Reorders two or more items into two groups, and gives the size of the first.
@@ -31,11 +68,19 @@ std::size_t split(std::span<Bvh::Item> items, bool at_median) {
   }
   const Float4 spread = 0.5F * (high - low);
   const int axis = spread[0] >= spread[1] && spread[0] >= spread[2] ? 0 : spread[1] >= spread[2] ? 1 : 2;
-  const auto key = [axis](const Bvh::Item& item) { return item.box.lower[axis] + item.box.upper[axis]; };
-  const auto partition = [&](auto goes_first) {
-    return static_cast<std::size_t>(std::partition(items.begin(), items.end(), goes_first) - items.begin());
+  const auto key = [axis](const Bvh::Item& item) {
+    return (to_lanes(item.box.lower) + to_lanes(item.box.upper))[axis];
   };
-  if (!at_median && items.size() > 16) {
+  const auto partition = [&](auto goes_first) {  // always swaps, to save a branch
+    std::size_t count = 0;
+    for (Bvh::Item& item : items) {
+      const bool first = goes_first(item);
+      std::swap(item, items[count]);
+      count += first ? 1 : 0;
+    }
+    return count;
+  };
+  if (!at_median && items.size() > kFew) {
     // A box as large as the whole group, such as a floor, would swell every node above it.
     const float large = 0.5F * greatest_lane(largest);
     if (large > 0.25F * spread[axis]) {
@@ -49,8 +94,12 @@ std::size_t split(std::span<Bvh::Item> items, bool at_median) {
   }
   // A multiple of four fills the lowest nodes.
   const std::size_t count = items.size() > 4 ? (items.size() + 4) / 8 * 4 : items.size() / 2;
-  std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(count), items.end(),
-                   [&](const Bvh::Item& a, const Bvh::Item& b) { return key(a) < key(b); });
+  if (items.size() <= kFew) {
+    sort_few(items, key);
+  } else {
+    std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(count), items.end(),
+                     [&](const Bvh::Item& a, const Bvh::Item& b) { return key(a) < key(b); });
+  }
   return count;
 }
 
@@ -226,7 +275,7 @@ void Bvh::shrink(std::uint32_t node, int slot) {
 void Bvh::measure(std::uint32_t node) {
   const Node& here = nodes_[node];
   Upkeep& upkeep = upkeep_[node];
-  upkeep.proxies = (0x4332322132212110ULL >> (4 * here.leaves)) & 15;  // the number of bits set
+  upkeep.proxies = kSlots[here.leaves].count;
   upkeep.cost = 0;
   const Float4 areas = here.areas();
   for (unsigned bits = here.branches; bits != 0; bits &= bits - 1) {
@@ -305,30 +354,42 @@ void Bvh::build_all() {
   items_.clear();
 }
 
+// Breadth first, so that the next node's test does not wait for this one's. Every child is written down and only those
+// that were hit are kept, which leaves few branches to mispredict.
 template <class Test>
-void Bvh::walk(const Test& test, std::vector<std::uint32_t>& found) const {
-  std::array<std::uint32_t, 3 * (kDeep + 18) + 4> stack;
-  stack[0] = 0;
-  for (std::size_t size = 1; size > 0;) {
-    const Node& node = nodes_[stack[--size]];
+void Bvh::walk(std::uint32_t top, const Test& test, std::vector<std::uint32_t>& found) const {
+  constexpr std::size_t kBatch = 96;
+  std::array<std::uint32_t, 4 * kBatch + 4> queue;
+  std::array<std::uint32_t, kBatch> with_leaves;  // 16 × node + a bit for each leaf that was hit
+  queue[0] = top;
+  std::size_t size = 1;
+  std::size_t next = 0;
+  std::size_t ends = 0;
+  const auto keep = [](const Node& node, unsigned bits, std::uint32_t* list, std::size_t& count) {
+    const Slots& slots = kSlots[bits % 16];
+    const std::array<std::uint32_t, 4> children{node.child[slots.order[0]], node.child[slots.order[1]],
+                                                node.child[slots.order[2]], node.child[3]};
+    std::copy(children.begin(), children.end(), list + count);
+    count += slots.count;
+  };
+  for (; next < std::min(size, kBatch); ++next) {
+    const Node& node = nodes_[queue[next]];
     const unsigned hits = test(node);
-    // Every child is written and only those hit are kept, which leaves no branch to mispredict.
-    const unsigned branches = hits & node.branches;
-#pragma GCC unroll 4
-    for (int slot = 0; slot < 4; ++slot) {
-      stack[size] = node.child[slot];
-      size += branches >> slot & 1;
-    }
-    for (unsigned bits = hits & node.leaves; bits != 0; bits &= bits - 1) {
-      found.push_back(node.child[std::countr_zero(bits)]);
-    }
+    with_leaves[ends] = 16 * queue[next] + (hits & node.leaves);
+    ends += (hits & node.leaves) != 0 ? 1 : 0;
+    keep(node, hits & node.branches, queue.data(), size);
   }
+  for (; next < size; ++next) walk(queue[next], test, found);
+  size = 0;
+  for (std::size_t i = 0; i < ends; ++i) keep(nodes_[with_leaves[i] / 16], with_leaves[i], queue.data(), size);
+  found.insert(found.end(), queue.begin(), queue.begin() + static_cast<std::ptrdiff_t>(size));
 }
 
 void Bvh::query(const Aabb& box, std::vector<std::uint32_t>& found) const {
   const std::array<Float4, 3> lower{splat(box.lower.x), splat(box.lower.y), splat(box.lower.z)};
   const std::array<Float4, 3> upper{splat(box.upper.x), splat(box.upper.y), splat(box.upper.z)};
   walk(
+      0,
       [&](const Node& node) {
         return lane_bits((node.lower[0] <= upper[0]) & (node.lower[1] <= upper[1]) & (node.lower[2] <= upper[2]) &
                          (lower[0] <= node.upper[0]) & (lower[1] <= node.upper[1]) & (lower[2] <= node.upper[2]));
@@ -339,6 +400,7 @@ void Bvh::query(const Aabb& box, std::vector<std::uint32_t>& found) const {
 void Bvh::cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const {
   const Sweep sweep(box, travel);
   walk(
+      0,
       [&](const Node& node) {
         Float4 enter = splat(0);
         Float4 leave = splat(1);

@@ -70,7 +70,7 @@ class Bvh final : public BroadPhase {
   void build(std::uint32_t node, std::span<Item> items, int depth);
   void build_all();
   template <class Test>
-  void walk(const Test& test, std::vector<std::uint32_t>& found) const;
+  void walk(std::uint32_t top, const Test& test, std::vector<std::uint32_t>& found) const;
 
   std::vector<Node> nodes_{1};  ///< the root is node 0
   std::vector<Upkeep> upkeep_{1};

@@ -1,6 +1,9 @@
 #include "collision/collide.hpp"
 
+#include "collision/float4.hpp"
 #include "collision/pairs.hpp"
+
+#include <bit>
 
 namespace mulli {
 namespace {
@@ -33,9 +36,9 @@ Manifold collide_ordered(const Pair& pair, AxisCache& cache) {
 }  // namespace
 
 void smooth_seams(Manifold& manifold, const vec3& gaps, const vec3& normal, const quat& box_rotation, float scale) {
-  if (manifold.count == 0) return;
-  for (int i = 0; i < 3; ++i) {
-    if (std::abs(gaps[i]) >= kGraze * scale || std::abs(normal[i]) == 1) continue;
+  const unsigned level = lane_bits((abs4(to_lanes(gaps)) < kGraze * scale) & (abs4(to_lanes(normal)) != 1));
+  for (unsigned bits = level & 7U; bits != 0 && manifold.count > 0; bits &= bits - 1) {
+    const int i = std::countr_zero(bits);
     if (std::abs(normal[i]) < 0.95F) {
       manifold.count = 0;
     } else {

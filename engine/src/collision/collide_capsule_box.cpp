@@ -1,29 +1,42 @@
 // A capsule against a box, worked out in the box's axes.
+#include "collision/float4.hpp"
 #include "collision/pairs.hpp"
 
 namespace mulli {
 namespace {
 
-vec3 outside(const vec3& point, const vec3& half) { return point - glm::clamp(point, -half, half); }
+vec3 outside(const vec3& point, const vec3& half) {
+  return from_lanes(to_lanes(point) - clamp4(to_lanes(point), to_lanes(half)));
+}
 
 /// Where a segment is nearest to the box. The slope of the squared distance rises with t, and is linear between
-/// the places where the segment crosses the box's planes; so narrow it down to one piece, and solve that.
+/// the places where the segment crosses the box's planes; so find the piece where it changes sign, and solve that.
 float nearest_to_box(const Segment& core, const vec3& half) {
-  const auto slope = [&](float t) { return glm::dot(core.axis, outside(core.at(t), half)); };
-  vec2 low(-core.half, slope(-core.half));
-  if (low.y >= 0) return low.x;
-  vec2 high(core.half, slope(core.half));
-  if (high.y <= 0) return high.x;
-  for (int i = 0; i < 3; ++i) {
-    if (std::abs(core.axis[i]) < 1e-12F) continue;
-    for (const float plane : {-half[i], half[i]}) {
-      const float t = (plane - core.centre[i]) / core.axis[i];
-      if (t <= low.x || t >= high.x) continue;
-      const float value = slope(t);
-      (value < 0 ? low : high) = {t, value};
-    }
-  }
-  return low.x + (high.x - low.x) * (low.y / (low.y - high.y));
+  const auto slope = [&](Float4 t) {
+    const auto term = [&](float centre, float axis, float limit) {
+      const Float4 x = centre + t * axis;
+      return axis * (x - clamp4(x, splat(limit)));
+    };
+    return term(core.centre.x, core.axis.x, half.x) + term(core.centre.y, core.axis.y, half.y) +
+           term(core.centre.z, core.axis.z, half.z);
+  };
+  // The six crossings, and the two ends in the fourth lanes.
+  const Float4 inverse = 1 / copysign4(max4(abs4(to_lanes(core.axis)), splat(1e-12F)), to_lanes(core.axis));
+  const Float4 planes{half.x, half.y, half.z, 1};
+  const Float4 first = clamp4((-planes - to_lanes(core.centre)) * inverse, splat(core.half));
+  const Float4 second = clamp4((planes - to_lanes(core.centre)) * inverse, splat(core.half));
+  const Float4 at_first = slope(first);
+  const Float4 at_second = slope(second);
+  const auto last_falling = [&](Float4 a, Float4 b, float none) {
+    return greatest_lane(max4(at_first < 0 ? a : splat(none), at_second < 0 ? b : splat(none)));
+  };
+  const auto first_rising = [&](Float4 a, Float4 b, float none) {
+    return least_lane(min4(at_first < 0 ? splat(none) : a, at_second < 0 ? splat(none) : b));
+  };
+  const float low = last_falling(first, second, -core.half);
+  const float high = first_rising(first, second, core.half);
+  const float falling = last_falling(at_first, at_second, -1e30F);
+  return low + (high - low) * (falling / (falling - first_rising(at_first, at_second, 1e30F)));
 }
 
 struct Approach {
@@ -60,21 +73,20 @@ Approach least_penetration(const Segment& core, const vec3& half, float slack) {
 /// The ends of the stretch of the core that lies over the face or edge that the normal points from.
 std::array<std::optional<ManifoldPoint>, 2> facing_ends(const Segment& core, const vec3& half, const vec3& normal,
                                                         float radius) {
-  vec2 stretch(-core.half, core.half);
-  vec3 lower = -half;
-  vec3 upper = half;
-  for (int i = 0; i < 3; ++i) {
-    if (std::abs(normal[i]) > 0.3F) {
-      lower[i] = upper[i] = std::copysign(half[i], normal[i]);
-    } else if (std::abs(core.axis[i]) > 0.05F) {
-      const float middle = -core.centre[i] / core.axis[i];
-      const float span = half[i] / std::abs(core.axis[i]);
-      stretch = {glm::max(stretch.x, middle - span), glm::min(stretch.y, middle + span)};
-    }
-  }
+  const Float4 size = to_lanes(half);
+  const Float4 axis = to_lanes(core.axis);
+  const Mask4 outer = abs4(to_lanes(normal)) > 0.3F;
+  const Float4 surface = copysign4(size, to_lanes(normal));
+  const Mask4 bounded = ~outer & (abs4(axis) > 0.05F);
+  const Float4 inverse = 1 / (bounded ? axis : splat(1));
+  const Float4 middle = -to_lanes(core.centre) * inverse;
+  const Float4 span = size * abs4(inverse);
+  const vec2 stretch(greatest_lane(bounded ? middle - span : splat(-core.half)),
+                     least_lane(bounded ? middle + span : splat(core.half)));
   if (stretch.x > stretch.y) return {};
   const auto contact = [&](float t) {
-    return ball_contact(core.at(t), glm::clamp(core.at(t), lower, upper), -normal, radius, radius);
+    return ball_contact(core.at(t), from_lanes(outer ? surface : clamp4(to_lanes(core.at(t)), size)), -normal, radius,
+                        radius);
   };
   return {contact(stretch.x), contact(stretch.y)};
 }

@@ -14,12 +14,12 @@ constexpr float kLevel = 1e-3F;
 constexpr float kSunk = 0.25F;
 
 /// The steepest that the mesh rises along `outward`, as a sine, from the triangle's foremost edge or vertex.
-float rise_around(const Triangle& triangle, const vec3& outward) {
+float rise_around(const Triangle& triangle, const vec3& outward, float level) {
   const std::uint32_t tip = farthest(triangle.vertices, outward);
   std::span<const vec3> directions = triangle.spokes[tip];
   for (const std::uint32_t edge : {tip, (tip + 2) % 3}) {
     const vec3 along = glm::cross(triangle.normal, triangle.sides[edge]);
-    if (std::abs(glm::dot(along, outward)) < kLevel) directions = triangle.wings[edge];
+    if (std::abs(glm::dot(along, outward)) < level) directions = triangle.wings[edge];
   }
   float rise = -1;
   for (const vec3& direction : directions) rise = glm::max(rise, glm::dot(direction, outward));
@@ -64,12 +64,12 @@ Manifold collide_triangle(const Pair& pair, AxisCache& cache) {
   const Triangle& triangle = *pair.b.triangle;
   const vec3 outward = glm::conjugate(pair.pose_b.rotation) * -separation.normal;
   const float facing = glm::dot(outward, triangle.normal);
-  const bool on_face = length_squared(glm::cross(outward, triangle.normal)) < square(0.1F * kLevel);
-  const float rise = on_face ? 0 : rise_around(triangle, outward);
+  const float tilt = glm::length(glm::cross(outward, triangle.normal));
+  const float rise = tilt < 0.1F * kLevel ? -1 : rise_around(triangle, outward, glm::min(kLevel, 0.1F * tilt));
   const bool square_on = std::abs(facing) > 0.7F;
   const bool in_front =
       (square_on ? facing : glm::dot(pair.pose_b.to_local(pair.pose_a.position), triangle.normal)) > 0;
-  if (rise <= 0.1F * kLevel) {
+  if (rise <= 0.05F * kLevel) {
     if (square_on && is_behind_wall(pair, in_front)) return empty;
     if (pair.a.type != ConvexType::Sphere) return find_points(pair, separation);
     return {separation.normal, separation.distance, 1, {*separation.deepest}};

@@ -1,5 +1,6 @@
 #include "collision/convex.hpp"
 
+#include "collision/float4.hpp"
 #include "collision/support.hpp"
 
 namespace mulli {
@@ -11,7 +12,7 @@ SurfaceDistance distance_to_ball(const vec3& offset, float radius) {
 }
 
 SurfaceDistance distance_to_box(const vec3& half, const vec3& point) {
-  const vec3 outside = point - glm::clamp(point, -half, half);
+  const vec3 outside = from_lanes(to_lanes(point) - clamp4(to_lanes(point), to_lanes(half)));
   if (const float length = glm::length(outside); length > 1e-12F) return {length, outside / length};
   const vec3 beyond = glm::abs(point) - half;
   const int axis = beyond.y >= beyond.x && beyond.y >= beyond.z ? 1 : beyond.x >= beyond.z ? 0 : 2;

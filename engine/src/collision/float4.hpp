@@ -16,6 +16,11 @@ inline vec3 from_lanes(Float4 v) { return {v[0], v[1], v[2]}; }
 inline Float4 min4(Float4 a, Float4 b) { return a < b ? a : b; }
 inline Float4 max4(Float4 a, Float4 b) { return a > b ? a : b; }
 inline Float4 abs4(Float4 a) { return reinterpret_cast<Float4>(reinterpret_cast<Mask4>(a) & 0x7FFFFFFF); }
+/// The size of `a` with the sign of `b`.
+inline Float4 copysign4(Float4 a, Float4 b) {
+  return reinterpret_cast<Float4>(reinterpret_cast<Mask4>(abs4(a)) | (reinterpret_cast<Mask4>(b) & INT32_MIN));
+}
+inline Float4 clamp4(Float4 a, Float4 limit) { return max4(min4(a, limit), -limit); }
 /// (x, y, z, w) to (y, z, x, w).
 inline Float4 cycled(Float4 a) { return __builtin_shufflevector(a, a, 1, 2, 0, 3); }
 

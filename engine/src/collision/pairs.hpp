@@ -28,6 +28,9 @@ struct Pair {
   [[nodiscard]] float gap_along(const vec3& normal) const;
 };
 
+/// The separating axis test costs the product of the numbers of edges, so a hull with more goes to GJK.
+inline constexpr std::size_t kMostSatEdges = 96;
+
 enum AxisKind : std::uint16_t { kNoAxis, kFaceOfA, kFaceOfB, kEdges };
 
 /// How two solids lie, before their contact points are found.

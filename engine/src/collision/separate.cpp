@@ -10,9 +10,8 @@ vec3 foremost(const Convex& convex, const Pose& pose, const vec3& direction) {
   return pose.rotation * support(convex, glm::conjugate(pose.rotation) * direction);
 }
 
-/// The cost of the separating axis test grows as the product of the numbers of edges.
 bool has_few_edges(const Convex& convex) {
-  return is_polytope(convex) && (convex.hull == nullptr || convex.hull->edges.size() <= 2 * kMostCorners);
+  return is_polytope(convex) && (convex.hull == nullptr || convex.hull->edges.size() <= kMostSatEdges);
 }
 
 /// Faces the small solid from the large one's nearest surface. If the small one's foremost point is as far from
