@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mulli/ids.hpp>
 #include <mulli/math.hpp>
 
 #include <optional>
@@ -7,6 +8,14 @@
 #include <vector>
 
 namespace mulli {
+
+/// Holds a point of a cloth to a body, which may move, and which feels the pull.
+struct ClothClip {
+  glm::ivec2 point{0};
+  BodyId body;
+  /// From the body's centre of mass and in its own axes, m; left out, where the point is now.
+  std::optional<glm::vec3> anchor;
+};
 
 /// A rectangular sheet. At rest, point (i, j) lies at origin + u·i/(resolution.x − 1) + v·j/(resolution.y − 1).
 struct ClothDef {
@@ -17,9 +26,15 @@ struct ClothDef {
   glm::ivec2 resolution{16, 16};
   float mass = 1;                ///< in all, kg
   std::vector<glm::ivec2> pins;  ///< points (i, j) that stay where they are
-  bool self_collision = true;    ///< with itself and other cloths
+  std::vector<ClothClip> clips;
+  bool self_collision = true;  ///< with itself and other cloths
   float friction = 0.5F;
+  float shear = 0.3F;             ///< from 0, a net, to 1, paper
+  float bending = 0.1F;           ///< from 0, silk, to 1, leather
+  float air_drag = 0.25F;         ///< 1 is the lift and drag of real air, 0 a vacuum
+  float tear_force = kUnlimited;  ///< on one thread between two points, N
   std::optional<Color> color;
+  std::vector<glm::ivec2> torn;  ///< the cells that are gone, each by its corner with the least i and j
   /// The state, by ClothPoint index; both empty for a flat sheet at rest.
   std::vector<glm::vec3> points;      ///< from the origin, m
   std::vector<glm::vec3> velocities;  ///< m/s

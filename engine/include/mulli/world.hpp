@@ -28,6 +28,7 @@ struct WorldDef {
   BroadPhaseType broad_phase = BroadPhaseType::Bvh;
   ContactMode contacts = ContactMode::Clipped;
   bool planar = false;  ///< nothing moves along z, or turns but about z
+  glm::vec3 wind{0};    ///< on cloth and hair; it comes in gusts around this mean, m/s
 };
 
 /// The work of the last step.

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "aggregate/cloth.hpp"
+#include "aggregate/wind.hpp"
+#include "core/simd.hpp"
+
+namespace mulli {
+
+/// A cloth during a step.
+struct Sheet {
+  Cloth* cloth = nullptr;
+  float h = 0;  ///< s
+  vec3 gravity{0};
+  vec3 freedom{1};  ///< 0 along z in a planar world
+  Wind wind;
+  VectorArray next;    ///< where each point goes in this sub-step, m
+  VectorArray pull;    ///< of the constraints under way, by their first point, kg·m
+  VectorArray normal;  ///< at the start of the step
+  VectorArray air;     ///< its velocity, m/s
+};
+
+/// Constraints that each join a point to the one `offset` places on.
+struct Strands {
+  const float* present = nullptr;
+  std::uint32_t offset = 0;
+  float length = 0;          ///< m
+  float stiffness = 1;       ///< the share of the error that one pass takes out
+  float* tension = nullptr;  ///< if given, gets the size of each pull, kg·m
+};
+
+/// Places from `begin` to `end`, both multiples of kMaxLanes.
+struct Places {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
+
+/// Position-based dynamics in small steps (Macklin et al. 2019). A kind of constraint takes two passes: one measures
+/// every pull, and one moves the points. So no pass reads what it writes, and lanes and threads can share it freely.
+struct ClothKernels {
+  void (*feel_air)(Sheet&, Places) = nullptr;
+  void (*predict)(Sheet&, Places) = nullptr;
+  void (*measure_stretch)(Sheet&, const Strands&, Places) = nullptr;
+  void (*apply_stretch)(Sheet&, const Strands&, Places) = nullptr;
+  void (*measure_bend)(Sheet&, const Strands&, Places) = nullptr;
+  void (*apply_bend)(Sheet&, const Strands&, Places) = nullptr;
+  /// Writes the moves to `pull`, in metres.
+  void (*measure_tethers)(Sheet&, const Tethers&, Places) = nullptr;
+  void (*apply_tethers)(Sheet&, Places) = nullptr;
+  void (*finish)(Sheet&, Places) = nullptr;
+};
+
+ClothKernels choose_cloth_kernels(SimdTargets targets);
+
+}  // namespace mulli

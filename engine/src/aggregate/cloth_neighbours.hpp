@@ -1,0 +1,37 @@
+#pragma once
+
+#include "collision/broad_phase.hpp"
+#include "world/state.hpp"
+
+#include <span>
+
+namespace mulli {
+
+/// A body or particle that a cloth may touch, or is clipped to.
+struct Obstacle {
+  std::uint32_t body = 0;
+  std::uint32_t collider = kNone;  ///< none for a particle, and for a clip
+};
+
+/// What each awake cloth may meet in a step.
+class ClothNeighbours {
+ public:
+  /// Also wakes what is met, after which it has to run again.
+  void find(WorldState& state, const BroadPhase& broad_phase);
+
+  [[nodiscard]] const std::vector<std::uint32_t>& awake() const { return awake_; }
+  [[nodiscard]] const std::vector<Obstacle>& obstacles(std::uint32_t cloth) const { return obstacles_[cloth]; }
+  /// Of cloths that collide with each other.
+  [[nodiscard]] const std::vector<glm::uvec2>& pairs() const { return pairs_; }
+
+ private:
+  void find_obstacles(const WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot);
+  void find_pairs(WorldState& state);
+
+  std::vector<std::uint32_t> awake_;
+  std::vector<std::vector<Obstacle>> obstacles_;
+  std::vector<glm::uvec2> pairs_;
+  std::vector<std::uint32_t> found_;
+};
+
+}  // namespace mulli

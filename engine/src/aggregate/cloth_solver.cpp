@@ -1,0 +1,211 @@
+#include "aggregate/cloth_solver.hpp"
+
+#include "aggregate/nearest.hpp"
+#include "solver/hand.hpp"
+#include "solver/springs.hpp"
+
+namespace mulli {
+namespace {
+
+constexpr std::uint32_t kGrain = 128 * kMaxLanes;
+constexpr float kRestSpeed = 0.01F;     // m/s
+constexpr float kFastestHand = 20;      // m/s
+constexpr float kShearWaveSpeed = 25;   // at a `shear` of 1, m/s
+constexpr float kStiffestBend = 0.02F;  // bending stiffness over mass per area at a `bending` of 1, m⁴/s²
+
+template <class Task>
+void each_range(const Cloth& cloth, ThreadPool& pool, const Task& task) {
+  const std::uint32_t first = cloth.place_of({0, 0});
+  pool.run_ranges(cloth.rows() * cloth.stride, kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    task(Places{first + begin, first + end});
+  });
+}
+
+/// Single precision is finest near the origin, so the origin goes after a cloth that has left it.
+void follow(Cloth& cloth) {
+  const vec3 centre = (cloth.bounds.lower + cloth.bounds.upper) / 2.0F;
+  if (glm::length(centre) < 2 * (glm::length(cloth.def.u) + glm::length(cloth.def.v))) return;
+  cloth.each_point([&](std::uint32_t place) { cloth.position.add(place, -centre); });
+  cloth.origin += dvec3(centre);
+  cloth.survey();
+}
+
+}  // namespace
+
+void ClothSolver::prepare_clips(const WorldState& state, const Cloth& cloth, BatchBodies& bodies, Rig& rig) {
+  rig.clips.clear();
+  rig.clips_yield = false;
+  for (const ClothClip& clip : cloth.def.clips) {
+    const Body& body = state.bodies[clip.body.index];
+    const std::uint32_t index = bodies.index_of(state, clip.body.index);
+    const vec3 arm = (index == 0 ? body.rotation : glm::conjugate(body.principal_axes)) * clip.anchor.value_or(vec3(0));
+    const float give = 1 / (1 + cloth.def.mass * point_response(body.inverse_mass, body.inverse_moments, arm));
+    rig.clips.push_back({cloth.place_of(clip.point), index, body.position - cloth.origin, arm, give});
+    rig.clips_yield = rig.clips_yield || body.dynamic();
+  }
+}
+
+// The hand is a pin that moves. A cloth that tears is tethered to it only nearby, so that a piece comes off in it.
+void ClothSolver::prepare_hand(const WorldState& state, std::uint32_t slot, Rig& rig) {
+  const Cloth& cloth = state.cloths[slot];
+  const auto* point = state.grab ? std::get_if<ClothPoint>(&state.grab->target) : nullptr;
+  rig.held = point != nullptr && point->cloth.index == slot ? cloth.place_of(point->index) : kNone;
+  if (rig.held == kNone) return;
+  rig.goal = vec3(state.grab->goal - cloth.origin) - state.grab->arm;
+  rig.to_hand.anchor.assign(cloth.inverse_mass.size(), static_cast<std::int32_t>(rig.held));
+  rig.to_hand.length.assign(cloth.inverse_mass.size(), kFar);
+  cloth.each_point([&](std::uint32_t place) {
+    const float distance = cloth.rest_length(cloth.point_at(place) - cloth.point_at(rig.held));
+    const bool in_hand = distance < 3 * cloth.spacing() &&
+                         glm::distance(cloth.position[place], cloth.position[rig.held]) < 1.5F * distance;
+    if (!cloth.tears() || in_hand) rig.to_hand.length[place] = distance;
+  });
+}
+
+void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeighbours& neighbours,
+                          const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool) {
+  kernels_ = &kernels;
+  storage_.resize(std::max(storage_.size(), batch.cloths.size()));
+  rigs_.resize(storage_.size());
+  sheets_ = {storage_.data(), batch.cloths.size()};
+  if (sheets_.empty()) return;
+  for (std::size_t index = 0; index < sheets_.size(); ++index) {
+    Sheet& sheet = sheets_[index];
+    Rig& rig = rigs_[index];
+    Cloth& cloth = state.cloths[batch.cloths[index]];
+    follow(cloth);
+    sheet.cloth = &cloth;
+    sheet.h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
+    sheet.gravity = state.gravity();
+    sheet.freedom = vec3(1, 1, state.settings.planar ? 0 : 1);
+    sheet.wind = Wind::at(state.settings.wind, cloth.origin, state.time());
+    for (VectorArray* array : {&sheet.next, &sheet.pull, &sheet.normal, &sheet.air})
+      array->assign(cloth.inverse_mass.size());
+    for (std::vector<float>& tension : rig.tension) tension.assign(cloth.tears() ? cloth.inverse_mass.size() : 0, 0);
+    each_range(cloth, pool, [&](Places places) { kernels.feel_air(sheet, places); });
+    prepare_clips(state, cloth, bodies, rig);
+    prepare_hand(state, batch.cloths[index], rig);
+    rig.contacts.prepare(state, neighbours.obstacles(batch.cloths[index]), sheet, bodies, pool);
+  }
+  folds_.prepare(sheets_, state.dt(), pool);
+}
+
+void ClothSolver::solve_fabric(Sheet& sheet, Rig& rig, ThreadPool& pool) const {
+  const Cloth& cloth = *sheet.cloth;
+  const Weave& weave = *cloth.woven;
+  const auto solve = [&](auto measure, auto apply, const Strands& strands) {
+    if (strands.stiffness == 0) return;
+    each_range(cloth, pool, [&](Places places) { measure(sheet, strands, places); });
+    each_range(cloth, pool, [&](Places places) { apply(sheet, strands, places); });
+  };
+  // Diagonals and hinges are soft enough to be solved all at once, up to these shares, which are stable.
+  const float shear = std::min(square(cloth.def.shear * kShearWaveSpeed * sheet.h / cloth.spacing()), 0.5F);
+  const std::array<std::uint32_t, 2> offsets{1, cloth.stride};
+  const std::array<float, 2> lengths{cloth.rest_length({1, 0}), cloth.rest_length({0, 1})};
+  for (int axis = 0; axis < 2; ++axis) {
+    const float bend = kStiffestBend * square(cloth.def.bending * sheet.h / square(lengths[axis]));
+    solve(kernels_->measure_bend, kernels_->apply_bend,
+          {weave.hinges[axis].data(), offsets[axis], 0, std::min(bend, 1.0F / 16)});
+  }
+  solve(kernels_->measure_stretch, kernels_->apply_stretch,
+        {weave.cells.data(), cloth.stride + 1, cloth.rest_length({1, 1}), shear});
+  solve(kernels_->measure_stretch, kernels_->apply_stretch,
+        {weave.crossings.data(), cloth.stride - 1, cloth.rest_length({-1, 1}), shear});
+  for (int parity = 0; parity < 2; ++parity) {
+    for (int axis = 0; axis < 2; ++axis) {
+      float* tension = rig.tension[axis].empty() ? nullptr : rig.tension[axis].data();
+      solve(kernels_->measure_stretch, kernels_->apply_stretch,
+            {weave.threads[axis][parity].data(), offsets[axis], lengths[axis], 1, tension});
+    }
+  }
+}
+
+void ClothSolver::hold(Sheet& sheet, const Rig& rig, BatchBodies& bodies) {
+  const Cloth& cloth = *sheet.cloth;
+  for (const Clip& clip : rig.clips) {
+    const vec3 arm = bodies.attitudes[clip.body].rotation * clip.arm;
+    const vec3 anchor =
+        clip.body_start + bodies.motions[clip.body].travel + arm + bodies.velocity_at(clip.body, arm) * sheet.h;
+    const float own = cloth.inverse_mass[clip.place];
+    if (own == 0) continue;
+    const vec3 move = glm::inverse(mat3(1) + bodies.response(clip.body, arm) / own) * (anchor - sheet.next[clip.place]);
+    sheet.next.add(clip.place, move);
+    bodies.push(clip.body, arm, -move / (own * sheet.h));
+  }
+}
+
+void ClothSolver::pull_on_clips(Sheet& sheet, const Tethers& tethers, Rig& rig, BatchBodies& bodies) {
+  const Cloth& cloth = *sheet.cloth;
+  cloth.each_point([&](std::uint32_t place) {
+    if (tethers.clip[place] < 0) return;
+    Clip& clip = rig.clips[tethers.clip[place]];
+    sheet.pull.set(place, sheet.pull[place] * clip.give);
+    clip.pulled -= sheet.pull[place];
+  });
+  for (Clip& clip : rig.clips) {
+    const vec3 impulse = std::exchange(clip.pulled, vec3(0)) * (cloth.point_mass() / sheet.h);
+    bodies.push(clip.body, bodies.attitudes[clip.body].rotation * clip.arm, impulse);
+  }
+}
+
+void ClothSolver::solve_tethers(Sheet& sheet, Rig& rig, BatchBodies& bodies, ThreadPool& pool) const {
+  const Cloth& cloth = *sheet.cloth;
+  const auto solve = [&](const Tethers& tethers, bool yields) {
+    each_range(cloth, pool, [&](Places places) { kernels_->measure_tethers(sheet, tethers, places); });
+    if (yields) pull_on_clips(sheet, tethers, rig, bodies);
+    each_range(cloth, pool, [&](Places places) { kernels_->apply_tethers(sheet, places); });
+  };
+  if (rig.held != kNone) {
+    const vec3 start = cloth.position[rig.held];
+    vec3 velocity = (rig.goal - start) * kGrabRate;
+    velocity *= std::min(1.0F, kFastestHand / std::max(glm::length(velocity), 1e-9F));
+    sheet.next.set(rig.held, start + velocity * sheet.h);
+    solve(rig.to_hand, false);
+  }
+  for (const Tethers& tethers : cloth.woven->tethers) {
+    hold(sheet, rig, bodies);
+    solve(tethers, rig.clips_yield);
+  }
+  hold(sheet, rig, bodies);
+}
+
+void ClothSolver::advance(BatchBodies& bodies, float time, ThreadPool& pool) {
+  if (sheets_.empty()) return;
+  for (std::size_t index = 0; index < sheets_.size(); ++index) {
+    Sheet& sheet = sheets_[index];
+    each_range(*sheet.cloth, pool, [&](Places places) { kernels_->predict(sheet, places); });
+    solve_fabric(sheet, rigs_[index], pool);
+    solve_tethers(sheet, rigs_[index], bodies, pool);
+  }
+  folds_.solve(sheets_, time + sheets_[0].h);
+  for (std::size_t index = 0; index < sheets_.size(); ++index) {
+    Sheet& sheet = sheets_[index];
+    rigs_[index].contacts.solve(sheet, bodies, pool);
+    each_range(*sheet.cloth, pool, [&](Places places) { kernels_->finish(sheet, places); });
+  }
+}
+
+// A thread breaks on its mean force over the step, and takes the cells on both its sides with it.
+void ClothSolver::tear(Cloth& cloth, const Rig& rig, float h, float dt) {
+  const std::size_t before = cloth.def.torn.size();
+  const float limit = cloth.def.tear_force * h * dt;
+  const std::vector<float>& along_u = rig.tension[0];
+  const std::vector<float>& along_v = rig.tension[1];
+  cloth.each_point([&](std::uint32_t cell) {
+    const float most = std::max({along_u[cell], along_u[cell + cloth.stride], along_v[cell], along_v[cell + 1]});
+    if (most > limit && cloth.woven->cells[cell] != 0) cloth.def.torn.push_back(cloth.point_at(cell));
+  });
+  if (cloth.def.torn.size() != before) cloth.weave();
+}
+
+void ClothSolver::store(const WorldState& state) {
+  for (std::size_t index = 0; index < sheets_.size(); ++index) {
+    Cloth& cloth = *sheets_[index].cloth;
+    rigs_[index].contacts.list_touches(sheets_[index]);
+    if (cloth.tears()) tear(cloth, rigs_[index], sheets_[index].h, state.dt());
+    cloth.survey();
+    cloth.rest_time = cloth.speed < kRestSpeed ? cloth.rest_time + state.dt() : 0;
+  }
+}
+
+}  // namespace mulli

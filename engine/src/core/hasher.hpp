@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/math.hpp"
+
+#include <bit>
+#include <cstdint>
+#include <span>
+
+namespace mulli {
+
+/// Folds numbers into 64 bits. Adding zero turns −0 into +0, so that equal numbers hash alike.
+class Hasher {
+ public:
+  void add(std::uint64_t bits) {
+    value_ = (value_ ^ bits) * 0x9E3779B97F4A7C15;
+    value_ ^= value_ >> 32;
+  }
+  void add(double x) { add(std::bit_cast<std::uint64_t>(x + 0.0)); }
+  void add(const dvec3& v) {
+    for (int axis = 0; axis < 3; ++axis) add(v[axis]);
+  }
+  void add(std::span<const float> values) {
+    for (const float x : values) add(double{x});
+  }
+
+  [[nodiscard]] std::uint64_t value() const { return value_; }
+
+ private:
+  std::uint64_t value_ = 0x6D756C6C69;
+};
+
+}  // namespace mulli

@@ -1,0 +1,85 @@
+#include "core/thread_pool.hpp"
+
+#include "core/float_mode.hpp"
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+namespace mulli {
+namespace {
+
+constexpr int kSpins = 1500;
+constexpr int kYields = 1000;
+
+void back_off(int attempt) {
+  if (attempt >= kSpins) return std::this_thread::yield();
+#ifdef __SSE__
+  _mm_pause();
+#endif
+}
+
+}  // namespace
+
+ThreadPool::ThreadPool(int threads) : size_(threads), shares_(threads > 1 ? threads : 0) {
+  for (int worker = 1; worker < size_; ++worker) workers_.emplace_back([this, worker] { serve(worker); });
+}
+
+ThreadPool::~ThreadPool() {
+  stopping_ = true;
+  ++stage_;
+  stage_.notify_all();
+}
+
+void ThreadPool::share(std::uint32_t count, const void* task, Call call) {
+  task_ = task;
+  call_ = call;
+  unfinished_.store(count, std::memory_order_relaxed);
+  for (int worker = 0; worker < size_; ++worker) {
+    const std::uint64_t begin = std::uint64_t{count} * worker / size_;
+    const std::uint64_t end = std::uint64_t{count} * (worker + 1) / size_;
+    shares_[worker].range.store(end << 32 | begin, std::memory_order_release);
+  }
+  ++stage_;
+  stage_.notify_all();
+  take_tasks(0);
+  for (int attempt = 0; unfinished_.load(std::memory_order_acquire) > 0; ++attempt) back_off(attempt);
+}
+
+// The task is read only after an index has been claimed, and the stage cannot end before that index is done. So a
+// worker that arrives late simply joins whichever stage is under way.
+void ThreadPool::take_tasks(int worker) {
+  std::uint32_t done = 0;
+  for (int turn = 0; turn < size_; ++turn) {
+    std::atomic<std::uint64_t>& shared = shares_[(worker + turn) % size_].range;
+    std::uint64_t range = shared.load(std::memory_order_relaxed);
+    while (static_cast<std::uint32_t>(range) < range >> 32) {
+      const bool own = turn == 0;
+      const std::uint64_t rest = own ? range + 1 : range - (std::uint64_t{1} << 32);
+      if (!shared.compare_exchange_weak(range, rest, std::memory_order_acquire, std::memory_order_relaxed)) continue;
+      call_(task_, static_cast<std::uint32_t>(own ? range : rest >> 32), worker);
+      ++done;
+      range = rest;
+    }
+  }
+  if (done > 0) unfinished_.fetch_sub(done, std::memory_order_release);
+}
+
+void ThreadPool::serve(int worker) {
+  [[maybe_unused]] const FloatMode mode;
+  for (std::uint32_t seen = 0; !stopping_; take_tasks(worker)) {
+    for (int attempt = 0; attempt < kSpins + kYields && stage_ == seen; ++attempt) back_off(attempt);
+    stage_.wait(seen);
+    seen = stage_;
+  }
+}
+
+int available_cores() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+}  // namespace mulli

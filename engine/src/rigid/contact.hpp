@@ -1,0 +1,65 @@
+#pragma once
+
+#include <mulli/world.hpp>
+
+#include "collision/collide.hpp"
+#include "rigid/body.hpp"
+#include "solver/records.hpp"
+
+namespace mulli {
+
+/// A contact point fixed in each of two bodies, from their centres of mass and in their own axes.
+struct Anchors {
+  vec3 a{0};
+  vec3 b{0};
+};
+
+/// Two convex parts that are near each other. `b` belongs to the smaller body.
+struct Contact : Patch {
+  std::uint32_t body_a = kNone;
+  std::uint32_t body_b = kNone;
+  std::uint32_t collider_a = kNone;  ///< none for a particle
+  std::uint32_t collider_b = kNone;
+  float slop = 0;      ///< a gap or overlap too small to matter, m
+  float approach = 0;  ///< the speed at which it is about to be hit, m/s
+  bool touching = false;
+  bool sensor = false;
+  bool sensed = false;
+  bool round_a = false;
+  bool round_b = false;
+  AxisCache axis;
+  /// How the pair stood when it was last measured, and how far it may move before it is measured again.
+  float leeway = 0;  ///< m
+  quat measured_a = kNoRotation;
+  quat measured_b = kNoRotation;
+  dvec3 measured_offset{0};
+  std::array<std::uint32_t, 4> found{};  ///< the step in which each point appeared
+  std::array<Anchors, 4> anchors;        ///< kept in the coherent mode only
+};
+
+/// One side of a contact.
+struct Solid {
+  const Body& body;
+  const Part& part;
+  float lever = 0;  ///< as in Collider
+};
+
+struct ContactSettings {
+  float dt = 0;    ///< s
+  float fall = 0;  ///< g·dt²: how far a thing can get within a step that its velocity does not foretell, m
+  std::uint32_t step = 0;
+  ContactMode mode = ContactMode::Clipped;
+  bool planar = false;
+};
+
+/// How near two things of this size must be for the solver to look after them, m.
+inline float contact_margin(float size, const ContactSettings& settings) { return 0.04F * size + settings.fall; }
+
+/// Whether a pair has moved so little that its patch still holds (Box3D's contact recycling). The solver keeps the
+/// separations up to date.
+bool still_holds(const Contact& contact, const Body& a, const Body& b, float dt);
+
+/// Finds the patch through which two solids may push each other in the coming step.
+void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSettings& settings);
+
+}  // namespace mulli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <mulli/joint.hpp>
+
+#include "rigid/body.hpp"
+#include "solver/kernels.hpp"
+
+namespace mulli {
+
+struct Joint {
+  /// For the solver, which measures its second body from its first: so `def.b` comes first.
+  JointRecord record;
+  JointDef def;  ///< always with frames
+
+  [[nodiscard]] RowKind kind() const;
+  /// The force that holds the anchors together, N.
+  [[nodiscard]] float force() const;
+};
+
+/// A frame on a body, from its centre of mass and in its own axes.
+struct Mount {
+  const Body& body;
+  dvec3 arm{0};  ///< m
+  quat rotation = kNoRotation;
+  bool moves = false;  ///< in the coming step
+
+  [[nodiscard]] dvec3 world_position() const { return body.position + rotate(body.rotation, arm); }
+  [[nodiscard]] quat world_rotation() const { return body.rotation * rotation; }
+};
+
+/// Sets a record's arms, frames and offset for the coming step.
+void mount(JointRecord& record, const Mount& first, const Mount& second);
+
+/// Sets a record's limits, motor and spring.
+void set_drive(JointRecord& record, const JointDef& def);
+
+/// How far the second frame has turned about the first's x axis, or for a slider moved along it.
+float joint_coordinate(const Joint& joint, const Mount& first, const Mount& second);
+
+}  // namespace mulli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/thread_pool.hpp"
+#include "solver/sub_steps.hpp"
+
+#include <span>
+
+namespace mulli {
+
+/// Whole islands that are stepped together.
+struct Batch {
+  Schedule schedule;
+  std::uint32_t size = 0;  ///< bodies, constraints and cloth points
+  std::span<const std::uint32_t> bodies;
+  std::span<const Edge> edges;
+  std::span<const std::uint32_t> cloths;
+};
+
+}  // namespace mulli

@@ -1,0 +1,111 @@
+#include "solver/batch_bodies.hpp"
+
+namespace mulli {
+namespace {
+
+constexpr std::uint32_t kGrain = 256;
+
+/// A body rests when no point of it is faster than this share of its size in a second, or than a centimetre a second.
+constexpr float kRestRate = 0.03F;
+constexpr float kRestSpeed = 0.01F;
+
+Attitude attitude_of(const Body& body, bool planar) {
+  if (body.particle) return {};
+  const mat3 m = inverse_inertia(body, planar);
+  return {body.rotation * body.principal_axes,
+          body.inverse_moments,
+          body.tumbles() && !planar ? 1.0F : 0.0F,
+          vec3(m[0][0], m[1][1], m[2][2]),
+          0,
+          vec3(m[0][1], m[0][2], m[1][2])};
+}
+
+/// Integrates v' = a − cv. The factor stands for (1 − e⁻ˣ)/x to second order, and never overshoots a/c.
+vec3 accelerated(const vec3& velocity, const vec3& acceleration, float damping, float time) {
+  if (damping == 0) return velocity + acceleration * time;
+  const float x = damping * time;
+  return velocity + (acceleration - damping * velocity) * (time * (1 + x / 2) / (1 + x + x * x / 2));
+}
+
+/// Returns whether the body strayed. A body whose state is no longer finite stops where it was.
+bool write_back(Body& body, const Motion& motion, const Attitude& attitude, const WorldState& state) {
+  const float dt = state.dt();
+  const vec3 foretold = body.velocity * dt;
+  body.force = body.torque = vec3(0);
+  if (!std::isfinite(length_squared(motion.velocity + motion.angular_velocity + motion.travel) + attitude.rotation.w)) {
+    body.velocity = body.angular_velocity = body.travel = vec3(0);
+    return false;
+  }
+  const vec3 free = state.settings.planar ? vec3(1, 1, 0) : vec3(1);
+  body.travel = motion.travel * free;
+  body.position += dvec3(body.travel);
+  body.velocity = motion.velocity * free;
+  body.moved = true;
+  if (!body.particle) {
+    body.angular_velocity = motion.angular_velocity;
+    if (motion.turn != vec3(0)) body.rotation = attitude.rotation * glm::conjugate(body.principal_axes);
+  }
+  const float speed_squared =
+      std::max(length_squared(body.velocity) + length_squared(body.angular_velocity * body.reach),
+               length_squared(body.travel / dt));
+  body.rest_time = speed_squared < square(std::min(kRestRate * body.reach, kRestSpeed)) ? body.rest_time + dt : 0;
+  return body.collide && !body.sensor && length_squared(body.travel - foretold) > square(0.7F * body.size);
+}
+
+}  // namespace
+
+void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<std::uint32_t> indices,
+                       ThreadPool& pool) {
+  indices_ = indices;
+  motions.resize(batch.bodies.size() + 1);
+  attitudes.resize(motions.size());
+  loads_.resize(motions.size());
+  motions[0] = {};
+  const bool planar = state.settings.planar;
+  const vec3 gravity = state.gravity();
+  pool.run_ranges(count_of(batch.bodies), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin + 1; index <= end; ++index) {
+      const std::uint32_t slot = batch.bodies[index - 1];
+      const Body& body = state.bodies[slot];
+      indices_[slot] = index;
+      motions[index] = {body.velocity, body.inverse_mass, body.angular_velocity};
+      attitudes[index] = attitude_of(body, planar);
+      loads_[index] = {body.acceleration(gravity), body.linear_damping,
+                       attitudes[index].inverse_inertia() * body.torque, body.angular_damping};
+      if (planar) loads_[index].acceleration.z = 0;
+    }
+  });
+}
+
+std::uint32_t BatchBodies::copy_kinematic(const Body& body) {
+  motions.push_back({body.velocity, 0, body.angular_velocity});
+  attitudes.push_back({body.rotation * body.principal_axes});
+  return count_of(motions) - 1;
+}
+
+void BatchBodies::seal() {
+  motions.resize((motions.size() + kMaxLanes - 1) / kMaxLanes * kMaxLanes);
+  attitudes.resize(motions.size());
+}
+
+void BatchBodies::kick(float time, ThreadPool& pool) {
+  pool.run_ranges(count_of(loads_), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin; index < end; ++index) {
+      const Load& load = loads_[index];
+      Motion& motion = motions[index];
+      motion.velocity = accelerated(motion.velocity, load.acceleration, load.linear_damping, time);
+      motion.angular_velocity =
+          accelerated(motion.angular_velocity, load.angular_acceleration, load.angular_damping, time);
+    }
+  });
+}
+
+void BatchBodies::store(WorldState& state, const Batch& batch, ThreadPool& pool, std::vector<std::uint32_t>& strayed) {
+  strayed_.collect(pool, 0, count_of(batch.bodies), kGrain, [&](std::uint32_t index, auto& found, int) {
+    const std::uint32_t slot = batch.bodies[index];
+    if (write_back(state.bodies[slot], motions[index + 1], attitudes[index + 1], state)) found.push_back(slot);
+  });
+  strayed_.append_to(strayed);
+}
+
+}  // namespace mulli

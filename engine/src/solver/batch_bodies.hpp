@@ -1,0 +1,71 @@
+#pragma once
+
+#include "solver/batch.hpp"
+#include "world/state.hpp"
+
+namespace mulli {
+
+/// The bodies of a batch during a step: in single precision, as offsets from where the step found them.
+///
+/// Index 0 is everything fixed. The batch's own bodies follow, and then a copy of a kinematic body for each constraint
+/// on it, so that no two batches, and no two lanes, share one.
+class BatchBodies {
+ public:
+  /// `indices` is by body slot, and is shared by the batches, each of which writes its own bodies' places.
+  void load(const WorldState& state, const Batch& batch, std::span<std::uint32_t> indices, ThreadPool& pool);
+
+  /// For a body slot, or none for the world. Makes the copy of a kinematic body.
+  std::uint32_t index_of(const WorldState& state, std::uint32_t body) {
+    if (body == kNone || !state.is_awake(body)) return 0;
+    return indices_[body] != kNone ? indices_[body] : copy_kinematic(state.bodies[body]);
+  }
+
+  /// Pads the arrays to whole lanes. No body may be added after this.
+  void seal();
+
+  /// Applies gravity, the user's forces and damping to the batch's own bodies for a time.
+  void kick(float time, ThreadPool& pool);
+
+  /// Writes the bodies back, and lists those that went far from where their velocity pointed.
+  void store(WorldState& state, const Batch& batch, ThreadPool& pool, std::vector<std::uint32_t>& strayed);
+
+  /// The acceleration that a body would have with no constraint, m/s².
+  [[nodiscard]] vec3 free_acceleration(std::uint32_t index) const {
+    return index < loads_.size() ? loads_[index].acceleration : vec3(0);
+  }
+
+  [[nodiscard]] vec3 velocity_at(std::uint32_t index, const vec3& arm) const {
+    return motions[index].velocity + glm::cross(motions[index].angular_velocity, arm);
+  }
+
+  /// The change of velocity at a point for each unit of impulse there, 1/kg.
+  [[nodiscard]] mat3 response(std::uint32_t index, const vec3& arm) const {
+    const mat3 cross(0, arm.z, -arm.y, -arm.z, 0, arm.x, arm.y, -arm.x, 0);
+    return mat3(motions[index].inverse_mass) - cross * attitudes[index].inverse_inertia() * cross;
+  }
+
+  void push(std::uint32_t index, const vec3& arm, const vec3& impulse) {
+    motions[index].velocity += impulse * motions[index].inverse_mass;
+    if (arm != vec3(0))
+      motions[index].angular_velocity += attitudes[index].inverse_inertia() * glm::cross(arm, impulse);
+  }
+
+  std::vector<Motion> motions;
+  std::vector<Attitude> attitudes;
+
+ private:
+  struct Load {
+    vec3 acceleration{0};          ///< m/s²
+    float linear_damping = 0;      ///< 1/s
+    vec3 angular_acceleration{0};  ///< rad/s²
+    float angular_damping = 0;     ///< 1/s
+  };
+
+  std::uint32_t copy_kinematic(const Body& body);
+
+  std::span<std::uint32_t> indices_;
+  std::vector<Load> loads_;
+  ChunkResults<std::uint32_t> strayed_;
+};
+
+}  // namespace mulli

@@ -1,0 +1,57 @@
+#include "solver/hand.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+constexpr float kGrabAcceleration = 100;  // beyond twice gravity, m/s²
+constexpr float kGripDamping = 6;         // of the spin, so that a held thing comes to hang, 1/s
+
+}  // namespace
+
+std::uint32_t grabbed_body(const Grab& grab) {
+  if (const auto* body = std::get_if<BodyId>(&grab.target)) return body->index;
+  if (const auto* particle = std::get_if<ParticleId>(&grab.target)) return particle->index;
+  return kNone;
+}
+
+void Hand::prepare(WorldState& state, const Batch& batch, BatchBodies& bodies, float h) {
+  grab_ = nullptr;
+  if (!state.grab) return;
+  const std::uint32_t slot = grabbed_body(*state.grab);
+  if (std::find(batch.bodies.begin(), batch.bodies.end(), slot) == batch.bodies.end()) return;
+  const Body& body = state.bodies[slot];
+  grab_ = &*state.grab;
+  body_ = bodies.index_of(state, slot);
+  arm_ = glm::conjugate(body.principal_axes) * grab_->arm;
+  goal_ = grab_->goal - body.position;
+  impulse_ = grab_->force * h;
+  limit_ = grab_->mass * (kGrabAcceleration + 2 * glm::length(state.gravity() * body.gravity_scale)) * h;
+  h_ = h;
+  planar_ = state.settings.planar;
+}
+
+void Hand::warm_start(BatchBodies& bodies, float weight) {
+  if (grab_ == nullptr) return;
+  bodies.push(body_, bodies.attitudes[body_].rotation * arm_, impulse_ * weight);
+  bodies.motions[body_].angular_velocity /= 1 + kGripDamping * h_ * weight;
+}
+
+void Hand::solve(BatchBodies& bodies) {
+  if (grab_ == nullptr) return;
+  const vec3 arm = bodies.attitudes[body_].rotation * arm_;
+  vec3 missing = (goal_ - bodies.motions[body_].travel - arm) * kGrabRate - bodies.velocity_at(body_, arm);
+  if (planar_) missing.z = 0;
+  const float mass = 1 / bodies.motions[body_].inverse_mass;  // keeps the determinant within range
+  vec3 wanted = impulse_ + glm::inverse(bodies.response(body_, arm) * mass) * missing * mass;
+  if (const float size = glm::length(wanted); size > limit_) wanted *= limit_ / size;
+  bodies.push(body_, arm, wanted - impulse_);
+  impulse_ = wanted;
+}
+
+void Hand::store() const {
+  if (grab_ != nullptr) grab_->force = impulse_ / h_;
+}
+
+}  // namespace mulli

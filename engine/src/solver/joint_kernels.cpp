@@ -1,0 +1,247 @@
+// Joints, rods and cables. All the rows of a joint are solved together, so a light body on a long arm is as stiff as
+// any other. The geometry is measured again after every move, which makes the scheme SHAKE and keeps the energy.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solver/joint_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "solver/joint_rows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mulli::HWY_NAMESPACE {
+namespace {
+
+/// A joint that has been torn open closes no faster than this, m/s or rad/s.
+constexpr float kMaxCorrection = 30;
+
+template <class Kind>
+struct JointBundle {
+  static constexpr int kLocked = Kind::kLocked;
+  static constexpr int kRows = Kind::kLocked + Kind::kFree;
+  static constexpr int kSpring = kLocked + 2 * Kind::kFree;
+  static constexpr int kMotor = kSpring + 1;
+  static constexpr int kImpulses = kSpring + (Kind::kDriven ? 2 : 0);
+  using Column = std::array<Wide, kRows>;
+
+  Wide3 arm_a, arm_b, offset;
+  Wide4 frame_a, frame_b;
+  Wide lower, upper, cone, middle, stiffness, damping, rest, speed, motor_force;
+  std::array<Row, kRows> rows;
+  WideSymmetric inertia_a, inertia_b;  ///< inverse
+  /// J·M⁻¹·Jᵀ with the locked rows eliminated. Below the diagonal, their columns hold L of LDLᵀ and their diagonal
+  /// holds 1/D. What is left in the corner is how the free rows respond while the locked ones hold.
+  std::array<Column, kRows> factors;
+  /// The locked rows; the lower and upper limit of each free row; the spring; the motor.
+  std::array<Wide, kImpulses> impulse;
+
+  HWY_INLINE void factorize(Wide inverse_mass) {
+    Column smallest;
+    MULLI_UNROLL
+    for (int i = 0; i < kRows; ++i) {
+      const Wide3 turn_a = inertia_a * rows[i].angular_a;
+      const Wide3 turn_b = inertia_b * rows[i].angular_b;
+      MULLI_UNROLL
+      for (int j = 0; j <= i; ++j) {
+        factors[i][j] = inverse_mass * dot(rows[i].linear, rows[j].linear) + dot(turn_a, rows[j].angular_a) +
+                        dot(turn_b, rows[j].angular_b);
+      }
+      smallest[i] = factors[i][i] * 1e-6F;  // below this, a pivot is rounding error
+    }
+    MULLI_UNROLL
+    for (int k = 0; k < kLocked; ++k) {
+      factors[k][k] = inverse_or_zero(max(factors[k][k], smallest[k]));
+      MULLI_UNROLL
+      for (int i = kRows - 1; i > k; --i) {
+        const Wide ratio = factors[i][k] * factors[k][k];
+        MULLI_UNROLL
+        for (int j = k + 1; j <= i; ++j) factors[i][j] -= ratio * factors[j][k];
+        factors[i][k] = ratio;
+      }
+    }
+    for (int k = kLocked; k < kRows; ++k) factors[k][k] = max(factors[k][k], smallest[k]);
+  }
+
+  HWY_NOINLINE void measure(const Sweep& sweep, const RowRef* refs) {
+    const Wide4 a = gather(bodies_at(sweep.attitudes, refs, &RowRef::a), &Attitude::rotation);
+    const Wide4 b = gather(bodies_at(sweep.attitudes, refs, &RowRef::b), &Attitude::rotation);
+    const Wide3 moved =
+        load_displacement(sweep, refs, &RowRef::b).linear - load_displacement(sweep, refs, &RowRef::a).linear;
+    Frames frames{rotate(a, arm_a), rotate(b, arm_b), zero3(), a * frame_a, b * frame_b, middle};
+    frames.gap = offset + frames.arm_b - frames.arm_a + moved;
+    Kind::build(frames, rows.data());
+    if constexpr (Kind::kIsLink) rows[0].value -= rest + speed * sweep.time;
+    inertia_a = load_inverse_inertia(sweep, refs, &RowRef::a);
+    inertia_b = load_inverse_inertia(sweep, refs, &RowRef::b);
+    factorize(load_velocity(sweep, refs, &RowRef::a).inverse_mass +
+              load_velocity(sweep, refs, &RowRef::b).inverse_mass);
+  }
+
+  HWY_INLINE static void unpack(const Wide4& group, Wide3& vector, Wide& number) {
+    vector = group.xyz;
+    number = group.w;
+  }
+
+  HWY_INLINE void prepare(const Sweep& sweep, const RowRef* refs) {
+    const auto records = records_of<const JointRecord>(refs);
+    unpack(gather(records, &JointRecord::arm_a), arm_a, lower);
+    unpack(gather(records, &JointRecord::arm_b), arm_b, upper);
+    unpack(gather(records, &JointRecord::offset), offset, cone);
+    frame_a = gather(records, &JointRecord::frame_a);
+    frame_b = gather(records, &JointRecord::frame_b);
+    const Wide4 spring = gather(records, &JointRecord::stiffness);
+    const Wide4 motor = gather(records, &JointRecord::motor_force);
+    stiffness = spring.xyz.x;
+    damping = spring.xyz.y;
+    rest = spring.xyz.z;
+    speed = spring.w;
+    motor_force = motor.xyz.x;
+    middle = motor.xyz.y;
+    const Wide4 low = gather(records, &JointRecord::loads_low);
+    const Wide4 mid = gather(records, &JointRecord::loads_middle);
+    const std::array<Wide, 9> loads{low.xyz.x, low.xyz.y, low.xyz.z,
+                                    low.w,     mid.xyz.x, mid.xyz.y,
+                                    mid.xyz.z, mid.w,     gather(records, &JointRecord::loads_high).xyz.x};
+    for (int i = 0; i < kImpulses; ++i) impulse[i] = loads[i] * sweep.h;
+    measure(sweep, refs);
+  }
+
+  HWY_INLINE void store(const Sweep& sweep, const RowRef* refs) const {
+    JointRecord sink;
+    const auto records = records_of(refs, &sink);
+    std::array<Wide, 9> loads;
+    for (int i = 0; i < 9; ++i) loads[i] = i < kImpulses ? impulse[i] * (1 / sweep.h) : Wide(0.0F);
+    scatter({{loads[0], loads[1], loads[2]}, loads[3]}, records, &JointRecord::loads_low);
+    if (kImpulses > 4) scatter({{loads[4], loads[5], loads[6]}, loads[7]}, records, &JointRecord::loads_middle);
+    if (kImpulses > 8) scatter({{loads[8], 0.0F, 0.0F}, 0.0F}, records, &JointRecord::loads_high);
+  }
+
+  HWY_INLINE void apply(Twist& a, Twist& b, const Column& amounts) const {
+    Wide3 linear = zero3(), angular_a = zero3(), angular_b = zero3();
+    MULLI_UNROLL
+    for (int i = 0; i < kRows; ++i) {
+      linear += rows[i].linear * amounts[i];
+      angular_a += rows[i].angular_a * amounts[i];
+      angular_b += rows[i].angular_b * amounts[i];
+    }
+    a.linear -= linear * a.inverse_mass;
+    b.linear += linear * b.inverse_mass;
+    a.angular -= inertia_a * angular_a;
+    b.angular += inertia_b * angular_b;
+  }
+
+  [[nodiscard]] HWY_INLINE Column warm_start(float weight) const {
+    Column amounts;
+    MULLI_UNROLL
+    for (int i = 0; i < kLocked; ++i) amounts[i] = impulse[i] * weight;
+    for (int i = kLocked; i < kRows; ++i)
+      amounts[i] = (impulse[2 * i - kLocked] - impulse[2 * i - kLocked + 1]) * weight;
+    if constexpr (Kind::kDriven) amounts[kLocked] += (impulse[kSpring] + impulse[kMotor]) * weight;
+    return amounts;
+  }
+
+  /// The spring is explicit, and so keeps its energy, unless it is too stiff for the sub-step. Damping is implicit.
+  template <Pass kPass>
+  HWY_INLINE Wide drive(Wide rate, Wide response, float h) {
+    Wide change = 0.0F;
+    if constexpr (kPass == Pass::Solve) {
+      const Wide stretch = Kind::kIsLink ? rows[kLocked].value : rows[kLocked].value - rest;
+      const Wide stiff = stiffness * (h * h);
+      const Wide drag = damping * h + (Kind::kIsLink ? stiff : select(stiff * response > 0.5F, stiff, 0.0F));
+      change = -(stiffness * h * stretch + drag * rate + impulse[kSpring]) / (1.0F + drag * response);
+      impulse[kSpring] += change;
+    }
+    if constexpr (Kind::kIsLink) return change;
+    const Wide wanted = impulse[kMotor] + (speed - rate - change * response) * inverse_or_zero(response);
+    const Wide motor = clamp(wanted, motor_force * -h, motor_force * h) - impulse[kMotor];
+    impulse[kMotor] += motor;
+    return change + motor;
+  }
+
+  template <Pass kPass>
+  HWY_INLINE Wide solve_free(int row, Wide rate, const Sweep& sweep) {
+    const Wide response = factors[row][row];
+    const Wide mass = inverse_or_zero(response);
+    const Wide value = rows[row].value;
+    const bool is_cone = row > kLocked;
+    Wide* limits = &impulse[2 * row - kLocked];
+    Wide change = 0.0F;
+    if constexpr (Kind::kDriven) change = drive<kPass>(rate, response, sweep.h);
+    if (!is_cone) change += push<kPass>(limits[0], value - lower, rate + change * response, mass, sweep.joint, sweep.h);
+    const Wide room = (is_cone ? cone : upper) - value;
+    return change - push<kPass>(limits[1], room, -rate - change * response, mass, sweep.joint, sweep.h);
+  }
+
+  template <Pass kPass>
+  HWY_INLINE Column solve(const Twist& a, const Twist& b, const Sweep& sweep) {
+    Column rates;
+    MULLI_UNROLL
+    for (int i = 0; i < kRows; ++i) {
+      rates[i] = dot(rows[i].linear, b.linear - a.linear) + dot(rows[i].angular_b, b.angular) -
+                 dot(rows[i].angular_a, a.angular);
+      if (Kind::kIsLink) rates[i] -= speed;
+      if (kPass == Pass::Solve && i < kLocked) {
+        rates[i] += clamp(rows[i].value * sweep.joint.bias_rate, -kMaxCorrection, kMaxCorrection);
+      }
+      MULLI_UNROLL
+      for (int k = 0; k < i && k < kLocked; ++k) rates[i] -= factors[i][k] * rates[k];
+    }
+    Column changes;
+    MULLI_UNROLL
+    for (int i = kLocked; i < kRows; ++i) {
+      if (i > kLocked) rates[i] += factors[i][kLocked] * changes[kLocked];
+      changes[i] = solve_free<kPass>(i, rates[i], sweep);
+    }
+    MULLI_UNROLL
+    for (int k = kLocked - 1; k >= 0; --k) {
+      changes[k] = -rates[k] * factors[k][k];
+      MULLI_UNROLL
+      for (int i = k + 1; i < kRows; ++i) changes[k] -= factors[i][k] * changes[i];
+    }
+    MULLI_UNROLL
+    for (int k = 0; k < kLocked; ++k) {
+      if (kPass == Pass::Solve)
+        changes[k] = changes[k] * sweep.joint.mass_scale - impulse[k] * sweep.joint.impulse_scale;
+      impulse[k] += changes[k];
+    }
+    return changes;
+  }
+
+  template <Pass kPass>
+  HWY_INLINE void sweep_once(const Sweep& sweep, const RowRef* refs, Motion& sink) {
+    if constexpr (kPass == Pass::Relax) measure(sweep, refs);
+    Twist a = load_velocity(sweep, refs, &RowRef::a);
+    Twist b = load_velocity(sweep, refs, &RowRef::b);
+    if constexpr (kPass == Pass::WarmStart) {
+      apply(a, b, warm_start(sweep.weight));
+    } else {
+      apply(a, b, solve<kPass>(a, b, sweep));
+    }
+    store_velocity(a, sweep, refs, &RowRef::a, sink);
+    store_velocity(b, sweep, refs, &RowRef::b, sink);
+  }
+};
+
+}  // namespace
+
+void set_joint_kernels(Kernels& kernels) {
+  set_kernel<JointBundle<DistanceRows<0, 1, true>>>(kernels, RowKind::StiffSpring);
+  set_kernel<JointBundle<DistanceRows<1, 0>>>(kernels, RowKind::Rod);
+  set_kernel<JointBundle<DistanceRows<0, 1>>>(kernels, RowKind::Cable);
+  set_kernel<JointBundle<BallRows>>(kernels, RowKind::Ball);
+  set_kernel<JointBundle<LimitedBallRows>>(kernels, RowKind::LimitedBall);
+  set_kernel<JointBundle<HingeRows>>(kernels, RowKind::Hinge);
+  set_kernel<JointBundle<SliderRows>>(kernels, RowKind::Slider);
+  set_kernel<JointBundle<WeldRows>>(kernels, RowKind::Weld);
+}
+
+}  // namespace mulli::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mulli {
+
+HWY_EXPORT(set_joint_kernels);
+
+void add_joint_kernels(Kernels& kernels, SimdTargets targets) { MULLI_DISPATCH(set_joint_kernels, targets)(kernels); }
+
+}  // namespace mulli
+#endif

@@ -1,0 +1,105 @@
+#pragma once
+
+// What the SIMD kernels read and write. Each record is made of groups of four floats, which move to and from the
+// lanes together, so the order of the members matters.
+
+#include "core/math.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace mulli {
+
+static_assert(offsetof(quat, w) == 12, "the kernels take quaternions as x, y, z, w");
+
+/// Farther than any gap or limit, yet safe to multiply.
+inline constexpr float kFar = 1e12F;
+
+/// A body or particle during one step.
+struct alignas(64) Motion {
+  vec3 velocity{0};          ///< m/s
+  float inverse_mass = 0;    ///< 1/kg
+  vec3 angular_velocity{0};  ///< rad/s
+  float unused1 = 0;
+  vec3 travel{0};  ///< since the start of the step, m
+  float unused2 = 0;
+  vec3 turn{0};  ///< the integral of the angular velocity since the start of the step, rad
+  float unused3 = 0;
+};
+
+struct alignas(64) Attitude {
+  quat rotation = kNoRotation;       ///< of the principal axes
+  vec3 inverse_moments{0};           ///< largest first, 1/(kg·m²)
+  float tumbles = 0;                 ///< 1 when the moments differ and the body turns freely
+  vec3 inverse_inertia_diagonal{0};  ///< in world axes
+  float unused1 = 0;
+  vec3 inverse_inertia_off{0};  ///< xy, xz, yz
+  float unused2 = 0;
+
+  [[nodiscard]] mat3 inverse_inertia() const {
+    const vec3& d = inverse_inertia_diagonal;
+    const vec3& o = inverse_inertia_off;
+    return {d.x, o.x, o.y, o.x, d.y, o.z, o.y, o.z, d.z};
+  }
+};
+
+/// Where two solids meet: up to four points in a plane. Friction acts at their centre. The loads are those on b,
+/// and are kept as forces so that they warm-start a step with any number of sub-steps.
+struct Patch {
+  vec3 normal{0, 1, 0};  ///< from a to b
+  float friction = 0;
+  vec3 tangent{1, 0, 0};
+  std::int32_t count = 0;
+  vec3 arm_a{0};          ///< from a's centre of mass to the patch's centre, m
+  float rolling_arm = 0;  ///< the torque that resists rolling, for each newton of load, m
+  vec3 arm_b{0};
+  float restitution = 0;
+  std::array<float, 4> u{};                                 ///< of each point from the centre, along the tangent, m
+  std::array<float, 4> v{};                                 ///< along normal × tangent, m
+  std::array<float, 4> separation{kFar, kFar, kFar, kFar};  ///< m
+  std::array<float, 4> force{};                             ///< N
+  vec3 friction_force{0};                                   ///< N
+  float twist_torque = 0;                                   ///< N·m
+  vec3 rolling_torque{0};                                   ///< N·m
+  float impulse = 0;                                        ///< along the normal, in the whole step, N·s
+
+  [[nodiscard]] vec3 offset(int point) const { return u[point] * tangent + v[point] * glm::cross(normal, tangent); }
+  [[nodiscard]] float load() const { return force[0] + force[1] + force[2] + force[3]; }
+};
+
+/// Two particles that meet without bouncing.
+struct GrainContact {
+  vec3 normal{0};
+  float separation = 0;  ///< m
+  vec3 friction_force{0};
+  float force = 0;  ///< N
+  float friction = 0;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  float unused = 0;
+};
+
+/// A joint, rod or cable for one step. Frames are in the principal axes of their bodies.
+struct JointRecord {
+  vec3 arm_a{0};    ///< m
+  float lower = 0;  ///< limit on the coordinate, rad or m
+  vec3 arm_b{0};
+  float upper = 0;
+  vec3 offset{0};  ///< from a's centre of mass to b's at the start of the step, m
+  float cone = 0;  ///< rad
+  quat frame_a = kNoRotation;
+  quat frame_b = kNoRotation;
+  float stiffness = 0;
+  float damping = 0;
+  float rest = 0;         ///< of the spring; for a rod or cable, its length
+  float speed = 0;        ///< of the motor; for a rod or cable, of its length
+  float motor_force = 0;  ///< N or N·m
+  float middle = 0;       ///< angles are measured within half a turn of this one, rad
+  std::array<float, 2> unused{};
+  std::array<float, 4> loads_low{};  ///< the force or torque in each row, as in JointBundle::impulse
+  std::array<float, 4> loads_middle{};
+  std::array<float, 4> loads_high{};
+};
+
+}  // namespace mulli

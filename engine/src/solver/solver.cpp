@@ -1,0 +1,131 @@
+#include "solver/solver.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+constexpr float kContactDampingRatio = 10;
+constexpr float kJointDampingRatio = 2;
+
+/// Below this size the stages of a batch are too short to be worth sharing among threads.
+constexpr std::uint32_t kSmallestShared = 1500;
+
+}  // namespace
+
+void BatchSolver::prepare(const StepContext& context, const Batch& batch, ThreadPool& pool) {
+  WorldState& state = context.state;
+  const float h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
+  bodies_.load(state, batch, context.indices, pool);
+  rows_.clear(count_of(batch.bodies));
+  springs_.clear();
+  impacts_.clear();
+  for (const Edge& edge : batch.edges) {
+    const RowRef ref{edge.record, bodies_.index_of(state, edge.a), bodies_.index_of(state, edge.b)};
+    if (edge.bouncy) impacts_.add(state, ref);
+    if (edge.kind == RowKind::StiffSpring) {
+      springs_.add(ref);
+    } else {
+      rows_.add(edge.kind, ref);
+    }
+  }
+  springs_.prepare(bodies_, h, rows_);
+  hand_.prepare(state, batch, bodies_, h);
+  cloths_.prepare(state, batch, context.neighbours, context.cloth_kernels, bodies_, pool);
+  bodies_.seal();
+  rows_.pack(context.kernels);
+  sweep_ = {bodies_.motions.data(),
+            bodies_.attitudes.data(),
+            h,
+            0,
+            1,
+            Softness::of(kContactStiffness / h, kContactDampingRatio, h),
+            Softness::of(kJointStiffness / h, kJointDampingRatio, h)};
+  rows_.run(Pass::Prepare, sweep_, pool);
+}
+
+// All forces for a share of a sub-step. Those of the constraints are taken to be what they last were.
+void BatchSolver::kick(float weight, ThreadPool& pool) {
+  sweep_.weight = weight;
+  bodies_.kick(sweep_.h * weight, pool);
+  springs_.kick(bodies_, sweep_.h * weight);
+  hand_.warm_start(bodies_, weight);
+  rows_.run(Pass::WarmStart, sweep_, pool);
+}
+
+void BatchSolver::drift(const Kernels& kernels, ThreadPool& pool) {
+  pool.run_ranges(count_of(bodies_.motions), 16 * kMaxLanes,
+                  [&](std::uint32_t begin, std::uint32_t end) { kernels.drift(sweep_, begin, end); });
+  sweep_.time += sweep_.h;
+  springs_.measure(bodies_, sweep_.time);
+}
+
+void BatchSolver::relax(ThreadPool& pool) {
+  hand_.solve(bodies_);
+  rows_.run(Pass::Relax, sweep_, pool);
+}
+
+void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool) {
+  rows_.run(Pass::Store, sweep_, pool);
+  springs_.store(sweep_.h);
+  impacts_.store();
+  hand_.store();
+  cloths_.store(state);
+  bodies_.store(state, batch, pool, strayed);
+}
+
+void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPool& pool) {
+  prepare(context, batch, pool);
+  // Slower than 2gh, a bounce would be over within a sub-step.
+  const float slowest_bounce = std::max(2 * glm::length(context.state.gravity()) * sweep_.h, 1e-4F);
+  const Schedule& schedule = batch.schedule;
+  for (std::uint32_t sub_step = 0; sub_step < schedule.sub_steps; ++sub_step) {
+    kick(schedule.verlet && sub_step == 0 ? 0.5F : 1, pool);
+    springs_.damp(bodies_);
+    impacts_.resolve(bodies_, sweep_.h, slowest_bounce);
+    cloths_.advance(bodies_, sweep_.time, pool);
+    hand_.solve(bodies_);
+    rows_.run(Pass::Solve, sweep_, pool);
+    drift(context.kernels, pool);
+    springs_.damp(bodies_);
+    relax(pool);
+  }
+  if (schedule.verlet) {
+    kick(0.5F, pool);
+    relax(pool);
+  }
+  store(context.state, batch, pool);
+}
+
+// A batch that is a large part of the work is shared out colour by colour. The others are each solved whole by one
+// thread, with no barriers and in its own cache.
+void Solver::solve(WorldState& state, std::span<const Batch> batches, const ClothNeighbours& neighbours,
+                   ThreadPool& pool) {
+  while (static_cast<int>(workers_.size()) < pool.size()) workers_.push_back(std::make_unique<BatchSolver>());
+  indices_.resize(state.bodies.slots());
+  for (const std::uint32_t body : state.awake) indices_[body] = kNone;
+  const StepContext context{state, kernels_, cloth_kernels_, neighbours, indices_};
+  const auto work = [](const Batch& batch) { return std::uint64_t{batch.size} * batch.schedule.sub_steps; };
+  std::uint64_t total = 0;
+  for (const Batch& batch : batches) total += work(batch);
+  small_.clear();
+  for (const Batch& batch : batches) {
+    const bool shared = batch.size >= kSmallestShared && work(batch) * 3 * pool.size() > total;
+    if (shared) {
+      workers_[0]->solve(context, batch, pool);
+    } else {
+      small_.push_back(&batch);
+    }
+  }
+  pool.run(count_of(small_), [&](std::uint32_t index, int worker) {
+    workers_[worker]->solve(context, *small_[index], workers_[worker]->alone);
+  });
+  strayed_.clear();
+  for (const auto& worker : workers_) {
+    strayed_.insert(strayed_.end(), worker->strayed.begin(), worker->strayed.end());
+    worker->strayed.clear();
+  }
+  std::sort(strayed_.begin(), strayed_.end());
+}
+
+}  // namespace mulli

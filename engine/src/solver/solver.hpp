@@ -1,0 +1,66 @@
+#pragma once
+
+#include "aggregate/cloth_solver.hpp"
+#include "solver/hand.hpp"
+#include "solver/impacts.hpp"
+#include "solver/rows.hpp"
+#include "solver/springs.hpp"
+
+#include <memory>
+
+namespace mulli {
+
+/// What every batch of a step is given.
+struct StepContext {
+  WorldState& state;
+  const Kernels& kernels;
+  const ClothKernels& cloth_kernels;
+  const ClothNeighbours& neighbours;
+  std::span<std::uint32_t> indices;
+};
+
+/// Takes one batch through a step: one loop of sub-steps on one set of velocities (Catto's Soft Step).
+class BatchSolver {
+ public:
+  void solve(const StepContext& context, const Batch& batch, ThreadPool& pool);
+
+  std::vector<std::uint32_t> strayed;  ///< see BatchBodies::store
+  ThreadPool alone;                    ///< for a batch that one thread solves whole
+
+ private:
+  void prepare(const StepContext& context, const Batch& batch, ThreadPool& pool);
+  void kick(float weight, ThreadPool& pool);
+  void drift(const Kernels& kernels, ThreadPool& pool);
+  void relax(ThreadPool& pool);
+  void store(WorldState& state, const Batch& batch, ThreadPool& pool);
+
+  Sweep sweep_;
+  BatchBodies bodies_;
+  Rows rows_;
+  Springs springs_;
+  Impacts impacts_;
+  Hand hand_;
+  ClothSolver cloths_;
+};
+
+/// Shares the batches of a step among the threads.
+class Solver {
+ public:
+  explicit Solver(SimdTargets targets)
+      : kernels_(choose_kernels(targets)), cloth_kernels_(choose_cloth_kernels(targets)) {}
+
+  void solve(WorldState& state, std::span<const Batch> batches, const ClothNeighbours& neighbours, ThreadPool& pool);
+
+  /// The bodies that went far from where their velocity pointed, in order.
+  [[nodiscard]] const std::vector<std::uint32_t>& strayed() const { return strayed_; }
+
+ private:
+  Kernels kernels_;
+  ClothKernels cloth_kernels_;
+  std::vector<std::unique_ptr<BatchSolver>> workers_;
+  std::vector<std::uint32_t> indices_;
+  std::vector<const Batch*> small_;
+  std::vector<std::uint32_t> strayed_;
+};
+
+}  // namespace mulli

@@ -1,0 +1,86 @@
+#include "solver/springs.hpp"
+
+namespace mulli {
+namespace {
+
+/// Verlet is stable up to ωh = 2, and ω here is an upper bound.
+constexpr float kStiffest = 1.7F;
+
+}  // namespace
+
+void Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
+  any_damping_ = false;
+  if (springs_.empty()) return;
+  stiffness_.assign(bodies.motions.size(), 0);
+  for (const Spring& spring : springs_) {
+    stiffness_[spring.a] += spring.record->stiffness;
+    stiffness_[spring.b] += spring.record->stiffness;
+  }
+  std::size_t kept = 0;
+  for (Spring& spring : springs_) {
+    const JointRecord& record = *spring.record;
+    const float a =
+        point_response(bodies.motions[spring.a].inverse_mass, bodies.attitudes[spring.a].inverse_moments, record.arm_a);
+    const float b =
+        point_response(bodies.motions[spring.b].inverse_mass, bodies.attitudes[spring.b].inverse_moments, record.arm_b);
+    if ((stiffness_[spring.a] * a + stiffness_[spring.b] * b) * h * h > square(kStiffest)) {
+      rows.add(RowKind::StiffSpring, {spring.record, spring.a, spring.b});
+      continue;
+    }
+    // As for a body's damping: exact to second order, and never more than stops the ends.
+    const float x = record.damping * (a + b) * h / 2;
+    spring.drag = record.damping * h / 2 * (1 + x / 2) / (1 + x + x * x / 2);
+    spring.off_centre = record.arm_a != vec3(0) || record.arm_b != vec3(0);
+    any_damping_ = any_damping_ || spring.drag > 0;
+    springs_[kept++] = spring;
+  }
+  springs_.resize(kept);
+  measure(bodies, 0);
+}
+
+void Springs::measure(const BatchBodies& bodies, float time) {
+  for (Spring& spring : springs_) {
+    const JointRecord& record = *spring.record;
+    vec3 span = record.offset + (bodies.motions[spring.b].travel - bodies.motions[spring.a].travel);
+    if (spring.off_centre) {
+      spring.arm_a = bodies.attitudes[spring.a].rotation * record.arm_a;
+      spring.arm_b = bodies.attitudes[spring.b].rotation * record.arm_b;
+      span += spring.arm_b - spring.arm_a;
+    }
+    const float length = glm::length(span);
+    spring.direction = length > 1e-9F ? span * (1 / length) : vec3(0, 1, 0);
+    spring.tension = record.stiffness * (length - record.rest - record.speed * time);
+  }
+}
+
+void Springs::pull(BatchBodies& bodies, const Spring& spring, float impulse) {
+  const vec3 on_a = spring.direction * impulse;
+  if (spring.off_centre) {
+    bodies.push(spring.a, spring.arm_a, on_a);
+    bodies.push(spring.b, spring.arm_b, -on_a);
+    return;
+  }
+  bodies.motions[spring.a].velocity += on_a * bodies.motions[spring.a].inverse_mass;
+  bodies.motions[spring.b].velocity -= on_a * bodies.motions[spring.b].inverse_mass;
+}
+
+void Springs::kick(BatchBodies& bodies, float time) const {
+  for (const Spring& spring : springs_) pull(bodies, spring, spring.tension * time);
+}
+
+void Springs::damp(BatchBodies& bodies) {
+  if (!any_damping_) return;
+  for (Spring& spring : springs_) {
+    const vec3 velocity = spring.off_centre
+                              ? bodies.velocity_at(spring.b, spring.arm_b) - bodies.velocity_at(spring.a, spring.arm_a)
+                              : bodies.motions[spring.b].velocity - bodies.motions[spring.a].velocity;
+    spring.damped = spring.drag * glm::dot(velocity, spring.direction);
+    pull(bodies, spring, spring.damped);
+  }
+}
+
+void Springs::store(float h) const {
+  for (const Spring& spring : springs_) spring.record->loads_low[2] = -(spring.tension + spring.damped / (h / 2));
+}
+
+}  // namespace mulli

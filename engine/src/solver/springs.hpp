@@ -1,0 +1,50 @@
+#pragma once
+
+#include "solver/batch_bodies.hpp"
+#include "solver/rows.hpp"
+
+namespace mulli {
+
+/// At most how fast a point of a body gains speed for each unit of impulse there, 1/kg.
+inline float point_response(float inverse_mass, const vec3& inverse_moments, const vec3& arm) {
+  return inverse_mass + length_squared(arm) * inverse_moments.x;
+}
+
+/// Springs as plain forces. Under velocity Verlet they have their true stiffness and keep their energy, which no
+/// implicit method does. Damping acts for half a sub-step on each side of the move.
+class Springs {
+ public:
+  void clear() { springs_.clear(); }
+  void add(const RowRef& ref) { springs_.push_back({static_cast<JointRecord*>(ref.record), ref.a, ref.b}); }
+
+  /// Hands the springs that are too stiff for the sub-step over to the implicit rows.
+  void prepare(const BatchBodies& bodies, float h, Rows& rows);
+
+  /// `time` is that of the positions, from the start of the step.
+  void measure(const BatchBodies& bodies, float time);
+  void kick(BatchBodies& bodies, float time) const;
+  void damp(BatchBodies& bodies);
+  void store(float h) const;
+
+ private:
+  struct Spring {
+    JointRecord* record = nullptr;
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    bool off_centre = false;
+    vec3 arm_a{0};  ///< in world axes, m
+    vec3 arm_b{0};
+    vec3 direction{0};
+    float tension = 0;  ///< N
+    float drag = 0;     ///< the impulse of half a sub-step for each unit of speed, kg
+    float damped = 0;   ///< the last such impulse, N·s
+  };
+
+  static void pull(BatchBodies& bodies, const Spring& spring, float impulse);
+
+  std::vector<Spring> springs_;
+  std::vector<float> stiffness_;  ///< by body: of all its springs, N/m
+  bool any_damping_ = false;
+};
+
+}  // namespace mulli

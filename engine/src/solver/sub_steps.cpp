@@ -1,0 +1,88 @@
+// A constraint solved once a sub-step is a spring of stiffness about m/h², with m the lighter of its bodies. So each
+// demand on an island is a lowest ω that keeps some error small, and ω·dt gives the sub-steps. Each demand has a
+// budget of constraints × sub-steps, which keeps the cost of an island in proportion to its size.
+#include "solver/sub_steps.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace mulli {
+namespace {
+
+constexpr std::uint32_t kFewest = 4;
+constexpr std::uint32_t kMost = 1024;
+constexpr float kPolishBudget = 6000;  // for what makes a good result better
+constexpr float kNeedBudget = 60000;   // for what would otherwise be plainly wrong
+
+/// The power of two that meets a demand, or the largest that the budget allows.
+std::uint32_t within(float wanted, float budget, std::uint32_t constraints) {
+  const auto bounded = [](float count) { return static_cast<std::uint32_t>(std::clamp(count, 1.0F, float{kMost})); };
+  const float affordable = budget / static_cast<float>(std::max(constraints, 1U));
+  return std::min(std::bit_ceil(bounded(std::ceil(wanted))), std::bit_floor(bounded(affordable)));
+}
+
+/// A body of thickness s under n times its weight sinks by about 2ng/ω², and a column of n buckles when
+/// ω² < g·n³/s (Greenhill's self-weight buckling, with the contacts as the elastic material).
+std::uint32_t for_contacts(const IslandProfile& island, float gravity, float dt, std::uint32_t constraints) {
+  constexpr float kSinkShare = 0.006F;
+  constexpr float kBucklingSafety = 2.5F;
+  const float thickness = 2 * island.sizes / static_cast<float>(island.bodies);
+  const float layers = std::min(1 + (island.top - island.bottom) / thickness, static_cast<float>(island.bodies));
+  const auto against_sinking = [&](float weights) { return weights * gravity / (kSinkShare * island.thinnest); };
+  const float column =
+      std::max(against_sinking(layers), kBucklingSafety * gravity * layers * layers * layers / thickness);
+  const float ratio = island.lightest / island.heaviest;
+  const auto sub_steps = [&](float omega_squared) { return std::sqrt(omega_squared) * dt / kContactStiffness; };
+  return std::max(within(sub_steps(column), kPolishBudget, constraints),
+                  within(sub_steps(against_sinking(ratio)), kNeedBudget, constraints));
+}
+
+/// A swinging chain pulls with about three times its weight. Under that tension T a joint opens by 2T/mω², and a body
+/// between two joints rocks at √(2T·arm/I), which has to be followed.
+std::uint32_t for_joints(const IslandProfile& island, float gravity, float dt, std::uint32_t constraints) {
+  constexpr float kStretchShare = 0.003F;
+  constexpr float kSmoothSubSteps = 32;  // where the softness of a joint no longer costs a pendulum its energy
+  const auto bodies = static_cast<float>(island.bodies);
+  const float pull = 3 * gravity + island.speed_squared / (island.shortest * bodies);
+  const auto sub_steps = [&](float masses) {
+    const float against_stretch = std::sqrt(2 * pull * masses / (kStretchShare * island.shortest)) / kJointStiffness;
+    return std::max(against_stretch, 2 * std::sqrt(2 * pull * masses * island.turning)) * dt;
+  };
+  const float ratio = island.lightest / island.heaviest;
+  const float polish = std::max(sub_steps(bodies + ratio), kSmoothSubSteps * 59 * dt);
+  const float need = std::sqrt(1 - 1 / ratio) * sub_steps(ratio);
+  return std::max(within(polish, kPolishBudget, constraints), within(need, kNeedBudget, constraints));
+}
+
+/// Verlet's energy swings by (ωh)²/4, and it is stable up to ωh = 2.
+std::uint32_t for_springs(const IslandProfile& island, float dt, std::uint32_t constraints) {
+  return std::max(within(std::sqrt(island.lively_squared) * dt / 0.2F, 4 * kPolishBudget, constraints),
+                  within(std::sqrt(island.spring_squared) * dt, 2 * kNeedBudget, constraints));
+}
+
+}  // namespace
+
+void IslandProfile::add(const Body& body, float height) {
+  ++bodies;
+  lightest = std::max(lightest, body.inverse_mass);
+  heaviest = std::min(heaviest, body.inverse_mass);
+  thinnest = std::min(thinnest, body.size);
+  sizes += body.size;
+  bottom = std::min(bottom, height);
+  top = std::max(top, height);
+  speed_squared = std::max(speed_squared, length_squared(body.velocity));
+  if (body.tumbles()) tumble_squared = std::max(tumble_squared, length_squared(body.angular_velocity));
+}
+
+Schedule choose_schedule(const IslandProfile& island, float gravity, float dt) {
+  constexpr float kTurnInSubStep = 0.1F;  // rad
+  const std::uint32_t constraints = island.contacts + island.joints + island.springs + island.cloth_points / 4;
+  std::uint32_t count = std::max(kFewest, island.cloth_sub_steps);
+  count = std::max(count, within(std::sqrt(island.tumble_squared) * dt / kTurnInSubStep, kPolishBudget, constraints));
+  if (island.contacts > 0) count = std::max(count, for_contacts(island, gravity, dt, constraints));
+  if (island.joints > 0) count = std::max(count, for_joints(island, gravity, dt, constraints));
+  if (island.springs > 0) count = std::max(count, for_springs(island, dt, constraints));
+  return {count, island.cloth_points == 0 && (!island.loaded || island.springs > 0)};
+}
+
+}  // namespace mulli

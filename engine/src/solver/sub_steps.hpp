@@ -1,0 +1,51 @@
+#pragma once
+
+#include "rigid/body.hpp"
+#include "solver/edge.hpp"
+
+namespace mulli {
+
+/// Contacts and joints are springs of angular frequency ω = this / h. One iteration a sub-step bears no more.
+inline constexpr float kContactStiffness = 1.2F;
+inline constexpr float kJointStiffness = 1.5F;
+
+/// What an island's choice of sub-steps rests on.
+struct IslandProfile {
+  std::uint32_t bodies = 0;
+  std::uint32_t contacts = 0;
+  std::uint32_t joints = 0;  ///< with rods and cables
+  std::uint32_t springs = 0;
+  std::uint32_t cloth_points = 0;
+  std::uint32_t cloth_sub_steps = 0;
+  float lightest = 0;     ///< inverse mass, 1/kg
+  float heaviest = kFar;  ///< inverse mass, 1/kg
+  float thinnest = kFar;  ///< half thickness, m
+  float sizes = 0;        ///< sum of half thicknesses, m
+  float bottom = kFar;    ///< along gravity, m
+  float top = -kFar;
+  float speed_squared = 0;   ///< the highest, m²/s²
+  float tumble_squared = 0;  ///< the highest spin of a body with unequal moments, 1/s²
+  float shortest = kFar;     ///< rod, or arm of a joint, m
+  float turning = 0;         ///< the highest mass × arm / moment of inertia of a jointed body, 1/m
+  float spring_squared = 0;  ///< the highest ω² of a spring, 1/s²
+  float lively_squared = 0;  ///< the same among springs with little damping
+  bool loaded = false;       ///< a contact bore a force in the last step
+  bool anchored = false;     ///< touches or is tied to something fixed
+  bool restless = false;     ///< moved by a hand, a muscle or a kinematic body
+
+  void add(const Body& body, float height);
+};
+
+/// How an island is stepped. Islands that agree on this can share a batch.
+struct Schedule {
+  std::uint32_t sub_steps = 4;
+  /// Velocity Verlet: half a kick at each end of the step, so that velocities belong to the positions' instant.
+  /// Bodies that only rest on each other gain nothing from the extra sweeps.
+  bool verlet = true;
+
+  friend bool operator==(const Schedule&, const Schedule&) = default;
+};
+
+Schedule choose_schedule(const IslandProfile& island, float gravity, float dt);
+
+}  // namespace mulli

@@ -1,0 +1,202 @@
+// The bounds here lie far outside the range in which results are promised. They keep squares and inverses finite.
+#include "world/checks.hpp"
+
+#include <fmt/core.h>
+
+namespace mulli {
+namespace {
+
+constexpr double kFarthest = 1e7;  // m
+constexpr double kFastest = 1e5;   // m/s or rad/s
+constexpr double kLargest = 1e15;
+constexpr double kSmallestMass = 1e-9;  // kg
+constexpr double kSmallestSize = 1e-5;  // m
+constexpr double kLargestSize = 1e5;    // m
+
+void check_amount(const char* field, double value) { check_between(field, value, 0, kLargest); }
+
+void check_strength(const char* field, float value) {
+  if (!(value > 0)) throw Error(field, fmt::format("must be more than 0, but is {:g}", value));
+}
+
+void check_range(const char* field, const Range& range, double low, double high) {
+  check_between(field, range.min, low, high);
+  check_between(field, range.max, low, high);
+  if (range.min > range.max)
+    throw Error(field, fmt::format("the least, {:g}, is above the most, {:g}", range.min, range.max));
+}
+
+void check_direction(const char* field, const vec3& direction) {
+  check_vector(field, direction, kLargest);
+  if (length_squared(direction) < 1e-20F) throw Error(field, "has no length, and so no direction");
+}
+
+void check_color(const std::optional<Color>& color) {
+  for (int channel = 0; color && channel < 3; ++channel) check_between("color", (*color)[channel], 0, 1);
+}
+
+template <class Def>
+void check_matter(const Def& def) {
+  check_position("position", def.position);
+  check_vector("velocity", def.velocity, kFastest);
+  check_between("friction", def.friction, 0, 1000);
+  check_between("restitution", def.restitution, 0, 1);
+  check_color(def.color);
+}
+
+template <class T, class Tag>
+std::uint32_t slot_in(const Pool<T>& pool, Id<Tag> id, const char* field) {
+  if (!pool.contains(id)) throw Error(field, id ? "the handle is stale: it has been removed" : "the handle is null");
+  return id.index;
+}
+
+}  // namespace
+
+void check_between(const char* field, double value, double low, double high) {
+  // The bounds are met by their nearest single-precision numbers too.
+  if (value >= low - 1e-7 * std::abs(low) && value <= high + 1e-7 * std::abs(high)) return;
+  throw Error(field, fmt::format("must be from {:g} to {:g}, but is {:g}", low, high, value));
+}
+
+void check_vector(const char* field, const dvec3& value, double largest) {
+  for (int axis = 0; axis < 3; ++axis) check_between(field, value[axis], -largest, largest);
+}
+
+void check_position(const char* field, const dvec3& value) { check_vector(field, value, kFarthest); }
+
+quat unit_rotation(const char* field, const quat& rotation) {
+  const float size = glm::length(rotation);
+  if (!(size > 1e-6F && size < 1e6F)) throw Error(field, "is not a rotation: a quaternion needs a length near 1");
+  return std::abs(size - 1) < 2e-6F ? rotation : rotation / size;
+}
+
+void check(const WorldDef& def) {
+  check_vector("gravity", def.gravity, kFastest);
+  check_between("rate", def.rate, 1, 100000);
+  check_vector("wind", def.wind, 1000);
+}
+
+void check(const BodyDef& def) {
+  check_matter(def);
+  check_vector("angular_velocity", def.angular_velocity, kFastest);
+  if (def.mass) check_between("mass", *def.mass, kSmallestMass, kLargest);
+  check_between("density", def.density, 1e-6, 1e9);
+  check_between("rolling_resistance", def.rolling_resistance, 0, 1000);
+  check_between("linear_damping", def.linear_damping, 0, 1e6);
+  check_between("angular_damping", def.angular_damping, 0, 1e6);
+  check_between("gravity_scale", def.gravity_scale, -1000, 1000);
+  if (std::holds_alternative<Mesh>(def.shape) && def.type != BodyType::Static) {
+    throw Error("shape", "a mesh needs a static body; for one that moves, use a hull or a compound");
+  }
+}
+
+void check(const JointDef& def) {
+  if (def.a == def.b) throw Error("b", "a joint needs two different bodies");
+  if (def.frames) {
+    check_position("frames", def.frames->a.position);
+    check_position("frames", def.frames->b.position);
+  } else {
+    check_position("anchor", def.anchor);
+    check_direction("axis", def.axis);
+  }
+  const double farthest = def.type == JointType::Slider ? kLargestSize : 3.1416;
+  if (def.limits) check_range("limits", *def.limits, -farthest, farthest);
+  if (def.cone) check_between("cone", *def.cone, 0, 3.1416);
+  check_between("rest", def.rest, -farthest, farthest);
+  check_between("motor_speed", def.motor_speed, -kFastest, kFastest);
+  check_amount("motor_force", def.motor_force);
+  check_amount("stiffness", def.stiffness);
+  check_amount("damping", def.damping);
+  check_strength("break_force", def.break_force);
+}
+
+void check(const ParticleDef& def) {
+  check_matter(def);
+  check_between("mass", def.mass, kSmallestMass, kLargest);
+  check_between("radius", def.radius, kSmallestSize, kLargestSize);
+  check_amount("drag", def.drag);
+}
+
+void check(const LinkDef& def) {
+  if (def.a == def.b) throw Error("b", "a link needs two different ends");
+  check_vector("anchor_a", def.anchor_a, kLargestSize);
+  check_vector("anchor_b", def.anchor_b, kLargestSize);
+  if (def.length) check_between("length", *def.length, 0, 4 * kFarthest);
+  check_amount("stiffness", def.stiffness);
+  check_amount("damping", def.damping);
+  check_strength("break_force", def.break_force);
+  check_between("muscle_amplitude", def.muscle_amplitude, 0, 1);
+  check_between("muscle_frequency", def.muscle_frequency, 0, 1000);
+  check_between("muscle_phase", def.muscle_phase, 0, 1);
+  check_between("radius", def.radius, kSmallestSize, kLargestSize);
+  check_color(def.color);
+}
+
+void check(const ClothDef& def) {
+  check_position("origin", def.origin);
+  check_between("u", glm::length(def.u), 1e-3, kLargestSize);
+  check_between("v", glm::length(def.v), 1e-3, kLargestSize);
+  if (glm::length(glm::cross(glm::normalize(def.u), glm::normalize(def.v))) < 0.01F) {
+    throw Error("v", "is parallel to u, so the cloth has no area");
+  }
+  check_between("resolution", def.resolution.x, 2, 1024);
+  check_between("resolution", def.resolution.y, 2, 1024);
+  check_between("mass", def.mass, 1e-6, 1e9);
+  check_between("friction", def.friction, 0, 1000);
+  check_between("shear", def.shear, 0, 1);
+  check_between("bending", def.bending, 0, 1);
+  check_between("air_drag", def.air_drag, 0, 100);
+  check_strength("tear_force", def.tear_force);
+  check_color(def.color);
+  const auto check_inside = [](const char* field, const glm::ivec2& place, const glm::ivec2& size) {
+    if (place.x >= 0 && place.y >= 0 && place.x < size.x && place.y < size.y) return;
+    throw Error(field,
+                fmt::format("[{}, {}] is not between [0, 0] and [{}, {}]", place.x, place.y, size.x - 1, size.y - 1));
+  };
+  for (const glm::ivec2& pin : def.pins) check_inside("pins", pin, def.resolution);
+  for (const glm::ivec2& cell : def.torn) check_inside("torn", cell, def.resolution - 1);
+  for (const ClothClip& clip : def.clips) {
+    check_inside("clips", clip.point, def.resolution);
+    check_vector("clips", clip.anchor.value_or(vec3(0)), kLargestSize);
+  }
+  const std::size_t count = static_cast<std::size_t>(def.resolution.x) * def.resolution.y;
+  for (const auto& [field, values] : {std::pair{"points", &def.points}, std::pair{"velocities", &def.velocities}}) {
+    if (!values->empty() && values->size() != count) {
+      throw Error(field, fmt::format("has {} entries, but the resolution gives {} points", values->size(), count));
+    }
+    for (const vec3& value : *values) check_position(field, value);
+  }
+}
+
+void check(const EmitterDef& def) {
+  check_position("position", def.position);
+  check_between("rate", def.rate, 0, 1e8);
+  check_direction("direction", def.direction);
+  check_between("spread", def.spread, 0, 3.1416);
+  check_range("speed", def.speed, 0, kFastest);
+  check_range("life", def.life, 1e-3, 1e6);
+  check_range("size", def.size, kSmallestSize, kLargestSize);
+  check_color(def.color);
+  check_between("gravity_scale", def.gravity_scale, -1000, 1000);
+  check_between("drag", def.drag, 0, 1e6);
+  check_between("restitution", def.restitution, 0, 1);
+  check_between("cap", def.cap, 0, 2e7);
+  check_between("clock", def.clock, 0, 1e9);
+}
+
+std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field) {
+  if (state.bodies[slot_in(state.bodies, id, field)].particle) throw Error(field, "the handle is not a body's");
+  return id.index;
+}
+
+std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field) {
+  if (!state.bodies[slot_in(state.bodies, id, field)].particle) throw Error(field, "the handle is not a particle's");
+  return id.index;
+}
+
+std::uint32_t slot_of(const WorldState& state, JointId id) { return slot_in(state.joints, id, "joint"); }
+std::uint32_t slot_of(const WorldState& state, LinkId id) { return slot_in(state.links, id, "link"); }
+std::uint32_t slot_of(const WorldState& state, ClothId id) { return slot_in(state.cloths, id, "cloth"); }
+std::uint32_t slot_of(const WorldState& state, EmitterId id) { return slot_in(state.emitters, id, "emitter"); }
+
+}  // namespace mulli

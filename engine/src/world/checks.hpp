@@ -1,0 +1,33 @@
+#pragma once
+
+#include "world/state.hpp"
+
+#include <string>
+
+namespace mulli {
+
+/// Each throws Error, naming the field, for a definition that the engine cannot simulate.
+void check(const WorldDef& def);
+void check(const BodyDef& def);
+void check(const JointDef& def);
+void check(const ParticleDef& def);
+void check(const LinkDef& def);
+void check(const ClothDef& def);
+void check(const EmitterDef& def);
+
+void check_between(const char* field, double value, double low, double high);
+void check_vector(const char* field, const dvec3& value, double largest);
+void check_position(const char* field, const dvec3& value);
+
+/// Scaled to length 1, unless it is that already to rounding: so a saved rotation reads back as it was.
+quat unit_rotation(const char* field, const quat& rotation);
+
+/// The slot of a handle. Throws Error for one that is stale.
+std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field = "body");
+std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field = "particle");
+std::uint32_t slot_of(const WorldState& state, JointId id);
+std::uint32_t slot_of(const WorldState& state, LinkId id);
+std::uint32_t slot_of(const WorldState& state, ClothId id);
+std::uint32_t slot_of(const WorldState& state, EmitterId id);
+
+}  // namespace mulli

@@ -1,0 +1,227 @@
+#include "world/particle_pairs.hpp"
+
+#include "world/attachments.hpp"
+#include "world/sleep.hpp"
+
+namespace mulli {
+namespace {
+
+constexpr std::uint32_t kChunk = 256;
+constexpr std::uint32_t kBlock = 16;  // particles that share one query of the broad phase
+constexpr std::size_t kMostShared = 24;
+
+std::uint32_t owner_of(const Contact& contact) { return contact.body_b; }
+std::uint32_t owner_of(const GrainContact& contact) { return contact.b; }
+
+/// The first of a particle's contacts in the last step that matches.
+template <class Record, class Matches>
+const Record* recall(const ContactsByParticle<Record>& contacts, std::uint32_t particle, const Matches& matches) {
+  if (particle >= contacts.first.size()) return nullptr;
+  const std::vector<Record>& all = contacts.records;
+  for (std::size_t at = contacts.first[particle]; at < all.size() && owner_of(all[at]) == particle; ++at) {
+    if (matches(all[at])) return &all[at];
+  }
+  return nullptr;
+}
+
+void inherit_loads(GrainContact& contact, const ContactsByParticle<GrainContact>& earlier) {
+  if (const auto* same = recall(earlier, contact.b, [&](const GrainContact& old) { return old.a == contact.a; })) {
+    contact.force = same->force;
+    contact.friction_force = same->friction_force;
+  } else if (const auto* other =
+                 recall(earlier, contact.a, [&](const GrainContact& old) { return old.a == contact.b; })) {
+    contact.force = other->force;
+    contact.friction_force = -other->friction_force;
+  }
+}
+
+bool may_meet(const WorldState& state, std::uint32_t a, std::uint32_t b) {
+  const Body& first = state.bodies[a];
+  return (state.is_awake(a) || state.is_awake(b)) && (first.dynamic() || state.bodies[b].dynamic()) && first.collide &&
+         !first.sensor && may_collide(state, a, b);
+}
+
+/// A contact of the general kind, with a body or with a particle that bounces. Returns whether it has a point.
+bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t collider, std::uint32_t particle,
+                 std::vector<Contact>& contacts) {
+  const Contact* earlier = recall(state.particle_contacts, particle, [&](const Contact& old) {
+    return old.body_a == other && old.collider_a == collider;
+  });
+  Contact contact = earlier != nullptr ? *earlier : Contact{};
+  contact.body_a = other;
+  contact.body_b = particle;
+  contact.collider_a = collider;
+  const Body& a = state.bodies[other];
+  const Body& b = state.bodies[particle];
+  const Part ball_a{make_sphere(a.size)};
+  const Part ball_b{make_sphere(b.size)};
+  const Solid solid =
+      collider == kNone ? Solid{a, ball_a} : Solid{a, state.colliders[collider].part, state.colliders[collider].lever};
+  measure(contact, solid, {b, ball_b}, state.contact_settings());
+  if (contact.count > 0) contacts.push_back(contact);
+  return contact.count > 0;
+}
+
+void note_sleepers(const WorldState& state, std::uint32_t a, std::uint32_t b, std::vector<std::uint32_t>& sleepers) {
+  for (const std::uint32_t body : {a, b}) {
+    if (state.bodies[body].sleeping_island != kNone) sleepers.push_back(body);
+  }
+}
+
+template <class Record>
+void place_records(const std::vector<Record>& found, std::uint32_t first, ContactsByParticle<Record>& contacts) {
+  for (std::uint32_t index = count_of(found); index-- > 0;) {
+    contacts.records[first + index] = found[index];
+    contacts.first[owner_of(found[index])] = first + index;
+  }
+}
+
+}  // namespace
+
+void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
+  const ContactSettings settings = state.contact_settings();
+  balls_.clear();
+  state.bodies.each([&](std::uint32_t slot) {
+    const Body& body = state.bodies[slot];
+    if (!body.particle || !body.collide) return;
+    if (balls_.empty()) origin_ = body.position;
+    const vec3 half_way = body.velocity * (settings.dt / 2);
+    const float radius = body.size + glm::length(half_way) + contact_margin(body.size, settings) / 2;
+    balls_.push_back({vec3(body.position - origin_) + half_way, radius, slot});
+  });
+  grid_.build(balls_);
+  grains_.resize(balls_.size());
+  pool.run_ranges(count_of(grains_), 1024, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin; index < end; ++index) {
+      const std::uint32_t slot = grid_.sorted()[index].item;
+      const Body& body = state.bodies[slot];
+      const bool awake = state.is_awake(slot);
+      const bool unfiltered = body.attachments == 0 && body.groups != 0 && body.collides_with == kAllGroups;
+      grains_[index] = {body.position - origin_,
+                        body.size,
+                        body.velocity * settings.dt,
+                        body.friction,
+                        slot,
+                        awake,
+                        awake && unfiltered && body.restitution == 0};
+    }
+  });
+}
+
+void ParticlePairs::meet_particles(std::uint32_t index, const WorldState& state, const ContactSettings& settings,
+                                   Chunk& chunk) const {
+  const Grain& b = grains_[index];
+  grid_.each_smaller_neighbour(index, [&](std::uint32_t other) {
+    const Grain& a = grains_[other];
+    const vec3 travel = b.travel - a.travel;
+    const float radii = a.radius + b.radius;
+    vec3 apart = b.start - a.start;
+    const float closing = -glm::dot(apart, travel);
+    const float speed_squared = length_squared(travel);
+    const float nearest = closing > 0 ? std::min(closing / speed_squared, 1.0F) : 0;
+    const float least = length_squared(apart + nearest * travel);
+    if (least > square(radii + contact_margin(std::min(a.radius, b.radius), settings))) return;
+    if (!a.plain || !b.plain) {
+      if (!may_meet(state, a.slot, b.slot)) return;
+      const bool bounces = state.bodies[a.slot].restitution > 0 || state.bodies[b.slot].restitution > 0;
+      if (bounces && !add_contact(state, a.slot, kNone, b.slot, chunk.contacts)) return;
+      note_sleepers(state, a.slot, b.slot, chunk.sleepers);
+      if (bounces) return;
+    }
+    // The normal is the one at the first touch, or else at the nearest approach.
+    const float discriminant = closing * closing - speed_squared * (length_squared(apart) - radii * radii);
+    const float when = closing > 0 && discriminant > 0
+                           ? std::clamp((closing - std::sqrt(discriminant)) / speed_squared, 0.0F, 1.0F)
+                           : nearest;
+    float touching = radii;
+    if (settings.planar) {
+      touching = std::sqrt(std::max(radii * radii - square(apart.z), 0.0F));
+      apart.z = 0;
+    }
+    const vec3 normal = normalize_or(apart + when * travel, vec3(0, 1, 0));
+    GrainContact contact{
+        normal, glm::dot(apart, normal) - touching, vec3(0), 0, std::sqrt(a.friction * b.friction), a.slot, b.slot};
+    inherit_loads(contact, state.grain_contacts);
+    chunk.grains.push_back(contact);
+  });
+}
+
+void ParticlePairs::meet_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state,
+                                const BroadPhase& broad_phase, Chunk& chunk) const {
+  const ContactSettings settings = state.contact_settings();
+  const auto box_of = [&](std::uint32_t index) {
+    const Grain& grain = grains_[index];
+    const Aabb here = grown({grain.start, grain.start}, grain.radius + contact_margin(grain.radius, settings));
+    return placed(swept(here, grain.travel), origin_);
+  };
+  const auto query = [&](const Aabb& box) {
+    chunk.colliders.clear();
+    broad_phase.query(box, chunk.colliders);
+    std::sort(chunk.colliders.begin(), chunk.colliders.end());
+  };
+  std::array<Aabb, kBlock> boxes;
+  Aabb all = box_of(begin);
+  for (std::uint32_t index = begin; index < end; ++index) all = merged(all, boxes[index - begin] = box_of(index));
+  query(all);
+  const bool shared = chunk.colliders.size() <= kMostShared;
+  for (std::uint32_t index = begin; index < end; ++index) {
+    meet_particles(index, state, settings, chunk);
+    if (!shared) query(boxes[index - begin]);
+    const std::uint32_t particle = grains_[index].slot;
+    for (const std::uint32_t collider : chunk.colliders) {
+      const std::uint32_t body = state.colliders[collider].owner.index;
+      if (overlaps(state.colliders[collider].fat, boxes[index - begin]) && may_meet(state, body, particle) &&
+          add_contact(state, body, collider, particle, chunk.contacts)) {
+        note_sleepers(state, body, particle, chunk.sleepers);
+      }
+    }
+  }
+}
+
+void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, ThreadPool& pool) {
+  chunk_count_ = 0;
+  if (state.particles == 0 || state.awake.empty()) return;
+  sort(state, pool);
+  chunk_count_ = (count_of(grains_) + kChunk - 1) / kChunk;
+  if (chunks_.size() < chunk_count_) chunks_.resize(chunk_count_);
+  pool.run_ranges(count_of(grains_), kChunk, [&](std::uint32_t begin, std::uint32_t end) {
+    Chunk& chunk = chunks_[begin / kChunk];
+    chunk.grains.clear();
+    chunk.contacts.clear();
+    chunk.sleepers.clear();
+    for (; begin < end; begin += kBlock) meet_bodies(begin, std::min(begin + kBlock, end), state, broad_phase, chunk);
+  });
+  for (std::uint32_t chunk = 0; chunk < chunk_count_; ++chunk) {
+    for (const std::uint32_t body : chunks_[chunk].sleepers) wake(state, body);
+  }
+}
+
+void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
+  glm::uvec2 total(0);
+  for (std::uint32_t index = 0; index < chunk_count_; ++index) {
+    chunks_[index].place = total;
+    total += glm::uvec2(chunks_[index].grains.size(), chunks_[index].contacts.size());
+  }
+  edges_.resize(total.x + total.y);
+  // While everything sleeps the last contacts are kept, to be drawn and to warm-start the first step awake.
+  if (state.awake.empty() && state.particles > 0) return;
+  state.grain_contacts.records.resize(total.x);
+  state.particle_contacts.records.resize(total.y);
+  state.grain_contacts.first.resize(state.bodies.slots());
+  state.particle_contacts.first.resize(state.bodies.slots());
+  pool.run(chunk_count_, [&](std::uint32_t index, int) {
+    const Chunk& chunk = chunks_[index];
+    place_records(chunk.grains, chunk.place.x, state.grain_contacts);
+    place_records(chunk.contacts, chunk.place.y, state.particle_contacts);
+    for (std::uint32_t at = chunk.place.x; at < chunk.place.x + chunk.grains.size(); ++at) {
+      GrainContact& contact = state.grain_contacts.records[at];
+      edges_[at] = {&contact, contact.a, contact.b, RowKind::Grain, true, contact.force > 0};
+    }
+    for (std::uint32_t at = chunk.place.y; at < chunk.place.y + chunk.contacts.size(); ++at) {
+      Contact& contact = state.particle_contacts.records[at];
+      edges_[total.x + at] = patch_edge(contact, contact.body_a, contact.body_b);
+    }
+  });
+}
+
+}  // namespace mulli

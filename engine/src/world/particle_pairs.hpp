@@ -1,0 +1,58 @@
+#pragma once
+
+#include "collision/broad_phase.hpp"
+#include "core/thread_pool.hpp"
+#include "particles/grid.hpp"
+#include "solver/edge.hpp"
+#include "world/state.hpp"
+
+namespace mulli {
+
+/// Finds what each particle may hit in a step: other particles through the cell-sorted grid, bodies through the
+/// broad phase.
+class ParticlePairs {
+ public:
+  /// Also wakes the islands that are touched, after which it has to run again.
+  void find(WorldState& state, const BroadPhase& broad_phase, ThreadPool& pool);
+
+  /// Makes the contacts that were found the state's own, and lists them for the solver.
+  void commit(WorldState& state, ThreadPool& pool);
+
+  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
+
+ private:
+  /// What the search needs of a particle, in the grid's order.
+  struct Grain {
+    vec3 start{0};  ///< from the origin, m
+    float radius = 0;
+    vec3 travel{0};
+    float friction = 0;
+    std::uint32_t slot = 0;
+    bool awake = false;
+    bool plain = false;  ///< awake, with no bounce, filter or link
+  };
+
+  struct alignas(64) Chunk {
+    std::vector<GrainContact> grains;
+    std::vector<Contact> contacts;
+    std::vector<std::uint32_t> colliders;
+    std::vector<std::uint32_t> sleepers;
+    glm::uvec2 place{0};  ///< of its grains and contacts among all
+  };
+
+  void sort(const WorldState& state, ThreadPool& pool);
+  void meet_particles(std::uint32_t index, const WorldState& state, const ContactSettings& settings,
+                      Chunk& chunk) const;
+  void meet_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state, const BroadPhase& broad_phase,
+                   Chunk& chunk) const;
+
+  dvec3 origin_{0};
+  std::vector<GridBall> balls_;
+  CellGrid grid_;
+  std::vector<Grain> grains_;
+  std::vector<Chunk> chunks_;
+  std::uint32_t chunk_count_ = 0;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace mulli

@@ -1,0 +1,118 @@
+#include "world/simulation.hpp"
+
+#include "core/float_mode.hpp"
+#include "world/attachments.hpp"
+#include "world/sleep.hpp"
+
+#include <chrono>
+
+namespace mulli {
+namespace {
+
+/// Adds the time of its own life to a total.
+class Stopwatch {
+ public:
+  explicit Stopwatch(double& total_ms) : total_ms_(total_ms) {}
+  ~Stopwatch() { total_ms_ += std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  double& total_ms_;
+  Clock::time_point start_ = Clock::now();
+};
+
+void clear(Events& events) {
+  events.begin.clear();
+  events.end.clear();
+  events.hits.clear();
+  events.broken_joints.clear();
+  events.broken_links.clear();
+}
+
+}  // namespace
+
+void Simulation::step() {
+  if (!pool_) pool_ = std::make_unique<ThreadPool>(threads_ > 0 ? threads_ : available_cores());
+  [[maybe_unused]] const FloatMode mode;
+  stats = {};
+  const Stopwatch watch(stats.total_ms);
+  clear(state.events);
+  apply_edits();
+  collide();
+  solve();
+  pairs_.report(state, *pool_);
+  if (state.settings.sleep) put_to_sleep(state, islands_);
+  strain_attachments(state, islands_.joints(), islands_.links());
+  ++state.step_count;
+}
+
+void Simulation::apply_edits() {
+  if (state.grab) {
+    const auto* point = std::get_if<ClothPoint>(&state.grab->target);
+    point != nullptr ? wake_cloth(state, point->cloth.index) : wake(state, grabbed_body(*state.grab));
+  }
+  wake_disturbed(state, *broad_phase);
+  Pairs::purge(state);
+}
+
+// What is touched wakes and has pairs of its own, so the search repeats until nothing more wakes.
+void Simulation::collide() {
+  {
+    const Stopwatch watch(stats.broad_phase_ms);
+    pairs_.update_boxes(state, *broad_phase, *pool_);
+  }
+  std::uint32_t measured = 0;
+  for (std::uint32_t asleep = kNone; asleep != state.sleeping.count();) {
+    asleep = state.sleeping.count();
+    {
+      const Stopwatch watch(stats.broad_phase_ms);
+      pairs_.find(state, *broad_phase, *pool_);
+    }
+    const Stopwatch watch(stats.narrow_phase_ms);
+    pairs_.measure_from(std::exchange(measured, count_of(state.contacts)), state, *pool_);
+    if (asleep != state.sleeping.count()) continue;
+    particle_pairs_.find(state, *broad_phase, *pool_);
+    cloth_neighbours_.find(state, *broad_phase);
+  }
+  const Stopwatch watch(stats.narrow_phase_ms);
+  pairs_.bind_edges(state);
+  particle_pairs_.commit(state, *pool_);
+}
+
+void Simulation::solve() {
+  const Stopwatch watch(stats.solver_ms);
+  islands_.build(state, pairs_.edges(), particle_pairs_.edges(), cloth_neighbours_);
+  solver_.solve(state, islands_.batches(), cloth_neighbours_, *pool_);
+  move_kinematic_bodies();
+  tunnel_guard_.check(state, *broad_phase, solver_.strayed());
+  stats.awake = count_of(state.awake);
+  stats.pairs = count_of(pairs_.edges()) + count_of(particle_pairs_.edges());
+  stats.contacts = islands_.contact_count();
+  stats.islands = islands_.count();
+  for (const Batch& batch : islands_.batches()) stats.sub_steps = std::max(stats.sub_steps, batch.schedule.sub_steps);
+}
+
+void Simulation::move_kinematic_bodies() {
+  for (const std::uint32_t slot : islands_.kinematic_bodies()) {
+    Body& body = state.bodies[slot];
+    body.travel = body.velocity * state.dt();
+    body.position += dvec3(body.velocity) / double{state.settings.rate};
+    if (body.angular_velocity != vec3(0)) {
+      body.rotation = glm::normalize(rotation_by(body.angular_velocity * state.dt()) * body.rotation);
+    }
+    body.moved = true;
+  }
+}
+
+void Simulation::rebuild_broad_phase() {
+  broad_phase = make_broad_phase(state.settings.broad_phase);
+  state.colliders.each([&](std::uint32_t slot) {
+    if (!state.colliders[slot].removed) broad_phase->insert(slot, state.colliders[slot].fat);
+  });
+}
+
+void Simulation::set_threads(int count) {
+  if (std::exchange(threads_, count) != count) pool_.reset();
+}
+
+}  // namespace mulli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "solver/solver.hpp"
+#include "world/islands.hpp"
+#include "world/pairs.hpp"
+#include "world/particle_pairs.hpp"
+#include "world/tunnelling.hpp"
+
+namespace mulli {
+
+/// A world's state, and the machinery that steps it. Nothing in the machinery has a say in the result.
+class Simulation {
+ public:
+  void step();
+
+  /// After the state has been replaced, or another kind has been chosen.
+  void rebuild_broad_phase();
+  void set_threads(int count);
+
+  WorldState state;
+  std::unique_ptr<BroadPhase> broad_phase;
+  StepStats stats;
+
+ private:
+  void apply_edits();
+  void collide();
+  void solve();
+  void move_kinematic_bodies();
+
+  SimdTargets simd_ = allowed_simd_targets();
+  int threads_ = 0;
+  std::unique_ptr<ThreadPool> pool_;
+  Pairs pairs_;
+  ParticlePairs particle_pairs_;
+  ClothNeighbours cloth_neighbours_;
+  Islands islands_;
+  Solver solver_{simd_};
+  TunnelGuard tunnel_guard_;
+};
+
+struct World::Impl : Simulation {};
+
+}  // namespace mulli

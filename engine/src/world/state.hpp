@@ -1,0 +1,96 @@
+#pragma once
+
+#include <mulli/world.hpp>
+
+#include "aggregate/cloth.hpp"
+#include "aggregate/link.hpp"
+#include "core/pair_counts.hpp"
+#include "rigid/contact.hpp"
+#include "rigid/joint.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace mulli {
+
+/// An island at rest, with the contacts that it will wake with.
+struct SleepingIsland {
+  std::vector<std::uint32_t> bodies;
+  std::vector<std::uint32_t> cloths;
+  std::vector<Contact> contacts;
+};
+
+/// Particles' contacts are found afresh in each step, and grouped by `b`, which is a particle.
+template <class Record>
+struct ContactsByParticle {
+  std::vector<Record> records;
+  std::vector<std::uint32_t> first;  ///< by body slot; out of date for a particle that has none
+};
+
+struct Grab {
+  Target target;
+  vec3 arm{0};     ///< from the centre of mass, in the body's axes, m
+  dvec3 goal{0};   ///< m
+  float mass = 0;  ///< of all that is tied to the target, kg
+  vec3 force{0};   ///< N
+};
+
+struct Emitter {
+  EmitterDef def;
+};
+
+/// Everything that decides what happens next. A snapshot is a copy of it.
+struct WorldState {
+  WorldDef settings;
+  std::uint64_t step_count = 0;
+  std::uint64_t epoch_step = 0;  ///< when the rate was last set
+  double epoch_time = 0;         ///< s
+
+  Pool<Body> bodies;  ///< and particles
+  std::vector<BodyDetails> details;
+  Pool<Collider> colliders;
+  Pool<Joint> joints;
+  Pool<Link> links;
+  Pool<Cloth> cloths;
+  Pool<Emitter> emitters;
+  std::optional<Grab> grab;
+
+  std::vector<std::uint32_t> awake;        ///< dynamic bodies, and kinematic ones that move
+  std::vector<std::uint32_t> awake_index;  ///< by body slot: its place in `awake`, or none
+  Pool<SleepingIsland> sleeping;
+
+  std::vector<Contact> contacts;  ///< all but those of sleeping islands
+  PairCounts pairs;               ///< of colliders that have a contact
+  PairCounts touches;             ///< of bodies: how many of their contacts touch
+  ContactsByParticle<Contact> particle_contacts;
+  ContactsByParticle<GrainContact> grain_contacts;
+  std::uint32_t particles = 0;
+
+  // Left by edits for the next step.
+  std::vector<std::uint32_t> moved_colliders;
+  std::vector<std::uint32_t> removed_colliders;
+  std::vector<Aabb> disturbed;  ///< places where things have to wake and look for pairs
+  bool contacts_stale = false;  ///< surfaces, filters or poses have changed
+
+  Events events;
+
+  [[nodiscard]] float dt() const { return 1 / settings.rate; }
+  [[nodiscard]] double time() const {
+    return epoch_time + static_cast<double>(step_count - epoch_step) / settings.rate;
+  }
+  [[nodiscard]] bool is_awake(std::uint32_t body) const { return awake_index[body] != kNone; }
+
+  [[nodiscard]] vec3 gravity() const { return settings.planar ? vec3(vec2(settings.gravity), 0) : settings.gravity; }
+
+  [[nodiscard]] ContactSettings contact_settings() const {
+    return {dt(), glm::length(gravity()) * dt() * dt(), static_cast<std::uint32_t>(step_count), settings.contacts,
+            settings.planar};
+  }
+
+  [[nodiscard]] Target target(std::uint32_t body) const {
+    if (bodies[body].particle) return bodies.id<ParticleId>(body);
+    return bodies.id<BodyId>(body);
+  }
+};
+
+}  // namespace mulli
