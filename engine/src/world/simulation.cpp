@@ -43,6 +43,7 @@ void Simulation::step() {
   pairs_.report(state, *pool_);
   if (state.settings.sleep) put_to_sleep(state, islands_);
   strain_attachments(state, islands_.joints(), islands_.links());
+  step_effects();
   ++state.step_count;
 }
 
@@ -102,6 +103,13 @@ void Simulation::move_kinematic_bodies() {
     }
     body.moved = true;
   }
+}
+
+void Simulation::step_effects() {
+  const Stopwatch watch(stats.effects_ms);
+  const EffectSettings settings{1.0 / state.settings.rate, state.gravity(), state.settings.planar};
+  const Scenery scenery{state.bodies, state.colliders, *broad_phase};
+  state.emitters.each([&](std::uint32_t slot) { effects_.step(state.emitters[slot], settings, scenery, *pool_); });
 }
 
 void Simulation::rebuild_broad_phase() {

@@ -26,6 +26,7 @@ class Simulation {
   void collide();
   void solve();
   void move_kinematic_bodies();
+  void step_effects();
 
   SimdTargets simd_ = allowed_simd_targets();
   int threads_ = 0;
@@ -36,6 +37,7 @@ class Simulation {
   Islands islands_;
   Solver solver_{simd_};
   TunnelGuard tunnel_guard_;
+  Effects effects_{simd_};
 };
 
 struct World::Impl : Simulation {};

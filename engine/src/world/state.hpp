@@ -5,6 +5,7 @@
 #include "aggregate/cloth.hpp"
 #include "aggregate/link.hpp"
 #include "core/pair_counts.hpp"
+#include "particles/effects.hpp"
 #include "rigid/contact.hpp"
 #include "rigid/joint.hpp"
 
@@ -33,10 +34,6 @@ struct Grab {
   dvec3 goal{0};   ///< m
   float mass = 0;  ///< of all that is tied to the target, kg
   vec3 force{0};   ///< N
-};
-
-struct Emitter {
-  EmitterDef def;
 };
 
 /// Everything that decides what happens next. A snapshot is a copy of it.

@@ -89,6 +89,7 @@ std::uint64_t World::hash() const {
   });
   hasher.add(std::uint64_t{state.joints.count()} << 32 | state.links.count());
   state.cloths.each([&](std::uint32_t slot) { state.cloths[slot].add_to(hasher); });
+  state.emitters.each([&](std::uint32_t slot) { state.emitters[slot].add_to(hasher); });
   return hasher.value();
 }
 

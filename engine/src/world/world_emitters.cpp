@@ -13,11 +13,11 @@ EmitterDef World::get(EmitterId id) const { return impl_->state.emitters[slot_of
 
 void World::set(EmitterId id, const EmitterDef& def) {
   check(def);
-  impl_->state.emitters[slot_of(impl_->state, id)].def = def;
+  impl_->state.emitters[slot_of(impl_->state, id)].redefine(def);
 }
 
 void World::remove(EmitterId id) { impl_->state.emitters.erase(slot_of(impl_->state, id)); }
 
-EffectView World::effects(EmitterId id) const { return {get(id).position}; }
+EffectView World::effects(EmitterId id) const { return impl_->state.emitters[slot_of(impl_->state, id)].view(); }
 
 }  // namespace mulli
