@@ -21,6 +21,7 @@ using JointId = Id<struct JointTag>;
 using ParticleId = Id<struct ParticleTag>;
 using LinkId = Id<struct LinkTag>;
 using ClothId = Id<struct ClothTag>;
+using HairId = Id<struct HairTag>;
 using EmitterId = Id<struct EmitterTag>;
 
 /// Point (i, j) of a cloth has the index j * resolution.x + i.

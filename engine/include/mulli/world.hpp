@@ -5,6 +5,7 @@
 #include <mulli/emitter.hpp>
 #include <mulli/error.hpp>
 #include <mulli/events.hpp>
+#include <mulli/hair.hpp>
 #include <mulli/ids.hpp>
 #include <mulli/joint.hpp>
 #include <mulli/link.hpp>
@@ -85,6 +86,7 @@ class World {
   ParticleId add(const ParticleDef& def);
   LinkId add(const LinkDef& def);
   ClothId add(const ClothDef& def);
+  HairId add(const HairDef& def);
   EmitterId add(const EmitterDef& def);
 
   /// The definition that would make the thing as it is now.
@@ -93,6 +95,7 @@ class World {
   [[nodiscard]] ParticleDef get(ParticleId id) const;
   [[nodiscard]] LinkDef get(LinkId id) const;
   [[nodiscard]] ClothDef get(ClothId id) const;
+  [[nodiscard]] HairDef get(HairId id) const;
   [[nodiscard]] EmitterDef get(EmitterId id) const;
 
   /// Changes any field, and wakes the thing and what it touches.
@@ -101,14 +104,16 @@ class World {
   void set(ParticleId id, const ParticleDef& def);
   void set(LinkId id, const LinkDef& def);
   void set(ClothId id, const ClothDef& def);
+  void set(HairId id, const HairDef& def);
   void set(EmitterId id, const EmitterDef& def);
 
-  /// Joints, links and a grab go with the thing they hold.
+  /// Joints, links, hair and a grab go with the thing they hold.
   void remove(BodyId id);
   void remove(JointId id);
   void remove(ParticleId id);
   void remove(LinkId id);
   void remove(ClothId id);
+  void remove(HairId id);
   void remove(EmitterId id);
 
   template <class Tag>
@@ -130,6 +135,8 @@ class World {
   [[nodiscard]] float tension(LinkId id) const;                    ///< negative when it pushes, N
   [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const;  ///< by ClothPoint index, m
   [[nodiscard]] std::vector<glm::uvec3> triangles(ClothId id) const;  ///< of the points
+  [[nodiscard]] std::vector<glm::dvec3> points(HairId id) const;      ///< strand after strand, roots first, m
+  [[nodiscard]] bool asleep(HairId id) const;
   [[nodiscard]] EffectView effects(EmitterId id) const;
   [[nodiscard]] std::vector<ContactPoint> contacts() const;
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mulli/ids.hpp>
+#include <mulli/math.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mulli {
+
+/// Strands that grow from a patch of a body's surface. Each keeps its length and springs back to its rest shape.
+/// Point j of strand i has the index i × resolution + j, and point 0 is the root.
+struct HairDef {
+  std::string name;
+  BodyId body;  ///< the hair goes when the body does
+  int strands = 500;
+  int resolution = 12;       ///< points on each strand, from 3 to 32
+  float length = 0.3F;       ///< m
+  glm::vec3 crown{0, 1, 0};  ///< from the centre of mass toward the middle of the patch, in the body's axes
+  float spread = 1.2F;       ///< from the crown to the edge of the patch, rad; π covers the body
+  glm::vec3 comb{0};         ///< the way it is brushed, in the body's axes; at a length of 1 it lies nearly flat
+  float curls = 0;           ///< turns along a strand at rest
+  float stiffness = 0.2F;    ///< about the share of its length that a strand holds up on Earth, from 0 to 3
+  float mass = 0.1F;         ///< in all, kg
+  float friction = 0.3F;
+  float air_drag = 1;  ///< 1 is that of a lock of real hair, 0 a vacuum
+  std::optional<Color> color;
+  /// The state, in world axes; both empty for hair in its rest shape that moves with its body.
+  std::vector<glm::vec3> points;      ///< each from its strand's root, m
+  std::vector<glm::vec3> velocities;  ///< m/s; those of the roots are not read
+};
+
+}  // namespace mulli
