@@ -31,6 +31,7 @@ struct ClothDef {
   float friction = 0.5F;
   float shear = 0.3F;             ///< from 0, a net, to 1, paper
   float bending = 0.1F;           ///< from 0, silk, to 1, leather
+  float damping = 0.5F;           ///< of a body that lands on it while it is pinned: from 0, a trampoline, to 1, a sack
   float air_drag = 0.25F;         ///< 1 is the lift and drag of real air, 0 a vacuum
   float tear_force = kUnlimited;  ///< on one thread between two points, N
   std::optional<Color> color;

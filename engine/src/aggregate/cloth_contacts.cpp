@@ -13,6 +13,9 @@ constexpr std::uint32_t kTile = 8;
 /// Cloth that finds itself inside a solid comes out no faster than this, m/s.
 constexpr float kPushOut = 0.5F;
 
+/// At a `damping` of 1, a pinned cloth lets go of a body that it throws back faster than 1 over this, s/m.
+constexpr float kHysteresis = 4;
+
 struct Nearest {
   vec3 weights;
   SurfaceDistance surface;
@@ -109,6 +112,10 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
   const Cloth& cloth = *sheet.cloth;
   thickness_ = cloth.thickness();
   spacing_ = cloth.spacing();
+  const bool pinned =
+      !cloth.def.pins.empty() || std::any_of(cloth.def.clips.begin(), cloth.def.clips.end(),
+                                             [&](const ClothClip& clip) { return !state.is_awake(clip.body.index); });
+  hysteresis_ = pinned ? kHysteresis * cloth.def.damping : 0;
   solids_.clear();
   for (const Obstacle& obstacle : obstacles) {
     const Body& body = state.bodies[obstacle.body];
@@ -142,6 +149,17 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
   }
 }
 
+// Real threads give back less than they take (Hunt and Crossley's damping, in proportion to the force). The difference
+// goes into the pins, so a loose cloth, which has to keep momentum, has none.
+void ClothContacts::push_back(const Solid& solid, const vec3& arm, const vec3& impulse, BatchBodies& bodies) const {
+  float share = 1;
+  if (hysteresis_ > 0) {
+    const float yielding = glm::dot(bodies.velocity_at(solid.index, arm), normalize_or(impulse, vec3(0)));
+    share = std::clamp(1 - hysteresis_ * yielding, 0.0F, 1.0F);
+  }
+  bodies.push(solid.index, arm, impulse * share);
+}
+
 void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies& bodies) const {
   const Solid& solid = solids_[contact.solid];
   const Cloth& cloth = *sheet.cloth;
@@ -173,7 +191,7 @@ void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies
   const float mass = 1 / (cloth.inverse_mass[contact.place] + body_response(bodies, solid.index, arm));
   contact.push = depth * mass;
   sheet.next.add(contact.place, move * (mass * cloth.inverse_mass[contact.place]));
-  bodies.push(solid.index, arm, move * (-mass / sheet.h));
+  push_back(solid, arm, move * (-mass / sheet.h), bodies);
 }
 
 void ClothContacts::solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& bodies) const {
@@ -203,7 +221,7 @@ void ClothContacts::solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& 
   if (depth <= 0 || (!solid.yields && response * cloth.point_mass() < 0.05F)) return;
   const vec3 push = contact_move(motion, normal, depth, solid.friction) / response;
   for (int corner = 0; corner < 3; ++corner) sheet.next.add(at[corner], push * shares[corner]);
-  if (solid.yields) bodies.push(solid.index, arm, -push / sheet.h);
+  if (solid.yields) push_back(solid, arm, -push / sheet.h, bodies);
 }
 
 // What does not yield comes last: a cloth that is pinched ends up against the floor, not under it.

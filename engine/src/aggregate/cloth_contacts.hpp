@@ -65,6 +65,7 @@ class ClothContacts {
   static void search(const Cloth& cloth, const glm::uvec2& first, const glm::uvec2& last, float reach,
                      const Solid& solid, std::uint32_t index, Tile& tile);
   void search_tile(const WorldState& state, const Cloth& cloth, const glm::uvec2& first, Tile& tile) const;
+  void push_back(const Solid& solid, const vec3& arm, const vec3& impulse, BatchBodies& bodies) const;
   void solve_point(PointContact& contact, Sheet& sheet, BatchBodies& bodies) const;
   void solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& bodies) const;
 
@@ -72,6 +73,7 @@ class ClothContacts {
   std::vector<Tile> tiles_;
   std::vector<std::uint32_t> busy_;  ///< the tiles that have contacts
   float thickness_ = 0;              ///< m
+  float hysteresis_ = 0;             ///< s/m
   float spacing_ = 0;                ///< m
 };
 

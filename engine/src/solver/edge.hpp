@@ -1,8 +1,16 @@
 #pragma once
 
+#include "rigid/contact.hpp"
 #include "solver/kernels.hpp"
 
 namespace mulli {
+
+/// Whether a contact is also resolved as an impact, which is exact but is not done in SIMD lanes.
+enum class Blow : std::uint8_t {
+  None,
+  Dull,   ///< a hit with no bounce: worth it in a small island
+  Sharp,  ///< it bounces, or is hit too hard for the contact rows to stop it cleanly
+};
 
 /// A constraint between two bodies, named by their slots: all that islands and colours need to know of it.
 struct Edge {
@@ -12,19 +20,24 @@ struct Edge {
   RowKind kind = RowKind::Point;
   bool active = false;
   bool loaded = false;  ///< a contact that bore a force in the last step
-  bool bouncy = false;
+  Blow blow = Blow::None;
 
   [[nodiscard]] bool is_contact() const { return kind >= RowKind::Grain; }
 };
 
-inline Edge patch_edge(Patch& patch, std::uint32_t a, std::uint32_t b) {
-  return {&patch,
-          a,
-          b,
-          patch.count > 1 ? RowKind::Manifold : RowKind::Point,
-          patch.count > 0,
-          patch.load() > 0,
-          patch.restitution > 0};
+inline Edge contact_edge(Contact& contact, float dt) {
+  // Speeds are measured against the slop, which is about a hundredth of the thinner solid.
+  const float advance = contact.approach * dt;
+  const Blow blow = contact.restitution > 0 || advance > 200 * contact.slop ? Blow::Sharp
+                    : advance > 2 * contact.slop                            ? Blow::Dull
+                                                                            : Blow::None;
+  return {static_cast<Patch*>(&contact),
+          contact.body_a,
+          contact.body_b,
+          contact.count > 1 ? RowKind::Manifold : RowKind::Point,
+          contact.count > 0,
+          contact.load() > 0,
+          blow};
 }
 
 }  // namespace mulli

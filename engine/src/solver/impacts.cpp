@@ -9,7 +9,7 @@ constexpr std::uint32_t kMaxSweeps = 100;
 constexpr int kMaxIterations = 64;
 
 /// The points of a patch that meet at one instant. A manifold is one impact, not four.
-struct Blow {
+struct Meeting {
   int count = 0;
   float time = 0;  ///< from the start of the sub-step, s
   std::array<vec3, 4> arm_a{};
@@ -26,7 +26,7 @@ float time_of_impact(float gap, float speed, float acceleration, float h) {
 }
 
 /// Solves j ≥ 0, Kj ≥ wanted, by Gauss-Seidel. For one point this is the textbook's j = −(1 + e)·v / (n·K·n).
-std::array<float, 4> normal_impulses(const Blow& blow, const BatchBodies& bodies, std::uint32_t a, std::uint32_t b,
+std::array<float, 4> normal_impulses(const Meeting& blow, const BatchBodies& bodies, std::uint32_t a, std::uint32_t b,
                                      const vec3& normal) {
   const mat3 inertia_a = bodies.attitudes[a].inverse_inertia();
   const mat3 inertia_b = bodies.attitudes[b].inverse_inertia();
@@ -83,7 +83,7 @@ bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h, float threshold)
   const bool disturbed = struck_[pair.a] + struck_[pair.b] > 0;
   std::array<float, 4> gaps{};
   std::array<float, 4> speeds{};
-  Blow blow{0, kFar};
+  Meeting blow{0, kFar};
   for (int i = 0; i < contact.count; ++i) {
     const vec3 lever_a = glm::cross(contact.arm_a + contact.offset(i), n);
     const vec3 lever_b = glm::cross(contact.arm_b + contact.offset(i), n);

@@ -88,8 +88,10 @@ HWY_INLINE Wide push(Wide& impulse, Wide gap, Wide speed, Wide mass, const Softn
   const Wide speculative = mass * (speed + gap * (1 / h));
   Wide excess;
   if constexpr (kPass == Pass::Solve) {
-    const Wide bias = max(gap * soft.bias_rate, -kMaxPushOut);
-    excess = select(apart, speculative, mass * soft.mass_scale * (speed + bias) + impulse * soft.impulse_scale);
+    // The limit is on the speed that is left once the load is borne, so it never limits the load.
+    const Wide soft_mass = mass * soft.mass_scale;
+    const Wide spring = max(soft_mass * gap * soft.bias_rate + impulse * soft.impulse_scale, soft_mass * -kMaxPushOut);
+    excess = select(apart, speculative, soft_mass * speed + spring);
   } else {
     excess = select(apart, max(speculative, 0.0F), mass * speed);
   }

@@ -22,7 +22,7 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   impacts_.clear();
   for (const Edge& edge : batch.edges) {
     const RowRef ref{edge.record, bodies_.index_of(state, edge.a), bodies_.index_of(state, edge.b)};
-    if (edge.bouncy) impacts_.add(state, ref);
+    if (edge.blow == Blow::Sharp) impacts_.add(state, ref);
     if (edge.kind == RowKind::StiffSpring) {
       springs_.add(ref);
     } else {

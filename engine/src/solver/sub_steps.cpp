@@ -40,7 +40,7 @@ std::uint32_t for_contacts(const IslandProfile& island, float gravity, float dt,
 /// A swinging chain pulls with about three times its weight. Under that tension T a joint opens by 2T/mω², and a body
 /// between two joints rocks at √(2T·arm/I), which has to be followed.
 std::uint32_t for_joints(const IslandProfile& island, float gravity, float dt, std::uint32_t constraints) {
-  constexpr float kStretchShare = 0.003F;
+  constexpr float kStretchShare = 0.001F;
   constexpr float kSmoothSubSteps = 32;  // where the softness of a joint no longer costs a pendulum its energy
   const auto bodies = static_cast<float>(island.bodies);
   const float pull = 3 * gravity + island.speed_squared / (island.shortest * bodies);

@@ -145,6 +145,7 @@ void check(const ClothDef& def) {
   check_between("friction", def.friction, 0, 1000);
   check_between("shear", def.shear, 0, 1);
   check_between("bending", def.bending, 0, 1);
+  check_between("damping", def.damping, 0, 1);
   check_between("air_drag", def.air_drag, 0, 100);
   check_strength("tear_force", def.tear_force);
   check_color(def.color);

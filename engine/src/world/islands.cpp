@@ -14,6 +14,9 @@ namespace {
 /// few enough to stay in the second-level cache for all their sub-steps.
 constexpr std::uint32_t kBatchSize = 700;
 
+/// In a larger island, or one with joints, a blow is shared by so many that its pair alone says little.
+constexpr std::uint32_t kFewBodies = 4;
+
 std::uint32_t edge_count(const IslandProfile& profile) { return profile.contacts + profile.joints + profile.springs; }
 
 void set_length(JointRecord& record, const Link& link, float dt) {
@@ -232,7 +235,12 @@ void Islands::fill_batches(const WorldState& state) {
       cloths_[place.z++] = node - first_cloth_;
     }
   }
-  each_edge([&](const Edge& edge) { edges_[places_[islands_[island_of(state, edge)].batch].y++] = edge; });
+  each_edge([&](const Edge& edge) {
+    const Island& island = islands_[island_of(state, edge)];
+    Edge& placed = edges_[places_[island.batch].y++] = edge;
+    if (edge.blow == Blow::Dull && island.profile.bodies <= kFewBodies && island.profile.joints == 0)
+      placed.blow = Blow::Sharp;
+  });
 }
 
 void Islands::build(WorldState& state, std::span<const Edge> contacts, std::span<const Edge> particle_contacts,

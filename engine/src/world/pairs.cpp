@@ -154,7 +154,7 @@ void Pairs::measure_from(std::uint32_t first, WorldState& state, ThreadPool& poo
   changes_.collect(pool, first, count_of(state.contacts), 128, [&](std::uint32_t index, auto& changes, int) {
     Contact& contact = state.contacts[index];
     if (!refresh(contact, state, settings)) changes.push_back({index, true});
-    edges_[index] = patch_edge(contact, contact.body_a, contact.body_b);
+    edges_[index] = contact_edge(contact, settings.dt);
     if (contact.count == 0 || state.sleeping.empty()) return;
     const auto sleeps = [&](std::uint32_t body) { return state.bodies[body].sleeping_island != kNone; };
     const bool pushed = state.is_awake(contact.body_a) || state.is_awake(contact.body_b);

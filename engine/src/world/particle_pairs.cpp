@@ -219,7 +219,7 @@ void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
     }
     for (std::uint32_t at = chunk.place.y; at < chunk.place.y + chunk.contacts.size(); ++at) {
       Contact& contact = state.particle_contacts.records[at];
-      edges_[total.x + at] = patch_edge(contact, contact.body_a, contact.body_b);
+      edges_[total.x + at] = contact_edge(contact, state.dt());
     }
   });
 }
