@@ -20,6 +20,7 @@ using BodyId = Id<struct BodyTag>;
 using JointId = Id<struct JointTag>;
 using ParticleId = Id<struct ParticleTag>;
 using LinkId = Id<struct LinkTag>;
+using AggregateId = Id<struct AggregateTag>;
 using ClothId = Id<struct ClothTag>;
 using HairId = Id<struct HairTag>;
 using EmitterId = Id<struct EmitterTag>;

@@ -34,7 +34,7 @@ struct LinkDef {
   float muscle_amplitude = 0;
   float muscle_frequency = 1;  ///< Hz
   double muscle_phase = 0;     ///< turns, from 0 to 1
-  bool collide = false;        ///< whether the link itself hits things
+  bool collide = false;        ///< whether the link itself hits bodies and particles, with the surface of `a`
   float radius = 0.02F;        ///< m
   /// Whether the two ends collide with each other. Left out: true when an end is a body.
   std::optional<bool> collide_connected;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mulli/aggregate.hpp>
 #include <mulli/body.hpp>
 #include <mulli/cloth.hpp>
 #include <mulli/emitter.hpp>
@@ -85,6 +86,7 @@ class World {
   JointId add(const JointDef& def);
   ParticleId add(const ParticleDef& def);
   LinkId add(const LinkDef& def);
+  AggregateId add(const AggregateDef& def);
   ClothId add(const ClothDef& def);
   HairId add(const HairDef& def);
   EmitterId add(const EmitterDef& def);
@@ -94,6 +96,7 @@ class World {
   [[nodiscard]] JointDef get(JointId id) const;
   [[nodiscard]] ParticleDef get(ParticleId id) const;
   [[nodiscard]] LinkDef get(LinkId id) const;
+  [[nodiscard]] AggregateDef get(AggregateId id) const;
   [[nodiscard]] ClothDef get(ClothId id) const;
   [[nodiscard]] HairDef get(HairId id) const;
   [[nodiscard]] EmitterDef get(EmitterId id) const;
@@ -103,6 +106,7 @@ class World {
   void set(JointId id, const JointDef& def);
   void set(ParticleId id, const ParticleDef& def);
   void set(LinkId id, const LinkDef& def);
+  void set(AggregateId id, const AggregateDef& def);
   void set(ClothId id, const ClothDef& def);
   void set(HairId id, const HairDef& def);
   void set(EmitterId id, const EmitterDef& def);
@@ -112,6 +116,7 @@ class World {
   void remove(JointId id);
   void remove(ParticleId id);
   void remove(LinkId id);
+  void remove(AggregateId id);
   void remove(ClothId id);
   void remove(HairId id);
   void remove(EmitterId id);
@@ -137,6 +142,7 @@ class World {
   [[nodiscard]] std::vector<glm::uvec3> triangles(ClothId id) const;  ///< of the points
   [[nodiscard]] std::vector<glm::dvec3> points(HairId id) const;      ///< strand after strand, roots first, m
   [[nodiscard]] bool asleep(HairId id) const;
+  [[nodiscard]] std::vector<glm::uvec3> triangles(AggregateId id) const;  ///< of the particles of a blob or jelly
   [[nodiscard]] EffectView effects(EmitterId id) const;
   [[nodiscard]] std::vector<ContactPoint> contacts() const;
 

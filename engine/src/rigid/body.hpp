@@ -63,6 +63,7 @@ struct BodyDetails {
   float mass = 0;  ///< kg
   float drag = 0;  ///< N·s/m
   std::optional<Color> color;
+  std::uint32_t aggregate = kNone;
   std::vector<std::uint32_t> joints;
   std::vector<std::uint32_t> links;
 };

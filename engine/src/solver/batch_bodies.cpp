@@ -54,7 +54,7 @@ bool write_back(Body& body, const Motion& motion, const Attitude& attitude, cons
 
 }  // namespace
 
-void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<std::uint32_t> indices,
+void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<const std::uint32_t> indices,
                        ThreadPool& pool) {
   indices_ = indices;
   motions.resize(batch.bodies.size() + 1);
@@ -65,9 +65,7 @@ void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<st
   const vec3 gravity = state.gravity();
   pool.run_ranges(count_of(batch.bodies), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin + 1; index <= end; ++index) {
-      const std::uint32_t slot = batch.bodies[index - 1];
-      const Body& body = state.bodies[slot];
-      indices_[slot] = index;
+      const Body& body = state.bodies[batch.bodies[index - 1]];
       motions[index] = {body.velocity, body.inverse_mass, body.angular_velocity};
       attitudes[index] = attitude_of(body, planar);
       loads_[index] = {body.acceleration(gravity), body.linear_damping,

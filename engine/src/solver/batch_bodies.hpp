@@ -11,13 +11,18 @@ namespace mulli {
 /// on it, so that no two batches, and no two lanes, share one.
 class BatchBodies {
  public:
-  /// `indices` is by body slot, and is shared by the batches, each of which writes its own bodies' places.
-  void load(const WorldState& state, const Batch& batch, std::span<std::uint32_t> indices, ThreadPool& pool);
+  /// `indices` is by body slot: the index of each awake dynamic body in its own batch.
+  void load(const WorldState& state, const Batch& batch, std::span<const std::uint32_t> indices, ThreadPool& pool);
 
   /// For a body slot, or none for the world. Makes the copy of a kinematic body.
   std::uint32_t index_of(const WorldState& state, std::uint32_t body) {
     if (body == kNone || !state.is_awake(body)) return 0;
     return indices_[body] != kNone ? indices_[body] : copy_kinematic(state.bodies[body]);
+  }
+
+  [[nodiscard]] bool holds(const Batch& batch, std::uint32_t body) const {
+    const std::uint32_t place = indices_[body] - 1;
+    return place < batch.bodies.size() && batch.bodies[place] == body;
   }
 
   /// Pads the arrays to whole lanes. No body may be added after this.
@@ -63,7 +68,7 @@ class BatchBodies {
 
   std::uint32_t copy_kinematic(const Body& body);
 
-  std::span<std::uint32_t> indices_;
+  std::span<const std::uint32_t> indices_;
   std::vector<Load> loads_;
   ChunkResults<std::uint32_t> strayed_;
 };

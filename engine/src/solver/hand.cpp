@@ -20,7 +20,7 @@ void Hand::prepare(WorldState& state, const Batch& batch, BatchBodies& bodies, f
   grab_ = nullptr;
   if (!state.grab) return;
   const std::uint32_t slot = grabbed_body(*state.grab);
-  if (std::find(batch.bodies.begin(), batch.bodies.end(), slot) == batch.bodies.end()) return;
+  if (slot == kNone || !bodies.holds(batch, slot)) return;
   const Body& body = state.bodies[slot];
   grab_ = &*state.grab;
   body_ = bodies.index_of(state, slot);

@@ -23,6 +23,9 @@ struct Softness {
   }
 };
 
+/// Overlap is undone no faster than this, m/s.
+inline constexpr float kMaxPushOut = 3;
+
 /// What a sweep over constraints works on. Body 0 stands for everything that is fixed, and is never written.
 struct Sweep {
   Motion* motions = nullptr;
@@ -45,13 +48,14 @@ enum class RowKind : std::uint8_t {
   Weld,
   Grain,
   Point,
-  Manifold
+  Manifold,
+  LinkContact,  ///< has no kernel: see LinkRows
 };
 inline constexpr std::size_t kRowKinds = 11;
 
 /// One constraint in one lane. A lane that only pads its bundle has a = b = 0.
 struct RowRef {
-  void* record = nullptr;  ///< a Patch, GrainContact or JointRecord, by kind
+  void* record = nullptr;  ///< a Patch, GrainContact, JointRecord or LinkContact, by kind
   std::uint32_t a = 0;
   std::uint32_t b = 0;
 };

@@ -75,30 +75,7 @@ HWY_INLINE WideSymmetric load_inverse_inertia(const Sweep& sweep, const RowRef* 
           gather(attitudes, &Attitude::inverse_inertia_off).xyz};
 }
 
-/// Overlap is undone no faster than this, m/s.
-inline constexpr float kMaxPushOut = 3;
-
-/// Updates the impulse of a row that can only push, and returns the change.
-///
-/// Across a gap the row is speculative: it allows just the speed that closes the gap. When relaxing it only takes
-/// impulse back there, so that an impact in the next sub-step still finds the speed of approach.
-template <Pass kPass>
-HWY_INLINE Wide push(Wide& impulse, Wide gap, Wide speed, Wide mass, const Softness& soft, float h) {
-  const Mask apart = gap > 0.0F;
-  const Wide speculative = mass * (speed + gap * (1 / h));
-  Wide excess;
-  if constexpr (kPass == Pass::Solve) {
-    // The limit is on the speed that is left once the load is borne, so it never limits the load.
-    const Wide soft_mass = mass * soft.mass_scale;
-    const Wide spring = max(soft_mass * gap * soft.bias_rate + impulse * soft.impulse_scale, soft_mass * -kMaxPushOut);
-    excess = select(apart, speculative, soft_mass * speed + spring);
-  } else {
-    excess = select(apart, max(speculative, 0.0F), mass * speed);
-  }
-  const Wide change = -min(excess, impulse);
-  impulse += change;
-  return change;
-}
+#include "solver/push.inc"
 
 template <class Bundle, Pass kPass>
 HWY_FLATTEN void run_pass(const Sweep& shared, const Bundles& bundles) {

@@ -20,7 +20,12 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   rows_.clear(count_of(batch.bodies));
   springs_.clear();
   impacts_.clear();
+  link_rows_.clear();
   for (const Edge& edge : batch.edges) {
+    if (edge.kind == RowKind::LinkContact) {
+      link_rows_.add(state, *static_cast<LinkContact*>(edge.record), bodies_, h);
+      continue;
+    }
     const RowRef ref{edge.record, bodies_.index_of(state, edge.a), bodies_.index_of(state, edge.b)};
     if (edge.blow == Blow::Sharp) impacts_.add(state, ref);
     if (edge.kind == RowKind::StiffSpring) {
@@ -30,6 +35,7 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
     }
   }
   springs_.prepare(bodies_, h, rows_);
+  gas_.prepare(state, batch, bodies_);
   hand_.prepare(state, batch, bodies_, h);
   cloths_.prepare(state, batch, context.neighbours, context.cloth_kernels, bodies_, pool);
   bodies_.seal();
@@ -49,6 +55,8 @@ void BatchSolver::kick(float weight, ThreadPool& pool) {
   sweep_.weight = weight;
   bodies_.kick(sweep_.h * weight, pool);
   springs_.kick(bodies_, sweep_.h * weight);
+  gas_.kick(bodies_, sweep_.h * weight);
+  link_rows_.warm_start(bodies_, weight);
   hand_.warm_start(bodies_, weight);
   rows_.run(Pass::WarmStart, sweep_, pool);
 }
@@ -60,14 +68,16 @@ void BatchSolver::drift(const Kernels& kernels, ThreadPool& pool) {
   springs_.measure(bodies_, sweep_.time);
 }
 
-void BatchSolver::relax(ThreadPool& pool) {
+void BatchSolver::constrain(Pass pass, ThreadPool& pool) {
   hand_.solve(bodies_);
-  rows_.run(Pass::Relax, sweep_, pool);
+  link_rows_.solve(pass, bodies_, sweep_);
+  rows_.run(pass, sweep_, pool);
 }
 
 void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool) {
   rows_.run(Pass::Store, sweep_, pool);
   springs_.store(sweep_.h);
+  link_rows_.store(bodies_, sweep_.h);
   impacts_.store();
   hand_.store();
   cloths_.store(state);
@@ -84,15 +94,14 @@ void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPo
     springs_.damp(bodies_);
     impacts_.resolve(bodies_, sweep_.h, slowest_bounce);
     cloths_.advance(bodies_, sweep_.time, pool);
-    hand_.solve(bodies_);
-    rows_.run(Pass::Solve, sweep_, pool);
+    constrain(Pass::Solve, pool);
     drift(context.kernels, pool);
     springs_.damp(bodies_);
-    relax(pool);
+    constrain(Pass::Relax, pool);
   }
   if (schedule.verlet) {
     kick(0.5F, pool);
-    relax(pool);
+    constrain(Pass::Relax, pool);
   }
   store(context.state, batch, pool);
 }
@@ -104,6 +113,9 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   while (static_cast<int>(workers_.size()) < pool.size()) workers_.push_back(std::make_unique<BatchSolver>());
   indices_.resize(state.bodies.slots());
   for (const std::uint32_t body : state.awake) indices_[body] = kNone;
+  for (const Batch& batch : batches) {
+    for (std::uint32_t index = 0; index < batch.bodies.size(); ++index) indices_[batch.bodies[index]] = index + 1;
+  }
   const StepContext context{state, kernels_, cloth_kernels_, neighbours, indices_};
   const auto work = [](const Batch& batch) { return std::uint64_t{batch.size} * batch.schedule.sub_steps; };
   std::uint64_t total = 0;

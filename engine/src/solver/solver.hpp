@@ -1,8 +1,10 @@
 #pragma once
 
 #include "aggregate/cloth_solver.hpp"
+#include "aggregate/gas.hpp"
 #include "solver/hand.hpp"
 #include "solver/impacts.hpp"
+#include "solver/link_rows.hpp"
 #include "solver/rows.hpp"
 #include "solver/springs.hpp"
 
@@ -16,7 +18,7 @@ struct StepContext {
   const Kernels& kernels;
   const ClothKernels& cloth_kernels;
   const ClothNeighbours& neighbours;
-  std::span<std::uint32_t> indices;
+  std::span<const std::uint32_t> indices;
 };
 
 /// Takes one batch through a step: one loop of sub-steps on one set of velocities (Catto's Soft Step).
@@ -31,13 +33,15 @@ class BatchSolver {
   void prepare(const StepContext& context, const Batch& batch, ThreadPool& pool);
   void kick(float weight, ThreadPool& pool);
   void drift(const Kernels& kernels, ThreadPool& pool);
-  void relax(ThreadPool& pool);
+  void constrain(Pass pass, ThreadPool& pool);
   void store(WorldState& state, const Batch& batch, ThreadPool& pool);
 
   Sweep sweep_;
   BatchBodies bodies_;
   Rows rows_;
   Springs springs_;
+  Gas gas_;
+  LinkRows link_rows_;
   Impacts impacts_;
   Hand hand_;
   ClothSolver cloths_;

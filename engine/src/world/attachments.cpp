@@ -116,6 +116,7 @@ std::uint32_t attach(WorldState& state, const Joint& joint) {
 
 std::uint32_t attach(WorldState& state, const Link& link) {
   const std::uint32_t slot = state.links.insert(link);
+  state.colliding_links += link.def.collide ? 1 : 0;
   set_tied(state, ends_of(link), &BodyDetails::links, slot, true);
   return slot;
 }
@@ -125,6 +126,7 @@ void reattach(WorldState& state, std::uint32_t slot, const Joint& joint) {
 }
 
 void reattach(WorldState& state, std::uint32_t slot, const Link& link) {
+  state.colliding_links += (link.def.collide ? 1 : 0) - (state.links[slot].def.collide ? 1 : 0);
   replace(state, state.links[slot], link, &BodyDetails::links, slot);
 }
 
@@ -135,6 +137,10 @@ void remove_joint(WorldState& state, std::uint32_t slot) {
 
 void remove_link(WorldState& state, std::uint32_t slot) {
   set_tied(state, ends_of(state.links[slot]), &BodyDetails::links, slot, false);
+  if (state.links[slot].def.collide) {
+    --state.colliding_links;
+    std::erase_if(state.link_contacts, [&](const LinkContact& contact) { return contact.link == slot; });
+  }
   state.links.erase(slot);
 }
 

@@ -132,6 +132,23 @@ void check(const LinkDef& def) {
   check_color(def.color);
 }
 
+void check(const AggregateDef& def) {
+  check_matter(def);
+  check_vector("angular_velocity", def.angular_velocity, 1000);
+  check_between("size", def.size, 0.01, 1000);
+  check_between("mass", def.mass, 1e-4, 1e9);
+  if (def.type == AggregateType::Web) check_between("count", def.count, 3, 300);
+  if (def.type == AggregateType::Rope) check_between("count", def.count, 1, 1000);
+  check_amount("stiffness", def.stiffness);
+  check_amount("damping", def.damping);
+  check_between("dance", def.dance, 0, 3);
+  check_between("weight", def.weight, 0, 1e9);
+  check_between("pressure", def.pressure, 0, 1e7);
+  check_between("cells", def.cells, 1, 20);
+  if (std::holds_alternative<Mesh>(def.shape))
+    throw Error("shape", "a mesh has no inside to fill; use a hull or a compound");
+}
+
 void check(const ClothDef& def) {
   check_position("origin", def.origin);
   check_between("u", glm::length(def.u), 1e-3, kLargestSize);
@@ -197,6 +214,7 @@ std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field)
 
 std::uint32_t slot_of(const WorldState& state, JointId id) { return slot_in(state.joints, id, "joint"); }
 std::uint32_t slot_of(const WorldState& state, LinkId id) { return slot_in(state.links, id, "link"); }
+std::uint32_t slot_of(const WorldState& state, AggregateId id) { return slot_in(state.aggregates, id, "aggregate"); }
 std::uint32_t slot_of(const WorldState& state, ClothId id) { return slot_in(state.cloths, id, "cloth"); }
 std::uint32_t slot_of(const WorldState& state, EmitterId id) { return slot_in(state.emitters, id, "emitter"); }
 

@@ -12,6 +12,7 @@ void check(const BodyDef& def);
 void check(const JointDef& def);
 void check(const ParticleDef& def);
 void check(const LinkDef& def);
+void check(const AggregateDef& def);
 void check(const ClothDef& def);
 void check(const EmitterDef& def);
 
@@ -27,6 +28,7 @@ std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field = "b
 std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field = "particle");
 std::uint32_t slot_of(const WorldState& state, JointId id);
 std::uint32_t slot_of(const WorldState& state, LinkId id);
+std::uint32_t slot_of(const WorldState& state, AggregateId id);
 std::uint32_t slot_of(const WorldState& state, ClothId id);
 std::uint32_t slot_of(const WorldState& state, EmitterId id);
 

@@ -243,10 +243,10 @@ void Islands::fill_batches(const WorldState& state) {
   });
 }
 
-void Islands::build(WorldState& state, std::span<const Edge> contacts, std::span<const Edge> particle_contacts,
+void Islands::build(WorldState& state, const std::array<std::span<const Edge>, 3>& contacts,
                     const ClothNeighbours& cloths) {
   gather_ties(state);
-  edge_lists_ = {ties_, contacts, particle_contacts};
+  edge_lists_ = {ties_, contacts[0], contacts[1], contacts[2]};
   connect(state, cloths);
   profile_members(state, cloths);
   profile_edges(state);

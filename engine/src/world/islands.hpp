@@ -12,8 +12,7 @@ namespace mulli {
 /// Groups what is awake into islands that cannot affect each other in this step, and the islands into batches.
 class Islands {
  public:
-  void build(WorldState& state, std::span<const Edge> contacts, std::span<const Edge> particle_contacts,
-             const ClothNeighbours& cloths);
+  void build(WorldState& state, const std::array<std::span<const Edge>, 3>& contacts, const ClothNeighbours& cloths);
 
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
   [[nodiscard]] std::uint32_t count() const { return count_of(islands_); }
@@ -60,7 +59,7 @@ class Islands {
   std::vector<std::uint32_t> links_;
   std::vector<std::uint32_t> kinematic_bodies_;
   std::vector<Edge> ties_;
-  std::array<std::span<const Edge>, 3> edge_lists_;
+  std::array<std::span<const Edge>, 4> edge_lists_;
   std::uint32_t first_cloth_ = 0;
   std::vector<std::uint32_t> parent_;  ///< by node; none for a kinematic body or a cloth that sleeps
   std::vector<std::uint32_t> island_;  ///< by node

@@ -38,6 +38,7 @@ void Simulation::step() {
   const Stopwatch watch(stats.total_ms);
   clear(state.events);
   apply_edits();
+  drive_figures();
   collide();
   solve();
   pairs_.report(state, *pool_);
@@ -54,6 +55,15 @@ void Simulation::apply_edits() {
   }
   wake_disturbed(state, *broad_phase);
   Pairs::purge(state);
+}
+
+void Simulation::drive_figures() {
+  state.aggregates.each([&](std::uint32_t slot) {
+    const AggregateDef& def = state.aggregates[slot].def;
+    if (def.type != AggregateType::StickFigure) return;
+    if (def.dance > 0) wake(state, def.particles[0].index);
+    if (state.is_awake(def.particles[0].index)) dance(def, state.bodies, state.gravity(), state.time());
+  });
 }
 
 // What is touched wakes and has pairs of its own, so the search repeats until nothing more wakes.
@@ -73,16 +83,18 @@ void Simulation::collide() {
     pairs_.measure_from(std::exchange(measured, count_of(state.contacts)), state, *pool_);
     if (asleep != state.sleeping.count()) continue;
     particle_pairs_.find(state, *broad_phase, *pool_);
+    link_pairs_.find(state, *broad_phase);
     cloth_neighbours_.find(state, *broad_phase);
   }
   const Stopwatch watch(stats.narrow_phase_ms);
   pairs_.bind_edges(state);
   particle_pairs_.commit(state, *pool_);
+  link_pairs_.commit(state);
 }
 
 void Simulation::solve() {
   const Stopwatch watch(stats.solver_ms);
-  islands_.build(state, pairs_.edges(), particle_pairs_.edges(), cloth_neighbours_);
+  islands_.build(state, {pairs_.edges(), particle_pairs_.edges(), link_pairs_.edges()}, cloth_neighbours_);
   solver_.solve(state, islands_.batches(), cloth_neighbours_, *pool_);
   move_kinematic_bodies();
   tunnel_guard_.check(state, *broad_phase, solver_.strayed());

@@ -2,6 +2,7 @@
 
 #include "solver/solver.hpp"
 #include "world/islands.hpp"
+#include "world/link_pairs.hpp"
 #include "world/pairs.hpp"
 #include "world/particle_pairs.hpp"
 #include "world/tunnelling.hpp"
@@ -23,6 +24,7 @@ class Simulation {
 
  private:
   void apply_edits();
+  void drive_figures();
   void collide();
   void solve();
   void move_kinematic_bodies();
@@ -33,6 +35,7 @@ class Simulation {
   std::unique_ptr<ThreadPool> pool_;
   Pairs pairs_;
   ParticlePairs particle_pairs_;
+  LinkPairs link_pairs_;
   ClothNeighbours cloth_neighbours_;
   Islands islands_;
   Solver solver_{simd_};

@@ -2,8 +2,10 @@
 
 #include <mulli/world.hpp>
 
+#include "aggregate/aggregate.hpp"
 #include "aggregate/cloth.hpp"
 #include "aggregate/link.hpp"
+#include "aggregate/link_contact.hpp"
 #include "core/pair_counts.hpp"
 #include "particles/effects.hpp"
 #include "rigid/contact.hpp"
@@ -48,6 +50,7 @@ struct WorldState {
   Pool<Collider> colliders;
   Pool<Joint> joints;
   Pool<Link> links;
+  Pool<Aggregate> aggregates;
   Pool<Cloth> cloths;
   Pool<Emitter> emitters;
   std::optional<Grab> grab;
@@ -61,7 +64,9 @@ struct WorldState {
   PairCounts touches;             ///< of bodies: how many of their contacts touch
   ContactsByParticle<Contact> particle_contacts;
   ContactsByParticle<GrainContact> grain_contacts;
+  std::vector<LinkContact> link_contacts;  ///< in order of link, body and collider
   std::uint32_t particles = 0;
+  std::uint32_t colliding_links = 0;
 
   // Left by edits for the next step.
   std::vector<std::uint32_t> moved_colliders;

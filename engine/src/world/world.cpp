@@ -14,6 +14,8 @@ const auto& pool_of(const WorldState& state) {
     return state.joints;
   } else if constexpr (std::is_same_v<IdType, LinkId>) {
     return state.links;
+  } else if constexpr (std::is_same_v<IdType, AggregateId>) {
+    return state.aggregates;
   } else if constexpr (std::is_same_v<IdType, ClothId>) {
     return state.cloths;
   } else if constexpr (std::is_same_v<IdType, EmitterId>) {
@@ -124,12 +126,14 @@ template bool World::contains(BodyId) const;
 template bool World::contains(JointId) const;
 template bool World::contains(ParticleId) const;
 template bool World::contains(LinkId) const;
+template bool World::contains(AggregateId) const;
 template bool World::contains(ClothId) const;
 template bool World::contains(EmitterId) const;
 template std::vector<BodyId> World::all() const;
 template std::vector<JointId> World::all() const;
 template std::vector<ParticleId> World::all() const;
 template std::vector<LinkId> World::all() const;
+template std::vector<AggregateId> World::all() const;
 template std::vector<ClothId> World::all() const;
 template std::vector<EmitterId> World::all() const;
 

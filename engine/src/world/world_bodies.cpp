@@ -179,6 +179,7 @@ void replace(Simulation& simulation, std::uint32_t slot, Made made) {
   if (!same_parts) remove_colliders(simulation, slot);
   made.body.first_collider = body.first_collider;
   made.body.attachments = body.attachments;
+  made.details.aggregate = details.aggregate;
   made.details.joints = std::move(details.joints);
   made.details.links = std::move(details.links);
   if (made.body.dynamic()) {
@@ -196,6 +197,11 @@ void erase(Simulation& simulation, std::uint32_t slot) {
   WorldState& state = simulation.state;
   leave(state, slot);
   remove_ties(state, slot);
+  if (const std::uint32_t aggregate = state.details[slot].aggregate; aggregate != kNone) {
+    for (const ParticleId member : state.aggregates[aggregate].def.particles)
+      state.details[member.index].aggregate = kNone;
+    state.aggregates.erase(aggregate);
+  }
   release_if_held(state, slot);
   remove_colliders(simulation, slot);
   set_awake(state, slot, false);

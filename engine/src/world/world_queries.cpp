@@ -150,6 +150,9 @@ std::vector<ContactPoint> World::contacts() const {
   };
   list_all(state.contacts);
   list_all(state.particle_contacts.records);
+  for (const LinkContact& found : state.link_contacts) {
+    if (state.bodies.used(found.contact.body_b)) list_points(state, found.contact, points);
+  }
   state.sleeping.each([&](std::uint32_t island) { list_all(state.sleeping[island].contacts); });
   for (const GrainContact& contact : state.grain_contacts.records) {
     if (contact.force == 0 || !state.bodies.used(contact.a) || !state.bodies.used(contact.b)) continue;

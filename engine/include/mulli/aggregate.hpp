@@ -1,0 +1,56 @@
+#pragma once
+
+#include <mulli/ids.hpp>
+#include <mulli/math.hpp>
+#include <mulli/shape.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mulli {
+
+enum class AggregateType : std::uint8_t {
+  Triangle,     ///< 3 particles and 3 rods, in the xy plane
+  Square,       ///< 4 particles and 6 rods, in the xy plane
+  Cube,         ///< 8 particles and 24 rods
+  Web,          ///< `count` particles at random places, with a spring between every two
+  StickFigure,  ///< stands on its position, and dances
+  Rope,         ///< `count` rods from its position along x, with a weight at the end
+  Blob,         ///< a shell of springs around gas; in a planar world, a ring
+  Jelly,        ///< a lattice of springs that fills `shape`
+};
+
+/// A thing made only of particles and links. Adding it adds those, which are then like any others. When it has a name,
+/// its particles are named NAME/0, NAME/1 and so on.
+///
+/// Changing anything but the name or the pressure builds it anew. Removing it removes its particles, and
+/// removing one of those leaves the rest behind as plain particles and links.
+struct AggregateDef {
+  std::string name;
+  AggregateType type = AggregateType::Square;
+  glm::dvec3 position{0};  ///< where it is built, m
+  glm::quat rotation = kNoRotation;
+  glm::vec3 velocity{0};          ///< that it is built with, m/s
+  glm::vec3 angular_velocity{0};  ///< likewise, rad/s
+  float size = 1;                 ///< edge; web: rest length; figure: height; rope: length; blob: diameter; m
+  float mass = 5;                 ///< in all, without a rope's weight, kg
+  std::uint32_t count = 20;       ///< web: particles; rope: rods
+  bool braced = true;             ///< square and cube: whether they have diagonals
+  float stiffness = 200;          ///< web and jelly: of each spring, N/m
+  float damping = 0.3F;           ///< web and jelly: of each spring, N·s/m
+  std::uint32_t seed = 1;         ///< web: for its places; figure: for its dance
+  float dance = 1;                ///< figure: how wildly; at 0 it only stands
+  float weight = 0;               ///< rope: the mass at its end, kg
+  bool pinned = true;             ///< rope: at its start
+  float pressure = 400;           ///< blob: at its first size, Pa
+  Shape shape;                    ///< jelly: any but a mesh
+  std::uint32_t cells = 4;        ///< jelly: along the shape's longest side
+  float friction = 0.5F;
+  float restitution = 0;
+  std::optional<Color> color;
+  std::vector<ParticleId> particles;  ///< when given, it is made of these, and nothing is added
+};
+
+}  // namespace mulli

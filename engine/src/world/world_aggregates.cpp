@@ -1,0 +1,139 @@
+// Adding, reading, changing and removing aggregates.
+#include "aggregate/blueprint.hpp"
+#include "aggregate/gas.hpp"
+#include "world/checks.hpp"
+#include "world/simulation.hpp"
+#include "world/sleep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+/// Of the fields that the particles and links are made from.
+auto design_of(const AggregateDef& d) {
+  return std::tie(d.type, d.position, d.rotation, d.velocity, d.angular_velocity, d.size, d.mass, d.count, d.braced,
+                  d.stiffness, d.damping, d.seed, d.dance, d.weight, d.pinned, d.shape, d.cells, d.friction,
+                  d.restitution, d.color);
+}
+
+std::string member_name(const AggregateDef& def, std::size_t index) {
+  return def.name.empty() ? "" : fmt::format("{}/{}", def.name, index);
+}
+
+struct Plan {
+  Aggregate aggregate;
+  Blueprint blueprint;  ///< in the world
+};
+
+/// Everything is checked here, so that building cannot fail half-way.
+Plan make_plan(const AggregateDef& def, bool planar) {
+  check(def);
+  Plan plan{{def}, draw_blueprint(def, planar)};
+  const quat rotation = plan.aggregate.def.rotation = unit_rotation("rotation", def.rotation);
+  plan.aggregate.skin = plan.blueprint.skin;
+  std::vector<vec3> points;
+  for (ParticleDef& particle : plan.blueprint.particles) {
+    particle.name = member_name(def, points.size());
+    const vec3 arm = rotation * points.emplace_back(particle.position);
+    particle.position = def.position + dvec3(arm);
+    particle.velocity = def.velocity + glm::cross(def.angular_velocity, arm);
+    particle.friction = def.friction;
+    particle.restitution = def.restitution;
+    particle.color = def.color;
+    check(particle);
+  }
+  for (Blueprint::Tie& tie : plan.blueprint.ties) {
+    tie.def.b = ParticleId{0, 1};  // any end but the other
+    tie.def.color = def.color;
+    check(tie.def);
+  }
+  std::vector<vec3> gradient;
+  if (def.type == AggregateType::Blob) plan.aggregate.volume = blob_volume(plan.aggregate, points, gradient);
+  return plan;
+}
+
+std::vector<ParticleId> build(World& world, const Blueprint& blueprint) {
+  std::vector<ParticleId> ids;
+  ids.reserve(blueprint.particles.size());
+  for (const ParticleDef& particle : blueprint.particles) ids.push_back(world.add(particle));
+  for (Blueprint::Tie tie : blueprint.ties) {
+    tie.def.a = ids[tie.a];
+    tie.def.b = ids[tie.b];
+    world.add(tie.def);
+  }
+  return ids;
+}
+
+void check_members(const WorldState& state, const AggregateDef& def, std::size_t wanted) {
+  if (def.particles.size() != wanted) {
+    throw Error("particles",
+                fmt::format("has {} entries, but this aggregate is made of {}", def.particles.size(), wanted));
+  }
+  std::vector<std::uint32_t> slots;
+  for (const ParticleId id : def.particles) {
+    slots.push_back(slot_of(state, id, "particles"));
+    if (state.details[id.index].aggregate != kNone) throw Error("particles", "one belongs to another aggregate");
+  }
+  std::sort(slots.begin(), slots.end());
+  if (std::adjacent_find(slots.begin(), slots.end()) != slots.end()) throw Error("particles", "one is listed twice");
+}
+
+void set_owner(WorldState& state, std::uint32_t slot, std::uint32_t owner) {
+  for (const ParticleId id : state.aggregates[slot].def.particles) {
+    state.details[id.index].aggregate = owner;
+    wake(state, id.index);
+  }
+}
+
+}  // namespace
+
+AggregateId World::add(const AggregateDef& def) {
+  WorldState& state = impl_->state;
+  // A blob stays a ring or a shell whatever the world has become since it was built.
+  const bool adopts = !def.particles.empty();
+  Plan plan = make_plan(def, adopts ? def.particles.size() == kRingParticles : state.settings.planar);
+  if (adopts) {
+    check_members(state, def, plan.blueprint.particles.size());
+  } else {
+    plan.aggregate.def.particles = build(*this, plan.blueprint);
+  }
+  const std::uint32_t slot = state.aggregates.insert(std::move(plan.aggregate));
+  set_owner(state, slot, slot);
+  return state.aggregates.id<AggregateId>(slot);
+}
+
+AggregateDef World::get(AggregateId id) const { return impl_->state.aggregates[slot_of(impl_->state, id)].def; }
+
+void World::set(AggregateId id, const AggregateDef& def) {
+  WorldState& state = impl_->state;
+  const std::uint32_t slot = slot_of(state, id);
+  AggregateDef& old = state.aggregates[slot].def;
+  if (design_of(def) == design_of(old)) {
+    check(def);
+    old.pressure = def.pressure;
+
+    const bool renamed = std::exchange(old.name, def.name) != def.name;
+    for (std::size_t i = 0; renamed && i < old.particles.size(); ++i)
+      state.details[old.particles[i].index].name = member_name(def, i);
+  } else {
+    Plan plan = make_plan(def, state.settings.planar);
+    set_owner(state, slot, kNone);
+    for (const ParticleId particle : old.particles) remove(particle);
+    plan.aggregate.def.particles = build(*this, plan.blueprint);
+    state.aggregates[slot] = std::move(plan.aggregate);
+  }
+  set_owner(state, slot, slot);
+}
+
+void World::remove(AggregateId id) {
+  for (const ParticleId particle : get(id).particles) remove(particle);
+}
+
+std::vector<glm::uvec3> World::triangles(AggregateId id) const {
+  return impl_->state.aggregates[slot_of(impl_->state, id)].skin;
+}
+
+}  // namespace mulli
