@@ -1,8 +1,11 @@
 #include "assets/presets.hpp"
 #include "cli/run.hpp"
+#include "cli/shot.hpp"
+#include "ui/sandbox.hpp"
 
 #include <CLI/CLI.hpp>
 
+#include <charconv>
 #include <iostream>
 
 namespace {
@@ -13,29 +16,75 @@ using namespace mulli::app;
 constexpr int kFailure = 1;
 constexpr int kBadInput = 2;
 constexpr std::int64_t kMostSteps = 1'000'000'000;
+constexpr int kLargestPicture = 8192;  ///< pixels
 constexpr const char* kSceneHelp = "A scene file, or a preset's name";
 
 struct Arguments {
-  std::string scene;
+  std::string scene = "welcome";
   RunOptions run;
+  ShotOptions shot;
 };
+
+CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
+  const auto check = [=](std::string& text) -> std::string {
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || *end != '\0' || value < least || value > most) {
+      return "expected a whole number from " + std::to_string(least) + " to " + std::to_string(most) + ", found " +
+             text;
+    }
+    text = std::to_string(value);  // CLI11 would read a leading zero as octal
+    return "";
+  };
+  return {check, ""};
+}
+
+glm::ivec2 parse_size(const std::string& text) {
+  glm::ivec2 size(0);
+  const char* const last = text.data() + text.size();
+  const char* at = std::from_chars(text.data(), last, size.x).ptr;
+  if (*at == 'x' || *at == 'X') at = std::from_chars(at + 1, last, size.y).ptr;
+  if (at == last && std::min(size.x, size.y) >= 1 && std::max(size.x, size.y) <= kLargestPicture) return size;
+  throw CLI::ValidationError(
+      "--size", "expected WIDTHxHEIGHT, each from 1 to " + std::to_string(kLargestPicture) + ", found " + text);
+}
+
+void describe_run(CLI::App& run, Arguments& arguments) {
+  RunOptions& options = arguments.run;
+  run.add_option("SCENE", arguments.scene, kSceneHelp)->required();
+  run.add_option("--steps", options.steps, "How many steps to take")
+      ->required()
+      ->transform(whole_number(0, kMostSteps));
+  run.add_option("--threads", options.threads, "Threads to use; one a core by default")
+      ->transform(whole_number(0, 256));
+  run.add_option("--trace", options.trace, "Write the states of named things to this file")->type_name("CSV");
+  run.add_option("--every", options.every, "Trace only every so many steps")->transform(whole_number(1, kMostSteps));
+  run.add_option("--save", options.save, "Save the final state to this scene file")->type_name("FILE");
+}
+
+void describe_shot(CLI::App& shot, Arguments& arguments) {
+  ShotOptions& options = arguments.shot;
+  shot.add_option("SCENE", arguments.scene, kSceneHelp)->required();
+  shot.add_option("--steps", options.steps, "How many steps to take first")->transform(whole_number(0, kMostSteps));
+  const auto set_size = [&options](const std::string& text) { options.size = parse_size(text); };
+  shot.add_option_function<std::string>("--size", set_size, "In pixels; 1280x720 by default")->type_name("WxH");
+  shot.add_flag("--contacts", options.contacts, "Draw the contacts");
+  shot.add_option("-o,--output", options.output, "The picture to write")->required()->type_name("PNG");
+}
 
 void describe_commands(CLI::App& program, Arguments& arguments) {
   program.set_version_flag("--version", "mulli " MULLI_VERSION, "Print the version and exit");
   program.require_subcommand(0, 1);
+  program.add_option("SCENE", arguments.scene, "A scene file, or a preset's name, to open in the sandbox");
   program.add_subcommand("list", "Print the presets' names");
+  describe_run(*program.add_subcommand("run", "Simulate with no window, and print a summary as JSON"), arguments);
+  describe_shot(*program.add_subcommand("shot", "Simulate, then draw one picture; needs no display"), arguments);
+}
 
-  CLI::App& run = *program.add_subcommand("run", "Simulate with no window, and print a summary as JSON");
-  run.add_option("SCENE", arguments.scene, kSceneHelp)->required();
-  run.add_option("--steps", arguments.run.steps, "How many steps to take")
-      ->required()
-      ->check(CLI::Range(std::int64_t{0}, kMostSteps).description(""));
-  run.add_option("--threads", arguments.run.threads, "Threads to use; one a core by default")
-      ->check(CLI::Range(0, 256).description(""));
-  run.add_option("--trace", arguments.run.trace, "Write the states of named things to this CSV file");
-  run.add_option("--every", arguments.run.every, "Trace only every so many steps")
-      ->check(CLI::Range(std::int64_t{1}, kMostSteps).description(""));
-  run.add_option("--save", arguments.run.save, "Save the final state to this scene file");
+/// Writing a trace or a picture over the scene would destroy it.
+void check_spares_scene(const NamedScene& named, const std::string& output) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(named.file, output, missing)) throw Error(output + ": this is the scene file itself");
 }
 
 int execute(const CLI::App& program, const Arguments& arguments) {
@@ -43,14 +92,24 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     for (const std::string& name : preset_names()) std::cout << name << '\n';
     return 0;
   }
+  NamedScene named;
   Scene scene;
   try {
-    scene = load_scene(find_scene(arguments.scene).source);
+    named = find_scene(arguments.scene);
+    check_spares_scene(named, arguments.run.trace);
+    check_spares_scene(named, arguments.shot.output);
+    scene = load_scene(named.source);
   } catch (const Error& error) {
     std::cerr << "mulli: " << error.what() << '\n';
     return kBadInput;
   }
-  std::cout << run_scene(scene, arguments.run) << '\n';
+  if (program.got_subcommand("run")) {
+    std::cout << run_scene(scene, arguments.run) << '\n';
+  } else if (program.got_subcommand("shot")) {
+    shoot_scene(std::move(scene), arguments.shot);
+  } else {
+    run_sandbox(std::move(scene), named.file, named.file.empty() ? arguments.scene : "");
+  }
   return 0;
 }
 
@@ -62,6 +121,9 @@ int main(int argc, char** argv) {
   describe_commands(program, arguments);
   try {
     program.parse(argc, argv);
+    if (program.count("SCENE") > 0 && !program.get_subcommands().empty()) {
+      throw CLI::ExtrasError(program.get_option("SCENE")->results());
+    }
     const int status = execute(program, arguments);
     if (!std::cout.flush()) throw Error("cannot write to standard output");
     return status;

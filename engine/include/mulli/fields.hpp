@@ -16,9 +16,6 @@
 
 namespace mulli {
 
-/// A handle of any kind.
-using Thing = std::variant<BodyId, ParticleId, ClothId, JointId, LinkId, EmitterId>;
-
 /// One of a scene's lists of things.
 template <class IdType, class DefType>
 struct SceneList {
@@ -52,9 +49,9 @@ struct Choice {
 using FieldValue =
     std::variant<Choice, bool*, std::uint32_t*, float*, double*, std::string*, glm::ivec2*, glm::vec3*, glm::dvec3*,
                  glm::quat*, Range*, std::optional<bool>*, std::optional<float>*, std::optional<Range>*,
-                 std::optional<Color>*, std::vector<glm::ivec2>*, std::vector<glm::vec3>*, std::vector<glm::uvec3>*,
-                 BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*, std::vector<CompoundPart>*, JointFrame*,
-                 std::optional<JointFrames>*, std::optional<CameraDef>*>;
+                 std::optional<glm::vec3>*, std::vector<glm::ivec2>*, std::vector<glm::vec3>*, std::vector<glm::uvec3>*,
+                 BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*, std::vector<CompoundPart>*, std::vector<ClothClip>*,
+                 JointFrame*, std::optional<JointFrames>*, std::optional<CameraDef>*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -64,6 +61,7 @@ struct Field {
   static constexpr unsigned kBits = 8;     ///< a bit set
   static constexpr unsigned kState = 16;   ///< kept by the simulation rather than chosen by a person
   static constexpr unsigned kUnread = 32;  ///< has no effect while the other fields are as they are
+  static constexpr unsigned kLimit = 64;   ///< may be kUnlimited
 
   std::string_view key;
   FieldValue value;
@@ -82,6 +80,7 @@ std::vector<Field> fields(WorldDef& def);
 std::vector<Field> fields(BodyDef& def);
 std::vector<Field> fields(ParticleDef& def);
 std::vector<Field> fields(ClothDef& def);
+std::vector<Field> fields(ClothClip& clip);
 std::vector<Field> fields(JointDef& def);
 std::vector<Field> fields(JointFrames& frames);
 std::vector<Field> fields(JointFrame& frame);

@@ -7,9 +7,13 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace mulli {
+
+/// A handle of any kind.
+using Thing = std::variant<BodyId, ParticleId, ClothId, JointId, LinkId, EmitterId>;
 
 struct CameraDef {
   glm::dvec3 eye{0, 3, 8};  ///< m
@@ -55,8 +59,8 @@ SceneSource read_scene_file(const std::filesystem::path& path);
 Scene load_scene(const SceneSource& source);
 
 /// Adds another scene's things and controls, moved by an offset (m). A name that is taken gets a number.
-/// Throws as load_scene does, and then changes nothing.
-void add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset);
+/// Returns the new things in the order they were read. Throws as load_scene does, and then changes nothing.
+std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset);
 
 /// The scene as it is now, naming no other file. Loading the text and writing it again gives the same bytes.
 std::string write_scene(const Scene& scene);

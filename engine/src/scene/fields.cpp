@@ -43,7 +43,9 @@ Field groups(std::uint32_t& value) { return {"groups", &value, "", {}, "The grou
 Field collides_with(std::uint32_t& value) {
   return {"collides_with", &value, "", {}, "The groups it collides with", Field::kBits};
 }
-Field break_force(float& value) { return {"break_force", &value, "N", {1, 1e6F}, "The load at which it breaks"}; }
+Field break_force(float& value) {
+  return {"break_force", &value, "N", {1, 1e6F}, "The load at which it breaks", Field::kLimit};
+}
 Field radius(float& value) { return {"radius", &value, "m", kSize, "Half the width", Field::kWritten}; }
 
 }  // namespace
@@ -76,6 +78,7 @@ std::vector<Field> fields(ControlDef& def) {
 std::vector<Field> fields(WorldDef& def) {
   return {
       {"gravity", &def.gravity, "m/s²", {}, "The acceleration of a free fall"},
+      {"wind", &def.wind, "m/s", {}, "On cloth and hair. It comes in gusts around this mean"},
       {"rate", &def.rate, "Hz", {10, 1000}, "Steps a second"},
       {"broad_phase", choice(def.broad_phase, kBroadPhases), "", {}, "How nearby pairs are found. All agree"},
       {"contacts", choice(def.contacts, kContactModes), "", {}, "All of a pair's contacts at once, or one a step"},
@@ -138,11 +141,25 @@ std::vector<Field> fields(ClothDef& def) {
       {"resolution", &def.resolution, "", {2, 128}, "Points along u and along v", Field::kWritten},
       {"mass", &def.mass, "kg", {0.01F, 100}, "Of the whole sheet"},
       {"pins", &def.pins, "", {}, "Points [i, j] that stay where they are"},
+      {"clips", &def.clips, "", {}, "Points that are held to bodies"},
       {"self_collision", &def.self_collision, "", {}, "With itself and other cloths"},
       friction(def.friction),
+      {"shear", &def.shear, "", kFraction, "From 0, a net, to 1, paper"},
+      {"bending", &def.bending, "", kFraction, "From 0, silk, to 1, leather"},
+      {"air_drag", &def.air_drag, "", {0, 2}, "1 is the lift and drag of real air, 0 a vacuum"},
+      {"tear_force", &def.tear_force, "N", {0.1F, 1e4F}, "The pull at which one thread breaks", Field::kLimit},
       color(def.color),
+      {"torn", &def.torn, "", {}, "The cells [i, j] that are gone", Field::kState},
       {"points", &def.points, "m", {}, "Each point from the origin, row by row", Field::kState},
       {"velocities", &def.velocities, "m/s", {}, "Of each point", Field::kState},
+  };
+}
+
+std::vector<Field> fields(ClothClip& clip) {
+  return {
+      {"point", &clip.point, "", {}, "[i, j] of the cloth", Field::kRequired},
+      {"body", &clip.body, "", {}, "What it is held to", Field::kRequired},
+      {"anchor", &clip.anchor, "m", {}, "From the body's centre of mass, in its axes. Left out, where the point is"},
   };
 }
 

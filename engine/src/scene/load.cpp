@@ -39,14 +39,16 @@ class Loader {
     return {info, read_world()};
   }
 
-  void add_lists(Scene& scene, const glm::dvec3& offset) {
+  std::vector<Thing> add_lists(Scene& scene, const glm::dvec3& offset) {
     for_each_list([&]<class List>(List) {
       for (const auto id : scene.world.all<typename List::Id>()) names_.take(scene.world.get(id).name);
     });
+    std::vector<Thing> added;
     for_each_list([&]<class List>(List list) {
-      for (const Json& entry : entries(list.key)) add<typename List::Def>(scene.world, entry, offset);
+      for (const Json& entry : entries(list.key)) added.push_back(add<typename List::Def>(scene.world, entry, offset));
     });
     for (const Json& entry : entries("controls")) scene.info.controls.push_back(read_control(scene.world, entry));
+    return added;
   }
 
  private:
@@ -80,7 +82,7 @@ class Loader {
   }
 
   template <class Def>
-  void add(World& world, const Json& entry, const glm::dvec3& offset) {
+  Thing add(World& world, const Json& entry, const glm::dvec3& offset) {
     Def def;
     reader_.read_object(entry, fields(def));
     if (offset != glm::dvec3(0)) move_by(def, offset);
@@ -92,6 +94,7 @@ class Loader {
       reader_.fail(entry, error);
     }
     reader_.remember(entry, name, thing);
+    return thing;
   }
 
   ControlDef read_control(const World& world, const Json& entry) const {
@@ -118,13 +121,13 @@ Scene load_scene(const SceneSource& source) {
   return scene;
 }
 
-void add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
+std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
   Loader loader(source);
   loader.read_header();
   const Snapshot world = scene.world.snapshot();
   const SceneInfo info = scene.info;
   try {
-    loader.add_lists(scene, offset);
+    return loader.add_lists(scene, offset);
   } catch (const Error&) {
     scene.world.restore(world);
     scene.info = info;

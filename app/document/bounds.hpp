@@ -1,0 +1,37 @@
+#pragma once
+
+#include <mulli/scene.hpp>
+
+#include <limits>
+#include <optional>
+#include <vector>
+
+namespace mulli::app {
+
+/// A box along the axes, m.
+struct Bounds {
+  glm::dvec3 min{std::numeric_limits<double>::infinity()};
+  glm::dvec3 max{-std::numeric_limits<double>::infinity()};
+
+  [[nodiscard]] bool empty() const { return min.x > max.x; }
+  [[nodiscard]] glm::dvec3 centre() const { return (min + max) / 2.0; }
+  [[nodiscard]] glm::dvec3 size() const { return max - min; }
+  [[nodiscard]] bool overlaps(const Bounds& other) const;
+  void add(const glm::dvec3& point, double radius = 0);
+  void add(const Bounds& other);
+};
+
+/// In the shape's own axes.
+Bounds bounds_of(const Shape& shape);
+Bounds bounds_of(const World& world, const Thing& thing);
+Bounds bounds_of(const World& world, const std::vector<Thing>& things);
+
+/// A wide, level, static slab. It is drawn with a grid, and left out when the view frames the scene.
+bool is_floor(const BodyDef& body);
+std::vector<Thing> floors(const World& world);
+std::vector<Thing> all_but_floors(const World& world);
+
+/// Where a joint's frame on a body, or on the world, is now.
+glm::dvec3 joint_point(const World& world, BodyId body, const JointFrame& frame);
+
+}  // namespace mulli::app

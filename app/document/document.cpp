@@ -1,0 +1,124 @@
+#include "document/document.hpp"
+
+#include "document/edits.hpp"
+#include "document/things.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace mulli::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostUndoSteps = 256;
+constexpr std::size_t kFewestUndoSteps = 8;
+constexpr std::size_t kUndoBytes = std::size_t{1} << 30U;
+
+}  // namespace
+
+Document::Document(Scene scene, fs::path file)
+    : timeline_(std::move(scene)), file_(std::move(file)), saved_(timeline_.simulation().start()) {}
+
+std::vector<Thing> Document::edit(const Edit& edit) {
+  keep_edits_ahead();
+  const std::string label = describe(edit);
+  std::optional<UndoStep> before;
+  if (label != gesture_) before = {label, timeline_.simulation().checkpoint()};
+  std::vector<Thing> added = timeline_.apply(edit);
+  if (before) push_undo(std::move(*before));
+  gesture_ = label;
+  prune_selection();
+  return added;
+}
+
+void Document::play(const Play& play) {
+  keep_edits_ahead();
+  timeline_.apply(play);
+}
+
+void Document::step() {
+  timeline_.step();
+  prune_selection();
+}
+
+void Document::seek(std::uint64_t step) {
+  timeline_.seek(step);
+  prune_selection();
+}
+
+void Document::restart() {
+  if (timeline_.has_edits_ahead()) timeline_.seek(timeline_.last_step());
+  timeline_.restart();
+  prune_selection();
+}
+
+void Document::select(std::set<Thing> things) {
+  selection_ = std::move(things);
+  prune_selection();
+}
+
+void Document::pick(const Thing& thing, bool extend) {
+  if (!extend) selection_.clear();
+  if (selection_.erase(thing) == 0) selection_.insert(thing);
+  prune_selection();
+}
+
+std::string Document::name() const {
+  if (!info().name.empty()) return info().name;
+  return file_.empty() ? "Untitled" : file_.stem().string();
+}
+
+void Document::save(const fs::path& file, Moment moment, const CameraDef& camera) {
+  Simulation copy(timeline_.simulation().checkpoint());
+  if (moment == Moment::Start) copy.restart();
+  Scene scene = std::move(copy).take_scene();
+  scene.info.camera = camera;
+  back_up(file);
+  save_scene(scene, file);
+  written_.insert(fs::absolute(file).lexically_normal());
+  file_ = file;
+  saved_ = timeline_.simulation().start();
+}
+
+void Document::back_up(const fs::path& file) {
+  std::error_code error;
+  if (written_.contains(fs::absolute(file).lexically_normal()) || !fs::is_regular_file(file, error)) return;
+  const fs::path backup = file.string() + ".bak";
+  fs::copy_file(file, backup, fs::copy_options::overwrite_existing, error);
+  if (error) throw Error(backup.string() + ": cannot keep the old file: " + error.message());
+}
+
+void Document::push_undo(UndoStep step) {
+  const std::size_t step_bytes = 2 * snapshot_bytes(world());  // the moment itself, and time 0
+  const std::size_t kept = std::clamp(kUndoBytes / step_bytes, kFewestUndoSteps, kMostUndoSteps);
+  while (undo_.size() >= kept) undo_.pop_front();
+  undo_.push_back(std::move(step));
+  redo_.clear();
+}
+
+/// An action in the past replaces what lay ahead. When that held edits, undo can bring it back.
+void Document::keep_edits_ahead() {
+  if (!timeline_.has_edits_ahead()) return;
+  const std::uint64_t now = timeline_.now();
+  timeline_.seek(timeline_.last_step());
+  push_undo({"rewind", timeline_.simulation().checkpoint()});
+  timeline_.seek(now);
+  end_gesture();
+}
+
+void Document::trade(std::deque<UndoStep>& from, std::deque<UndoStep>& to) {
+  if (from.empty()) return;
+  if (timeline_.has_edits_ahead()) timeline_.seek(timeline_.last_step());
+  to.push_back({from.back().label, timeline_.simulation().checkpoint()});
+  timeline_.restore(from.back().checkpoint);
+  from.pop_back();
+  end_gesture();
+  prune_selection();
+}
+
+void Document::prune_selection() {
+  std::erase_if(selection_, [&](const Thing& thing) { return !contains(world(), thing); });
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "document/timeline.hpp"
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace mulli::app {
+
+/// The open scene, with its history, selection and file. Every change to the scene goes through edit() or play().
+class Document {
+ public:
+  enum class Moment : std::uint8_t { Now, Start };
+
+  /// `file` is empty when the scene did not come from one.
+  explicit Document(Scene scene, std::filesystem::path file = {});
+
+  [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+  [[nodiscard]] const World& world() const { return timeline_.simulation().scene().world; }
+  [[nodiscard]] const SceneInfo& info() const { return timeline_.simulation().scene().info; }
+  [[nodiscard]] std::uint64_t revision() const { return timeline_.simulation().revision(); }
+
+  /// Returns the things it added. Throws Error, and then changes nothing.
+  /// Edits of one kind are a single undo step until end_gesture(), as in one drag of a slider.
+  std::vector<Thing> edit(const Edit& edit);
+  void end_gesture() { gesture_.clear(); }
+  void play(const Play& play);
+
+  void step();
+  void seek(std::uint64_t step);
+  /// To time 0, with the edits kept.
+  void restart();
+
+  /// What would be undone or redone; empty when nothing would.
+  [[nodiscard]] std::string undo_label() const { return undo_.empty() ? "" : undo_.back().label; }
+  [[nodiscard]] std::string redo_label() const { return redo_.empty() ? "" : redo_.back().label; }
+  /// Returns the whole world to the moment before the last edit.
+  void undo() { trade(undo_, redo_); }
+  void redo() { trade(redo_, undo_); }
+
+  /// Holds only things that exist.
+  [[nodiscard]] const std::set<Thing>& selection() const { return selection_; }
+  void select(std::set<Thing> things);
+  /// As a click does: the thing alone, or with `extend` in or out of the selection.
+  void pick(const Thing& thing, bool extend);
+
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  [[nodiscard]] std::string name() const;
+  /// Whether there are edits that no file holds.
+  [[nodiscard]] bool modified() const { return timeline_.simulation().start() != saved_; }
+  /// The first time that a file is overwritten, the old one is kept as NAME.bak. Throws Error.
+  void save(const std::filesystem::path& file, Moment moment, const CameraDef& camera);
+
+ private:
+  struct UndoStep {
+    std::string label;
+    Simulation::Checkpoint checkpoint;
+  };
+
+  void push_undo(UndoStep step);
+  void keep_edits_ahead();
+  void trade(std::deque<UndoStep>& from, std::deque<UndoStep>& to);
+  void prune_selection();
+  void back_up(const std::filesystem::path& file);
+
+  Timeline timeline_;
+  std::deque<UndoStep> undo_;
+  std::deque<UndoStep> redo_;
+  std::string gesture_;
+  std::set<Thing> selection_;
+  std::filesystem::path file_;
+  std::set<std::filesystem::path> written_;
+  std::shared_ptr<const Simulation::Start> saved_;
+};
+
+}  // namespace mulli::app

@@ -1,0 +1,108 @@
+#include "document/simulation.hpp"
+
+#include "document/edits.hpp"
+#include "document/things.hpp"
+
+#include <utility>
+
+namespace mulli::app {
+
+Scene copy_scene(const Snapshot& world, const SceneInfo& info) {
+  Scene scene{info};
+  scene.world.restore(world);
+  return scene;
+}
+
+Simulation::Simulation(Scene scene) : scene_(std::move(scene)) {
+  context_.start = std::make_shared<Start>(Start{scene_.world.snapshot(), scene_.info});
+}
+
+Simulation::Simulation(const Checkpoint& checkpoint) { restore(checkpoint); }
+
+std::vector<Thing> Simulation::apply(const Action& action) {
+  if (const Edit* change = std::get_if<Edit>(&action)) return edit(*change);
+  play(std::get<Play>(action));
+  return {};
+}
+
+void Simulation::restart() {
+  const std::shared_ptr<const Start> start = context_.start;
+  restore({.world = start->world, .info = start->info, .context = {.start = start}});
+}
+
+Simulation::Checkpoint Simulation::checkpoint() const {
+  return {scene_.world.step_count(), scene_.world.snapshot(), scene_.info, context_};
+}
+
+void Simulation::restore(const Checkpoint& checkpoint) {
+  scene_.world.restore(checkpoint.world);
+  scene_.info = checkpoint.info;
+  context_ = checkpoint.context;
+  ++revision_;
+}
+
+Scene Simulation::take_scene() && {
+  hold({});
+  return std::move(scene_);
+}
+
+std::vector<Thing> Simulation::edit(const Edit& edit) {
+  const Checkpoint before = checkpoint();
+  try {
+    hold({});  // so that the edit meets each joint's own motor, not the key's
+    std::vector<Thing> added = apply_edit(scene_, edit);
+    hold(before.context.keys);
+    edit_start(edit, added);
+    ++revision_;
+    return added;
+  } catch (const Error&) {
+    restore(before);
+    throw;
+  }
+}
+
+void Simulation::edit_start(Edit edit, const std::vector<Thing>& added) {
+  std::map<Thing, Thing>& handles = context_.start_handles;
+  std::visit(
+      [&](auto& change) {
+        if constexpr (requires { change.things; }) {
+          for (Thing& thing : change.things) {
+            if (const auto other = handles.find(thing); other != handles.end()) thing = other->second;
+          }
+        }
+      },
+      edit);
+  Scene start = copy_scene(context_.start->world, context_.start->info);
+  const std::vector<Thing> added_at_start = apply_edit(start, edit);
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    if (added[i] != added_at_start[i]) handles[added[i]] = added_at_start[i];
+  }
+  context_.start = std::make_shared<Start>(Start{start.world.snapshot(), start.info});
+}
+
+void Simulation::play(const Play& play) {
+  World& world = scene_.world;
+  std::visit(Overloaded{[&](const Grab& grab) { world.grab(grab.target, grab.point); },
+                        [&](const MoveGrab& move) { world.move_grab(move.goal); },
+                        [&](ReleaseGrab) { world.release_grab(); }, [&](HeldKeys keys) { hold(keys); }},
+             play);
+}
+
+void Simulation::hold(HeldKeys keys) {
+  World& world = scene_.world;
+  for (const auto& [id, own] : std::exchange(context_.undriven, {})) {
+    if (world.contains(id)) world.set(id, own);
+  }
+  context_.keys = keys;
+  for (const ControlDef& control : scene_.info.controls) {
+    if (!keys[static_cast<std::size_t>(control.key)] || !world.contains(control.joint)) continue;
+    JointDef joint = world.get(control.joint);
+    context_.undriven.try_emplace(control.joint, joint);
+    joint.motor_speed = control.motor_speed.value_or(joint.motor_speed);
+    joint.motor_force = control.motor_force.value_or(joint.motor_force);
+    joint.rest = control.rest.value_or(joint.rest);
+    world.set(control.joint, joint);
+  }
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <mulli/fields.hpp>
+
+#include <any>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mulli::app {
+
+/// A visitor made of lambdas.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+std::vector<Thing> all_things(const World& world);
+bool contains(const World& world, const Thing& thing);
+
+/// A cloth's point stands for the cloth.
+Thing owner(const Target& target);
+
+std::string name_of(const World& world, const Thing& thing);
+std::string_view noun_of(const Thing& thing);
+
+/// Its name, or else its kind and number.
+std::string label_of(const World& world, const Thing& thing);
+
+/// Calls `use` with the fields of a copy of the thing's definition.
+void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use);
+
+/// Null when there is none.
+const Field* find_field(const std::vector<Field>& among, std::string_view key);
+
+/// A copy of the field's value, as SetField takes it.
+std::any value_of(const Field& field);
+
+/// Roughly what a snapshot of the world takes.
+std::size_t snapshot_bytes(const World& world);
+
+}  // namespace mulli::app

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "draw/camera.hpp"
+#include "draw/meshes.hpp"
+
+#include <glm/ext/vector_uint4_sized.hpp>
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace mulli::app {
+
+/// In the order of drawing.
+enum class Material : std::uint8_t {
+  Plain,
+  Edged,    ///< a box, with its edges picked out
+  Marked,   ///< round, with marks that show its spin
+  Fabric,   ///< two-sided and chequered
+  Faceted,  ///< two-sided
+  Floor,    ///< gridded; casts no shadow
+  Glass,
+  Overlay,  ///< unlit, and in front of everything
+};
+
+/// A vertex goes to position + rotation × (vertex × scale + normal × inflate). So one mesh serves for every sphere and
+/// capsule, and one for every coil, without distortion.
+struct Instance {
+  glm::vec3 position{0};  ///< from the eye, m
+  glm::quat rotation = kNoRotation;
+  glm::vec3 scale{1};
+  float inflate = 0;  ///< m
+  Color color{1};
+  float highlight = 0;  ///< 1 when selected
+};
+
+/// A soft dot.
+struct Sprite {
+  glm::vec3 position{0};  ///< from the eye, m
+  float radius = 0;       ///< m
+  glm::u8vec4 color{255};
+};
+
+/// All that the renderer needs for one picture. Each batch is one draw call.
+struct DrawList {
+  using BatchKey = std::pair<Material, MeshHandle>;
+
+  View view;
+  std::map<BatchKey, std::vector<Instance>> batches;
+  std::vector<Sprite> sprites;
+
+  void add(Material material, const MeshHandle& mesh, const Instance& instance) {
+    batches[{material, mesh}].push_back(instance);
+  }
+};
+
+/// For a mesh that runs along y from -1 to 1: lays it from one point to another, with a scale across.
+Instance between(const View& view, const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color);
+
+}  // namespace mulli::app

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "draw/draw_list.hpp"
+
+#include <mulli/world.hpp>
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace mulli::app {
+
+/// One piece of a body's shape, in the body's axes.
+struct PartLook {
+  enum class Form : std::uint8_t { Fixed, Capsule, Cylinder };
+
+  Form form = Form::Fixed;
+  Material material = Material::Plain;
+  MeshHandle mesh;  ///< for Form::Fixed; the others get one that suits their size on screen
+  Instance instance;
+};
+
+struct BodyLook {
+  BodyId id;
+  std::vector<PartLook> parts;
+};
+
+struct ParticleLook {
+  ParticleId id;
+  float radius = 0;  ///< m
+  bool pinned = false;
+  Color color{1};
+};
+
+struct ClothLook {
+  ClothId id;
+  MeshData mesh;  ///< only the weave of its vertices
+  std::vector<std::uint32_t> pins;
+  float pin_radius = 0;  ///< m
+  Color color{1};
+};
+
+struct JointLook {
+  JointId id;
+  BodyId a, b;
+  JointFrames frames;
+  glm::vec3 centre_a{0}, centre_b{0};  ///< where its arms end, in each body's axes, m
+  float radius = 0;                    ///< of the arms, m
+};
+
+struct LinkLook {
+  LinkId id;
+  LinkDef def;  ///< with the anchors measured from the shapes' origins
+};
+
+struct EmitterLook {
+  EmitterId id;
+  EmitterDef def;
+};
+
+/// What each thing looks like. Only an edit changes that, so it is not worked out for every frame.
+class Looks {
+ public:
+  void update(const World& world);
+
+  StockMeshes stock;
+  std::vector<BodyLook> bodies;
+  std::vector<ParticleLook> particles;
+  std::vector<ClothLook> cloths;
+  std::vector<JointLook> joints;
+  std::vector<LinkLook> links;
+  std::vector<EmitterLook> emitters;
+
+ private:
+  using MeshCache = std::unordered_map<std::string, MeshHandle>;
+
+  class PartMaker;
+
+  MeshCache meshes_;  ///< by the bytes of the hull or mesh, so that equal shapes are one draw call
+};
+
+}  // namespace mulli::app

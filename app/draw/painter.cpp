@@ -1,0 +1,196 @@
+#include "draw/painter.hpp"
+
+#include "document/things.hpp"
+#include "draw/palette.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+/// Thinner lines and smaller dots flicker, and cannot be found.
+constexpr float kThinnestLine = 0.55F;  ///< radius, pixels
+constexpr float kSmallestDot = 1.5F;    ///< radius, pixels
+
+/// Adds each kind of thing to one draw list.
+class Brush {
+ public:
+  Brush(const Document& document, const StockMeshes& stock, const Poses& poses, float lag, DrawList& list)
+      : world_(document.world()),
+        selection_(document.selection()),
+        stock_(stock),
+        poses_(poses),
+        lag_(lag),
+        list_(list) {}
+
+  template <class Look>
+  void paint_all(const std::vector<Look>& looks) {
+    for (const Look& look : looks) {
+      if (!world_.contains(look.id)) continue;  // it broke
+      highlight_ = selection_.contains(look.id) ? 1 : 0;
+      paint(look);
+    }
+  }
+
+ private:
+  void paint(const BodyLook& body) {
+    const Placement& placement = poses_.bodies[body.id.index];
+    const float pixel = pixel_at(placement.position);
+    for (const PartLook& part : body.parts) {
+      Instance instance = part.instance;
+      instance.position = list_.view.relative(placement.position) + placement.rotation * instance.position;
+      instance.rotation = placement.rotation * instance.rotation;
+      switch (part.form) {
+        case PartLook::Form::Fixed: add(part.material, part.mesh, instance); break;
+        case PartLook::Form::Capsule: add(part.material, stock_.capsule(instance.inflate / pixel), instance); break;
+        case PartLook::Form::Cylinder: add(part.material, stock_.cylinder(instance.scale.x / pixel), instance); break;
+      }
+    }
+  }
+
+  void paint(const ParticleLook& particle) {
+    const glm::dvec3& position = poses_.particles[particle.id.index];
+    if (!particle.pinned) return ball(position, particle.radius, particle.color);
+    const glm::vec3 half(0.85F * std::max(particle.radius, kSmallestDot * pixel_at(position)));
+    add(Material::Edged, stock_.box,
+        {.position = list_.view.relative(position), .scale = half, .color = particle.color});
+  }
+
+  void paint(const ClothLook& cloth) {
+    const std::vector<glm::dvec3>& points = poses_.cloths[cloth.id.index];
+    auto mesh = std::make_shared<MeshData>(cloth.mesh);
+    for (std::size_t i = 0; i < points.size(); ++i) mesh->vertices[i].position = points[i] - points[0];
+    for (const glm::uvec3& triangle : world_.triangles(cloth.id)) {
+      mesh->indices.insert(mesh->indices.end(), {triangle.x, triangle.y, triangle.z});
+    }
+    smooth_normals(*mesh);
+    add(Material::Fabric, mesh, {.position = list_.view.relative(points[0]), .color = cloth.color});
+    for (const std::uint32_t pin : cloth.pins) ball(points[pin], cloth.pin_radius, palette::kSteel);
+  }
+
+  void paint(const JointLook& joint) {
+    const Placement a = poses_.bodies[joint.a.index];
+    const Placement b = joint.b ? poses_.bodies[joint.b.index] : Placement{};
+    const glm::dvec3 on_a = a.apply(joint.frames.a.position);
+    const glm::dvec3 on_b = b.apply(joint.frames.b.position);
+    ball(on_b, 2 * joint.radius, palette::kSteel);
+    bar(on_a, a.apply(joint.centre_a), joint.radius, palette::kSteel);
+    bar(on_a, on_b, joint.radius, palette::kSteel);  // a slider's rail
+    if (joint.b) bar(on_b, b.apply(joint.centre_b), joint.radius, palette::kSteel);
+  }
+
+  void paint(const LinkLook& link) {
+    const LinkDef& def = link.def;
+    const glm::dvec3 a = end_point(def.a, def.anchor_a);
+    const glm::dvec3 b = end_point(def.b, def.anchor_b);
+    const Color color = def.color.value_or(palette::kSteel);
+    switch (def.type) {
+      case LinkType::Spring: coil(a, b, def.radius, color); break;
+      case LinkType::Rod: bar(a, b, def.radius, color); break;
+      case LinkType::Cable: cable(a, b, def.length.value_or(0), def.radius, color); break;
+    }
+  }
+
+  void paint(const EmitterLook& emitter) {
+    ball(emitter.def.position, 2 * emitter.def.size.max, palette::kSteel);
+    const EffectView effects = world_.effects(emitter.id);
+    const glm::vec3 origin = list_.view.relative(effects.origin);
+    const glm::u8vec3 color(glm::clamp(emitter.def.color, 0.0F, 1.0F) * 255.0F);
+    for (std::size_t i = 0; i < effects.x.size(); ++i) {
+      const glm::vec3 velocity(effects.vx[i], effects.vy[i], effects.vz[i]);
+      const glm::vec3 place =
+          glm::vec3(effects.x[i], effects.y[i], effects.z[i]) - velocity * std::min(lag_, effects.age[i]);
+      const float opacity = std::clamp(3 * (1 - effects.age[i] / effects.life[i]), 0.0F, 1.0F);
+      list_.sprites.push_back({origin + place, effects.size[i], {color, static_cast<std::uint8_t>(255 * opacity)}});
+    }
+  }
+
+  [[nodiscard]] glm::dvec3 end_point(const LinkEnd& end, const glm::vec3& anchor) const {
+    return std::visit(Overloaded{[&](BodyId id) { return poses_.bodies[id.index].apply(anchor); },
+                                 [&](ParticleId id) { return poses_.particles[id.index]; }},
+                      end);
+  }
+
+  [[nodiscard]] float pixel_at(const glm::dvec3& point) const {
+    return list_.view.pixel_size(glm::length(list_.view.relative(point)));
+  }
+
+  void add(Material material, const MeshHandle& mesh, Instance instance) {
+    instance.highlight = highlight_;
+    list_.add(material, mesh, instance);
+  }
+
+  void ball(const glm::dvec3& centre, float radius, const Color& color) {
+    const float pixel = pixel_at(centre);
+    add(Material::Plain, stock_.capsule(radius / pixel),
+        {list_.view.relative(centre), kNoRotation, glm::vec3(0), std::max(radius, kSmallestDot * pixel), color});
+  }
+
+  void bar(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {
+    if (glm::distance(from, to) < radius) return;
+    const float pixel = pixel_at((from + to) / 2.0);
+    add(Material::Plain, stock_.cylinder(radius / pixel),
+        between(list_.view, from, to, std::max(radius, kThinnestLine * pixel), color));
+  }
+
+  void coil(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {
+    Instance instance = between(list_.view, from, to, 2.5F * radius, color);
+    instance.inflate = radius / 2.5F;
+    add(Material::Plain, stock_.coil(instance.inflate / pixel_at((from + to) / 2.0)), instance);
+  }
+
+  /// A slack cable hangs as the parabola that has its length.
+  void cable(const glm::dvec3& from, const glm::dvec3& to, double length, float radius, const Color& color) {
+    constexpr int kPieces = 16;
+    const double span = glm::distance(from, to);
+    if (span > 0.998 * length) return bar(from, to, radius, color);
+    const double sag = std::sqrt((length - span) * (3 * span + 2 * (length - span)) / 8);
+    const auto at = [&](double t) { return glm::mix(from, to, t) - glm::dvec3(0, 4 * sag * t * (1 - t), 0); };
+    for (int piece = 0; piece < kPieces; ++piece)
+      bar(at(1.0 * piece / kPieces), at((piece + 1.0) / kPieces), radius, color);
+  }
+
+  const World& world_;
+  const std::set<Thing>& selection_;
+  const StockMeshes& stock_;
+  const Poses& poses_;
+  float lag_;  ///< of the picture behind the world, s
+  DrawList& list_;
+  float highlight_ = 0;
+};
+
+}  // namespace
+
+void Painter::follow_edits(const Document& document) {
+  if (revision_ == document.revision()) return;
+  revision_ = document.revision();
+  looks_.update(document.world());
+  earlier_.reset();
+}
+
+void Painter::remember(const Document& document) {
+  follow_edits(document);
+  earlier_.emplace(document.world());
+}
+
+DrawList Painter::paint(const Document& document, const View& view, float blend) {
+  follow_edits(document);
+  Poses poses(document.world());
+  const bool between_steps = blend < 1 && earlier_ && earlier_->step + 1 == poses.step;
+  if (between_steps) poses.blend_from(*earlier_, blend);
+
+  DrawList list{view};
+  Brush brush(document, looks_.stock, poses, between_steps ? (1 - blend) / document.world().settings().rate : 0, list);
+  brush.paint_all(looks_.bodies);
+  brush.paint_all(looks_.particles);
+  brush.paint_all(looks_.cloths);
+  brush.paint_all(looks_.joints);
+  brush.paint_all(looks_.links);
+  brush.paint_all(looks_.emitters);
+  return list;
+}
+
+}  // namespace mulli::app

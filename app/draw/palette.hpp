@@ -1,0 +1,30 @@
+#pragma once
+
+#include <mulli/math.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace mulli::app::palette {
+
+constexpr Color rgb(std::uint32_t hex) {
+  return {static_cast<float>(hex >> 16U) / 255, static_cast<float>((hex >> 8U) & 255U) / 255,
+          static_cast<float>(hex & 255U) / 255};
+}
+
+/// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+inline constexpr std::array<Color, 7> kThings{rgb(0xE69F00), rgb(0x56B4E9), rgb(0x009E73), rgb(0xD55E00),
+                                              rgb(0xCC79A7), rgb(0x0072B2), rgb(0xF0E442)};
+
+inline constexpr Color kFloor = rgb(0x59626F);
+inline constexpr Color kStatic = rgb(0x98A1AD);
+inline constexpr Color kSteel = rgb(0xC9D1DB);
+inline constexpr Color kSensor = rgb(0x56B4E9);
+inline constexpr Color kHand = rgb(0xFFFFFF);
+inline constexpr Color kContactGap = rgb(0x33DDFF);
+inline constexpr Color kContactTouch = rgb(0xFFF200);
+inline constexpr Color kContactDeep = rgb(0xFF2D55);
+
+inline Color for_index(std::uint32_t index) { return kThings.at(index % kThings.size()); }
+
+}  // namespace mulli::app::palette

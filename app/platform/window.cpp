@@ -1,0 +1,108 @@
+#include "platform/window.hpp"
+
+#include <mulli/error.hpp>
+
+#include <SDL.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+namespace mulli::app {
+namespace {
+
+constexpr glm::ivec2 kFirstSize{1280, 720};
+constexpr glm::ivec2 kLeastSize{900, 520};
+
+/// With no display, SDL falls back on a driver that shows nothing.
+bool driver_is_invisible() {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  return driver == "offscreen" || driver == "dummy" || driver == "evdev";
+}
+
+bool may_have_display() {
+  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"},
+                             [](const char* name) { return SDL_getenv(name) != nullptr; });
+}
+
+SDL_Window* create_window(Window::Kind kind) {
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);  // the scene has a buffer of its own
+  for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
+    SDL_GL_SetAttribute(channel, 8);
+  if (kind == Window::Kind::Offscreen)
+    return SDL_CreateWindow("Mulli", 0, 0, 16, 16, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
+  return SDL_CreateWindow("Mulli", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kFirstSize.x, kFirstSize.y,
+                          SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+}
+
+}  // namespace
+
+Window::Video::Video(Kind kind) {
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");  // Ctrl+C in the terminal ends the program, as usual
+  SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  if (kind == Kind::Offscreen) {
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) throw Error(std::string("cannot draw without a display: ") + SDL_GetError());
+  } else if (!may_have_display() || SDL_Init(SDL_INIT_VIDEO) != 0 || driver_is_invisible()) {
+    SDL_Quit();
+    throw Error(
+        "there is no display to open a window on. These need none:\n"
+        "  mulli shot SCENE -o picture.png   draws a picture\n"
+        "  mulli run SCENE --steps 600       simulates");
+  }
+}
+
+Window::Video::~Video() { SDL_Quit(); }
+
+Window::Window(Kind kind)
+    : video_(kind),
+      window_(create_window(kind), SDL_DestroyWindow),
+      context_(window_ ? SDL_GL_CreateContext(window_.get()) : nullptr, SDL_GL_DeleteContext) {
+  if (!context_ || gladLoadGL(reinterpret_cast<GLADloadfunc>(SDL_GL_GetProcAddress)) < GLAD_MAKE_VERSION(3, 3)) {
+    throw Error(std::string("OpenGL 3.3 is not available: ") + SDL_GetError());
+  }
+  if (kind == Kind::Offscreen) return;
+  SDL_SetWindowMinimumSize(handle(), kLeastSize.x, kLeastSize.y);
+  SDL_GL_SetSwapInterval(1);
+}
+
+glm::ivec2 Window::size() const {
+  glm::ivec2 size(0);
+  SDL_GetWindowSize(handle(), &size.x, &size.y);
+  return size;
+}
+
+glm::ivec2 Window::pixels() const {
+  glm::ivec2 size(0);
+  SDL_GL_GetDrawableSize(handle(), &size.x, &size.y);
+  return size;
+}
+
+bool Window::minimized() const { return (SDL_GetWindowFlags(handle()) & SDL_WINDOW_MINIMIZED) != 0; }
+
+double Window::refresh_period() const {
+  SDL_DisplayMode mode{};
+  SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(handle()), &mode);
+  return 1.0 / std::max(mode.refresh_rate, 60);
+}
+
+void Window::set_title(const std::string& title) {
+  if (title != SDL_GetWindowTitle(handle())) SDL_SetWindowTitle(handle(), title.c_str());
+}
+
+void Window::present() { SDL_GL_SwapWindow(handle()); }
+
+std::string clipboard_text() {
+  const std::unique_ptr<char, void (*)(void*)> text(SDL_GetClipboardText(), SDL_free);
+  return text ? text.get() : "";
+}
+
+void set_clipboard_text(const std::string& text) { SDL_SetClipboardText(text.c_str()); }
+
+}  // namespace mulli::app

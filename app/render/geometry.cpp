@@ -1,0 +1,86 @@
+#include "render/geometry.hpp"
+
+#include <cstddef>
+
+namespace mulli::app {
+namespace {
+
+static_assert(offsetof(glm::quat, w) == 3 * sizeof(float), "the shaders read a quaternion as x, y, z, w");
+
+template <class T>
+GLsizeiptr byte_size(const std::vector<T>& values) {
+  return static_cast<GLsizeiptr>(values.size() * sizeof(T));
+}
+
+/// Reads a shader input from each T of the bound buffer.
+template <class T>
+void attribute(GLuint location, GLint count, std::size_t offset, GLenum type = GL_FLOAT) {
+  glEnableVertexAttribArray(location);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
+  glVertexAttribPointer(location, count, type, GL_TRUE, sizeof(T), reinterpret_cast<const void*>(offset));
+  glVertexAttribDivisor(location, std::is_same_v<T, Instance> ? 1 : 0);
+}
+
+}  // namespace
+
+Geometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
+  glBindVertexArray(layout.name());
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices.name());
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, byte_size(mesh.indices), mesh.indices.data(), GL_STATIC_DRAW);
+  glBindBuffer(GL_ARRAY_BUFFER, vertices.name());
+  glBufferData(GL_ARRAY_BUFFER, byte_size(mesh.vertices), mesh.vertices.data(), GL_STATIC_DRAW);
+  attribute<Vertex>(0, 3, offsetof(Vertex, position));
+  attribute<Vertex>(1, 3, offsetof(Vertex, normal));
+  attribute<Vertex>(2, 2, offsetof(Vertex, weave));
+}
+
+Geometry::Geometry() {
+  glBindVertexArray(sprite_layout_.name());
+  glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
+  attribute<Sprite>(0, 4, offsetof(Sprite, position));  // and the radius
+  attribute<Sprite>(1, 4, offsetof(Sprite, color), GL_UNSIGNED_BYTE);
+}
+
+void Geometry::upload(const DrawList& list) {
+  std::erase_if(meshes_, [](const auto& entry) { return entry.first.expired(); });
+  offsets_.clear();
+  GLsizeiptr bytes = 0;
+  for (const auto& [key, instances] : list.batches) {
+    meshes_.try_emplace(key.second, *key.second);
+    offsets_[{key.first, key.second.get()}] = bytes;
+    bytes += byte_size(instances);
+  }
+  glBindBuffer(GL_ARRAY_BUFFER, instances_.name());
+  glBufferData(GL_ARRAY_BUFFER, bytes, nullptr, GL_STREAM_DRAW);
+  for (const auto& [key, instances] : list.batches) {
+    const auto offset = static_cast<GLintptr>(offsets_.at({key.first, key.second.get()}));
+    glBufferSubData(GL_ARRAY_BUFFER, offset, byte_size(instances), instances.data());
+  }
+  glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
+  glBufferData(GL_ARRAY_BUFFER, byte_size(list.sprites), list.sprites.data(), GL_STREAM_DRAW);
+}
+
+void Geometry::draw_batch(const DrawList::BatchKey& key, std::size_t instances) const {
+  const MeshData& mesh = *key.second;
+  const std::size_t first = offsets_.at({key.first, &mesh});
+  glBindVertexArray(meshes_.find(key.second)->second.layout.name());
+  glBindBuffer(GL_ARRAY_BUFFER, instances_.name());
+  attribute<Instance>(3, 3, first + offsetof(Instance, position));
+  attribute<Instance>(4, 4, first + offsetof(Instance, rotation));
+  attribute<Instance>(5, 4, first + offsetof(Instance, scale));  // and inflate
+  attribute<Instance>(6, 4, first + offsetof(Instance, color));  // and highlight
+  glDrawElementsInstanced(mesh.lines ? GL_LINES : GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()),
+                          GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(instances));
+}
+
+void Geometry::draw_sprites(std::size_t count) const {
+  glBindVertexArray(sprite_layout_.name());
+  glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count));
+}
+
+void Geometry::draw_screen() const {
+  glBindVertexArray(no_layout_.name());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+}  // namespace mulli::app

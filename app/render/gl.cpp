@@ -1,0 +1,78 @@
+#include "render/gl.hpp"
+
+#include "assets/assets.hpp"
+
+#include <mulli/error.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace mulli::app::gl {
+namespace {
+
+void attach_shader(GLuint program, GLenum stage, const std::string& file, const std::string& defines) {
+  const std::string text = "#version 330 core\n" + defines + std::string(asset("shaders/common.glsl")) + "#line 1\n" +
+                           std::string(asset("shaders/" + file));
+  const char* source = text.c_str();
+  const GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, 1, &source, nullptr);
+  glCompileShader(shader);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);  // it lives as long as the program
+  GLint compiled = 0;
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  if (compiled != 0) return;
+  std::array<char, 2048> log{};
+  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+  throw Error("shaders/" + file + ": " + log.data());
+}
+
+void attach_storage(const Object& storage, GLenum attachment, GLenum format, const glm::ivec2& size, int samples) {
+  glBindRenderbuffer(GL_RENDERBUFFER, storage.name());
+  glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.x, size.y);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage.name());
+}
+
+}  // namespace
+
+Object program(const std::string& vertex, const std::string& fragment, const std::string& defines) {
+  Object linked([](GLsizei, GLuint* name) { *name = glCreateProgram(); },
+                [](GLsizei, const GLuint* name) { glDeleteProgram(*name); });
+  attach_shader(linked.name(), GL_VERTEX_SHADER, vertex + ".vert", defines);
+  attach_shader(linked.name(), GL_FRAGMENT_SHADER, fragment + ".frag", defines);
+  glLinkProgram(linked.name());
+  GLint done = 0;
+  glGetProgramiv(linked.name(), GL_LINK_STATUS, &done);
+  if (done != 0) return linked;
+  std::array<char, 2048> log{};
+  glGetProgramInfoLog(linked.name(), log.size(), nullptr, log.data());
+  throw Error("shaders/" + fragment + ".frag: " + log.data());
+}
+
+Canvas::Canvas(const glm::ivec2& pixels, int sample_count) : size(pixels), samples(sample_count) {
+  GLint most_samples = 0;
+  glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
+  glBindFramebuffer(GL_FRAMEBUFFER, frame.name());
+  attach_storage(color, GL_COLOR_ATTACHMENT0, GL_RGBA8, size, std::min(samples, most_samples));
+  attach_storage(depth, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, std::min(samples, most_samples));
+  if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+    throw Error("the graphics driver cannot draw a picture of " + std::to_string(size.x) + "x" +
+                std::to_string(size.y));
+  }
+}
+
+ShadowMap::ShadowMap(int pixels) : size(pixels) {
+  glBindTexture(GL_TEXTURE_2D, depth.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, size, size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  glBindFramebuffer(GL_FRAMEBUFFER, frame.name());
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth.name(), 0);
+  glDrawBuffer(GL_NONE);
+  glReadBuffer(GL_NONE);
+}
+
+}  // namespace mulli::app::gl

@@ -1,0 +1,58 @@
+#pragma once
+
+// Owners of OpenGL objects. Each needs the context to outlive it.
+
+#include <glad/gl.h>
+#include <glm/vec2.hpp>
+
+#include <string>
+#include <utility>
+
+namespace mulli::app::gl {
+
+class Object {
+ public:
+  using Create = void (*)(GLsizei, GLuint*);
+  using Destroy = void (*)(GLsizei, const GLuint*);
+
+  Object(Create create, Destroy destroy) : destroy_(destroy) { create(1, &name_); }
+  Object(Object&& other) noexcept : name_(std::exchange(other.name_, 0)), destroy_(other.destroy_) {}
+  ~Object() { destroy_(1, &name_); }
+
+  [[nodiscard]] GLuint name() const { return name_; }
+
+ private:
+  GLuint name_ = 0;
+  Destroy destroy_;
+};
+
+inline Object buffer() { return {glGenBuffers, glDeleteBuffers}; }
+inline Object vertex_array() { return {glGenVertexArrays, glDeleteVertexArrays}; }
+inline Object texture() { return {glGenTextures, glDeleteTextures}; }
+inline Object renderbuffer() { return {glGenRenderbuffers, glDeleteRenderbuffers}; }
+inline Object framebuffer() { return {glGenFramebuffers, glDeleteFramebuffers}; }
+
+/// Links shaders/VERTEX.vert and shaders/FRAGMENT.frag, each after `defines` and shaders/common.glsl. Throws Error.
+Object program(const std::string& vertex, const std::string& fragment, const std::string& defines);
+
+/// Colour and depth to draw into. Throws Error when the size is too large.
+struct Canvas {
+  Canvas(const glm::ivec2& pixels, int sample_count);
+
+  glm::ivec2 size;
+  int samples;
+  Object frame = framebuffer();
+  Object color = renderbuffer();
+  Object depth = renderbuffer();
+};
+
+/// Depth as the sun sees it.
+struct ShadowMap {
+  explicit ShadowMap(int pixels);
+
+  int size;
+  Object frame = framebuffer();
+  Object depth = texture();
+};
+
+}  // namespace mulli::app::gl

@@ -1,0 +1,205 @@
+#include "render/renderer.hpp"
+
+#include "render/geometry.hpp"
+#include "render/gl.hpp"
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mulli::app {
+namespace {
+
+constexpr glm::vec3 kToSun{-0.42F, 0.80F, 0.4285F};
+constexpr std::array<const char*, 8> kMaterialNames{"PLAIN",   "EDGED", "MARKED", "FABRIC",
+                                                    "FACETED", "FLOOR", "GLASS",  "OVERLAY"};
+
+/// The block `Frame` of shaders/common.glsl, which explains each member.
+struct FrameUniforms {
+  glm::mat4 to_clip;
+  glm::mat4 to_shadow;
+  glm::vec3 to_sun;
+  float shadow_texel;
+  glm::vec2 screen_size;
+  float pixel_angle;
+  float target_distance;
+  glm::vec2 grid_origin;
+  float grid_spacing;
+  float shadow_step;
+};
+
+/// The shadow map covers a square around the camera's target. Its size and place move in whole steps, or the edges of
+/// shadows would crawl as the camera moves.
+FrameUniforms frame_uniforms(const View& view, const glm::ivec2& pixels, int shadow_size) {
+  const float reach = std::exp2(std::ceil(4 * std::log2(1.1F * view.distance())) / 4);
+  const float texel = 2 * reach / static_cast<float>(shadow_size);
+  const glm::dmat3 to_light(glm::lookAt(kToSun, glm::vec3(0), glm::vec3(0, 0, -1)));
+  const glm::dvec3 target = to_light * (view.eye() + glm::dvec3(view.forward() * view.distance()));
+  const glm::vec3 centre(glm::round(target / double{texel}) * double{texel} - to_light * view.eye());
+  const glm::mat4 to_shadow = glm::ortho(-reach, reach, -reach, reach, -2 * reach, 2 * reach) *
+                              glm::translate(glm::mat4(1), -centre) * glm::mat4(to_light);
+  const float spacing = view.grid_spacing();
+  return {.to_clip = view.matrix(),
+          .to_shadow = to_shadow,
+          .to_sun = kToSun,
+          .shadow_texel = texel,
+          .screen_size = pixels,
+          .pixel_angle = view.pixel_size(1) * view.size().y / static_cast<float>(pixels.y),
+          .target_distance = view.distance(),
+          .grid_origin = glm::mod(glm::dvec2(view.eye().x, view.eye().z), 10.0 * spacing),
+          .grid_spacing = spacing,
+          .shadow_step = 1 / static_cast<float>(shadow_size)};
+}
+
+void set_enabled(GLenum feature, bool on) { (on ? glEnable : glDisable)(feature); }
+
+void copy(const gl::Canvas& from, GLuint to, const glm::ivec2& corner) {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, from.frame.name());
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+  const glm::ivec2 end = corner + from.size;
+  glBlitFramebuffer(0, 0, from.size.x, from.size.y, corner.x, corner.y, end.x, end.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+}  // namespace
+
+class Renderer::Passes {
+ public:
+  void draw(const DrawList& list, const glm::ivec2& pixels, Quality quality) {
+    prepare(list, pixels, quality);
+    draw_shadows(list);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, (smooth_ ? smooth_ : picture)->frame.name());
+    glViewport(0, 0, pixels.x, pixels.y);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    draw_materials(list, Material::Plain, Material::Floor);
+    draw_backdrop();
+    draw_translucent(list);
+    glDisable(GL_DEPTH_TEST);
+    draw_materials(list, Material::Overlay, Material::Overlay);
+
+    if (smooth_) copy(*smooth_, picture->frame.name(), {0, 0});
+  }
+
+  std::optional<gl::Canvas> picture;
+
+ private:
+  void prepare(const DrawList& list, const glm::ivec2& pixels, Quality quality) {
+    const int shadow_size = quality == Quality::High ? 4096 : 1024;
+    soft_shadows_ = quality == Quality::High;
+    if (!picture || picture->size != pixels) picture.emplace(pixels, 0);
+    if (quality == Quality::Low) {
+      smooth_.reset();
+    } else if (!smooth_ || smooth_->size != pixels) {
+      smooth_.emplace(pixels, 4);
+    }
+    if (!shadow_ || shadow_->size != shadow_size) shadow_.emplace(shadow_size);
+
+    const FrameUniforms uniforms = frame_uniforms(list.view, pixels, shadow_size);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
+    glBufferData(GL_UNIFORM_BUFFER, sizeof(uniforms), &uniforms, GL_STREAM_DRAW);
+    geometry_.upload(list);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+  }
+
+  /// Programs are built when first needed, so the first frame waits for no more than it shows.
+  void use(const std::string& vertex, const std::string& fragment, const std::string& variant = "PLAIN") {
+    const std::string defines = "#define " + variant + (soft_shadows_ ? "\n#define SOFT_SHADOWS\n" : "\n");
+    auto found = programs_.find(fragment + defines);
+    if (found == programs_.end())
+      found = programs_.emplace(fragment + defines, gl::program(vertex, fragment, defines)).first;
+    glUseProgram(found->second.name());
+  }
+
+  void draw_shadows(const DrawList& list) {
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glBindFramebuffer(GL_FRAMEBUFFER, shadow_->frame.name());
+    glViewport(0, 0, shadow_->size, shadow_->size);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_CLAMP);  // what is high above the map still casts its shadow
+    use("solid", "shadow", "SHADOW");
+    for (const auto& [key, instances] : list.batches) {
+      if (key.first < Material::Floor) draw_batch(key, instances.size());
+    }
+    glDisable(GL_DEPTH_CLAMP);
+    glBindTexture(GL_TEXTURE_2D, shadow_->depth.name());
+  }
+
+  void draw_materials(const DrawList& list, Material first, Material last) {
+    for (const auto& [key, instances] : list.batches) {
+      if (key.first < first || key.first > last) continue;
+      use("solid", "solid", kMaterialNames.at(static_cast<std::size_t>(key.first)));
+      draw_batch(key, instances.size());
+    }
+  }
+
+  void draw_batch(const DrawList::BatchKey& key, std::size_t instances) const {
+    set_enabled(GL_CULL_FACE,
+                key.first != Material::Fabric && key.first != Material::Faceted && key.first != Material::Glass);
+    geometry_.draw_batch(key, instances);
+  }
+
+  /// After the solids, so that it is shaded only where it shows.
+  void draw_backdrop() {
+    use("backdrop", "backdrop");
+    geometry_.draw_screen();
+  }
+
+  void draw_translucent(const DrawList& list) {
+    glDepthMask(GL_FALSE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    draw_materials(list, Material::Glass, Material::Glass);
+    if (!list.sprites.empty()) {
+      glEnable(GL_PROGRAM_POINT_SIZE);
+      use("sprite", "sprite");
+      geometry_.draw_sprites(list.sprites.size());
+    }
+    glDisable(GL_BLEND);
+    glDepthMask(GL_TRUE);
+  }
+
+  Geometry geometry_;
+  gl::Object uniforms_ = gl::buffer();
+  std::optional<gl::Canvas> smooth_;
+  std::optional<gl::ShadowMap> shadow_;
+  bool soft_shadows_ = false;
+  std::map<std::string, gl::Object> programs_;
+};
+
+Renderer::Renderer() : passes_(std::make_unique<Passes>()) {}
+
+Renderer::~Renderer() = default;
+
+bool Renderer::is_software() {
+  const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SwiftShader", "Software"},
+                             [&](const char* known) { return name.find(known) != std::string_view::npos; });
+}
+
+void Renderer::draw(const DrawList& list, const glm::ivec2& pixels, Quality quality) {
+  passes_->draw(list, glm::max(pixels, 1), quality);
+}
+
+void Renderer::show(const glm::ivec2& corner) const {
+  copy(passes_->picture.value(), 0, corner);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+std::vector<std::uint8_t> Renderer::read() const {
+  const gl::Canvas& picture = passes_->picture.value();
+  std::vector<std::uint8_t> bytes(std::size_t{3} * picture.size.x * picture.size.y);
+  glBindFramebuffer(GL_FRAMEBUFFER, picture.frame.name());
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(0, 0, picture.size.x, picture.size.y, GL_RGB, GL_UNSIGNED_BYTE, bytes.data());
+  return bytes;
+}
+
+}  // namespace mulli::app

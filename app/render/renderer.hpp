@@ -1,0 +1,38 @@
+#pragma once
+
+#include "draw/draw_list.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace mulli::app {
+
+enum class Quality : std::uint8_t {
+  Low,     ///< plain shadows
+  Medium,  ///< and smooth edges
+  High,    ///< and finer, softer shadows
+};
+
+/// Draws a list into a picture of its own. Needs a current OpenGL context for as long as it lives.
+class Renderer {
+ public:
+  Renderer();
+  ~Renderer();
+
+  /// Whether the processor, not a graphics card, does the drawing.
+  [[nodiscard]] static bool is_software();
+
+  void draw(const DrawList& list, const glm::ivec2& pixels, Quality quality);
+
+  /// Copies the picture into the window, with its lower left corner at `corner`.
+  void show(const glm::ivec2& corner) const;
+  /// The picture as rows of RGB bytes, from the bottom up.
+  [[nodiscard]] std::vector<std::uint8_t> read() const;
+
+ private:
+  class Passes;
+  std::unique_ptr<Passes> passes_;
+};
+
+}  // namespace mulli::app

@@ -1,0 +1,142 @@
+#include "tests/process.hpp"
+
+#include <gmock/gmock.h>
+#include <stb_image.h>
+
+#include <memory>
+#include <sstream>
+
+namespace mulli::app {
+namespace {
+
+using testing::Contains;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr const char* kScene = R"({"mulli": 1, "world": {"gravity": [0, 0, 0], "rate": 4},
+  "camera": {"eye": [0, -0.5, 5], "target": [0, -0.5, 0]},
+  "bodies": [{"name": "a \"b\", c", "shape": {"type": "box"}, "velocity": [4, 0, 0], "color": "#ff0000"},
+             {"shape": {"type": "sphere"}, "position": [0, 50, 0]}],
+  "cloths": [{"name": "sheet", "origin": [0, 20, 0], "resolution": [3, 2]}]})";
+
+std::vector<std::string> lines_of(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+class CommandLine : public testing::Test {
+ protected:
+  CommandLine() { folder.write("a.json", kScene); }
+
+  int mulli(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), MULLI_PROGRAM);
+    Process process(folder, "mulli", arguments);
+    const int status = process.wait();
+    output = process.output();
+    errors = process.errors();
+    return status;
+  }
+
+  [[nodiscard]] std::string hash() const { return output.substr(output.find("\"hash\""), 26); }
+
+  TemporaryFolder folder;
+  std::string output;
+  std::string errors;
+};
+
+TEST_F(CommandLine, TellsItsVersionItsUseAndItsPresets) {
+  ASSERT_EQ(mulli({"--version"}), 0);
+  EXPECT_THAT(output, ContainsRegex("^mulli [0-9]+\\.[0-9]+\\.[0-9]+\n$"));
+  ASSERT_EQ(mulli({"--help"}), 0);
+  EXPECT_THAT(output, HasSubstr("shot"));
+  ASSERT_EQ(mulli({"list"}), 0);
+  EXPECT_THAT(lines_of(output), testing::IsSupersetOf({"box-stack", "cloth", "fountain", "ragdoll", "spring-web"}));
+}
+
+TEST_F(CommandLine, RunPrintsOneSummaryWhoseHashIgnoresTheThreads) {
+  ASSERT_EQ(mulli({"run", "welcome", "--steps", "030", "--threads", "1"}), 0) << errors;
+  EXPECT_THAT(lines_of(output), ElementsAre(ContainsRegex(R"(^\{"steps": 30, .*"step_ms": \{"mean": .*"p50": .*"p99": .*"max": .*\}$)")));
+  EXPECT_EQ(errors, "");
+  const std::string one_thread = hash();
+  ASSERT_EQ(mulli({"run", "welcome", "--steps", "30", "--threads", "3"}), 0);
+  EXPECT_EQ(hash(), one_thread);
+  ASSERT_EQ(mulli({"run", "welcome", "--steps", "0"}), 0);
+  EXPECT_NE(hash(), one_thread);
+}
+
+TEST_F(CommandLine, TheTraceHoldsNamedThingsAtTheFirstEveryKthAndLastStep) {
+  ASSERT_EQ(mulli({"run", "a.json", "--steps", "5", "--every", "2", "--trace", "t.csv"}), 0) << errors;
+  const std::vector<std::string> rows = lines_of(folder.read("t.csv"));
+  ASSERT_EQ(rows.size(), 1 + 4 * 7U);
+  EXPECT_EQ(rows[0], "step,time,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz");
+  EXPECT_EQ(rows[1], R"(0,0,"a ""b"", c",0,0,0,0,0,0,1,4,0,0,0,0,0)");
+  EXPECT_THAT(rows, Contains(StartsWith("0,0,sheet/2/1,1,20,1,")));
+  EXPECT_THAT(rows[8], StartsWith("2,0.5,"));
+  EXPECT_THAT(rows[22], StartsWith("5,1.25,"));
+}
+
+TEST_F(CommandLine, SavingASavedSceneGivesTheSameBytes) {
+  ASSERT_EQ(mulli({"run", "welcome", "--steps", "40", "--save", "1.json"}), 0) << errors;
+  ASSERT_EQ(mulli({"run", "1.json", "--steps", "0", "--save", "2.json"}), 0) << errors;
+  EXPECT_THAT(folder.read("1.json"), HasSubstr("velocities"));
+  EXPECT_TRUE(folder.read("1.json") == folder.read("2.json"));
+}
+
+TEST_F(CommandLine, BadInputGivesStatus2AndNamesTheCause) {
+  folder.write("bad.json", "{\"mulli\": 1,\n\"wrld\": {}}");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{"run", "bad.json", "--steps", "1"}, "bad.json:2: wrld: unknown key"},
+      {{"bad.json"}, "bad.json:2"},
+      {{"run", "absent", "--steps", "1"}, "absent: there is no such file or preset"},
+      {{"run", ".", "--steps", "1"}, "directory"},
+      {{"run", "a.json"}, "--steps"},
+      {{"run", "a.json", "--steps", "-1"}, "--steps"},
+      {{"run", "a.json", "--steps", "1.5"}, "--steps"},
+      {{"run", "a.json", "--steps", "1", "--every", "0"}, "--every"},
+      {{"run", "a.json", "--steps", "1", "--trace", "./a.json"}, "the scene file itself"},
+      {{"run", "a.json", "--steps", "1", "extra"}, "extra"},
+      {{"shot", "a.json", "-o", "a.png", "--size", "12"}, "WIDTHxHEIGHT"},
+      {{"--nonsense"}, "--nonsense"},
+  };
+  for (const auto& [arguments, cause] : cases) {
+    EXPECT_EQ(mulli(arguments), 2) << cause;
+    EXPECT_THAT(errors, HasSubstr(cause));
+    EXPECT_EQ(output, "");
+  }
+  EXPECT_EQ(folder.read("a.json"), kScene);
+}
+
+TEST_F(CommandLine, AnOutputThatCannotBeWrittenGivesStatus1) {
+  for (const char* option : {"--trace", "--save"}) {
+    EXPECT_EQ(mulli({"run", "a.json", "--steps", "1", option, "absent/file"}), 1);
+    EXPECT_THAT(errors, HasSubstr("absent/file: cannot"));
+  }
+}
+
+TEST_F(CommandLine, WithNoDisplayTheSandboxPointsToShotAndRun) {
+  EXPECT_EQ(mulli({}), 1);
+  EXPECT_THAT(errors, testing::AllOf(HasSubstr("no display"), HasSubstr("mulli shot"), HasSubstr("mulli run")));
+}
+
+TEST_F(CommandLine, AShotShowsTheSceneUprightAfterItsSteps) {
+  ASSERT_EQ(mulli({"shot", "a.json", "--steps", "1", "--size", "201x100", "-o", "a.png"}), 0) << errors;
+  int width = 0;
+  int height = 0;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(stbi_load((folder / "a.png").c_str(), &width, &height, nullptr, 3), stbi_image_free);
+  ASSERT_EQ(width, 201);
+  ASSERT_EQ(height, 100);
+  const auto is_red = [&](int x, int y) {
+    const stbi_uc* rgb = pixels.get() + 3 * (y * width + x);
+    return rgb[0] > 120 && rgb[1] < 80 && rgb[2] < 80;
+  };
+  EXPECT_TRUE(is_red(130, 35));
+  EXPECT_FALSE(is_red(130, 65));
+  EXPECT_FALSE(is_red(95, 35));
+}
+
+}  // namespace
+}  // namespace mulli::app

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <mulli/fields.hpp>
+
+namespace mulli::app {
+
+/// Shows one field as a row of a form, and changes it in place. Returns whether it did. `world` names what the field
+/// refers to.
+bool edit_field(const Field& field, const World& world);
+
+}  // namespace mulli::app

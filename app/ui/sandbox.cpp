@@ -1,0 +1,128 @@
+#include "ui/sandbox.hpp"
+
+#include "platform/window.hpp"
+#include "ui/gui.hpp"
+#include "ui/input.hpp"
+#include "ui/panels.hpp"
+#include "ui/viewport.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+namespace mulli::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr double kLeastStepBudget = 0.02;  ///< of a frame, s
+/// After the last event, enough for ImGui to settle and for the picture to be refined.
+constexpr int kFramesBeforeResting = 20;
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+class Sandbox {
+ public:
+  Sandbox(Scene scene, const std::filesystem::path& file, const std::string& preset) : studio_(std::move(scene), file) {
+    studio_.preset = preset;
+  }
+
+  void run() {
+    Clock::time_point last = Clock::now();
+    while (!studio_.quitting) {
+      const Clock::time_point start = Clock::now();
+      frame(std::chrono::duration<double>(start - last).count());
+      last = start;
+      if (is_resting()) {
+        SDL_WaitEvent(nullptr);
+        last = Clock::now();
+      }
+      // For a driver that does not wait for the display.
+      std::this_thread::sleep_until(start + std::chrono::duration<double>(0.9 * window_.refresh_period()));
+    }
+  }
+
+ private:
+  void frame(double elapsed) {
+    const std::vector<SDL_Event> events = gui_.take_events();
+    quiet_frames_ = events.empty() ? std::min(quiet_frames_ + 1, kFramesBeforeResting) : 0;
+    studio_.notice.seconds_left -= static_cast<float>(std::min(elapsed, 0.25));
+    for (const SDL_Event& event : events) studio_.attempt([&] { input_.handle(event, gui_.modifiers(), scene_); });
+    studio_.attempt([&] {
+      input_.update();
+      studio_.pointer.update();
+    });
+    simulate(elapsed);
+
+    const Clock::time_point drawing = Clock::now();
+    gui_.begin_frame();
+    draw_panels();
+    const glm::ivec2 pixels = window_.pixels();
+    viewport_.draw(studio_, scene_, pixels, static_cast<float>(pixels.x) / static_cast<float>(window_.size().x));
+    draw_captions(studio_, viewport_.contacts(), scene_);
+    gui_.end_frame();
+    window_.set_title((studio_.document().modified() ? "*" : "") + studio_.document().name() + " - Mulli");
+    window_.present();
+    draw_seconds_ = seconds_since(drawing);
+    viewport_.note_frame(draw_seconds_);
+  }
+
+  /// Time stands still behind a dialog, so that what is saved is what was on screen.
+  [[nodiscard]] bool is_running() const {
+    return !studio_.workspace.playback.paused && !studio_.dialogs.is_open() && !window_.minimized();
+  }
+
+  [[nodiscard]] bool is_resting() const {
+    return !is_running() && quiet_frames_ == kFramesBeforeResting && !gui_.has_events() && !studio_.quitting &&
+           studio_.notice.seconds_left <= 0 && !ImGui::IsAnyItemActive();
+  }
+
+  void simulate(double elapsed) {
+    if (!is_running()) return;
+    Playback& playback = studio_.workspace.playback;
+    const double budget = std::clamp(draw_seconds_, kLeastStepBudget, 3 * kLeastStepBudget);
+    for (int left = playback.steps_due(elapsed, studio_.world().settings().rate, budget); left > 0; --left) {
+      studio_.attempt([&] { studio_.pointer.before_step(left); });
+      if (left == 1) studio_.painter.remember(studio_.document());
+      const Clock::time_point start = Clock::now();
+      studio_.document().step();
+      playback.note_step(seconds_since(start));
+    }
+  }
+
+  void draw_panels() {
+    const Layout layout(window_.size(), studio_.show_panels);
+    scene_ = layout.scene;
+    studio_.workspace.view_size = scene_.size;
+    if (studio_.show_panels) {
+      draw_menu_bar(studio_);
+      draw_tool_bar(studio_, layout.tool_bar);
+      library_.draw(studio_, layout.left);
+      inspector_.draw(studio_, layout.right);
+      draw_timeline(studio_, layout.timeline);
+      draw_status_bar(studio_, layout.status_bar);
+    }
+    studio_.attempt([&] { studio_.dialogs.draw(); });
+    if (!ImGui::IsAnyItemActive() && !studio_.pointer.dragging()) studio_.document().end_gesture();
+    if (studio_.pointer.goal()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  }
+
+  Window window_{Window::Kind::Visible};
+  Gui gui_{window_};
+  Studio studio_;
+  Input input_{studio_};
+  Viewport viewport_;
+  Library library_;
+  Inspector inspector_;
+  Rect scene_;
+  double draw_seconds_ = 0;
+  int quiet_frames_ = 0;
+};
+
+}  // namespace
+
+void run_sandbox(Scene scene, const std::filesystem::path& file, const std::string& preset) {
+  Sandbox(std::move(scene), file, preset).run();
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,57 @@
+#include "ui/viewport.hpp"
+
+#include "draw/overlays.hpp"
+
+#include <algorithm>
+
+namespace mulli::app {
+namespace {
+
+constexpr double kSlowFrame = 1.0 / 24;  ///< s
+constexpr int kSlowFramesToStepDown = 8;
+/// A picture that has been still for so many frames is worth drawing at its best.
+constexpr int kFramesToRefine = 12;
+
+}  // namespace
+
+void Viewport::draw(Studio& studio, const Rect& rect, const glm::ivec2& window_pixels, float density) {
+  const Workspace& workspace = studio.workspace;
+  const glm::ivec2 corner(rect.corner * density);
+  const glm::ivec2 pixels = glm::ivec2((rect.corner + rect.size) * density) - corner;
+  const Content content{studio.scenes_opened,
+                        workspace.document.revision(),
+                        studio.world().step_count(),
+                        workspace.playback.blend(),
+                        workspace.camera.eye,
+                        workspace.camera.target,
+                        pixels,
+                        workspace.document.selection(),
+                        studio.pointer.goal(),
+                        studio.show_contacts,
+                        studio.quality};
+  if (content_ && content_->scene != content.scene) affordable_ = best_when_moving();
+  still_frames_ = content_ == content ? std::min(still_frames_, kFramesToRefine) + 1 : 0;
+  content_ = content;
+  if (still_frames_ == 0) redraw(studio, studio.quality.value_or(affordable_));
+  if (still_frames_ == kFramesToRefine && !studio.quality && !studio.pointer.dragging()) redraw(studio, Quality::High);
+  renderer_.show({corner.x, window_pixels.y - corner.y - pixels.y});
+}
+
+void Viewport::redraw(Studio& studio, Quality quality) {
+  DrawList list = studio.painter.paint(studio.document(), studio.workspace.view(), content_->blend);
+  contacts_ = studio.show_contacts ? studio.world().contacts() : std::vector<ContactPoint>();
+  paint_contacts(contacts_, studio.painter.meshes(), list);
+  const std::optional<glm::dvec3> held = studio.world().grabbed_point();
+  if (held) paint_grab(*held, content_->hand.value_or(*held), studio.painter.meshes(), list);
+  renderer_.draw(list, content_->pixels, quality);
+}
+
+void Viewport::note_frame(double seconds) {
+  if (still_frames_ > 0 || content_->quality || affordable_ == Quality::Low) return;
+  slow_frames_ = seconds > kSlowFrame ? slow_frames_ + 1 : 0;
+  if (slow_frames_ < kSlowFramesToStepDown) return;
+  affordable_ = affordable_ == Quality::High ? Quality::Medium : Quality::Low;
+  slow_frames_ = 0;
+}
+
+}  // namespace mulli::app

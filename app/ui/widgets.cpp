@@ -1,0 +1,135 @@
+#include "ui/widgets.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+constexpr float kLabelWidth = 8.0F;  ///< em
+
+}  // namespace
+
+float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
+
+void draw_text(const ImVec2& at, ImU32 color, std::string_view words, float right_edge) {
+  const ImVec4 clip(at.x, at.y, right_edge, at.y + ImGui::GetTextLineHeight());
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, ImGui::GetColorU32(color), words.data(),
+                                      words.data() + words.size(), 0, &clip);
+}
+
+bool Rect::contains(const glm::vec2& point) const {
+  const glm::vec2 inside = point - corner;
+  return inside.x >= 0 && inside.y >= 0 && inside.x < size.x && inside.y < size.y;
+}
+
+ImU32 im(const Color& color) { return ImGui::ColorConvertFloat4ToU32({color.r, color.g, color.b, 1}); }
+
+void begin_panel(const char* id, const Rect& rect, ImU32 color, const glm::vec2& padding) {
+  ImGui::SetNextWindowPos(im(rect.corner));
+  ImGui::SetNextWindowSize(im(rect.size));
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, im(padding));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, ImVec2(0, 0));
+  ImGui::Begin(id, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar(2);
+  ImGui::PopStyleColor();
+}
+
+void text(std::string_view words, ImU32 color) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
+  ImGui::TextUnformatted(words.empty() ? "" : words.data(), words.empty() ? nullptr : words.data() + words.size());
+  ImGui::PopStyleColor();
+}
+
+void wrapped_text(std::string_view words, ImU32 color) {
+  ImGui::PushTextWrapPos();
+  text(words, color);
+  ImGui::PopTextWrapPos();
+}
+
+void bold_text(std::string_view words, ImU32 color) {
+  ImGui::PushFont(bold_font());
+  text(words, color);
+  ImGui::PopFont();
+}
+
+void heading(std::string_view title, std::string_view note) {
+  if (ImGui::GetCursorPosY() > em(1)) {
+    ImGui::Spacing();
+    ImGui::Separator();
+    ImGui::Spacing();
+  }
+  bold_text(title);
+  ImGui::SameLine();
+  text(note, tint::kFaint);
+}
+
+void tip(std::string_view words) {
+  if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(em(22));
+  text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+void form_row(std::string_view label, std::string_view help, std::string_view unit) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 at(corner.x, corner.y + ImGui::GetStyle().FramePadding.y);
+  const float width = std::max(em(kLabelWidth), width_of(label));
+  ImGui::Dummy({width, ImGui::GetFrameHeight()});
+  tip(help);
+  draw_text(at, tint::kText, label, at.x + width);
+  draw_text({at.x + width_of(label) + em(0.35F), at.y}, tint::kFaint, unit, at.x + em(20));
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+bool icon_button(const char* icon, const char* label, bool lit) {
+  const float height = ImGui::GetFrameHeight();
+  ImGui::PushID(label);
+  ImGui::PushStyleColor(ImGuiCol_Button, lit ? tint::kAccentFill : 0);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(has_icons() ? 0 : 4, ImGui::GetStyle().FramePadding.y));
+  const bool pressed = has_icons() ? ImGui::Button(icon, {std::floor(1.15F * height), height}) : ImGui::Button(label);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  ImGui::PopID();
+  return pressed;
+}
+
+bool accent_button(const char* label) {
+  ImGui::PushStyleColor(ImGuiCol_Button, tint::kAccentFill);
+  const bool pressed = ImGui::Button(label, {std::max(em(5.5F), width_of(label) + em(1)), 0});
+  ImGui::PopStyleColor();
+  return pressed;
+}
+
+bool list_row(std::string_view label, std::string_view note, bool selected, float room) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x - room, 1.0F), ImGui::GetFrameHeight());
+  ImGui::PushStyleColor(ImGuiCol_Button, selected ? tint::kAccentFill : 0);
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                        ImGui::GetColorU32(selected ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
+  const bool pressed = ImGui::Button("##row", size);
+  ImGui::PopStyleColor(2);
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const float note_x = corner.x + size.x - padding.x - width_of(note);
+  draw_text({corner.x + padding.x, corner.y + padding.y}, tint::kText, label.substr(0, label.find('\n')),
+            note_x - padding.x);
+  draw_text({note_x, corner.y + padding.y}, tint::kFaint, note, corner.x + size.x);
+  return pressed;
+}
+
+std::string title_case(std::string_view key) {
+  std::string title(key);
+  std::ranges::replace_if(
+      title, [](char c) { return c == '_' || c == '-'; }, ' ');
+  if (!title.empty()) title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+  return title;
+}
+
+}  // namespace mulli::app

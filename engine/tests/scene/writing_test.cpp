@@ -1,0 +1,162 @@
+#include <mulli/fields.hpp>
+#include <mulli/scene.hpp>
+#include "temporary_folder.hpp"
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+namespace mulli {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::Not;
+
+/// Every list, shape and key, each away from its default.
+constexpr const char* kEverything = R"({"mulli": 1, "name": "All \"of\" it\n\u0001\\ 공", "description": "d",
+  "camera": {"eye": [1, 2, 3], "target": [0, 1, 0]},
+  "world": {"gravity": [0, -3, 0], "rate": 90, "broad_phase": "octree", "contacts": "coherent", "sleep": false},
+  "bodies": [
+    {"type": "static", "shape": {"type": "mesh", "vertices": [[-9, 0, -9], [0, 0, 9], [9, 0, -9]], "triangles": [[0, 1, 2]]}},
+    {"name": "box", "shape": {"type": "box", "size": [1, 0.2, 0.3]}, "position": [0.1, 2, 0], "rotation": [0.1, 0.2, 0.3, 0.927],
+     "velocity": [1, 0, 0], "angular_velocity": [0, 1, 2], "mass": 3, "restitution": 0.3, "friction": 0.2,
+     "rolling_resistance": 0.01, "linear_damping": 0.1, "angular_damping": 0.2, "gravity_scale": 0.5, "groups": 3,
+     "collides_with": 4294967293, "color": [0.123, 0.5, 1]},
+    {"shape": {"type": "sphere", "radius": 0.2}, "position": [2, 2, 0], "density": 300, "color": "#e69f00"},
+    {"type": "kinematic", "shape": {"type": "capsule", "radius": 0.1, "length": 1}, "position": [4, 2, 0], "sensor": true},
+    {"shape": {"type": "cylinder", "radius": 0.3, "length": 1}, "position": [-2, 1, 0], "collide": false},
+    {"shape": {"type": "compound", "parts": [
+      {"shape": {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}},
+      {"shape": {"type": "sphere"}, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]}]}, "position": [0, 1, -4], "angular_velocity": [1, 2, 3]}],
+  "particles": [
+    {"position": [0, 4, 0], "pinned": true, "collide": false},
+    {"name": "p", "position": [1, 4, 0], "velocity": [0, 0, 1], "mass": 2, "radius": 0.1, "restitution": 0.1, "friction": 0.1,
+     "drag": 0.1, "groups": 2, "collides_with": 1, "color": "#000000"}],
+  "cloths": [{"name": "c", "origin": [0, 3, 3], "u": [2, 0, 0], "v": [0, 0, 1], "resolution": [4, 3], "mass": 2,
+              "clips": [{"point": [3, 0], "body": {"body": 3}}], "shear": 0.5, "bending": 0.2, "air_drag": 1,
+              "tear_force": 1e6, "torn": [[0, 1]], "pins": [[0, 0]], "self_collision": false, "friction": 0.3, "color": "#112233"}],
+  "joints": [
+    {"name": "j", "type": "hinge", "a": "box", "b": {"body": 2}, "anchor": [1, 2, 0], "axis": [1, 1, 0], "limits": [-1, 1],
+     "motor_speed": 1, "motor_force": 2, "stiffness": 3, "damping": 4, "rest": 0.5, "break_force": 1e9, "collide_connected": true},
+    {"type": "ball", "a": {"body": 4}, "anchor": [-2, 2, 0], "cone": 0.5}],
+  "links": [
+    {"name": "l", "type": "spring", "a": {"particle": 0}, "b": "p", "stiffness": 40, "damping": 1, "break_force": 1e6,
+     "muscle_amplitude": 0.1, "muscle_frequency": 2, "muscle_phase": 0.25, "collide": true, "radius": 0.01,
+     "collide_connected": true, "color": "#ffffff"},
+    {"type": "cable", "a": "box", "b": {"body": 5}, "anchor_a": [0.1, 0, 0], "anchor_b": [0, 0.1, 0], "length": 9}],
+  "emitters": [{"name": "e", "position": [0, 1, 1], "rate": 50, "direction": [1, 1, 0], "spread": 0.1, "speed": [1, 2],
+                "life": [0.5, 1], "size": [0.1, 0.2], "color": "#123456", "gravity_scale": 0.1, "drag": 1, "collide": false,
+                "restitution": 0.1, "cap": 99, "seed": 7, "clock": 2}],
+  "controls": [{"key": "down", "joint": "j", "motor_speed": 2, "motor_force": 3, "rest": 0}]})";
+
+Scene everything_after(int steps) {
+  Scene scene = load_scene({"everything", kEverything});
+  for (int step = 0; step < steps; ++step) scene.world.step();
+  return scene;
+}
+
+TEST(SceneWriting, GivesTheSameBytesAfterOpening) {
+  for (const int steps : {0, 1, 17, 100}) {
+    const std::string saved = write_scene(everything_after(steps));
+    EXPECT_EQ(write_scene(load_scene({"saved", saved})), saved) << steps;
+  }
+}
+
+TEST(SceneWriting, LosesNoField) {
+  const std::string saved = write_scene(everything_after(5));
+  for_each_list([&]<class List>(List list) {
+    const std::size_t start = saved.find('"' + std::string(list.key) + "\": [\n");
+    ASSERT_NE(start, std::string::npos) << list.key;
+    const std::string entries = saved.substr(start, saved.find("\n  ]", start) - start);
+    typename List::Def def;
+    for (const Field& field : fields(def)) {
+      if (field.key == "anchor" || field.key == "axis") continue;  // saved as frames
+      EXPECT_THAT(entries, HasSubstr('"' + std::string(field.key) + "\": ")) << list.key;
+    }
+  });
+  EXPECT_EQ(load_scene({"saved", saved}).info.name, "All \"of\" it\n\x01\\ 공");
+}
+
+TEST(SceneWriting, CarriesOnAsItWas) {
+  Scene original = everything_after(10);
+  Scene reopened = load_scene({"saved", write_scene(original)});
+  for (int step = 0; step < 10; ++step) {
+    original.world.step();
+    reopened.world.step();
+  }
+  const auto expect_same_place = [&](const Target& target) {
+    const glm::dvec3 apart = original.world.position(target) - reopened.world.position(target);
+    EXPECT_LT(std::hypot(apart.x, apart.y, apart.z), 2e-3);
+  };
+  for (const BodyId id : original.world.all<BodyId>()) expect_same_place(id);
+  for (const ParticleId id : original.world.all<ParticleId>()) expect_same_place(id);
+  expect_same_place(ClothPoint{original.world.all<ClothId>()[0], 11});
+}
+
+TEST(SceneWriting, WritesOnlyWhatDiffersInTheShortestForm) {
+  Scene scene;
+  scene.world.add(BodyDef{.shape = Sphere{0.1F}, .position = {0, 0.3, -0.0}, .color = Color(1, 0, 0)});
+  EXPECT_EQ(write_scene(scene), R"({
+  "mulli": 1,
+  "bodies": [
+    {"shape": {"type": "sphere", "radius": 0.1}, "position": [0, 0.3, 0], "color": "#ff0000"}
+  ]
+}
+)");
+}
+
+TEST(SceneWriting, RefersToWhatIsLeftAfterARemoval) {
+  Scene scene = everything_after(0);
+  scene.world.remove(scene.world.all<BodyId>()[1]);
+  const std::string saved = write_scene(scene);
+  EXPECT_THAT(saved, Not(HasSubstr("controls")));
+  const Scene reopened = load_scene({"saved", saved});
+  const JointDef joint = reopened.world.get(reopened.world.all<JointId>().at(0));
+  EXPECT_TRUE(std::holds_alternative<Cylinder>(reopened.world.get(joint.a).shape));
+}
+
+TEST(SceneWriting, NumbersANameThatTheWorldHoldsTwice) {
+  Scene scene;
+  scene.world.add(ParticleDef{.name = "twin"});
+  scene.world.add(ParticleDef{.name = "twin"});
+  const Scene reopened = load_scene({"saved", write_scene(scene)});
+  EXPECT_EQ(reopened.world.get(reopened.world.all<ParticleId>().at(1)).name, "twin 2");
+}
+
+TEST(SceneFiles, SaveReplacesTheFileAndKeepsItsLinkAndMode) {
+  const TemporaryFolder folder;
+  const fs::path file = folder.write("scène 1.json", "old");
+  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink(file, folder / "link.json");
+  const Scene scene = everything_after(0);
+  save_scene(scene, folder / "link.json");
+  EXPECT_EQ(read_scene_file(file).text, write_scene(scene));
+  EXPECT_TRUE(fs::is_symlink(folder / "link.json"));
+  EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_EQ(folder.names(), (std::set<std::string>{"link.json", "scène 1.json"}));
+}
+
+TEST(SceneFiles, AFailedSaveSaysWhyAndLeavesNothingBehind) {
+  const TemporaryFolder folder;
+  fs::create_directory(folder / "taken");
+  EXPECT_THAT([&] { save_scene({}, folder / "taken"); },
+              testing::ThrowsMessage<Error>(HasSubstr("taken: cannot save: ")));
+  EXPECT_THAT([&] { save_scene({}, folder / "absent/a.json"); },
+              testing::ThrowsMessage<Error>(HasSubstr("No such file")));
+  EXPECT_EQ(folder.names(), std::set<std::string>{"taken"});
+}
+
+TEST(SceneFiles, ASavedSceneNoLongerNeedsItsObjFile) {
+  const TemporaryFolder folder;
+  folder.write("rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n");
+  const fs::path file =
+      folder.write("a.json", R"({"mulli": 1, "bodies": [{"shape": {"type": "hull", "file": "rock.obj"}}]})");
+  const Scene reopened = load_scene({"saved", write_scene(load_scene(read_scene_file(file)))});
+  EXPECT_NEAR(reopened.world.mass(reopened.world.all<BodyId>().at(0)), 1000.0 / 6, 0.01);
+}
+
+}  // namespace
+}  // namespace mulli

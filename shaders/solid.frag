@@ -1,0 +1,121 @@
+// Built once for each Material, with its name defined.
+
+in vec3 place;
+in vec3 normal;
+in vec3 local;
+in vec3 shadow_place;
+flat in vec3 half_size;
+flat in vec4 paint;  // colour, and 1 when selected
+
+uniform sampler2DShadow shadow_map;
+
+out vec4 result;
+
+const vec3 kSunlight = vec3(0.80, 0.75, 0.66);
+const vec3 kSkylight = vec3(0.36, 0.41, 0.50);
+const vec3 kFloorLight = vec3(0.17, 0.17, 0.19);
+const vec3 kSelected = vec3(1.0);
+
+// 0 in shadow, 1 in the sun.
+float sunlit() {
+#ifdef SOFT_SHADOWS
+  float lit = 0.0;
+  for (int i = 0; i < 9; ++i) {
+    lit += texture(shadow_map, shadow_place + vec3(vec2(i % 3 - 1, i / 3 - 1) * shadow_step, 0.0)) / 9.0;
+  }
+#else
+  float lit = texture(shadow_map, shadow_place);
+#endif
+  vec3 outward = abs(2.0 * shadow_place - 1.0);
+  return max(lit, clamp(10.0 * max(max(outward.x, outward.y), outward.z) - 9.0, 0.0, 1.0));
+}
+
+// 1 on a box's edges, fading to 0 within `width` metres of them.
+float near_edge(float width) {
+  vec3 inside = half_size - abs(local);
+  float second_nearest = max(min(inside.x, inside.y), min(max(inside.x, inside.y), inside.z));
+  return clamp(1.0 - second_nearest / width, 0.0, 1.0);
+}
+
+// From -1 to 1 across the zeros of `wave`, within a pixel.
+float crisp(float wave) { return clamp(wave / (fwidth(wave) + 1e-9), -1.0, 1.0); }
+
+// 1 on the lines through whole numbers. They fade where they would crowd into a blur.
+float grid_lines(vec2 cell, vec2 cells_a_pixel) {
+  vec2 line = clamp(1.0 - abs(fract(cell + 0.5) - 0.5) / cells_a_pixel, 0.0, 1.0);
+  line *= clamp(1.0 - 5.0 * cells_a_pixel, 0.0, 1.0);
+  return max(line.x, line.y);
+}
+
+vec3 surface_color(float pixel) {
+  vec3 color = to_linear(paint.rgb);
+#if defined(EDGED)
+  float thinnest = min(min(half_size.x, half_size.y), half_size.z);
+  color *= 1.0 - 0.5 * near_edge(1.5 * pixel) * min(0.5 * thinnest / pixel, 1.0);
+#elif defined(MARKED)
+  color *= 0.86 + 0.14 * crisp(local.x) * crisp(local.z);
+#elif defined(FABRIC)
+  vec2 bands = abs(fract(0.5 * local.xy + 0.25) - 0.5) - 0.25;
+  color = mix(color, vec3(0.85), 0.13 + 0.065 * (crisp(bands.x) + crisp(bands.y)));
+  color *= gl_FrontFacing ? 0.8 : 1.0;
+#elif defined(FLOOR)
+  vec2 cell = (place.xz + grid_origin) / grid_spacing;
+  vec2 cells_a_pixel = fwidth(cell) + 1e-6;
+  float lines = 0.22 * grid_lines(cell, cells_a_pixel) + 0.3 * grid_lines(0.2 * cell, 0.2 * cells_a_pixel);
+  color *= 1.0 + (lines + 0.25 * paint.a) * max(normal.y, 0.0);
+#endif
+  return color;
+}
+
+vec3 shade(vec3 color, vec3 n, vec3 to_eye, float rim) {
+  float facing_sun = dot(n, to_sun);
+  float lit = sunlit();
+  vec3 light = mix(kFloorLight, kSkylight, 0.5 + 0.5 * n.y) + kSunlight * max(facing_sun, 0.0) * lit;
+#ifdef FLOOR
+  return color * light;
+#else
+  light += 0.14 * max(dot(n, to_eye), 0.0);  // so that faces in shadow still differ
+#ifdef FABRIC
+  return color * (light + 0.3 * kSunlight * max(-facing_sun, 0.0) * lit);  // the sun shines through
+#else
+  float gloss = max(dot(n, normalize(to_sun + to_eye)), 0.0);
+  gloss /= 60.0 - 59.0 * gloss;  // Schlick's stand-in for a power of 60
+  return color * light + 0.22 * gloss * gloss * lit * kSunlight + 0.1 * rim * rim * kSkylight;
+#endif
+#endif
+}
+
+void main() {
+#ifdef OVERLAY
+  result = vec4(paint.rgb, 1.0);
+#else
+  float range = length(place);
+  float pixel = range * pixel_angle;
+  vec3 to_eye = -place / range;
+  vec3 n = normalize(normal);
+#if defined(FABRIC) || defined(FACETED) || defined(GLASS)
+  n = gl_FrontFacing ? n : -n;
+#endif
+  float rim = 1.0 - abs(dot(n, to_eye));
+  rim *= rim;
+#ifdef GLASS
+  float opacity = 0.1 + 0.25 * rim + 0.15 * paint.a;
+  result = vec4(paint.rgb * opacity, opacity);
+#else
+  vec3 color = to_screen(shade(surface_color(pixel), n, to_eye, rim));
+#if defined(EDGED) || defined(FLOOR)
+  color = mix(color, kSelected, paint.a * max(0.1, min(2.0 * near_edge(3.0 * pixel), 1.0)));
+#else
+  color = mix(color, kSelected, paint.a * min(0.18 + 1.6 * rim, 1.0));
+#endif
+  // Far things fade into the backdrop: a floor wholly, so that it needs no horizon.
+  float haze = max(range / target_distance - 0.9, 0.0);
+#ifdef FLOOR
+  haze = smoothstep(0.0, 1.0, haze / (haze + 1.0) * 1.4);
+#else
+  haze = 0.8 * haze * haze / (haze * haze + 8.0);
+#endif
+  result = vec4(mix(color, backdrop(gl_FragCoord.xy), haze), 1.0);
+#endif
+#endif
+}
