@@ -11,9 +11,12 @@ constexpr float kLabelWidth = 8.0F;  ///< em
 
 }  // namespace
 
-float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
+float width_of(std::string_view words) {
+  return words.empty() ? 0 : ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
+}
 
 void draw_text(const ImVec2& at, ImU32 color, std::string_view words, float right_edge) {
+  if (words.empty()) return;  // ImGui takes a null end for a C string
   const ImVec4 clip(at.x, at.y, right_edge, at.y + ImGui::GetTextLineHeight());
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, ImGui::GetColorU32(color), words.data(),
                                       words.data() + words.size(), 0, &clip);
