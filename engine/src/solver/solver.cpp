@@ -38,6 +38,7 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   gas_.prepare(state, batch, bodies_);
   hand_.prepare(state, batch, bodies_, h);
   cloths_.prepare(state, batch, context.neighbours, context.cloth_kernels, bodies_, pool);
+  hairs_.prepare(state, batch, context.hair_kernels, bodies_);
   bodies_.seal();
   rows_.pack(context.kernels);
   sweep_ = {bodies_.motions.data(),
@@ -81,6 +82,7 @@ void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool)
   impacts_.store();
   hand_.store();
   cloths_.store(state);
+  hairs_.store(state, bodies_);
   bodies_.store(state, batch, pool, strayed);
 }
 
@@ -94,6 +96,7 @@ void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPo
     springs_.damp(bodies_);
     impacts_.resolve(bodies_, sweep_.h, slowest_bounce);
     cloths_.advance(bodies_, sweep_.time, pool);
+    hairs_.advance(bodies_, pool);
     constrain(Pass::Solve, pool);
     drift(context.kernels, pool);
     springs_.damp(bodies_);
@@ -116,7 +119,7 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   for (const Batch& batch : batches) {
     for (std::uint32_t index = 0; index < batch.bodies.size(); ++index) indices_[batch.bodies[index]] = index + 1;
   }
-  const StepContext context{state, kernels_, cloth_kernels_, neighbours, indices_};
+  const StepContext context{state, kernels_, cloth_kernels_, hair_kernels_, neighbours, indices_};
   const auto work = [](const Batch& batch) { return std::uint64_t{batch.size} * batch.schedule.sub_steps; };
   std::uint64_t total = 0;
   for (const Batch& batch : batches) total += work(batch);

@@ -2,6 +2,7 @@
 
 #include "aggregate/cloth_solver.hpp"
 #include "aggregate/gas.hpp"
+#include "aggregate/hair_solver.hpp"
 #include "solver/hand.hpp"
 #include "solver/impacts.hpp"
 #include "solver/link_rows.hpp"
@@ -17,6 +18,7 @@ struct StepContext {
   WorldState& state;
   const Kernels& kernels;
   const ClothKernels& cloth_kernels;
+  const HairKernels& hair_kernels;
   const ClothNeighbours& neighbours;
   std::span<const std::uint32_t> indices;
 };
@@ -45,13 +47,16 @@ class BatchSolver {
   Impacts impacts_;
   Hand hand_;
   ClothSolver cloths_;
+  HairSolver hairs_;
 };
 
 /// Shares the batches of a step among the threads.
 class Solver {
  public:
   explicit Solver(SimdTargets targets)
-      : kernels_(choose_kernels(targets)), cloth_kernels_(choose_cloth_kernels(targets)) {}
+      : kernels_(choose_kernels(targets)),
+        cloth_kernels_(choose_cloth_kernels(targets)),
+        hair_kernels_(choose_hair_kernels(targets)) {}
 
   void solve(WorldState& state, std::span<const Batch> batches, const ClothNeighbours& neighbours, ThreadPool& pool);
 
@@ -61,6 +66,7 @@ class Solver {
  private:
   Kernels kernels_;
   ClothKernels cloth_kernels_;
+  HairKernels hair_kernels_;
   std::vector<std::unique_ptr<BatchSolver>> workers_;
   std::vector<std::uint32_t> indices_;
   std::vector<const Batch*> small_;

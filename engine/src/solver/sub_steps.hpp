@@ -15,7 +15,7 @@ struct IslandProfile {
   std::uint32_t contacts = 0;
   std::uint32_t joints = 0;  ///< with rods and cables
   std::uint32_t springs = 0;
-  std::uint32_t cloth_points = 0;
+  std::uint32_t cloth_points = 0;  ///< and those of hair
   std::uint32_t cloth_sub_steps = 0;
   float lightest = 0;     ///< inverse mass, 1/kg
   float heaviest = kFar;  ///< inverse mass, 1/kg

@@ -154,12 +154,18 @@ void wake_with_ties(WorldState& state, std::uint32_t body) {
       if (clip.body.index == body) wake_cloth(state, cloth);
     }
   });
+  state.hairs.each([&](std::uint32_t hair) {
+    if (state.hairs[hair].def.body.index == body) wake_hair(state, hair);
+  });
 }
 
 void remove_ties(WorldState& state, std::uint32_t body) {
   const BodyDetails& details = state.details[body];
   while (!details.joints.empty()) remove_joint(state, details.joints.back());
   while (!details.links.empty()) remove_link(state, details.links.back());
+  state.hairs.each([&](std::uint32_t hair) {
+    if (state.hairs[hair].def.body.index == body) state.hairs.erase(hair);
+  });
   state.cloths.each([&](std::uint32_t slot) {
     Cloth& cloth = state.cloths[slot];
     if (std::erase_if(cloth.def.clips, [&](const ClothClip& clip) { return clip.body.index == body; }) > 0)

@@ -186,6 +186,28 @@ void check(const ClothDef& def) {
   }
 }
 
+void check(const HairDef& def) {
+  check_between("strands", def.strands, 1, 200000);
+  check_between("resolution", def.resolution, 3, kMostHairPoints);
+  check_between("length", def.length, 1e-3, 1e3);
+  check_direction("crown", def.crown);
+  check_between("spread", def.spread, 0, 3.1416);
+  check_vector("comb", def.comb, 10);
+  check_between("curls", def.curls, -16, 16);
+  check_between("stiffness", def.stiffness, 0, 3);
+  check_between("mass", def.mass, 1e-6, 1e9);
+  check_between("friction", def.friction, 0, 1000);
+  check_between("air_drag", def.air_drag, 0, 100);
+  check_color(def.color);
+  const std::size_t count = static_cast<std::size_t>(def.strands) * def.resolution;
+  for (const auto& [field, values] : {std::pair{"points", &def.points}, std::pair{"velocities", &def.velocities}}) {
+    if (!values->empty() && values->size() != count) {
+      throw Error(field, fmt::format("has {} entries, but the strands have {} points", values->size(), count));
+    }
+    for (const vec3& value : *values) check_vector(field, value, kFastest);
+  }
+}
+
 void check(const EmitterDef& def) {
   check_position("position", def.position);
   check_between("rate", def.rate, 0, 1e8);
@@ -216,6 +238,7 @@ std::uint32_t slot_of(const WorldState& state, JointId id) { return slot_in(stat
 std::uint32_t slot_of(const WorldState& state, LinkId id) { return slot_in(state.links, id, "link"); }
 std::uint32_t slot_of(const WorldState& state, AggregateId id) { return slot_in(state.aggregates, id, "aggregate"); }
 std::uint32_t slot_of(const WorldState& state, ClothId id) { return slot_in(state.cloths, id, "cloth"); }
+std::uint32_t slot_of(const WorldState& state, HairId id) { return slot_in(state.hairs, id, "hair"); }
 std::uint32_t slot_of(const WorldState& state, EmitterId id) { return slot_in(state.emitters, id, "emitter"); }
 
 }  // namespace mulli

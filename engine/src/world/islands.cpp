@@ -2,6 +2,7 @@
 
 #include "solver/springs.hpp"
 #include "world/attachments.hpp"
+#include "world/hairs.hpp"
 #include "world/sleep.hpp"
 
 #include <algorithm>
@@ -80,7 +81,8 @@ void Islands::gather_ties(WorldState& state) {
 
 void Islands::connect(const WorldState& state, const ClothNeighbours& cloths) {
   first_cloth_ = count_of(state.awake);
-  parent_.assign(first_cloth_ + state.cloths.slots(), kNone);
+  first_hair_ = first_cloth_ + state.cloths.slots();
+  parent_.assign(first_hair_ + state.hairs.slots(), kNone);
   kinematic_bodies_.clear();
   for (std::uint32_t node = 0; node < first_cloth_; ++node) {
     if (state.bodies[state.awake[node]].dynamic()) {
@@ -95,6 +97,11 @@ void Islands::connect(const WorldState& state, const ClothNeighbours& cloths) {
     for (const Obstacle& obstacle : cloths.obstacles(cloth)) unite(first_cloth_ + cloth, node_of(state, obstacle.body));
   }
   for (const glm::uvec2& pair : cloths.pairs()) unite(first_cloth_ + pair.x, first_cloth_ + pair.y);
+  state.hairs.each([&](std::uint32_t hair) {
+    if (state.hairs[hair].sleeping_island != kNone) return;
+    parent_[first_hair_ + hair] = first_hair_ + hair;
+    state.hairs[hair].each_body([&](std::uint32_t body) { unite(first_hair_ + hair, node_of(state, body)); });
+  });
 
   islands_.clear();
   island_.assign(parent_.size(), kNone);
@@ -127,6 +134,22 @@ void Islands::profile_members(const WorldState& state, const ClothNeighbours& cl
       profile.restless = profile.restless || (state.is_awake(obstacle.body) && !state.bodies[obstacle.body].dynamic());
     }
   }
+}
+
+void Islands::profile_hair(const WorldState& state, std::uint32_t slot) {
+  const Hair& hair = state.hairs[slot];
+  if (hair.sleeping_island != kNone) return;
+  Island& island = islands_[island_[first_hair_ + slot]];
+  island.rest_time = std::min(island.rest_time, hair.rest_time);
+  IslandProfile& profile = island.profile;
+  profile.cloth_points += hair.count();
+  profile.cloth_sub_steps = std::max(profile.cloth_sub_steps, kHairSubSteps);
+  profile.anchored = profile.anchored || hair.def.air_drag > 0;
+  profile.restless = profile.restless || state.settings.wind != vec3(0);
+  hair.each_body([&](std::uint32_t body) {
+    profile.anchored = profile.anchored || !state.bodies[body].dynamic();
+    profile.restless = profile.restless || (state.is_awake(body) && !state.bodies[body].dynamic());
+  });
 }
 
 void Islands::profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const {
@@ -205,34 +228,38 @@ void Islands::form_batches(const WorldState& state) {
       places_.emplace_back(0);
     }
     batches_[island.batch].size += size;
-    places_[island.batch] += glm::uvec3(profile.bodies, edge_count(profile), 0);
+    places_[island.batch] += glm::uvec4(profile.bodies, edge_count(profile), 0, 0);
   }
   for (std::uint32_t node = first_cloth_; node < island_.size(); ++node) {
-    if (island_[node] != kNone) ++places_[islands_[island_[node]].batch].z;
+    if (island_[node] != kNone) ++places_[islands_[island_[node]].batch][node < first_hair_ ? 2 : 3];
   }
 }
 
 void Islands::fill_batches(const WorldState& state) {
-  glm::uvec3 total(0);
-  for (const glm::uvec3& counts : places_) total += counts;
+  glm::uvec4 total(0);
+  for (const glm::uvec4& counts : places_) total += counts;
   bodies_.resize(total.x);
   edges_.resize(total.y);
   cloths_.resize(total.z);
-  glm::uvec3 next(0);
+  hairs_.resize(total.w);
+  glm::uvec4 next(0);
   for (std::size_t index = 0; index < batches_.size(); ++index) {
-    const glm::uvec3 counts = std::exchange(places_[index], next);
+    const glm::uvec4 counts = std::exchange(places_[index], next);
     batches_[index].bodies = {bodies_.data() + next.x, counts.x};
     batches_[index].edges = {edges_.data() + next.y, counts.y};
     batches_[index].cloths = {cloths_.data() + next.z, counts.z};
+    batches_[index].hairs = {hairs_.data() + next.w, counts.w};
     next += counts;
   }
   for (std::uint32_t node = 0; node < island_.size(); ++node) {
     if (island_[node] == kNone) continue;
-    glm::uvec3& place = places_[islands_[island_[node]].batch];
+    glm::uvec4& place = places_[islands_[island_[node]].batch];
     if (node < first_cloth_) {
       bodies_[place.x++] = state.awake[node];
-    } else {
+    } else if (node < first_hair_) {
       cloths_[place.z++] = node - first_cloth_;
+    } else {
+      hairs_[place.w++] = node - first_hair_;
     }
   }
   each_edge([&](const Edge& edge) {
@@ -249,6 +276,7 @@ void Islands::build(WorldState& state, const std::array<std::span<const Edge>, 3
   edge_lists_ = {ties_, contacts[0], contacts[1], contacts[2]};
   connect(state, cloths);
   profile_members(state, cloths);
+  state.hairs.each([&](std::uint32_t hair) { profile_hair(state, hair); });
   profile_edges(state);
   form_batches(state);
   fill_batches(state);
@@ -274,7 +302,8 @@ std::vector<SleepingIsland> Islands::resting(const WorldState& state) const {
   };
   each_drowsy([&](std::uint32_t node, std::uint32_t island) {
     if (node >= first_cloth_) {
-      stirred[island] = state.cloths[node - first_cloth_].rest_time < kTimeToSleep;
+      stirred[island] = (node < first_hair_ ? state.cloths[node - first_cloth_].rest_time
+                                            : state.hairs[node - first_hair_].rest_time) < kTimeToSleep;
       return;
     }
     const Body& body = state.bodies[state.awake[node]];
@@ -290,7 +319,8 @@ std::vector<SleepingIsland> Islands::resting(const WorldState& state) const {
       all.emplace_back();
     }
     if (node < first_cloth_) return all[place[island]].bodies.push_back(state.awake[node]);
-    all[place[island]].cloths.push_back(node - first_cloth_);
+    if (node < first_hair_) return all[place[island]].cloths.push_back(node - first_cloth_);
+    all[place[island]].hairs.push_back(node - first_hair_);
   });
   return all;
 }

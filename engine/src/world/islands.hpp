@@ -32,7 +32,7 @@ class Islands {
     std::uint32_t batch = 0;
   };
 
-  /// A node is a place in the list of awake bodies, or follows those for a cloth.
+  /// A node is a place in the list of awake bodies, or follows those for a cloth, and then for a hair.
   [[nodiscard]] std::uint32_t node_of(const WorldState& state, std::uint32_t body) const;
   [[nodiscard]] std::uint32_t island_of(const WorldState& state, const Edge& edge) const;
   std::uint32_t root(std::uint32_t node);
@@ -41,6 +41,7 @@ class Islands {
   void gather_ties(WorldState& state);
   void connect(const WorldState& state, const ClothNeighbours& cloths);
   void profile_members(const WorldState& state, const ClothNeighbours& cloths);
+  void profile_hair(const WorldState& state, std::uint32_t slot);
   void profile_edges(const WorldState& state);
   void profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const;
   void form_batches(const WorldState& state);
@@ -61,15 +62,17 @@ class Islands {
   std::vector<Edge> ties_;
   std::array<std::span<const Edge>, 4> edge_lists_;
   std::uint32_t first_cloth_ = 0;
-  std::vector<std::uint32_t> parent_;  ///< by node; none for a kinematic body or a cloth that sleeps
+  std::uint32_t first_hair_ = 0;
+  std::vector<std::uint32_t> parent_;  ///< by node; none for a kinematic body or a cloth or hair that sleeps
   std::vector<std::uint32_t> island_;  ///< by node
   std::vector<float> stiffness_;       ///< by node: of all its springs, N/m
   std::vector<Island> islands_;
   std::vector<Batch> batches_;
-  std::vector<glm::uvec3> places_;  ///< by batch: where its bodies, edges and cloths go next
+  std::vector<glm::uvec4> places_;  ///< by batch: where its bodies, edges, cloths and hairs go next
   std::vector<std::uint32_t> bodies_;
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> cloths_;
+  std::vector<std::uint32_t> hairs_;
 };
 
 }  // namespace mulli

@@ -2,6 +2,7 @@
 
 #include "core/float_mode.hpp"
 #include "world/attachments.hpp"
+#include "world/hairs.hpp"
 #include "world/sleep.hpp"
 
 #include <chrono>
@@ -85,6 +86,7 @@ void Simulation::collide() {
     particle_pairs_.find(state, *broad_phase, *pool_);
     link_pairs_.find(state, *broad_phase);
     cloth_neighbours_.find(state, *broad_phase);
+    find_hair_neighbours(state, *broad_phase, near_hair_);
   }
   const Stopwatch watch(stats.narrow_phase_ms);
   pairs_.bind_edges(state);

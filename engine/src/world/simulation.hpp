@@ -37,6 +37,7 @@ class Simulation {
   ParticlePairs particle_pairs_;
   LinkPairs link_pairs_;
   ClothNeighbours cloth_neighbours_;
+  std::vector<std::uint32_t> near_hair_;
   Islands islands_;
   Solver solver_{simd_};
   TunnelGuard tunnel_guard_;

@@ -1,5 +1,6 @@
 #include "world/sleep.hpp"
 
+#include "world/hairs.hpp"
 #include "world/islands.hpp"
 #include "world/pairs.hpp"
 
@@ -20,13 +21,20 @@ void wake_island(WorldState& state, std::uint32_t slot) {
     state.cloths[cloth].sleeping_island = kNone;
     state.cloths[cloth].rest_time = 0;
   }
+  for (const std::uint32_t hair : island.hairs) {
+    state.hairs[hair].sleeping_island = kNone;
+    state.hairs[hair].rest_time = 0;
+  }
   for (const Contact& contact : island.contacts) state.contacts.emplace_back(contact).leeway = 0;
   state.sleeping.erase(slot);
 }
 
-void wake_particles_and_cloth_in(WorldState& state, const Aabb& place) {
+void wake_points_in(WorldState& state, const Aabb& place) {
   state.cloths.each([&](std::uint32_t slot) {
     if (overlaps(state.cloths[slot].world_bounds(), place)) wake_cloth(state, slot);
+  });
+  state.hairs.each([&](std::uint32_t slot) {
+    if (overlaps(swept_bounds(state.hairs[slot], state), place)) wake_hair(state, slot);
   });
   if (state.particles == 0) return;
   state.bodies.each([&](std::uint32_t slot) {
@@ -64,9 +72,15 @@ void wake_cloth(WorldState& state, std::uint32_t cloth) {
   if (state.cloths[cloth].sleeping_island != kNone) wake_island(state, state.cloths[cloth].sleeping_island);
 }
 
+void wake_hair(WorldState& state, std::uint32_t hair) {
+  state.hairs[hair].rest_time = 0;
+  if (state.hairs[hair].sleeping_island != kNone) wake_island(state, state.hairs[hair].sleeping_island);
+}
+
 void wake_all(WorldState& state) {
   state.bodies.each([&](std::uint32_t body) { wake(state, body); });
   state.cloths.each([&](std::uint32_t cloth) { wake_cloth(state, cloth); });
+  state.hairs.each([&](std::uint32_t hair) { wake_hair(state, hair); });
 }
 
 void set_awake(WorldState& state, std::uint32_t body, bool awake) {
@@ -102,7 +116,7 @@ void wake_disturbed(WorldState& state, BroadPhase& broad_phase) {
       wake(state, body);
       if (state.is_awake(body)) look_for_pairs(state, body);
     }
-    if (!state.sleeping.empty()) wake_particles_and_cloth_in(state, place);
+    if (!state.sleeping.empty()) wake_points_in(state, place);
   }
   state.disturbed.clear();
 }
@@ -121,6 +135,10 @@ void put_to_sleep(WorldState& state, const Islands& islands) {
     for (const std::uint32_t index : state.sleeping[slot].cloths) {
       state.cloths[index].sleeping_island = slot;
       state.cloths[index].velocity.fill(vec3(0));
+    }
+    for (const std::uint32_t index : state.sleeping[slot].hairs) {
+      state.hairs[index].sleeping_island = slot;
+      state.hairs[index].velocity.fill(vec3(0));
     }
   }
   stow_contacts(state);

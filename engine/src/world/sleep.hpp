@@ -13,6 +13,7 @@ inline constexpr float kTimeToSleep = 0.5F;
 /// Wakes a body's island if it sleeps, and starts its wait for sleep again.
 void wake(WorldState& state, std::uint32_t body);
 void wake_cloth(WorldState& state, std::uint32_t cloth);
+void wake_hair(WorldState& state, std::uint32_t hair);
 void wake_all(WorldState& state);
 
 /// Puts a body that is not asleep in the list of awake ones, or takes it out.

@@ -4,6 +4,7 @@
 
 #include "aggregate/aggregate.hpp"
 #include "aggregate/cloth.hpp"
+#include "aggregate/hair.hpp"
 #include "aggregate/link.hpp"
 #include "aggregate/link_contact.hpp"
 #include "core/pair_counts.hpp"
@@ -20,6 +21,7 @@ namespace mulli {
 struct SleepingIsland {
   std::vector<std::uint32_t> bodies;
   std::vector<std::uint32_t> cloths;
+  std::vector<std::uint32_t> hairs;
   std::vector<Contact> contacts;
 };
 
@@ -52,6 +54,7 @@ struct WorldState {
   Pool<Link> links;
   Pool<Aggregate> aggregates;
   Pool<Cloth> cloths;
+  Pool<Hair> hairs;
   Pool<Emitter> emitters;
   std::optional<Grab> grab;
 

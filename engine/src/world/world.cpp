@@ -18,6 +18,8 @@ const auto& pool_of(const WorldState& state) {
     return state.aggregates;
   } else if constexpr (std::is_same_v<IdType, ClothId>) {
     return state.cloths;
+  } else if constexpr (std::is_same_v<IdType, HairId>) {
+    return state.hairs;
   } else if constexpr (std::is_same_v<IdType, EmitterId>) {
     return state.emitters;
   } else {
@@ -91,6 +93,7 @@ std::uint64_t World::hash() const {
   });
   hasher.add(std::uint64_t{state.joints.count()} << 32 | state.links.count());
   state.cloths.each([&](std::uint32_t slot) { state.cloths[slot].add_to(hasher); });
+  state.hairs.each([&](std::uint32_t slot) { state.hairs[slot].add_to(hasher); });
   state.emitters.each([&](std::uint32_t slot) { state.emitters[slot].add_to(hasher); });
   return hasher.value();
 }
@@ -128,6 +131,7 @@ template bool World::contains(ParticleId) const;
 template bool World::contains(LinkId) const;
 template bool World::contains(AggregateId) const;
 template bool World::contains(ClothId) const;
+template bool World::contains(HairId) const;
 template bool World::contains(EmitterId) const;
 template std::vector<BodyId> World::all() const;
 template std::vector<JointId> World::all() const;
@@ -135,6 +139,7 @@ template std::vector<ParticleId> World::all() const;
 template std::vector<LinkId> World::all() const;
 template std::vector<AggregateId> World::all() const;
 template std::vector<ClothId> World::all() const;
+template std::vector<HairId> World::all() const;
 template std::vector<EmitterId> World::all() const;
 
 }  // namespace mulli

@@ -3,6 +3,7 @@
 
 #include "world/attachments.hpp"
 #include "world/checks.hpp"
+#include "world/hairs.hpp"
 #include "world/simulation.hpp"
 #include "world/sleep.hpp"
 
@@ -186,10 +187,12 @@ void replace(Simulation& simulation, std::uint32_t slot, Made made) {
     made.body.force = body.force;
     made.body.torque = body.torque;
   }
-  body = made.body;
+  const quat old_rotation = std::exchange(body, made.body).rotation;
+  const bool new_shape = made.details.geometry != details.geometry;
   details = std::move(made.details);
   if (!body.particle) same_parts ? move_colliders(simulation, slot) : add_colliders(simulation, slot);
   enter(state, slot);
+  refit_hair(state, slot, old_rotation, new_shape);
   if (!body.dynamic()) release_if_held(state, slot);
 }
 

@@ -1,0 +1,74 @@
+#include "world/hairs.hpp"
+
+#include "world/sleep.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+bool meets_hair(const Body& body) { return body.collide && !body.sensor && (body.collides_with & kHairGroups) != 0; }
+
+void list_neighbours(const WorldState& state, const BroadPhase& broad_phase, Hair& hair,
+                     std::vector<std::uint32_t>& found) {
+  const Aabb box = swept_bounds(hair, state);
+  found.clear();
+  broad_phase.query(box, found);
+  // What does not yield comes last, so that hair that is pinched ends up against it.
+  const auto order = [&](std::uint32_t collider) {
+    return std::pair(!state.bodies[state.colliders[collider].owner.index].dynamic(), collider);
+  };
+  std::sort(found.begin(), found.end(), [&](std::uint32_t a, std::uint32_t b) { return order(a) < order(b); });
+  hair.neighbours.clear();
+  if (state.particles > 0) {
+    state.bodies.each([&](std::uint32_t slot) {
+      const Body& body = state.bodies[slot];
+      if (!body.particle || !meets_hair(body)) return;
+      if (overlaps(box, placed(swept(grown({}, body.size), body.velocity * state.dt()), body.position)))
+        hair.neighbours.push_back({slot});
+    });
+  }
+  for (const std::uint32_t collider : found) {
+    const std::uint32_t body = state.colliders[collider].owner.index;
+    if (body == hair.def.body.index || meets_hair(state.bodies[body])) hair.neighbours.push_back({body, collider});
+  }
+}
+
+}  // namespace
+
+Aabb swept_bounds(const Hair& hair, const WorldState& state) {
+  const Body& body = state.bodies[hair.def.body.index];
+  const Aabb box = grown(hair.bounds, hair.reach(state.dt(), state.contact_settings().fall));
+  return placed(swept(box, body.velocity * state.dt()), body.position);
+}
+
+void find_hair_neighbours(WorldState& state, const BroadPhase& broad_phase, std::vector<std::uint32_t>& found) {
+  state.hairs.each([&](std::uint32_t slot) {
+    Hair& hair = state.hairs[slot];
+    const bool asleep = hair.sleeping_island != kNone;
+    if (asleep && state.awake.empty()) return;
+    list_neighbours(state, broad_phase, hair, found);
+    hair.each_body([&](std::uint32_t body) {
+      if (asleep && state.is_awake(body)) wake_hair(state, slot);
+      if (!asleep && state.bodies[body].sleeping_island != kNone) wake(state, body);
+    });
+  });
+}
+
+void refit_hair(WorldState& state, std::uint32_t slot, const quat& old_rotation, bool new_shape) {
+  const Body& body = state.bodies[slot];
+  state.hairs.each([&](std::uint32_t index) {
+    Hair& hair = state.hairs[index];
+    if (hair.def.body.index != slot) return;
+    if (new_shape) {
+      hair = Hair(hair.def, *state.details[slot].geometry, body.rotation, body.velocity, body.angular_velocity);
+    } else if (body.rotation != old_rotation) {
+      const quat turn = body.rotation * glm::conjugate(old_rotation);
+      for (std::uint32_t place = 0; place < hair.tension.size(); ++place)
+        hair.offset.set(place, turn * hair.offset[place]);
+      hair.survey(body.rotation);
+    }
+  });
+}
+
+}  // namespace mulli
