@@ -7,7 +7,7 @@ namespace mulli {
 namespace {
 
 World world_with_floor(const benchmark::State& state, const glm::vec3& wind) {
-  World world({.wind = wind, .sleep = false});
+  World world({.sleep = false, .wind = wind});
   world.set_threads(static_cast<int>(state.range(0)));
   world.add(BodyDef{.type = BodyType::Static, .shape = Box{{40, 1, 40}}, .position = {0, -0.5, 0}});
   return world;
