@@ -13,8 +13,7 @@ Manifold collide_general(const Pair& pair, AxisCache& cache) {
   if (pair.a.type == ConvexType::Box && manifold.count > 0) {
     const quat to_box = glm::conjugate(pair.pose_a.rotation);
     const Aabb other = bounds(pair.b, {pair.pose_a.to_local(pair.pose_b.position), to_box * pair.pose_b.rotation});
-    smooth_seams(manifold, glm::max(other.lower, -other.upper) - pair.a.half, to_box * manifold.normal,
-                 pair.pose_a.rotation, pair.scale());
+    smooth_seams(pair, glm::max(other.lower, -other.upper) - pair.a.half, to_box * manifold.normal, manifold);
   }
   return manifold;
 }
@@ -35,16 +34,30 @@ Manifold collide_ordered(const Pair& pair, AxisCache& cache) {
 
 }  // namespace
 
-void smooth_seams(Manifold& manifold, const vec3& gaps, const vec3& normal, const quat& box_rotation, float scale) {
-  const unsigned level = lane_bits((abs4(to_lanes(gaps)) < kGraze * scale) & (abs4(to_lanes(normal)) != 1));
+vec3 roll_between(const Convex& convex, const Pose& pose, const vec3& from, const vec3& to) {
+  if (convex.type != ConvexType::Cylinder) return convex.radius * (to - from);
+  const vec3 axis = core_of(convex, pose).axis;
+  if (std::abs(glm::dot(axis, to)) > 0.7F) return vec3(0);
+  const auto radial = [&](const vec3& v) { return glm::normalize(v - axis * glm::dot(v, axis)); };
+  return convex.radius * (radial(to) - radial(from));
+}
+
+void smooth_seams(const Pair& pair, const vec3& gaps, const vec3& normal, Manifold& manifold) {
+  const unsigned level = lane_bits((abs4(to_lanes(gaps)) < kGraze * pair.scale()) & (abs4(to_lanes(normal)) != 1));
   for (unsigned bits = level & 7U; bits != 0 && manifold.count > 0; bits &= bits - 1) {
     const int i = std::countr_zero(bits);
-    if (std::abs(normal[i]) < 0.95F) {
+    if (std::abs(normal[i]) < 0.995F) {
       manifold.count = 0;
     } else {
       vec3 face(0);
       face[i] = std::copysign(1.0F, normal[i]);
-      manifold.normal = box_rotation * face;
+      const bool box_is_b = pair.b.type == ConvexType::Box;
+      face = (box_is_b ? pair.pose_b : pair.pose_a).rotation * face;
+      const vec3 roll = box_is_b ? roll_between(pair.a, pair.pose_a, manifold.normal, face)
+                                 : roll_between(pair.b, pair.pose_b, -manifold.normal, -face);
+      for (ManifoldPoint& point : manifold.points)
+        point.position += roll + (box_is_b ? 0.5F : -0.5F) * point.separation * (face - manifold.normal);
+      manifold.normal = face;
       manifold.distance = gaps[i];
     }
   }

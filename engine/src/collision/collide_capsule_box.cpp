@@ -119,8 +119,8 @@ Manifold collide_capsule_box(const Pair& pair) {
   for (int i = 0; i < manifold.count; ++i) {
     manifold.points[i].position = placed_core.centre + axes * (manifold.points[i].position - core.centre);
   }
-  smooth_seams(manifold, glm::abs(core.centre) - glm::abs(core.axis) * core.half - half - radius, -approach.normal,
-               pair.pose_b.rotation, pair.scale());
+  smooth_seams(pair, glm::abs(core.centre) - glm::abs(core.axis) * core.half - half - radius, -approach.normal,
+               manifold);
   return manifold;
 }
 

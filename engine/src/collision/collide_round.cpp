@@ -69,8 +69,7 @@ Manifold collide_sphere_box(const Pair& pair) {
   const SurfaceDistance surface = distance_to(pair.b, centre);
   Manifold manifold = single_point(pair, pair.pose_a.position, pair.pose_b.rotation * -surface.normal,
                                    surface.distance - pair.a.radius);
-  smooth_seams(manifold, glm::abs(centre) - pair.b.half - pair.a.radius, -surface.normal, pair.pose_b.rotation,
-               pair.scale());
+  smooth_seams(pair, glm::abs(centre) - pair.b.half - pair.a.radius, -surface.normal, manifold);
   return manifold;
 }
 

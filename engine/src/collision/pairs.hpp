@@ -44,8 +44,13 @@ struct Separation {
 /// edges. Thus a body that has sunk a little into one tile does not trip on the next.
 inline constexpr float kGraze = 0.01F;
 
-/// Applies kGraze. `gaps` are along the box's axes, m; `normal` is the manifold's, in those axes.
-void smooth_seams(Manifold& manifold, const vec3& gaps, const vec3& normal, const quat& box_rotation, float scale);
+/// Applies kGraze to a pair with a box, which is `b` if that is one. `gaps` are along the box's axes, m; `normal` is
+/// the manifold's, in those axes.
+void smooth_seams(const Pair& pair, const vec3& gaps, const vec3& normal, Manifold& manifold);
+
+/// How far the foremost line of a round solid moves when the direction turns from one outward unit vector to
+/// another, m. A contact has to move with it, or a rolling solid's spin would seem to close the gap.
+vec3 roll_between(const Convex& convex, const Pose& pose, const vec3& from, const vec3& to);
 
 inline Segment core_of(const Convex& capsule, const Pose& pose) {
   const quat& q = pose.rotation;

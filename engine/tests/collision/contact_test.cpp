@@ -68,6 +68,11 @@ Case random_case(ConvexType type_a, ConvexType type_b, Random& random) {
   return {a, b, scale, 1.5e-6F * (a.convex().outer_radius + b.convex().outer_radius)};
 }
 
+/// So that it rolls over seams, a round solid that is level with a face rests on its plane a little past its edge.
+float overhang(const Solid& flat, const Solid& round) {
+  return flat.convex().type <= ConvexType::Capsule ? 0 : 0.1F * round.convex().radius;
+}
+
 void expect_points_on_both(const Case& c, const Manifold& manifold, float margin) {
   for (int i = 0; i < manifold.count; ++i) {
     const ManifoldPoint& point = manifold.points[i];
@@ -75,8 +80,8 @@ void expect_points_on_both(const Case& c, const Manifold& manifold, float margin
     EXPECT_GT(point.separation, manifold.distance - 0.015F * c.scale - c.rounding);
     const vec3 half = manifold.normal * (point.separation / 2);
     const float room = 0.1F * c.scale + 0.2F * std::abs(point.separation) + 4 * c.rounding;
-    EXPECT_LT(reference::distance(c.a, point.position - half, manifold.normal).value, room);
-    EXPECT_LT(reference::distance(c.b, point.position + half, -manifold.normal).value, room);
+    EXPECT_LT(reference::distance(c.a, point.position - half, manifold.normal).value, room + overhang(c.a, c.b));
+    EXPECT_LT(reference::distance(c.b, point.position + half, -manifold.normal).value, room + overhang(c.b, c.a));
   }
 }
 
