@@ -19,9 +19,11 @@ constexpr float kEarthGravity = 9.81F;   // m/s²
 constexpr float kLinearDrag = 2;         // 1/s
 constexpr float kQuadraticDrag = 0.8F;   // 1/m; a lock falls at 2.5 m/s
 constexpr float kLengthwiseDrag = 0.3F;  // as a share of the drag across a strand
-constexpr float kPushOut = 0.5F;         // the fastest that hair leaves a solid it finds itself in, m/s
-/// Limits on tension·h². Below the first the implicit solve is not definite; the second lets go of a snagged strand.
-constexpr float kMostCompression = -0.2F;
+constexpr float kRootsApart = 6;      // each lock flutters by itself, as if the roots were this many times as far apart
+constexpr float kPushOut = 0.5F;      // the fastest that hair leaves a solid it finds itself in, m/s
+constexpr float kRelaxation = 0.04F;  // the damping of bending over its stiffness, s
+/// Tension·h² is limited, and fades, to let go of a snagged strand. Compression is not carried over at all: coming a
+/// sub-step late, it would keep a buckled strand thrashing.
 constexpr float kMostTension = 20;
 constexpr float kTensionKept = 0.98F;
 
@@ -43,9 +45,11 @@ struct Strands {
 
   [[nodiscard]] std::uint32_t at(int j) const { return place + j * kTuft; }
 
+  [[nodiscard]] HWY_INLINE Wide3 start_segment(int j) const { return j == 0 ? offset[0] : offset[j] - offset[j - 1]; }
+
   /// As the move would leave it. The differences come first, to keep the precision of the small ones.
   [[nodiscard]] HWY_INLINE Wide3 segment(int j) const {
-    return j == 0 ? offset[0] + move[0] : (offset[j] - offset[j - 1]) + (move[j] - move[j - 1]);
+    return start_segment(j) + (j == 0 ? move[0] : move[j] - move[j - 1]);
   }
 };
 
@@ -63,10 +67,10 @@ HWY_INLINE void predict(const HairSubStep& step, Strands& s) {
   const bool windy = step.wind.mean != vec3(0);
   for (int j = 0; j < s.count; ++j) {
     s.offset[j] = offset[s.at(j)];
-    s.tension[j] = clamp(load(hair.tension.data() + s.at(j)) * square(step.h), kMostCompression, kMostTension);
+    s.tension[j] = clamp(load(hair.tension.data() + s.at(j)) * square(step.h), 0.0F, kMostTension);
     const Wide3 own = velocity[s.at(j)];
-    const Wide3 air = (windy ? wind_at(step.wind, s.root + s.offset[j]) : zero3()) - own;
-    const Wide3 along = j == 0 ? s.offset[0] : s.offset[j] - s.offset[j - 1];
+    const Wide3 air = (windy ? wind_at(step.wind, (s.root * kRootsApart + s.offset[j]) * kEddies) : zero3()) - own;
+    const Wide3 along = s.start_segment(j);
     const Wide3 felt = air - along * (dot(along, air) * (1 - kLengthwiseDrag) * inverse_or_zero(dot(along, along)));
     const Wide rate = (length(air) * kQuadraticDrag + kLinearDrag) * (hair.def.air_drag * step.h);
     s.move[j] = s.free[j] =
@@ -81,16 +85,19 @@ HWY_INLINE void bend(const HairSubStep& step, Strands& s) {
   Hair& hair = *step.hair;
   // A beam holds up a length ℓ against its weight w when EI = w·ℓ³.
   const float held = hair.def.stiffness * static_cast<float>(s.count);
-  const float stiffness = square(step.h) * kEarthGravity * held * held * held / hair.spacing();
+  const float remembered = kRelaxation / (kRelaxation + step.h);
+  const float stiffness = step.h * (step.h + kRelaxation) * kEarthGravity * held * held * held / hair.spacing();
   const auto joint = [&](int j) { return j == 0 ? 2 * stiffness : j < s.count ? stiffness : 0; };
   const Lanes3 rest(hair.rest);
+  const mat3 rest_axes = step.next_axes - step.axes * remembered;
 
   Along<Wide3> force;  // in each segment
   Wide3 strain = zero3();
   for (int j = 0; j < s.count; ++j) {
     const Wide3 segment = s.segment(j);
     const Wide3 last = strain;
-    strain = segment - times(step.next_axes, rest[s.at(j)]);
+    // Damping, taken implicitly, is a stiffer spring toward some of the strain that the sub-step started with.
+    strain = segment - s.start_segment(j) * remembered - times(rest_axes, rest[s.at(j)]);
     const Wide3 moment = (strain - last) * joint(j);
     force[j] = moment + segment * s.tension[j];
     if (j > 0) force[j - 1] -= moment;

@@ -5,6 +5,9 @@
 
 namespace mulli {
 
+/// The gusts that matter to hair are this many times smaller and quicker than those that move a flag.
+inline constexpr float kEddies = 4;
+
 /// Something that hair may touch, as a sub-step starts. Positions are from the centre of mass of the hair's body.
 struct HairSolid {
   Convex convex;

@@ -116,6 +116,15 @@ TEST(Hair, DrapesOverEveryShapeOfHeadAndTheFloorAndSleeps) {
   }
 }
 
+TEST(Hair, StrandsThatStandOnTheirTipsComeToRest) {
+  World world;
+  world.add(BodyDef{.type = BodyType::Static, .shape = Box{{0.45F, 0.1F, 0.2F}}, .position = {0, 0.78, 0}});
+  const HairId id =
+      world.add(HairDef{.body = add_head(world, BodyType::Static), .strands = 300, .resolution = 16, .length = 0.35F});
+  run(world, 720);
+  EXPECT_TRUE(world.asleep(id));
+}
+
 TEST(Hair, KeepsItsLengthAndStaysOutOfAHeadThatIsShakenHard) {
   for (const float stiffness : {0.0F, 0.2F, 3.0F}) {
     for (const float length : {0.02F, 0.6F}) {
