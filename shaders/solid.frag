@@ -11,9 +11,9 @@ uniform sampler2DShadow shadow_map;
 
 out vec4 result;
 
-const vec3 kSunlight = vec3(0.80, 0.75, 0.66);
-const vec3 kSkylight = vec3(0.36, 0.41, 0.50);
-const vec3 kFloorLight = vec3(0.17, 0.17, 0.19);
+const vec3 kSunlight = vec3(0.84, 0.79, 0.70);
+const vec3 kSkylight = vec3(0.40, 0.45, 0.54);
+const vec3 kFloorLight = vec3(0.21, 0.21, 0.23);
 const vec3 kSelected = vec3(1.0);
 
 // 0 in shadow, 1 in the sun.
@@ -58,6 +58,8 @@ vec3 surface_color(float pixel) {
   vec2 bands = abs(fract(0.5 * local.xy + 0.25) - 0.5) - 0.25;
   color = mix(color, vec3(0.85), 0.13 + 0.065 * (crisp(bands.x) + crisp(bands.y)));
   color *= gl_FrontFacing ? 0.8 : 1.0;
+#elif defined(STRAND)
+  color *= local.x * mix(0.55, 1.1, local.y);  // each has its own shade, and less light reaches the roots
 #elif defined(FLOOR)
   vec2 cell = (place.xz + grid_origin) / grid_spacing;
   vec2 cells_a_pixel = fwidth(cell) + 1e-6;
@@ -74,7 +76,7 @@ vec3 shade(vec3 color, vec3 n, vec3 to_eye, float rim) {
 #ifdef FLOOR
   return color * light;
 #else
-  light += 0.14 * max(dot(n, to_eye), 0.0);  // so that faces in shadow still differ
+  light += 0.18 * max(dot(n, to_eye), 0.0);  // so that faces in shadow still differ
 #ifdef FABRIC
   return color * (light + 0.3 * kSunlight * max(-facing_sun, 0.0) * lit);  // the sun shines through
 #else
@@ -83,6 +85,15 @@ vec3 shade(vec3 color, vec3 n, vec3 to_eye, float rim) {
   return color * light + 0.22 * gloss * gloss * lit * kSunlight + 0.1 * rim * rim * kSkylight;
 #endif
 #endif
+}
+
+// Kajiya and Kay's model: a thin cylinder is lit by the sine of the angle between its axis and the light.
+vec3 shade_strand(vec3 color, vec3 axis, vec3 to_eye) {
+  float along_sun = dot(axis, to_sun);
+  float off_sheen = dot(axis, normalize(to_sun + to_eye));
+  float sheen = local.x / (1.0 + 90.0 * off_sheen * off_sheen);
+  vec3 sun = kSunlight * mix(0.25, 1.0, sunlit());
+  return color * (kSkylight + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) + 0.16 * sheen * sun * sqrt(color);
 }
 
 void main() {
@@ -102,7 +113,12 @@ void main() {
   float opacity = 0.1 + 0.25 * rim + 0.15 * paint.a;
   result = vec4(paint.rgb * opacity, opacity);
 #else
+#ifdef STRAND
+  rim = 0.0;
+  vec3 color = to_screen(shade_strand(surface_color(pixel), n, to_eye));
+#else
   vec3 color = to_screen(shade(surface_color(pixel), n, to_eye, rim));
+#endif
 #if defined(EDGED) || defined(FLOOR)
   color = mix(color, kSelected, paint.a * max(0.1, min(2.0 * near_edge(3.0 * pixel), 1.0)));
 #else
@@ -116,6 +132,9 @@ void main() {
   haze = 0.8 * haze * haze / (haze * haze + 8.0);
 #endif
   result = vec4(mix(color, backdrop(gl_FragCoord.xy), haze), 1.0);
+#ifdef GEL
+  result *= 0.7 + 0.3 * rim;
+#endif
 #endif
 #endif
 }

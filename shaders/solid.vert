@@ -8,7 +8,7 @@ layout(location = 6) in vec4 color_highlight;
 
 out vec3 place;
 out vec3 normal;
-out vec3 local;        // in the instance's own axes, m; for fabric, in squares
+out vec3 local;        // in the instance's own axes, m; for fabric and strands, the weave
 out vec3 shadow_place;
 flat out vec3 half_size;
 flat out vec4 paint;
@@ -28,7 +28,10 @@ void main() {
 #if defined(FABRIC) || defined(FACETED)
   lift *= sign(dot(normal, to_sun));
 #endif
-#ifdef FABRIC
+#ifdef STRAND
+  lift = vec3(0.0);
+#endif
+#if defined(FABRIC) || defined(STRAND)
   local = vec3(vertex_weave, 0.0);
 #endif
   // Looking up the shadow a little off the surface keeps the surface from shading itself.

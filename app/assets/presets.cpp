@@ -9,24 +9,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kFolder = "assets/scenes/";
+constexpr const char* kPresets = "assets/scenes/";
+constexpr const char* kParts = "assets/parts/";
 
-std::string read_preset_file(const std::string& file) { return std::string(asset(std::string(kFolder) + file)); }
-
-}  // namespace
-
-std::vector<std::string> preset_names() {
+std::vector<std::string> names_in(const char* folder) {
   std::vector<std::string> names;
   for (const Asset& file : assets()) {
-    if (file.path.starts_with(kFolder) && file.path.ends_with(".json")) names.push_back(fs::path(file.path).stem());
+    if (file.path.starts_with(folder) && file.path.ends_with(".json")) names.push_back(fs::path(file.path).stem());
   }
   std::ranges::sort(names);
   return names;
 }
 
-SceneSource preset_source(const std::string& name) {
-  return {.name = name, .text = read_preset_file(name + ".json"), .read_file = read_preset_file};
+SceneSource source_in(const char* folder, const std::string& name) {
+  const auto read = [folder](const std::string& file) { return std::string(asset(folder + file)); };
+  return {.name = name, .text = read(name + ".json"), .read_file = read};
 }
+
+}  // namespace
+
+std::vector<std::string> preset_names() { return names_in(kPresets); }
+SceneSource preset_source(const std::string& name) { return source_in(kPresets, name); }
+
+std::vector<std::string> part_names() { return names_in(kParts); }
+SceneSource part_source(const std::string& name) { return source_in(kParts, name); }
 
 NamedScene find_scene(const std::string& file_or_preset) {
   std::error_code ignored;

@@ -13,6 +13,10 @@ std::vector<std::string> preset_names();
 
 SceneSource preset_source(const std::string& name);
 
+/// The same for the small scenes, of one thing each, that the sandbox offers to add.
+std::vector<std::string> part_names();
+SceneSource part_source(const std::string& name);
+
 /// A scene that a command line names.
 struct NamedScene {
   SceneSource source;

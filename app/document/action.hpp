@@ -26,6 +26,12 @@ struct SetSceneField {
   std::any value;
 };
 
+/// Puts each body, particle, cloth or emitter at a place in the world, m.
+struct Place {
+  std::vector<Thing> things;
+  std::vector<glm::dvec3> places;
+};
+
 struct AddScene {
   SceneSource source;
   glm::dvec3 offset{0};  ///< m
@@ -36,7 +42,7 @@ struct Remove {
 };
 
 /// Changes the scene itself: it can be undone, and outlasts a restart.
-using Edit = std::variant<SetField, SetSceneField, AddScene, Remove>;
+using Edit = std::variant<SetField, SetSceneField, Place, AddScene, Remove>;
 
 struct Grab {
   Target target;

@@ -50,6 +50,12 @@ struct ThingBounds {
     bounds.add(placed(bounds_of(body.shape), body.position, body.rotation));
   }
   void operator()(ParticleId id) { bounds.add(world.position(id), world.get(id).radius); }
+  void operator()(AggregateId id) {
+    for (const ParticleId particle : world.get(id).particles) (*this)(particle);
+  }
+  void operator()(HairId id) {
+    for (const glm::dvec3& point : world.points(id)) bounds.add(point);
+  }
   void operator()(ClothId id) {
     for (const glm::dvec3& point : world.points(id)) bounds.add(point);
   }

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <tuple>
 
 namespace mulli::app {
 namespace {
@@ -24,7 +25,7 @@ bool assign(Def& def, const std::string& key, const std::any& value) {
 }
 
 /// A sheet cut to a new size starts flat, with its pins at the same places along its edges.
-void recut(ClothDef& cloth, const ClothDef& old) {
+void refit(ClothDef& cloth, const ClothDef& old) {
   if (cloth.resolution == old.resolution && cloth.u == old.u && cloth.v == old.v) return;
   cloth.points.clear();
   cloth.velocities.clear();
@@ -40,6 +41,19 @@ void recut(ClothDef& cloth, const ClothDef& old) {
   }
 }
 
+/// Hair with other roots or other strands grows anew.
+void refit(HairDef& hair, const HairDef& old) {
+  const auto growth = [](const HairDef& h) { return std::tie(h.strands, h.resolution, h.length, h.crown, h.spread); };
+  if (growth(hair) == growth(old)) return;
+  hair.points.clear();
+  hair.velocities.clear();
+}
+
+void append_parts(std::vector<Thing>& made, const World& world, AggregateId id) {
+  const std::vector<Thing> parts = parts_of(world, id);
+  made.insert(made.end(), parts.begin(), parts.end());
+}
+
 void check_name_is_free(const World& world, const SetField& edit) {
   const auto* name = std::any_cast<std::string>(&edit.value);
   if (edit.key != "name" || name == nullptr || name->empty() || edit.things.empty()) return;
@@ -49,16 +63,41 @@ void check_name_is_free(const World& world, const SetField& edit) {
   }
 }
 
-void set_field(World& world, const SetField& edit) {
+std::vector<Thing> set_field(World& world, const SetField& edit) {
   check_name_is_free(world, edit);
+  std::vector<Thing> made;
   const auto set = [&]<class IdType>(IdType id) {
     if (!world.contains(id)) return;
     auto def = world.get(id);
     if (!assign(def, edit.key, edit.value)) return;
-    if constexpr (std::is_same_v<IdType, ClothId>) recut(def, world.get(id));
+    if constexpr (requires { refit(def, def); }) refit(def, world.get(id));
     world.set(id, def);
+    if constexpr (std::is_same_v<IdType, AggregateId>) {
+      if (world.get(id).particles != def.particles) append_parts(made, world, id);
+    }
   };
   for (const Thing& thing : edit.things) std::visit(set, thing);
+  return made;
+}
+
+void place_things(World& world, const Place& edit) {
+  for (std::size_t i = 0; i < edit.things.size(); ++i) {
+    const auto place = [&](auto id) {
+      auto def = world.get(id);
+      if (glm::dvec3* where = place_in(fields(def))) *where = edit.places[i];
+      world.set(id, def);
+    };
+    if (contains(world, edit.things[i])) std::visit(place, edit.things[i]);
+  }
+}
+
+std::vector<Thing> add_things(Scene& scene, const AddScene& edit) {
+  const std::vector<Thing> listed = add_scene(scene, edit.source, edit.offset);
+  std::vector<Thing> made = listed;
+  for (const Thing& thing : listed) {
+    if (const AggregateId* id = std::get_if<AggregateId>(&thing)) append_parts(made, scene.world, *id);
+  }
+  return made;
 }
 
 void set_scene_field(Scene& scene, const SetSceneField& edit) {
@@ -78,9 +117,10 @@ void remove_things(World& world, const Remove& edit) {
 
 std::vector<Thing> apply_edit(Scene& scene, const Edit& edit) {
   std::vector<Thing> added;
-  std::visit(Overloaded{[&](const SetField& set) { set_field(scene.world, set); },
+  std::visit(Overloaded{[&](const SetField& set) { added = set_field(scene.world, set); },
+                        [&](const Place& place) { place_things(scene.world, place); },
                         [&](const SetSceneField& set) { set_scene_field(scene, set); },
-                        [&](const AddScene& add) { added = add_scene(scene, add.source, add.offset); },
+                        [&](const AddScene& add) { added = add_things(scene, add); },
                         [&](const Remove& remove) { remove_things(scene.world, remove); }},
              edit);
   return added;
@@ -91,10 +131,11 @@ std::string describe(const Edit& edit) {
     std::ranges::replace(key, '_', ' ');
     return "set " + key;
   };
-  return std::visit(Overloaded{[](const AddScene& add) { return "add " + add.source.name; },
-                               [](const Remove&) { return std::string("delete"); },
-                               [&](const auto& set) { return set_text(set.key); }},
-                    edit);
+  return std::visit(
+      Overloaded{[](const AddScene& add) { return "add " + add.source.name; },
+                 [](const Place&) { return std::string("move"); }, [](const Remove&) { return std::string("delete"); },
+                 [&](const auto& set) { return set_text(set.key); }},
+      edit);
 }
 
 }  // namespace mulli::app

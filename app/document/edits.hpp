@@ -7,7 +7,8 @@
 
 namespace mulli::app {
 
-/// Returns the things it added. Things that are gone are passed over. After an Error the scene may be half changed.
+/// Returns the things it made, in an order that depends on the edit alone. Things that are gone are passed over. After
+/// an Error the scene may be half changed.
 std::vector<Thing> apply_edit(Scene& scene, const Edit& edit);
 
 /// For the Undo menu, such as "set friction".

@@ -3,6 +3,9 @@
 #include "document/edits.hpp"
 #include "document/things.hpp"
 
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
 #include <utility>
 
 namespace mulli::app {
@@ -74,7 +77,7 @@ void Simulation::edit_start(Edit edit, const std::vector<Thing>& added) {
       edit);
   Scene start = copy_scene(context_.start->world, context_.start->info);
   const std::vector<Thing> added_at_start = apply_edit(start, edit);
-  for (std::size_t i = 0; i < added.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(added.size(), added_at_start.size()); ++i) {
     if (added[i] != added_at_start[i]) handles[added[i]] = added_at_start[i];
   }
   context_.start = std::make_shared<Start>(Start{start.world.snapshot(), start.info});
@@ -94,15 +97,34 @@ void Simulation::hold(HeldKeys keys) {
     if (world.contains(id)) world.set(id, own);
   }
   context_.keys = keys;
+  glm::vec3 turn(0);
   for (const ControlDef& control : scene_.info.controls) {
-    if (!keys[static_cast<std::size_t>(control.key)] || !world.contains(control.joint)) continue;
-    JointDef joint = world.get(control.joint);
-    context_.undriven.try_emplace(control.joint, joint);
-    joint.motor_speed = control.motor_speed.value_or(joint.motor_speed);
-    joint.motor_force = control.motor_force.value_or(joint.motor_force);
-    joint.rest = control.rest.value_or(joint.rest);
-    world.set(control.joint, joint);
+    if (!keys[static_cast<std::size_t>(control.key)]) continue;
+    if (world.contains(control.joint)) drive(control);
+    turn += control.tilt;
   }
+  tilt(turn);
+}
+
+void Simulation::drive(const ControlDef& control) {
+  JointDef joint = scene_.world.get(control.joint);
+  context_.undriven.try_emplace(control.joint, joint);
+  joint.motor_speed = control.motor_speed.value_or(joint.motor_speed);
+  joint.motor_force = control.motor_force.value_or(joint.motor_force);
+  joint.rest = control.rest.value_or(joint.rest);
+  scene_.world.set(control.joint, joint);
+}
+
+void Simulation::tilt(const glm::vec3& turn) {
+  const float angle = glm::length(turn);
+  if (angle == 0 && !context_.untilted) return;
+  WorldDef settings = scene_.world.settings();
+  settings.gravity = std::exchange(context_.untilted, std::nullopt).value_or(settings.gravity);
+  if (angle > 0) {
+    context_.untilted = settings.gravity;
+    settings.gravity = glm::angleAxis(angle, turn / angle) * settings.gravity;
+  }
+  scene_.world.set(settings);
 }
 
 }  // namespace mulli::app

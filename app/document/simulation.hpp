@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace mulli::app {
@@ -24,6 +25,7 @@ class Simulation {
     std::map<Thing, Thing> start_handles;
     HeldKeys keys;
     std::map<JointId, JointDef> undriven;  ///< the joints that held keys drive, as they were before
+    std::optional<glm::vec3> untilted;     ///< gravity, likewise
   };
 
   /// The whole simulation at one moment.
@@ -60,6 +62,8 @@ class Simulation {
   void edit_start(Edit edit, const std::vector<Thing>& added);
   void play(const Play& play);
   void hold(HeldKeys keys);
+  void drive(const ControlDef& control);
+  void tilt(const glm::vec3& turn);
 
   Scene scene_;
   Context context_;

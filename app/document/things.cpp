@@ -1,6 +1,8 @@
 #include "document/things.hpp"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 namespace mulli::app {
 
@@ -19,6 +21,43 @@ bool contains(const World& world, const Thing& thing) {
 Thing owner(const Target& target) {
   return std::visit(Overloaded{[](ClothPoint point) { return Thing(point.cloth); }, [](auto id) { return Thing(id); }},
                     target);
+}
+
+Thing whole_of(const World& world, const Thing& thing) {
+  if (const ParticleId* particle = std::get_if<ParticleId>(&thing)) {
+    for (const AggregateId id : world.all<AggregateId>()) {
+      if (std::ranges::count(world.get(id).particles, *particle) > 0) return id;
+    }
+  }
+  return thing;
+}
+
+std::vector<Thing> parts_of(const World& world, AggregateId id) {
+  std::vector<Thing> parts;
+  std::map<LinkEnd, std::size_t> order;
+  for (const ParticleId particle : world.get(id).particles) {
+    order[particle] = parts.size();
+    parts.emplace_back(particle);
+  }
+  std::vector<std::tuple<std::size_t, std::size_t, LinkId>> links;
+  for (const LinkId link : world.all<LinkId>()) {
+    const LinkDef def = world.get(link);
+    if (order.contains(def.a) && order.contains(def.b)) links.emplace_back(order[def.a], order[def.b], link);
+  }
+  std::ranges::sort(links);
+  for (const auto& link : links) parts.emplace_back(std::get<LinkId>(link));
+  return parts;
+}
+
+std::vector<Thing> with_particles(const World& world, const std::set<Thing>& things) {
+  std::set<Thing> found = things;
+  for (const Thing& thing : things) {
+    if (const AggregateId* id = std::get_if<AggregateId>(&thing)) {
+      found.erase(thing);
+      for (const ParticleId particle : world.get(*id).particles) found.insert(particle);
+    }
+  }
+  return {found.begin(), found.end()};
 }
 
 std::string name_of(const World& world, const Thing& thing) {
@@ -52,6 +91,14 @@ const Field* find_field(const std::vector<Field>& among, std::string_view key) {
   return found == among.end() ? nullptr : &*found;
 }
 
+glm::dvec3* place_in(const std::vector<Field>& among) {
+  for (const Field& field : among) {
+    glm::dvec3* const* place = std::get_if<glm::dvec3*>(&field.value);
+    if (place != nullptr && !field.is(Field::kUnread)) return *place;
+  }
+  return nullptr;
+}
+
 std::any value_of(const Field& field) {
   return std::visit(Overloaded{[](Choice choice) { return std::any(*choice.value); },
                                [](const auto* value) { return std::any(*value); }},
@@ -63,9 +110,11 @@ std::size_t snapshot_bytes(const World& world) {
   constexpr std::size_t kForThing = 1024;
   constexpr std::size_t kForContact = 256;
   constexpr std::size_t kForClothPoint = 256;
+  constexpr std::size_t kForHairPoint = 64;
   constexpr std::size_t kForEffect = 48;
   std::size_t bytes = kForWorld + kForThing * all_things(world).size() + kForContact * world.stats().contacts;
   for (const ClothId id : world.all<ClothId>()) bytes += kForClothPoint * world.points(id).size();
+  for (const HairId id : world.all<HairId>()) bytes += kForHairPoint * world.points(id).size();
   for (const EmitterId id : world.all<EmitterId>()) bytes += kForEffect * world.effects(id).x.size();
   return bytes;
 }

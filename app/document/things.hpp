@@ -5,6 +5,7 @@
 #include <any>
 #include <cstddef>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,13 @@ bool contains(const World& world, const Thing& thing);
 /// A cloth's point stands for the cloth.
 Thing owner(const Target& target);
 
+/// The aggregate that a particle belongs to; any other thing is a whole itself.
+Thing whole_of(const World& world, const Thing& thing);
+/// An aggregate's particles, then the links between them. Two that are built alike give them in the same order.
+std::vector<Thing> parts_of(const World& world, AggregateId id);
+/// With each aggregate's particles in its stead.
+std::vector<Thing> with_particles(const World& world, const std::set<Thing>& things);
+
 std::string name_of(const World& world, const Thing& thing);
 std::string_view noun_of(const Thing& thing);
 
@@ -36,6 +44,9 @@ void with_fields(const World& world, const Thing& thing, const std::function<voi
 
 /// Null when there is none.
 const Field* find_field(const std::vector<Field>& among, std::string_view key);
+
+/// The field that says where the thing is; null when there is none.
+glm::dvec3* place_in(const std::vector<Field>& among);
 
 /// A copy of the field's value, as SetField takes it.
 std::any value_of(const Field& field);

@@ -6,6 +6,7 @@
 #include "document/things.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -35,6 +36,12 @@ glm::dvec3 free_offset(const World& world, const Bounds& wanted, const glm::dvec
   return to_near;
 }
 
+/// Whether it goes by itself when what it holds or is made of is removed.
+bool is_attached(const Thing& thing) {
+  return std::holds_alternative<JointId>(thing) || std::holds_alternative<LinkId>(thing) ||
+         std::holds_alternative<HairId>(thing) || std::holds_alternative<AggregateId>(thing);
+}
+
 double floor_height(const World& world) {
   double height = std::numeric_limits<double>::infinity();
   for (const Thing& floor : floors(world)) height = std::min(height, bounds_of(world, floor).max.y);
@@ -45,10 +52,10 @@ double floor_height(const World& world) {
 
 std::string copy_things(const Scene& scene, const std::set<Thing>& selection) {
   Scene copy = copy_scene(scene.world.snapshot(), {.controls = scene.info.controls});
+  const std::vector<Thing> kept = with_particles(copy.world, selection);
   std::vector<Thing> others = all_things(copy.world);
-  std::erase_if(others, [&](const Thing& thing) {
-    return selection.contains(thing) || std::holds_alternative<JointId>(thing) || std::holds_alternative<LinkId>(thing);
-  });
+  std::erase_if(others,
+                [&](const Thing& thing) { return std::ranges::binary_search(kept, thing) || is_attached(thing); });
   apply_edit(copy, Remove{others});
   return write_scene(copy);
 }

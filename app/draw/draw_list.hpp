@@ -20,7 +20,9 @@ enum class Material : std::uint8_t {
   Marked,   ///< round, with marks that show its spin
   Fabric,   ///< two-sided and chequered
   Faceted,  ///< two-sided
+  Strand,   ///< two-sided; its normals run along the strand
   Floor,    ///< gridded; casts no shadow
+  Gel,      ///< translucent, yet casts a shadow
   Glass,
   Overlay,  ///< unlit, and in front of everything
 };

@@ -7,10 +7,15 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <utility>
 
 namespace mulli::app {
 namespace {
+
+/// More coils than this are a blur, and slow to draw.
+constexpr int kMostCoils = 500;
 
 template <class T>
 std::string bytes_of(const std::vector<T>& values) {
@@ -41,7 +46,7 @@ ClothLook look_of(const World& world, ClothId id) {
   const glm::vec2 edges(glm::length(def.u), glm::length(def.v));
   const float longer = std::max(edges.x, edges.y);
   const glm::vec2 squares = glm::max(glm::round(kSquares * edges / longer), 1.0F);
-  ClothLook look{.id = id, .pin_radius = longer / 80, .color = def.color.value_or(palette::for_index(id.index + 3))};
+  ClothLook look{.id = id, .pin_radius = longer / 110, .color = def.color.value_or(palette::for_index(id.index + 3))};
   for (int j = 0; j < def.resolution.y; ++j) {
     for (int i = 0; i < def.resolution.x; ++i) {
       look.mesh.vertices.push_back({.weave = squares * glm::vec2(i, j) / glm::vec2(def.resolution - 1)});
@@ -52,7 +57,16 @@ ClothLook look_of(const World& world, ClothId id) {
   return look;
 }
 
+/// Fewer strands are drawn wider, so that they cover the same scalp.
+HairLook look_of(const World& world, HairId id) {
+  const HairDef def = world.get(id);
+  const auto girth = static_cast<float>(glm::length(bounds_of(world.get(def.body).shape).size()));
+  const float width = std::min(0.3F * girth / std::sqrt(static_cast<float>(def.strands)), def.length / 40);
+  return {id, static_cast<std::size_t>(def.resolution), width, def.color.value_or(palette::kHair)};
+}
+
 JointLook look_of(const World& world, JointId id) {
+  constexpr float kThickestArm = 0.04F;  // m
   const JointDef def = world.get(id);
   JointLook look{.id = id, .a = def.a, .b = def.b, .frames = def.frames.value_or(JointFrames{}), .radius = kUnlimited};
   // An arm ends at the middle of a moving body. A fixed one needs no arm to show what holds the joint.
@@ -62,7 +76,7 @@ JointLook look_of(const World& world, JointId id) {
     const glm::vec3 size(bounds_of(held.shape).size());
     const float middle_extent =
         size.x + size.y + size.z - std::max({size.x, size.y, size.z}) - std::min({size.x, size.y, size.z});
-    look.radius = std::min(look.radius, middle_extent / 16);
+    look.radius = std::min({look.radius, middle_extent / 32, kThickestArm});
     return held.type == BodyType::Static ? glm::vec3(frame.position) : local_centre(world, body);
   };
   look.centre_a = arm_end(def.a, look.frames.a);
@@ -152,7 +166,51 @@ void Looks::update(const World& world) {
   fill(cloths, world);
   fill(joints, world);
   fill(links, world);
+  fill(hair, world);
   fill(emitters, world);
+  dress_aggregates(world);
+
+  const auto is_spring = [](const LinkLook& link) { return link.def.type == LinkType::Spring; };
+  const auto is_coil = [&](const LinkLook& link) { return is_spring(link) && link.style == LinkLook::Style::Solid; };
+  if (std::ranges::count_if(links, is_coil) <= kMostCoils) return;
+  for (LinkLook& link : links) {
+    if (is_coil(link)) link.style = LinkLook::Style::Line;
+  }
+}
+
+/// A blob shows only its skin, a jelly also its lattice, and a figure only its bones.
+void Looks::dress_aggregates(const World& world) {
+  struct Member {
+    AggregateId whole;
+    AggregateType type;
+  };
+  std::map<LinkEnd, Member> members;
+  skins.clear();
+  for (const AggregateId id : world.all<AggregateId>()) {
+    const AggregateDef def = world.get(id);
+    const std::vector<glm::uvec3> triangles = world.triangles(id);
+    const Color color = def.color.value_or(palette::for_index(id.index));
+    for (const ParticleId particle : def.particles) {
+      members[particle] = {id, def.type};
+      ParticleLook& look = *std::ranges::lower_bound(particles, particle, {}, &ParticleLook::id);
+      look.hidden = !triangles.empty();
+      look.color = world.get(particle).color.value_or(color);
+    }
+    if (triangles.empty()) continue;
+    skins.push_back(
+        {id, def.particles, triangles, world.get(def.particles[0]).radius, def.type == AggregateType::Jelly, color});
+  }
+  for (LinkLook& link : links) {
+    const auto a = members.find(link.def.a);
+    const auto b = members.find(link.def.b);
+    if (a == members.end() || b == members.end() || a->second.whole != b->second.whole) continue;
+    const AggregateType type = a->second.type;
+    const bool muscle = type == AggregateType::StickFigure && link.def.type == LinkType::Spring;
+    if (type == AggregateType::Blob || muscle) link.style = LinkLook::Style::Hidden;
+    if (type != AggregateType::Jelly) continue;
+    link.style = LinkLook::Style::Line;
+    link.def.color = palette::kSteel;  // its own colour would not show through the skin
+  }
 }
 
 }  // namespace mulli::app

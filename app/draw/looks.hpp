@@ -31,6 +31,24 @@ struct ParticleLook {
   float radius = 0;  ///< m
   bool pinned = false;
   Color color{1};
+  bool hidden = false;  ///< under a skin
+};
+
+/// The surface of a blob or a jelly.
+struct SkinLook {
+  AggregateId id;
+  std::vector<ParticleId> particles;
+  std::vector<glm::uvec3> triangles;
+  float radius = 0;  ///< of the particles, m
+  bool translucent = false;
+  Color color{1};
+};
+
+struct HairLook {
+  HairId id;
+  std::size_t resolution = 0;
+  float width = 0;  ///< of a strand, m
+  Color color{1};
 };
 
 struct ClothLook {
@@ -50,8 +68,11 @@ struct JointLook {
 };
 
 struct LinkLook {
+  enum class Style : std::uint8_t { Solid, Line, Hidden };
+
   LinkId id;
   LinkDef def;  ///< with the anchors measured from the shapes' origins
+  Style style = Style::Solid;
 };
 
 struct EmitterLook {
@@ -67,7 +88,9 @@ class Looks {
   StockMeshes stock;
   std::vector<BodyLook> bodies;
   std::vector<ParticleLook> particles;
+  std::vector<SkinLook> skins;
   std::vector<ClothLook> cloths;
+  std::vector<HairLook> hair;
   std::vector<JointLook> joints;
   std::vector<LinkLook> links;
   std::vector<EmitterLook> emitters;
@@ -76,6 +99,8 @@ class Looks {
   using MeshCache = std::unordered_map<std::string, MeshHandle>;
 
   class PartMaker;
+
+  void dress_aggregates(const World& world);
 
   MeshCache meshes_;  ///< by the bytes of the hull or mesh, so that equal shapes are one draw call
 };

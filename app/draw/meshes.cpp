@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numbers>
 
 namespace mulli::app {
@@ -17,38 +16,21 @@ float share(int part, int whole) { return static_cast<float>(part) / static_cast
 
 glm::vec3 radial(float turns) { return {std::sin(kTurn * turns), 0, std::cos(kTurn * turns)}; }
 
-glm::vec3 unit_or_up(const glm::vec3& v) { return glm::dot(v, v) > 1e-30F ? glm::normalize(v) : glm::vec3(0, 1, 0); }
-
-/// Rings of `sides` vertices, each joined to the next. `at` takes the ring and the share of a turn around it.
-MeshHandle tube(int rings, int sides, const std::function<Vertex(int, float)>& at) {
-  MeshData mesh;
-  for (int ring = 0; ring < rings; ++ring) {
-    for (int side = 0; side < sides; ++side) {
-      mesh.vertices.push_back(at(ring, share(side, sides)));
-      if (ring == 0) continue;
-      const std::uint32_t here = ring * sides + side;
-      const std::uint32_t next = ring * sides + (side + 1) % sides;
-      mesh.indices.insert(mesh.indices.end(), {here - sides, next - sides, next, here - sides, next, here});
-    }
-  }
-  return std::make_shared<MeshData>(std::move(mesh));
-}
-
 MeshHandle make_capsule(int sides) {
   const int half = sides / 4 + 1;  // rings in each cap
-  return tube(2 * half, sides, [&](int ring, float turns) {
+  return std::make_shared<MeshData>(tube(2 * half, sides, [&](int ring, float turns) {
     const bool upper = ring >= half;
     const float latitude = kTurn / 4 * (share(upper ? ring - 1 : ring, half - 1) - 1);
     return Vertex{{0, upper ? 1 : -1, 0}, radial(turns) * std::cos(latitude) + glm::vec3(0, std::sin(latitude), 0)};
-  });
+  }));
 }
 
 /// Turns an outline about y. Each point is (radius, height, normal's radial part, normal's height).
 MeshHandle lathe(int sides, const std::vector<glm::vec4>& outline) {
-  return tube(static_cast<int>(outline.size()), sides, [&](int ring, float turns) {
+  return std::make_shared<MeshData>(tube(static_cast<int>(outline.size()), sides, [&](int ring, float turns) {
     const glm::vec4& p = outline[ring];
     return Vertex{radial(turns) * p.x + glm::vec3(0, p.y, 0), radial(turns) * p.z + glm::vec3(0, p.w, 0)};
-  });
+  }));
 }
 
 MeshHandle make_cylinder(int sides) {
@@ -63,14 +45,14 @@ glm::vec3 coil_point(float along) {
 
 MeshHandle make_coil(int steps_a_turn, int sides) {
   const int steps = kCoilTurns * steps_a_turn;
-  return tube(steps + 1, sides, [&](int ring, float turns) {
+  return std::make_shared<MeshData>(tube(steps + 1, sides, [&](int ring, float turns) {
     const float along = share(ring, steps);
     const glm::vec3 stretch(1, 12, 1);  // a typical spring's proportions, at which the wire is round
     const glm::vec3 tangent = glm::normalize((coil_point(along + 1e-3F) - coil_point(along - 1e-3F)) * stretch);
     const glm::vec3 side = glm::normalize(glm::cross(tangent, radial(along * kCoilTurns)));
     const glm::vec3 around = radial(turns);
     return Vertex{coil_point(along), side * around.x + glm::cross(side, tangent) * around.z};
-  });
+  }));
 }
 
 MeshHandle make_wire_coil(int steps_a_turn) {
@@ -103,10 +85,26 @@ std::size_t detail(float pixels) { return pixels < 4 ? 0 : pixels < 14 ? 1 : pix
 
 }  // namespace
 
+glm::vec3 unit_or_up(const glm::vec3& v) { return glm::dot(v, v) > 1e-30F ? glm::normalize(v) : glm::vec3(0, 1, 0); }
+
+MeshData tube(int rings, int sides, const std::function<Vertex(int, float)>& at) {
+  MeshData mesh;
+  for (int ring = 0; ring < rings; ++ring) {
+    for (int side = 0; side < sides; ++side) {
+      mesh.vertices.push_back(at(ring, share(side, sides)));
+      if (ring == 0) continue;
+      const std::uint32_t here = ring * sides + side;
+      const std::uint32_t next = ring * sides + (side + 1) % sides;
+      mesh.indices.insert(mesh.indices.end(), {here - sides, next - sides, next, here - sides, next, here});
+    }
+  }
+  return mesh;
+}
+
 StockMeshes::StockMeshes()
     : box(make_box()),
       cone(lathe(8, {{0, -1, 0, -1}, {1, -1, 0, -1}, {1, -1, 0.9F, 0.45F}, {0, 1, 0.9F, 0.45F}})),
-      coils_{make_wire_coil(8), make_coil(12, 4), make_coil(20, 8)} {
+      coils_{make_wire_coil(8), make_coil(10, 4), make_coil(20, 8)} {
   for (const int sides : {8, 16, 28, 56}) {
     capsules_.push_back(make_capsule(sides));
     cylinders_.push_back(make_cylinder(sides));
@@ -118,7 +116,7 @@ const MeshHandle& StockMeshes::capsule(float pixels) const { return capsules_[de
 const MeshHandle& StockMeshes::cylinder(float pixels) const { return cylinders_[detail(pixels)]; }
 
 const MeshHandle& StockMeshes::coil(float wire_pixels) const {
-  return coils_[wire_pixels < 0.8F ? 0 : wire_pixels < 2.5F ? 1 : 2];
+  return coils_[wire_pixels < 1.2F ? 0 : wire_pixels < 2.5F ? 1 : 2];
 }
 
 MeshHandle faceted_mesh(const Mesh& mesh) {

@@ -3,6 +3,7 @@
 #include <mulli/shape.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace mulli::app {
 struct Vertex {
   glm::vec3 position{0};
   glm::vec3 normal{0};
-  glm::vec2 weave{0};  ///< where it lies in a fabric's pattern, in squares
+  glm::vec2 weave{0};  ///< fabric: where it lies, in squares; strand: its shade, and how far along it is
 };
 
 struct MeshData {
@@ -38,6 +39,11 @@ struct StockMeshes {
  private:
   std::vector<MeshHandle> capsules_, cylinders_, coils_;  ///< from coarse to fine
 };
+
+glm::vec3 unit_or_up(const glm::vec3& v);
+
+/// Rings of `sides` vertices, each joined to the next. `at` takes the ring and the share of a turn around it.
+MeshData tube(int rings, int sides, const std::function<Vertex(int, float)>& at);
 
 /// With a flat normal for each triangle.
 MeshHandle faceted_mesh(const Mesh& mesh);

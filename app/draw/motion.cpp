@@ -38,12 +38,14 @@ Poses::Poses(const World& world)
     : step(world.step_count()),
       bodies(by_index<BodyId>(world, [&](BodyId id) { return placement_of(world, id); })),
       particles(by_index<ParticleId>(world, [&](ParticleId id) { return world.position(id); })),
-      cloths(by_index<ClothId>(world, [&](ClothId id) { return world.points(id); })) {}
+      cloths(by_index<ClothId>(world, [&](ClothId id) { return world.points(id); })),
+      hair(by_index<HairId>(world, [&](HairId id) { return world.points(id); })) {}
 
 void Poses::blend_from(const Poses& earlier, float blend) {
   mix_from(bodies, earlier.bodies, blend);
   mix_from(particles, earlier.particles, blend);
   mix_from(cloths, earlier.cloths, blend);
+  mix_from(hair, earlier.hair, blend);
 }
 
 }  // namespace mulli::app

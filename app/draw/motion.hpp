@@ -28,6 +28,7 @@ struct Poses {
   std::vector<Placement> bodies;
   std::vector<glm::dvec3> particles;
   std::vector<std::vector<glm::dvec3>> cloths;
+  std::vector<std::vector<glm::dvec3>> hair;
 };
 
 }  // namespace mulli::app

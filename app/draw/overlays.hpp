@@ -13,7 +13,8 @@ namespace mulli::app {
 /// The overlap from which a contact counts as deep, m.
 inline constexpr float kDeepContact = 0.005F;
 
-/// A dot at each point, an arrow along its normal, and a bar as long as its depth. The colour also shows the depth.
+/// Dims the scene, and adds a dot at each point, an arrow along its normal, and a bar as long as its depth. The colour
+/// also shows the depth.
 void paint_contacts(const std::vector<ContactPoint>& contacts, const StockMeshes& meshes, DrawList& list);
 
 /// A line from the point that is held to where the hand wants it.

@@ -2,11 +2,14 @@
 
 #include "document/things.hpp"
 #include "draw/palette.hpp"
+#include "draw/soft_meshes.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
 
 namespace mulli::app {
 namespace {
@@ -15,12 +18,19 @@ namespace {
 constexpr float kThinnestLine = 0.55F;  ///< radius, pixels
 constexpr float kSmallestDot = 1.5F;    ///< radius, pixels
 
+/// The selection, and the particles of its aggregates.
+std::set<Thing> highlighted(const Document& document) {
+  std::set<Thing> things = document.selection();
+  for (const Thing& thing : with_particles(document.world(), things)) things.insert(thing);
+  return things;
+}
+
 /// Adds each kind of thing to one draw list.
 class Brush {
  public:
   Brush(const Document& document, const StockMeshes& stock, const Poses& poses, float lag, DrawList& list)
       : world_(document.world()),
-        selection_(document.selection()),
+        selection_(highlighted(document)),
         stock_(stock),
         poses_(poses),
         lag_(lag),
@@ -32,6 +42,22 @@ class Brush {
       if (!world_.contains(look.id)) continue;  // it broke
       highlight_ = selection_.contains(look.id) ? 1 : 0;
       paint(look);
+    }
+  }
+
+  /// Colours the links that follow by their tension, with the full colour at the greatest among these.
+  void show_load(const std::vector<LinkLook>& links) {
+    full_load_ = 1e-3F;
+    for (const LinkLook& link : links) {
+      if (world_.contains(link.id)) full_load_ = std::max(*full_load_, std::abs(world_.tension(link.id)));
+    }
+  }
+
+  /// Lines of one colour are one mesh, which costs far less than an instance each.
+  void finish() {
+    for (auto& [color, mesh] : lines_) {
+      list_.add(Material::Plain, std::make_shared<MeshData>(std::move(mesh)),
+                {.color = {color[0], color[1], color[2]}});
     }
   }
 
@@ -52,11 +78,25 @@ class Brush {
   }
 
   void paint(const ParticleLook& particle) {
+    if (particle.hidden) return;
     const glm::dvec3& position = poses_.particles[particle.id.index];
     if (!particle.pinned) return ball(position, particle.radius, particle.color);
     const glm::vec3 half(0.85F * std::max(particle.radius, kSmallestDot * pixel_at(position)));
     add(Material::Edged, stock_.box,
         {.position = list_.view.relative(position), .scale = half, .color = particle.color});
+  }
+
+  void paint(const SkinLook& skin) {
+    const glm::dvec3 origin = poses_.particles[skin.particles[0].index];
+    std::vector<glm::vec3> points(skin.particles.size());
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = poses_.particles[skin.particles[i].index] - origin;
+    add(skin.translucent ? Material::Gel : Material::Plain, skin_mesh(points, skin.triangles, skin.radius),
+        {.position = list_.view.relative(origin), .color = skin.color});
+  }
+
+  void paint(const HairLook& hair) {
+    add(Material::Strand, strand_mesh(poses_.hair[hair.id.index], hair.resolution, hair.width, list_.view),
+        {.color = hair.color});
   }
 
   void paint(const ClothLook& cloth) {
@@ -83,10 +123,14 @@ class Brush {
   }
 
   void paint(const LinkLook& link) {
+    if (link.style == LinkLook::Style::Hidden) return;
     const LinkDef& def = link.def;
     const glm::dvec3 a = end_point(def.a, def.anchor_a);
     const glm::dvec3 b = end_point(def.b, def.anchor_b);
-    const Color color = def.color.value_or(palette::kSteel);
+    const Color color = highlight_ > 0 ? palette::kHand
+                        : full_load_   ? load_color(link)
+                                       : def.color.value_or(palette::kSteel);
+    if (link.style == LinkLook::Style::Line) return line(a, b, color);
     switch (def.type) {
       case LinkType::Spring: coil(a, b, def.radius, color); break;
       case LinkType::Rod: bar(a, b, def.radius, color); break;
@@ -105,6 +149,22 @@ class Brush {
           glm::vec3(effects.x[i], effects.y[i], effects.z[i]) - velocity * std::min(lag_, effects.age[i]);
       const float opacity = std::clamp(3 * (1 - effects.age[i] / effects.life[i]), 0.0F, 1.0F);
       list_.sprites.push_back({origin + place, effects.size[i], {color, static_cast<std::uint8_t>(255 * opacity)}});
+    }
+  }
+
+  [[nodiscard]] Color load_color(const LinkLook& link) const {
+    constexpr float kShades = 16;
+    const float load = world_.tension(link.id) / *full_load_;
+    const float shade = std::round(kShades * std::sqrt(std::min(std::abs(load), 1.0F))) / kShades;
+    return glm::mix(palette::kSteel, load > 0 ? palette::kPulled : palette::kPushed, shade);
+  }
+
+  void line(const glm::dvec3& from, const glm::dvec3& to, const Color& color) {
+    MeshData& mesh = lines_[{color.r, color.g, color.b}];
+    mesh.lines = true;
+    for (const glm::dvec3& end : {from, to}) {
+      mesh.indices.push_back(mesh.vertices.size());
+      mesh.vertices.push_back({list_.view.relative(end), {0, 1, 0}});
     }
   }
 
@@ -137,8 +197,8 @@ class Brush {
   }
 
   void coil(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {
-    Instance instance = between(list_.view, from, to, 2.5F * radius, color);
-    instance.inflate = radius / 2.5F;
+    Instance instance = between(list_.view, from, to, 2 * radius, color);
+    instance.inflate = radius / 3;
     add(Material::Plain, stock_.coil(instance.inflate / pixel_at((from + to) / 2.0)), instance);
   }
 
@@ -154,12 +214,14 @@ class Brush {
   }
 
   const World& world_;
-  const std::set<Thing>& selection_;
+  std::set<Thing> selection_;
   const StockMeshes& stock_;
   const Poses& poses_;
   float lag_;  ///< of the picture behind the world, s
   DrawList& list_;
   float highlight_ = 0;
+  std::optional<float> full_load_;  ///< N
+  std::map<std::array<float, 3>, MeshData> lines_;
 };
 
 }  // namespace
@@ -184,12 +246,16 @@ DrawList Painter::paint(const Document& document, const View& view, float blend)
 
   DrawList list{view};
   Brush brush(document, looks_.stock, poses, between_steps ? (1 - blend) / document.world().settings().rate : 0, list);
+  if (document.info().show_load) brush.show_load(looks_.links);
   brush.paint_all(looks_.bodies);
   brush.paint_all(looks_.particles);
+  brush.paint_all(looks_.skins);
   brush.paint_all(looks_.cloths);
+  brush.paint_all(looks_.hair);
   brush.paint_all(looks_.joints);
   brush.paint_all(looks_.links);
   brush.paint_all(looks_.emitters);
+  brush.finish();
   return list;
 }
 

@@ -19,6 +19,9 @@ inline constexpr std::array<Color, 7> kThings{rgb(0xE69F00), rgb(0x56B4E9), rgb(
 inline constexpr Color kFloor = rgb(0x59626F);
 inline constexpr Color kStatic = rgb(0x98A1AD);
 inline constexpr Color kSteel = rgb(0xC9D1DB);
+inline constexpr Color kHair = rgb(0xA8622D);
+inline constexpr Color kPulled = rgb(0xFF6A13);
+inline constexpr Color kPushed = rgb(0x2F9BFF);
 inline constexpr Color kSensor = rgb(0x56B4E9);
 inline constexpr Color kHand = rgb(0xFFFFFF);
 inline constexpr Color kContactGap = rgb(0x33DDFF);

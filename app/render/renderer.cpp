@@ -18,8 +18,8 @@ namespace mulli::app {
 namespace {
 
 constexpr glm::vec3 kToSun{-0.42F, 0.80F, 0.4285F};
-constexpr std::array<const char*, 8> kMaterialNames{"PLAIN",   "EDGED", "MARKED", "FABRIC",
-                                                    "FACETED", "FLOOR", "GLASS",  "OVERLAY"};
+constexpr std::array<const char*, 10> kMaterialNames{"PLAIN",  "EDGED", "MARKED", "FABRIC", "FACETED",
+                                                     "STRAND", "FLOOR", "GEL",    "GLASS",  "OVERLAY"};
 
 /// The block `Frame` of shaders/common.glsl, which explains each member.
 struct FrameUniforms {
@@ -56,6 +56,10 @@ FrameUniforms frame_uniforms(const View& view, const glm::ivec2& pixels, int sha
           .grid_origin = glm::mod(glm::dvec2(view.eye().x, view.eye().z), 10.0 * spacing),
           .grid_spacing = spacing,
           .shadow_step = 1 / static_cast<float>(shadow_size)};
+}
+
+bool is_two_sided(Material material) {
+  return (material >= Material::Fabric && material <= Material::Strand) || material == Material::Glass;
 }
 
 void set_enabled(GLenum feature, bool on) { (on ? glEnable : glDisable)(feature); }
@@ -126,7 +130,7 @@ class Renderer::Passes {
     glEnable(GL_DEPTH_CLAMP);  // what is high above the map still casts its shadow
     use("solid", "shadow", "SHADOW");
     for (const auto& [key, instances] : list.batches) {
-      if (key.first < Material::Floor) draw_batch(key, instances.size());
+      if (key.first < Material::Floor || key.first == Material::Gel) draw_batch(key, instances.size());
     }
     glDisable(GL_DEPTH_CLAMP);
     glBindTexture(GL_TEXTURE_2D, shadow_->depth.name());
@@ -141,8 +145,7 @@ class Renderer::Passes {
   }
 
   void draw_batch(const DrawList::BatchKey& key, std::size_t instances) const {
-    set_enabled(GL_CULL_FACE,
-                key.first != Material::Fabric && key.first != Material::Faceted && key.first != Material::Glass);
+    set_enabled(GL_CULL_FACE, !is_two_sided(key.first));
     geometry_.draw_batch(key, instances);
   }
 
@@ -156,7 +159,7 @@ class Renderer::Passes {
     glDepthMask(GL_FALSE);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    draw_materials(list, Material::Glass, Material::Glass);
+    draw_materials(list, Material::Gel, Material::Glass);
     if (!list.sprites.empty()) {
       glEnable(GL_PROGRAM_POINT_SIZE);
       use("sprite", "sprite");

@@ -4,53 +4,14 @@
 #include "document/things.hpp"
 #include "document/transfer.hpp"
 #include "scene/temporary_folder.hpp"
-#include "tools/pointer.hpp"
+#include "tests/editing.hpp"
 
-#include <gmock/gmock.h>
 #include <glm/geometric.hpp>
 
 #include <random>
 
 namespace mulli::app {
 namespace {
-
-constexpr const char* kScene = R"({"mulli": 1, "camera": {"eye": [0, 0.5, 10], "target": [0, 0.5, 0]},
-  "bodies": [
-    {"name": "floor", "type": "static", "shape": {"type": "box", "size": [50, 1, 50]}, "position": [0, -0.5, 0]},
-    {"name": "box", "shape": {"type": "box"}, "position": [0, 0.5, 0]},
-    {"name": "ball", "shape": {"type": "sphere"}, "position": [3, 4, 0]},
-    {"name": "wheel", "shape": {"type": "cylinder"}, "position": [-3, 3, 0]}],
-  "particles": [{"name": "bob", "position": [1.5, 2, 0], "radius": 0.01}],
-  "cloths": [{"name": "sheet", "origin": [0, 3, -4], "resolution": [5, 5], "pins": [[0, 0], [4, 0]]}],
-  "joints": [{"name": "axle", "type": "hinge", "a": "wheel", "anchor": [-3, 3, 0]}],
-  "links": [{"name": "tie", "a": "bob", "b": "box"}],
-  "controls": [{"key": "up", "joint": "axle", "motor_speed": 2, "motor_force": 1e4}]})";
-
-class Editing : public testing::Test {
- protected:
-  [[nodiscard]] const World& world() const { return document.world(); }
-  [[nodiscard]] std::string text() const { return write_scene(document.timeline().simulation().scene()); }
-
-  template <class IdType = BodyId>
-  [[nodiscard]] IdType named(const std::string& name) const {
-    for (const IdType id : world().all<IdType>()) {
-      if (world().get(id).name == name) return id;
-    }
-    return {};
-  }
-
-  void run(int steps) {
-    for (int step = 0; step < steps; ++step) document.step();
-  }
-
-  void edit(const Edit& change) {
-    document.edit(change);
-    document.end_gesture();
-  }
-
-  Workspace workspace{load_scene({"scene", kScene})};
-  Document& document = workspace.document;
-};
 
 TEST_F(Editing, AReplayGivesTheSameHashAtEveryStep) {
   std::vector<std::uint64_t> hashes;
@@ -96,7 +57,8 @@ TEST_F(Editing, RestartKeepsAnEditOfAJointThatTookABrokenOnesSlot) {
   run(5);
   ASSERT_FALSE(named<JointId>("axle"));
   edit(AddScene{{"more", R"({"mulli": 1, "bodies": [{"name": "new", "shape": {"type": "box"}}],
-                             "joints": [{"name": "pivot", "a": "new"}]})"}, {0, 9, 0}});
+                             "joints": [{"name": "pivot", "a": "new"}]})"},
+                {0, 9, 0}});
   edit(SetField{{named<JointId>("pivot")}, "cone", std::optional(0.5F)});
   document.restart();
   EXPECT_EQ(world().get(named<JointId>("pivot")).cone, 0.5F);
@@ -140,7 +102,9 @@ TEST_F(Editing, UndoingRandomWorkGivesTheFirstScene) {
     const Thing thing = things.at(random() % things.size());
     switch (random() % 7) {
       case 0: edit(SetField{{thing}, "friction", static_cast<float>(random() % 10) / 10}); break;
-      case 1: edit(things.size() > 4 ? Edit(Remove{{thing}}) : add_nearby(world(), {"scene", kScene}, {0, 0, 0})); break;
+      case 1:
+        edit(things.size() > 4 ? Edit(Remove{{thing}}) : add_nearby(world(), {"scene", kScene}, {0, 0, 0}));
+        break;
       case 2: document.undo(); break;
       case 3: document.redo(); break;
       case 4: document.seek(random() % (document.timeline().last_step() + 1)); break;
@@ -177,7 +141,8 @@ TEST_F(Editing, PlayInThePastLetsGoAndKeepsLaterEditsForUndo) {
 TEST_F(Editing, AClothCutAgainKeepsItsCornerPins) {
   run(5);
   edit(SetField{{named<ClothId>("sheet")}, "resolution", glm::ivec2(9, 3)});
-  EXPECT_THAT(world().get(named<ClothId>("sheet")).pins, testing::UnorderedElementsAre(glm::ivec2(0, 0), glm::ivec2(8, 0)));
+  EXPECT_THAT(world().get(named<ClothId>("sheet")).pins,
+              testing::UnorderedElementsAre(glm::ivec2(0, 0), glm::ivec2(8, 0)));
 }
 
 TEST_F(Editing, AKeyDrivesAMotorOnlyWhileHeldAndIsNotSaved) {
@@ -191,6 +156,47 @@ TEST_F(Editing, AKeyDrivesAMotorOnlyWhileHeldAndIsNotSaved) {
   EXPECT_EQ(saved.world.get(saved.world.all<JointId>().at(0)).motor_force, 0);
   document.play(HeldKeys());
   EXPECT_EQ(world().get(named<JointId>("axle")).motor_force, 0);
+}
+
+TEST(Tilting, TurnsGravityOnlyWhileTheKeyIsHeld) {
+  Document document(load_scene(preset_source("blob")));
+  document.play(HeldKeys().set(static_cast<int>(ControlKey::Right)));
+  EXPECT_GT(document.world().settings().gravity.x, 3);
+  document.edit(SetSceneField{"gravity", glm::vec3(0, -2, 0)});
+  EXPECT_NEAR(glm::length(document.world().settings().gravity), 2, 1e-5);
+  document.play(HeldKeys());
+  EXPECT_EQ(document.world().settings().gravity, glm::vec3(0, -2, 0));
+}
+
+TEST_F(Editing, EachPartCanBeAddedTwiceCopiedAndSaved) {
+  for (const std::string& name : part_names()) {
+    for (int time = 0; time < 2; ++time) document.edit(add_nearby(world(), part_source(name), {0, 0, 0}));
+  }
+  run(5);
+  EXPECT_TRUE(write_scene(load_scene({"saved", text()})) == text());
+  const Scene& scene = document.timeline().simulation().scene();
+  const Scene copy = load_scene({"copy", copy_things(scene, {named<AggregateId>("square 2")})});
+  EXPECT_EQ(all_things(copy.world).size(), 1 + 4 + 6U);
+}
+
+TEST_F(Editing, AWebIsBuiltAgainForANewCountAndItsPartsStayEditable) {
+  edit(AddScene{part_source("web"), {0, 0, 6}});
+  edit(SetField{{named<LinkId>("tie")}, "break_force", 1e-3F});
+  run(10);
+  ASSERT_FALSE(named<LinkId>("tie"));
+  const AggregateId web = named<AggregateId>("web");
+  edit(SetField{{web}, "count", std::uint32_t{30}});
+  ASSERT_EQ(parts_of(world(), web).size(), 30 + 435U);
+  edit(SetField{{parts_of(world(), web).back()}, "stiffness", 7.0F});
+  document.restart();
+  EXPECT_EQ(world().get(std::get<LinkId>(parts_of(world(), web).back())).stiffness, 7);
+}
+
+TEST_F(Editing, HairGrowsAgainForANewNumberOfStrands) {
+  edit(AddScene{part_source("hair"), {0, 0, 6}});
+  run(3);
+  edit(SetField{{named<HairId>("hair")}, "strands", 10});
+  EXPECT_EQ(world().points(named<HairId>("hair")).size(), 10U * HairDef().resolution);
 }
 
 TEST_F(Editing, SavingKeepsTheOldFileOnceAndCanWriteTimeZero) {
@@ -215,61 +221,9 @@ TEST_F(Editing, AnAddedPresetStandsOnTheFloorClearOfEverything) {
 
 TEST_F(Editing, ACopyKeepsTheLinksBetweenWhatIsSelected) {
   const Scene& scene = document.timeline().simulation().scene();
-  EXPECT_EQ(all_things(load_scene({"copy", copy_things(scene, {named("box"), named<ParticleId>("bob")})}).world).size(), 3U);
+  EXPECT_EQ(all_things(load_scene({"copy", copy_things(scene, {named("box"), named<ParticleId>("bob")})}).world).size(),
+            3U);
   EXPECT_EQ(all_things(load_scene({"copy", copy_things(scene, {named("box")})}).world).size(), 1U);
-}
-
-class Pointing : public Editing {
- protected:
-  Pointing() { workspace.view_size = {800, 600}; }
-
-  [[nodiscard]] glm::vec2 pixel_of(const glm::dvec3& point) const { return workspace.view().project(point).value(); }
-
-  /// From where the pointer is pressed, in one frame of so many steps.
-  void drag(const glm::vec2& from, const glm::vec2& to, int steps) {
-    pointer.press(Pointer::Button::Left, from, {});
-    pointer.move(to);
-    pointer.update();
-    for (int left = steps; left > 0; --left) {
-      pointer.before_step(left);
-      document.step();
-    }
-    pointer.release(Pointer::Button::Left);
-  }
-
-  Pointer pointer{workspace};
-};
-
-TEST_F(Pointing, AThrownBodyKeepsTheHandsSpeed) {
-  drag(pixel_of({0, 0.5, 0.5}), pixel_of({0, 3.5, 0.5}), 30);
-  EXPECT_NEAR(world().velocity(named("box")).y, 6, 1);
-  EXPECT_FALSE(world().grabbed_point());
-  EXPECT_FALSE(document.modified());
-  EXPECT_TRUE(document.selection().empty());
-}
-
-TEST_F(Pointing, ADragWhilePausedIsAnEdit) {
-  workspace.playback.paused = true;
-  drag(pixel_of({0, 0.5, 0.5}), pixel_of({-1, 2.5, 0.5}), 0);
-  document.restart();
-  EXPECT_LT(glm::distance(world().position(named("box")), {-1, 2.5, 0}), 1e-3);
-  EXPECT_EQ(document.undo_label(), "set position");
-}
-
-TEST_F(Pointing, AClickSelectsEvenATinyParticleAndTheFloorIsNothing) {
-  const glm::vec2 beside = pixel_of({1.5, 2, 0}) + glm::vec2(5, 0);
-  drag(beside, beside, 0);
-  EXPECT_THAT(document.selection(), testing::ElementsAre(Thing(named<ParticleId>("bob"))));
-  drag(pixel_of({2, 0, 3}), pixel_of({2, 0, 3}), 0);
-  EXPECT_TRUE(document.selection().empty());
-}
-
-TEST_F(Pointing, ADragOnTheFloorOrbits) {
-  const CameraDef before = workspace.camera;
-  drag(pixel_of({2, 0, 3}), pixel_of({2, 0, 3}) + glm::vec2(100, 0), 0);
-  EXPECT_EQ(workspace.camera.target, before.target);
-  EXPECT_LT(workspace.camera.eye.x, -1);
-  EXPECT_NEAR(glm::distance(workspace.camera.eye, before.target), 10, 1e-9);
 }
 
 TEST(Pacing, FollowsRealTimeAndSlowsWhenStepsAreTooCostly) {

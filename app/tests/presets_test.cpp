@@ -30,6 +30,8 @@ TEST_P(EachPreset, RunsStaysInPlaceAndSavesToTheSameBytes) {
   EXPECT_FALSE(document.info().description.empty());
   const Bounds bounds = bounds_of(document.world(), all_but_floors(document.world()));
   EXPECT_LT(glm::length(bounds.size()), 80);
+  EXPECT_FALSE(Painter().paint(document, View({}, {800, 600}), 1).batches.empty());
+  EXPECT_EQ(document.world().all<JointId>(), preset_after(GetParam(), 0).world().all<JointId>());
   const std::string saved = write_scene(document.timeline().simulation().scene());
   EXPECT_TRUE(write_scene(load_scene({"saved", saved})) == saved);
 }
@@ -64,6 +66,13 @@ TEST(Presets, TheCarDrivesForwardAndSteersLeft) {
   EXPECT_LT(way.z, -1);
 }
 
+TEST(Presets, TheBridgeBearsItsCrateAndTheSheetTears) {
+  EXPECT_EQ(preset_after("bridge", 300).world().all<LinkId>().size(),
+            preset_after("bridge", 0).world().all<LinkId>().size());
+  const Document torn = preset_after("tearing", 90);
+  EXPECT_FALSE(torn.world().get(torn.world().all<ClothId>().at(0)).torn.empty());
+}
+
 TEST(Painting, DrawCallsDoNotGrowWithTheNumberOfBodies) {
   Scene scene;
   for (int i = 0; i < 500; ++i) {
@@ -76,7 +85,8 @@ TEST(Painting, DrawCallsDoNotGrowWithTheNumberOfBodies) {
 }
 
 TEST(Painting, APictureLiesBetweenTwoSteps) {
-  Document document(load_scene({"", R"({"mulli": 1, "bodies": [{"type": "kinematic", "shape": {"type": "box"}, "velocity": [60, 0, 0]}]})"}));
+  Document document(load_scene(
+      {"", R"({"mulli": 1, "bodies": [{"type": "kinematic", "shape": {"type": "box"}, "velocity": [60, 0, 0]}]})"}));
   Painter painter;
   painter.remember(document);
   document.step();

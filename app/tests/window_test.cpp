@@ -17,9 +17,9 @@ constexpr const char* kScene = R"({"mulli": 1, "name": "First", "camera": {"eye"
     {"name": "box", "shape": {"type": "box"}, "position": [0, 0.5, 0], "color": "#ff00ff"}]})";
 
 /// In the panels of a 1280×720 window.
-constexpr glm::ivec2 kRestitutionSliderEnd{1250, 222};
-constexpr glm::ivec2 kFirstPreset{80, 113};
-constexpr glm::ivec2 kFirstPresetsAddButton{184, 113};
+constexpr glm::ivec2 kRestitutionSliderEnd{1250, 199};
+constexpr glm::ivec2 kFirstPreset{80, 109};
+constexpr glm::ivec2 kFirstPresetsAddButton{176, 109};
 
 bool is_box(const glm::ivec3& c) { return c.r > c.g + 60 && c.b > c.g + 60; }
 bool is_contact(const glm::ivec3& c) { return c.r > 240 && c.g > 230 && c.b < 30; }
@@ -28,7 +28,9 @@ bool is_warning(const glm::ivec3& c) { return c.r > 200 && c.g > 140 && c.g < 19
 
 class RealWindow : public testing::Test {
  protected:
-  void SetUp() override { ASSERT_TRUE(eventually([&] { return box().count > 1000; })); }
+  void SetUp() override {
+    ASSERT_TRUE(eventually([&] { return box().count > 1000; }));
+  }
 
   [[nodiscard]] Patch box() const { return desktop.find(is_box); }
   [[nodiscard]] bool shows(bool (*color)(const glm::ivec3&)) const { return desktop.find(color).count > 10; }

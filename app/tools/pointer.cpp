@@ -1,7 +1,7 @@
 #include "tools/pointer.hpp"
 
-#include "document/bounds.hpp"
 #include "document/things.hpp"
+#include "tools/picking.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -11,55 +11,28 @@ namespace mulli::app {
 namespace {
 
 constexpr float kClickReach = 4;  ///< pixels
-constexpr float kPickReach = 9;   ///< pixels
-
-bool is_static(const World& world, const Target& target) {
-  const BodyId* body = std::get_if<BodyId>(&target);
-  return body != nullptr && world.get(*body).type == BodyType::Static;
-}
-
-/// The particle nearest to a pixel, for those too small to hit exactly.
-std::optional<CastHit> particle_near(const World& world, const View& view, const glm::vec2& pixel, float farthest) {
-  std::optional<CastHit> nearest;
-  float reach = kPickReach;
-  for (const ParticleId id : world.all<ParticleId>()) {
-    const glm::dvec3 position = world.position(id);
-    const std::optional<glm::vec2> seen = view.project(position);
-    if (!seen || glm::distance(*seen, pixel) > reach || glm::length(view.relative(position)) > farthest) continue;
-    reach = glm::distance(*seen, pixel);
-    nearest = CastHit{id, position};
-  }
-  return nearest;
-}
-
-/// The edit that shifts the field that says where the thing is.
-SetField shift(const World& world, const Thing& thing, const glm::dvec3& by) {
-  SetField edit{{thing}};
-  with_fields(world, thing, [&](const std::vector<Field>& fields) {
-    for (const Field& field : fields) {
-      if (glm::dvec3* const* place = std::get_if<glm::dvec3*>(&field.value)) {
-        edit.key = field.key;
-        edit.value = **place + by * glm::dvec3(1, 1, world.settings().planar ? 0 : 1);
-      }
-    }
-  });
-  return edit;
-}
 
 }  // namespace
 
-/// What can move comes before scenery and sensors. A floor counts as nothing.
-std::optional<CastHit> Pointer::pick(const glm::vec2& pixel) const {
+/// The thing under the pointer takes the rest of the selection with it, or else the rest of its aggregate.
+Place Pointer::shifted(const glm::dvec3& by) const {
   const World& world = workspace_.document.world();
-  const View view = workspace_.view();
-  const std::optional<CastHit> solid = world.cast_ray(view.ray(pixel));
-  std::optional<CastHit> any = world.cast_ray(view.ray(pixel), {.intangible = true});
-  for (const std::optional<CastHit>& hit : {any, solid}) {
-    if (hit && !is_static(world, hit->target)) return hit;
+  const std::set<Thing>& selection = workspace_.document.selection();
+  const Thing whole = whole_of(world, *thing_);
+  const bool selected = selection.contains(*thing_) || selection.contains(whole);
+  const std::set<Thing> moved = !workspace_.playback.paused ? std::set{*thing_}
+                                : selected                  ? selection
+                                                            : std::set{whole};
+  Place edit;
+  for (const Thing& thing : with_particles(world, moved)) {
+    with_fields(world, thing, [&](const std::vector<Field>& fields) {
+      const glm::dvec3* place = place_in(fields);
+      if (place == nullptr) return;
+      edit.things.push_back(thing);
+      edit.places.push_back(*place + by * glm::dvec3(1, 1, world.settings().planar ? 0 : 1));
+    });
   }
-  if (auto particle = particle_near(world, view, pixel, solid ? 1.05F * solid->distance : kUnlimited)) return particle;
-  if (any && is_floor(world.get(std::get<BodyId>(any->target)))) return std::nullopt;
-  return any;
+  return edit;
 }
 
 Pointer::Mode Pointer::take_hold(const CastHit& hit) {
@@ -83,7 +56,8 @@ void Pointer::press(Button button, const glm::vec2& pixel, Modifiers modifiers) 
   extend_ = modifiers.shift || modifiers.control;
   moved_ = false;
   pressed_at_ = pixel_ = pixel;
-  const std::optional<CastHit> hit = button == Button::Left ? pick(pixel) : std::nullopt;
+  const std::optional<CastHit> hit =
+      button == Button::Left ? pick(workspace_.document.world(), workspace_.view(), pixel) : std::nullopt;
   thing_ = hit ? std::optional(owner(hit->target)) : std::nullopt;
   if (modifiers.shift || button == Button::Middle) {
     mode_ = Mode::Pan;
@@ -106,7 +80,9 @@ void Pointer::release(Button button) {
   cancel();
   if (moved_ || button != Button::Left) return;
   if (thing_) {
-    workspace_.document.pick(*thing_, extend_);
+    // A first click selects an aggregate, and a second one its particle.
+    const Thing whole = whole_of(workspace_.document.world(), *thing_);
+    workspace_.document.pick(!extend_ && workspace_.document.selection() == std::set{whole} ? *thing_ : whole, extend_);
   } else if (!extend_) {
     workspace_.document.select({});
   }
@@ -131,7 +107,7 @@ void Pointer::update() {
   if (goal() && !contains(document.world(), *thing_)) cancel();
   if (mode_ != Mode::Move || !moved_) return;
   const glm::dvec3 hand = *goal();
-  if (hand != goal_) document.edit(shift(document.world(), *thing_, hand - goal_));
+  if (hand != goal_) document.edit(shifted(hand - goal_));
   goal_ = hand;
 }
 

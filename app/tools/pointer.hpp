@@ -38,7 +38,7 @@ class Pointer {
  private:
   enum class Mode : std::uint8_t { Idle, Orbit, Pan, Grab, Move };
 
-  [[nodiscard]] std::optional<CastHit> pick(const glm::vec2& pixel) const;
+  [[nodiscard]] Place shifted(const glm::dvec3& by) const;
   [[nodiscard]] Mode take_hold(const CastHit& hit);
 
   Workspace& workspace_;

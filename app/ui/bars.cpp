@@ -100,7 +100,7 @@ Layout::Layout(const glm::vec2& window, bool panels) : scene{{0, 0}, window} {
   const float top = tool_bar.corner.y + tool_bar.size.y;
   const float height = status_bar.corner.y - top;
   left = {{0, top}, {em(13), height}};
-  right = {{window.x - em(20), top}, {em(20), height}};
+  right = {{window.x - em(20.5F), top}, {em(20.5F), height}};
   const float middle = right.corner.x - left.size.x;
   timeline = {{left.size.x, top + height - em(2.625F)}, {middle, em(2.625F)}};
   scene = {{left.size.x, top}, {middle, height - timeline.size.y}};
@@ -164,7 +164,7 @@ void draw_status_bar(Studio& studio, const Rect& rect) {
     text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.pace()), tint::kWarning);
   }
   const std::string frames = playback.paused ? "paused" : fmt::format("{:.0f} frames/s", ImGui::GetIO().Framerate);
-  right_aligned(fmt::format("grid {:g} m  ·  step {:.1f} ms  ·  {}", studio.workspace.view().grid_spacing(),
+  right_aligned(fmt::format("grid {:g} m  ·  step {:.2f} ms  ·  {}", studio.workspace.view().grid_spacing(),
                             1000 * playback.step_seconds(), frames),
                 tint::kFaint);
   ImGui::End();

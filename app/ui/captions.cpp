@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace mulli::app {
 namespace {
@@ -27,39 +28,58 @@ void card(const std::string& words, ImU32 color, const glm::vec2& anchor, const 
   canvas().AddText(nullptr, 0, im(corner + card_padding()), color, words.c_str(), nullptr, wrap);
 }
 
+struct LegendRow {
+  std::string meaning;
+  std::optional<Color> color;
+};
+
+constexpr float kLegendWidth = 10;  ///< em
+
+void legend(const std::string& title, const std::vector<LegendRow>& rows, const glm::vec2& corner) {
+  const float line = em(1.25F);
+  const glm::vec2 size(em(kLegendWidth), line * static_cast<float>(rows.size()) + em(1) + 2 * card_padding().y);
+  canvas().AddRectFilled(im(corner), im(corner + size), tint::kCard, 6);
+  glm::vec2 at = corner + card_padding();
+  canvas().AddText(bold_font(), em(1), im(at), tint::kText, title.c_str());
+  for (const LegendRow& row : rows) {
+    at.y += line;
+    if (row.color) canvas().AddCircleFilled(im(at + glm::vec2(em(0.3F), em(0.5F))), 3.5F, im(*row.color));
+    canvas().AddText(im(at + glm::vec2(row.color ? em(1) : 0, 0)), row.color ? tint::kText : tint::kFaint,
+                     row.meaning.c_str());
+  }
+}
+
 void contact_legend(const std::vector<ContactPoint>& contacts, const glm::vec2& corner) {
   float deepest = 0;
   for (const ContactPoint& contact : contacts) deepest = std::max(deepest, contact.depth);
-  const float line = em(1.25F);
-  canvas().AddRectFilled(im(corner), im(corner + glm::vec2(em(8.5F), 5 * line) + 2.0F * card_padding()), tint::kCard,
-                         6);
-  glm::vec2 at = corner + card_padding();
-  const std::string count = fmt::format("{} contact{}", contacts.size(), contacts.size() == 1 ? "" : "s");
-  canvas().AddText(bold_font(), em(1), im(at), tint::kText, count.c_str());
-  at.y += line;
-  canvas().AddText(im(at), tint::kFaint, fmt::format("deepest {:.2f} mm", 1000 * deepest).c_str());
-  const auto key = [&](const Color& color, const std::string& meaning) {
-    at.y += line;
-    canvas().AddCircleFilled(im(at + glm::vec2(em(0.3F), em(0.5F))), 3.5F, im(color));
-    canvas().AddText(im(at + glm::vec2(em(1), 0)), tint::kText, meaning.c_str());
-  };
-  key(palette::kContactGap, "about to touch");
-  key(palette::kContactTouch, "touching");
-  key(palette::kContactDeep, fmt::format("over {:g} mm deep", 1000 * kDeepContact));
+  legend(fmt::format("{} contact{}", contacts.size(), contacts.size() == 1 ? "" : "s"),
+         {{fmt::format("deepest {:.2f} mm", 1000 * deepest)},
+          {"about to touch", palette::kContactGap},
+          {"touching", palette::kContactTouch},
+          {fmt::format("over {:g} mm deep", 1000 * kDeepContact), palette::kContactDeep}},
+         corner);
 }
 
 /// Of the selection's contacts, or of all when nothing is selected.
 void depth_labels(const Studio& studio, std::vector<ContactPoint> contacts, const Rect& scene) {
-  const std::set<Thing>& selection = studio.workspace.document.selection();
+  const std::vector<Thing> selection = with_particles(studio.world(), studio.workspace.document.selection());
+  const auto is_selected = [&](const Target& target) { return std::ranges::binary_search(selection, owner(target)); };
   std::erase_if(contacts, [&](const ContactPoint& contact) {
-    return !selection.empty() && !selection.contains(owner(contact.a)) && !selection.contains(owner(contact.b));
+    return !selection.empty() && !is_selected(contact.a) && !is_selected(contact.b);
   });
   if (contacts.size() > kMostLabels) return;
+  std::ranges::sort(contacts, std::greater(), &ContactPoint::depth);
+  std::vector<glm::vec2> placed;
   for (const ContactPoint& contact : contacts) {
     const std::optional<glm::vec2> pixel = studio.workspace.view().project(contact.position);
     if (!pixel) continue;
     const std::string label = fmt::format("{:.2f} mm", 1000 * contact.depth);
     const glm::vec2 at = glm::floor(scene.corner + *pixel + glm::vec2(em(0.6F), 0));
+    const auto crowds = [&](const glm::vec2& other) {
+      return std::abs(other.x - at.x) < em(4.5F) && std::abs(other.y - at.y) <= em(1);
+    };
+    if (std::ranges::any_of(placed, crowds)) continue;
+    placed.push_back(at);
     canvas().AddRectFilled(im(at - glm::vec2(3, 0)), im(at + glm::vec2(width_of(label) + 3, em(1))), tint::kCard, 3);
     canvas().AddText(im(at), tint::kText, label.c_str());
   }
@@ -73,6 +93,10 @@ void draw_captions(const Studio& studio, const std::vector<ContactPoint>& contac
   if (studio.show_contacts) {
     depth_labels(studio, contacts, scene);
     contact_legend(contacts, scene.corner + margin);
+  }
+  if (studio.show_panels && studio.workspace.document.info().show_load) {
+    legend("Load on links", {{"pulled", palette::kPulled}, {"slack", palette::kSteel}, {"pushed", palette::kPushed}},
+           scene.corner + glm::vec2(scene.size.x - margin - em(kLegendWidth), margin));
   }
   const std::string& description = studio.workspace.document.info().description;
   if (studio.show_panels && studio.show_description && !description.empty()) {

@@ -16,7 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kEmptyScene = R"({"mulli": 1, "description": "Add a preset with its + button.", "bodies": [
+constexpr const char* kEmptyScene =
+    R"({"mulli": 1, "description": "Add things from the Add tab, or a whole preset with its + button.", "bodies": [
   {"name": "floor", "type": "static", "shape": {"type": "box", "size": [100, 1, 100]}, "position": [0, -0.5, 0]}]})";
 
 constexpr Shortcut control(SDL_Keycode key) { return {key, true}; }
@@ -65,8 +66,7 @@ std::string copied_text(Studio& studio) {
 }
 
 void paste_near(Studio& studio, const SceneSource& source, const glm::dvec3& near) {
-  const std::vector<Thing> added = studio.document().edit(add_nearby(studio.world(), source, near));
-  studio.document().select({added.begin(), added.end()});
+  studio.select_wholes(studio.document().edit(add_nearby(studio.world(), source, near)));
 }
 
 void paste(Studio& studio) { paste_near(studio, {"the clipboard", clipboard_text()}, studio.workspace.camera.target); }
@@ -75,10 +75,7 @@ void duplicate(Studio& studio) {
   paste_near(studio, {"a copy", copied_text(studio)}, bounds_of(studio.world(), selected(studio)).centre());
 }
 
-void select_all(Studio& studio) {
-  const std::vector<Thing> things = all_but_floors(studio.world());
-  studio.document().select({things.begin(), things.end()});
-}
+void select_all(Studio& studio) { studio.select_wholes(all_but_floors(studio.world())); }
 
 void step_forward(Studio& studio) {
   studio.workspace.playback.paused = true;
@@ -141,6 +138,14 @@ constexpr auto kCommands = std::to_array<Command>({
     {"Simulation", "Restart", {SDLK_r}, [](Studio& s) { s.document().restart(); }},
 
     view_switch<&Studio::show_contacts>("Contacts", {SDLK_c}),
+    {"View",
+     "Load on links",
+     {SDLK_l},
+     [](Studio& s) {
+       s.edit(SetSceneField{"show_load", !s.document().info().show_load});
+     },
+     nullptr,
+     [](Studio& s) { return s.document().info().show_load; }},
     view_switch<&Studio::show_description>("Description", {}),
     view_switch<&Studio::show_panels>("Panels", {SDLK_TAB}),
     grouped({"View", "Frame the selection", {SDLK_f}, frame}),

@@ -9,16 +9,18 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 namespace mulli::app {
 namespace {
 
 bool combo(std::uint8_t& index, std::span<const std::string_view> words, std::size_t offered) {
   bool changed = false;
-  if (!ImGui::BeginCombo("##choice", std::string(words[index]).c_str())) return false;
+  if (!ImGui::BeginCombo("##choice", title_case(words[index]).c_str())) return false;
   for (std::size_t i = 0; i < offered; ++i) {
-    if (!ImGui::Selectable(std::string(words[i]).c_str(), i == index) || i == index) continue;
+    if (!ImGui::Selectable(title_case(words[i]).c_str(), i == index) || i == index) continue;
     index = static_cast<std::uint8_t>(i);
     changed = true;
   }
@@ -26,11 +28,20 @@ bool combo(std::uint8_t& index, std::span<const std::string_view> words, std::si
   return changed;
 }
 
-bool drag(ImGuiDataType type, void* values, int count, float speed, const char* format = "%.2f") {
+/// Numbers side by side. One that rounds to zero shows no minus sign.
+template <class T>
+bool drag(T* values, int count, float speed, const char* format = "%.2f") {
+  constexpr ImGuiDataType kType = std::is_integral_v<T> ? ImGuiDataType_S32
+                                  : sizeof(T) == 4      ? ImGuiDataType_Float
+                                                        : ImGuiDataType_Double;
+  std::array<T, 3> shown{};
+  for (int i = 0; i < count; ++i) shown.at(i) = values[i] <= 0 && values[i] > -speed / 2 ? 0 : values[i];
+  const std::array<T, 3> before = shown;
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(1, ImGui::GetStyle().FramePadding.y));
-  const bool changed = ImGui::DragScalarN("##numbers", type, values, count, speed, nullptr, nullptr, format);
+  ImGui::DragScalarN("##numbers", kType, shown.data(), count, speed, nullptr, nullptr, format);
   ImGui::PopStyleVar();
-  return changed;
+  for (int i = 0; i < count; ++i) values[i] = shown.at(i) == before.at(i) ? values[i] : shown.at(i);
+  return shown != before;
 }
 
 /// The widget for each type of field. The row's label is already drawn.
@@ -40,24 +51,32 @@ class Editor {
 
   bool operator()(Choice choice) const { return combo(*choice.value, choice.words, choice.words.size()); }
   bool operator()(bool* value) const { return ImGui::Checkbox("##flag", value); }
-  bool operator()(double* value) const { return drag(ImGuiDataType_Double, value, 1, 0.01F); }
+  bool operator()(double* value) const { return drag(value, 1, 0.01F); }
   bool operator()(glm::ivec2* value) const {
-    if (!drag(ImGuiDataType_S32, value, 2, 0.1F, "%d")) return false;
+    if (!drag(glm::value_ptr(*value), 2, 0.1F, "%d")) return false;
     *value = glm::clamp(*value, static_cast<int>(field_.range.min), static_cast<int>(field_.range.max));
     return true;
   }
-  bool operator()(glm::dvec3* value) const { return drag(ImGuiDataType_Double, value, 3, 0.01F); }
-  bool operator()(Range* value) const { return drag(ImGuiDataType_Float, value, 2, 0.01F, "%.3f"); }
+  bool operator()(glm::dvec3* value) const { return drag(glm::value_ptr(*value), 3, 0.01F); }
+  bool operator()(Range* value) const {
+    glm::vec2 ends(value->min, value->max);
+    if (!drag(glm::value_ptr(ends), 2, 0.005F, "%.3f")) return false;
+    *value = {ends.x, ends.y};
+    return true;
+  }
   bool operator()(std::string* value) const { return ImGui::InputText("##text", value); }
 
   bool operator()(float* value) const {
-    if (field_.range.min == field_.range.max) return drag(ImGuiDataType_Float, value, 1, 0.01F);
+    if (field_.range.min == field_.range.max) return drag(value, 1, 0.01F);
     if (!slider("value", *value, field_.range, field_.unit)) return false;
     if (field_.is(Field::kLimit) && *value == field_.range.max) *value = kUnlimited;
     return true;
   }
 
+  bool operator()(int* value) const { return count(*value); }
+
   bool operator()(std::uint32_t* value) const {
+    if (field_.range.min != field_.range.max) return count(*value);
     const bool bits = field_.is(Field::kBits);
     return ImGui::InputScalar("##whole", ImGuiDataType_U32, value, nullptr, nullptr, bits ? "%08X" : "%u",
                               ImGuiInputTextFlags_EnterReturnsTrue |
@@ -67,15 +86,15 @@ class Editor {
   bool operator()(glm::vec3* value) const {
     if (field_.is(Field::kColor))
       return ImGui::ColorEdit3("##color", glm::value_ptr(*value), ImGuiColorEditFlags_DisplayHex);
-    if (!drag(ImGuiDataType_Float, value, 3, 0.01F)) return false;
+    if (!drag(glm::value_ptr(*value), 3, 0.01F)) return false;
     if (field_.range.min > 0) *value = glm::max(*value, field_.range.min);
     return true;
   }
 
   /// As turns about x, y and z.
   bool operator()(glm::quat* value) const {
-    glm::vec3 degrees = glm::degrees(glm::eulerAngles(*value)) + 0.0F;
-    if (!drag(ImGuiDataType_Float, &degrees, 3, 0.5F, "%.0f°")) return false;
+    glm::vec3 degrees = glm::degrees(glm::eulerAngles(*value));
+    if (!drag(glm::value_ptr(degrees), 3, 1, "%.0f°")) return false;
     *value = glm::quat(glm::radians(degrees));
     return true;
   }
@@ -123,6 +142,14 @@ class Editor {
     ImGui::AlignTextToFramePadding();
     text(words, tint::kFaint);
     return false;
+  }
+
+  template <class T>
+  bool count(T& value) const {
+    auto number = static_cast<float>(value);
+    if (!slider("count", number, field_.range, field_.unit)) return false;
+    const auto whole = static_cast<T>(std::lround(std::clamp(number, 0.0F, 1e9F)));
+    return std::exchange(value, whole) != whole;
   }
 
   template <class T>

@@ -18,7 +18,7 @@ constexpr auto kMouse = std::to_array<std::pair<const char*, const char*>>({
     {"Shift or middle drag", "Pan"},
     {"Wheel", "Zoom"},
     {"Double-click a slider", "Type a value"},
-    {"Arrow keys", "Drive, in scenes with motors"},
+    {"Arrow keys", "Drive or tilt, in some scenes"},
 });
 
 void entry(std::string_view input, std::string_view effect, float input_width) {

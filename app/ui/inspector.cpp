@@ -43,18 +43,26 @@ void draw_world(Studio& studio) {
   }
 }
 
+/// What the fields of the first thing do not tell.
+std::string summarize(const World& world, const std::set<Thing>& selection) {
+  if (selection.empty()) return "";
+  if (const AggregateId* id = std::get_if<AggregateId>(&*selection.begin())) {
+    const std::size_t particles = world.get(*id).particles.size();
+    return fmt::format("{} particles, {} links", particles, parts_of(world, *id).size() - particles);
+  }
+  const BodyId* body = std::get_if<BodyId>(&*selection.begin());
+  return body != nullptr && world.get(*body).type == BodyType::Dynamic ? fmt::format("{:.4g} kg", world.mass(*body))
+                                                                       : "";
+}
+
 /// Shows the first thing's values. A change goes to each selected thing of its kind.
-void draw_selection(Studio& studio) {
+void draw_selection(Studio& studio, const std::string& summary) {
   const std::set<Thing>& selection = studio.document().selection();
   const Thing first = *selection.begin();
   std::vector<Thing> alike(selection.begin(), selection.end());
   std::erase_if(alike, [&](const Thing& thing) { return thing.index() != first.index(); });
   const bool several = alike.size() > 1;
-  const BodyId* body = std::get_if<BodyId>(&first);
-  const bool weighs = body != nullptr && studio.world().get(*body).type == BodyType::Dynamic;
-  heading(title_case(noun_of(first)), several  ? fmt::format("and {} more", alike.size() - 1)
-                                      : weighs ? fmt::format("{:.4g} kg", studio.world().mass(*body))
-                                               : "");
+  heading(title_case(noun_of(first)), several ? fmt::format("and {} more", alike.size() - 1) : summary);
   ImGui::PushID("selection");
   with_fields(studio.world(), first, [&](const std::vector<Field>& all) {
     for (const Field& field : all) {
@@ -75,8 +83,10 @@ void Inspector::gather(Studio& studio) {
   selection_ = studio.document().selection();
   surfaces_.clear();
   for (const char* key : kSurfaceKeys) surfaces_.push_back({key});
-  for (const Thing& thing :
-       selection_.empty() ? all_things(studio.world()) : std::vector(selection_.begin(), selection_.end())) {
+  const World& world = studio.world();
+  summary_ = summarize(world, selection_);
+  for (const Thing& thing : selection_.empty() ? all_things(world) : with_particles(world, selection_)) {
+    if (std::holds_alternative<AggregateId>(thing)) continue;  // setting its own would build it anew
     with_fields(studio.world(), thing, [&](const std::vector<Field>& all) {
       for (Shared& shared : surfaces_) {
         const Field* field = find_field(all, shared.key);
@@ -111,7 +121,7 @@ void Inspector::draw(Studio& studio, const Rect& rect) {
   begin_panel("inspector", rect, tint::kPanel, {em(0.75F), em(0.75F)});
   draw_simulation(studio);
   draw_surfaces(studio);
-  if (!studio.document().selection().empty()) draw_selection(studio);
+  if (!studio.document().selection().empty()) draw_selection(studio, summary_);
   draw_world(studio);
   ImGui::End();
 }

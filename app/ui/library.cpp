@@ -4,7 +4,7 @@
 
 namespace mulli::app {
 
-Library::Library() {
+Library::Library() : parts_(part_names()) {
   for (const std::string& name : preset_names()) presets_.push_back({name});
 }
 
@@ -13,7 +13,7 @@ void Library::draw(Studio& studio, const Rect& rect) {
   const auto tab = [](const char* name, const auto& content) {
     if (!ImGui::BeginTabItem(name)) return;
     ImGui::BeginChild(name);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 2));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 1));
     content();
     ImGui::PopStyleVar();
     ImGui::EndChild();
@@ -21,6 +21,7 @@ void Library::draw(Studio& studio, const Rect& rect) {
   };
   if (ImGui::BeginTabBar("tabs")) {
     tab("Presets", [&] { draw_presets(studio); });
+    tab("Add", [&] { draw_parts(studio); });
     tab("Outline", [&] { draw_outline(studio); });
     ImGui::EndTabBar();
   }
@@ -44,6 +45,16 @@ void Library::draw_presets(Studio& studio) {
     ImGui::PopStyleColor();
     tip("Add it to the present scene");
     if (add) studio.attempt([&] { studio.add(preset_source(preset.name)); });
+    ImGui::PopID();
+  }
+}
+
+void Library::draw_parts(Studio& studio) {
+  for (const std::string& name : parts_) {
+    ImGui::PushID(&name);
+    if (list_row(title_case(name), has_icons() ? icon::kAdd : "+", false)) {
+      studio.attempt([&] { studio.select_wholes(studio.add(part_source(name))); });
+    }
     ImGui::PopID();
   }
 }

@@ -27,7 +27,7 @@ void draw_help();
 /// The description, the contacts' legend and the notice, over the scene. They take no input.
 void draw_captions(const Studio& studio, const std::vector<ContactPoint>& contacts, const Rect& scene);
 
-/// The left panel: the presets, and the things in the scene.
+/// The left panel: the presets, the things that can be added, and the things in the scene.
 class Library {
  public:
   Library();
@@ -40,9 +40,11 @@ class Library {
   };
 
   void draw_presets(Studio& studio);
+  void draw_parts(Studio& studio);
   static void draw_outline(Studio& studio);
 
   std::vector<Preset> presets_;
+  std::vector<std::string> parts_;
 };
 
 /// The right panel: the main sliders, and each field of the selection or of the world.
@@ -63,7 +65,8 @@ class Inspector {
   void draw_surfaces(Studio& studio);
 
   std::vector<Shared> surfaces_;
-  /// What the surfaces were gathered for.
+  std::string summary_;
+  /// What those were gathered for.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> version_;
   std::set<Thing> selection_;
 };

@@ -1,6 +1,7 @@
 #include "ui/studio.hpp"
 
 #include "document/bounds.hpp"
+#include "document/things.hpp"
 #include "document/transfer.hpp"
 
 #include <algorithm>
@@ -48,17 +49,27 @@ void Studio::open(const SceneSource& source, const fs::path& file) {
   ++scenes_opened;
 }
 
-void Studio::add(const SceneSource& source) {
+std::vector<Thing> Studio::add(const SceneSource& source) {
   CameraDef& camera = workspace.camera;
   std::vector<Thing> added = document().edit(add_nearby(world(), source, camera.target));
   // Back away until the new things are in the picture, together with what was being looked at.
   for (const Thing& floor : floors(world())) std::erase(added, floor);
   Bounds bounds = bounds_of(world(), added);
-  if (bounds.empty()) return;
+  if (bounds.empty()) return added;
   bounds.add(camera.target);
   const CameraDef wider = framed(camera, bounds);
   const double distance = std::max(glm::distance(wider.eye, wider.target), glm::distance(camera.eye, camera.target));
   camera = {wider.target + glm::normalize(camera.eye - camera.target) * distance, wider.target};
+  return added;
+}
+
+void Studio::select_wholes(const std::vector<Thing>& things) {
+  std::set<Thing> wholes;
+  for (const Thing& thing : things) {
+    if (!std::holds_alternative<LinkId>(thing) && !std::holds_alternative<JointId>(thing))
+      wholes.insert(whole_of(world(), thing));
+  }
+  document().select(std::move(wholes));
 }
 
 void Studio::save(const std::function<void()>& then) {

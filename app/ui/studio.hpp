@@ -36,7 +36,11 @@ struct Studio {
 
   /// These throw Error for a bad source, and then change nothing.
   void open(const SceneSource& source, const std::filesystem::path& file);
-  void add(const SceneSource& source);
+  /// Near the camera's target, and in view. Returns the new things.
+  std::vector<Thing> add(const SceneSource& source);
+
+  /// Selects the things, but an aggregate without its parts, and no joint or link.
+  void select_wholes(const std::vector<Thing>& things);
 
   /// Each goes on with `then` only once the scene is saved, or the user has let its edits go.
   void save(const std::function<void()>& then = {});

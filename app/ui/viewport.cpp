@@ -40,7 +40,7 @@ void Viewport::draw(Studio& studio, const Rect& rect, const glm::ivec2& window_p
 void Viewport::redraw(Studio& studio, Quality quality) {
   DrawList list = studio.painter.paint(studio.document(), studio.workspace.view(), content_->blend);
   contacts_ = studio.show_contacts ? studio.world().contacts() : std::vector<ContactPoint>();
-  paint_contacts(contacts_, studio.painter.meshes(), list);
+  if (studio.show_contacts) paint_contacts(contacts_, studio.painter.meshes(), list);
   const std::optional<glm::dvec3> held = studio.world().grabbed_point();
   if (held) paint_grab(*held, content_->hand.value_or(*held), studio.painter.meshes(), list);
   renderer_.draw(list, content_->pixels, quality);

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <span>
 
 namespace mulli::app {
 namespace {
 
-constexpr float kLabelWidth = 8.0F;  ///< em
+constexpr float kLabelWidth = 8.5F;  ///< em
 
 }  // namespace
 
@@ -131,7 +132,9 @@ std::string title_case(std::string_view key) {
   std::string title(key);
   std::ranges::replace_if(
       title, [](char c) { return c == '_' || c == '-'; }, ' ');
-  if (!title.empty()) title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+  const bool initials = title.find_first_of("aeiouy") == std::string::npos;
+  for (char& c : std::span(title).first(initials ? title.size() : 1))
+    c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   return title;
 }
 

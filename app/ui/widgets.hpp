@@ -45,7 +45,7 @@ bool accent_button(const char* label);
 /// A row of a list, with a faint note at its right end, and `room` left free beyond that.
 bool list_row(std::string_view label, std::string_view note, bool selected, float room = 0);
 
-/// "angular_velocity" and "box-stack" become "Angular velocity" and "Box stack".
+/// "angular_velocity", "box-stack" and "bvh" become "Angular velocity", "Box stack" and "BVH".
 std::string title_case(std::string_view key);
 
 }  // namespace mulli::app

@@ -30,7 +30,9 @@ template <class Visitor>
 void for_each_list(const Visitor& visit) {
   visit(SceneList<BodyId, BodyDef>{"bodies", "body"});
   visit(SceneList<ParticleId, ParticleDef>{"particles", "particle"});
+  visit(SceneList<AggregateId, AggregateDef>{"aggregates", "aggregate"});
   visit(SceneList<ClothId, ClothDef>{"cloths", "cloth"});
+  visit(SceneList<HairId, HairDef>{"hair", "hair"});
   visit(SceneList<JointId, JointDef>{"joints", "joint"});
   visit(SceneList<LinkId, LinkDef>{"links", "link"});
   visit(SceneList<EmitterId, EmitterDef>{"emitters", "emitter"});
@@ -47,11 +49,12 @@ struct Choice {
 };
 
 using FieldValue =
-    std::variant<Choice, bool*, std::uint32_t*, float*, double*, std::string*, glm::ivec2*, glm::vec3*, glm::dvec3*,
-                 glm::quat*, Range*, std::optional<bool>*, std::optional<float>*, std::optional<Range>*,
+    std::variant<Choice, bool*, int*, std::uint32_t*, float*, double*, std::string*, glm::ivec2*, glm::vec3*,
+                 glm::dvec3*, glm::quat*, Range*, std::optional<bool>*, std::optional<float>*, std::optional<Range>*,
                  std::optional<glm::vec3>*, std::vector<glm::ivec2>*, std::vector<glm::vec3>*, std::vector<glm::uvec3>*,
-                 BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*, std::vector<CompoundPart>*, std::vector<ClothClip>*,
-                 JointFrame*, std::optional<JointFrames>*, std::optional<CameraDef>*>;
+                 std::vector<ParticleId>*, BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*,
+                 std::vector<CompoundPart>*, std::vector<ClothClip>*, JointFrame*, std::optional<JointFrames>*,
+                 std::optional<CameraDef>*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -79,8 +82,10 @@ std::vector<Field> fields(ControlDef& def);
 std::vector<Field> fields(WorldDef& def);
 std::vector<Field> fields(BodyDef& def);
 std::vector<Field> fields(ParticleDef& def);
+std::vector<Field> fields(AggregateDef& def);
 std::vector<Field> fields(ClothDef& def);
 std::vector<Field> fields(ClothClip& clip);
+std::vector<Field> fields(HairDef& def);
 std::vector<Field> fields(JointDef& def);
 std::vector<Field> fields(JointFrames& frames);
 std::vector<Field> fields(JointFrame& frame);

@@ -13,7 +13,7 @@
 namespace mulli {
 
 /// A handle of any kind.
-using Thing = std::variant<BodyId, ParticleId, ClothId, JointId, LinkId, EmitterId>;
+using Thing = std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, JointId, LinkId, EmitterId>;
 
 struct CameraDef {
   glm::dvec3 eye{0, 3, 8};  ///< m
@@ -25,10 +25,11 @@ enum class ControlKey : std::uint8_t { Up, Down, Left, Right };
 /// What an arrow key does for as long as it is held. The engine only keeps controls; the sandbox acts on them.
 struct ControlDef {
   ControlKey key = ControlKey::Up;
-  JointId joint;
+  JointId joint;                     ///< null when the key only tilts
   std::optional<float> motor_speed;  ///< each takes the place of the joint's own value
   std::optional<float> motor_force;
   std::optional<float> rest;
+  glm::vec3 tilt{0};  ///< turns gravity about this vector by its length, rad
 };
 
 /// What a scene file holds besides the world.
@@ -36,6 +37,7 @@ struct SceneInfo {
   std::string name;
   std::string description;          ///< what to try
   std::optional<CameraDef> camera;  ///< left out, the view frames the scene
+  bool show_load = false;           ///< whether links are coloured by their tension
   std::vector<ControlDef> controls;
 };
 
@@ -58,8 +60,8 @@ SceneSource read_scene_file(const std::filesystem::path& path);
 /// Throws Error with a message of the form "name:line: key.path: cause".
 Scene load_scene(const SceneSource& source);
 
-/// Adds another scene's things and controls, moved by an offset (m). A name that is taken gets a number.
-/// Returns the new things in the order they were read. Throws as load_scene does, and then changes nothing.
+/// Adds another scene's things, and the controls of its joints, moved by an offset (m). A name that is taken gets a
+/// number. Returns the new things in the order they were read. Throws as load_scene does, and then changes nothing.
 std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset);
 
 /// The scene as it is now, naming no other file. Loading the text and writing it again gives the same bytes.

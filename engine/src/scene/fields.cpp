@@ -11,6 +11,7 @@ using Words = std::array<std::string_view, Count>;
 constexpr Words<3> kBodyTypes{"dynamic", "static", "kinematic"};
 constexpr Words<4> kJointTypes{"ball", "hinge", "slider", "weld"};
 constexpr Words<3> kLinkTypes{"spring", "rod", "cable"};
+constexpr Words<8> kAggregateTypes{"triangle", "square", "cube", "web", "stick_figure", "rope", "blob", "jelly"};
 constexpr Words<3> kBroadPhases{"bvh", "octree", "grid"};
 constexpr Words<2> kContactModes{"clipped", "coherent"};
 constexpr Words<4> kControlKeys{"up", "down", "left", "right"};
@@ -54,6 +55,7 @@ std::vector<Field> fields(SceneInfo& info) {
   return {
       {"name", &info.name, "", {}, "Shown in the window's title"},
       {"description", &info.description, "", {}, "What to try"},
+      {"show_load", &info.show_load, "", {}, "Colour each link by how hard it pulls or pushes"},
       {"camera", &info.camera, "", {}, "Left out, the view frames the scene", Field::kState},
   };
 }
@@ -68,10 +70,11 @@ std::vector<Field> fields(CameraDef& def) {
 std::vector<Field> fields(ControlDef& def) {
   return {
       {"key", choice(def.key, kControlKeys), "", {}, "The arrow key", Field::kRequired},
-      {"joint", &def.joint, "", {}, "The joint that it drives", Field::kRequired},
+      {"joint", &def.joint, "", {}, "The joint that it drives"},
       {"motor_speed", &def.motor_speed, "", {}, "The joint's motor_speed while the key is held"},
       {"motor_force", &def.motor_force, "", {}, "The joint's motor_force while the key is held"},
       {"rest", &def.rest, "", {}, "The joint's rest while the key is held"},
+      {"tilt", &def.tilt, "rad", {}, "Gravity is turned about this vector, by its length, while the key is held"},
   };
 }
 
@@ -103,8 +106,8 @@ std::vector<Field> fields(BodyDef& def) {
       restitution(def.restitution),
       friction(def.friction),
       {"rolling_resistance", &def.rolling_resistance, "", {0, 0.2F}, "Resisting torque over normal force × radius"},
-      {"linear_damping", &def.linear_damping, "1/s", {0, 5}, "How fast its velocity decays", dynamic},
-      {"angular_damping", &def.angular_damping, "1/s", {0, 5}, "How fast its spin decays", dynamic},
+      {"linear_damping", &def.linear_damping, "/s", {0, 5}, "How fast its velocity decays", dynamic},
+      {"angular_damping", &def.angular_damping, "/s", {0, 5}, "How fast its spin decays", dynamic},
       gravity_scale(def.gravity_scale),
       {"collide", &def.collide, "", {}, "Whether it touches anything"},
       {"sensor", &def.sensor, "", {}, "It notices what enters it, and stops nothing"},
@@ -132,6 +135,37 @@ std::vector<Field> fields(ParticleDef& def) {
   };
 }
 
+std::vector<Field> fields(AggregateDef& def) {
+  using enum AggregateType;
+  const auto only = [&](auto... types) { return only_if(((def.type == types) || ...)); };
+  const Range counts = def.type == Web ? Range{3, 300} : Range{2, 100};
+  return {
+      name(def.name),
+      {"type", choice(def.type, kAggregateTypes), "", {}, "What it is built as", Field::kWritten},
+      {"count", &def.count, "", counts, "A web's particles, or a rope's rods", only(Web, Rope)},
+      {"size", &def.size, "m", {0.1F, 10}, "Its edge, height, length or diameter", only_if(def.type != Jelly)},
+      {"shape", &def.shape, "", {}, "What the lattice fills", only(Jelly)},
+      {"cells", &def.cells, "", {1, 12}, "Along the shape's longest side", only(Jelly)},
+      {"mass", &def.mass, "kg", {0.1F, 1000}, "In all, without a rope's weight"},
+      {"braced", &def.braced, "", {}, "Whether it has diagonals", only(Square, Cube)},
+      {"stiffness", &def.stiffness, "N/m", {0.1F, 1e4F}, "Of each spring", only(Web, Jelly)},
+      {"damping", &def.damping, "N·s/m", {0.001F, 100}, "Of each spring", only(Web, Jelly)},
+      {"dance", &def.dance, "", {0, 2}, "How wildly; at 0 it only stands", only(StickFigure)},
+      {"seed", &def.seed, "", {}, "For a web's places, or a figure's dance", only(Web, StickFigure)},
+      {"weight", &def.weight, "kg", {0, 1000}, "The mass at the rope's end", only(Rope)},
+      {"pinned", &def.pinned, "", {}, "Whether the rope's start stays where it is", only(Rope)},
+      {"pressure", &def.pressure, "Pa", {20, 10000}, "Of the gas, at the first size", only(Blob)},
+      {"position", &def.position, "m", {}, "Where it is built"},
+      {"rotation", &def.rotation, "", {}, "How it is turned when it is built"},
+      {"velocity", &def.velocity, "m/s", {}, "That it is built with"},
+      {"angular_velocity", &def.angular_velocity, "rad/s", {}, "That it is built with"},
+      restitution(def.restitution),
+      friction(def.friction),
+      color(def.color),
+      {"particles", &def.particles, "", {}, "When given, it is made of these, and nothing is added", Field::kState},
+  };
+}
+
 std::vector<Field> fields(ClothDef& def) {
   return {
       name(def.name),
@@ -146,6 +180,7 @@ std::vector<Field> fields(ClothDef& def) {
       friction(def.friction),
       {"shear", &def.shear, "", kFraction, "From 0, a net, to 1, paper"},
       {"bending", &def.bending, "", kFraction, "From 0, silk, to 1, leather"},
+      {"damping", &def.damping, "", kFraction, "Of a body that lands on it: from 0, a trampoline, to 1, a sack"},
       {"air_drag", &def.air_drag, "", {0, 2}, "1 is the lift and drag of real air, 0 a vacuum"},
       {"tear_force", &def.tear_force, "N", {0.1F, 1e4F}, "The pull at which one thread breaks", Field::kLimit},
       color(def.color),
@@ -160,6 +195,27 @@ std::vector<Field> fields(ClothClip& clip) {
       {"point", &clip.point, "", {}, "[i, j] of the cloth", Field::kRequired},
       {"body", &clip.body, "", {}, "What it is held to", Field::kRequired},
       {"anchor", &clip.anchor, "m", {}, "From the body's centre of mass, in its axes. Left out, where the point is"},
+  };
+}
+
+std::vector<Field> fields(HairDef& def) {
+  return {
+      name(def.name),
+      {"body", &def.body, "", {}, "What it grows on", Field::kRequired},
+      {"strands", &def.strands, "", {10, 5000}, "How many"},
+      {"resolution", &def.resolution, "", {3, 32}, "Points on each strand"},
+      {"length", &def.length, "m", {0.02F, 2}, "Of each strand"},
+      {"crown", &def.crown, "", {}, "Toward the middle of the patch, in the body's axes"},
+      {"spread", &def.spread, "rad", kHalfTurn, "From the crown to the edge of the patch"},
+      {"comb", &def.comb, "", {}, "The way it is brushed; at a length of 1 it lies nearly flat"},
+      {"curls", &def.curls, "", {0, 6}, "Turns along a strand at rest"},
+      {"stiffness", &def.stiffness, "", {0, 3}, "About the share of its length that a strand holds up"},
+      {"mass", &def.mass, "kg", {0.01F, 10}, "In all"},
+      friction(def.friction),
+      {"air_drag", &def.air_drag, "", {0, 2}, "1 is that of a lock of real hair, 0 a vacuum"},
+      color(def.color),
+      {"points", &def.points, "m", {}, "Each point from its strand's root, strand by strand", Field::kState},
+      {"velocities", &def.velocities, "m/s", {}, "Of each point", Field::kState},
   };
 }
 
@@ -230,7 +286,7 @@ std::vector<Field> fields(EmitterDef& def) {
   return {
       name(def.name),
       {"position", &def.position, "m", {}, "Where particles are born"},
-      {"rate", &def.rate, "1/s", {1, 100000}, "Births a second"},
+      {"rate", &def.rate, "/s", {1, 100000}, "Births a second"},
       {"direction", &def.direction, "", {}, "The axis of the cone of starting velocities"},
       {"spread", &def.spread, "rad", kHalfTurn, "Half the angle of that cone"},
       {"speed", &def.speed, "m/s", {}, "At birth: least and most"},
@@ -238,7 +294,7 @@ std::vector<Field> fields(EmitterDef& def) {
       {"size", &def.size, "m", {}, "Radius: least and most"},
       {"color", &def.color, "", {}, "Of its particles", Field::kColor},
       gravity_scale(def.gravity_scale),
-      {"drag", &def.drag, "1/s", {0, 10}, "How fast velocity decays"},
+      {"drag", &def.drag, "/s", {0, 10}, "How fast velocity decays"},
       {"collide", &def.collide, "", {}, "Whether its particles bounce off bodies"},
       {"restitution", &def.restitution, "", kFraction, "Of that bounce", only_if(def.collide)},
       {"cap", &def.cap, "", {}, "The most that live at once"},

@@ -39,16 +39,21 @@ class Loader {
     return {info, read_world()};
   }
 
-  std::vector<Thing> add_lists(Scene& scene, const glm::dvec3& offset) {
+  std::vector<Thing> add_things(World& world, const glm::dvec3& offset) {
     for_each_list([&]<class List>(List) {
-      for (const auto id : scene.world.all<typename List::Id>()) names_.take(scene.world.get(id).name);
+      for (const auto id : world.all<typename List::Id>()) names_.take(world.get(id).name);
     });
     std::vector<Thing> added;
     for_each_list([&]<class List>(List list) {
-      for (const Json& entry : entries(list.key)) added.push_back(add<typename List::Def>(scene.world, entry, offset));
+      for (const Json& entry : entries(list.key)) added.push_back(add<typename List::Def>(world, entry, offset));
     });
-    for (const Json& entry : entries("controls")) scene.info.controls.push_back(read_control(scene.world, entry));
     return added;
+  }
+
+  std::vector<ControlDef> read_controls(const World& world) const {
+    std::vector<ControlDef> controls;
+    for (const Json& entry : entries("controls")) controls.push_back(read_control(world, entry));
+    return controls;
   }
 
  private:
@@ -86,20 +91,37 @@ class Loader {
     Def def;
     reader_.read_object(entry, fields(def));
     if (offset != glm::dvec3(0)) move_by(def, offset);
-    const std::string name = std::exchange(def.name, names_.take(def.name));
-    Thing thing;
+    decltype(world.add(def)) id;
     try {
-      thing = world.add(def);
+      id = world.add(def);
     } catch (const Error& error) {
       reader_.fail(entry, error);
     }
-    reader_.remember(entry, name, thing);
-    return thing;
+    reader_.remember(entry, def.name, id);
+    if constexpr (std::is_same_v<Def, AggregateDef>) {
+      if (def.particles.empty()) remember_members(world, entry, id);
+    }
+    // Renaming it afterwards lets an aggregate rename its particles too.
+    if (std::string name = names_.take(def.name); name != def.name) {
+      def = world.get(id);
+      def.name = std::move(name);
+      world.set(id, def);
+    }
+    return id;
+  }
+
+  void remember_members(const World& world, const Json& entry, AggregateId id) {
+    for (const ParticleId member : world.get(id).particles)
+      reader_.remember_name(entry, world.get(member).name, member);
   }
 
   ControlDef read_control(const World& world, const Json& entry) const {
     ControlDef def;
     reader_.read_object(entry, fields(def));
+    const bool drives = def.motor_speed || def.motor_force || def.rest;
+    if (!def.joint && (drives || def.tilt == glm::vec3(0)))
+      reader_.fail(entry, R"(it needs a "joint", or only a "tilt")");
+    if (!def.joint) return def;
     const JointType type = world.get(def.joint).type;
     if (type != JointType::Hinge && type != JointType::Slider) {
       reader_.fail(entry, Error("joint", "only a hinge or a slider can be driven"));
@@ -117,7 +139,8 @@ class Loader {
 Scene load_scene(const SceneSource& source) {
   Loader loader(source);
   Scene scene = loader.read_header();
-  loader.add_lists(scene, glm::dvec3(0));
+  loader.add_things(scene.world, glm::dvec3(0));
+  scene.info.controls = loader.read_controls(scene.world);
   return scene;
 }
 
@@ -125,12 +148,14 @@ std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm:
   Loader loader(source);
   loader.read_header();
   const Snapshot world = scene.world.snapshot();
-  const SceneInfo info = scene.info;
   try {
-    return loader.add_lists(scene, offset);
+    std::vector<Thing> added = loader.add_things(scene.world, offset);
+    for (const ControlDef& control : loader.read_controls(scene.world)) {
+      if (control.joint) scene.info.controls.push_back(control);
+    }
+    return added;
   } catch (const Error&) {
     scene.world.restore(world);
-    scene.info = info;
     throw;
   }
 }

@@ -34,6 +34,10 @@ std::string one_of(std::span<const std::string_view> words) {
   return text;
 }
 
+std::string with_article(std::string_view noun) {
+  return (noun.find_first_of("aeiou") == 0 ? "an " : "a ") + std::string(noun);
+}
+
 std::size_t index_of(std::span<const std::string_view> words, std::string_view word) {
   return std::ranges::find_if(words, [&](std::string_view known) { return same_word(known, word); }) - words.begin();
 }
@@ -72,6 +76,10 @@ std::size_t ValueReader::word(const Json& value, std::span<const std::string_vie
 
 void ValueReader::remember(const Json& entry, const std::string& name, Thing thing) {
   listed_.at(thing.index()).push_back(thing);
+  remember_name(entry, name, thing);
+}
+
+void ValueReader::remember_name(const Json& entry, const std::string& name, Thing thing) {
   if (name.empty()) return;
   const Json& value = nearest_at(entry, "name");
   const auto [first, fresh] = named_.try_emplace(name, Named{thing, value.line});
@@ -144,8 +152,8 @@ template <class Tag>
 void ValueReader::read(const Json& value, Id<Tag>& out) const {
   const Thing thing = reference(value);
   if (!std::holds_alternative<Id<Tag>>(thing)) {
-    const std::string wanted(nouns_[Thing(out).index()]);
-    fail(value, "expected a " + wanted + ", found a " + std::string(nouns_[thing.index()]));
+    fail(value,
+         "expected " + with_article(nouns_[Thing(out).index()]) + ", found " + with_article(nouns_[thing.index()]));
   }
   out = std::get<Id<Tag>>(thing);
 }
@@ -208,7 +216,7 @@ void ValueReader::read(const Json& value, LinkEnd& out) const {
   } else if (const auto* particle = std::get_if<ParticleId>(&thing)) {
     out = *particle;
   } else {
-    fail(value, "expected a particle or a body, found a " + std::string(nouns_[thing.index()]));
+    fail(value, "expected a particle or a body, found " + with_article(nouns_[thing.index()]));
   }
 }
 

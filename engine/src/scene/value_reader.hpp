@@ -26,6 +26,8 @@ class ValueReader {
 
   /// Lets later entries refer to a thing, by its name and by its place in its list.
   void remember(const Json& entry, const std::string& name, Thing thing);
+  /// For a thing that an entry made besides its own.
+  void remember_name(const Json& entry, const std::string& name, Thing thing);
 
   [[noreturn]] void fail(const Json& value, const std::string& cause) const;
   /// Points what the world said about a definition at the place in the file that it came from.

@@ -34,7 +34,8 @@ class Writer {
     add_unless_empty(root, "world", write(scene.world.settings()));
     for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(scene.world, list)); });
     std::vector<ControlDef> controls = scene.info.controls;
-    std::erase_if(controls, [&](const ControlDef& control) { return !scene.world.contains(control.joint); });
+    std::erase_if(controls,
+                  [&](const ControlDef& control) { return control.joint && !scene.world.contains(control.joint); });
     add_unless_empty(root, "controls", write(controls));
     return root;
   }

@@ -134,7 +134,8 @@ TEST(SceneErrors, ExplainFilesThatAreNotScenes) {
   EXPECT_EQ(error_of({"a.json", " \n"}), "a.json:1: the file is empty");
   EXPECT_THAT(error_of({"a.json", "[1]"}), HasSubstr("not a scene"));
   EXPECT_THAT(error_of({"a.json", R"({"mulli": 2, "novelty": 1})"}), HasSubstr("newer Mulli"));
-  EXPECT_THAT(error_of({"a.json", "{\"mulli\": 1,\n\"bodies\": [{"}), AllOf(HasSubstr(":2: bodies[0]"), HasSubstr("cut off")));
+  EXPECT_THAT(error_of({"a.json", "{\"mulli\": 1,\n\"bodies\": [{"}),
+              AllOf(HasSubstr(":2: bodies[0]"), HasSubstr("cut off")));
   EXPECT_THAT(body_error(R"("friction": 0,8)"), HasSubstr("decimals take a point"));
   EXPECT_THAT(error_in(R"("bodies": [,])"), HasSubstr("not JSON"));
   EXPECT_THAT(error_of({"a.json", std::string(100000, '[')}), HasSubstr("nested"));
@@ -176,6 +177,23 @@ TEST(SceneAdding, MovesThingsRenamesClashesAndKeepsReferences) {
     EXPECT_EQ(Thing(scene.info.controls.back().joint), added[1]);
   }
   EXPECT_EQ(scene.world.get(scene.world.all<BodyId>()[2]).name, "bob 3");
+}
+
+TEST(SceneAdding, RenamesAnAggregateWithItsParticlesAndLeavesTiltsBehind) {
+  const SceneSource source{"a.json", R"({"mulli": 1, "aggregates": [{"name": "frame", "type": "square"}],
+    "particles": [{"name": "hook", "position": [0, 3, 0]}], "links": [{"a": "hook", "b": "frame/3"}],
+    "controls": [{"key": "left", "tilt": [0, 0, 1]}]})"};
+  Scene scene = load_scene(source);
+  for (const SceneSource& form : {source, SceneSource{"saved", write_scene(scene)}}) {
+    const std::vector<Thing> added = add_scene(scene, form, {10, 0, 0});
+    const AggregateDef frame = scene.world.get(scene.world.all<AggregateId>().back());
+    EXPECT_EQ(scene.world.get(frame.particles.at(3)).name, frame.name + "/3");
+    EXPECT_EQ(scene.world.position(frame.particles[3]), glm::dvec3(10.5, 0.5, 0));
+    EXPECT_EQ(scene.world.get(std::get<LinkId>(added.back())).b, LinkEnd(frame.particles[3]));
+  }
+  EXPECT_EQ(scene.world.get(scene.world.all<AggregateId>().back()).name, "frame 3");
+  EXPECT_EQ(scene.world.all<LinkId>().size(), 3 * 7U);
+  EXPECT_EQ(scene.info.controls.size(), 1U);
 }
 
 TEST(SceneAdding, ChangesNothingWhenItFails) {

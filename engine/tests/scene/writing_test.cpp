@@ -16,7 +16,8 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// Every list, shape and key, each away from its default.
-constexpr const char* kEverything = R"({"mulli": 1, "name": "All \"of\" it\n\u0001\\ 공", "description": "d",
+constexpr const char* kEverything =
+    R"({"mulli": 1, "name": "All \"of\" it\n\u0001\\ 공", "description": "d", "show_load": true,
   "camera": {"eye": [1, 2, 3], "target": [0, 1, 0]},
   "world": {"gravity": [0, -3, 0], "rate": 90, "broad_phase": "octree", "contacts": "coherent", "sleep": false},
   "bodies": [
@@ -37,7 +38,17 @@ constexpr const char* kEverything = R"({"mulli": 1, "name": "All \"of\" it\n\u00
      "drag": 0.1, "groups": 2, "collides_with": 1, "color": "#000000"}],
   "cloths": [{"name": "c", "origin": [0, 3, 3], "u": [2, 0, 0], "v": [0, 0, 1], "resolution": [4, 3], "mass": 2,
               "clips": [{"point": [3, 0], "body": {"body": 3}}], "shear": 0.5, "bending": 0.2, "air_drag": 1,
-              "tear_force": 1e6, "torn": [[0, 1]], "pins": [[0, 0]], "self_collision": false, "friction": 0.3, "color": "#112233"}],
+              "tear_force": 1e6, "damping": 0.1, "torn": [[0, 1]], "pins": [[0, 0]], "self_collision": false, "friction": 0.3, "color": "#112233"}],
+  "aggregates": [
+    {"name": "rope", "type": "rope", "count": 4, "size": 2, "mass": 1, "weight": 2, "pinned": false, "position": [5, 3, 3],
+     "rotation": [0, 0.6, 0, 0.8], "velocity": [1, 0, 0], "angular_velocity": [0, 1, 0], "restitution": 0.1,
+     "friction": 0.1, "color": "#445566"},
+    {"type": "jelly", "shape": {"type": "sphere"}, "cells": 2, "stiffness": 300, "damping": 1, "position": [9, 3, 3]},
+    {"type": "cube", "braced": false, "position": [12, 3, 3]},
+    {"type": "stick_figure", "dance": 0, "seed": 2, "position": [15, 3, 3]},
+    {"type": "blob", "pressure": 100, "position": [18, 3, 3]}],
+  "hair": [{"name": "h", "body": {"body": 2}, "strands": 9, "resolution": 4, "length": 0.2, "crown": [1, 1, 0], "spread": 1,
+            "comb": [0, 0, 1], "curls": 1, "stiffness": 1, "mass": 0.2, "friction": 0.1, "air_drag": 0.5, "color": "#778899"}],
   "joints": [
     {"name": "j", "type": "hinge", "a": "box", "b": {"body": 2}, "anchor": [1, 2, 0], "axis": [1, 1, 0], "limits": [-1, 1],
      "motor_speed": 1, "motor_force": 2, "stiffness": 3, "damping": 4, "rest": 0.5, "break_force": 1e9, "collide_connected": true},
@@ -46,11 +57,13 @@ constexpr const char* kEverything = R"({"mulli": 1, "name": "All \"of\" it\n\u00
     {"name": "l", "type": "spring", "a": {"particle": 0}, "b": "p", "stiffness": 40, "damping": 1, "break_force": 1e6,
      "muscle_amplitude": 0.1, "muscle_frequency": 2, "muscle_phase": 0.25, "collide": true, "radius": 0.01,
      "collide_connected": true, "color": "#ffffff"},
+    {"type": "rod", "a": "rope/0", "b": {"particle": 0}},
     {"type": "cable", "a": "box", "b": {"body": 5}, "anchor_a": [0.1, 0, 0], "anchor_b": [0, 0.1, 0], "length": 9}],
   "emitters": [{"name": "e", "position": [0, 1, 1], "rate": 50, "direction": [1, 1, 0], "spread": 0.1, "speed": [1, 2],
                 "life": [0.5, 1], "size": [0.1, 0.2], "color": "#123456", "gravity_scale": 0.1, "drag": 1, "collide": false,
                 "restitution": 0.1, "cap": 99, "seed": 7, "clock": 2}],
-  "controls": [{"key": "down", "joint": "j", "motor_speed": 2, "motor_force": 3, "rest": 0}]})";
+  "controls": [{"key": "down", "joint": "j", "motor_speed": 2, "motor_force": 3, "rest": 0},
+               {"key": "left", "tilt": [0, 0, 1]}]})";
 
 Scene everything_after(int steps) {
   Scene scene = load_scene({"everything", kEverything});
@@ -89,7 +102,7 @@ TEST(SceneWriting, CarriesOnAsItWas) {
   }
   const auto expect_same_place = [&](const Target& target) {
     const glm::dvec3 apart = original.world.position(target) - reopened.world.position(target);
-    EXPECT_LT(std::hypot(apart.x, apart.y, apart.z), 2e-3);
+    EXPECT_LT(std::hypot(apart.x, apart.y, apart.z), 2e-3) << "at x = " << original.world.position(target).x;
   };
   for (const BodyId id : original.world.all<BodyId>()) expect_same_place(id);
   for (const ParticleId id : original.world.all<ParticleId>()) expect_same_place(id);
@@ -112,7 +125,7 @@ TEST(SceneWriting, RefersToWhatIsLeftAfterARemoval) {
   Scene scene = everything_after(0);
   scene.world.remove(scene.world.all<BodyId>()[1]);
   const std::string saved = write_scene(scene);
-  EXPECT_THAT(saved, Not(HasSubstr("controls")));
+  EXPECT_THAT(saved, Not(HasSubstr(R"("key": "down")")));
   const Scene reopened = load_scene({"saved", saved});
   const JointDef joint = reopened.world.get(reopened.world.all<JointId>().at(0));
   EXPECT_TRUE(std::holds_alternative<Cylinder>(reopened.world.get(joint.a).shape));
