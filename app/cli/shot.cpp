@@ -38,7 +38,7 @@ void shoot_scene(Scene scene, const ShotOptions& options) {
   DrawList list = painter.paint(document, view, 1);
   if (options.contacts) paint_contacts(document.world().contacts(), painter.meshes(), list);
   Renderer renderer;
-  renderer.draw(list, options.size, Quality::High);
+  renderer.draw(list, options.size);
   write_png(options.output, options.size, renderer.read());
 }
 

@@ -13,6 +13,12 @@
 
 namespace mulli::app {
 
+enum class Quality : std::uint8_t {
+  Low,     ///< plain shadows, and thinned-out hair
+  Medium,  ///< all the hair, and smooth edges
+  High,    ///< also finer, softer shadows
+};
+
 /// In the order of drawing.
 enum class Material : std::uint8_t {
   Plain,
@@ -50,6 +56,7 @@ struct DrawList {
   using BatchKey = std::pair<Material, MeshHandle>;
 
   View view;
+  Quality quality = Quality::High;
   std::map<BatchKey, std::vector<Instance>> batches;
   std::vector<Sprite> sprites;
 

@@ -18,6 +18,9 @@ namespace {
 constexpr float kThinnestLine = 0.55F;  ///< radius, pixels
 constexpr float kSmallestDot = 1.5F;    ///< radius, pixels
 
+/// At low quality.
+constexpr std::size_t kMostHairPoints = 8000;
+
 /// The selection, and the particles of its aggregates.
 std::set<Thing> highlighted(const Document& document) {
   std::set<Thing> things = document.selection();
@@ -95,8 +98,9 @@ class Brush {
   }
 
   void paint(const HairLook& hair) {
-    add(Material::Strand, strand_mesh(poses_.hair[hair.id.index], hair.resolution, hair.width, list_.view),
-        {.color = hair.color});
+    const std::vector<glm::dvec3>& points = poses_.hair[hair.id.index];
+    const std::size_t stride = list_.quality == Quality::Low ? 1 + points.size() / kMostHairPoints : 1;
+    add(Material::Strand, strand_mesh(points, hair.resolution, stride, hair.width, list_.view), {.color = hair.color});
   }
 
   void paint(const ClothLook& cloth) {
@@ -238,13 +242,13 @@ void Painter::remember(const Document& document) {
   earlier_.emplace(document.world());
 }
 
-DrawList Painter::paint(const Document& document, const View& view, float blend) {
+DrawList Painter::paint(const Document& document, const View& view, float blend, Quality quality) {
   follow_edits(document);
   Poses poses(document.world());
   const bool between_steps = blend < 1 && earlier_ && earlier_->step + 1 == poses.step;
   if (between_steps) poses.blend_from(*earlier_, blend);
 
-  DrawList list{view};
+  DrawList list{view, quality};
   Brush brush(document, looks_.stock, poses, between_steps ? (1 - blend) / document.world().settings().rate : 0, list);
   if (document.info().show_load) brush.show_load(looks_.links);
   brush.paint_all(looks_.bodies);

@@ -17,7 +17,7 @@ class Painter {
   void remember(const Document& document);
 
   /// `blend` goes from 0, the remembered step, to 1, the present.
-  DrawList paint(const Document& document, const View& view, float blend);
+  DrawList paint(const Document& document, const View& view, float blend, Quality quality = Quality::High);
 
   [[nodiscard]] const StockMeshes& meshes() const { return looks_.stock; }
 

@@ -68,19 +68,20 @@ MeshHandle skin_mesh(const std::vector<glm::vec3>& points, const std::vector<glm
   return std::make_shared<MeshData>(std::move(mesh));
 }
 
-MeshHandle strand_mesh(const std::vector<glm::dvec3>& points, std::size_t resolution, float width, const View& view) {
+MeshHandle strand_mesh(const std::vector<glm::dvec3>& points, std::size_t resolution, std::size_t stride, float width,
+                       const View& view) {
   MeshData mesh;
-  mesh.vertices.reserve(2 * points.size());
-  mesh.indices.reserve(6 * points.size());
+  width *= std::sqrt(static_cast<float>(stride));
   for (std::size_t i = 0; i < points.size(); ++i) {
     const std::size_t strand = i / resolution;
+    if (strand % stride != 0) continue;
     const std::size_t joint = i % resolution;
     const float along = static_cast<float>(joint) / static_cast<float>(resolution - 1);
     const float shade = 0.7F + 0.5F * std::fmod(static_cast<float>(strand) * std::numbers::sqrt2_v<float>, 1.0F);
     const glm::vec3 place = view.relative(points[i]);
     const glm::vec3 axis = unit_or_up(points[joint + 1 < resolution ? i + 1 : i] - points[joint > 0 ? i - 1 : i]);
     const glm::vec3 side = unit_or_up(glm::cross(axis, place)) * (width / 2 * (1 - 0.8F * along * along));
-    const auto at = static_cast<std::uint32_t>(2 * i);
+    const auto at = static_cast<std::uint32_t>(mesh.vertices.size());
     mesh.vertices.insert(mesh.vertices.end(),
                          {{place - side, axis, {shade, along}}, {place + side, axis, {shade, along}}});
     if (joint > 0) mesh.indices.insert(mesh.indices.end(), {at - 2, at - 1, at, at - 1, at + 1, at});

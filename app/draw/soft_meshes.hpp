@@ -14,6 +14,8 @@ namespace mulli::app {
 MeshHandle skin_mesh(const std::vector<glm::vec3>& points, const std::vector<glm::uvec3>& triangles, float radius);
 
 /// A tapering ribbon that faces the eye for each run of `resolution` points. Positions are from the eye.
-MeshHandle strand_mesh(const std::vector<glm::dvec3>& points, std::size_t resolution, float width, const View& view);
+/// With a `stride` above 1, only one strand in so many is drawn, and wider.
+MeshHandle strand_mesh(const std::vector<glm::dvec3>& points, std::size_t resolution, std::size_t stride, float width,
+                       const View& view);
 
 }  // namespace mulli::app

@@ -75,8 +75,8 @@ void copy(const gl::Canvas& from, GLuint to, const glm::ivec2& corner) {
 
 class Renderer::Passes {
  public:
-  void draw(const DrawList& list, const glm::ivec2& pixels, Quality quality) {
-    prepare(list, pixels, quality);
+  void draw(const DrawList& list, const glm::ivec2& pixels) {
+    prepare(list, pixels);
     draw_shadows(list);
 
     glBindFramebuffer(GL_FRAMEBUFFER, (smooth_ ? smooth_ : picture)->frame.name());
@@ -94,11 +94,11 @@ class Renderer::Passes {
   std::optional<gl::Canvas> picture;
 
  private:
-  void prepare(const DrawList& list, const glm::ivec2& pixels, Quality quality) {
-    const int shadow_size = quality == Quality::High ? 4096 : 1024;
-    soft_shadows_ = quality == Quality::High;
+  void prepare(const DrawList& list, const glm::ivec2& pixels) {
+    const int shadow_size = list.quality == Quality::High ? 4096 : 1024;
+    soft_shadows_ = list.quality == Quality::High;
     if (!picture || picture->size != pixels) picture.emplace(pixels, 0);
-    if (quality == Quality::Low) {
+    if (list.quality == Quality::Low) {
       smooth_.reset();
     } else if (!smooth_ || smooth_->size != pixels) {
       smooth_.emplace(pixels, 4);
@@ -187,9 +187,7 @@ bool Renderer::is_software() {
                              [&](const char* known) { return name.find(known) != std::string_view::npos; });
 }
 
-void Renderer::draw(const DrawList& list, const glm::ivec2& pixels, Quality quality) {
-  passes_->draw(list, glm::max(pixels, 1), quality);
-}
+void Renderer::draw(const DrawList& list, const glm::ivec2& pixels) { passes_->draw(list, glm::max(pixels, 1)); }
 
 void Renderer::show(const glm::ivec2& corner) const {
   copy(passes_->picture.value(), 0, corner);

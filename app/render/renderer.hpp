@@ -8,12 +8,6 @@
 
 namespace mulli::app {
 
-enum class Quality : std::uint8_t {
-  Low,     ///< plain shadows
-  Medium,  ///< and smooth edges
-  High,    ///< and finer, softer shadows
-};
-
 /// Draws a list into a picture of its own. Needs a current OpenGL context for as long as it lives.
 class Renderer {
  public:
@@ -23,7 +17,7 @@ class Renderer {
   /// Whether the processor, not a graphics card, does the drawing.
   [[nodiscard]] static bool is_software();
 
-  void draw(const DrawList& list, const glm::ivec2& pixels, Quality quality);
+  void draw(const DrawList& list, const glm::ivec2& pixels);
 
   /// Copies the picture into the window, with its lower left corner at `corner`.
   void show(const glm::ivec2& corner) const;

@@ -62,6 +62,14 @@ TEST_F(Pointing, AnAggregateIsPickedByARodAndMovesWhole) {
   EXPECT_LT(glm::distance(bounds_of(world(), square).centre(), {-1, 1.5, 0}), 1e-3);
 }
 
+TEST_F(Pointing, TheCameraFollowsOnlyWhatAKeyDrives) {
+  workspace.follow_driven(10);
+  EXPECT_EQ(workspace.camera.target, glm::dvec3(0, 0.5, 0));
+  document.play(HeldKeys(1));
+  workspace.follow_driven(10);
+  EXPECT_LT(glm::distance(workspace.camera.target, world().position(named("wheel"))), 1);
+}
+
 TEST_F(Pointing, ADragOnTheFloorOrbits) {
   const CameraDef before = workspace.camera;
   drag(pixel_of({2, 0, 3}), pixel_of({2, 0, 3}) + glm::vec2(100, 0), 0);

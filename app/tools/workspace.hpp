@@ -13,6 +13,9 @@ struct Workspace {
 
   [[nodiscard]] View view() const { return {camera, view_size}; }
 
+  /// While a key drives a joint, eases the camera along with its body, so that a vehicle stays in the picture.
+  void follow_driven(double seconds);
+
   CameraDef camera;
   glm::vec2 view_size{1};  ///< in the pointer's units
   Document document;

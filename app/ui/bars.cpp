@@ -163,7 +163,7 @@ void draw_status_bar(Studio& studio, const Rect& rect) {
     ImGui::SameLine(0, em(1.5F));
     text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.pace()), tint::kWarning);
   }
-  const std::string frames = playback.paused ? "paused" : fmt::format("{:.0f} frames/s", ImGui::GetIO().Framerate);
+  const std::string frames = playback.paused ? "paused" : fmt::format("{:.0f} frames/s", 1 / playback.frame_seconds());
   right_aligned(fmt::format("grid {:g} m  ·  step {:.2f} ms  ·  {}", studio.workspace.view().grid_spacing(),
                             1000 * playback.step_seconds(), frames),
                 tint::kFaint);

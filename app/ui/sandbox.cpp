@@ -79,6 +79,7 @@ class Sandbox {
 
   void simulate(double elapsed) {
     if (!is_running()) return;
+    studio_.workspace.follow_driven(elapsed);
     Playback& playback = studio_.workspace.playback;
     const double budget = std::clamp(draw_seconds_, kLeastStepBudget, 3 * kLeastStepBudget);
     for (int left = playback.steps_due(elapsed, studio_.world().settings().rate, budget); left > 0; --left) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "draw/painter.hpp"
-#include "render/renderer.hpp"
 #include "tools/pointer.hpp"
 #include "tools/workspace.hpp"
 #include "ui/dialogs.hpp"

@@ -38,12 +38,12 @@ void Viewport::draw(Studio& studio, const Rect& rect, const glm::ivec2& window_p
 }
 
 void Viewport::redraw(Studio& studio, Quality quality) {
-  DrawList list = studio.painter.paint(studio.document(), studio.workspace.view(), content_->blend);
+  DrawList list = studio.painter.paint(studio.document(), studio.workspace.view(), content_->blend, quality);
   contacts_ = studio.show_contacts ? studio.world().contacts() : std::vector<ContactPoint>();
   if (studio.show_contacts) paint_contacts(contacts_, studio.painter.meshes(), list);
   const std::optional<glm::dvec3> held = studio.world().grabbed_point();
   if (held) paint_grab(*held, content_->hand.value_or(*held), studio.painter.meshes(), list);
-  renderer_.draw(list, content_->pixels, quality);
+  renderer_.draw(list, content_->pixels);
 }
 
 void Viewport::note_frame(double seconds) {

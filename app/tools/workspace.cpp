@@ -1,0 +1,25 @@
+#include "tools/workspace.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <cmath>
+
+namespace mulli::app {
+
+void Workspace::follow_driven(double seconds) {
+  constexpr double kFreeRoom = 0.08;  // of the camera's distance
+  constexpr double kEagerness = 2.5;  // 1/s
+  const World& world = document.world();
+  for (const ControlDef& control : document.info().controls) {
+    const bool held = document.timeline().simulation().keys()[static_cast<std::size_t>(control.key)];
+    if (!held || !world.contains(control.joint)) continue;
+    const glm::dvec3 way = world.position(world.get(control.joint).a) - camera.target;
+    const double beyond = glm::length(way) - kFreeRoom * glm::distance(camera.eye, camera.target);
+    const glm::dvec3 shift =
+        beyond > 0 ? glm::normalize(way) * beyond * -std::expm1(-kEagerness * seconds) : glm::dvec3(0);
+    camera = {camera.eye + shift, camera.target + shift};
+    return;
+  }
+}
+
+}  // namespace mulli::app
