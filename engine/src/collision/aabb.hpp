@@ -4,6 +4,9 @@
 
 namespace mulli {
 
+/// kUnlimited in double precision.
+inline constexpr double kEndless = std::numeric_limits<double>::infinity();
+
 struct Aabb {
   vec3 lower{0};
   vec3 upper{0};

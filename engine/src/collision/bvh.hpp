@@ -57,6 +57,8 @@ class Bvh final : public BroadPhase {
     std::uint32_t changes = 0;  ///< in the subtree since the last commit; 0 in a node that needs no refit
   };
 
+  /// Reorders two or more items into two groups, and gives the size of the first.
+  static std::size_t split(std::span<Item> items, bool at_median);
   std::uint32_t allocate();
   void set_leaf(std::uint32_t node, int slot, const Item& item);
   void set_branch(std::uint32_t node, int slot, std::uint32_t child);

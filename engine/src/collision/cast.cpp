@@ -55,8 +55,8 @@ class Chord {
 
   dvec3 origin_;
   dvec3 travel_;
-  double enter_ = -kUnlimited;
-  double leave_ = kUnlimited;
+  double enter_ = -kEndless;
+  double leave_ = kEndless;
   dvec3 normal_{0};
 };
 

@@ -85,7 +85,7 @@ class Shell {
   /// The point on a where the ray from the origin along a unit vector leaves the shell.
   [[nodiscard]] dvec3 exit_on_a(const dvec3& direction) const {
     dvec3 on_a = vertices_[0].on_a;
-    double most_central = -kUnlimited;
+    double most_central = -kEndless;
     for (const Face& face : std::span(faces_).first(face_count_)) {
       const double facing = glm::dot(face.normal, direction);
       if (facing < 1e-3) continue;
@@ -111,7 +111,7 @@ class Shell {
     const double length = glm::length(across);
     // A face with no area is never the nearest, and is never seen.
     faces_[face_count_++] = length > 0 ? Face{across / length, glm::dot(across, at(a)) / length, {a, b, c}}
-                                       : Face{dvec3(0), kUnlimited, {a, b, c}};
+                                       : Face{dvec3(0), kEndless, {a, b, c}};
   }
 
   std::array<Difference::Vertex, kMostVertices> vertices_;
@@ -128,7 +128,7 @@ Separation expand_polytope(const Pair& pair, Simplex simplex) {
   fill_out(simplex, difference, tolerance);
   Shell shell(simplex);
   dvec3 best_normal(0, 1, 0);
-  double best_gap = -kUnlimited;
+  double best_gap = -kEndless;
   for (;;) {
     const Shell::Face& face = shell.nearest();
     const Difference::Vertex vertex = difference.lowest(-face.normal);

@@ -76,8 +76,8 @@ Separation separate_convex(const Pair& pair, const vec3& guess) {
   dvec3 best_normal = normal;
   dvec3 on_a(0);
   // The distance between the cores lies between these two.
-  double best_gap = -kUnlimited;
-  double nearest = kUnlimited;
+  double best_gap = -kEndless;
+  double nearest = kEndless;
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     const Difference::Vertex vertex = difference.lowest(normal);
     if (const double gap = glm::dot(vertex.point, normal); gap > best_gap) best_gap = gap, best_normal = normal;

@@ -34,7 +34,7 @@ int level_of(std::uint64_t key) { return static_cast<int>(key >> 3 * kCoordinate
 
 double HashedGrid::Block::cells() const {
   const dvec3 size = dvec3(upper - lower) + 1.0;
-  return std::max({size.x, size.y, size.z}) < 1 << kCoordinateBits ? size.x * size.y * size.z : kUnlimited;
+  return std::max({size.x, size.y, size.z}) < 1 << kCoordinateBits ? size.x * size.y * size.z : kEndless;
 }
 
 void HashedGrid::insert(std::uint32_t proxy, const Aabb& box) {

@@ -44,9 +44,10 @@ void make_exact(const Pair& pair, Separation& separation) {
   const auto accept = [&](const vec3& direction, float slack) {
     if (length_squared(direction) < 1e-12F) return false;
     const vec3 normal = glm::normalize(glm::dot(direction, rough) < 0 ? -direction : direction);
-    if (glm::dot(normal, rough) < 0.995F) return false;
+    const float cosine = glm::dot(normal, rough);
+    if (cosine < 0.98F) return false;
     const float gap = pair.gap_along(normal);
-    if (gap < separation.distance - slack) return false;
+    if (gap < separation.distance - (cosine > 0.995F ? slack : 0)) return false;
     separation.normal = normal;
     separation.distance = gap;
     if (a.flat()) separation.deepest->position += roll_between(pair.b, pair.pose_b, -rough, -normal);

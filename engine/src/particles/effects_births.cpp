@@ -25,7 +25,7 @@ class Dice {
   std::uint64_t state_;
 };
 
-std::uint64_t born_by(double clock, float rate) { return static_cast<std::uint64_t>(clock * rate + 0.5); }
+std::uint64_t born_by(double clock, float rate) { return static_cast<std::uint64_t>(std::llround(clock * rate)); }
 
 }  // namespace
 

@@ -49,7 +49,7 @@ inline Shape make_shape(ConvexType type, const vec3& size, Random& random) {
   if (const int kind = random.below(4); kind == 0) {  // a prism, with parallel and many-sided faces
     const int sides = std::array{3, 4, 7, 60}[random.below(4)];
     for (int i = 0; i < 2 * sides; ++i) {
-      const glm::dvec2 unit = cos_sin(2 * kPi * (i % sides) / sides);
+      const glm::dvec2 unit = cos_sin(2.0 * kPi * (i % sides) / sides);
       hull.points.push_back(0.5F * size * vec3(unit.x, i < sides ? -1 : 1, unit.y));
     }
   } else {
@@ -80,7 +80,7 @@ struct Solid {
       return base + cylinder->radius * std::sqrt(d.x * d.x + d.z * d.z) + std::abs(d.y) * cylinder->length / 2;
     }
     const auto* hull = std::get_if<Hull>(&shape);
-    double most = -kUnlimited;
+    double most = -kEndless;
     for (const vec3& p : hull != nullptr ? hull->points : std::get<Mesh>(shape).vertices) {
       most = std::max(most, glm::dot(d, dvec3(p)));
     }
@@ -89,7 +89,7 @@ struct Solid {
 };
 
 struct Peak {
-  double value = -kUnlimited;
+  double value = -kEndless;
   dvec3 direction{0, 1, 0};
 };
 

@@ -35,7 +35,7 @@ double stretch(const World& world, HairId id) {
 
 template <class Measure>
 double least(const std::vector<dvec3>& points, const Measure& measure) {
-  double lowest = kUnlimited;
+  double lowest = measure(points[0]);
   for (const dvec3& point : points) lowest = std::min(lowest, measure(point));
   return lowest;
 }
