@@ -157,10 +157,12 @@ void Cloth::add_to(Hasher& hasher) const {
 }
 
 // A thread is as stiff as m/h², so more sub-steps are always better, and their number is set by what they cost. A
-// cloth that tears has no tethers to help it, and one that bears a load needs them most.
+// cloth that tears has no tethers to help it, and a fine one that hangs, or one that bears a load, needs them most.
 std::uint32_t Cloth::sub_steps(float load) const {
   const std::uint32_t effort = tears() || load > 4 * def.mass ? 2 : 1;
-  return effort * std::clamp(std::bit_floor(70000 / count()), 8U, 32U);
+  const bool hangs = !def.pins.empty() || !def.clips.empty();
+  const std::uint32_t fewest = hangs ? std::clamp(std::bit_floor(std::max(columns(), rows()) / 4), 8U, 32U) : 8;
+  return effort * std::clamp(std::bit_floor(70000 / count()), fewest, 32U);
 }
 
 }  // namespace mulli

@@ -15,12 +15,14 @@ struct Link {
 
   [[nodiscard]] RowKind kind() const {
     if (def.type == LinkType::Spring) return RowKind::StiffSpring;
+    if (def.length == 0) return RowKind::Ball;  // with no length it has no direction to push in
     return def.type == LinkType::Rod ? RowKind::Rod : RowKind::Cable;
   }
 
   /// N. A rod has one locked row; a cable's is the upper limit of a free row, and a spring's follows the limits.
   [[nodiscard]] float tension() const {
     if (def.type == LinkType::Spring) return -record.loads_low[2];
+    if (def.length == 0) return glm::length(vec3(record.loads_low[0], record.loads_low[1], record.loads_low[2]));
     return def.type == LinkType::Rod ? -record.loads_low[0] : record.loads_low[1];
   }
 

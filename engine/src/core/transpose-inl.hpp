@@ -18,6 +18,13 @@ namespace mulli::HWY_NAMESPACE {
 template <class Record>
 using Records = std::array<Record*, kLanes>;
 
+template <class Record>
+HWY_INLINE Records<Record> consecutive(Record* first) {
+  Records<Record> records;
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) records[lane] = first + lane;
+  return records;
+}
+
 /// The floats from a member onward.
 template <class Record, class Member, class Owner>
 HWY_INLINE auto* floats_at(Record* record, Member Owner::*member) {

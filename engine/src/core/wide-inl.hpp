@@ -109,6 +109,10 @@ HWY_INLINE Wide4 operator*(const Wide4& a, const Wide4& b) {
   return {b.xyz * a.w + a.xyz * b.w + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz)};
 }
 
+HWY_INLINE Wide4 select(Mask mask, const Wide4& yes, const Wide4& no) {
+  return {select(mask, yes.xyz, no.xyz), select(mask, yes.w, no.w)};
+}
+
 HWY_INLINE Wide4 conjugate(const Wide4& q) { return {{-q.xyz.x, -q.xyz.y, -q.xyz.z}, q.w}; }
 
 HWY_INLINE Wide4 normalize(const Wide4& q) {

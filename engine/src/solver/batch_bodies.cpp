@@ -9,12 +9,17 @@ constexpr std::uint32_t kGrain = 256;
 constexpr float kRestRate = 0.03F;
 constexpr float kRestSpeed = 0.01F;
 
-Attitude attitude_of(const Body& body, bool planar) {
+/// A needle's middle moment of inertia is more than this many times its least.
+constexpr float kNeedle = 12;
+
+/// Joints, links and the hand follow the body as it turns, and need its true angular velocity.
+Attitude attitude_of(const Body& body, bool planar, bool held) {
   if (body.particle) return {};
   const mat3 m = inverse_inertia(body, planar);
+  const bool needle = body.inverse_moments.x > kNeedle * body.inverse_moments.y && body.attachments == 0 && !held;
   return {body.rotation * body.principal_axes,
           body.inverse_moments,
-          body.tumbles() && !planar ? 1.0F : 0.0F,
+          body.tumbles() && !planar ? (needle ? 2.0F : 1.0F) : 0.0F,
           vec3(m[0][0], m[1][1], m[2][2]),
           0,
           vec3(m[0][1], m[0][2], m[1][2])};
@@ -63,11 +68,12 @@ void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<co
   motions[0] = {};
   const bool planar = state.settings.planar;
   const vec3 gravity = state.gravity();
+  const std::uint32_t held = state.grab ? state.grab->body() : kNone;
   pool.run_ranges(count_of(batch.bodies), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin + 1; index <= end; ++index) {
       const Body& body = state.bodies[batch.bodies[index - 1]];
       motions[index] = {body.velocity, body.inverse_mass, body.angular_velocity};
-      attitudes[index] = attitude_of(body, planar);
+      attitudes[index] = attitude_of(body, planar, batch.bodies[index - 1] == held);
       loads_[index] = {body.acceleration(gravity), body.linear_damping,
                        attitudes[index].inverse_inertia() * body.torque, body.angular_damping};
       if (planar) loads_[index].acceleration.z = 0;
@@ -84,6 +90,7 @@ std::uint32_t BatchBodies::copy_kinematic(const Body& body) {
 void BatchBodies::seal() {
   motions.resize((motions.size() + kMaxLanes - 1) / kMaxLanes * kMaxLanes);
   attitudes.resize(motions.size());
+  swings.assign(motions.size(), {});
 }
 
 void BatchBodies::kick(float time, ThreadPool& pool) {
@@ -101,6 +108,8 @@ void BatchBodies::kick(float time, ThreadPool& pool) {
 void BatchBodies::store(WorldState& state, const Batch& batch, ThreadPool& pool, std::vector<std::uint32_t>& strayed) {
   strayed_.collect(pool, 0, count_of(batch.bodies), kGrain, [&](std::uint32_t index, auto& found, int) {
     const std::uint32_t slot = batch.bodies[index];
+    vec3& spin = motions[index + 1].angular_velocity;
+    if (attitudes[index + 1].tumbles > 1) spin = swings[index + 1].rotation * spin;
     if (write_back(state.bodies[slot], motions[index + 1], attitudes[index + 1], state)) found.push_back(slot);
   });
   strayed_.append_to(strayed);

@@ -57,6 +57,7 @@ class BatchBodies {
 
   std::vector<Motion> motions;
   std::vector<Attitude> attitudes;
+  std::vector<Swing> swings;
 
  private:
   struct Load {

@@ -68,7 +68,11 @@ struct PatchBundle {
            dot(cross(arm_b, second), inertia_b * cross(arm_b, first));
   }
 
-  HWY_INLINE void prepare_masses(Wide inverse_mass) {
+  HWY_NOINLINE void weigh(const Sweep& sweep, const RowRef* refs) {
+    inertia_a = load_inverse_inertia(sweep, refs, &RowRef::a);
+    inertia_b = load_inverse_inertia(sweep, refs, &RowRef::b);
+    const Wide inverse_mass =
+        load_velocity(sweep, refs, &RowRef::a).inverse_mass + load_velocity(sweep, refs, &RowRef::b).inverse_mass;
     const Wide3 across = bitangent();
     const WideSymmetric sum{inertia_a.diagonal + inertia_b.diagonal, inertia_a.off + inertia_b.off};
     const Wide3 tilt = inertia_a * cross(arm_a, normal) + inertia_b * cross(arm_b, normal);
@@ -110,10 +114,7 @@ struct PatchBundle {
     twist = kPoints > 1 ? grip.w * sweep.h : Wide(0.0F);
     rolling = select(rolling_arm > 0.0F, gather(patches, &Patch::rolling_torque).xyz * sweep.h, zero3());
     total = 0.0F;
-    inertia_a = load_inverse_inertia(sweep, refs, &RowRef::a);
-    inertia_b = load_inverse_inertia(sweep, refs, &RowRef::b);
-    prepare_masses(load_velocity(sweep, refs, &RowRef::a).inverse_mass +
-                   load_velocity(sweep, refs, &RowRef::b).inverse_mass);
+    weigh(sweep, refs);
   }
 
   HWY_INLINE void warm_start(Twist& a, Twist& b, float weight) {
@@ -191,6 +192,7 @@ struct PatchBundle {
 
   template <Pass kPass>
   HWY_INLINE void sweep_once(const Sweep& sweep, const RowRef* refs, Motion& sink) {
+    if (kPass == Pass::Relax && sweep.jointed) weigh(sweep, refs);
     const Wide3 moved = kPass == Pass::WarmStart ? zero3() : displacement(sweep, refs);
     Twist a = load_velocity(sweep, refs, &RowRef::a);
     Twist b = load_velocity(sweep, refs, &RowRef::b);

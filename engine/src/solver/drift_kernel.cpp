@@ -56,43 +56,59 @@ HWY_INLINE WideSymmetric to_world(const Wide4& q, const Wide3& diagonal) {
   return {{dot(x, row_x), dot(y, row_y), dot(scale * row_z, row_z)}, {dot(x, row_y), dot(x, row_z), dot(y, row_z)}};
 }
 
-HWY_INLINE void turn_bodies(const Records<Motion>& motions, const Records<Attitude>& attitudes, const Wide3& spin,
-                            float h) {
+HWY_INLINE void store_inertia(const Records<Attitude>& attitudes, Mask changed, const WideSymmetric& inertia) {
+  const Wide3 diagonal = gather(attitudes, &Attitude::inverse_inertia_diagonal).xyz;
+  const Wide3 off = gather(attitudes, &Attitude::inverse_inertia_off).xyz;
+  scatter({select(changed, inertia.diagonal, diagonal), 0.0F}, attitudes, &Attitude::inverse_inertia_diagonal);
+  scatter({select(changed, inertia.off, off), 0.0F}, attitudes, &Attitude::inverse_inertia_off);
+}
+
+/// As `tumble`, for a spin that is kept as Swing describes.
+HWY_INLINE void tumble_needles(Wide4& q, Wide3& spin, const Wide3& inverse_moments, float h, Mask needles,
+                               const Records<Swing>& swings) {
+  const Wide4 swing = gather(swings, &Swing::rotation);
+  const Wide3 from = axes_of(q).x;
+  spin = select(needles, rotate(swing, spin), spin);
+  tumble(q, spin, inverse_moments, h);
+  const Wide3 to = axes_of(q).x;
+  const Wide4 swung = normalize(Wide4{cross(from, to), 1.0F + dot(from, to)} * swing);
+  spin = select(needles, rotate(conjugate(swung), spin), spin);
+  scatter(select(needles, swung, swing), swings, &Swing::rotation);
+}
+
+HWY_INLINE void turn_bodies(const Sweep& sweep, std::uint32_t first) {
+  const Records<Motion> motions = consecutive(sweep.motions + first);
+  const Wide3 spin = gather(motions, &Motion::angular_velocity).xyz;
   const Mask spins = dot(spin, spin) > 0.0F;
   if (!any(spins)) return;
-  scatter({gather(motions, &Motion::turn).xyz + spin * h, 0.0F}, motions, &Motion::turn);
+  const Records<Attitude> attitudes = consecutive(sweep.attitudes + first);
+  scatter({gather(motions, &Motion::turn).xyz + spin * sweep.h, 0.0F}, motions, &Motion::turn);
+
   const Wide4 before = gather(attitudes, &Attitude::rotation);
   const Wide4 moments = gather(attitudes, &Attitude::inverse_moments);
-  const Mask tumbles = both(spins, moments.w > 0.0F);
-  Wide4 after = turned(before, spin * h);
+  const Mask tumbles = both(spins, moments.w > 0.5F);
+  Wide4 after = turned(before, spin * sweep.h);
   if (any(tumbles)) {
     Wide4 q = before;
     Wide3 new_spin = spin;
-    tumble(q, new_spin, moments.xyz, h);
-    after = {select(tumbles, q.xyz, after.xyz), select(tumbles, q.w, after.w)};
+    const Mask needles = both(spins, moments.w > 1.5F);
+    if (any(needles)) {
+      tumble_needles(q, new_spin, moments.xyz, sweep.h, needles, consecutive(sweep.swings + first));
+    } else {
+      tumble(q, new_spin, moments.xyz, sweep.h);
+    }
+    after = select(tumbles, q, after);
     scatter({select(tumbles, new_spin, spin), 0.0F}, motions, &Motion::angular_velocity);
-    const WideSymmetric inertia = to_world(q, moments.xyz);
-    const Wide3 diagonal = gather(attitudes, &Attitude::inverse_inertia_diagonal).xyz;
-    const Wide3 off = gather(attitudes, &Attitude::inverse_inertia_off).xyz;
-    scatter({select(tumbles, inertia.diagonal, diagonal), 0.0F}, attitudes, &Attitude::inverse_inertia_diagonal);
-    scatter({select(tumbles, inertia.off, off), 0.0F}, attitudes, &Attitude::inverse_inertia_off);
+    store_inertia(attitudes, both(tumbles, moments.w < 1.5F), to_world(q, moments.xyz));
   }
-  scatter({select(spins, after.xyz, before.xyz), select(spins, after.w, before.w)}, attitudes, &Attitude::rotation);
+  scatter(select(spins, after, before), attitudes, &Attitude::rotation);
 }
 
-HWY_FLATTEN void drift(const Sweep& sweep, std::uint32_t begin, std::uint32_t end) {
-  const float h = sweep.h;
-  for (std::uint32_t first = begin; first < end; first += kLanes) {
-    Records<Motion> motions;
-    Records<Attitude> attitudes;
-    MULLI_UNROLL
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
-      motions[lane] = sweep.motions + first + lane;
-      attitudes[lane] = sweep.attitudes + first + lane;
-      motions[lane]->travel += motions[lane]->velocity * h;
-    }
-    turn_bodies(motions, attitudes, gather(motions, &Motion::angular_velocity).xyz, h);
-  }
+HWY_FLATTEN void drift(const Sweep& shared, std::uint32_t begin, std::uint32_t end) {
+  const Sweep sweep = shared;
+  for (std::uint32_t first = begin; first < end; first += kLanes) turn_bodies(sweep, first);
+  for (std::uint32_t index = begin; index < end; ++index)
+    sweep.motions[index].travel += sweep.motions[index].velocity * sweep.h;
 }
 
 }  // namespace

@@ -10,16 +10,10 @@ constexpr float kGripDamping = 6;         // of the spin, so that a held thing c
 
 }  // namespace
 
-std::uint32_t grabbed_body(const Grab& grab) {
-  if (const auto* body = std::get_if<BodyId>(&grab.target)) return body->index;
-  if (const auto* particle = std::get_if<ParticleId>(&grab.target)) return particle->index;
-  return kNone;
-}
-
 void Hand::prepare(WorldState& state, const Batch& batch, BatchBodies& bodies, float h) {
   grab_ = nullptr;
   if (!state.grab) return;
-  const std::uint32_t slot = grabbed_body(*state.grab);
+  const std::uint32_t slot = state.grab->body();
   if (slot == kNone || !bodies.holds(batch, slot)) return;
   const Body& body = state.bodies[slot];
   grab_ = &*state.grab;

@@ -7,9 +7,6 @@ namespace mulli {
 /// The held point heads for the goal at this many times the distance in a second.
 inline constexpr float kGrabRate = 14;
 
-/// The slot of the body or particle that is held; none for a cloth.
-std::uint32_t grabbed_body(const Grab& grab);
-
 /// A grab on a body or particle: a motor on the velocity of the held point. It has no sag, and its force is limited
 /// in proportion to the mass that it holds, so it feels the same on anything and cannot crush it through a wall.
 class Hand {

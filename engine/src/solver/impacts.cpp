@@ -104,9 +104,12 @@ bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h, float threshold)
   for (int i = 0; i < contact.count; ++i) {
     const float gap = gaps[i] + blow.time * (speeds[i] + acceleration * (blow.time - h) / 2);
     if (gap > 0.01F * (contact.slop + std::abs(speeds[i]) * h)) continue;
-    const float speed = speeds[i] + acceleration * (blow.time - h / 2);
+
     blow.arm_a[blow.count] = contact.arm_a + contact.offset(i) + shift_a;
     blow.arm_b[blow.count] = contact.arm_b + contact.offset(i) + shift_b;
+    const vec3 velocity =
+        bodies.velocity_at(pair.b, blow.arm_b[blow.count]) - bodies.velocity_at(pair.a, blow.arm_a[blow.count]);
+    const float speed = glm::dot(velocity, n) + acceleration * (blow.time - h / 2);
     blow.wanted[blow.count++] = -speed - contact.restitution * std::min(speed, 0.0F);
     contact.approach = std::max(contact.approach, -speed);
   }

@@ -13,6 +13,11 @@ namespace {
 /// A joint that has been torn open closes no faster than this, m/s or rad/s.
 constexpr float kMaxCorrection = 30;
 
+/// A pull turns with the joint, and so acts on it as a spring of (ωh)² = impulse × h × leverage, which is explicit.
+/// The warm start is held to this much of that. A joint that is overloaded for its sub-steps then gives, where it
+/// would explode.
+constexpr float kMostWhip = 1.5F;
+
 template <class Kind>
 struct JointBundle {
   static constexpr int kLocked = Kind::kLocked;
@@ -25,6 +30,7 @@ struct JointBundle {
   Wide3 arm_a, arm_b, offset;
   Wide4 frame_a, frame_b;
   Wide lower, upper, cone, middle, stiffness, damping, rest, speed, motor_force;
+  Wide strongest;  ///< warm start, N·s
   std::array<Row, kRows> rows;
   WideSymmetric inertia_a, inertia_b;  ///< inverse
   /// J·M⁻¹·Jᵀ with the locked rows eliminated. Below the diagonal, their columns hold L of LDLᵀ and their diagonal
@@ -75,6 +81,13 @@ struct JointBundle {
               load_velocity(sweep, refs, &RowRef::b).inverse_mass);
   }
 
+  /// The arm's length over the mean moment of inertia across it, 1/(kg·m).
+  HWY_INLINE static Wide leverage_of(const Sweep& sweep, const RowRef* refs, End end, const Wide3& arm) {
+    const Wide3 w = gather(bodies_at(sweep.attitudes, refs, end), &Attitude::inverse_moments).xyz;
+    const Wide3 squares{arm.x * arm.x, arm.y * arm.y, arm.z * arm.z};
+    return dot(squares, {w.y + w.z, w.x + w.z, w.x + w.y}) * inverse_or_zero(2.0F * length(arm));
+  }
+
   HWY_INLINE static void unpack(const Wide4& group, Wide3& vector, Wide& number) {
     vector = group.xyz;
     number = group.w;
@@ -102,6 +115,13 @@ struct JointBundle {
                                     mid.xyz.z, mid.w,     gather(records, &JointRecord::loads_high).xyz.x};
     for (int i = 0; i < kImpulses; ++i) impulse[i] = loads[i] * sweep.h;
     measure(sweep, refs);
+    Wide leverage = leverage_of(sweep, refs, &RowRef::a, arm_a) + leverage_of(sweep, refs, &RowRef::b, arm_b);
+    if constexpr (Kind::kIsLink) {
+      leverage +=
+          (load_velocity(sweep, refs, &RowRef::a).inverse_mass + load_velocity(sweep, refs, &RowRef::b).inverse_mass) /
+          max(rest + rows[0].value, 1e-6F);
+    }
+    strongest = min(kMostWhip / max(leverage * sweep.h, 1e-18F), 1e18F);
   }
 
   HWY_INLINE void store(const Sweep& sweep, const RowRef* refs) const {
@@ -128,7 +148,13 @@ struct JointBundle {
     b.angular += inertia_b * angular_b;
   }
 
-  [[nodiscard]] HWY_INLINE Column warm_start(float weight) const {
+  HWY_INLINE Column warm_start(float weight) {
+    Wide pull = 0.0F;
+    MULLI_UNROLL
+    for (int i = 0; i < Kind::kPulls; ++i) pull += impulse[i] * impulse[i];
+    const Wide share = shrink_to(strongest, pull);
+    MULLI_UNROLL
+    for (Wide& each : impulse) each = each * share;
     Column amounts;
     MULLI_UNROLL
     for (int i = 0; i < kLocked; ++i) amounts[i] = impulse[i] * weight;

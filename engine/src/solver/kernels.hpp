@@ -30,11 +30,13 @@ inline constexpr float kMaxPushOut = 3;
 struct Sweep {
   Motion* motions = nullptr;
   Attitude* attitudes = nullptr;
+  Swing* swings = nullptr;
   float h = 0;       ///< the sub-step, s
   float time = 0;    ///< of the positions, since the start of the step, s
   float weight = 1;  ///< the share of a sub-step that forces act for
   Softness contact;
   Softness joint;
+  bool jointed = false;  ///< as in Schedule
 };
 
 enum class RowKind : std::uint8_t {

@@ -29,9 +29,9 @@ struct alignas(64) Motion {
 };
 
 struct alignas(64) Attitude {
-  quat rotation = kNoRotation;       ///< of the principal axes
-  vec3 inverse_moments{0};           ///< largest first, 1/(kg·m²)
-  float tumbles = 0;                 ///< 1 when the moments differ and the body turns freely
+  quat rotation = kNoRotation;  ///< of the principal axes
+  vec3 inverse_moments{0};      ///< largest first, 1/(kg·m²)
+  float tumbles = 0;            ///< 1 when the moments differ and the body turns freely, 2 when it is also a needle
   vec3 inverse_inertia_diagonal{0};  ///< in world axes
   float unused1 = 0;
   vec3 inverse_inertia_off{0};  ///< xy, xz, yz
@@ -42,6 +42,13 @@ struct alignas(64) Attitude {
     const vec3& o = inverse_inertia_off;
     return {d.x, o.x, o.y, o.x, d.y, o.z, o.y, o.z, d.z};
   }
+};
+
+/// Contact rows keep the lever arms and inertia of the step's start. A needle spins so easily about its own axis that
+/// the smallest error in that axis would give it energy without bound. So its angular velocity is kept, through the
+/// step, as if the axis had not swung; this is the swing that gives the true one.
+struct Swing {
+  quat rotation = kNoRotation;
 };
 
 /// Where two solids meet: up to four points in a plane. Friction acts at their centre. The loads are those on b,

@@ -43,11 +43,13 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   rows_.pack(context.kernels);
   sweep_ = {bodies_.motions.data(),
             bodies_.attitudes.data(),
+            bodies_.swings.data(),
             h,
             0,
             1,
             Softness::of(kContactStiffness / h, kContactDampingRatio, h),
-            Softness::of(kJointStiffness / h, kJointDampingRatio, h)};
+            Softness::of(kJointStiffness / h, kJointDampingRatio, h),
+            batch.schedule.jointed};
   rows_.run(Pass::Prepare, sweep_, pool);
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::uint32_t kFewest = 4;
 constexpr std::uint32_t kMost = 1024;
+constexpr float kTinyBudget = 1000;    // for what only a comparison with a formula would show
 constexpr float kPolishBudget = 6000;  // for what makes a good result better
 constexpr float kNeedBudget = 60000;   // for what would otherwise be plainly wrong
 
@@ -43,21 +44,27 @@ std::uint32_t for_joints(const IslandProfile& island, float gravity, float dt, s
   constexpr float kStretchShare = 0.001F;
   constexpr float kSmoothSubSteps = 32;  // where the softness of a joint no longer costs a pendulum its energy
   const auto bodies = static_cast<float>(island.bodies);
-  const float pull = 3 * gravity + island.speed_squared / (island.shortest * bodies);
-  const auto sub_steps = [&](float masses) {
+  const float whirl = island.speed_squared / (island.shortest * bodies);
+  const auto sub_steps = [&](float masses, float pull) {
     const float against_stretch = std::sqrt(2 * pull * masses / (kStretchShare * island.shortest)) / kJointStiffness;
     return std::max(against_stretch, 2 * std::sqrt(2 * pull * masses * island.turning)) * dt;
   };
   const float ratio = island.lightest / island.heaviest;
-  const float polish = std::max(sub_steps(bodies + ratio), kSmoothSubSteps * 59 * dt);
-  const float need = std::sqrt(1 - 1 / ratio) * sub_steps(ratio);
-  return std::max(within(polish, kPolishBudget, constraints), within(need, kNeedBudget, constraints));
+  const float polish = std::max(sub_steps(bodies + ratio, 3 * gravity + whirl), kSmoothSubSteps * 59 * dt);
+  const float need = std::sqrt(1 - 1 / ratio) * sub_steps(ratio, 3 * gravity + std::min(whirl, 10.0F));
+  // A light body between heavier ones is whipped about far faster than any of them swings, and a short pendulum
+  // swings many times.
+  const float whipped = 8 * std::max(need, std::sqrt(gravity / island.shortest) * dt / 0.05F);
+  return std::max({within(whipped, kTinyBudget, constraints), within(polish, kPolishBudget, constraints),
+                   within(need, kNeedBudget, constraints)});
 }
 
-/// Verlet's energy swings by (ωh)²/4, and it is stable up to ωh = 2.
+/// Verlet's frequency is off by (ωh)²/24, its energy swings by (ωh)²/4, and it is stable up to ωh = 2.
 std::uint32_t for_springs(const IslandProfile& island, float dt, std::uint32_t constraints) {
-  return std::max(within(std::sqrt(island.lively_squared) * dt / 0.2F, 4 * kPolishBudget, constraints),
-                  within(std::sqrt(island.spring_squared) * dt, 2 * kNeedBudget, constraints));
+  const float turn = std::sqrt(island.spring_squared) * dt;
+  return std::max({within(turn / 0.05F, kTinyBudget, constraints),
+                   within(std::sqrt(island.lively_squared) * dt / 0.2F, 4 * kPolishBudget, constraints),
+                   within(turn, 2 * kNeedBudget, constraints)});
 }
 
 }  // namespace
@@ -68,10 +75,12 @@ void IslandProfile::add(const Body& body, float height) {
   heaviest = std::min(heaviest, body.inverse_mass);
   thinnest = std::min(thinnest, body.size);
   sizes += body.size;
+  tumblers = tumblers || body.tumbles();
   bottom = std::min(bottom, height);
   top = std::max(top, height);
   speed_squared = std::max(speed_squared, length_squared(body.velocity));
-  if (body.tumbles()) tumble_squared = std::max(tumble_squared, length_squared(body.angular_velocity));
+  if (body.tumbles() || body.attachments > 0)
+    tumble_squared = std::max(tumble_squared, length_squared(body.angular_velocity));
 }
 
 Schedule choose_schedule(const IslandProfile& island, float gravity, float dt) {
@@ -82,7 +91,8 @@ Schedule choose_schedule(const IslandProfile& island, float gravity, float dt) {
   if (island.contacts > 0) count = std::max(count, for_contacts(island, gravity, dt, constraints));
   if (island.joints > 0) count = std::max(count, for_joints(island, gravity, dt, constraints));
   if (island.springs > 0) count = std::max(count, for_springs(island, dt, constraints));
-  return {count, island.cloth_points == 0 && (!island.loaded || island.springs > 0)};
+  return {count, island.cloth_points == 0 && (!island.loaded || island.springs > 0),
+          island.joints > 0 && island.contacts > 0 && island.tumblers};
 }
 
 }  // namespace mulli

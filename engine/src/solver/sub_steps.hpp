@@ -24,11 +24,12 @@ struct IslandProfile {
   float bottom = kFar;    ///< along gravity, m
   float top = -kFar;
   float speed_squared = 0;   ///< the highest, m²/s²
-  float tumble_squared = 0;  ///< the highest spin of a body with unequal moments, 1/s²
+  float tumble_squared = 0;  ///< the highest spin of a body that is tied or has unequal moments, 1/s²
   float shortest = kFar;     ///< rod, or arm of a joint, m
   float turning = 0;         ///< the highest mass × arm / moment of inertia of a jointed body, 1/m
   float spring_squared = 0;  ///< the highest ω² of a spring, 1/s²
   float lively_squared = 0;  ///< the same among springs with little damping
+  bool tumblers = false;     ///< a body has unequal moments
   bool loaded = false;       ///< a contact bore a force in the last step
   bool anchored = false;     ///< touches or is tied to something fixed
   bool restless = false;     ///< moved by a hand, a muscle or a kinematic body
@@ -42,6 +43,9 @@ struct Schedule {
   /// Velocity Verlet: half a kick at each end of the step, so that velocities belong to the positions' instant.
   /// Bodies that only rest on each other gain nothing from the extra sweeps.
   bool verlet = true;
+  /// Joints use each body's inertia as it turns. Contacts then have to as well: two rows that disagree about it feed
+  /// each other energy.
+  bool jointed = false;
 
   friend bool operator==(const Schedule&, const Schedule&) = default;
 };

@@ -212,13 +212,14 @@ void Islands::form_batches(const WorldState& state) {
   const float gravity = glm::length(state.gravity());
   batches_.clear();
   places_.clear();
-  std::array<std::uint32_t, 32> open;  // by schedule: the batch that takes small islands
+  std::array<std::uint32_t, 64> open;  // by schedule: the batch that takes small islands
   open.fill(kNone);
   for (Island& island : islands_) {
     const IslandProfile& profile = island.profile;
     const Schedule schedule = choose_schedule(profile, gravity, state.dt());
     const std::uint32_t size = profile.bodies + edge_count(profile) + profile.cloth_points;
-    std::uint32_t& shared = open[2 * std::countr_zero(schedule.sub_steps) + (schedule.verlet ? 1 : 0)];
+    std::uint32_t& shared =
+        open[4 * std::countr_zero(schedule.sub_steps) + (schedule.verlet ? 2 : 0) + (schedule.jointed ? 1 : 0)];
     if (size < kBatchSize && shared != kNone && batches_[shared].size < kBatchSize) {
       island.batch = shared;
     } else {

@@ -68,6 +68,19 @@ void note_sleepers(const WorldState& state, std::uint32_t a, std::uint32_t b, st
   }
 }
 
+/// The contacts of sleeping particles are not looked for. They are kept, to be drawn and to warm-start the waking.
+template <class Record, class Ends>
+void keep_sleeping(const WorldState& state, const std::vector<Record>& records, const Ends& ends,
+                   std::vector<Record>& kept) {
+  kept.clear();
+  if (state.sleeping.empty()) return;
+  for (const Record& record : records) {
+    const auto [a, b] = ends(record);
+    if (!state.bodies.used(a) || !state.bodies.used(b) || state.is_awake(a) || state.is_awake(b)) continue;
+    if (std::min(state.bodies[a].sleeping_island, state.bodies[b].sleeping_island) != kNone) kept.push_back(record);
+  }
+}
+
 template <class Record>
 void place_records(const std::vector<Record>& found, std::uint32_t first, ContactsByParticle<Record>& contacts) {
   for (std::uint32_t index = count_of(found); index-- > 0;) {
@@ -203,12 +216,25 @@ void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
     total += glm::uvec2(chunks_[index].grains.size(), chunks_[index].contacts.size());
   }
   edges_.resize(total.x + total.y);
-  // While everything sleeps the last contacts are kept, to be drawn and to warm-start the first step awake.
   if (state.awake.empty() && state.particles > 0) return;
-  state.grain_contacts.records.resize(total.x);
-  state.particle_contacts.records.resize(total.y);
+  keep_sleeping(
+      state, state.grain_contacts.records,
+      [](const GrainContact& c) {
+        return std::pair{c.a, c.b};
+      },
+      sleeping_.grains);
+  keep_sleeping(
+      state, state.particle_contacts.records,
+      [](const Contact& c) {
+        return std::pair{c.body_a, c.body_b};
+      },
+      sleeping_.contacts);
+  state.grain_contacts.records.resize(total.x + sleeping_.grains.size());
+  state.particle_contacts.records.resize(total.y + sleeping_.contacts.size());
   state.grain_contacts.first.resize(state.bodies.slots());
   state.particle_contacts.first.resize(state.bodies.slots());
+  place_records(sleeping_.grains, total.x, state.grain_contacts);
+  place_records(sleeping_.contacts, total.y, state.particle_contacts);
   pool.run(chunk_count_, [&](std::uint32_t index, int) {
     const Chunk& chunk = chunks_[index];
     place_records(chunk.grains, chunk.place.x, state.grain_contacts);

@@ -51,6 +51,7 @@ class ParticlePairs {
   CellGrid grid_;
   std::vector<Grain> grains_;
   std::vector<Chunk> chunks_;
+  Chunk sleeping_;
   std::uint32_t chunk_count_ = 0;
   std::vector<Edge> edges_;
 };

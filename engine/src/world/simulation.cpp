@@ -52,7 +52,7 @@ void Simulation::step() {
 void Simulation::apply_edits() {
   if (state.grab) {
     const auto* point = std::get_if<ClothPoint>(&state.grab->target);
-    point != nullptr ? wake_cloth(state, point->cloth.index) : wake(state, grabbed_body(*state.grab));
+    point != nullptr ? wake_cloth(state, point->cloth.index) : wake(state, state.grab->body());
   }
   wake_disturbed(state, *broad_phase);
   Pairs::purge(state);

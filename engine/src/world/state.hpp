@@ -38,6 +38,13 @@ struct Grab {
   dvec3 goal{0};   ///< m
   float mass = 0;  ///< of all that is tied to the target, kg
   vec3 force{0};   ///< N
+
+  /// The slot of the body or particle that is held; none for anything else.
+  [[nodiscard]] std::uint32_t body() const {
+    if (const auto* id = std::get_if<BodyId>(&target)) return id->index;
+    if (const auto* id = std::get_if<ParticleId>(&target)) return id->index;
+    return kNone;
+  }
 };
 
 /// Everything that decides what happens next. A snapshot is a copy of it.

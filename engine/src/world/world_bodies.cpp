@@ -166,7 +166,7 @@ std::uint32_t insert(Simulation& simulation, Made made) {
 }
 
 void release_if_held(WorldState& state, std::uint32_t slot) {
-  if (state.grab && grabbed_body(*state.grab) == slot) state.grab.reset();
+  if (state.grab && state.grab->body() == slot) state.grab.reset();
 }
 
 // Colliders are kept where they can be, so that a change of surface or mass does not cost a stack its warm start.

@@ -1,0 +1,221 @@
+#include "support/worlds.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace mulli::test {
+namespace {
+
+/// Two metres square and level, around the y axis.
+ClothDef sheet(int n, double height = 0) {
+  return {.origin = {-1, height, -1}, .u = {2, 0, 0}, .v = {0, 0, 2}, .resolution = {n, n}, .self_collision = false};
+}
+
+ClothDef hammock(int n) {
+  ClothDef def = sheet(n);
+  def.pins = {{0, 0}, {n - 1, 0}, {0, n - 1}, {n - 1, n - 1}};
+  return def;
+}
+
+/// Of each thread that is stretched, in order.
+std::vector<double> strains(const World& world, ClothId id, std::size_t n) {
+  const std::vector<dvec3> points = world.points(id);
+  std::vector<double> all;
+  for (std::size_t at = 0; at < points.size(); ++at) {
+    for (const std::size_t next : {at % n + 1 < n ? at + 1 : points.size(), at + n}) {
+      if (next < points.size())
+        all.push_back(std::max(glm::distance(points[at], points[next]) * static_cast<double>(n - 1) / 2 - 1, 0.0));
+    }
+  }
+  std::sort(all.begin(), all.end());
+  return all;
+}
+
+double height_at(const World& world, const dvec3& place) {
+  const std::optional<CastHit> hit = world.cast_ray({.origin = {place.x, -50, place.z}, .direction = kUp});
+  return hit ? hit->point.y : -50;
+}
+
+TEST(Cloth, HangsWithoutStretching) {
+  for (const int n : {12, 40, 90}) {
+    World world = make_world();
+    ClothDef def = sheet(n);
+    def.origin += dvec3(700, 0, -700);
+    def.pins = {{0, 0}, {n - 1, 0}};
+    const ClothId cloth = world.add(def);
+    for (int half_seconds = 0; half_seconds < 5; ++half_seconds) {
+      run(world, 0.5F);
+      const std::vector<double> all = strains(world, cloth, n);
+      EXPECT_LT(std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size()), 0.01) << n;
+      EXPECT_LT(all[all.size() * 99 / 100], 0.05) << n;
+    }
+  }
+}
+
+TEST(Cloth, CatchesEveryShapeAndComesToRest) {
+  for (const Shape& shape : all_shapes(0.4F)) {
+    SCOPED_TRACE(shape.index());
+    World world = sleepy_world();
+    world.add(hammock(20));
+    const BodyId body = world.add(BodyDef{.shape = shape,
+                                          .position = {0.05, 0.7, 0},
+                                          .rotation = rotation_by({0.2F, 0.3F, 0.1F}),
+                                          .mass = 5,
+                                          .linear_damping = 0.3F,
+                                          .angular_damping = 1});
+    run(world, 10);
+    EXPECT_GT(world.position(body).y, -0.3);
+    EXPECT_LT(glm::length(world.velocity(body)), 0.1);
+  }
+}
+
+TEST(Cloth, ASmallOrSharpBodyDoesNotSlipBetweenItsPoints) {
+  for_seeds(18, [](Dice& dice) {
+    World world = make_world();
+    world.add(hammock(8));
+    const BodyId body = world.add(BodyDef{.shape = all_shapes(dice.scale(0.015F, 0.1F))[dice.whole(0, 5)],
+                                          .position = {dice.between(-0.3F, 0.3F), 0.5, dice.between(-0.3F, 0.3F)},
+                                          .rotation = dice.rotation(),
+                                          .velocity = {0, -dice.scale(0.5F, 8), 0},
+                                          .mass = dice.scale(0.01F, 0.5F)});
+    EXPECT_LT(worst(world, 1.5F,
+                    [&] {
+                      const dvec3 at = world.position(body);
+                      return std::max(std::abs(at.x), std::abs(at.z)) < 0.7 ? height_at(world, at) - at.y : -1;
+                    }),
+              0);
+    // Only when nothing was under it would the ray have met the body itself.
+    EXPECT_TRUE(world.position(body).y > -0.4 || glm::length(dvec3(1, 0, 1) * world.position(body)) > 0.8);
+  });
+}
+
+TEST(Cloth, DrapesOverAPointWithoutBeingPierced) {
+  World world = make_world();
+  world.add(floor_def({0, -0.6, 0}));
+  world.add(BodyDef{.type = BodyType::Static,
+                    .shape = Hull{{{0.03F, 0, 0.02F}, {0.2F, -0.6F, 0}, {-0.1F, -0.6F, 0.2F}, {-0.1F, -0.6F, -0.2F}}}});
+  const ClothId cloth = world.add(sheet(14, 0.3));
+  run(world, 3);
+  const std::optional<CastHit> hit = world.cast_ray({.origin = {0.03, 1, 0.02}});
+  ASSERT_TRUE(hit && std::holds_alternative<ClothPoint>(hit->target));
+  EXPECT_EQ(std::get<ClothPoint>(hit.value_or(CastHit{}).target).cloth, cloth);
+}
+
+TEST(Cloth, FrictionDecidesWhetherItSlides) {
+  for (const float friction : {0.1F, 0.9F}) {
+    World world = make_world({3, -kG, 0});
+    world.add(floor_def());
+    ClothDef def = sheet(10, 0.01);
+    def.friction = friction;
+    def.air_drag = 0;
+    const ClothId cloth = world.add(def);
+    run(world, 1);
+    EXPECT_NEAR(world.velocity(ClothPoint{cloth, 44}).x, std::max(3 - std::sqrt(0.5 * friction) * kG, 0.0),
+                0.07);  // 3% of the friction
+  }
+}
+
+TEST(Cloth, StaysOnOtherCloth) {
+  World world = make_world();
+  ClothDef lower = hammock(20);
+  lower.self_collision = true;
+  world.add(lower);
+  const ClothId upper = world.add(ClothDef{.origin = {-0.5, 0.5, -0.5}, .resolution = {13, 13}, .mass = 0.3F});
+  run(world, 4);
+  const std::vector<dvec3> points = world.points(upper);
+  world.remove(upper);
+  for (const dvec3& point : points) EXPECT_GT(point.y, height_at(world, point));
+}
+
+TEST(Cloth, FoldsOnItselfInLayers) {
+  for (const bool self_collision : {false, true}) {
+    World world = make_world();
+    world.add(floor_def());
+    const ClothId cloth = world.add(ClothDef{.origin = {0, 0.05, 0},
+                                             .u = {0.5F, 0, 0},
+                                             .v = {0, 2, 0.05F},
+                                             .resolution = {11, 41},
+                                             .self_collision = self_collision,
+                                             .bending = 0.02F});
+    run(world, 5);
+    double top = 0;
+    for (const dvec3& point : world.points(cloth)) top = std::max(top, point.y);
+    EXPECT_EQ(top > 0.04, self_collision) << top;
+  }
+}
+
+TEST(Cloth, KeepsMomentumInAVacuum) {
+  World world = make_world(vec3(0));
+  ClothDef def = sheet(16);
+  def.air_drag = 0;
+  def.self_collision = true;
+  world.add(def);
+  const BodyId ball =
+      world.add(BodyDef{.shape = Sphere{0.2F}, .position = {0.1, 0.5, 0}, .velocity = {0, -4, 0}, .mass = 1});
+  world.add(ParticleDef{.position = {-0.6, 0.3, 0.5}, .velocity = {0, -5, 0}, .mass = 0.2F});
+  run(world, 2);
+  EXPECT_LT(glm::distance(totals(world).momentum, dvec3(0, -5, 0)), 0.01);
+  EXPECT_GT(world.velocity(ball).y, -3.2);
+}
+
+TEST(Cloth, AFlagFliesAndFlapsInTheWind) {
+  World world = make_world(-kG * kUp, {.wind = {10, 0, 0}});
+  ClothDef def{.u = {1.5F, 0, 0}, .v = {0, -1, 0}, .resolution = {18, 12}, .mass = 0.15F, .air_drag = 1};
+  for (int j = 0; j < 12; ++j) def.pins.emplace_back(0, j);
+  const ClothPoint tip{world.add(def), 17};
+  run(world, 3);
+  EXPECT_LT(worst(world, 3, [&] { return -world.position(tip).x; }), -0.8);
+  EXPECT_GT(worst(world, 2, [&] { return std::abs(world.velocity(tip).z); }), 0.5);
+}
+
+TEST(Cloth, ClipsFollowAMovingBodyAndPullOnALooseOne) {
+  World world = make_world();
+  const BodyId rail = world.add(BodyDef{
+      .type = BodyType::Kinematic, .shape = Box{{2, 0.05F, 0.05F}}, .position = {0, 0.1, 0}, .velocity = {0.5F, 0, 0}});
+  const BodyId hem = world.add(BodyDef{.shape = Box{{2, 0.05F, 0.05F}}, .position = {0, -1.1, 0}, .mass = 3});
+  const ClothId cloth = world.add(ClothDef{.origin = {-1, 0, 0},
+                                           .u = {2, 0, 0},
+                                           .v = {0, -1, 0},
+                                           .resolution = {12, 8},
+                                           .clips = {{{0, 0}, rail}, {{11, 0}, rail}, {{0, 7}, hem}, {{11, 7}, hem}}});
+  run(world, 4);
+  EXPECT_LT(glm::distance(world.position(ClothPoint{cloth, 0}), dvec3(1, 0, 0)), 0.002);
+  EXPECT_NEAR(world.position(hem).y, -1.1, 0.05);
+  EXPECT_NEAR(world.position(hem).x, 2, 0.15);
+  world.remove(rail);
+  EXPECT_EQ(world.get(cloth).clips.size(), 2U);
+}
+
+TEST(Cloth, TearsUnderTooMuchAndKeepsItsTears) {
+  for (const float mass : {0.3F, 40.0F}) {
+    World world = make_world();
+    ClothDef def = sheet(20);
+    for (int i = 0; i < 20; ++i) def.pins.insert(def.pins.end(), {{i, 0}, {i, 19}});
+    def.tear_force = 300;
+    const ClothId cloth = world.add(def);
+    const BodyId ball = world.add(BodyDef{.shape = Sphere{0.2F}, .position = {0, 0.7, 0}, .mass = mass});
+    run(world, 2);
+    const ClothDef after = world.get(cloth);
+    EXPECT_EQ(world.position(ball).y<-2, mass> 1);
+    EXPECT_EQ(after.torn.empty(), mass < 1);
+    EXPECT_EQ(world.triangles(cloth).size(), 2 * (361 - after.torn.size()));
+    EXPECT_EQ(world.triangles(world.add(after)), world.triangles(cloth));
+  }
+}
+
+TEST(Cloth, SleepsOnTheFloorAndWakesWhenItGoes) {
+  World world = sleepy_world();
+  const BodyId floor = world.add(floor_def());
+  world.add(BodyDef{.type = BodyType::Static, .shape = Sphere{0.4F}});
+  ClothDef def = sheet(20, 0.6);
+  def.self_collision = true;
+  const ClothPoint corner{world.add(def), 0};
+  run(world, 10);
+  EXPECT_TRUE(world.asleep(corner));
+  world.remove(floor);
+  run(world, 0.6F);
+  EXPECT_LT(world.position(corner).y, -0.3);
+}
+
+}  // namespace
+}  // namespace mulli::test

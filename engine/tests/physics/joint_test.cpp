@@ -1,0 +1,204 @@
+#include "support/worlds.hpp"
+
+namespace mulli::test {
+namespace {
+
+constexpr vec3 kZ{0, 0, 1};
+
+TEST(Hinge, APendulumKeepsItsEnergyAndPeriod) {
+  for_seeds(10, [](Dice& dice) {
+    const float length = dice.scale(0.05F, 20);
+    const float radius = length * dice.between(0.05F, 0.5F);
+    const float g = dice.scale(2, 50);
+    const dvec3 pivot = dice.place();
+    World world = make_world(-g * kUp);
+    const BodyId bob = world.add(
+        BodyDef{.shape = Sphere{radius}, .position = pivot + dvec3(length, 0, 0), .mass = dice.scale(1e-3F, 1e6F)});
+    world.add(JointDef{.type = JointType::Hinge, .a = bob, .anchor = pivot, .axis = kZ});
+    const double energy = totals(world).energy;
+    // Let go from level: the elliptic integral gives 1.1803 times the period of small swings.
+    const double exact = 1.180340599 * 2 * kPi * std::sqrt((square(length) + 0.4 * square(radius)) / (g * length));
+    EXPECT_NEAR(
+        period(world, std::max(30.0F, 3 * static_cast<float>(exact)), [&] { return world.position(bob).x - pivot.x; }) /
+            exact,
+        1, 0.005);
+    EXPECT_NEAR(totals(world).energy, energy, 0.02 * world.mass(bob) * g * length);
+  });
+}
+
+TEST(Hinge, AMotorIsAsStrongAndAsFastAsItIsSet) {
+  World world = make_world(vec3(0));
+  const BodyId door = world.add(BodyDef{.shape = Box{{1, 2, 0.05F}}, .position = {0.5, 0, 0}, .mass = 30});
+  world.add(JointDef{.type = JointType::Hinge, .a = door, .motor_speed = 2, .motor_force = 10});
+  run(world, 1);
+  EXPECT_NEAR(world.angular_velocity(door).y, 1, 0.01);  // 10 N·m on mL²/3
+  run(world, 2);
+  EXPECT_NEAR(world.angular_velocity(door).y, 2, 0.002);
+}
+
+TEST(Joints, LimitsHold) {
+  for_seeds(16, [](Dice& dice) {
+    const bool slider = dice.whole(0, 1) == 0;
+    const Range limits{-dice.between(0.1F, 2.5F), dice.between(0.1F, 2.5F)};
+    const float speed = dice.whole(0, 1) == 0 ? 4 : -4;
+    World world = make_world(vec3(0));
+    const BodyId base = world.add(BodyDef{.position = dice.within(-1, 1), .rotation = dice.rotation(), .mass = 20});
+    const BodyId arm = world.add(
+        BodyDef{.shape = Box{{1, 0.2F, 0.4F}}, .position = dice.within(-1, 1), .rotation = dice.rotation(), .mass = 5});
+    const JointId joint = world.add(JointDef{.type = slider ? JointType::Slider : JointType::Hinge,
+                                             .a = arm,
+                                             .b = base,
+                                             .axis = dice.direction(),
+                                             .limits = limits,
+                                             .motor_speed = speed,
+                                             .motor_force = 100});
+    EXPECT_NEAR(world.coordinate(joint), 0, 1e-5);
+    EXPECT_LT(
+        worst(world, 2,
+              [&] { return std::max(world.coordinate(joint) - limits.max, limits.min - world.coordinate(joint)); }),
+        0.01);
+    EXPECT_NEAR(world.coordinate(joint), speed > 0 ? limits.max : limits.min, 0.005);
+    EXPECT_LT(glm::length(totals(world).momentum), 0.01);
+  });
+}
+
+TEST(Joints, SpringsHaveTheirStiffness) {
+  for (const JointType type : {JointType::Hinge, JointType::Slider}) {
+    World world = make_world(vec3(0));
+    const BodyId cube = world.add(BodyDef{.mass = 6});
+    const JointId joint = world.add(JointDef{.type = type, .a = cube, .axis = kZ, .stiffness = 150, .rest = 0.4F});
+    const double inertia = type == JointType::Hinge ? 1 : 6;
+    EXPECT_NEAR(period(world, 10, [&] { return world.coordinate(joint) - 0.4; }), 2 * kPi * std::sqrt(inertia / 150),
+                0.002);
+    EXPECT_NEAR(worst(world, 3, [&] { return world.coordinate(joint); }), 0.8, 0.008);
+  }
+}
+
+TEST(Slider, ADampedSpringSagsByMgOverK) {
+  for (const float stiffness : {2e3F, 1e9F}) {
+    World world = make_world();
+    const BodyId cube = world.add(BodyDef{.position = {1, 0, 0}, .mass = 50});
+    const JointId joint =
+        world.add(JointDef{.type = JointType::Slider, .a = cube, .stiffness = stiffness, .damping = 400});
+    run(world, 4);
+    EXPECT_NEAR(world.coordinate(joint), -50 * kG / stiffness, 1e-3);
+    EXPECT_NEAR(world.position(cube).x, 1, 1e-3);
+    EXPECT_NEAR(world.rotation(cube).w, 1, 1e-5);
+  }
+}
+
+TEST(Ball, ConeAndTwistLimitsHold) {
+  for_seeds(10, [](Dice& dice) {
+    const float cone = dice.between(0.2F, 1.5F);
+    World world = make_world(dice.direction() * kG);
+    const BodyId limb = world.add(
+        BodyDef{.shape = Capsule{0.05F, 0.4F}, .position = {0, 0.25, 0}, .angular_velocity = dice.within(-8, 8)});
+    const JointId joint = world.add(JointDef{.a = limb, .limits = Range{-0.3F, 0.5F}, .cone = cone});
+    EXPECT_LT(worst(world, 4,
+                    [&] {
+                      const float twist = world.coordinate(joint);
+                      return std::max({std::acos((world.rotation(limb) * kUp).y) - cone, twist - 0.5F, -0.3F - twist});
+                    }),
+              0.02);
+  });
+}
+
+TEST(Ball, AChainCarriesAHeavyEnd) {
+  for_seeds(5, [](Dice& dice) {
+    const int count = dice.whole(5, 30);
+    const float pitch = dice.scale(0.1F, 2);
+    World world = make_world();
+    std::vector<BodyId> links;
+    for (int i = 0; i < count; ++i) {
+      links.push_back(world.add(BodyDef{.shape = Sphere{0.4F * pitch},
+                                        .position = {pitch * (i + 0.5), 0, 0},
+                                        .mass = i + 1 < count ? 1 : dice.scale(10, 1000)}));
+      world.add(JointDef{.a = links[i], .b = i > 0 ? links[i - 1] : BodyId{}, .anchor = {double{pitch} * i, 0, 0}});
+    }
+    double lowest = 0;
+    const double gaps = worst(world, 6, [&] {
+      double sum = 0;
+      dvec3 end(0);
+      for (const BodyId link : links) {
+        sum += glm::distance(end, dvec3(world.transform(link) * glm::dvec4(-pitch / 2, 0, 0, 1)));
+        end = world.transform(link) * glm::dvec4(pitch / 2, 0, 0, 1);
+      }
+      lowest = std::min(lowest, end.y);
+      return sum;
+    });
+    EXPECT_LT(gaps, 0.01 * pitch * count);
+    EXPECT_LT(lowest, -0.8 * pitch * count);
+  });
+}
+
+TEST(Joints, AHeapOfLimbsThatLandsHardGainsNoEnergy) {
+  for_seeds(3, [](Dice& dice) {
+    World world = make_world();
+    world.add(floor_def());
+    for (int chain = 0; chain < 24; ++chain) {
+      const quat turn = rotation_by(kUp * dice.between(0, 3));
+      const vec3 along = turn * vec3(0.4F, 0, 0);
+      BodyId last;
+      for (int i = 0; i < 6; ++i) {
+        const dvec3 at = kUp * (0.5F + 0.3F * static_cast<float>(chain)) + along * (static_cast<float>(i) - 2.5F);
+        const BodyId limb = world.add(BodyDef{.shape = Capsule{0.05F, 0.28F},
+                                              .position = at,
+                                              .rotation = turn * rotation_by(kZ * (kPi / 2)),
+                                              .velocity = {0, -20, 0},
+                                              .mass = dice.scale(1, 15)});
+        JointDef joint{.a = limb,
+                       .b = last,
+                       .anchor = at - dvec3(along / 2.0F),
+                       .axis = along,
+                       .limits = Range{-0.5F, 0.5F},
+                       .cone = 1};
+        if (i % 2 == 0) joint.type = JointType::Hinge, joint.axis = turn * kZ;
+        if (last) world.add(joint);
+        last = limb;
+      }
+    }
+    const double energy = totals(world).energy;
+    EXPECT_LT(worst(world, 2, [&] { return totals(world).energy; }), 1.01 * energy);
+    EXPECT_LT(totals(world).energy, 0.02 * energy);
+    EXPECT_EQ(world.all<JointId>().size(), 120U);
+  });
+}
+
+TEST(Weld, ACantileverStaysStraight) {
+  World world = make_world();
+  BodyId last;
+  for (int i = 0; i < 6; ++i) {
+    const BodyId next = world.add(BodyDef{.shape = Box{{0.5F, 0.2F, 0.2F}}, .position = {0.5 * i + 0.25, 0, 0}});
+    world.add(JointDef{.type = JointType::Weld, .a = next, .b = last, .anchor = {0.5 * i, 0, 0}});
+    last = next;
+  }
+  EXPECT_LT(worst(world, 3, [&] { return std::abs(world.position(last).y); }), 0.03);
+}
+
+TEST(Joints, BreakAboveTheirForceAndNotBelow) {
+  for (const JointType type : {JointType::Ball, JointType::Hinge, JointType::Slider, JointType::Weld}) {
+    World world = make_world();
+    const BodyId load = world.add(BodyDef{.position = {0, -1, 0}, .mass = 10});
+    const JointId joint = world.add(JointDef{.type = type, .a = load, .axis = kZ, .break_force = 110});
+    run(world, 1);
+    ASSERT_TRUE(world.contains(joint));
+    EXPECT_NEAR(world.force(joint), 10 * kG, 0.5);
+    world.apply_force(load, {0, -20, 0});
+    world.step();
+    EXPECT_EQ(world.events().broken_joints, std::vector{joint});
+    EXPECT_FALSE(world.contains(joint));
+  }
+}
+
+TEST(Joints, AKinematicBodyCarriesWhatIsJoinedToIt) {
+  World world = sleepy_world();
+  const BodyId crane =
+      world.add(BodyDef{.type = BodyType::Kinematic, .shape = Box{{1, 0.2F, 3}}, .angular_velocity = {0, kPi / 4, 0}});
+  const BodyId load = world.add(BodyDef{.position = {2, 0, 0}});
+  world.add(JointDef{.type = JointType::Weld, .a = load, .b = crane, .anchor = {1.5, 0, 0}});
+  run(world, 2);
+  EXPECT_LT(glm::distance(world.position(load), dvec3(0, 0, -2)), 0.005);
+}
+
+}  // namespace
+}  // namespace mulli::test
