@@ -77,7 +77,7 @@ void Document::save(const fs::path& file, Moment moment, const CameraDef& camera
   back_up(file);
   save_scene(scene, file);
   written_.insert(fs::absolute(file).lexically_normal());
-  file_ = file;
+  if (moment == Moment::Now) file_ = file;  // or the next plain save would replace time 0
   saved_ = timeline_.simulation().start();
 }
 

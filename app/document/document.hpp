@@ -52,7 +52,9 @@ class Document {
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] std::string name() const;
   /// Whether there are edits that no file holds.
-  [[nodiscard]] bool modified() const { return timeline_.simulation().start() != saved_; }
+  [[nodiscard]] bool modified() const {
+    return timeline_.simulation().start() != saved_ || timeline_.has_edits_ahead();
+  }
   /// The first time that a file is overwritten, the old one is kept as NAME.bak. Throws Error.
   void save(const std::filesystem::path& file, Moment moment, const CameraDef& camera);
 

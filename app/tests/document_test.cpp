@@ -130,6 +130,7 @@ TEST_F(Editing, PlayInThePastLetsGoAndKeepsLaterEditsForUndo) {
   run(20);
   edit(Remove{{named("ball")}});
   document.seek(10);
+  EXPECT_TRUE(document.modified());
   document.play(HeldKeys(1));
   EXPECT_FALSE(world().grabbed_point());
   EXPECT_EQ(document.timeline().last_step(), 10U);
@@ -209,6 +210,8 @@ TEST_F(Editing, SavingKeepsTheOldFileOnceAndCanWriteTimeZero) {
   document.save(file, Document::Moment::Start, workspace.camera);
   EXPECT_EQ(folder.read("a.json"), start);
   EXPECT_EQ(folder.read("a.json.bak"), "precious");
+  document.save(folder / "start.json", Document::Moment::Start, workspace.camera);
+  EXPECT_EQ(document.file(), file);
 }
 
 TEST_F(Editing, AnAddedPresetStandsOnTheFloorClearOfEverything) {

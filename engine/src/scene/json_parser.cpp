@@ -88,6 +88,7 @@ class TreeBuilder {
     if (cause.starts_with("unexpected number") && cause.ends_with("string literal")) {
       fail("a number stands where a key should; decimals take a point, as in 0.8");
     }
+    if (cause.starts_with("invalid literal")) fail("expected a number, true, false, or text in double quotes");
     if (cause.find("UTF-8") != std::string::npos) fail("the text is not UTF-8; save the file as UTF-8");
     fail("this is not JSON: " + cause.substr(0, cause.find("; last read")));
   }

@@ -60,7 +60,9 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
   const auto distance = [&](std::string_view other) {
     return edit_distance(word.substr(0, kLongestQuote), other.substr(0, kLongestQuote));
   };
-  return ". Did you mean " + quote(std::ranges::min(known, {}, distance)) + "?";
+  const std::string_view nearest = std::ranges::min(known, {}, distance);
+  const bool likely = 2 * distance(nearest) <= nearest.size();
+  return likely ? ". Did you mean " + quote(nearest) + "?" : ". The nearest is " + quote(nearest);
 }
 
 std::string quote(std::string_view text) {

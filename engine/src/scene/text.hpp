@@ -9,7 +9,7 @@ namespace mulli::scene {
 /// Equal but for the case of ASCII letters.
 bool same_word(std::string_view a, std::string_view b);
 
-/// `. Did you mean "x"?` for the known word that is fewest edits away; empty when no word is known.
+/// A sentence to add to a message, with the known word that is fewest edits away; empty when no word is known.
 std::string suggest(std::string_view word, std::span<const std::string_view> known);
 
 /// In double quotes, and cut short when it is too long for a message.

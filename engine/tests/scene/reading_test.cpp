@@ -137,6 +137,7 @@ TEST(SceneErrors, ExplainFilesThatAreNotScenes) {
   EXPECT_THAT(error_of({"a.json", "{\"mulli\": 1,\n\"bodies\": [{"}),
               AllOf(HasSubstr(":2: bodies[0]"), HasSubstr("cut off")));
   EXPECT_THAT(body_error(R"("friction": 0,8)"), HasSubstr("decimals take a point"));
+  EXPECT_THAT(body_error(R"("friction": NaN)"), HasSubstr("expected a number, true, false, or text"));
   EXPECT_THAT(error_in(R"("bodies": [,])"), HasSubstr("not JSON"));
   EXPECT_THAT(error_of({"a.json", std::string(100000, '[')}), HasSubstr("nested"));
 }
