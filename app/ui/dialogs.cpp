@@ -21,9 +21,9 @@ void Dialogs::show_error(const std::string& message) { show(Question{"That did n
 
 void Dialogs::draw() {
   if (is_open() && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
-  const float width = em(std::holds_alternative<Page>(content_)       ? 48
-                         : std::holds_alternative<Question>(content_) ? 28
-                                                                      : 36);
+  const float width = em(std::holds_alternative<Page>(content_)       ? 48.0F
+                         : std::holds_alternative<Question>(content_) ? 28.0F
+                                                                      : 36.0F);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, ImGui::GetIO().DisplaySize.y});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(1.25F), em(1)));
