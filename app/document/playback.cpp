@@ -7,7 +7,7 @@ namespace mulli::app {
 namespace {
 
 constexpr double kLongestFrame = 0.25;  ///< s; a longer stall is not made up for
-constexpr double kMemory = 0.5;  ///< of the figures that the status bar shows, s
+constexpr double kMemory = 0.5;         ///< of the figures that the status bar shows, s
 constexpr double kStepSmoothing = 0.2;
 
 }  // namespace
@@ -15,8 +15,8 @@ constexpr double kStepSmoothing = 0.2;
 int Playback::steps_due(double elapsed, double rate, double budget) {
   if (paused) return 0;
   const double smoothing = -std::expm1(-elapsed / kMemory);
-frame_seconds_ += smoothing * (elapsed - frame_seconds_);
-owed_ += std::min(elapsed, kLongestFrame) * time_scale * rate;
+  frame_seconds_ += smoothing * (elapsed - frame_seconds_);
+  owed_ += std::min(elapsed, kLongestFrame) * time_scale * rate;
   const double due = std::floor(owed_);
   owed_ -= due;
   if (due == 0) return 0;

@@ -19,13 +19,13 @@ class Playback {
   /// The share of the asked-for speed that has lately been reached.
   [[nodiscard]] double pace() const { return pace_; }
   [[nodiscard]] double step_seconds() const { return step_seconds_; }
-[[nodiscard]] double frame_seconds() const { return frame_seconds_; }
+  [[nodiscard]] double frame_seconds() const { return frame_seconds_; }
 
  private:
   double owed_ = 0;  ///< steps
   double pace_ = 1;
   double step_seconds_ = 0;
-double frame_seconds_ = 1.0 / 60;
+  double frame_seconds_ = 1.0 / 60;
 };
 
 }  // namespace mulli::app

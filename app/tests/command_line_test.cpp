@@ -59,7 +59,8 @@ TEST_F(CommandLine, TellsItsVersionItsUseAndItsPresets) {
 
 TEST_F(CommandLine, RunPrintsOneSummaryWhoseHashIgnoresTheThreads) {
   ASSERT_EQ(mulli({"run", "welcome", "--steps", "030", "--threads", "1"}), 0) << errors;
-  EXPECT_THAT(lines_of(output), ElementsAre(ContainsRegex(R"(^\{"steps": 30, .*"step_ms": \{"mean": .*"p50": .*"p99": .*"max": .*\}$)")));
+  EXPECT_THAT(lines_of(output),
+              ElementsAre(ContainsRegex(R"(^\{"steps": 30, .*"step_ms": \{"mean": .*"p50": .*"p99": .*"max": .*\}$)")));
   EXPECT_EQ(errors, "");
   const std::string one_thread = hash();
   ASSERT_EQ(mulli({"run", "welcome", "--steps", "30", "--threads", "3"}), 0);
@@ -126,7 +127,8 @@ TEST_F(CommandLine, AShotShowsTheSceneUprightAfterItsSteps) {
   ASSERT_EQ(mulli({"shot", "a.json", "--steps", "1", "--size", "201x100", "-o", "a.png"}), 0) << errors;
   int width = 0;
   int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(stbi_load((folder / "a.png").c_str(), &width, &height, nullptr, 3), stbi_image_free);
+  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+      stbi_load((folder / "a.png").c_str(), &width, &height, nullptr, 3), stbi_image_free);
   ASSERT_EQ(width, 201);
   ASSERT_EQ(height, 100);
   const auto is_red = [&](int x, int y) {

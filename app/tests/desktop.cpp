@@ -25,7 +25,9 @@ bool eventually(const std::function<bool()>& condition) {
 /// The server picks a free display and prints its number, and keeps its screen in a file of the folder.
 Desktop::Desktop(const TemporaryFolder& folder, const std::string& scene)
     : folder_(folder),
-      server_(folder, "server", {"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir", ".", "-nolisten", "tcp", "-noreset"}) {
+      server_(
+          folder, "server",
+          {"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir", ".", "-nolisten", "tcp", "-noreset"}) {
   eventually([&] { return server_.output().ends_with('\n') || !server_.running(); });
   if (!server_.running()) throw std::runtime_error("Xvfb did not start: " + server_.errors());
   display_ = "DISPLAY=:" + first_line(server_.output());

@@ -73,6 +73,14 @@ TEST(Presets, TheBridgeBearsItsCrateAndTheSheetTears) {
   EXPECT_FALSE(torn.world().get(torn.world().all<ClothId>().at(0)).torn.empty());
 }
 
+TEST(Presets, TheBridgeBreaksUnderTheDroppedBlock) {
+  Document document = preset_after("bridge", 30);
+  const std::size_t whole = document.world().all<LinkId>().size();
+  document.edit(Place{{body_named(document.world(), "block")}, {{0, 4, 0.5}}});
+  for (int step = 0; step < 120; ++step) document.step();
+  EXPECT_LT(document.world().all<LinkId>().size(), whole);
+}
+
 TEST(Painting, DrawCallsDoNotGrowWithTheNumberOfBodies) {
   Scene scene;
   for (int i = 0; i < 500; ++i) {

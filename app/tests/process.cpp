@@ -48,7 +48,8 @@ bool Process::running() {
 
 void Process::reap(int options) {
   int status = 0;
-  if (::waitpid(id_, &status, options) == id_) status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  if (::waitpid(id_, &status, options) == id_)
+    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 }  // namespace mulli::app

@@ -27,7 +27,7 @@ class Scale {
   /// A round number.
   [[nodiscard]] float value_at(float share) const {
     if (share <= 0.01F) return range_.min;
-if (share >= 0.99F) return range_.max;
+    if (share >= 0.99F) return range_.max;
     const double span = range_.max - least_;
     const double exact = logarithmic_ ? least_ * std::pow(range_.max / least_, share) : least_ + share * span;
     const double step = std::pow(10.0, std::floor(std::log10(logarithmic_ ? exact / 10 : span / 99)));

@@ -139,7 +139,7 @@ class Writer {
   }
 
   [[nodiscard]] Json write(const LinkEnd& end) const {
-    return std::visit([this](auto id) { return write(id); }, end);
+    return std::visit([this](auto id) { return this->write(id); }, end);
   }
   [[nodiscard]] Json write(const glm::quat& q) const { return write(glm::vec4(q.x, q.y, q.z, q.w)); }
   [[nodiscard]] Json write(const Range& range) const { return write(glm::vec2(range.min, range.max)); }
