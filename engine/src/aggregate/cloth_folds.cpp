@@ -2,129 +2,160 @@
 
 #include "aggregate/nearest.hpp"
 
+#include <utility>
+
 namespace mulli {
 namespace {
 
-// Shares of the spacing of the points. Edges are not tested against edges, so the layers have to stay well apart.
-constexpr float kThickness = 0.25F;
-constexpr float kMargin = 0.25F;
-constexpr float kOverhang = 0.2F;
+// Shares of the grain. Edges are not tested against edges, so the layers have to stay well apart.
+constexpr float kThickness = 0.35F;
+constexpr float kMargin = 0.15F;
 
-/// Layers that are too close part no faster than this, m/s.
-constexpr float kPushOut = 0.2F;
+// Layers that are too close part at this rate, up to this speed. Parting them at once would keep them shaking.
+constexpr float kPartingRate = 15;       // 1/s
+constexpr float kFastestParting = 0.2F;  // m/s
 
-mat3 corners_of(const VectorArray& array, const glm::uvec3& places) {
-  return {array[places.x], array[places.y], array[places.z]};
+// The planes go stale as the cloth turns, so they are found more often where it crumples fast.
+constexpr float kTurnBetween = 0.5F;         // rad
+constexpr std::uint32_t kFewestBetween = 8;  // sub-steps
+
+/// Of any thread, rad/s.
+float fastest_turn(const Cloth& cloth) {
+  vec2 fastest(0);
+  cloth.each_point([&](std::uint32_t cell) {
+    const vec3 own = cloth.velocity[cell];
+    const vec2 apart(length_squared(cloth.velocity[cell + 1] - own),
+                     length_squared(cloth.velocity[cell + cloth.stride] - own));
+    fastest = glm::max(fastest, apart * cloth.woven->cells[cell]);
+  });
+  return std::max(std::sqrt(fastest.x) / cloth.rest_length({1, 0}), std::sqrt(fastest.y) / cloth.rest_length({0, 1}));
+}
+
+inline vec3 blend(const VectorArray& array, const glm::uvec3& places, const vec3& weights) {
+  return array[places.x] * weights.x + array[places.y] * weights.y + array[places.z] * weights.z;
 }
 
 }  // namespace
 
-void ClothFolds::list_items(std::span<Sheet> sheets, float dt) {
-  items_.clear();
-  vec3 common(0);
-  for (std::uint32_t index = 0; index < sheets.size(); ++index) {
-    const Cloth& cloth = *sheets[index].cloth;
-    if (!cloth.def.self_collision) continue;
-    const vec3 offset(cloth.origin - sheets[0].cloth->origin);
-    const float spacing = cloth.spacing();
-    cloth.each_point([&](std::uint32_t place) {
-      const glm::ivec2 point = cloth.point_at(place);
-      common += cloth.velocity[place] * dt;
-      items_.push_back({offset + cloth.position[place], (kThickness + kMargin) * spacing, cloth.velocity[place] * dt,
-                        index, place, point});
-      if (cloth.woven->cells[place] == 0) return;
-      const std::array<std::uint32_t, 4> corners{place, place + 1, place + cloth.stride, place + cloth.stride + 1};
-      Item cell{vec3(0), 0, vec3(0), index, place, point, true};
-      for (const std::uint32_t corner : corners) {
-        cell.start += cloth.position[corner] / 4.0F;
-        cell.travel += cloth.velocity[corner] * (dt / 4);
-      }
-      for (const std::uint32_t corner : corners)
-        cell.radius = std::max(cell.radius, length_squared(cloth.position[corner] - cell.start));
-      cell.radius = std::sqrt(cell.radius);
-      cell.start += offset;
-      common += cell.travel;
-      items_.push_back(cell);
+// The normal points from the nearest point of the triangle, so it turns smoothly around an edge. The distance is convex
+// in time, and a step of Newton's method moves toward the first touch without passing it.
+std::optional<ClothFolds::Fold> ClothFolds::meet(const ClothPatches::Point& point, std::uint32_t sheet,
+                                                 const glm::uvec3& places) const {
+  const ClothPatches::Point a = patches_.point_at(sheet, places.x);
+  const ClothPatches::Point b = patches_.point_at(sheet, places.y);
+  const ClothPatches::Point c = patches_.point_at(sheet, places.z);
+  const mat3 corners(a.start, b.start, c.start);
+  const mat3 travels(a.travel, b.travel, c.travel);
+  const float grain = std::min(fabrics_[point.sheet].x, fabrics_[sheet].x);
+  const float thickness = kThickness * grain;
+  const float reach = thickness + kMargin * grain;
+
+  vec3 weights = nearest_on_triangle(corners, point.start);
+  const vec3 apart = point.start - corners * weights;
+  const float distance = glm::length(apart);
+  if (distance < 1e-4F * grain) return {};
+  vec3 normal = apart / distance;
+  const vec3 travel = point.travel - travels * weights;
+  const float closing = std::max(-glm::dot(travel, normal), 0.0F);
+  if (distance - closing > reach) return {};
+  if (distance > thickness && closing > 0.1F * thickness) {
+    const float when = std::min((distance - thickness) / closing, 1.0F);
+    const vec3 there = point.start + travel * when;
+    weights = nearest_on_triangle(corners, there);
+    const vec3 left = there - corners * weights;
+    normal = normalize_or(left, normal);
+    if (glm::dot(left + travel * (1 - when), normal) > reach) return {};
+  }
+  const vec3 foot = corners * weights;
+  const vec3 shift = patches_.offset(point.sheet) - patches_.offset(sheet);
+  const float gap = std::min(glm::dot(point.start - foot, normal), thickness);
+  return Fold{.point_sheet = point.sheet,
+              .place = point.place,
+              .face_sheet = sheet,
+              .corners = places,
+              .weights = weights,
+              .normal = normal,
+              .apart = point.start - foot - shift,
+              .foot = foot,
+              .foot_travel = travels * weights,
+              .distance = distance,
+              .thickness = thickness,
+              .gap = gap - glm::dot(normal, shift),
+              .parting = std::min(kPartingRate * (thickness - gap), kFastestParting),
+              .friction = fabrics_[point.sheet].y * fabrics_[sheet].y};
+}
+
+// Of one point's folds, from `first` on, those whose foot stays behind the plane of a nearer one add nothing. Most are
+// the edges of the triangles beside it, on which a sliding point would only catch.
+void ClothFolds::drop_hidden(std::vector<Fold>& folds, std::size_t first) {
+  auto end = folds.end();
+  for (auto kept = folds.begin() + static_cast<std::ptrdiff_t>(first); kept < end; ++kept) {
+    std::iter_swap(kept, std::ranges::min_element(kept, end, {}, &Fold::distance));
+    end = std::remove_if(kept + 1, end, [&](const Fold& fold) {
+      const float height = glm::dot(fold.foot - kept->foot, kept->normal);
+      const float rise = glm::dot(fold.foot_travel - kept->foot_travel, kept->normal);
+      return height < 0.01F * kept->thickness && height + rise < 0.25F * kept->thickness;
     });
   }
-  // What all share of their motion brings none closer, and would only make the balls large.
-  common /= static_cast<float>(std::max<std::size_t>(items_.size(), 1));
-  balls_.clear();
-  for (std::uint32_t index = 0; index < items_.size(); ++index) {
-    const vec3 half_way = (items_[index].travel - common) / 2.0F;
-    balls_.push_back({items_[index].start + half_way, items_[index].radius + glm::length(half_way), index});
-  }
+  folds.erase(end, folds.end());
 }
 
-void ClothFolds::meet(const Item& point, const Item& cell, std::span<Sheet> sheets, float dt,
-                      std::vector<Fold>& folds) {
-  const glm::ivec2 apart = point.point - cell.point;
-  if (point.sheet == cell.sheet && apart.x >= -1 && apart.x <= 2 && apart.y >= -1 && apart.y <= 2) return;
-  const vec3 from_centre = point.start - cell.start;
-  const vec3 passing = point.travel - cell.travel;
-  const float closest =
-      std::clamp(-glm::dot(from_centre, passing) / std::max(length_squared(passing), 1e-30F), 0.0F, 1.0F);
-  if (length_squared(from_centre + closest * passing) > square(point.radius + cell.radius)) return;
-
-  const Cloth& own = *sheets[point.sheet].cloth;
-  const Cloth& other = *sheets[cell.sheet].cloth;
-  const vec3 offset(own.origin - other.origin);
-  const vec3 start = own.position[point.place] + offset;
-  const float spacing = std::min(point.radius / (kThickness + kMargin), other.spacing());
-  const float thickness = kThickness * spacing;
-  for (const glm::uvec3& places : other.triangles_of(cell.place)) {
-    const mat3 corners = corners_of(other.position, places);
-    vec3 normal = normalize_or(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), vec3(0));
-    if (glm::dot(normal, start - corners[0]) < 0) normal = -normal;
-    const float gap = glm::dot(normal, start - corners[0]);
-    const vec3 travel = point.travel - corners_of(other.velocity, places) * nearest_on_triangle(corners, start) * dt;
-    const float closing = std::max(-glm::dot(travel, normal), 0.0F);
-    if (gap - closing > thickness + kMargin * spacing || normal == vec3(0)) continue;
-    const float when = gap > thickness && closing > 0 ? std::min((gap - thickness) / closing, 1.0F) : 0;
-    const vec3 there = start + travel * std::max(when, 0.5F);
-    const vec3 weights = nearest_on_triangle(corners, there);
-    const vec3 beside = there - corners * weights;
-    const vec3 sliding = travel - normal * glm::dot(travel, normal);
-    const float overhang = kOverhang * spacing + 0.5F * std::min(glm::length(sliding), spacing);
-    if (length_squared(beside - normal * glm::dot(beside, normal)) > square(overhang)) continue;
-    const float shift = glm::dot(normal, offset);
-    folds.push_back({point.sheet, point.place, cell.sheet, places, weights, normal, gap - shift, thickness - shift,
-                     std::sqrt(own.def.friction * other.def.friction)});
+void ClothFolds::prepare(std::span<const Sheet> sheets, std::uint32_t sub_steps) {
+  fabrics_.clear();
+  for (const Sheet& sheet : sheets)
+    fabrics_.emplace_back(ClothPatches::grain_of(*sheet.cloth), std::sqrt(sheet.cloth->def.friction));
+  float rate = 0;
+  for (const Sheet& sheet : sheets) {
+    if (sheet.cloth->def.self_collision) rate = std::max(rate, fastest_turn(*sheet.cloth));
   }
+  const float h = sheets[0].h;
+  std::uint32_t between = sub_steps;
+  while (between >= 2 * kFewestBetween && rate * h * static_cast<float>(between) > kTurnBetween)
+    between = (between + 1) / 2;
+  interval_ = h * static_cast<float>(between);
 }
 
-void ClothFolds::prepare(std::span<Sheet> sheets, float dt, ThreadPool& pool) {
-  list_items(sheets, dt);
-  grid_.build(balls_);
-  const std::vector<GridBall>& sorted = grid_.sorted();
-  found_.collect(pool, 0, count_of(sorted), 256, [&](std::uint32_t index, auto& folds, int) {
-    const Item& first = items_[sorted[index].item];
-    grid_.each_smaller_neighbour(index, [&](std::uint32_t other) {
-      const Item& second = items_[sorted[other].item];
-      if (first.cell != second.cell) meet(first.cell ? second : first, first.cell ? first : second, sheets, dt, folds);
+void ClothFolds::search(std::span<const Sheet> sheets, float time, const ClothKernels& kernels, ThreadPool& pool) {
+  if (time > 0 && time + sheets[0].h / 2 < searched_ + interval_) return;
+  searched_ = time;
+  patches_.build(sheets, kThickness + kMargin, interval_, kernels, pool);
+  found_.collect(pool, 0, patches_.count(), 16, [&](std::uint32_t patch, std::vector<Fold>& folds, int) {
+    patches_.each_point(patch, [&](const ClothPatches::Point& point) {
+      const std::size_t first = folds.size();
+      patches_.each_triangle_near(patch, point, [&](std::uint32_t sheet, const glm::uvec3& places) {
+        if (const std::optional<Fold> fold = meet(point, sheet, places)) folds.push_back(*fold);
+      });
+      drop_hidden(folds, first);
     });
   });
+  folds_.clear();
+  found_.append_to(folds_);
 }
 
-void ClothFolds::solve(std::span<Sheet> sheets, float time) const {
-  found_.each([&](const Fold& fold) {
+// Friction works from where it left the point, not from where the sub-step started. So it also takes back what other
+// contacts have moved since, by which a heap would creep apart.
+void ClothFolds::solve(std::span<Sheet> sheets, float time) {
+  for (Fold& fold : folds_) {
     Sheet& own = sheets[fold.point_sheet];
     Sheet& other = sheets[fold.face_sheet];
-    const vec3 apart = own.next[fold.place] - corners_of(other.next, fold.corners) * fold.weights;
-    const float depth = std::min(fold.wanted, fold.gap + kPushOut * time) - glm::dot(apart, fold.normal);
-    if (depth <= 0) return;
-    const vec3 before =
-        own.cloth->position[fold.place] - corners_of(other.cloth->position, fold.corners) * fold.weights;
+    const vec3 apart = own.next[fold.place] - blend(other.next, fold.corners, fold.weights);
+    const float depth = fold.gap + fold.parting * (time - searched_) - glm::dot(apart, fold.normal);
+    const vec3 motion = apart - std::exchange(fold.apart, apart);
+    if (depth <= 0) continue;
     const std::vector<float>& inverse_mass = other.cloth->inverse_mass;
     const vec3 shares =
         fold.weights * vec3(inverse_mass[fold.corners.x], inverse_mass[fold.corners.y], inverse_mass[fold.corners.z]);
     const float own_share = own.cloth->inverse_mass[fold.place];
     const float response = own_share + glm::dot(shares, fold.weights);
-    if (own_share == 0 && response * other.cloth->point_mass() < 0.05F) return;
-    const vec3 push = contact_move(apart - before, fold.normal, depth, fold.friction) / response;
+    if (own_share == 0 && response * other.cloth->point_mass() < 0.05F) continue;
+    const vec3 move = contact_move(motion, fold.normal, depth, fold.friction);
+    const vec3 push = move * (1 / response);
+    fold.apart += move;
     own.next.add(fold.place, push * own_share);
-    for (int corner = 0; corner < 3; ++corner) other.next.add(fold.corners[corner], -push * shares[corner]);
-  });
+    other.next.add(fold.corners.x, push * -shares.x);
+    other.next.add(fold.corners.y, push * -shares.y);
+    other.next.add(fold.corners.z, push * -shares.z);
+  }
 }
 
 }  // namespace mulli

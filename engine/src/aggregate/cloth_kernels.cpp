@@ -58,16 +58,24 @@ void predict(Sheet& sheet, Places places) {
   }
 }
 
+HWY_INLINE Wide rub(const Strands& strands, Wide change) {
+  return clamp(change * strands.damping, -strands.friction, strands.friction);
+}
+
 void measure_stretch(Sheet& sheet, const Strands& shared, Places places) {
   const Strands strands = shared;
-  const Lanes3 next(sheet.next), pull(sheet.pull);
+  const Lanes3 position(sheet.cloth->position), next(sheet.next), pull(sheet.pull);
   const float* inverse_mass = sheet.cloth->inverse_mass.data();
   for (std::size_t at = places.begin; at < places.end; at += kLanes) {
     const Wide3 span = next[at + strands.offset] - next[at];
     const Wide distance = length(span);
     const Wide weight = (load(inverse_mass + at) + load(inverse_mass + at + strands.offset)) * distance;
-    const Wide share =
-        (distance - strands.length) * (load(strands.present + at) * strands.stiffness) * inverse_or_zero(weight);
+    Wide error = (distance - strands.length) * strands.stiffness;
+    if (strands.damping > 0) {
+      const Wide3 before = position[at + strands.offset] - position[at];
+      error += rub(strands, dot(span - before, span) * (1 / strands.length));
+    }
+    const Wide share = error * load(strands.present + at) * inverse_or_zero(weight);
     pull.set(at, span * share);
     if (strands.tension != nullptr) store(load(strands.tension + at) + share * distance, strands.tension + at);
   }
@@ -82,16 +90,23 @@ void apply_stretch(Sheet& sheet, const Strands& strands, Places places) {
   }
 }
 
-// The second difference of three points in a row is zero when they are straight. Pulling along it needs no square
-// root, and exerts no net force or torque.
+HWY_INLINE Wide3 second_difference(const Lanes3& points, std::size_t at, std::size_t offset) {
+  const Wide3 here = points[at];
+  return (points[at - offset] - here) + (points[at + offset] - here);
+}
+
+// The second difference of three points in a row is zero when they are straight. Pulling along it exerts no net force
+// or torque.
 void measure_bend(Sheet& sheet, const Strands& shared, Places places) {
   const Strands strands = shared;
-  const Lanes3 next(sheet.next), pull(sheet.pull);
-  const float stiffness = strands.stiffness * sheet.cloth->point_mass();
+  const Lanes3 position(sheet.cloth->position), next(sheet.next), pull(sheet.pull);
+  const float mass = sheet.cloth->point_mass();
   for (std::size_t at = places.begin; at < places.end; at += kLanes) {
-    const Wide3 here = next[at];
-    const Wide3 curvature = (next[at - strands.offset] - here) + (next[at + strands.offset] - here);
-    pull.set(at, curvature * (load(strands.present + at) * stiffness));
+    const Wide3 curvature = second_difference(next, at, strands.offset);
+    const Wide inverse = inverse_or_zero(length(curvature));
+    const Wide change = dot(curvature - second_difference(position, at, strands.offset), curvature) * inverse;
+    const Wide share = strands.stiffness + rub(strands, change) * inverse;
+    pull.set(at, curvature * (load(strands.present + at) * mass * share));
   }
 }
 
@@ -140,11 +155,39 @@ void finish(Sheet& sheet, Places places) {
   }
 }
 
+std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, const vec3& travel) {
+  std::uint32_t near = 0;
+  for (std::uint32_t at = 0; at < TriangleBounds::kCount; at += kLanes) {
+    const auto lanes = [at](const TriangleBounds::Vectors& of) HWY_ATTR {
+      return Wide3{load(&of.x[at]), load(&of.y[at]), load(&of.z[at])};
+    };
+    const Wide3 from = splat(start) - lanes(triangles.centre);
+    const Wide3 passing = splat(travel) - lanes(triangles.travel);
+    const Wide when = clamp(-dot(from, passing) / max(dot(passing, passing), 1e-30F), 0.0F, 1.0F);
+    const Wide3 closest = from + passing * when;
+    const Wide radius = load(&triangles.radius[at]);
+    Mask inside = dot(closest, closest) < radius * radius;
+    if (!any(inside)) continue;
+    const Wide3 normal = lanes(triangles.normal);
+    const Wide half_rise = dot(passing, normal) * 0.5F;
+    inside = both(inside, abs(dot(from, normal) + half_rise) - abs(half_rise) < load(&triangles.height[at]));
+    for (std::size_t side = 0; side < 3; ++side) {
+      const Wide3 outward = lanes(triangles.side_normals[side]);
+      const Wide least = dot(from, outward) + min(dot(passing, outward), 0.0F);
+      inside = both(inside, least < load(&triangles.side_distances[side][at]));
+    }
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(Tag(), inside, bits.data());
+    near |= (bits[0] + 256U * bits[1]) << at;
+  }
+  return near;
+}
+
 }  // namespace
 
 ClothKernels cloth_kernels() {
   return {&feel_air,   &predict,         &measure_stretch, &apply_stretch, &measure_bend,
-          &apply_bend, &measure_tethers, &apply_tethers,   &finish};
+          &apply_bend, &measure_tethers, &apply_tethers,   &finish,        &find_near};
 }
 
 }  // namespace mulli::HWY_NAMESPACE

@@ -13,6 +13,10 @@ constexpr float kFastestHand = 20;      // m/s
 constexpr float kShearWaveSpeed = 25;   // at a `shear` of 1, m/s
 constexpr float kStiffestBend = 0.02F;  // bending stiffness over mass per area at a `bending` of 1, m⁴/s²
 
+// Fibres rub on each other, which is what stops a fold from swinging for ever. Both are over the mass per area.
+constexpr float kBendFriction = 0.002F;  // moment per width, m³/s²
+constexpr float kShearFriction = 0.2F;   // force per width, m²/s²
+
 template <class Task>
 void each_range(const Cloth& cloth, ThreadPool& pool, const Task& task) {
   const std::uint32_t first = cloth.place_of({0, 0});
@@ -87,35 +91,36 @@ void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeig
     prepare_hand(state, batch.cloths[index], rig);
     rig.contacts.prepare(state, neighbours.obstacles(batch.cloths[index]), sheet, bodies, pool);
   }
-  folds_.prepare(sheets_, state.dt(), pool);
+  folds_.prepare(sheets_, batch.schedule.sub_steps);
 }
 
 void ClothSolver::solve_fabric(Sheet& sheet, Rig& rig, ThreadPool& pool) const {
   const Cloth& cloth = *sheet.cloth;
   const Weave& weave = *cloth.woven;
   const auto solve = [&](auto measure, auto apply, const Strands& strands) {
-    if (strands.stiffness == 0) return;
     each_range(cloth, pool, [&](Places places) { measure(sheet, strands, places); });
     each_range(cloth, pool, [&](Places places) { apply(sheet, strands, places); });
   };
   // Diagonals and hinges are soft enough to be solved all at once, up to these shares, which are stable.
   const float shear = std::min(square(cloth.def.shear * kShearWaveSpeed * sheet.h / cloth.spacing()), 0.5F);
+  const float slip = kShearFriction * square(sheet.h) / cloth.spacing();
   const std::array<std::uint32_t, 2> offsets{1, cloth.stride};
   const std::array<float, 2> lengths{cloth.rest_length({1, 0}), cloth.rest_length({0, 1})};
   for (int axis = 0; axis < 2; ++axis) {
-    const float bend = kStiffestBend * square(cloth.def.bending * sheet.h / square(lengths[axis]));
+    const float bend = std::min(kStiffestBend * square(cloth.def.bending * sheet.h / square(lengths[axis])), 1.0F / 16);
     solve(kernels_->measure_bend, kernels_->apply_bend,
-          {weave.hinges[axis].data(), offsets[axis], 0, std::min(bend, 1.0F / 16)});
+          {weave.hinges[axis].data(), offsets[axis], 0, bend, 1.0F / 16 - bend,
+           kBendFriction * square(sheet.h / lengths[axis])});
   }
   solve(kernels_->measure_stretch, kernels_->apply_stretch,
-        {weave.cells.data(), cloth.stride + 1, cloth.rest_length({1, 1}), shear});
+        {weave.cells.data(), cloth.stride + 1, cloth.rest_length({1, 1}), shear, 0.5F - shear, slip});
   solve(kernels_->measure_stretch, kernels_->apply_stretch,
-        {weave.crossings.data(), cloth.stride - 1, cloth.rest_length({-1, 1}), shear});
+        {weave.crossings.data(), cloth.stride - 1, cloth.rest_length({-1, 1}), shear, 0.5F - shear, slip});
   for (int parity = 0; parity < 2; ++parity) {
     for (int axis = 0; axis < 2; ++axis) {
       float* tension = rig.tension[axis].empty() ? nullptr : rig.tension[axis].data();
       solve(kernels_->measure_stretch, kernels_->apply_stretch,
-            {weave.threads[axis][parity].data(), offsets[axis], lengths[axis], 1, tension});
+            {weave.threads[axis][parity].data(), offsets[axis], lengths[axis], 1, 0, 0, tension});
     }
   }
 }
@@ -171,6 +176,7 @@ void ClothSolver::solve_tethers(Sheet& sheet, Rig& rig, BatchBodies& bodies, Thr
 
 void ClothSolver::advance(BatchBodies& bodies, float time, ThreadPool& pool) {
   if (sheets_.empty()) return;
+  folds_.search(sheets_, time, *kernels_, pool);
   for (std::size_t index = 0; index < sheets_.size(); ++index) {
     Sheet& sheet = sheets_[index];
     each_range(*sheet.cloth, pool, [&](Places places) { kernels_->predict(sheet, places); });

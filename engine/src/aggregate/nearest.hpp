@@ -8,28 +8,27 @@ namespace mulli {
 
 /// The barycentric coordinates of the point of a triangle (the matrix's columns) that is nearest to a point.
 inline vec3 nearest_on_triangle(const mat3& corners, const vec3& point) {
-  const vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-  vec3 weights(0);
-  for (int i = 0; i < 3; ++i)
-    weights[i] = glm::dot(normal, glm::cross(corners[(i + 1) % 3] - point, corners[(i + 2) % 3] - point));
-  if (min_component(weights) > 0) return weights / (weights.x + weights.y + weights.z);
-  vec3 best(1, 0, 0);
-  float least = kUnlimited;
-  for (int i = 0; i < 3; ++i) {
-    if (weights[i] > 0) continue;
-    const int from = (i + 1) % 3;
-    const int to = (i + 2) % 3;
-    const vec3 edge = corners[to] - corners[from];
-    const float along =
-        std::clamp(glm::dot(point - corners[from], edge) / std::max(length_squared(edge), 1e-30F), 0.0F, 1.0F);
-    const float distance = length_squared(corners[from] + along * edge - point);
-    if (distance >= least) continue;
-    least = distance;
-    best[i] = 0;
-    best[from] = 1 - along;
-    best[to] = along;
+  const vec3 first = corners[1] - corners[0];
+  const vec3 second = corners[2] - corners[0];
+  const vec3 offset = point - corners[0];
+  // With the foot at s·first + t·second, the squared distance is a·s² + 2b·s·t + c·t² − 2d·s − 2e·t and a constant.
+  const float a = glm::dot(first, first);
+  const float b = glm::dot(first, second);
+  const float c = glm::dot(second, second);
+  const float d = glm::dot(first, offset);
+  const float e = glm::dot(second, offset);
+  const vec2 inside(c * d - b * e, a * e - b * d);
+  const float determinant = a * c - b * b;
+  if (inside.x > 0 && inside.y > 0 && inside.x + inside.y < determinant) {
+    return vec3(determinant - inside.x - inside.y, inside) / determinant;
   }
-  return best;
+  // On each of the three edges it is x²·curve − 2x·slope, and a constant.
+  const vec3 curve = glm::max(vec3(a, c, a - 2 * b + c), 1e-30F);
+  const vec3 slope(d, e, e - d + a - b);
+  const vec3 x = glm::clamp(slope / curve, 0.0F, 1.0F);
+  const vec3 least = x * (x * curve - 2.0F * slope) + vec3(0, 0, a - 2 * d);
+  if (least.z < std::min(least.x, least.y)) return {0, 1 - x.z, x.z};
+  return least.x < least.y ? vec3(1 - x.x, x.x, 0) : vec3(1 - x.y, 0, x.y);
 }
 
 /// The move that a contact has to make: out along the normal by `depth`, and against the slip as far as friction goes.

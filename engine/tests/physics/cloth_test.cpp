@@ -31,6 +31,23 @@ std::vector<double> strains(const World& world, ClothId id, std::size_t n) {
   return all;
 }
 
+/// The share of the threads that pass through a triangle, going by the one opposite each triangle's first corner.
+double share_piercing(const World& world, ClothId id) {
+  const std::vector<dvec3> points = world.points(id);
+  const std::vector<glm::uvec3> triangles = world.triangles(id);
+  const auto pierces = [&](std::uint32_t from, std::uint32_t to, const glm::uvec3& face) {
+    if (glm::any(glm::equal(face, glm::uvec3(from))) || glm::any(glm::equal(face, glm::uvec3(to)))) return false;
+    const dvec3& corner = points[face.x];
+    const glm::dmat3 axes(points[face.y] - corner, points[face.z] - corner, points[from] - points[to]);
+    const dvec3 at = glm::inverse(axes) * (points[from] - corner);
+    return at.x > 0 && at.y > 0 && at.x + at.y < 1 && at.z > 0 && at.z < 1;
+  };
+  const auto count = std::ranges::count_if(triangles, [&](const glm::uvec3& own) {
+    return std::ranges::any_of(triangles, [&](const glm::uvec3& face) { return pierces(own.y, own.z, face); });
+  });
+  return static_cast<double>(count) / static_cast<double>(triangles.size());
+}
+
 double height_at(const World& world, const dvec3& place) {
   const std::optional<CastHit> hit = world.cast_ray({.origin = {place.x, -50, place.z}, .direction = kUp});
   return hit ? hit->point.y : -50;
@@ -138,10 +155,18 @@ TEST(Cloth, FoldsOnItselfInLayers) {
                                              .self_collision = self_collision,
                                              .bending = 0.02F});
     run(world, 5);
-    double top = 0;
-    for (const dvec3& point : world.points(cloth)) top = std::max(top, point.y);
-    EXPECT_EQ(top > 0.04, self_collision) << top;
+    const double share = share_piercing(world, cloth);
+    EXPECT_TRUE(self_collision ? share < 0.01 : share > 0.2) << share;
   }
+}
+
+TEST(Cloth, SlimCellsDoNotPushOnTheirNeighbours) {
+  World world = make_world(vec3(0));
+  const ClothId cloth = world.add(ClothDef{.u = {2, 0, 0}, .v = {0.05F, 0, 0.2F}, .resolution = {5, 30}});
+  const std::vector<dvec3> before = world.points(cloth);
+  run(world, 0.5F);
+  const std::vector<dvec3> after = world.points(cloth);
+  for (std::size_t at = 0; at < before.size(); ++at) EXPECT_LT(glm::distance(before[at], after[at]), 1e-3);
 }
 
 TEST(Cloth, KeepsMomentumInAVacuum) {
@@ -201,6 +226,15 @@ TEST(Cloth, TearsUnderTooMuchAndKeepsItsTears) {
     EXPECT_EQ(world.triangles(cloth).size(), 2 * (361 - after.torn.size()));
     EXPECT_EQ(world.triangles(world.add(after)), world.triangles(cloth));
   }
+}
+
+TEST(Cloth, AHeapGoesToSleep) {
+  World world = sleepy_world();
+  world.add(floor_def());
+  const ClothPoint corner{
+      world.add(ClothDef{.origin = {0, 0.1, 0}, .u = {1, 0.1F, 0}, .v = {0, 1.5F, 0.1F}, .resolution = {16, 24}}), 0};
+  run(world, 10);
+  EXPECT_TRUE(world.asleep(corner));
 }
 
 TEST(Cloth, SleepsOnTheFloorAndWakesWhenItGoes) {
