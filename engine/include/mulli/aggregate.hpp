@@ -25,8 +25,8 @@ enum class AggregateType : std::uint8_t {
 /// A thing made only of particles and links. Adding it adds those, which are then like any others. When it has a name,
 /// its particles are named NAME/0, NAME/1 and so on.
 ///
-/// Changing anything but the name or the pressure builds it anew. Removing it removes its particles, and
-/// removing one of those leaves the rest behind as plain particles and links.
+/// Changing anything but its name, surface, colour, pressure or dance builds it anew. Removing it removes its
+/// particles, and removing one of those leaves the rest behind as plain particles and links.
 struct AggregateDef {
   std::string name;
   AggregateType type = AggregateType::Square;

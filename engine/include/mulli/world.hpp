@@ -31,6 +31,7 @@ struct WorldDef {
   ContactMode contacts = ContactMode::Clipped;
   bool planar = false;  ///< nothing moves along z, or turns but about z
   glm::vec3 wind{0};    ///< on cloth and hair; it comes in gusts around this mean, m/s
+  double clock = 0;     ///< how far gusts and dances have run when the world's time is 0, s
 };
 
 /// The work of the last step.

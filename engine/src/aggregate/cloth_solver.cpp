@@ -82,7 +82,7 @@ void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeig
     sheet.h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
     sheet.gravity = state.gravity();
     sheet.freedom = vec3(1, 1, state.settings.planar ? 0 : 1);
-    sheet.wind = Wind::at(state.settings.wind, cloth.origin, state.time());
+    sheet.wind = Wind::at(state.settings.wind, cloth.origin, state.clock());
     for (VectorArray* array : {&sheet.next, &sheet.pull, &sheet.normal, &sheet.air})
       array->assign(cloth.inverse_mass.size());
     for (std::vector<float>& tension : rig.tension) tension.assign(cloth.tears() ? cloth.inverse_mass.size() : 0, 0);

@@ -61,7 +61,7 @@ void HairSolver::prepare(WorldState& state, const Batch& batch, const HairKernel
     rig.step = {.hair = &hair,
                 .h = state.dt() / static_cast<float>(batch.schedule.sub_steps),
                 .gravity = state.gravity(),
-                .wind = Wind::at(state.settings.wind, body.position * double{kEddies}, state.time() * kEddies)};
+                .wind = Wind::at(state.settings.wind, body.position * double{kEddies}, state.clock() * kEddies)};
     rig.body.index = bodies.index_of(state, hair.def.body.index);
     rig.body.frame = frame_of(body, rig.body.index);
     rig.solids.clear();

@@ -27,6 +27,15 @@ void flatten(Manifold& manifold) {
   for (ManifoldPoint& point : manifold.points) point.separation /= in_plane;
 }
 
+/// A body that lies across the edge of a tile sinks unevenly, and its own face can then win the test. That tilt
+/// would push it along a level floor.
+void level(Manifold& manifold, const quat& tile) {
+  constexpr float kSinkingTilt = 0.003F;  // rad
+  const vec3 local = glm::conjugate(tile) * manifold.normal;
+  const vec3 face = glm::round(local);
+  if (length_squared(local - face) < square(kSinkingTilt)) manifold.normal = tile * face;
+}
+
 /// Points that are still some way off count for less, so that friction acts where the load will be.
 vec3 centre_of(const Manifold& manifold, float slop) {
   float nearest = kFar;
@@ -84,11 +93,11 @@ float rolling_radius(const Solid& solid) {
   return solid.body.dynamic() && !solid.body.particle ? solid.part.convex.inner_radius : 0;
 }
 
-void combine_surfaces(Patch& patch, const Solid& a, const Solid& b) {
-  patch.friction = std::sqrt(a.body.friction * b.body.friction);
-  patch.restitution = std::max(a.body.restitution, b.body.restitution);
+void combine_surfaces(Contact& contact, const Solid& a, const Solid& b) {
+  contact.friction = std::sqrt(a.body.friction * b.body.friction);
+  contact.restitution = std::max(a.body.restitution, b.body.restitution);
   const float radius = b.body.dynamic() ? rolling_radius(b) : rolling_radius(a);
-  patch.rolling_arm = std::max(a.body.rolling_resistance, b.body.rolling_resistance) * radius;
+  contact.rolling_arm = std::max(a.body.rolling_resistance, b.body.rolling_resistance) * radius;
 }
 
 }  // namespace
@@ -123,6 +132,8 @@ void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSett
   if (contact.count == 0 && encounter.manifold().count == 0) return;
 
   Manifold manifold = coherent ? accumulate_points(contact, encounter) : encounter.manifold();
+  if (!a.body.dynamic() && a.part.convex.type == ConvexType::Box)
+    level(manifold, encounter.body_a().rotation * a.part.pose.rotation);
   if (settings.planar) flatten(manifold);
   const Patch earlier = contact;
   static_cast<Patch&>(contact) = Patch{};
@@ -133,6 +144,7 @@ void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSett
     return;
   }
   contact.count = manifold.count;
+  contact.size = encounter.size();
   combine_surfaces(contact, a, b);
 }
 

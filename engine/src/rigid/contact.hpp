@@ -20,6 +20,7 @@ struct Contact : Patch {
   std::uint32_t body_b = kNone;
   std::uint32_t collider_a = kNone;  ///< none for a particle
   std::uint32_t collider_b = kNone;
+  float restitution = 0;
   float slop = 0;      ///< a gap or overlap too small to matter, m
   float approach = 0;  ///< the speed at which it is about to be hit, m/s
   bool touching = false;

@@ -87,6 +87,7 @@ std::vector<Field> fields(WorldDef& def) {
       {"contacts", choice(def.contacts, kContactModes), "", {}, "All of a pair's contacts at once, or one a step"},
       {"sleep", &def.sleep, "", {}, "Things at rest cost nothing until they are disturbed"},
       {"planar", &def.planar, "", {}, "Nothing moves along z, or turns but about z"},
+      {"clock", &def.clock, "s", {}, "How far gusts and dances have run", Field::kState},
   };
 }
 

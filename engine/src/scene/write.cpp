@@ -31,7 +31,9 @@ class Writer {
     Json root{.kind = Kind::Object};
     root.add("mulli", write(scene::kFormatVersion));
     add_fields(root, scene.info);
-    add_unless_empty(root, "world", write(scene.world.settings()));
+    WorldDef settings = scene.world.settings();
+    settings.clock += scene.world.time();
+    add_unless_empty(root, "world", write(settings));
     for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(scene.world, list)); });
     std::vector<ControlDef> controls = scene.info.controls;
     std::erase_if(controls,

@@ -28,6 +28,7 @@ struct PatchBundle {
   Wide friction, slide_u, slide_v, twist;  ///< the coefficient, and impulses
   Wide3 stick_mass;                        ///< uu, uv and vv of the 2×2 mass for sliding
   Wide slip_mass, twist_mass;
+  Wide size;
   Wide total;  ///< normal impulse so far in the step
   Wide rolling_arm, rolling_mass;
   Wide3 rolling;
@@ -99,7 +100,9 @@ struct PatchBundle {
     tangent = gather(patches, &Patch::tangent).xyz;
     arm_a = lever.xyz;
     rolling_arm = lever.w;
-    arm_b = gather(patches, &Patch::arm_b).xyz;
+    const Wide4 second_lever = gather(patches, &Patch::arm_b);
+    arm_b = second_lever.xyz;
+    size = second_lever.w;
     const auto u = spread(gather(patches, &Patch::u));
     const auto v = spread(gather(patches, &Patch::v));
     const auto separation = spread(gather(patches, &Patch::separation));
@@ -133,7 +136,7 @@ struct PatchBundle {
     MULLI_UNROLL
     for (Point& point : points) {
       const Wide gap = point.separation + at(point, moved);
-      const Wide change = push<kPass>(point.impulse, gap, at(point, speeds), point.mass, sweep.contact, sweep.h);
+      const Wide change = push<kPass>(point.impulse, gap, at(point, speeds), point.mass, size, sweep.contact, sweep.h);
       const Wide3 row{1.0F, point.u, point.v};
       speeds += (response * row) * change;
       pushes += row * change;
@@ -228,7 +231,7 @@ struct PatchBundle {
 /// Between two particles nothing turns, which leaves a fraction of the work.
 struct GrainBundle {
   Wide3 normal, slide;
-  Wide separation, impulse, friction, mass;
+  Wide separation, impulse, friction, size, mass;
 
   HWY_INLINE void prepare(const Sweep& sweep, const RowRef* refs) {
     const auto contacts = records_of<const GrainContact>(refs);
@@ -238,7 +241,9 @@ struct GrainBundle {
     separation = place.w;
     slide = (loads.xyz - normal * dot(loads.xyz, normal)) * sweep.h;
     impulse = loads.w * sweep.h;
-    friction = gather(contacts, &GrainContact::friction).xyz.x;
+    const Wide3 surface = gather(contacts, &GrainContact::friction).xyz;
+    friction = surface.x;
+    size = surface.y;
     mass = inverse_or_zero(load_velocity(sweep, refs, &RowRef::a).inverse_mass +
                            load_velocity(sweep, refs, &RowRef::b).inverse_mass);
   }
@@ -248,7 +253,8 @@ struct GrainBundle {
     const Wide3 moved =
         load_displacement(sweep, refs, &RowRef::b).linear - load_displacement(sweep, refs, &RowRef::a).linear;
     const Wide speed = dot(velocity, normal);
-    const Wide change = push<kPass>(impulse, separation + dot(moved, normal), speed, mass, sweep.contact, sweep.h);
+    const Wide change =
+        push<kPass>(impulse, separation + dot(moved, normal), speed, mass, size, sweep.contact, sweep.h);
     const Wide3 wanted = slide - (velocity - normal * speed) * mass;
     const Wide3 grip = wanted * shrink_to(friction * impulse, dot(wanted, wanted)) - slide;
     slide += grip;

@@ -6,12 +6,16 @@
 
 #include "solver/joint_rows-inl.hpp"
 
+#include <algorithm>
+
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 namespace {
 
 /// A joint that has been torn open closes no faster than this, m/s or rad/s.
 constexpr float kMaxCorrection = 30;
+/// A limit is a contact of things this large, m or rad.
+constexpr float kLimitSize = 0.5F;
 
 /// A pull turns with the joint, and so acts on it as a spring of (ωh)² = impulse × h × leverage, which is explicit.
 /// The warm start is held to this much of that. A joint that is overloaded for its sub-steps then gives, where it
@@ -36,6 +40,7 @@ struct JointBundle {
   /// J·M⁻¹·Jᵀ with the locked rows eliminated. Below the diagonal, their columns hold L of LDLᵀ and their diagonal
   /// holds 1/D. What is left in the corner is how the free rows respond while the locked ones hold.
   std::array<Column, kRows> factors;
+  std::array<Column, Kind::kFree> coupling;  ///< the free rows of J·M⁻¹·Jᵀ itself
   /// The locked rows; the lower and upper limit of each free row; the spring; the motor.
   std::array<Wide, kImpulses> impulse;
 
@@ -50,6 +55,7 @@ struct JointBundle {
         factors[i][j] = inverse_mass * dot(rows[i].linear, rows[j].linear) + dot(turn_a, rows[j].angular_a) +
                         dot(turn_b, rows[j].angular_b);
       }
+      if (i >= kLocked) std::copy_n(factors[i].begin(), kLocked, coupling[i - kLocked].begin());
       smallest[i] = factors[i][i] * 1e-6F;  // below this, a pivot is rounding error
     }
     MULLI_UNROLL
@@ -191,11 +197,46 @@ struct JointBundle {
     Wide* limits = &impulse[2 * row - kLocked];
     Wide change = 0.0F;
     if constexpr (Kind::kDriven) change = drive<kPass>(rate, response, sweep.h);
-    if (!is_cone) change += push<kPass>(limits[0], value - lower, rate + change * response, mass, sweep.joint, sweep.h);
+    if (!is_cone)
+      change +=
+          push<kPass>(limits[0], value - lower, rate + change * response, mass, Wide(kLimitSize), sweep.joint, sweep.h);
     const Wide room = (is_cone ? cone : upper) - value;
-    return change - push<kPass>(limits[1], room, -rate - change * response, mass, sweep.joint, sweep.h);
+    return change -
+           push<kPass>(limits[1], room, -rate - change * response, mass, Wide(kLimitSize), sweep.joint, sweep.h);
   }
 
+  /// Solves Lᵀx = b for the locked rows, in place, from the first `kKnown` rows.
+  template <int kKnown>
+  HWY_INLINE void substitute_back(Column& x) const {
+    MULLI_UNROLL
+    for (int k = kLocked - 1; k >= 0; --k) {
+      MULLI_UNROLL
+      for (int i = k + 1; i < kKnown; ++i) x[k] -= factors[i][k] * x[i];
+    }
+  }
+
+  template <Pass kPass>
+  HWY_INLINE Column solve_locked(Column rates, const Softness& soft) const {
+    Column changes;
+    MULLI_UNROLL
+    for (int i = 0; i < kLocked; ++i) {
+      if (kPass == Pass::Solve) rates[i] += clamp(rows[i].value * soft.bias_rate, -kMaxCorrection, kMaxCorrection);
+      MULLI_UNROLL
+      for (int k = 0; k < i; ++k) rates[i] -= factors[i][k] * rates[k];
+      changes[i] = -rates[i] * factors[i][i];
+    }
+    substitute_back<kLocked>(changes);
+    MULLI_UNROLL
+    for (int i = 0; i < kRows; ++i) {
+      if (i >= kLocked) changes[i] = 0.0F;
+      if (i < kLocked && kPass == Pass::Solve)
+        changes[i] = changes[i] * soft.mass_scale - impulse[i] * soft.impulse_scale;
+    }
+    return changes;
+  }
+
+  // The locked rows answer a free row's impulse rigidly. That impulse is sized for the whole swinging mass, and any
+  // part of it that softness let through would spin a light body far too fast.
   template <Pass kPass>
   HWY_INLINE Column solve(const Twist& a, const Twist& b, const Sweep& sweep) {
     Column rates;
@@ -203,31 +244,26 @@ struct JointBundle {
     for (int i = 0; i < kRows; ++i) {
       rates[i] = dot(rows[i].linear, b.linear - a.linear) + dot(rows[i].angular_b, b.angular) -
                  dot(rows[i].angular_a, a.angular);
-      if (Kind::kIsLink) rates[i] -= speed;
-      if (kPass == Pass::Solve && i < kLocked) {
-        rates[i] += clamp(rows[i].value * sweep.joint.bias_rate, -kMaxCorrection, kMaxCorrection);
+    }
+    if constexpr (Kind::kIsLink) rates[0] -= speed;
+    Column changes = solve_locked<kPass>(rates, sweep.joint);
+    if constexpr (Kind::kFree > 0) {
+      Column answer;
+      MULLI_UNROLL
+      for (int i = 0; i < kRows; ++i) {
+        answer[i] = 0.0F;
+        if (i < kLocked) continue;
+        MULLI_UNROLL
+        for (int k = 0; k < kLocked; ++k) rates[i] += coupling[i - kLocked][k] * changes[k];
+        if (i > kLocked) rates[i] += factors[i][kLocked] * answer[kLocked];
+        answer[i] = solve_free<kPass>(i, rates[i], sweep);
       }
+      substitute_back<kRows>(answer);
       MULLI_UNROLL
-      for (int k = 0; k < i && k < kLocked; ++k) rates[i] -= factors[i][k] * rates[k];
-    }
-    Column changes;
-    MULLI_UNROLL
-    for (int i = kLocked; i < kRows; ++i) {
-      if (i > kLocked) rates[i] += factors[i][kLocked] * changes[kLocked];
-      changes[i] = solve_free<kPass>(i, rates[i], sweep);
+      for (int i = 0; i < kRows; ++i) changes[i] += answer[i];
     }
     MULLI_UNROLL
-    for (int k = kLocked - 1; k >= 0; --k) {
-      changes[k] = -rates[k] * factors[k][k];
-      MULLI_UNROLL
-      for (int i = k + 1; i < kRows; ++i) changes[k] -= factors[i][k] * changes[i];
-    }
-    MULLI_UNROLL
-    for (int k = 0; k < kLocked; ++k) {
-      if (kPass == Pass::Solve)
-        changes[k] = changes[k] * sweep.joint.mass_scale - impulse[k] * sweep.joint.impulse_scale;
-      impulse[k] += changes[k];
-    }
+    for (int k = 0; k < kLocked; ++k) impulse[k] += changes[k];
     return changes;
   }
 

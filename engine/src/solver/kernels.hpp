@@ -23,9 +23,6 @@ struct Softness {
   }
 };
 
-/// Overlap is undone no faster than this, m/s.
-inline constexpr float kMaxPushOut = 3;
-
 /// What a sweep over constraints works on. Body 0 stands for everything that is fixed, and is never written.
 struct Sweep {
   Motion* motions = nullptr;

@@ -67,11 +67,12 @@ void LinkRows::warm_start(BatchBodies& bodies, float weight) const {
 void LinkRows::solve(Pass pass, BatchBodies& bodies, const Sweep& sweep) {
   for (Row& row : rows_) {
     const vec3& n = row.source->contact.normal;
+    const float size = row.source->contact.size;
     const float gap = row.gap(bodies);
     const float speed = glm::dot(row.velocity(bodies), n);
     const float change = pass == Pass::Solve
-                             ? push<Pass::Solve>(row.impulse, gap, speed, row.mass, sweep.contact, sweep.h)
-                             : push<Pass::Relax>(row.impulse, gap, speed, row.mass, sweep.contact, sweep.h);
+                             ? push<Pass::Solve>(row.impulse, gap, speed, row.mass, size, sweep.contact, sweep.h)
+                             : push<Pass::Relax>(row.impulse, gap, speed, row.mass, size, sweep.contact, sweep.h);
     if (change == 0 && row.impulse == 0 && row.slide == vec3(0)) continue;
     row.apply(bodies, n * change);
     const vec3 velocity = row.velocity(bodies);

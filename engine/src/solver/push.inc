@@ -5,14 +5,17 @@
 /// Across a gap the row is speculative: it allows just the speed that closes the gap. When relaxing it only takes
 /// impulse back there, so that an impact in the next sub-step still finds the speed of approach.
 template <Pass kPass, class Real>
-HWY_INLINE Real push(Real& impulse, Real gap, Real speed, Real mass, const Softness& soft, float h) {
+HWY_INLINE Real push(Real& impulse, Real gap, Real speed, Real mass, Real size, const Softness& soft, float h) {
   const auto apart = gap > 0.0F;
   const Real speculative = mass * (speed + gap * (1 / h));
   Real excess = 0.0F;
   if constexpr (kPass == Pass::Solve) {
-    // The limit is on the speed that is left once the load is borne, so it never limits the load.
+    // An overlap that nothing can undo would store energy without bound, so the spring stops growing. Some of the
+    // speed of pushing out always stays, so that is limited too: on top of the load, which it thus never limits.
+    const Real depth = max(gap, size * -std::max(0.03F, 8 / soft.bias_rate));
+    const Real push_out = min(max(size * 8.0F, Real(0.2F)), Real(3.0F));
     const Real soft_mass = mass * soft.mass_scale;
-    const Real spring = max(soft_mass * gap * soft.bias_rate + impulse * soft.impulse_scale, soft_mass * -kMaxPushOut);
+    const Real spring = max(soft_mass * depth * soft.bias_rate + impulse * soft.impulse_scale, soft_mass * -push_out);
     excess = select(apart, speculative, soft_mass * speed + spring);
   } else {
     excess = select(apart, max(speculative, 0.0F), mass * speed);

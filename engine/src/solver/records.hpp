@@ -61,7 +61,7 @@ struct Patch {
   vec3 arm_a{0};          ///< from a's centre of mass to the patch's centre, m
   float rolling_arm = 0;  ///< the torque that resists rolling, for each newton of load, m
   vec3 arm_b{0};
-  float restitution = 0;
+  float size = 0;                                           ///< half the thickness of the thinner, m
   std::array<float, 4> u{};                                 ///< of each point from the centre, along the tangent, m
   std::array<float, 4> v{};                                 ///< along normal × tangent, m
   std::array<float, 4> separation{kFar, kFar, kFar, kFar};  ///< m
@@ -82,9 +82,9 @@ struct GrainContact {
   vec3 friction_force{0};
   float force = 0;  ///< N
   float friction = 0;
+  float size = 0;  ///< half the thickness of the thinner, m
   std::uint32_t a = 0;
   std::uint32_t b = 0;
-  float unused = 0;
 };
 
 /// A joint, rod or cable for one step. Frames are in the principal axes of their bodies.

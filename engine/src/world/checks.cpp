@@ -74,6 +74,7 @@ void check(const WorldDef& def) {
   check_vector("gravity", def.gravity, kFastest);
   check_between("rate", def.rate, 1, 100000);
   check_vector("wind", def.wind, 1000);
+  check_between("clock", def.clock, 0, 1e12);
 }
 
 void check(const BodyDef& def) {

@@ -25,13 +25,16 @@ const Record* recall(const ContactsByParticle<Record>& contacts, std::uint32_t p
 }
 
 void inherit_loads(GrainContact& contact, const ContactsByParticle<GrainContact>& earlier) {
+  const auto inherit = [&](const GrainContact& old, float sign) {
+    if (glm::dot(old.normal, contact.normal) * sign < 0.7F) return;
+    contact.force = old.force;
+    contact.friction_force = old.friction_force * sign;
+  };
   if (const auto* same = recall(earlier, contact.b, [&](const GrainContact& old) { return old.a == contact.a; })) {
-    contact.force = same->force;
-    contact.friction_force = same->friction_force;
+    inherit(*same, 1);
   } else if (const auto* other =
                  recall(earlier, contact.a, [&](const GrainContact& old) { return old.a == contact.b; })) {
-    contact.force = other->force;
-    contact.friction_force = -other->friction_force;
+    inherit(*other, -1);
   }
 }
 
@@ -152,8 +155,14 @@ void ParticlePairs::meet_particles(std::uint32_t index, const WorldState& state,
       apart.z = 0;
     }
     const vec3 normal = normalize_or(apart + when * travel, vec3(0, 1, 0));
-    GrainContact contact{
-        normal, glm::dot(apart, normal) - touching, vec3(0), 0, std::sqrt(a.friction * b.friction), a.slot, b.slot};
+    GrainContact contact{normal,
+                         glm::dot(apart, normal) - touching,
+                         vec3(0),
+                         0,
+                         std::sqrt(a.friction * b.friction),
+                         std::min(a.radius, b.radius),
+                         a.slot,
+                         b.slot};
     inherit_loads(contact, state.grain_contacts);
     chunk.grains.push_back(contact);
   });

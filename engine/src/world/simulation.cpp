@@ -63,7 +63,7 @@ void Simulation::drive_figures() {
     const AggregateDef& def = state.aggregates[slot].def;
     if (def.type != AggregateType::StickFigure) return;
     if (def.dance > 0) wake(state, def.particles[0].index);
-    if (state.is_awake(def.particles[0].index)) dance(def, state.bodies, state.gravity(), state.time());
+    if (state.is_awake(def.particles[0].index)) dance(def, state.bodies, state.gravity(), state.clock());
   });
 }
 

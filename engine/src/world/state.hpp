@@ -90,6 +90,7 @@ struct WorldState {
   [[nodiscard]] double time() const {
     return epoch_time + static_cast<double>(step_count - epoch_step) / settings.rate;
   }
+  [[nodiscard]] double clock() const { return settings.clock + time(); }
   [[nodiscard]] bool is_awake(std::uint32_t body) const { return awake_index[body] != kNone; }
 
   [[nodiscard]] vec3 gravity() const { return settings.planar ? vec3(vec2(settings.gravity), 0) : settings.gravity; }

@@ -12,11 +12,10 @@
 namespace mulli {
 namespace {
 
-/// Of the fields that the particles and links are made from.
+/// Of the fields that cannot be changed without building anew.
 auto design_of(const AggregateDef& d) {
   return std::tie(d.type, d.position, d.rotation, d.velocity, d.angular_velocity, d.size, d.mass, d.count, d.braced,
-                  d.stiffness, d.damping, d.seed, d.dance, d.weight, d.pinned, d.shape, d.cells, d.friction,
-                  d.restitution, d.color);
+                  d.stiffness, d.damping, d.seed, d.weight, d.pinned, d.shape, d.cells);
 }
 
 std::string member_name(const AggregateDef& def, std::size_t index) {
@@ -67,6 +66,28 @@ std::vector<ParticleId> build(World& world, const Blueprint& blueprint) {
   return ids;
 }
 
+/// Gives the particles and links the fields that have changed, and leaves the rest as they have been edited.
+void restyle(World& world, WorldState& state, const AggregateDef& old, const Plan& plan) {
+  const AggregateDef& def = plan.aggregate.def;
+  for (std::size_t index = 0; index < old.particles.size(); ++index) {
+    ParticleDef particle = world.get(old.particles[index]);
+    if (def.name != old.name) particle.name = member_name(def, index);
+    if (def.friction != old.friction) particle.friction = def.friction;
+    if (def.restitution != old.restitution) particle.restitution = def.restitution;
+    if (def.color != old.color) particle.color = def.color;
+    world.set(old.particles[index], particle);
+  }
+  if (def.color == old.color && def.dance == old.dance) return;
+  for (const Blueprint::Tie& tie : plan.blueprint.ties) {
+    for (const std::uint32_t slot : state.details[old.particles[tie.a].index].links) {
+      LinkDef& link = state.links[slot].def;
+      if (link.b != LinkEnd(old.particles[tie.b])) continue;
+      if (def.color != old.color) link.color = def.color;
+      if (def.dance != old.dance) link.muscle_amplitude = tie.def.muscle_amplitude;
+    }
+  }
+}
+
 void check_members(const WorldState& state, const AggregateDef& def, std::size_t wanted) {
   if (def.particles.size() != wanted) {
     throw Error("particles",
@@ -110,21 +131,18 @@ AggregateDef World::get(AggregateId id) const { return impl_->state.aggregates[s
 void World::set(AggregateId id, const AggregateDef& def) {
   WorldState& state = impl_->state;
   const std::uint32_t slot = slot_of(state, id);
-  AggregateDef& old = state.aggregates[slot].def;
-  if (design_of(def) == design_of(old)) {
-    check(def);
-    old.pressure = def.pressure;
-
-    const bool renamed = std::exchange(old.name, def.name) != def.name;
-    for (std::size_t i = 0; renamed && i < old.particles.size(); ++i)
-      state.details[old.particles[i].index].name = member_name(def, i);
+  const AggregateDef old = state.aggregates[slot].def;
+  const bool same_design = design_of(def) == design_of(old);
+  Plan plan = make_plan(def, same_design ? old.particles.size() == kRingParticles : state.settings.planar);
+  if (same_design) {
+    restyle(*this, state, old, plan);
+    plan.aggregate.def.particles = old.particles;
   } else {
-    Plan plan = make_plan(def, state.settings.planar);
     set_owner(state, slot, kNone);
     for (const ParticleId particle : old.particles) remove(particle);
     plan.aggregate.def.particles = build(*this, plan.blueprint);
-    state.aggregates[slot] = std::move(plan.aggregate);
   }
+  state.aggregates[slot] = std::move(plan.aggregate);
   set_owner(state, slot, slot);
 }
 

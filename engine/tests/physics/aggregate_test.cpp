@@ -254,6 +254,11 @@ TEST(Aggregate, AWebSettlesInBalanceAndCanBeRebuilt) {
   EXPECT_LT(totals(world).kinetic, 1e-4);
   EXPECT_LT(glm::distance(centre_of(world, web), centre), 0.01);
   AggregateDef def = world.get(web);
+  def.friction = 0.1F;
+  def.color = Color(1, 0, 0);
+  world.set(web, def);
+  EXPECT_EQ(world.get(def.particles[3]).friction, 0.1F);
+  EXPECT_EQ(world.get(world.all<LinkId>()[7]).color, def.color);
   def.count = 300;
   world.set(web, def);
   EXPECT_EQ(world.all<LinkId>().size(), 44850U);
@@ -296,9 +301,9 @@ TEST(Aggregate, ABlobBouncesRollsAndSqueezesThroughAGap) {
                         .friction = 0});
     }
     const AggregateId blob =
-        world.add(AggregateDef{.type = AggregateType::Blob, .position = {0, 1.5, 0}, .mass = 30, .pressure = 300});
+        world.add(AggregateDef{.type = AggregateType::Blob, .position = {0, 1.5, 0}, .mass = 20, .pressure = 600});
     const ParticleId skin = world.get(blob).particles[0];
-    EXPECT_GT(worst(world, 4, [&] { return centre_of(world, blob).y < -2 ? totals(world).momentum.y / 30 : 0; }), 1.5);
+    EXPECT_GT(worst(world, 4, [&] { return centre_of(world, blob).y < -2 ? totals(world).momentum.y / 20 : 0; }), 1.5);
     run(world, 10);
     EXPECT_NEAR(centre_of(world, blob).y, -2.55, 0.15);
     EXPECT_NEAR(glm::distance(world.position(skin), centre_of(world, blob)), 0.5, 0.2);

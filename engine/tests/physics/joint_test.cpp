@@ -59,6 +59,7 @@ TEST(Joints, LimitsHold) {
         0.01);
     EXPECT_NEAR(world.coordinate(joint), speed > 0 ? limits.max : limits.min, 0.005);
     EXPECT_LT(glm::length(totals(world).momentum), 0.01);
+    EXPECT_LT(totals(world).kinetic, 0.05);
   });
 }
 

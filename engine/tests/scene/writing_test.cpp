@@ -45,7 +45,7 @@ constexpr const char* kEverything =
      "friction": 0.1, "color": "#445566"},
     {"type": "jelly", "shape": {"type": "sphere"}, "cells": 2, "stiffness": 300, "damping": 1, "position": [9, 3, 3]},
     {"type": "cube", "braced": false, "position": [12, 3, 3]},
-    {"type": "stick_figure", "dance": 0, "seed": 2, "position": [15, 3, 3]},
+    {"type": "stick_figure", "dance": 0.5, "seed": 2, "position": [15, 3, 3]},
     {"type": "blob", "pressure": 100, "position": [18, 3, 3]}],
   "hair": [{"name": "h", "body": {"body": 2}, "strands": 9, "resolution": 4, "length": 0.2, "crown": [1, 1, 0], "spread": 1,
             "comb": [0, 0, 1], "curls": 1, "stiffness": 1, "mass": 0.2, "friction": 0.1, "air_drag": 0.5, "color": "#778899"}],
