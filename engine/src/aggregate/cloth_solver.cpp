@@ -191,15 +191,27 @@ void ClothSolver::advance(BatchBodies& bodies, float time, ThreadPool& pool) {
   }
 }
 
-// A thread breaks on its mean force over the step, and takes the cells on both its sides with it.
+// A thread breaks on its mean force over the step, and takes the cells on both its sides with it. A taut one is
+// overloaded along its whole length, but breaks only where the force is greatest, which frees the rest.
 void ClothSolver::tear(Cloth& cloth, const Rig& rig, float h, float dt) {
   const std::size_t before = cloth.def.torn.size();
   const float limit = cloth.def.tear_force * h * dt;
-  const std::vector<float>& along_u = rig.tension[0];
-  const std::vector<float>& along_v = rig.tension[1];
+  const auto breaks = [&](int axis, std::uint32_t place) {
+    const std::vector<float>& tension = rig.tension[axis];
+    const std::uint32_t along = axis == 0 ? 1 : cloth.stride;
+    if (tension[place] <= limit) return false;
+    for (std::uint32_t other = place - along; tension[other] > limit; other -= along) {
+      if (tension[other] >= tension[place]) return false;
+    }
+    for (std::uint32_t other = place + along; tension[other] > limit; other += along) {
+      if (tension[other] > tension[place]) return false;
+    }
+    return true;
+  };
   cloth.each_point([&](std::uint32_t cell) {
-    const float most = std::max({along_u[cell], along_u[cell + cloth.stride], along_v[cell], along_v[cell + 1]});
-    if (most > limit && cloth.woven->cells[cell] != 0) cloth.def.torn.push_back(cloth.point_at(cell));
+    if (cloth.woven->cells[cell] == 0) return;
+    if (breaks(0, cell) || breaks(0, cell + cloth.stride) || breaks(1, cell) || breaks(1, cell + 1))
+      cloth.def.torn.push_back(cloth.point_at(cell));
   });
   if (cloth.def.torn.size() != before) cloth.weave();
 }

@@ -228,6 +228,15 @@ TEST(Cloth, TearsUnderTooMuchAndKeepsItsTears) {
   }
 }
 
+TEST(Cloth, AnOverloadedStripPartsAtOnePlace) {
+  World world = make_world();
+  ClothDef def{.u = {0.1F, 0, 0}, .v = {0, -2, 0}, .resolution = {2, 21}, .pins = {{0, 0}, {1, 0}}, .tear_force = 1};
+  const ClothId cloth = world.add(def);
+  run(world, 1);
+  EXPECT_LT(world.position(ClothPoint{cloth, 41}).y, -4);
+  EXPECT_LE(world.get(cloth).torn.size(), 3U);
+}
+
 TEST(Cloth, AHeapGoesToSleep) {
   World world = sleepy_world();
   world.add(floor_def());
