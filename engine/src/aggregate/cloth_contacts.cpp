@@ -13,6 +13,9 @@ constexpr std::uint32_t kTile = 8;
 /// Cloth that finds itself inside a solid comes out no faster than this, m/s.
 constexpr float kPushOut = 0.5F;
 
+/// How far a point may move before its tangent plane is measured again, as a share of the spacing.
+constexpr float kPlaneRange = 0.05F;
+
 /// At a `damping` of 1, a pinned cloth lets go of a body that it throws back faster than 1 over this, s/m.
 constexpr float kHysteresis = 4;
 
@@ -62,7 +65,11 @@ void ClothContacts::search(const Cloth& cloth, const glm::uvec2& first, const gl
       const SurfaceDistance& surface = surfaces[j - first.y][i - first.x] = distance_to(solid.convex, local);
       const bool own = i < first.x + kTile && j < first.y + kTile;
       if (!own || surface.distance > near || (cloth.inverse_mass[place] == 0 && !solid.yields)) continue;
-      (solid.yields ? tile.yielding : tile.firm).push_back({local, place, surface, index});
+      if (solid.index == 0) {
+        tile.fixed.push_back({cloth.position[place], place, {surface.distance, solid.axes * surface.normal}, index});
+      } else {
+        (solid.yields ? tile.yielding : tile.driven).push_back({local, place, surface, index});
+      }
     }
   }
   // Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing.
@@ -88,7 +95,8 @@ void ClothContacts::search(const Cloth& cloth, const glm::uvec2& first, const gl
 
 void ClothContacts::search_tile(const WorldState& state, const Cloth& cloth, const glm::uvec2& first,
                                 Tile& tile) const {
-  tile.firm.clear();
+  tile.fixed.clear();
+  tile.driven.clear();
   tile.yielding.clear();
   tile.faces.clear();
   const glm::uvec2 last = glm::min(first + kTile, glm::uvec2(cloth.def.resolution - 1));
@@ -145,7 +153,7 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
   });
   for (std::uint32_t index = 0; index < count.x * count.y; ++index) {
     const Tile& tile = tiles_[index];
-    if (tile.firm.size() + tile.yielding.size() + tile.faces.size() > 0) busy_.push_back(index);
+    if (tile.fixed.size() + tile.driven.size() + tile.yielding.size() + tile.faces.size() > 0) busy_.push_back(index);
   }
 }
 
@@ -165,8 +173,7 @@ void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies
   const Cloth& cloth = *sheet.cloth;
   const vec3 start = cloth.position[contact.place];
   const vec3 arm = start - solid.body_centre;
-  vec3 motion = sheet.next[contact.place] - start;
-  if (solid.index != 0) motion -= bodies.velocity_at(solid.index, arm) * sheet.h;
+  const vec3 motion = sheet.next[contact.place] - start - bodies.velocity_at(solid.index, arm) * sheet.h;
   const vec3 local = (start - solid.pose.position) * solid.axes;
   const auto measure = [&](vec3& normal) {
     const float gap = contact.surface.distance + glm::dot(contact.surface.normal, local - contact.measured_at);
@@ -177,7 +184,7 @@ void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies
   vec3 normal;
   contact.push = 0;
   float depth = measure(normal);
-  if (depth > 0 && length_squared(local - contact.measured_at) > square(0.05F * spacing_)) {
+  if (depth > 0 && length_squared(local - contact.measured_at) > square(kPlaneRange * spacing_)) {
     contact.measured_at = local;
     contact.surface = distance_to(solid.convex, local);
     depth = measure(normal);
@@ -192,6 +199,33 @@ void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies
   contact.push = depth * mass;
   sheet.next.add(contact.place, move * (mass * cloth.inverse_mass[contact.place]));
   push_back(solid, arm, move * (-mass / sheet.h), bodies);
+}
+
+// As solve_point, without the changes of frame. Most of a cloth's contacts are of this kind.
+void ClothContacts::solve_fixed(std::vector<PointContact>& contacts, Sheet& sheet) const {
+  const VectorArray& position = sheet.cloth->position;
+  const float mass = sheet.cloth->point_mass();
+  const float thickness = thickness_;
+  const float most = kPushOut * sheet.h;
+  const float range_squared = square(kPlaneRange * spacing_);
+  for (PointContact& contact : contacts) {
+    const vec3 next = sheet.next[contact.place];
+    SurfaceDistance& surface = contact.surface;
+    contact.push = 0;
+    if (surface.distance + glm::dot(surface.normal, next - contact.measured_at) >= thickness) continue;
+    const Solid& solid = solids_[contact.solid];
+    const vec3 start = position[contact.place];
+    if (length_squared(start - contact.measured_at) > range_squared) {
+      contact.measured_at = start;
+      surface = distance_to(solid.convex, (start - solid.pose.position) * solid.axes);
+      surface.normal = solid.axes * surface.normal;
+    }
+    const float gap = surface.distance + glm::dot(surface.normal, start - contact.measured_at);
+    const float depth = std::min(thickness - gap, most) - glm::dot(next - start, surface.normal);
+    if (depth <= 0) continue;
+    contact.push = depth * mass;
+    sheet.next.set(contact.place, next + contact_move(next - start, surface.normal, depth, solid.friction));
+  }
 }
 
 void ClothContacts::solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& bodies) const {
@@ -235,7 +269,8 @@ void ClothContacts::solve(Sheet& sheet, BatchBodies& bodies, ThreadPool& pool) {
   }
   pool.run_ranges(count_of(busy_), 8, [&](std::uint32_t begin, std::uint32_t end) {
     for (; begin < end; ++begin) {
-      for (PointContact& contact : tiles_[busy_[begin]].firm) solve_point(contact, sheet, bodies);
+      for (PointContact& contact : tiles_[busy_[begin]].driven) solve_point(contact, sheet, bodies);
+      solve_fixed(tiles_[busy_[begin]].fixed, sheet);
     }
   });
 }
@@ -244,12 +279,13 @@ void ClothContacts::list_touches(Sheet& sheet) const {
   Cloth& cloth = *sheet.cloth;
   cloth.touches.clear();
   for (const std::uint32_t tile : busy_) {
-    for (const std::vector<PointContact>* contacts : {&tiles_[tile].firm, &tiles_[tile].yielding}) {
+    for (const std::vector<PointContact>* contacts :
+         {&tiles_[tile].fixed, &tiles_[tile].driven, &tiles_[tile].yielding}) {
       for (const PointContact& contact : *contacts) {
         const Solid& solid = solids_[contact.solid];
         if (contact.push == 0) continue;
-        cloth.touches.push_back({cloth.index_at(contact.place), solid.slot, solid.axes * contact.surface.normal,
-                                 contact.push / square(sheet.h)});
+        const vec3 normal = solid.index == 0 ? contact.surface.normal : solid.axes * contact.surface.normal;
+        cloth.touches.push_back({cloth.index_at(contact.place), solid.slot, normal, contact.push / square(sheet.h)});
       }
     }
   }

@@ -38,7 +38,8 @@ class ClothContacts {
     void place(const BatchBodies& bodies);
   };
 
-  /// Keeps the tangent plane from where the point was last measured, in the solid's axes.
+  /// Keeps the tangent plane from where the point was last measured, in the solid's axes, or for a fixed solid in
+  /// the cloth's frame.
   struct PointContact {
     vec3 measured_at{0};
     std::uint32_t place = 0;
@@ -57,7 +58,9 @@ class ClothContacts {
 
   /// A square of points whose contacts one thread finds.
   struct alignas(64) Tile {
-    std::vector<PointContact> firm;  ///< with solids that do not yield, which tiles can solve side by side
+    // Tiles can solve the first two kinds side by side.
+    std::vector<PointContact> fixed;
+    std::vector<PointContact> driven;  ///< with solids that move but do not yield
     std::vector<PointContact> yielding;
     std::vector<FaceContact> faces;
   };
@@ -67,6 +70,7 @@ class ClothContacts {
   void search_tile(const WorldState& state, const Cloth& cloth, const glm::uvec2& first, Tile& tile) const;
   void push_back(const Solid& solid, const vec3& arm, const vec3& impulse, BatchBodies& bodies) const;
   void solve_point(PointContact& contact, Sheet& sheet, BatchBodies& bodies) const;
+  void solve_fixed(std::vector<PointContact>& contacts, Sheet& sheet) const;
   void solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& bodies) const;
 
   std::vector<Solid> solids_;
