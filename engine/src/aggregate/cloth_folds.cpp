@@ -48,7 +48,7 @@ std::optional<ClothFolds::Fold> ClothFolds::meet(const ClothPatches::Point& poin
   const mat3 travels(a.travel, b.travel, c.travel);
   const float grain = std::min(fabrics_[point.sheet].x, fabrics_[sheet].x);
   const float thickness = kThickness * grain;
-  const float reach = thickness + kMargin * grain;
+  const float reach = thickness + kMargin * grain + patches_.leeway(point.sheet, sheet);
 
   vec3 weights = nearest_on_triangle(corners, point.start);
   const vec3 apart = point.start - corners * weights;

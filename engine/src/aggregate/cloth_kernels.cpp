@@ -155,7 +155,7 @@ void finish(Sheet& sheet, Places places) {
   }
 }
 
-std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, const vec3& travel) {
+std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, const vec3& travel, float leeway) {
   std::uint32_t near = 0;
   for (std::uint32_t at = 0; at < TriangleBounds::kCount; at += kLanes) {
     const auto lanes = [at](const TriangleBounds::Vectors& of) HWY_ATTR {
@@ -165,16 +165,16 @@ std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, cons
     const Wide3 passing = splat(travel) - lanes(triangles.travel);
     const Wide when = clamp(-dot(from, passing) / max(dot(passing, passing), 1e-30F), 0.0F, 1.0F);
     const Wide3 closest = from + passing * when;
-    const Wide radius = load(&triangles.radius[at]);
+    const Wide radius = load(&triangles.radius[at]) + leeway;
     Mask inside = dot(closest, closest) < radius * radius;
     if (!any(inside)) continue;
     const Wide3 normal = lanes(triangles.normal);
     const Wide half_rise = dot(passing, normal) * 0.5F;
-    inside = both(inside, abs(dot(from, normal) + half_rise) - abs(half_rise) < load(&triangles.height[at]));
+    inside = both(inside, abs(dot(from, normal) + half_rise) - abs(half_rise) < load(&triangles.height[at]) + leeway);
     for (std::size_t side = 0; side < 3; ++side) {
       const Wide3 outward = lanes(triangles.side_normals[side]);
       const Wide least = dot(from, outward) + min(dot(passing, outward), 0.0F);
-      inside = both(inside, least < load(&triangles.side_distances[side][at]));
+      inside = both(inside, least < load(&triangles.side_distances[side][at]) + leeway);
     }
     std::array<std::uint8_t, 8> bits{};
     hn::StoreMaskBits(Tag(), inside, bits.data());

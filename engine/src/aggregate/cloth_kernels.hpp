@@ -74,8 +74,8 @@ struct ClothKernels {
   void (*measure_tethers)(Sheet&, const Tethers&, Places) = nullptr;
   void (*apply_tethers)(Sheet&, Places) = nullptr;
   void (*finish)(Sheet&, Places) = nullptr;
-  /// A bit for each triangle whose bounds a point may enter.
-  std::uint32_t (*find_near)(const TriangleBounds&, const vec3& start, const vec3& travel) = nullptr;
+  /// A bit for each triangle whose bounds a point may come within `leeway` of, m.
+  std::uint32_t (*find_near)(const TriangleBounds&, const vec3& start, const vec3& travel, float leeway) = nullptr;
 };
 
 ClothKernels choose_cloth_kernels(SimdTargets targets);

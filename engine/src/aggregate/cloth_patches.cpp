@@ -56,6 +56,16 @@ void ClothPatches::list_patches() {
   common_travel_ = velocities * (dt_ / static_cast<float>(std::max(count(), 1U)));
 }
 
+// Of two sheets that move together, one may stop dead, as when it snaps taut, and the other has to be ready for it.
+void ClothPatches::choose_leeway() {
+  leeway_ = 0;
+  if (patches_.empty() || patches_.front().sheet == patches_.back().sheet) return;
+  for (const Sheet& sheet : sheets_) {
+    const Cloth& cloth = *sheet.cloth;
+    if (cloth.def.self_collision) leeway_ = std::max(leeway_, std::min(cloth.speed * dt_, grain_of(cloth)));
+  }
+}
+
 void ClothPatches::bound(std::uint32_t index, float reach) {
   Patch& patch = patches_[index];
   const Cloth& cloth = *sheets_[patch.sheet].cloth;
@@ -69,7 +79,7 @@ void ClothPatches::bound(std::uint32_t index, float reach) {
     }
   }
   patch.box = grown(box, near);
-  balls_[index] = {(box.lower + box.upper) / 2.0F, glm::distance(box.lower, box.upper) / 2 + near, index};
+  balls_[index] = {(box.lower + box.upper) / 2.0F, glm::distance(box.lower, box.upper) / 2 + near + leeway_ / 2, index};
   for (int lane = 0; lane < TriangleBounds::kCount; ++lane) {
     const glm::ivec2 cell = patch.first + cell_in_lane(lane);
     if (cell.x >= last.x || cell.y >= last.y || cloth.woven->cells[cloth.place_of(cell)] == 0) continue;
@@ -94,7 +104,8 @@ void ClothPatches::link_neighbours() {
     link(first, first);
     grid_.each_smaller_neighbour(index, [&](std::uint32_t other) {
       const std::uint32_t second = grid_.sorted()[other].item;
-      if (!overlaps(patches_[first].box, patches_[second].box)) return;
+      const float gap = leeway(patches_[first].sheet, patches_[second].sheet);
+      if (!overlaps(grown(patches_[first].box, gap), patches_[second].box)) return;
       link(first, second);
       link(second, first);
     });
@@ -107,6 +118,7 @@ void ClothPatches::build(std::span<const Sheet> sheets, float reach, float dt, c
   sheets_ = sheets;
   dt_ = dt;
   list_patches();
+  choose_leeway();
   triangles_.resize(count());
   balls_.resize(count());
   pool.run_ranges(count(), 16, [&](std::uint32_t begin, std::uint32_t end) {
@@ -129,7 +141,7 @@ std::uint32_t ClothPatches::triangles_near(const Point& point, std::uint32_t ind
     leave_out(at.x, at.y - 1, 0b01);
     leave_out(at.x - 1, at.y - 1, 0b11);
   }
-  return wanted & kernels_->find_near(triangles_[index], point.start, point.travel);
+  return wanted & kernels_->find_near(triangles_[index], point.start, point.travel, leeway(point.sheet, patch.sheet));
 }
 
 }  // namespace mulli

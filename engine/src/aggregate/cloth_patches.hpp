@@ -47,9 +47,10 @@ class ClothPatches {
   void each_triangle_near(std::uint32_t patch, const Point& point, const Visit& visit) const {
     const Patch& own = patches_[patch];
     const Aabb path = swept({point.start, point.start}, point.travel - common_travel_);
+    const Aabb wide_path = grown(path, leeway_);
     for (std::uint32_t link = own.neighbours; link != kNone; link = links_[link].next) {
       const Patch& other = patches_[links_[link].patch];
-      if (!overlaps(path, other.box)) continue;
+      if (!overlaps(other.sheet == point.sheet ? path : wide_path, other.box)) continue;
       const Cloth& cloth = *sheets_[other.sheet].cloth;
       for (std::uint32_t near = triangles_near(point, links_[link].patch); near != 0; near &= near - 1) {
         const int lane = std::countr_zero(near);
@@ -62,6 +63,9 @@ class ClothPatches {
     const Cloth& cloth = *sheets_[sheet].cloth;
     return {cloth.position[place] + offsets_[sheet], cloth.velocity[place] * dt_, sheet, place};
   }
+
+  /// What is added to the reach between two sheets, m.
+  [[nodiscard]] float leeway(std::uint32_t first, std::uint32_t second) const { return first == second ? 0 : leeway_; }
 
   /// Of a sheet's origin from the first one's, m.
   [[nodiscard]] const vec3& offset(std::uint32_t sheet) const { return offsets_[sheet]; }
@@ -85,6 +89,7 @@ class ClothPatches {
 
   static glm::ivec2 cell_in_lane(int lane) { return {lane / 2 % kSide, lane / 2 / kSide}; }
   void list_patches();
+  void choose_leeway();
   void bound(std::uint32_t index, float reach);
   void link_neighbours();
   [[nodiscard]] std::uint32_t triangles_near(const Point& point, std::uint32_t index) const;
@@ -93,6 +98,7 @@ class ClothPatches {
   std::span<const Sheet> sheets_;
   std::vector<vec3> offsets_;
   float dt_ = 0;           ///< s
+  float leeway_ = 0;       ///< m
   vec3 common_travel_{0};  ///< the mean of all: it brings none closer, and would only make the boxes large, m
   std::vector<Patch> patches_;
   std::vector<TriangleBounds> triangles_;  ///< by patch

@@ -133,15 +133,17 @@ TEST(Cloth, FrictionDecidesWhetherItSlides) {
 }
 
 TEST(Cloth, StaysOnOtherCloth) {
-  World world = make_world();
-  ClothDef lower = hammock(20);
-  lower.self_collision = true;
-  world.add(lower);
-  const ClothId upper = world.add(ClothDef{.origin = {-0.5, 0.5, -0.5}, .resolution = {13, 13}, .mass = 0.3F});
-  run(world, 4);
-  const std::vector<dvec3> points = world.points(upper);
-  world.remove(upper);
-  for (const dvec3& point : points) EXPECT_GT(point.y, height_at(world, point));
+  for (const int n : {20, 48}) {
+    World world = make_world();
+    ClothDef lower = hammock(n);
+    lower.self_collision = true;
+    world.add(lower);
+    const ClothId upper = world.add(ClothDef{.origin = {-0.5, 0.5, -0.5}, .resolution = {n - 7, n - 7}, .mass = 0.3F});
+    run(world, 4);
+    const std::vector<dvec3> points = world.points(upper);
+    world.remove(upper);
+    EXPECT_EQ(std::ranges::count_if(points, [&](const dvec3& at) { return at.y <= height_at(world, at); }), 0) << n;
+  }
 }
 
 TEST(Cloth, FoldsOnItselfInLayers) {
