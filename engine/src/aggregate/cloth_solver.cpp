@@ -34,6 +34,14 @@ void follow(Cloth& cloth) {
   cloth.survey();
 }
 
+/// Rest is judged by the way gone, since layers under load give and recover within each step and go nowhere.
+bool stayed(const Cloth& cloth, const VectorArray& start, float within) {
+  for (std::uint32_t place = cloth.place_of({0, 0}); place < cloth.place_of({0, cloth.rows()}); ++place) {
+    if (length_squared(cloth.position[place] - start[place]) > square(within)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void ClothSolver::prepare_clips(const WorldState& state, const Cloth& cloth, BatchBodies& bodies, Rig& rig) {
@@ -78,6 +86,7 @@ void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeig
     Rig& rig = rigs_[index];
     Cloth& cloth = state.cloths[batch.cloths[index]];
     follow(cloth);
+    rig.start = cloth.position;
     sheet.cloth = &cloth;
     sheet.h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
     sheet.gravity = state.gravity();
@@ -222,7 +231,7 @@ void ClothSolver::store(const WorldState& state) {
     rigs_[index].contacts.list_touches(sheets_[index]);
     if (cloth.tears()) tear(cloth, rigs_[index], sheets_[index].h, state.dt());
     cloth.survey();
-    cloth.rest_time = cloth.speed < kRestSpeed ? cloth.rest_time + state.dt() : 0;
+    cloth.rest_time = stayed(cloth, rigs_[index].start, kRestSpeed * state.dt()) ? cloth.rest_time + state.dt() : 0;
   }
 }
 

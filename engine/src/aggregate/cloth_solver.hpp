@@ -27,6 +27,7 @@ class ClothSolver {
   /// What a sheet needs beside its arrays.
   struct Rig {
     ClothContacts contacts;
+    VectorArray start;  ///< the positions as the step starts, m
     std::vector<Clip> clips;
     bool clips_yield = false;
     std::uint32_t held = kNone;  ///< the place of the grabbed point

@@ -240,12 +240,14 @@ TEST(Cloth, AnOverloadedStripPartsAtOnePlace) {
 }
 
 TEST(Cloth, AHeapGoesToSleep) {
-  World world = sleepy_world();
-  world.add(floor_def());
-  const ClothPoint corner{
-      world.add(ClothDef{.origin = {0, 0.1, 0}, .u = {1, 0.1F, 0}, .v = {0, 1.5F, 0.1F}, .resolution = {16, 24}}), 0};
-  run(world, 10);
-  EXPECT_TRUE(world.asleep(corner));
+  for (const float tilt : {0.02F, 0.1F, 0.13F, 0.2F}) {
+    World world = sleepy_world();
+    world.add(floor_def());
+    const ClothDef def{.origin = {0, 0.1, 0}, .u = {1, tilt, 0}, .v = {0, 1.5F, 0.1F}, .resolution = {16, 24}};
+    const ClothPoint corner{world.add(def), 0};
+    run(world, 10);
+    EXPECT_TRUE(world.asleep(corner)) << tilt;
+  }
 }
 
 TEST(Cloth, SleepsOnTheFloorAndWakesWhenItGoes) {
