@@ -49,6 +49,7 @@ struct Hair {
   float rest_time = 0;  ///< s
   std::uint32_t sleeping_island = kNone;
   std::vector<HairNeighbour> neighbours;  ///< in this step
+  std::vector<std::uint32_t> cloths;      ///< likewise
 
   Hair() = default;
   /// The definition has been checked. The rest describes the body.

@@ -43,6 +43,12 @@ void LinkRows::add(const WorldState& state, LinkContact& source, BatchBodies& bo
             {{{bodies.index_of(state, contact.body_b), contact.arm_b + contact.offset(i), 1},
               {bodies.index_of(state, link.a), state.bodies[link.a].rotation * link.def.anchor_a, source.along[i] - 1},
               {bodies.index_of(state, link.b), state.bodies[link.b].rotation * link.def.anchor_b, -source.along[i]}}}};
+    if (source.other_link != kNone) {
+      const Link& other = state.links[source.other_link];
+      row.ends[0] = {row.ends[0].body, state.bodies[other.a].rotation * other.def.anchor_a, 1 - source.along_other[i]};
+      row.ends[3] = {bodies.index_of(state, other.b), state.bodies[other.b].rotation * other.def.anchor_b,
+                     source.along_other[i]};
+    }
     mat3 response(0);
     float yielding = 0;
     for (const End& end : row.ends) {

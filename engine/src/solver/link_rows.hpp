@@ -4,8 +4,8 @@
 
 namespace mulli {
 
-/// Contacts on links. Each pushes three bodies, the solid and the link's two ends by the lever rule, so they are
-/// solved one at a time, beside the coloured rows. They do not bounce.
+/// Contacts on links. Each pushes the link's two ends by the lever rule, and a solid or another link's ends, so they
+/// are solved one at a time, beside the coloured rows. They do not bounce.
 class LinkRows {
  public:
   void clear() { rows_.clear(); }
@@ -24,7 +24,7 @@ class LinkRows {
   struct Row {
     LinkContact* source = nullptr;
     int point = 0;
-    std::array<End, 3> ends;
+    std::array<End, 4> ends;
     float mass = 0;  ///< along the normal, kg
     float slide_mass = 0;
     float impulse = 0;  ///< N·s

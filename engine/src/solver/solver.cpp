@@ -39,6 +39,7 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   hand_.prepare(state, batch, bodies_, h);
   cloths_.prepare(state, batch, context.neighbours, context.cloth_kernels, bodies_, pool);
   hairs_.prepare(state, batch, context.hair_kernels, bodies_);
+  hair_on_cloth_.prepare(state, batch, bodies_, pool);
   bodies_.seal();
   rows_.pack(context.kernels);
   sweep_ = {bodies_.motions.data(),
@@ -97,6 +98,7 @@ void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPo
     kick(schedule.verlet && sub_step == 0 ? 0.5F : 1, pool);
     springs_.damp(bodies_);
     impacts_.resolve(bodies_, sweep_.h, slowest_bounce);
+    hair_on_cloth_.solve(bodies_, sweep_.h);
     cloths_.advance(bodies_, sweep_.time, pool);
     hairs_.advance(bodies_, pool);
     constrain(Pass::Solve, pool);

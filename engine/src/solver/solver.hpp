@@ -2,6 +2,7 @@
 
 #include "aggregate/cloth_solver.hpp"
 #include "aggregate/gas.hpp"
+#include "aggregate/hair_on_cloth.hpp"
 #include "aggregate/hair_solver.hpp"
 #include "solver/hand.hpp"
 #include "solver/impacts.hpp"
@@ -48,6 +49,7 @@ class BatchSolver {
   Hand hand_;
   ClothSolver cloths_;
   HairSolver hairs_;
+  HairOnCloth hair_on_cloth_;
 };
 
 /// Shares the batches of a step among the threads.

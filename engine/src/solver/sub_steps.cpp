@@ -55,8 +55,8 @@ std::uint32_t for_joints(const IslandProfile& island, float gravity, float dt, s
   // A light body between heavier ones is whipped about far faster than any of them swings, and a short pendulum
   // swings many times.
   const float whipped = 8 * std::max(need, std::sqrt(gravity / island.shortest) * dt / 0.05F);
-  return std::max({within(whipped, kTinyBudget, constraints), within(polish, kPolishBudget, constraints),
-                   within(need, kNeedBudget, constraints)});
+  return std::max({within(whipped, 4.2F * kTinyBudget, constraints * std::min(constraints, 100U)),
+                   within(polish, kPolishBudget, constraints), within(need, kNeedBudget, constraints)});
 }
 
 /// Verlet's frequency is off by (ωh)²/24, its energy swings by (ωh)²/4, and it is stable up to ωh = 2.

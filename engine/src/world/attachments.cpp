@@ -139,7 +139,8 @@ void remove_link(WorldState& state, std::uint32_t slot) {
   set_tied(state, ends_of(state.links[slot]), &BodyDetails::links, slot, false);
   if (state.links[slot].def.collide) {
     --state.colliding_links;
-    std::erase_if(state.link_contacts, [&](const LinkContact& contact) { return contact.link == slot; });
+    std::erase_if(state.link_contacts,
+                  [&](const LinkContact& contact) { return contact.link == slot || contact.other_link == slot; });
   }
   state.links.erase(slot);
 }

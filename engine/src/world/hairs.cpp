@@ -46,6 +46,14 @@ void find_hair_neighbours(WorldState& state, const BroadPhase& broad_phase, std:
   state.hairs.each([&](std::uint32_t slot) {
     Hair& hair = state.hairs[slot];
     const bool asleep = hair.sleeping_island != kNone;
+    hair.cloths.clear();
+    state.cloths.each([&](std::uint32_t index) {
+      const Cloth& cloth = state.cloths[index];
+      if (!overlaps(swept_bounds(hair, state), grown(cloth.world_bounds(), cloth.speed * state.dt()))) return;
+      hair.cloths.push_back(index);
+      if (asleep && cloth.sleeping_island == kNone) wake_hair(state, slot);
+      if (!asleep && cloth.sleeping_island != kNone) wake_cloth(state, index);
+    });
     if (asleep && state.awake.empty()) return;
     list_neighbours(state, broad_phase, hair, found);
     hair.each_body([&](std::uint32_t body) {

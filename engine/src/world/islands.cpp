@@ -101,6 +101,7 @@ void Islands::connect(const WorldState& state, const ClothNeighbours& cloths) {
     if (state.hairs[hair].sleeping_island != kNone) return;
     parent_[first_hair_ + hair] = first_hair_ + hair;
     state.hairs[hair].each_body([&](std::uint32_t body) { unite(first_hair_ + hair, node_of(state, body)); });
+    for (const std::uint32_t cloth : state.hairs[hair].cloths) unite(first_hair_ + hair, first_cloth_ + cloth);
   });
 
   islands_.clear();

@@ -29,46 +29,86 @@ struct Bar {
         glm::cross(span, velocity(second) - velocity(first)) / std::max(length_squared(span), 1e-12F);
     body.reach = part.convex.outer_radius;
   }
+
+  [[nodiscard]] Solid solid() const { return {body, part, part.convex.half.y}; }
+
+  /// From 0 at the first end to 1 at the second, for a point given from the middle.
+  [[nodiscard]] float along(const vec3& arm) const {
+    return std::clamp(0.5F + glm::dot(arm, span) / std::max(length_squared(span), 1e-12F), 0.0F, 1.0F);
+  }
 };
 
 /// What shares an end with the link, or is tied to one and let through it, lies against it by design.
-bool may_hit(const WorldState& state, const Link& link, std::uint32_t other) {
-  const Body& body = state.bodies[other];
-  const bool moves = state.is_awake(other) || state.is_awake(link.a) || state.is_awake(link.b);
-  const bool yields = body.dynamic() || state.bodies[link.a].dynamic() || state.bodies[link.b].dynamic();
-  return moves && yields && body.collide && !body.sensor && may_collide(state, link.a, other) &&
-         may_collide(state, link.b, other);
+bool may_collide_with(const WorldState& state, const Link& link, std::uint32_t other) {
+  return may_collide(state, link.a, other) && may_collide(state, link.b, other);
 }
 
-auto key_of(const LinkContact& found) { return std::tie(found.link, found.contact.body_b, found.contact.collider_b); }
+bool may_push(const WorldState& state, const Link& link, std::uint32_t other) {
+  const bool moves = state.is_awake(other) || state.is_awake(link.a) || state.is_awake(link.b);
+  return moves && (state.bodies[other].dynamic() || state.bodies[link.a].dynamic() || state.bodies[link.b].dynamic());
+}
+
+bool may_hit(const WorldState& state, const Link& link, std::uint32_t other) {
+  const Body& body = state.bodies[other];
+  return body.collide && !body.sensor && may_push(state, link, other) && may_collide_with(state, link, other);
+}
+
+auto key_of(const LinkContact& found) {
+  return std::tie(found.link, found.contact.body_b, found.contact.collider_b, found.other_link);
+}
 bool in_order(const LinkContact& a, const LinkContact& b) { return key_of(a) < key_of(b); }
+
+void wake_sleepers(WorldState& state, std::initializer_list<std::uint32_t> bodies) {
+  for (const std::uint32_t body : bodies) {
+    if (state.bodies[body].sleeping_island != kNone) wake(state, body);
+  }
+}
+
+/// Measures the contact that `found` names, from what the last step left of it. Returns whether it has a point.
+bool touch(WorldState& state, const Bar& bar, const Solid& solid, LinkContact& found) {
+  const auto earlier = std::lower_bound(state.link_contacts.begin(), state.link_contacts.end(), found, in_order);
+  if (earlier != state.link_contacts.end() && key_of(*earlier) == key_of(found)) found = *earlier;
+  const Link& link = state.links[found.link];
+  Contact& contact = found.contact;
+  const int points_before = contact.count;
+  contact.body_a = link.a;
+  measure(contact, bar.solid(), solid, state.contact_settings());
+  if (contact.count == 0) return false;
+  if (contact.count != points_before) found.friction = {};
+  for (int i = 0; i < contact.count; ++i) found.along[i] = bar.along(contact.arm_a + contact.offset(i));
+  wake_sleepers(state, {contact.body_b, link.a, link.b});
+  return true;
+}
 
 void meet(WorldState& state, std::uint32_t link, const Bar& bar, std::uint32_t body, std::uint32_t collider,
           std::vector<LinkContact>& all) {
   LinkContact found{.link = link};
-  found.contact.body_a = state.links[link].a;
   found.contact.body_b = body;
   found.contact.collider_b = collider;
-  const auto earlier = std::lower_bound(state.link_contacts.begin(), state.link_contacts.end(), found, in_order);
-  if (earlier != state.link_contacts.end() && key_of(*earlier) == key_of(found)) found = *earlier;
-  const int points_before = found.contact.count;
   const Body& other = state.bodies[body];
   const Part ball{make_sphere(other.size)};
   const Solid solid = collider == kNone ? Solid{other, ball}
                                         : Solid{other, state.colliders[collider].part, state.colliders[collider].lever};
-  Contact& contact = found.contact;
-  measure(contact, {bar.body, bar.part, bar.part.convex.half.y}, solid, state.contact_settings());
-  if (contact.count == 0) return;
-  if (contact.count != points_before) found.friction = {};
-  for (int i = 0; i < contact.count; ++i) {
-    const float along =
-        glm::dot(contact.arm_a + contact.offset(i), bar.span) / std::max(length_squared(bar.span), 1e-12F);
-    found.along[i] = std::clamp(0.5F + along, 0.0F, 1.0F);
-  }
+  if (touch(state, bar, solid, found)) all.push_back(found);
+}
+
+void cross(WorldState& state, std::uint32_t first, std::uint32_t second, std::vector<LinkContact>& all) {
+  const Link& link = state.links[first];
+  const Link& other = state.links[second];
+  if (!may_collide_with(state, link, other.a) || !may_collide_with(state, link, other.b)) return;
+  if (!may_push(state, link, other.a) && !may_push(state, link, other.b)) return;
+  LinkContact found{.link = first, .other_link = second};
+  found.contact.body_b = other.a;
+  const Bar bar(state, other);
+  if (!touch(state, Bar(state, link), bar.solid(), found)) return;
+  for (int i = 0; i < found.contact.count; ++i)
+    found.along_other[i] = bar.along(found.contact.arm_b + found.contact.offset(i));
+  wake_sleepers(state, {other.b});
   all.push_back(found);
-  for (const std::uint32_t slot : {body, state.links[link].a, state.links[link].b}) {
-    if (state.bodies[slot].sleeping_island != kNone) wake(state, slot);
-  }
+}
+
+std::uint32_t dynamic_end(const WorldState& state, const Link& link) {
+  return state.bodies[link.a].dynamic() ? link.a : link.b;
 }
 
 }  // namespace
@@ -82,6 +122,7 @@ void LinkPairs::find_for(WorldState& state, const BroadPhase& broad_phase, std::
   const Aabb box =
       placed(swept(grown(bounds(bar.part.convex, {vec3(0), bar.body.rotation}), room), bar.body.velocity * dt),
              bar.body.position);
+  boxes_.emplace_back(box, slot);
   colliders_.clear();
   broad_phase.query(box, colliders_);
   std::sort(colliders_.begin(), colliders_.end());
@@ -98,9 +139,23 @@ void LinkPairs::find_for(WorldState& state, const BroadPhase& broad_phase, std::
   }
 }
 
+// Sweep and prune along x.
+void LinkPairs::find_crossings(WorldState& state) {
+  std::sort(boxes_.begin(), boxes_.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.first.lower.x, a.second) < std::pair(b.first.lower.x, b.second);
+  });
+  for (auto one = boxes_.begin(); one != boxes_.end(); ++one) {
+    for (auto two = one + 1; two != boxes_.end() && two->first.lower.x <= one->first.upper.x; ++two) {
+      if (overlaps(one->first, two->first))
+        cross(state, std::min(one->second, two->second), std::max(one->second, two->second), found_);
+    }
+  }
+}
+
 void LinkPairs::find(WorldState& state, const BroadPhase& broad_phase) {
   found_.clear();
   if (state.colliding_links == 0 || state.awake.empty()) return;
+  boxes_.clear();
   particles_.clear();
   widest_particle_ = 0;
   state.bodies.each([&](std::uint32_t slot) {
@@ -113,6 +168,7 @@ void LinkPairs::find(WorldState& state, const BroadPhase& broad_phase) {
   state.links.each([&](std::uint32_t slot) {
     if (state.links[slot].def.collide) find_for(state, broad_phase, slot);
   });
+  find_crossings(state);
 }
 
 void LinkPairs::commit(WorldState& state) {
@@ -120,9 +176,10 @@ void LinkPairs::commit(WorldState& state) {
   state.link_contacts.swap(found_);
   edges_.clear();
   for (LinkContact& found : state.link_contacts) {
-    const Link& link = state.links[found.link];
-    const std::uint32_t end = state.bodies[link.a].dynamic() ? link.a : link.b;
-    edges_.push_back({&found, end, found.contact.body_b, RowKind::LinkContact, true, found.contact.load() > 0});
+    const std::uint32_t other =
+        found.other_link == kNone ? found.contact.body_b : dynamic_end(state, state.links[found.other_link]);
+    edges_.push_back({&found, dynamic_end(state, state.links[found.link]), other, RowKind::LinkContact, true,
+                      found.contact.load() > 0});
   }
 }
 

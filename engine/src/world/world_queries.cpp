@@ -151,7 +151,7 @@ std::vector<ContactPoint> World::contacts() const {
   list_all(state.contacts);
   list_all(state.particle_contacts.records);
   for (const LinkContact& found : state.link_contacts) {
-    if (state.bodies.used(found.contact.body_b)) list_points(state, found.contact, points);
+    if (found.other_link == kNone && state.bodies.used(found.contact.body_b)) list_points(state, found.contact, points);
   }
   state.sleeping.each([&](std::uint32_t island) { list_all(state.sleeping[island].contacts); });
   for (const GrainContact& contact : state.grain_contacts.records) {

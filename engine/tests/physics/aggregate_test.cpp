@@ -172,6 +172,66 @@ TEST(Links, ABoxRestsOnABridgeOfRods) {
   EXPECT_TRUE(world.asleep(box));
 }
 
+TEST(Links, ARodLandsAcrossTwoOthers) {
+  World world = sleepy_world();
+  const auto add_rod = [&](const dvec3& from, const dvec3& to, bool pinned) {
+    const ParticleId first = world.add(ParticleDef{.position = from, .pinned = pinned});
+    world.add(LinkDef{.type = LinkType::Rod,
+                      .a = first,
+                      .b = world.add(ParticleDef{.position = to, .pinned = pinned}),
+                      .collide = true});
+    return first;
+  };
+  for (const double x : {-0.5, 0.5}) add_rod({x, 0, -1}, {x, 0, 1}, true);
+  const ParticleId end = add_rod({-1, 2, 0}, {1, 2, 0}, false);
+  run(world, 3);
+  EXPECT_LT(glm::distance(world.position(end), dvec3(-1, 0.04, 0)), 0.01);
+  EXPECT_TRUE(world.asleep(end));
+}
+
+TEST(Links, CrossedRopesCatchEachOtherAndKeepMomentum) {
+  World world = make_world(vec3(0));
+  AggregateDef rope{.type = AggregateType::Rope, .position = {-1.1, 0, 0}, .size = 2, .count = 5, .pinned = false};
+  const AggregateId struck = world.add(rope);
+  rope.position = {0.1, 0.5, 1};
+  rope.rotation = rotation_by(kUp * (kPi / 2));
+  rope.velocity = {0, -3, 0};
+  world.add(rope);
+  run(world, 1);
+  EXPECT_LT(glm::distance(totals(world).momentum, dvec3(0, -15, 0)), 0.01);
+  EXPECT_LT(centre_of(world, struck).y, -0.5);
+}
+
+TEST(Hair, LiesOnClothAndIsPushedByIt) {
+  for (const bool pinned : {true, false}) {
+    World world = make_world(pinned ? -kG * kUp : vec3(0));
+    const BodyId head = world.add(BodyDef{.type = pinned ? BodyType::Static : BodyType::Dynamic,
+                                          .shape = Sphere{0.1F},
+                                          .position = {0, 0.25, 0},
+                                          .mass = 0.2F});
+    HairDef def{.body = head, .strands = 60, .length = 0.6F};
+    def.air_drag = pinned ? def.air_drag : 0;
+    const HairId hair = world.add(def);
+    ClothDef sheet{.origin = {-1, pinned ? -0.1 : 1.1, -1}, .u = {2, 0, 0}, .v = {0, 0, 2}, .air_drag = 0};
+    if (pinned) {
+      sheet.pins = {{0, 0}, {15, 0}, {0, 15}, {15, 15}};
+    } else {
+      sheet.velocities.assign(256, vec3(0, -1, 0));
+    }
+    const ClothId cloth = world.add(sheet);
+    run(world, pinned ? 3 : 0.6F);
+    if (!pinned) {
+      EXPECT_LT(world.velocity(head).y, -1e-3);  // through its hair, as the cloth is still above it
+      EXPECT_GT(world.position(ClothPoint{cloth, 119}).y, 0.45);
+      continue;
+    }
+    for (const dvec3& point : world.points(hair)) {
+      const std::optional<CastHit> above = world.cast_ray({.origin = point, .direction = kUp});
+      EXPECT_FALSE(above && std::holds_alternative<ClothPoint>(above->target));
+    }
+  }
+}
+
 TEST(Particles, PushABodyAndKeepMomentum) {
   for_seeds(6, [](Dice& dice) {
     World world = make_world(vec3(0));
