@@ -8,7 +8,7 @@ namespace {
 
 /// The skin is stretched by the gas from this share of its size, and so is soft enough to flow through a gap.
 constexpr float kSlackShare = 0.5F;
-constexpr float kDampingRatio = 0.25F;
+constexpr float kDampingRatio = 0.6F;
 
 /// An icosahedron has an edge between every two corners that are near enough, and a face between every three.
 Mesh icosahedron() {

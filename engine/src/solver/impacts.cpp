@@ -67,13 +67,18 @@ vec3 friction_impulse(const mat3& response, const vec3& velocity, const Patch& p
 
 }  // namespace
 
-void Impacts::add(const WorldState& state, const RowRef& ref) {
+// Slower than 2gh, a bounce would be over within a sub-step. Among resting bodies it has to outlast a whole step, or
+// the give of their contacts would keep a stack rattling for ever.
+void Impacts::add(const WorldState& state, const Schedule& schedule, const RowRef& ref) {
   auto* contact = static_cast<Contact*>(static_cast<Patch*>(ref.record));
-  pairs_.push_back(
-      {contact, ref.a, ref.b, state.bodies[contact->body_b].position - state.bodies[contact->body_a].position});
+  const float in_sub_step = glm::length(state.gravity()) / static_cast<float>(schedule.sub_steps);
+  const float in_step = schedule.verlet ? 0 : std::abs(glm::dot(state.gravity(), contact->normal));
+  const float threshold = std::max(2 * std::max(in_sub_step, in_step) * state.dt(), 1e-4F);
+  pairs_.push_back({contact, ref.a, ref.b,
+                    state.bodies[contact->body_b].position - state.bodies[contact->body_a].position, threshold});
 }
 
-bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h, float threshold) {
+bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h) {
   Contact& contact = *pair.contact;
   Motion& a = bodies.motions[pair.a];
   Motion& b = bodies.motions[pair.b];
@@ -91,7 +96,7 @@ bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h, float threshold)
               glm::dot(lever_a, a.turn);
     speeds[i] = glm::dot(n, b.velocity - a.velocity) + glm::dot(lever_b, b.angular_velocity) -
                 glm::dot(lever_a, a.angular_velocity);
-    if (speeds[i] >= -threshold || gaps[i] + speeds[i] * h > 0 || (contact.force[i] > 0 && !disturbed)) continue;
+    if (speeds[i] >= -pair.threshold || gaps[i] + speeds[i] * h > 0 || (contact.force[i] > 0 && !disturbed)) continue;
     blow.time = std::min(blow.time, time_of_impact(gaps[i], speeds[i], acceleration, h));
   }
   if (blow.time > h) return false;
@@ -139,7 +144,7 @@ bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h, float threshold)
   return true;
 }
 
-void Impacts::resolve(BatchBodies& bodies, float h, float threshold) {
+void Impacts::resolve(BatchBodies& bodies, float h) {
   if (pairs_.empty()) return;
   struck_.assign(bodies.motions.size(), 0);
   bool any = true;
@@ -148,7 +153,7 @@ void Impacts::resolve(BatchBodies& bodies, float h, float threshold) {
     // Back and forth, so that a blow runs down a row in one or two sweeps whichever way the row is listed.
     for (std::size_t turn = 0; turn < pairs_.size(); ++turn) {
       Pair& pair = pairs_[sweep % 2 == 1 ? turn : pairs_.size() - 1 - turn];
-      if (std::max(struck_[pair.a], struck_[pair.b]) + 1 < sweep || !resolve(pair, bodies, h, threshold)) continue;
+      if (std::max(struck_[pair.a], struck_[pair.b]) + 1 < sweep || !resolve(pair, bodies, h)) continue;
       struck_[pair.a] = struck_[pair.b] = sweep;
       struck_[0] = 0;
       any = true;

@@ -10,10 +10,9 @@ namespace mulli {
 class Impacts {
  public:
   void clear() { pairs_.clear(); }
-  void add(const WorldState& state, const RowRef& ref);
+  void add(const WorldState& state, const Schedule& schedule, const RowRef& ref);
 
-  /// An approach slower than `threshold` (m/s) is left to the contact rows, so that bouncing ends.
-  void resolve(BatchBodies& bodies, float h, float threshold);
+  void resolve(BatchBodies& bodies, float h);
 
   /// Adds the impulses to the contacts' totals, after the contact rows have written theirs.
   void store() const;
@@ -23,11 +22,12 @@ class Impacts {
     Contact* contact = nullptr;
     std::uint32_t a = 0;
     std::uint32_t b = 0;
-    vec3 offset{0};     ///< from a to b at the start of the step, m
-    float impulse = 0;  ///< N·s
+    vec3 offset{0};       ///< from a to b at the start of the step, m
+    float threshold = 0;  ///< a slower approach is left to the contact rows, so that bouncing ends, m/s
+    float impulse = 0;    ///< N·s
   };
 
-  bool resolve(Pair& pair, BatchBodies& bodies, float h, float threshold);
+  bool resolve(Pair& pair, BatchBodies& bodies, float h);
 
   std::vector<Pair> pairs_;
   std::vector<std::uint32_t> struck_;  ///< by body: the last sweep that hit it, from 1

@@ -27,7 +27,7 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
       continue;
     }
     const RowRef ref{edge.record, bodies_.index_of(state, edge.a), bodies_.index_of(state, edge.b)};
-    if (edge.blow == Blow::Sharp) impacts_.add(state, ref);
+    if (edge.blow == Blow::Sharp) impacts_.add(state, batch.schedule, ref);
     if (edge.kind == RowKind::StiffSpring) {
       springs_.add(ref);
     } else {
@@ -91,13 +91,11 @@ void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool)
 
 void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPool& pool) {
   prepare(context, batch, pool);
-  // Slower than 2gh, a bounce would be over within a sub-step.
-  const float slowest_bounce = std::max(2 * glm::length(context.state.gravity()) * sweep_.h, 1e-4F);
   const Schedule& schedule = batch.schedule;
   for (std::uint32_t sub_step = 0; sub_step < schedule.sub_steps; ++sub_step) {
     kick(schedule.verlet && sub_step == 0 ? 0.5F : 1, pool);
     springs_.damp(bodies_);
-    impacts_.resolve(bodies_, sweep_.h, slowest_bounce);
+    impacts_.resolve(bodies_, sweep_.h);
     hair_on_cloth_.solve(bodies_, sweep_.h);
     cloths_.advance(bodies_, sweep_.time, pool);
     hairs_.advance(bodies_, pool);

@@ -5,8 +5,9 @@
 
 namespace mulli {
 
-/// Contacts and joints are springs of angular frequency ω = this / h. One iteration a sub-step bears no more.
-inline constexpr float kContactStiffness = 1.2F;
+/// Contacts and joints are springs of angular frequency ω = this / h. One iteration a sub-step bears no more:
+/// at 1.2 for contacts, a wall of boxes starts to sway by itself.
+inline constexpr float kContactStiffness = 0.8F;
 inline constexpr float kJointStiffness = 1.5F;
 
 /// What an island's choice of sub-steps rests on.

@@ -168,7 +168,10 @@ TEST(Links, ABoxRestsOnABridgeOfRods) {
   const BodyId box = world.add(BodyDef{.position = {0, 0.5, 0}, .mass = 40, .linear_damping = 2, .angular_damping = 2});
   run(world, 10);
   EXPECT_NEAR(world.position(box).y, -0.6 + 0.02 + 0.5, 0.01);
-  EXPECT_NEAR(world.tension(world.all<LinkId>()[0]), 11 * kG * std::hypot(2, 0.6) / 0.6, 8);
+  // The four sloping rods share the box and the four loose particles, wherever the box has come to lie.
+  float tension = 0;
+  for (const int rod : {0, 2, 3, 5}) tension += world.tension(world.all<LinkId>()[rod]);
+  EXPECT_NEAR(tension, 44 * kG * std::hypot(2, 0.6) / 0.6, 15);
   EXPECT_TRUE(world.asleep(box));
 }
 
@@ -349,7 +352,7 @@ TEST(Aggregate, AStickFigureIsUprightAndDancingAfterAMinute) {
   }
 }
 
-TEST(Aggregate, ABlobBouncesRollsAndSqueezesThroughAGap) {
+TEST(Aggregate, ABlobSqueezesThroughAGapAndBounces) {
   for (const bool planar : {false, true}) {
     World world = make_world(-kG * kUp, {.planar = planar});
     world.add(floor_def({0, -3, 0}));
@@ -368,6 +371,18 @@ TEST(Aggregate, ABlobBouncesRollsAndSqueezesThroughAGap) {
     EXPECT_NEAR(centre_of(world, blob).y, -2.55, 0.15);
     EXPECT_NEAR(glm::distance(world.position(skin), centre_of(world, blob)), 0.5, 0.2);
   }
+}
+
+TEST(Aggregate, ABlobRollsDownASlope) {
+  World world = make_world({2, -kG, 0});
+  world.add(floor_def());
+  const AggregateId blob = world.add(AggregateDef{.type = AggregateType::Blob, .position = {0, 0.56, 0}});
+  run(world, 3);
+  const Totals sum = totals(world);
+  const dvec3 spin = sum.angular_momentum - glm::cross(centre_of(world, blob), sum.momentum);
+  // A thin shell that rolls has I·ω = (2/3)·R·m·v.
+  EXPECT_GT(sum.momentum.x / sum.mass, 2);
+  EXPECT_NEAR(-spin.z / sum.momentum.x, 0.5 * 2 / 3, 0.06);
 }
 
 TEST(Aggregate, EachKindKeepsMomentumWhenItHitsABodyAndSleepsOnTheFloor) {

@@ -125,6 +125,25 @@ TEST(Stack, HeavyRestsOnLight) {
   });
 }
 
+TEST(Stack, AWallThatIsHitComesToRest) {
+  for (const float restitution : {0.0F, 0.5F, 0.9F}) {
+    World world = sleepy_world();
+    world.add(floor_def());
+    BodyDef box{.shape = Box{vec3(0.5F)}, .mass = 1, .restitution = restitution};
+    for (int row = 0; row < 6; ++row) {
+      for (int i = 0; i < 6 - row; ++i) {
+        box.position = {0.52 * (i + row / 2.0), 0.25 + 0.5 * row, 0};
+        world.add(box);
+      }
+    }
+    box.position = {1.2, 5, 0.1};
+    box.angular_velocity = {1, 2, 3};
+    world.add(box);
+    run(world, 30);
+    EXPECT_EQ(world.stats().awake, 0U) << restitution;
+  }
+}
+
 TEST(Stack, TheFloorBearsTheWeight) {
   World world = make_world();
   Dice dice(1);
