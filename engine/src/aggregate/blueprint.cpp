@@ -22,6 +22,7 @@ Blueprint draw_frame(const AggregateDef& def, const std::vector<vec3>& corners, 
 
 std::vector<vec3> box_corners(int dimensions) {
   std::vector<vec3> corners;
+  corners.reserve(8);
   for (int bits = 0; bits < 1 << dimensions; ++bits) {
     corners.push_back(vec3(bits & 1, bits >> 1 & 1, bits >> 2) - vec3(0.5F, 0.5F, dimensions == 3 ? 0.5F : 0));
   }
