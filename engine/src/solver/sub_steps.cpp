@@ -34,8 +34,11 @@ std::uint32_t for_contacts(const IslandProfile& island, float gravity, float dt,
       std::max(against_sinking(layers), kBucklingSafety * gravity * layers * layers * layers / thickness);
   const float ratio = island.lightest / island.heaviest;
   const auto sub_steps = [&](float omega_squared) { return std::sqrt(omega_squared) * dt / kContactStiffness; };
-  return std::max(within(sub_steps(column), kPolishBudget, constraints),
-                  within(sub_steps(against_sinking(ratio)), kNeedBudget, constraints));
+  // A body that travels passes from one contact to the next, and drops at g·h until the new one has taken its weight.
+  const bool travels = island.speed_squared * dt * dt > square(0.1F * island.thinnest);
+  return std::max({within(travels ? 2 * kFewest : 1, kTinyBudget, constraints),
+                   within(sub_steps(column), kPolishBudget, constraints),
+                   within(sub_steps(against_sinking(ratio)), kNeedBudget, constraints)});
 }
 
 /// A swinging chain pulls with about three times its weight. Under that tension T a joint opens by 2T/mω², and a body
