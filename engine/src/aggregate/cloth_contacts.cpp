@@ -134,8 +134,7 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
     solid.convex = collider.part.convex;
     solid.slot = obstacle.body;
     solid.index = bodies.index_of(state, obstacle.body);
-    solid.local =
-        Pose{vec3(0), solid.index == 0 ? body.rotation : glm::conjugate(body.principal_axes)} * collider.part.pose;
+    solid.local = Pose{vec3(0), frame_of(body, solid.index)} * collider.part.pose;
     solid.body_start = body.position - cloth.origin;
     solid.yields = body.dynamic();
     solid.friction = std::sqrt(body.friction * cloth.def.friction);

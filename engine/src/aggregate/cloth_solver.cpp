@@ -50,7 +50,7 @@ void ClothSolver::prepare_clips(const WorldState& state, const Cloth& cloth, Bat
   for (const ClothClip& clip : cloth.def.clips) {
     const Body& body = state.bodies[clip.body.index];
     const std::uint32_t index = bodies.index_of(state, clip.body.index);
-    const vec3 arm = (index == 0 ? body.rotation : glm::conjugate(body.principal_axes)) * clip.anchor.value_or(vec3(0));
+    const vec3 arm = frame_of(body, index) * clip.anchor.value_or(vec3(0));
     const float give = 1 / (1 + cloth.def.mass * point_response(body.inverse_mass, body.inverse_moments, arm));
     rig.clips.push_back({cloth.place_of(clip.point), index, body.position - cloth.origin, arm, give});
     rig.clips_yield = rig.clips_yield || body.dynamic();

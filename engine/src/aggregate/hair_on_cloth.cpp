@@ -82,8 +82,8 @@ void HairOnCloth::prepare(WorldState& state, const Batch& batch, BatchBodies& bo
     const Body& body = state.bodies[hair.def.body.index];
     for (const std::uint32_t cloth : hair.cloths) {
       const std::uint32_t index = bodies.index_of(state, hair.def.body.index);
-      meetings_.push_back({&hair, &state.cloths[cloth], index, body.position - state.cloths[cloth].origin,
-                           index == 0 ? body.rotation : glm::conjugate(body.principal_axes)});
+      meetings_.push_back(
+          {&hair, &state.cloths[cloth], index, body.position - state.cloths[cloth].origin, frame_of(body, index)});
       find_touches(count_of(meetings_) - 1, bodies, state.dt(), pool);
     }
   }

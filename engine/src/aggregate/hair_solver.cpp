@@ -18,11 +18,6 @@ void each_tuft(const Hair& hair, ThreadPool& pool, const Task& task) {
 /// The inertia about the origin of masses whose sum of m·x·xᵀ is `second`.
 mat3 inertia_of(const mat3& second) { return mat3(second[0][0] + second[1][1] + second[2][2]) - second; }
 
-/// The batch turns a body's principal axes, and leaves a fixed body's attitude at none.
-quat frame_of(const Body& body, std::uint32_t index) {
-  return index == 0 ? body.rotation : glm::conjugate(body.principal_axes);
-}
-
 }  // namespace
 
 void HairSolver::add_solid(const WorldState& state, const HairNeighbour& neighbour, BatchBodies& bodies, Rig& rig) {

@@ -5,6 +5,11 @@
 
 namespace mulli {
 
+/// The batch turns a body's principal axes, and leaves a fixed body's attitude at none.
+inline quat frame_of(const Body& body, std::uint32_t index) {
+  return index == 0 ? body.rotation : glm::conjugate(body.principal_axes);
+}
+
 /// The bodies of a batch during a step: in single precision, as offsets from where the step found them.
 ///
 /// Index 0 is everything fixed. The batch's own bodies follow, and then a copy of a kinematic body for each constraint
