@@ -53,6 +53,11 @@ struct ThingBounds {
   void operator()(AggregateId id) {
     for (const ParticleId particle : world.get(id).particles) (*this)(particle);
   }
+  void operator()(MatterId id) {
+    const MatterDef matter = world.get(id);
+    if (matter.points.empty()) bounds.add(matter.position, matter.radius);
+    for (const glm::vec3& point : matter.points) bounds.add(matter.position + glm::dvec3(point), matter.radius);
+  }
   void operator()(HairId id) {
     for (const glm::dvec3& point : world.points(id)) bounds.add(point);
   }

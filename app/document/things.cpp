@@ -114,6 +114,7 @@ std::size_t snapshot_bytes(const World& world) {
   constexpr std::size_t kForEffect = 48;
   std::size_t bytes = kForWorld + kForThing * all_things(world).size() + kForContact * world.stats().contacts;
   for (const ClothId id : world.all<ClothId>()) bytes += kForClothPoint * world.points(id).size();
+  for (const MatterId id : world.all<MatterId>()) bytes += kForThing * world.points(id).size();
   for (const HairId id : world.all<HairId>()) bytes += kForHairPoint * world.points(id).size();
   for (const EmitterId id : world.all<EmitterId>()) bytes += kForEffect * world.effects(id).x.size();
   return bytes;

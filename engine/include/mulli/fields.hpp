@@ -36,6 +36,7 @@ void for_each_list(const Visitor& visit) {
   visit(SceneList<JointId, JointDef>{"joints", "joint"});
   visit(SceneList<LinkId, LinkDef>{"links", "link"});
   visit(SceneList<EmitterId, EmitterDef>{"emitters", "emitter"});
+  visit(SceneList<MatterId, MatterDef>{"matter", "matter"});
 }
 
 /// The word for each alternative of Shape, and so of ConvexShape.
@@ -85,6 +86,7 @@ std::vector<Field> fields(ParticleDef& def);
 std::vector<Field> fields(AggregateDef& def);
 std::vector<Field> fields(ClothDef& def);
 std::vector<Field> fields(ClothClip& clip);
+std::vector<Field> fields(MatterDef& def);
 std::vector<Field> fields(HairDef& def);
 std::vector<Field> fields(JointDef& def);
 std::vector<Field> fields(JointFrames& frames);

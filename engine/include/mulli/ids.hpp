@@ -24,6 +24,7 @@ using AggregateId = Id<struct AggregateTag>;
 using ClothId = Id<struct ClothTag>;
 using HairId = Id<struct HairTag>;
 using EmitterId = Id<struct EmitterTag>;
+using MatterId = Id<struct MatterTag>;
 
 /// Point (i, j) of a cloth has the index j * resolution.x + i.
 struct ClothPoint {

@@ -13,7 +13,7 @@
 namespace mulli {
 
 /// A handle of any kind.
-using Thing = std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, JointId, LinkId, EmitterId>;
+using Thing = std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, JointId, LinkId, EmitterId, MatterId>;
 
 struct CameraDef {
   glm::dvec3 eye{0, 3, 8};  ///< m

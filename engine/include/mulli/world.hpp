@@ -10,6 +10,7 @@
 #include <mulli/ids.hpp>
 #include <mulli/joint.hpp>
 #include <mulli/link.hpp>
+#include <mulli/matter.hpp>
 #include <mulli/particle.hpp>
 #include <mulli/query.hpp>
 
@@ -89,6 +90,7 @@ class World {
   LinkId add(const LinkDef& def);
   AggregateId add(const AggregateDef& def);
   ClothId add(const ClothDef& def);
+  MatterId add(const MatterDef& def);
   HairId add(const HairDef& def);
   EmitterId add(const EmitterDef& def);
 
@@ -99,6 +101,7 @@ class World {
   [[nodiscard]] LinkDef get(LinkId id) const;
   [[nodiscard]] AggregateDef get(AggregateId id) const;
   [[nodiscard]] ClothDef get(ClothId id) const;
+  [[nodiscard]] MatterDef get(MatterId id) const;
   [[nodiscard]] HairDef get(HairId id) const;
   [[nodiscard]] EmitterDef get(EmitterId id) const;
 
@@ -109,6 +112,7 @@ class World {
   void set(LinkId id, const LinkDef& def);
   void set(AggregateId id, const AggregateDef& def);
   void set(ClothId id, const ClothDef& def);
+  void set(MatterId id, const MatterDef& def);
   void set(HairId id, const HairDef& def);
   void set(EmitterId id, const EmitterDef& def);
 
@@ -119,6 +123,7 @@ class World {
   void remove(LinkId id);
   void remove(AggregateId id);
   void remove(ClothId id);
+  void remove(MatterId id);
   void remove(HairId id);
   void remove(EmitterId id);
 
@@ -142,6 +147,7 @@ class World {
   [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const;  ///< by ClothPoint index, m
   [[nodiscard]] std::vector<glm::uvec3> triangles(ClothId id) const;  ///< of the points
   [[nodiscard]] std::vector<glm::dvec3> points(HairId id) const;      ///< strand after strand, roots first, m
+  [[nodiscard]] std::vector<glm::dvec3> points(MatterId id) const;    ///< grains or drops, oldest first, m
   [[nodiscard]] bool asleep(HairId id) const;
   [[nodiscard]] std::vector<glm::uvec3> triangles(AggregateId id) const;  ///< of the particles of a blob or jelly
   [[nodiscard]] EffectView effects(EmitterId id) const;

@@ -43,6 +43,8 @@ struct Body {
   vec3 torque{0};  ///< N·m
   vec3 travel{0};  ///< in the last step, m
   std::uint32_t sleeping_island = kNone;
+  std::uint32_t matter = kNone;  ///< that it is a grain or drop of
+  bool drop = false;
   bool moved = false;  ///< since it was defined
 
   [[nodiscard]] bool dynamic() const { return type == BodyType::Dynamic; }

@@ -12,6 +12,7 @@ constexpr Words<3> kBodyTypes{"dynamic", "static", "kinematic"};
 constexpr Words<4> kJointTypes{"ball", "hinge", "slider", "weld"};
 constexpr Words<3> kLinkTypes{"spring", "rod", "cable"};
 constexpr Words<8> kAggregateTypes{"triangle", "square", "cube", "web", "stick_figure", "rope", "blob", "jelly"};
+constexpr Words<2> kMatterTypes{"grains", "liquid"};
 constexpr Words<3> kBroadPhases{"bvh", "octree", "grid"};
 constexpr Words<2> kContactModes{"clipped", "coherent"};
 constexpr Words<4> kControlKeys{"up", "down", "left", "right"};
@@ -196,6 +197,29 @@ std::vector<Field> fields(ClothClip& clip) {
       {"point", &clip.point, "", {}, "[i, j] of the cloth", Field::kRequired},
       {"body", &clip.body, "", {}, "What it is held to", Field::kRequired},
       {"anchor", &clip.anchor, "m", {}, "From the body's centre of mass, in its axes. Left out, where the point is"},
+  };
+}
+
+std::vector<Field> fields(MatterDef& def) {
+  const bool liquid = def.type == MatterType::Liquid;
+  return {
+      name(def.name),
+      {"type", choice(def.type, kMatterTypes), "", {}, "Grains heap up; a liquid finds its level", Field::kWritten},
+      {"position", &def.position, "m", {}, "Of the middle of the block"},
+      {"size",
+       &def.size,
+       "m",
+       {0, 3},
+       "Of the block that it starts as; 0 if it is only poured. A change fills it again"},
+      {"velocity", &def.velocity, "m/s", {}, "Of the block as it is filled"},
+      {"radius", &def.radius, "m", {0.005F, 0.2F}, "Of a grain or drop. A change fills the block again"},
+      {"density", &def.density, "kg/m³", {100, 14000}, "Of the liquid, or of the stuff of a grain"},
+      {"friction", &def.friction, "", {0, 2}, "More makes a steeper heap", only_if(!liquid)},
+      {"viscosity", &def.viscosity, "Pa·s", {0.001F, 200}, "Water has 0.001, honey 10", only_if(liquid)},
+      {"cap", &def.cap, "", {100, 100000}, "Pouring stops at this many"},
+      color(def.color),
+      {"points", &def.points, "m", {}, "Each grain or drop, from the position", Field::kState},
+      {"velocities", &def.velocities, "m/s", {}, "Of each", Field::kState},
   };
 }
 

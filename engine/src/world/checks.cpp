@@ -36,7 +36,7 @@ void check_color(const std::optional<Color>& color) {
 }
 
 template <class Def>
-void check_matter(const Def& def) {
+void check_common(const Def& def) {
   check_position("position", def.position);
   check_vector("velocity", def.velocity, kFastest);
   check_between("friction", def.friction, 0, 1000);
@@ -78,7 +78,7 @@ void check(const WorldDef& def) {
 }
 
 void check(const BodyDef& def) {
-  check_matter(def);
+  check_common(def);
   check_vector("angular_velocity", def.angular_velocity, kFastest);
   if (def.mass) check_between("mass", *def.mass, kSmallestMass, kLargest);
   check_between("density", def.density, 1e-6, 1e9);
@@ -112,7 +112,7 @@ void check(const JointDef& def) {
 }
 
 void check(const ParticleDef& def) {
-  check_matter(def);
+  check_common(def);
   check_between("mass", def.mass, kSmallestMass, kLargest);
   check_between("radius", def.radius, kSmallestSize, kLargestSize);
   check_amount("drag", def.drag);
@@ -134,7 +134,7 @@ void check(const LinkDef& def) {
 }
 
 void check(const AggregateDef& def) {
-  check_matter(def);
+  check_common(def);
   check_vector("angular_velocity", def.angular_velocity, 1000);
   check_between("size", def.size, 0.01, 1000);
   check_between("mass", def.mass, 1e-4, 1e9);
@@ -185,6 +185,25 @@ void check(const ClothDef& def) {
     }
     for (const vec3& value : *values) check_position(field, value);
   }
+}
+
+void check(const MatterDef& def) {
+  constexpr double kMostGrains = 1e6;
+  check_position("position", def.position);
+  for (int axis = 0; axis < 3; ++axis) check_between("size", def.size[axis], 0, kLargestSize);
+  check_vector("velocity", def.velocity, kFastest);
+  check_between("radius", def.radius, 1e-3, 100);
+  check_between("density", def.density, 1, 1e6);
+  check_between("friction", def.friction, 0, 1000);
+  check_between("viscosity", def.viscosity, 0, 1e6);
+  check_between("cap", def.cap, 1, kMostGrains);
+  check_color(def.color);
+  if (def.points.size() > def.cap)
+    throw Error("cap", fmt::format("is {}, but there are already {} points", def.cap, def.points.size()));
+  if (!def.velocities.empty() && def.velocities.size() != def.points.size())
+    throw Error("velocities", fmt::format("there are {}, for {} points", def.velocities.size(), def.points.size()));
+  for (const vec3& point : def.points) check_position("points", point);
+  for (const vec3& velocity : def.velocities) check_vector("velocities", velocity, kFastest);
 }
 
 void check(const HairDef& def) {
@@ -239,6 +258,9 @@ std::uint32_t slot_of(const WorldState& state, JointId id) { return slot_in(stat
 std::uint32_t slot_of(const WorldState& state, LinkId id) { return slot_in(state.links, id, "link"); }
 std::uint32_t slot_of(const WorldState& state, AggregateId id) { return slot_in(state.aggregates, id, "aggregate"); }
 std::uint32_t slot_of(const WorldState& state, ClothId id) { return slot_in(state.cloths, id, "cloth"); }
+std::uint32_t slot_of(const WorldState& state, MatterId id, const char* field) {
+  return slot_in(state.matter, id, field);
+}
 std::uint32_t slot_of(const WorldState& state, HairId id) { return slot_in(state.hairs, id, "hair"); }
 std::uint32_t slot_of(const WorldState& state, EmitterId id) { return slot_in(state.emitters, id, "emitter"); }
 

@@ -14,6 +14,7 @@ void check(const ParticleDef& def);
 void check(const LinkDef& def);
 void check(const AggregateDef& def);
 void check(const ClothDef& def);
+void check(const MatterDef& def);
 void check(const HairDef& def);
 void check(const EmitterDef& def);
 
@@ -31,6 +32,7 @@ std::uint32_t slot_of(const WorldState& state, JointId id);
 std::uint32_t slot_of(const WorldState& state, LinkId id);
 std::uint32_t slot_of(const WorldState& state, AggregateId id);
 std::uint32_t slot_of(const WorldState& state, ClothId id);
+std::uint32_t slot_of(const WorldState& state, MatterId id, const char* field = "matter");
 std::uint32_t slot_of(const WorldState& state, HairId id);
 std::uint32_t slot_of(const WorldState& state, EmitterId id);
 

@@ -3,6 +3,7 @@
 #include "core/float_mode.hpp"
 #include "world/attachments.hpp"
 #include "world/hairs.hpp"
+#include "world/pouring.hpp"
 #include "world/sleep.hpp"
 
 #include <chrono>
@@ -45,6 +46,7 @@ void Simulation::step() {
   pairs_.report(state, *pool_);
   if (state.settings.sleep) put_to_sleep(state, islands_);
   strain_attachments(state, islands_.joints(), islands_.links());
+  drain_spills(state);
   step_effects();
   ++state.step_count;
 }

@@ -9,6 +9,7 @@
 #include "aggregate/link_contact.hpp"
 #include "core/pair_counts.hpp"
 #include "particles/effects.hpp"
+#include "particles/matter.hpp"
 #include "rigid/contact.hpp"
 #include "rigid/joint.hpp"
 
@@ -61,6 +62,7 @@ struct WorldState {
   Pool<Link> links;
   Pool<Aggregate> aggregates;
   Pool<Cloth> cloths;
+  Pool<Matter> matter;
   Pool<Hair> hairs;
   Pool<Emitter> emitters;
   std::optional<Grab> grab;
@@ -98,6 +100,19 @@ struct WorldState {
   [[nodiscard]] ContactSettings contact_settings() const {
     return {dt(), glm::length(gravity()) * dt() * dt(), static_cast<std::uint32_t>(step_count), settings.contacts,
             settings.planar};
+  }
+
+  std::uint32_t insert_body(const Body& body, BodyDetails more) {
+    const std::uint32_t slot = bodies.insert(body);
+    details.resize(bodies.slots());
+    awake_index.resize(bodies.slots(), kNone);
+    details[slot] = std::move(more);
+    return slot;
+  }
+
+  void erase_body(std::uint32_t slot) {
+    details[slot] = {};
+    bodies.erase(slot);
   }
 
   [[nodiscard]] Target target(std::uint32_t body) const {

@@ -18,6 +18,8 @@ const auto& pool_of(const WorldState& state) {
     return state.aggregates;
   } else if constexpr (std::is_same_v<IdType, ClothId>) {
     return state.cloths;
+  } else if constexpr (std::is_same_v<IdType, MatterId>) {
+    return state.matter;
   } else if constexpr (std::is_same_v<IdType, HairId>) {
     return state.hairs;
   } else if constexpr (std::is_same_v<IdType, EmitterId>) {
@@ -27,11 +29,12 @@ const auto& pool_of(const WorldState& state) {
   }
 }
 
-/// Bodies and particles share a pool.
+/// Bodies, particles and the grains of matter share a pool.
 template <class IdType>
 bool is_kind(const WorldState& state, std::uint32_t slot) {
   if constexpr (std::is_same_v<IdType, BodyId>) return !state.bodies[slot].particle;
-  if constexpr (std::is_same_v<IdType, ParticleId>) return state.bodies[slot].particle;
+  if constexpr (std::is_same_v<IdType, ParticleId>)
+    return state.bodies[slot].particle && state.bodies[slot].matter == kNone;
   return true;
 }
 
@@ -131,6 +134,7 @@ template bool World::contains(ParticleId) const;
 template bool World::contains(LinkId) const;
 template bool World::contains(AggregateId) const;
 template bool World::contains(ClothId) const;
+template bool World::contains(MatterId) const;
 template bool World::contains(HairId) const;
 template bool World::contains(EmitterId) const;
 template std::vector<BodyId> World::all() const;
@@ -139,6 +143,7 @@ template std::vector<ParticleId> World::all() const;
 template std::vector<LinkId> World::all() const;
 template std::vector<AggregateId> World::all() const;
 template std::vector<ClothId> World::all() const;
+template std::vector<MatterId> World::all() const;
 template std::vector<HairId> World::all() const;
 template std::vector<EmitterId> World::all() const;
 

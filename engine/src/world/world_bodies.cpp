@@ -16,7 +16,7 @@ struct Made {
 };
 
 template <class Def>
-Made make_matter(const Def& def) {
+Made make_common(const Def& def) {
   Made made;
   made.body.position = def.position;
   made.body.velocity = def.velocity;
@@ -32,7 +32,7 @@ Made make_matter(const Def& def) {
 }
 
 template <class Def>
-Def describe_matter(const Body& body, const BodyDetails& details) {
+Def describe_common(const Body& body, const BodyDetails& details) {
   Def def;
   def.name = details.name;
   def.position = body.position;
@@ -49,7 +49,7 @@ Def describe_matter(const Body& body, const BodyDetails& details) {
 /// `known` is used again when it has the same shape.
 Made make(const BodyDef& def, const std::shared_ptr<const Geometry>& known) {
   check(def);
-  Made made = make_matter(def);
+  Made made = make_common(def);
   made.details.geometry = known && known->shape == def.shape ? known : build_geometry(def.shape);
   const Geometry& geometry = *made.details.geometry;
   made.details.given_mass = def.mass;
@@ -77,7 +77,7 @@ Made make(const BodyDef& def, const std::shared_ptr<const Geometry>& known) {
 
 Made make(const ParticleDef& def) {
   check(def);
-  Made made = make_matter(def);
+  Made made = make_common(def);
   made.details.mass = def.mass;
   made.details.drag = def.drag;
   Body& body = made.body;
@@ -156,10 +156,7 @@ void leave(WorldState& state, std::uint32_t slot) {
 
 std::uint32_t insert(Simulation& simulation, Made made) {
   WorldState& state = simulation.state;
-  const std::uint32_t slot = state.bodies.insert(made.body);
-  state.details.resize(state.bodies.slots());
-  state.awake_index.resize(state.bodies.slots(), kNone);
-  state.details[slot] = std::move(made.details);
+  const std::uint32_t slot = state.insert_body(made.body, std::move(made.details));
   if (!made.body.particle) add_colliders(simulation, slot);
   enter(state, slot);
   return slot;
@@ -208,8 +205,7 @@ void erase(Simulation& simulation, std::uint32_t slot) {
   release_if_held(state, slot);
   remove_colliders(simulation, slot);
   set_awake(state, slot, false);
-  state.details[slot] = {};
-  state.bodies.erase(slot);
+  state.erase_body(slot);
 }
 
 }  // namespace
@@ -226,7 +222,7 @@ ParticleId World::add(const ParticleDef& def) { return impl_->state.bodies.id<Pa
 BodyDef World::get(BodyId id) const {
   const Body& body = impl_->state.bodies[slot_of(impl_->state, id)];
   const BodyDetails& details = impl_->state.details[id.index];
-  auto def = describe_matter<BodyDef>(body, details);
+  auto def = describe_common<BodyDef>(body, details);
   def.type = body.type;
   def.shape = details.geometry->shape;
   def.position = origin_of(body, details);
@@ -245,7 +241,7 @@ BodyDef World::get(BodyId id) const {
 ParticleDef World::get(ParticleId id) const {
   const Body& body = impl_->state.bodies[slot_of(impl_->state, id)];
   const BodyDetails& details = impl_->state.details[id.index];
-  auto def = describe_matter<ParticleDef>(body, details);
+  auto def = describe_common<ParticleDef>(body, details);
   def.mass = details.mass;
   def.radius = body.size;
   def.pinned = !body.dynamic();

@@ -55,7 +55,8 @@ void each_solid(const Simulation& simulation, const Aabb& box, const dvec3& orig
   if (state.particles == 0) return;
   state.bodies.each([&](std::uint32_t slot) {
     const Body& body = state.bodies[slot];
-    if (body.particle && near_path(body)) visit(slot, make_sphere(body.size), Pose{body.position - origin});
+    if (body.particle && body.matter == kNone && near_path(body))
+      visit(slot, make_sphere(body.size), Pose{body.position - origin});
   });
 }
 
@@ -139,10 +140,11 @@ std::vector<Target> World::overlap(const ConvexShape& shape, const glm::dvec3& p
 std::vector<ContactPoint> World::contacts() const {
   const WorldState& state = impl_->state;
   std::vector<ContactPoint> points;
+  const auto listed = [&](std::uint32_t body) { return state.bodies.used(body) && state.bodies[body].matter == kNone; };
   const auto list_all = [&](const std::vector<Contact>& contacts) {
     for (const Contact& contact : contacts) {
       const auto gone = [&](std::uint32_t body, std::uint32_t collider) {
-        return !state.bodies.used(body) || (collider != kNone && state.colliders[collider].removed);
+        return !listed(body) || (collider != kNone && state.colliders[collider].removed);
       };
       if (!gone(contact.body_a, contact.collider_a) && !gone(contact.body_b, contact.collider_b))
         list_points(state, contact, points);
@@ -151,11 +153,11 @@ std::vector<ContactPoint> World::contacts() const {
   list_all(state.contacts);
   list_all(state.particle_contacts.records);
   for (const LinkContact& found : state.link_contacts) {
-    if (found.other_link == kNone && state.bodies.used(found.contact.body_b)) list_points(state, found.contact, points);
+    if (found.other_link == kNone && listed(found.contact.body_b)) list_points(state, found.contact, points);
   }
   state.sleeping.each([&](std::uint32_t island) { list_all(state.sleeping[island].contacts); });
   for (const GrainContact& contact : state.grain_contacts.records) {
-    if (contact.force == 0 || !state.bodies.used(contact.a) || !state.bodies.used(contact.b)) continue;
+    if (contact.force == 0 || !listed(contact.a) || !listed(contact.b)) continue;
     const Body& a = state.bodies[contact.a];
     const Body& b = state.bodies[contact.b];
     const float depth = a.size + b.size - static_cast<float>(glm::distance(a.position, b.position));
@@ -165,7 +167,7 @@ std::vector<ContactPoint> World::contacts() const {
   state.cloths.each([&](std::uint32_t slot) {
     const Cloth& cloth = state.cloths[slot];
     for (const ClothTouch& touch : cloth.touches) {
-      if (!state.bodies.used(touch.body)) continue;
+      if (!listed(touch.body)) continue;
       const ClothPoint point{state.cloths.id<ClothId>(slot), touch.point};
       points.push_back({state.target(touch.body), point, position(point), touch.normal, 0, touch.force});
     }

@@ -47,7 +47,10 @@ constexpr const char* kEverything =
     {"type": "cube", "braced": false, "position": [12, 3, 3]},
     {"type": "stick_figure", "dance": 0.5, "seed": 2, "position": [15, 3, 3]},
     {"type": "blob", "pressure": 100, "position": [18, 3, 3]}],
-  "hair": [{"name": "h", "body": {"body": 2}, "strands": 9, "resolution": 4, "length": 0.2, "crown": [1, 1, 0], "spread": 1,
+  "matter": [{"name": "sand", "position": [30, 1, 0], "size": [0.3, 0.3, 0.2], "velocity": [0, 1, 0], "radius": 0.04,
+              "density": 2000, "friction": 0.7, "cap": 500, "color": "#ddbb88"},
+             {"type": "liquid", "position": [33, 1, 0], "size": [0.2, 0.2, 0.2], "viscosity": 2}],
+"hair": [{"name": "h", "body": {"body": 2}, "strands": 9, "resolution": 4, "length": 0.2, "crown": [1, 1, 0], "spread": 1,
             "comb": [0, 0, 1], "curls": 1, "stiffness": 1, "mass": 0.2, "friction": 0.1, "air_drag": 0.5, "color": "#778899"}],
   "joints": [
     {"name": "j", "type": "hinge", "a": "box", "b": {"body": 2}, "anchor": [1, 2, 0], "axis": [1, 1, 0], "limits": [-1, 1],

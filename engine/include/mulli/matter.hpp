@@ -1,0 +1,33 @@
+#pragma once
+
+#include <mulli/math.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mulli {
+
+enum class MatterType : std::uint8_t { Grains, Liquid };
+
+/// Grains that heap up, or the drops of a liquid. They have no handles of their own, and queries pass through them.
+struct MatterDef {
+  std::string name;
+  MatterType type = MatterType::Grains;
+  glm::dvec3 position{0};     ///< of the middle of the block, m
+  glm::vec3 size{0.5F};       ///< of the block that it fills, around any bodies; 0 for matter that is only poured, m
+  glm::vec3 velocity{0};      ///< of the block, m/s
+  float radius = 0.025F;      ///< of a grain or drop, m
+  float density = 1000;       ///< of the liquid, or of the stuff of a grain, kg/m³
+  float friction = 0.6F;      ///< of grains
+  float viscosity = 0.001F;   ///< of a liquid, Pa·s
+  std::uint32_t cap = 30000;  ///< pouring stops at this many
+  std::optional<Color> color;
+
+  /// The state, from `position`. Left empty, the block is filled; so it is when World::set changes the size or radius.
+  std::vector<glm::vec3> points;
+  std::vector<glm::vec3> velocities;
+};
+
+}  // namespace mulli

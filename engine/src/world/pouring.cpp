@@ -1,0 +1,168 @@
+#include "world/pouring.hpp"
+
+#include "world/sleep.hpp"
+#include "world/world_bodies.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace mulli {
+namespace {
+
+/// Matter is spilt when it is this far below where it was placed, m.
+constexpr double kSpillDepth = 100;
+
+/// Grains in a block stand this much apart, as a share of their radius, so that no column stands on its own.
+constexpr float kGrainPlay = 0.1F;
+
+/// Balls in a hashed grid that can grow one ball at a time.
+class Crowd {
+ public:
+  explicit Crowd(float radius) : radius_(radius) {}
+
+  void add(const vec3& centre, float radius) {
+    if (radius > radius_) {
+      large_.emplace_back(centre, radius);
+    } else {
+      cells_.emplace(key(cell_of(centre)), glm::vec4(centre, radius));
+    }
+  }
+
+  /// Whether a ball of the crowd's own radius fits here.
+  [[nodiscard]] bool has_room(const vec3& centre) const {
+    const auto hits = [&](const glm::vec4& ball) {
+      return length_squared(vec3(ball) - centre) < square(0.98F * (ball.w + radius_));
+    };
+    const glm::ivec3 low = cell_of(centre - 2 * radius_);
+    for (int corner = 0; corner < 8; ++corner) {
+      const auto range = cells_.equal_range(key(low + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2)));
+      if (std::any_of(range.first, range.second, [&](const auto& entry) { return hits(entry.second); })) return false;
+    }
+    return std::none_of(large_.begin(), large_.end(), hits);
+  }
+
+ private:
+  [[nodiscard]] glm::ivec3 cell_of(const vec3& point) const {
+    return glm::clamp(glm::floor(point / (4 * radius_)), -1e9F, 1e9F);
+  }
+
+  static std::uint64_t key(const glm::uvec3& cell) { return (cell.z * 2097169ULL + cell.y) * 2097169ULL + cell.x; }
+
+  float radius_;
+  std::unordered_multimap<std::uint64_t, glm::vec4> cells_;
+  std::vector<glm::vec4> large_;
+};
+
+bool inside_a_body(const WorldState& state, const BroadPhase& broad_phase, const dvec3& centre, float radius,
+                   std::vector<std::uint32_t>& found) {
+  found.clear();
+  broad_phase.query(placed(grown({}, radius), centre), found);
+  return std::any_of(found.begin(), found.end(), [&](std::uint32_t slot) {
+    const Collider& collider = state.colliders[slot];
+    const Body& body = state.bodies[collider.owner.index];
+    const Pose pose = Pose{body.position - centre, body.rotation} * collider.part.pose;
+    return body.collide && !body.sensor &&
+           distance_to(collider.part.convex, pose.to_local(vec3(0))).distance < 0.9F * radius;
+  });
+}
+
+/// From −1 to 1 along each axis, spread evenly by the additive recurrence of the generalised golden ratio.
+vec3 scatter_of(std::size_t index) {
+  const dvec3 turns = static_cast<double>(index * index % 1000003) * dvec3(0.8191725134, 0.6710436067, 0.5497004779);
+  return vec3(2.0 * glm::fract(turns) - 1.0);
+}
+
+float pitch_of(const MatterDef& def) { return 2 * def.radius * (def.type == MatterType::Grains ? 1 + kGrainPlay : 1); }
+
+}  // namespace
+
+void add_grain(WorldState& state, std::uint32_t matter, const NewGrain& grain) {
+  Matter& owner = state.matter[matter];
+  Body body{.position = grain.position, .velocity = grain.velocity, .type = BodyType::Dynamic, .particle = true};
+  body.size = body.reach = owner.def.radius;
+  body.inverse_mass = 1 / owner.member_mass();
+  body.friction = owner.liquid() ? 0 : owner.def.friction;
+  body.drop = owner.liquid();
+  body.matter = matter;
+  if (state.settings.planar) keep_in_plane(body);
+  if (owner.liquid() && !owner.members.empty()) wake(state, owner.members[0]);
+  const std::uint32_t slot = state.insert_body(body, {.mass = owner.member_mass()});
+  set_awake(state, slot, true);
+  ++state.particles;
+  owner.members.push_back(slot);
+}
+
+std::uint32_t pour(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter, std::span<const NewGrain> grains) {
+  const Matter& owner = state.matter[matter];
+  const std::uint32_t before = count_of(owner.members);
+  if (grains.empty() || before >= owner.def.cap) return 0;
+  const dvec3 origin = grains[0].position;
+  const float radius = owner.def.radius;
+  Aabb region;
+  for (const NewGrain& grain : grains) region = merged(region, {grain.position - origin, grain.position - origin});
+  Crowd crowd(radius);
+  state.bodies.each([&](std::uint32_t slot) {
+    const Body& body = state.bodies[slot];
+    const vec3 centre(body.position - origin);
+    if (body.particle && body.collide && overlaps(region, grown({centre, centre}, radius + body.size)))
+      crowd.add(centre, body.size);
+  });
+  broad_phase.commit();
+  std::vector<std::uint32_t> found;
+  for (const NewGrain& grain : grains) {
+    if (owner.members.size() == owner.def.cap) break;
+    const vec3 centre(grain.position - origin);
+    if (!crowd.has_room(centre) || inside_a_body(state, broad_phase, grain.position, radius, found)) continue;
+    crowd.add(centre, radius);
+    add_grain(state, matter, grain);
+  }
+  return count_of(owner.members) - before;
+}
+
+glm::dvec3 block_counts(const MatterDef& def, bool planar) {
+  dvec3 counts = glm::floor(dvec3(def.size) / double{pitch_of(def)} + 0.01);
+  if (planar) counts.z = 1;
+  return counts;
+}
+
+void fill_block(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter) {
+  const MatterDef& def = state.matter[matter].def;
+  const dvec3 counts = block_counts(def, state.settings.planar);
+  if (counts.x * counts.y * counts.z == 0) return;
+  // Drops are shifted too, by a trifle: a perfect lattice would stay balanced on itself.
+  const vec3 play =
+      vec3(1, 1, state.settings.planar ? 0 : 1) * def.radius * (def.type == MatterType::Grains ? kGrainPlay : 0.01F);
+  std::vector<NewGrain> grains;
+  for (int y = 0; y < static_cast<int>(counts.y); ++y) {
+    for (int z = 0; z < static_cast<int>(counts.z); ++z) {
+      for (int x = 0; x < static_cast<int>(counts.x); ++x) {
+        const dvec3 place = (dvec3(x, y, z) - (counts - 1.0) / 2.0) * double{pitch_of(def)};
+        grains.push_back({def.position + place + dvec3(play * scatter_of(grains.size())), def.velocity});
+      }
+    }
+  }
+  pour(state, broad_phase, matter, grains);
+}
+
+void drain(WorldState& state, std::uint32_t matter, const std::function<bool(const Body&)>& goes) {
+  std::erase_if(state.matter[matter].members, [&](std::uint32_t slot) {
+    if (!goes(state.bodies[slot])) return false;
+    wake(state, slot);
+    set_awake(state, slot, false);
+    --state.particles;
+    state.erase_body(slot);
+    return true;
+  });
+}
+
+void drain_spills(WorldState& state) {
+  constexpr std::uint64_t kEvery = 16;  // steps
+  if (state.step_count % kEvery != 0 || state.awake.empty()) return;
+  const dvec3 down(normalize_or(state.gravity(), vec3(0)));
+  state.matter.each([&](std::uint32_t slot) {
+    const double floor = glm::dot(state.matter[slot].def.position, down) + kSpillDepth;
+    drain(state, slot, [&](const Body& body) { return glm::dot(body.position, down) > floor; });
+  });
+}
+
+}  // namespace mulli
