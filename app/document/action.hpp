@@ -56,7 +56,7 @@ struct MoveGrab {
 struct ReleaseGrab {};
 
 /// By ControlKey.
-using HeldKeys = std::bitset<4>;
+using HeldKeys = std::bitset<64>;
 
 /// Changes only this run.
 using Play = std::variant<Grab, MoveGrab, ReleaseGrab, HeldKeys>;

@@ -73,6 +73,10 @@ struct ThingBounds {
     for (const LinkEnd& end : {link.a, link.b})
       bounds.add(std::visit([&](auto at) { return world.position(at); }, end));
   }
+  void operator()(ThrusterId id) {
+    const ThrusterDef thruster = world.get(id);
+    bounds.add(world.position(thruster.body) + glm::dvec3(world.rotation(thruster.body) * thruster.anchor));
+  }
   /// As far as a typical particle gets in a quarter of a second.
   void operator()(EmitterId id) {
     const EmitterDef emitter = world.get(id);

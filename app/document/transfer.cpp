@@ -39,7 +39,8 @@ glm::dvec3 free_offset(const World& world, const Bounds& wanted, const glm::dvec
 /// Whether it goes by itself when what it holds or is made of is removed.
 bool is_attached(const Thing& thing) {
   return std::holds_alternative<JointId>(thing) || std::holds_alternative<LinkId>(thing) ||
-         std::holds_alternative<HairId>(thing) || std::holds_alternative<AggregateId>(thing);
+         std::holds_alternative<HairId>(thing) || std::holds_alternative<ThrusterId>(thing) ||
+         std::holds_alternative<AggregateId>(thing);
 }
 
 double floor_height(const World& world) {

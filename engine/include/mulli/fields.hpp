@@ -37,6 +37,7 @@ void for_each_list(const Visitor& visit) {
   visit(SceneList<LinkId, LinkDef>{"links", "link"});
   visit(SceneList<EmitterId, EmitterDef>{"emitters", "emitter"});
   visit(SceneList<MatterId, MatterDef>{"matter", "matter"});
+  visit(SceneList<ThrusterId, ThrusterDef>{"thrusters", "thruster"});
 }
 
 /// The word for each alternative of Shape, and so of ConvexShape.
@@ -55,7 +56,7 @@ using FieldValue =
                  std::optional<glm::vec3>*, std::vector<glm::ivec2>*, std::vector<glm::vec3>*, std::vector<glm::uvec3>*,
                  std::vector<ParticleId>*, BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*,
                  std::vector<CompoundPart>*, std::vector<ClothClip>*, JointFrame*, std::optional<JointFrames>*,
-                 std::optional<CameraDef>*>;
+                 std::optional<CameraDef>*, ThrusterId*, EmitterId*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -91,6 +92,7 @@ std::vector<Field> fields(HairDef& def);
 std::vector<Field> fields(JointDef& def);
 std::vector<Field> fields(JointFrames& frames);
 std::vector<Field> fields(JointFrame& frame);
+std::vector<Field> fields(ThrusterDef& def);
 std::vector<Field> fields(LinkDef& def);
 std::vector<Field> fields(EmitterDef& def);
 std::vector<Field> fields(Box& box);

@@ -18,6 +18,7 @@ struct Id {
 
 using BodyId = Id<struct BodyTag>;
 using JointId = Id<struct JointTag>;
+using ThrusterId = Id<struct ThrusterTag>;
 using ParticleId = Id<struct ParticleTag>;
 using LinkId = Id<struct LinkTag>;
 using AggregateId = Id<struct AggregateTag>;

@@ -13,23 +13,34 @@
 namespace mulli {
 
 /// A handle of any kind.
-using Thing = std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, JointId, LinkId, EmitterId, MatterId>;
+using Thing =
+    std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, JointId, LinkId, EmitterId, MatterId, ThrusterId>;
 
 struct CameraDef {
   glm::dvec3 eye{0, 3, 8};  ///< m
   glm::dvec3 target{0};     ///< m
 };
 
-enum class ControlKey : std::uint8_t { Up, Down, Left, Right };
+// clang-format off
+enum class ControlKey : std::uint8_t {
+  Up, Down, Left, Right,
+  A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
+  Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
+  Enter, Backspace, Insert, Home, End, PageUp, PageDown,
+};
+// clang-format on
 
-/// What an arrow key does for as long as it is held. The engine only keeps controls; the sandbox acts on them.
+/// What a key does for as long as it is held. The engine only keeps controls; the sandbox acts on them.
 struct ControlDef {
   ControlKey key = ControlKey::Up;
-  JointId joint;                     ///< null when the key only tilts
+  JointId joint;                     ///< null when the key drives none
   std::optional<float> motor_speed;  ///< each takes the place of the joint's own value
   std::optional<float> motor_force;
   std::optional<float> rest;
-  glm::vec3 tilt{0};  ///< turns gravity about this vector by its length, rad
+  glm::vec3 tilt{0};    ///< turns gravity about this vector by its length, rad
+  ThrusterId thruster;  ///< fires, though it is not enabled
+  EmitterId emitter;    ///< likewise
+  bool toggle = false;  ///< one press starts it and the next stops it
 };
 
 /// What a scene file holds besides the world.
@@ -39,6 +50,7 @@ struct SceneInfo {
   std::optional<CameraDef> camera;  ///< left out, the view frames the scene
   bool show_load = false;           ///< whether links are coloured by their tension
   std::vector<ControlDef> controls;
+  std::string topic;  ///< that a gallery files it under
 };
 
 struct Scene {
@@ -60,7 +72,10 @@ SceneSource read_scene_file(const std::filesystem::path& path);
 /// Throws Error with a message of the form "name:line: key.path: cause".
 Scene load_scene(const SceneSource& source);
 
-/// Adds another scene's things, and the controls of its joints, moved by an offset (m). A name that is taken gets a
+/// All of a scene's info but its controls, without building its things. Throws as load_scene does.
+SceneInfo load_scene_info(const SceneSource& source);
+
+/// Adds another scene's things, and the controls that drive them, moved by an offset (m). A name that is taken gets a
 /// number. Returns the new things in the order they were read. Throws as load_scene does, and then changes nothing.
 std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset);
 

@@ -13,6 +13,7 @@
 #include <mulli/matter.hpp>
 #include <mulli/particle.hpp>
 #include <mulli/query.hpp>
+#include <mulli/thruster.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -86,6 +87,7 @@ class World {
 
   BodyId add(const BodyDef& def);
   JointId add(const JointDef& def);
+  ThrusterId add(const ThrusterDef& def);
   ParticleId add(const ParticleDef& def);
   LinkId add(const LinkDef& def);
   AggregateId add(const AggregateDef& def);
@@ -97,6 +99,7 @@ class World {
   /// The definition that would make the thing as it is now.
   [[nodiscard]] BodyDef get(BodyId id) const;
   [[nodiscard]] JointDef get(JointId id) const;
+  [[nodiscard]] ThrusterDef get(ThrusterId id) const;
   [[nodiscard]] ParticleDef get(ParticleId id) const;
   [[nodiscard]] LinkDef get(LinkId id) const;
   [[nodiscard]] AggregateDef get(AggregateId id) const;
@@ -108,6 +111,7 @@ class World {
   /// Changes any field, and wakes the thing and what it touches.
   void set(BodyId id, const BodyDef& def);
   void set(JointId id, const JointDef& def);
+  void set(ThrusterId id, const ThrusterDef& def);
   void set(ParticleId id, const ParticleDef& def);
   void set(LinkId id, const LinkDef& def);
   void set(AggregateId id, const AggregateDef& def);
@@ -116,9 +120,10 @@ class World {
   void set(HairId id, const HairDef& def);
   void set(EmitterId id, const EmitterDef& def);
 
-  /// Joints, links, hair and a grab go with the thing they hold.
+  /// Joints, links, hair, thrusters and a grab go with the thing they hold.
   void remove(BodyId id);
   void remove(JointId id);
+  void remove(ThrusterId id);
   void remove(ParticleId id);
   void remove(LinkId id);
   void remove(AggregateId id);

@@ -15,7 +15,14 @@ constexpr Words<8> kAggregateTypes{"triangle", "square", "cube", "web", "stick_f
 constexpr Words<2> kMatterTypes{"grains", "liquid"};
 constexpr Words<3> kBroadPhases{"bvh", "octree", "grid"};
 constexpr Words<2> kContactModes{"clipped", "coherent"};
-constexpr Words<4> kControlKeys{"up", "down", "left", "right"};
+// clang-format off
+constexpr Words<47> kControlKeys{
+    "up", "down", "left", "right",
+    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
+    "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z",
+    "0", "1", "2", "3", "4", "5", "6", "7", "8", "9",
+    "enter", "backspace", "insert", "home", "end", "page_up", "page_down"};
+// clang-format on
 
 constexpr Range kFraction{0, 1};
 constexpr Range kSize{0.01F, 20};
@@ -56,6 +63,7 @@ std::vector<Field> fields(SceneInfo& info) {
   return {
       {"name", &info.name, "", {}, "Shown in the window's title"},
       {"description", &info.description, "", {}, "What to try"},
+      {"topic", &info.topic, "", {}, "What the gallery files it under"},
       {"show_load", &info.show_load, "", {}, "Colour each link by how hard it pulls or pushes"},
       {"camera", &info.camera, "", {}, "Left out, the view frames the scene", Field::kState},
   };
@@ -70,12 +78,15 @@ std::vector<Field> fields(CameraDef& def) {
 
 std::vector<Field> fields(ControlDef& def) {
   return {
-      {"key", choice(def.key, kControlKeys), "", {}, "The arrow key", Field::kRequired},
+      {"key", choice(def.key, kControlKeys), "", {}, "On the keyboard", Field::kRequired},
       {"joint", &def.joint, "", {}, "The joint that it drives"},
       {"motor_speed", &def.motor_speed, "", {}, "The joint's motor_speed while the key is held"},
       {"motor_force", &def.motor_force, "", {}, "The joint's motor_force while the key is held"},
       {"rest", &def.rest, "", {}, "The joint's rest while the key is held"},
       {"tilt", &def.tilt, "rad", {}, "Gravity is turned about this vector, by its length, while the key is held"},
+      {"thruster", &def.thruster, "", {}, "Fires while the key is held"},
+      {"emitter", &def.emitter, "", {}, "Emits while the key is held"},
+      {"toggle", &def.toggle, "", {}, "One press starts it and the next stops it"},
   };
 }
 
@@ -279,6 +290,17 @@ std::vector<Field> fields(JointFrame& frame) {
   return {
       {"position", &frame.position, "m", {}, "From the shape's origin, in the body's axes"},
       {"rotation", &frame.rotation, "", {}, "Its x axis is the joint's axis"},
+  };
+}
+
+std::vector<Field> fields(ThrusterDef& def) {
+  return {
+      name(def.name),
+      {"body", &def.body, "", {}, "What it pushes", Field::kRequired},
+      {"force", &def.force, "N", {0.1F, 1e5F}, "How hard it pushes"},
+      {"enabled", &def.enabled, "", {}, "Whether it fires with no key held"},
+      {"anchor", &def.anchor, "m", {}, "From the body's centre of mass, in its axes"},
+      {"direction", &def.direction, "", {}, "Of the push, in the body's axes"},
   };
 }
 

@@ -119,8 +119,8 @@ class Loader {
     ControlDef def;
     reader_.read_object(entry, fields(def));
     const bool drives = def.motor_speed || def.motor_force || def.rest;
-    if (!def.joint && (drives || def.tilt == glm::vec3(0)))
-      reader_.fail(entry, R"(it needs a "joint", or only a "tilt")");
+    if (!def.joint && (drives || (def.tilt == glm::vec3(0) && !def.thruster && !def.emitter)))
+      reader_.fail(entry, R"(it needs a "joint", or only a "tilt", a "thruster" or an "emitter")");
     if (!def.joint) return def;
     const JointType type = world.get(def.joint).type;
     if (type != JointType::Hinge && type != JointType::Slider) {
@@ -144,6 +144,8 @@ Scene load_scene(const SceneSource& source) {
   return scene;
 }
 
+SceneInfo load_scene_info(const SceneSource& source) { return Loader(source).read_header().info; }
+
 std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
   Loader loader(source);
   loader.read_header();
@@ -151,7 +153,7 @@ std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm:
   try {
     std::vector<Thing> added = loader.add_things(scene.world, offset);
     for (const ControlDef& control : loader.read_controls(scene.world)) {
-      if (control.joint) scene.info.controls.push_back(control);
+      if (control.joint || control.thruster || control.emitter) scene.info.controls.push_back(control);
     }
     return added;
   } catch (const Error&) {

@@ -24,6 +24,14 @@ std::optional<Json> hex_color(const Color& color) {
   return text("#" + scene::hex_byte(bytes.r) + scene::hex_byte(bytes.g) + scene::hex_byte(bytes.b));
 }
 
+/// Whether what it drove is gone or can no longer be driven, which the reader would refuse.
+bool is_idle(const World& world, const ControlDef& control) {
+  const auto gone = [&](auto id) { return id && !world.contains(id); };
+  if (gone(control.joint) || gone(control.thruster) || gone(control.emitter)) return true;
+  const JointType type = control.joint ? world.get(control.joint).type : JointType::Hinge;
+  return type != JointType::Hinge && type != JointType::Slider;
+}
+
 /// Turns definitions into JSON. It knows the things written so far, which later ones refer to.
 class Writer {
  public:
@@ -36,8 +44,7 @@ class Writer {
     add_unless_empty(root, "world", write(settings));
     for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(scene.world, list)); });
     std::vector<ControlDef> controls = scene.info.controls;
-    std::erase_if(controls,
-                  [&](const ControlDef& control) { return control.joint && !scene.world.contains(control.joint); });
+    std::erase_if(controls, [&](const ControlDef& control) { return is_idle(scene.world, control); });
     add_unless_empty(root, "controls", write(controls));
     return root;
   }

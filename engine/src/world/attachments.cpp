@@ -167,6 +167,9 @@ void remove_ties(WorldState& state, std::uint32_t body) {
   state.hairs.each([&](std::uint32_t hair) {
     if (state.hairs[hair].def.body.index == body) state.hairs.erase(hair);
   });
+  state.thrusters.each([&](std::uint32_t thruster) {
+    if (state.thrusters[thruster].body.index == body) state.thrusters.erase(thruster);
+  });
   state.cloths.each([&](std::uint32_t slot) {
     Cloth& cloth = state.cloths[slot];
     if (std::erase_if(cloth.def.clips, [&](const ClothClip& clip) { return clip.body.index == body; }) > 0)

@@ -111,6 +111,12 @@ void check(const JointDef& def) {
   check_strength("break_force", def.break_force);
 }
 
+void check(const ThrusterDef& def) {
+  check_vector("anchor", def.anchor, kLargestSize);
+  check_direction("direction", def.direction);
+  check_amount("force", def.force);
+}
+
 void check(const ParticleDef& def) {
   check_common(def);
   check_between("mass", def.mass, kSmallestMass, kLargest);
@@ -255,6 +261,7 @@ std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field)
 }
 
 std::uint32_t slot_of(const WorldState& state, JointId id) { return slot_in(state.joints, id, "joint"); }
+std::uint32_t slot_of(const WorldState& state, ThrusterId id) { return slot_in(state.thrusters, id, "thruster"); }
 std::uint32_t slot_of(const WorldState& state, LinkId id) { return slot_in(state.links, id, "link"); }
 std::uint32_t slot_of(const WorldState& state, AggregateId id) { return slot_in(state.aggregates, id, "aggregate"); }
 std::uint32_t slot_of(const WorldState& state, ClothId id) { return slot_in(state.cloths, id, "cloth"); }

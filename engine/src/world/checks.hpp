@@ -10,6 +10,7 @@ namespace mulli {
 void check(const WorldDef& def);
 void check(const BodyDef& def);
 void check(const JointDef& def);
+void check(const ThrusterDef& def);
 void check(const ParticleDef& def);
 void check(const LinkDef& def);
 void check(const AggregateDef& def);
@@ -29,6 +30,7 @@ quat unit_rotation(const char* field, const quat& rotation);
 std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field = "body");
 std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field = "particle");
 std::uint32_t slot_of(const WorldState& state, JointId id);
+std::uint32_t slot_of(const WorldState& state, ThrusterId id);
 std::uint32_t slot_of(const WorldState& state, LinkId id);
 std::uint32_t slot_of(const WorldState& state, AggregateId id);
 std::uint32_t slot_of(const WorldState& state, ClothId id);

@@ -5,6 +5,7 @@
 #include "world/hairs.hpp"
 #include "world/pouring.hpp"
 #include "world/sleep.hpp"
+#include "world/thrusters.hpp"
 
 #include <chrono>
 
@@ -41,6 +42,7 @@ void Simulation::step() {
   clear(state.events);
   apply_edits();
   drive_figures();
+  fire_thrusters(state);
   collide();
   solve();
   pairs_.report(state, *pool_);

@@ -59,6 +59,7 @@ struct WorldState {
   std::vector<BodyDetails> details;
   Pool<Collider> colliders;
   Pool<Joint> joints;
+  Pool<ThrusterDef> thrusters;
   Pool<Link> links;
   Pool<Aggregate> aggregates;
   Pool<Cloth> cloths;

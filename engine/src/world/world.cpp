@@ -12,6 +12,8 @@ template <class IdType>
 const auto& pool_of(const WorldState& state) {
   if constexpr (std::is_same_v<IdType, JointId>) {
     return state.joints;
+  } else if constexpr (std::is_same_v<IdType, ThrusterId>) {
+    return state.thrusters;
   } else if constexpr (std::is_same_v<IdType, LinkId>) {
     return state.links;
   } else if constexpr (std::is_same_v<IdType, AggregateId>) {
@@ -130,6 +132,7 @@ std::vector<IdType> World::all() const {
 
 template bool World::contains(BodyId) const;
 template bool World::contains(JointId) const;
+template bool World::contains(ThrusterId) const;
 template bool World::contains(ParticleId) const;
 template bool World::contains(LinkId) const;
 template bool World::contains(AggregateId) const;
@@ -139,6 +142,7 @@ template bool World::contains(HairId) const;
 template bool World::contains(EmitterId) const;
 template std::vector<BodyId> World::all() const;
 template std::vector<JointId> World::all() const;
+template std::vector<ThrusterId> World::all() const;
 template std::vector<ParticleId> World::all() const;
 template std::vector<LinkId> World::all() const;
 template std::vector<AggregateId> World::all() const;

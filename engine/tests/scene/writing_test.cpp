@@ -65,7 +65,9 @@ constexpr const char* kEverything =
   "emitters": [{"name": "e", "position": [0, 1, 1], "rate": 50, "direction": [1, 1, 0], "spread": 0.1, "speed": [1, 2],
                 "life": [0.5, 1], "size": [0.1, 0.2], "color": "#123456", "gravity_scale": 0.1, "drag": 1, "collide": false,
                 "restitution": 0.1, "cap": 99, "seed": 7, "clock": 2}],
-  "controls": [{"key": "down", "joint": "j", "motor_speed": 2, "motor_force": 3, "rest": 0},
+  "thrusters": [{"name": "t", "body": {"body": 0}, "anchor": [0, 1, 0], "direction": [1, 0, 0], "force": 2, "enabled": false}],
+  "topic": "Tests",
+  "controls": [{"key": "page_up", "thruster": "t", "emitter": "e", "toggle": true}, {"key": "down", "joint": "j", "motor_speed": 2, "motor_force": 3, "rest": 0},
                {"key": "left", "tilt": [0, 0, 1]}]})";
 
 Scene everything_after(int steps) {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <mulli/ids.hpp>
+#include <mulli/math.hpp>
+
+#include <string>
+
+namespace mulli {
+
+/// A steady push on a point of a body, which turns with the body.
+struct ThrusterDef {
+  std::string name;
+  BodyId body;                   ///< the thruster goes when the body does
+  glm::vec3 anchor{0};           ///< from the centre of mass, in the body's axes, m
+  glm::vec3 direction{0, 1, 0};  ///< of the push, in the body's axes; of any length but zero
+  float force = 100;             ///< N
+  bool enabled = true;
+};
+
+}  // namespace mulli

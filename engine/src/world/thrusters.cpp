@@ -1,0 +1,40 @@
+// Adding, reading, changing, removing and firing thrusters.
+#include "world/thrusters.hpp"
+
+#include "world/checks.hpp"
+#include "world/simulation.hpp"
+#include "world/sleep.hpp"
+
+namespace mulli {
+
+ThrusterId World::add(const ThrusterDef& def) {
+  slot_of(impl_->state, def.body);
+  check(def);
+  return impl_->state.thrusters.id<ThrusterId>(impl_->state.thrusters.insert(def));
+}
+
+ThrusterDef World::get(ThrusterId id) const { return impl_->state.thrusters[slot_of(impl_->state, id)]; }
+
+void World::set(ThrusterId id, const ThrusterDef& def) {
+  slot_of(impl_->state, def.body);
+  check(def);
+  impl_->state.thrusters[slot_of(impl_->state, id)] = def;
+}
+
+void World::remove(ThrusterId id) { impl_->state.thrusters.erase(slot_of(impl_->state, id)); }
+
+// A force keeps its direction through a step, so it gets the one that the body will have half-way through.
+void fire_thrusters(WorldState& state) {
+  state.thrusters.each([&](std::uint32_t slot) {
+    const ThrusterDef& thruster = state.thrusters[slot];
+    Body& body = state.bodies[thruster.body.index];
+    if (!thruster.enabled || thruster.force == 0 || !body.dynamic()) return;
+    wake(state, thruster.body.index);
+    const quat midway = glm::normalize(rotation_by(body.angular_velocity * (state.dt() / 2)) * body.rotation);
+    const vec3 force = glm::normalize(thruster.direction) * thruster.force;
+    body.force += midway * force;
+    body.torque += midway * glm::cross(thruster.anchor, force);
+  });
+}
+
+}  // namespace mulli
