@@ -20,7 +20,7 @@ struct MatterDef {
   glm::vec3 velocity{0};      ///< of the block, m/s
   float radius = 0.025F;      ///< of a grain or drop, m
   float density = 1000;       ///< of the liquid, or of the stuff of a grain, kg/m³
-  float friction = 0.6F;      ///< of grains
+  float friction = 0.25F;     ///< of grains
   float viscosity = 0.001F;   ///< of a liquid, Pa·s
   std::uint32_t cap = 30000;  ///< pouring stops at this many
   std::optional<Color> color;

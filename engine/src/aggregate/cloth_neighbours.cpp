@@ -26,12 +26,8 @@ void ClothNeighbours::find_obstacles(const WorldState& state, const BroadPhase& 
     if (meets_cloth(state.bodies[body])) obstacles.push_back({body, collider});
   }
   for (const ClothClip& clip : cloth.def.clips) obstacles.push_back({clip.body.index});
-  if (state.particles == 0) return;
-  state.bodies.each([&](std::uint32_t index) {
-    const Body& body = state.bodies[index];
-    if (!body.particle || !meets_cloth(body)) return;
-    if (overlaps(box, placed(swept(grown({}, body.size), body.velocity * state.dt()), body.position)))
-      obstacles.push_back({index});
+  state.each_particle_in(box, [&](std::uint32_t particle) {
+    if (meets_cloth(state.bodies[particle])) obstacles.push_back({particle});
   });
 }
 

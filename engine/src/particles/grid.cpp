@@ -1,23 +1,88 @@
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "particles/grid.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/wide-inl.hpp"
 #include "particles/grid.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
+#include <utility>
 
+HWY_BEFORE_NAMESPACE();
+namespace mulli::HWY_NAMESPACE {
+
+HWY_FLATTEN void search_grid(const GridCells& cells, const GridBall& probe, const GridHarvest& harvest) {
+  constexpr std::uint32_t kBatch = 256;
+  const hn::RebindToSigned<Tag> whole;
+  const Wide3 centre = splat(probe.centre);
+  const Wide own = probe.radius;
+  const auto before_first = hn::Set(whole, static_cast<std::int32_t>(probe.item) - 1);
+  const auto lanes = hn::Iota(whole, 0);
+  const float *xs = cells.x.data(), *ys = cells.y.data(), *zs = cells.z.data(), *radii = cells.radius.data();
+  std::array<std::uint32_t, kBatch + kLanes> found;
+  std::size_t count = 0;
+  const auto scan = [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
+    do {
+      const auto index = hn::Add(lanes, hn::Set(whole, static_cast<std::int32_t>(begin)));
+      const Wide3 apart = Wide3{load(xs + begin), load(ys + begin), load(zs + begin)} - centre;
+      const Wide radius = load(radii + begin);
+      const Mask later = both(hn::Eq(radius.raw, own.raw), hn::RebindMask(Tag(), hn::Gt(index, before_first)));
+      const Mask near = both(dot(apart, apart) < (radius + own) * (radius + own), hn::Or(radius < own, later));
+      const auto keep =
+          hn::And(hn::RebindMask(whole, near), hn::Lt(index, hn::Set(whole, static_cast<std::int32_t>(end))));
+      hn::StoreU(hn::Compress(index, keep), whole, reinterpret_cast<std::int32_t*>(found.data() + count));
+      count += hn::CountTrue(whole, keep);
+      if (count >= kBatch) harvest.take(harvest.context, {found.data(), std::exchange(count, 0)});
+      begin += kLanes;
+    } while (begin < end);
+  };
+  const glm::ivec3 size = cells.size;
+  const glm::ivec3 low = cells.cell_of(probe.centre - 2 * probe.radius);
+  const glm::ivec3 span = glm::min(cells.cell_of(probe.centre + 2 * probe.radius) - low + 1, size);
+  const int first = low.x & (size.x - 1);
+  const int last = std::min(first + span.x, size.x);
+  for (int z = low.z; z < low.z + span.z; ++z) {
+    const std::uint32_t* plane = cells.starts.data() + (z & (size.z - 1)) * size.y * size.x;
+    for (int y = low.y; y < low.y + span.y; ++y) {
+      const std::uint32_t* row = plane + (y & (size.y - 1)) * size.x;
+      scan(row[first], row[last]);
+      if (first + span.x > size.x) scan(row[0], row[first + span.x - size.x]);
+    }
+  }
+  harvest.take(harvest.context, {found.data(), count});
+}
+
+}  // namespace mulli::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace mulli {
 
+HWY_EXPORT(search_grid);
+
+GridSearch choose_grid_search(SimdTargets targets) { return MULLI_DISPATCH(search_grid, targets); }
+
+// The cells' size and corner are rounded, so that balls at rest keep their order while others move.
 void CellGrid::choose_cells(const std::vector<GridBall>& balls) {
-  vec3 upper = lower_ = balls.front().centre;
+  vec3 lower = balls.front().centre;
+  vec3 upper = lower;
   double radii = 0;
   for (const GridBall& ball : balls) {
-    lower_ = glm::min(lower_, ball.centre);
+    lower = glm::min(lower, ball.centre);
     upper = glm::max(upper, ball.centre);
     radii += ball.radius;
   }
-  inverse_cell_ = static_cast<float>(static_cast<double>(balls.size()) / (2 * std::max(radii, 1e-6)));
-  const glm::uvec3 needed = glm::min(cell_of(upper), 1023) + 1;
-  size_ = {std::bit_ceil(needed.x), std::bit_ceil(needed.y), std::bit_ceil(needed.z)};
-  while (static_cast<std::size_t>(size_.x) * size_.y * size_.z > 8 * balls.size()) {
-    *std::max_element(&size_[0], &size_[0] + 3) /= 2;
+  constexpr std::uint32_t kThreeBits = 0xFFF00000;  // of the mantissa
+  const auto inverse = static_cast<float>(static_cast<double>(balls.size()) / (2 * std::max(radii, 1e-6)));
+  cells_.inverse_cell = std::bit_cast<float>(std::bit_cast<std::uint32_t>(inverse) & kThreeBits);
+  cells_.lower = glm::floor(lower * cells_.inverse_cell) / cells_.inverse_cell;
+  const glm::uvec3 needed = glm::min(cells_.cell_of(upper), 1023) + 1;
+  glm::ivec3& size = cells_.size = {std::bit_ceil(needed.x), std::bit_ceil(needed.y), std::bit_ceil(needed.z)};
+  while (static_cast<std::size_t>(size.x) * size.y * size.z > 8 * balls.size()) {
+    *std::max_element(&size[0], &size[0] + 3) /= 2;
   }
 }
 
@@ -25,10 +90,25 @@ void CellGrid::build(const std::vector<GridBall>& balls) {
   sorted_.resize(balls.size());
   if (balls.empty()) return;
   choose_cells(balls);
-  starts_.assign(static_cast<std::size_t>(size_.x) * size_.y * size_.z + 2, 0);
-  for (const GridBall& ball : balls) ++starts_[index_of(cell_of(ball.centre)) + 2];
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  for (const GridBall& ball : balls) sorted_[starts_[index_of(cell_of(ball.centre)) + 1]++] = ball;
+  std::vector<std::uint32_t>& starts = cells_.starts;
+  starts.reserve(8 * balls.size() + 2);
+  starts.assign(static_cast<std::size_t>(cells_.size.x) * cells_.size.y * cells_.size.z + 2, 0);
+  homes_.resize(balls.size());
+  for (std::size_t ball = 0; ball < balls.size(); ++ball) {
+    homes_[ball] = cells_.index_of(cells_.cell_of(balls[ball].centre));
+    ++starts[homes_[ball] + 2];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (std::size_t ball = 0; ball < balls.size(); ++ball) sorted_[starts[homes_[ball] + 1]++] = balls[ball];
+  for (std::vector<float>* values : {&cells_.x, &cells_.y, &cells_.z, &cells_.radius})
+    values->resize(balls.size() + kMaxLanes);
+  for (std::size_t index = 0; index < sorted_.size(); ++index) {
+    cells_.x[index] = sorted_[index].centre.x;
+    cells_.y[index] = sorted_[index].centre.y;
+    cells_.z[index] = sorted_[index].centre.z;
+    cells_.radius[index] = sorted_[index].radius;
+  }
 }
 
 }  // namespace mulli
+#endif

@@ -66,6 +66,7 @@ struct BodyDetails {
   float drag = 0;  ///< N·s/m
   std::optional<Color> color;
   std::uint32_t aggregate = kNone;
+  std::uint32_t particle_index = kNone;  ///< its place in the list of particles
   std::vector<std::uint32_t> joints;
   std::vector<std::uint32_t> links;
 };

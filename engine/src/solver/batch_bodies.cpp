@@ -53,8 +53,8 @@ bool write_back(Body& body, const Motion& motion, const Attitude& attitude, cons
   const float speed_squared =
       std::max(length_squared(body.velocity) + length_squared(body.angular_velocity * body.reach),
                length_squared(body.travel / dt));
-  // A tied particle is a small part of something several times its size.
-  const float size = body.particle && body.attachments > 0 ? 5 * body.reach : body.reach;
+  // A tied particle, a grain or a drop is a small part of something many times its size.
+  const float size = body.reach * (body.matter != kNone ? 20.0F : body.particle && body.attachments > 0 ? 5.0F : 1.0F);
   body.rest_time = speed_squared < square(std::min(kRestRate * size, kRestSpeed)) ? body.rest_time + dt : 0;
   return body.collide && !body.sensor && length_squared(body.travel - foretold) > square(0.7F * body.size);
 }

@@ -49,12 +49,13 @@ enum class RowKind : std::uint8_t {
   Point,
   Manifold,
   LinkContact,  ///< has no kernel: see LinkRows
+  Wetting,      ///< nor has this: see LiquidSolver
 };
 inline constexpr std::size_t kRowKinds = 11;
 
 /// One constraint in one lane. A lane that only pads its bundle has a = b = 0.
 struct RowRef {
-  void* record = nullptr;  ///< a Patch, GrainContact, JointRecord or LinkContact, by kind
+  void* record = nullptr;  ///< a Patch, GrainContact, JointRecord, LinkContact or Wetting, by kind
   std::uint32_t a = 0;
   std::uint32_t b = 0;
 };

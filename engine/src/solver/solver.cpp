@@ -22,6 +22,7 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   impacts_.clear();
   link_rows_.clear();
   for (const Edge& edge : batch.edges) {
+    if (edge.kind == RowKind::Wetting) continue;
     if (edge.kind == RowKind::LinkContact) {
       link_rows_.add(state, *static_cast<LinkContact*>(edge.record), bodies_, h);
       continue;
@@ -40,6 +41,7 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   cloths_.prepare(state, batch, context.neighbours, context.cloth_kernels, bodies_, pool);
   hairs_.prepare(state, batch, context.hair_kernels, bodies_);
   hair_on_cloth_.prepare(state, batch, bodies_, pool);
+  prepare_liquids(state, batch);
   bodies_.seal();
   rows_.pack(context.kernels);
   sweep_ = {bodies_.motions.data(),
@@ -52,6 +54,17 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
             Softness::of(kJointStiffness / h, kJointDampingRatio, h),
             batch.schedule.jointed};
   rows_.run(Pass::Prepare, sweep_, pool);
+}
+
+// All the drops of a liquid are in one island.
+void BatchSolver::prepare_liquids(const WorldState& state, const Batch& batch) {
+  liquid_count_ = 0;
+  state.matter.each([&](std::uint32_t slot) {
+    const Matter& matter = state.matter[slot];
+    if (!matter.liquid() || matter.members.empty() || !bodies_.holds(batch, matter.members[0])) return;
+    liquids_.resize(std::max(liquids_.size(), liquid_count_ + 1));
+    liquids_[liquid_count_++].prepare(state, slot, batch, bodies_);
+  });
 }
 
 // All forces for a share of a sub-step. Those of the constraints are taken to be what they last were.
@@ -94,6 +107,8 @@ void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPo
   const Schedule& schedule = batch.schedule;
   for (std::uint32_t sub_step = 0; sub_step < schedule.sub_steps; ++sub_step) {
     kick(schedule.verlet && sub_step == 0 ? 0.5F : 1, pool);
+    for (LiquidSolver& liquid : std::span(liquids_).first(liquid_count_))
+      liquid.kick(sub_step, context.liquid_kernels, bodies_, pool);
     springs_.damp(bodies_);
     impacts_.resolve(bodies_, sweep_.h);
     hair_on_cloth_.solve(bodies_, sweep_.h);
@@ -121,7 +136,7 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   for (const Batch& batch : batches) {
     for (std::uint32_t index = 0; index < batch.bodies.size(); ++index) indices_[batch.bodies[index]] = index + 1;
   }
-  const StepContext context{state, kernels_, cloth_kernels_, hair_kernels_, neighbours, indices_};
+  const StepContext context{state, kernels_, cloth_kernels_, hair_kernels_, liquid_kernels_, neighbours, indices_};
   const auto work = [](const Batch& batch) { return std::uint64_t{batch.size} * batch.schedule.sub_steps; };
   std::uint64_t total = 0;
   for (const Batch& batch : batches) total += work(batch);

@@ -4,6 +4,7 @@
 #include "aggregate/gas.hpp"
 #include "aggregate/hair_on_cloth.hpp"
 #include "aggregate/hair_solver.hpp"
+#include "particles/liquid_solver.hpp"
 #include "solver/hand.hpp"
 #include "solver/impacts.hpp"
 #include "solver/link_rows.hpp"
@@ -20,6 +21,7 @@ struct StepContext {
   const Kernels& kernels;
   const ClothKernels& cloth_kernels;
   const HairKernels& hair_kernels;
+  const LiquidKernels& liquid_kernels;
   const ClothNeighbours& neighbours;
   std::span<const std::uint32_t> indices;
 };
@@ -34,6 +36,7 @@ class BatchSolver {
 
  private:
   void prepare(const StepContext& context, const Batch& batch, ThreadPool& pool);
+  void prepare_liquids(const WorldState& state, const Batch& batch);
   void kick(float weight, ThreadPool& pool);
   void drift(const Kernels& kernels, ThreadPool& pool);
   void constrain(Pass pass, ThreadPool& pool);
@@ -50,6 +53,8 @@ class BatchSolver {
   ClothSolver cloths_;
   HairSolver hairs_;
   HairOnCloth hair_on_cloth_;
+  std::vector<LiquidSolver> liquids_;
+  std::size_t liquid_count_ = 0;
 };
 
 /// Shares the batches of a step among the threads.
@@ -58,7 +63,8 @@ class Solver {
   explicit Solver(SimdTargets targets)
       : kernels_(choose_kernels(targets)),
         cloth_kernels_(choose_cloth_kernels(targets)),
-        hair_kernels_(choose_hair_kernels(targets)) {}
+        hair_kernels_(choose_hair_kernels(targets)),
+        liquid_kernels_(choose_liquid_kernels(targets)) {}
 
   void solve(WorldState& state, std::span<const Batch> batches, const ClothNeighbours& neighbours, ThreadPool& pool);
 
@@ -69,6 +75,7 @@ class Solver {
   Kernels kernels_;
   ClothKernels cloth_kernels_;
   HairKernels hair_kernels_;
+  LiquidKernels liquid_kernels_;
   std::vector<std::unique_ptr<BatchSolver>> workers_;
   std::vector<std::uint32_t> indices_;
   std::vector<const Batch*> small_;

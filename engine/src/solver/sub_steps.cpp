@@ -41,6 +41,20 @@ std::uint32_t for_contacts(const IslandProfile& island, float gravity, float dt,
                    within(sub_steps(against_sinking(ratio)), kNeedBudget, constraints)});
 }
 
+/// A heap of n grains is about ∛n deep, and is squeezed on average by g·depth/(ω²·thickness). That is plain to see,
+/// so it has no budget, only a ceiling.
+std::uint32_t for_grains(const IslandProfile& island, float gravity, float dt) {
+  constexpr float kMeanSqueeze = 0.08F;
+  const float thickness = 2 * island.sizes / static_cast<float>(island.bodies);
+  std::uint32_t count = kFewest;
+  for (; count < 32; count *= 2) {
+    const float weight =
+        gravity / (kMeanSqueeze * thickness * square(kContactStiffness * static_cast<float>(count) / dt));
+    if (weight * weight * weight * static_cast<float>(island.grains) <= 1) break;
+  }
+  return count;
+}
+
 /// A swinging chain pulls with about three times its weight. Under that tension T a joint opens by 2T/mω², and a body
 /// between two joints rocks at √(2T·arm/I), which has to be followed.
 std::uint32_t for_joints(const IslandProfile& island, float gravity, float dt, std::uint32_t constraints) {
@@ -74,6 +88,7 @@ std::uint32_t for_springs(const IslandProfile& island, float dt, std::uint32_t c
 
 void IslandProfile::add(const Body& body, float height) {
   ++bodies;
+  if (body.particle && body.attachments == 0 && !body.drop) ++grains;
   lightest = std::max(lightest, body.inverse_mass);
   heaviest = std::min(heaviest, body.inverse_mass);
   thinnest = std::min(thinnest, body.size);
@@ -88,13 +103,14 @@ void IslandProfile::add(const Body& body, float height) {
 
 Schedule choose_schedule(const IslandProfile& island, float gravity, float dt) {
   constexpr float kTurnInSubStep = 0.1F;  // rad
-  const std::uint32_t constraints = island.contacts + island.joints + island.springs + island.cloth_points / 4;
-  std::uint32_t count = std::max(kFewest, island.cloth_sub_steps);
+  const std::uint32_t constraints = island.contacts + island.joints + island.springs + island.soft_points / 4;
+  std::uint32_t count = std::max(kFewest, island.least_sub_steps);
   count = std::max(count, within(std::sqrt(island.tumble_squared) * dt / kTurnInSubStep, kPolishBudget, constraints));
   if (island.contacts > 0) count = std::max(count, for_contacts(island, gravity, dt, constraints));
+  if (island.grains > 1) count = std::max(count, for_grains(island, gravity, dt));
   if (island.joints > 0) count = std::max(count, for_joints(island, gravity, dt, constraints));
   if (island.springs > 0) count = std::max(count, for_springs(island, dt, constraints));
-  return {count, island.cloth_points == 0 && (!island.loaded || island.springs > 0),
+  return {count, island.soft_points == 0 && (!island.loaded || island.springs > 0),
           island.joints > 0 && island.contacts > 0 && island.tumblers};
 }
 

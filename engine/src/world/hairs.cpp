@@ -20,14 +20,9 @@ void list_neighbours(const WorldState& state, const BroadPhase& broad_phase, Hai
   };
   std::sort(found.begin(), found.end(), [&](std::uint32_t a, std::uint32_t b) { return order(a) < order(b); });
   hair.neighbours.clear();
-  if (state.particles > 0) {
-    state.bodies.each([&](std::uint32_t slot) {
-      const Body& body = state.bodies[slot];
-      if (!body.particle || !meets_hair(body)) return;
-      if (overlaps(box, placed(swept(grown({}, body.size), body.velocity * state.dt()), body.position)))
-        hair.neighbours.push_back({slot});
-    });
-  }
+  state.each_particle_in(box, [&](std::uint32_t particle) {
+    if (meets_hair(state.bodies[particle])) hair.neighbours.push_back({particle});
+  });
   for (const std::uint32_t collider : found) {
     const std::uint32_t body = state.colliders[collider].owner.index;
     if (body == hair.def.body.index || meets_hair(state.bodies[body])) hair.neighbours.push_back({body, collider});

@@ -1,5 +1,6 @@
 #include "world/islands.hpp"
 
+#include "particles/liquid_solver.hpp"
 #include "solver/springs.hpp"
 #include "world/attachments.hpp"
 #include "world/hairs.hpp"
@@ -19,6 +20,14 @@ constexpr std::uint32_t kBatchSize = 700;
 constexpr std::uint32_t kFewBodies = 4;
 
 std::uint32_t edge_count(const IslandProfile& profile) { return profile.contacts + profile.joints + profile.springs; }
+
+template <class Visit>
+void each_awake_liquid(const WorldState& state, const Visit& visit) {
+  state.matter.each([&](std::uint32_t slot) {
+    const Matter& matter = state.matter[slot];
+    if (matter.liquid() && !matter.members.empty() && state.is_awake(matter.members[0])) visit(matter);
+  });
+}
 
 void set_length(JointRecord& record, const Link& link, float dt) {
   record.rest = link.rest_length(0);
@@ -96,6 +105,10 @@ void Islands::connect(const WorldState& state, const ClothNeighbours& cloths) {
   for (const std::uint32_t cloth : cloths.awake()) {
     for (const Obstacle& obstacle : cloths.obstacles(cloth)) unite(first_cloth_ + cloth, node_of(state, obstacle.body));
   }
+  each_awake_liquid(state, [&](const Matter& liquid) {
+    for (const std::uint32_t drop : liquid.members)
+      unite(state.awake_index[liquid.members[0]], state.awake_index[drop]);
+  });
   for (const glm::uvec2& pair : cloths.pairs()) unite(first_cloth_ + pair.x, first_cloth_ + pair.y);
   state.hairs.each([&](std::uint32_t hair) {
     if (state.hairs[hair].sleeping_island != kNone) return;
@@ -122,13 +135,18 @@ void Islands::profile_members(const WorldState& state, const ClothNeighbours& cl
     island.profile.add(body, static_cast<float>(glm::dot(body.position, up)));
     island.rest_time = std::min(island.rest_time, body.rest_time);
   }
+  each_awake_liquid(state, [&](const Matter& liquid) {
+    IslandProfile& profile = islands_[island_[state.awake_index[liquid.members[0]]]].profile;
+    profile.soft_points += 8 * count_of(liquid.members);  // for what a drop costs
+    profile.least_sub_steps = std::max(profile.least_sub_steps, liquid_sub_steps(liquid, state));
+  });
   for (const std::uint32_t slot : cloths.awake()) {
     const Cloth& cloth = state.cloths[slot];
     Island& island = islands_[island_[first_cloth_ + slot]];
     island.rest_time = std::min(island.rest_time, cloth.rest_time);
     IslandProfile& profile = island.profile;
-    profile.cloth_points += cloth.count();
-    profile.cloth_sub_steps = std::max(profile.cloth_sub_steps, cloth.sub_steps(1 / profile.heaviest));
+    profile.soft_points += cloth.count();
+    profile.least_sub_steps = std::max(profile.least_sub_steps, cloth.sub_steps(1 / profile.heaviest));
     profile.anchored = true;  // by the air
     profile.restless = profile.restless || state.settings.wind != vec3(0);
     for (const Obstacle& obstacle : cloths.obstacles(slot)) {
@@ -143,8 +161,8 @@ void Islands::profile_hair(const WorldState& state, std::uint32_t slot) {
   Island& island = islands_[island_[first_hair_ + slot]];
   island.rest_time = std::min(island.rest_time, hair.rest_time);
   IslandProfile& profile = island.profile;
-  profile.cloth_points += hair.count();
-  profile.cloth_sub_steps = std::max(profile.cloth_sub_steps, kHairSubSteps);
+  profile.soft_points += hair.count();
+  profile.least_sub_steps = std::max(profile.least_sub_steps, kHairSubSteps);
   profile.anchored = profile.anchored || hair.def.air_drag > 0;
   profile.restless = profile.restless || state.settings.wind != vec3(0);
   hair.each_body([&](std::uint32_t body) {
@@ -218,7 +236,7 @@ void Islands::form_batches(const WorldState& state) {
   for (Island& island : islands_) {
     const IslandProfile& profile = island.profile;
     const Schedule schedule = choose_schedule(profile, gravity, state.dt());
-    const std::uint32_t size = profile.bodies + edge_count(profile) + profile.cloth_points;
+    const std::uint32_t size = profile.bodies + edge_count(profile) + profile.soft_points;
     std::uint32_t& shared =
         open[4 * std::countr_zero(schedule.sub_steps) + (schedule.verlet ? 2 : 0) + (schedule.jointed ? 1 : 0)];
     if (size < kBatchSize && shared != kNone && batches_[shared].size < kBatchSize) {

@@ -158,12 +158,12 @@ void LinkPairs::find(WorldState& state, const BroadPhase& broad_phase) {
   boxes_.clear();
   particles_.clear();
   widest_particle_ = 0;
-  state.bodies.each([&](std::uint32_t slot) {
+  for (const std::uint32_t slot : state.particles) {
     const Body& body = state.bodies[slot];
-    if (!body.particle || !body.collide) return;
+    if (!body.collide) continue;
     particles_.emplace_back(body.position.x, slot);
     widest_particle_ = std::max(widest_particle_, body.size + std::abs(body.velocity.x) * state.dt());
-  });
+  }
   std::sort(particles_.begin(), particles_.end());
   state.links.each([&](std::uint32_t slot) {
     if (state.links[slot].def.collide) find_for(state, broad_phase, slot);

@@ -65,6 +65,39 @@ bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t col
   return contact.count > 0;
 }
 
+/// Lists a solid that comes within a drop's range in this step. Returns whether the two may even touch.
+bool wet(const WorldState& state, std::uint32_t slot, std::uint32_t drop, std::vector<Wetting>& wettings) {
+  const Collider& collider = state.colliders[slot];
+  const Body& body = state.bodies[collider.owner.index];
+  const Body& ball = state.bodies[drop];
+  const vec3 centre(ball.position - body.position);
+  const Pose pose = Pose{vec3(0), body.rotation} * collider.part.pose;
+  const SurfaceDistance surface = distance_to(collider.part.convex, pose.to_local(centre));
+  const vec3 normal = pose.rotation * surface.normal;
+  const float closing =
+      glm::dot(body.velocity - ball.velocity, normal) + glm::length(body.angular_velocity) * collider.lever;
+  const float nearest = surface.distance - std::max(closing, 0.0F) * state.dt();
+  if (nearest < 2 * kDropRange * ball.size)
+    wettings.push_back({normal, surface.distance, centre - normal * surface.distance, collider.owner.index, drop});
+  return nearest < ball.size + contact_margin(ball.size, state.contact_settings());
+}
+
+/// Of one drop's solids, from `first` on, drops those that lie behind the plane of a nearer one. So a floor counts
+/// once, however many tiles or triangles it is made of.
+void keep_visible(std::vector<Wetting>& wettings, std::size_t first) {
+  if (wettings.size() < first + 2) return;
+  const auto begin = wettings.begin() + static_cast<std::ptrdiff_t>(first);
+  for (auto next = begin; next < wettings.end(); ++next) {
+    std::iter_swap(next, std::min_element(next, wettings.end(),
+                                          [](const Wetting& a, const Wetting& b) { return a.distance < b.distance; }));
+    const auto hidden = [&near = *next](const Wetting& far) {
+      const float facing = glm::dot(far.normal, near.normal);
+      return facing > 0.1F && far.distance * facing > 0.8F * near.distance;
+    };
+    wettings.erase(std::remove_if(next + 1, wettings.end(), hidden), wettings.end());
+  }
+}
+
 void note_sleepers(const WorldState& state, std::uint32_t a, std::uint32_t b, std::vector<std::uint32_t>& sleepers) {
   for (const std::uint32_t body : {a, b}) {
     if (state.bodies[body].sleeping_island != kNone) sleepers.push_back(body);
@@ -96,15 +129,18 @@ void place_records(const std::vector<Record>& found, std::uint32_t first, Contac
 
 void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
   const ContactSettings settings = state.contact_settings();
-  balls_.clear();
-  state.bodies.each([&](std::uint32_t slot) {
-    const Body& body = state.bodies[slot];
-    if (!body.particle || !body.collide) return;
-    if (balls_.empty()) origin_ = body.position;
-    const vec3 half_way = body.velocity * (settings.dt / 2);
-    const float radius = body.size + glm::length(half_way) + contact_margin(body.size, settings) / 2;
-    balls_.push_back({vec3(body.position - origin_) + half_way, radius, slot});
+  // Rounded, so that particles at rest keep their cells.
+  origin_ = glm::round(state.bodies[state.particles[0]].position / 64.0) * 64.0;
+  balls_.resize(state.particles.size());
+  pool.run_ranges(count_of(balls_), 1024, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin; index < end; ++index) {
+      const Body& body = state.bodies[state.particles[index]];
+      const vec3 half_way = body.velocity * (settings.dt / 2);
+      const float radius = body.size + glm::length(half_way) + contact_margin(body.size, settings) / 2;
+      balls_[index] = {vec3(body.position - origin_) + half_way, radius, body.collide ? state.particles[index] : kNone};
+    }
   });
+  std::erase_if(balls_, [](const GridBall& ball) { return ball.item == kNone; });
   grid_.build(balls_);
   grains_.resize(balls_.size());
   pool.run_ranges(count_of(grains_), 1024, [&](std::uint32_t begin, std::uint32_t end) {
@@ -118,7 +154,9 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
                         body.velocity * settings.dt,
                         body.friction,
                         slot,
+                        body.drop ? body.matter : kNone,
                         awake,
+                        awake && body.attachments == 0,
                         awake && unfiltered && body.restitution == 0};
     }
   });
@@ -129,6 +167,7 @@ void ParticlePairs::meet_particles(std::uint32_t index, const WorldState& state,
   const Grain& b = grains_[index];
   grid_.each_smaller_neighbour(index, [&](std::uint32_t other) {
     const Grain& a = grains_[other];
+    if (a.liquid == b.liquid && a.liquid != kNone) return;
     const vec3 travel = b.travel - a.travel;
     const float radii = a.radius + b.radius;
     vec3 apart = b.start - a.start;
@@ -173,7 +212,8 @@ void ParticlePairs::meet_bodies(std::uint32_t begin, std::uint32_t end, const Wo
   const ContactSettings settings = state.contact_settings();
   const auto box_of = [&](std::uint32_t index) {
     const Grain& grain = grains_[index];
-    const Aabb here = grown({grain.start, grain.start}, grain.radius + contact_margin(grain.radius, settings));
+    const float reach = (grain.liquid != kNone ? 2 * kDropRange : 1) * grain.radius;
+    const Aabb here = grown({grain.start, grain.start}, reach + contact_margin(grain.radius, settings));
     return placed(swept(here, grain.travel), origin_);
   };
   const auto query = [&](const Aabb& box) {
@@ -190,19 +230,24 @@ void ParticlePairs::meet_bodies(std::uint32_t begin, std::uint32_t end, const Wo
     meet_particles(index, state, settings, chunk);
     if (!shared) query(boxes[index - begin]);
     const std::uint32_t particle = grains_[index].slot;
+    const std::size_t wetted = chunk.wettings.size();
     for (const std::uint32_t collider : chunk.colliders) {
       const std::uint32_t body = state.colliders[collider].owner.index;
-      if (overlaps(state.colliders[collider].fat, boxes[index - begin]) && may_meet(state, body, particle) &&
-          add_contact(state, body, collider, particle, chunk.contacts)) {
+      if (!overlaps(state.colliders[collider].fat, boxes[index - begin]) || !may_meet(state, body, particle)) continue;
+      const bool drop = grains_[index].liquid != kNone;
+      if (drop && !wet(state, collider, particle, chunk.wettings)) continue;
+      if (add_contact(state, body, collider, particle, chunk.contacts))
         note_sleepers(state, body, particle, chunk.sleepers);
-      }
     }
+    keep_visible(chunk.wettings, wetted);
+    for (const Wetting& wetting : std::span(chunk.wettings).subspan(wetted))
+      note_sleepers(state, wetting.body, particle, chunk.sleepers);
   }
 }
 
 void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, ThreadPool& pool) {
   chunk_count_ = 0;
-  if (state.particles == 0 || state.awake.empty()) return;
+  if (state.particles.empty() || state.awake.empty()) return;
   sort(state, pool);
   chunk_count_ = (count_of(grains_) + kChunk - 1) / kChunk;
   if (chunks_.size() < chunk_count_) chunks_.resize(chunk_count_);
@@ -210,6 +255,7 @@ void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, Threa
     Chunk& chunk = chunks_[begin / kChunk];
     chunk.grains.clear();
     chunk.contacts.clear();
+    chunk.wettings.clear();
     chunk.sleepers.clear();
     for (; begin < end; begin += kBlock) meet_bodies(begin, std::min(begin + kBlock, end), state, broad_phase, chunk);
   });
@@ -218,14 +264,29 @@ void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, Threa
   }
 }
 
+// The solver numbers bodies as they stand in this list. In the grid's order, neighbours share cache lines and threads.
+void ParticlePairs::order_awake(WorldState& state) const {
+  for (const Grain& grain : grains_) {
+    if (grain.loose) state.awake[state.awake_index[grain.slot]] = kNone;
+  }
+  std::uint32_t next = 0;
+  for (const Grain& grain : grains_) {
+    if (!grain.loose) continue;
+    while (state.awake[next] != kNone) ++next;
+    state.awake[next] = grain.slot;
+    state.awake_index[grain.slot] = next;
+  }
+}
+
 void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
-  glm::uvec2 total(0);
+  if (chunk_count_ > 0) order_awake(state);
+  glm::uvec3 total(0);
   for (std::uint32_t index = 0; index < chunk_count_; ++index) {
     chunks_[index].place = total;
-    total += glm::uvec2(chunks_[index].grains.size(), chunks_[index].contacts.size());
+    total += glm::uvec3(chunks_[index].grains.size(), chunks_[index].contacts.size(), chunks_[index].wettings.size());
   }
-  edges_.resize(total.x + total.y);
-  if (state.awake.empty() && state.particles > 0) return;
+  edges_.resize(total.x + total.y + total.z);
+  if (state.awake.empty() && !state.particles.empty()) return;
   keep_sleeping(
       state, state.grain_contacts.records,
       [](const GrainContact& c) {
@@ -245,7 +306,7 @@ void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
   place_records(sleeping_.grains, total.x, state.grain_contacts);
   place_records(sleeping_.contacts, total.y, state.particle_contacts);
   pool.run(chunk_count_, [&](std::uint32_t index, int) {
-    const Chunk& chunk = chunks_[index];
+    Chunk& chunk = chunks_[index];
     place_records(chunk.grains, chunk.place.x, state.grain_contacts);
     place_records(chunk.contacts, chunk.place.y, state.particle_contacts);
     for (std::uint32_t at = chunk.place.x; at < chunk.place.x + chunk.grains.size(); ++at) {
@@ -256,6 +317,8 @@ void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
       Contact& contact = state.particle_contacts.records[at];
       edges_[total.x + at] = contact_edge(contact, state.dt());
     }
+    Edge* edge = edges_.data() + total.x + total.y + chunk.place.z;
+    for (Wetting& wetting : chunk.wettings) *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::Wetting, true};
   });
 }
 

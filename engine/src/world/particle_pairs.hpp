@@ -3,6 +3,7 @@
 #include "collision/broad_phase.hpp"
 #include "core/thread_pool.hpp"
 #include "particles/grid.hpp"
+#include "particles/wetting.hpp"
 #include "solver/edge.hpp"
 #include "world/state.hpp"
 
@@ -28,19 +29,23 @@ class ParticlePairs {
     vec3 travel{0};
     float friction = 0;
     std::uint32_t slot = 0;
+    std::uint32_t liquid = kNone;  ///< that it is a drop of
     bool awake = false;
+    bool loose = false;  ///< awake, with no link
     bool plain = false;  ///< awake, with no bounce, filter or link
   };
 
   struct alignas(64) Chunk {
     std::vector<GrainContact> grains;
     std::vector<Contact> contacts;
+    std::vector<Wetting> wettings;
     std::vector<std::uint32_t> colliders;
     std::vector<std::uint32_t> sleepers;
-    glm::uvec2 place{0};  ///< of its grains and contacts among all
+    glm::uvec3 place{0};  ///< of its grains, contacts and wettings among all
   };
 
   void sort(const WorldState& state, ThreadPool& pool);
+  void order_awake(WorldState& state) const;
   void meet_particles(std::uint32_t index, const WorldState& state, const ContactSettings& settings,
                       Chunk& chunk) const;
   void meet_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state, const BroadPhase& broad_phase,

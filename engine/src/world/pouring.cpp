@@ -12,8 +12,10 @@ namespace {
 /// Matter is spilt when it is this far below where it was placed, m.
 constexpr double kSpillDepth = 100;
 
-/// Grains in a block stand this much apart, as a share of their radius, so that no column stands on its own.
-constexpr float kGrainPlay = 0.1F;
+/// Grains in a block are scattered by this share of their radius, and every other layer is shifted by kStagger, so
+/// that no column stands on its own.
+constexpr float kGrainPlay = 0.06F;
+constexpr vec3 kStagger{0.45F, 0, 0.3F};
 
 /// Balls in a hashed grid that can grow one ball at a time.
 class Crowd {
@@ -72,6 +74,8 @@ vec3 scatter_of(std::size_t index) {
   return vec3(2.0 * glm::fract(turns) - 1.0);
 }
 
+vec3 stagger_of(const MatterDef& def) { return def.type == MatterType::Grains ? kStagger * def.radius : vec3(0); }
+
 float pitch_of(const MatterDef& def) { return 2 * def.radius * (def.type == MatterType::Grains ? 1 + kGrainPlay : 1); }
 
 }  // namespace
@@ -88,7 +92,6 @@ void add_grain(WorldState& state, std::uint32_t matter, const NewGrain& grain) {
   if (owner.liquid() && !owner.members.empty()) wake(state, owner.members[0]);
   const std::uint32_t slot = state.insert_body(body, {.mass = owner.member_mass()});
   set_awake(state, slot, true);
-  ++state.particles;
   owner.members.push_back(slot);
 }
 
@@ -101,11 +104,9 @@ std::uint32_t pour(WorldState& state, BroadPhase& broad_phase, std::uint32_t mat
   Aabb region;
   for (const NewGrain& grain : grains) region = merged(region, {grain.position - origin, grain.position - origin});
   Crowd crowd(radius);
-  state.bodies.each([&](std::uint32_t slot) {
+  state.each_particle_in(placed(grown(region, radius), origin), [&](std::uint32_t slot) {
     const Body& body = state.bodies[slot];
-    const vec3 centre(body.position - origin);
-    if (body.particle && body.collide && overlaps(region, grown({centre, centre}, radius + body.size)))
-      crowd.add(centre, body.size);
+    if (body.collide) crowd.add(body.position - origin, body.size);
   });
   broad_phase.commit();
   std::vector<std::uint32_t> found;
@@ -120,7 +121,8 @@ std::uint32_t pour(WorldState& state, BroadPhase& broad_phase, std::uint32_t mat
 }
 
 glm::dvec3 block_counts(const MatterDef& def, bool planar) {
-  dvec3 counts = glm::floor(dvec3(def.size) / double{pitch_of(def)} + 0.01);
+  const vec3 room = glm::max(def.size - 2.0F * stagger_of(def), 0.0F);
+  dvec3 counts = glm::floor(dvec3(room) / double{pitch_of(def)} + 0.01);
   if (planar) counts.z = 1;
   return counts;
 }
@@ -130,14 +132,15 @@ void fill_block(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter
   const dvec3 counts = block_counts(def, state.settings.planar);
   if (counts.x * counts.y * counts.z == 0) return;
   // Drops are shifted too, by a trifle: a perfect lattice would stay balanced on itself.
-  const vec3 play =
-      vec3(1, 1, state.settings.planar ? 0 : 1) * def.radius * (def.type == MatterType::Grains ? kGrainPlay : 0.01F);
+  const float play = def.radius * (def.type == MatterType::Grains ? kGrainPlay : 0.01F);
+  const vec3 freedom(1, 1, state.settings.planar ? 0 : 1);
   std::vector<NewGrain> grains;
   for (int y = 0; y < static_cast<int>(counts.y); ++y) {
     for (int z = 0; z < static_cast<int>(counts.z); ++z) {
       for (int x = 0; x < static_cast<int>(counts.x); ++x) {
         const dvec3 place = (dvec3(x, y, z) - (counts - 1.0) / 2.0) * double{pitch_of(def)};
-        grains.push_back({def.position + place + dvec3(play * scatter_of(grains.size())), def.velocity});
+        const vec3 shift = play * scatter_of(grains.size()) + stagger_of(def) * (y % 2 == 0 ? 1.0F : -1.0F);
+        grains.push_back({def.position + place + dvec3(freedom * shift), def.velocity});
       }
     }
   }
@@ -149,7 +152,6 @@ void drain(WorldState& state, std::uint32_t matter, const std::function<bool(con
     if (!goes(state.bodies[slot])) return false;
     wake(state, slot);
     set_awake(state, slot, false);
-    --state.particles;
     state.erase_body(slot);
     return true;
   });

@@ -36,11 +36,10 @@ void wake_points_in(WorldState& state, const Aabb& place) {
   state.hairs.each([&](std::uint32_t slot) {
     if (overlaps(swept_bounds(state.hairs[slot], state), place)) wake_hair(state, slot);
   });
-  if (state.particles == 0) return;
-  state.bodies.each([&](std::uint32_t slot) {
+  for (const std::uint32_t slot : state.particles) {
     const Body& body = state.bodies[slot];
-    if (body.particle && overlaps(placed(grown({}, 2 * body.reach), body.position), place)) wake(state, slot);
-  });
+    if (overlaps(placed(grown({}, 2 * body.reach), body.position), place)) wake(state, slot);
+  }
 }
 
 /// A contact stays in the step while one of its bodies is awake. A sensor's always does, to report its end.

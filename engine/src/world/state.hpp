@@ -78,7 +78,7 @@ struct WorldState {
   ContactsByParticle<Contact> particle_contacts;
   ContactsByParticle<GrainContact> grain_contacts;
   std::vector<LinkContact> link_contacts;  ///< in order of link, body and collider
-  std::uint32_t particles = 0;
+  std::vector<std::uint32_t> particles;    ///< their slots
   std::uint32_t colliding_links = 0;
 
   // Left by edits for the next step.
@@ -108,12 +108,30 @@ struct WorldState {
     details.resize(bodies.slots());
     awake_index.resize(bodies.slots(), kNone);
     details[slot] = std::move(more);
+    if (body.particle) {
+      details[slot].particle_index = count_of(particles);
+      particles.push_back(slot);
+    }
     return slot;
   }
 
   void erase_body(std::uint32_t slot) {
+    if (bodies[slot].particle) {
+      const std::uint32_t index = details[particles.back()].particle_index = details[slot].particle_index;
+      particles[index] = particles.back();
+      particles.pop_back();
+    }
     details[slot] = {};
     bodies.erase(slot);
+  }
+
+  /// Calls `visit(slot)` for each particle whose path through the next step meets a box.
+  template <class Visit>
+  void each_particle_in(const Aabb& box, const Visit& visit) const {
+    for (const std::uint32_t slot : particles) {
+      const Body& body = bodies[slot];
+      if (overlaps(box, placed(swept(grown({}, body.size), body.velocity * dt()), body.position))) visit(slot);
+    }
   }
 
   [[nodiscard]] Target target(std::uint32_t body) const {

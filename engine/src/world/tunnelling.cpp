@@ -20,11 +20,26 @@ float safe_share(const Placed& first, const Placed& second) {
   const Placed& small = first_smaller ? first : second;
   const Placed& large = first_smaller ? second : first;
   const vec3 path = small.travel - large.travel;
-  if (length_squared(path) < square(0.5F * small.convex.inner_radius)) return 1;
+  if (length_squared(path) < square(0.25F * small.convex.inner_radius)) return 1;
   const std::optional<ConvexHit> hit = cast_ray(small.pose.position - path, path, large.convex, large.pose);
   if (!hit) return 1;
   const float closing = std::max(-glm::dot(path, hit->normal), 1e-9F);
   return std::max(hit->fraction - 0.9F * small.convex.inner_radius / closing, 0.0F);
+}
+
+/// Contacts are springs, and a heavy load can press a light particle through them. Its centre is kept outside.
+/// Returns whether it was moved.
+bool keep_outside(WorldState& state, Contact& contact) {
+  constexpr float kDeepest = 0.7F;  // of the radius
+  Body& particle = state.bodies[contact.body_b];
+  const float excess = -contact.separation[0] - kDeepest * particle.size;
+  if (excess <= 0 || !particle.dynamic() || !state.is_awake(contact.body_b)) return false;
+  particle.position += dvec3(contact.normal * excess);
+  particle.travel += contact.normal * excess;
+  contact.separation[0] += excess;
+  const vec3 relative = particle.velocity - state.bodies[contact.body_a].velocity_at(contact.arm_a);
+  particle.velocity -= contact.normal * std::min(glm::dot(relative, contact.normal), 0.0F);
+  return true;
 }
 
 }  // namespace
@@ -34,7 +49,11 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
   const Pose pose = Pose{vec3(0), body.rotation} * part.pose;
   found_.clear();
   broad_phase.query(swept(placed(bounds(part.convex, pose), body.position), -body.travel), found_);
-  std::sort(found_.begin(), found_.end());
+  // What does not yield has the last word.
+  const auto order = [&](std::uint32_t index) {
+    return std::pair(!state.bodies[state.colliders[index].owner.index].dynamic(), index);
+  };
+  std::sort(found_.begin(), found_.end(), [&](std::uint32_t a, std::uint32_t b) { return order(a) < order(b); });
   for (const std::uint32_t index : found_) {
     const Collider& collider = state.colliders[index];
     Body& other = state.bodies[collider.owner.index];
@@ -51,6 +70,15 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
 }
 
 void TunnelGuard::check(WorldState& state, const BroadPhase& broad_phase, const std::vector<std::uint32_t>& strayed) {
+  for (const bool yields : {false, true}) {
+    for (Contact& contact : state.particle_contacts.records) {
+      if (contact.separation[0] > -0.5F * contact.size || contact.collider_a == kNone ||
+          state.bodies[contact.body_a].dynamic() != yields)
+        continue;
+      if (keep_outside(state, contact) && yields)
+        check_part(state, broad_phase, contact.body_b, {make_sphere(contact.size)});
+    }
+  }
   for (const std::uint32_t slot : strayed) {
     const Body& body = state.bodies[slot];
     if (body.particle) check_part(state, broad_phase, slot, {make_sphere(body.size)});

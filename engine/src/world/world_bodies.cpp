@@ -142,7 +142,6 @@ void enter(WorldState& state, std::uint32_t slot) {
   if (state.settings.planar) keep_in_plane(body);
   set_awake(state, slot, body.dynamic() || body.velocity != vec3(0) || body.angular_velocity != vec3(0));
   if (body.type != BodyType::Static) look_for_pairs(state, slot);
-  if (body.particle) ++state.particles;
   disturb(state, slot);
 }
 
@@ -151,7 +150,6 @@ void leave(WorldState& state, std::uint32_t slot) {
   wake_with_ties(state, slot);
   disturb(state, slot);
   state.contacts_stale = true;
-  if (state.bodies[slot].particle) --state.particles;
 }
 
 std::uint32_t insert(Simulation& simulation, Made made) {
@@ -178,6 +176,7 @@ void replace(Simulation& simulation, std::uint32_t slot, Made made) {
   made.body.first_collider = body.first_collider;
   made.body.attachments = body.attachments;
   made.details.aggregate = details.aggregate;
+  made.details.particle_index = details.particle_index;
   made.details.joints = std::move(details.joints);
   made.details.links = std::move(details.links);
   if (made.body.dynamic()) {

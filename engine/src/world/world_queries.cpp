@@ -52,12 +52,10 @@ void each_solid(const Simulation& simulation, const Aabb& box, const dvec3& orig
       visit_collider(state.colliders[part]);
     }
   }
-  if (state.particles == 0) return;
-  state.bodies.each([&](std::uint32_t slot) {
+  for (const std::uint32_t slot : state.particles) {
     const Body& body = state.bodies[slot];
-    if (body.particle && body.matter == kNone && near_path(body))
-      visit(slot, make_sphere(body.size), Pose{body.position - origin});
-  });
+    if (body.matter == kNone && near_path(body)) visit(slot, make_sphere(body.size), Pose{body.position - origin});
+  }
 }
 
 void keep_nearer(std::optional<CastHit>& nearest, const std::optional<ConvexHit>& hit, const Target& target,

@@ -50,6 +50,8 @@ World busy_world(const WorldDef& def = {}) {
   for (int i = 0; i < 400; ++i)
     world.add(ParticleDef{.position = dvec3(-4, 1, 6) + dvec3(dice.within(-0.6F, 0.6F)),
                           .restitution = i % 20 == 0 ? 0.5F : 0});
+  world.add(MatterDef{.type = MatterType::Liquid, .position = {-3.4, 0.5, 6}, .size = vec3(0.5F), .viscosity = 20});
+  world.add(MatterDef{.position = {-3.4, 1.2, 6}, .size = vec3(0.3F)});
   for (int type = 0; type < 8; ++type) {
     world.add(AggregateDef{
         .type = static_cast<AggregateType>(type), .position = {-10 + 2.5 * type, 1.2, -12}, .count = 8, .cells = 2});

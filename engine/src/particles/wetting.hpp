@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/math.hpp"
+
+#include <cstdint>
+
+namespace mulli {
+
+/// A drop feels what is within this many spacings of it.
+inline constexpr float kDropRange = 2.2F;
+
+/// A solid within a drop's range, taken as a half-space. It counts toward the drop's density.
+struct Wetting {
+  vec3 normal{0};      ///< out of the solid
+  float distance = 0;  ///< to the drop's centre, m
+  vec3 arm{0};         ///< from the body's centre of mass to the nearest point, m
+  std::uint32_t body = 0;
+  std::uint32_t drop = 0;
+};
+
+}  // namespace mulli
