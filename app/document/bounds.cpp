@@ -80,7 +80,13 @@ struct ThingBounds {
   /// As far as a typical particle gets in a quarter of a second.
   void operator()(EmitterId id) {
     const EmitterDef emitter = world.get(id);
-    bounds.add(emitter.position, std::abs(emitter.speed.max) / 4);
+    bounds.add(seat_of(emitter), std::abs(emitter.speed.max) / 4);
+  }
+  void operator()(ForceFieldId id) { bounds.add(seat_of(world.get(id)), 0.25); }
+
+  template <class Def>
+  [[nodiscard]] glm::dvec3 seat_of(const Def& def) const {
+    return def.body ? world.position(def.body) + glm::dvec3(world.rotation(def.body) * def.anchor) : def.position;
   }
 };
 

@@ -25,7 +25,8 @@ struct SceneList {
   std::string_view noun;  ///< for one of its things
 };
 
-/// Calls `visit` with each SceneList, in the order of Thing. A thing refers only to things of earlier lists.
+/// Calls `visit` with each SceneList, in the order of Thing. A thing needs only things of earlier lists; a
+/// reference to any other may be null.
 template <class Visitor>
 void for_each_list(const Visitor& visit) {
   visit(SceneList<BodyId, BodyDef>{"bodies", "body"});
@@ -38,6 +39,7 @@ void for_each_list(const Visitor& visit) {
   visit(SceneList<EmitterId, EmitterDef>{"emitters", "emitter"});
   visit(SceneList<MatterId, MatterDef>{"matter", "matter"});
   visit(SceneList<ThrusterId, ThrusterDef>{"thrusters", "thruster"});
+  visit(SceneList<ForceFieldId, ForceFieldDef>{"fields", "field"});
 }
 
 /// The word for each alternative of Shape, and so of ConvexShape.
@@ -56,7 +58,8 @@ using FieldValue =
                  std::optional<glm::vec3>*, std::vector<glm::ivec2>*, std::vector<glm::vec3>*, std::vector<glm::uvec3>*,
                  std::vector<ParticleId>*, BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*,
                  std::vector<CompoundPart>*, std::vector<ClothClip>*, JointFrame*, std::optional<JointFrames>*,
-                 std::optional<CameraDef>*, ThrusterId*, EmitterId*>;
+                 std::optional<CameraDef>*, ThrusterId*, EmitterId*, MatterId*, Zone*, std::optional<Zone>*,
+                 std::vector<Zone>*, Curve*, Gradient*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -74,6 +77,7 @@ struct Field {
   Range range;  ///< the usual values, for a slider; empty where there are none. World checks what is allowed.
   std::string_view help;
   unsigned flags = 0;
+  std::string_view section;  ///< the title of a group of fields that begins with this one
 
   [[nodiscard]] bool is(unsigned flag) const { return (flags & flag) != 0; }
 };
@@ -95,6 +99,9 @@ std::vector<Field> fields(JointFrame& frame);
 std::vector<Field> fields(ThrusterDef& def);
 std::vector<Field> fields(LinkDef& def);
 std::vector<Field> fields(EmitterDef& def);
+std::vector<Field> fields(ForceFieldDef& def);
+std::vector<Field> fields(Zone& zone);
+std::vector<Field> fields(ColorStop& stop);
 std::vector<Field> fields(Box& box);
 std::vector<Field> fields(Sphere& sphere);
 std::vector<Field> fields(Capsule& capsule);

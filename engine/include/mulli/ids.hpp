@@ -26,6 +26,7 @@ using ClothId = Id<struct ClothTag>;
 using HairId = Id<struct HairTag>;
 using EmitterId = Id<struct EmitterTag>;
 using MatterId = Id<struct MatterTag>;
+using ForceFieldId = Id<struct ForceFieldTag>;
 
 /// Point (i, j) of a cloth has the index j * resolution.x + i.
 struct ClothPoint {

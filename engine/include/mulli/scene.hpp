@@ -13,8 +13,8 @@
 namespace mulli {
 
 /// A handle of any kind.
-using Thing =
-    std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, JointId, LinkId, EmitterId, MatterId, ThrusterId>;
+using Thing = std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, JointId, LinkId, EmitterId, MatterId,
+                           ThrusterId, ForceFieldId>;
 
 struct CameraDef {
   glm::dvec3 eye{0, 3, 8};  ///< m
@@ -50,7 +50,8 @@ struct SceneInfo {
   std::optional<CameraDef> camera;  ///< left out, the view frames the scene
   bool show_load = false;           ///< whether links are coloured by their tension
   std::vector<ControlDef> controls;
-  std::string topic;  ///< that a gallery files it under
+  std::string topic;   ///< that a gallery files it under
+  float daylight = 1;  ///< from 0, a dark night, to 1
 };
 
 struct Scene {

@@ -6,6 +6,7 @@
 #include <mulli/emitter.hpp>
 #include <mulli/error.hpp>
 #include <mulli/events.hpp>
+#include <mulli/force_field.hpp>
 #include <mulli/hair.hpp>
 #include <mulli/ids.hpp>
 #include <mulli/joint.hpp>
@@ -95,6 +96,7 @@ class World {
   MatterId add(const MatterDef& def);
   HairId add(const HairDef& def);
   EmitterId add(const EmitterDef& def);
+  ForceFieldId add(const ForceFieldDef& def);
 
   /// The definition that would make the thing as it is now.
   [[nodiscard]] BodyDef get(BodyId id) const;
@@ -107,6 +109,7 @@ class World {
   [[nodiscard]] MatterDef get(MatterId id) const;
   [[nodiscard]] HairDef get(HairId id) const;
   [[nodiscard]] EmitterDef get(EmitterId id) const;
+  [[nodiscard]] ForceFieldDef get(ForceFieldId id) const;
 
   /// Changes any field, and wakes the thing and what it touches.
   void set(BodyId id, const BodyDef& def);
@@ -119,8 +122,9 @@ class World {
   void set(MatterId id, const MatterDef& def);
   void set(HairId id, const HairDef& def);
   void set(EmitterId id, const EmitterDef& def);
+  void set(ForceFieldId id, const ForceFieldDef& def);
 
-  /// Joints, links, hair, thrusters and a grab go with the thing they hold.
+  /// Joints, links, hair, thrusters, emitters, fields and a grab go with the thing they hold or ride on.
   void remove(BodyId id);
   void remove(JointId id);
   void remove(ThrusterId id);
@@ -131,6 +135,7 @@ class World {
   void remove(MatterId id);
   void remove(HairId id);
   void remove(EmitterId id);
+  void remove(ForceFieldId id);
 
   template <class Tag>
   [[nodiscard]] bool contains(Id<Tag> id) const;

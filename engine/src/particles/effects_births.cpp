@@ -1,71 +1,181 @@
 #include "particles/effects_births.hpp"
 
-#include <algorithm>
+#include "particles/timing.hpp"
 
 namespace mulli {
 namespace {
 
-/// The output function of SplitMix64 (Steele, Lea and Flood 2014), with Stafford's constants.
-std::uint64_t scramble(std::uint64_t bits) {
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return bits ^ bits >> 31;
-}
+/// Farther from the origin than this, births would lose precision; m.
+constexpr double kFarFromOrigin = 32;
+constexpr double kMostForOneCause = 1e9;
+constexpr double kLargestTally = 1e15;
 
-/// One particle's own stream of random numbers.
-class Dice {
- public:
-  Dice(std::uint32_t seed, std::uint64_t number) : state_(scramble(scramble(seed + kGolden) + number)) {}
-
-  float unit() { return static_cast<float>(static_cast<std::int32_t>(scramble(state_ += kGolden) >> 40)) * 0x1p-24F; }
-  float within(const Range& range) { return range.min + (range.max - range.min) * unit(); }
-
- private:
-  static constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
-  std::uint64_t state_;
-};
-
-std::uint64_t born_by(double clock, float rate) { return static_cast<std::uint64_t>(std::llround(clock * rate)); }
+std::uint64_t born_by(double tally) { return static_cast<std::uint64_t>(std::llround(tally)); }
 
 }  // namespace
 
-Births::Births(const EmitterDef& def, double dt, std::uint32_t room, bool planar)
-    : def_(def),
-      dt_(dt),
-      planar_(planar),
-      first_(born_by(def.clock, def.rate)),
-      due_(born_by(def.clock + dt, def.rate) - first_),
-      count_(static_cast<std::uint32_t>(std::min<std::uint64_t>(due_, room))),
-      cap_depth_(2 * square(static_cast<float>(cos_sin(def.spread / 2).y))) {
-  const vec3 axis = normalize_or(planar ? vec3(vec2(def.direction), 0) : def.direction, vec3(0, 1, 0));
-  const vec3 side = planar ? vec3(-axis.y, axis.x, 0) : perpendicular(axis);
-  axes_ = {axis, side, glm::cross(axis, side)};
+void Births::add(Salvo salvo, std::uint64_t due) {
+  if (due == 0) return;
+  salvo.due_before = std::exchange(due_, due_ + due);
+  salvos_.push_back(salvo);
+}
+
+void Births::add_evenly(Salvo salvo, double from, double to, double oldest, double youngest) {
+  salvo.first = born_by(from);
+  if (born_by(to) <= salvo.first) return;
+  salvo.spacing = (oldest - youngest) / (to - from);
+  salvo.oldest = oldest - (static_cast<double>(salvo.first) + 0.5 - from) * salvo.spacing;
+  add(salvo, born_by(to) - salvo.first);
+}
+
+void Births::add_tallied(const Salvo& salvo, double rise, double oldest, double youngest) {
+  const double to = def_->tally + std::min(rise, kMostForOneCause);
+  add_evenly(salvo, def_->tally, to, oldest, youngest);
+  def_->tally = to < kLargestTally ? to : 0;
+}
+
+void Births::plan_by_clock(const BirthCauses& causes) {
+  const EmitterDef& def = *def_;
+  const double now = def.clock + dt_;
+  const auto within = [&](double clock) {
+    return std::clamp<double>(clock, def.start, double{def.start} + def.duration);
+  };
+  const double from = within(def.clock);
+  const double to = within(now);
+  if (def.when == EmitterTrigger::Steady) {
+    const auto tally = [&](double clock) {
+      const double run = clock - def.start;
+      return def.rate * (def.rate_curve.empty() ? run : def.period * area_under(def.rate_curve, run / def.period));
+    };
+    return add_evenly({.seat = causes.seat}, tally(from), tally(to), now - from, now - to);
+  }
+  const bool once = def.when == EmitterTrigger::Burst;
+  const double period = once ? kEndless : def.period;
+  const std::uint64_t last = beats_before(once ? now : to, def.start, period);
+  for (std::uint64_t beat = beats_before(def.clock, def.start, period); beat < last; ++beat) {
+    const double instant = def.start + static_cast<double>(beat) * def.period;
+    add({.first = beat * def.count, .oldest = now - instant, .seat = causes.seat}, def.count);
+  }
+}
+
+void Births::plan_impacts(const BirthCauses& causes) {
+  const EmitterDef& def = *def_;
+  const auto watched = [&](BodyId id) {
+    return def.body ? id == def.body : (causes.bodies[id.index].groups & def.impact_groups) != 0;
+  };
+  for (const HitEvent& hit : causes.hits) {
+    if (hit.impulse < def.least_impulse || !(watched(hit.a) || watched(hit.b))) continue;
+    const Body& a = causes.bodies[hit.a.index];
+    const Body& b = causes.bodies[hit.b.index];
+    const bool of_a = watched(hit.a) && (!watched(hit.b) || a.inverse_mass > b.inverse_mass);
+    const Body& body = of_a ? a : b;
+    add_tallied({.seat = {hit.point, causes.seat.rotation},
+                 .inherited = body.velocity_at(hit.point - body.position),
+                 .normal = of_a ? -hit.normal : hit.normal},
+                double{def.rate} * hit.impulse, dt_, 0);
+  }
+}
+
+void Births::plan_offspring(const BirthCauses& causes) {
+  for (const EffectEvent& event : causes.parent_events) {
+    if (event.kind != def_->when) continue;
+    add_tallied({.seat = {event.place}, .inherited = event.velocity, .normal = event.normal}, def_->count, event.age,
+                event.age);
+  }
+}
+
+void Births::plan(Emitter& emitter, const BirthCauses& causes, std::uint32_t room) {
+  EmitterDef& def = *(def_ = &emitter.def);
+  dt_ = causes.dt;
+  planar_ = causes.planar;
+  salvos_.clear();
+  due_ = count_ = 0;
+  const dvec3 moved =
+      causes.seat.place - std::exchange(emitter.last_place, causes.seat.place).value_or(causes.seat.place);
+  if (!def.enabled) return;
+
+  const double since = def.clock + dt_ / 2 - def.start;
+  if (def.when <= EmitterTrigger::Pulses) {
+    plan_by_clock(causes);
+  } else if (since >= 0 && since < def.duration) {
+    if (def.when == EmitterTrigger::Distance) {
+      Seat seat = causes.seat;
+      seat.velocity = moved / dt_;
+      add_tallied({.seat = seat}, def.rate * glm::length(moved), dt_, 0);
+    } else {
+      def.when == EmitterTrigger::Impact ? plan_impacts(causes) : plan_offspring(causes);
+    }
+  }
+  def.clock += dt_;
+  count_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(due_, room));
+  if (count_ == 0) return;
+
+  const dvec3& place = salvos_.front().seat.place;
+  if (emitter.particles.count() == 0 || glm::distance(place, emitter.origin) > kFarFromOrigin)
+    emitter.move_origin(place);
+  origin_ = emitter.origin;
+  surface_ = emitter.surface.get();
+  region_ = Region(def.zone, causes.seat);
+  if (def.velocity_zone) velocity_region_ = Region(*def.velocity_zone, causes.seat);
+  axes_ = axes_about(def.direction);
+  cap_depth_ = 2 * square(static_cast<float>(cos_sin(def.spread / 2).y));
+}
+
+mat3 Births::axes_about(const vec3& axis) const {
+  const vec3 unit = normalize_or(planar_ ? vec3(vec2(axis), 0) : axis, vec3(0, 1, 0));
+  const vec3 side = planar_ ? vec3(-unit.y, unit.x, 0) : perpendicular(unit);
+  return {unit, side, glm::cross(unit, side)};
 }
 
 // The area of a cap of a sphere is in proportion to its depth, so an even depth fills the cone evenly.
-vec3 Births::direction(float first, float second) const {
-  if (planar_) return axes_ * vec3(cos_sin((2 * first - 1) * def_.spread), 0);
+vec3 Births::in_cone(const mat3& axes, float first, float second) const {
+  if (planar_) return axes * vec3(cos_sin((2 * first - 1) * def_->spread), 0);
   const float depth = first * cap_depth_;
-  return axes_ * vec3(1 - depth, vec2(cos_sin(2 * kPi * second)) * std::sqrt(std::max(depth * (2 - depth), 0.0F)));
+  return axes * vec3(1 - depth, vec2(cos_sin(2 * kPi * second)) * std::sqrt(std::max(depth * (2 - depth), 0.0F)));
 }
 
-void Births::write(std::uint32_t n, EffectStore& store, std::uint32_t index) const {
-  const std::uint64_t number = first_ + (due_ == count_ ? n : n * due_ / count_);
-  const double age = def_.clock + dt_ - (static_cast<double>(number) + 0.5) / def_.rate;
-  Dice dice(def_.seed, number);
+vec3 Births::aim_at(const Spot& spot) const {
+  if (def_->aim == EmitterAim::Outward) return spot.normal;
+  const vec3 axis = region_.pose.rotation * vec3(0, 1, 0);
+  return normalize_or(glm::cross(axis, spot.point - region_.pose.position), glm::cross(axis, spot.normal));
+}
+
+Newborn Births::newborn(std::uint32_t n) const {
+  const EmitterDef& def = *def_;
+  const std::uint64_t place = due_ == count_ ? n : n * (due_ / count_) + n * (due_ % count_) / count_;
+  const Salvo& salvo = *std::prev(std::ranges::upper_bound(salvos_, place, {}, &Salvo::due_before));
+  const std::uint64_t rank = place - salvo.due_before;
+  Dice dice(def.seed, salvo.first + rank);
   const float first = dice.unit();
   const float second = dice.unit();
-  const vec3 velocity = direction(first, second) * dice.within(def_.speed);
-  const std::array<float, EffectStore::kColumns> values{0,
-                                                        0,
-                                                        0,
-                                                        velocity.x,
-                                                        velocity.y,
-                                                        velocity.z,
-                                                        static_cast<float>(std::clamp(age, 0.0, dt_)),
-                                                        dice.within(def_.life),
-                                                        dice.within(def_.size)};
-  for (int column = 0; column < EffectStore::kColumns; ++column) store.data(column)[index] = values[column];
+  const float speed = dice.within(def.speed);
+  Newborn born{
+      .age = static_cast<float>(std::clamp(salvo.oldest - static_cast<double>(rank) * salvo.spacing, 0.0, dt_)),
+      .life = dice.within(def.life),
+      .size = dice.within(def.size),
+      .mass = dice.within(def.mass),
+      .spin = dice.within(def.spin),
+      .shade = dice.unit()};
+  if (def.one_color) born.shade = Dice(~def.seed, salvo.first).unit();
+
+  const bool aimed = def.aim != EmitterAim::Direction;
+  Spot spot = region_.is_point() && !aimed ? Spot{region_.pose.position} : region_.draw(dice, surface_);
+  if (region_.form == Region::Form::Body) spot.point += spot.normal * born.size;
+  const Seat& seat = salvo.seat;
+  const quat turn = seat.spin == vec3(0) ? seat.rotation : rotation_by(seat.spin * -born.age) * seat.rotation;
+  if (def.aim == EmitterAim::Outward && salvo.normal != vec3(0)) spot.normal = glm::conjugate(turn) * salvo.normal;
+  const vec3 own = def.velocity_zone ? velocity_region_.draw(dice, surface_).point
+                                     : in_cone(aimed ? axes_about(aim_at(spot)) : axes_, first, second) * speed;
+  // The seat is followed back to the instant of birth, round the body's centre of mass.
+  const vec3 arm = turn * (spot.point + seat.anchor) - seat.rotation * seat.anchor;
+  const vec3 centre_velocity = seat.velocity - glm::cross(seat.spin, seat.rotation * seat.anchor);
+  born.position = vec3(seat.place - origin_) + arm - centre_velocity * born.age + salvo.normal * born.size;
+  born.velocity = turn * own + (seat.velocity + glm::cross(seat.spin, arm) + salvo.inherited) * def.inherit;
+  if (planar_) {
+    born.position.z = static_cast<float>(seat.place.z - origin_.z);
+    born.velocity.z = 0;
+  }
+  return born;
 }
 
 }  // namespace mulli

@@ -16,7 +16,8 @@ std::optional<Strike> cast_ball(const Convex& convex, const vec3& start, const v
     const float end_height = gap + (1 - fraction) * rise;
     if (end_height > -0.01F * radius || (step == 0 && surface.distance < -0.5F * radius)) return std::nullopt;
     if (gap < 0.01F * radius || step == kMostSteps)
-      return Strike{fraction, surface.normal, end_height - rise, end_height};
+      return Strike{fraction,   surface.normal, end_height - rise,
+                    end_height, vec3(0),        start + fraction * travel - surface.distance * surface.normal};
     fraction -= gap / rise;
   }
 }
@@ -104,7 +105,9 @@ std::optional<Strike> Obstacles::strike(const vec3& start, const vec3& end, floa
                                              glm::conjugate(where.rotation) * (end - carried), radius);
     if (!strike || (first && first->fraction <= strike->fraction)) continue;
     strike->normal = where.rotation * strike->normal;
-    strike->speed = glm::dot(body.velocity_at(glm::mix(carried, end, strike->fraction) - centre), strike->normal);
+    strike->point = where.apply(strike->point);
+    strike->velocity = body.velocity_at(strike->point - centre);
+    strike->body = scenery_.colliders[slot].owner;
     first = strike;
   }
   return first;

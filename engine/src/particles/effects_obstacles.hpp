@@ -29,7 +29,9 @@ struct Strike {
   vec3 normal{0};
   float start_height = 0;  ///< over the plane, m
   float end_height = 0;    ///< negative, m
-  float speed = 0;         ///< of the surface along the normal, m/s
+  vec3 velocity{0};        ///< of the surface, m/s
+  vec3 point{0};           ///< on the surface, as the body stands at the end of the step, m
+  BodyId body;
 };
 
 /// What the particles of one effect can hit in one step. Positions are from the effect's origin.
@@ -45,6 +47,9 @@ class Obstacles {
 
   /// Takes in the bodies that reach into a region.
   void gather(const Aabb& region, Scratch& scratch);
+
+  [[nodiscard]] const dvec3& origin() const { return origin_; }
+  [[nodiscard]] const Body& body(BodyId id) const { return scenery_.bodies[id.index]; }
 
   /// The largest few boxes at rest.
   [[nodiscard]] std::span<const Slab> slabs() const { return std::span(slabs_).first(slab_count_); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mulli/emitter.hpp>
+
 #include <array>
 #include <cstdint>
 #include <span>
@@ -11,7 +13,24 @@ namespace mulli {
 class EffectStore {
  public:
   /// Positions from the effect's origin in m, velocities in m/s, age and life in s, and the radius in m.
-  enum Column : std::uint8_t { kX, kY, kZ, kVx, kVy, kVz, kAge, kLife, kSize, kColumns };
+  enum Column : std::uint8_t { kX, kY, kZ, kVx, kVy, kVz, kAge, kLife, kSize, kPlainColumns };
+  static constexpr int kTrailColumns = 3 * kTrailPoints;
+  static constexpr int kMostColumns = kPlainColumns + 3 + kTrailColumns;
+
+  /// Where the columns are that only some emitters need; 0 for one that is left out.
+  struct Layout {
+    int mass = 0;
+    int spin = 0;
+    int shade = 0;
+    int trail = 0;  ///< x, y and z of each point in turn
+    int columns = kPlainColumns;
+
+    friend bool operator==(const Layout&, const Layout&) = default;
+  };
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  /// Keeps the columns that a definition needs. Particles in flight get its middle values in the new ones.
+  void fit(const EmitterDef& def);
 
   [[nodiscard]] std::uint32_t count() const { return count_; }
   /// Added particles have no values yet. Allocates only past the most that there have been, with some to spare.
@@ -32,6 +51,7 @@ class EffectStore {
     std::array<float, 16> values;
   };
 
+  Layout layout_;
   std::vector<Line> lines_;
   std::size_t stride_ = 0;  ///< lines in a column
   std::uint32_t count_ = 0;

@@ -1,12 +1,9 @@
-#include <mulli/fields.hpp>
-
-#include <type_traits>
+#include "scene/field_parts.hpp"
 
 namespace mulli {
 namespace {
 
-template <std::size_t Count>
-using Words = std::array<std::string_view, Count>;
+using namespace scene;
 
 constexpr Words<3> kBodyTypes{"dynamic", "static", "kinematic"};
 constexpr Words<4> kJointTypes{"ball", "hinge", "slider", "weld"};
@@ -24,20 +21,8 @@ constexpr Words<47> kControlKeys{
     "enter", "backspace", "insert", "home", "end", "page_up", "page_down"};
 // clang-format on
 
-constexpr Range kFraction{0, 1};
-constexpr Range kSize{0.01F, 20};
 constexpr Range kMass{0.001F, 10000};
-constexpr Range kHalfTurn{0, 3.14159F};
 
-template <class Enum>
-Choice choice(Enum& value, std::span<const std::string_view> words) {
-  static_assert(std::is_same_v<std::underlying_type_t<Enum>, std::uint8_t>);
-  return {reinterpret_cast<std::uint8_t*>(&value), words};
-}
-
-unsigned only_if(bool read) { return read ? 0 : Field::kUnread; }
-
-Field name(std::string& value) { return {"name", &value, "", {}, "Optional, and unique in the scene"}; }
 Field color(std::optional<Color>& value) {
   return {"color", &value, "", {}, "Left out, the sandbox picks one", Field::kColor};
 }
@@ -65,6 +50,7 @@ std::vector<Field> fields(SceneInfo& info) {
       {"description", &info.description, "", {}, "What to try"},
       {"topic", &info.topic, "", {}, "What the gallery files it under"},
       {"show_load", &info.show_load, "", {}, "Colour each link by how hard it pulls or pushes"},
+      {"daylight", &info.daylight, "", kFraction, "From 0, a dark night, to 1"},
       {"camera", &info.camera, "", {}, "Left out, the view frames the scene", Field::kState},
   };
 }
@@ -326,27 +312,6 @@ std::vector<Field> fields(LinkDef& def) {
       {"radius", &def.radius, "m", {0.001F, 0.5F}, "Half its thickness"},
       {"collide_connected", &def.collide_connected, "", {}, "Whether its ends collide. Left out: if one is a body"},
       color(def.color),
-  };
-}
-
-std::vector<Field> fields(EmitterDef& def) {
-  return {
-      name(def.name),
-      {"position", &def.position, "m", {}, "Where particles are born"},
-      {"rate", &def.rate, "/s", {1, 100000}, "Births a second"},
-      {"direction", &def.direction, "", {}, "The axis of the cone of starting velocities"},
-      {"spread", &def.spread, "rad", kHalfTurn, "Half the angle of that cone"},
-      {"speed", &def.speed, "m/s", {}, "At birth: least and most"},
-      {"life", &def.life, "s", {}, "Least and most"},
-      {"size", &def.size, "m", {}, "Radius: least and most"},
-      {"color", &def.color, "", {}, "Of its particles", Field::kColor},
-      gravity_scale(def.gravity_scale),
-      {"drag", &def.drag, "/s", {0, 10}, "How fast velocity decays"},
-      {"collide", &def.collide, "", {}, "Whether its particles bounce off bodies"},
-      {"restitution", &def.restitution, "", kFraction, "Of that bounce", only_if(def.collide)},
-      {"cap", &def.cap, "", {}, "The most that live at once"},
-      {"seed", &def.seed, "", {}, "The same seed gives the same particles"},
-      {"clock", &def.clock, "s", {}, "How long it has run", Field::kState},
   };
 }
 

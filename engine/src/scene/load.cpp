@@ -36,6 +36,7 @@ class Loader {
     if (info.camera && info.camera->eye == info.camera->target) {
       reader_.fail(*reader_.root().find("camera"), "the eye and the target are the same point");
     }
+    if (info.daylight < 0 || info.daylight > 1) reader_.fail(*reader_.root().find("daylight"), "must be from 0 to 1");
     return {info, read_world()};
   }
 
@@ -45,8 +46,11 @@ class Loader {
     });
     std::vector<Thing> added;
     for_each_list([&]<class List>(List list) {
+      reader_.put_off_from(Thing(typename List::Id{}).index());
       for (const Json& entry : entries(list.key)) added.push_back(add<typename List::Def>(world, entry, offset));
     });
+    reader_.put_off_from(std::variant_size_v<Thing>);
+    for (const std::function<void()>& finish : unfinished_) finish();
     return added;
   }
 
@@ -87,10 +91,26 @@ class Loader {
   }
 
   template <class Def>
-  Thing add(World& world, const Json& entry, const glm::dvec3& offset) {
+  Def read(const Json& entry, const glm::dvec3& offset) const {
     Def def;
     reader_.read_object(entry, fields(def));
     if (offset != glm::dvec3(0)) move_by(def, offset);
+    return def;
+  }
+
+  /// An entry that refers to its own list or a later one is read again when all are there.
+  template <class Def, class IdType>
+  void finish_later(World& world, const Json& entry, const glm::dvec3& offset, IdType id) {
+    unfinished_.push_back([this, &world, &entry, offset, id] {
+      Def def = read<Def>(entry, offset);
+      def.name = world.get(id).name;
+      world.set(id, def);
+    });
+  }
+
+  template <class Def>
+  Thing add(World& world, const Json& entry, const glm::dvec3& offset) {
+    Def def = read<Def>(entry, offset);
     decltype(world.add(def)) id;
     try {
       id = world.add(def);
@@ -98,6 +118,7 @@ class Loader {
       reader_.fail(entry, error);
     }
     reader_.remember(entry, def.name, id);
+    if (reader_.has_put_off()) finish_later<Def>(world, entry, offset, id);
     if constexpr (std::is_same_v<Def, AggregateDef>) {
       if (def.particles.empty()) remember_members(world, entry, id);
     }
@@ -132,6 +153,7 @@ class Loader {
 
   scene::ValueReader reader_;
   scene::UniqueNames names_;
+  std::vector<std::function<void()>> unfinished_;
 };
 
 }  // namespace

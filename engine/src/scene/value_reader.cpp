@@ -150,6 +150,10 @@ void ValueReader::read(const Json& value, glm::vec<Size, T>& out) const {
 
 template <class Tag>
 void ValueReader::read(const Json& value, Id<Tag>& out) const {
+  if (Thing(out).index() >= first_put_off_) {
+    put_off_ = true;
+    return;
+  }
   const Thing thing = reference(value);
   if (!std::holds_alternative<Id<Tag>>(thing)) {
     fail(value,

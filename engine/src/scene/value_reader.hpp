@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace mulli::scene {
@@ -28,6 +29,11 @@ class ValueReader {
   void remember(const Json& entry, const std::string& name, Thing thing);
   /// For a thing that an entry made besides its own.
   void remember_name(const Json& entry, const std::string& name, Thing thing);
+
+  /// References to this list of Thing and to later ones are left null for now.
+  void put_off_from(std::size_t list) { first_put_off_ = list; }
+  /// Whether any was, since the last call.
+  bool has_put_off() { return std::exchange(put_off_, false); }
 
   [[noreturn]] void fail(const Json& value, const std::string& cause) const;
   /// Points what the world said about a definition at the place in the file that it came from.
@@ -71,6 +77,8 @@ class ValueReader {
   std::map<std::string, Named> named_;
   std::array<std::vector<Thing>, std::variant_size_v<Thing>> listed_;
   std::vector<std::string_view> nouns_;  ///< in the order of Thing
+  std::size_t first_put_off_ = std::variant_size_v<Thing>;
+  mutable bool put_off_ = false;
 };
 
 }  // namespace mulli::scene

@@ -32,7 +32,7 @@ bool is_idle(const World& world, const ControlDef& control) {
   return type != JointType::Hinge && type != JointType::Slider;
 }
 
-/// Turns definitions into JSON. It knows the things written so far, which later ones refer to.
+/// Turns definitions into JSON.
 class Writer {
  public:
   Json write_root(const Scene& scene) {
@@ -42,6 +42,7 @@ class Writer {
     WorldDef settings = scene.world.settings();
     settings.clock += scene.world.time();
     add_unless_empty(root, "world", write(settings));
+    for_each_list([&](auto list) { name_all(scene.world, list); });
     for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(scene.world, list)); });
     std::vector<ControlDef> controls = scene.info.controls;
     std::erase_if(controls, [&](const ControlDef& control) { return is_idle(scene.world, control); });
@@ -54,19 +55,28 @@ class Writer {
     if (!value.items.empty()) object.add(key, std::move(value));
   }
 
+  /// Before anything is written, since a thing may refer to a later one.
   template <class List>
-  Json write_list(const World& world, List list) {
+  void name_all(const World& world, List list) {
+    std::size_t index = 0;
+    for (const auto id : world.all<typename List::Id>()) {
+      const std::string name = names_.take(world.get(id).name);
+      Json place{.kind = Kind::Object};
+      place.add(list.noun, write(index++));
+      references_[id] = name.empty() ? place : text(name);
+    }
+  }
+
+  template <class List>
+  Json write_list(const World& world, List /*list*/) {
     Json out{.kind = Kind::List};
     for (const auto id : world.all<typename List::Id>()) {
       typename List::Def def = world.get(id);
-      def.name = names_.take(def.name);
+      def.name = references_.at(id).text;
       if constexpr (std::is_same_v<typename List::Def, JointDef>) {
         // The frames decide; an anchor beside them would invite an edit that does nothing.
         if (def.frames) std::tie(def.anchor, def.axis) = std::pair(JointDef{}.anchor, JointDef{}.axis);
       }
-      Json place{.kind = Kind::Object};
-      place.add(list.noun, write(out.items.size()));
-      references_[id] = def.name.empty() ? place : text(def.name);
       out.items.push_back(write(def));
     }
     return out;

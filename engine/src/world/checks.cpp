@@ -19,22 +19,6 @@ void check_strength(const char* field, float value) {
   if (!(value > 0)) throw Error(field, fmt::format("must be more than 0, but is {:g}", value));
 }
 
-void check_range(const char* field, const Range& range, double low, double high) {
-  check_between(field, range.min, low, high);
-  check_between(field, range.max, low, high);
-  if (range.min > range.max)
-    throw Error(field, fmt::format("the least, {:g}, is above the most, {:g}", range.min, range.max));
-}
-
-void check_direction(const char* field, const vec3& direction) {
-  check_vector(field, direction, kLargest);
-  if (length_squared(direction) < 1e-20F) throw Error(field, "has no length, and so no direction");
-}
-
-void check_color(const std::optional<Color>& color) {
-  for (int channel = 0; color && channel < 3; ++channel) check_between("color", (*color)[channel], 0, 1);
-}
-
 template <class Def>
 void check_common(const Def& def) {
   check_position("position", def.position);
@@ -63,6 +47,22 @@ void check_vector(const char* field, const dvec3& value, double largest) {
 }
 
 void check_position(const char* field, const dvec3& value) { check_vector(field, value, kFarthest); }
+
+void check_range(const char* field, const Range& range, double low, double high) {
+  check_between(field, range.min, low, high);
+  check_between(field, range.max, low, high);
+  if (range.min > range.max)
+    throw Error(field, fmt::format("the least, {:g}, is above the most, {:g}", range.min, range.max));
+}
+
+void check_direction(const char* field, const vec3& direction) {
+  check_vector(field, direction, kLargest);
+  if (length_squared(direction) < 1e-20F) throw Error(field, "has no length, and so no direction");
+}
+
+void check_color(const std::optional<Color>& color) {
+  for (int channel = 0; color && channel < 3; ++channel) check_between("color", (*color)[channel], 0, 1);
+}
 
 quat unit_rotation(const char* field, const quat& rotation) {
   const float size = glm::length(rotation);
@@ -234,22 +234,6 @@ void check(const HairDef& def) {
   }
 }
 
-void check(const EmitterDef& def) {
-  check_position("position", def.position);
-  check_between("rate", def.rate, 0, 1e8);
-  check_direction("direction", def.direction);
-  check_between("spread", def.spread, 0, 3.1416);
-  check_range("speed", def.speed, 0, kFastest);
-  check_range("life", def.life, 1e-3, 1e6);
-  check_range("size", def.size, kSmallestSize, kLargestSize);
-  check_color(def.color);
-  check_between("gravity_scale", def.gravity_scale, -1000, 1000);
-  check_between("drag", def.drag, 0, 1e6);
-  check_between("restitution", def.restitution, 0, 1);
-  check_between("cap", def.cap, 0, 2e7);
-  check_between("clock", def.clock, 0, 1e9);
-}
-
 std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field) {
   if (state.bodies[slot_in(state.bodies, id, field)].particle) throw Error(field, "the handle is not a body's");
   return id.index;
@@ -269,6 +253,9 @@ std::uint32_t slot_of(const WorldState& state, MatterId id, const char* field) {
   return slot_in(state.matter, id, field);
 }
 std::uint32_t slot_of(const WorldState& state, HairId id) { return slot_in(state.hairs, id, "hair"); }
-std::uint32_t slot_of(const WorldState& state, EmitterId id) { return slot_in(state.emitters, id, "emitter"); }
+std::uint32_t slot_of(const WorldState& state, EmitterId id, const char* field) {
+  return slot_in(state.emitters, id, field);
+}
+std::uint32_t slot_of(const WorldState& state, ForceFieldId id) { return slot_in(state.fields, id, "field"); }
 
 }  // namespace mulli

@@ -18,10 +18,14 @@ void check(const ClothDef& def);
 void check(const MatterDef& def);
 void check(const HairDef& def);
 void check(const EmitterDef& def);
+void check(const ForceFieldDef& def);
 
 void check_between(const char* field, double value, double low, double high);
 void check_vector(const char* field, const dvec3& value, double largest);
 void check_position(const char* field, const dvec3& value);
+void check_range(const char* field, const Range& range, double low, double high);
+void check_direction(const char* field, const vec3& direction);
+void check_color(const std::optional<Color>& color);
 
 /// Scaled to length 1, unless it is that already to rounding: so a saved rotation reads back as it was.
 quat unit_rotation(const char* field, const quat& rotation);
@@ -36,6 +40,7 @@ std::uint32_t slot_of(const WorldState& state, AggregateId id);
 std::uint32_t slot_of(const WorldState& state, ClothId id);
 std::uint32_t slot_of(const WorldState& state, MatterId id, const char* field = "matter");
 std::uint32_t slot_of(const WorldState& state, HairId id);
-std::uint32_t slot_of(const WorldState& state, EmitterId id);
+std::uint32_t slot_of(const WorldState& state, EmitterId id, const char* field = "emitter");
+std::uint32_t slot_of(const WorldState& state, ForceFieldId id);
 
 }  // namespace mulli

@@ -2,6 +2,8 @@
 
 #include "core/float_mode.hpp"
 #include "world/attachments.hpp"
+#include "world/emitters.hpp"
+#include "world/force_fields.hpp"
 #include "world/hairs.hpp"
 #include "world/pouring.hpp"
 #include "world/sleep.hpp"
@@ -43,6 +45,7 @@ void Simulation::step() {
   apply_edits();
   drive_figures();
   fire_thrusters(state);
+  apply_fields(state, fields_);
   collide();
   solve();
   pairs_.report(state, *pool_);
@@ -125,9 +128,10 @@ void Simulation::move_kinematic_bodies() {
 
 void Simulation::step_effects() {
   const Stopwatch watch(stats.effects_ms);
-  const EffectSettings settings{1.0 / state.settings.rate, state.gravity(), state.settings.planar};
   const Scenery scenery{state.bodies, state.colliders, *broad_phase};
-  state.emitters.each([&](std::uint32_t slot) { effects_.step(state.emitters[slot], settings, scenery, *pool_); });
+  effects_.step(state.emitters, {1.0 / state.settings.rate, state.gravity(), state.settings.planar, scenery,
+                                 state.details, state.events.hits, fields_, *pool_});
+  pour_and_drain(state, *broad_phase, effects_.poured());
 }
 
 void Simulation::rebuild_broad_phase() {

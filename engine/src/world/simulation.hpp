@@ -1,5 +1,6 @@
 #pragma once
 
+#include "particles/effects.hpp"
 #include "solver/solver.hpp"
 #include "world/islands.hpp"
 #include "world/link_pairs.hpp"
@@ -41,6 +42,7 @@ class Simulation {
   Islands islands_;
   Solver solver_{simd_};
   TunnelGuard tunnel_guard_;
+  ForceFields fields_{simd_};
   Effects effects_{simd_};
 };
 

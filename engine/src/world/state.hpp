@@ -8,7 +8,7 @@
 #include "aggregate/link.hpp"
 #include "aggregate/link_contact.hpp"
 #include "core/pair_counts.hpp"
-#include "particles/effects.hpp"
+#include "particles/emitter.hpp"
 #include "particles/matter.hpp"
 #include "rigid/contact.hpp"
 #include "rigid/joint.hpp"
@@ -66,6 +66,7 @@ struct WorldState {
   Pool<Matter> matter;
   Pool<Hair> hairs;
   Pool<Emitter> emitters;
+  Pool<ForceFieldDef> fields;
   std::optional<Grab> grab;
 
   std::vector<std::uint32_t> awake;        ///< dynamic bodies, and kinematic ones that move

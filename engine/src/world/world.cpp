@@ -26,6 +26,8 @@ const auto& pool_of(const WorldState& state) {
     return state.hairs;
   } else if constexpr (std::is_same_v<IdType, EmitterId>) {
     return state.emitters;
+  } else if constexpr (std::is_same_v<IdType, ForceFieldId>) {
+    return state.fields;
   } else {
     return state.bodies;
   }
@@ -140,6 +142,7 @@ template bool World::contains(ClothId) const;
 template bool World::contains(MatterId) const;
 template bool World::contains(HairId) const;
 template bool World::contains(EmitterId) const;
+template bool World::contains(ForceFieldId) const;
 template std::vector<BodyId> World::all() const;
 template std::vector<JointId> World::all() const;
 template std::vector<ThrusterId> World::all() const;
@@ -150,5 +153,6 @@ template std::vector<ClothId> World::all() const;
 template std::vector<MatterId> World::all() const;
 template std::vector<HairId> World::all() const;
 template std::vector<EmitterId> World::all() const;
+template std::vector<ForceFieldId> World::all() const;
 
 }  // namespace mulli

@@ -3,6 +3,7 @@
 
 #include "world/attachments.hpp"
 #include "world/checks.hpp"
+#include "world/emitters.hpp"
 #include "world/hairs.hpp"
 #include "world/simulation.hpp"
 #include "world/sleep.hpp"
@@ -196,6 +197,7 @@ void erase(Simulation& simulation, std::uint32_t slot) {
   WorldState& state = simulation.state;
   leave(state, slot);
   remove_ties(state, slot);
+  remove_riders(state, slot);
   if (const std::uint32_t aggregate = state.details[slot].aggregate; aggregate != kNone) {
     for (const ParticleId member : state.aggregates[aggregate].def.particles)
       state.details[member.index].aggregate = kNone;

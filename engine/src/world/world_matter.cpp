@@ -1,5 +1,6 @@
 // Adding, reading, changing and removing grains and liquids.
 #include "world/checks.hpp"
+#include "world/emitters.hpp"
 #include "world/pouring.hpp"
 #include "world/simulation.hpp"
 
@@ -70,6 +71,7 @@ void World::set(MatterId id, const MatterDef& def) {
 
 void World::remove(MatterId id) {
   empty(impl_->state, slot_of(impl_->state, id));
+  stop_pouring(impl_->state, id);
   impl_->state.matter.erase(id.index);
 }
 

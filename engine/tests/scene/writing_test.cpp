@@ -64,7 +64,23 @@ constexpr const char* kEverything =
     {"type": "cable", "a": "box", "b": {"body": 5}, "anchor_a": [0.1, 0, 0], "anchor_b": [0, 0.1, 0], "length": 9}],
   "emitters": [{"name": "e", "position": [0, 1, 1], "rate": 50, "direction": [1, 1, 0], "spread": 0.1, "speed": [1, 2],
                 "life": [0.5, 1], "size": [0.1, 0.2], "color": "#123456", "gravity_scale": 0.1, "drag": 1, "collide": false,
-                "restitution": 0.1, "cap": 99, "seed": 7, "clock": 2}],
+                "restitution": 0.1, "cap": 99, "seed": 7, "clock": 2},
+    {"enabled": false, "pours": {"matter": 0}, "when": "death", "parent": "later", "count": 3, "rate_curve": [[0, 1], [1, 0]],
+     "period": 2, "least_impulse": 1, "impact_groups": 2, "start": 1, "duration": 2, "tally": 4.5, "body": "box",
+     "anchor": [0, 1, 0], "zone": {"type": "surface", "thickness": 0.1}, "aim": "around", "inherit": 0.5,
+     "velocity_zone": {"type": "cone", "radius": 1, "length": 2, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]},
+     "kill_zones": [{"type": "box", "size": [1, 2, 3]}]},
+    {"name": "later", "mass": [1, 2], "spin": [-1, 1], "palette": [{"at": 0, "color": "#ff0000"}], "one_color": true,
+     "style": "trail", "sprite": "puff", "trail": 1, "blend": "additive", "gradient": [{"at": 0.5, "color": [0.1, 0.2, 0.3]}],
+     "size_curve": [[0, 2]], "opacity": 0.5, "opacity_curve": [[0.1, 0], [0.3, 1]], "light": 2, "groups": 2, "attraction": 0.1,
+     "softening": 0.1, "flock_radius": 1, "separation": 1, "alignment": 1, "cohesion": 1, "cruise": 1, "on_hit": "stick",
+     "friction": 0.2, "stain_life": 1, "stain_size": 1}],
+  "fields": [
+    {"name": "f", "type": "vortex", "position": [1, 2, 3], "direction": [1, 0, 0], "strength": 0.1, "quadratic": 0.1, "speed": 1,
+     "radius": 2, "falloff": 1, "inflow": 1, "lift": 1, "flare": 0.1, "damping": 1, "as_force": true, "effects": false,
+     "bodies": true, "particles": true, "cloth": true, "hair": true, "matter": true, "groups": 5, "start": 0.1, "duration": 1,
+     "period": 2, "seed": 3, "zone": {"type": "sphere", "radius": 3}},
+    {"type": "drift", "enabled": false, "body": "box", "anchor": [1, 0, 0]}],
   "thrusters": [{"name": "t", "body": {"body": 0}, "anchor": [0, 1, 0], "direction": [1, 0, 0], "force": 2, "enabled": false}],
   "topic": "Tests",
   "controls": [{"key": "page_up", "thruster": "t", "emitter": "e", "toggle": true}, {"key": "down", "joint": "j", "motor_speed": 2, "motor_force": 3, "rest": 0},
@@ -91,7 +107,7 @@ TEST(SceneWriting, LosesNoField) {
     const std::string entries = saved.substr(start, saved.find("\n  ]", start) - start);
     typename List::Def def;
     for (const Field& field : fields(def)) {
-      if (field.key == "anchor" || field.key == "axis") continue;  // saved as frames
+      if (list.key == "joints" && (field.key == "anchor" || field.key == "axis")) continue;  // saved as frames
       EXPECT_THAT(entries, HasSubstr('"' + std::string(field.key) + "\": ")) << list.key;
     }
   });
