@@ -11,9 +11,6 @@ uniform sampler2DShadow shadow_map;
 
 out vec4 result;
 
-const vec3 kSunlight = vec3(0.84, 0.79, 0.70);
-const vec3 kSkylight = vec3(0.40, 0.45, 0.54);
-const vec3 kFloorLight = vec3(0.21, 0.21, 0.23);
 const vec3 kSelected = vec3(1.0);
 
 // 0 in shadow, 1 in the sun.
@@ -26,8 +23,7 @@ float sunlit() {
 #else
   float lit = texture(shadow_map, shadow_place);
 #endif
-  vec3 outward = abs(2.0 * shadow_place - 1.0);
-  return max(lit, clamp(10.0 * max(max(outward.x, outward.y), outward.z) - 9.0, 0.0, 1.0));
+  return max(lit, beyond_shadow_map(shadow_place));
 }
 
 // 1 on a box's edges, fading to 0 within `width` metres of them.
@@ -72,17 +68,17 @@ vec3 surface_color(float pixel) {
 vec3 shade(vec3 color, vec3 n, vec3 to_eye, float rim) {
   float facing_sun = dot(n, to_sun);
   float lit = sunlit();
-  vec3 light = mix(kFloorLight, kSkylight, 0.5 + 0.5 * n.y) + kSunlight * max(facing_sun, 0.0) * lit;
+  vec3 light = ambient(n) + sunlight() * max(facing_sun, 0.0) * lit + lamplight(place, n);
 #ifdef FLOOR
   return color * light;
 #else
-  light += 0.18 * max(dot(n, to_eye), 0.0);  // so that faces in shadow still differ
+  light += 0.4 * skylight().g * max(dot(n, to_eye), 0.0);  // so that faces in shadow still differ
 #ifdef FABRIC
-  return color * (light + 0.3 * kSunlight * max(-facing_sun, 0.0) * lit);  // the sun shines through
+  return color * (light + 0.3 * sunlight() * max(-facing_sun, 0.0) * lit);  // the sun shines through
 #else
   float gloss = max(dot(n, normalize(to_sun + to_eye)), 0.0);
   gloss /= 60.0 - 59.0 * gloss;  // Schlick's stand-in for a power of 60
-  return color * light + 0.22 * gloss * gloss * lit * kSunlight + 0.1 * rim * rim * kSkylight;
+  return color * light + 0.22 * gloss * gloss * lit * sunlight() + 0.1 * rim * rim * skylight();
 #endif
 #endif
 }
@@ -92,8 +88,20 @@ vec3 shade_strand(vec3 color, vec3 axis, vec3 to_eye) {
   float along_sun = dot(axis, to_sun);
   float off_sheen = dot(axis, normalize(to_sun + to_eye));
   float sheen = local.x / (1.0 + 90.0 * off_sheen * off_sheen);
-  vec3 sun = kSunlight * mix(0.25, 1.0, sunlit());
-  return color * (kSkylight + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) + 0.16 * sheen * sun * sqrt(color);
+  vec3 sun = sunlight() * mix(0.25, 1.0, sunlit());
+  return color * (skylight() + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) + 0.16 * sheen * sun * sqrt(color);
+}
+
+// It mirrors the sky by Schlick's rule, and hides more of what is under it at a slant. With alpha multiplied in.
+vec4 shade_liquid(vec3 n, vec3 to_eye, float rim) {
+  float mirror = 0.04 + 0.8 * rim * rim;
+  float gloss = max(dot(n, normalize(to_sun + to_eye)), 0.0);
+  gloss /= 150.0 - 149.0 * gloss;
+  float lit = sunlit();
+  vec3 deep = to_linear(paint.rgb) * (ambient(n) + 0.8 * lit * sunlight() * max(0.8 * dot(n, to_sun) + 0.2, 0.0));
+  vec3 sky = 1.7 * skylight() * (0.55 + 0.45 * reflect(-to_eye, n).y);
+  vec3 color = to_screen(mix(deep, sky, mirror) + lit * gloss * gloss * sunlight() + 0.2 * lamplight(place, n));
+  return vec4(mix(color, kSelected, 0.25 * paint.a), 1.0) * (0.68 + 0.3 * rim);
 }
 
 void main() {
@@ -109,7 +117,9 @@ void main() {
 #endif
   float rim = 1.0 - abs(dot(n, to_eye));
   rim *= rim;
-#ifdef GLASS
+#if defined(LIQUID)
+  result = shade_liquid(n, to_eye, rim);
+#elif defined(GLASS)
   float opacity = 0.1 + 0.25 * rim + 0.15 * paint.a;
   result = vec4(paint.rgb * opacity, opacity);
 #else

@@ -14,7 +14,7 @@
 namespace mulli::app {
 
 enum class Quality : std::uint8_t {
-  Low,     ///< plain shadows, and thinned-out hair
+  Low,     ///< plain shadows, thinned-out hair and effects, and liquid as drops
   Medium,  ///< all the hair, and smooth edges
   High,    ///< also finer, softer shadows
 };
@@ -29,6 +29,7 @@ enum class Material : std::uint8_t {
   Strand,   ///< two-sided; its normals run along the strand
   Floor,    ///< gridded; casts no shadow
   Gel,      ///< translucent, yet casts a shadow
+  Liquid,
   Glass,
   Overlay,  ///< unlit, and in front of everything
 };
@@ -44,11 +45,37 @@ struct Instance {
   float highlight = 0;  ///< 1 when selected
 };
 
-/// A soft dot.
+/// A soft dot, or a lit ball, whose alpha is 255 when it is selected.
 struct Sprite {
   glm::vec3 position{0};  ///< from the eye, m
   float radius = 0;       ///< m
   glm::u8vec4 color{255};
+};
+
+/// The first are those of EffectSprite.
+enum class PatchShape : std::uint8_t { Dot, Puff, Flake, Stain };
+
+struct PatchCorner {
+  glm::vec3 position{0};  ///< from the eye, m
+  glm::vec3 weave{0};     ///< from -1 to 1 across the patch each way, and a random number from 0 to 1
+  glm::u8vec4 color{255};
+};
+
+/// One emitter's particles, or its stains.
+struct EffectBatch {
+  PatchShape shape = PatchShape::Dot;
+  EffectBlend blend = EffectBlend::Glow;
+  std::vector<Sprite> dots;
+  std::vector<PatchCorner> corners;
+  std::vector<std::uint32_t> indices;  ///< of triangles
+};
+
+/// The light that an emitter sheds.
+struct Lamp {
+  glm::vec3 position{0};  ///< from the eye, m
+  float reach = 1;        ///< m
+  Color color{0};
+  float strength = 0;  ///< from 0 to 1
 };
 
 /// All that the renderer needs for one picture. Each batch is one draw call.
@@ -58,7 +85,10 @@ struct DrawList {
   View view;
   Quality quality = Quality::High;
   std::map<BatchKey, std::vector<Instance>> batches;
-  std::vector<Sprite> sprites;
+  std::vector<Sprite> balls;
+  std::vector<EffectBatch> effects;
+  std::vector<Lamp> lamps;
+  float daylight = 1;
 
   void add(Material material, const MeshHandle& mesh, const Instance& instance) {
     batches[{material, mesh}].push_back(instance);

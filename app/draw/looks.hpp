@@ -1,6 +1,7 @@
 #pragma once
 
 #include "draw/draw_list.hpp"
+#include "draw/effects.hpp"
 
 #include <mulli/world.hpp>
 
@@ -73,11 +74,6 @@ struct LinkLook {
   LinkId id;
   LinkDef def;  ///< with the anchors measured from the shapes' origins
   Style style = Style::Solid;
-};
-
-struct EmitterLook {
-  EmitterId id;
-  EmitterDef def;
 };
 
 /// What each thing looks like. Only an edit changes that, so it is not worked out for every frame.

@@ -1,6 +1,7 @@
 #include "draw/painter.hpp"
 
 #include "document/things.hpp"
+#include "draw/matter.hpp"
 #include "draw/palette.hpp"
 #include "draw/soft_meshes.hpp"
 
@@ -46,6 +47,11 @@ class Brush {
       highlight_ = selection_.contains(look.id) ? 1 : 0;
       paint(look);
     }
+  }
+
+  void paint_all_matter() {
+    for (const MatterId id : world_.all<MatterId>())
+      paint_matter(world_.get(id), lag_, world_.settings().planar, selection_.contains(id) ? 1 : 0, list_);
   }
 
   /// Colours the links that follow by their tension, with the full colour at the greatest among these.
@@ -142,19 +148,7 @@ class Brush {
     }
   }
 
-  void paint(const EmitterLook& emitter) {
-    ball(emitter.def.position, 2 * emitter.def.size.max, palette::kSteel);
-    const EffectView effects = world_.effects(emitter.id);
-    const glm::vec3 origin = list_.view.relative(effects.origin);
-    const glm::u8vec3 color(glm::clamp(emitter.def.color, 0.0F, 1.0F) * 255.0F);
-    for (std::size_t i = 0; i < effects.x.size(); ++i) {
-      const glm::vec3 velocity(effects.vx[i], effects.vy[i], effects.vz[i]);
-      const glm::vec3 place =
-          glm::vec3(effects.x[i], effects.y[i], effects.z[i]) - velocity * std::min(lag_, effects.age[i]);
-      const float opacity = std::clamp(3 * (1 - effects.age[i] / effects.life[i]), 0.0F, 1.0F);
-      list_.sprites.push_back({origin + place, effects.size[i], {color, static_cast<std::uint8_t>(255 * opacity)}});
-    }
-  }
+  void paint(const EmitterLook& emitter) { paint_effect(world_, emitter, poses_, lag_, list_); }
 
   [[nodiscard]] Color load_color(const LinkLook& link) const {
     constexpr float kShades = 16;
@@ -248,7 +242,7 @@ DrawList Painter::paint(const Document& document, const View& view, float blend,
   const bool between_steps = blend < 1 && earlier_ && earlier_->step + 1 == poses.step;
   if (between_steps) poses.blend_from(*earlier_, blend);
 
-  DrawList list{view, quality};
+  DrawList list{.view = view, .quality = quality, .daylight = document.info().daylight};
   Brush brush(document, looks_.stock, poses, between_steps ? (1 - blend) / document.world().settings().rate : 0, list);
   if (document.info().show_load) brush.show_load(looks_.links);
   brush.paint_all(looks_.bodies);
@@ -259,6 +253,7 @@ DrawList Painter::paint(const Document& document, const View& view, float blend,
   brush.paint_all(looks_.joints);
   brush.paint_all(looks_.links);
   brush.paint_all(looks_.emitters);
+  brush.paint_all_matter();
   brush.finish();
   return list;
 }

@@ -39,6 +39,12 @@ Geometry::Geometry() {
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
   attribute<Sprite>(0, 4, offsetof(Sprite, position));  // and the radius
   attribute<Sprite>(1, 4, offsetof(Sprite, color), GL_UNSIGNED_BYTE);
+  glBindVertexArray(patch_layout_.name());
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, corner_indices_.name());
+  glBindBuffer(GL_ARRAY_BUFFER, corners_.name());
+  attribute<PatchCorner>(0, 3, offsetof(PatchCorner, position));
+  attribute<PatchCorner>(1, 4, offsetof(PatchCorner, color), GL_UNSIGNED_BYTE);
+  attribute<PatchCorner>(2, 3, offsetof(PatchCorner, weave));
 }
 
 void Geometry::upload(const DrawList& list) {
@@ -56,8 +62,6 @@ void Geometry::upload(const DrawList& list) {
     const auto offset = static_cast<GLintptr>(offsets_.at({key.first, key.second.get()}));
     glBufferSubData(GL_ARRAY_BUFFER, offset, byte_size(instances), instances.data());
   }
-  glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
-  glBufferData(GL_ARRAY_BUFFER, byte_size(list.sprites), list.sprites.data(), GL_STREAM_DRAW);
 }
 
 void Geometry::draw_batch(const DrawList::BatchKey& key, std::size_t instances) const {
@@ -73,9 +77,19 @@ void Geometry::draw_batch(const DrawList::BatchKey& key, std::size_t instances) 
                           GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(instances));
 }
 
-void Geometry::draw_sprites(std::size_t count) const {
+void Geometry::draw_sprites(const std::vector<Sprite>& sprites) const {
   glBindVertexArray(sprite_layout_.name());
-  glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count));
+  glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
+  glBufferData(GL_ARRAY_BUFFER, byte_size(sprites), sprites.data(), GL_STREAM_DRAW);
+  glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(sprites.size()));
+}
+
+void Geometry::draw_patches(const EffectBatch& batch) const {
+  glBindVertexArray(patch_layout_.name());
+  glBindBuffer(GL_ARRAY_BUFFER, corners_.name());
+  glBufferData(GL_ARRAY_BUFFER, byte_size(batch.corners), batch.corners.data(), GL_STREAM_DRAW);
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, byte_size(batch.indices), batch.indices.data(), GL_STREAM_DRAW);
+  glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(batch.indices.size()), GL_UNSIGNED_INT, nullptr);
 }
 
 void Geometry::draw_screen() const {

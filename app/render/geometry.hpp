@@ -13,12 +13,13 @@ class Geometry {
  public:
   Geometry();
 
-  /// Takes the instances and sprites of a frame, and frees the meshes that nothing holds any longer.
+  /// Takes the instances of a frame, and frees the meshes that nothing holds any longer.
   void upload(const DrawList& list);
 
   /// Each draws with the program in use.
   void draw_batch(const DrawList::BatchKey& key, std::size_t instances) const;
-  void draw_sprites(std::size_t count) const;
+  void draw_sprites(const std::vector<Sprite>& sprites) const;
+  void draw_patches(const EffectBatch& batch) const;
   void draw_screen() const;
 
  private:
@@ -35,6 +36,9 @@ class Geometry {
   gl::Object instances_ = gl::buffer();
   gl::Object sprites_ = gl::buffer();
   gl::Object sprite_layout_ = gl::vertex_array();
+  gl::Object corners_ = gl::buffer();
+  gl::Object corner_indices_ = gl::buffer();
+  gl::Object patch_layout_ = gl::vertex_array();
   gl::Object no_layout_ = gl::vertex_array();
 };
 

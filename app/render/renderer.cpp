@@ -18,8 +18,12 @@ namespace mulli::app {
 namespace {
 
 constexpr glm::vec3 kToSun{-0.42F, 0.80F, 0.4285F};
-constexpr std::array<const char*, 10> kMaterialNames{"PLAIN",  "EDGED", "MARKED", "FABRIC", "FACETED",
-                                                     "STRAND", "FLOOR", "GEL",    "GLASS",  "OVERLAY"};
+constexpr std::array<const char*, 11> kMaterialNames{"PLAIN", "EDGED", "MARKED", "FABRIC", "FACETED", "STRAND",
+                                                     "FLOOR", "GEL",   "LIQUID", "GLASS",  "OVERLAY"};
+constexpr std::array<const char*, 4> kShapeNames{"DOT", "PUFF", "FLAKE", "STAIN"};
+/// By EffectBlend: the share of its colour that a particle adds, and the share of what is behind it that it hides.
+constexpr std::array<glm::vec2, 3> kAddsHides{{{0.85F, 0.6F}, {1, 0}, {1, 1}}};
+constexpr std::size_t kMostLamps = 4;
 
 /// The block `Frame` of shaders/common.glsl, which explains each member.
 struct FrameUniforms {
@@ -33,6 +37,8 @@ struct FrameUniforms {
   glm::vec2 grid_origin;
   float grid_spacing;
   float shadow_step;
+  std::array<Lamp, kMostLamps> lamps;
+  glm::vec4 daylight;  ///< in x
 };
 
 /// The shadow map covers a square around the camera's target. Its size and place move in whole steps, or the edges of
@@ -83,6 +89,7 @@ class Renderer::Passes {
     glViewport(0, 0, pixels.x, pixels.y);
     glClear(GL_DEPTH_BUFFER_BIT);
     draw_materials(list, Material::Plain, Material::Floor);
+    draw_balls(list, "ball", "PLAIN");
     draw_backdrop();
     draw_translucent(list);
     glDisable(GL_DEPTH_TEST);
@@ -96,7 +103,6 @@ class Renderer::Passes {
  private:
   void prepare(const DrawList& list, const glm::ivec2& pixels) {
     const int shadow_size = list.quality == Quality::High ? 4096 : 1024;
-    soft_shadows_ = list.quality == Quality::High;
     if (!picture || picture->size != pixels) picture.emplace(pixels, 0);
     if (list.quality == Quality::Low) {
       smooth_.reset();
@@ -105,7 +111,14 @@ class Renderer::Passes {
     }
     if (!shadow_ || shadow_->size != shadow_size) shadow_.emplace(shadow_size);
 
-    const FrameUniforms uniforms = frame_uniforms(list.view, pixels, shadow_size);
+    FrameUniforms uniforms = frame_uniforms(list.view, pixels, shadow_size);
+    uniforms.daylight = glm::vec4(std::clamp(list.daylight, 0.0F, 1.0F));
+    std::ranges::partial_sort_copy(list.lamps, uniforms.lamps, std::greater(), &Lamp::strength, &Lamp::strength);
+    switches_ = list.quality == Quality::High ? "#define SOFT_SHADOWS\n" : "";
+    // Lamps come and go with their particles, and each count would be a program to build.
+    if (!list.lamps.empty())
+      switches_ += "#define LAMPS " + std::to_string(list.lamps.size() > 1 ? kMostLamps : 1) + "\n";
+    glEnable(GL_PROGRAM_POINT_SIZE);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
     glBufferData(GL_UNIFORM_BUFFER, sizeof(uniforms), &uniforms, GL_STREAM_DRAW);
     geometry_.upload(list);
@@ -114,12 +127,13 @@ class Renderer::Passes {
   }
 
   /// Programs are built when first needed, so the first frame waits for no more than it shows.
-  void use(const std::string& vertex, const std::string& fragment, const std::string& variant = "PLAIN") {
-    const std::string defines = "#define " + variant + (soft_shadows_ ? "\n#define SOFT_SHADOWS\n" : "\n");
-    auto found = programs_.find(fragment + defines);
-    if (found == programs_.end())
-      found = programs_.emplace(fragment + defines, gl::program(vertex, fragment, defines)).first;
+  GLuint use(const std::string& vertex, const std::string& fragment, const std::string& variant = "PLAIN") {
+    const std::string defines = "#define " + variant + "\n" + switches_;
+    const std::string key = vertex + fragment + defines;
+    auto found = programs_.find(key);
+    if (found == programs_.end()) found = programs_.emplace(key, gl::program(vertex, fragment, defines)).first;
     glUseProgram(found->second.name());
+    return found->second.name();
   }
 
   void draw_shadows(const DrawList& list) {
@@ -132,6 +146,7 @@ class Renderer::Passes {
     for (const auto& [key, instances] : list.batches) {
       if (key.first < Material::Floor || key.first == Material::Gel) draw_batch(key, instances.size());
     }
+    draw_balls(list, "shadow", "SHADOW");
     glDisable(GL_DEPTH_CLAMP);
     glBindTexture(GL_TEXTURE_2D, shadow_->depth.name());
   }
@@ -149,6 +164,12 @@ class Renderer::Passes {
     geometry_.draw_batch(key, instances);
   }
 
+  void draw_balls(const DrawList& list, const std::string& fragment, const std::string& variant) {
+    if (list.balls.empty()) return;
+    use("ball", fragment, variant);
+    geometry_.draw_sprites(list.balls);
+  }
+
   /// After the solids, so that it is shaded only where it shows.
   void draw_backdrop() {
     use("backdrop", "backdrop");
@@ -159,21 +180,41 @@ class Renderer::Passes {
     glDepthMask(GL_FALSE);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    draw_effects(list, [](const EffectBatch& batch) { return batch.shape == PatchShape::Stain; });
     draw_materials(list, Material::Gel, Material::Glass);
-    if (!list.sprites.empty()) {
-      glEnable(GL_PROGRAM_POINT_SIZE);
-      use("sprite", "sprite");
-      geometry_.draw_sprites(list.sprites.size());
+    // Light comes last, so that smoke does not put out its own fire.
+    for (const EffectBlend blend : {EffectBlend::Blended, EffectBlend::Glow, EffectBlend::Additive}) {
+      draw_effects(list,
+                   [&](const EffectBatch& batch) { return batch.blend == blend && batch.shape != PatchShape::Stain; });
     }
     glDisable(GL_BLEND);
     glDepthMask(GL_TRUE);
+  }
+
+  template <class Chosen>
+  void draw_effects(const DrawList& list, const Chosen& chosen) {
+    glDisable(GL_CULL_FACE);
+    for (const EffectBatch& batch : list.effects) {
+      if (!chosen(batch)) continue;
+      const auto start = [&](const char* variant) {
+        const glm::vec2 shares = kAddsHides.at(static_cast<std::size_t>(batch.blend));
+        glUniform2f(glGetUniformLocation(use("effect", "effect", variant), "adds_hides"), shares.x, shares.y);
+      };
+      if (!batch.dots.empty()) {
+        start("POINTS");
+        geometry_.draw_sprites(batch.dots);
+      }
+      if (batch.indices.empty()) continue;
+      start(kShapeNames.at(static_cast<std::size_t>(batch.shape)));
+      geometry_.draw_patches(batch);
+    }
   }
 
   Geometry geometry_;
   gl::Object uniforms_ = gl::buffer();
   std::optional<gl::Canvas> smooth_;
   std::optional<gl::ShadowMap> shadow_;
-  bool soft_shadows_ = false;
+  std::string switches_;  ///< what every program of this frame has defined
   std::map<std::string, gl::Object> programs_;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/field_editor.hpp"
 
 #include "document/things.hpp"
+#include "ui/effect_editors.hpp"
 #include "ui/slider.hpp"
 #include "ui/widgets.hpp"
 
@@ -130,6 +131,11 @@ class Editor {
   bool operator()(LinkEnd* end) const {
     return std::visit([&](auto id) { return (*this)(&id); }, *end);
   }
+  bool operator()(Curve* curve) const { return edit_curve(*curve, field_.range); }
+  bool operator()(Gradient* gradient) const { return edit_gradient(*gradient); }
+  bool operator()(Zone* zone) const { return edit_zone(*zone, field_.unit, world_); }
+  bool operator()(std::optional<Zone>* zone) const { return edit_zone(*zone, field_.unit, world_); }
+  bool operator()(std::vector<Zone>* zones) const { return edit_zone(*zones, field_.unit, world_); }
   template <class T>
   bool operator()(std::vector<T>* items) const {
     return show(std::to_string(items->size()));
@@ -174,12 +180,14 @@ bool is_vector(const Field& field) {
 
 }  // namespace
 
+bool edit_value(const Field& field, const World& world) { return std::visit(Editor(field, world), field.value); }
+
 bool edit_field(const Field& field, const World& world) {
   if (field.is(Field::kState | Field::kUnread)) return false;
   ImGui::PushID(field.key.data(), field.key.data() + field.key.size());
   // A slider shows its own unit; several numbers share one beside the label.
   form_row(title_case(field.key), field.help, is_vector(field) ? field.unit : "");
-  const bool changed = std::visit(Editor(field, world), field.value);
+  const bool changed = edit_value(field, world);
   ImGui::PopID();
   return changed;
 }

@@ -7,5 +7,7 @@ namespace mulli::app {
 /// Shows one field as a row of a form, and changes it in place. Returns whether it did. `world` names what the field
 /// refers to.
 bool edit_field(const Field& field, const World& world);
+/// The same without a label, for a row that has been started.
+bool edit_value(const Field& field, const World& world);
 
 }  // namespace mulli::app

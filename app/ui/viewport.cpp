@@ -1,5 +1,6 @@
 #include "ui/viewport.hpp"
 
+#include "draw/markers.hpp"
 #include "draw/overlays.hpp"
 
 #include <algorithm>
@@ -39,6 +40,7 @@ void Viewport::draw(Studio& studio, const Rect& rect, const glm::ivec2& window_p
 
 void Viewport::redraw(Studio& studio, Quality quality) {
   DrawList list = studio.painter.paint(studio.document(), studio.workspace.view(), content_->blend, quality);
+  if (studio.show_panels) paint_markers(studio.document(), studio.painter.meshes(), list);
   contacts_ = studio.show_contacts ? studio.world().contacts() : std::vector<ContactPoint>();
   if (studio.show_contacts) paint_contacts(contacts_, studio.painter.meshes(), list);
   const std::optional<glm::dvec3> held = studio.world().grabbed_point();
