@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
+#include <mulli/energy.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -55,21 +56,49 @@ struct PhaseTimes {
   double broad = 0;
   double narrow = 0;
   double solver = 0;
+  double islands = 0;
   double effects = 0;
 
   void add(const StepStats& stats) {
     broad += stats.broad_phase_ms;
     narrow += stats.narrow_phase_ms;
     solver += stats.solver_ms;
+    islands += stats.islands_ms;
     effects += stats.effects_ms;
   }
 
   [[nodiscard]] std::string summarize(std::int64_t steps) const {
     const auto count = static_cast<double>(std::max<std::int64_t>(steps, 1));
-    return fmt::format(R"({{"broad_phase": {:.6f}, "narrow_phase": {:.6f}, "solver": {:.6f}, "effects": {:.6f}}})",
-                       broad / count, narrow / count, solver / count, effects / count);
+    return fmt::format(
+        R"({{"broad_phase": {:.6f}, "narrow_phase": {:.6f}, "solver": {:.6f}, "effects": {:.6f}, "islands": {:.6f}}})",
+        broad / count, narrow / count, solver / count, effects / count, islands / count);
   }
 };
+
+std::string summarize_energy(const EnergyAccount& account) {
+  const std::initializer_list<std::pair<const char*, double>> entries{{"moving", account.moving},
+                                                                      {"turning", account.turning},
+                                                                      {"gravitational", account.gravitational},
+                                                                      {"elastic", account.elastic},
+                                                                      {"opening", account.opening},
+                                                                      {"motors", account.motors},
+                                                                      {"fields", account.fields},
+                                                                      {"hand", account.hand},
+                                                                      {"edits", account.edits},
+                                                                      {"friction", account.friction},
+                                                                      {"impacts", account.impacts},
+                                                                      {"damping", account.damping},
+                                                                      {"soft", account.soft},
+                                                                      {"remainder", account.remainder()}};
+  const auto number = [](double value) { return std::isfinite(value) ? fmt::format("{:.9g}", value) : "null"; };
+  const auto vector = [&](const glm::dvec3& v) {
+    return fmt::format("[{}, {}, {}]", number(v.x), number(v.y), number(v.z));
+  };
+  std::string text = "{";
+  for (const auto& [key, value] : entries) text += fmt::format(R"("{}": {}, )", key, number(value));
+  return text + fmt::format(R"("momentum": {}, "angular_momentum": {}}})", vector(account.momentum),
+                            vector(account.angular_momentum));
+}
 
 }  // namespace
 
@@ -82,11 +111,15 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
   std::vector<double> step_ms;
   PhaseTimes phases;
   Progress progress(options.steps);
+  EnergyAccount energy = open_account(world);
+  Bookkeeper bookkeeper;
   for (std::int64_t step = 1; step <= options.steps; ++step) {
+    bookkeeper.before_step(world, energy);
     const Clock::time_point start = Clock::now();
     world.step();
     step_ms.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
     phases.add(world.stats());
+    bookkeeper.after_step(world, energy);
     if (trace && (step % options.every == 0 || step == options.steps)) trace->write_rows(world);
     progress.update(step);
   }
@@ -94,9 +127,10 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
   if (!options.save.empty()) save_scene(scene, options.save);
   const StepStats& last = world.stats();
   return fmt::format(R"({{"steps": {}, "time": {}, "hash": "{:016x}", "step_ms": {}, "phase_ms": {}, )"
-                     R"("awake": {}, "contacts": {}, "sub_steps": {}}})",
+                     R"("awake": {}, "contacts": {}, "sub_steps": {}, "energy": {}}})",
                      options.steps, world.time(), world.hash(), summarize_times(std::move(step_ms)),
-                     phases.summarize(options.steps), last.awake, last.contacts, last.sub_steps);
+                     phases.summarize(options.steps), last.awake, last.contacts, last.sub_steps,
+                     summarize_energy(energy));
 }
 
 }  // namespace mulli::app

@@ -159,7 +159,7 @@ void Looks::update(const World& world) {
       part.instance.color = body_color(id, def);
       if (def.type == BodyType::Static && part.material == Material::Marked) part.material = Material::Plain;
       if (is_floor(def)) part.material = Material::Floor;
-      if (def.sensor) part.material = Material::Glass;
+      if (def.sensor || def.glass) part.material = Material::Glass;
     }
   }
   fill(particles, world);

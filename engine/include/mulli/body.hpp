@@ -39,6 +39,7 @@ struct BodyDef {
   std::uint32_t groups = 1;
   std::uint32_t collides_with = kAllGroups;
   std::optional<Color> color;
+  bool glass = false;  ///< whether it is drawn see-through
 };
 
 }  // namespace mulli

@@ -49,6 +49,7 @@ struct StepStats {
   std::uint32_t contacts = 0;
   std::uint32_t islands = 0;
   std::uint32_t sub_steps = 0;  ///< the most that an island took
+  double islands_ms = 0;        ///< the part of `solver_ms` that formed the islands
 };
 
 struct WorldState;
@@ -188,6 +189,7 @@ class World {
                                             const glm::quat& rotation, const QueryFilter& filter = {}) const;
 
  private:
+  friend struct WorldAccess;
   struct Impl;
   std::unique_ptr<Impl> impl_;
 };

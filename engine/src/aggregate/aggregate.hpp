@@ -4,6 +4,8 @@
 
 #include "rigid/body.hpp"
 
+#include <functional>
+
 namespace mulli {
 
 struct Aggregate {
@@ -12,7 +14,8 @@ struct Aggregate {
   float volume = 0;  ///< of a blob at its first size; a ring is as deep as it is wide, m³
 };
 
-/// Adds to the forces on a stick figure's particles, for the step that starts at `time` (s).
-void dance(const AggregateDef& figure, Pool<Body>& bodies, const vec3& gravity, double time);
+/// Calls `push(slot, force)` for a stick figure's particles, for the step that starts at `time` (s).
+void dance(const AggregateDef& figure, const Pool<Body>& bodies, const vec3& gravity, double time,
+           const std::function<void(std::uint32_t, const vec3&)>& push);
 
 }  // namespace mulli

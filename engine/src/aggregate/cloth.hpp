@@ -59,6 +59,9 @@ struct Cloth {
   float rest_time = 0;  ///< s
   std::uint32_t sleeping_island = kNone;
   std::vector<ClothTouch> touches;
+  // By place, in the last step, N. Empty before the first.
+  std::array<std::vector<float>, 2> tension;  ///< of the threads along u and v
+  std::vector<float> tether_pull;
 
   Cloth() = default;
   /// The definition has been checked.

@@ -77,6 +77,8 @@ void ClothSolver::prepare_hand(const WorldState& state, std::uint32_t slot, Rig&
 void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeighbours& neighbours,
                           const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool) {
   kernels_ = &kernels;
+  sub_steps_ = batch.schedule.sub_steps;
+  done_ = 0;
   storage_.resize(std::max(storage_.size(), batch.cloths.size()));
   rigs_.resize(storage_.size());
   sheets_ = {storage_.data(), batch.cloths.size()};
@@ -94,7 +96,8 @@ void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeig
     sheet.wind = Wind::at(state.settings.wind, cloth.origin, state.clock());
     for (VectorArray* array : {&sheet.next, &sheet.pull, &sheet.normal, &sheet.air})
       array->assign(cloth.inverse_mass.size());
-    for (std::vector<float>& tension : rig.tension) tension.assign(cloth.tears() ? cloth.inverse_mass.size() : 0, 0);
+    for (std::vector<float>* loads : {&cloth.tension[0], &cloth.tension[1], &cloth.tether_pull})
+      loads->assign(cloth.inverse_mass.size(), 0);
     each_range(cloth, pool, [&](Places places) { kernels.feel_air(sheet, places); });
     prepare_clips(state, cloth, bodies, rig);
     prepare_hand(state, batch.cloths[index], rig);
@@ -127,7 +130,7 @@ void ClothSolver::solve_fabric(Sheet& sheet, Rig& rig, ThreadPool& pool) const {
         {weave.crossings.data(), cloth.stride - 1, cloth.rest_length({-1, 1}), shear, 0.5F - shear, slip});
   for (int parity = 0; parity < 2; ++parity) {
     for (int axis = 0; axis < 2; ++axis) {
-      float* tension = rig.tension[axis].empty() ? nullptr : rig.tension[axis].data();
+      float* tension = rig.gauged ? sheet.cloth->tension[axis].data() : nullptr;
       solve(kernels_->measure_stretch, kernels_->apply_stretch,
             {weave.threads[axis][parity].data(), offsets[axis], lengths[axis], 1, 0, 0, tension});
     }
@@ -167,6 +170,11 @@ void ClothSolver::solve_tethers(Sheet& sheet, Rig& rig, BatchBodies& bodies, Thr
   const auto solve = [&](const Tethers& tethers, bool yields) {
     each_range(cloth, pool, [&](Places places) { kernels_->measure_tethers(sheet, tethers, places); });
     if (yields) pull_on_clips(sheet, tethers, rig, bodies);
+    if (done_ == sub_steps_ && &tethers != &rig.to_hand) {
+      const float scale = cloth.point_mass() / square(sheet.h);
+      cloth.each_point(
+          [&](std::uint32_t place) { sheet.cloth->tether_pull[place] += glm::length(sheet.pull[place]) * scale; });
+    }
     each_range(cloth, pool, [&](Places places) { kernels_->apply_tethers(sheet, places); });
   };
   if (rig.held != kNone) {
@@ -186,9 +194,11 @@ void ClothSolver::solve_tethers(Sheet& sheet, Rig& rig, BatchBodies& bodies, Thr
 void ClothSolver::advance(BatchBodies& bodies, float time, ThreadPool& pool) {
   if (sheets_.empty()) return;
   folds_.search(sheets_, time, *kernels_, pool);
+  ++done_;
   for (std::size_t index = 0; index < sheets_.size(); ++index) {
     Sheet& sheet = sheets_[index];
     each_range(*sheet.cloth, pool, [&](Places places) { kernels_->predict(sheet, places); });
+    rigs_[index].gauged = sheet.cloth->tears() || done_ == sub_steps_;
     solve_fabric(sheet, rigs_[index], pool);
     solve_tethers(sheet, rigs_[index], bodies, pool);
   }
@@ -202,11 +212,11 @@ void ClothSolver::advance(BatchBodies& bodies, float time, ThreadPool& pool) {
 
 // A thread breaks on its mean force over the step, and takes the cells on both its sides with it. A taut one is
 // overloaded along its whole length, but breaks only where the force is greatest, which frees the rest.
-void ClothSolver::tear(Cloth& cloth, const Rig& rig, float h, float dt) {
+void ClothSolver::tear(Cloth& cloth) {
   const std::size_t before = cloth.def.torn.size();
-  const float limit = cloth.def.tear_force * h * dt;
+  const float limit = cloth.def.tear_force;
   const auto breaks = [&](int axis, std::uint32_t place) {
-    const std::vector<float>& tension = rig.tension[axis];
+    const std::vector<float>& tension = cloth.tension[axis];
     const std::uint32_t along = axis == 0 ? 1 : cloth.stride;
     if (tension[place] <= limit) return false;
     for (std::uint32_t other = place - along; tension[other] > limit; other -= along) {
@@ -229,7 +239,12 @@ void ClothSolver::store(const WorldState& state) {
   for (std::size_t index = 0; index < sheets_.size(); ++index) {
     Cloth& cloth = *sheets_[index].cloth;
     rigs_[index].contacts.list_touches(sheets_[index]);
-    if (cloth.tears()) tear(cloth, rigs_[index], sheets_[index].h, state.dt());
+    const float h = sheets_[index].h;
+    const float to_newtons = 1 / (h * (cloth.tears() ? state.dt() : h));
+    for (std::vector<float>& threads : cloth.tension) {
+      for (float& tension : threads) tension *= to_newtons;
+    }
+    if (cloth.tears()) tear(cloth);
     cloth.survey();
     cloth.rest_time = stayed(cloth, rigs_[index].start, kRestSpeed * state.dt()) ? cloth.rest_time + state.dt() : 0;
   }

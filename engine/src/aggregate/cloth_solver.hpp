@@ -33,18 +33,20 @@ class ClothSolver {
     std::uint32_t held = kNone;  ///< the place of the grabbed point
     vec3 goal{0};
     Tethers to_hand;
-    std::array<std::vector<float>, 2> tension;  ///< of the threads along u and v, summed over the step, kg·m
+    bool gauged = false;  ///< whether this sub-step adds to the cloth's tensions
   };
 
   static void prepare_clips(const WorldState& state, const Cloth& cloth, BatchBodies& bodies, Rig& rig);
   static void prepare_hand(const WorldState& state, std::uint32_t slot, Rig& rig);
   static void hold(Sheet& sheet, const Rig& rig, BatchBodies& bodies);
   static void pull_on_clips(Sheet& sheet, const Tethers& tethers, Rig& rig, BatchBodies& bodies);
-  static void tear(Cloth& cloth, const Rig& rig, float h, float dt);
+  static void tear(Cloth& cloth);
   void solve_fabric(Sheet& sheet, Rig& rig, ThreadPool& pool) const;
   void solve_tethers(Sheet& sheet, Rig& rig, BatchBodies& bodies, ThreadPool& pool) const;
 
   const ClothKernels* kernels_ = nullptr;
+  std::uint32_t sub_steps_ = 0;
+  std::uint32_t done_ = 0;
   std::span<Sheet> sheets_;
   std::vector<Sheet> storage_;
   std::vector<Rig> rigs_;

@@ -72,8 +72,9 @@ Blueprint draw_stick_figure(const AggregateDef& def) {
   return figure;
 }
 
-void dance(const AggregateDef& figure, Pool<Body>& bodies, const vec3& gravity, double time) {
-  const auto part = [&](std::uint32_t index) -> Body& { return bodies[figure.particles[index].index]; };
+void dance(const AggregateDef& figure, const Pool<Body>& bodies, const vec3& gravity, double time,
+           const std::function<void(std::uint32_t, const vec3&)>& push) {
+  const auto part = [&](std::uint32_t index) -> const Body& { return bodies[figure.particles[index].index]; };
   const auto wave = [&](double frequency) {
     return figure.dance * static_cast<float>(cos_sin(6.283185307 * frequency * (time + 17.3 * figure.seed)).y);
   };
@@ -98,13 +99,13 @@ void dance(const AggregateDef& figure, Pool<Body>& bodies, const vec3& gravity, 
     const vec3 force =
         figure.mass * (pushes[index] * g - (part(index).velocity - footing) * (1.5F * kLimbs[index].mass));
     if (!part(index).dynamic()) continue;
-    part(index).force += force;
+    push(figure.particles[index].index, force);
     total += force;
   }
   // The feet bear the reaction in turn. The one that is let off is lifted by its muscle, and takes a step.
   const float share = 0.5F + glm::clamp(0.75F * wave(0.9), -0.6F, 0.6F);
-  part(kFoot).force -= total * share;
-  part(kFoot + 1).force -= total * (1 - share);
+  push(figure.particles[kFoot].index, -total * share);
+  push(figure.particles[kFoot + 1].index, -total * (1 - share));
 }
 
 }  // namespace mulli

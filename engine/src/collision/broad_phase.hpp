@@ -5,6 +5,7 @@
 #include "collision/aabb.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -28,6 +29,10 @@ class BroadPhase {
   virtual void query(const Aabb& box, std::vector<std::uint32_t>& found) const = 0;
   /// Appends at least the proxies that a box meets as it moves by `travel`.
   virtual void cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const = 0;
+
+  using CellVisitor = std::function<void(const Aabb& box, int depth)>;
+  /// Visits each node or occupied cell, to be drawn.
+  virtual void each_cell(const CellVisitor& visit) const = 0;
 };
 
 std::unique_ptr<BroadPhase> make_broad_phase(BroadPhaseType type);

@@ -328,7 +328,7 @@ void Bvh::query(const Aabb& box, std::vector<std::uint32_t>& found) const {
 }
 
 void Bvh::cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const {
-  const Sweep sweep(box, travel);
+  const BoxSweep sweep(box, travel);
   walk(
       0,
       [&](const Node& node) {
@@ -343,6 +343,17 @@ void Bvh::cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& 
         return lane_bits(enter <= leave);
       },
       found);
+}
+
+void Bvh::each_cell(const CellVisitor& visit) const {
+  if (upkeep_[0].proxies == 0) return;
+  for (std::vector<std::pair<std::uint32_t, int>> open{{0, 0}}; !open.empty();) {
+    const auto [node, depth] = open.back();
+    open.pop_back();
+    visit(nodes_[node].bounds(), depth);
+    for (unsigned bits = nodes_[node].branches; bits != 0; bits &= bits - 1)
+      open.emplace_back(nodes_[node].child[std::countr_zero(bits)], depth + 1);
+  }
 }
 
 }  // namespace mulli

@@ -20,6 +20,7 @@ class Bvh final : public BroadPhase {
   void commit() override;
   void query(const Aabb& box, std::vector<std::uint32_t>& found) const override;
   void cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const override;
+  void each_cell(const CellVisitor& visit) const override;
 
   struct Item {
     Aabb box;

@@ -6,7 +6,7 @@
 namespace mulli {
 namespace {
 
-using Points = Patch<2 * kMostCorners + 8>;
+using Points = ClippedPolygon<2 * kMostCorners + 8>;
 
 /// Looks along a direction at a flat feature of one solid, the reference, from behind.
 class Sight {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_set>
 
 namespace mulli {
 namespace {
@@ -159,7 +160,7 @@ void HashedGrid::query(const Aabb& box, std::vector<std::uint32_t>& found) const
 }
 
 void HashedGrid::cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const {
-  const Sweep sweep(box, travel);
+  const BoxSweep sweep(box, travel);
   const auto test = [&](const Aabb& other) { return sweep.meets(other); };
   const auto first = static_cast<std::ptrdiff_t>(found.size());
   for (int level = 0; level < kLevels; ++level) {
@@ -182,6 +183,16 @@ void HashedGrid::cast(const Aabb& box, const vec3& travel, std::vector<std::uint
   }
   std::sort(found.begin() + first, found.end());
   found.erase(std::unique(found.begin() + first, found.end()), found.end());
+}
+
+void HashedGrid::each_cell(const CellVisitor& visit) const {
+  std::unordered_set<std::uint64_t> seen;
+  for (const Entry& entry : entries_) {
+    if (entry.key == kAbsent || !seen.insert(entry.key).second) continue;
+    const double cell = 1 / levels_[level_of(entry.key)].inverse_cell;
+    const dvec3 lower = glm::floor(dvec3(entry.box.lower) / cell) * cell;
+    visit({lower, lower + cell}, level_of(entry.key));
+  }
 }
 
 }  // namespace mulli

@@ -19,6 +19,7 @@ class HashedGrid final : public BroadPhase {
   void commit() override;
   void query(const Aabb& box, std::vector<std::uint32_t>& found) const override;
   void cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const override;
+  void each_cell(const CellVisitor& visit) const override;
 
  private:
   static constexpr int kLevels = 15;

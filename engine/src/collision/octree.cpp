@@ -152,16 +152,28 @@ void Octree::query_cell(const Cell& cell, const Aabb& box, std::vector<std::uint
 }
 
 void Octree::cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const {
-  cast_cell(cells_[0], Sweep(box, travel), found);
+  cast_cell(cells_[0], BoxSweep(box, travel), found);
 }
 
-void Octree::cast_cell(const Cell& cell, const Sweep& sweep, std::vector<std::uint32_t>& found) const {
+void Octree::cast_cell(const Cell& cell, const BoxSweep& sweep, std::vector<std::uint32_t>& found) const {
   for (std::uint32_t proxy = cell.first; proxy != kChainEnd; proxy = entries_[proxy].link.next) {
     if (sweep.meets(entries_[proxy].box)) found.push_back(proxy);
   }
   for (std::uint32_t left = cell.occupied; left != 0; left &= left - 1) {
     const Cell& child = cells_[cell.children + std::countr_zero(left)];
     if (sweep.meets(grown({child.centre, child.centre}, child.half + cell.reach))) cast_cell(child, sweep, found);
+  }
+}
+
+void Octree::each_cell(const CellVisitor& visit) const {
+  for (std::vector<std::pair<std::uint32_t, int>> open{{0, 0}}; !open.empty();) {
+    const auto [index, depth] = open.back();
+    open.pop_back();
+    const Cell& cell = cells_[index];
+    if (cell.population == 0) continue;
+    visit({cell.centre - cell.half, cell.centre + cell.half}, depth);
+    for (std::uint32_t child = 0; cell.children != 0 && child < 8; ++child)
+      open.emplace_back(cell.children + child, depth + 1);
   }
 }
 

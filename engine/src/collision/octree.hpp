@@ -5,7 +5,7 @@
 
 namespace mulli {
 
-struct Sweep;
+struct BoxSweep;
 
 /// A loose octree (Ulrich 2000). A box lives in the cell that holds its centre, no deeper than where it is as large
 /// as the cell, so it is never split and a floor stays near the root. Cells divide only where they are crowded.
@@ -17,6 +17,7 @@ class Octree final : public BroadPhase {
   void commit() override {}
   void query(const Aabb& box, std::vector<std::uint32_t>& found) const override;
   void cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const override;
+  void each_cell(const CellVisitor& visit) const override;
 
  private:
   struct Cell {
@@ -42,7 +43,7 @@ class Octree final : public BroadPhase {
   void divide(std::uint32_t cell);
   void gather(std::uint32_t cell, std::uint32_t into);
   void query_cell(const Cell& cell, const Aabb& box, std::vector<std::uint32_t>& found) const;
-  void cast_cell(const Cell& cell, const Sweep& sweep, std::vector<std::uint32_t>& found) const;
+  void cast_cell(const Cell& cell, const BoxSweep& sweep, std::vector<std::uint32_t>& found) const;
 
   std::vector<Cell> cells_{1};  ///< the root is cell 0, about the origin
   std::vector<std::uint32_t> spare_blocks_;

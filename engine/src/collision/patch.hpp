@@ -6,7 +6,7 @@ namespace mulli {
 
 /// A convex polygon where two solids meet, seen along the normal: x and y lie across it, z is the separation. m
 template <int Capacity>
-struct Patch {
+struct ClippedPolygon {
   std::array<vec3, Capacity> points;
   int count = 0;
 
@@ -18,7 +18,7 @@ struct Patch {
 /// Keeps the part of a patch where side·(x, y) ≤ limit (Sutherland and Hodgman). A patch that passes the limit by
 /// no more than `slack` stays whole, so that edges that coincide do not cut each other to pieces.
 template <int Capacity>
-void clip(Patch<Capacity>& patch, const vec2& side, float limit, float slack) {
+void clip(ClippedPolygon<Capacity>& patch, const vec2& side, float limit, float slack) {
   std::array<float, Capacity> beyond;
   float most = 0;
   const int count = patch.count;

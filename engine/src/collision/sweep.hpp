@@ -5,11 +5,11 @@
 namespace mulli {
 
 /// A moving box, ready for the slab test against many others.
-struct Sweep {
+struct BoxSweep {
   Aabb box;      ///< at the start, grown by more than the rounding of the test
   vec3 inverse;  ///< of the travel, kept finite
 
-  Sweep(const Aabb& start, const vec3& travel) {
+  BoxSweep(const Aabb& start, const vec3& travel) {
     const vec3 rounding = 1e-6F * (glm::max(glm::abs(start.lower), glm::abs(start.upper)) + glm::abs(travel)) + 1e-18F;
     box = {start.lower - rounding, start.upper + rounding};
     for (int axis = 0; axis < 3; ++axis) inverse[axis] = std::abs(travel[axis]) > 1e-20F ? 1 / travel[axis] : 1e20F;

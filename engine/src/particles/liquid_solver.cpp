@@ -128,6 +128,7 @@ void LiquidSolver::prepare(const WorldState& state, std::uint32_t matter, const 
   const std::uint32_t sub_steps = batch.schedule.sub_steps;
   const float d = liquid.spacing();
   h_ = state.dt() / static_cast<float>(sub_steps);
+  matter_ = matter;
   range_ = kDropRange * d;
   drop_mass_ = liquid.member_mass();
   inverse_rest_ = 1 / rest_sum(state.settings.planar);
@@ -227,8 +228,19 @@ void LiquidSolver::kick(std::uint32_t sub_step, const LiquidKernels& kernels, Ba
   each_block([&](std::uint32_t first) { measure_pressure(first, kernels, bodies); });
   each_block([&](std::uint32_t first) { accelerate(first, sub_step % viscous_every_ == 0, kernels, bodies); });
   for (const std::uint32_t index : yielding_) {
-    const Wall& wall = walls_[index];
+    Wall& wall = walls_[index];
     bodies.push(wall.body, wall.found->arm, wall.impulse * -drop_mass_);
+    wall.total += wall.impulse;
+  }
+}
+
+void LiquidSolver::store(WorldState& state) const {
+  std::vector<LiquidPush>& pushes = state.matter[matter_].pushes;
+  pushes.clear();
+  for (const std::uint32_t index : yielding_) {
+    const Wall& wall = walls_[index];
+    if (pushes.empty() || pushes.back().body != wall.found->body) pushes.push_back({wall.found->body});
+    pushes.back().force -= wall.total * (drop_mass_ / state.dt());
   }
 }
 

@@ -17,6 +17,7 @@ class LiquidSolver {
   void prepare(const WorldState& state, std::uint32_t matter, const Batch& batch, BatchBodies& bodies);
   /// Changes the velocities for one sub-step.
   void kick(std::uint32_t sub_step, const LiquidKernels& kernels, BatchBodies& bodies, ThreadPool& pool);
+  void store(WorldState& state) const;
 
  private:
   struct Wall {
@@ -27,6 +28,7 @@ class LiquidSolver {
     float give = 1;          ///< the share of the drag that the body is heavy enough to bear
     float nearness = 0;      ///< 1 − distance, in units of the range
     vec3 impulse{0};         ///< on the drop in this sub-step, for each kg of it, m/s
+    vec3 total{0};           ///< the same in the whole step
   };
 
   void list_drops(const WorldState& state, std::uint32_t matter, const Batch& batch);
@@ -37,6 +39,7 @@ class LiquidSolver {
   void accelerate(std::uint32_t first, bool viscous, const LiquidKernels& kernels, BatchBodies& bodies);
   [[nodiscard]] std::span<Wall> walls_of(std::uint32_t first);
 
+  std::uint32_t matter_ = 0;
   float h_ = 0;             ///< the sub-step, s
   float range_ = 0;         ///< m
   float drop_mass_ = 0;     ///< kg

@@ -8,10 +8,17 @@
 
 namespace mulli {
 
+/// The part of a liquid's force on a body that does not go through contacts.
+struct LiquidPush {
+  std::uint32_t body = 0;
+  vec3 force{0};  ///< N
+};
+
 /// Its grains or drops are particles that the public API does not list.
 struct Matter {
   MatterDef def;                       ///< without the state
   std::vector<std::uint32_t> members;  ///< body slots, oldest first
+  std::vector<LiquidPush> pushes;      ///< in the last step
 
   [[nodiscard]] bool liquid() const { return def.type == MatterType::Liquid; }
   [[nodiscard]] float spacing() const { return 2 * def.radius; }  ///< m

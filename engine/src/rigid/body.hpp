@@ -39,9 +39,10 @@ struct Body {
   float gravity_scale = 1;
   vec3 inverse_moments{0};  ///< about the principal axes, largest first, 1/(kg·m²)
   quat principal_axes = kNoRotation;
-  vec3 force{0};   ///< applied for the next step, N
-  vec3 torque{0};  ///< N·m
-  vec3 travel{0};  ///< in the last step, m
+  vec3 force{0};                 ///< applied for the next step, N
+  vec3 torque{0};                ///< N·m
+  vec3 travel{0};                ///< in the last step, m
+  std::uint32_t island = kNone;  ///< of the last step in which it was awake
   std::uint32_t sleeping_island = kNone;
   std::uint32_t matter = kNone;  ///< that it is a grain or drop of
   bool drop = false;
@@ -65,6 +66,7 @@ struct BodyDetails {
   float mass = 0;  ///< kg
   float drag = 0;  ///< N·s/m
   std::optional<Color> color;
+  bool glass = false;
   std::uint32_t aggregate = kNone;
   std::uint32_t particle_index = kNone;  ///< its place in the list of particles
   std::vector<std::uint32_t> joints;

@@ -116,6 +116,8 @@ bool still_holds(const Contact& contact, const Body& a, const Body& b, float dt)
 void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSettings& settings) {
   const bool coherent = settings.mode == ContactMode::Coherent;
   const bool loaded = contact.load() > 0;
+  contact.approach = 0;
+  contact.struck = 0;
   Encounter encounter(a, b, settings, contact.axis);
   if (!loaded) encounter.advance();
   contact.slop = encounter.slop();

@@ -23,9 +23,11 @@ struct Contact : Patch {
   float restitution = 0;
   float slop = 0;      ///< a gap or overlap too small to matter, m
   float approach = 0;  ///< the speed at which it is about to be hit, m/s
+  float struck = 0;    ///< the part of `impulse` that was resolved as impacts, N·s
   bool touching = false;
   bool sensor = false;
   bool sensed = false;
+
   bool round_a = false;
   bool round_b = false;
   AxisCache axis;
@@ -55,6 +57,12 @@ struct ContactSettings {
 
 /// How near two things of this size must be for the solver to look after them, m.
 inline float contact_margin(float size, const ContactSettings& settings) { return 0.04F * size + settings.fall; }
+
+/// After the solver. Slower than a fall of two steps, a touch is only a thing settling.
+inline bool is_hit(const Contact& contact, const ContactSettings& settings) {
+  return contact.count > 0 && contact.approach > std::max(2 * settings.fall / settings.dt, 0.01F) &&
+         contact.impulse > 0;
+}
 
 /// Whether a pair has moved so little that its patch still holds (Box3D's contact recycling). The solver keeps the
 /// separations up to date.

@@ -15,6 +15,10 @@ struct Joint {
   [[nodiscard]] RowKind kind() const;
   /// The force that holds the anchors together, N.
   [[nodiscard]] float force() const;
+  [[nodiscard]] bool driven() const { return def.type == JointType::Hinge || def.type == JointType::Slider; }
+  /// Along the coordinate of a driven joint, N or N·m.
+  [[nodiscard]] float spring_load() const { return record.loads_middle[3]; }
+  [[nodiscard]] float motor_load() const { return record.loads_high[0]; }
 };
 
 /// A frame on a body, from its centre of mass and in its own axes.
@@ -25,6 +29,7 @@ struct Mount {
   bool moves = false;  ///< in the coming step
 
   [[nodiscard]] dvec3 world_position() const { return body.position + rotate(body.rotation, arm); }
+  [[nodiscard]] vec3 velocity() const { return body.velocity_at(body.rotation * vec3(arm)); }
   [[nodiscard]] quat world_rotation() const { return body.rotation * rotation; }
 };
 

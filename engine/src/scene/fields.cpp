@@ -113,6 +113,7 @@ std::vector<Field> fields(BodyDef& def) {
       groups(def.groups),
       collides_with(def.collides_with),
       color(def.color),
+      {"glass", &def.glass, "", {}, "Drawn see-through"},
   };
 }
 

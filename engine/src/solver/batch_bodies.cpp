@@ -25,11 +25,13 @@ Attitude attitude_of(const Body& body, bool planar, bool held) {
           vec3(m[0][1], m[0][2], m[1][2])};
 }
 
-/// Integrates v' = a − cv. The factor stands for (1 − e⁻ˣ)/x to second order, and never overshoots a/c.
+/// Over a time t, v' = a − cv gives v + (a − cv)·t·f, with f = (1 − e⁻ˣ)/x and x = ct. This is 1/f to second order,
+/// and never lets v overshoot a/c. `kick` adds to (1/f − x)·v, the other forces add theirs, and `damp` multiplies by f.
+/// So forces that balance still do under damping.
+float inverse_decay(float x) { return (1 + x + x * x / 2) / (1 + x / 2); }
+
 vec3 accelerated(const vec3& velocity, const vec3& acceleration, float damping, float time) {
-  if (damping == 0) return velocity + acceleration * time;
-  const float x = damping * time;
-  return velocity + (acceleration - damping * velocity) * (time * (1 + x / 2) / (1 + x + x * x / 2));
+  return (damping == 0 ? velocity : velocity / (1 + damping * time / 2)) + acceleration * time;
 }
 
 /// Returns whether the body strayed. A body whose state is no longer finite stops where it was.
@@ -68,6 +70,7 @@ void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<co
   attitudes.resize(motions.size());
   loads_.resize(motions.size());
   motions[0] = {};
+  damped_ = false;
   const bool planar = state.settings.planar;
   const vec3 gravity = state.gravity();
   const std::uint32_t held = state.grab ? state.grab->body() : kNone;
@@ -79,6 +82,7 @@ void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<co
       loads_[index] = {body.acceleration(gravity), body.linear_damping,
                        attitudes[index].inverse_inertia() * body.torque, body.angular_damping};
       if (planar) loads_[index].acceleration.z = 0;
+      if (body.linear_damping + body.angular_damping > 0 && !damped_) damped_ = true;
     }
   });
 }
@@ -103,6 +107,16 @@ void BatchBodies::kick(float time, ThreadPool& pool) {
       motion.velocity = accelerated(motion.velocity, load.acceleration, load.linear_damping, time);
       motion.angular_velocity =
           accelerated(motion.angular_velocity, load.angular_acceleration, load.angular_damping, time);
+    }
+  });
+}
+
+void BatchBodies::damp(float time, ThreadPool& pool) {
+  if (!damped_) return;
+  pool.run_ranges(count_of(loads_), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin; index < end; ++index) {
+      motions[index].velocity /= inverse_decay(loads_[index].linear_damping * time);
+      motions[index].angular_velocity /= inverse_decay(loads_[index].angular_damping * time);
     }
   });
 }

@@ -33,8 +33,9 @@ class BatchBodies {
   /// Pads the arrays to whole lanes. No body may be added after this.
   void seal();
 
-  /// Applies gravity, the user's forces and damping to the batch's own bodies for a time.
+  /// Applies gravity and the user's forces to the batch's own bodies for a time. `damp` follows all the other forces.
   void kick(float time, ThreadPool& pool);
+  void damp(float time, ThreadPool& pool);
 
   /// Writes the bodies back, and lists those that went far from where their velocity pointed.
   void store(WorldState& state, const Batch& batch, ThreadPool& pool, std::vector<std::uint32_t>& strayed);
@@ -76,6 +77,7 @@ class BatchBodies {
 
   std::span<const std::uint32_t> indices_;
   std::vector<Load> loads_;
+  std::atomic<bool> damped_{false};
   ChunkResults<std::uint32_t> strayed_;
 };
 

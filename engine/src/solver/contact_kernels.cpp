@@ -29,7 +29,8 @@ struct PatchBundle {
   Wide3 stick_mass;                        ///< uu, uv and vv of the 2×2 mass for sliding
   Wide slip_mass, twist_mass;
   Wide size;
-  Wide total;  ///< normal impulse so far in the step
+  Wide total;             ///< normal impulse so far in the step
+  Wide total_u, total_v;  ///< the same of friction, less the present impulses
   Wide rolling_arm, rolling_mass;
   Wide3 rolling;
 
@@ -117,6 +118,8 @@ struct PatchBundle {
     twist = kPoints > 1 ? grip.w * sweep.h : Wide(0.0F);
     rolling = select(rolling_arm > 0.0F, gather(patches, &Patch::rolling_torque).xyz * sweep.h, zero3());
     total = 0.0F;
+    total_u = -slide_u;
+    total_v = -slide_v;
     weigh(sweep, refs);
   }
 
@@ -125,6 +128,8 @@ struct PatchBundle {
     MULLI_UNROLL
     for (const Point& point : points) pushes += Wide3{point.impulse, point.impulse * point.u, point.impulse * point.v};
     total += pushes.x * weight;
+    total_u += slide_u * weight;
+    total_v += slide_v * weight;
     apply(a, b, (normal * pushes.x + tangent * slide_u + bitangent() * slide_v) * weight,
           (tilting(pushes) + normal * twist + rolling) * weight);
   }
@@ -225,6 +230,8 @@ struct PatchBundle {
     scatter({{force[0], force[1], force[2]}, force[3]}, patches, &Patch::force);
     scatter({(tangent * slide_u + bitangent() * slide_v) * rate, twist * rate}, patches, &Patch::friction_force);
     scatter({rolling * rate, total}, patches, &Patch::rolling_torque);
+    scatter({tangent * (total_u + slide_u) + bitangent() * (total_v + slide_v), 0.0F}, patches,
+            &Patch::friction_impulse);
   }
 };
 

@@ -6,7 +6,6 @@ namespace mulli {
 namespace {
 
 constexpr float kGrabAcceleration = 100;  // beyond twice gravity, m/s²
-constexpr float kGripDamping = 6;         // of the spin, so that a held thing comes to hang, 1/s
 
 }  // namespace
 
@@ -21,6 +20,7 @@ void Hand::prepare(WorldState& state, const Batch& batch, BatchBodies& bodies, f
   arm_ = glm::conjugate(body.principal_axes) * grab_->arm;
   goal_ = grab_->goal - body.position;
   impulse_ = grab_->force * h;
+  total_ = vec3(0);
   limit_ = grab_->mass * (kGrabAcceleration + 2 * glm::length(state.gravity() * body.gravity_scale)) * h;
   h_ = h;
   planar_ = state.settings.planar;
@@ -29,6 +29,7 @@ void Hand::prepare(WorldState& state, const Batch& batch, BatchBodies& bodies, f
 void Hand::warm_start(BatchBodies& bodies, float weight) {
   if (grab_ == nullptr) return;
   bodies.push(body_, bodies.attitudes[body_].rotation * arm_, impulse_ * weight);
+  total_ += impulse_ * weight;
   bodies.motions[body_].angular_velocity /= 1 + kGripDamping * h_ * weight;
 }
 
@@ -41,11 +42,14 @@ void Hand::solve(BatchBodies& bodies) {
   vec3 wanted = impulse_ + glm::inverse(bodies.response(body_, arm) * mass) * missing * mass;
   if (const float size = glm::length(wanted); size > limit_) wanted *= limit_ / size;
   bodies.push(body_, arm, wanted - impulse_);
+  total_ += wanted - impulse_;
   impulse_ = wanted;
 }
 
-void Hand::store() const {
-  if (grab_ != nullptr) grab_->force = impulse_ / h_;
+void Hand::store(float dt) const {
+  if (grab_ == nullptr) return;
+  grab_->force = impulse_ / h_;
+  grab_->mean_force = total_ / dt;
 }
 
 }  // namespace mulli

@@ -14,6 +14,7 @@ struct Meeting {
   float time = 0;  ///< from the start of the sub-step, s
   std::array<vec3, 4> arm_a{};
   std::array<vec3, 4> arm_b{};
+  std::array<float, 4> speed{};   ///< of parting, m/s
   std::array<float, 4> wanted{};  ///< change of the parting speed, m/s
 };
 
@@ -74,7 +75,7 @@ void Impacts::add(const WorldState& state, const Schedule& schedule, const RowRe
   const float in_sub_step = glm::length(state.gravity()) / static_cast<float>(schedule.sub_steps);
   const float in_step = schedule.verlet ? 0 : std::abs(glm::dot(state.gravity(), contact->normal));
   const float threshold = std::max(2 * std::max(in_sub_step, in_step) * state.dt(), 1e-4F);
-  pairs_.push_back({contact, ref.a, ref.b,
+  pairs_.push_back({contact, ref.a, ref.b, state.bodies[contact->body_b].position,
                     state.bodies[contact->body_b].position - state.bodies[contact->body_a].position, threshold});
 }
 
@@ -115,33 +116,56 @@ bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h) {
     const vec3 velocity =
         bodies.velocity_at(pair.b, blow.arm_b[blow.count]) - bodies.velocity_at(pair.a, blow.arm_a[blow.count]);
     const float speed = glm::dot(velocity, n) + acceleration * (blow.time - h / 2);
+    blow.speed[blow.count] = speed;
     blow.wanted[blow.count++] = -speed - contact.restitution * std::min(speed, 0.0F);
     contact.approach = std::max(contact.approach, -speed);
   }
   const std::array<float, 4> impulses = normal_impulses(blow, bodies, pair.a, pair.b, n);
   const float total = impulses[0] + impulses[1] + impulses[2] + impulses[3];
   if (total <= 0) return false;
-  vec3 arm_a(0);
-  vec3 arm_b(0);
+  std::array<vec3, 2> arms{};
+  Impact impact{.normal = n, .restitution = contact.restitution, .impulse = total};
   for (int i = 0; i < blow.count; ++i) {
-    arm_a += blow.arm_a[i] * (impulses[i] / total);
-    arm_b += blow.arm_b[i] * (impulses[i] / total);
+    arms[0] += blow.arm_a[i] * (impulses[i] / total);
+    arms[1] += blow.arm_b[i] * (impulses[i] / total);
+    impact.speed += blow.speed[i] * (impulses[i] / total);
   }
-  // The move that follows takes the new velocity for the whole sub-step, so the part before the blow is taken back.
-  const auto strike = [&](const vec3& impulse) {
-    bodies.push(pair.a, arm_a, -impulse);
-    bodies.push(pair.b, arm_b, impulse);
-    a.travel += impulse * (a.inverse_mass * blow.time);
-    b.travel -= impulse * (b.inverse_mass * blow.time);
-  };
-  strike(n * total);
-  if (contact.friction > 0) {
-    strike(friction_impulse(bodies.response(pair.a, arm_a) + bodies.response(pair.b, arm_b),
-                            bodies.velocity_at(pair.b, arm_b) - bodies.velocity_at(pair.a, arm_a), contact,
-                            contact.friction * total));
-  }
+  strike(pair, impact, arms, blow.time, bodies);
+
   pair.impulse += total;
   return true;
+}
+
+void Impacts::strike(const Pair& pair, const Impact& blow, const std::array<vec3, 2>& arms, float time,
+                     BatchBodies& bodies) {
+  const Contact& contact = *pair.contact;
+  Motion& a = bodies.motions[pair.a];
+  Motion& b = bodies.motions[pair.b];
+  const vec3& n = blow.normal;
+  const mat3 response_a = bodies.response(pair.a, arms[0]);
+  const mat3 response_b = bodies.response(pair.b, arms[1]);
+  const mat3 response = response_a + response_b;
+  Exchange& record = exchanges.emplace_back(Exchange{contact.body_a, contact.body_b, blow, n * blow.impulse});
+  record.impact.point = pair.origin + dvec3(b.travel + b.velocity * time + arms[1]);
+  record.impact.inverse_mass_a = a.inverse_mass;
+  record.impact.inverse_mass_b = b.inverse_mass;
+  record.impact.turning_a = glm::dot(n, response_a * n) - a.inverse_mass;
+  record.impact.turning_b = glm::dot(n, response_b * n) - b.inverse_mass;
+  record.normal_loss = -blow.impulse * (blow.speed + glm::dot(n, response * n) * blow.impulse / 2);
+  // The move that follows takes the new velocity for the whole sub-step, so the part before the blow is taken back.
+  const auto push = [&](const vec3& impulse) {
+    bodies.push(pair.a, arms[0], -impulse);
+    bodies.push(pair.b, arms[1], impulse);
+    a.travel += impulse * (a.inverse_mass * time);
+    b.travel -= impulse * (b.inverse_mass * time);
+  };
+  push(record.impulse);
+  if (contact.friction == 0) return;
+  const vec3 velocity = bodies.velocity_at(pair.b, arms[1]) - bodies.velocity_at(pair.a, arms[0]);
+  const vec3 friction = friction_impulse(response, velocity, contact, contact.friction * blow.impulse);
+  push(friction);
+  record.impulse += friction;
+  record.friction_loss = -glm::dot(friction, velocity + response * friction / 2.0F);
 }
 
 void Impacts::resolve(BatchBodies& bodies, float h) {
@@ -162,7 +186,7 @@ void Impacts::resolve(BatchBodies& bodies, float h) {
 }
 
 void Impacts::store() const {
-  for (const Pair& pair : pairs_) pair.contact->impulse += pair.impulse;
+  for (const Pair& pair : pairs_) pair.contact->impulse += pair.contact->struck = pair.impulse;
 }
 
 }  // namespace mulli

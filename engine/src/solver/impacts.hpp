@@ -17,17 +17,21 @@ class Impacts {
   /// Adds the impulses to the contacts' totals, after the contact rows have written theirs.
   void store() const;
 
+  std::vector<Exchange> exchanges;  ///< appended to, batch after batch
+
  private:
   struct Pair {
     Contact* contact = nullptr;
     std::uint32_t a = 0;
     std::uint32_t b = 0;
+    dvec3 origin{0};      ///< b at the start of the step, m
     vec3 offset{0};       ///< from a to b at the start of the step, m
     float threshold = 0;  ///< a slower approach is left to the contact rows, so that bouncing ends, m/s
     float impulse = 0;    ///< N·s
   };
 
   bool resolve(Pair& pair, BatchBodies& bodies, float h);
+  void strike(const Pair& pair, const Impact& blow, const std::array<vec3, 2>& arms, float time, BatchBodies& bodies);
 
   std::vector<Pair> pairs_;
   std::vector<std::uint32_t> struck_;  ///< by body: the last sweep that hit it, from 1

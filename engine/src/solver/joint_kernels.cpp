@@ -43,6 +43,15 @@ struct JointBundle {
   std::array<Column, Kind::kFree> coupling;  ///< the free rows of J·M⁻¹·Jᵀ itself
   /// The locked rows; the lower and upper limit of each free row; the spring; the motor.
   std::array<Wide, kImpulses> impulse;
+  /// So far in the step, less the present impulses: of the limits of each free row, and of the motor.
+  std::array<Wide, Kind::kIsLink ? 0 : Kind::kFree + (Kind::kDriven ? 1 : 0)> totals;
+
+  [[nodiscard]] HWY_INLINE Wide present(int total) const {
+    if constexpr (Kind::kDriven) {
+      if (total == Kind::kFree) return impulse[kMotor];
+    }
+    return impulse[kLocked + 2 * total] - impulse[kLocked + 2 * total + 1];
+  }
 
   HWY_INLINE void factorize(Wide inverse_mass) {
     Column smallest;
@@ -120,6 +129,7 @@ struct JointBundle {
                                     low.w,     mid.xyz.x, mid.xyz.y,
                                     mid.xyz.z, mid.w,     gather(records, &JointRecord::loads_high).xyz.x};
     for (int i = 0; i < kImpulses; ++i) impulse[i] = loads[i] * sweep.h;
+    for (int i = 0; i < std::ssize(totals); ++i) totals[i] = -present(i);
     measure(sweep, refs);
     Wide leverage = leverage_of(sweep, refs, &RowRef::a, arm_a) + leverage_of(sweep, refs, &RowRef::b, arm_b);
     if constexpr (Kind::kIsLink) {
@@ -138,6 +148,15 @@ struct JointBundle {
     scatter({{loads[0], loads[1], loads[2]}, loads[3]}, records, &JointRecord::loads_low);
     if (kImpulses > 4) scatter({{loads[4], loads[5], loads[6]}, loads[7]}, records, &JointRecord::loads_middle);
     if (kImpulses > 8) scatter({{loads[8], 0.0F, 0.0F}, 0.0F}, records, &JointRecord::loads_high);
+    if constexpr (!Kind::kIsLink && Kind::kFree > 0) {
+      Wide4 whole{zero3(), 0.0F};
+      for (int i = 0; i < Kind::kFree; ++i) {
+        const Row& row = rows[kLocked + i];
+        whole.xyz += (Kind::kPulls == 2 ? row.linear : row.angular_b) * (totals[i] + present(i));
+      }
+      if constexpr (Kind::kDriven) whole.w = totals.back() + impulse[kMotor];
+      scatter(whole, records, &JointRecord::limit_impulse);
+    }
   }
 
   HWY_INLINE void apply(Twist& a, Twist& b, const Column& amounts) const {
@@ -161,6 +180,7 @@ struct JointBundle {
     const Wide share = shrink_to(strongest, pull);
     MULLI_UNROLL
     for (Wide& each : impulse) each = each * share;
+    for (int i = 0; i < std::ssize(totals); ++i) totals[i] += present(i) * weight;
     Column amounts;
     MULLI_UNROLL
     for (int i = 0; i < kLocked; ++i) amounts[i] = impulse[i] * weight;

@@ -70,6 +70,8 @@ struct Patch {
   float twist_torque = 0;                                   ///< N·m
   vec3 rolling_torque{0};                                   ///< N·m
   float impulse = 0;                                        ///< along the normal, in the whole step, N·s
+  vec3 friction_impulse{0};                                 ///< in the whole step, N·s
+  float unused = 0;
 
   [[nodiscard]] vec3 offset(int point) const { return u[point] * tangent + v[point] * glm::cross(normal, tangent); }
   [[nodiscard]] float load() const { return force[0] + force[1] + force[2] + force[3]; }
@@ -107,6 +109,9 @@ struct JointRecord {
   std::array<float, 4> loads_low{};  ///< the force or torque in each row, as in JointBundle::impulse
   std::array<float, 4> loads_middle{};
   std::array<float, 4> loads_high{};
+  // In the whole step, N·s or N·m·s.
+  vec3 limit_impulse{0};  ///< on b
+  float motor_impulse = 0;
 };
 
 }  // namespace mulli

@@ -76,6 +76,7 @@ void BatchSolver::kick(float weight, ThreadPool& pool) {
   link_rows_.warm_start(bodies_, weight);
   hand_.warm_start(bodies_, weight);
   rows_.run(Pass::WarmStart, sweep_, pool);
+  bodies_.damp(sweep_.h * weight, pool);
 }
 
 void BatchSolver::drift(const Kernels& kernels, ThreadPool& pool) {
@@ -96,7 +97,8 @@ void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool)
   springs_.store(sweep_.h);
   link_rows_.store(bodies_, sweep_.h);
   impacts_.store();
-  hand_.store();
+  hand_.store(state.dt());
+  for (const LiquidSolver& liquid : std::span(liquids_).first(liquid_count_)) liquid.store(state);
   cloths_.store(state);
   hairs_.store(state, bodies_);
   bodies_.store(state, batch, pool, strayed);
@@ -153,11 +155,21 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
     workers_[worker]->solve(context, *small_[index], workers_[worker]->alone);
   });
   strayed_.clear();
+  std::vector<Exchange>& exchanges = state.journal.exchanges;
+  exchanges.clear();
   for (const auto& worker : workers_) {
     strayed_.insert(strayed_.end(), worker->strayed.begin(), worker->strayed.end());
     worker->strayed.clear();
+    for (Exchange& blow : worker->exchanges()) {
+      blow.order = count_of(exchanges);
+      exchanges.push_back(blow);
+    }
+    worker->exchanges().clear();
   }
   std::sort(strayed_.begin(), strayed_.end());
+  std::sort(exchanges.begin(), exchanges.end(), [](const Exchange& x, const Exchange& y) {
+    return std::tie(x.a, x.b, x.order) < std::tie(y.a, y.b, y.order);
+  });
 }
 
 }  // namespace mulli

@@ -33,6 +33,7 @@ class BatchSolver {
 
   std::vector<std::uint32_t> strayed;  ///< see BatchBodies::store
   ThreadPool alone;                    ///< for a batch that one thread solves whole
+  [[nodiscard]] std::vector<Exchange>& exchanges() { return impacts_.exchanges; }
 
  private:
   void prepare(const StepContext& context, const Batch& batch, ThreadPool& pool);

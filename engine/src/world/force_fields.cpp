@@ -75,9 +75,9 @@ void push_bodies(WorldState& state, const ForceFields& fields, Kind kind, std::u
   const auto use = [&](std::uint32_t slot, const Pull& pull, std::uint32_t i) {
     if (pull.push_on(i) != vec3(0)) wake(state, slot);
     if (!state.is_awake(slot)) return;
-    Body& body = state.bodies[slot];
-    body.force +=
-        pull.kick(i, body.velocity, body.acceleration(state.gravity()), state.dt()) / (state.dt() * body.inverse_mass);
+    const Body& body = state.bodies[slot];
+    const vec3 kick = pull.kick(i, body.velocity, body.acceleration(state.gravity()), state.dt());
+    if (kick != vec3(0)) state.apply({slot, ForceSource::Field, kick / (state.dt() * body.inverse_mass)});
   };
   PointRuns runs(fields, kind, salt, state.dt(), use);
   state.bodies.each([&](std::uint32_t slot) {

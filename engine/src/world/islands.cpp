@@ -126,12 +126,12 @@ void Islands::connect(const WorldState& state, const ClothNeighbours& cloths) {
   }
 }
 
-void Islands::profile_members(const WorldState& state, const ClothNeighbours& cloths) {
+void Islands::profile_members(WorldState& state, const ClothNeighbours& cloths) {
   const dvec3 up(normalize_or(-state.gravity(), vec3(0)));
   for (std::uint32_t node = 0; node < first_cloth_; ++node) {
     if (island_[node] == kNone) continue;
-    const Body& body = state.bodies[state.awake[node]];
-    Island& island = islands_[island_[node]];
+    Body& body = state.bodies[state.awake[node]];
+    Island& island = islands_[body.island = island_[node]];
     island.profile.add(body, static_cast<float>(glm::dot(body.position, up)));
     island.rest_time = std::min(island.rest_time, body.rest_time);
   }

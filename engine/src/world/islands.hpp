@@ -17,6 +17,8 @@ class Islands {
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
   [[nodiscard]] std::uint32_t count() const { return count_of(islands_); }
   [[nodiscard]] std::uint32_t contact_count() const;
+  /// Whether an island has cloth, hair or liquid.
+  [[nodiscard]] bool is_soft(std::uint32_t island) const { return islands_[island].profile.soft_points > 0; }
   [[nodiscard]] const std::vector<std::uint32_t>& joints() const { return joints_; }
   [[nodiscard]] const std::vector<std::uint32_t>& links() const { return links_; }
 
@@ -40,7 +42,7 @@ class Islands {
 
   void gather_ties(WorldState& state);
   void connect(const WorldState& state, const ClothNeighbours& cloths);
-  void profile_members(const WorldState& state, const ClothNeighbours& cloths);
+  void profile_members(WorldState& state, const ClothNeighbours& cloths);
   void profile_hair(const WorldState& state, std::uint32_t slot);
   void profile_edges(const WorldState& state);
   void profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const;

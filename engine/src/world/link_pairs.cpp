@@ -16,7 +16,7 @@ struct Bar {
 
   Bar(const WorldState& state, const Link& link) : body(state.bodies[link.a]) {
     const auto [first, second] = mounts_of(state, link);
-    const auto velocity = [](const Mount& end) { return end.body.velocity_at(end.body.rotation * vec3(end.arm)); };
+
     span = second.world_position() - first.world_position();
     const vec3 axis = normalize_or(span, vec3(0, 1, 0));
     const vec3 across = perpendicular(axis);
@@ -24,9 +24,9 @@ struct Bar {
     body.type = BodyType::Dynamic;
     body.position = first.world_position() + dvec3(span / 2.0F);
     body.rotation = glm::quat_cast(mat3(across, axis, glm::cross(across, axis)));
-    body.velocity = (velocity(first) + velocity(second)) / 2.0F;
+    body.velocity = (first.velocity() + second.velocity()) / 2.0F;
     body.angular_velocity =
-        glm::cross(span, velocity(second) - velocity(first)) / std::max(length_squared(span), 1e-12F);
+        glm::cross(span, second.velocity() - first.velocity()) / std::max(length_squared(span), 1e-12F);
     body.reach = part.convex.outer_radius;
   }
 

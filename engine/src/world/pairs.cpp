@@ -51,6 +51,7 @@ bool refresh(Contact& contact, const WorldState& state, const ContactSettings& s
   const Body& a = state.bodies[contact.body_a];
   const Body& b = state.bodies[contact.body_b];
   contact.approach = 0;
+  contact.struck = 0;
   if (still_holds(contact, a, b, settings.dt)) return true;
   const Collider& part_a = state.colliders[contact.collider_a];
   const Collider& part_b = state.colliders[contact.collider_b];
@@ -174,20 +175,16 @@ void Pairs::bind_edges(WorldState& state) {
 }
 
 void Pairs::report(WorldState& state, ThreadPool& pool) {
-  // Slower than a fall of two steps, a touch is only a thing settling.
-  const float hit_speed = std::max(2 * glm::length(state.gravity()) * state.dt(), 0.01F);
-  const auto is_hit = [&](const Contact& contact) {
-    return contact.count > 0 && contact.approach > hit_speed && contact.impulse > 0;
-  };
+  const ContactSettings settings = state.contact_settings();
   indices_.collect(pool, 0, count_of(edges_), 512, [&](std::uint32_t index, auto& news, int) {
     const Contact& contact = state.contacts[index];
-    if (touches(contact) != contact.touching || is_hit(contact)) news.push_back(index);
+    if (touches(contact) != contact.touching || is_hit(contact, settings)) news.push_back(index);
   });
   // Beginnings come first, so that a body that passes from one part of another to the next never leaves it.
   indices_.each([&](std::uint32_t index) {
     Contact& contact = state.contacts[index];
     if (touches(contact)) set_touching(state, contact, true);
-    if (!is_hit(contact)) return;
+    if (!is_hit(contact, settings)) return;
     const TouchEvent pair = owners(state, contact);
     const Body& a = state.bodies[contact.body_a];
     const Body& b = state.bodies[contact.body_b];

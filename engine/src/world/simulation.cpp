@@ -37,7 +37,6 @@ void clear(Events& events) {
 }  // namespace
 
 void Simulation::step() {
-  if (!pool_) pool_ = std::make_unique<ThreadPool>(threads_ > 0 ? threads_ : available_cores());
   [[maybe_unused]] const FloatMode mode;
   stats = {};
   const Stopwatch watch(stats.total_ms);
@@ -46,9 +45,11 @@ void Simulation::step() {
   drive_figures();
   fire_thrusters(state);
   apply_fields(state, fields_);
+  state.journal.loads.swap(state.journal.coming);
+  state.journal.coming.clear();
   collide();
   solve();
-  pairs_.report(state, *pool_);
+  pairs_.report(state, pool());
   if (state.settings.sleep) put_to_sleep(state, islands_);
   strain_attachments(state, islands_.joints(), islands_.links());
   drain_spills(state);
@@ -70,7 +71,10 @@ void Simulation::drive_figures() {
     const AggregateDef& def = state.aggregates[slot].def;
     if (def.type != AggregateType::StickFigure) return;
     if (def.dance > 0) wake(state, def.particles[0].index);
-    if (state.is_awake(def.particles[0].index)) dance(def, state.bodies, state.gravity(), state.clock());
+    if (!state.is_awake(def.particles[0].index)) return;
+    dance(def, state.bodies, state.gravity(), state.clock(), [&](std::uint32_t body, const vec3& force) {
+      state.apply({body, ForceSource::Thruster, force});
+    });
   });
 }
 
@@ -78,33 +82,36 @@ void Simulation::drive_figures() {
 void Simulation::collide() {
   {
     const Stopwatch watch(stats.broad_phase_ms);
-    pairs_.update_boxes(state, *broad_phase, *pool_);
+    pairs_.update_boxes(state, *broad_phase, pool());
   }
   std::uint32_t measured = 0;
   for (std::uint32_t asleep = kNone; asleep != state.sleeping.count();) {
     asleep = state.sleeping.count();
     {
       const Stopwatch watch(stats.broad_phase_ms);
-      pairs_.find(state, *broad_phase, *pool_);
+      pairs_.find(state, *broad_phase, pool());
     }
     const Stopwatch watch(stats.narrow_phase_ms);
-    pairs_.measure_from(std::exchange(measured, count_of(state.contacts)), state, *pool_);
+    pairs_.measure_from(std::exchange(measured, count_of(state.contacts)), state, pool());
     if (asleep != state.sleeping.count()) continue;
-    particle_pairs_.find(state, *broad_phase, *pool_);
+    particle_pairs_.find(state, *broad_phase, pool());
     link_pairs_.find(state, *broad_phase);
     cloth_neighbours_.find(state, *broad_phase);
     find_hair_neighbours(state, *broad_phase, near_hair_);
   }
   const Stopwatch watch(stats.narrow_phase_ms);
   pairs_.bind_edges(state);
-  particle_pairs_.commit(state, *pool_);
+  particle_pairs_.commit(state, pool());
   link_pairs_.commit(state);
 }
 
 void Simulation::solve() {
   const Stopwatch watch(stats.solver_ms);
-  islands_.build(state, {pairs_.edges(), particle_pairs_.edges(), link_pairs_.edges()}, cloth_neighbours_);
-  solver_.solve(state, islands_.batches(), cloth_neighbours_, *pool_);
+  {
+    const Stopwatch part(stats.islands_ms);
+    islands_.build(state, {pairs_.edges(), particle_pairs_.edges(), link_pairs_.edges()}, cloth_neighbours_);
+  }
+  solver_.solve(state, islands_.batches(), cloth_neighbours_, pool());
   move_kinematic_bodies();
   tunnel_guard_.check(state, *broad_phase, solver_.strayed());
   stats.awake = count_of(state.awake);
@@ -130,7 +137,7 @@ void Simulation::step_effects() {
   const Stopwatch watch(stats.effects_ms);
   const Scenery scenery{state.bodies, state.colliders, *broad_phase};
   effects_.step(state.emitters, {1.0 / state.settings.rate, state.gravity(), state.settings.planar, scenery,
-                                 state.details, state.events.hits, fields_, *pool_});
+                                 state.details, state.events.hits, fields_, pool()});
   pour_and_drain(state, *broad_phase, effects_.poured());
 }
 
@@ -139,6 +146,11 @@ void Simulation::rebuild_broad_phase() {
   state.colliders.each([&](std::uint32_t slot) {
     if (!state.colliders[slot].removed) broad_phase->insert(slot, state.colliders[slot].fat);
   });
+}
+
+ThreadPool& Simulation::pool() const {
+  if (!pool_) pool_ = std::make_unique<ThreadPool>(threads_ > 0 ? threads_ : available_cores());
+  return *pool_;
 }
 
 void Simulation::set_threads(int count) {

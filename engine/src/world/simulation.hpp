@@ -18,6 +18,9 @@ class Simulation {
   /// After the state has been replaced, or another kind has been chosen.
   void rebuild_broad_phase();
   void set_threads(int count);
+  [[nodiscard]] ThreadPool& pool() const;
+  /// Of the last step.
+  [[nodiscard]] const Islands& islands() const { return islands_; }
 
   WorldState state;
   std::unique_ptr<BroadPhase> broad_phase;
@@ -33,7 +36,7 @@ class Simulation {
 
   SimdTargets simd_ = allowed_simd_targets();
   int threads_ = 0;
-  std::unique_ptr<ThreadPool> pool_;
+  mutable std::unique_ptr<ThreadPool> pool_;  ///< started at its first use
   Pairs pairs_;
   ParticlePairs particle_pairs_;
   LinkPairs link_pairs_;

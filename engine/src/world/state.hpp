@@ -12,6 +12,7 @@
 #include "particles/matter.hpp"
 #include "rigid/contact.hpp"
 #include "rigid/joint.hpp"
+#include "world/journal.hpp"
 
 #include <optional>
 #include <vector>
@@ -35,10 +36,11 @@ struct ContactsByParticle {
 
 struct Grab {
   Target target;
-  vec3 arm{0};     ///< from the centre of mass, in the body's axes, m
-  dvec3 goal{0};   ///< m
-  float mass = 0;  ///< of all that is tied to the target, kg
-  vec3 force{0};   ///< N
+  vec3 arm{0};         ///< from the centre of mass, in the body's axes, m
+  dvec3 goal{0};       ///< m
+  float mass = 0;      ///< of all that is tied to the target, kg
+  vec3 force{0};       ///< in the last sub-step, N
+  vec3 mean_force{0};  ///< over the last step, N
 
   /// The slot of the body or particle that is held; none for anything else.
   [[nodiscard]] std::uint32_t body() const {
@@ -89,6 +91,7 @@ struct WorldState {
   bool contacts_stale = false;  ///< surfaces, filters or poses have changed
 
   Events events;
+  Journal journal;
 
   [[nodiscard]] float dt() const { return 1 / settings.rate; }
   [[nodiscard]] double time() const {
@@ -102,6 +105,21 @@ struct WorldState {
   [[nodiscard]] ContactSettings contact_settings() const {
     return {dt(), glm::length(gravity()) * dt() * dt(), static_cast<std::uint32_t>(step_count), settings.contacts,
             settings.planar};
+  }
+
+  /// Lays a force and a torque on a body for the coming step.
+  void apply(const AppliedLoad& load) {
+    bodies[load.body].force += load.force;
+    bodies[load.body].torque += load.torque;
+    journal.coming.push_back(load);
+  }
+
+  /// Whether both sides of a contact still exist.
+  [[nodiscard]] bool holds(const Contact& contact) const {
+    const auto exists = [&](std::uint32_t body, std::uint32_t collider) {
+      return bodies.used(body) && (collider == kNone || !colliders[collider].removed);
+    };
+    return exists(contact.body_a, contact.collider_a) && exists(contact.body_b, contact.collider_b);
   }
 
   std::uint32_t insert_body(const Body& body, BodyDetails more) {

@@ -32,8 +32,8 @@ void fire_thrusters(WorldState& state) {
     wake(state, thruster.body.index);
     const quat midway = glm::normalize(rotation_by(body.angular_velocity * (state.dt() / 2)) * body.rotation);
     const vec3 force = glm::normalize(thruster.direction) * thruster.force;
-    body.force += midway * force;
-    body.torque += midway * glm::cross(thruster.anchor, force);
+    state.apply(
+        {thruster.body.index, ForceSource::Thruster, midway * force, midway * glm::cross(thruster.anchor, force)});
   });
 }
 

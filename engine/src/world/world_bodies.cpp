@@ -55,6 +55,7 @@ Made make(const BodyDef& def, const std::shared_ptr<const Geometry>& known) {
   const Geometry& geometry = *made.details.geometry;
   made.details.given_mass = def.mass;
   made.details.density = def.density;
+  made.details.glass = def.glass;
   made.details.mass = def.mass.value_or(def.density * geometry.volume);
   Body& body = made.body;
   body.type = def.type;
@@ -206,6 +207,8 @@ void erase(Simulation& simulation, std::uint32_t slot) {
   release_if_held(state, slot);
   remove_colliders(simulation, slot);
   set_awake(state, slot, false);
+  std::erase_if(state.journal.coming, [&](const AppliedLoad& load) { return load.body == slot; });
+  std::erase_if(state.journal.loads, [&](const AppliedLoad& load) { return load.body == slot; });
   state.erase_body(slot);
 }
 
@@ -231,6 +234,7 @@ BodyDef World::get(BodyId id) const {
   def.angular_velocity = body.angular_velocity;
   def.mass = details.given_mass;
   def.density = details.density;
+  def.glass = details.glass;
   def.rolling_resistance = body.rolling_resistance;
   def.linear_damping = body.linear_damping;
   def.angular_damping = body.angular_damping;

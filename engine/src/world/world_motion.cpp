@@ -31,8 +31,7 @@ void add_force(WorldState& state, std::uint32_t slot, const vec3& force, const v
   Body& body = state.bodies[slot];
   if (!body.dynamic()) return;
   wake(state, slot);
-  body.force += force;
-  body.torque += torque;
+  state.apply({slot, ForceSource::Hand, force, torque});
 }
 
 void add_impulse(WorldState& state, std::uint32_t slot, const vec3& impulse, const vec3& arm) {

@@ -141,11 +141,7 @@ std::vector<ContactPoint> World::contacts() const {
   const auto listed = [&](std::uint32_t body) { return state.bodies.used(body) && state.bodies[body].matter == kNone; };
   const auto list_all = [&](const std::vector<Contact>& contacts) {
     for (const Contact& contact : contacts) {
-      const auto gone = [&](std::uint32_t body, std::uint32_t collider) {
-        return !listed(body) || (collider != kNone && state.colliders[collider].removed);
-      };
-      if (!gone(contact.body_a, contact.collider_a) && !gone(contact.body_b, contact.collider_b))
-        list_points(state, contact, points);
+      if (state.holds(contact) && listed(contact.body_a) && listed(contact.body_b)) list_points(state, contact, points);
     }
   };
   list_all(state.contacts);

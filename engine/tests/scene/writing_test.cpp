@@ -27,7 +27,7 @@ constexpr const char* kEverything =
      "rolling_resistance": 0.01, "linear_damping": 0.1, "angular_damping": 0.2, "gravity_scale": 0.5, "groups": 3,
      "collides_with": 4294967293, "color": [0.123, 0.5, 1]},
     {"shape": {"type": "sphere", "radius": 0.2}, "position": [2, 2, 0], "density": 300, "color": "#e69f00"},
-    {"type": "kinematic", "shape": {"type": "capsule", "radius": 0.1, "length": 1}, "position": [4, 2, 0], "sensor": true},
+    {"type": "kinematic", "shape": {"type": "capsule", "radius": 0.1, "length": 1}, "position": [4, 2, 0], "sensor": true, "glass": true},
     {"shape": {"type": "cylinder", "radius": 0.3, "length": 1}, "position": [-2, 1, 0], "collide": false},
     {"shape": {"type": "compound", "parts": [
       {"shape": {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}},

@@ -1,0 +1,202 @@
+// The forces on one thing, from the loads that the solver left in its records.
+#include <mulli/inspect.hpp>
+
+#include "inspect/access.hpp"
+#include "world/attachments.hpp"
+#include "world/checks.hpp"
+
+#include <map>
+#include <numeric>
+
+namespace mulli {
+namespace {
+
+/// Sums forces by source and by what exerts them. Each sum acts at the mean of its points, weighted by size.
+class FreeBody {
+ public:
+  FreeBody(const WorldState& state, std::uint32_t slot) : state_(state), slot_(slot), body_(state.bodies[slot]) {}
+
+  std::vector<Force> forces() {
+    if (body_.dynamic()) add_body_forces();
+    each_contact(state_, [&](const Contact& contact) { add_contact(contact); });
+    add_other_contacts();
+    add_ties();
+    std::vector<Force> all;
+    for (const auto& [key, sum] : sums_)
+      all.push_back({key.first, body_.position + dvec3(sum.arm / sum.size), sum.force});
+    return all;
+  }
+
+ private:
+  struct Sum {
+    vec3 force{0};
+    vec3 arm{0};
+    float size = 0;
+  };
+
+  void add(ForceSource source, std::uint64_t from, const vec3& arm, const vec3& force) {
+    const float size = glm::length(force);
+    if (!(size > 0)) return;
+    Sum& sum = sums_[{source, from}];
+    sum = {sum.force + force, sum.arm + arm * size, sum.size + size};
+  }
+
+  /// All the grains or drops of one matter count as one thing.
+  void add_touch(std::uint32_t other, const vec3& arm, const vec3& normal, const vec3& friction) {
+    const Body& body = state_.bodies[other];
+    if (body.drop) return add(ForceSource::Liquid, body.matter, arm, normal);
+    const std::uint64_t from = body.matter != kNone ? std::uint64_t{kNone} + body.matter : other;
+    add(ForceSource::Normal, from, arm, normal);
+    add(ForceSource::Friction, from, arm, friction);
+  }
+
+  void add_body_forces() {
+    const float mass = state_.details[slot_].mass;
+    add(ForceSource::Weight, 0, vec3(0), state_.gravity() * (body_.gravity_scale * mass));
+    add(ForceSource::Drag, 0, vec3(0), body_.velocity * (-body_.linear_damping * mass));
+    for (const AppliedLoad& load : state_.journal.loads) {
+      if (load.body != slot_) continue;
+      // The nearest point at which the force gives the torque.
+      add(load.source, 0, glm::cross(load.force, load.torque) / length_squared(load.force), load.force);
+    }
+    if (state_.grab && state_.grab->body() == slot_)
+      add(ForceSource::Hand, 1, body_.rotation * state_.grab->arm, state_.grab->mean_force);
+  }
+
+  void add_contact(const Contact& contact) {
+    if (contact.body_a != slot_ && contact.body_b != slot_) return;
+    const bool is_b = contact.body_b == slot_;
+    vec3 friction = contact.friction_force;
+    for (const Exchange& blow : state_.journal.exchanges) {
+      if (blow.a == contact.body_a && blow.b == contact.body_b && blow.impact.normal == contact.normal)
+        friction += (blow.impulse - contact.normal * blow.impact.impulse) / state_.dt();
+    }
+    const float sign = is_b ? 1 : -1;
+    add_touch(is_b ? contact.body_a : contact.body_b,
+              (is_b ? contact.arm_b : contact.arm_a) + centre_of_pressure(contact),
+              contact.normal * (sign * contact.impulse / state_.dt()), friction * sign);
+  }
+
+  void add_other_contacts() {
+    for (const GrainContact& contact : state_.grain_contacts.records) {
+      if ((contact.a != slot_ && contact.b != slot_) || !state_.bodies.used(contact.a) ||
+          !state_.bodies.used(contact.b))
+        continue;
+      const float sign = contact.b == slot_ ? 1 : -1;
+      add_touch(contact.b == slot_ ? contact.a : contact.b, contact.normal * (-sign * body_.size),
+                contact.normal * (sign * contact.force), contact.friction_force * sign);
+    }
+    for (const LinkContact& found : state_.link_contacts) add_link_contact(found);
+    state_.cloths.each([&](std::uint32_t slot) {
+      const Cloth& cloth = state_.cloths[slot];
+      for (const ClothTouch& touch : cloth.touches) {
+        if (touch.body != slot_) continue;
+        const vec3 arm = vec3(cloth.origin - body_.position) + cloth.position[cloth.place_of(touch.point)];
+        add(ForceSource::Normal, (2ULL << 32) + slot, arm, touch.normal * -touch.force);
+      }
+    });
+    state_.matter.each([&](std::uint32_t slot) {
+      for (const LiquidPush& push : state_.matter[slot].pushes) {
+        if (push.body == slot_) add(ForceSource::Liquid, slot, vec3(0), push.force);
+      }
+    });
+  }
+
+  void add_link_contact(const LinkContact& found) {
+    const Contact& contact = found.contact;
+    const auto lever_rule = [&](std::uint32_t link, float along) {
+      return state_.links[link].a == slot_ ? 1 - along : state_.links[link].b == slot_ ? along : 0;
+    };
+    for (int i = 0; i < contact.count; ++i) {
+      const bool solid = found.other_link == kNone && contact.body_b == slot_;
+      const float as_b =
+          found.other_link == kNone ? (solid ? 1.0F : 0.0F) : lever_rule(found.other_link, found.along_other[i]);
+      const float share = as_b - lever_rule(found.link, found.along[i]);
+      const vec3 arm = solid ? contact.arm_b + contact.offset(i) : vec3(0);
+      add(ForceSource::Normal, (3ULL << 32) + found.link, arm, contact.normal * (share * contact.force[i]));
+      add(ForceSource::Friction, (3ULL << 32) + found.link, arm, found.friction[i] * share);
+    }
+  }
+
+  void add_ties() {
+    for (const std::uint32_t slot : state_.details[slot_].joints) {
+      const Joint& joint = state_.joints[slot];
+      const vec3 arm(mounts_of(state_, joint).second.world_position() - body_.position);
+      add(ForceSource::Joint, slot, arm, joint_force(state_, joint) * (joint.def.a.index == slot_ ? 1.0F : -1.0F));
+    }
+    for (const std::uint32_t slot : state_.details[slot_].links) {
+      const Link& link = state_.links[slot];
+      const auto [a, b] = mounts_of(state_, link);
+      const std::array<float, 4>& loads = link.record.loads_low;
+      const vec3 on_a = link.kind() == RowKind::Ball
+                            ? -vec3(loads[0], loads[1], loads[2])
+                            : normalize_or(b.world_position() - a.world_position(), vec3(0)) * link.tension();
+      add(link.def.type == LinkType::Spring ? ForceSource::Spring : ForceSource::Joint, (1ULL << 32) + slot,
+          (link.a == slot_ ? a : b).world_position() - body_.position, link.a == slot_ ? on_a : -on_a);
+    }
+  }
+
+  const WorldState& state_;
+  std::uint32_t slot_;
+  const Body& body_;
+  std::map<std::pair<ForceSource, std::uint64_t>, Sum> sums_;
+};
+
+}  // namespace
+
+vec3 joint_force(const WorldState& state, const Joint& joint) {
+  const JointRecord& record = joint.record;
+  if (joint.def.type != JointType::Slider) return {record.loads_low[0], record.loads_low[1], record.loads_low[2]};
+  const float along = record.loads_middle[1] - record.loads_middle[2] + joint.spring_load() + joint.motor_load();
+  return mounts_of(state, joint).first.world_rotation() * vec3(along, record.loads_low[0], record.loads_low[1]);
+}
+
+std::vector<Force> forces_on(const World& world, const Target& target) {
+  const WorldState& state = WorldAccess::state(world);
+  if (const auto* body = std::get_if<BodyId>(&target)) return FreeBody(state, slot_of(state, *body)).forces();
+  if (const auto* particle = std::get_if<ParticleId>(&target))
+    return FreeBody(state, slot_of(state, *particle)).forces();
+  return {};
+}
+
+PrincipalAxes principal_axes(const World& world, BodyId id) {
+  const WorldState& state = WorldAccess::state(world);
+  const Body& body = state.bodies[slot_of(state, id)];
+  const BodyDetails& details = state.details[id.index];
+  return {body.rotation * body.principal_axes, details.mass * details.geometry->gyration};
+}
+
+// A tether stands for the threads between a point and its anchor, so its pull is handed along them, from the far end.
+std::vector<float> cloth_tension(const World& world, ClothId id) {
+  const WorldState& state = WorldAccess::state(world);
+  const Cloth& cloth = state.cloths[slot_of(state, id)];
+  std::vector<float> tension(cloth.count(), 0);
+  if (cloth.tether_pull.empty()) return tension;
+  std::vector<float> carried = cloth.tether_pull;
+  if (!cloth.woven->tethers.empty()) {
+    const Tethers& nearest = cloth.woven->tethers.back();
+    const auto to_anchor = [&](std::uint32_t place) {
+      return cloth.point_at(nearest.anchor[place]) - cloth.point_at(place);
+    };
+    std::vector<std::uint32_t> order;
+    cloth.each_point([&](std::uint32_t place) {
+      if (nearest.length[place] < kFar) order.push_back(place);
+    });
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::uint32_t a, std::uint32_t b) { return nearest.length[a] > nearest.length[b]; });
+    for (const std::uint32_t place : order) {
+      const glm::ivec2 way = to_anchor(place);
+      const vec2 share = vec2(glm::abs(way)) / static_cast<float>(std::abs(way.x) + std::abs(way.y));
+      carried[cloth.place_of(cloth.point_at(place) + glm::ivec2(glm::sign(way.x), 0))] += carried[place] * share.x;
+      carried[cloth.place_of(cloth.point_at(place) + glm::ivec2(0, glm::sign(way.y)))] += carried[place] * share.y;
+    }
+  }
+  cloth.each_point([&](std::uint32_t place) {
+    const vec2 threads(std::max({cloth.tension[0][place], cloth.tension[0][place - 1], 0.0F}),
+                       std::max({cloth.tension[1][place], cloth.tension[1][place - cloth.stride], 0.0F}));
+    tension[cloth.index_at(place)] = glm::length(threads) + carried[place];
+  });
+  return tension;
+}
+
+}  // namespace mulli

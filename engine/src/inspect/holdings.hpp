@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/thread_pool.hpp"
+#include "world/state.hpp"
+
+namespace mulli {
+
+/// The energy and momentum of some things at one moment, in the units of EnergyAccount.
+struct Holdings {
+  double moving = 0;
+  double turning = 0;
+  double gravitational = 0;
+  double elastic = 0;
+  dvec3 momentum{0};
+  dvec3 angular_momentum{0};
+
+  void add_point(double mass, const dvec3& position, const dvec3& velocity, const dvec3& gravity);
+  void operator+=(const Holdings& other);
+  [[nodiscard]] double energy() const { return moving + turning + gravitational + elastic; }
+};
+
+/// A link's span, from its first end to its second, and how fast it grows.
+struct Extension {
+  vec3 direction{0};
+  float length = 0;  ///< m
+  float rate = 0;    ///< m/s
+};
+
+Extension extension_of(const WorldState& state, const Link& link);
+
+/// About its centre of mass, kg·m²/s.
+vec3 spin_momentum(const Body& body);
+
+Holdings body_holdings(const WorldState& state, std::uint32_t slot);
+/// Of all cloth and hair.
+Holdings soft_holdings(const WorldState& state);
+/// J
+double elastic_energy(const WorldState& state, const Link& link);
+double elastic_energy(const WorldState& state, const Joint& joint);
+double elastic_energy(const WorldState& state, const Aggregate& blob);
+
+/// Sums `add(index, sum)` over a range in an order that does not depend on the threads.
+template <class Sum, class Add>
+Sum sum_over(std::uint32_t count, ThreadPool& pool, const Add& add) {
+  constexpr std::uint32_t kGrain = 512;
+  std::vector<Sum> parts((count + kGrain - 1) / kGrain);
+  pool.run_ranges(count, kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    Sum sum{};
+    for (std::uint32_t index = begin; index < end; ++index) add(index, sum);
+    parts[begin / kGrain] = sum;
+  });
+  Sum total{};
+  for (const Sum& part : parts) total += part;
+  return total;
+}
+
+}  // namespace mulli
