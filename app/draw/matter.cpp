@@ -39,8 +39,11 @@ class Brick {
     high_ = ivec3(0);
     for (const std::uint32_t drop : near) spread(drops_[drop] / spacing_ - vec3(corner_));
     for (const std::uint32_t drop : near) {
-      const ivec3 node = ivec3(glm::round(drops_[drop] / spacing_)) - corner_;
-      if (node == glm::clamp(node, 1, kBrick) && !inside(index_of(node))) surface_.spray.push_back(drop);
+      const ivec3 cell = ivec3(glm::floor(drops_[drop] / spacing_)) - corner_;
+      if (cell != glm::clamp(cell, 1, kBrick)) continue;
+      bool wet = false;
+      each_node(cell, cell + 1, [&](const ivec3&, int index) { wet = wet || inside(index); });
+      if (!wet) surface_.spray.push_back(drop);
     }
     each_node(glm::max(low_ - 1, 1), glm::min(high_, kBrick), [&](const ivec3& node, int index) {
       for (int axis = 0; axis < 3; ++axis) {

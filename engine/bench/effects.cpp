@@ -1,9 +1,11 @@
-// A million effect particles under gravity and drag, bouncing on a floor, against a plain copy of their arrays.
+// A million effect particles under gravity and drag, bouncing on a floor, against a plain copy of their arrays;
+// and the cost of fields and of forces between particles.
 #include <mulli/world.hpp>
 
 #include <benchmark/benchmark.h>
 
 #include <chrono>
+#include <cmath>
 #include <cstring>
 
 namespace mulli {
@@ -38,9 +40,9 @@ void million_effects(benchmark::State& state) {
     state.SetIterationTime(step);
     stepping += step;
     copying += time_of([&] {
-      const EffectView v = world.effects(id);
+      const EffectView now = world.effects(id);
       float* to = copy.data();
-      for (const auto& column : {v.x, v.y, v.z, v.vx, v.vy, v.vz, v.age, v.life, v.size}) {
+      for (const auto& column : {now.x, now.y, now.z, now.vx, now.vy, now.vz, now.age, now.life, now.size}) {
         std::memcpy(to, column.data(), column.size_bytes());
         to += column.size();
       }
@@ -48,6 +50,9 @@ void million_effects(benchmark::State& state) {
     });
   }
   state.counters["live"] = static_cast<double>(world.effects(id).x.size());
+  const EffectView v = world.effects(id);
+  state.counters["bytes_each"] =
+      9.0 * sizeof(float) * static_cast<double>(v.y.data() - v.x.data()) / state.counters["live"];
   state.counters["over_copy"] = stepping / copying;
 }
 
@@ -58,6 +63,30 @@ BENCHMARK(million_effects)
     ->UseManualTime()
     ->Iterations(100)
     ->Unit(benchmark::kMillisecond);
+
+/// A ball of particles in free space, about one to each cube of 0.2 m.
+void effect_forces(benchmark::State& state, EmitterDef def, const std::optional<ForceFieldDef>& field) {
+  World world({.gravity = glm::vec3(0)});
+  def.when = EmitterTrigger::Burst;
+  def.cap = def.count;
+  def.life = {100, 100};
+  def.spread = 3.14F;
+  def.speed = {0, 1};
+  def.zone = {.type = ZoneType::Sphere, .radius = 0.124F * std::cbrt(static_cast<float>(def.count))};
+  world.add(def);
+  if (field) world.add(*field);
+  for (int step = 0; step < 2; ++step) world.step();
+  for ([[maybe_unused]] const auto& iteration : state) world.step();
+}
+
+void briefly(benchmark::internal::Benchmark* run) { run->UseRealTime()->Iterations(30)->Unit(benchmark::kMillisecond); }
+
+BENCHMARK_CAPTURE(effect_forces, vortex_1M, {.count = 1000000}, ForceFieldDef{.type = ForceFieldType::Vortex})
+    ->Apply(briefly);
+BENCHMARK_CAPTURE(effect_forces, turbulence_1M, {.count = 1000000}, ForceFieldDef{.type = ForceFieldType::Turbulence})
+    ->Apply(briefly);
+BENCHMARK_CAPTURE(effect_forces, attraction_20k, EmitterDef{.count = 20000, .attraction = 1e-4F}, {})->Apply(briefly);
+BENCHMARK_CAPTURE(effect_forces, flock_20k, EmitterDef{.count = 20000, .flock_radius = 0.5F}, {})->Apply(briefly);
 
 }  // namespace
 }  // namespace mulli

@@ -90,8 +90,8 @@ void Births::plan(Emitter& emitter, const BirthCauses& causes, std::uint32_t roo
   planar_ = causes.planar;
   salvos_.clear();
   due_ = count_ = 0;
-  const dvec3 moved =
-      causes.seat.place - std::exchange(emitter.last_place, causes.seat.place).value_or(causes.seat.place);
+  const dvec3& here = causes.seat.place;
+  const dvec3 before = std::exchange(emitter.last_place, here).value_or(here - dvec3(causes.seat.velocity) * dt_);
   if (!def.enabled) return;
 
   const double since = def.clock + dt_ / 2 - def.start;
@@ -100,8 +100,8 @@ void Births::plan(Emitter& emitter, const BirthCauses& causes, std::uint32_t roo
   } else if (since >= 0 && since < def.duration) {
     if (def.when == EmitterTrigger::Distance) {
       Seat seat = causes.seat;
-      seat.velocity = moved / dt_;
-      add_tallied({.seat = seat}, def.rate * glm::length(moved), dt_, 0);
+      seat.velocity = (here - before) / dt_;
+      add_tallied({.seat = seat}, def.rate * glm::distance(here, before), dt_, 0);
     } else {
       def.when == EmitterTrigger::Impact ? plan_impacts(causes) : plan_offspring(causes);
     }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint32_t kLeaf = 8;
 /// A node counts as one mass when its longest edge is under this share of its distance.
-constexpr float kOpeningAngle = 0.7F;
+constexpr float kOpeningAngle = 0.5F;
 /// Sources go to a kernel in batches of this many. It is also the most neighbours that a group of a flock heeds.
 constexpr std::uint32_t kBatch = 512;
 constexpr int kIndexBits = 25;

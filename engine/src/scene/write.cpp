@@ -77,6 +77,11 @@ class Writer {
         // The frames decide; an anchor beside them would invite an edit that does nothing.
         if (def.frames) std::tie(def.anchor, def.axis) = std::pair(JointDef{}.anchor, JointDef{}.axis);
       }
+      if constexpr (std::is_same_v<typename List::Def, EmitterDef>) {
+        // Particles are not saved, so a lasting burst, such as a flock, would be gone for good.
+        const bool lasts = def.when == EmitterTrigger::Burst && def.clock < def.start + def.life.min;
+        if (lasts) def.clock = std::min<double>(def.clock, def.start);
+      }
       out.items.push_back(write(def));
     }
     return out;

@@ -1,6 +1,4 @@
-#include <mulli/world.hpp>
-
-#include "core/math.hpp"
+#include "effects/particles.hpp"
 
 #include <gtest/gtest.h>
 
@@ -29,36 +27,7 @@ std::atomic<std::size_t> allocations{0};
 namespace mulli {
 namespace {
 
-constexpr double kGravity = 9.81;
-
-struct Particle {
-  dvec3 position;
-  dvec3 velocity;
-  double age;
-  double size;
-};
-
-/// Oldest first.
-std::vector<Particle> particles(const World& world, EmitterId id) {
-  const EffectView view = world.effects(id);
-  std::vector<Particle> all;
-  for (std::size_t i = 0; i < view.x.size(); ++i) {
-    all.push_back({view.origin + dvec3(view.x[i], view.y[i], view.z[i]),
-                   {view.vx[i], view.vy[i], view.vz[i]},
-                   view.age[i],
-                   view.size[i]});
-  }
-  std::sort(all.begin(), all.end(), [](const Particle& a, const Particle& b) { return a.age > b.age; });
-  return all;
-}
-
-void run(World& world, int steps) {
-  for (int step = 0; step < steps; ++step) world.step();
-}
-
-BodyDef fixed(const Shape& shape, const dvec3& position, const quat& rotation = kNoRotation) {
-  return {.type = BodyType::Static, .shape = shape, .position = position, .rotation = rotation};
-}
+using namespace effect_tests;
 
 Mesh sheet(float half) {
   return {{{-half, 0, -half}, {half, 0, -half}, {half, 0, half}, {-half, 0, half}}, {{0, 1, 2}, {0, 2, 3}}};
@@ -231,9 +200,54 @@ World fountain(int threads, BroadPhaseType broad_phase) {
   return world;
 }
 
+/// The same with every trigger, every field and every fate.
+World carnival(int threads, BroadPhaseType broad_phase) {
+  World world = fountain(threads, broad_phase);
+  const BodyId rider = world.add(
+      BodyDef{.type = BodyType::Kinematic, .shape = Capsule{}, .position = {0, 2, 0}, .angular_velocity = {1, 2, 3}});
+  const EmitterId parent = world.add(EmitterDef{.rate = 1511,
+                                                .life = {0.01F, 0.9F},
+                                                .body = rider,
+                                                .inherit = 1,
+                                                .zone = {ZoneType::Surface},
+                                                .aim = EmitterAim::Outward,
+                                                .kill_zones = {{.type = ZoneType::Disc, .position = {0, 1, 0}}},
+                                                .mass = {0.5F, 2},
+                                                .friction = 0.4F,
+                                                .style = EffectStyle::Trail});
+  for (const EmitterTrigger when : {EmitterTrigger::Death, EmitterTrigger::Collision}) {
+    world.add(EmitterDef{.spread = kPi,
+                         .life = {0.1F, 0.3F},
+                         .when = when,
+                         .count = 2,
+                         .parent = parent,
+                         .on_hit = EffectHit::Stick,
+                         .stain_life = 0.2F});
+  }
+  world.add(EmitterDef{.position = {0, 3, 0},
+                       .life = {0.3F, 0.6F},
+                       .when = EmitterTrigger::Pulses,
+                       .count = 101,
+                       .period = 0.1F,
+                       .zone = {ZoneType::Shell},
+                       .attraction = 0.01F,
+                       .flock_radius = 0.4F,
+                       .on_hit = EffectHit::Die});
+  for (int type = 0; type <= static_cast<int>(ForceFieldType::Seek); ++type) {
+    world.add(ForceFieldDef{.type = static_cast<ForceFieldType>(type),
+                            .position = {0.1 * type, 1, 0},
+                            .strength = 2,
+                            .quadratic = 0.5F,
+                            .as_force = type % 2 == 0,
+                            .zone = Zone{.type = static_cast<ZoneType>(type), .radius = 1.5F, .thickness = 1},
+                            .period = 0.4F});
+  }
+  return world;
+}
+
 TEST(Effects, TheHashDependsOnNeitherThreadsLanesBroadPhaseNorASnapshot) {
   const auto hash = [](int threads, BroadPhaseType broad_phase) {
-    World world = fountain(threads, broad_phase);
+    World world = carnival(threads, broad_phase);
     run(world, 45);
     if (threads > 1) {
       const Snapshot snapshot = world.snapshot();
@@ -244,7 +258,7 @@ TEST(Effects, TheHashDependsOnNeitherThreadsLanesBroadPhaseNorASnapshot) {
     return world.hash();
   };
   const std::uint64_t expected = hash(1, BroadPhaseType::Bvh);
-  EXPECT_NE(fountain(1, BroadPhaseType::Bvh).hash(), expected);
+  EXPECT_NE(carnival(1, BroadPhaseType::Bvh).hash(), expected);
   EXPECT_EQ(hash(3, BroadPhaseType::Octree), expected);
   for (const char* lanes : {"scalar", "sse4", "avx2"}) {
     setenv("MULLI_SIMD", lanes, 1);
@@ -255,10 +269,28 @@ TEST(Effects, TheHashDependsOnNeitherThreadsLanesBroadPhaseNorASnapshot) {
 
 TEST(Effects, ASteadyStepDoesNotAllocate) {
   World world = fountain(2, BroadPhaseType::Bvh);
-  run(world, 120);
-  const std::size_t before = allocations;
-  run(world, 60);
-  EXPECT_EQ(allocations, before);
+  const auto count = [&] {
+    run(world, 180);
+    const std::size_t before = allocations;
+    run(world, 60);
+    return allocations - before;
+  };
+  EXPECT_EQ(count(), 0U);
+  world = carnival(2, BroadPhaseType::Bvh);
+  BodyDef rider = world.get(world.all<BodyId>().back());
+  rider.type = BodyType::Static;  // the step of bodies is not under test
+  world.set(world.all<BodyId>().back(), rider);
+  EXPECT_EQ(count(), 0U);
+}
+
+TEST(Effects, AParticleTakesAtMost64BytesWithoutATrail) {
+  World world;
+  const EmitterId id = world.add(
+      EmitterDef{.when = EmitterTrigger::Burst, .count = 100000, .mass = {1, 2}, .spin = {0, 1}, .palette = {{}}});
+  world.step();
+  const EffectView view = world.effects(id);
+  const std::ptrdiff_t column = view.y.data() - view.x.data();
+  EXPECT_LE((view.shade.data() + column - view.x.data()) * sizeof(float), 64 * view.x.size());
 }
 
 }  // namespace
