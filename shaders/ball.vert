@@ -8,15 +8,15 @@ flat out vec4 paint;
 flat out vec3 sun;   // the light that reaches it
 flat out vec3 glow;  // of lamps
 
-#ifndef SHADOW
+#ifndef BALL_SHADOW
 uniform sampler2DShadow shadow_map;
 #endif
 
 void main() {
   ball = position_radius;
-#ifdef SHADOW
+#ifdef BALL_SHADOW
   gl_Position = to_shadow * vec4(ball.xyz, 1.0);
-  gl_PointSize = max(1.7 * ball.w / shadow_texel, 1.0);
+  gl_PointSize = max(2.0 * ball.w / shadow_texel, 1.0);
 #else
   gl_Position = to_clip * vec4(ball.xyz, 1.0);
   gl_PointSize = max(2.0 * ball.w / (pixel_angle * max(gl_Position.w, 1e-6)), 1.5);

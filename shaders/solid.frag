@@ -92,16 +92,19 @@ vec3 shade_strand(vec3 color, vec3 axis, vec3 to_eye) {
   return color * (skylight() + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) + 0.16 * sheen * sun * sqrt(color);
 }
 
-// It mirrors the sky by Schlick's rule, and hides more of what is under it at a slant. With alpha multiplied in.
+// At a slant it mirrors more of the sky, which is brightest near the horizon, and hides more of what is under it. Both
+// are stronger than in real water, so that its waves show under an empty sky. With alpha multiplied in.
 vec4 shade_liquid(vec3 n, vec3 to_eye, float rim) {
-  float mirror = 0.04 + 0.8 * rim * rim;
-  float gloss = max(dot(n, normalize(to_sun + to_eye)), 0.0);
-  gloss /= 150.0 - 149.0 * gloss;
+  vec3 mirrored = reflect(-to_eye, n);
+  float gloss = max(dot(mirrored, to_sun), 0.0);
+  gloss /= 25.0 - 24.0 * gloss;
   float lit = sunlit();
-  vec3 deep = to_linear(paint.rgb) * (ambient(n) + 0.8 * lit * sunlight() * max(0.8 * dot(n, to_sun) + 0.2, 0.0));
-  vec3 sky = 1.7 * skylight() * (0.55 + 0.45 * reflect(-to_eye, n).y);
-  vec3 color = to_screen(mix(deep, sky, mirror) + lit * gloss * gloss * sunlight() + 0.2 * lamplight(place, n));
-  return vec4(mix(color, kSelected, 0.25 * paint.a), 1.0) * (0.68 + 0.3 * rim);
+  vec3 deep = to_linear(paint.rgb) * (0.6 * ambient(n) + 0.7 * mix(0.4, 1.0, lit) * sunlight() * max(dot(n, to_sun), 0.0));
+  float low = 1.0 - abs(mirrored.y - 0.15);
+  vec3 sky = skylight() * (0.25 + 2.2 * low * low * clamp(4.0 * mirrored.y + 1.0, 0.0, 1.0));
+  vec3 color = to_screen(mix(deep, sky, min(0.02 + 0.9 * rim * sqrt(rim), 0.6)) + 1.2 * lit * gloss * gloss * sunlight() +
+                         0.2 * lamplight(place, n));
+  return vec4(mix(color, kSelected, 0.25 * paint.a), 1.0) * (0.7 + 0.28 * rim);
 }
 
 void main() {
@@ -120,7 +123,7 @@ void main() {
 #if defined(LIQUID)
   result = shade_liquid(n, to_eye, rim);
 #elif defined(GLASS)
-  float opacity = 0.1 + 0.25 * rim + 0.15 * paint.a;
+  float opacity = 0.05 + 0.2 * rim + 0.15 * paint.a;
   result = vec4(paint.rgb * opacity, opacity);
 #else
 #ifdef STRAND

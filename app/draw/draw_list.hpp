@@ -14,7 +14,7 @@
 namespace mulli::app {
 
 enum class Quality : std::uint8_t {
-  Low,     ///< plain shadows, thinned-out hair and effects, and liquid as drops
+  Low,     ///< plain shadows, thinned-out hair and effects, and much liquid as drops
   Medium,  ///< all the hair, and smooth edges
   High,    ///< also finer, softer shadows
 };

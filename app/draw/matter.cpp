@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <unordered_map>
 
 namespace mulli::app {
@@ -24,6 +25,11 @@ constexpr float kPeak = 0.19584F;
 /// Under a half, so that a film one drop deep is whole.
 constexpr float kLevel = 0.36F;
 constexpr std::array<int, 3> kStep{1, kNodes, kNodes* kNodes};
+
+/// On a software renderer a surface costs less than all its drops would, so a slow one keeps it until the meshing
+/// itself is the burden, and then draws only some drops.
+constexpr std::size_t kMostMeshedWhenSlow = 20000;
+constexpr float kDropsWhenSlow = 6000;
 
 int index_of(const ivec3& node) { return node.x + kNodes * (node.y + kNodes * node.z); }
 
@@ -132,6 +138,9 @@ struct BrickHash {
   }
 };
 
+/// From 0 to 1.
+float luck_of(std::uint32_t index) { return static_cast<float>((index * index * 0x9E3779B1) >> 16U) / 65536; }
+
 glm::u8vec4 bytes_of(const Color& color, float highlight) {
   return glm::vec4(glm::clamp(color, 0.0F, 1.0F), highlight) * 255.0F;
 }
@@ -165,7 +174,7 @@ void paint_matter(const MatterDef& matter, float lag, bool planar, float highlig
   if (matter.type == MatterType::Grains) {
     const Color color = matter.color.value_or(palette::kSand);
     for (std::uint32_t i = 0; i < points.size(); ++i) {
-      const float shade = 0.8F + 0.3F * static_cast<float>((i * i * 0x9E3779B1) >> 24U) / 255;
+      const float shade = 0.8F + 0.3F * luck_of(i);
       list.balls.push_back({origin + points[i], matter.radius, bytes_of(color * shade, highlight)});
     }
     return;
@@ -175,9 +184,11 @@ void paint_matter(const MatterDef& matter, float lag, bool planar, float highlig
     list.balls.push_back(
         {origin + points[i], size * matter.radius, bytes_of(glm::mix(color, Color(1), foam), highlight)});
   };
-  if (list.quality == Quality::Low) {
-    for (std::size_t i = 0; i < points.size(); ++i)
-      add_drop(i, 1.3F, matter.velocities.empty() ? 0 : std::min(glm::length(matter.velocities[i]) / 8, 0.6F));
+  if (list.quality == Quality::Low && points.size() > kMostMeshedWhenSlow) {
+    const float kept = kDropsWhenSlow / static_cast<float>(points.size());
+    for (std::uint32_t i = 0; i < points.size(); ++i) {
+      if (luck_of(i) < kept) add_drop(i, 1.3F / std::cbrt(kept), std::min(glm::length(matter.velocities[i]) / 8, 0.6F));
+    }
     return;
   }
   if (planar) {

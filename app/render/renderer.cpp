@@ -146,7 +146,7 @@ class Renderer::Passes {
     for (const auto& [key, instances] : list.batches) {
       if (key.first < Material::Floor || key.first == Material::Gel) draw_batch(key, instances.size());
     }
-    draw_balls(list, "shadow", "SHADOW");
+    if (list.quality != Quality::Low) draw_balls(list, "shadow", "BALL_SHADOW");
     glDisable(GL_DEPTH_CLAMP);
     glBindTexture(GL_TEXTURE_2D, shadow_->depth.name());
   }

@@ -65,10 +65,12 @@ TEST(EffectDrawing, ALiquidsSurfaceIsClosedAndHoldsItsVolume) {
 }
 
 TEST(EffectDrawing, ASlowRendererDrawsDropsAndFewerParticles) {
-  const Document document =
-      after(1, R"("matter": [{"type": "liquid"}], "emitters": [{"when": "burst", "count": 100000}])");
+  const Document document = after(
+      1,
+      R"("matter": [{"type": "liquid", "size": [1.5, 1.5, 1.5]}], "emitters": [{"when": "burst", "count": 100000}])");
   const DrawList low = Painter().paint(document, kView, 1, Quality::Low);
-  EXPECT_EQ(low.balls.size(), 1000U);
+  EXPECT_TRUE(low.batches.empty());
+  EXPECT_NEAR(static_cast<double>(low.balls.size()), 6000, 300);
   EXPECT_LT(low.effects.at(0).dots.size(), 50000U);
   const DrawList high = Painter().paint(document, kView, 1, Quality::High);
   EXPECT_EQ(high.batches.begin()->first.first, Material::Liquid);

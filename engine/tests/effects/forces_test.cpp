@@ -1,9 +1,12 @@
 // Force fields, and the forces between particles.
+#include <mulli/fields.hpp>
+
 #include "effects/particles.hpp"
 
 #include <gtest/gtest.h>
 
 #include <numbers>
+#include <random>
 
 namespace mulli {
 namespace {
@@ -206,6 +209,45 @@ TEST(Fields, OneOnABodyTakesItsAxesAndSparesIt) {
   EXPECT_LT(glm::distance(world.velocity(near), vec3(-1, 0, 0)), 1e-4);
   EXPECT_EQ(world.velocity(fan), vec3(0));
   EXPECT_EQ(world.velocity(far), vec3(0));
+}
+
+/// Sets about a third of the numbers and choices to extremes, and keeps each change that the world allows.
+template <class IdType>
+void scramble_fields(World& world, IdType id, std::mt19937& random) {
+  constexpr std::array kExtremes{0.0F, 1e-9F, 1e-4F, 0.01F, 1.0F, 1e3F, 1e5F, 1e6F, 1e15F, -1.0F, -1e5F, -1e6F};
+  auto def = world.get(id);
+  for (const Field& field : fields(def)) {
+    if (random() % 3 != 0 && field.key != "type") continue;
+    const float x = kExtremes.at(random() % kExtremes.size());
+    if (const auto* number = std::get_if<float*>(&field.value)) **number = x;
+    if (const auto* range = std::get_if<Range*>(&field.value)) **range = {x, x};
+    if (const auto* flag = std::get_if<bool*>(&field.value)) **flag = true;
+    if (const auto* choice = std::get_if<Choice>(&field.value)) *choice->value = random() % choice->words.size();
+    if (const auto* zone = std::get_if<Zone*>(&field.value))
+      **zone = {.type = static_cast<ZoneType>(random() % 10), .radius = x};
+    try {
+      world.set(id, def);
+    } catch (const Error&) {
+      def = world.get(id);
+    }
+  }
+}
+
+TEST(Fields, WhateverIsAllowedStaysFinite) {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    std::mt19937 random(seed);
+    World world;
+    world.set_threads(1);
+    world.add(floor_box());
+    const BodyId body = world.add(BodyDef{.position = {1, 2, 0}});
+    const EmitterId id = world.add(EmitterDef{.position = {0, 1, 0}, .rate = 900, .cap = 40});
+    scramble_fields(world, id, random);
+    for (int field = 0; field < 3; ++field) scramble_fields(world, world.add(ForceFieldDef{}), random);
+    run(world, 20);
+    ASSERT_TRUE(std::isfinite(glm::length(world.position(body)))) << seed;
+    for (const Particle& particle : particles(world, id))
+      ASSERT_TRUE(std::isfinite(glm::length(particle.position) + glm::length(particle.velocity))) << seed;
+  }
 }
 
 TEST(Swarms, BarnesHutAgreesWithTheDirectSum) {
