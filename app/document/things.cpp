@@ -116,7 +116,12 @@ std::size_t snapshot_bytes(const World& world) {
   for (const ClothId id : world.all<ClothId>()) bytes += kForClothPoint * world.points(id).size();
   for (const MatterId id : world.all<MatterId>()) bytes += kForThing * world.points(id).size();
   for (const HairId id : world.all<HairId>()) bytes += kForHairPoint * world.points(id).size();
-  for (const EmitterId id : world.all<EmitterId>()) bytes += kForEffect * world.effects(id).x.size();
+  for (const EmitterId id : world.all<EmitterId>()) {
+    const EffectView view = world.effects(id);
+    const std::size_t extras =
+        view.mass.size() + view.spin.size() + view.shade.size() + 3 * kTrailPoints * view.trail[0][0].size();
+    bytes += kForEffect * view.x.size() + 5 * extras + view.stains.size_bytes();  // a float, and a quarter to spare
+  }
   return bytes;
 }
 
