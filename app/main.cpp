@@ -21,6 +21,7 @@ constexpr const char* kSceneHelp = "A scene file, or a preset's name";
 
 struct Arguments {
   std::string scene = "welcome";
+  std::vector<std::string> overrides;
   RunOptions run;
   ShotOptions shot;
 };
@@ -49,9 +50,18 @@ glm::ivec2 parse_size(const std::string& text) {
       "--size", "expected WIDTHxHEIGHT, each from 1 to " + std::to_string(kLargestPicture) + ", found " + text);
 }
 
+void describe_set(CLI::App& command, Arguments& arguments) {
+  const auto add = [&arguments](const std::string& text) { arguments.overrides.push_back(text); };
+  command.add_option("--set", "Change the scene as it is read, as in bodies.ball.restitution=0.9; may be repeated")
+      ->each(add)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->type_name("PATH=JSON");
+}
+
 void describe_run(CLI::App& run, Arguments& arguments) {
   RunOptions& options = arguments.run;
   run.add_option("SCENE", arguments.scene, kSceneHelp)->required();
+  describe_set(run, arguments);
   run.add_option("--steps", options.steps, "How many steps to take")
       ->required()
       ->transform(whole_number(0, kMostSteps));
@@ -65,6 +75,7 @@ void describe_run(CLI::App& run, Arguments& arguments) {
 void describe_shot(CLI::App& shot, Arguments& arguments) {
   ShotOptions& options = arguments.shot;
   shot.add_option("SCENE", arguments.scene, kSceneHelp)->required();
+  describe_set(shot, arguments);
   shot.add_option("--steps", options.steps, "How many steps to take first")->transform(whole_number(0, kMostSteps));
   const auto set_size = [&options](const std::string& text) { options.size = parse_size(text); };
   shot.add_option_function<std::string>("--size", set_size, "In pixels; 1280x720 by default")->type_name("WxH");
@@ -76,6 +87,7 @@ void describe_commands(CLI::App& program, Arguments& arguments) {
   program.set_version_flag("--version", "mulli " MULLI_VERSION, "Print the version and exit");
   program.require_subcommand(0, 1);
   program.add_option("SCENE", arguments.scene, "A scene file, or a preset's name, to open in the sandbox");
+  describe_set(program, arguments);
   program.add_subcommand("list", "Print the presets' names");
   describe_run(*program.add_subcommand("run", "Simulate with no window, and print a summary as JSON"), arguments);
   describe_shot(*program.add_subcommand("shot", "Simulate, then draw one picture; needs no display"), arguments);
@@ -98,6 +110,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     named = find_scene(arguments.scene);
     check_spares_scene(named, arguments.run.trace);
     check_spares_scene(named, arguments.shot.output);
+    named.source.overrides = arguments.overrides;
     scene = load_scene(named.source);
   } catch (const Error& error) {
     std::cerr << "mulli: " << error.what() << '\n';

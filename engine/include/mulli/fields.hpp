@@ -59,7 +59,7 @@ using FieldValue =
                  std::vector<ParticleId>*, BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*,
                  std::vector<CompoundPart>*, std::vector<ClothClip>*, JointFrame*, std::optional<JointFrames>*,
                  std::optional<CameraDef>*, ThrusterId*, EmitterId*, MatterId*, Zone*, std::optional<Zone>*,
-                 std::vector<Zone>*, Curve*, Gradient*>;
+                 std::vector<Zone>*, Curve*, Gradient*, std::vector<std::string>*, OverlayDef*, std::vector<PlotDef>*, std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -85,6 +85,11 @@ struct Field {
 std::vector<Field> fields(SceneInfo& info);
 std::vector<Field> fields(CameraDef& def);
 std::vector<Field> fields(ControlDef& def);
+std::vector<Field> fields(OverlayDef& def);
+std::vector<Field> fields(PlotDef& def);
+std::vector<Field> fields(LessonDef& def);
+std::vector<Field> fields(SliderDef& def);
+std::vector<Field> fields(PredictionDef& def);
 std::vector<Field> fields(WorldDef& def);
 std::vector<Field> fields(BodyDef& def);
 std::vector<Field> fields(ParticleDef& def);

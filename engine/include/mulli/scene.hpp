@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mulli/display.hpp>
 #include <mulli/world.hpp>
 
 #include <cstdint>
@@ -48,10 +49,13 @@ struct SceneInfo {
   std::string name;
   std::string description;          ///< what to try
   std::optional<CameraDef> camera;  ///< left out, the view frames the scene
-  bool show_load = false;           ///< whether links are coloured by their tension
+  bool show_load = false;           ///< whether links and cloth are coloured by their tension
   std::vector<ControlDef> controls;
   std::string topic;   ///< that a gallery files it under
   float daylight = 1;  ///< from 0, a dark night, to 1
+  OverlayDef overlays;
+  std::vector<PlotDef> plots;
+  std::optional<LessonDef> lesson;
 };
 
 struct Scene {
@@ -65,6 +69,8 @@ struct SceneSource {
   std::string text;
   /// Gives the content of a file that the scene names, or throws Error. Left empty, the scene may name none.
   std::function<std::string(const std::string& file)> read_file;
+  /// Changes to make to the text as it is read, each as PATH=JSON, such as "bodies.ball.restitution=0.9".
+  std::vector<std::string> overrides;
 };
 
 /// Reads a file. Files that the scene names are found beside it. Throws Error.

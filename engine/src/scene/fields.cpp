@@ -49,9 +49,12 @@ std::vector<Field> fields(SceneInfo& info) {
       {"name", &info.name, "", {}, "Shown in the window's title"},
       {"description", &info.description, "", {}, "What to try"},
       {"topic", &info.topic, "", {}, "What the gallery files it under"},
-      {"show_load", &info.show_load, "", {}, "Colour each link by how hard it pulls or pushes"},
+      {"show_load", &info.show_load, "", {}, "Colour links and cloth by how hard they pull or push"},
       {"daylight", &info.daylight, "", kFraction, "From 0, a dark night, to 1"},
       {"camera", &info.camera, "", {}, "Left out, the view frames the scene", Field::kState},
+      {"overlays", &info.overlays, "", {}, "What is drawn over the scene", Field::kState},
+      {"plots", &info.plots, "", {}, "Of formulas against time or each other", Field::kState},
+      {"lesson", &info.lesson, "", {}, "Text, sliders and predictions", Field::kState},
   };
 }
 

@@ -37,6 +37,7 @@ class Loader {
       reader_.fail(*reader_.root().find("camera"), "the eye and the target are the same point");
     }
     if (info.daylight < 0 || info.daylight > 1) reader_.fail(*reader_.root().find("daylight"), "must be from 0 to 1");
+    check_overlays(info.overlays);
     return {info, read_world()};
   }
 
@@ -71,6 +72,14 @@ class Loader {
     const bool newer = version->number > scene::kFormatVersion;
     reader_.fail(*version, newer ? "the file is from a newer Mulli; this one reads format version " + current
                                  : "expected the format version, which is the number " + current);
+  }
+
+  void check_overlays(OverlayDef overlays) const {
+    for (const Field& field : fields(overlays)) {
+      const auto* size = std::get_if<float*>(&field.value);
+      if (size != nullptr && (**size < 0.001F || **size > 1000))
+        reader_.fail(*reader_.root().find("overlays")->find(field.key), "must be from 0.001 to 1000");
+    }
   }
 
   World read_world() const {

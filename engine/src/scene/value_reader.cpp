@@ -1,6 +1,7 @@
 #include "scene/value_reader.hpp"
 
 #include "scene/obj.hpp"
+#include "scene/overrides.hpp"
 #include "scene/text.hpp"
 
 #include <algorithm>
@@ -42,21 +43,28 @@ std::size_t index_of(std::span<const std::string_view> words, std::string_view w
   return std::ranges::find_if(words, [&](std::string_view known) { return same_word(known, word); }) - words.begin();
 }
 
+/// Where a value begins, unless an override wrote a part of it.
+int least_line(const Json& value) {
+  int line = value.line;
+  for (const Json& item : value.items) line = std::min(line, least_line(item));
+  return line;
+}
+
 }  // namespace
 
-ValueReader::ValueReader(const SceneSource& source) : source_(source), root_(parse_json(source.text, source.name)) {
+ValueReader::ValueReader(const SceneSource& source) : source_(source), root_(parse_with_overrides(source)) {
   for_each_list([&](auto kind) { nouns_.push_back(kind.noun); });
 }
 
 void ValueReader::fail(const Json& value, const std::string& cause) const {
   const std::string path = path_of(root_, value);
-  throw Error(source_.name + ":" + std::to_string(value.line) + ": " + (path.empty() ? "" : path + ": ") + cause);
+  throw Error(place_of_line(source_, value.line) + ": " + (path.empty() ? "" : path + ": ") + cause);
 }
 
 void ValueReader::fail(const Json& entry, const Error& error) const {
   if (error.field().empty()) fail(entry, error.what());
-  const int line = nearest_at(entry, error.field()).line;
-  throw Error(source_.name + ":" + std::to_string(line) + ": " + path_of(root_, entry) + "." + error.what());
+  const int line = least_line(nearest_at(entry, error.field()));
+  throw Error(place_of_line(source_, line) + ": " + path_of(root_, entry) + "." + error.what());
 }
 
 void ValueReader::expect(const Json& value, Kind kind, std::string_view wanted) const {
@@ -83,7 +91,7 @@ void ValueReader::remember_name(const Json& entry, const std::string& name, Thin
   if (name.empty()) return;
   const Json& value = nearest_at(entry, "name");
   const auto [first, fresh] = named_.try_emplace(name, Named{thing, value.line});
-  if (!fresh) fail(value, "the name " + quote(name) + " is also used on line " + std::to_string(first->second.line));
+  if (!fresh) fail(value, "the name " + quote(name) + " is also used " + (first->second.line < 0 ? "by " + place_of_line(source_, first->second.line) : "on line " + std::to_string(first->second.line)));
 }
 
 Thing ValueReader::reference(const Json& value) const {

@@ -1,0 +1,66 @@
+#pragma once
+
+// What a scene shows of its own physics. The engine only keeps these; the sandbox acts on them, and reads the formulas.
+
+#include <mulli/math.hpp>
+
+#include <string>
+#include <vector>
+
+namespace mulli {
+
+struct OverlayDef {
+  bool velocity = false;
+  bool spin = false;
+  bool momentum = false;
+  bool forces = false;
+  bool centres = false;
+  bool axes = false;
+  bool trails = false;
+  bool strobe = false;
+  bool contacts = false;
+  bool boxes = false;
+  bool cells = false;
+  bool pairs = false;
+  bool islands = false;
+  bool sleep = false;
+  bool joints = false;
+  bool separation = false;
+  float arrow_size = 1;         ///< times the size that fits the picture
+  float trail_time = 3;         ///< how far back trails and strobe images go, s
+  float strobe_period = 0.25F;  ///< s
+  int cell_depth = -1;          ///< the only depth of the broad phase to show; -1 for all
+};
+
+/// Formulas against another formula.
+struct PlotDef {
+  std::vector<std::string> y;
+  std::string x = "time";
+};
+
+/// A field that a lesson lets its reader change.
+struct SliderDef {
+  std::string label;
+  std::string field;  ///< such as "ball.mass"
+  Range range;        ///< left empty, the field's usual one
+};
+
+/// What theory says, beside what the simulation does.
+struct PredictionDef {
+  std::string label;
+  std::string law;  ///< as a textbook prints it
+  std::string predicted;
+  std::string measured;
+  std::string unit;
+  float tolerance = 0.02F;  ///< the share of the prediction within which the two agree
+};
+
+struct LessonDef {
+  std::vector<std::string> text;    ///< paragraphs
+  std::vector<std::string> select;  ///< the names of the things that are selected at first
+  std::vector<SliderDef> sliders;
+  std::vector<PredictionDef> predictions;
+  std::string panel;  ///< that is open at first
+};
+
+}  // namespace mulli
