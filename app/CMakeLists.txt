@@ -23,8 +23,12 @@ mulli_layer(draw mulli_document)
 mulli_layer(platform mulli::engine glad SDL2::SDL2 Fontconfig::Fontconfig)
 mulli_layer(render mulli_assets mulli_draw glad)
 mulli_layer(tools mulli_draw)
-mulli_layer(ui mulli_platform mulli_render mulli_tools fmt::fmt PkgConfig::imgui)
+mulli_layer(ui mulli_platform mulli_render mulli_tools fmt::fmt PkgConfig::imgui PkgConfig::stb)
 mulli_layer(cli mulli_platform mulli_render fmt::fmt PkgConfig::stb)
+# These run once a frame or once a click, and are slow to optimise further.
+foreach(layer tools ui)
+  target_compile_options(mulli_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 add_executable(mulli main.cpp)
 mulli_compile_options(mulli)
@@ -33,13 +37,21 @@ target_compile_options(mulli PRIVATE $<$<CONFIG:Release>:-O0>)  # only CLI11, wh
 target_link_libraries(mulli PRIVATE mulli_cli mulli_ui CLI11::CLI11)
 
 if(MULLI_BUILD_TESTS)
+  pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)  # to drop files on the window
   file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp)
   add_executable(app_tests ${tests})
   mulli_compile_options(app_tests)
   target_compile_options(app_tests PRIVATE $<$<CONFIG:Release>:-O0>)
-  target_compile_definitions(app_tests PRIVATE MULLI_PROGRAM="$<TARGET_FILE:mulli>")
+  target_compile_definitions(app_tests PRIVATE MULLI_PROGRAM="$<TARGET_FILE:mulli>"
+    MULLI_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/test-cache")
   target_include_directories(app_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine/tests)
-  target_link_libraries(app_tests PRIVATE mulli_assets mulli_tools PkgConfig::stb GTest::gmock_main)
+  target_link_libraries(app_tests PRIVATE mulli_assets mulli_tools PkgConfig::stb PkgConfig::x11 GTest::gmock_main)
   add_dependencies(app_tests mulli)
   gtest_discover_tests(app_tests DISCOVERY_MODE PRE_TEST)
+
+  add_executable(history_tests tests/history/history_test.cpp)
+  mulli_compile_options(history_tests)
+  target_compile_options(history_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_link_libraries(history_tests PRIVATE mulli_document GTest::gtest_main)
+  gtest_discover_tests(history_tests DISCOVERY_MODE PRE_TEST)
 endif()

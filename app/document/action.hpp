@@ -2,7 +2,7 @@
 
 // Everything that changes a running scene is one of these values, so a list of them replays a run.
 
-#include <mulli/scene.hpp>
+#include "document/things.hpp"
 
 #include <any>
 #include <bitset>
@@ -20,10 +20,27 @@ struct SetField {
   std::any value;
 };
 
-/// The same for a field of WorldDef or SceneInfo.
+/// One field of one thing, with a value as in SetField.
+struct Change {
+  Thing thing;
+  std::string key;
+  std::any value;
+};
+
+/// The changes of one thing that follow each other are made at once.
+struct SetFields {
+  std::string label;  ///< for the Undo menu
+  std::vector<Change> changes;
+};
+
+/// The same as SetField for a field of WorldDef or SceneInfo.
 struct SetSceneField {
   std::string key;
   std::any value;
+};
+
+struct SetControls {
+  std::vector<ControlDef> controls;
 };
 
 /// Puts each body, particle, cloth or emitter at a place in the world, m.
@@ -37,12 +54,18 @@ struct AddScene {
   glm::dvec3 offset{0};  ///< m
 };
 
+/// Adds things, which may refer to those that are there already.
+struct Create {
+  std::string label;  ///< for the Undo menu
+  std::vector<Definition> definitions;
+};
+
 struct Remove {
   std::vector<Thing> things;
 };
 
 /// Changes the scene itself: it can be undone, and outlasts a restart.
-using Edit = std::variant<SetField, SetSceneField, Place, AddScene, Remove>;
+using Edit = std::variant<SetField, SetFields, SetSceneField, SetControls, Place, AddScene, Create, Remove>;
 
 struct Grab {
   Target target;
@@ -53,13 +76,34 @@ struct MoveGrab {
   glm::dvec3 goal{0};  ///< m
 };
 
-struct ReleaseGrab {};
+/// Lets go of what is grabbed or wielded.
+struct Release {};
 
 /// By ControlKey.
 using HeldKeys = std::bitset<64>;
 
+/// Adds a thing to this run, such as a ball that is shot.
+struct Spawn {
+  Definition definition;
+};
+
+/// Holds a force field or an emitter in the hand, in place of any other. An explosion is gone after its step.
+struct Wield {
+  Definition definition;
+};
+
+struct Cut {
+  struct Tear {
+    ClothId cloth;
+    std::vector<glm::ivec2> cells;
+  };
+
+  std::vector<LinkId> links;
+  std::vector<Tear> tears;
+};
+
 /// Changes only this run.
-using Play = std::variant<Grab, MoveGrab, ReleaseGrab, HeldKeys>;
+using Play = std::variant<Grab, MoveGrab, Release, HeldKeys, Spawn, Wield, Cut>;
 
 using Action = std::variant<Edit, Play>;
 

@@ -1,6 +1,6 @@
 #include "document/bounds.hpp"
 
-#include "document/things.hpp"
+#include "document/ties.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -75,7 +75,7 @@ struct ThingBounds {
   }
   void operator()(ThrusterId id) {
     const ThrusterDef thruster = world.get(id);
-    bounds.add(world.position(thruster.body) + glm::dvec3(world.rotation(thruster.body) * thruster.anchor));
+    bounds.add(anchor_point(world, thruster.body, thruster.anchor));
   }
   /// As far as a typical particle gets in a quarter of a second.
   void operator()(EmitterId id) {
@@ -86,7 +86,7 @@ struct ThingBounds {
 
   template <class Def>
   [[nodiscard]] glm::dvec3 seat_of(const Def& def) const {
-    return def.body ? world.position(def.body) + glm::dvec3(world.rotation(def.body) * def.anchor) : def.position;
+    return def.body ? anchor_point(world, def.body, def.anchor) : def.position;
   }
 };
 

@@ -21,20 +21,49 @@ Document::Document(Scene scene, fs::path file)
     : timeline_(std::move(scene)), file_(std::move(file)), saved_(timeline_.simulation().start()) {}
 
 std::vector<Thing> Document::edit(const Edit& edit) {
-  keep_edits_ahead();
-  const std::string label = describe(edit);
+  const std::string label = group_.empty() ? describe(edit) : group_;
   std::optional<UndoStep> before;
-  if (label != gesture_) before = {label, timeline_.simulation().checkpoint()};
-  std::vector<Thing> added = timeline_.apply(edit);
+  if (label != gesture_) before = {label, timeline_.moment(), selection_};
+  std::vector<Thing> added;
+  try {
+    added = timeline_.apply(edit);
+  } catch (const Error&) {
+    if (before) timeline_.restore(before->moment);  // with what lay ahead
+    throw;
+  }
   if (before) push_undo(std::move(*before));
   gesture_ = label;
   prune_selection();
   return added;
 }
 
-void Document::play(const Play& play) {
+void Document::edit_together(const std::string& label, const std::function<void()>& make) {
+  end_gesture();
+  group_ = label;
+  try {
+    make();
+  } catch (const Error&) {
+    group_.clear();
+    retract();
+    throw;
+  }
+  group_.clear();
+  end_gesture();
+}
+
+void Document::retract() {
+  if (gesture_.empty()) return;
+  timeline_.restore(undo_.back().moment);
+  select(undo_.back().selection);
+  undo_.pop_back();
+  end_gesture();
+}
+
+std::vector<Thing> Document::play(const Play& play) {
   keep_edits_ahead();
-  timeline_.apply(play);
+  std::vector<Thing> added = timeline_.apply(play);
+  prune_selection();
+  return added;
 }
 
 void Document::step() {
@@ -43,13 +72,23 @@ void Document::step() {
 }
 
 void Document::seek(std::uint64_t step) {
+  end_gesture();
   timeline_.seek(step);
   prune_selection();
 }
 
 void Document::restart() {
-  if (timeline_.has_edits_ahead()) timeline_.seek(timeline_.last_step());
-  timeline_.restart();
+  end_gesture();
+  const bool had_run = timeline_.last_step() > 0;
+  Timeline::Moment run = timeline_.moment();
+  if (!timeline_.restart() && had_run) last_run_ = std::move(run);
+  prune_selection();
+}
+
+void Document::return_to_last_run() {
+  if (!has_last_run()) return;
+  end_gesture();
+  timeline_.restore(std::exchange(last_run_.value(), timeline_.moment()));
   prune_selection();
 }
 
@@ -71,14 +110,15 @@ std::string Document::name() const {
 
 void Document::save(const fs::path& file, Moment moment, const CameraDef& camera) {
   Simulation copy(timeline_.simulation().checkpoint());
-  if (moment == Moment::Start) copy.restart();
+  if (moment == Moment::Start) copy.restart(timeline_.last_start());
+  const std::shared_ptr<const Simulation::Start> start = copy.start();
   Scene scene = std::move(copy).take_scene();
   scene.info.camera = camera;
   back_up(file);
   save_scene(scene, file);
   written_.insert(fs::absolute(file).lexically_normal());
   if (moment == Moment::Now) file_ = file;  // or the next plain save would replace time 0
-  saved_ = timeline_.simulation().start();
+  saved_ = start;
 }
 
 void Document::back_up(const fs::path& file) {
@@ -97,24 +137,23 @@ void Document::push_undo(UndoStep step) {
   redo_.clear();
 }
 
-/// An action in the past replaces what lay ahead. When that held edits, undo can bring it back.
+/// Play in the past replaces what lay ahead. When that held edits, undo can bring it back.
 void Document::keep_edits_ahead() {
   if (!timeline_.has_edits_ahead()) return;
   const std::uint64_t now = timeline_.now();
   timeline_.seek(timeline_.last_step());
-  push_undo({"rewind", timeline_.simulation().checkpoint()});
+  push_undo({"rewind", timeline_.moment(), selection_});
   timeline_.seek(now);
   end_gesture();
 }
 
 void Document::trade(std::deque<UndoStep>& from, std::deque<UndoStep>& to) {
   if (from.empty()) return;
-  if (timeline_.has_edits_ahead()) timeline_.seek(timeline_.last_step());
-  to.push_back({from.back().label, timeline_.simulation().checkpoint()});
-  timeline_.restore(from.back().checkpoint);
+  to.push_back({from.back().label, timeline_.moment(), selection_});
+  timeline_.restore(from.back().moment);
+  select(from.back().selection);
   from.pop_back();
   end_gesture();
-  prune_selection();
 }
 
 void Document::prune_selection() {

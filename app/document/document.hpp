@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -21,25 +22,35 @@ class Document {
   explicit Document(Scene scene, std::filesystem::path file = {});
 
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
-  [[nodiscard]] const World& world() const { return timeline_.simulation().scene().world; }
-  [[nodiscard]] const SceneInfo& info() const { return timeline_.simulation().scene().info; }
+  [[nodiscard]] const Scene& scene() const { return timeline_.simulation().scene(); }
+  [[nodiscard]] const World& world() const { return scene().world; }
+  [[nodiscard]] const SceneInfo& info() const { return scene().info; }
   [[nodiscard]] std::uint64_t revision() const { return timeline_.simulation().revision(); }
 
   /// Returns the things it added. Throws Error, and then changes nothing.
   /// Edits of one kind are a single undo step until end_gesture(), as in one drag of a slider.
   std::vector<Thing> edit(const Edit& edit);
+  /// Makes one undo step of all the edits that `make` makes. When it throws Error, none of them stays.
+  void edit_together(const std::string& label, const std::function<void()>& make);
   void end_gesture() { gesture_.clear(); }
-  void play(const Play& play);
+  /// Takes back the gesture in progress, if any, and leaves nothing to redo.
+  void retract();
+  /// Returns the things it added. Throws Error.
+  std::vector<Thing> play(const Play& play);
 
   void step();
   void seek(std::uint64_t step);
   /// To time 0, with the edits kept.
   void restart();
+  /// A restart that would not repeat the run puts it aside, until the next edit.
+  [[nodiscard]] bool has_last_run() const { return last_run_ && last_run_->last_start == timeline_.last_start(); }
+  /// Trades the present run for that one.
+  void return_to_last_run();
 
   /// What would be undone or redone; empty when nothing would.
   [[nodiscard]] std::string undo_label() const { return undo_.empty() ? "" : undo_.back().label; }
   [[nodiscard]] std::string redo_label() const { return redo_.empty() ? "" : redo_.back().label; }
-  /// Returns the whole world to the moment before the last edit.
+  /// Returns the whole world, the timeline and the selection to the moment before the last edit.
   void undo() { trade(undo_, redo_); }
   void redo() { trade(redo_, undo_); }
 
@@ -52,16 +63,17 @@ class Document {
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] std::string name() const;
   /// Whether there are edits that no file holds.
-  [[nodiscard]] bool modified() const {
-    return timeline_.simulation().start() != saved_ || timeline_.has_edits_ahead();
-  }
+  [[nodiscard]] bool modified() const { return timeline_.last_start() != saved_; }
+  /// For a scene that was recovered.
+  void mark_modified() { saved_.reset(); }
   /// The first time that a file is overwritten, the old one is kept as NAME.bak. Throws Error.
   void save(const std::filesystem::path& file, Moment moment, const CameraDef& camera);
 
  private:
   struct UndoStep {
     std::string label;
-    Simulation::Checkpoint checkpoint;
+    Timeline::Moment moment;
+    std::set<Thing> selection;
   };
 
   void push_undo(UndoStep step);
@@ -73,7 +85,9 @@ class Document {
   Timeline timeline_;
   std::deque<UndoStep> undo_;
   std::deque<UndoStep> redo_;
+  std::optional<Timeline::Moment> last_run_;
   std::string gesture_;
+  std::string group_;  ///< the label of the edits that are being made together
   std::set<Thing> selection_;
   std::filesystem::path file_;
   std::set<std::filesystem::path> written_;

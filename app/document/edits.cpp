@@ -1,20 +1,19 @@
 #include "document/edits.hpp"
 
-#include "document/things.hpp"
+#include "document/bounds.hpp"
 
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 namespace mulli::app {
 namespace {
 
-/// False when the definition has no such field.
-template <class Def>
-bool assign(Def& def, const std::string& key, const std::any& value) {
-  const std::vector<Field> all = fields(def);
-  const Field* field = find_field(all, key);
+/// False when there is no such field.
+bool assign(const std::vector<Field>& among, const std::string& key, const std::any& value) {
+  const Field* field = find_field(among, key);
   const auto copy = [&]<class T>(T* out) {
     const T* given = std::any_cast<T>(&value);
     if (given != nullptr) *out = *given;
@@ -43,68 +42,102 @@ void refit(ClothDef& cloth, const ClothDef& old) {
 
 /// Hair with other roots or other strands grows anew.
 void refit(HairDef& hair, const HairDef& old) {
-  const auto growth = [](const HairDef& h) { return std::tie(h.strands, h.resolution, h.length, h.crown, h.spread); };
+  const auto growth = [](const HairDef& h) {
+    return std::tie(h.body, h.strands, h.resolution, h.length, h.crown, h.spread);
+  };
   if (growth(hair) == growth(old)) return;
   hair.points.clear();
   hair.velocities.clear();
 }
 
-void append_parts(std::vector<Thing>& made, const World& world, AggregateId id) {
-  const std::vector<Thing> parts = parts_of(world, id);
-  made.insert(made.end(), parts.begin(), parts.end());
+/// Where a rope starts, or any other aggregate stands.
+glm::dvec3 foot_of(const World& world, AggregateId id) {
+  const AggregateDef def = world.get(id);
+  if (def.type == AggregateType::Rope) return world.position(def.particles.front());
+  const Bounds bounds = bounds_of(world, id);
+  return {bounds.centre().x, bounds.min.y, bounds.centre().z};
 }
 
-void check_name_is_free(const World& world, const SetField& edit) {
-  const auto* name = std::any_cast<std::string>(&edit.value);
-  if (edit.key != "name" || name == nullptr || name->empty() || edit.things.empty()) return;
-  const auto has_it = [&](const Thing& other) { return other != edit.things[0] && name_of(world, other) == *name; };
-  if (edit.things.size() > 1 || std::ranges::any_of(all_things(world), has_it)) {
+/// One that is built anew stays where it is, unless it is told where to go. Returns its new parts.
+std::vector<Thing> set_aggregate(World& world, AggregateId id, const AggregateDef& def) {
+  const bool stays = def.position == world.get(id).position;
+  const glm::dvec3 foot = foot_of(world, id);
+  world.set(id, def);
+  const std::vector<ParticleId> particles = world.get(id).particles;
+  if (particles == def.particles) return {};
+  const glm::dvec3 shift = stays ? foot - foot_of(world, id) : glm::dvec3(0);
+  for (const ParticleId particle : particles) {
+    ParticleDef moved = world.get(particle);
+    moved.position += shift;
+    world.set(particle, moved);
+  }
+  return parts_of(world, id);
+}
+
+void check_name_is_free(const World& world, const Change& change) {
+  const auto* name = std::any_cast<std::string>(&change.value);
+  if (change.key != "name" || name == nullptr || name->empty()) return;
+  const auto has_it = [&](const Thing& other) { return other != change.thing && name_of(world, other) == *name; };
+  if (std::ranges::any_of(all_things(world), has_it)) {
     throw Error("name", "only one thing can be named \"" + *name + "\"");
   }
 }
 
-std::vector<Thing> set_field(World& world, const SetField& edit) {
-  check_name_is_free(world, edit);
-  std::vector<Thing> made;
-  const auto set = [&]<class IdType>(IdType id) {
-    if (!world.contains(id)) return;
-    auto def = world.get(id);
-    if (!assign(def, edit.key, edit.value)) return;
-    if constexpr (requires { refit(def, def); }) refit(def, world.get(id));
-    world.set(id, def);
-    if constexpr (std::is_same_v<IdType, AggregateId>) {
-      if (world.get(id).particles != def.particles) append_parts(made, world, id);
-    }
-  };
-  for (const Thing& thing : edit.things) std::visit(set, thing);
-  return made;
-}
-
-void place_things(World& world, const Place& edit) {
-  for (std::size_t i = 0; i < edit.things.size(); ++i) {
-    const auto place = [&](auto id) {
-      auto def = world.get(id);
-      if (glm::dvec3* where = place_in(fields(def))) *where = edit.places[i];
-      world.set(id, def);
-    };
-    if (contains(world, edit.things[i])) std::visit(place, edit.things[i]);
+/// The changes are all of one thing.
+std::vector<Thing> change_thing(World& world, std::span<const Change> changes) {
+  const Thing& thing = changes.front().thing;
+  if (!contains(world, thing)) return {};
+  Definition def = definition_of(world, thing);
+  const std::vector<Field> all = fields_of(def);
+  bool changed = false;
+  bool state_given = false;
+  for (const Change& change : changes) {
+    check_name_is_free(world, change);
+    changed |= assign(all, change.key, change.value);
+    state_given |= change.key == "points";
   }
+  if (!changed) return {};
+  if (const auto* id = std::get_if<AggregateId>(&thing)) return set_aggregate(world, *id, std::get<AggregateDef>(def));
+  if (const auto* id = std::get_if<HairId>(&thing)) refit(std::get<HairDef>(def), world.get(*id));
+  if (const auto* id = std::get_if<ClothId>(&thing); id != nullptr && !state_given) {
+    refit(std::get<ClothDef>(def), world.get(*id));
+  }
+  redefine(world, thing, def);
+  return {};
 }
 
-std::vector<Thing> add_things(Scene& scene, const AddScene& edit) {
-  const std::vector<Thing> listed = add_scene(scene, edit.source, edit.offset);
+std::vector<Thing> with_parts(const World& world, const std::vector<Thing>& listed) {
   std::vector<Thing> made = listed;
   for (const Thing& thing : listed) {
-    if (const AggregateId* id = std::get_if<AggregateId>(&thing)) append_parts(made, scene.world, *id);
+    const AggregateId* id = std::get_if<AggregateId>(&thing);
+    if (id != nullptr) std::ranges::copy(parts_of(world, *id), std::back_inserter(made));
   }
   return made;
+}
+
+std::vector<Thing> create_things(World& world, const Create& edit) {
+  std::vector<Thing> made;
+  made.reserve(edit.definitions.size());
+  for (const Definition& def : edit.definitions) made.push_back(create(world, def));
+  return with_parts(world, made);
 }
 
 void set_scene_field(Scene& scene, const SetSceneField& edit) {
-  if (assign(scene.info, edit.key, edit.value)) return;
+  if (assign(fields(scene.info), edit.key, edit.value)) return;
   WorldDef settings = scene.world.settings();
-  if (!assign(settings, edit.key, edit.value)) throw Error(edit.key, "the scene has no such field");
+  if (!assign(fields(settings), edit.key, edit.value)) throw Error(edit.key, "the scene has no such field");
   scene.world.set(settings);
+}
+
+/// Refuses what a file could not hold.
+void set_controls(Scene& scene, const SetControls& edit) {
+  for (const ControlDef& control : edit.controls) {
+    if (!control.joint && !control.thruster && !control.emitter && control.tilt == glm::vec3(0)) {
+      throw Error("tilt", "a key that drives nothing has to tilt gravity");
+    }
+    if (control.motor_force.value_or(0) < 0) throw Error("motor_force", "must not be negative");
+  }
+  scene.info.controls = edit.controls;
 }
 
 void remove_things(World& world, const Remove& edit) {
@@ -115,14 +148,44 @@ void remove_things(World& world, const Remove& edit) {
 
 }  // namespace
 
+std::vector<Change> changes_of(const World& world, const Edit& edit) {
+  if (const auto* many = std::get_if<SetFields>(&edit)) return many->changes;
+  std::vector<Change> changes;
+  if (const auto* set = std::get_if<SetField>(&edit)) {
+    for (const Thing& thing : set->things) changes.push_back({thing, set->key, set->value});
+  }
+  const auto* place = std::get_if<Place>(&edit);
+  for (std::size_t i = 0; place != nullptr && i < place->things.size(); ++i) {
+    if (!contains(world, place->things[i])) continue;
+    with_fields(world, place->things[i], [&](const std::vector<Field>& all) {
+      const Field* where = place_in(all);
+      if (where != nullptr) changes.push_back({place->things[i], std::string(where->key), place->places[i]});
+    });
+  }
+  return changes;
+}
+
+std::vector<Thing> apply_changes(World& world, const std::vector<Change>& changes) {
+  std::vector<Thing> made;
+  for (auto first = changes.begin(); first != changes.end();) {
+    const auto last = std::find_if(first, changes.end(), [&](const Change& c) { return c.thing != first->thing; });
+    std::ranges::copy(change_thing(world, {first, last}), std::back_inserter(made));
+    first = last;
+  }
+  return made;
+}
+
 std::vector<Thing> apply_edit(Scene& scene, const Edit& edit) {
+  World& world = scene.world;
   std::vector<Thing> added;
-  std::visit(Overloaded{[&](const SetField& set) { added = set_field(scene.world, set); },
-                        [&](const Place& place) { place_things(scene.world, place); },
-                        [&](const SetSceneField& set) { set_scene_field(scene, set); },
-                        [&](const AddScene& add) { added = add_things(scene, add); },
-                        [&](const Remove& remove) { remove_things(scene.world, remove); }},
-             edit);
+  std::visit(
+      Overloaded{[&](const SetSceneField& set) { set_scene_field(scene, set); },
+                 [&](const SetControls& set) { set_controls(scene, set); },
+                 [&](const AddScene& add) { added = with_parts(world, add_scene(scene, add.source, add.offset)); },
+                 [&](const Create& add) { added = create_things(world, add); },
+                 [&](const Remove& remove) { remove_things(world, remove); },
+                 [&](const auto&) { added = apply_changes(world, changes_of(world, edit)); }},
+      edit);
   return added;
 }
 
@@ -134,7 +197,10 @@ std::string describe(const Edit& edit) {
   return std::visit(
       Overloaded{[](const AddScene& add) { return "add " + add.source.name; },
                  [](const Place&) { return std::string("move"); }, [](const Remove&) { return std::string("delete"); },
-                 [&](const auto& set) { return set_text(set.key); }},
+                 [](const SetControls&) { return std::string("set keys"); },
+                 [&](const SetField& set) { return set_text(set.key); },
+                 [&](const SetSceneField& set) { return set_text(set.key); },
+                 [](const auto& labelled) { return labelled.label; }},
       edit);
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "document/action.hpp"
+#include "document/mirror.hpp"
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -21,11 +21,13 @@ class Simulation {
   /// What a simulation holds besides the present scene.
   struct Context {
     std::shared_ptr<const Start> start;
-    /// The handle at time 0 of each thing that has another one now, as when a joint took a broken one's slot.
-    std::map<Thing, Thing> start_handles;
+    StartHandles start_handles;
+    bool played = false;  ///< since time 0
     HeldKeys keys;
-    std::map<JointId, JointDef> undriven;  ///< the joints that held keys drive, as they were before
-    std::optional<glm::vec3> untilted;     ///< gravity, likewise
+    HeldKeys toggled;                   ///< pressed an odd number of times
+    std::vector<Change> undriven;       ///< the fields that keys have changed, as they were before
+    std::optional<glm::vec3> untilted;  ///< gravity, likewise
+    std::optional<Thing> wielded;
   };
 
   /// The whole simulation at one moment.
@@ -41,28 +43,34 @@ class Simulation {
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] HeldKeys keys() const { return context_.keys; }
+  [[nodiscard]] bool is_active(const ControlDef& control) const;
+  [[nodiscard]] const std::optional<Thing>& wielded() const { return context_.wielded; }
   /// Each edit makes a new one.
   [[nodiscard]] const std::shared_ptr<const Start>& start() const { return context_.start; }
-  /// Grows whenever the scene changes other than by a step or by play.
+  /// Grows whenever the scene changes other than by a step or a grab.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
-  void step() { scene_.world.step(); }
-  /// Returns the things it added. An edit that throws Error changes nothing.
+  void step();
+  /// Returns the things it added. An action that throws Error changes nothing.
   std::vector<Thing> apply(const Action& action);
-  void restart();
+  void restart(const std::shared_ptr<const Start>& start);
 
   [[nodiscard]] Checkpoint checkpoint() const;
   void restore(const Checkpoint& checkpoint);
 
-  /// Gives up the scene as a file should hold it: with no key held.
+  /// Gives up the scene as a file should hold it: with no key held, and nothing in the hand.
   Scene take_scene() &&;
 
  private:
   std::vector<Thing> edit(const Edit& edit);
-  void edit_start(Edit edit, const std::vector<Thing>& added);
-  void play(const Play& play);
-  void hold(HeldKeys keys);
-  void drive(const ControlDef& control);
+  std::vector<Thing> play(const Play& play);
+  Thing spawn(const Definition& definition);
+  void wield(const Definition& definition);
+  void put_down();
+  void cut(const Cut& cut);
+  void press(HeldKeys keys);
+  /// Brings the world in line with the controls that are active, or with none.
+  void drive(bool with_keys);
   void tilt(const glm::vec3& turn);
 
   Scene scene_;

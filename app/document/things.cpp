@@ -32,6 +32,26 @@ Thing whole_of(const World& world, const Thing& thing) {
   return thing;
 }
 
+std::set<Thing> wholes_of(const World& world, const std::vector<Thing>& things) {
+  std::map<Thing, Thing> whole;
+  for (const AggregateId id : world.all<AggregateId>()) {
+    for (const ParticleId particle : world.get(id).particles) whole[particle] = id;
+  }
+  std::set<Thing> wholes;
+  for (const Thing& thing : things) {
+    if (!is_one_of<JointId, LinkId>(thing)) wholes.insert(whole.contains(thing) ? whole[thing] : thing);
+  }
+  return wholes;
+}
+
+BodyId mount_of(const World& world, const Thing& thing) {
+  const auto mount = [&](auto id) {
+    if constexpr (requires { world.get(id).body; }) return world.get(id).body;
+    return BodyId{};
+  };
+  return std::visit(mount, thing);
+}
+
 std::vector<Thing> parts_of(const World& world, AggregateId id) {
   std::vector<Thing> parts;
   std::map<LinkEnd, std::size_t> order;
@@ -72,18 +92,26 @@ std::string_view noun_of(const Thing& thing) {
   return noun;
 }
 
+std::string kind_of(const World& world, const Thing& thing) {
+  if (const BodyId* body = std::get_if<BodyId>(&thing))
+    return std::string(kShapeWords.at(world.get(*body).shape.index()));
+  std::string kind(noun_of(thing));
+  with_fields(world, thing, [&](const std::vector<Field>& all) {
+    const Field* type = find_field(all, "type");
+    if (type != nullptr) kind = std::get<Choice>(type->value).words[*std::get<Choice>(type->value).value];
+  });
+  std::ranges::replace(kind, '_', ' ');
+  return kind == "ball" || kind == "weld" ? kind + " joint" : kind;
+}
+
 std::string label_of(const World& world, const Thing& thing) {
   if (std::string name = name_of(world, thing); !name.empty()) return name;
-  return std::string(noun_of(thing)) + " " + std::to_string(std::visit([](auto id) { return id.index; }, thing));
+  return kind_of(world, thing) + " " + std::to_string(std::visit([](auto id) { return id.index; }, thing));
 }
 
 void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use) {
-  std::visit(
-      [&](auto id) {
-        auto def = world.get(id);
-        use(fields(def));
-      },
-      thing);
+  Definition def = definition_of(world, thing);
+  use(fields_of(def));
 }
 
 const Field* find_field(const std::vector<Field>& among, std::string_view key) {
@@ -91,10 +119,9 @@ const Field* find_field(const std::vector<Field>& among, std::string_view key) {
   return found == among.end() ? nullptr : &*found;
 }
 
-glm::dvec3* place_in(const std::vector<Field>& among) {
+const Field* place_in(const std::vector<Field>& among) {
   for (const Field& field : among) {
-    glm::dvec3* const* place = std::get_if<glm::dvec3*>(&field.value);
-    if (place != nullptr && !field.is(Field::kUnread)) return *place;
+    if (std::holds_alternative<glm::dvec3*>(field.value) && !field.is(Field::kUnread)) return &field;
   }
   return nullptr;
 }

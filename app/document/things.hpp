@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mulli/fields.hpp>
+#include "document/definitions.hpp"
 
 #include <any>
 #include <cstddef>
@@ -20,6 +20,21 @@ struct Overloaded : Cases... {
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
+template <class... Kinds, class Variant>
+bool is_one_of(const Variant& value) {
+  return (std::holds_alternative<Kinds>(value) || ...);
+}
+
+/// The handles of one kind.
+template <class IdType, class Things>
+std::vector<IdType> only(const Things& things) {
+  std::vector<IdType> ids;
+  for (const Thing& thing : things) {
+    if (const IdType* id = std::get_if<IdType>(&thing)) ids.push_back(*id);
+  }
+  return ids;
+}
+
 std::vector<Thing> all_things(const World& world);
 bool contains(const World& world, const Thing& thing);
 
@@ -28,6 +43,10 @@ Thing owner(const Target& target);
 
 /// The aggregate that a particle belongs to; any other thing is a whole itself.
 Thing whole_of(const World& world, const Thing& thing);
+/// The things, with each aggregate in place of its particles, and without joints and links.
+std::set<Thing> wholes_of(const World& world, const std::vector<Thing>& things);
+/// The body that a thing grows or rides on; null when there is none.
+BodyId mount_of(const World& world, const Thing& thing);
 /// An aggregate's particles, then the links between them. Two that are built alike give them in the same order.
 std::vector<Thing> parts_of(const World& world, AggregateId id);
 /// With each aggregate's particles in its stead.
@@ -36,6 +55,8 @@ std::vector<Thing> with_particles(const World& world, const std::set<Thing>& thi
 std::string name_of(const World& world, const Thing& thing);
 std::string_view noun_of(const Thing& thing);
 
+/// Such as "hinge" or "sphere": its type or shape where it has one, else its noun.
+std::string kind_of(const World& world, const Thing& thing);
 /// Its name, or else its kind and number.
 std::string label_of(const World& world, const Thing& thing);
 
@@ -46,7 +67,7 @@ void with_fields(const World& world, const Thing& thing, const std::function<voi
 const Field* find_field(const std::vector<Field>& among, std::string_view key);
 
 /// The field that says where the thing is; null when there is none.
-glm::dvec3* place_in(const std::vector<Field>& among);
+const Field* place_in(const std::vector<Field>& among);
 
 /// A copy of the field's value, as SetField takes it.
 std::any value_of(const Field& field);

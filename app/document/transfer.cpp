@@ -36,11 +36,9 @@ glm::dvec3 free_offset(const World& world, const Bounds& wanted, const glm::dvec
   return to_near;
 }
 
-/// Whether it goes by itself when what it holds or is made of is removed.
-bool is_attached(const Thing& thing) {
-  return std::holds_alternative<JointId>(thing) || std::holds_alternative<LinkId>(thing) ||
-         std::holds_alternative<HairId>(thing) || std::holds_alternative<ThrusterId>(thing) ||
-         std::holds_alternative<AggregateId>(thing);
+/// Whether it goes by itself when what it holds, rides on or is made of is removed.
+bool is_attached(const World& world, const Thing& thing) {
+  return is_one_of<JointId, LinkId, AggregateId>(thing) || mount_of(world, thing);
 }
 
 double floor_height(const World& world) {
@@ -55,10 +53,25 @@ std::string copy_things(const Scene& scene, const std::set<Thing>& selection) {
   Scene copy = copy_scene(scene.world.snapshot(), {.controls = scene.info.controls});
   const std::vector<Thing> kept = with_particles(copy.world, selection);
   std::vector<Thing> others = all_things(copy.world);
-  std::erase_if(others,
-                [&](const Thing& thing) { return std::ranges::binary_search(kept, thing) || is_attached(thing); });
+  std::erase_if(others, [&](const Thing& thing) {
+    return std::ranges::binary_search(kept, thing) || is_attached(copy.world, thing);
+  });
   apply_edit(copy, Remove{others});
   return write_scene(copy);
+}
+
+SceneSource scene_from_obj(const std::filesystem::path& file, bool moves) {
+  const std::string bytes = read_scene_file(file).text;
+  const std::string text = R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"file": "OBJ", "type": )" +
+                           std::string(moves ? R"("hull")" : R"("mesh")") + "}}]}";
+  Scene scene = load_scene({file.string(), text, [&](const std::string&) { return std::string(bytes); }});
+  const BodyId id = scene.world.all<BodyId>().front();
+  BodyDef body = scene.world.get(id);
+  body.name = file.stem();
+  body.type = moves ? BodyType::Dynamic : BodyType::Static;
+  body.position.y = -bounds_of(body.shape).min.y;
+  scene.world.set(id, body);
+  return {file.filename(), write_scene(scene)};
 }
 
 AddScene add_nearby(const World& world, const SceneSource& source, const glm::dvec3& near) {

@@ -41,10 +41,4 @@ void paint_contacts(const std::vector<ContactPoint>& contacts, const StockMeshes
   }
 }
 
-void paint_grab(const glm::dvec3& held, const glm::dvec3& goal, const StockMeshes& meshes, DrawList& list) {
-  dot(held, 4.5F, palette::kHand, meshes, list);
-  const float pixel = list.view.pixel_size(list.view.depth(goal));
-  list.add(Material::Overlay, meshes.cylinder(1), between(list.view, held, goal, pixel, palette::kHand));
-}
-
 }  // namespace mulli::app

@@ -17,7 +17,4 @@ inline constexpr float kDeepContact = 0.005F;
 /// also shows the depth.
 void paint_contacts(const std::vector<ContactPoint>& contacts, const StockMeshes& meshes, DrawList& list);
 
-/// A line from the point that is held to where the hand wants it.
-void paint_grab(const glm::dvec3& held, const glm::dvec3& goal, const StockMeshes& meshes, DrawList& list);
-
 }  // namespace mulli::app

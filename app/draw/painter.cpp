@@ -4,6 +4,7 @@
 #include "draw/matter.hpp"
 #include "draw/palette.hpp"
 #include "draw/soft_meshes.hpp"
+#include "draw/thrusters.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -251,6 +252,7 @@ DrawList Painter::paint(const Document& document, const View& view, float blend,
   brush.paint_all(looks_.cloths);
   brush.paint_all(looks_.hair);
   brush.paint_all(looks_.joints);
+  paint_thrusters(document, poses, looks_.stock, list);
   brush.paint_all(looks_.links);
   brush.paint_all(looks_.emitters);
   brush.paint_all_matter();

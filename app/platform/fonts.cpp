@@ -17,7 +17,7 @@ std::optional<std::string> find_font(const std::string& pattern) {
     FcChar8* file = nullptr;
     if (FcPatternGetString(fonts->fonts[i], FC_FILE, 0, &file) != FcResultMatch) continue;
     std::string path = reinterpret_cast<const char*>(file);
-    if (path.ends_with(".ttf") || path.ends_with(".otf")) return path;
+    if (path.ends_with(".ttf") || path.ends_with(".otf") || path.ends_with(".ttc")) return path;
   }
   return std::nullopt;
 }

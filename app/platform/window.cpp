@@ -4,6 +4,7 @@
 
 #include <SDL.h>
 #include <glad/gl.h>
+#include <glm/common.hpp>
 
 #include <algorithm>
 #include <array>
@@ -26,7 +27,15 @@ bool may_have_display() {
                              [](const char* name) { return SDL_getenv(name) != nullptr; });
 }
 
-SDL_Window* create_window(Window::Kind kind) {
+/// X11 gives every window one pixel to a unit, however dense the display.
+int scale_from_environment() {
+  const bool x11 = std::string_view(SDL_GetCurrentVideoDriver()) == "x11";
+  const char* given = SDL_getenv("MULLI_SCALE");
+  if (given == nullptr && x11) given = SDL_getenv("GDK_SCALE");
+  return given != nullptr ? std::clamp(SDL_atoi(given), 1, 4) : 1;
+}
+
+SDL_Window* create_window(Window::Kind kind, int scale) {
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
@@ -35,8 +44,8 @@ SDL_Window* create_window(Window::Kind kind) {
     SDL_GL_SetAttribute(channel, 8);
   if (kind == Window::Kind::Offscreen)
     return SDL_CreateWindow("Mulli", 0, 0, 16, 16, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
-  return SDL_CreateWindow("Mulli", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, kFirstSize.x, kFirstSize.y,
-                          SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+  return SDL_CreateWindow("Mulli", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, scale * kFirstSize.x,
+                          scale * kFirstSize.y, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
 }
 
 }  // namespace
@@ -62,20 +71,21 @@ Window::Video::~Video() { SDL_Quit(); }
 
 Window::Window(Kind kind)
     : video_(kind),
-      window_(create_window(kind), SDL_DestroyWindow),
+      scale_(scale_from_environment()),
+      window_(create_window(kind, scale_), SDL_DestroyWindow),
       context_(window_ ? SDL_GL_CreateContext(window_.get()) : nullptr, SDL_GL_DeleteContext) {
   if (!context_ || gladLoadGL(reinterpret_cast<GLADloadfunc>(SDL_GL_GetProcAddress)) < GLAD_MAKE_VERSION(3, 3)) {
     throw Error(std::string("OpenGL 3.3 is not available: ") + SDL_GetError());
   }
   if (kind == Kind::Offscreen) return;
-  SDL_SetWindowMinimumSize(handle(), kLeastSize.x, kLeastSize.y);
+  SDL_SetWindowMinimumSize(handle(), scale_ * kLeastSize.x, scale_ * kLeastSize.y);
   SDL_GL_SetSwapInterval(1);
 }
 
 glm::ivec2 Window::size() const {
   glm::ivec2 size(0);
   SDL_GetWindowSize(handle(), &size.x, &size.y);
-  return size;
+  return glm::max(size / scale_, 1);
 }
 
 glm::ivec2 Window::pixels() const {

@@ -26,6 +26,10 @@ class Window {
   /// The size in the pointer's units, and in pixels; they differ on a dense display.
   [[nodiscard]] glm::ivec2 size() const;
   [[nodiscard]] glm::ivec2 pixels() const;
+  /// Pixels to a unit.
+  [[nodiscard]] float density() const { return static_cast<float>(pixels().x) / static_cast<float>(size().x); }
+  /// What the places in SDL's events have to be divided by.
+  [[nodiscard]] int scale() const { return scale_; }
   [[nodiscard]] bool minimized() const;
   /// Of the display, s.
   [[nodiscard]] double refresh_period() const;
@@ -41,6 +45,7 @@ class Window {
   };
 
   Video video_;
+  int scale_;
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;
   std::unique_ptr<void, void (*)(void*)> context_;
 };

@@ -1,14 +1,14 @@
 #include "document/document.hpp"
 #include "assets/presets.hpp"
 #include "document/bounds.hpp"
-#include "document/things.hpp"
+#include "document/joinery.hpp"
+#include "document/ties.hpp"
 #include "document/transfer.hpp"
+#include "document/user_files.hpp"
 #include "scene/temporary_folder.hpp"
 #include "tests/editing.hpp"
 
 #include <glm/geometric.hpp>
-
-#include <random>
 
 namespace mulli::app {
 namespace {
@@ -21,7 +21,7 @@ TEST_F(Editing, AReplayGivesTheSameHashAtEveryStep) {
     if (step == 30) edit(SetField{all_things(world()), "restitution", 0.7F});
     if (step == 45) document.play(HeldKeys(1));
     if (step == 60) edit(AddScene{{"more", R"({"mulli": 1, "particles": [{}]})"}, {0, 5, 0}});
-    if (step == 70) document.play(ReleaseGrab{});
+    if (step == 70) document.play(Release{});
     if (step == 95) edit(Remove{{named("ball")}});
     hashes.push_back(world().hash());
     document.step();
@@ -94,26 +94,179 @@ TEST_F(Editing, OneDragOfASliderIsOneUndoStep) {
   EXPECT_EQ(document.undo_label(), "");
 }
 
-TEST_F(Editing, UndoingRandomWorkGivesTheFirstScene) {
+TEST_F(Editing, UndoGoesTwoHundredDeep) {
   const std::string first = text();
-  std::mt19937 random(1);
-  for (int turn = 0; turn < 120; ++turn) {
-    const std::vector<Thing> things = all_things(world());
-    const Thing thing = things.at(random() % things.size());
-    switch (random() % 7) {
-      case 0: edit(SetField{{thing}, "friction", static_cast<float>(random() % 10) / 10}); break;
-      case 1:
-        edit(things.size() > 4 ? Edit(Remove{{thing}}) : add_nearby(world(), {"scene", kScene}, {0, 0, 0}));
-        break;
-      case 2: document.undo(); break;
-      case 3: document.redo(); break;
-      case 4: document.seek(random() % (document.timeline().last_step() + 1)); break;
-      default: run(static_cast<int>(random() % 20));
-    }
-  }
-  while (!document.undo_label().empty()) document.undo();
-  document.restart();
+  for (int i = 1; i <= 250; ++i) edit(SetField{{named("box")}, "friction", static_cast<float>(i)});
+  for (int i = 0; i < 250; ++i) document.undo();
   EXPECT_EQ(text(), first);
+}
+
+TEST_F(Editing, UndoBringsBackTheTimelineAndTheSelection) {
+  run(50);
+  const std::uint64_t at_50 = world().hash();
+  run(50);
+  const std::uint64_t at_100 = world().hash();
+  document.seek(70);
+  document.pick(named("ball"), false);
+  edit(Remove{{named("ball")}});
+  run(5);
+  document.undo();
+  EXPECT_THAT(document.selection(), testing::ElementsAre(Thing(named("ball"))));
+  document.seek(50);
+  EXPECT_EQ(world().hash(), at_50);
+  document.seek(100);
+  EXPECT_EQ(world().hash(), at_100);
+}
+
+TEST_F(Editing, RestartKeepsARunThatWouldRepeatAndPutsAnyOtherAside) {
+  edit(SetField{{named("ball")}, "restitution", 0.9F});
+  run(40);
+  document.restart();
+  EXPECT_EQ(document.timeline().last_step(), 40U);
+  run(10);
+  document.play(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
+  run(10);
+  const std::uint64_t played = world().hash();
+  document.restart();
+  EXPECT_FALSE(named("shot"));
+  document.return_to_last_run();
+  EXPECT_EQ(world().hash(), played);
+  EXPECT_EQ(document.timeline().first_step(), 0U);
+}
+
+TEST(Rewinding, ReachesAMinuteBackOrAsFarAsTheBudgetAllows) {
+  const SceneSource source{"", R"({"mulli": 1, "particles": [{}], "world": {"gravity": [0, 0, 0]}})"};
+  const std::size_t budget = 10 * snapshot_bytes(load_scene(source).world);
+  Timeline ample(load_scene(source));
+  Timeline tight(load_scene(source), budget);
+  for (int step = 0; step < 5000; ++step) {
+    ample.step();
+    tight.step();
+    ASSERT_LE(ample.first_step(), std::max(step + 1 - 3600, 0));
+    ASSERT_LE(tight.bytes(), budget);
+  }
+  EXPECT_GT(ample.first_step(), 1300U);
+  EXPECT_NEAR(tight.now() - tight.first_step(), 9 * 30, 30);
+}
+
+TEST_F(Editing, WhatIsFittedToAThingThatHasMovedReturnsWithIt) {
+  document.play(Grab{named("box"), {0.5, 1, 0}});
+  document.play(MoveGrab{{4, 3, 1}});
+  run(40);
+  const glm::dvec3 seat = anchor_point(world(), named("box"), {0, 0, 0.8F});
+  edit(Create{"add", {BodyDef{.name = "knob", .shape = Sphere{0.2F}, .position = seat}}});
+  edit(Create{
+      "join",
+      {JointDef{.name = "weld", .type = JointType::Weld, .a = named("knob"), .b = named("box"), .anchor = seat}}});
+  document.restart();
+  EXPECT_EQ(world().position(named("box")), glm::dvec3(0, 0.5, 0));
+  EXPECT_LT(glm::distance(world().position(named("knob")), {0, 0.5, 0.8}), 1e-4);
+}
+
+TEST_F(Editing, AShotBallJoinsTheSceneOnlyOnceSomethingIsTiedToIt) {
+  run(1);
+  document.play(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
+  edit(Create{"add", {BodyDef{.name = "later", .position = {9, 5, 0}}}});
+  edit(SetField{{named("shot")}, "friction", 0.1F});
+  document.restart();
+  EXPECT_FALSE(named("shot"));
+  EXPECT_EQ(world().get(named("later")).friction, 0.5F);
+  document.play(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
+  edit(Create{"tie", {LinkDef{.name = "leash", .a = named("shot"), .b = named("box")}}});
+  document.restart();
+  EXPECT_EQ(world().get(named<LinkId>("leash")).a, LinkEnd(named("shot")));
+}
+
+TEST_F(Editing, DeletingWhatIsGrabbedDrivenAndCarryingIsSafeAndUndone) {
+  edit(Create{"add", {EmitterDef{.name = "smoke", .body = named("wheel")}, ThrusterDef{.body = named("wheel")}}});
+  const std::size_t count = all_things(world()).size();
+  document.play(HeldKeys(1));
+  document.play(Grab{named("wheel"), {-3, 3, 0}});
+  run(5);
+  document.select({named("wheel"), named<EmitterId>("smoke"), named<JointId>("axle")});
+  edit(Remove{{named("wheel")}});
+  document.play(MoveGrab{{0, 0, 0}});
+  document.play(HeldKeys());
+  run(5);
+  EXPECT_EQ(all_things(world()).size(), count - 4);
+  EXPECT_TRUE(load_scene({"saved", text()}).info.controls.empty());
+  document.undo();
+  EXPECT_EQ(all_things(world()).size(), count);
+  EXPECT_EQ(document.selection().size(), 3U);
+}
+
+TEST_F(Editing, AToggleKeyFiresAThrusterUntilItIsPressedAgain) {
+  edit(Create{"add", {ThrusterDef{.name = "jet", .body = named("box"), .enabled = false}}});
+  edit(SetControls{{{.key = ControlKey::W, .thruster = named<ThrusterId>("jet"), .toggle = true}}});
+  for (const bool firing : {true, false}) {
+    document.play(HeldKeys().set(static_cast<int>(ControlKey::W)));
+    document.play(HeldKeys());
+    EXPECT_EQ(world().get(named<ThrusterId>("jet")).enabled, firing);
+  }
+}
+
+TEST_F(Editing, AWeldKeepsMassAndTiesAndASplitGivesThePiecesBack) {
+  const float mass = world().mass(named("box")) + world().mass(named("wheel")) + world().mass(named("ball"));
+  const BodyId whole = weld(document, {named("box"), named("wheel"), named("ball")});
+  EXPECT_NEAR(world().mass(whole), mass, 0.1);
+  const LinkDef tie = world().get(named<LinkId>("tie"));
+  EXPECT_LT(glm::distance(anchor_point(world(), tie.b, tie.anchor_b), {0, 0.5, 0}), 1e-5);
+  EXPECT_EQ(world().get(named<JointId>("axle")).a, whole);
+  EXPECT_LT(glm::distance(world().get(named<JointId>("axle")).anchor, {-3, 3, 0}), 1e-5);
+  const std::vector<Thing> pieces = split(document, whole);
+  ASSERT_EQ(pieces.size(), 3U);
+  EXPECT_LT(glm::distance(world().position(std::get<BodyId>(pieces[1])), {3, 4, 0}), 1e-5);
+  document.undo();
+  document.undo();
+  EXPECT_FALSE(document.modified());
+}
+
+TEST(Bracing, GivesAFrameAsManyRodsAsItHasWaysToBend) {
+  for (const auto& [type, braces] : {std::pair{"square", 2U}, std::pair{"cube", 3 * 8 - 6 - 12U}}) {
+    Document document(
+        load_scene({"", R"({"mulli": 1, "aggregates": [{"braced": false, "type": ")" + std::string(type) + R"("}]})"}));
+    const std::set<Thing> frame{document.world().all<AggregateId>().at(0)};
+    EXPECT_EQ(brace(document, frame), braces);
+    EXPECT_EQ(brace(document, frame), 0U);
+  }
+}
+
+TEST(SpareCopies, AreWrittenAtMostEveryHalfMinuteAndOfferedOnlyWhenTheOwnerIsGone) {
+  const TemporaryFolder folder;
+  const UserFolders folders(folder / "user");
+  Document document(load_scene({"scene", kScene}), folder / "mine.json");
+  const auto name_in = [](const SpareCopy::Orphan& orphan) {
+    return load_scene(read_scene_file(orphan.copy)).info.name;
+  };
+  SpareCopy other(folders);
+  for (const double second_edit_at : {29.0, 30.0}) {
+    std::optional<SpareCopy> spare(std::in_place, folders);
+    document.edit(SetSceneField{"name", std::string("first")});
+    spare->update(document, {}, 0);
+    document.edit(SetSceneField{"name", std::string("second")});
+    spare->update(document, {}, second_edit_at);
+    EXPECT_FALSE(other.find_orphan());
+    spare.reset();
+    const SpareCopy::Orphan orphan = other.find_orphan().value();
+    EXPECT_EQ(name_in(orphan), second_edit_at < 30 ? "first" : "second");
+    EXPECT_EQ(orphan.original, folder / "mine.json");
+    orphan.discard();
+  }
+  other.update(document, {}, 0);
+  document.save(document.file(), Document::Moment::Now, {});
+  other.update(document, {}, 1);
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "user/recovery"));
+}
+
+TEST(UserFiles, MatchNamesInAnyCaseAndListTheLatestFirst) {
+  const TemporaryFolder folder;
+  const auto summer = folder.write("Été.json", "");
+  const auto other = folder.write("\xff.json", "");
+  EXPECT_EQ(file_named_like(folder / "éTÉ.JSON"), summer);
+  EXPECT_EQ(file_named_like(folder / "ete.json"), std::nullopt);
+  const UserFolders folders(folder / "user");
+  for (const auto& file : {summer, other, folder / "gone.json", summer}) note_recent_file(folders, file);
+  EXPECT_THAT(recent_files(folders), testing::ElementsAre(summer, other));
 }
 
 TEST_F(Editing, ARefusedEditChangesNothing) {
@@ -175,7 +328,7 @@ TEST_F(Editing, EachPartCanBeAddedTwiceCopiedAndSaved) {
   }
   run(5);
   EXPECT_TRUE(write_scene(load_scene({"saved", text()})) == text());
-  const Scene& scene = document.timeline().simulation().scene();
+  const Scene& scene = document.scene();
   const Scene copy = load_scene({"copy", copy_things(scene, {named<AggregateId>("square 2")})});
   EXPECT_EQ(all_things(copy.world).size(), 1 + 4 + 6U);
 }
@@ -223,10 +376,15 @@ TEST_F(Editing, AnAddedPresetStandsOnTheFloorClearOfEverything) {
 }
 
 TEST_F(Editing, ACopyKeepsTheLinksBetweenWhatIsSelected) {
-  const Scene& scene = document.timeline().simulation().scene();
+  const Scene& scene = document.scene();
   EXPECT_EQ(all_things(load_scene({"copy", copy_things(scene, {named("box"), named<ParticleId>("bob")})}).world).size(),
             3U);
   EXPECT_EQ(all_things(load_scene({"copy", copy_things(scene, {named("box")})}).world).size(), 1U);
+}
+
+TEST_F(Editing, ACopyTakesAlongWhatRidesOnIt) {
+  edit(Create{"add", {EmitterDef{.body = named("box")}, EmitterDef{}, ThrusterDef{.body = named("box")}}});
+  EXPECT_EQ(all_things(load_scene({"copy", copy_things(document.scene(), {named("box")})}).world).size(), 3U);
 }
 
 TEST(Pacing, FollowsRealTimeAndSlowsWhenStepsAreTooCostly) {

@@ -23,7 +23,7 @@ inline constexpr const char* kScene = R"({"mulli": 1, "camera": {"eye": [0, 0.5,
 class Editing : public testing::Test {
  protected:
   [[nodiscard]] const World& world() const { return document.world(); }
-  [[nodiscard]] std::string text() const { return write_scene(document.timeline().simulation().scene()); }
+  [[nodiscard]] std::string text() const { return write_scene(document.scene()); }
 
   template <class IdType = BodyId>
   [[nodiscard]] IdType named(const std::string& name) const {

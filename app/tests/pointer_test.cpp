@@ -1,6 +1,9 @@
 #include "tools/pointer.hpp"
 #include "assets/presets.hpp"
+#include "document/joinery.hpp"
+#include "document/ties.hpp"
 #include "tests/editing.hpp"
+#include "tools/add_tool.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -23,6 +26,33 @@ class Pointing : public Editing {
       document.step();
     }
     pointer.release(Pointer::Button::Left);
+  }
+
+  void click(const glm::dvec3& point) { drag(pixel_of(point), pixel_of(point), 0); }
+
+  /// With its first option, if a word is given.
+  void use(const char* tool, std::string_view kind = "") {
+    pointer.choose(pointer.named(tool));
+    if (kind.empty()) return;
+    const Choice choice = std::get<Choice>(pointer.tool().options().front().value);
+    *choice.value = static_cast<std::uint8_t>(std::ranges::find(choice.words, kind) - choice.words.begin());
+  }
+
+  void use_part(const std::string& part) {
+    use("Add");
+    dynamic_cast<AddTool&>(pointer.tool()).choose(part_source(part));
+  }
+
+  template <class IdType>
+  [[nodiscard]] IdType selected() const {
+    return only<IdType>(document.selection()).at(0);
+  }
+
+  /// The middle of the first mark of a colour.
+  [[nodiscard]] glm::vec2 mark(const Color& color, std::size_t point = 0) const {
+    const std::vector<Marks::Path> paths = pointer.marks(false).paths;
+    const Marks::Path& path = paths.at(std::ranges::find(paths, color, &Marks::Path::color) - paths.begin());
+    return path.width == 0 ? (path.pixels[0] + path.pixels[2]) / 2.0F : path.pixels.at(point);
   }
 
   Pointer pointer{workspace};
@@ -76,6 +106,150 @@ TEST_F(Pointing, ADragOnTheFloorOrbits) {
   EXPECT_EQ(workspace.camera.target, before.target);
   EXPECT_LT(workspace.camera.eye.x, -1);
   EXPECT_NEAR(glm::distance(workspace.camera.eye, before.target), 10, 1e-9);
+}
+
+TEST_F(Pointing, EachPartLandsWhereItsGhostWasAndIsOneUndoStep) {
+  const std::string first = text();
+  for (const std::string& part : part_names()) {
+    SCOPED_TRACE(part);
+    use_part(part);
+    pointer.move(pixel_of({0, 0, 5}));
+    const Ghost ghost = pointer.marks(true).ghost.value();
+    const Bounds promised = bounds_of(ghost.things->world(), all_things(ghost.things->world()));
+    click({0, 0, 5});
+    const Bounds landed = bounds_of(world(), std::vector(document.selection().begin(), document.selection().end()));
+    EXPECT_LT(glm::distance(landed.centre(), promised.centre() + ghost.offset), 0.05);
+    document.undo();
+    drag(pixel_of({0, 0, 5}), pixel_of({0.4, 0, 5}), 0);
+    document.undo();
+    ASSERT_EQ(text(), first);
+  }
+}
+
+TEST_F(Pointing, ADraggedBoxGetsItsSizeAndRestsOnWhatIsUnderThePointer) {
+  workspace.camera.eye.y = 5;
+  use_part("box");
+  drag(pixel_of({0, 1, 0}), pixel_of({0.2, 1, 0}), 0);
+  const BodyDef box = world().get(selected<BodyId>());
+  EXPECT_NEAR(std::get<Box>(box.shape).size.x, 0.4, 1e-6);
+  EXPECT_LT(glm::distance(box.position, {0, 1.2, 0}), 1e-3);
+}
+
+TEST_F(Pointing, EachKindOfConnectionHoldsABallFromAPointInTheAir) {
+  for (const char* kind : {"spring", "rod", "cable", "rope", "hinge", "ball", "weld"}) {
+    SCOPED_TRACE(kind);
+    use("Connect", kind);
+    click({3, 5.5, 0});
+    click({3, 4, 0});
+    run(90);
+    EXPECT_NEAR(world().position(named("ball")).y, 3.95, 0.2);
+    document.undo();
+    EXPECT_FALSE(document.modified());
+  }
+}
+
+TEST_F(Pointing, TheGizmosMoveTurnAndSizeInRoundStepsAndEscTakesADragBack) {
+  workspace.camera.eye = {2, 3, 9};
+  const BodyId wheel = named("wheel");
+  document.select({wheel});
+  use("Arrange", "move");
+  drag(mark(kAxisColors[0], 1), mark(kAxisColors[0], 1) + pixel_of({-1.98, 3, 0}) - pixel_of({-3, 3, 0}), 0);
+  EXPECT_EQ(world().position(wheel), glm::dvec3(-2, 3, 0));
+  use("Arrange", "turn");
+  drag(mark(kAxisColors[2], 6), mark(kAxisColors[2], 18) + 2.0F, 0);
+  EXPECT_LT(glm::distance(world().rotation(wheel) * glm::vec3(0, 1, 0), {-1, 0, 0}), 1e-6F);
+  use("Arrange", "size");
+  drag(mark(kAxisColors[1]), pixel_of({-3.01, 3, 0}), 0);
+  EXPECT_NEAR(std::get<Cylinder>(world().get(wheel).shape).length, 1.5, 1e-6);
+  EXPECT_NEAR(bounds_of(world(), wheel).max.x, -1.5, 1e-5);
+
+  const std::string before = text();
+  pointer.press(Pointer::Button::Left, mark(palette::kHand), {});
+  pointer.move({700, 10});
+  pointer.update();
+  EXPECT_NE(text(), before);
+  pointer.cancel();
+  EXPECT_EQ(text(), before);
+  const glm::dvec3 left_at = world().position(wheel);
+  run(30);
+  EXPECT_LT(glm::distance(world().position(wheel), left_at), 0.01);  // its hinge has come along
+}
+
+TEST_F(Pointing, ABoxSelectsWhatIsInIt) {
+  use("Arrange");
+  drag(pixel_of({1, 5, 0}), pixel_of({4, 1.5, 0}), 0);
+  EXPECT_THAT(document.selection(),
+              testing::UnorderedElementsAre(Thing(named("ball")), Thing(named<ParticleId>("bob"))));
+}
+
+TEST_F(Pointing, ASketchedFrameStandsOnlyWhenItIsBraced) {
+  for (const bool braced : {false, true}) {
+    document = Document(load_scene({"", R"({"mulli": 1, "world": {"planar": true, "gravity": [1, -9.8, 0]},
+      "bodies": [{"type": "static", "shape": {"type": "box", "size": [50, 1, 50]}, "position": [0, -0.5, 0]}]})"}));
+    use("Sketch");
+    for (const glm::dvec3 point : {glm::dvec3(0, 0.02, 0), {1, 0.02, 0}, {1, 1, 0}, {0, 1, 0}, {0, 0.06, 0}})
+      click(point);
+    ASSERT_EQ(world().all<LinkId>().size(), 4U);
+    if (braced) brace(document, document.selection());
+    run(180);
+    EXPECT_EQ(bounds_of(world(), all_but_floors(world())).max.y > 1, braced);
+  }
+}
+
+TEST_F(Pointing, APinHoldsAndASecondClickLetsGo) {
+  use("Pin");
+  for (const glm::dvec3 point : {glm::dvec3(3, 4, 0.5), {1.5, 2, 0}}) {
+    const std::string before = text();
+    click(point);
+    EXPECT_NE(text(), before);
+    click(point);
+    EXPECT_EQ(text(), before);
+  }
+  click({3, 4, 0.5});
+  run(60);
+  EXPECT_GT(world().position(named("ball")).y, 3.3);
+}
+
+TEST_F(Pointing, AThrusterLiftsItsBodyWhileItsKeyIsHeld) {
+  use("Attach", "thruster");
+  workspace.camera.eye = {3, 0.5, 5};
+  click({3, 3.5, 0.05});
+  document.play(HeldKeys(1));
+  run(20);
+  EXPECT_GT(world().velocity(named("ball")).y, 0.5);
+}
+
+TEST_F(Pointing, PlayToolsActOnThisRunOnly) {
+  const std::string first = text();
+  const auto box_moves = [&](const char* tool, const glm::vec2& from, const glm::vec2& to) {
+    document.restart();
+    use(tool);
+    drag(from, to, 30);
+    run(30);
+    return glm::distance(world().position(named("box")), {0, 0.5, 0});
+  };
+  EXPECT_LT(box_moves("Cut", {1, 1}, {9, 9}), 1e-3);
+  EXPECT_GT(box_moves("Shoot", pixel_of({0, 0.9, 0.5}), pixel_of({0, 0.9, 0.5})), 0.02);
+  EXPECT_GT(box_moves("Explode", pixel_of({0.4, 0.1, 0.5}), pixel_of({0.4, 0.1, 0.5})), 1);
+  EXPECT_GT(box_moves("Blow", pixel_of({-0.4, 0.5, 0.5}), pixel_of({2, 0.5, 0.5})), 0.3);
+  box_moves("Pour", pixel_of({0, 0, 5}), pixel_of({0, 0, 5}));
+  EXPECT_GT(world().points(world().all<MatterId>().at(0)).size(), 50U);
+  EXPECT_TRUE(world().all<EmitterId>().empty());
+  EXPECT_FALSE(document.modified());
+  document.restart();
+  EXPECT_EQ(text(), first);
+}
+
+TEST_F(Pointing, AStrokeCutsLinksAndPartsACloth) {
+  run(300);
+  use("Cut");
+  drag(pixel_of({-0.5, 2.6, -4}), pixel_of({1.5, 2.6, -4}), 60);
+  const Bounds sheet = bounds_of(world(), named<ClothId>("sheet"));
+  EXPECT_GT(sheet.max.y, 2.99);
+  EXPECT_LT(sheet.min.y, 1);
+  document.restart();
+  drag(pixel_of({1, 2, 0}), pixel_of({1.5, 1, 0}), 0);
+  EXPECT_FALSE(named<LinkId>("tie"));
 }
 
 }  // namespace

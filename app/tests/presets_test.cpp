@@ -28,12 +28,13 @@ TEST_P(EachPreset, RunsStaysInPlaceAndSavesToTheSameBytes) {
   const Document document = preset_after(GetParam(), 180);
   EXPECT_FALSE(document.info().name.empty());
   EXPECT_FALSE(document.info().description.empty());
+  EXPECT_FALSE(document.info().topic.empty());
   const Bounds bounds = bounds_of(document.world(), all_but_floors(document.world()));
   EXPECT_LT(glm::length(bounds.size()), 80);
   const DrawList list = Painter().paint(document, View({}, {800, 600}), 1, Quality::Medium);
   EXPECT_FALSE(list.batches.empty() && list.effects.empty());
   EXPECT_EQ(document.world().all<JointId>(), preset_after(GetParam(), 0).world().all<JointId>());
-  const std::string saved = write_scene(document.timeline().simulation().scene());
+  const std::string saved = write_scene(document.scene());
   EXPECT_TRUE(write_scene(load_scene({"saved", saved})) == saved);
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ctime>
 #include <utility>
 
 namespace mulli::app {
@@ -13,10 +14,14 @@ namespace mulli::app {
 Process::Process(const TemporaryFolder& folder, std::string name, const std::vector<std::string>& command)
     : folder_(folder), name_(std::move(name)) {
   std::vector<std::string> words{"env", "-C", folder / ""};
-  for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"}) {
+  for (const char* variable :
+       {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER", "GDK_SCALE", "MULLI_SCALE"}) {
     words.insert(words.end(), {"-u", variable});
   }
-  words.emplace_back("ASAN_OPTIONS=detect_leaks=0");  // graphics drivers keep their memory to the end
+  for (const char* variable : {"XDG_DATA_HOME=", "XDG_STATE_HOME="})
+    words.push_back(variable + (folder / "user").string());
+  words.emplace_back("XDG_CACHE_HOME=" MULLI_TEST_CACHE);  // shared, so that pictures and shaders are made once
+  words.emplace_back("ASAN_OPTIONS=detect_leaks=0");       // graphics drivers keep their memory to the end
   words.insert(words.end(), command.begin(), command.end());
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
@@ -44,6 +49,14 @@ int Process::wait() {
 bool Process::running() {
   if (!status_) reap(WNOHANG);
   return !status_;
+}
+
+double Process::processor_seconds() const {
+  clockid_t clock = 0;
+  timespec used{};
+  if (::clock_getcpuclockid(id_, &clock) != 0 || ::clock_gettime(clock, &used) != 0)
+    throw std::runtime_error(name_ + " is gone");
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
 }
 
 void Process::reap(int options) {

@@ -22,6 +22,8 @@ class Process {
   /// The exit status, or 128 and the signal.
   int wait();
   [[nodiscard]] bool running();
+  [[nodiscard]] pid_t id() const { return id_; }
+  [[nodiscard]] double processor_seconds() const;
   [[nodiscard]] std::string output() const { return folder_.read(name_ + ".out"); }
   [[nodiscard]] std::string errors() const { return folder_.read(name_ + ".err"); }
 

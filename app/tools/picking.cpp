@@ -1,6 +1,8 @@
 #include "tools/picking.hpp"
 
 #include "document/bounds.hpp"
+#include "document/ties.hpp"
+#include "draw/markers.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -13,6 +15,7 @@ namespace {
 
 constexpr float kParticleReach = 9;  ///< pixels
 constexpr float kLinkReach = 5;      ///< pixels
+constexpr float kMarkerReach = 8;    ///< pixels
 
 float cross(const glm::vec2& a, const glm::vec2& b) { return a.x * b.y - a.y * b.x; }
 
@@ -83,6 +86,43 @@ class NearMiss {
   float best_pixels_ = 0;
 };
 
+/// Of the joints and thrusters. They may lie inside a body.
+std::optional<Thing> nearest_fitting(const World& world, const View& view, const glm::vec2& pixel) {
+  std::optional<Thing> nearest;
+  float least = kMarkerReach;
+  for (const Thing& thing : all_things(world)) {
+    if (!is_one_of<JointId, ThrusterId>(thing)) continue;
+    const std::optional<glm::vec2> seen = view.project(bounds_of(world, thing).centre());
+    const float pixels = seen ? glm::distance(*seen, pixel) / (std::holds_alternative<JointId>(thing) ? 1 : 2) : least;
+    if (pixels < least) std::tie(nearest, least) = std::pair(thing, pixels);
+  }
+  return nearest;
+}
+
+/// Of the links and grains that are nearer than `farthest`, m.
+std::optional<Thing> thin_thing_at(const World& world, const View& view, const glm::vec2& pixel, float farthest) {
+  for (const LinkId id : world.all<LinkId>()) {
+    const LinkDef link = world.get(id);
+    const glm::dvec3 a = anchor_point(world, link.a, link.anchor_a);
+    const glm::dvec3 b = anchor_point(world, link.b, link.anchor_b);
+    const auto from = view.project(a);
+    const auto to = view.project(b);
+    if (!from || !to || distance_to_segment(pixel, *from, *to) > kLinkReach) continue;
+    const float end = std::min(glm::distance(pixel, *from), glm::distance(pixel, *to));
+    const double share = glm::distance(pixel, *from) / std::max(glm::distance(*from, *to), 1.0F);
+    if (end < kParticleReach || glm::length(view.relative(glm::mix(a, b, share))) > farthest) continue;
+    const Thing whole = whole_of(world, thing_of(link.a));
+    return whole == whole_of(world, thing_of(link.b)) ? whole : id;
+  }
+  for (const MatterId id : world.all<MatterId>()) {
+    for (const glm::dvec3& grain : world.points(id)) {
+      const auto seen = view.project(grain);
+      if (seen && glm::distance(*seen, pixel) < kMarkerReach && glm::length(view.relative(grain)) < farthest) return id;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool is_static(const World& world, const Target& target) {
@@ -99,6 +139,46 @@ std::optional<CastHit> pick(const World& world, const View& view, const glm::vec
   if (auto near = NearMiss(world, view, pixel, solid ? 1.05F * solid->distance : kUnlimited).find()) return near;
   if (any && is_floor(world.get(std::get<BodyId>(any->target)))) return std::nullopt;
   return any;
+}
+
+std::optional<Thing> pick_thing(const Document& document, const View& view, const glm::vec2& pixel) {
+  const World& world = document.world();
+  if (const std::optional<Thing> marker = pick_marker(world, view, pixel, document.selection())) return marker;
+  if (const std::optional<Thing> fitting = nearest_fitting(world, view, pixel)) return fitting;
+  const std::optional<CastHit> solid = world.cast_ray(view.ray(pixel));
+  const std::optional<CastHit> hit = pick(world, view, pixel);
+  const std::optional<Thing> thin = thin_thing_at(world, view, pixel, solid ? solid->distance : kUnlimited);
+  if (!hit) return thin;
+  return thin && !std::holds_alternative<AggregateId>(*thin) ? *thin : owner(hit->target);
+}
+
+void select_at(Document& document, const View& view, const glm::vec2& pixel, bool extend, bool twice) {
+  const World& world = document.world();
+  const std::optional<Thing> thing = pick_thing(document, view, pixel);
+  if (!thing) return extend ? void() : document.select({});
+  const Thing whole = whole_of(world, *thing);
+  if (twice && is_solid(whole)) {
+    const std::set<Thing> tied = assembly(world, all_ties(world), {whole});
+    std::set<Thing> wholes = wholes_of(world, {tied.begin(), tied.end()});
+    if (extend) wholes.insert(document.selection().begin(), document.selection().end());
+    return document.select(std::move(wholes));
+  }
+  document.pick(!extend && document.selection() == std::set{whole} ? *thing : whole, extend);
+}
+
+std::set<Thing> things_within(const World& world, const View& view, const glm::vec2& from, const glm::vec2& to) {
+  std::set<Thing> found = wholes_of(world, all_but_floors(world));
+  std::erase_if(found, [&](const Thing& thing) {
+    const std::optional<glm::vec2> seen = view.project(bounds_of(world, thing).centre());
+    return !seen || glm::clamp(*seen, glm::min(from, to), glm::max(from, to)) != *seen;
+  });
+  return found;
+}
+
+float distance_to_segment(const glm::vec2& pixel, const glm::vec2& from, const glm::vec2& to) {
+  const glm::vec2 along = to - from;
+  const float share = glm::dot(pixel - from, along) / std::max(glm::dot(along, along), 1e-6F);
+  return glm::distance(pixel, from + std::clamp(share, 0.0F, 1.0F) * along);
 }
 
 }  // namespace mulli::app

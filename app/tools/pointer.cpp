@@ -1,125 +1,107 @@
 #include "tools/pointer.hpp"
 
-#include "document/things.hpp"
+#include "tools/add_tool.hpp"
 #include "tools/picking.hpp"
+#include "tools/toolbox.hpp"
 
 #include <glm/geometric.hpp>
 
-#include <cmath>
+#include <array>
+#include <utility>
 
 namespace mulli::app {
 namespace {
 
 constexpr float kClickReach = 4;  ///< pixels
 
+std::unique_ptr<Tool> make_add_tool(Workspace& workspace) { return std::make_unique<AddTool>(workspace); }
+
+/// The tool bar, the Tools menu, the digit keys and the help follow from this.
+constexpr std::array kToolMakers{make_grab_tool,    make_arrange_tool, make_add_tool,    make_connect_tool,
+                                 make_attach_tool,  make_pin_tool,     make_sketch_tool, make_shoot_tool,
+                                 make_explode_tool, make_blow_tool,    make_pour_tool,   make_cut_tool};
+
 }  // namespace
 
-/// The thing under the pointer takes the rest of the selection with it, or else the rest of its aggregate.
-Place Pointer::shifted(const glm::dvec3& by) const {
-  const World& world = workspace_.document.world();
-  const std::set<Thing>& selection = workspace_.document.selection();
-  const Thing whole = whole_of(world, *thing_);
-  const bool selected = selection.contains(*thing_) || selection.contains(whole);
-  const std::set<Thing> moved = !workspace_.playback.paused ? std::set{*thing_}
-                                : selected                  ? selection
-                                                            : std::set{whole};
-  Place edit;
-  for (const Thing& thing : with_particles(world, moved)) {
-    with_fields(world, thing, [&](const std::vector<Field>& fields) {
-      const glm::dvec3* place = place_in(fields);
-      if (place == nullptr) return;
-      edit.things.push_back(thing);
-      edit.places.push_back(*place + by * glm::dvec3(1, 1, world.settings().planar ? 0 : 1));
-    });
-  }
-  return edit;
+Pointer::Pointer(Workspace& workspace) : workspace_(workspace) {
+  for (const auto make : kToolMakers) tools_.push_back(make(workspace));
+  tool_ = tools_.front().get();
 }
 
-Pointer::Mode Pointer::take_hold(const CastHit& hit) {
-  Document& document = workspace_.document;
-  const World& world = document.world();
-  const bool paused = workspace_.playback.paused;
-  depth_ = workspace_.view().depth(hit.point);
-  goal_ = workspace_.view().unproject(pixel_, depth_);
-  if (is_static(world, hit.target)) {
-    return paused && document.selection().contains(owner(hit.target)) ? Mode::Move : Mode::Orbit;
+void Pointer::choose(Tool& tool) {
+  cancel();
+  tool_ = &tool;
+}
+
+Tool& Pointer::named(std::string_view name) const {
+  for (const auto& tool : tools_) {
+    if (tool->about.name == name) return *tool;
   }
-  const ParticleId* particle = std::get_if<ParticleId>(&hit.target);
-  if (paused || (particle != nullptr && world.get(*particle).pinned)) return Mode::Move;
-  document.play(Grab{hit.target, hit.point});
-  return world.grabbed_point() ? Mode::Grab : Mode::Orbit;
+  throw Error("there is no tool named " + std::string(name));
 }
 
 void Pointer::press(Button button, const glm::vec2& pixel, Modifiers modifiers) {
   if (dragging()) return;
   button_ = button;
-  extend_ = modifiers.shift || modifiers.control;
   moved_ = false;
-  pressed_at_ = pixel_ = pixel;
-  const std::optional<CastHit> hit =
-      button == Button::Left ? pick(workspace_.document.world(), workspace_.view(), pixel) : std::nullopt;
-  thing_ = hit ? std::optional(owner(hit->target)) : std::nullopt;
-  if (modifiers.shift || button == Button::Middle) {
-    mode_ = Mode::Pan;
-  } else {
-    mode_ = hit && !modifiers.control ? take_hold(*hit) : Mode::Orbit;
-  }
+  pressed_at_ = pixel;
+  cursor_ = {pixel, modifiers.shift || modifiers.control, modifiers.twice};
+  workspace_.document.end_gesture();
+  mode_ = modifiers.shift || button == Button::Middle ? Mode::Pan : Mode::Orbit;
+  if (mode_ == Mode::Orbit && button == Button::Left && tool_->press(cursor_)) mode_ = Mode::Tool;
 }
 
 void Pointer::move(const glm::vec2& pixel) {
   moved_ = moved_ || glm::distance(pixel, pressed_at_) > kClickReach;
-  if (!moved_) return;
+  if (dragging() && !moved_) return;
   CameraDef& camera = workspace_.camera;
-  if (mode_ == Mode::Orbit) camera = orbited(camera, pixel - pixel_);
-  if (mode_ == Mode::Pan) camera = panned(camera, workspace_.view(), pixel - pixel_);
-  pixel_ = pixel;
+  if (mode_ == Mode::Orbit) camera = orbited(camera, pixel - cursor_.pixel);
+  if (mode_ == Mode::Pan) camera = panned(camera, workspace_.view(), pixel - cursor_.pixel);
+  cursor_.pixel = pixel;
 }
 
-void Pointer::release(Button button) {
-  if (!dragging() || button != button_) return;
-  cancel();
-  if (moved_ || button != Button::Left) return;
-  if (thing_) {
-    // A first click selects an aggregate, and a second one its particle.
-    const Thing whole = whole_of(workspace_.document.world(), *thing_);
-    workspace_.document.pick(!extend_ && workspace_.document.selection() == std::set{whole} ? *thing_ : whole, extend_);
-  } else if (!extend_) {
-    workspace_.document.select({});
-  }
+bool Pointer::release(Button button) {
+  if (!dragging() || button != button_) return false;
+  update();
+  if (std::exchange(mode_, Mode::Idle) == Mode::Tool) tool_->release(cursor_);
+  Document& document = workspace_.document;
+  if (!moved_ && button == Button::Left) tool_->click(cursor_);
+  document.end_gesture();
+  if (moved_ || button != Button::Right || tool_->cancel()) return false;
+  const std::optional<Thing> thing = pick_thing(document, workspace_.view(), cursor_.pixel);
+  const auto selected = [&](const Thing& part) {
+    return document.selection().contains(part) || document.selection().contains(whole_of(document.world(), part));
+  };
+  if (thing && !selected(*thing)) document.pick(whole_of(document.world(), *thing), false);
+  return true;
 }
 
 void Pointer::wheel(float clicks) {
-  if (goal()) {
-    depth_ *= std::pow(1.06F, clicks);
+  if (mode_ == Mode::Tool && tool_->wheel(clicks)) {
     moved_ = true;
   } else {
     workspace_.camera = zoomed(workspace_.camera, clicks);
   }
 }
 
-void Pointer::cancel() {
-  if (mode_ == Mode::Grab) workspace_.document.play(ReleaseGrab{});
-  mode_ = Mode::Idle;
+bool Pointer::cancel() {
+  const bool dragged = std::exchange(mode_, Mode::Idle) != Mode::Idle;
+  return tool_->cancel() || dragged;
 }
 
 void Pointer::update() {
-  Document& document = workspace_.document;
-  if (goal() && !contains(document.world(), *thing_)) cancel();
-  if (mode_ != Mode::Move || !moved_) return;
-  const glm::dvec3 hand = *goal();
-  if (hand != goal_) document.edit(shifted(hand - goal_));
-  goal_ = hand;
+  if (mode_ == Mode::Tool && moved_) tool_->drag(cursor_);
 }
 
 void Pointer::before_step(int steps_left) {
-  if (mode_ != Mode::Grab || !moved_ || goal() == goal_) return;
-  goal_ = glm::mix(goal_, *goal(), 1.0 / steps_left);
-  workspace_.document.play(MoveGrab{goal_});
+  if (mode_ == Mode::Tool) tool_->before_step(steps_left);
 }
 
-std::optional<glm::dvec3> Pointer::goal() const {
-  if (mode_ != Mode::Grab && mode_ != Mode::Move) return std::nullopt;
-  return workspace_.view().unproject(pixel_, depth_);
+Marks Pointer::marks(bool over_scene) const {
+  Marks marks{workspace_.view()};
+  const bool aims = mode_ == Mode::Tool || (over_scene && (!dragging() || !moved_));
+  tool_->draw(aims ? &cursor_ : nullptr, marks);
+  return marks;
 }
 
 }  // namespace mulli::app

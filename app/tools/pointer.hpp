@@ -1,13 +1,16 @@
 #pragma once
 
-#include "tools/workspace.hpp"
+#include "tools/tool.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <vector>
 
 namespace mulli::app {
 
-/// What the mouse does in the scene: grab, move, select, orbit, pan and zoom. Pixels are those of the view.
+/// What the mouse does in the scene: it works the chosen tool, and orbits, pans and zooms. Pixels are those of the
+/// view. Whatever works a tool may throw Error.
 class Pointer {
  public:
   enum class Button : std::uint8_t { Left, Middle, Right };
@@ -15,42 +18,46 @@ class Pointer {
   struct Modifiers {
     bool shift = false;
     bool control = false;
+    bool twice = false;  ///< the second press of a double click
   };
 
-  explicit Pointer(Workspace& workspace) : workspace_(workspace) {}
+  explicit Pointer(Workspace& workspace);
+
+  /// In the order of the tool bar. The first is the one to come back to.
+  [[nodiscard]] const std::vector<std::unique_ptr<Tool>>& tools() const { return tools_; }
+  [[nodiscard]] Tool& tool() const { return *tool_; }
+  void choose(Tool& tool);
+  /// Throws Error when there is none.
+  [[nodiscard]] Tool& named(std::string_view name) const;
 
   void press(Button button, const glm::vec2& pixel, Modifiers modifiers);
   void move(const glm::vec2& pixel);
-  void release(Button button);
+  /// Returns whether it was a right click that asks for the context menu. That has selected what it was on.
+  bool release(Button button);
   void wheel(float clicks);
-  /// Ends a drag without making a click of it.
-  void cancel();
+  /// Ends a drag without making a click of it, and drops what the tool has half done. Returns whether there was any.
+  bool cancel();
 
-  /// Call once a frame, before its steps. Throws Error when the world refuses a move.
+  /// Call once a frame, before its steps.
   void update();
-  /// Call before each step. The hand covers its way evenly over the frame's steps, so a throw keeps its speed.
+  /// Call before each step.
   void before_step(int steps_left);
 
   [[nodiscard]] bool dragging() const { return mode_ != Mode::Idle; }
-  /// Where the hand is, while it holds something.
-  [[nodiscard]] std::optional<glm::dvec3> goal() const;
+  /// `over_scene` is false while the pointer is on a panel.
+  [[nodiscard]] Marks marks(bool over_scene) const;
 
  private:
-  enum class Mode : std::uint8_t { Idle, Orbit, Pan, Grab, Move };
-
-  [[nodiscard]] Place shifted(const glm::dvec3& by) const;
-  [[nodiscard]] Mode take_hold(const CastHit& hit);
+  enum class Mode : std::uint8_t { Idle, Orbit, Pan, Tool };
 
   Workspace& workspace_;
+  std::vector<std::unique_ptr<Tool>> tools_;
+  Tool* tool_;
   Mode mode_ = Mode::Idle;
   Button button_ = Button::Left;
-  bool extend_ = false;
   bool moved_ = false;  ///< too far for a click
   glm::vec2 pressed_at_{0};
-  glm::vec2 pixel_{0};
-  std::optional<Thing> thing_;
-  float depth_ = 0;     ///< of the hand, m
-  glm::dvec3 goal_{0};  ///< as the world last heard it, m
+  Cursor cursor_;
 };
 
 }  // namespace mulli::app

@@ -1,5 +1,7 @@
 #include "tools/workspace.hpp"
 
+#include "document/ties.hpp"
+
 #include <glm/geometric.hpp>
 
 #include <cmath>
@@ -11,9 +13,12 @@ void Workspace::follow_driven(double seconds) {
   constexpr double kEagerness = 2.5;  // 1/s
   const World& world = document.world();
   for (const ControlDef& control : document.info().controls) {
-    const bool held = document.timeline().simulation().keys()[static_cast<std::size_t>(control.key)];
-    if (!held || !world.contains(control.joint)) continue;
-    const glm::dvec3 way = world.position(world.get(control.joint).a) - camera.target;
+    const BodyId body = world.contains(control.joint)      ? world.get(control.joint).a
+                        : world.contains(control.thruster) ? world.get(control.thruster).body
+                                                           : BodyId{};
+    if (!body || !document.timeline().simulation().is_active(control)) continue;
+    if (world.contains(control.joint) && is_fixed(world, world.get(control.joint).b)) continue;  // it goes nowhere
+    const glm::dvec3 way = world.position(body) - camera.target;
     const double beyond = glm::length(way) - kFreeRoom * glm::distance(camera.eye, camera.target);
     const glm::dvec3 shift =
         beyond > 0 ? glm::normalize(way) * beyond * -std::expm1(-kEagerness * seconds) : glm::dvec3(0);

@@ -13,7 +13,7 @@ struct Workspace {
 
   [[nodiscard]] View view() const { return {camera, view_size}; }
 
-  /// While a key drives a joint, eases the camera along with its body, so that a vehicle stays in the picture.
+  /// While a key drives a vehicle, eases the camera along, so that it stays in the picture.
   void follow_driven(double seconds);
 
   CameraDef camera;

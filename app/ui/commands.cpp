@@ -1,7 +1,8 @@
 #include "ui/commands.hpp"
 
 #include "document/bounds.hpp"
-#include "document/things.hpp"
+#include "document/joinery.hpp"
+#include "document/ties.hpp"
 #include "document/transfer.hpp"
 #include "platform/window.hpp"
 #include "ui/panels.hpp"
@@ -17,7 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kEmptyScene =
-    R"({"mulli": 1, "description": "Add things from the Add tab, or a whole preset with its + button.", "bodies": [
+    R"({"mulli": 1, "camera": {"eye": [1.5, 3.6, 9], "target": [0, 1.2, 0]},
+  "description": "Pick a thing at the left and click where it should go. Connect and Attach join things. Space sets time running.", "bodies": [
   {"name": "floor", "type": "static", "shape": {"type": "box", "size": [100, 1, 100]}, "position": [0, -0.5, 0]}]})";
 
 constexpr Shortcut control(SDL_Keycode key) { return {key, true}; }
@@ -35,16 +37,19 @@ void browse(Studio& studio, const char* title, const FileBrowser::Use& use) {
 }
 
 void new_scene(Studio& studio) {
-  studio.offer_to_save([&] { studio.open({.text = kEmptyScene}, {}); });
+  studio.offer_to_save([&] {
+    studio.open({.text = kEmptyScene}, {});
+    studio.workspace.playback.paused = true;
+    studio.choose_tool(studio.pointer.named("Add"));
+  });
 }
 
 void open_file(Studio& studio) {
-  studio.offer_to_save(
-      [&] { browse(studio, "Open a scene", [&](const fs::path& file) { studio.open(read_scene_file(file), file); }); });
+  studio.offer_to_save([&] { browse(studio, "Open a scene", [&](const fs::path& file) { studio.open_file(file); }); });
 }
 
 void add_file(Studio& studio) {
-  browse(studio, "Add a scene to this one", [&](const fs::path& file) { studio.add(read_scene_file(file)); });
+  browse(studio, "Add a scene or an OBJ model", [&](const fs::path& file) { studio.add_file(file); });
 }
 
 void quit(Studio& studio) {
@@ -62,11 +67,12 @@ void redo(Studio& studio) {
 }
 
 std::string copied_text(Studio& studio) {
-  return copy_things(studio.document().timeline().simulation().scene(), studio.document().selection());
+  return copy_things(studio.document().scene(), studio.document().selection());
 }
 
 void paste_near(Studio& studio, const SceneSource& source, const glm::dvec3& near) {
-  studio.select_wholes(studio.document().edit(add_nearby(studio.world(), source, near)));
+  const std::vector<Thing> added = studio.document().edit(add_nearby(studio.world(), source, near));
+  studio.document().select(wholes_of(studio.world(), added));
 }
 
 void paste(Studio& studio) { paste_near(studio, {"the clipboard", clipboard_text()}, studio.workspace.camera.target); }
@@ -75,11 +81,74 @@ void duplicate(Studio& studio) {
   paste_near(studio, {"a copy", copied_text(studio)}, bounds_of(studio.world(), selected(studio)).centre());
 }
 
-void select_all(Studio& studio) { studio.select_wholes(all_but_floors(studio.world())); }
+void copy(Studio& studio) { set_clipboard_text(copied_text(studio)); }
+void remove(Studio& studio) { studio.edit(Remove{selected(studio)}); }
+
+void cut(Studio& studio) {
+  copy(studio);
+  remove(studio);
+}
+
+void select_all(Studio& studio) { studio.document().select(wholes_of(studio.world(), all_but_floors(studio.world()))); }
+
+void select_connected(Studio& studio) {
+  const World& world = studio.world();
+  const std::vector<Thing> parts = with_particles(world, studio.document().selection());
+  const std::set<Thing> tied = assembly(world, all_ties(world), {parts.begin(), parts.end()});
+  studio.document().select(wholes_of(world, {tied.begin(), tied.end()}));
+}
+
+template <class IdType, std::size_t Least>
+bool selects(Studio& studio) {
+  return only<IdType>(studio.document().selection()).size() >= Least;
+}
+
+void weld_selection(Studio& studio) {
+  const BodyId whole = weld(studio.document(), studio.document().selection());
+  studio.document().select({whole});
+}
+
+bool can_split(Studio& studio) {
+  const std::vector<BodyId> bodies = only<BodyId>(studio.document().selection());
+  if (bodies.size() != 1) return false;
+  const Shape shape = studio.world().get(bodies.front()).shape;
+  return std::holds_alternative<Compound>(shape) && std::get<Compound>(shape).parts.size() > 1;
+}
+
+void split_selection(Studio& studio) {
+  const std::vector<Thing> pieces = split(studio.document(), only<BodyId>(studio.document().selection()).front());
+  studio.document().select({pieces.begin(), pieces.end()});
+}
+
+bool can_brace(Studio& studio) { return selects<ParticleId, 3>(studio) || selects<AggregateId, 1>(studio); }
+
+void brace_selection(Studio& studio) {
+  const std::size_t added = brace(studio.document(), studio.document().selection());
+  studio.notify(added == 0 ? "It is stiff already"
+                           : "Added " + std::to_string(added) + (added == 1 ? " brace" : " braces"));
+}
+
+bool can_fix(Studio& studio) { return selects<BodyId, 1>(studio) || selects<ParticleId, 1>(studio); }
+
+bool is_all_fixed(Studio& studio) {
+  return can_fix(studio) && std::ranges::all_of(studio.document().selection(), [&](const Thing& thing) {
+           return !is_one_of<BodyId, ParticleId>(thing) || is_fixed(studio.world(), thing);
+         });
+}
+
+void fix_or_free(Studio& studio) {
+  const bool fix = !is_all_fixed(studio);
+  const auto type = static_cast<std::uint8_t>(fix ? BodyType::Static : BodyType::Dynamic);
+  SetFields edit{fix ? "fix" : "free"};
+  for (const BodyId id : only<BodyId>(studio.document().selection())) edit.changes.push_back({id, "type", type});
+  for (const ParticleId id : only<ParticleId>(studio.document().selection()))
+    edit.changes.push_back({id, "pinned", fix});
+  studio.edit(edit);
+}
 
 void step_forward(Studio& studio) {
   studio.workspace.playback.paused = true;
-  studio.document().step();
+  studio.step();
 }
 
 void step_back(Studio& studio) {
@@ -116,15 +185,22 @@ constexpr auto kCommands = std::to_array<Command>({
     grouped({"File", "Save", control(SDLK_s), [](Studio& s) { s.save(); }}),
     {"File", "Save as…", control_shift(SDLK_s), [](Studio& s) { s.save_as(Document::Moment::Now); }},
     {"File", "Save starting state…", {}, [](Studio& s) { s.save_as(Document::Moment::Start); }},
+    {"File", "Save as a preset…", {}, [](Studio& s) { s.save_as_preset(); }},
     grouped({"File", "Quit", control(SDLK_q), quit}),
 
-    {"Edit", "Undo", control(SDLK_z), undo, [](Studio& s) { return !s.document().undo_label().empty(); }},
-    {"Edit", "Redo", control(SDLK_y), redo, [](Studio& s) { return !s.document().redo_label().empty(); }},
-    grouped({"Edit", "Copy", control(SDLK_c), [](Studio& s) { set_clipboard_text(copied_text(s)); }, has_selection}),
+    repeating({"Edit", "Undo", control(SDLK_z), undo, [](Studio& s) { return !s.document().undo_label().empty(); }}),
+    repeating({"Edit", "Redo", control(SDLK_y), redo, [](Studio& s) { return !s.document().redo_label().empty(); }}),
+    grouped({"Edit", "Cut", control(SDLK_x), cut, has_selection}),
+    {"Edit", "Copy", control(SDLK_c), copy, has_selection},
     {"Edit", "Paste", control(SDLK_v), paste},
     {"Edit", "Duplicate", control(SDLK_d), duplicate, has_selection},
-    {"Edit", "Delete", {SDLK_DELETE}, [](Studio& s) { s.edit(Remove{selected(s)}); }, has_selection},
+    {"Edit", "Delete", {SDLK_DELETE}, remove, has_selection},
+    grouped({"Edit", "Weld", control(SDLK_g), weld_selection, selects<BodyId, 2>}),
+    {"Edit", "Split", control_shift(SDLK_g), split_selection, can_split},
+    {"Edit", "Brace", control(SDLK_b), brace_selection, can_brace},
+    {"Edit", "Fixed in place", control(SDLK_f), fix_or_free, can_fix, is_all_fixed},
     grouped({"Edit", "Select all", control(SDLK_a), select_all}),
+    {"Edit", "Select what is tied", control(SDLK_l), select_connected, has_selection},
     {"Edit", "Select nothing", {SDLK_ESCAPE}, [](Studio& s) { s.document().select({}); }, has_selection},
 
     {"Simulation",
@@ -136,6 +212,14 @@ constexpr auto kCommands = std::to_array<Command>({
     repeating({"Simulation", "Step forward", {SDLK_PERIOD}, step_forward}),
     repeating({"Simulation", "Step back", {SDLK_COMMA}, step_back, has_past}),
     {"Simulation", "Restart", {SDLK_r}, [](Studio& s) { s.document().restart(); }},
+    {"Simulation",
+     "Back to the last run",
+     {},
+     [](Studio& s) {
+       s.document().return_to_last_run();
+       s.workspace.playback.paused = true;
+     },
+     [](Studio& s) { return s.document().has_last_run(); }},
 
     view_switch<&Studio::show_contacts>("Contacts", {SDLK_c}),
     {"View",
@@ -162,15 +246,22 @@ std::string Shortcut::text() const {
 
 void Command::execute(Studio& studio) const {
   if (!is_enabled(studio)) return;
-  if (checked == nullptr) studio.pointer.cancel();  // all but a switch may take away what is held
+  const bool keeps_hold = checked != nullptr && std::string_view(menu) != "Edit" && !studio.pointer.tool().holds_time();
+  if (!keeps_hold) studio.pointer.cancel();  // all but a switch may take away what is held
   studio.document().end_gesture();
   studio.attempt([&] { run(studio); });
+  studio.document().end_gesture();
 }
 
 std::span<const Command> commands() { return kCommands; }
 
 const Command& command(std::string_view name) {
   return kCommands.at(std::ranges::find(kCommands, name, &Command::name) - kCommands.begin());
+}
+
+SDL_Keycode tool_key(std::size_t index) {
+  constexpr std::string_view kKeys = "1234567890-=";
+  return index < kKeys.size() ? kKeys[index] : SDL_Keycode{SDLK_UNKNOWN};
 }
 
 const Command* command_for(Shortcut keys) {

@@ -39,6 +39,8 @@ struct Command {
 /// In the order of the menus.
 std::span<const Command> commands();
 const Command& command(std::string_view name);
+/// By a tool's place in the tool bar.
+SDL_Keycode tool_key(std::size_t index);
 /// Null when the keys mean nothing.
 const Command* command_for(Shortcut keys);
 

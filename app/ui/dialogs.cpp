@@ -3,6 +3,7 @@
 #include "ui/gui.hpp"
 #include "ui/widgets.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace mulli::app {
@@ -21,7 +22,7 @@ void Dialogs::show_error(const std::string& message) { show(Question{"That did n
 
 void Dialogs::draw() {
   if (is_open() && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
-  const float width = em(std::holds_alternative<Page>(content_)       ? 48.0F
+  const float width = em(std::holds_alternative<Page>(content_)       ? 54.0F
                          : std::holds_alternative<Question>(content_) ? 28.0F
                                                                       : 36.0F);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
@@ -52,7 +53,8 @@ std::function<void()> Dialogs::draw_content(Question& question) {
     const char* label = answer.label.c_str();
     const bool first = &answer == question.answers.data();
     if (!first) ImGui::SameLine();
-    if (first ? accent_button(label) || enter_pressed() : ImGui::Button(label, {em(5.5F), 0})) {
+    if (first ? accent_button(label) || enter_pressed()
+              : ImGui::Button(label, {std::max(em(5.5F), width_of(label) + em(1)), 0})) {
       then = [this, act = answer.act] {
         close();
         if (act) act();

@@ -1,5 +1,6 @@
 #include "ui/field_editor.hpp"
 
+#include "document/bounds.hpp"
 #include "document/things.hpp"
 #include "ui/effect_editors.hpp"
 #include "ui/slider.hpp"
@@ -45,6 +46,31 @@ bool drag(T* values, int count, float speed, const char* format = "%.2f") {
   return shown != before;
 }
 
+/// A shape of another kind, by its place in Shape, that takes about the same room.
+Shape recast(const Shape& shape, std::size_t kind) {
+  const glm::vec3 size = glm::max(glm::vec3(bounds_of(shape).size()), 0.01F);
+  const float radius = std::max(size.x, size.z) / 2;
+  Hull hull;
+  for (int corner = 0; corner < 8; ++corner)
+    hull.points.push_back(size * (glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5F));
+  if (const Hull* own = std::get_if<Hull>(&shape)) hull = *own;
+  if (const Mesh* mesh = std::get_if<Mesh>(&shape)) hull.points = mesh->vertices;
+  CompoundPart part{hull};
+  std::visit(
+      [&]<class Kind>(const Kind& own) {
+        if constexpr (std::is_assignable_v<ConvexShape&, Kind>) part.shape = own;
+      },
+      shape);
+  if (kShapeWords.at(kind) == "mesh") return triangulate(hull);
+  const std::array<Shape, 6> kinds{Box{size},
+                                   Sphere{std::max(radius, size.y / 2)},
+                                   Capsule{radius, std::max(size.y - 2 * radius, radius)},
+                                   Cylinder{radius, size.y},
+                                   hull,
+                                   Compound{{part}}};
+  return kinds.at(kind);
+}
+
 /// The widget for each type of field. The row's label is already drawn.
 class Editor {
  public:
@@ -55,7 +81,8 @@ class Editor {
   bool operator()(double* value) const { return drag(value, 1, 0.01F); }
   bool operator()(glm::ivec2* value) const {
     if (!drag(glm::value_ptr(*value), 2, 0.1F, "%d")) return false;
-    *value = glm::clamp(*value, static_cast<int>(field_.range.min), static_cast<int>(field_.range.max));
+    if (field_.range.max > 0)
+      *value = glm::clamp(*value, static_cast<int>(field_.range.min), static_cast<int>(field_.range.max));
     return true;
   }
   bool operator()(glm::dvec3* value) const { return drag(glm::value_ptr(*value), 3, 0.01F); }
@@ -65,7 +92,10 @@ class Editor {
     *value = {ends.x, ends.y};
     return true;
   }
-  bool operator()(std::string* value) const { return ImGui::InputText("##text", value); }
+  bool operator()(std::string* value) const {
+    note_letters(*value);
+    return ImGui::InputText("##text", value);
+  }
 
   bool operator()(float* value) const {
     if (field_.range.min == field_.range.max) return drag(value, 1, 0.01F);
@@ -115,10 +145,12 @@ class Editor {
 
   template <class... Shapes>
   bool operator()(std::variant<Box, Shapes...>* shape) const {
-    const std::array<std::variant<Box, Shapes...>, 4> simple{Box{}, Sphere{}, Capsule{}, Cylinder{}};
     auto index = static_cast<std::uint8_t>(shape->index());
-    bool changed = combo(index, kShapeWords, simple.size());
-    if (changed) *shape = simple.at(index);
+    bool changed = combo(index, kShapeWords, 1 + sizeof...(Shapes));
+    const auto take = [&]<class Kind>(const Kind& kind) {
+      if constexpr (std::is_assignable_v<decltype(*shape), Kind>) *shape = kind;
+    };
+    if (changed) std::visit(take, recast(std::visit([](const auto& kind) { return Shape(kind); }, *shape), index));
     for (const Field& part : std::visit([](auto& kind) { return fields(kind); }, *shape))
       changed |= edit_field(part, world_);
     return changed;
@@ -126,20 +158,45 @@ class Editor {
 
   template <class Tag>
   bool operator()(Id<Tag>* id) const {
-    return show(*id ? label_of(world_, *id) : "the world");
+    std::optional<Thing> chosen = choose_thing(*id, {*id});
+    if (chosen) *id = std::get<Id<Tag>>(*chosen);
+    return chosen.has_value();
   }
   bool operator()(LinkEnd* end) const {
-    return std::visit([&](auto id) { return (*this)(&id); }, *end);
+    const auto chosen = choose_thing(std::visit([](auto id) { return Thing(id); }, *end), {BodyId{}, ParticleId{}});
+    if (chosen) *end = is_one_of<BodyId>(*chosen) ? LinkEnd(std::get<BodyId>(*chosen)) : std::get<ParticleId>(*chosen);
+    return chosen.has_value();
   }
   bool operator()(Curve* curve) const { return edit_curve(*curve, field_.range); }
   bool operator()(Gradient* gradient) const { return edit_gradient(*gradient); }
   bool operator()(Zone* zone) const { return edit_zone(*zone, field_.unit, world_); }
   bool operator()(std::optional<Zone>* zone) const { return edit_zone(*zone, field_.unit, world_); }
   bool operator()(std::vector<Zone>* zones) const { return edit_zone(*zones, field_.unit, world_); }
+
+  /// A count, which opens on the items. A new item starts as a copy of the last.
   template <class T>
   bool operator()(std::vector<T>* items) const {
-    return show(std::to_string(items->size()));
+    constexpr std::size_t kMostShown = 200;
+    if (!ImGui::TreeNodeEx("items", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_FramePadding, "%zu",
+                           items->size())) {
+      return false;
+    }
+    bool changed = false;
+    for (std::size_t i = 0; i < std::min(items->size(), kMostShown); ++i) {
+      ImGui::PushID(static_cast<int>(i));
+      const bool removed = icon_button(icon::kClose, "x");
+      ImGui::SameLine();
+      ImGui::SetNextItemWidth(-FLT_MIN);
+      changed |= item((*items)[i], i) || removed;
+      if (removed) items->erase(items->begin() + static_cast<std::ptrdiff_t>(i));
+      ImGui::PopID();
+    }
+    if (items->size() > kMostShown) text("and " + std::to_string(items->size() - kMostShown) + " more", tint::kFaint);
+    if (!ImGui::Button("Add one")) return changed;
+    items->push_back(items->empty() ? T{} : items->back());
+    return true;
   }
+
   /// Frames and cameras are state, which no form shows.
   bool operator()(void* /*other*/) const { return show(""); }
 
@@ -148,6 +205,46 @@ class Editor {
     ImGui::AlignTextToFramePadding();
     text(words, tint::kFaint);
     return false;
+  }
+
+  /// From the things of the same kinds as `kinds`, and none where the field may be left out.
+  [[nodiscard]] std::optional<Thing> choose_thing(const Thing& present, const std::vector<Thing>& kinds) const {
+    const char* none = field_.key == "b" ? "the world" : "none";
+    const auto label = [&](const Thing& thing) { return contains(world_, thing) ? label_of(world_, thing) : none; };
+    note_letters(label(present));
+    if (!ImGui::BeginCombo("##thing", label(present).c_str(), ImGuiComboFlags_HeightLarge)) return std::nullopt;
+    std::vector<Thing> offered = all_things(world_);
+    std::erase_if(offered,
+                  [&](const Thing& thing) { return std::ranges::count(kinds, thing.index(), &Thing::index) == 0; });
+    if (!field_.is(Field::kRequired)) offered.insert(offered.begin(), null_like(present));
+    std::optional<Thing> chosen;
+    ImGuiListClipper visible;
+    visible.Begin(static_cast<int>(offered.size()));
+    while (visible.Step()) {
+      for (int row = visible.DisplayStart; row < visible.DisplayEnd; ++row) {
+        ImGui::PushID(row);
+        if (list_row(label(offered[row]), "", offered[row] == present)) chosen = offered[row];
+        ImGui::PopID();
+      }
+    }
+    if (chosen) ImGui::CloseCurrentPopup();
+    ImGui::EndCombo();
+    return chosen;
+  }
+
+  template <class T>
+  bool item(T& value, std::size_t index) const {
+    if constexpr (requires { fields(value); }) {
+      show("number " + std::to_string(index));
+      bool changed = false;
+      for (const Field& part : fields(value)) changed |= edit_field(part, world_);
+      return changed;
+    } else if constexpr (requires { value.x; }) {
+      return drag(&value.x, T::length(), std::is_integral_v<decltype(value.x)> ? 0.1F : 0.01F,
+                  std::is_integral_v<decltype(value.x)> ? "%d" : "%.3f");
+    } else {
+      return show("");
+    }
   }
 
   template <class T>
@@ -182,11 +279,11 @@ bool is_vector(const Field& field) {
 
 bool edit_value(const Field& field, const World& world) { return std::visit(Editor(field, world), field.value); }
 
-bool edit_field(const Field& field, const World& world) {
+bool edit_field(const Field& field, const World& world, bool mixed) {
   if (field.is(Field::kState | Field::kUnread)) return false;
   ImGui::PushID(field.key.data(), field.key.data() + field.key.size());
   // A slider shows its own unit; several numbers share one beside the label.
-  form_row(title_case(field.key), field.help, is_vector(field) ? field.unit : "");
+  form_row(title_case(field.key), field.help, mixed ? "mixed" : is_vector(field) ? field.unit : "");
   const bool changed = edit_value(field, world);
   ImGui::PopID();
   return changed;

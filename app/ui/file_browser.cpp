@@ -1,5 +1,6 @@
 #include "ui/file_browser.hpp"
 
+#include "document/user_files.hpp"
 #include "ui/widgets.hpp"
 
 #include <imgui_stdlib.h>
@@ -20,8 +21,9 @@ fs::path home() {
   return folder != nullptr ? folder : "/";
 }
 
-bool is_scene_name(const std::string& name) {
-  return name.ends_with(".json") || name.ends_with(".JSON") || name.ends_with(".json.bak");
+bool is_listed(const std::string& name) {
+  const std::string folded = fold_case(name);
+  return folded.ends_with(".json") || folded.ends_with(".json.bak") || folded.ends_with(".obj");
 }
 
 }  // namespace
@@ -37,7 +39,7 @@ void FileBrowser::enter(const fs::path& folder) {
   for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
     std::error_code unreadable;
     const Entry entry{!at->is_directory(unreadable), at->path().filename()};
-    if (!entry.name.starts_with('.') && (!entry.file || is_scene_name(entry.name))) entries.push_back(entry);
+    if (!entry.name.starts_with('.') && (!entry.file || is_listed(entry.name))) entries.push_back(entry);
   }
   warning_ = error ? folder.string() + ": " + error.message() : "";
   to_replace_.clear();
@@ -87,6 +89,7 @@ FileBrowser::Outcome FileBrowser::draw() {
   bool submitted = draw_entries();
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);
+  note_letters(name_);
   submitted |= ImGui::InputTextWithHint("##name", "File name or path", &name_,
                                         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (!warning_.empty()) wrapped_text(warning_, tint::kWarning);
@@ -102,7 +105,7 @@ fs::path FileBrowser::choice() const {
   fs::path path = name_ == "~" ? home() : name_.starts_with("~/") ? home() / name_.substr(2) : folder_ / name_;
   std::error_code ignored;
   if (path.has_filename() && !path.has_extension() && !fs::exists(path, ignored)) path += ".json";
-  return path;
+  return file_named_like(path).value_or(path);
 }
 
 FileBrowser::Outcome FileBrowser::submit() {

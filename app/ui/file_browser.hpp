@@ -33,6 +33,7 @@ class FileBrowser {
   void draw_location();
   /// Whether a file was double-clicked.
   bool draw_entries();
+  /// A name that differs from a file's only in letter case means that file, as it would on many disks.
   [[nodiscard]] std::filesystem::path choice() const;
   Outcome submit();
 

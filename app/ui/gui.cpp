@@ -8,6 +8,7 @@
 #include <imgui_internal.h>
 
 #include <cfloat>
+#include <tuple>
 
 namespace mulli::app {
 namespace {
@@ -18,6 +19,14 @@ constexpr glm::vec2 kNowhere{-FLT_MAX};
 
 bool is_key(const SDL_Event& event) { return event.type == SDL_KEYDOWN || event.type == SDL_KEYUP; }
 bool is_button(const SDL_Event& event) { return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP; }
+
+SDL_Event in_units(SDL_Event event, int scale) {
+  if (event.type == SDL_MOUSEMOTION)
+    std::tie(event.motion.x, event.motion.y) = std::pair(event.motion.x / scale, event.motion.y / scale);
+  if (is_button(event))
+    std::tie(event.button.x, event.button.y) = std::pair(event.button.x / scale, event.button.y / scale);
+  return event;
+}
 
 bool is_shortcut(const SDL_Event& event) {
   return event.type == SDL_KEYDOWN && (event.key.keysym.mod & KMOD_CTRL) != 0 &&
@@ -34,10 +43,12 @@ bool needs_own_frame(const SDL_Event& event) {
 
 }  // namespace
 
-Gui::Gui(const Window& window) : mouse_(kNowhere) {
+Gui::Gui(const Window& window) : window_(window), mouse_(kNowhere) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  apply_theme(static_cast<float>(window.pixels().x) / static_cast<float>(window.size().x));
+  ImGui::GetIO().UserData = &typeface_;
+  apply_theme();
+  typeface_.update(window.density());
   ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -49,7 +60,7 @@ Gui::~Gui() {
 }
 
 std::vector<SDL_Event> Gui::take_events() {
-  for (SDL_Event event; SDL_PollEvent(&event) != 0;) waiting_.push_back(event);
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) waiting_.push_back(in_units(event, window_.scale()));
   std::vector<SDL_Event> taken;
   if (frames_to_wait_ > 0) {
     --frames_to_wait_;
@@ -72,6 +83,7 @@ void Gui::note(const SDL_Event& event) {
   if (is_key(event)) modifiers_ = event.key.keysym.mod;
   if (event.type == SDL_MOUSEMOTION) mouse_ = {event.motion.x, event.motion.y};
   if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE && !buttons_[0]) mouse_ = kNowhere;
+  if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) buttons_ = {};
   if (is_button(event)) {
     mouse_ = {event.button.x, event.button.y};
     constexpr std::array<int, 3> kImGuiOrder{SDL_BUTTON_LEFT, SDL_BUTTON_RIGHT, SDL_BUTTON_MIDDLE};
@@ -84,9 +96,17 @@ void Gui::note(const SDL_Event& event) {
 
 void Gui::begin_frame() {
   ImGui_ImplOpenGL3_NewFrame();
+  if (typeface_.update(window_.density())) {
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+  }
   ImGui_ImplSDL2_NewFrame();
   // The back end asks SDL for the present state, which may be ahead of the events taken.
   ImGuiIO& io = ImGui::GetIO();
+  const glm::vec2 size(window_.size());
+  io.DisplaySize = {size.x, size.y};
+  io.DisplayFramebufferScale = {static_cast<float>(window_.pixels().x) / size.x,
+                                static_cast<float>(window_.pixels().y) / size.y};
   io.MousePos = {mouse_.x, mouse_.y};
   for (std::size_t i = 0; i < buttons_.size(); ++i) io.MouseDown[i] = buttons_.at(i);
   io.KeyCtrl = (modifiers_ & KMOD_CTRL) != 0;
@@ -103,6 +123,12 @@ void Gui::end_frame() {
 }
 
 void close_popups() { ImGui::ClosePopupToLevel(0, true); }
+
+// ImGuiIO::WantTextInput is a frame late, and the first key after a click would be taken for a shortcut.
+bool is_typing() {
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  return context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID;
+}
 
 bool enter_pressed() {
   return ImGui::IsKeyPressed(SDL_SCANCODE_RETURN, false) || ImGui::IsKeyPressed(SDL_SCANCODE_KP_ENTER, false);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/window.hpp"
+#include "ui/typeface.hpp"
 
 #include <SDL_events.h>
 #include <glm/vec2.hpp>
@@ -31,12 +32,17 @@ class Gui {
  private:
   void note(const SDL_Event& event);
 
+  const Window& window_;
+  Typeface typeface_;
   std::deque<SDL_Event> waiting_;
   int frames_to_wait_ = 0;
   glm::vec2 mouse_;
   std::array<bool, 3> buttons_{};
   unsigned modifiers_ = 0;
 };
+
+/// Whether a text field has the keyboard.
+bool is_typing();
 
 /// Whether Enter went down in this frame.
 bool enter_pressed();

@@ -13,12 +13,17 @@ constexpr auto kMouse = std::to_array<std::pair<const char*, const char*>>({
     {"Wheel while dragging", "Nearer or farther"},
     {"Click", "Select"},
     {"Shift or Ctrl+click", "Add to the selection"},
-    {"Drag elsewhere", "Orbit"},
+    {"Double-click", "Select all that is tied to it"},
+    {"Ctrl+drag", "Select with a box"},
+    {"Right click", "Context menu"},
     {"Right drag", "Orbit"},
     {"Shift or middle drag", "Pan"},
     {"Wheel", "Zoom"},
     {"Double-click a slider", "Type a value"},
-    {"Arrow keys", "Drive or tilt, in some scenes"},
+    {"1 to 0, -, =", "Choose a tool"},
+    {"The same key again", "Its next kind"},
+    {"Esc", "Give up; back to Grab"},
+    {"Arrows and other keys", "As the Keys tab says"},
 });
 
 void entry(std::string_view input, std::string_view effect, float input_width) {
@@ -33,8 +38,9 @@ void keys(bool with_control) {
   ImGui::SameLine(0, em(1.5F));
   ImGui::BeginGroup();
   for (const Command& item : commands()) {
-    if (item.shortcut.key == SDLK_UNKNOWN || item.shortcut.control != with_control) continue;
-    entry(item.shortcut.text(), item.name, em(with_control ? 5.5F : 3.5F));
+    if (item.shortcut.key == SDLK_UNKNOWN || item.shortcut.key == SDLK_ESCAPE || item.shortcut.control != with_control)
+      continue;
+    entry(item.shortcut.text(), item.name, em(with_control ? 6.0F : 3.5F));
   }
   ImGui::EndGroup();
 }
@@ -43,7 +49,7 @@ void keys(bool with_control) {
 
 void draw_help() {
   ImGui::BeginGroup();
-  for (const auto& [input, effect] : kMouse) entry(input, effect, em(9.25F));
+  for (const auto& [input, effect] : kMouse) entry(input, effect, em(10));
   ImGui::EndGroup();
   keys(false);
   keys(true);

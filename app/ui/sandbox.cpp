@@ -4,6 +4,7 @@
 #include "ui/gui.hpp"
 #include "ui/input.hpp"
 #include "ui/panels.hpp"
+#include "ui/pictures.hpp"
 #include "ui/viewport.hpp"
 
 #include <algorithm>
@@ -25,6 +26,7 @@ class Sandbox {
  public:
   Sandbox(Scene scene, const std::filesystem::path& file, const std::string& preset) : studio_(std::move(scene), file) {
     studio_.preset = preset;
+    studio_.offer_to_recover();
   }
 
   void run() {
@@ -34,12 +36,13 @@ class Sandbox {
       frame(std::chrono::duration<double>(start - last).count());
       last = start;
       if (is_resting()) {
-        SDL_WaitEvent(nullptr);
+        rest();
         last = Clock::now();
       }
       // For a driver that does not wait for the display.
       std::this_thread::sleep_until(start + std::chrono::duration<double>(0.9 * window_.refresh_period()));
     }
+    studio_.spare.discard();
   }
 
  private:
@@ -48,7 +51,7 @@ class Sandbox {
     quiet_frames_ = events.empty() ? std::min(quiet_frames_ + 1, kFramesBeforeResting) : 0;
     studio_.notice.seconds_left -= static_cast<float>(std::min(elapsed, 0.25));
     for (const SDL_Event& event : events) studio_.attempt([&] { input_.handle(event, gui_.modifiers(), scene_); });
-    studio_.attempt([&] {
+    studio_.attempt_quietly([&] {
       input_.update();
       studio_.pointer.update();
     });
@@ -57,24 +60,43 @@ class Sandbox {
     const Clock::time_point drawing = Clock::now();
     gui_.begin_frame();
     draw_panels();
-    const glm::ivec2 pixels = window_.pixels();
-    viewport_.draw(studio_, scene_, pixels, static_cast<float>(pixels.x) / static_cast<float>(window_.size().x));
+    Marks marks{studio_.workspace.view()};
+    studio_.attempt_quietly([&] { marks = studio_.pointer.marks(input_.points_at(scene_)); });
+    viewport_.draw(studio_, marks.ghost, scene_, window_.pixels(), window_.density());
+    draw_marks(marks, scene_);
     draw_captions(studio_, viewport_.contacts(), scene_);
     gui_.end_frame();
     window_.set_title((studio_.document().modified() ? "*" : "") + studio_.document().name() + " - Mulli");
     window_.present();
     draw_seconds_ = seconds_since(drawing);
     viewport_.note_frame(draw_seconds_);
+    if (pictures_.work()) quiet_frames_ = 0;
+    if (!is_mid_gesture()) {
+      studio_.attempt_quietly([&] { studio_.spare.update(studio_.document(), studio_.workspace.camera, uptime()); });
+    }
   }
 
-  /// Time stands still behind a dialog, so that what is saved is what was on screen.
+  [[nodiscard]] double uptime() const { return seconds_since(opened_); }
+  [[nodiscard]] bool is_mid_gesture() const { return studio_.pointer.dragging() || ImGui::IsAnyMouseDown(); }
+
+  /// Until an event comes, the caret has to blink, or the spare copy is due.
+  void rest() {
+    constexpr double kBlink = 0.4;  // s
+    const std::optional<double> due =
+        is_mid_gesture() ? std::nullopt : studio_.spare.due_in(studio_.document(), uptime());
+    const std::optional<double> wait = is_typing() ? kBlink : due;
+    SDL_WaitEventTimeout(nullptr, wait ? static_cast<int>(1000 * *wait) + 1 : -1);
+  }
+
+  /// Time stands still behind a dialog and the context menu, so that they act on what was on screen.
   [[nodiscard]] bool is_running() const {
-    return !studio_.workspace.playback.paused && !studio_.dialogs.is_open() && !window_.minimized();
+    return !studio_.workspace.playback.paused && !studio_.dialogs.is_open() && !window_.minimized() &&
+           !studio_.pointer.tool().holds_time() && !context_menu_is_open_;
   }
 
   [[nodiscard]] bool is_resting() const {
     return !is_running() && quiet_frames_ == kFramesBeforeResting && !gui_.has_events() && !studio_.quitting &&
-           studio_.notice.seconds_left <= 0 && !ImGui::IsAnyItemActive();
+           studio_.notice.seconds_left <= 0 && !ImGui::IsAnyMouseDown();
   }
 
   void simulate(double elapsed) {
@@ -83,10 +105,10 @@ class Sandbox {
     Playback& playback = studio_.workspace.playback;
     const double budget = std::clamp(draw_seconds_, kLeastStepBudget, 3 * kLeastStepBudget);
     for (int left = playback.steps_due(elapsed, studio_.world().settings().rate, budget); left > 0; --left) {
-      studio_.attempt([&] { studio_.pointer.before_step(left); });
+      studio_.attempt_quietly([&] { studio_.pointer.before_step(left); });
       if (left == 1) studio_.painter.remember(studio_.document());
       const Clock::time_point start = Clock::now();
-      studio_.document().step();
+      studio_.step();
       playback.note_step(seconds_since(start));
     }
   }
@@ -98,14 +120,16 @@ class Sandbox {
     if (studio_.show_panels) {
       draw_menu_bar(studio_);
       draw_tool_bar(studio_, layout.tool_bar);
-      library_.draw(studio_, layout.left);
-      inspector_.draw(studio_, layout.right);
+      draw_tool_options(studio_, layout.options);
+      draw_tabs(studio_, "left", layout.left, left_tabs_);
+      draw_tabs(studio_, "right", layout.right, right_tabs_);
       draw_timeline(studio_, layout.timeline);
       draw_status_bar(studio_, layout.status_bar);
     }
+    context_menu_is_open_ = draw_context_menu(studio_);
     studio_.attempt([&] { studio_.dialogs.draw(); });
     if (!ImGui::IsAnyItemActive() && !studio_.pointer.dragging()) studio_.document().end_gesture();
-    if (studio_.pointer.goal()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (studio_.world().grabbed_point() && studio_.pointer.dragging()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   }
 
   Window window_{Window::Kind::Visible};
@@ -113,8 +137,11 @@ class Sandbox {
   Studio studio_;
   Input input_{studio_};
   Viewport viewport_;
-  Library library_;
-  Inspector inspector_;
+  Pictures pictures_{studio_.folders.pictures};
+  std::vector<Tab> left_tabs_{presets_tab(pictures_), parts_tab(pictures_), outline_tab()};
+  std::vector<Tab> right_tabs_{inspector_tab(), keys_tab()};
+  Clock::time_point opened_ = Clock::now();
+  bool context_menu_is_open_ = false;
   Rect scene_;
   double draw_seconds_ = 0;
   int quiet_frames_ = 0;

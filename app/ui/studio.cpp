@@ -1,8 +1,10 @@
 #include "ui/studio.hpp"
 
+#include "assets/presets.hpp"
 #include "document/bounds.hpp"
 #include "document/things.hpp"
 #include "document/transfer.hpp"
+#include "tools/add_tool.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -18,14 +20,24 @@ std::string file_name_for(std::string name) {
   return name + ".json";
 }
 
+AddTool& add_tool(const Pointer& pointer) { return dynamic_cast<AddTool&>(pointer.named("Add")); }
+
+bool is_obj(const fs::path& file) { return fold_case(file.extension()) == ".obj"; }
+
 }  // namespace
 
+Studio::Studio(Scene scene, const fs::path& file) : workspace(std::move(scene), file) {
+  add_tool(pointer).choose(part_source("box"));
+  if (!file.empty()) note_recent_file(folders, file);
+}
+
+void Studio::step() {
+  document().step();
+  for (const auto& observer : observers) observer(document());
+}
+
 void Studio::edit(const Edit& edit) {
-  try {
-    document().edit(edit);
-  } catch (const Error& error) {
-    notify(error.what(), true);
-  }
+  attempt_quietly([&] { document().edit(edit); });
 }
 
 void Studio::notify(const std::string& message, bool warning) { notice = {message, warning, warning ? 6.0F : 3.0F}; }
@@ -39,14 +51,42 @@ void Studio::attempt(const std::function<void()>& action) {
   }
 }
 
+void Studio::attempt_quietly(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    pointer.cancel();
+    notify(error.what(), true);
+  }
+}
+
+void Studio::choose_tool(Tool& tool) {
+  const std::vector<Field> options = tool.options();
+  const Choice* first = options.empty() ? nullptr : std::get_if<Choice>(&options.front().value);
+  if (&tool == &pointer.tool() && first != nullptr) *first->value = (*first->value + 1) % first->words.size();
+  pointer.choose(tool);
+  if (&tool == &add_tool(pointer)) wanted_tab = "Add";
+}
+
+void Studio::choose_part(const SceneSource& part) {
+  pointer.choose(add_tool(pointer));
+  add_tool(pointer).choose(part);
+}
+
 void Studio::open(const SceneSource& source, const fs::path& file) {
   Workspace opened(load_scene(source), file);
   opened.view_size = workspace.view_size;
-  pointer.cancel();
+  pointer.choose(*pointer.tools().front());
+  key_catcher = {};
   workspace = std::move(opened);
   painter = {};
   preset = file.empty() ? source.name : "";
   ++scenes_opened;
+}
+
+void Studio::open_file(const fs::path& file) {
+  open(read_scene_file(file), file);
+  note_recent_file(folders, file);
 }
 
 std::vector<Thing> Studio::add(const SceneSource& source) {
@@ -63,39 +103,96 @@ std::vector<Thing> Studio::add(const SceneSource& source) {
   return added;
 }
 
-void Studio::select_wholes(const std::vector<Thing>& things) {
-  std::set<Thing> wholes;
-  for (const Thing& thing : things) {
-    if (!std::holds_alternative<LinkId>(thing) && !std::holds_alternative<JointId>(thing))
-      wholes.insert(whole_of(world(), thing));
-  }
-  document().select(std::move(wholes));
+void Studio::add_file(const fs::path& file) {
+  const auto add_and_select = [this](const SceneSource& source) {
+    const std::vector<Thing> added = add(source);
+    document().select(wholes_of(world(), added));
+  };
+  if (!is_obj(file)) return add_and_select(read_scene_file(file));
+  dialogs.show(Question{"Add " + file.filename().string(),
+                        "A body that moves takes the convex hull of the model. Scenery keeps every triangle, and stays "
+                        "where it is put.",
+                        {{"As a body", [=] { add_and_select(scene_from_obj(file, true)); }},
+                         {"As scenery", [=] { add_and_select(scene_from_obj(file, false)); }},
+                         {"Cancel"}}});
+}
+
+void Studio::take_drop(const fs::path& file) {
+  pointer.cancel();
+  if (is_obj(file)) return add_file(file);
+  dialogs.show(Question{file.filename().string(),
+                        "Open it, or add its things to " + document().name() + "?",
+                        {{"Open", [this, file] { offer_to_save([this, file] { open_file(file); }); }},
+                         {"Add", [this, file] { add_file(file); }},
+                         {"Cancel"}}});
+}
+
+void Studio::offer_to_recover() {
+  const std::optional<SpareCopy::Orphan> found = spare.find_orphan();
+  if (!found) return;
+  const auto recover = [this, orphan = *found] {
+    open(read_scene_file(orphan.copy), orphan.original);
+    document().mark_modified();
+    workspace.playback.paused = true;
+    spare.update(document(), workspace.camera, 0);
+    orphan.discard();
+  };
+  const auto discard = [this, orphan = *found] {
+    orphan.discard();
+    offer_to_recover();
+  };
+  const std::string what = found->original.empty() ? "a scene" : found->original.filename().string();
+  dialogs.show(Question{"Recover your edits?",
+                        "Mulli stopped while " + what + " had edits that were not saved. A copy of them was kept.",
+                        {{"Recover", recover}, {"Discard", discard}, {"Ask later"}}});
+}
+
+void Studio::write(const fs::path& file, Document::Moment moment) {
+  document().save(file, moment, workspace.camera);
+  note_recent_file(folders, file);
+  ++files_saved;
+  notify("Saved " + file.filename().string());
+}
+
+void Studio::browse_to_save(const char* title, const fs::path& suggestion, Document::Moment moment,
+                            const std::function<void()>& then) {
+  dialogs.show(FileBrowser(FileBrowser::Purpose::Write, title, suggestion, [this, moment, then](const fs::path& file) {
+    write(file, moment);
+    if (then) then();
+  }));
 }
 
 void Studio::save(const std::function<void()>& then) {
   const fs::path file = document().file();
   if (file.empty()) return save_as(Document::Moment::Now, then);
-  document().save(file, Document::Moment::Now, workspace.camera);
-  notify("Saved " + file.filename().string());
+  write(file, Document::Moment::Now);
   if (then) then();
 }
 
 void Studio::save_as(Document::Moment moment, const std::function<void()>& then) {
   const fs::path suggestion =
       document().file().empty() ? fs::path(file_name_for(document().name())) : document().file();
-  const char* title = moment == Document::Moment::Now ? "Save the scene" : "Save the starting state";
-  dialogs.show(FileBrowser(FileBrowser::Purpose::Write, title, suggestion, [this, moment, then](const fs::path& file) {
-    document().save(file, moment, workspace.camera);
-    notify("Saved " + file.filename().string());
-    if (then) then();
-  }));
+  browse_to_save(moment == Document::Moment::Now ? "Save the scene" : "Save the starting state", suggestion, moment,
+                 then);
+}
+
+void Studio::save_as_preset() {
+  std::error_code error;
+  fs::create_directories(folders.presets, error);
+  if (error) throw Error(folders.presets.string() + ": cannot make the folder: " + error.message());
+  browse_to_save("Save as a preset", folders.presets / file_name_for(document().name()), Document::Moment::Start,
+                 [this] { wanted_tab = "Presets"; });
 }
 
 void Studio::offer_to_save(const std::function<void()>& then) {
   if (!document().modified()) return then();
+  const auto save_all = [this, then] {
+    if (document().timeline().has_edits_ahead()) document().seek(document().timeline().last_step());
+    save(then);
+  };
   dialogs.show(Question{"Save your edits?",
                         document().name() + " has edits that are not saved.",
-                        {{"Save", [this, then] { save(then); }}, {"Discard", then}, {"Cancel"}}});
+                        {{"Save", save_all}, {"Discard", then}, {"Cancel"}}});
 }
 
 }  // namespace mulli::app

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "ui/typeface.hpp"
+
 #include <imgui.h>
 
 namespace mulli::app {
 
-/// Loads the fonts, for so many pixels to a unit, and sets the style. A missing font falls back on ImGui's own.
-void apply_theme(float density);
-
-ImFont* bold_font();
-bool has_icons();
+void apply_theme();
 
 /// Sizes are multiples of the text's height.
 inline float em(float count) { return static_cast<float>(static_cast<int>(count * ImGui::GetFontSize())); }
@@ -28,6 +26,7 @@ inline constexpr ImU32 kWarning = IM_COL32(245, 176, 65, 255);
 namespace icon {
 inline constexpr const char* kAdd = "\uf067";
 inline constexpr const char* kBack = "\uf048";
+inline constexpr const char* kClose = "\uf00d";
 inline constexpr const char* kContacts = "\uf192";
 inline constexpr const char* kFile = "\uf0f6";
 inline constexpr const char* kFolder = "\uf07b";

@@ -15,7 +15,8 @@ constexpr int kFramesToRefine = 12;
 
 }  // namespace
 
-void Viewport::draw(Studio& studio, const Rect& rect, const glm::ivec2& window_pixels, float density) {
+void Viewport::draw(Studio& studio, const std::optional<Ghost>& ghost, const Rect& rect,
+                    const glm::ivec2& window_pixels, float density) {
   const Workspace& workspace = studio.workspace;
   const glm::ivec2 corner(rect.corner * density);
   const glm::ivec2 pixels = glm::ivec2((rect.corner + rect.size) * density) - corner;
@@ -27,14 +28,15 @@ void Viewport::draw(Studio& studio, const Rect& rect, const glm::ivec2& window_p
                         workspace.camera.target,
                         pixels,
                         workspace.document.selection(),
-                        studio.pointer.goal(),
+                        ghost,
                         studio.show_contacts,
                         studio.quality};
   if (content_ && content_->scene != content.scene) affordable_ = best_when_moving();
   still_frames_ = content_ == content ? std::min(still_frames_, kFramesToRefine) + 1 : 0;
   content_ = content;
   if (still_frames_ == 0) redraw(studio, studio.quality.value_or(affordable_));
-  if (still_frames_ == kFramesToRefine && !studio.quality && !studio.pointer.dragging()) redraw(studio, Quality::High);
+  if (still_frames_ == kFramesToRefine && !studio.quality && !studio.pointer.dragging() && !ghost)
+    redraw(studio, Quality::High);
   renderer_.show({corner.x, window_pixels.y - corner.y - pixels.y});
 }
 
@@ -43,8 +45,7 @@ void Viewport::redraw(Studio& studio, Quality quality) {
   if (studio.show_panels) paint_markers(studio.document(), studio.painter.meshes(), list);
   contacts_ = studio.show_contacts ? studio.world().contacts() : std::vector<ContactPoint>();
   if (studio.show_contacts) paint_contacts(contacts_, studio.painter.meshes(), list);
-  const std::optional<glm::dvec3> held = studio.world().grabbed_point();
-  if (held) paint_grab(*held, content_->hand.value_or(*held), studio.painter.meshes(), list);
+  if (content_->ghost) ghost_painter_.paint(*content_->ghost, list);
   renderer_.draw(list, content_->pixels);
 }
 

@@ -15,7 +15,8 @@ namespace mulli::app {
 class Viewport {
  public:
   /// `density` is pixels to a unit of `rect`.
-  void draw(Studio& studio, const Rect& rect, const glm::ivec2& window_pixels, float density);
+  void draw(Studio& studio, const std::optional<Ghost>& ghost, const Rect& rect, const glm::ivec2& window_pixels,
+            float density);
   /// Tells it how long the last frame took to draw and show, s.
   void note_frame(double seconds);
 
@@ -30,7 +31,7 @@ class Viewport {
     glm::dvec3 eye, target;
     glm::ivec2 pixels;
     std::set<Thing> selection;
-    std::optional<glm::dvec3> hand;
+    std::optional<Ghost> ghost;
     bool contacts;
     std::optional<Quality> quality;
 
@@ -41,6 +42,7 @@ class Viewport {
   void redraw(Studio& studio, Quality quality);
 
   Renderer renderer_;
+  GhostPainter ghost_painter_;
   Quality affordable_ = best_when_moving();
   std::optional<Content> content_;
   std::vector<ContactPoint> contacts_;

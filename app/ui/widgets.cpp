@@ -1,5 +1,7 @@
 #include "ui/widgets.hpp"
 
+#include <imgui_stdlib.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -18,6 +20,7 @@ float width_of(std::string_view words) {
 
 void draw_text(const ImVec2& at, ImU32 color, std::string_view words, float right_edge) {
   if (words.empty()) return;  // ImGui takes a null end for a C string
+  note_letters(words);
   const ImVec4 clip(at.x, at.y, right_edge, at.y + ImGui::GetTextLineHeight());
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, ImGui::GetColorU32(color), words.data(),
                                       words.data() + words.size(), 0, &clip);
@@ -44,6 +47,7 @@ void begin_panel(const char* id, const Rect& rect, ImU32 color, const glm::vec2&
 }
 
 void text(std::string_view words, ImU32 color) {
+  note_letters(words);
   ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::TextUnformatted(words.empty() ? "" : words.data(), words.empty() ? nullptr : words.data() + words.size());
   ImGui::PopStyleColor();
@@ -62,7 +66,7 @@ void bold_text(std::string_view words, ImU32 color) {
 }
 
 void heading(std::string_view title, std::string_view note) {
-  if (ImGui::GetCursorPosY() > em(1)) {
+  if (ImGui::GetCursorPosY() > em(0.5F)) {
     ImGui::Spacing();
     ImGui::Separator();
     ImGui::Spacing();
@@ -112,6 +116,21 @@ bool accent_button(const char* label) {
   return pressed;
 }
 
+bool chip(std::string_view label, bool lit) {
+  ImGui::PushStyleColor(ImGuiCol_Button, lit ? tint::kAccentFill : ImGui::GetColorU32(ImGuiCol_FrameBg));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetColorU32(lit ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
+  const bool pressed = ImGui::Button(std::string(label).c_str());
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+bool search_box(std::string& words) {
+  note_letters(words);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  return ImGui::InputTextWithHint("##search", "Search", &words,
+                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+}
+
 bool list_row(std::string_view label, std::string_view note, bool selected, float room) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x - room, 1.0F), ImGui::GetFrameHeight());
@@ -130,6 +149,7 @@ bool list_row(std::string_view label, std::string_view note, bool selected, floa
 
 std::string title_case(std::string_view key) {
   std::string title(key);
+  if (title.empty()) return title;
   std::ranges::replace_if(
       title, [](char c) { return c == '_' || c == '-'; }, ' ');
   const bool initials = title.find_first_of("aeiouy") == std::string::npos;

@@ -42,6 +42,10 @@ void form_row(std::string_view label, std::string_view help, std::string_view un
 /// A flat button with an icon, or with its label when the icon font is missing.
 bool icon_button(const char* icon, const char* label, bool lit = false);
 bool accent_button(const char* label);
+/// One of a row of choices. Its label is the program's own.
+bool chip(std::string_view label, bool lit);
+/// Returns whether Enter was pressed in it.
+bool search_box(std::string& words);
 /// A row of a list, with a faint note at its right end, and `room` left free beyond that.
 bool list_row(std::string_view label, std::string_view note, bool selected, float room = 0);
 

@@ -1,0 +1,25 @@
+#include "draw/ghost.hpp"
+
+#include "draw/palette.hpp"
+
+namespace mulli::app {
+
+/// A draw list is relative to the eye, so moving the eye one way moves the things the other.
+void GhostPainter::paint(const Ghost& ghost, DrawList& list) {
+  constexpr Color kColor = palette::rgb(0x8FDBFF);
+  if (painted_ != ghost.things) painter_ = {};
+  painted_ = ghost.things;
+  const View& view = list.view;
+  const glm::dvec3 eye = view.eye() - ghost.offset;
+  const View shifted({eye, eye + glm::dvec3(view.forward() * view.distance())}, view.size());
+  for (const auto& [key, instances] : painter_.paint(*painted_, shifted, 1, Quality::Low).batches) {
+    for (Instance instance : instances) {
+      instance.color = kColor;
+      const bool solid =
+          key.first == Material::Fabric || key.first == Material::Strand || key.first == Material::Overlay;
+      list.add(solid ? key.first : Material::Gel, key.second, instance);
+    }
+  }
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "document/document.hpp"
+#include "draw/draw_list.hpp"
+#include "draw/motion.hpp"
+
+namespace mulli::app {
+
+/// A nozzle for each thruster, and a flame for each that fires.
+void paint_thrusters(const Document& document, const Poses& poses, const StockMeshes& meshes, DrawList& list);
+
+}  // namespace mulli::app

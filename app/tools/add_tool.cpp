@@ -1,0 +1,156 @@
+#include "tools/add_tool.hpp"
+
+#include "document/edits.hpp"
+#include "document/ties.hpp"
+#include "document/transform.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+Bounds bounds_of_solids(const World& world) {
+  std::vector<Thing> things = all_things(world);
+  std::erase_if(things,
+                [](const Thing& thing) { return !is_solid(thing) && !std::holds_alternative<MatterId>(thing); });
+  return bounds_of(world, things);
+}
+
+bool is_loose(const World& world) {
+  const auto fixed = [&](const Thing& thing) { return is_fixed(world, thing); };
+  return std::ranges::none_of(all_things(world), fixed) &&
+         std::ranges::none_of(all_ties(world), [&](const Tie& tie) { return fixed(tie.b); });
+}
+
+}  // namespace
+
+AddTool::AddTool(Workspace& space)
+    : Tool(space, {"Add", "\uf1b2", "Put shapes, soft things and effects in the scene", true}) {}
+
+void AddTool::choose(const SceneSource& part) {
+  original_ = load_scene(part);
+  name_ = part.name;
+  const Bounds bounds = bounds_of_solids(original_.world);
+  width_ = bounds.empty() ? 1 : std::max({bounds.size().x, bounds.size().y, bounds.size().z});
+  scale_ = 1;
+  shaped_.reset();
+}
+
+std::string AddTool::hint() const { return "Click where it should go, or drag to size it. Right drag looks around."; }
+
+std::vector<Field> AddTool::options() {
+  static constexpr std::array<std::string_view, 4> kTurns{"0°", "90°", "180°", "270°"};
+  return {choice("turn", quarter_turns_, kTurns),
+          {"height", &height_, "m", {0, 5}, "Above the surface"},
+          {"fixed", &fixed_, "", {}, "Bodies and particles stay where they are put"}};
+}
+
+void AddTool::shape() {
+  if (shaped_ && shaped_for_ == std::tuple(scale_, quarter_turns_, fixed_)) return;
+  Scene scene = copy_scene(original_.world.snapshot(), {.controls = original_.info.controls});
+  const std::set<Thing> wholes = wholes_of(scene.world, all_things(scene.world));
+  const float angle = glm::radians(90.0F) * static_cast<float>(quarter_turns_);
+  if (scale_ != 1) apply_edit(scene, transformed(scene.world, wholes, {.stretch = glm::vec3(scale_)}, ""));
+  if (angle != 0)
+    apply_edit(scene, transformed(scene.world, wholes, {.turn = glm::angleAxis(angle, glm::vec3(0, 1, 0))}, ""));
+  loose_ = is_loose(scene.world);
+  for (const Thing& thing : fixed_ ? wholes : std::set<Thing>()) {
+    if (is_one_of<BodyId>(thing))
+      apply_changes(scene.world, {{thing, "type", static_cast<std::uint8_t>(BodyType::Static)}});
+    if (is_one_of<ParticleId>(thing)) apply_changes(scene.world, {{thing, "pinned", true}});
+  }
+  solids_ = bounds_of_solids(scene.world);
+  shaped_ = std::make_shared<Document>(std::move(scene));
+  shaped_for_ = {scale_, quarter_turns_, fixed_};
+}
+
+glm::dvec3 AddTool::offset_at(const Spot& spot) const {
+  const glm::dvec3 raised = spot.point + glm::dvec3(0, height_, 0);
+  if (solids_.empty()) return raised;
+  if (!loose_) return raised - solids_.centre() * glm::dvec3(1, 0, 1);
+  const glm::dvec3 normal = spot.target || spot.normal.y == 1 ? glm::dvec3(spot.normal) : glm::dvec3(0);
+  glm::dvec3 middle = raised + normal * glm::dot(glm::abs(normal), solids_.size() / 2.0);
+  // Out of whatever else is there, upward.
+  const Box room{glm::max(glm::vec3(solids_.size()) - 0.02F, 0.001F)};
+  const double lift = std::max(solids_.size().y, 0.2) / 8;
+  int lifts = 0;
+  for (; lifts < 64 && !world().overlap(room, middle, kNoRotation).empty(); ++lifts) middle.y += lift;
+  const auto gap = world().cast_shape(room, kNoRotation, {middle, {0, -1, 0}, static_cast<float>(lift)});
+  if (lifts > 0 && gap) middle.y -= gap->distance - 0.01;
+  return middle - solids_.centre();
+}
+
+bool AddTool::press(const Cursor& cursor) {
+  pressed_ = surface_at(world(), view(), cursor.pixel);
+  pressed_at_ = cursor.pixel;
+  scale_before_ = scale_;
+  return true;
+}
+
+/// The pointer is at the part's edge. A size that the engine refuses leaves the last one.
+void AddTool::drag(const Cursor& cursor) {
+  const double step = snap_step(view());
+  const double reach =
+      glm::distance(cursor.pixel, pressed_at_) * view().pixel_size(view().depth(pressed_.value().point));
+  const float last = std::exchange(scale_, static_cast<float>(std::max(snapped(2 * reach, step), step) / width_));
+  try {
+    shape();
+  } catch (const Error&) {
+    scale_ = last;
+  }
+}
+
+void AddTool::release(const Cursor& /*cursor*/) {
+  const Spot spot = std::exchange(pressed_, std::nullopt).value();
+  shape();
+  const AddScene add{{name_, write_scene(shaped_->scene())}, offset_at(spot)};
+  document().edit_together(describe(add), [&] {
+    const std::vector<Thing> added = document().edit(add);
+    for (const MatterId matter : only<MatterId>(added)) {
+      document().edit(SetField{{matter}, "points", std::vector<glm::vec3>()});  // fills around what is there
+    }
+    if (solids_.empty()) mount(added, spot);
+    document().select(wholes_of(world(), added));
+  });
+}
+
+void AddTool::mount(const std::vector<Thing>& added, const Spot& spot) {
+  const BodyId* body = spot.on<BodyId>();
+  if (body == nullptr || is_fixed(world(), *body)) return;
+  const glm::quat turn = glm::conjugate(world().rotation(*body)) * glm::quat(glm::vec3(0, 1, 0), spot.normal);
+  SetFields edit;
+  for (const Thing& thing : added) {
+    with_fields(world(), thing, [&](const std::vector<Field>& all) {
+      const Field* direction = find_field(all, "direction");
+      if (direction == nullptr) return;
+      edit.changes.insert(edit.changes.end(),
+                          {{thing, "body", *body},
+                           {thing, "anchor", anchor_at(world(), *body, spot.point + glm::dvec3(0.02F * spot.normal))},
+                           {thing, "direction", turn * *std::get<glm::vec3*>(direction->value)}});
+    });
+  }
+  document().edit(edit);
+}
+
+bool AddTool::cancel() {
+  if (pressed_) scale_ = scale_before_;
+  return std::exchange(pressed_, std::nullopt).has_value();
+}
+
+void AddTool::draw(const Cursor* cursor, Marks& marks) {
+  if (cursor == nullptr) return;
+  shape();
+  const Spot spot = pressed_.value_or(surface_at(world(), view(), cursor->pixel));
+  marks.ghost = {shaped_, offset_at(spot)};
+  if (height_ > 0 || !loose_ || solids_.empty()) {
+    marks.line(circle(spot.point, spot.normal, 14 * view().pixel_size(view().depth(spot.point))), kToolColor);
+  }
+  if (height_ > 0) marks.line({spot.point, spot.point + glm::dvec3(0, height_, 0)}, kToolColor, 1);
+  if (pressed_ && cursor->pixel != pressed_at_)
+    marks.labels.push_back({cursor->pixel, with_unit(scale_ * width_, " m")});
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,203 @@
+// The tool that fits something to a body with one click.
+#include "document/ties.hpp"
+#include "document/transform.hpp"
+#include "tools/spots.hpp"
+#include "tools/toolbox.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+constexpr double kGravity = 9.81;  ///< that strengths are chosen for, m/s²
+
+/// How far it is from a spot on a body straight through the box around its shape, m.
+double thickness_at(const World& world, BodyId body, const Spot& spot) {
+  const Bounds box = bounds_of(world.get(body).shape);
+  const glm::dvec3 from = frame_on_body(world, body, {spot.point}).position;
+  const glm::dvec3 inward(glm::conjugate(world.rotation(body)) * -spot.normal);
+  double depth = glm::length(box.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(inward[axis]) < 1e-6) continue;
+    depth = std::min(depth, ((inward[axis] > 0 ? box.max : box.min)[axis] - from[axis]) / inward[axis]);
+  }
+  return std::max(depth, 0.0);
+}
+
+/// The same line, pointing the same way from either side, so that all the wheels of a cart drive it one way.
+glm::vec3 agreed_axis(const glm::vec3& normal) {
+  const glm::vec3 size = glm::abs(normal);
+  const int most = size.z >= std::max(size.x, size.y) ? 2 : size.x > size.y ? 0 : 1;
+  return normal[most] > 0 ? -normal : normal;
+}
+
+double mass_with_all_tied(const World& world, BodyId body) {
+  double mass = 0;
+  for (const BodyId id : only<BodyId>(jointed(world, {body}))) mass += world.mass(id);
+  return mass;
+}
+
+class AttachTool : public Tool {
+ public:
+  explicit AttachTool(Workspace& space)
+      : Tool(space, {"Attach", "\uf013", "Fit a hinge, a motor, wheels, a thruster or hair to a body"}) {}
+
+  [[nodiscard]] std::string hint() const override {
+    constexpr std::array kHints{
+        "Click a body. The hinge goes straight through, into the body behind it or else into the world.",
+        "Click a body. The motor goes straight through, into the body behind it or else into the world.",
+        "Click the side of a body. The left and right arrows drive wheels that have a motor.",
+        "Click a body. The up arrow fires the thruster.", "Click a body where the hair should grow."};
+    return kHints.at(static_cast<std::size_t>(kind_));
+  }
+
+  std::vector<Field> options() override {
+    std::vector<Field> all{choice("kind", kind_, kKinds)};
+    if (kind_ != Kind::Wheel) return all;
+    all.insert(all.end(), {{"radius", &radius_, "m", {0.05F, 2}, "Of each wheel"},
+                           {"pair", &pair_, "", {}, "A second wheel on the far side"},
+                           {"motor", &driven_, "", {}, "Driven by the left and right arrows"}});
+    return all;
+  }
+
+  void click(const Cursor& cursor) override {
+    const std::optional<Spot> spot = spot_under(cursor);
+    if (!spot) throw Error("Click on a body");
+    const BodyId body = *spot->on<BodyId>();
+    if (kind_ != Kind::Wheel && kind_ != Kind::Hair && is_fixed(world(), body)) throw Error("That body is fixed");
+    document().edit_together("add " + std::string(kKinds.at(static_cast<std::size_t>(kind_))), [&] {
+      switch (kind_) {
+        case Kind::Wheel: return document().select(wheels(body, *spot));
+        case Kind::Thruster: return document().select({thruster(body, *spot)});
+        case Kind::Hair: return document().select({hair(body, *spot)});
+        default: return document().select({hinge(body, *spot)});
+      }
+    });
+  }
+
+  void draw(const Cursor* cursor, Marks& marks) override {
+    const std::optional<Spot> spot = cursor != nullptr ? spot_under(*cursor) : std::nullopt;
+    if (!spot) return;
+    const double pixel = view().pixel_size(view().depth(spot->point));
+    const glm::dvec3 out = glm::dvec3(spot->normal) * 45.0 * pixel;
+    if (kind_ == Kind::Thruster) marks.arrow(spot->point + out, spot->point, kHotColor);
+    if (kind_ == Kind::Thruster) return;
+    marks.line(circle(spot->point, spot->normal, kind_ == Kind::Wheel ? radius_ : 12 * pixel), kHotColor);
+    marks.line({spot->point, spot->point + out}, kHotColor);
+    marks.dot(spot->point, kHotColor, 3);
+  }
+
+ private:
+  enum class Kind : std::uint8_t { Hinge, Motor, Wheel, Thruster, Hair };
+  static constexpr std::array<std::string_view, 5> kKinds{"hinge", "motor", "wheel", "thruster", "hair"};
+
+  /// On a ball, an axle is square to the view rather than to the surface.
+  [[nodiscard]] std::optional<Spot> spot_under(const Cursor& cursor) const {
+    Spot spot = spot_at(world(), view(), cursor.pixel, workspace.camera.target);
+    const BodyId* body = spot.on<BodyId>();
+    if (body == nullptr || is_floor(world().get(*body))) return std::nullopt;
+    const bool round = is_one_of<Sphere, Capsule>(world().get(*body).shape);
+    if (kind_ <= Kind::Wheel && (round || world().settings().planar)) spot.normal = facing_axis(world(), view());
+    return spot;
+  }
+
+  Thing add(const Definition& definition) { return document().edit(Create{"", {definition}}).front(); }
+
+  void bind(const std::vector<ControlDef>& more) {
+    SetControls edit{document().info().controls};
+    edit.controls.insert(edit.controls.end(), more.begin(), more.end());
+    document().edit(edit);
+  }
+
+  /// A motor can lift its body at the end of an arm as long as the body.
+  Thing hinge(BodyId body, const Spot& spot) {
+    constexpr double kReach = 0.06;  // behind the body, m
+    const double depth = thickness_at(world(), body, spot) + kReach;
+    JointDef def{.type = JointType::Hinge, .a = body, .anchor = spot.point, .axis = agreed_axis(spot.normal)};
+    for (const Target& pierced :
+         world().overlap(Capsule{0.005F, static_cast<float>(depth)}, spot.point - glm::dvec3(spot.normal) * depth / 2.0,
+                         glm::quat(glm::vec3(0, 1, 0), spot.normal))) {
+      const BodyId* other = std::get_if<BodyId>(&pierced);
+      if (other != nullptr && *other != body && !is_floor(world().get(*other))) def.b = *other;
+    }
+    if (kind_ == Kind::Motor) {
+      def.motor_speed = 3;
+      def.motor_force = rounded(2 * world().mass(body) * kGravity * glm::length(bounds_of(world(), body).size()));
+    }
+    return add(def);
+  }
+
+  std::set<Thing> wheels(BodyId body, const Spot& spot) {
+    const double width = 0.5 * radius_;
+    const glm::dvec3 out(spot.normal);
+    std::vector<glm::dvec3> hubs{spot.point + out * (width / 2 + 0.01)};
+    if (pair_) hubs.push_back(spot.point - out * (thickness_at(world(), body, spot) + width / 2 + 0.01));
+    const glm::dvec3 rise = lift_for_wheel(body, hubs.front(), spot.normal);
+    const double mass = is_fixed(world(), body) ? 100 : world().mass(body);
+    std::set<Thing> axles;
+    std::vector<ControlDef> controls;
+    for (const glm::dvec3& hub : hubs) {
+      const Thing wheel = add(BodyDef{.shape = Cylinder{radius_, static_cast<float>(width)},
+                                      .position = hub + rise,
+                                      .rotation = glm::quat(glm::vec3(0, 1, 0), spot.normal),
+                                      .mass = rounded(mass / 10),
+                                      .friction = 1.2F,
+                                      .rolling_resistance = 0.01F,
+                                      .color = palette::rgb(0x3D434E)});
+      const auto axle = std::get<JointId>(add(JointDef{.type = JointType::Hinge,
+                                                       .a = std::get<BodyId>(wheel),
+                                                       .b = body,
+                                                       .anchor = hub + rise,
+                                                       .axis = agreed_axis(spot.normal)}));
+      const float speed = rounded(4 / radius_);  // 4 m/s
+      const float torque = rounded(1.5 * mass * radius_);
+      controls.insert(controls.end(),
+                      {{ControlKey::Right, axle, speed, torque}, {ControlKey::Left, axle, -speed, torque}});
+      axles.insert(axle);
+    }
+    if (driven_) bind(controls);
+    return axles;
+  }
+
+  /// Raises a body until a wheel on it would stand on the ground rather than in it. Returns how far.
+  glm::dvec3 lift_for_wheel(BodyId body, const glm::dvec3& hub, const glm::vec3& axis) {
+    const std::optional<CastHit> ground = world().cast_ray({hub, {0, -1, 0}, radius_});
+    const bool upright = std::abs(axis.y) < 0.5F;
+    if (!ground || !upright || is_fixed(world(), body) || !is_fixed(world(), owner(ground->target)))
+      return glm::dvec3(0);
+    const glm::dvec3 rise(0, radius_ - ground->distance, 0);
+    if (rise.y > 1e-3) document().edit(transformed(world(), jointed(world(), {body}), {.shift = rise}, ""));
+    return rise.y > 1e-3 ? rise : glm::dvec3(0);
+  }
+
+  /// It can lift the body and all that is jointed to it.
+  Thing thruster(BodyId body, const Spot& spot) {
+    const Thing made = add(ThrusterDef{.body = body,
+                                       .anchor = anchor_at(world(), body, spot.point),
+                                       .direction = glm::conjugate(world().rotation(body)) * -spot.normal,
+                                       .force = rounded(1.5 * kGravity * mass_with_all_tied(world(), body)),
+                                       .enabled = false});
+    bind({{.key = ControlKey::Up, .thruster = std::get<ThrusterId>(made)}});
+    return made;
+  }
+
+  Thing hair(BodyId body, const Spot& spot) {
+    return add(HairDef{.body = body,
+                       .length = rounded(0.3 * glm::length(bounds_of(world(), body).size())),
+                       .crown = anchor_at(world(), body, spot.point)});
+  }
+
+  Kind kind_ = Kind::Hinge;
+  float radius_ = 0.35F;
+  bool pair_ = true;
+  bool driven_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_attach_tool(Workspace& workspace) { return std::make_unique<AttachTool>(workspace); }
+
+}  // namespace mulli::app

@@ -1,0 +1,166 @@
+// The tabs that show scenes as pictures: the presets, and the parts that can be added.
+#include "assets/presets.hpp"
+#include "tools/add_tool.hpp"
+#include "ui/panels.hpp"
+#include "ui/pictures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+namespace mulli::app {
+namespace {
+
+constexpr std::string_view kYours = "Yours";
+/// These come first, and any others after them by name.
+constexpr std::array<std::string_view, 8> kFirstTopics{kYours,   "All together", "Shapes", "Building",
+                                                       "Stacks", "Impacts",      "Joints", "Soft things"};
+
+struct Entry {
+  SceneSource source;
+  SceneInfo info;
+  std::string picture;
+  std::string searched;  ///< all that a search looks through
+};
+
+Entry entry_for(SceneSource source, bool part, std::string_view topic = {}) {
+  SceneInfo info;
+  try {
+    info = load_scene_info(source);
+  } catch (const Error& error) {
+    info.description = error.what();
+  }
+  if (info.name.empty() || !topic.empty()) info.name = title_case(std::filesystem::path(source.name).stem().string());
+  if (!topic.empty() || info.topic.empty()) info.topic = topic.empty() ? "More" : topic;
+  const std::string searched = fold_case(info.name + "\n" + info.topic + "\n" + info.description);
+  const std::string picture = Pictures::key_of(source, part);
+  return {std::move(source), std::move(info), picture, searched};
+}
+
+class Gallery {
+ public:
+  Gallery(Pictures& pictures, bool parts) : pictures_(&pictures), parts_(parts) {}
+
+  void operator()(Studio& studio) {
+    if (files_saved_ != studio.files_saved || (!parts_ && ImGui::IsWindowAppearing())) gather(studio);
+    const bool entered = search_box(search_);
+    const std::vector<const Entry*> shown = found();
+    if (entered && !shown.empty()) use(studio, *shown.front());
+    ImGui::BeginChild("tiles", {0, 0}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    const int columns = parts_ ? 3 : 2;
+    const float width = std::floor((ImGui::GetContentRegionAvail().x + 2) / static_cast<float>(columns)) - 4;
+    int column = 0;
+    for (std::size_t i = 0; i < shown.size(); ++i, column = (column + 1) % columns) {
+      if (search_.empty() && (i == 0 || shown[i]->info.topic != shown[i - 1]->info.topic)) {
+        bold_text(shown[i]->info.topic, tint::kFaint);
+        column = 0;
+      }
+      if (column > 0) ImGui::SameLine(0, 4);
+      tile(studio, *shown[i], width);
+    }
+    if (shown.empty()) text("Nothing matches", tint::kFaint);
+    ImGui::EndChild();
+  }
+
+ private:
+  void gather(const Studio& studio) {
+    files_saved_ = studio.files_saved;
+    std::erase_if(entries_, [](const Entry& entry) { return entry.info.topic == kYours; });
+    for (const std::string& name : !entries_.empty() ? std::vector<std::string>()
+                                   : parts_          ? part_names()
+                                                     : preset_names()) {
+      entries_.push_back(entry_for(parts_ ? part_source(name) : preset_source(name), parts_));
+    }
+    for (const auto& file : parts_ ? std::vector<std::filesystem::path>() : scene_files_in(studio.folders.presets)) {
+      try {
+        entries_.push_back(entry_for(read_scene_file(file), false, kYours));
+      } catch (const Error&) {
+        entries_.push_back(entry_for({file.string()}, false, kYours));
+      }
+    }
+    std::ranges::sort(entries_, {}, [](const Entry& entry) {
+      return std::tuple(std::ranges::find(kFirstTopics, entry.info.topic), entry.info.topic, entry.info.name);
+    });
+  }
+
+  /// A name that begins with the words comes before any other match.
+  [[nodiscard]] std::vector<const Entry*> found() const {
+    const std::string words = fold_case(search_);
+    std::vector<const Entry*> shown;
+    for (const Entry& entry : entries_) {
+      if (entry.searched.find(words) != std::string::npos) shown.push_back(&entry);
+    }
+    std::ranges::stable_sort(shown, {}, [&](const Entry* entry) {
+      return words.empty() || entry->searched.starts_with(words + "\n") ? 0 : 1 + entry->searched.find(words);
+    });
+    return shown;
+  }
+
+  void use(Studio& studio, const Entry& entry) const {
+    studio.attempt([&] {
+      if (parts_) return studio.choose_part(entry.source);
+      studio.offer_to_save([&studio, source = entry.source] { studio.open(source, {}); });
+    });
+  }
+
+  [[nodiscard]] bool is_lit(const Studio& studio, const Entry& entry) const {
+    const auto* adding = dynamic_cast<const AddTool*>(&studio.pointer.tool());
+    return entry.source.name == (!parts_ ? studio.preset : adding != nullptr ? adding->part() : "");
+  }
+
+  void tile(Studio& studio, const Entry& entry, float width) const {
+    const glm::vec2 corner(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y);
+    const glm::vec2 picture(width, std::floor(parts_ ? 0.8F * width : 0.654F * width));
+    const glm::vec2 size = picture + glm::vec2(0, em(1.2F));
+    const glm::vec2 plus = corner + glm::vec2(width - em(0.8F), em(0.8F));
+    ImGui::PushID(&entry);
+    const bool pressed = ImGui::InvisibleButton("tile", im(size));
+    ImGui::PopID();
+    const bool hovered = ImGui::IsItemHovered();
+    const bool on_plus = !parts_ && glm::distance(plus, {ImGui::GetMousePos().x, ImGui::GetMousePos().y}) < em(0.8F);
+    tip(on_plus ? "Add it to the present scene" : entry.info.name + "\n" + entry.info.description);
+    if (pressed && on_plus) studio.attempt([&] { studio.add(entry.source); });
+    if (pressed && !on_plus) use(studio, entry);
+    if (!ImGui::IsItemVisible()) return;
+
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const bool lit = is_lit(studio, entry);
+    draw.AddRectFilled(im(corner), im(corner + picture), ImGui::GetColorU32(ImGuiCol_FrameBg), 5);
+    if (ImTextureID texture = pictures_->get(entry.picture, entry.source, parts_)) {
+      const float crop = parts_ ? 0.09F : 0;
+      draw.AddImageRounded(texture, im(corner), im(corner + picture), {crop, 1}, {1 - crop, 0}, IM_COL32_WHITE, 5);
+    }
+    if (lit || hovered)
+      draw.AddRect(im(corner + 1.0F), im(corner + picture - 1.0F), lit ? tint::kAccent : tint::kFaint, 5, 0, 2);
+    const std::string name = shortened(entry.info.name, width + 2);
+    const glm::vec2 at = glm::floor(corner + glm::vec2(std::max(width - width_of(name), 0.0F) / 2, picture.y + 2));
+    draw_text(im(at), lit ? tint::kAccent : tint::kText, name, corner.x + width + 3);
+    if (parts_ || !hovered) return;
+    draw.AddCircleFilled(im(plus), em(0.65F), on_plus ? tint::kAccentFill : tint::kCard);
+    for (const glm::vec2 arm : {glm::vec2(5, 1), glm::vec2(1, 5)})
+      draw.AddRectFilled(im(plus - arm), im(plus + arm), tint::kText);
+  }
+
+  static std::string shortened(std::string words, float width) {
+    if (width_of(words) <= width) return words;
+    while (!words.empty() && width_of(words + "…") > width) {
+      while (words.size() > 1 && (static_cast<unsigned char>(words.back()) & 0xC0U) == 0x80) words.pop_back();
+      words.pop_back();
+    }
+    return words + "…";
+  }
+
+  Pictures* pictures_;
+  bool parts_;
+  std::vector<Entry> entries_;
+  std::optional<std::uint64_t> files_saved_;  ///< when the entries were gathered
+  std::string search_;
+};
+
+}  // namespace
+
+Tab presets_tab(Pictures& pictures) { return {"Presets", Gallery(pictures, false)}; }
+Tab parts_tab(Pictures& pictures) { return {"Add", Gallery(pictures, true)}; }
+
+}  // namespace mulli::app
