@@ -15,6 +15,9 @@ class PairCounts {
  public:
   [[nodiscard]] bool contains(std::uint64_t key) const { return entries_[find(key)].count > 0; }
 
+  /// Starts to fetch the place of a key that will soon be used.
+  void expect(std::uint64_t key) const { __builtin_prefetch(&entries_[home(key)]); }
+
   /// Returns the new count.
   std::uint32_t add(std::uint64_t key) {
     if (2 * used_ >= entries_.size()) grow();

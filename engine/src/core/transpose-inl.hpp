@@ -25,6 +25,18 @@ HWY_INLINE Records<Record> consecutive(Record* first) {
   return records;
 }
 
+/// The same as offsets in bytes from one address, which a load can add by itself.
+template <class Record>
+struct RecordsAt {
+  Record* base;
+  const std::uint32_t* offsets;
+
+  HWY_INLINE Record* operator[](std::size_t lane) const {
+    using Byte = std::conditional_t<std::is_const_v<Record>, const char, char>;
+    return reinterpret_cast<Record*>(reinterpret_cast<Byte*>(base) + offsets[lane]);
+  }
+};
+
 /// The floats from a member onward.
 template <class Record, class Member, class Owner>
 HWY_INLINE auto* floats_at(Record* record, Member Owner::*member) {
@@ -33,15 +45,15 @@ HWY_INLINE auto* floats_at(Record* record, Member Owner::*member) {
 
 #if HWY_TARGET == HWY_SCALAR
 
-template <class Record, class Member>
-HWY_INLINE Wide4 gather(const Records<Record>& records, Member member) {
+template <class Places, class Member>
+HWY_INLINE Wide4 gather(const Places& records, Member member) {
   std::array<float, 4> group{};
   std::memcpy(group.data(), floats_at(records[0], member), sizeof group);
   return {{group[0], group[1], group[2]}, group[3]};
 }
 
-template <class Record, class Member>
-HWY_INLINE void scatter(const Wide4& value, const Records<Record>& records, Member member) {
+template <class Places, class Member>
+HWY_INLINE void scatter(const Wide4& value, const Places& records, Member member) {
   const std::array<float, 4> group{value.xyz.x.raw.raw, value.xyz.y.raw.raw, value.xyz.z.raw.raw, value.w.raw.raw};
   std::memcpy(floats_at(records[0], member), group.data(), sizeof group);
 }
@@ -61,45 +73,45 @@ HWY_INLINE Wide4 transpose(const Wide4& m) {
 }
 
 /// One block from every fourth record.
-template <class D, class Record, class Member>
-HWY_INLINE hn::Vec<D> load_blocks(D tag, Record* const* records, Member member) {
+template <class D, class Places, class Member>
+HWY_INLINE hn::Vec<D> load_blocks(D tag, const Places& records, std::size_t lane, Member member) {
   if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::LoadU(tag, floats_at(*records, member));
+    return hn::LoadU(tag, floats_at(records[lane], member));
   } else {
     const hn::Half<D> half;
-    return hn::Combine(tag, load_blocks(half, records + hn::MaxLanes(half), member),
-                       load_blocks(half, records, member));
+    return hn::Combine(tag, load_blocks(half, records, lane + hn::MaxLanes(half), member),
+                       load_blocks(half, records, lane, member));
   }
 }
 
-template <class D, class Record, class Member>
-HWY_INLINE void store_blocks(D tag, hn::Vec<D> blocks, Record* const* records, Member member) {
+template <class D, class Places, class Member>
+HWY_INLINE void store_blocks(D tag, hn::Vec<D> blocks, const Places& records, std::size_t lane, Member member) {
   if constexpr (hn::MaxLanes(D()) == 4) {
-    hn::StoreU(blocks, tag, floats_at(*records, member));
+    hn::StoreU(blocks, tag, floats_at(records[lane], member));
   } else {
     const hn::Half<D> half;
-    store_blocks(half, hn::LowerHalf(half, blocks), records, member);
-    store_blocks(half, hn::UpperHalf(half, blocks), records + hn::MaxLanes(half), member);
+    store_blocks(half, hn::LowerHalf(half, blocks), records, lane, member);
+    store_blocks(half, hn::UpperHalf(half, blocks), records, lane + hn::MaxLanes(half), member);
   }
 }
 
 /// The four floats that start at a member of each record.
-template <class Record, class Member>
-HWY_INLINE Wide4 gather(const Records<Record>& records, Member member) {
+template <class Places, class Member>
+HWY_INLINE Wide4 gather(const Places& records, Member member) {
   const Tag tag;
-  return transpose({{load_blocks(tag, &records[0], member), load_blocks(tag, &records[1], member),
-                     load_blocks(tag, &records[2], member)},
-                    load_blocks(tag, &records[3], member)});
+  return transpose({{load_blocks(tag, records, 0, member), load_blocks(tag, records, 1, member),
+                     load_blocks(tag, records, 2, member)},
+                    load_blocks(tag, records, 3, member)});
 }
 
-template <class Record, class Member>
-HWY_INLINE void scatter(const Wide4& value, const Records<Record>& records, Member member) {
+template <class Places, class Member>
+HWY_INLINE void scatter(const Wide4& value, const Places& records, Member member) {
   const Tag tag;
   const Wide4 rows = transpose(value);
-  store_blocks(tag, rows.xyz.x.raw, &records[0], member);
-  store_blocks(tag, rows.xyz.y.raw, &records[1], member);
-  store_blocks(tag, rows.xyz.z.raw, &records[2], member);
-  store_blocks(tag, rows.w.raw, &records[3], member);
+  store_blocks(tag, rows.xyz.x.raw, records, 0, member);
+  store_blocks(tag, rows.xyz.y.raw, records, 1, member);
+  store_blocks(tag, rows.xyz.z.raw, records, 2, member);
+  store_blocks(tag, rows.w.raw, records, 3, member);
 }
 
 #endif

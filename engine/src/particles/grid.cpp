@@ -14,15 +14,37 @@
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 
+/// The outcome of testing one vector's worth of balls.
+struct Tested {
+  std::uint32_t begin;
+  std::array<std::uint8_t, 8> near;  ///< a bit for each lane
+};
+
+constexpr std::size_t kMostTested = 48;
+
+// Apart from the tests, so that no test has to wait to learn where the one before it has put its finds.
+HWY_NOINLINE void hand_over(std::span<const Tested> tests, const GridHarvest& harvest) {
+  const hn::RebindToSigned<Tag> whole;
+  const auto lanes = hn::Iota(whole, 0);
+  std::array<std::uint32_t, kMostTested * kLanes> found;
+  std::size_t count = 0;
+  for (const Tested& test : tests) {
+    const auto keep = hn::LoadMaskBits(whole, test.near.data());
+    const auto index = hn::Add(lanes, hn::Set(whole, static_cast<std::int32_t>(test.begin)));
+    hn::StoreU(hn::Compress(index, keep), whole, reinterpret_cast<std::int32_t*>(found.data() + count));
+    count += std::popcount(test.near[0] + (kLanes > 8 ? 256U * test.near[1] : 0U));
+  }
+  harvest.take(harvest.context, {found.data(), count});
+}
+
 HWY_FLATTEN void search_grid(const GridCells& cells, const GridBall& probe, const GridHarvest& harvest) {
-  constexpr std::uint32_t kBatch = 256;
   const hn::RebindToSigned<Tag> whole;
   const Wide3 centre = splat(probe.centre);
   const Wide own = probe.radius;
   const auto before_first = hn::Set(whole, static_cast<std::int32_t>(probe.item) - 1);
   const auto lanes = hn::Iota(whole, 0);
   const float *xs = cells.x.data(), *ys = cells.y.data(), *zs = cells.z.data(), *radii = cells.radius.data();
-  std::array<std::uint32_t, kBatch + kLanes> found;
+  std::array<Tested, kMostTested> tests;
   std::size_t count = 0;
   const auto scan = [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
     do {
@@ -31,11 +53,10 @@ HWY_FLATTEN void search_grid(const GridCells& cells, const GridBall& probe, cons
       const Wide radius = load(radii + begin);
       const Mask later = both(hn::Eq(radius.raw, own.raw), hn::RebindMask(Tag(), hn::Gt(index, before_first)));
       const Mask near = both(dot(apart, apart) < (radius + own) * (radius + own), hn::Or(radius < own, later));
-      const auto keep =
-          hn::And(hn::RebindMask(whole, near), hn::Lt(index, hn::Set(whole, static_cast<std::int32_t>(end))));
-      hn::StoreU(hn::Compress(index, keep), whole, reinterpret_cast<std::int32_t*>(found.data() + count));
-      count += hn::CountTrue(whole, keep);
-      if (count >= kBatch) harvest.take(harvest.context, {found.data(), std::exchange(count, 0)});
+      const Mask in_run = hn::RebindMask(Tag(), hn::Lt(index, hn::Set(whole, static_cast<std::int32_t>(end))));
+      tests[count].begin = begin;
+      hn::StoreMaskBits(Tag(), both(near, in_run), tests[count].near.data());
+      if (++count == kMostTested) hand_over({tests.data(), std::exchange(count, 0)}, harvest);
       begin += kLanes;
     } while (begin < end);
   };
@@ -52,7 +73,7 @@ HWY_FLATTEN void search_grid(const GridCells& cells, const GridBall& probe, cons
       if (first + span.x > size.x) scan(row[0], row[first + span.x - size.x]);
     }
   }
-  harvest.take(harvest.context, {found.data(), count});
+  hand_over({tests.data(), count}, harvest);
 }
 
 }  // namespace mulli::HWY_NAMESPACE
@@ -77,7 +98,8 @@ void CellGrid::choose_cells(const std::vector<GridBall>& balls) {
   }
   constexpr std::uint32_t kThreeBits = 0xFFF00000;  // of the mantissa
   const auto inverse = static_cast<float>(static_cast<double>(balls.size()) / (2 * std::max(radii, 1e-6)));
-  cells_.inverse_cell = std::bit_cast<float>(std::bit_cast<std::uint32_t>(inverse) & kThreeBits);
+  cells_.inverse_cell =
+      std::bit_cast<float>(std::bit_cast<std::uint32_t>(inverse) & kThreeBits) / vec3(1, across_, across_);
   cells_.lower = glm::floor(lower * cells_.inverse_cell) / cells_.inverse_cell;
   const glm::uvec3 needed = glm::min(cells_.cell_of(upper), 1023) + 1;
   glm::ivec3& size = cells_.size = {std::bit_ceil(needed.x), std::bit_ceil(needed.y), std::bit_ceil(needed.z)};

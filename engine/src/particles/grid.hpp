@@ -19,7 +19,7 @@ struct GridBall {
 /// the balls are.
 struct GridCells {
   vec3 lower{0};
-  float inverse_cell = 1;
+  vec3 inverse_cell{1};
   glm::ivec3 size{1};  ///< powers of two
   std::vector<std::uint32_t> starts;
   std::vector<float> x, y, z, radius;  ///< of the sorted balls, padded by a vector's worth
@@ -47,6 +47,10 @@ GridSearch choose_grid_search(SimdTargets targets);
 /// Balls sorted by cell, so that a row of neighbouring cells is one run of memory.
 class CellGrid {
  public:
+  /// A cell is one mean diameter long in x, and `across` of them in y and z. Where a ball has few neighbours, wide
+  /// cells make for fewer rows, each of which still fits in the lanes.
+  explicit CellGrid(float across = 2) : across_(across) {}
+
   void build(const std::vector<GridBall>& balls);
 
   [[nodiscard]] const std::vector<GridBall>& sorted() const { return sorted_; }
@@ -69,6 +73,7 @@ class CellGrid {
  private:
   void choose_cells(const std::vector<GridBall>& balls);
 
+  float across_;
   GridSearch search_ = choose_grid_search(allowed_simd_targets());
   GridCells cells_;
   std::vector<std::uint32_t> homes_;  ///< the cell of each ball as it came

@@ -9,11 +9,8 @@ HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Wide4 values_at(const DropValue* values, const std::uint32_t* indices) {
-  Records<const DropValue> records;
-#pragma GCC unroll 16
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) records[lane] = values + indices[lane];
-  return gather(records, &DropValue::vector);
+HWY_INLINE Wide4 values_at(const DropValue* values, const std::uint32_t* offsets) {
+  return gather(RecordsAt<const DropValue>{values, offsets}, &DropValue::vector);
 }
 
 HWY_INLINE Wide4 values_from(const DropValue* first) { return gather(consecutive(first), &DropValue::vector); }

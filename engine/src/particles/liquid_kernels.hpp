@@ -16,7 +16,7 @@ struct alignas(16) DropValue {
 /// kMaxLanes consecutive drops. Their lists of neighbours are interleaved, and padded with a drop that is far away.
 struct DropBlock {
   std::uint32_t first = 0;
-  std::span<const std::uint32_t> neighbours;
+  std::span<const std::uint32_t> neighbours;  ///< as offsets in bytes among the values
 };
 
 /// Sums over each drop's neighbours. Places are in units of the range, and q is a distance in them.

@@ -18,13 +18,15 @@ std::uint32_t DropNeighbours::list_block(std::span<const GridBall> drops, std::u
     std::size_t count = 0;
     grid_.each_overlap({drops[lane].centre, drops[lane].radius},
                        [&count, sorted, list = lists + lane](std::uint32_t other) {
-                         if (count < kMostNeighbours) list[kMaxLanes * count++] = sorted[other].item;
+                         if (count < kMostNeighbours)
+                           list[kMaxLanes * count++] = sorted[other].item * sizeof(DropValue);
                        });
     counts[lane] = static_cast<std::uint32_t>(count);
   }
   const std::uint32_t longest = *std::max_element(counts.begin(), counts.end());
   for (std::uint32_t lane = 0; lane < kMaxLanes; ++lane) {
-    for (std::uint32_t row = counts[lane]; row < longest; ++row) lists[kMaxLanes * row + lane] = padding;
+    for (std::uint32_t row = counts[lane]; row < longest; ++row)
+      lists[kMaxLanes * row + lane] = padding * sizeof(DropValue);
   }
   return longest * kMaxLanes;
 }

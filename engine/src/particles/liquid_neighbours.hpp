@@ -32,7 +32,7 @@ class DropNeighbours {
   /// Returns the length of the block's lists.
   std::uint32_t list_block(std::span<const GridBall> drops, std::uint32_t padding, std::uint32_t* lists) const;
 
-  CellGrid grid_;
+  CellGrid grid_{1};
   std::vector<Chunk> chunks_;
 };
 

@@ -13,20 +13,24 @@
 
 namespace mulli {
 
-/// What a step needs of a rigid body or a particle. A particle is a body that never turns.
-struct Body {
+/// What a step needs of a rigid body or a particle, in three cache lines. A particle is a body that never turns.
+struct alignas(64) Body {
   dvec3 position{0};  ///< of the centre of mass, m
   quat rotation = kNoRotation;
   vec3 velocity{0};          ///< m/s
   vec3 angular_velocity{0};  ///< rad/s
-  float size = 0;            ///< half the thickness of its thinnest part, m
-  float reach = 0;           ///< from the centre of mass to its farthest point, m
-  float inverse_mass = 0;    ///< 0 unless dynamic, 1/kg
-  float rest_time = 0;       ///< how long it has been nearly still, s
+
+  float size = 0;          ///< half the thickness of its thinnest part, m
+  float reach = 0;         ///< from the centre of mass to its farthest point, m
+  float inverse_mass = 0;  ///< 0 unless dynamic, 1/kg
+  float rest_time = 0;     ///< how long it has been nearly still, s
   BodyType type = BodyType::Static;
   bool particle = false;
   bool collide = true;
   bool sensor = false;
+  bool drop = false;
+  bool moved = false;    ///< since it was defined
+  bool torqued = false;  ///< its details have a torque for the next step
   std::uint32_t first_collider = kNone;
   std::uint32_t attachments = 0;  ///< joints and links
   std::uint32_t groups = 1;
@@ -34,19 +38,17 @@ struct Body {
   float friction = 0;
   float restitution = 0;
   float rolling_resistance = 0;
+  std::uint32_t matter = kNone;  ///< that it is a grain or drop of
+  std::uint32_t island = kNone;  ///< of the last step in which it was awake
+  std::uint32_t sleeping_island = kNone;
+
   float linear_damping = 0;   ///< 1/s
   float angular_damping = 0;  ///< 1/s
   float gravity_scale = 1;
   vec3 inverse_moments{0};  ///< about the principal axes, largest first, 1/(kg·m²)
   quat principal_axes = kNoRotation;
-  vec3 force{0};                 ///< applied for the next step, N
-  vec3 torque{0};                ///< N·m
-  vec3 travel{0};                ///< in the last step, m
-  std::uint32_t island = kNone;  ///< of the last step in which it was awake
-  std::uint32_t sleeping_island = kNone;
-  std::uint32_t matter = kNone;  ///< that it is a grain or drop of
-  bool drop = false;
-  bool moved = false;  ///< since it was defined
+  vec3 force{0};   ///< applied for the next step, N
+  vec3 travel{0};  ///< in the last step, m
 
   [[nodiscard]] bool dynamic() const { return type == BodyType::Dynamic; }
   [[nodiscard]] bool tumbles() const { return inverse_moments.x != inverse_moments.z; }
@@ -67,6 +69,7 @@ struct BodyDetails {
   float drag = 0;  ///< N·s/m
   std::optional<Color> color;
   bool glass = false;
+  vec3 torque{0};  ///< applied for the next step, N·m
   std::uint32_t aggregate = kNone;
   std::uint32_t particle_index = kNone;  ///< its place in the list of particles
   std::vector<std::uint32_t> joints;

@@ -37,7 +37,9 @@ Manifold accumulate_points(Contact& contact, const Encounter& encounter) {
   const Manifold& found = encounter.manifold();
   Manifold kept{found.normal, found.distance};
   if (found.count == 0) return kept;
-  const int earlier = contact.round_a || contact.round_b ? 0 : contact.count;
+  if (contact.round_a || contact.round_b) return found;
+  const int earlier = contact.anchors.empty() ? 0 : contact.count;
+  contact.anchors.resize(4);
   for (int i = 0; i < earlier; ++i) {
     const vec3 on_a = encounter.body_a().apply(contact.anchors[i].a);
     const vec3 gap = encounter.body_b().apply(contact.anchors[i].b) - on_a;

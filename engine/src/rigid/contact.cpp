@@ -102,15 +102,27 @@ void combine_surfaces(Contact& contact, const Solid& a, const Solid& b) {
 
 }  // namespace
 
+bool stays_clear(const Contact& contact, const Body& a, const Body& b, float dt) {
+  if (contact.clearance == 0) return false;
+
+  const vec3 moved = vec3(a.position - b.position) - contact.measured_offset;
+  const float shift = std::sqrt(length_squared(moved)) + std::sqrt(length_squared(a.velocity - b.velocity)) * dt;
+  const auto swing = [&](const Body& body, const quat& measured) {
+    return std::sqrt(2 * (angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt));
+  };
+  return shift + swing(a, contact.measured_a) * contact.lever_a + swing(b, contact.measured_b) * contact.lever_b <
+         contact.clearance;
+}
+
 bool still_holds(const Contact& contact, const Body& a, const Body& b, float dt) {
   const float limit = square(contact.leeway);
-  const vec3 moved(a.position - b.position - contact.measured_offset);
+  const vec3 moved = vec3(a.position - b.position) - contact.measured_offset;
   if (length_squared(moved) + length_squared(a.velocity - b.velocity) * dt * dt >= limit) return false;
-  const auto steady = [&](const Body& body, const quat& measured) {
+  const auto steady = [&](const Body& body, const quat& measured, float lever) {
     const float turned = angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt;
-    return turned < square(kTurnLeeway) && turned * square(body.reach) < limit;
+    return lever == 0 || (turned < square(kTurnLeeway) && turned * square(lever) < limit);
   };
-  return steady(a, contact.measured_a) && steady(b, contact.measured_b);
+  return steady(a, contact.measured_a, contact.lever_a) && steady(b, contact.measured_b, contact.lever_b);
 }
 
 void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSettings& settings) {
@@ -119,12 +131,16 @@ void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSett
   contact.approach = 0;
   contact.struck = 0;
   Encounter encounter(a, b, settings, contact.axis);
+  const bool apart = encounter.manifold().count == 0 && !contact.sensor;
+  contact.clearance = apart ? std::max(encounter.manifold().distance - encounter.margin(), 0.0F) : 0;
   if (!loaded) encounter.advance();
   contact.slop = encounter.slop();
   contact.leeway = coherent || contact.sensor ? 0 : kLeeway * encounter.size();
   contact.measured_a = a.body.rotation;
   contact.measured_b = b.body.rotation;
   contact.measured_offset = a.body.position - b.body.position;
+  contact.lever_a = a.lever;
+  contact.lever_b = b.lever;
   contact.round_a = a.part.convex.type == ConvexType::Sphere;
   contact.round_b = b.part.convex.type == ConvexType::Sphere;
   if (contact.sensor) {
@@ -146,6 +162,7 @@ void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSett
     return;
   }
   contact.count = manifold.count;
+  contact.clearance = 0;
   contact.size = encounter.size();
   combine_surfaces(contact, a, b);
 }

@@ -15,12 +15,7 @@ struct Anchors {
 };
 
 /// Two convex parts that are near each other. `b` belongs to the smaller body.
-struct Contact : Patch {
-  std::uint32_t body_a = kNone;
-  std::uint32_t body_b = kNone;
-  std::uint32_t collider_a = kNone;  ///< none for a particle
-  std::uint32_t collider_b = kNone;
-  float restitution = 0;
+struct alignas(64) Contact : Patch {
   float slop = 0;      ///< a gap or overlap too small to matter, m
   float approach = 0;  ///< the speed at which it is about to be hit, m/s
   float struck = 0;    ///< the part of `impulse` that was resolved as impacts, N·s
@@ -28,16 +23,28 @@ struct Contact : Patch {
   bool sensor = false;
   bool sensed = false;
 
+  // How the pair stood when it was last measured: one cache line, and all that is read of a pair that is apart.
+  alignas(64) std::uint32_t body_a = kNone;
+  std::uint32_t body_b = kNone;
+  quat measured_a = kNoRotation;
+  quat measured_b = kNoRotation;
+  vec3 measured_offset{0};  ///< m
+  float lever_a = 0;        ///< as in Collider
+  float lever_b = 0;
+  float clearance = 0;  ///< how far it may move and still need no point, m
+
+  float leeway = 0;                  ///< how far it may move and keep its points, m
+  std::uint32_t collider_a = kNone;  ///< none for a particle
+  std::uint32_t collider_b = kNone;
+  float restitution = 0;
   bool round_a = false;
   bool round_b = false;
   AxisCache axis;
-  /// How the pair stood when it was last measured, and how far it may move before it is measured again.
-  float leeway = 0;  ///< m
-  quat measured_a = kNoRotation;
-  quat measured_b = kNoRotation;
-  dvec3 measured_offset{0};
   std::array<std::uint32_t, 4> found{};  ///< the step in which each point appeared
-  std::array<Anchors, 4> anchors;        ///< kept in the coherent mode only
+  std::vector<Anchors> anchors;          ///< kept in the coherent mode only
+
+  /// Has the next step measure it.
+  void forget_pose() { clearance = leeway = 0; }
 };
 
 /// One side of a contact.
@@ -63,6 +70,9 @@ inline bool is_hit(const Contact& contact, const ContactSettings& settings) {
   return contact.count > 0 && contact.approach > std::max(2 * settings.fall / settings.dt, 0.01F) &&
          contact.impulse > 0;
 }
+
+/// Whether a pair that was apart cannot have come near, nor will in this step.
+bool stays_clear(const Contact& contact, const Body& a, const Body& b, float dt);
 
 /// Whether a pair has moved so little that its patch still holds (Box3D's contact recycling). The solver keeps the
 /// separations up to date.

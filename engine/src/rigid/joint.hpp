@@ -10,7 +10,8 @@ namespace mulli {
 struct Joint {
   /// For the solver, which measures its second body from its first: so `def.b` comes first.
   JointRecord record;
-  JointDef def;  ///< always with frames
+  bool mounted = false;  ///< the record has the arms and frames for two bodies that move
+  JointDef def;          ///< always with frames
 
   [[nodiscard]] RowKind kind() const;
   /// The force that holds the anchors together, N.

@@ -1,5 +1,7 @@
 #include "solver/batch_bodies.hpp"
 
+#include "core/prefetch.hpp"
+
 namespace mulli {
 namespace {
 
@@ -30,16 +32,13 @@ Attitude attitude_of(const Body& body, bool planar, bool held) {
 /// So forces that balance still do under damping.
 float inverse_decay(float x) { return (1 + x + x * x / 2) / (1 + x / 2); }
 
-vec3 accelerated(const vec3& velocity, const vec3& acceleration, float damping, float time) {
-  return (damping == 0 ? velocity : velocity / (1 + damping * time / 2)) + acceleration * time;
-}
-
 /// Returns whether the body strayed. A body whose state is no longer finite stops where it was.
 bool write_back(Body& body, const Motion& motion, const Attitude& attitude, const WorldState& state) {
   const float dt = state.dt();
   const vec3 foretold = body.velocity * dt;
-  body.force = body.torque = vec3(0);
-  if (!std::isfinite(length_squared(motion.velocity + motion.angular_velocity + motion.travel) + attitude.rotation.w)) {
+  body.force = vec3(0);
+  if (!std::isfinite(length_squared(motion.velocity + motion.angular_velocity + motion.travel) +
+                     (body.particle ? 0 : attitude.rotation.w))) {
     body.velocity = body.angular_velocity = body.travel = vec3(0);
     return false;
   }
@@ -76,11 +75,14 @@ void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<co
   const std::uint32_t held = state.grab ? state.grab->body() : kNone;
   pool.run_ranges(count_of(batch.bodies), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin + 1; index <= end; ++index) {
+      if (index + kAhead <= end) prefetch<sizeof(Body)>(&state.bodies[batch.bodies[index + kAhead - 1]]);
       const Body& body = state.bodies[batch.bodies[index - 1]];
       motions[index] = {body.velocity, body.inverse_mass, body.angular_velocity};
       attitudes[index] = attitude_of(body, planar, batch.bodies[index - 1] == held);
-      loads_[index] = {body.acceleration(gravity), body.linear_damping,
-                       attitudes[index].inverse_inertia() * body.torque, body.angular_damping};
+      loads_[index] = {body.acceleration(gravity), body.linear_damping, vec3(0), body.angular_damping};
+      if (body.torqued)
+        loads_[index].angular_acceleration =
+            attitudes[index].inverse_inertia() * state.details[batch.bodies[index - 1]].torque;
       if (planar) loads_[index].acceleration.z = 0;
       if (body.linear_damping + body.angular_damping > 0 && !damped_) damped_ = true;
     }
@@ -100,15 +102,19 @@ void BatchBodies::seal() {
 }
 
 void BatchBodies::kick(float time, ThreadPool& pool) {
-  pool.run_ranges(count_of(loads_), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
-    for (std::uint32_t index = begin; index < end; ++index) {
-      const Load& load = loads_[index];
-      Motion& motion = motions[index];
-      motion.velocity = accelerated(motion.velocity, load.acceleration, load.linear_damping, time);
-      motion.angular_velocity =
-          accelerated(motion.angular_velocity, load.angular_acceleration, load.angular_damping, time);
-    }
-  });
+  pool.run_ranges(count_of(loads_), kGrain,
+                  [this, time, damped = damped_.load()](std::uint32_t begin, std::uint32_t end) {
+                    Motion* motion = &motions[begin];
+                    for (const Load& load : std::span(loads_).subspan(begin, end - begin)) {
+                      if (damped) {
+                        motion->velocity /= 1 + load.linear_damping * time / 2;
+                        motion->angular_velocity /= 1 + load.angular_damping * time / 2;
+                      }
+                      motion->velocity += load.acceleration * time;
+                      motion->angular_velocity += load.angular_acceleration * time;
+                      ++motion;
+                    }
+                  });
 }
 
 void BatchBodies::damp(float time, ThreadPool& pool) {
@@ -124,8 +130,10 @@ void BatchBodies::damp(float time, ThreadPool& pool) {
 void BatchBodies::store(WorldState& state, const Batch& batch, ThreadPool& pool, std::vector<std::uint32_t>& strayed) {
   strayed_.collect(pool, 0, count_of(batch.bodies), kGrain, [&](std::uint32_t index, auto& found, int) {
     const std::uint32_t slot = batch.bodies[index];
+    if (index + kAhead < batch.bodies.size()) prefetch<sizeof(Body)>(&state.bodies[batch.bodies[index + kAhead]]);
+    if (std::exchange(state.bodies[slot].torqued, false)) state.details[slot].torque = vec3(0);
     vec3& spin = motions[index + 1].angular_velocity;
-    if (attitudes[index + 1].tumbles > 1) spin = swings[index + 1].rotation * spin;
+    if (!state.bodies[slot].particle && attitudes[index + 1].tumbles > 1) spin = swings[index + 1].rotation * spin;
     if (write_back(state.bodies[slot], motions[index + 1], attitudes[index + 1], state)) found.push_back(slot);
   });
   strayed_.append_to(strayed);

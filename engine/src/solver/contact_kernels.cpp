@@ -17,6 +17,8 @@ HWY_INLINE std::array<Wide, 4> spread(const Wide4& group) { return {group.xyz.x,
 /// are touched once.
 template <int kPoints>
 struct PatchBundle {
+  using Record = Patch;
+
   struct Point {
     Wide u, v, radius, separation, mass, impulse;
   };
@@ -70,11 +72,11 @@ struct PatchBundle {
            dot(cross(arm_b, second), inertia_b * cross(arm_b, first));
   }
 
-  HWY_NOINLINE void weigh(const Sweep& sweep, const RowRef* refs) {
-    inertia_a = load_inverse_inertia(sweep, refs, &RowRef::a);
-    inertia_b = load_inverse_inertia(sweep, refs, &RowRef::b);
+  HWY_NOINLINE void weigh(const Sweep& sweep, const Refs& refs) {
+    inertia_a = load_inverse_inertia(sweep, refs, &Refs::a);
+    inertia_b = load_inverse_inertia(sweep, refs, &Refs::b);
     const Wide inverse_mass =
-        load_velocity(sweep, refs, &RowRef::a).inverse_mass + load_velocity(sweep, refs, &RowRef::b).inverse_mass;
+        load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass;
     const Wide3 across = bitangent();
     const WideSymmetric sum{inertia_a.diagonal + inertia_b.diagonal, inertia_a.off + inertia_b.off};
     const Wide3 tilt = inertia_a * cross(arm_a, normal) + inertia_b * cross(arm_b, normal);
@@ -92,7 +94,7 @@ struct PatchBundle {
     rolling_mass = inverse_or_zero(sum.diagonal.x + sum.diagonal.y + sum.diagonal.z);
   }
 
-  HWY_INLINE void prepare(const Sweep& sweep, const RowRef* refs) {
+  HWY_INLINE void prepare(const Sweep& sweep, const Refs& refs) {
     const auto patches = records_of<const Patch>(refs);
     const Wide4 first = gather(patches, &Patch::normal);
     const Wide4 lever = gather(patches, &Patch::arm_a);
@@ -194,27 +196,27 @@ struct PatchBundle {
     apply(a, b, solve_sliding(relative(a, b), friction * load), zero3());
   }
 
-  [[nodiscard]] HWY_INLINE Wide3 displacement(const Sweep& sweep, const RowRef* refs) const {
-    return freedoms(load_displacement(sweep, refs, &RowRef::a), load_displacement(sweep, refs, &RowRef::b));
+  [[nodiscard]] HWY_INLINE Wide3 displacement(const Sweep& sweep, const Refs& refs) const {
+    return freedoms(load_displacement(sweep, refs, &Refs::a), load_displacement(sweep, refs, &Refs::b));
   }
 
   template <Pass kPass>
-  HWY_INLINE void sweep_once(const Sweep& sweep, const RowRef* refs, Motion& sink) {
+  HWY_INLINE void sweep_once(const Sweep& sweep, const Refs& refs, Motion& sink) {
     if (kPass == Pass::Relax && sweep.jointed) weigh(sweep, refs);
     const Wide3 moved = kPass == Pass::WarmStart ? zero3() : displacement(sweep, refs);
-    Twist a = load_velocity(sweep, refs, &RowRef::a);
-    Twist b = load_velocity(sweep, refs, &RowRef::b);
+    Twist a = load_velocity(sweep, refs, &Refs::a);
+    Twist b = load_velocity(sweep, refs, &Refs::b);
     if constexpr (kPass == Pass::WarmStart) {
       warm_start(a, b, sweep.weight);
     } else {
       solve_normal<kPass>(a, b, moved, sweep);
       solve_friction(a, b);
     }
-    store_velocity(a, sweep, refs, &RowRef::a, sink);
-    store_velocity(b, sweep, refs, &RowRef::b, sink);
+    store_velocity(a, sweep, refs, &Refs::a, sink);
+    store_velocity(b, sweep, refs, &Refs::b, sink);
   }
 
-  HWY_INLINE void store(const Sweep& sweep, const RowRef* refs) const {
+  HWY_INLINE void store(const Sweep& sweep, const Refs& refs) const {
     Patch sink;
     const auto patches = records_of(refs, &sink);
     const Wide3 moved = displacement(sweep, refs);
@@ -237,10 +239,12 @@ struct PatchBundle {
 
 /// Between two particles nothing turns, which leaves a fraction of the work.
 struct GrainBundle {
+  using Record = GrainContact;
+
   Wide3 normal, slide;
   Wide separation, impulse, friction, size, mass;
 
-  HWY_INLINE void prepare(const Sweep& sweep, const RowRef* refs) {
+  HWY_INLINE void prepare(const Sweep& sweep, const Refs& refs) {
     const auto contacts = records_of<const GrainContact>(refs);
     const Wide4 place = gather(contacts, &GrainContact::normal);
     const Wide4 loads = gather(contacts, &GrainContact::friction_force);
@@ -251,14 +255,14 @@ struct GrainBundle {
     const Wide3 surface = gather(contacts, &GrainContact::friction).xyz;
     friction = surface.x;
     size = surface.y;
-    mass = inverse_or_zero(load_velocity(sweep, refs, &RowRef::a).inverse_mass +
-                           load_velocity(sweep, refs, &RowRef::b).inverse_mass);
+    mass = inverse_or_zero(load_velocity(sweep, refs, &Refs::a).inverse_mass +
+                           load_velocity(sweep, refs, &Refs::b).inverse_mass);
   }
 
   template <Pass kPass>
-  HWY_INLINE Wide3 solve(const Sweep& sweep, const RowRef* refs, const Wide3& velocity) {
+  HWY_INLINE Wide3 solve(const Sweep& sweep, const Refs& refs, const Wide3& velocity) {
     const Wide3 moved =
-        load_displacement(sweep, refs, &RowRef::b).linear - load_displacement(sweep, refs, &RowRef::a).linear;
+        load_displacement(sweep, refs, &Refs::b).linear - load_displacement(sweep, refs, &Refs::a).linear;
     const Wide speed = dot(velocity, normal);
     const Wide change =
         push<kPass>(impulse, separation + dot(moved, normal), speed, mass, size, sweep.contact, sweep.h);
@@ -269,18 +273,16 @@ struct GrainBundle {
   }
 
   template <Pass kPass>
-  HWY_INLINE void sweep_once(const Sweep& sweep, const RowRef* refs, Motion& sink) {
-    const Twist a = load_velocity(sweep, refs, &RowRef::a);
-    const Twist b = load_velocity(sweep, refs, &RowRef::b);
+  HWY_INLINE void sweep_once(const Sweep& sweep, const Refs& refs, Motion& sink) {
+    const Twist a = load_velocity(sweep, refs, &Refs::a);
+    const Twist b = load_velocity(sweep, refs, &Refs::b);
     const Wide3 change = kPass == Pass::WarmStart ? (normal * impulse + slide) * sweep.weight
                                                   : solve<kPass>(sweep, refs, b.linear - a.linear);
-    scatter({a.linear - change * a.inverse_mass, a.inverse_mass},
-            writable_bodies_at(sweep.motions, refs, &RowRef::a, sink), &Motion::velocity);
-    scatter({b.linear + change * b.inverse_mass, b.inverse_mass},
-            writable_bodies_at(sweep.motions, refs, &RowRef::b, sink), &Motion::velocity);
+    store_velocity<false>({a.linear - change * a.inverse_mass, a.inverse_mass}, sweep, refs, &Refs::a, sink);
+    store_velocity<false>({b.linear + change * b.inverse_mass, b.inverse_mass}, sweep, refs, &Refs::b, sink);
   }
 
-  HWY_INLINE void store(const Sweep& sweep, const RowRef* refs) const {
+  HWY_INLINE void store(const Sweep& sweep, const Refs& refs) const {
     GrainContact sink;
     scatter({slide * (1 / sweep.h), impulse * (1 / sweep.h)}, records_of(refs, &sink), &GrainContact::friction_force);
   }

@@ -3,6 +3,9 @@
 #include "rigid/contact.hpp"
 #include "solver/kernels.hpp"
 
+#include <span>
+#include <vector>
+
 namespace mulli {
 
 /// Whether a contact is also resolved as an impact, which is exact but is not done in SIMD lanes.
@@ -18,12 +21,16 @@ struct Edge {
   std::uint32_t a = 0;     ///< none for the world
   std::uint32_t b = 0;
   RowKind kind = RowKind::Point;
-  bool active = false;
+
   bool loaded = false;  ///< a contact that bore a force in the last step
   Blow blow = Blow::None;
+  std::uint32_t index = 0;  ///< for its maker to find the record again
 
   [[nodiscard]] bool is_contact() const { return kind >= RowKind::Grain; }
 };
+
+/// The edges of a step, as the threads found them.
+using EdgeRuns = std::vector<std::span<const Edge>>;
 
 inline Edge contact_edge(Contact& contact, float dt) {
   // Speeds are measured against the slop, which is about a hundredth of the thinner solid.
@@ -35,7 +42,6 @@ inline Edge contact_edge(Contact& contact, float dt) {
           contact.body_a,
           contact.body_b,
           contact.count > 1 ? RowKind::Manifold : RowKind::Point,
-          contact.count > 0,
           contact.load() > 0,
           blow};
 }

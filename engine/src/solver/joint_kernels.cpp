@@ -24,6 +24,7 @@ constexpr float kMostWhip = 1.5F;
 
 template <class Kind>
 struct JointBundle {
+  using Record = JointRecord;
   static constexpr int kLocked = Kind::kLocked;
   static constexpr int kRows = Kind::kLocked + Kind::kFree;
   static constexpr int kSpring = kLocked + 2 * Kind::kFree;
@@ -81,23 +82,22 @@ struct JointBundle {
     for (int k = kLocked; k < kRows; ++k) factors[k][k] = max(factors[k][k], smallest[k]);
   }
 
-  HWY_NOINLINE void measure(const Sweep& sweep, const RowRef* refs) {
-    const Wide4 a = gather(bodies_at(sweep.attitudes, refs, &RowRef::a), &Attitude::rotation);
-    const Wide4 b = gather(bodies_at(sweep.attitudes, refs, &RowRef::b), &Attitude::rotation);
+  HWY_NOINLINE void measure(const Sweep& sweep, const Refs& refs) {
+    const Wide4 a = gather(bodies_at(sweep.attitudes, refs, &Refs::a), &Attitude::rotation);
+    const Wide4 b = gather(bodies_at(sweep.attitudes, refs, &Refs::b), &Attitude::rotation);
     const Wide3 moved =
-        load_displacement(sweep, refs, &RowRef::b).linear - load_displacement(sweep, refs, &RowRef::a).linear;
+        load_displacement(sweep, refs, &Refs::b).linear - load_displacement(sweep, refs, &Refs::a).linear;
     Frames frames{rotate(a, arm_a), rotate(b, arm_b), zero3(), a * frame_a, b * frame_b, middle};
     frames.gap = offset + frames.arm_b - frames.arm_a + moved;
     Kind::build(frames, rows.data());
     if constexpr (Kind::kIsLink) rows[0].value -= rest + speed * sweep.time;
-    inertia_a = load_inverse_inertia(sweep, refs, &RowRef::a);
-    inertia_b = load_inverse_inertia(sweep, refs, &RowRef::b);
-    factorize(load_velocity(sweep, refs, &RowRef::a).inverse_mass +
-              load_velocity(sweep, refs, &RowRef::b).inverse_mass);
+    inertia_a = load_inverse_inertia(sweep, refs, &Refs::a);
+    inertia_b = load_inverse_inertia(sweep, refs, &Refs::b);
+    factorize(load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass);
   }
 
   /// The arm's length over the mean moment of inertia across it, 1/(kg·m).
-  HWY_INLINE static Wide leverage_of(const Sweep& sweep, const RowRef* refs, End end, const Wide3& arm) {
+  HWY_INLINE static Wide leverage_of(const Sweep& sweep, const Refs& refs, End end, const Wide3& arm) {
     const Wide3 w = gather(bodies_at(sweep.attitudes, refs, end), &Attitude::inverse_moments).xyz;
     const Wide3 squares{arm.x * arm.x, arm.y * arm.y, arm.z * arm.z};
     return dot(squares, {w.y + w.z, w.x + w.z, w.x + w.y}) * inverse_or_zero(2.0F * length(arm));
@@ -108,7 +108,7 @@ struct JointBundle {
     number = group.w;
   }
 
-  HWY_INLINE void prepare(const Sweep& sweep, const RowRef* refs) {
+  HWY_INLINE void prepare(const Sweep& sweep, const Refs& refs) {
     const auto records = records_of<const JointRecord>(refs);
     unpack(gather(records, &JointRecord::arm_a), arm_a, lower);
     unpack(gather(records, &JointRecord::arm_b), arm_b, upper);
@@ -131,16 +131,16 @@ struct JointBundle {
     for (int i = 0; i < kImpulses; ++i) impulse[i] = loads[i] * sweep.h;
     for (int i = 0; i < std::ssize(totals); ++i) totals[i] = -present(i);
     measure(sweep, refs);
-    Wide leverage = leverage_of(sweep, refs, &RowRef::a, arm_a) + leverage_of(sweep, refs, &RowRef::b, arm_b);
+    Wide leverage = leverage_of(sweep, refs, &Refs::a, arm_a) + leverage_of(sweep, refs, &Refs::b, arm_b);
     if constexpr (Kind::kIsLink) {
       leverage +=
-          (load_velocity(sweep, refs, &RowRef::a).inverse_mass + load_velocity(sweep, refs, &RowRef::b).inverse_mass) /
+          (load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass) /
           max(rest + rows[0].value, 1e-6F);
     }
     strongest = min(kMostWhip / max(leverage * sweep.h, 1e-18F), 1e18F);
   }
 
-  HWY_INLINE void store(const Sweep& sweep, const RowRef* refs) const {
+  HWY_INLINE void store(const Sweep& sweep, const Refs& refs) const {
     JointRecord sink;
     const auto records = records_of(refs, &sink);
     std::array<Wide, 9> loads;
@@ -288,17 +288,17 @@ struct JointBundle {
   }
 
   template <Pass kPass>
-  HWY_INLINE void sweep_once(const Sweep& sweep, const RowRef* refs, Motion& sink) {
+  HWY_INLINE void sweep_once(const Sweep& sweep, const Refs& refs, Motion& sink) {
     if constexpr (kPass == Pass::Relax) measure(sweep, refs);
-    Twist a = load_velocity(sweep, refs, &RowRef::a);
-    Twist b = load_velocity(sweep, refs, &RowRef::b);
+    Twist a = load_velocity(sweep, refs, &Refs::a);
+    Twist b = load_velocity(sweep, refs, &Refs::b);
     if constexpr (kPass == Pass::WarmStart) {
       apply(a, b, warm_start(sweep.weight));
     } else {
       apply(a, b, solve<kPass>(a, b, sweep));
     }
-    store_velocity(a, sweep, refs, &RowRef::a, sink);
-    store_velocity(b, sweep, refs, &RowRef::b, sink);
+    store_velocity(a, sweep, refs, &Refs::a, sink);
+    store_velocity(b, sweep, refs, &Refs::b, sink);
   }
 };
 

@@ -53,7 +53,7 @@ enum class RowKind : std::uint8_t {
 };
 inline constexpr std::size_t kRowKinds = 11;
 
-/// One constraint in one lane. A lane that only pads its bundle has a = b = 0.
+/// One constraint, between two bodies of a batch.
 struct RowRef {
   void* record = nullptr;  ///< a Patch, GrainContact, JointRecord, LinkContact or Wetting, by kind
   std::uint32_t a = 0;
@@ -63,7 +63,10 @@ struct RowRef {
 /// Consecutive bundles of one kind. A bundle holds one constraint in each lane, and no body twice.
 struct Bundles {
   std::byte* data = nullptr;
-  const RowRef* refs = nullptr;
+  /// For each bundle, the a of each lane and then the b, as offsets in bytes among the motions. A lane that only pads
+  /// its bundle has a = b = 0, and the record of the first.
+  const std::uint32_t* ends = nullptr;
+  void* const* records = nullptr;
   std::uint32_t count = 0;
 };
 

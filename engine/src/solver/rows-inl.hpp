@@ -6,6 +6,7 @@
 #define MULLI_SOLVER_ROWS_INL
 #endif
 
+#include "core/prefetch.hpp"
 #include "core/transpose-inl.hpp"
 #include "solver/kernels.hpp"
 
@@ -14,33 +15,39 @@
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 
-using End = std::uint32_t RowRef::*;
+static_assert(sizeof(Motion) == sizeof(Attitude), "one offset serves for both");
+
+/// Of one bundle: see Bundles.
+struct Refs {
+  const std::uint32_t* a;
+  const std::uint32_t* b;
+  void* const* records;
+};
+
+using End = const std::uint32_t* Refs::*;
 
 template <class Record>
-HWY_INLINE Records<const Record> bodies_at(const Record* bodies, const RowRef* refs, End end) {
-  Records<const Record> records;
-  MULLI_UNROLL
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) records[lane] = bodies + refs[lane].*end;
-  return records;
+HWY_INLINE RecordsAt<const Record> bodies_at(const Record* bodies, const Refs& refs, End end) {
+  return {bodies, refs.*end};
 }
 
 /// Writes to the fixed body go to `sink`, because other threads are reading it.
-HWY_INLINE Records<Motion> writable_bodies_at(Motion* motions, const RowRef* refs, End end, Motion& sink) {
+HWY_INLINE Records<Motion> diverted(const RecordsAt<Motion>& motions, Motion& sink) {
   Records<Motion> records;
-  MULLI_UNROLL
   for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
-    records[lane] = refs[lane].*end != 0 ? motions + refs[lane].*end : &sink;
+    const std::array<Motion*, 2> choice{&sink, motions[lane]};  // with no branch to mispredict
+    records[lane] = choice[motions.offsets[lane] != 0];
   }
   return records;
 }
 
-/// Lanes that pad a bundle repeat the record of its first lane when reading, and write to `sink`.
+/// Lanes that pad a bundle write to `sink`.
 template <class Record>
-HWY_INLINE Records<Record> records_of(const RowRef* refs, Record* sink = nullptr) {
+HWY_INLINE Records<Record> records_of(const Refs& refs, Record* sink = nullptr) {
   Records<Record> records;
   for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
-    const bool padding = refs[lane].a == 0 && refs[lane].b == 0;
-    records[lane] = padding && sink != nullptr ? sink : static_cast<Record*>(refs[lane].record);
+    const bool padding = (refs.a[lane] | refs.b[lane]) == 0;
+    records[lane] = padding && sink != nullptr ? sink : static_cast<Record*>(refs.records[lane]);
   }
   return records;
 }
@@ -52,24 +59,33 @@ struct Twist {
   Wide3 angular;
 };
 
-HWY_INLINE Twist load_velocity(const Sweep& sweep, const RowRef* refs, End end) {
+HWY_INLINE Twist load_velocity(const Sweep& sweep, const Refs& refs, End end) {
   const auto motions = bodies_at(sweep.motions, refs, end);
   const Wide4 linear = gather(motions, &Motion::velocity);
   return {linear.xyz, linear.w, gather(motions, &Motion::angular_velocity).xyz};
 }
 
-HWY_INLINE Twist load_displacement(const Sweep& sweep, const RowRef* refs, End end) {
+HWY_INLINE Twist load_displacement(const Sweep& sweep, const Refs& refs, End end) {
   const auto motions = bodies_at(sweep.motions, refs, end);
   return {gather(motions, &Motion::travel).xyz, 0.0F, gather(motions, &Motion::turn).xyz};
 }
 
-HWY_INLINE void store_velocity(const Twist& twist, const Sweep& sweep, const RowRef* refs, End end, Motion& sink) {
-  const auto motions = writable_bodies_at(sweep.motions, refs, end, sink);
+template <bool kTurns, class Places>
+HWY_INLINE void scatter_velocity(const Twist& twist, const Places& motions) {
   scatter({twist.linear, twist.inverse_mass}, motions, &Motion::velocity);
-  scatter({twist.angular, 0.0F}, motions, &Motion::angular_velocity);
+  if constexpr (kTurns) scatter({twist.angular, 0.0F}, motions, &Motion::angular_velocity);
 }
 
-HWY_INLINE WideSymmetric load_inverse_inertia(const Sweep& sweep, const RowRef* refs, End end) {
+template <bool kTurns = true>
+HWY_INLINE void store_velocity(const Twist& twist, const Sweep& sweep, const Refs& refs, End end, Motion& sink) {
+  const RecordsAt<Motion> motions{sweep.motions, refs.*end};
+  const hn::RebindToUnsigned<Tag> tag;
+  if (hn::AllFalse(tag, hn::Eq(hn::LoadU(tag, refs.*end), hn::Zero(tag))))
+    return scatter_velocity<kTurns>(twist, motions);
+  scatter_velocity<kTurns>(twist, diverted(motions, sink));
+}
+
+HWY_INLINE WideSymmetric load_inverse_inertia(const Sweep& sweep, const Refs& refs, End end) {
   const auto attitudes = bodies_at(sweep.attitudes, refs, end);
   return {gather(attitudes, &Attitude::inverse_inertia_diagonal).xyz,
           gather(attitudes, &Attitude::inverse_inertia_off).xyz};
@@ -78,12 +94,18 @@ HWY_INLINE WideSymmetric load_inverse_inertia(const Sweep& sweep, const RowRef* 
 #include "solver/push.inc"
 
 template <class Bundle, Pass kPass>
-HWY_FLATTEN void run_pass(const Sweep& shared, const Bundles& bundles) {
+HWY_FLATTEN void run_pass(const Sweep& shared, const Bundles& given) {
+  const Bundles bundles = given;
   const Sweep sweep = shared;  // a copy, which the stores to the bodies cannot alias
   auto* bundle = reinterpret_cast<Bundle*>(bundles.data);
   Motion sink;
   for (std::uint32_t index = 0; index < bundles.count; ++index, ++bundle) {
-    const RowRef* refs = bundles.refs + index * kLanes;
+    const std::uint32_t* ends = bundles.ends + 2 * index * kLanes;
+    const Refs refs{ends, ends + kLanes, bundles.records + index * kLanes};
+    if ((kPass == Pass::Prepare || kPass == Pass::Store) && index + 1 < bundles.count) {
+      for (std::uint32_t lane = kLanes; lane < 2 * kLanes; ++lane)
+        prefetch<sizeof(typename Bundle::Record)>(refs.records[lane]);
+    }
     if constexpr (kPass == Pass::Prepare) {
       bundle->prepare(sweep, refs);
     } else if constexpr (kPass == Pass::Store) {

@@ -43,7 +43,7 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   hair_on_cloth_.prepare(state, batch, bodies_, pool);
   prepare_liquids(state, batch);
   bodies_.seal();
-  rows_.pack(context.kernels);
+  rows_.pack(context.kernels, pool);
   sweep_ = {bodies_.motions.data(),
             bodies_.attitudes.data(),
             bodies_.swings.data(),

@@ -93,12 +93,26 @@ void IslandProfile::add(const Body& body, float height) {
   heaviest = std::min(heaviest, body.inverse_mass);
   thinnest = std::min(thinnest, body.size);
   sizes += body.size;
+  rest_time = std::min(rest_time, body.rest_time);
   tumblers = tumblers || body.tumbles();
   bottom = std::min(bottom, height);
   top = std::max(top, height);
   speed_squared = std::max(speed_squared, length_squared(body.velocity));
   if (body.tumbles() || body.attachments > 0)
     tumble_squared = std::max(tumble_squared, length_squared(body.angular_velocity));
+}
+
+void IslandProfile::add(const IslandProfile& part) {
+  using Self = IslandProfile;
+  for (const auto count : {&Self::bodies, &Self::contacts, &Self::joints, &Self::springs, &Self::grains})
+    this->*count += part.*count;
+  for (const auto least : {&Self::heaviest, &Self::thinnest, &Self::bottom, &Self::shortest, &Self::rest_time})
+    this->*least = std::min(this->*least, part.*least);
+  for (const auto most : {&Self::lightest, &Self::top, &Self::speed_squared, &Self::tumble_squared, &Self::turning,
+                          &Self::spring_squared, &Self::lively_squared})
+    this->*most = std::max(this->*most, part.*most);
+  for (const auto flag : {&Self::tumblers, &Self::loaded, &Self::anchored, &Self::restless}) this->*flag |= part.*flag;
+  sizes += part.sizes;
 }
 
 Schedule choose_schedule(const IslandProfile& island, float gravity, float dt) {

@@ -31,12 +31,14 @@ struct IslandProfile {
   float turning = 0;         ///< the highest mass × arm / moment of inertia of a jointed body, 1/m
   float spring_squared = 0;  ///< the highest ω² of a spring, 1/s²
   float lively_squared = 0;  ///< the same among springs with little damping
+  float rest_time = kFar;    ///< the least of its members', s
   bool tumblers = false;     ///< a body has unequal moments
   bool loaded = false;       ///< a contact bore a force in the last step
   bool anchored = false;     ///< touches or is tied to something fixed
   bool restless = false;     ///< moved by a hand, a muscle or a kinematic body
 
   void add(const Body& body, float height);
+  void add(const IslandProfile& part);
 };
 
 /// How an island is stepped. Islands that agree on this can share a batch.

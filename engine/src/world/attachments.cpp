@@ -123,6 +123,7 @@ std::uint32_t attach(WorldState& state, const Link& link) {
 
 void reattach(WorldState& state, std::uint32_t slot, const Joint& joint) {
   replace(state, state.joints[slot], joint, &BodyDetails::joints, slot);
+  state.joints[slot].mounted = false;
 }
 
 void reattach(WorldState& state, std::uint32_t slot, const Link& link) {
@@ -146,6 +147,7 @@ void remove_link(WorldState& state, std::uint32_t slot) {
 }
 
 void wake_with_ties(WorldState& state, std::uint32_t body) {
+  for (const std::uint32_t joint : state.details[body].joints) state.joints[joint].mounted = false;
   wake(state, body);
   each_tie(state, body, [&](const Ends& ends) {
     if (ends.other(body) != kNone) wake(state, ends.other(body));
@@ -175,23 +177,6 @@ void remove_ties(WorldState& state, std::uint32_t body) {
     if (std::erase_if(cloth.def.clips, [&](const ClothClip& clip) { return clip.body.index == body; }) > 0)
       cloth.weave();
   });
-}
-
-void strain_attachments(WorldState& state, const std::vector<std::uint32_t>& joints,
-                        const std::vector<std::uint32_t>& links) {
-  for (const std::uint32_t slot : joints) {
-    if (state.joints[slot].force() <= state.joints[slot].def.break_force) continue;
-    state.events.broken_joints.push_back(state.joints.id<JointId>(slot));
-    remove_joint(state, slot);
-  }
-  for (const std::uint32_t slot : links) {
-    LinkDef& def = state.links[slot].def;
-    if (def.muscle_amplitude != 0)
-      def.muscle_phase = glm::fract(def.muscle_phase + double{def.muscle_frequency} * state.dt());
-    if (std::abs(state.links[slot].tension()) <= def.break_force) continue;
-    state.events.broken_links.push_back(state.links.id<LinkId>(slot));
-    remove_link(state, slot);
-  }
 }
 
 }  // namespace mulli

@@ -30,8 +30,4 @@ void wake_with_ties(WorldState& state, std::uint32_t body);
 /// Removes the joints, links and cloth clips of a body.
 void remove_ties(WorldState& state, std::uint32_t body);
 
-/// After a step: runs the muscles' clocks on, and breaks the joints and links that bore too much.
-void strain_attachments(WorldState& state, const std::vector<std::uint32_t>& joints,
-                        const std::vector<std::uint32_t>& links);
-
 }  // namespace mulli

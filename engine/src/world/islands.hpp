@@ -3,6 +3,7 @@
 #include "aggregate/cloth_neighbours.hpp"
 #include "solver/batch.hpp"
 #include "world/state.hpp"
+#include "world/union_find.hpp"
 
 #include <array>
 #include <span>
@@ -12,16 +13,13 @@ namespace mulli {
 /// Groups what is awake into islands that cannot affect each other in this step, and the islands into batches.
 class Islands {
  public:
-  void build(WorldState& state, const std::array<std::span<const Edge>, 3>& contacts, const ClothNeighbours& cloths);
+  void build(WorldState& state, const EdgeRuns& edges, const ClothNeighbours& cloths, ThreadPool& pool);
 
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
   [[nodiscard]] std::uint32_t count() const { return count_of(islands_); }
   [[nodiscard]] std::uint32_t contact_count() const;
   /// Whether an island has cloth, hair or liquid.
   [[nodiscard]] bool is_soft(std::uint32_t island) const { return islands_[island].profile.soft_points > 0; }
-  [[nodiscard]] const std::vector<std::uint32_t>& joints() const { return joints_; }
-  [[nodiscard]] const std::vector<std::uint32_t>& links() const { return links_; }
-
   [[nodiscard]] const std::vector<std::uint32_t>& kinematic_bodies() const { return kinematic_bodies_; }
 
   /// The members of each island that has been still for long enough.
@@ -30,47 +28,81 @@ class Islands {
  private:
   struct Island {
     IslandProfile profile;
-    float rest_time = kFar;  ///< the least of its members', s
-    std::uint32_t batch = 0;
+    std::uint32_t root = 0;
+    Schedule schedule;
+  };
+
+  /// What one task has found of the islands that other tasks see too.
+  class PartialProfiles {
+   public:
+    void clear() { parts_.clear(); }
+    IslandProfile& operator[](std::uint32_t island);
+    void add_to(std::vector<Island>& islands) const;
+
+   private:
+    std::vector<std::pair<std::uint32_t, IslandProfile>> parts_;
+    std::array<std::uint32_t, 256> recent_{};  ///< by island, wrapped: where its part may be
+  };
+
+  /// A share of the edges, and a share of the bodies.
+  struct alignas(64) Task {
+    std::span<const std::span<const Edge>> runs;
+    std::uint32_t first_node = 0;
+    std::uint32_t end_node = 0;
+    PartialProfiles profiles;
+    std::vector<std::uint32_t> places;  ///< by batch: where its next edge goes
+    std::vector<std::uint32_t> kinematic_bodies;
+
+    template <class Visit>
+    void each_edge(const Visit& visit) const {
+      for (const std::span<const Edge>& run : runs) {
+        for (const Edge& edge : run) visit(edge);
+      }
+    }
   };
 
   /// A node is a place in the list of awake bodies, or follows those for a cloth, and then for a hair.
-  [[nodiscard]] std::uint32_t node_of(const WorldState& state, std::uint32_t body) const;
-  [[nodiscard]] std::uint32_t island_of(const WorldState& state, const Edge& edge) const;
-  std::uint32_t root(std::uint32_t node);
-  void unite(std::uint32_t a, std::uint32_t b);
-
-  void gather_ties(WorldState& state);
-  void connect(const WorldState& state, const ClothNeighbours& cloths);
-  void profile_members(WorldState& state, const ClothNeighbours& cloths);
-  void profile_hair(const WorldState& state, std::uint32_t slot);
-  void profile_edges(const WorldState& state);
-  void profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const;
-  void form_batches(const WorldState& state);
-  void fill_batches(const WorldState& state);
-
-  template <class Visit>
-  void each_edge(const Visit& visit) const {
-    for (const std::span<const Edge>& edges : edge_lists_) {
-      for (const Edge& edge : edges) {
-        if (edge.active) visit(edge);
-      }
-    }
+  [[nodiscard]] static std::uint32_t node_of(const WorldState& state, std::uint32_t body) {
+    return body == kNone ? kNone : state.awake_index[body];
+  }
+  /// None for what is not dynamic and awake.
+  [[nodiscard]] std::uint32_t island_of(const WorldState& state, std::uint32_t body) const {
+    const std::uint32_t node = node_of(state, body);
+    return node == kNone ? kNone : island_[node];
+  }
+  [[nodiscard]] std::uint32_t island_of(const WorldState& state, const Edge& edge) const {
+    return std::min(island_of(state, edge.a), island_of(state, edge.b));
   }
 
-  std::vector<std::uint32_t> joints_;
-  std::vector<std::uint32_t> links_;
+  template <class Work>
+  void each_task(ThreadPool& pool, const Work& work) {
+    pool.run(task_count_, [&](std::uint32_t index, int) { work(tasks_[index]); });
+  }
+
+  void share_out(const WorldState& state, const EdgeRuns& edges);
+  void connect(const WorldState& state, const ClothNeighbours& cloths, ThreadPool& pool);
+  void connect_soft(const WorldState& state, const ClothNeighbours& cloths);
+  void number_islands();
+  void sum_stiffness(const WorldState& state);
+  void profile(WorldState& state, Task& task);
+  void profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const;
+  void profile_soft(const WorldState& state, const ClothNeighbours& cloths);
+  void form_batches(const WorldState& state, ThreadPool& pool);
+  void place_members(const WorldState& state);
+  void place_edges(const WorldState& state, ThreadPool& pool);
+
+  std::vector<Task> tasks_;
+  std::uint32_t task_count_ = 0;
   std::vector<std::uint32_t> kinematic_bodies_;
-  std::vector<Edge> ties_;
-  std::array<std::span<const Edge>, 4> edge_lists_;
   std::uint32_t first_cloth_ = 0;
   std::uint32_t first_hair_ = 0;
-  std::vector<std::uint32_t> parent_;  ///< by node; none for a kinematic body or a cloth or hair that sleeps
+  UnionFind sets_;                     ///< without kinematic bodies, and cloth or hair that sleeps
   std::vector<std::uint32_t> island_;  ///< by node
   std::vector<float> stiffness_;       ///< by node: of all its springs, N/m
   std::vector<Island> islands_;
+  std::vector<std::uint32_t> batch_;  ///< by island
   std::vector<Batch> batches_;
-  std::vector<glm::uvec4> places_;  ///< by batch: where its bodies, edges, cloths and hairs go next
+  std::vector<glm::uvec3> places_;  ///< by batch: where its bodies, cloths and hairs go next
   std::vector<std::uint32_t> bodies_;
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> cloths_;

@@ -178,8 +178,8 @@ void LinkPairs::commit(WorldState& state) {
   for (LinkContact& found : state.link_contacts) {
     const std::uint32_t other =
         found.other_link == kNone ? found.contact.body_b : dynamic_end(state, state.links[found.other_link]);
-    edges_.push_back({&found, dynamic_end(state, state.links[found.link]), other, RowKind::LinkContact, true,
-                      found.contact.load() > 0});
+    edges_.push_back(
+        {&found, dynamic_end(state, state.links[found.link]), other, RowKind::LinkContact, found.contact.load() > 0});
   }
 }
 

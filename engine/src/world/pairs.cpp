@@ -1,5 +1,6 @@
 #include "world/pairs.hpp"
 
+#include "core/prefetch.hpp"
 #include "world/attachments.hpp"
 #include "world/sleep.hpp"
 
@@ -10,6 +11,8 @@ namespace {
 
 /// Room around a collider's box, so that small moves need no search for pairs: a share of its size.
 constexpr float kRoom = 0.2F;
+
+constexpr std::uint32_t kGrain = 256;
 
 bool may_pair(const WorldState& state, std::uint32_t a, std::uint32_t b) {
   const Body& first = state.bodies[a];
@@ -81,6 +84,16 @@ bool touches(const Contact& contact) {
   return contact.impulse > 0 || gap < (contact.touching ? contact.slop : 0);
 }
 
+void report_hit(WorldState& state, const Contact& contact) {
+  const TouchEvent pair = owners(state, contact);
+  const Body& a = state.bodies[contact.body_a];
+  const Body& b = state.bodies[contact.body_b];
+  // A thing that bounces has already left the place, so the point is taken on the other: the heavier.
+  const dvec3 point =
+      a.inverse_mass < b.inverse_mass ? a.position + dvec3(contact.arm_a) : b.position + dvec3(contact.arm_b);
+  state.events.hits.push_back({pair.a, pair.b, point, contact.normal, contact.approach, contact.impulse});
+}
+
 }  // namespace
 
 Aabb world_bounds(const Collider& collider, const Body& body) {
@@ -91,7 +104,7 @@ void destroy_contact(WorldState& state, std::uint32_t index) {
   Contact& contact = state.contacts[index];
   set_touching(state, contact, false);
   state.pairs.remove(pair_key(contact.collider_a, contact.collider_b));
-  contact = state.contacts.back();
+  contact = std::move(state.contacts.back());
   state.contacts.pop_back();
 }
 
@@ -99,7 +112,7 @@ void Pairs::purge(WorldState& state) {
   if (!std::exchange(state.contacts_stale, false)) return;
   for (std::uint32_t index = count_of(state.contacts); index-- > 0;) {
     Contact& contact = state.contacts[index];
-    contact.leeway = 0;
+    contact.forget_pose();
     if (state.colliders[contact.collider_a].removed || state.colliders[contact.collider_b].removed ||
         !may_pair(state, contact.body_a, contact.body_b)) {
       destroy_contact(state, index);
@@ -110,19 +123,26 @@ void Pairs::purge(WorldState& state) {
   state.removed_colliders.clear();
 }
 
-void Pairs::update_boxes(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool) {
+void Pairs::refit_boxes(WorldState& state, ThreadPool& pool) {
+  used_ = measured_ = 0;
   const ContactSettings settings = state.contact_settings();
-  indices_.collect(pool, 0, count_of(state.awake), 256, [&](std::uint32_t index, auto& changed, int) {
+  const std::uint32_t count = count_of(state.awake);
+  refitted_.collect(pool, 0, count, 256, [&](std::uint32_t index, auto& changed, int) {
+    if (index + kAhead < count) prefetch(&state.bodies[state.awake[index + kAhead]].first_collider);
     const Body& body = state.bodies[state.awake[index]];
-    if (!body.collide) return;
+    if (body.first_collider == kNone || !body.collide) return;
     for (std::uint32_t slot = body.first_collider; slot != kNone; slot = state.colliders[slot].next) {
       if (refit(state.colliders[slot], body, settings)) changed.push_back(slot);
     }
   });
-  indices_.each([&](std::uint32_t slot) {
+}
+
+void Pairs::move_boxes(WorldState& state, BroadPhase& broad_phase) const {
+  refitted_.each([&](std::uint32_t slot) {
     broad_phase.move(slot, state.colliders[slot].fat);
     if (!std::exchange(state.colliders[slot].moved, true)) state.moved_colliders.push_back(slot);
   });
+  broad_phase.commit();
 }
 
 void Pairs::find(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool) {
@@ -143,59 +163,100 @@ void Pairs::find(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool) {
     std::sort(found.begin(), found.end());
     for (const std::uint32_t other : found) pairs.emplace_back(other, slot);
   });
+  fresh_.each([&](const glm::uvec2& pair) { state.pairs.expect(pair_key(pair.x, pair.y)); });
   fresh_.each([&](const glm::uvec2& pair) { create_contact(state, pair.x, pair.y); });
   for (const std::uint32_t slot : state.moved_colliders) state.colliders[slot].moved = false;
   state.moved_colliders.clear();
 }
 
-void Pairs::measure_from(std::uint32_t first, WorldState& state, ThreadPool& pool) {
+void Pairs::measure_run(WorldState& state, std::uint32_t begin, std::uint32_t end, Chunk& chunk) {
   const ContactSettings settings = state.contact_settings();
-  if (first == 0) parted_.clear();
-  edges_.resize(state.contacts.size());
-  changes_.collect(pool, first, count_of(state.contacts), 128, [&](std::uint32_t index, auto& changes, int) {
+  chunk.base = state.contacts.data();
+  chunk.edges.clear();
+  for (std::vector<std::uint32_t>* list : {&chunk.parted, &chunk.sleepers, &chunk.news}) list->clear();
+  // Most pairs of a heap are apart, and one cache line shows it.
+  for (std::uint32_t index = begin; index < end; ++index) prefetch(&state.contacts[index].body_a);
+  std::array<std::uint32_t, kGrain> near;
+  std::uint32_t count = 0;
+  for (std::uint32_t index = begin; index < end; ++index) {
+    const Contact& contact = state.contacts[index];
+    near[count] = index;
+    count += stays_clear(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings.dt) ? 0 : 1;
+  }
+  const auto sleeps = [&](std::uint32_t body) { return state.bodies[body].sleeping_island != kNone; };
+  for (std::uint32_t at = 0; at < count; ++at) {
+    if (at + kAhead / 2 < count) prefetch<sizeof(Contact)>(&state.contacts[near[at + kAhead / 2]]);
+    const std::uint32_t index = near[at];
     Contact& contact = state.contacts[index];
-    if (!refresh(contact, state, settings)) changes.push_back({index, true});
-    edges_[index] = contact_edge(contact, settings.dt);
-    if (contact.count == 0 || state.sleeping.empty()) return;
-    const auto sleeps = [&](std::uint32_t body) { return state.bodies[body].sleeping_island != kNone; };
+    if (!refresh(contact, state, settings)) chunk.parted.push_back(index);
+    if (contact.count == 0) {
+      if (contact.sensed != contact.touching) chunk.news.push_back(index);
+      continue;
+    }
+    chunk.edges.push_back(contact_edge(contact, settings.dt));
+    chunk.edges.back().index = index;
+    if (state.sleeping.empty()) continue;
     const bool pushed = state.is_awake(contact.body_a) || state.is_awake(contact.body_b);
-    if (pushed && (sleeps(contact.body_a) || sleeps(contact.body_b))) changes.push_back({index, false});
-  });
-  changes_.each([&](const Change& change) {
-    if (change.parted) return parted_.push_back(change.contact);
-    wake(state, edges_[change.contact].a);
-    wake(state, edges_[change.contact].b);
-  });
+    if (pushed && (sleeps(contact.body_a) || sleeps(contact.body_b))) chunk.sleepers.push_back(index);
+  }
 }
 
-void Pairs::bind_edges(WorldState& state) {
-  if (edges_.empty() || edges_[0].record == static_cast<Patch*>(state.contacts.data())) return;
-  for (std::size_t index = 0; index < edges_.size(); ++index)
-    edges_[index].record = static_cast<Patch*>(&state.contacts[index]);
+void Pairs::measure(WorldState& state, ThreadPool& pool, const std::function<void()>& meanwhile) {
+  const std::uint32_t first = std::exchange(measured_, count_of(state.contacts));
+  const std::uint32_t first_chunk = used_;
+  used_ += (measured_ - first + kGrain - 1) / kGrain;
+  if (chunks_.size() < used_) chunks_.resize(used_);
+  const std::uint32_t others = meanwhile ? 1 : 0;
+  pool.run(used_ - first_chunk + others, [&](std::uint32_t task, int) {
+    if (task < others) return meanwhile();
+    const std::uint32_t begin = first + (task - others) * kGrain;
+    measure_run(state, begin, std::min(begin + kGrain, measured_), chunks_[first_chunk + task - others]);
+  });
+  for (const Chunk& chunk : chunks().subspan(first_chunk)) {
+    for (const std::uint32_t index : chunk.sleepers) {
+      wake(state, state.contacts[index].body_a);
+      wake(state, state.contacts[index].body_b);
+    }
+  }
+}
+
+void Pairs::list_edges(WorldState& state, EdgeRuns& runs) {
+  for (Chunk& chunk : chunks()) {
+    runs.emplace_back(chunk.edges);
+    if (chunk.base == state.contacts.data()) continue;
+    for (Edge& edge : chunk.edges) edge.record = static_cast<Patch*>(&state.contacts[edge.index]);
+  }
 }
 
 void Pairs::report(WorldState& state, ThreadPool& pool) {
   const ContactSettings settings = state.contact_settings();
-  indices_.collect(pool, 0, count_of(edges_), 512, [&](std::uint32_t index, auto& news, int) {
-    const Contact& contact = state.contacts[index];
-    if (touches(contact) != contact.touching || is_hit(contact, settings)) news.push_back(index);
+  pool.run(used_, [&](std::uint32_t index, int) {
+    Chunk& chunk = chunks_[index];
+    for (const Edge& edge : chunk.edges) prefetch(&state.contacts[edge.index].impulse);
+    for (const Edge& edge : chunk.edges) {
+      const Contact& contact = state.contacts[edge.index];
+      if (touches(contact) != contact.touching || is_hit(contact, settings)) chunk.news.push_back(edge.index);
+    }
   });
+  const auto each_news = [&](const auto& visit) {
+    for (const Chunk& chunk : chunks()) {
+      for (const std::uint32_t index : chunk.news) visit(state.contacts[index]);
+    }
+  };
+  each_news([&](const Contact& contact) { prefetch<sizeof(Contact)>(&contact); });
+  each_news([&](const Contact& contact) { state.touches.expect(pair_key(contact.body_a, contact.body_b)); });
   // Beginnings come first, so that a body that passes from one part of another to the next never leaves it.
-  indices_.each([&](std::uint32_t index) {
-    Contact& contact = state.contacts[index];
+  each_news([&](Contact& contact) {
     if (touches(contact)) set_touching(state, contact, true);
-    if (!is_hit(contact, settings)) return;
-    const TouchEvent pair = owners(state, contact);
-    const Body& a = state.bodies[contact.body_a];
-    const Body& b = state.bodies[contact.body_b];
-    // A thing that bounces has already left the place, so the point is taken on the other: the heavier.
-    const dvec3 point =
-        a.inverse_mass < b.inverse_mass ? a.position + dvec3(contact.arm_a) : b.position + dvec3(contact.arm_b);
-    state.events.hits.push_back({pair.a, pair.b, point, contact.normal, contact.approach, contact.impulse});
+    if (is_hit(contact, settings)) report_hit(state, contact);
   });
-  indices_.each(
-      [&](std::uint32_t index) { set_touching(state, state.contacts[index], touches(state.contacts[index])); });
-  std::for_each(parted_.rbegin(), parted_.rend(), [&](std::uint32_t index) { destroy_contact(state, index); });
+  each_news([&](Contact& contact) { set_touching(state, contact, touches(contact)); });
+  for (std::uint32_t chunk = used_; chunk-- > 0;) {
+    const std::vector<std::uint32_t>& parted = chunks_[chunk].parted;
+    for (const std::uint32_t index : parted)
+      state.pairs.expect(pair_key(state.contacts[index].collider_a, state.contacts[index].collider_b));
+    std::for_each(parted.rbegin(), parted.rend(), [&](std::uint32_t index) { destroy_contact(state, index); });
+  }
 }
 
 }  // namespace mulli

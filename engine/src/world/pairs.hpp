@@ -5,6 +5,8 @@
 #include "solver/edge.hpp"
 #include "world/state.hpp"
 
+#include <functional>
+
 namespace mulli {
 
 /// The box of a collider as its body stands now.
@@ -19,40 +21,46 @@ class Pairs {
   /// Drops the contacts that edits have made void.
   static void purge(WorldState& state);
 
-  /// Gives a new box to each collider that would leave its own in this step.
-  void update_boxes(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool);
+  /// Begins a step. Gives a new box to each collider that would leave its own in it.
+  void refit_boxes(WorldState& state, ThreadPool& pool);
+  /// Tells the broad phase of the new boxes. It may run beside `measure`.
+  void move_boxes(WorldState& state, BroadPhase& broad_phase) const;
 
   /// Makes the contacts of the colliders that have moved.
   void find(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool);
 
-  /// Measures the contacts from `first` on, and wakes the islands that they touch.
-  void measure_from(std::uint32_t first, WorldState& state, ThreadPool& pool);
+  /// Measures the contacts that this step has not, and wakes the islands that they touch.
+  void measure(WorldState& state, ThreadPool& pool, const std::function<void()>& meanwhile = {});
+
+  /// One for each contact that has a point. No contact may be added after this.
+  void list_edges(WorldState& state, EdgeRuns& runs);
 
   /// After the solver: reports touches and hits.
   void report(WorldState& state, ThreadPool& pool);
 
-  /// One for each contact; those with no record do not touch.
-  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
-
-  /// Points the edges at their contacts, once these have stopped moving in memory.
-  void bind_edges(WorldState& state);
-
  private:
-  struct Change {
-    std::uint32_t contact = 0;
-    bool parted = false;  ///< else it touches something that sleeps
+  /// Of a run of contacts. The lists are of their indices.
+  struct alignas(64) Chunk {
+    const Contact* base = nullptr;  ///< where the contacts lay when the edges were made
+    std::vector<Edge> edges;
+    std::vector<std::uint32_t> parted;
+    std::vector<std::uint32_t> sleepers;  ///< that touch something that sleeps
+    std::vector<std::uint32_t> news;      ///< that have begun or ended a touch, or were hit
   };
 
   struct alignas(64) Found {
     std::vector<std::uint32_t> colliders;
   };
 
-  ChunkResults<std::uint32_t> indices_;
+  static void measure_run(WorldState& state, std::uint32_t begin, std::uint32_t end, Chunk& chunk);
+  [[nodiscard]] std::span<Chunk> chunks() { return std::span(chunks_).first(used_); }
+
+  ChunkResults<std::uint32_t> refitted_;
   ChunkResults<glm::uvec2> fresh_;
-  ChunkResults<Change> changes_;
-  std::vector<std::uint32_t> parted_;
   std::vector<Found> found_;
-  std::vector<Edge> edges_;
+  std::vector<Chunk> chunks_;
+  std::uint32_t used_ = 0;
+  std::uint32_t measured_ = 0;
 };
 
 }  // namespace mulli

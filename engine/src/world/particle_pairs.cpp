@@ -1,5 +1,6 @@
 #include "world/particle_pairs.hpp"
 
+#include "core/prefetch.hpp"
 #include "world/attachments.hpp"
 #include "world/sleep.hpp"
 
@@ -143,8 +144,10 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
   std::erase_if(balls_, [](const GridBall& ball) { return ball.item == kNone; });
   grid_.build(balls_);
   grains_.resize(balls_.size());
+  loose_.resize(balls_.size());
   pool.run_ranges(count_of(grains_), 1024, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
+      if (index + kAhead < end) prefetch<2 * kCacheLine>(&state.bodies[grid_.sorted()[index + kAhead].item]);
       const std::uint32_t slot = grid_.sorted()[index].item;
       const Body& body = state.bodies[slot];
       const bool awake = state.is_awake(slot);
@@ -156,8 +159,8 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
                         slot,
                         body.drop ? body.matter : kNone,
                         awake,
-                        awake && body.attachments == 0,
                         awake && unfiltered && body.restitution == 0};
+      loose_[index] = awake && body.attachments == 0 ? slot : kNone;
     }
   });
 }
@@ -266,20 +269,28 @@ void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, Threa
 
 // The solver numbers bodies as they stand in this list. In the grid's order, neighbours share cache lines and threads.
 void ParticlePairs::order_awake(WorldState& state) const {
-  for (const Grain& grain : grains_) {
-    if (grain.loose) state.awake[state.awake_index[grain.slot]] = kNone;
+  for (const std::uint32_t slot : loose_) {
+    if (slot != kNone) state.awake[state.awake_index[slot]] = kNone;
   }
   std::uint32_t next = 0;
-  for (const Grain& grain : grains_) {
-    if (!grain.loose) continue;
+  for (const std::uint32_t slot : loose_) {
+    if (slot == kNone) continue;
     while (state.awake[next] != kNone) ++next;
-    state.awake[next] = grain.slot;
-    state.awake_index[grain.slot] = next;
+    state.awake[next] = slot;
+    state.awake_index[slot] = next++;
+  }
+}
+
+// In the grid's order, as the bodies are.
+void ParticlePairs::list_edges(EdgeRuns& runs) const {
+  for (std::uint32_t index = 0; index < chunk_count_; ++index) {
+    const Chunk& chunk = chunks_[index];
+    runs.emplace_back(edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z,
+                      chunk.grains.size() + chunk.contacts.size() + chunk.wettings.size());
   }
 }
 
 void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
-  if (chunk_count_ > 0) order_awake(state);
   glm::uvec3 total(0);
   for (std::uint32_t index = 0; index < chunk_count_; ++index) {
     chunks_[index].place = total;
@@ -305,20 +316,18 @@ void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
   state.particle_contacts.first.resize(state.bodies.slots());
   place_records(sleeping_.grains, total.x, state.grain_contacts);
   place_records(sleeping_.contacts, total.y, state.particle_contacts);
-  pool.run(chunk_count_, [&](std::uint32_t index, int) {
-    Chunk& chunk = chunks_[index];
+  if (chunk_count_ == 0) return;
+  pool.run(chunk_count_ + 1, [&](std::uint32_t index, int) {
+    if (index == 0) return order_awake(state);
+    Chunk& chunk = chunks_[index - 1];
     place_records(chunk.grains, chunk.place.x, state.grain_contacts);
     place_records(chunk.contacts, chunk.place.y, state.particle_contacts);
-    for (std::uint32_t at = chunk.place.x; at < chunk.place.x + chunk.grains.size(); ++at) {
-      GrainContact& contact = state.grain_contacts.records[at];
-      edges_[at] = {&contact, contact.a, contact.b, RowKind::Grain, true, contact.force > 0};
-    }
-    for (std::uint32_t at = chunk.place.y; at < chunk.place.y + chunk.contacts.size(); ++at) {
-      Contact& contact = state.particle_contacts.records[at];
-      edges_[total.x + at] = contact_edge(contact, state.dt());
-    }
-    Edge* edge = edges_.data() + total.x + total.y + chunk.place.z;
-    for (Wetting& wetting : chunk.wettings) *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::Wetting, true};
+    Edge* edge = edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z;
+    for (GrainContact& contact : std::span(state.grain_contacts.records).subspan(chunk.place.x, chunk.grains.size()))
+      *edge++ = {&contact, contact.a, contact.b, RowKind::Grain, contact.force > 0};
+    for (Contact& contact : std::span(state.particle_contacts.records).subspan(chunk.place.y, chunk.contacts.size()))
+      *edge++ = contact_edge(contact, state.dt());
+    for (Wetting& wetting : chunk.wettings) *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::Wetting};
   });
 }
 

@@ -19,7 +19,8 @@ class ParticlePairs {
   /// Makes the contacts that were found the state's own, and lists them for the solver.
   void commit(WorldState& state, ThreadPool& pool);
 
-  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
+  void list_edges(EdgeRuns& runs) const;
+  [[nodiscard]] std::uint32_t count() const { return count_of(edges_); }
 
  private:
   /// What the search needs of a particle, in the grid's order.
@@ -31,7 +32,7 @@ class ParticlePairs {
     std::uint32_t slot = 0;
     std::uint32_t liquid = kNone;  ///< that it is a drop of
     bool awake = false;
-    bool loose = false;  ///< awake, with no link
+
     bool plain = false;  ///< awake, with no bounce, filter or link
   };
 
@@ -55,6 +56,7 @@ class ParticlePairs {
   std::vector<GridBall> balls_;
   CellGrid grid_;
   std::vector<Grain> grains_;
+  std::vector<std::uint32_t> loose_;  ///< in the same order: the slot if it is awake and has no link, or none
   std::vector<Chunk> chunks_;
   Chunk sleeping_;
   std::uint32_t chunk_count_ = 0;

@@ -1,7 +1,7 @@
 #include "world/simulation.hpp"
 
 #include "core/float_mode.hpp"
-#include "world/attachments.hpp"
+
 #include "world/emitters.hpp"
 #include "world/force_fields.hpp"
 #include "world/hairs.hpp"
@@ -51,7 +51,7 @@ void Simulation::step() {
   solve();
   pairs_.report(state, pool());
   if (state.settings.sleep) put_to_sleep(state, islands_);
-  strain_attachments(state, islands_.joints(), islands_.links());
+  ties_.strain(state);
   drain_spills(state);
   step_effects();
   ++state.step_count;
@@ -82,9 +82,19 @@ void Simulation::drive_figures() {
 void Simulation::collide() {
   {
     const Stopwatch watch(stats.broad_phase_ms);
-    pairs_.update_boxes(state, *broad_phase, pool());
+    pairs_.refit_boxes(state, pool());
   }
-  std::uint32_t measured = 0;
+  {
+    // The tree is kept up by one thread while the others measure the contacts that there already are.
+    const Stopwatch watch(stats.narrow_phase_ms);
+    double upkeep_ms = 0;
+    pairs_.measure(state, pool(), [&] {
+      const Stopwatch upkeep(upkeep_ms);
+      pairs_.move_boxes(state, *broad_phase);
+    });
+    stats.broad_phase_ms += upkeep_ms / pool().size();
+    stats.narrow_phase_ms -= upkeep_ms / pool().size();
+  }
   for (std::uint32_t asleep = kNone; asleep != state.sleeping.count();) {
     asleep = state.sleeping.count();
     {
@@ -92,7 +102,7 @@ void Simulation::collide() {
       pairs_.find(state, *broad_phase, pool());
     }
     const Stopwatch watch(stats.narrow_phase_ms);
-    pairs_.measure_from(std::exchange(measured, count_of(state.contacts)), state, pool());
+    pairs_.measure(state, pool());
     if (asleep != state.sleeping.count()) continue;
     particle_pairs_.find(state, *broad_phase, pool());
     link_pairs_.find(state, *broad_phase);
@@ -100,7 +110,7 @@ void Simulation::collide() {
     find_hair_neighbours(state, *broad_phase, near_hair_);
   }
   const Stopwatch watch(stats.narrow_phase_ms);
-  pairs_.bind_edges(state);
+
   particle_pairs_.commit(state, pool());
   link_pairs_.commit(state);
 }
@@ -109,13 +119,19 @@ void Simulation::solve() {
   const Stopwatch watch(stats.solver_ms);
   {
     const Stopwatch part(stats.islands_ms);
-    islands_.build(state, {pairs_.edges(), particle_pairs_.edges(), link_pairs_.edges()}, cloth_neighbours_);
+    ties_.gather(state, pool());
+    edges_.clear();
+    ties_.list_edges(edges_);
+    pairs_.list_edges(state, edges_);
+    particle_pairs_.list_edges(edges_);
+    edges_.emplace_back(link_pairs_.edges());
+    islands_.build(state, edges_, cloth_neighbours_, pool());
   }
   solver_.solve(state, islands_.batches(), cloth_neighbours_, pool());
   move_kinematic_bodies();
   tunnel_guard_.check(state, *broad_phase, solver_.strayed());
   stats.awake = count_of(state.awake);
-  stats.pairs = count_of(pairs_.edges()) + count_of(particle_pairs_.edges());
+  stats.pairs = count_of(state.contacts) + particle_pairs_.count();
   stats.contacts = islands_.contact_count();
   stats.islands = islands_.count();
   for (const Batch& batch : islands_.batches()) stats.sub_steps = std::max(stats.sub_steps, batch.schedule.sub_steps);

@@ -6,6 +6,7 @@
 #include "world/link_pairs.hpp"
 #include "world/pairs.hpp"
 #include "world/particle_pairs.hpp"
+#include "world/ties.hpp"
 #include "world/tunnelling.hpp"
 
 namespace mulli {
@@ -42,6 +43,8 @@ class Simulation {
   LinkPairs link_pairs_;
   ClothNeighbours cloth_neighbours_;
   std::vector<std::uint32_t> near_hair_;
+  Ties ties_;
+  EdgeRuns edges_;
   Islands islands_;
   Solver solver_{simd_};
   TunnelGuard tunnel_guard_;

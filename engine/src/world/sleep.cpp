@@ -25,7 +25,7 @@ void wake_island(WorldState& state, std::uint32_t slot) {
     state.hairs[hair].sleeping_island = kNone;
     state.hairs[hair].rest_time = 0;
   }
-  for (const Contact& contact : island.contacts) state.contacts.emplace_back(contact).leeway = 0;
+  for (const Contact& contact : island.contacts) state.contacts.emplace_back(contact).forget_pose();
   state.sleeping.erase(slot);
 }
 

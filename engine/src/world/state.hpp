@@ -110,7 +110,10 @@ struct WorldState {
   /// Lays a force and a torque on a body for the coming step.
   void apply(const AppliedLoad& load) {
     bodies[load.body].force += load.force;
-    bodies[load.body].torque += load.torque;
+    if (load.torque != vec3(0)) {
+      details[load.body].torque += load.torque;
+      bodies[load.body].torqued = true;
+    }
     journal.coming.push_back(load);
   }
 
@@ -151,6 +154,14 @@ struct WorldState {
       const Body& body = bodies[slot];
       if (overlaps(box, placed(swept(grown({}, body.size), body.velocity * dt()), body.position))) visit(slot);
     }
+  }
+
+  template <class Visit>
+  void each_awake_liquid(const Visit& visit) const {
+    matter.each([&](std::uint32_t slot) {
+      const Matter& one = matter[slot];
+      if (one.liquid() && !one.members.empty() && is_awake(one.members[0])) visit(one);
+    });
   }
 
   [[nodiscard]] Target target(std::uint32_t body) const {

@@ -183,7 +183,8 @@ void replace(Simulation& simulation, std::uint32_t slot, Made made) {
   made.details.links = std::move(details.links);
   if (made.body.dynamic()) {
     made.body.force = body.force;
-    made.body.torque = body.torque;
+    made.body.torqued = body.torqued;
+    made.details.torque = details.torque;
   }
   const quat old_rotation = std::exchange(body, made.body).rotation;
   const bool new_shape = made.details.geometry != details.geometry;

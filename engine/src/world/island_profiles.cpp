@@ -1,0 +1,141 @@
+// What each island's choice of sub-steps, and its sleep, rest on.
+#include "core/prefetch.hpp"
+#include "particles/liquid_solver.hpp"
+#include "solver/springs.hpp"
+#include "world/hairs.hpp"
+#include "world/islands.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+
+IslandProfile& Islands::PartialProfiles::operator[](std::uint32_t island) {
+  std::uint32_t& at = recent_[island % recent_.size()];
+  if (at >= parts_.size() || parts_[at].first != island) {
+    at = count_of(parts_);
+    parts_.emplace_back(island, IslandProfile{});
+  }
+  return parts_[at].second;
+}
+
+void Islands::PartialProfiles::add_to(std::vector<Island>& islands) const {
+  for (const auto& [island, profile] : parts_) islands[island].profile.add(profile);
+}
+
+void Islands::sum_stiffness(const WorldState& state) {
+  if (state.links.empty()) return;
+  stiffness_.assign(first_cloth_, 0);
+  for (const Task& task : std::span(tasks_).first(task_count_)) {
+    task.each_edge([&](const Edge& edge) {
+      if (edge.kind != RowKind::StiffSpring) return;
+      for (const std::uint32_t node : {node_of(state, edge.a), node_of(state, edge.b)}) {
+        if (node != kNone) stiffness_[node] += static_cast<const JointRecord*>(edge.record)->stiffness;
+      }
+    });
+  }
+}
+
+void Islands::profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const {
+  const JointRecord& record = *static_cast<const JointRecord*>(edge.record);
+  const bool link = edge.kind <= RowKind::Cable;
+  profile.restless = profile.restless || (link && record.speed != 0);
+  float omega_squared = 0;
+  float inverse_mass = 0;
+  for (const auto& [end, arm] : {std::pair{edge.a, record.arm_a}, std::pair{edge.b, record.arm_b}}) {
+    if (island_of(state, end) == kNone) continue;
+    const Body& body = state.bodies[end];
+    if (edge.kind == RowKind::StiffSpring) {
+      const float response = point_response(body.inverse_mass, body.inverse_moments, arm);
+      omega_squared += stiffness_[node_of(state, end)] * response;
+      inverse_mass += response;
+      continue;
+    }
+    const float lever = glm::length(arm);
+    profile.shortest = std::min(profile.shortest, std::max(link ? record.rest : lever, body.size));
+    profile.turning = std::max(profile.turning, lever * body.inverse_moments.y / body.inverse_mass);
+  }
+  if (edge.kind != RowKind::StiffSpring) {
+    ++profile.joints;
+    return;
+  }
+  ++profile.springs;
+  profile.spring_squared = std::max(profile.spring_squared, omega_squared);
+  // The damping ratio is c/2 × √(w/k); under a tenth, the spring rings for long enough to show an error.
+  if (square(record.damping) * inverse_mass < 0.04F * record.stiffness) {
+    profile.lively_squared = std::max(profile.lively_squared, omega_squared);
+  }
+}
+
+// The task that has an island's root writes to it directly.
+void Islands::profile(WorldState& state, Task& task) {
+  task.profiles.clear();
+  const auto profile_of = [&](std::uint32_t index) -> IslandProfile& {
+    Island& island = islands_[index];
+    return island.root >= task.first_node && island.root < task.end_node ? island.profile : task.profiles[index];
+  };
+  const dvec3 up(normalize_or(-state.gravity(), vec3(0)));
+  for (std::uint32_t node = task.first_node; node < task.end_node; ++node) {
+    if (node + kAhead < task.end_node) prefetch<sizeof(Body)>(&state.bodies[state.awake[node + kAhead]]);
+    if (island_[node] == kNone) continue;
+    Body& body = state.bodies[state.awake[node]];
+    if (body.island != island_[node]) body.island = island_[node];
+    profile_of(body.island).add(body, static_cast<float>(glm::dot(body.position, up)));
+  }
+  std::uint32_t last = kNone;
+  IslandProfile* profile = nullptr;
+  task.each_edge([&](const Edge& edge) {
+    const std::uint32_t a = island_of(state, edge.a);
+    const std::uint32_t b = island_of(state, edge.b);
+    if (std::min(a, b) != last) profile = &profile_of(last = std::min(a, b));
+    if (a != b) {
+      profile->anchored = true;
+      profile->restless = profile->restless || node_of(state, a == kNone ? edge.a : edge.b) != kNone;
+    }
+    profile->loaded |= edge.loaded;
+    if (edge.is_contact()) {
+      ++profile->contacts;
+    } else {
+      profile_tie(state, edge, *profile);
+    }
+  });
+}
+
+void Islands::profile_soft(const WorldState& state, const ClothNeighbours& cloths) {
+  const auto add = [&](std::uint32_t node, std::uint32_t points, std::uint32_t sub_steps,
+                       float rest_time) -> IslandProfile& {
+    IslandProfile& profile = islands_[island_[node]].profile;
+    profile.soft_points += points;
+    profile.least_sub_steps = std::max(profile.least_sub_steps, sub_steps);
+    profile.rest_time = std::min(profile.rest_time, rest_time);
+    return profile;
+  };
+  const auto driven = [&](std::uint32_t body) { return state.is_awake(body) && !state.bodies[body].dynamic(); };
+  const bool windy = state.settings.wind != vec3(0);
+  state.each_awake_liquid([&](const Matter& liquid) {
+    constexpr std::uint32_t kPointsInADrop = 8;  // by cost
+    add(node_of(state, liquid.members[0]), kPointsInADrop * count_of(liquid.members), liquid_sub_steps(liquid, state),
+        kFar);
+  });
+  for (const std::uint32_t slot : cloths.awake()) {
+    const Cloth& cloth = state.cloths[slot];
+    const float heaviest = 1 / islands_[island_[first_cloth_ + slot]].profile.heaviest;
+    IslandProfile& profile = add(first_cloth_ + slot, cloth.count(), cloth.sub_steps(heaviest), cloth.rest_time);
+    profile.anchored = true;  // by the air
+    profile.restless = profile.restless || windy;
+    for (const Obstacle& obstacle : cloths.obstacles(slot))
+      profile.restless = profile.restless || driven(obstacle.body);
+  }
+  state.hairs.each([&](std::uint32_t slot) {
+    const Hair& hair = state.hairs[slot];
+    if (hair.sleeping_island != kNone) return;
+    IslandProfile& profile = add(first_hair_ + slot, hair.count(), kHairSubSteps, hair.rest_time);
+    profile.anchored = profile.anchored || hair.def.air_drag > 0;
+    profile.restless = profile.restless || windy;
+    hair.each_body([&](std::uint32_t body) {
+      profile.anchored = profile.anchored || !state.bodies[body].dynamic();
+      profile.restless = profile.restless || driven(body);
+    });
+  });
+}
+
+}  // namespace mulli

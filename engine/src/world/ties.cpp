@@ -1,0 +1,89 @@
+#include "world/ties.hpp"
+
+#include "core/prefetch.hpp"
+#include "world/attachments.hpp"
+
+namespace mulli {
+namespace {
+
+constexpr std::uint32_t kGrain = 256;
+
+// Between two bodies that move, the arms and frames stay as they are until something is edited.
+void mount_joint(const WorldState& state, Joint& joint) {
+  const bool both_move = joint.def.b && state.is_awake(joint.def.a.index) && state.is_awake(joint.def.b.index);
+  if (std::exchange(joint.mounted, both_move) && both_move) {
+    joint.record.offset = state.bodies[joint.def.a.index].position - state.bodies[joint.def.b.index].position;
+    return;
+  }
+  const auto [first, second] = mounts_of(state, joint);
+  mount(joint.record, first, second);
+}
+
+void mount_link(const WorldState& state, Link& link) {
+  const auto [first, second] = mounts_of(state, link);
+  mount(link.record, first, second);
+  link.record.rest = link.rest_length(0);
+  link.record.speed = (link.rest_length(state.dt()) - link.record.rest) / state.dt();
+}
+
+}  // namespace
+
+// Each joint and link is taken from its first dynamic end, so those of sleeping bodies are never looked at.
+void Ties::gather_from(WorldState& state, std::uint32_t body, Chunk& chunk) {
+  if (state.bodies[body].attachments == 0 || !state.bodies[body].dynamic()) return;
+  const auto takes = [&](std::uint32_t first) { return first == body || !state.bodies[first].dynamic(); };
+  for (const std::uint32_t slot : state.details[body].joints) {
+    Joint& joint = state.joints[slot];
+    if (!takes(joint.def.a.index)) continue;
+    mount_joint(state, joint);
+    if (joint.def.break_force != kUnlimited) chunk.joints.push_back(slot);
+    chunk.edges.push_back({&joint.record, joint.def.b ? joint.def.b.index : kNone, joint.def.a.index, joint.kind()});
+  }
+  for (const std::uint32_t slot : state.details[body].links) {
+    Link& link = state.links[slot];
+    if (!takes(link.a)) continue;
+    mount_link(state, link);
+    if (link.def.break_force != kUnlimited || link.def.muscle_amplitude != 0) chunk.links.push_back(slot);
+    chunk.edges.push_back({&link.record, link.a, link.b, link.kind()});
+  }
+}
+
+void Ties::gather(WorldState& state, ThreadPool& pool) {
+  const std::uint32_t count = state.joints.empty() && state.links.empty() ? 0 : count_of(state.awake);
+  used_ = (count + kGrain - 1) / kGrain;
+  if (chunks_.size() < used_) chunks_.resize(used_);
+  pool.run_ranges(count, kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+    Chunk& chunk = chunks_[begin / kGrain];
+    chunk.edges.clear();
+    chunk.joints.clear();
+    chunk.links.clear();
+    for (; begin < end; ++begin) {
+      if (begin + kAhead < end) prefetch(&state.bodies[state.awake[begin + kAhead]].attachments);
+      gather_from(state, state.awake[begin], chunk);
+    }
+  });
+}
+
+void Ties::list_edges(EdgeRuns& runs) const {
+  for (const Chunk& chunk : std::span(chunks_).first(used_)) runs.emplace_back(chunk.edges);
+}
+
+void Ties::strain(WorldState& state) const {
+  for (const Chunk& chunk : std::span(chunks_).first(used_)) {
+    for (const std::uint32_t slot : chunk.joints) {
+      if (state.joints[slot].force() <= state.joints[slot].def.break_force) continue;
+      state.events.broken_joints.push_back(state.joints.id<JointId>(slot));
+      remove_joint(state, slot);
+    }
+    for (const std::uint32_t slot : chunk.links) {
+      LinkDef& def = state.links[slot].def;
+      if (def.muscle_amplitude != 0)
+        def.muscle_phase = glm::fract(def.muscle_phase + double{def.muscle_frequency} * state.dt());
+      if (std::abs(state.links[slot].tension()) <= def.break_force) continue;
+      state.events.broken_links.push_back(state.links.id<LinkId>(slot));
+      remove_link(state, slot);
+    }
+  }
+}
+
+}  // namespace mulli
