@@ -2,6 +2,8 @@
 
 #include "core/float_mode.hpp"
 
+#include <chrono>
+
 #ifdef __linux__
 #include <sched.h>
 #endif
@@ -31,7 +33,21 @@ ThreadPool::~ThreadPool() {
   stage_.notify_all();
 }
 
+// Each task goes to the core that is free first.
+void ThreadPool::measure(std::uint32_t count, const void* task, Call call) {
+  std::vector<double> busy(meter_->cores, 0);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const auto start = std::chrono::steady_clock::now();
+    call(task, index, 0);
+    const double took = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    *std::min_element(busy.begin(), busy.end()) += took;
+    meter_->work += took;
+  }
+  meter_->span += *std::max_element(busy.begin(), busy.end());
+}
+
 void ThreadPool::share(std::uint32_t count, const void* task, Call call) {
+  if (meter_ != nullptr) return measure(count, task, call);
   task_ = task;
   call_ = call;
   unfinished_.store(count, std::memory_order_relaxed);

@@ -20,10 +20,20 @@ class ThreadPool {
 
   [[nodiscard]] int size() const { return size_; }
 
+  /// Sums over the stages that a pool has shared out, s.
+  struct Meter {
+    int cores = 1;
+    double work = 0;
+    double span = 0;  ///< how long they would take on that many cores
+  };
+
+  /// While there is a meter, the calling thread runs every task itself and times it.
+  void set_meter(Meter* meter) { meter_ = meter; }
+
   /// Calls `task(index, worker)` for each index below `count`. Tasks must not throw, or use this pool.
   template <class Task>
   void run(std::uint32_t count, const Task& task) {
-    if (size_ == 1 || count < 2) {
+    if ((size_ == 1 && meter_ == nullptr) || count < 2) {
       for (std::uint32_t index = 0; index < count; ++index) task(index, 0);
       return;
     }
@@ -48,10 +58,12 @@ class ThreadPool {
   };
 
   void share(std::uint32_t count, const void* task, Call call);
+  void measure(std::uint32_t count, const void* task, Call call);
   void take_tasks(int worker);
   void serve(int worker);
 
   int size_;
+  Meter* meter_ = nullptr;
   std::vector<Share> shares_;
   alignas(64) std::atomic<std::uint32_t> stage_{0};
   const void* task_ = nullptr;

@@ -1,5 +1,6 @@
 // Weakly compressible SPH (Monaghan) with Wendland's kernel W = (1 − q)⁴(1 + 4q), whose gradient is −20(1 − q)³·x.
-// A drop's pressure over density is c²(ΣW / rest − 1), and never negative.
+// A drop's pressure over density is c²(ΣW / rest − 1), and no less than the slight tension that holds a puddle
+// together.
 //
 // A solid at a distance z adds the integral of W over its half-space, ½(1 − z)⁶(1 + 3z + 3z²) of the whole, and pushes
 // with the derivative of that, so that pressure is still the gradient of an energy.
@@ -25,6 +26,12 @@ constexpr float kMostSqueeze = 0.25F;
 
 /// Eddies as small as a drop cannot be followed. They are taken out by this viscosity, over the spacing squared, 1/s.
 constexpr float kEddyViscosity = 0.25F;
+
+/// The most tension, as the weight of this many spacings of liquid.
+constexpr float kCohesion = 0.35F;
+
+/// A film thinner than a drop would be slowed by its bed far more than the drop is. It is given this drag, 1/s.
+constexpr float kFilmDrag = 20;
 
 /// The most diffusion that one explicit pass is stable with.
 constexpr float kMostDiffusion = 0.05F;
@@ -133,6 +140,7 @@ void LiquidSolver::prepare(const WorldState& state, std::uint32_t matter, const 
   drop_mass_ = liquid.member_mass();
   inverse_rest_ = 1 / rest_sum(state.settings.planar);
   stiffness_ = square(kCourant * d * static_cast<float>(liquid_sub_steps(liquid, state)) / state.dt());
+  cohesion_ = kCohesion * glm::length(state.gravity()) * d;
   freedom_ = vec3(1, 1, state.settings.planar ? 0 : 1);
   const float in_sub_step = (liquid.def.viscosity / liquid.def.density + kEddyViscosity * d * d) * h_ / square(range_);
   viscous_every_ = interval(0.25F * kMostDiffusion / in_sub_step, 1, sub_steps);
@@ -187,8 +195,11 @@ void LiquidSolver::measure_pressure(std::uint32_t first, const LiquidKernels& ke
   }
   for (std::uint32_t lane = 0; lane < kMaxLanes && first + lane < indices_.size(); ++lane) {
     const float squeeze = sums[lane].number * inverse_rest_ + solid[lane] - 1;
-    pressures_[first + lane] = {places_[first + lane].vector, stiffness_ * std::clamp(squeeze, 0.0F, kMostSqueeze)};
+    pressures_[first + lane] = {places_[first + lane].vector,
+                                std::clamp(stiffness_ * squeeze, -cohesion_, stiffness_ * kMostSqueeze)};
+    sums[lane].number = squeeze;
   }
+  for (Wall& wall : walls_of(first)) wall.film = std::clamp(-3 * sums[wall.drop - first].number, 0.0F, 1.0F);
 }
 
 // Viscosity is Morris's Laplacian, 2νΣ(vⱼ − vᵢ)|∇W|/r. Over a half-space that weight sums to 7(1 − z)⁵(1 + 2z), and
@@ -210,7 +221,8 @@ void LiquidSolver::accelerate(std::uint32_t first, bool viscous, const LiquidKer
     wall.impulse = wall.found->normal * (pressures_[wall.drop].number * weight * 1.5F * (1 + z * (5 + 8 * z)) * time);
     if (viscous) {
       const vec3 slip = bodies.velocity_at(wall.body, wall.found->arm) - velocities_[wall.drop].vector;
-      wall.impulse += slip * std::min(28 * diffusion_ * weight * (1 + 2 * z) * wall.give, 0.5F);
+      const float drag = 28 * diffusion_ + wall.film * kFilmDrag * h_ * static_cast<float>(viscous_every_);
+      wall.impulse += slip * std::min(drag * weight * (1 + 2 * z) * wall.give, 0.5F);
     }
     wall.impulse *= freedom_;
     bodies.motions[indices_[wall.drop]].velocity += wall.impulse;

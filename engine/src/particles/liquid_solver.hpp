@@ -27,6 +27,7 @@ class LiquidSolver {
     float share = 1;         ///< of a half-space that the solid fills
     float give = 1;          ///< the share of the drag that the body is heavy enough to bear
     float nearness = 0;      ///< 1 − distance, in units of the range
+    float film = 0;          ///< from 0 in the bulk to 1 for a drop on its own
     vec3 impulse{0};         ///< on the drop in this sub-step, for each kg of it, m/s
     vec3 total{0};           ///< the same in the whole step
   };
@@ -45,6 +46,7 @@ class LiquidSolver {
   float drop_mass_ = 0;     ///< kg
   float inverse_rest_ = 0;  ///< of the kernel's sum in liquid at rest
   float stiffness_ = 0;     ///< the speed of sound squared, m²/s²
+  float cohesion_ = 0;      ///< the most tension over density, m²/s²
   float diffusion_ = 0;     ///< kinematic viscosity × the time between viscous passes / range²
   vec3 freedom_{1};
   std::uint32_t viscous_every_ = 1;  ///< sub-steps

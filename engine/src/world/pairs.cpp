@@ -163,7 +163,13 @@ void Pairs::find(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool) {
     std::sort(found.begin(), found.end());
     for (const std::uint32_t other : found) pairs.emplace_back(other, slot);
   });
-  fresh_.each([&](const glm::uvec2& pair) { state.pairs.expect(pair_key(pair.x, pair.y)); });
+  std::size_t needed = state.contacts.size();
+  fresh_.each([&](const glm::uvec2& pair) {
+    state.pairs.expect(pair_key(pair.x, pair.y));
+    ++needed;
+  });
+  // Contacts are most of a world's memory, so their room is not doubled.
+  if (needed > state.contacts.capacity()) state.contacts.reserve(needed + needed / 4);
   fresh_.each([&](const glm::uvec2& pair) { create_contact(state, pair.x, pair.y); });
   for (const std::uint32_t slot : state.moved_colliders) state.colliders[slot].moved = false;
   state.moved_colliders.clear();

@@ -165,7 +165,11 @@ void Simulation::rebuild_broad_phase() {
 }
 
 ThreadPool& Simulation::pool() const {
-  if (!pool_) pool_ = std::make_unique<ThreadPool>(threads_ > 0 ? threads_ : available_cores());
+  if (!pool_) {
+    // A thread with no core of its own only holds the others up.
+    const int cores = available_cores();
+    pool_ = std::make_unique<ThreadPool>(threads_ > 0 ? std::min(threads_, cores) : cores);
+  }
   return *pool_;
 }
 

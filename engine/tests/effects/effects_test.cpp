@@ -1,28 +1,10 @@
+#include "effects/allocations.hpp"
 #include "effects/particles.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdlib>
-
-namespace {
-std::atomic<std::size_t> allocations{0};
-}  // namespace
-
-// This program counts its allocations.
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  ++allocations;
-  return std::malloc(size);
-}
-[[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
-  ++allocations;
-  return std::aligned_alloc(static_cast<std::size_t>(alignment), size);
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::align_val_t) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }
 
 namespace mulli {
 namespace {
@@ -269,18 +251,12 @@ TEST(Effects, TheHashDependsOnNeitherThreadsLanesBroadPhaseNorASnapshot) {
 
 TEST(Effects, ASteadyStepDoesNotAllocate) {
   World world = fountain(2, BroadPhaseType::Bvh);
-  const auto count = [&] {
-    run(world, 180);
-    const std::size_t before = allocations;
-    run(world, 60);
-    return allocations - before;
-  };
-  EXPECT_EQ(count(), 0U);
+  EXPECT_EQ(test::steady_allocations(world), 0U);
   world = carnival(2, BroadPhaseType::Bvh);
   BodyDef rider = world.get(world.all<BodyId>().back());
   rider.type = BodyType::Static;  // the step of bodies is not under test
   world.set(world.all<BodyId>().back(), rider);
-  EXPECT_EQ(count(), 0U);
+  EXPECT_EQ(test::steady_allocations(world), 0U);
 }
 
 TEST(Effects, AParticleTakesAtMost64BytesWithoutATrail) {

@@ -134,6 +134,19 @@ TEST(Liquid, DampsAShearWaveAtTheRateOfItsViscosity) {
   }
 }
 
+TEST(Liquid, LiesInAPuddleOnAnOpenFloor) {
+  World world = make_world();
+  world.add(floor_def());
+  const MatterId id = world.add(water({0.75F, 0.1F, 1}));
+  run(world, 6);
+  const std::vector<dvec3> drops = world.points(id);
+  const auto in_company = [&](const dvec3& drop) {
+    return std::ranges::count_if(drops, [&](const dvec3& other) { return glm::distance(drop, other) < 0.07; }) >
+           2;  // with itself; those at the rim have two more
+  };
+  EXPECT_GT(std::ranges::count_if(drops, in_company), 0.9 * 600);
+}
+
 TEST(Liquid, CountsAFloorOfTrianglesOnce) {
   World world = make_world();
   add_tank(world, {0.6F, 2, 0.6F}, 0.2F, {0, -0.5, 0});

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <mulli/world.hpp>
+
+#include <memory>
+
+namespace mulli::bench {
+
+/// Another engine at its own default settings, with a copy of a world's boxes, spheres, capsules, particles, ball
+/// joints and cloth. Nothing sleeps and nothing is damped.
+class Rival {
+ public:
+  virtual ~Rival() = default;
+  virtual void step() = 0;
+  /// Of all that moves, m. It shows whether two engines came to the same end.
+  [[nodiscard]] virtual double mean_height() const = 0;
+};
+
+/// Each is null for a world that it has no counterpart of.
+std::unique_ptr<Rival> make_jolt(const World& world, int threads);
+std::unique_ptr<Rival> make_bullet(const World& world);
+
+/// A particle as a ball.
+inline BodyDef as_body(const ParticleDef& particle) {
+  return {.shape = Sphere{particle.radius},
+          .position = particle.position,
+          .velocity = particle.velocity,
+          .mass = particle.mass};
+}
+
+}  // namespace mulli::bench
