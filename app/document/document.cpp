@@ -89,6 +89,7 @@ void Document::return_to_last_run() {
   if (!has_last_run()) return;
   end_gesture();
   timeline_.restore(std::exchange(last_run_.value(), timeline_.moment()));
+  timeline_.let_go();
   prune_selection();
 }
 
@@ -151,13 +152,16 @@ void Document::trade(std::deque<UndoStep>& from, std::deque<UndoStep>& to) {
   if (from.empty()) return;
   to.push_back({from.back().label, timeline_.moment(), selection_});
   timeline_.restore(from.back().moment);
+  timeline_.let_go();
   select(from.back().selection);
   from.pop_back();
   end_gesture();
 }
 
 void Document::prune_selection() {
-  std::erase_if(selection_, [&](const Thing& thing) { return !contains(world(), thing); });
+  std::erase_if(selection_, [&](const Thing& thing) {
+    return !contains(world(), thing) || thing == timeline_.simulation().wielded();
+  });
 }
 
 }  // namespace mulli::app

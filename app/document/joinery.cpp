@@ -135,10 +135,9 @@ SetFields reshaped(const World& world, const std::vector<BodyId>& bodies, const 
 /// The rows of a frame's rigidity matrix, kept orthonormal. A rod stiffens the frame when its row is a new direction.
 class Rigidity {
  public:
-  explicit Rigidity(std::vector<glm::dvec3> points) : points_(std::move(points)) {}
+  Rigidity(std::vector<glm::dvec3> points, double least_gain) : points_(std::move(points)), least_gain_(least_gain) {}
 
   bool stiffens(std::size_t a, std::size_t b) {
-    constexpr double kLeastGain = 0.05;  // a rod that adds less would have to bear twenty times the load
     const glm::dvec3 along = points_[b] - points_[a];
     if (glm::length(along) < 1e-6) return false;
     std::vector<double> row(3 * points_.size());
@@ -148,7 +147,7 @@ class Rigidity {
       for (std::size_t i = 0; i < row.size(); ++i) row[i] -= share * known[i];
     }
     const double gain = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
-    if (gain < kLeastGain) return false;
+    if (gain < least_gain_) return false;
     for (double& value : row) value /= gain;
     basis_.push_back(std::move(row));
     return true;
@@ -158,15 +157,14 @@ class Rigidity {
 
  private:
   std::vector<glm::dvec3> points_;
+  double least_gain_;
   std::vector<std::vector<double>> basis_;
 };
 
 using Pair = std::pair<std::size_t, std::size_t>;
 
 /// Adds to `rods`, shortest first, until they leave the points no way to move but as one body.
-void stiffen(const std::vector<glm::dvec3>& points, const std::vector<Pair>& candidates, std::size_t full_rank,
-             std::vector<Pair>& rods) {
-  Rigidity frame(points);
+void stiffen(Rigidity frame, const std::vector<Pair>& candidates, std::size_t full_rank, std::vector<Pair>& rods) {
   for (const auto& [a, b] : rods) frame.stiffens(a, b);
   for (const auto& [a, b] : candidates) {
     if (frame.rank() < full_rank && frame.stiffens(a, b)) rods.emplace_back(a, b);
@@ -183,13 +181,13 @@ std::vector<Pair> with_braces(std::vector<glm::dvec3> points, std::vector<Pair> 
   std::ranges::stable_sort(candidates, {}, length);
   const std::size_t count = points.size();
   const std::size_t full_rank = planar || count < 3 ? 2 * count - 3 : 3 * count - 6;
-  stiffen(points, candidates, full_rank, rods);
+  stiffen({points, 0.05}, candidates, full_rank, rods);  // a rod that adds less would bear twenty times the load
   const double bend = planar ? 0 : length(candidates[std::min(count, candidates.size()) - 1]);
   std::minstd_rand random;
   for (glm::dvec3& point : points) {
     for (int axis = 0; axis < 3; ++axis) point[axis] += bend * static_cast<double>(random() % 1000) / 1000;
   }
-  stiffen(points, candidates, full_rank, rods);
+  stiffen({points, 1e-6}, candidates, full_rank, rods);
   return rods;
 }
 

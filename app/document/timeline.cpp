@@ -100,7 +100,6 @@ void Timeline::restore(const Moment& moment) {
         std::make_shared<Keyframe>(Keyframe{moment.present, snapshot_bytes(simulation_.scene().world)}));
   }
   trim();
-  if (now() == last_step_) let_go();
 }
 
 bool Timeline::wants_keyframe() const {
@@ -140,8 +139,8 @@ void Timeline::trim() {
   while (!actions_.empty() && actions_.front()->step <= first_step()) actions_.pop_front();
 }
 
-/// A moment of the past may have a thing or a key held, whose release is no longer ahead.
 void Timeline::let_go() {
+  if (now() < last_step_) return;
   if (simulation_.scene().world.grabbed_point() || simulation_.wielded()) apply(Play(Release{}));
   if (simulation_.keys().any()) apply(Play(HeldKeys()));
 }

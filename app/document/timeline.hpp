@@ -57,6 +57,8 @@ class Timeline {
   bool restart();
   [[nodiscard]] Moment moment() const;
   void restore(const Moment& moment);
+  /// Releases any thing or key that is held, unless its release lies ahead.
+  void let_go();
 
  private:
   using Keyframes = std::deque<std::shared_ptr<const Keyframe>>;
@@ -65,7 +67,6 @@ class Timeline {
   void add_keyframe();
   void abandon_from(std::uint64_t step);
   void trim();
-  void let_go();
   void replay_actions();
 
   Simulation simulation_;

@@ -93,16 +93,19 @@ TEST_F(Building, ACartDrivesWhileItsKeyIsHeld) {
   choose_part("plank");
   click({0, 0, 0});
   choose_tool("5", 2);
-  click({-0.8, 0.08, 0.4});
-  click({0.8, 0.35, 0.4});  // the first pair has lifted it
+  click({-0.8, 0.16, 0});
+  click({0.8, 0.43, 0});  // the first pair has lifted it
   const Scene cart = save_as("cart");
   EXPECT_EQ(cart.world.all<JointId>().size(), 4U);
   const BodyId bed = named(cart.world, "plank");
   EXPECT_NEAR(reopened_after("cart", 0.5).world.position(bed).x, 0, 0.01);
 
   desktop.send({"keydown", "Right"});
-  const glm::ivec2 mark = marked().centre;
-  ASSERT_TRUE(eventually([&] { return marked().centre.x < mark.x - 30; }));  // the camera follows the cart
+  const glm::ivec2 mark = pixel_of({-4, 0.5, -6});
+  ASSERT_TRUE(eventually([&] {
+    const Patch seen = marked();
+    return seen.count > 500 && seen.centre.x < mark.x - 30;
+  }));  // the camera follows the cart
   desktop.send({"keyup", "Right"});
   const Scene driven = save_as("driven");
   EXPECT_GT(driven.world.position(bed).x, 1);

@@ -39,7 +39,7 @@ Desktop::Desktop(const TemporaryFolder& folder, const std::string& scene, int sc
       server_(folder, "server",
               {"Xvfb", "-displayfd", "1", "-screen", "0",
                std::to_string(scale * kScreen.x) + "x" + std::to_string(scale * kScreen.y) + "x24", "-fbdir", ".",
-               "-nolisten", "tcp", "-noreset"}) {
+               "-nolisten", "tcp", "-noreset", "-nocursor"}) {
   eventually([&] { return server_.output().ends_with('\n') || !server_.running(); });
   if (!server_.running()) throw std::runtime_error("Xvfb did not start: " + server_.errors());
   display_ = ":" + first_line(server_.output());

@@ -2,6 +2,7 @@
 #include "assets/presets.hpp"
 #include "document/joinery.hpp"
 #include "document/ties.hpp"
+#include "document/transform.hpp"
 #include "tests/editing.hpp"
 #include "tools/add_tool.hpp"
 
@@ -96,6 +97,9 @@ TEST_F(Pointing, TheCameraFollowsOnlyWhatAKeyDrives) {
   workspace.follow_driven(10);
   EXPECT_EQ(workspace.camera.target, glm::dvec3(0, 0.5, 0));
   document.play(HeldKeys(1));
+  workspace.follow_driven(10);
+  EXPECT_EQ(workspace.camera.target, glm::dvec3(0, 0.5, 0));  // the wheel is hinged to the world
+  edit(field_edit(world(), {named<JointId>("axle")}, "b", named("ball")));
   workspace.follow_driven(10);
   EXPECT_LT(glm::distance(workspace.camera.target, world().position(named("wheel"))), 1);
 }

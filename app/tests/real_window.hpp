@@ -12,7 +12,7 @@ namespace mulli::app {
 /// In the panels of a window of the first size.
 inline constexpr glm::ivec2 kSceneCorner{232, 108};
 inline constexpr glm::ivec2 kSceneSize{728, 546};
-inline constexpr glm::ivec2 kSearchBox{120, 119};
+inline constexpr glm::ivec2 kSearchBox{120, 124};
 
 /// Scenes paint what a test looks for magenta.
 inline bool is_marked(const glm::ivec3& c) { return c.r > c.g + 60 && c.b > c.g + 60; }

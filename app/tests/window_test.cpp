@@ -15,10 +15,10 @@ constexpr const char* kScene = R"({"mulli": 1, "name": "First", "camera": {"eye"
   "particles": [{"name": "hook", "position": [3, 2, 0], "pinned": true}],
   "links": [{"type": "cable", "a": "hook", "b": "box", "length": 4}]})";
 
-constexpr glm::ivec2 kRestitutionSliderEnd{1250, 234};
-constexpr glm::ivec2 kNameField{1200, 366};
+constexpr glm::ivec2 kRestitutionSliderEnd{1250, 239};
+constexpr glm::ivec2 kNameField{1200, 362};
 constexpr glm::ivec2 kFirstPreset{50, 180};
-constexpr glm::ivec2 kFirstPresetsAddButton{95, 149};
+constexpr glm::ivec2 kFirstPresetsAddButton{100, 155};
 
 bool is_contact(const glm::ivec3& c) { return c.r > 240 && c.g > 230 && c.b < 30; }
 bool is_hand(const glm::ivec3& c) { return c == glm::ivec3(255); }

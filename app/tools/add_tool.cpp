@@ -25,6 +25,14 @@ bool is_loose(const World& world) {
          std::ranges::none_of(all_ties(world), [&](const Tie& tie) { return fixed(tie.b); });
 }
 
+/// The room that a part needs, less a skin so that it may touch things: a ball's own, or else a box.
+ConvexShape room_for(const World& part, const Bounds& solids, float skin) {
+  const std::vector<BodyId> bodies = part.all<BodyId>();
+  const Shape shape = all_things(part).size() == 1 && !bodies.empty() ? part.get(bodies.front()).shape : Box{};
+  if (const Sphere* ball = std::get_if<Sphere>(&shape)) return Sphere{std::max(ball->radius - skin, 0.001F)};
+  return Box{glm::max(glm::vec3(solids.size()) - 2 * skin, 0.001F)};
+}
+
 }  // namespace
 
 AddTool::AddTool(Workspace& space)
@@ -74,12 +82,13 @@ glm::dvec3 AddTool::offset_at(const Spot& spot) const {
   const glm::dvec3 normal = spot.target || spot.normal.y == 1 ? glm::dvec3(spot.normal) : glm::dvec3(0);
   glm::dvec3 middle = raised + normal * glm::dot(glm::abs(normal), solids_.size() / 2.0);
   // Out of whatever else is there, upward.
-  const Box room{glm::max(glm::vec3(solids_.size()) - 0.02F, 0.001F)};
+  constexpr float kSkin = 0.01F;  // m
+  const ConvexShape room = room_for(shaped_->world(), solids_, kSkin);
   const double lift = std::max(solids_.size().y, 0.2) / 8;
   int lifts = 0;
   for (; lifts < 64 && !world().overlap(room, middle, kNoRotation).empty(); ++lifts) middle.y += lift;
   const auto gap = world().cast_shape(room, kNoRotation, {middle, {0, -1, 0}, static_cast<float>(lift)});
-  if (lifts > 0 && gap) middle.y -= gap->distance - 0.01;
+  if (lifts > 0 && gap) middle.y -= gap->distance - kSkin;
   return middle - solids_.centre();
 }
 

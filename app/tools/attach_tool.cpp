@@ -27,11 +27,43 @@ double thickness_at(const World& world, BodyId body, const Spot& spot) {
   return std::max(depth, 0.0);
 }
 
+/// The axis along which a vector reaches farthest.
+int longest(const glm::vec3& vector) {
+  const glm::vec3 size = glm::abs(vector);
+  return size.z >= std::max(size.x, size.y) ? 2 : size.x > size.y ? 0 : 1;
+}
+
+/// From the top of a body to the middle of its side that looks most nearly one way. A plank's side is hard to hit.
+Spot on_side(const World& world, BodyId body, const Spot& top, const glm::vec3& way) {
+  const Bounds box = bounds_of(world.get(body).shape);
+  const glm::quat inverse = glm::conjugate(world.rotation(body));
+  const int up = longest(inverse * top.normal);
+  const int out = longest(inverse * way);
+  glm::vec3 normal(0);
+  normal[out] = glm::sign((inverse * way)[out]);
+  glm::dvec3 point = frame_on_body(world, body, {top.point}).position;
+  point[up] = box.centre()[up];
+  point[out] = (normal[out] > 0 ? box.max : box.min)[out];
+  return {joint_point(world, body, {point}), world.rotation(body) * normal, top.target};
+}
+
 /// The same line, pointing the same way from either side, so that all the wheels of a cart drive it one way.
-glm::vec3 agreed_axis(const glm::vec3& normal) {
-  const glm::vec3 size = glm::abs(normal);
-  const int most = size.z >= std::max(size.x, size.y) ? 2 : size.x > size.y ? 0 : 1;
-  return normal[most] > 0 ? -normal : normal;
+glm::vec3 agreed_axis(const glm::vec3& normal) { return normal[longest(normal)] > 0 ? -normal : normal; }
+
+/// Of those within a radius (m) of an axle through a body: a fixed one, else the heaviest. Null when there is none.
+BodyId body_near_axle(const World& world, BodyId body, const Spot& spot, float radius) {
+  constexpr double kReach = 0.06;  // behind the body, m
+  const double depth = thickness_at(world, body, spot) + kReach;
+  BodyId best;
+  const auto weight = [&](BodyId id) { return is_fixed(world, id) ? kUnlimited : world.mass(id); };
+  for (const Target& near :
+       world.overlap(Cylinder{radius, static_cast<float>(depth)}, spot.point - glm::dvec3(spot.normal) * depth / 2.0,
+                     glm::quat(glm::vec3(0, 1, 0), spot.normal))) {
+    const BodyId* other = std::get_if<BodyId>(&near);
+    if (other == nullptr || *other == body || is_floor(world.get(*other))) continue;
+    if (!best || weight(*other) > weight(best)) best = *other;
+  }
+  return best;
 }
 
 double mass_with_all_tied(const World& world, BodyId body) {
@@ -47,9 +79,9 @@ class AttachTool : public Tool {
 
   [[nodiscard]] std::string hint() const override {
     constexpr std::array kHints{
-        "Click a body. The hinge goes straight through, into the body behind it or else into the world.",
-        "Click a body. The motor goes straight through, into the body behind it or else into the world.",
-        "Click the side of a body. The left and right arrows drive wheels that have a motor.",
+        "Click a body. The hinge goes straight through, and holds it to what is there, or else to the world.",
+        "Click a body. The motor goes straight through, and holds it to what is there, or else to the world.",
+        "Click a body where the wheels should go. The left and right arrows drive wheels that have a motor.",
         "Click a body. The up arrow fires the thruster.", "Click a body where the hair should grow."};
     return kHints.at(static_cast<std::size_t>(kind_));
   }
@@ -101,6 +133,8 @@ class AttachTool : public Tool {
     if (body == nullptr || is_floor(world().get(*body))) return std::nullopt;
     const bool round = is_one_of<Sphere, Capsule>(world().get(*body).shape);
     if (kind_ <= Kind::Wheel && (round || world().settings().planar)) spot.normal = facing_axis(world(), view());
+    if (kind_ == Kind::Wheel && spot.normal.y > 0.9F)
+      return on_side(world(), *body, spot, facing_axis(world(), view()));
     return spot;
   }
 
@@ -114,17 +148,11 @@ class AttachTool : public Tool {
 
   /// A motor can lift its body at the end of an arm as long as the body.
   Thing hinge(BodyId body, const Spot& spot) {
-    constexpr double kReach = 0.06;  // behind the body, m
-    const double depth = thickness_at(world(), body, spot) + kReach;
     JointDef def{.type = JointType::Hinge, .a = body, .anchor = spot.point, .axis = agreed_axis(spot.normal)};
-    for (const Target& pierced :
-         world().overlap(Capsule{0.005F, static_cast<float>(depth)}, spot.point - glm::dvec3(spot.normal) * depth / 2.0,
-                         glm::quat(glm::vec3(0, 1, 0), spot.normal))) {
-      const BodyId* other = std::get_if<BodyId>(&pierced);
-      if (other != nullptr && *other != body && !is_floor(world().get(*other))) def.b = *other;
-    }
+    def.b = body_near_axle(world(), body, spot, 0.005F);
+    if (!def.b) def.b = body_near_axle(world(), body, spot, 0.2F);  // such as the post that a lever lies on
     if (kind_ == Kind::Motor) {
-      def.motor_speed = 3;
+      def.motor_speed = 4;
       def.motor_force = rounded(2 * world().mass(body) * kGravity * glm::length(bounds_of(world(), body).size()));
     }
     return add(def);

@@ -51,6 +51,18 @@ LinkDef link_between(const World& world, LinkType type, const LinkEnd& a, const 
   return {.type = type, .a = a, .b = b, .anchor_a = anchor_at(world, a, from), .anchor_b = anchor_at(world, b, to)};
 }
 
+/// Where the way from a spot toward a point leaves the spot's body.
+Spot clear_of_body(const World& world, Spot spot, const glm::dvec3& toward) {
+  constexpr float kStride = 0.01F;  // m
+  const auto inside = [&] {
+    return std::ranges::count(world.overlap(Sphere{kStride / 10}, spot.point, kNoRotation), spot.target.value()) > 0;
+  };
+  while (spot.on<BodyId>() != nullptr && glm::distance(spot.point, toward) > kStride && inside()) {
+    spot.point += glm::normalize(toward - spot.point) * double{kStride};
+  }
+  return spot;
+}
+
 void draw_spot(const Spot& spot, Marks& marks) {
   marks.dot(spot.point, spot.target ? kHotColor : kToolColor, spot.target ? 4.5F : 6, spot.target ? 16 : 4);
 }
@@ -176,7 +188,9 @@ class ConnectTool : public Tool {
   }
 
   /// A chain of short rods, the first and last of which reach the ends.
-  Thing rope(const Spot& a, const Spot& b) {
+  Thing rope(const Spot& first, const Spot& second) {
+    const Spot a = clear_of_body(world(), first, second.point);
+    const Spot b = clear_of_body(world(), second, first.point);
     const double length = glm::distance(a.point, b.point);
     if (length < 0.1) throw Error("The ends are too close for a rope");
     const auto rods = static_cast<std::uint32_t>(std::clamp(length / 0.12, 4.0, 40.0));

@@ -297,6 +297,7 @@ void draw_tabs(Studio& studio, const char* id, const Rect& rect, const std::vect
       const bool wanted = studio.wanted_tab == tab.name;
       if (wanted) studio.wanted_tab.clear();
       if (!ImGui::BeginTabItem(tab.name, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0)) continue;
+      ImGui::Spacing();
       ImGui::BeginChild(tab.name);
       tab.draw(studio);
       ImGui::EndChild();

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kEmptyScene =
-    R"({"mulli": 1, "camera": {"eye": [1.5, 3.6, 9], "target": [0, 1.2, 0]},
+    R"({"mulli": 1, "camera": {"eye": [1.5, 4.5, 11], "target": [0, 1.4, 0]},
   "description": "Pick a thing at the left and click where it should go. Connect and Attach join things. Space sets time running.", "bodies": [
   {"name": "floor", "type": "static", "shape": {"type": "box", "size": [100, 1, 100]}, "position": [0, -0.5, 0]}]})";
 

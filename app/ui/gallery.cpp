@@ -47,9 +47,10 @@ class Gallery {
     const bool entered = search_box(search_);
     const std::vector<const Entry*> shown = found();
     if (entered && !shown.empty()) use(studio, *shown.front());
-    ImGui::BeginChild("tiles", {0, 0}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    ImGui::BeginChild("tiles");
+    const float room = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize;
     const int columns = parts_ ? 3 : 2;
-    const float width = std::floor((ImGui::GetContentRegionAvail().x + 2) / static_cast<float>(columns)) - 4;
+    const float width = std::floor((room + 2) / static_cast<float>(columns)) - 4;
     int column = 0;
     for (std::size_t i = 0; i < shown.size(); ++i, column = (column + 1) % columns) {
       if (search_.empty() && (i == 0 || shown[i]->info.topic != shown[i - 1]->info.topic)) {

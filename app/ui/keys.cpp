@@ -30,7 +30,7 @@ void bind_key(Document& document, const Thing& thing, ControlKey key) {
   if (const auto* id = std::get_if<JointId>(&thing)) {
     const JointDef joint = world.get(*id);
     const double arm = joint.type == JointType::Hinge ? glm::length(bounds_of(world, joint.a).size()) : 1;
-    control = {key, *id, joint.motor_speed != 0 ? joint.motor_speed : 3,
+    control = {key, *id, joint.motor_speed != 0 ? joint.motor_speed : 4,
                joint.motor_force > 0 ? joint.motor_force : rounded(20 * world.mass(joint.a) * arm)};
     for (const ControlDef& other : edit.controls) {
       if (other.joint == *id && other.motor_speed) control = {key, *id, -*other.motor_speed, other.motor_force};
@@ -62,13 +62,13 @@ bool edit_control(ControlDef& control, const World& world) {
 }
 
 /// A line with its key and what it drives, which opens on its fields.
-void draw_control(Studio& studio, std::size_t index) {
+void draw_control(Studio& studio, std::size_t index, bool starts_open) {
   SetControls edit{studio.document().info().controls};
   ControlDef& control = edit.controls[index];
   const std::vector<Thing> things = driven_by(control);
   const Choice key = std::get<Choice>(fields(control).front().value);
   ImGui::PushID(static_cast<int>(index));
-  bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID("open"));
+  bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID("open"), starts_open);
   if (accent_button(title_case(key.words[*key.value]).c_str())) {
     studio.key_catcher = [&studio, index](ControlKey caught) {
       SetControls changed{studio.document().info().controls};
@@ -98,7 +98,7 @@ int draw_controls(Studio& studio, const std::function<bool(const Thing&)>& wante
     const auto exists = [&](const Thing& thing) { return contains(studio.world(), thing); };
     if (!std::ranges::all_of(things, exists) || !(things.empty() ? with_tilts : std::ranges::any_of(things, wanted)))
       continue;
-    draw_control(studio, index);
+    draw_control(studio, index, drawn == 0);
     ++drawn;
   }
   return drawn;

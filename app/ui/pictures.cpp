@@ -1,5 +1,6 @@
 #include "ui/pictures.hpp"
 
+#include "draw/markers.hpp"
 #include "draw/painter.hpp"
 
 #include <fmt/core.h>
@@ -32,6 +33,9 @@ unsigned make_texture(const void* rgb) {
   return texture;
 }
 
+/// Then there is nothing to see but their markers, which show the most when they are selected.
+bool shows_only_fields(const World& world) { return world.all<ForceFieldId>().size() == all_things(world).size(); }
+
 }  // namespace
 
 Pictures::~Pictures() {
@@ -51,7 +55,7 @@ ImTextureID Pictures::get(const std::string& key, const SceneSource& source, boo
     Scene scene = load_scene(source);
     scene.world.set_threads(1);
     const bool emits = !scene.world.all<EmitterId>().empty();
-    const CameraDef camera = zoomed(first_camera(scene), part ? 0 : 1);
+    const CameraDef camera = zoomed(first_camera(scene), shows_only_fields(scene.world) ? -9.0F : part ? 0.0F : 1.0F);
     job_ = {key, std::move(scene), camera, emits ? kStepsOfAnEffect : part ? 0 : kStepsOfAPreset};
   } catch (const Error&) {
     textures_[key] = 0;  // opening it says why
@@ -82,7 +86,14 @@ bool Pictures::load(const std::string& key) {
 /// A picture that cannot be kept is drawn again next time.
 void Pictures::finish(Job job) {
   if (!renderer_) renderer_.emplace();
-  renderer_->draw(Painter().paint(Document(std::move(job.scene)), View(job.camera, kSize), 1, Quality::Medium), kSize);
+  Document document(std::move(job.scene));
+  Painter painter;
+  DrawList list = painter.paint(document, View(job.camera, kSize), 1, Quality::Medium);
+  if (shows_only_fields(document.world())) {
+    document.select(wholes_of(document.world(), all_things(document.world())));
+    paint_markers(document, painter.meshes(), list);
+  }
+  renderer_->draw(list, kSize);
   const std::vector<std::uint8_t> rgb = renderer_->read();
   textures_[job.key] = make_texture(rgb.data());
   std::error_code ignored;

@@ -120,7 +120,16 @@ class Worker {
 
 class RandomWork : public testing::TestWithParam<unsigned> {
  protected:
-  [[nodiscard]] std::string text() const { return write_scene(document.scene()); }
+  /// Random ties can make a run blow up, and then it cannot be written. Its history has to hold all the same.
+  [[nodiscard]] std::string text() const {
+    try {
+      return write_scene(document.scene());
+    } catch (const Error& error) {
+      if (now() == 0) throw;
+      return error.what();
+    }
+  }
+
   [[nodiscard]] std::uint64_t now() const { return document.timeline().now(); }
 
   void try_an_edit() {
@@ -161,7 +170,7 @@ class RandomWork : public testing::TestWithParam<unsigned> {
       try {
         worker.play();
       } catch (const Error&) {
-        hashes.clear();  // refused in the past, it has still let go there
+        return;  // there was nothing of the kind to play with
       }
     } else if (turn < 14) {
       for (std::size_t steps = worker.below(25); steps > 0; --steps, check_hash()) document.step();
