@@ -1,6 +1,7 @@
 #include "cli/run.hpp"
 
 #include "cli/trace.hpp"
+#include "document/things.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -120,6 +121,8 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
     step_ms.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
     phases.add(world.stats());
     bookkeeper.after_step(world, energy);
+    for (const std::string& warning : runaway_warnings(world))
+      fmt::print(stderr, "mulli: warning: step {}: {}\n", step, warning);
     if (trace && (step % options.every == 0 || step == options.steps)) trace->write_rows(world);
     progress.update(step);
   }

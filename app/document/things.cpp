@@ -109,6 +109,20 @@ std::string label_of(const World& world, const Thing& thing) {
   return kind_of(world, thing) + " " + std::to_string(std::visit([](auto id) { return id.index; }, thing));
 }
 
+std::vector<std::string> runaway_warnings(const World& world) {
+  std::vector<std::string> warnings;
+  for (const Runaway& runaway : world.events().frozen) {
+    const Thing thing = std::visit([](auto id) { return Thing(id); }, runaway);
+    if (!contains(world, thing)) continue;
+    const char* fate = std::holds_alternative<MatterId>(thing) ? "in part removed"
+                       : std::holds_alternative<HairId>(thing) ? "grown again"
+                                                               : "frozen";
+    warnings.push_back('"' + label_of(world, thing) + "\" flew beyond 100 km or past any sensible speed, and was " +
+                       fate);
+  }
+  return warnings;
+}
+
 void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use) {
   Definition def = definition_of(world, thing);
   use(fields_of(def));

@@ -60,6 +60,9 @@ std::string kind_of(const World& world, const Thing& thing);
 /// Its name, or else its kind and number.
 std::string label_of(const World& world, const Thing& thing);
 
+/// A sentence for each thing that the last step froze.
+std::vector<std::string> runaway_warnings(const World& world);
+
 /// Calls `use` with the fields of a copy of the thing's definition.
 void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use);
 

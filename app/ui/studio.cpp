@@ -33,6 +33,7 @@ Studio::Studio(Scene scene, const fs::path& file) : workspace(std::move(scene), 
 
 void Studio::step() {
   document().step();
+  for (const std::string& warning : runaway_warnings(document().world())) notify(warning, true);
   for (const auto& observer : observers) observer(document());
 }
 

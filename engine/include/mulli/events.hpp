@@ -21,6 +21,8 @@ struct HitEvent {
   float impulse = 0;    ///< along the normal, N·s
 };
 
+using Runaway = std::variant<BodyId, ParticleId, ClothId, HairId, MatterId>;
+
 /// What happened in the last step. Handles to things that are gone are stale.
 struct Events {
   std::vector<TouchEvent> begin;  ///< two bodies began to touch, or one entered a sensor
@@ -28,6 +30,9 @@ struct Events {
   std::vector<HitEvent> hits;
   std::vector<JointId> broken_joints;
   std::vector<LinkId> broken_links;
+  /// What flew beyond 100 km, passed 100 km/s or ceased to be finite. A body is made static and a particle is pinned,
+  /// where it last was. A cloth stays still until it is set, hair is grown again, and grains and drops are removed.
+  std::vector<Runaway> frozen;
 };
 
 struct ContactPoint {

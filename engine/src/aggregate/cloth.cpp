@@ -1,7 +1,7 @@
 #include "aggregate/cloth.hpp"
 
 #include "core/simd.hpp"
-#include "solver/records.hpp"
+#include "rigid/records.hpp"
 
 #include <bit>
 
@@ -93,12 +93,14 @@ void Cloth::weave() {
 void Cloth::survey() {
   Aabb box{position[place_of({0, 0})], position[place_of({0, 0})]};
   float fastest = 0;
+  float taint = 0;  // not a number if any speed is not finite, which a maximum would hide
   each_point([&](std::uint32_t place) {
     box = merged(box, {position[place], position[place]});
     fastest = std::max(fastest, length_squared(velocity[place]));
+    taint += 0 * length_squared(velocity[place]);
   });
   bounds = box;
-  speed = std::sqrt(fastest);
+  speed = std::sqrt(fastest) + taint;
 }
 
 ClothDef Cloth::describe() const {

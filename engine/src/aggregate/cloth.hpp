@@ -54,9 +54,10 @@ struct Cloth {
   VectorArray velocity;             ///< m/s
   std::vector<float> inverse_mass;  ///< 0 for pins and padding, 1/kg
   std::shared_ptr<const Weave> woven;
-  Aabb bounds;          ///< of the positions
-  float speed = 0;      ///< of the fastest point, m/s
-  float rest_time = 0;  ///< s
+  Aabb bounds;           ///< of the positions
+  float speed = 0;       ///< of the fastest point, m/s
+  float rest_time = 0;   ///< s
+  bool runaway = false;  ///< this step has found that it has to be frozen
   std::uint32_t sleeping_island = kNone;
   std::vector<ClothTouch> touches;
   // By place, in the last step, N. Empty before the first.

@@ -99,6 +99,7 @@ void Hair::survey(const quat& rotation) {
   const std::array<const std::vector<float>*, 3> offsets{&offset.x, &offset.y, &offset.z};
   tuft_bounds.assign(tufts(), {vec3(kUnlimited), vec3(-kUnlimited)});
   Float4 fastest = splat(0);
+  Float4 taint = splat(0);  // not a number if any speed is not finite, which a maximum would hide
   for (std::uint32_t lane = 0; lane < tufts() * kTuft; lane += 4) {
     const std::uint32_t first = place_of(lane, 0);
     const std::uint32_t end = first + segments() * kTuft;
@@ -118,10 +119,12 @@ void Hair::survey(const quat& rotation) {
     tuft_bounds[lane / kTuft] = merged(tuft_bounds[lane / kTuft], box);
     for (std::uint32_t place = first; place < end; place += kTuft) {
       const std::array<Float4, 3> v{four(velocity.x, place), four(velocity.y, place), four(velocity.z, place)};
-      fastest = max4(fastest, v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+      const Float4 squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+      fastest = max4(fastest, squared);
+      taint += squared * 0.0F;
     }
   }
-  speed = std::sqrt(greatest_lane(fastest));
+  speed = std::sqrt(greatest_lane(fastest)) + (taint[0] + taint[1] + taint[2] + taint[3]);
   bounds = tuft_bounds[0];
   for (const Aabb& box : tuft_bounds) bounds = merged(bounds, box);
 }

@@ -2,7 +2,7 @@
 
 #include <mulli/link.hpp>
 
-#include "solver/kernels.hpp"
+#include "rigid/records.hpp"
 
 namespace mulli {
 

@@ -1,6 +1,6 @@
 #include "inspect/holdings.hpp"
 
-#include "aggregate/gas.hpp"
+#include "solver/soft/gas.hpp"
 #include "world/attachments.hpp"
 
 namespace mulli {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/thread_pool.hpp"
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 namespace mulli {
 

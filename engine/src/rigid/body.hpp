@@ -31,6 +31,7 @@ struct alignas(64) Body {
   bool drop = false;
   bool moved = false;    ///< since it was defined
   bool torqued = false;  ///< its details have a torque for the next step
+  bool runaway = false;  ///< this step has found that it has to be frozen
   std::uint32_t first_collider = kNone;
   std::uint32_t attachments = 0;  ///< joints and links
   std::uint32_t groups = 1;

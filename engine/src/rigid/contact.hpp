@@ -4,7 +4,7 @@
 
 #include "collision/collide.hpp"
 #include "rigid/body.hpp"
-#include "solver/records.hpp"
+#include "rigid/records.hpp"
 
 namespace mulli {
 

@@ -3,7 +3,7 @@
 #include <mulli/joint.hpp>
 
 #include "rigid/body.hpp"
-#include "solver/kernels.hpp"
+#include "rigid/records.hpp"
 
 namespace mulli {
 

@@ -1,5 +1,6 @@
 #include "solver/batch_bodies.hpp"
 
+#include "core/limits.hpp"
 #include "core/prefetch.hpp"
 
 namespace mulli {
@@ -32,15 +33,17 @@ Attitude attitude_of(const Body& body, bool planar, bool held) {
 /// So forces that balance still do under damping.
 float inverse_decay(float x) { return (1 + x + x * x / 2) / (1 + x / 2); }
 
-/// Returns whether the body strayed. A body whose state is no longer finite stops where it was.
+/// Returns whether the body strayed or ran away. A runaway stops where it was.
 bool write_back(Body& body, const Motion& motion, const Attitude& attitude, const WorldState& state) {
   const float dt = state.dt();
   const vec3 foretold = body.velocity * dt;
   body.force = vec3(0);
-  if (!std::isfinite(length_squared(motion.velocity + motion.angular_velocity + motion.travel) +
-                     (body.particle ? 0 : attitude.rotation.w))) {
+  const float fastest = length_squared(motion.velocity) + length_squared(motion.angular_velocity);
+  if (!is_sane_speed(fastest + (body.particle ? 0 : attitude.rotation.w)) ||
+      leaves_world(body.position, body.position + dvec3(motion.travel))) {
     body.velocity = body.angular_velocity = body.travel = vec3(0);
-    return false;
+    body.rest_time = 0;
+    return body.runaway = true;
   }
   const vec3 free = state.settings.planar ? vec3(1, 1, 0) : vec3(1);
   body.travel = motion.travel * free;

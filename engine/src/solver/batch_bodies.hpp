@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solver/batch.hpp"
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 namespace mulli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/simd.hpp"
-#include "solver/records.hpp"
+#include "rigid/records.hpp"
 
 #include <array>
 #include <cstddef>
@@ -35,23 +35,6 @@ struct Sweep {
   Softness joint;
   bool jointed = false;  ///< as in Schedule
 };
-
-enum class RowKind : std::uint8_t {
-  StiffSpring,
-  Rod,
-  Cable,
-  Ball,
-  LimitedBall,
-  Hinge,
-  Slider,
-  Weld,
-  Grain,
-  Point,
-  Manifold,
-  LinkContact,  ///< has no kernel: see LinkRows
-  Wetting,      ///< nor has this: see LiquidSolver
-};
-inline constexpr std::size_t kRowKinds = 11;
 
 /// One constraint, between two bodies of a batch.
 struct RowRef {

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "aggregate/cloth_solver.hpp"
-#include "aggregate/gas.hpp"
-#include "aggregate/hair_on_cloth.hpp"
-#include "aggregate/hair_solver.hpp"
-#include "particles/liquid_solver.hpp"
 #include "solver/hand.hpp"
 #include "solver/impacts.hpp"
 #include "solver/link_rows.hpp"
 #include "solver/rows.hpp"
+#include "solver/soft/cloth_solver.hpp"
+#include "solver/soft/gas.hpp"
+#include "solver/soft/hair_on_cloth.hpp"
+#include "solver/soft/hair_solver.hpp"
+#include "solver/soft/liquid_solver.hpp"
 #include "solver/springs.hpp"
 
 #include <memory>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 #include <utility>
 

@@ -1,13 +1,13 @@
 // The bounds here lie far outside the range in which results are promised. They keep squares and inverses finite.
 #include "world/checks.hpp"
 
+#include "core/limits.hpp"
+
 #include <fmt/core.h>
 
 namespace mulli {
 namespace {
 
-constexpr double kFarthest = 1e7;  // m
-constexpr double kFastest = 1e5;   // m/s or rad/s
 constexpr double kLargest = 1e15;
 constexpr double kSmallestMass = 1e-9;  // kg
 constexpr double kSmallestSize = 1e-5;  // m

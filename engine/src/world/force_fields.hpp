@@ -1,7 +1,7 @@
 #pragma once
 
 #include "particles/force_fields.hpp"
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 namespace mulli {
 

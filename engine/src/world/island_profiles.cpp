@@ -1,6 +1,6 @@
 // What each island's choice of sub-steps, and its sleep, rest on.
 #include "core/prefetch.hpp"
-#include "particles/liquid_solver.hpp"
+#include "solver/soft/liquid_solver.hpp"
 #include "solver/springs.hpp"
 #include "world/hairs.hpp"
 #include "world/islands.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "aggregate/cloth_neighbours.hpp"
 #include "solver/batch.hpp"
-#include "world/state.hpp"
+#include "solver/soft/cloth_neighbours.hpp"
+#include "state/state.hpp"
 #include "world/union_find.hpp"
 
 #include <array>

@@ -2,7 +2,7 @@
 
 #include "collision/broad_phase.hpp"
 #include "solver/edge.hpp"
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 namespace mulli {
 

@@ -3,7 +3,7 @@
 #include "collision/broad_phase.hpp"
 #include "core/thread_pool.hpp"
 #include "solver/edge.hpp"
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 #include <functional>
 

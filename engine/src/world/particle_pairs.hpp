@@ -5,7 +5,7 @@
 #include "particles/grid.hpp"
 #include "particles/wetting.hpp"
 #include "solver/edge.hpp"
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 namespace mulli {
 

@@ -1,11 +1,13 @@
 #include "world/simulation.hpp"
 
 #include "core/float_mode.hpp"
+#include "core/limits.hpp"
 
 #include "world/emitters.hpp"
 #include "world/force_fields.hpp"
 #include "world/hairs.hpp"
 #include "world/pouring.hpp"
+#include "world/runaways.hpp"
 #include "world/sleep.hpp"
 #include "world/thrusters.hpp"
 
@@ -32,6 +34,7 @@ void clear(Events& events) {
   events.hits.clear();
   events.broken_joints.clear();
   events.broken_links.clear();
+  events.frozen.clear();
 }
 
 }  // namespace
@@ -52,6 +55,7 @@ void Simulation::step() {
   pairs_.report(state, pool());
   if (state.settings.sleep) put_to_sleep(state, islands_);
   ties_.strain(state);
+  freeze_runaways(*this, runaways_);
   drain_spills(state);
   step_effects();
   ++state.step_count;
@@ -128,6 +132,10 @@ void Simulation::solve() {
     islands_.build(state, edges_, cloth_neighbours_, pool());
   }
   solver_.solve(state, islands_.batches(), cloth_neighbours_, pool());
+  runaways_.clear();
+  for (const std::uint32_t slot : solver_.strayed()) {
+    if (state.bodies[slot].runaway) runaways_.push_back(slot);
+  }
   move_kinematic_bodies();
   tunnel_guard_.check(state, *broad_phase, solver_.strayed());
   stats.awake = count_of(state.awake);
@@ -140,6 +148,10 @@ void Simulation::solve() {
 void Simulation::move_kinematic_bodies() {
   for (const std::uint32_t slot : islands_.kinematic_bodies()) {
     Body& body = state.bodies[slot];
+    if (leaves_world(body.position, body.position + dvec3(body.velocity * state.dt()))) {
+      runaways_.push_back(slot);
+      continue;
+    }
     body.travel = body.velocity * state.dt();
     body.position += dvec3(body.velocity) / double{state.settings.rate};
     if (body.angular_velocity != vec3(0)) {

@@ -48,6 +48,7 @@ class Simulation {
   Islands islands_;
   Solver solver_{simd_};
   TunnelGuard tunnel_guard_;
+  std::vector<std::uint32_t> runaways_;
   ForceFields fields_{simd_};
   Effects effects_{simd_};
 };

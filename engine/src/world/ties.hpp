@@ -2,7 +2,7 @@
 
 #include "core/thread_pool.hpp"
 #include "solver/edge.hpp"
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 namespace mulli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/broad_phase.hpp"
-#include "world/state.hpp"
+#include "state/state.hpp"
 
 #include <vector>
 

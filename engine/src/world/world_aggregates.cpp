@@ -1,6 +1,6 @@
 // Adding, reading, changing and removing aggregates.
 #include "aggregate/blueprint.hpp"
-#include "aggregate/gas.hpp"
+#include "solver/soft/gas.hpp"
 #include "world/checks.hpp"
 #include "world/simulation.hpp"
 #include "world/sleep.hpp"

@@ -215,6 +215,19 @@ void erase(Simulation& simulation, std::uint32_t slot) {
 
 }  // namespace
 
+void freeze_body(Simulation& simulation, std::uint32_t slot) {
+  WorldState& state = simulation.state;
+  Made made{state.bodies[slot], state.details[slot]};
+  made.body.type = BodyType::Static;
+  made.body.inverse_mass = 0;
+  made.body.inverse_moments = vec3(0);
+  made.body.runaway = false;
+  replace(simulation, slot, std::move(made));
+  // The loads may not be numbers.
+  for (const std::uint32_t joint : state.details[slot].joints) state.joints[joint].record.unload();
+  for (const std::uint32_t link : state.details[slot].links) state.links[link].record.unload();
+}
+
 BodyId World::add(const BodyDef& def) {
   const WorldState& state = impl_->state;
   // Scenes list like bodies one after another, and these share their geometry.

@@ -4,6 +4,11 @@
 
 namespace mulli {
 
+class Simulation;
+
+/// Makes a body static, or pins a particle.
+void freeze_body(Simulation& simulation, std::uint32_t slot);
+
 /// Takes away the motion that a planar world forbids.
 inline void keep_in_plane(Body& body) { body.velocity.z = body.angular_velocity.x = body.angular_velocity.y = 0; }
 

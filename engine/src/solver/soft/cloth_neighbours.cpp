@@ -1,6 +1,6 @@
-#include "aggregate/cloth_neighbours.hpp"
+#include "solver/soft/cloth_neighbours.hpp"
 
-#include "world/sleep.hpp"
+#include "state/waking.hpp"
 
 namespace mulli {
 namespace {

@@ -1,4 +1,4 @@
-#include "aggregate/hair_solver.hpp"
+#include "solver/soft/hair_solver.hpp"
 
 #include "solver/springs.hpp"
 

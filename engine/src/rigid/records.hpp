@@ -16,6 +16,23 @@ static_assert(offsetof(quat, w) == 12, "the kernels take quaternions as x, y, z,
 /// Farther than any gap or limit, yet safe to multiply.
 inline constexpr float kFar = 1e12F;
 
+enum class RowKind : std::uint8_t {
+  StiffSpring,
+  Rod,
+  Cable,
+  Ball,
+  LimitedBall,
+  Hinge,
+  Slider,
+  Weld,
+  Grain,
+  Point,
+  Manifold,
+  LinkContact,  ///< has no kernel: see LinkRows
+  Wetting,      ///< nor has this: see LiquidSolver
+};
+inline constexpr std::size_t kRowKinds = 11;
+
 /// A body or particle during one step.
 struct alignas(64) Motion {
   vec3 velocity{0};          ///< m/s
@@ -112,6 +129,12 @@ struct JointRecord {
   // In the whole step, N·s or N·m·s.
   vec3 limit_impulse{0};  ///< on b
   float motor_impulse = 0;
+
+  void unload() {
+    loads_low = loads_middle = loads_high = {};
+    limit_impulse = vec3(0);
+    motor_impulse = 0;
+  }
 };
 
 }  // namespace mulli

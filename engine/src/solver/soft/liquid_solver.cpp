@@ -4,7 +4,7 @@
 //
 // A solid at a distance z adds the integral of W over its half-space, ½(1 − z)⁶(1 + 3z + 3z²) of the whole, and pushes
 // with the derivative of that, so that pressure is still the gradient of an energy.
-#include "particles/liquid_solver.hpp"
+#include "solver/soft/liquid_solver.hpp"
 
 #include <bit>
 #include <numeric>

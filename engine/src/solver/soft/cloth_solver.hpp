@@ -1,7 +1,7 @@
 #pragma once
 
-#include "aggregate/cloth_contacts.hpp"
 #include "aggregate/cloth_folds.hpp"
+#include "solver/soft/cloth_contacts.hpp"
 
 namespace mulli {
 

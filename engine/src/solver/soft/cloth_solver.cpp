@@ -1,6 +1,7 @@
-#include "aggregate/cloth_solver.hpp"
+#include "solver/soft/cloth_solver.hpp"
 
 #include "aggregate/nearest.hpp"
+#include "core/limits.hpp"
 #include "solver/hand.hpp"
 #include "solver/springs.hpp"
 
@@ -244,8 +245,17 @@ void ClothSolver::store(const WorldState& state) {
     for (std::vector<float>& threads : cloth.tension) {
       for (float& tension : threads) tension *= to_newtons;
     }
-    if (cloth.tears()) tear(cloth);
+    const dvec3 before = cloth.origin + dvec3(cloth.bounds.lower);
     cloth.survey();
+    cloth.runaway =
+        !is_sane_speed(square(cloth.speed)) || leaves_world(before, cloth.origin + dvec3(cloth.bounds.lower));
+    if (cloth.runaway) {
+      cloth.position = rigs_[index].start;
+      cloth.velocity.fill(vec3(0));
+      cloth.survey();
+    } else if (cloth.tears()) {
+      tear(cloth);
+    }
     cloth.rest_time = stayed(cloth, rigs_[index].start, kRestSpeed * state.dt()) ? cloth.rest_time + state.dt() : 0;
   }
 }

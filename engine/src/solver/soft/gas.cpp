@@ -1,4 +1,4 @@
-#include "aggregate/gas.hpp"
+#include "solver/soft/gas.hpp"
 
 #include "aggregate/blueprint.hpp"
 

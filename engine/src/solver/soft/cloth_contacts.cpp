@@ -1,4 +1,4 @@
-#include "aggregate/cloth_contacts.hpp"
+#include "solver/soft/cloth_contacts.hpp"
 
 #include "aggregate/nearest.hpp"
 #include "collision/pairs.hpp"

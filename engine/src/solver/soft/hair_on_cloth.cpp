@@ -1,4 +1,4 @@
-#include "aggregate/hair_on_cloth.hpp"
+#include "solver/soft/hair_on_cloth.hpp"
 
 #include "aggregate/nearest.hpp"
 

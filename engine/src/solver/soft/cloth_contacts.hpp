@@ -1,8 +1,8 @@
 #pragma once
 
 #include "aggregate/cloth_kernels.hpp"
-#include "aggregate/cloth_neighbours.hpp"
 #include "solver/batch_bodies.hpp"
+#include "solver/soft/cloth_neighbours.hpp"
 
 namespace mulli {
 

@@ -12,7 +12,7 @@
 #include "particles/matter.hpp"
 #include "rigid/contact.hpp"
 #include "rigid/joint.hpp"
-#include "world/journal.hpp"
+#include "state/journal.hpp"
 
 #include <optional>
 #include <vector>
