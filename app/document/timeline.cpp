@@ -11,8 +11,11 @@ constexpr std::size_t kMostAbandoned = 1024;
 /// Replaying more edits than this costs more than a keyframe.
 constexpr std::ptrdiff_t kMostActionsOfAStep = 4;
 
-constexpr auto step_of_action = [](const std::shared_ptr<const StampedAction>& action) { return action->step; };
 constexpr auto step_of = [](const std::shared_ptr<const Timeline::Keyframe>& key) { return key->checkpoint.step; };
+
+Timeline::Actions::const_iterator first_after(const Timeline::Actions& actions, std::uint64_t step) {
+  return std::ranges::upper_bound(actions, step, {}, &StampedAction::step);
+}
 
 }  // namespace
 
@@ -22,7 +25,7 @@ Timeline::Timeline(Scene scene, std::size_t budget)
 std::uint64_t Timeline::first_step() const { return keyframes_.empty() ? now() : step_of(keyframes_.front()); }
 
 bool Timeline::has_edits_ahead() const {
-  return std::any_of(std::ranges::upper_bound(actions_, now(), {}, step_of_action), actions_.end(),
+  return std::any_of(first_after(actions_, now()), actions_.end(),
                      [](const auto& stamped) { return std::holds_alternative<Edit>(stamped->action); });
 }
 
@@ -107,7 +110,7 @@ bool Timeline::wants_keyframe() const {
   const std::uint64_t last = step_of(keyframes_.back());
   if (now() <= last) return false;
   return now() >= last + kStepsBetweenKeyframes ||
-         std::ssize(std::ranges::equal_range(actions_, now(), {}, step_of_action)) > kMostActionsOfAStep;
+         first_after(actions_, now()) - first_after(actions_, now() - 1) > kMostActionsOfAStep;
 }
 
 void Timeline::add_keyframe() {
@@ -146,9 +149,8 @@ void Timeline::let_go() {
 }
 
 void Timeline::replay_actions() {
-  for (const auto& stamped : std::ranges::equal_range(actions_, now(), {}, step_of_action)) {
-    simulation_.apply(stamped->action);
-  }
+  std::for_each(first_after(actions_, now() - 1), first_after(actions_, now()),
+                [&](const auto& stamped) { simulation_.apply(stamped->action); });
 }
 
 }  // namespace mulli::app
