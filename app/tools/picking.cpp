@@ -93,7 +93,8 @@ std::optional<Thing> nearest_fitting(const World& world, const View& view, const
   for (const Thing& thing : all_things(world)) {
     if (!is_one_of<JointId, ThrusterId>(thing)) continue;
     const std::optional<glm::vec2> seen = view.project(bounds_of(world, thing).centre());
-    const float pixels = seen ? glm::distance(*seen, pixel) / (std::holds_alternative<JointId>(thing) ? 1 : 2) : least;
+    const float pixels =
+        seen ? glm::distance(*seen, pixel) / (std::holds_alternative<JointId>(thing) ? 1.0F : 2.0F) : least;
     if (pixels < least) std::tie(nearest, least) = std::pair(thing, pixels);
   }
   return nearest;
@@ -147,7 +148,8 @@ std::optional<Thing> pick_thing(const Document& document, const View& view, cons
   if (const std::optional<Thing> fitting = nearest_fitting(world, view, pixel)) return fitting;
   const std::optional<CastHit> solid = world.cast_ray(view.ray(pixel));
   const std::optional<CastHit> hit = pick(world, view, pixel);
-  const std::optional<Thing> thin = thin_thing_at(world, view, pixel, solid ? solid->distance : kUnlimited);
+  const std::optional<Thing> thin =
+      thin_thing_at(world, view, pixel, solid.value_or(CastHit{.distance = kUnlimited}).distance);
   if (!hit) return thin;
   return thin && !std::holds_alternative<AggregateId>(*thin) ? *thin : owner(hit->target);
 }
