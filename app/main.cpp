@@ -80,6 +80,18 @@ void describe_shot(CLI::App& shot, Arguments& arguments) {
   const auto set_size = [&options](const std::string& text) { options.size = parse_size(text); };
   shot.add_option_function<std::string>("--size", set_size, "In pixels; 1280x720 by default")->type_name("WxH");
   shot.add_flag("--contacts", options.contacts, "Draw the contacts");
+  shot.add_option("--show", options.show, "Overlays to switch on, such as forces,velocity,trails")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
+  shot.add_option("--select", options.select, "A thing for arrows and trails to show; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
+  CLI::Option* frames = shot.add_option("--frames", options.frames, "Write so many pictures, numbered from 0")
+                            ->transform(whole_number(1, kMostSteps));
+  shot.add_option("--every", options.every, "Steps between two frames")
+      ->transform(whole_number(1, kMostSteps))
+      ->needs(frames);
   shot.add_option("-o,--output", options.output, "The picture to write")->required()->type_name("PNG");
 }
 
@@ -90,7 +102,8 @@ void describe_commands(CLI::App& program, Arguments& arguments) {
   describe_set(program, arguments);
   program.add_subcommand("list", "Print the presets' names");
   describe_run(*program.add_subcommand("run", "Simulate with no window, and print a summary as JSON"), arguments);
-  describe_shot(*program.add_subcommand("shot", "Simulate, then draw one picture; needs no display"), arguments);
+  describe_shot(*program.add_subcommand("shot", "Simulate, then draw a picture or a series; needs no display"),
+                arguments);
 }
 
 /// Writing a trace or a picture over the scene would destroy it.
@@ -106,20 +119,24 @@ int execute(const CLI::App& program, const Arguments& arguments) {
   }
   NamedScene named;
   Scene scene;
+  std::optional<Workspace> staged;
   try {
     named = find_scene(arguments.scene);
     check_spares_scene(named, arguments.run.trace);
     check_spares_scene(named, arguments.shot.output);
     named.source.overrides = arguments.overrides;
     scene = load_scene(named.source);
+    for (const std::string& problem : Display(scene).problems(scene.world))
+      std::cerr << "mulli: warning: " << named.source.name << ": " << problem << '\n';
+    if (program.got_subcommand("shot")) staged = stage_shot(std::exchange(scene, {}), arguments.shot);
   } catch (const Error& error) {
     std::cerr << "mulli: " << error.what() << '\n';
     return kBadInput;
   }
   if (program.got_subcommand("run")) {
     std::cout << run_scene(scene, arguments.run) << '\n';
-  } else if (program.got_subcommand("shot")) {
-    shoot_scene(std::move(scene), arguments.shot);
+  } else if (staged) {
+    shoot(*staged, arguments.shot);
   } else {
     run_sandbox(std::move(scene), named.file, named.file.empty() ? arguments.scene : "");
   }

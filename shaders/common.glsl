@@ -15,6 +15,13 @@ layout(std140) uniform Frame {
   float daylight;         // from 0 to 1
 };
 
+// Only cloth changes colour within a triangle.
+#ifdef FABRIC
+#define PAINT smooth
+#else
+#define PAINT flat
+#endif
+
 // Light adds up in linear colour. A gamma of 2 is near enough to sRGB, and cheap on a software renderer.
 vec3 to_linear(vec3 color) { return color * color; }
 vec3 to_screen(vec3 light) { return sqrt(light); }

@@ -5,7 +5,7 @@ in vec3 normal;
 in vec3 local;
 in vec3 shadow_place;
 flat in vec3 half_size;
-flat in vec4 paint;  // colour, and 1 when selected
+PAINT in vec4 paint;  // colour, and 1 when selected
 
 uniform sampler2DShadow shadow_map;
 
@@ -145,8 +145,10 @@ void main() {
   haze = 0.8 * haze * haze / (haze * haze + 8.0);
 #endif
   result = vec4(mix(color, backdrop(gl_FragCoord.xy), haze), 1.0);
-#ifdef GEL
+#if defined(GEL)
   result *= 0.7 + 0.3 * rim;
+#elif defined(IMAGE)
+  result *= 0.4 + 0.4 * rim;
 #endif
 #endif
 #endif

@@ -5,13 +5,14 @@ layout(location = 3) in vec3 position;
 layout(location = 4) in vec4 rotation;
 layout(location = 5) in vec4 scale_inflate;
 layout(location = 6) in vec4 color_highlight;
+layout(location = 7) in vec4 vertex_tint;
 
 out vec3 place;
 out vec3 normal;
 out vec3 local;        // in the instance's own axes, m; for fabric and strands, the weave
 out vec3 shadow_place;
 flat out vec3 half_size;
-flat out vec4 paint;
+PAINT out vec4 paint;
 
 vec3 turn(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 
@@ -23,7 +24,7 @@ void main() {
 #else
   normal = turn(vertex_normal);
   half_size = scale_inflate.xyz + scale_inflate.w;
-  paint = color_highlight;
+  paint = vec4(color_highlight.rgb * vertex_tint.rgb, max(color_highlight.a, vertex_tint.a));
   vec3 lift = normal;
 #if defined(FABRIC) || defined(FACETED)
   lift *= sign(dot(normal, to_sun));

@@ -1,45 +1,85 @@
 #include "cli/shot.hpp"
 
-#include "draw/overlays.hpp"
-#include "draw/painter.hpp"
-#include "platform/window.hpp"
+#include "overlay/lens.hpp"
+#include "platform/capture.hpp"
 #include "render/renderer.hpp"
+#include "ui/gui.hpp"
+#include "ui/panels.hpp"
 
-#include <stb_image_write.h>
+#include <fmt/core.h>
 
-#include <cerrno>
-#include <fstream>
-#include <system_error>
+#include <algorithm>
 
 namespace mulli::app {
 namespace {
 
-void write_png(const std::string& path, const glm::ivec2& size, const std::vector<std::uint8_t>& rows_upward) {
-  std::ofstream file(path, std::ios::binary);
-  const auto append = [](void* out, void* bytes, int count) {
-    static_cast<std::ofstream*>(out)->write(static_cast<const char*>(bytes), count);
-  };
-  const int stride = 3 * size.x;
-  const std::uint8_t* top_row = rows_upward.data() + rows_upward.size() - stride;
-  if (!file || stbi_write_png_to_func(append, &file, size.x, size.y, 3, top_row, -stride) == 0 || !file.flush()) {
-    throw Error(path + ": cannot write the picture: " + std::generic_category().message(errno));
+void switch_on(Display& display, const std::string& key) {
+  std::vector<Field> all = fields(display.overlays);
+  all.push_back({"load", &display.load});
+  std::string known;
+  for (const Field& field : all) {
+    bool* const* flag = std::get_if<bool*>(&field.value);
+    if (flag == nullptr) continue;
+    if (field.key == key) return void(**flag = true);
+    known.append(known.empty() ? "" : ", ").append(field.key);
   }
+  throw Error(fmt::format(R"(--show: there is no overlay "{}". There are {})", key, known));
+}
+
+/// "fall.png" gives "fall-0000.png" and so on, all with as many digits.
+std::filesystem::path frame_path(const ShotOptions& options, std::int64_t frame) {
+  std::filesystem::path path = options.output;
+  if (options.frames == 0) return path;
+  const std::size_t digits = std::max<std::size_t>(std::to_string(options.frames - 1).size(), 4);
+  return path.replace_filename(
+      fmt::format("{}-{:0{}}{}", path.stem().string(), frame, digits, path.extension().string()));
 }
 
 }  // namespace
 
-void shoot_scene(Scene scene, const ShotOptions& options) {
-  const Window window(Window::Kind::Offscreen);
-  for (std::int64_t step = 0; step < options.steps; ++step) scene.world.step();
-  const View view(first_camera(scene), options.size);
-  const Document document(std::move(scene));
+Workspace stage_shot(Scene scene, const ShotOptions& options) {
+  Workspace workspace(std::move(scene));
+  Display& display = workspace.display;
+  display.panel.reset();
+  display.lesson.reset();
+  display.overlays.contacts |= options.contacts;
+  for (const std::string& key : options.show) switch_on(display, key);
+  std::set<Thing> selection;
+  for (const std::string& name : options.select) {
+    const std::optional<Thing> thing = thing_named(workspace.document.world(), name);
+    if (!thing) throw Error(fmt::format(R"(--select: nothing in the scene is named "{}")", name));
+    selection.insert(*thing);
+  }
+  if (!selection.empty()) workspace.document.select(selection);
+  return workspace;
+}
 
+void shoot(Workspace& workspace, const ShotOptions& options) {
+  const Window window(Window::Kind::Offscreen);
+  // Marks and lettering keep their share of a large picture.
+  const auto density = static_cast<float>(std::max(std::min(options.size.x / 1280, options.size.y / 720), 1));
+  const Rect rect{{0, 0}, glm::vec2(options.size) / density};
+  workspace.view_size = rect.size;
   Painter painter;
-  DrawList list = painter.paint(document, view, 1);
-  if (options.contacts) paint_contacts(document.world().contacts(), painter.meshes(), list);
+  Lens lens;
   Renderer renderer;
-  renderer.draw(list, options.size);
-  write_png(options.output, options.size, renderer.read());
+  std::optional<Gui> gui;
+  for (std::int64_t frame = 0; frame < std::max<std::int64_t>(options.frames, 1); ++frame) {
+    for (std::int64_t step = 0; step < (frame == 0 ? options.steps : options.every); ++step) workspace.step();
+    workspace.recorder.follow(workspace.document, workspace.display, 0);
+    if (frame == 0) workspace.camera = first_camera(workspace.document.scene());
+    renderer.draw(lens.paint(workspace, painter, 1, Quality::High), options.size);
+    Marks marks{workspace.view()};
+    const std::vector<Legend> legends = lens.mark(workspace, 1, marks);
+    if (!legends.empty() || !marks.paths.empty()) {
+      if (!gui) gui.emplace(window);
+      gui->draw_on_picture(rect.size, density, [&] {
+        draw_marks(marks, rect);
+        draw_legends(legends, rect);
+      });
+    }
+    write_png(frame_path(options, frame), options.size, renderer.read());
+  }
 }
 
 }  // namespace mulli::app

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <mulli/scene.hpp>
+#include "tools/workspace.hpp"
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace mulli::app {
 
@@ -11,10 +12,17 @@ struct ShotOptions {
   std::int64_t steps = 0;
   glm::ivec2 size{1280, 720};  ///< pixels
   bool contacts = false;
+  std::vector<std::string> show;    ///< the keys of overlays
+  std::vector<std::string> select;  ///< the names of things
+  std::int64_t frames = 0;          ///< 0 for one picture with no number
+  std::int64_t every = 1;           ///< steps between frames
   std::string output;
 };
 
-/// Simulates, and writes one picture as a PNG file. Needs no display. Throws Error.
-void shoot_scene(Scene scene, const ShotOptions& options);
+/// The scene with the overlays and the selection that the options ask for. Throws Error when one is not there.
+Workspace stage_shot(Scene scene, const ShotOptions& options);
+
+/// Simulates, and writes PNG files. Needs no display. Throws Error.
+void shoot(Workspace& workspace, const ShotOptions& options);
 
 }  // namespace mulli::app

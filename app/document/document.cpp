@@ -66,8 +66,8 @@ std::vector<Thing> Document::play(const Play& play) {
   return added;
 }
 
-void Document::step() {
-  timeline_.step();
+void Document::step(const std::function<void()>& stepped) {
+  timeline_.step(stepped);
   prune_selection();
 }
 
@@ -109,12 +109,13 @@ std::string Document::name() const {
   return file_.empty() ? "Untitled" : file_.stem().string();
 }
 
-void Document::save(const fs::path& file, Moment moment, const CameraDef& camera) {
+void Document::save(const fs::path& file, Moment moment, const CameraDef& camera, const Dress& dress) {
   Simulation copy(timeline_.simulation().checkpoint());
   if (moment == Moment::Start) copy.restart(timeline_.last_start());
   const std::shared_ptr<const Simulation::Start> start = copy.start();
   Scene scene = std::move(copy).take_scene();
   scene.info.camera = camera;
+  if (dress) dress(scene);
   back_up(file);
   save_scene(scene, file);
   written_.insert(fs::absolute(file).lexically_normal());

@@ -17,6 +17,8 @@ namespace mulli::app {
 class Document {
  public:
   enum class Moment : std::uint8_t { Now, Start };
+  /// Adds to a scene, as it is saved, what is not the document's to keep.
+  using Dress = std::function<void(Scene&)>;
 
   /// `file` is empty when the scene did not come from one.
   explicit Document(Scene scene, std::filesystem::path file = {});
@@ -38,7 +40,7 @@ class Document {
   /// Returns the things it added. Throws Error.
   std::vector<Thing> play(const Play& play);
 
-  void step();
+  void step(const std::function<void()>& stepped = {});
   void seek(std::uint64_t step);
   /// To time 0, with the edits kept.
   void restart();
@@ -64,10 +66,10 @@ class Document {
   [[nodiscard]] std::string name() const;
   /// Whether there are edits that no file holds.
   [[nodiscard]] bool modified() const { return timeline_.last_start() != saved_; }
-  /// For a scene that was recovered.
+  /// For a scene that was recovered, or whose plots have changed.
   void mark_modified() { saved_.reset(); }
   /// The first time that a file is overwritten, the old one is kept as NAME.bak. Throws Error.
-  void save(const std::filesystem::path& file, Moment moment, const CameraDef& camera);
+  void save(const std::filesystem::path& file, Moment moment, const CameraDef& camera, const Dress& dress = {});
 
  private:
   struct UndoStep {

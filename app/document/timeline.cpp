@@ -37,10 +37,11 @@ std::size_t Timeline::bytes() const {
   return sum;
 }
 
-void Timeline::step() {
+void Timeline::step(const std::function<void()>& stepped) {
   if (wants_keyframe()) add_keyframe();
   simulation_.step();
   last_step_ = std::max(last_step_, now());
+  if (stepped) stepped();
   replay_actions();
 }
 
@@ -79,6 +80,7 @@ bool Timeline::restart() {
   }
   abandon_from(0);
   actions_.clear();
+  ++run_;
   simulation_.restart(last_start_);
   last_step_ = now();
   return false;
@@ -90,6 +92,7 @@ Timeline::Moment Timeline::moment() const {
 
 void Timeline::restore(const Moment& moment) {
   abandon_from(0);
+  ++run_;
   simulation_.restore(moment.present);
   for (const auto& weak : moment.keyframes) {
     if (auto keyframe = weak.lock()) keyframes_.push_back(std::move(keyframe));

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -39,6 +40,8 @@ class Timeline {
   [[nodiscard]] std::uint64_t first_step() const;
   [[nodiscard]] std::uint64_t now() const { return simulation_.scene().world.step_count(); }
   [[nodiscard]] std::uint64_t last_step() const { return last_step_; }
+  /// Changes whenever the past is traded for another.
+  [[nodiscard]] std::uint64_t run() const { return run_; }
   /// After the first step, in order.
   [[nodiscard]] const Actions& actions() const { return actions_; }
   /// Time 0 with every edit, even those that lie ahead.
@@ -47,7 +50,8 @@ class Timeline {
   /// What the keyframes take, by estimate.
   [[nodiscard]] std::size_t bytes() const;
 
-  void step();
+  /// `stepped` sees the world before the actions that a replay has for the new step.
+  void step(const std::function<void()>& stepped = {});
   /// To the nearest step that is still held, with the actions of that step applied.
   void seek(std::uint64_t step);
   /// As Simulation::apply. What lay ahead is forgotten.
@@ -75,6 +79,7 @@ class Timeline {
   Keyframes abandoned_;  ///< of runs that undo may bring back; they go first when room is short
   Actions actions_;
   std::uint64_t last_step_ = 0;
+  std::uint64_t run_ = 0;
   std::shared_ptr<const Simulation::Start> last_start_;
 };
 

@@ -124,7 +124,7 @@ SpareCopy::~SpareCopy() {
   if (lock_ >= 0) ::close(lock_);
 }
 
-void SpareCopy::update(const Document& document, const CameraDef& camera, double now) {
+void SpareCopy::update(const Document& document, const CameraDef& camera, double now, const Document::Dress& dress) {
   if (!document.modified()) return discard();
   if (due_in(document, now).value_or(1) > 0) return;
   next_write_ = now + kPeriod;
@@ -134,6 +134,7 @@ void SpareCopy::update(const Document& document, const CameraDef& camera, double
   const std::shared_ptr<const Simulation::Start>& start = document.timeline().last_start();
   Scene scene = copy_scene(start->world, start->info);
   scene.info.camera = camera;
+  if (dress) dress(scene);
   save_scene(scene, copy_of(note_));
   written_ = start;
 }

@@ -52,7 +52,7 @@ class SpareCopy {
 
   /// Writes time 0 with every edit, at most once a period, or removes the copy when all is saved. `now` is in seconds.
   /// Throws Error, and then tries again after a period.
-  void update(const Document& document, const CameraDef& camera, double now);
+  void update(const Document& document, const CameraDef& camera, double now, const Document::Dress& dress = {});
   /// How long until update() has something to write, s.
   [[nodiscard]] std::optional<double> due_in(const Document& document, double now) const;
   void discard();

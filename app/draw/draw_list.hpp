@@ -31,6 +31,8 @@ enum class Material : std::uint8_t {
   Gel,      ///< translucent, yet casts a shadow
   Liquid,
   Glass,
+  Image,    ///< faint, and casts no shadow
+  Wire,     ///< unlit
   Overlay,  ///< unlit, and in front of everything
 };
 
@@ -82,6 +84,9 @@ struct Lamp {
 struct DrawList {
   using BatchKey = std::pair<Material, MeshHandle>;
 
+  /// For each material's triangles or lines, after merge(). There are fewer stock meshes than this.
+  static constexpr std::size_t kMostMeshes = 16;
+
   View view;
   Quality quality = Quality::High;
   std::map<BatchKey, std::vector<Instance>> batches;
@@ -89,6 +94,13 @@ struct DrawList {
   std::vector<EffectBatch> effects;
   std::vector<Lamp> lamps;
   float daylight = 1;
+  /// The loads that have the full colour, N; 0 where nothing is coloured by load.
+  float link_load = 0;
+  float cloth_load = 0;
+
+  /// Bounds the number of batches, however many different shapes, cloths and emitters there are: the smallest of a
+  /// material's meshes become one, and so do effects that are drawn alike.
+  void merge();
 
   void add(Material material, const MeshHandle& mesh, const Instance& instance) {
     batches[{material, mesh}].push_back(instance);

@@ -184,7 +184,7 @@ EffectBatch paint_stains(const World& world, const EmitterLook& look, std::span<
   BodyId body;
   vec3 centre(0);
   for (const Stain& stain : stains.last(std::min(stains.size(), most))) {
-    const Placement& placement = poses.bodies[stain.body.index];
+    const Placement placement = poses.body(stain.body);
     if (std::exchange(body, stain.body) != stain.body) {
       const Placement now = placement_of(world, body);
       centre =

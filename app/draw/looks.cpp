@@ -128,13 +128,13 @@ class Looks::PartMaker {
     return cached("mesh" + bytes_of(mesh.vertices) + bytes_of(mesh.triangles), [&] { return faceted_mesh(mesh); });
   }
   Parts operator()(const Compound& compound) {
-    Parts parts;
+    Parts pieces;
     for (const CompoundPart& part : compound.parts) {
-      parts.push_back(std::visit(*this, part.shape).front());
-      parts.back().instance.position = part.position;
-      parts.back().instance.rotation = part.rotation;
+      pieces.push_back(std::visit(*this, part.shape).front());
+      pieces.back().instance.position = part.position;
+      pieces.back().instance.rotation = part.rotation;
     }
-    return parts;
+    return pieces;
   }
 
  private:
@@ -152,14 +152,17 @@ class Looks::PartMaker {
 void Looks::update(const World& world) {
   PartMaker make_parts(*this);
   bodies.clear();
+  parts.clear();
   for (const BodyId id : world.all<BodyId>()) {
     const BodyDef def = world.get(id);
-    bodies.push_back({id, std::visit(make_parts, def.shape)});
-    for (PartLook& part : bodies.back().parts) {
+    bodies.push_back({id, local_centre(world, id)});
+    for (PartLook& part : std::visit(make_parts, def.shape)) {
+      part.body = id;
       part.instance.color = body_color(id, def);
       if (def.type == BodyType::Static && part.material == Material::Marked) part.material = Material::Plain;
       if (is_floor(def)) part.material = Material::Floor;
       if (def.sensor || def.glass) part.material = Material::Glass;
+      parts.push_back(std::move(part));
     }
   }
   fill(particles, world);

@@ -20,11 +20,7 @@ struct PartLook {
   Material material = Material::Plain;
   MeshHandle mesh;  ///< for Form::Fixed; the others get one that suits their size on screen
   Instance instance;
-};
-
-struct BodyLook {
-  BodyId id;
-  std::vector<PartLook> parts;
+  BodyId body;
 };
 
 struct ParticleLook {
@@ -82,7 +78,8 @@ class Looks {
   void update(const World& world);
 
   StockMeshes stock;
-  std::vector<BodyLook> bodies;
+  std::vector<BodyCentre> bodies;
+  std::vector<PartLook> parts;  ///< in the order of their bodies
   std::vector<ParticleLook> particles;
   std::vector<SkinLook> skins;
   std::vector<ClothLook> cloths;

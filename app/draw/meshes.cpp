@@ -81,6 +81,17 @@ MeshHandle make_box() {
   return std::make_shared<MeshData>(std::move(mesh));
 }
 
+MeshHandle make_wire_box() {
+  MeshData mesh{.lines = true};
+  for (std::uint32_t corner = 0; corner < 8; ++corner) {
+    mesh.vertices.push_back({2.0F * glm::vec3(corner & 1U, corner >> 1U & 1U, corner >> 2U) - 1.0F});
+    for (const std::uint32_t bit : {1U, 2U, 4U}) {
+      if ((corner & bit) != 0) mesh.indices.insert(mesh.indices.end(), {corner - bit, corner});
+    }
+  }
+  return std::make_shared<MeshData>(std::move(mesh));
+}
+
 std::size_t detail(float pixels) { return pixels < 4 ? 0 : pixels < 14 ? 1 : pixels < 50 ? 2 : 3; }
 
 }  // namespace
@@ -103,6 +114,7 @@ MeshData tube(int rings, int sides, const std::function<Vertex(int, float)>& at)
 
 StockMeshes::StockMeshes()
     : box(make_box()),
+      wire_box(make_wire_box()),
       cone(lathe(8, {{0, -1, 0, -1}, {1, -1, 0, -1}, {1, -1, 0.9F, 0.45F}, {0, 1, 0.9F, 0.45F}})),
       coils_{make_wire_coil(8), make_coil(10, 4), make_coil(20, 8)} {
   for (const int sides : {8, 16, 28, 56}) {

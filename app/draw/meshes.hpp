@@ -2,6 +2,8 @@
 
 #include <mulli/shape.hpp>
 
+#include <glm/ext/vector_uint4_sized.hpp>
+
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -13,6 +15,7 @@ struct Vertex {
   glm::vec3 position{0};
   glm::vec3 normal{0};
   glm::vec2 weave{0};  ///< fabric: where it lies, in squares; strand: its shade, and how far along it is
+  glm::u8vec4 tint{255, 255, 255, 0};  ///< multiplies the instance's colour; an alpha of 255 highlights
 };
 
 struct MeshData {
@@ -34,6 +37,7 @@ struct StockMeshes {
   [[nodiscard]] const MeshHandle& coil(float wire_pixels) const;  ///< a helix, whose wire is Instance::inflate
 
   MeshHandle box;
+  MeshHandle wire_box;
   MeshHandle cone;
 
  private:

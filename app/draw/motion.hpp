@@ -2,7 +2,10 @@
 
 #include <mulli/world.hpp>
 
+#include <glm/gtc/quaternion.hpp>
+
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace mulli::app {
@@ -16,19 +19,50 @@ struct Placement {
 
 Placement placement_of(const World& world, BodyId id);
 
+/// A body, with its centre of mass from the shape's origin and in its own axes, m.
+struct BodyCentre {
+  BodyId id;
+  glm::vec3 centre{0};
+};
+
 /// Where everything was at one step, by the index of its handle.
-struct Poses {
-  Poses() = default;
-  explicit Poses(const World& world);
+struct StepPoses {
+  /// `all` are the world's bodies, in order.
+  void read(const World& world, const std::vector<BodyCentre>& all);
 
-  /// Moves each pose back toward an earlier one of the same things: all the way for a `blend` of 0, not at all for 1.
-  void blend_from(const Poses& earlier, float blend);
-
-  std::uint64_t step = 0;
+  std::optional<std::uint64_t> step;
   std::vector<Placement> bodies;
   std::vector<glm::dvec3> particles;
   std::vector<std::vector<glm::dvec3>> cloths;
   std::vector<std::vector<glm::dvec3>> hair;
+};
+
+/// Where things are in a picture: as at the earlier step for a `blend` of 0, and as at the later for 1.
+struct Poses {
+  [[nodiscard]] Placement body(BodyId id) const {
+    const Placement& to = later.bodies[id.index];
+    if (blend == 1) return to;
+    const Placement& from = earlier.bodies[id.index];
+    const float nearer = glm::dot(to.rotation, from.rotation) < 0 ? blend - 1 : 1 - blend;
+    return {mix(from.position, to.position), glm::normalize(to.rotation * blend + from.rotation * nearer)};
+  }
+  [[nodiscard]] glm::dvec3 particle(ParticleId id) const {
+    return blend == 1 ? later.particles[id.index] : mix(earlier.particles[id.index], later.particles[id.index]);
+  }
+  [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const { return mix(&StepPoses::cloths, id.index); }
+  [[nodiscard]] std::vector<glm::dvec3> points(HairId id) const { return mix(&StepPoses::hair, id.index); }
+
+  const StepPoses& earlier;  ///< not read for a `blend` of 1
+  const StepPoses& later;
+  float blend = 1;
+
+ private:
+  using PointLists = std::vector<std::vector<glm::dvec3>> StepPoses::*;
+
+  [[nodiscard]] glm::dvec3 mix(const glm::dvec3& from, const glm::dvec3& to) const {
+    return from + (to - from) * double{blend};
+  }
+  [[nodiscard]] std::vector<glm::dvec3> mix(PointLists lists, std::uint32_t index) const;
 };
 
 }  // namespace mulli::app

@@ -13,7 +13,7 @@ void paint_thrusters(const Document& document, const Poses& poses, const StockMe
   const World& world = document.world();
   for (const ThrusterId id : world.all<ThrusterId>()) {
     const ThrusterDef thruster = world.get(id);
-    const Placement& body = poses.bodies[thruster.body.index];
+    const Placement body = poses.body(thruster.body);
     const JointFrame seat = frame_on_body(world, thruster.body, {anchor_point(world, thruster.body, thruster.anchor)});
     const auto girth = static_cast<float>(glm::length(bounds_of(world.get(thruster.body).shape).size()));
     const float radius = std::min(girth / 10, 0.25F);
@@ -24,7 +24,7 @@ void paint_thrusters(const Document& document, const Poses& poses, const StockMe
     nozzle.highlight = document.selection().contains(id) ? 1 : 0;
     list.add(Material::Plain, meshes.cone, nozzle);
     if (!thruster.enabled || thruster.force == 0) continue;
-    const auto flicker = static_cast<float>((poses.step + id.index) * 7 % 5) / 4;
+    const auto flicker = static_cast<float>((world.step_count() + id.index) * 7 % 5) / 4;
     list.add(Material::Gel, meshes.cone,
              between(list.view, behind(1.5F), behind(6 + flicker), 0.9F * radius, palette::kPulled));
     list.add(Material::Plain, meshes.cone,

@@ -32,6 +32,7 @@ Geometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
   attribute<Vertex>(0, 3, offsetof(Vertex, position));
   attribute<Vertex>(1, 3, offsetof(Vertex, normal));
   attribute<Vertex>(2, 2, offsetof(Vertex, weave));
+  attribute<Vertex>(7, 4, offsetof(Vertex, tint), GL_UNSIGNED_BYTE);
 }
 
 Geometry::Geometry() {

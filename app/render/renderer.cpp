@@ -18,8 +18,9 @@ namespace mulli::app {
 namespace {
 
 constexpr glm::vec3 kToSun{-0.42F, 0.80F, 0.4285F};
-constexpr std::array<const char*, 11> kMaterialNames{"PLAIN", "EDGED", "MARKED", "FABRIC", "FACETED", "STRAND",
-                                                     "FLOOR", "GEL",   "LIQUID", "GLASS",  "OVERLAY"};
+constexpr std::array<const char*, 13> kMaterialNames{"PLAIN",  "EDGED",   "MARKED", "FABRIC", "FACETED",
+                                                     "STRAND", "FLOOR",   "GEL",    "LIQUID", "GLASS",
+                                                     "IMAGE",  "OVERLAY", "OVERLAY"};
 constexpr std::array<const char*, 4> kShapeNames{"DOT", "PUFF", "FLAKE", "STAIN"};
 /// By EffectBlend: the share of its colour that a particle adds, and the share of what is behind it that it hides.
 constexpr std::array<glm::vec2, 3> kAddsHides{{{0.85F, 0.6F}, {1, 0}, {1, 1}}};
@@ -92,6 +93,7 @@ class Renderer::Passes {
     draw_balls(list, "ball", "PLAIN");
     draw_backdrop();
     draw_translucent(list);
+    draw_materials(list, Material::Wire, Material::Wire);
     glDisable(GL_DEPTH_TEST);
     draw_materials(list, Material::Overlay, Material::Overlay);
 
@@ -181,7 +183,7 @@ class Renderer::Passes {
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     draw_effects(list, [](const EffectBatch& batch) { return batch.shape == PatchShape::Stain; });
-    draw_materials(list, Material::Gel, Material::Glass);
+    draw_materials(list, Material::Gel, Material::Image);
     // Light comes last, so that smoke does not put out its own fire.
     for (const EffectBlend blend : {EffectBlend::Blended, EffectBlend::Glow, EffectBlend::Additive}) {
       draw_effects(list,
@@ -228,7 +230,11 @@ bool Renderer::is_software() {
                              [&](const char* known) { return name.find(known) != std::string_view::npos; });
 }
 
-void Renderer::draw(const DrawList& list, const glm::ivec2& pixels) { passes_->draw(list, glm::max(pixels, 1)); }
+void Renderer::draw(DrawList list, const glm::ivec2& pixels) {
+  list.merge();
+  passes_->draw(list, glm::max(pixels, 1));
+  glBindFramebuffer(GL_FRAMEBUFFER, passes_->picture.value().frame.name());
+}
 
 void Renderer::show(const glm::ivec2& corner) const {
   copy(passes_->picture.value(), 0, corner);

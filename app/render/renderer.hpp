@@ -17,7 +17,8 @@ class Renderer {
   /// Whether the processor, not a graphics card, does the drawing.
   [[nodiscard]] static bool is_software();
 
-  void draw(const DrawList& list, const glm::ivec2& pixels);
+  /// Leaves the picture bound, to be drawn on.
+  void draw(DrawList list, const glm::ivec2& pixels);
 
   /// Copies the picture into the window, with its lower left corner at `corner`.
   void show(const glm::ivec2& corner) const;

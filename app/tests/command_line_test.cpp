@@ -101,6 +101,12 @@ TEST_F(CommandLine, BadInputGivesStatus2AndNamesTheCause) {
       {{"run", "a.json", "--steps", "1", "--trace", "./a.json"}, "the scene file itself"},
       {{"run", "a.json", "--steps", "1", "extra"}, "extra"},
       {{"shot", "a.json", "-o", "a.png", "--size", "12"}, "WIDTHxHEIGHT"},
+      {{"run", "a.json", "--steps", "1", "--set", "world.rat=1"}, R"(Did you mean "rate"?)"},
+      {{"--set", "cloths.shet.mass=1", "a.json"}, R"(Did you mean "sheet"?)"},
+      {{"shot", "a.json", "-o", "a.png", "--set", "world"}, "PATH=JSON"},
+      {{"shot", "a.json", "-o", "a.png", "--show", "forces,farces"}, R"(no overlay "farces")"},
+      {{"shot", "a.json", "-o", "a.png", "--select", "nobody"}, "nobody"},
+      {{"shot", "a.json", "-o", "a.png", "--every", "2"}, "--frames"},
       {{"--nonsense"}, "--nonsense"},
   };
   for (const auto& [arguments, cause] : cases) {
@@ -109,6 +115,31 @@ TEST_F(CommandLine, BadInputGivesStatus2AndNamesTheCause) {
     EXPECT_EQ(output, "");
   }
   EXPECT_EQ(folder.read("a.json"), kScene);
+}
+
+TEST_F(CommandLine, SetChangesTheRunAndAWrongFormulaOnlyWarns) {
+  ASSERT_EQ(mulli({"run", "--set", "bodies[0].velocity=[0,0,2]", "a.json", "--set", "world.rate=2", "--set",
+                   R"(plots=[{"y": ["shet.y"]}])", "--steps", "1", "--trace", "t.csv"}),
+            0)
+      << errors;
+  EXPECT_THAT(folder.read("t.csv"), HasSubstr(R"(1,0.5,"a ""b"", c",0,0,1,)"));
+  EXPECT_EQ(errors, "mulli: warning: a.json: plots[0].y[0]: there is no \"shet\"\n");
+  EXPECT_EQ(folder.read("a.json"), kScene);
+}
+
+TEST_F(CommandLine, ASeriesOfShotsIsNumberedAndHasItsOverlays) {
+  ASSERT_EQ(mulli({"shot", "--show", "velocity,boxes", "a.json", "--size", "320x200", "--frames", "2", "--every", "2",
+                   "-o", "a.png"}),
+            0)
+      << errors;
+  ASSERT_EQ(mulli({"shot", "a.json", "--show", "velocity,boxes", "--size", "320x200", "--steps", "2", "-o", "b.png"}),
+            0);
+  ASSERT_EQ(mulli({"shot", "a.json", "--show", "boxes", "--size", "320x200", "--steps", "2", "-o", "c.png"}), 0);
+  EXPECT_FALSE(folder.read("a-0000.png").empty());
+  EXPECT_FALSE(folder.read("a-0000.png") == folder.read("b.png"));
+  EXPECT_TRUE(folder.read("a-0001.png") == folder.read("b.png"));
+  EXPECT_FALSE(folder.read("c.png") == folder.read("b.png"));
+  EXPECT_TRUE(folder.read("a-0002.png").empty());
 }
 
 TEST_F(CommandLine, AnOutputThatCannotBeWrittenGivesStatus1) {

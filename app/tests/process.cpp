@@ -20,6 +20,7 @@ Process::Process(const TemporaryFolder& folder, std::string name, const std::vec
   }
   for (const char* variable : {"XDG_DATA_HOME=", "XDG_STATE_HOME="})
     words.push_back(variable + (folder / "user").string());
+  words.push_back("HOME=" + (folder / "").string());
   words.emplace_back("XDG_CACHE_HOME=" MULLI_TEST_CACHE);  // shared, so that pictures and shaders are made once
   words.emplace_back("ASAN_OPTIONS=detect_leaks=0");       // graphics drivers keep their memory to the end
   words.insert(words.end(), command.begin(), command.end());

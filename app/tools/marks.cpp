@@ -33,14 +33,14 @@ void Marks::arrow(const glm::dvec3& from, const glm::dvec3& to, const Color& col
   const std::optional<glm::vec2> tail = view.project(from);
   const std::optional<glm::vec2> tip = view.project(to);
   if (!tail || !tip || glm::distance(*tail, *tip) < 1) return;
-  const glm::vec2 along = glm::normalize(*tip - *tail) * (2 * width + 9);
+  const glm::vec2 along = glm::normalize(*tip - *tail) * std::min(2 * width + 9, glm::distance(*tail, *tip));
   const glm::vec2 across = 0.42F * glm::vec2(-along.y, along.x);
   paths.push_back({{*tail, *tip - along}, color, width});
   paths.push_back({{*tip, *tip - along + across, *tip - along - across}, color, 0});
 }
 
-void Marks::label(const glm::dvec3& point, std::string text) {
-  if (const std::optional<glm::vec2> pixel = view.project(point)) labels.push_back({*pixel, std::move(text)});
+void Marks::label(const glm::dvec3& point, std::string text, const Color& color) {
+  if (const std::optional<glm::vec2> pixel = view.project(point)) labels.push_back({*pixel, std::move(text), color});
 }
 
 std::vector<glm::dvec3> circle(const glm::dvec3& centre, const glm::vec3& axis, double radius) {

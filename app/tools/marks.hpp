@@ -28,13 +28,15 @@ struct Marks {
   struct Label {
     glm::vec2 pixel{0};
     std::string text;
+    Color color{1};
+    glm::vec2 away{0};  ///< the side of its point on which it would rather lie
   };
 
   /// These take points in the world, and leave out what lies behind the eye. Sizes are in pixels.
   void line(const std::vector<glm::dvec3>& points, const Color& color, float width = 2);
   void dot(const glm::dvec3& point, const Color& color, float radius = 4.5F, int corners = 16);
   void arrow(const glm::dvec3& from, const glm::dvec3& to, const Color& color, float width = 2.5F);
-  void label(const glm::dvec3& point, std::string text);
+  void label(const glm::dvec3& point, std::string text, const Color& color = Color(0.9F));
 
   View view;
   std::vector<Path> paths;

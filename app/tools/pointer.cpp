@@ -1,6 +1,7 @@
 #include "tools/pointer.hpp"
 
 #include "tools/add_tool.hpp"
+#include "tools/measure_tool.hpp"
 #include "tools/picking.hpp"
 #include "tools/toolbox.hpp"
 
@@ -19,7 +20,8 @@ std::unique_ptr<Tool> make_add_tool(Workspace& workspace) { return std::make_uni
 /// The tool bar, the Tools menu, the digit keys and the help follow from this.
 constexpr std::array kToolMakers{make_grab_tool,    make_arrange_tool, make_add_tool,    make_connect_tool,
                                  make_attach_tool,  make_pin_tool,     make_sketch_tool, make_shoot_tool,
-                                 make_explode_tool, make_blow_tool,    make_pour_tool,   make_cut_tool};
+                                 make_explode_tool, make_blow_tool,    make_pour_tool,   make_cut_tool,
+                                 make_measure_tool};
 
 }  // namespace
 

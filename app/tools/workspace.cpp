@@ -8,6 +8,16 @@
 
 namespace mulli::app {
 
+void Workspace::step() {
+  recorder.step(document, display);
+  const std::optional<Impact> impact = display.pause_on_impact ? impact_on_selection(document) : std::nullopt;
+  if (!impact) return;
+  display.pause_on_impact = false;
+  display.panel = Panel::Contact;
+  playback.paused = true;
+  document.select({owner(impact->a), owner(impact->b)});
+}
+
 void Workspace::follow_driven(double seconds) {
   constexpr double kFreeRoom = 0.08;  // of the camera's distance
   constexpr double kEagerness = 2.5;  // 1/s

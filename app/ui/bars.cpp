@@ -1,5 +1,5 @@
 #include "ui/commands.hpp"
-#include "ui/panels.hpp"
+#include "ui/drawer.hpp"
 #include "ui/slider.hpp"
 
 #include <fmt/core.h>
@@ -77,7 +77,7 @@ void divider(float height) {
   ImGui::SameLine(0, 2);
 }
 
-/// An icon over a name.
+/// An icon, over its name where there is room.
 void tool_button(Studio& studio, std::size_t index, const glm::vec2& size) {
   Tool& shown = *studio.pointer.tools()[index];
   const bool lit = &shown == &studio.pointer.tool();
@@ -93,12 +93,14 @@ void tool_button(Studio& studio, std::size_t index, const glm::vec2& size) {
   const auto centred = [&](const char* words, float y, ImU32 color) {
     draw_text(im(glm::floor(corner + glm::vec2((size.x - width_of(words)) / 2, y))), color, words, corner.x + size.x);
   };
+  const bool named = !has_icons() || size.x >= em(3.3F);
   if (has_icons()) {
     ImGui::PushFont(large_icon_font());
-    centred(shown.about.icon, 4, tint::kText);
+    centred(shown.about.icon, named ? 4 : (size.y - em(1)) / 2, tint::kText);
     ImGui::PopFont();
   }
-  centred(shown.about.name, has_icons() ? size.y - em(1.1F) : (size.y - em(1)) / 2, lit ? tint::kText : tint::kFaint);
+  if (named)
+    centred(shown.about.name, has_icons() ? size.y - em(1.1F) : (size.y - em(1)) / 2, lit ? tint::kText : tint::kFaint);
   ImGui::SameLine(0, 2);
 }
 
@@ -172,7 +174,7 @@ std::string count_of(const World& world, const char* one, const char* many) {
 
 }  // namespace
 
-Layout::Layout(const glm::vec2& window, bool panels) : scene{{0, 0}, window} {
+Layout::Layout(const glm::vec2& window, bool panels, bool drawer_open) : scene{{0, 0}, window} {
   if (!panels) return;
   tool_bar = {{0, ImGui::GetFrameHeight()}, {window.x, em(3)}};
   status_bar = {{0, window.y - em(1.625F)}, {window.x, em(1.625F)}};
@@ -185,7 +187,13 @@ Layout::Layout(const glm::vec2& window, bool panels) : scene{{0, 0}, window} {
   left = {{0, side_top}, {left_width, status_bar.corner.y - side_top}};
   right = {{left_width + middle, side_top}, {em(20), left.size.y}};
   timeline = {{left_width, status_bar.corner.y - em(2.5F)}, {middle, em(2.5F)}};
-  scene = {{left_width, top + options.size.y}, {middle, timeline.corner.y - top - options.size.y}};
+  const float drawer_height = drawer_open ? std::clamp(std::floor(0.29F * window.y), em(13.25F), em(22)) : 0;
+  drawer = {{left_width, timeline.corner.y - drawer_height}, {middle, drawer_height}};
+  if (narrow && drawer_open) {  // it takes the lower part of the left panel too
+    left.size.y = drawer.corner.y - side_top;
+    for (Rect* wide : {&drawer, &timeline}) *wide = {{0, wide->corner.y}, {left_width + middle, wide->size.y}};
+  }
+  scene = {{left_width, top + options.size.y}, {middle, drawer.corner.y - top - options.size.y}};
 }
 
 void draw_menu_bar(Studio& studio) {
@@ -226,6 +234,10 @@ bool draw_context_menu(Studio& studio) {
       if (!studio.document().selection().empty()) ImGui::Separator();
     } else if (name == "Material") {
       draw_material_menu(studio);
+      if (!studio.document().selection().empty() && ImGui::BeginMenu("Plot")) {
+        draw_plot_menu(studio);
+        ImGui::EndMenu();
+      }
     } else if (command(name).is_enabled(studio)) {
       menu_item(studio, command(name));
     }
@@ -294,6 +306,7 @@ void draw_tabs(Studio& studio, const char* id, const Rect& rect, const std::vect
   begin_panel(id, rect, tint::kPanel, {em(0.625F), em(0.4F)});
   if (ImGui::BeginTabBar("tabs")) {
     for (const Tab& tab : tabs) {
+      if (tab.offered != nullptr && !tab.offered(studio)) continue;
       const bool wanted = studio.wanted_tab == tab.name;
       if (wanted) studio.wanted_tab.clear();
       if (!ImGui::BeginTabItem(tab.name, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0)) continue;
@@ -316,8 +329,15 @@ void draw_timeline(Studio& studio, const Rect& rect) {
   tool(studio, paused ? icon::kPlay : icon::kPause, "Pause", paused ? "Play" : "Pause");
   tool(studio, icon::kForward, "Step forward");
   ImGui::SameLine(0, em(1));
-  scrubber(studio, std::max(ImGui::GetContentRegionAvail().x - em(4.5F), 1.0F));
-  right_aligned(fmt::format("{:.2f} s", studio.world().time()), tint::kText);
+  const std::string plots = has_icons() ? std::string(icon::kChart) + "  Plots" : "Plots";
+  const float button = rect.size.x - width_of(plots) - em(1.75F);
+  scrubber(studio, std::max(button - ImGui::GetCursorPosX() - em(4.75F), 1.0F));
+  const std::string time = fmt::format("{:.2f} s", studio.world().time());
+  ImGui::SameLine(button - width_of(time) - em(0.75F));
+  text(time);
+  ImGui::SameLine(button);
+  if (chip(plots, studio.workspace.display.panel.has_value())) command("Plots and readouts").execute(studio);
+  tip("Plots, the energy account, the contact inspector and more  (G)");
   ImGui::End();
 }
 
@@ -337,6 +357,10 @@ void draw_status_bar(Studio& studio, const Rect& rect) {
   if (!playback.paused && playback.pace() < 0.9) {
     ImGui::SameLine(0, em(1.5F));
     text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.pace()), tint::kWarning);
+  }
+  if (studio.camcorder.is_recording()) {
+    ImGui::SameLine(0, em(1.5F));
+    text(fmt::format("Recording, {:.0f} s. F9 stops", studio.camcorder.seconds()), tint::kWarning);
   }
   const std::string frames = playback.paused ? "paused" : fmt::format("{:.0f} frames/s", 1 / playback.frame_seconds());
   right_aligned(fmt::format("grid {:g} m  ·  step {:.2f} ms  ·  {}", studio.workspace.view().grid_spacing(),

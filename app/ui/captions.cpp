@@ -1,18 +1,11 @@
-#include "document/things.hpp"
-#include "draw/overlays.hpp"
-#include "draw/palette.hpp"
 #include "ui/panels.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <functional>
+#include <array>
+#include <cmath>
 
 namespace mulli::app {
 namespace {
-
-/// More numbers than this would hide the scene.
-constexpr std::size_t kMostLabels = 16;
 
 ImDrawList& canvas() { return *ImGui::GetBackgroundDrawList(); }
 
@@ -29,64 +22,69 @@ void card(const std::string& words, ImU32 color, const glm::vec2& anchor, const 
   canvas().AddText(nullptr, 0, im(corner + card_padding()), color, words.c_str(), nullptr, wrap);
 }
 
-void tag(const std::string& words, const glm::vec2& at) {
-  canvas().AddRectFilled(im(at - glm::vec2(3, 0)), im(at + glm::vec2(width_of(words) + 3, em(1))), tint::kCard, 3);
-  canvas().AddText(im(at), tint::kText, words.c_str());
-}
-
-struct LegendRow {
-  std::string meaning;
-  std::optional<Color> color;
-};
-
-constexpr float kLegendWidth = 10;  ///< em
-
-void legend(const std::string& title, const std::vector<LegendRow>& rows, const glm::vec2& corner) {
-  const float line = em(1.25F);
-  const glm::vec2 size(em(kLegendWidth), line * static_cast<float>(rows.size()) + em(1) + 2 * card_padding().y);
-  canvas().AddRectFilled(im(corner), im(corner + size), tint::kCard, 6);
-  glm::vec2 at = corner + card_padding();
-  canvas().AddText(bold_font(), em(1), im(at), tint::kText, title.c_str());
-  for (const LegendRow& row : rows) {
-    at.y += line;
-    if (row.color) canvas().AddCircleFilled(im(at + glm::vec2(em(0.3F), em(0.5F))), 3.5F, im(*row.color));
-    canvas().AddText(im(at + glm::vec2(row.color ? em(1) : 0, 0)), row.color ? tint::kText : tint::kFaint,
-                     row.meaning.c_str());
+/// Beside its point, on the first side where it hides no other. One that finds no room is left out.
+void draw_labels(const std::vector<Marks::Label>& labels, const Rect& scene) {
+  std::vector<Rect> placed;
+  for (const Marks::Label& label : labels) {
+    const glm::vec2 size(width_of(label.text) + 6, em(1) + 1);
+    const glm::vec2 point = scene.corner + label.pixel;
+    if (!Rect{scene.corner - em(4), scene.size + em(8)}.contains(point)) continue;
+    const glm::vec2 beyond =
+        label.away * (size / 2.0F + 4.0F) / std::max({std::abs(label.away.x), std::abs(label.away.y), 1e-6F});
+    for (int place = label.away == glm::vec2(0) ? 0 : -1; place < 6; ++place) {
+      const glm::vec2 shift = place < 0 ? beyond - size / 2.0F
+                                        : glm::vec2(place % 2 == 0 ? em(0.6F) : -em(0.6F) - size.x,
+                                                    std::array{-1.1F, 0.1F, -2.2F}.at(place / 2) * size.y);
+      const glm::vec2 corner =
+          glm::floor(glm::max(glm::min(point + shift, scene.corner + scene.size - size), scene.corner));
+      const auto hidden = [&](const Rect& other) {
+        return Rect{other.corner - size, other.size + size}.contains(corner);
+      };
+      if (std::ranges::any_of(placed, hidden)) continue;
+      placed.push_back({corner, size});
+      canvas().AddRectFilled(im(corner), im(corner + size), tint::kCard, 3);
+      canvas().AddText(im(corner + glm::vec2(3, 0)), im(label.color), label.text.c_str());
+      break;
+    }
   }
 }
 
-void contact_legend(const std::vector<ContactPoint>& contacts, const glm::vec2& corner) {
-  float deepest = 0;
-  for (const ContactPoint& contact : contacts) deepest = std::max(deepest, contact.depth);
-  legend(fmt::format("{} contact{}", contacts.size(), contacts.size() == 1 ? "" : "s"),
-         {{fmt::format("deepest {:.2f} mm", 1000 * deepest)},
-          {"about to touch", palette::kContactGap},
-          {"touching", palette::kContactTouch},
-          {fmt::format("over {:g} mm deep", 1000 * kDeepContact), palette::kContactDeep}},
-         corner);
+float indent_of(const Legend::Row& row) { return row.bar ? Legend::kBar + em(0.5F) : row.color ? em(0.9F) : 0; }
+
+glm::vec2 size_of(const Legend& legend) {
+  float width = std::max(1.08F * width_of(legend.title), legend.ramp.empty() ? 0 : em(7));
+  for (const Legend::Row& row : legend.rows) width = std::max(width, indent_of(row) + width_of(row.meaning));
+  const auto lines = static_cast<float>(1 + legend.rows.size());
+  // Whole steps, so that the card does not shiver as its figures change.
+  return {em(1.5F) * std::ceil(width / em(1.5F)) + em(1.25F),
+          em(1.125F) * lines + (legend.ramp.empty() ? 0 : em(1.75F)) + em(0.625F)};
 }
 
-/// Of the selection's contacts, or of all when nothing is selected.
-void depth_labels(const Studio& studio, std::vector<ContactPoint> contacts, const Rect& scene) {
-  const std::vector<Thing> selection = with_particles(studio.world(), studio.workspace.document.selection());
-  const auto is_selected = [&](const Target& target) { return std::ranges::binary_search(selection, owner(target)); };
-  std::erase_if(contacts, [&](const ContactPoint& contact) {
-    return !selection.empty() && !is_selected(contact.a) && !is_selected(contact.b);
-  });
-  if (contacts.size() > kMostLabels) return;
-  std::ranges::sort(contacts, std::greater(), &ContactPoint::depth);
-  std::vector<glm::vec2> placed;
-  for (const ContactPoint& contact : contacts) {
-    const std::optional<glm::vec2> pixel = studio.workspace.view().project(contact.position);
-    if (!pixel) continue;
-    const std::string label = fmt::format("{:.2f} mm", 1000 * contact.depth);
-    const glm::vec2 at = glm::floor(scene.corner + *pixel + glm::vec2(em(0.6F), 0));
-    const auto crowds = [&](const glm::vec2& other) {
-      return std::abs(other.x - at.x) < em(4.5F) && std::abs(other.y - at.y) <= em(1);
-    };
-    if (std::ranges::any_of(placed, crowds)) continue;
-    placed.push_back(at);
-    tag(label, at);
+void draw_legend(const Legend& legend, const Rect& rect) {
+  canvas().AddRectFilled(im(rect.corner), im(rect.corner + rect.size), tint::kCard, 6);
+  glm::vec2 at = rect.corner + glm::vec2(em(0.625F), em(0.375F));
+  canvas().AddText(bold_font(), em(1), im(at), tint::kText, legend.title.c_str());
+  at.y += em(1.125F);
+  if (!legend.ramp.empty()) {
+    const float width = rect.size.x - em(1.25F);
+    const float each = width / static_cast<float>(legend.ramp.size());
+    for (std::size_t i = 0; i < legend.ramp.size(); ++i) {
+      const glm::vec2 from = at + glm::vec2(each * static_cast<float>(i), 2);
+      canvas().AddRectFilled(im(from), im(from + glm::vec2(each, 6)), im(legend.ramp[i]));
+    }
+    at.y += em(0.625F);
+    canvas().AddText(im(at), tint::kText, legend.ramp_from.c_str());
+    canvas().AddText({at.x + width - width_of(legend.ramp_to), at.y}, tint::kText, legend.ramp_to.c_str());
+    at.y += em(1.125F);
+  }
+  for (const Legend::Row& row : legend.rows) {
+    const glm::vec2 middle = at + glm::vec2(0, em(0.5F));
+    note_letters(row.meaning);
+    if (row.color && row.bar)
+      canvas().AddRectFilled(im(middle - glm::vec2(0, 1)), im(middle + glm::vec2(Legend::kBar, 2)), im(*row.color));
+    if (row.color && !row.bar) canvas().AddCircleFilled(im(middle + glm::vec2(4, 0)), 3.5F, im(*row.color));
+    canvas().AddText({at.x + indent_of(row), at.y}, row.color ? tint::kText : tint::kFaint, row.meaning.c_str());
+    at.y += em(1.125F);
   }
 }
 
@@ -108,26 +106,32 @@ void draw_path(const Marks::Path& path, const glm::vec2& corner) {
 void draw_marks(const Marks& marks, const Rect& scene) {
   canvas().PushClipRect(im(scene.corner), im(scene.corner + scene.size));
   for (const Marks::Path& path : marks.paths) draw_path(path, scene.corner);
-  for (const Marks::Label& label : marks.labels) {
-    tag(label.text, glm::floor(scene.corner + label.pixel + glm::vec2(em(1), -em(1.25F))));
-  }
+  draw_labels(marks.labels, scene);
   canvas().PopClipRect();
 }
 
-void draw_captions(const Studio& studio, const std::vector<ContactPoint>& contacts, const Rect& scene) {
+/// Down the left side, and then down the right.
+void draw_legends(const std::vector<Legend>& legends, const Rect& scene) {
+  const float margin = em(0.5F);
+  std::array<float, 2> tops{margin, margin};
+  for (const Legend& legend : legends) {
+    const glm::vec2 size = size_of(legend);
+    const std::size_t side = tops[0] + size.y > 0.7F * scene.size.y && tops[1] < tops[0] ? 1 : 0;
+    if (tops.at(side) + size.y > scene.size.y) continue;
+    draw_legend(legend, {glm::floor(scene.corner +
+                                    glm::vec2(side == 0 ? margin : scene.size.x - margin - size.x, tops.at(side))),
+                         size});
+    tops.at(side) += size.y + 4;
+  }
+}
+
+void draw_captions(const Studio& studio, const Rect& scene) {
   const float margin = em(0.75F);
   const float widest = std::min(scene.size.x - 2 * margin, em(42));
-  if (studio.show_contacts) {
-    depth_labels(studio, contacts, scene);
-    contact_legend(contacts, scene.corner + margin);
-  }
-  if (studio.show_panels && studio.workspace.document.info().show_load) {
-    legend("Load on links", {{"pulled", palette::kPulled}, {"slack", palette::kSteel}, {"pushed", palette::kPushed}},
-           scene.corner + glm::vec2(scene.size.x - margin - em(kLegendWidth), margin));
-  }
+  // A lesson has its own text, and over an open drawer there is little room.
+  const bool described = studio.show_description && !studio.workspace.display.lesson && !studio.workspace.display.panel;
   const std::string hint = studio.pointer.tool().hint();
-  const std::string& words =
-      hint.empty() && studio.show_description ? studio.workspace.document.info().description : hint;
+  const std::string& words = hint.empty() && described ? studio.workspace.document.info().description : hint;
   if (studio.show_panels && !words.empty()) {
     card(words, tint::kText, scene.corner + glm::vec2(scene.size.x / 2, scene.size.y - margin), {0.5F, 1}, widest);
   }

@@ -168,6 +168,26 @@ constexpr Command view_switch(const char* name, Shortcut shortcut) {
   return {"View", name, shortcut, [](Studio& s) { s.*Flag = !(s.*Flag); }, nullptr, [](Studio& s) { return s.*Flag; }};
 }
 
+template <bool OverlayDef::*Flag>
+constexpr Command overlay(const char* name, Shortcut shortcut) {
+  return {"View",   name,
+          shortcut, [](Studio& s) { s.workspace.display.overlays.*Flag ^= true; },
+          nullptr,  [](Studio& s) { return s.workspace.display.overlays.*Flag; }};
+}
+
+void open_or_close_drawer(Studio& studio) {
+  std::optional<Panel>& panel = studio.workspace.display.panel;
+  panel = panel ? std::nullopt : std::optional(Panel::Plots);
+}
+
+void await_impact(Studio& studio) {
+  Display& display = studio.workspace.display;
+  display.pause_on_impact = !display.pause_on_impact;
+  if (!display.pause_on_impact) return;
+  display.panel = Panel::Contact;
+  studio.workspace.playback.paused = false;
+}
+
 constexpr Command grouped(Command command) {
   command.starts_group = true;
   return command;
@@ -186,6 +206,13 @@ constexpr auto kCommands = std::to_array<Command>({
     {"File", "Save as…", control_shift(SDLK_s), [](Studio& s) { s.save_as(Document::Moment::Now); }},
     {"File", "Save starting state…", {}, [](Studio& s) { s.save_as(Document::Moment::Start); }},
     {"File", "Save as a preset…", {}, [](Studio& s) { s.save_as_preset(); }},
+    grouped({"File", "Screenshot", {SDLK_F12}, [](Studio& s) { s.camcorder.ask_for_picture(); }}),
+    {"File",
+     "Record a video",
+     {SDLK_F9},
+     [](Studio& s) { s.camcorder.start_or_stop(); },
+     nullptr,
+     [](Studio& s) { return s.camcorder.is_recording(); }},
     grouped({"File", "Quit", control(SDLK_q), quit}),
 
     repeating({"Edit", "Undo", control(SDLK_z), undo, [](Studio& s) { return !s.document().undo_label().empty(); }}),
@@ -221,15 +248,35 @@ constexpr auto kCommands = std::to_array<Command>({
      },
      [](Studio& s) { return s.document().has_last_run(); }},
 
-    view_switch<&Studio::show_contacts>("Contacts", {SDLK_c}),
-    {"View",
-     "Load on links",
-     {SDLK_l},
-     [](Studio& s) {
-       s.edit(SetSceneField{"show_load", !s.document().info().show_load});
-     },
+    {"Simulation",
+     "Pause on next impact",
+     {SDLK_i},
+     await_impact,
      nullptr,
-     [](Studio& s) { return s.document().info().show_load; }},
+     [](Studio& s) { return s.workspace.display.pause_on_impact; }},
+
+    overlay<&OverlayDef::contacts>("Contacts", {SDLK_c}),
+    overlay<&OverlayDef::forces>("Forces", {SDLK_n}),
+    overlay<&OverlayDef::velocity>("Velocity", {SDLK_v}),
+    overlay<&OverlayDef::trails>("Trails", {SDLK_t}),
+    {"View",
+     "Load",
+     {SDLK_l},
+     [](Studio& s) { s.workspace.display.load = !s.workspace.display.load; },
+     nullptr,
+     [](Studio& s) { return s.workspace.display.load; }},
+    {"View", "All overlays…", {}, [](Studio& s) { s.wanted_tab = "Show"; }},
+    {"View",
+     "Clear measurements",
+     {},
+     [](Studio& s) { s.workspace.display.gauges.clear(); },
+     [](Studio& s) { return !s.workspace.display.gauges.empty(); }},
+    grouped({"View",
+             "Plots and readouts",
+             {SDLK_g},
+             open_or_close_drawer,
+             nullptr,
+             [](Studio& s) { return s.workspace.display.panel.has_value(); }}),
     view_switch<&Studio::show_description>("Description", {}),
     view_switch<&Studio::show_panels>("Panels", {SDLK_TAB}),
     grouped({"View", "Frame the selection", {SDLK_f}, frame}),
@@ -260,7 +307,7 @@ const Command& command(std::string_view name) {
 }
 
 SDL_Keycode tool_key(std::size_t index) {
-  constexpr std::string_view kKeys = "1234567890-=";
+  constexpr std::string_view kKeys = "1234567890-=m";
   return index < kKeys.size() ? kKeys[index] : SDL_Keycode{SDLK_UNKNOWN};
 }
 

@@ -21,15 +21,20 @@ fs::path home() {
   return folder != nullptr ? folder : "/";
 }
 
-bool is_listed(const std::string& name) {
+bool is_listed(const std::string& name, const std::string& extension) {
   const std::string folded = fold_case(name);
+  if (extension != ".json") return folded.ends_with(extension);
   return folded.ends_with(".json") || folded.ends_with(".json.bak") || folded.ends_with(".obj");
 }
 
 }  // namespace
 
-FileBrowser::FileBrowser(Purpose purpose, std::string title, const fs::path& suggestion, Use use)
-    : purpose_(purpose), title_(std::move(title)), use_(std::move(use)), name_(suggestion.filename()) {
+FileBrowser::FileBrowser(Purpose purpose, std::string title, const fs::path& suggestion, Use use, std::string extension)
+    : purpose_(purpose),
+      title_(std::move(title)),
+      use_(std::move(use)),
+      extension_(std::move(extension)),
+      name_(suggestion.filename()) {
   enter(suggestion.has_parent_path() ? suggestion.parent_path() : ".");
 }
 
@@ -39,7 +44,7 @@ void FileBrowser::enter(const fs::path& folder) {
   for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
     std::error_code unreadable;
     const Entry entry{!at->is_directory(unreadable), at->path().filename()};
-    if (!entry.name.starts_with('.') && (!entry.file || is_listed(entry.name))) entries.push_back(entry);
+    if (!entry.name.starts_with('.') && (!entry.file || is_listed(entry.name, extension_))) entries.push_back(entry);
   }
   warning_ = error ? folder.string() + ": " + error.message() : "";
   to_replace_.clear();
@@ -104,7 +109,7 @@ FileBrowser::Outcome FileBrowser::draw() {
 fs::path FileBrowser::choice() const {
   fs::path path = name_ == "~" ? home() : name_.starts_with("~/") ? home() / name_.substr(2) : folder_ / name_;
   std::error_code ignored;
-  if (path.has_filename() && !path.has_extension() && !fs::exists(path, ignored)) path += ".json";
+  if (path.has_filename() && !path.has_extension() && !fs::exists(path, ignored)) path += extension_;
   return file_named_like(path).value_or(path);
 }
 

@@ -8,7 +8,7 @@
 
 namespace mulli::app {
 
-/// Picks a scene file to read or to write, by browsing or by typing a path.
+/// Picks a file to read or to write, by browsing or by typing a path.
 class FileBrowser {
  public:
   enum class Purpose : std::uint8_t { Read, Write };
@@ -16,7 +16,8 @@ class FileBrowser {
   using Use = std::function<void(const std::filesystem::path&)>;
 
   /// Starts in the folder of `suggestion`; its file name, if any, is offered.
-  FileBrowser(Purpose purpose, std::string title, const std::filesystem::path& suggestion, Use use);
+  FileBrowser(Purpose purpose, std::string title, const std::filesystem::path& suggestion, Use use,
+              std::string extension = ".json");
 
   [[nodiscard]] const std::string& title() const { return title_; }
   Outcome draw();
@@ -40,6 +41,7 @@ class FileBrowser {
   Purpose purpose_;
   std::string title_;
   Use use_;
+  std::string extension_;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
   std::string name_;

@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::string_view kYours = "Yours";
 /// These come first, and any others after them by name.
-constexpr std::array<std::string_view, 8> kFirstTopics{kYours,   "All together", "Shapes", "Building",
-                                                       "Stacks", "Impacts",      "Joints", "Soft things"};
+constexpr std::array<std::string_view, 9> kFirstTopics{kYours,   "All together", "Lessons", "Shapes",     "Building",
+                                                       "Stacks", "Impacts",      "Joints",  "Soft things"};
 
 struct Entry {
   SceneSource source;
@@ -81,7 +81,8 @@ class Gallery {
       }
     }
     std::ranges::sort(entries_, {}, [](const Entry& entry) {
-      return std::tuple(std::ranges::find(kFirstTopics, entry.info.topic), entry.info.topic, entry.info.name);
+      const std::size_t digits = entry.info.name.find_first_not_of("0123456789");  // so that 10 comes after 9
+      return std::tuple(std::ranges::find(kFirstTopics, entry.info.topic), entry.info.topic, digits, entry.info.name);
     });
   }
 
@@ -113,7 +114,8 @@ class Gallery {
   void tile(Studio& studio, const Entry& entry, float width) const {
     const glm::vec2 corner(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y);
     const glm::vec2 picture(width, std::floor(parts_ ? 0.8F * width : 0.654F * width));
-    const glm::vec2 size = picture + glm::vec2(0, em(1.2F));
+    const std::vector<std::string> lines = lines_of(entry.info.name, width + 2);
+    const glm::vec2 size = picture + glm::vec2(0, em(0.2F) + em(1) * static_cast<float>(lines.size()));
     const glm::vec2 plus = corner + glm::vec2(width - em(0.8F), em(0.8F));
     ImGui::PushID(&entry);
     const bool pressed = ImGui::InvisibleButton("tile", im(size));
@@ -134,13 +136,22 @@ class Gallery {
     }
     if (lit || hovered)
       draw.AddRect(im(corner + 1.0F), im(corner + picture - 1.0F), lit ? tint::kAccent : tint::kFaint, 5, 0, 2);
-    const std::string name = shortened(entry.info.name, width + 2);
-    const glm::vec2 at = glm::floor(corner + glm::vec2(std::max(width - width_of(name), 0.0F) / 2, picture.y + 2));
-    draw_text(im(at), lit ? tint::kAccent : tint::kText, name, corner.x + width + 3);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const glm::vec2 at(std::max(width - width_of(lines[i]), 0.0F) / 2, picture.y + 2 + em(1) * static_cast<float>(i));
+      draw_text(im(glm::floor(corner + at)), lit ? tint::kAccent : tint::kText, lines[i], corner.x + width + 3);
+    }
     if (parts_ || !hovered) return;
     draw.AddCircleFilled(im(plus), em(0.65F), on_plus ? tint::kAccentFill : tint::kCard);
     for (const glm::vec2 arm : {glm::vec2(5, 1), glm::vec2(1, 5)})
       draw.AddRectFilled(im(plus - arm), im(plus + arm), tint::kText);
+  }
+
+  /// One line, or two that are broken at a space.
+  static std::vector<std::string> lines_of(const std::string& name, float width) {
+    std::size_t end = name.size();
+    while (end != std::string::npos && end > 0 && width_of(name.substr(0, end)) > width) end = name.rfind(' ', end - 1);
+    if (end >= name.size() || end == 0) return {shortened(name, width)};
+    return {name.substr(0, end), shortened(name.substr(end + 1), width)};
   }
 
   static std::string shortened(std::string words, float width) {

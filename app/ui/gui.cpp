@@ -94,12 +94,28 @@ void Gui::note(const SDL_Event& event) {
   ImGui_ImplSDL2_ProcessEvent(&event);
 }
 
-void Gui::begin_frame() {
+void Gui::load_fonts(float density) {
   ImGui_ImplOpenGL3_NewFrame();
-  if (typeface_.update(window_.density())) {
-    ImGui_ImplOpenGL3_DestroyFontsTexture();
-    ImGui_ImplOpenGL3_CreateFontsTexture();
+  if (!typeface_.update(density)) return;
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
+/// The first pass only asks for the letters.
+void Gui::draw_on_picture(const glm::vec2& size, float density, const std::function<void()>& draw) {
+  ImGui::GetIO().DisplaySize = {size.x, size.y};
+  ImGui::GetIO().DisplayFramebufferScale = {density, density};
+  for (int pass = 0; pass < 2; ++pass) {
+    load_fonts(density);
+    ImGui::NewFrame();
+    draw();
+    ImGui::Render();
   }
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void Gui::begin_frame() {
+  load_fonts(window_.density());
   ImGui_ImplSDL2_NewFrame();
   // The back end asks SDL for the present state, which may be ahead of the events taken.
   ImGuiIO& io = ImGui::GetIO();

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <deque>
+#include <functional>
 #include <vector>
 
 namespace mulli::app {
@@ -28,8 +29,11 @@ class Gui {
 
   void begin_frame();
   void end_frame();
+  /// In place of a frame of the window: draws on the bound picture, which has `density` pixels to a unit of `size`.
+  void draw_on_picture(const glm::vec2& size, float density, const std::function<void()>& draw);
 
  private:
+  void load_fonts(float density);
   void note(const SDL_Event& event);
 
   const Window& window_;

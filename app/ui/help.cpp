@@ -20,7 +20,7 @@ constexpr auto kMouse = std::to_array<std::pair<const char*, const char*>>({
     {"Shift or middle drag", "Pan"},
     {"Wheel", "Zoom"},
     {"Double-click a slider", "Type a value"},
-    {"1 to 0, -, =", "Choose a tool"},
+    {"1 to 0, -, =, M", "Choose a tool"},
     {"The same key again", "Its next kind"},
     {"Esc", "Give up; back to Grab"},
     {"Arrows and other keys", "As the Keys tab says"},

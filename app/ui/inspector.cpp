@@ -89,6 +89,7 @@ void draw_world(Studio& studio) {
   heading("Scene");
   SceneInfo info = studio.document().info();
   for (const Field& field : fields(info)) {
+    if (field.key == "show_load") continue;  // it is among the overlays
     if (edit_field(field, studio.world())) studio.edit(SetSceneField{std::string(field.key), value_of(field)});
   }
 }

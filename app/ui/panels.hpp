@@ -10,15 +10,16 @@ namespace mulli::app {
 
 /// Where each part of the window lies, below the menu bar.
 struct Layout {
-  Layout(const glm::vec2& window, bool panels);
+  Layout(const glm::vec2& window, bool panels, bool drawer_open);
 
-  Rect tool_bar, options, left, scene, right, timeline, status_bar;
+  Rect tool_bar, options, left, scene, right, drawer, timeline, status_bar;
 };
 
 /// A page of a side panel. It keeps whatever state it needs in its function.
 struct Tab {
   const char* name;
   std::function<void(Studio&)> draw;
+  bool (*offered)(const Studio&) = nullptr;  ///< null for always
 };
 
 class Pictures;
@@ -46,7 +47,8 @@ void draw_keys_of(Studio& studio, const std::vector<Thing>& things);
 
 /// These lie over the scene, and take no input.
 void draw_marks(const Marks& marks, const Rect& scene);
-/// The description or the tool's hint, the contacts' legend and the notice.
-void draw_captions(const Studio& studio, const std::vector<ContactPoint>& contacts, const Rect& scene);
+void draw_legends(const std::vector<Legend>& legends, const Rect& scene);
+/// The description or the tool's hint, and the notice.
+void draw_captions(const Studio& studio, const Rect& scene);
 
 }  // namespace mulli::app

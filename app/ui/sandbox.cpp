@@ -1,6 +1,7 @@
 #include "ui/sandbox.hpp"
 
 #include "platform/window.hpp"
+#include "ui/drawer.hpp"
 #include "ui/gui.hpp"
 #include "ui/input.hpp"
 #include "ui/panels.hpp"
@@ -17,6 +18,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr double kLeastStepBudget = 0.02;  ///< of a frame, s
+constexpr double kReplayBudget = 0.3;      ///< for the past of a plot, s
 /// After the last event, enough for ImGui to settle and for the picture to be refined.
 constexpr int kFramesBeforeResting = 20;
 
@@ -55,25 +57,40 @@ class Sandbox {
       input_.update();
       studio_.pointer.update();
     });
+    follow_run();
     simulate(elapsed);
 
     const Clock::time_point drawing = Clock::now();
     gui_.begin_frame();
     draw_panels();
+    follow_run();
     Marks marks{studio_.workspace.view()};
     studio_.attempt_quietly([&] { marks = studio_.pointer.marks(input_.points_at(scene_)); });
     viewport_.draw(studio_, marks.ghost, scene_, window_.pixels(), window_.density());
+    const std::vector<Legend> legends = studio_.lens.mark(studio_.workspace, studio_.workspace.playback.blend(), marks);
     draw_marks(marks, scene_);
-    draw_captions(studio_, viewport_.contacts(), scene_);
+    draw_legends(legends, scene_);
+    draw_captions(studio_, scene_);
     gui_.end_frame();
+    studio_.attempt([&] {
+      if (const std::string news = studio_.camcorder.take(window_.pixels()); !news.empty()) studio_.notify(news);
+    });
     window_.set_title((studio_.document().modified() ? "*" : "") + studio_.document().name() + " - Mulli");
     window_.present();
     draw_seconds_ = seconds_since(drawing);
     viewport_.note_frame(draw_seconds_);
     if (pictures_.work()) quiet_frames_ = 0;
     if (!is_mid_gesture()) {
-      studio_.attempt_quietly([&] { studio_.spare.update(studio_.document(), studio_.workspace.camera, uptime()); });
+      studio_.attempt_quietly([&] {
+        studio_.spare.update(studio_.document(), studio_.workspace.camera, uptime(), studio_.workspace.dress());
+      });
     }
+  }
+
+  /// A drag may change the past in every frame, so that is replayed only once it ends.
+  void follow_run() {
+    Workspace& workspace = studio_.workspace;
+    workspace.recorder.follow(workspace.document, workspace.display, is_mid_gesture() ? 0 : kReplayBudget);
   }
 
   [[nodiscard]] double uptime() const { return seconds_since(opened_); }
@@ -96,7 +113,7 @@ class Sandbox {
 
   [[nodiscard]] bool is_resting() const {
     return !is_running() && quiet_frames_ == kFramesBeforeResting && !gui_.has_events() && !studio_.quitting &&
-           studio_.notice.seconds_left <= 0 && !ImGui::IsAnyMouseDown();
+           !studio_.camcorder.is_busy() && studio_.notice.seconds_left <= 0 && !ImGui::IsAnyMouseDown();
   }
 
   void simulate(double elapsed) {
@@ -104,7 +121,8 @@ class Sandbox {
     studio_.workspace.follow_driven(elapsed);
     Playback& playback = studio_.workspace.playback;
     const double budget = std::clamp(draw_seconds_, kLeastStepBudget, 3 * kLeastStepBudget);
-    for (int left = playback.steps_due(elapsed, studio_.world().settings().rate, budget); left > 0; --left) {
+    for (int left = playback.steps_due(elapsed, studio_.world().settings().rate, budget); left > 0 && !playback.paused;
+         --left) {
       studio_.attempt_quietly([&] { studio_.pointer.before_step(left); });
       if (left == 1) studio_.painter.remember(studio_.document());
       const Clock::time_point start = Clock::now();
@@ -114,7 +132,7 @@ class Sandbox {
   }
 
   void draw_panels() {
-    const Layout layout(window_.size(), studio_.show_panels);
+    const Layout layout(window_.size(), studio_.show_panels, studio_.workspace.display.panel.has_value());
     scene_ = layout.scene;
     studio_.workspace.view_size = scene_.size;
     if (studio_.show_panels) {
@@ -123,6 +141,7 @@ class Sandbox {
       draw_tool_options(studio_, layout.options);
       draw_tabs(studio_, "left", layout.left, left_tabs_);
       draw_tabs(studio_, "right", layout.right, right_tabs_);
+      draw_drawer(studio_, layout.drawer);
       draw_timeline(studio_, layout.timeline);
       draw_status_bar(studio_, layout.status_bar);
     }
@@ -139,7 +158,7 @@ class Sandbox {
   Viewport viewport_;
   Pictures pictures_{studio_.folders.pictures};
   std::vector<Tab> left_tabs_{presets_tab(pictures_), parts_tab(pictures_), outline_tab()};
-  std::vector<Tab> right_tabs_{inspector_tab(), keys_tab()};
+  std::vector<Tab> right_tabs_{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab()};
   Clock::time_point opened_ = Clock::now();
   bool context_menu_is_open_ = false;
   Rect scene_;

@@ -29,12 +29,16 @@ bool is_obj(const fs::path& file) { return fold_case(file.extension()) == ".obj"
 Studio::Studio(Scene scene, const fs::path& file) : workspace(std::move(scene), file) {
   add_tool(pointer).choose(part_source("box"));
   if (!file.empty()) note_recent_file(folders, file);
+  show_lesson();
 }
 
 void Studio::step() {
-  document().step();
-  for (const std::string& warning : runaway_warnings(document().world())) notify(warning, true);
-  for (const auto& observer : observers) observer(document());
+  workspace.step();
+  for (const std::string& warning : runaway_warnings(world())) notify(warning, true);
+}
+
+void Studio::show_lesson() {
+  if (workspace.display.lesson) wanted_tab = "Lesson";
 }
 
 void Studio::edit(const Edit& edit) {
@@ -81,6 +85,8 @@ void Studio::open(const SceneSource& source, const fs::path& file) {
   key_catcher = {};
   workspace = std::move(opened);
   painter = {};
+  lens = {};
+  show_lesson();
   preset = file.empty() ? source.name : "";
   ++scenes_opened;
 }
@@ -135,7 +141,7 @@ void Studio::offer_to_recover() {
     open(read_scene_file(orphan.copy), orphan.original);
     document().mark_modified();
     workspace.playback.paused = true;
-    spare.update(document(), workspace.camera, 0);
+    spare.update(document(), workspace.camera, 0, workspace.dress());
     orphan.discard();
   };
   const auto discard = [this, orphan = *found] {
@@ -149,7 +155,7 @@ void Studio::offer_to_recover() {
 }
 
 void Studio::write(const fs::path& file, Document::Moment moment) {
-  document().save(file, moment, workspace.camera);
+  document().save(file, moment, workspace.camera, workspace.dress());
   note_recent_file(folders, file);
   ++files_saved;
   notify("Saved " + file.filename().string());

@@ -2,8 +2,10 @@
 
 #include "document/user_files.hpp"
 #include "draw/painter.hpp"
+#include "overlay/lens.hpp"
 #include "tools/pointer.hpp"
 #include "tools/workspace.hpp"
+#include "ui/camcorder.hpp"
 #include "ui/dialogs.hpp"
 
 #include <cstdint>
@@ -21,6 +23,12 @@ struct Notice {
   float seconds_left = 0;
 };
 
+/// A plot whose cursor is being dragged, and the steps that it showed when the drag began.
+struct HeldChart {
+  const Plot* plot = nullptr;
+  std::pair<std::uint64_t, std::uint64_t> steps;
+};
+
 /// All that commands and panels work on.
 struct Studio {
   Studio(Scene scene, const std::filesystem::path& file);
@@ -29,7 +37,6 @@ struct Studio {
   Document& document() { return workspace.document; }
   [[nodiscard]] const World& world() const { return workspace.document.world(); }
 
-  /// One step, which the observers hear of.
   void step();
   /// Makes an edit; when the world refuses it, says why.
   void edit(const Edit& edit);
@@ -63,12 +70,14 @@ struct Studio {
   Workspace workspace;
   Pointer pointer{workspace};
   Painter painter;
+  Lens lens;
   Dialogs dialogs;
   Notice notice;
   UserFolders folders;
   SpareCopy spare{folders};
-  /// Called after each step that the user sees, but not for those that a seek replays.
-  std::vector<std::function<void(const Document&)>> observers;
+  Camcorder camcorder;
+  std::string typed_formula;
+  std::optional<HeldChart> held_chart;
   /// While it is set, it gets the next key that a control can have.
   std::function<void(ControlKey)> key_catcher;
   std::uint64_t scenes_opened = 0;
@@ -78,11 +87,11 @@ struct Studio {
   std::optional<Quality> quality;  ///< left out, it follows the renderer's speed
   bool wants_context_menu = false;
   bool show_panels = true;
-  bool show_contacts = false;
   bool show_description = true;
   bool quitting = false;
 
  private:
+  void show_lesson();
   void write(const std::filesystem::path& file, Document::Moment moment);
   void browse_to_save(const char* title, const std::filesystem::path& suggestion, Document::Moment moment,
                       const std::function<void()>& then);

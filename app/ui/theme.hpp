@@ -26,6 +26,7 @@ inline constexpr ImU32 kWarning = IM_COL32(245, 176, 65, 255);
 namespace icon {
 inline constexpr const char* kAdd = "\uf067";
 inline constexpr const char* kBack = "\uf048";
+inline constexpr const char* kChart = "\uf201";
 inline constexpr const char* kClose = "\uf00d";
 inline constexpr const char* kContacts = "\uf192";
 inline constexpr const char* kFile = "\uf0f6";
@@ -34,6 +35,7 @@ inline constexpr const char* kForward = "\uf051";
 inline constexpr const char* kFrame = "\uf05b";
 inline constexpr const char* kHelp = "\uf059";
 inline constexpr const char* kHome = "\uf015";
+inline constexpr const char* kMore = "\uf141";
 inline constexpr const char* kOpen = "\uf07c";
 inline constexpr const char* kPause = "\uf04c";
 inline constexpr const char* kPlay = "\uf04b";

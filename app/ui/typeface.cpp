@@ -16,9 +16,9 @@ constexpr float kTextHeight = 16;
 constexpr float kIconHeight = 13;
 constexpr float kLargeIconHeight = 18;
 constexpr const char* kIcons = "forkawesome";
-/// Latin, Greek, Cyrillic, punctuation, arrows and the minus sign.
+/// Latin, Greek, Cyrillic, punctuation, arrows, and the minus and root signs.
 constexpr std::array<ImWchar, 13> kTextRanges{0x20,   0x17F,  0x391,  0x3C9,  0x400,  0x45F, 0x2010,
-                                              0x2026, 0x2190, 0x2193, 0x2212, 0x2212, 0};
+                                              0x2026, 0x2190, 0x2193, 0x2212, 0x221A, 0};
 constexpr std::array<ImWchar, 3> kIconRange{0xF000, 0xF25F, 0};
 
 void add_font(const std::optional<std::string>& file, float height, const ImWchar* ranges, bool merge) {

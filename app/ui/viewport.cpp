@@ -1,7 +1,6 @@
 #include "ui/viewport.hpp"
 
 #include "draw/markers.hpp"
-#include "draw/overlays.hpp"
 
 #include <algorithm>
 
@@ -12,6 +11,15 @@ constexpr double kSlowFrame = 1.0 / 24;  ///< s
 constexpr int kSlowFramesToStepDown = 8;
 /// A picture that has been still for so many frames is worth drawing at its best.
 constexpr int kFramesToRefine = 12;
+
+/// Numbers that differ whenever the overlays in the picture would.
+std::vector<double> overlay_state(const Studio& studio) {
+  OverlayDef overlays = studio.workspace.display.overlays;
+  const auto tracked_from = static_cast<double>(studio.workspace.recorder.track().first());
+  std::vector<double> state{studio.workspace.display.load ? 1.0 : 0.0, tracked_from};
+  for (const Leaf& leaf : leaves_of(fields(overlays))) state.push_back(number_in(leaf));
+  return state;
+}
 
 }  // namespace
 
@@ -29,7 +37,7 @@ void Viewport::draw(Studio& studio, const std::optional<Ghost>& ghost, const Rec
                         pixels,
                         workspace.document.selection(),
                         ghost,
-                        studio.show_contacts,
+                        overlay_state(studio),
                         studio.quality};
   if (content_ && content_->scene != content.scene) affordable_ = best_when_moving();
   still_frames_ = content_ == content ? std::min(still_frames_, kFramesToRefine) + 1 : 0;
@@ -41,12 +49,10 @@ void Viewport::draw(Studio& studio, const std::optional<Ghost>& ghost, const Rec
 }
 
 void Viewport::redraw(Studio& studio, Quality quality) {
-  DrawList list = studio.painter.paint(studio.document(), studio.workspace.view(), content_->blend, quality);
+  DrawList list = studio.lens.paint(studio.workspace, studio.painter, content_->blend, quality);
   if (studio.show_panels) paint_markers(studio.document(), studio.painter.meshes(), list);
-  contacts_ = studio.show_contacts ? studio.world().contacts() : std::vector<ContactPoint>();
-  if (studio.show_contacts) paint_contacts(contacts_, studio.painter.meshes(), list);
   if (content_->ghost) ghost_painter_.paint(*content_->ghost, list);
-  renderer_.draw(list, content_->pixels);
+  renderer_.draw(std::move(list), content_->pixels);
 }
 
 void Viewport::note_frame(double seconds) {

@@ -20,9 +20,6 @@ class Viewport {
   /// Tells it how long the last frame took to draw and show, s.
   void note_frame(double seconds);
 
-  /// Those that the picture shows.
-  [[nodiscard]] const std::vector<ContactPoint>& contacts() const { return contacts_; }
-
  private:
   /// All that the picture depends on.
   struct Content {
@@ -32,7 +29,7 @@ class Viewport {
     glm::ivec2 pixels;
     std::set<Thing> selection;
     std::optional<Ghost> ghost;
-    bool contacts;
+    std::vector<double> overlays;
     std::optional<Quality> quality;
 
     friend bool operator==(const Content&, const Content&) = default;
@@ -45,7 +42,6 @@ class Viewport {
   GhostPainter ghost_painter_;
   Quality affordable_ = best_when_moving();
   std::optional<Content> content_;
-  std::vector<ContactPoint> contacts_;
   int still_frames_ = 0;
   int slow_frames_ = 0;
 };

@@ -1,0 +1,54 @@
+// What preparing a frame costs beside the step that it shows.
+#include "draw/painter.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+
+namespace mulli::app {
+namespace {
+
+/// Walls of 5 by 5 boxes, which are never allowed to sleep. Few scenes of as many bodies step faster.
+Scene walls_of(int boxes) {
+  Scene scene{.world = World({.sleep = false})};
+  scene.world.add(BodyDef{.type = BodyType::Static, .shape = Box{{1000, 1, 1000}}, .position = {0, -0.5, 0}});
+  for (int i = 0; i < boxes; ++i) {
+    const glm::ivec2 wall(i / 25 % 20, i / 500);
+    const glm::ivec2 brick(i % 5, i / 5 % 5);
+    scene.world.add(BodyDef{.position = {8 * wall.x + brick.x, 0.5 + brick.y, 3 * wall.y}});
+  }
+  return scene;
+}
+
+void prepare_a_frame(benchmark::State& state) {
+  using Clock = std::chrono::steady_clock;
+  Document document(walls_of(static_cast<int>(state.range(0))));
+  const View view(first_camera(document.scene()), {1920, 1080});
+  Painter painter;
+  for (int step = 0; step < 30; ++step) document.step();
+  painter.remember(document);
+  double step_ms = 0;
+  double frame_ms = 0;
+  std::size_t calls = 0;
+  while (state.KeepRunning()) {
+    document.step();
+    step_ms += document.world().stats().total_ms;
+    const Clock::time_point start = Clock::now();
+    {
+      DrawList list = painter.paint(document, view, 0.5F);
+      list.merge();
+      calls = list.batches.size();
+      painter.remember(document);
+    }
+    const std::chrono::duration<double> spent = Clock::now() - start;
+    state.SetIterationTime(spent.count());
+    frame_ms += 1000 * spent.count();
+  }
+  state.counters["step_ms"] = step_ms / static_cast<double>(state.iterations());
+  state.counters["frame_over_step"] = frame_ms / step_ms;
+  state.counters["batches"] = static_cast<double>(calls);
+}
+BENCHMARK(prepare_a_frame)->Arg(1000)->Arg(10000)->Iterations(300)->UseManualTime()->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace mulli::app

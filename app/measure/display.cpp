@@ -1,0 +1,202 @@
+#include "measure/display.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+/// A spreadsheet runs a cell that begins with one of these, and some also split cells at a semicolon or a tab.
+std::string csv_title(const Probe& probe, const World& world) {
+  constexpr std::string_view kStarts = "=+-@";
+  constexpr std::string_view kSplits = ",;\t\r\n";
+  const std::string& unit = probe.formula.unit();
+  std::string cell = "\"";
+  bool at_start = true;
+  for (const char c : probe.formula.text(world) + (unit.empty() ? "" : " (" + unit + ")")) {
+    if (at_start && kStarts.find(c) != std::string_view::npos) cell += '\'';
+    at_start = kSplits.find(c) != std::string_view::npos || (at_start && (c == ' ' || c == '"'));
+    cell.append(c == '"' ? 2 : 1, c);
+  }
+  return cell + '"';
+}
+
+Lesson lesson_from(const LessonDef& def, const World& world) {
+  Lesson lesson{def};
+  for (const SliderDef& slider : def.sliders) lesson.sliders.push_back({slider, {slider.field, world}});
+  for (const PredictionDef& p : def.predictions)
+    lesson.predictions.push_back({p, {{p.predicted, world}}, {{p.measured, world}}});
+  return lesson;
+}
+
+void add_lesson_problems(const Lesson& lesson, const World& world, std::vector<std::string>& problems) {
+  for (std::size_t i = 0; i < lesson.sliders.size(); ++i) {
+    const LessonSlider& slider = lesson.sliders[i];
+    std::string cause = slider.field.problem();
+    const auto check_range = [&](const Leaf& leaf) {
+      const Range range = slider.def.range == Range{} ? leaf.field.range : slider.def.range;
+      if (!is_one_of<Choice, bool*>(leaf.field.value) && range.min >= range.max)
+        cause = R"(it needs a "range", from less to more)";
+    };
+    if (cause.empty() && !slider.with_leaf(world, check_range)) cause = "this is not a field that can be set";
+    if (!cause.empty()) problems.push_back(fmt::format("lesson.sliders[{}].field: {}", i, cause));
+  }
+  for (const std::string& name : lesson.def.select) {
+    if (!thing_named(world, name)) problems.push_back(fmt::format(R"(lesson.select: there is no "{}")", name));
+  }
+  if (!lesson.def.panel.empty() && std::ranges::count(kPanelWords, lesson.def.panel) == 0)
+    problems.emplace_back("lesson.panel: expected plots, energy, contact, body or engine");
+}
+
+}  // namespace
+
+double Probe::at(std::uint64_t step) const {
+  const Reading* reading = readings.at(step);
+  return reading != nullptr ? reading->value : kUnknown;
+}
+
+Plot::Plot(const PlotDef& def, const World& world) : x{{def.x, world}} {
+  for (const std::string& text : def.y) y.push_back({{text, world}});
+}
+
+std::string Plot::csv(const World& world) const {
+  std::string text = "step," + csv_title(x, world);
+  for (const Probe& probe : y) text += "," + csv_title(probe, world);
+  const auto cell = [](double value) { return std::isnan(value) ? "," : fmt::format(",{:.9g}", value); };
+  for (std::uint64_t step = x.readings.first(); step < x.readings.end(); ++step) {
+    text += fmt::format("\n{}{}", step, cell(x.at(step)));
+    for (const Probe& probe : y) text += cell(probe.at(step));
+  }
+  return text + '\n';
+}
+
+double Prediction::error_at(std::uint64_t step) const {
+  const double wanted = predicted.at(step);
+  return (measured.at(step) - wanted) / (wanted != 0 ? std::abs(wanted) : 1);
+}
+
+bool LessonSlider::with_leaf(const World& world, const std::function<void(const Leaf&)>& use) const {
+  const Reference* reference = field.sole_reference();
+  bool found = false;
+  const auto look_in = [&](const std::vector<Field>& all) {
+    for (const Leaf& leaf : leaves_of(all)) {
+      if (leaf.key != reference->key) continue;
+      found = true;
+      use(leaf);
+    }
+  };
+  if (reference == nullptr) return false;
+  WorldDef settings = world.settings();
+  if (reference->scope == Scope::World) look_in(fields(settings));
+  if (reference->scope == Scope::Thing && contains(world, reference->thing))
+    with_fields(world, reference->thing, look_in);
+  return found;
+}
+
+void LessonSlider::set(Document& document, double value) const {
+  document.restart();
+  LessonSlider at_start = *this;
+  at_start.field.rebind(document.world());
+  at_start.with_leaf(document.world(), [&](const Leaf& leaf) {
+    const Reference& reference = *at_start.field.sole_reference();
+    const std::string key(leaf.whole.key);
+    set_number(leaf, value);
+    if (reference.scope == Scope::World) {
+      document.edit(SetSceneField{key, value_of(leaf.whole)});
+    } else {
+      document.edit(SetField{{reference.thing}, key, value_of(leaf.whole)});
+    }
+  });
+  document.end_gesture();
+}
+
+Display::Display(const Scene& scene) : overlays(scene.info.overlays), load(scene.info.show_load) {
+  for (const PlotDef& def : scene.info.plots) plots.emplace_back(def, scene.world);
+  if (!plots.empty()) panel = Panel::Plots;
+  if (!scene.info.lesson) return;
+  lesson = lesson_from(*scene.info.lesson, scene.world);
+  const auto* word = std::ranges::find(kPanelWords, scene.info.lesson->panel);
+  if (word != kPanelWords.end()) panel = static_cast<Panel>(word - kPanelWords.begin());
+}
+
+void Display::write_to(Scene& scene) const {
+  const World& world = scene.world;
+  scene.info.overlays = overlays;
+  scene.info.show_load = load;
+  scene.info.plots.clear();
+  for (const Plot& plot : plots) {
+    PlotDef& def = scene.info.plots.emplace_back(PlotDef{.x = plot.x.formula.text(world)});
+    for (const Probe& probe : plot.y) def.y.push_back(probe.formula.text(world));
+  }
+  if (!lesson) return;
+  LessonDef& def = scene.info.lesson.emplace(lesson->def);
+  std::erase_if(def.select, [&](const std::string& name) { return !thing_named(world, name); });
+  for (std::size_t i = 0; i < def.sliders.size(); ++i) def.sliders[i].field = lesson->sliders[i].field.text(world);
+  for (std::size_t i = 0; i < def.predictions.size(); ++i) {
+    def.predictions[i].predicted = lesson->predictions[i].predicted.formula.text(world);
+    def.predictions[i].measured = lesson->predictions[i].measured.formula.text(world);
+  }
+}
+
+void Display::rebind(const World& world) {
+  for (Plot& plot : plots) {
+    plot.x.formula.rebind(world);
+    for (Probe& probe : plot.y) probe.formula.rebind(world);
+  }
+  if (!lesson) return;
+  for (LessonSlider& slider : lesson->sliders) slider.field.rebind(world);
+  for (Prediction& prediction : lesson->predictions) {
+    prediction.predicted.formula.rebind(world);
+    prediction.measured.formula.rebind(world);
+  }
+}
+
+std::vector<std::string> Display::problems(const World& world) const {
+  std::vector<std::string> found;
+  const auto check = [&](const Probe& probe, const std::string& path) {
+    if (!probe.formula.problem().empty()) found.push_back(path + ": " + probe.formula.problem());
+  };
+  for (std::size_t i = 0; i < plots.size(); ++i) {
+    check(plots[i].x, fmt::format("plots[{}].x", i));
+    for (std::size_t j = 0; j < plots[i].y.size(); ++j) check(plots[i].y[j], fmt::format("plots[{}].y[{}]", i, j));
+  }
+  if (!lesson) return found;
+  for (std::size_t i = 0; i < lesson->predictions.size(); ++i) {
+    check(lesson->predictions[i].predicted, fmt::format("lesson.predictions[{}].predicted", i));
+    check(lesson->predictions[i].measured, fmt::format("lesson.predictions[{}].measured", i));
+  }
+  add_lesson_problems(*lesson, world, found);
+  return found;
+}
+
+std::set<Thing> Display::first_selection(const World& world) const {
+  std::set<Thing> things;
+  for (const std::string& name : lesson ? lesson->def.select : std::vector<std::string>()) {
+    if (const std::optional<Thing> thing = thing_named(world, name)) things.insert(*thing);
+  }
+  return things;
+}
+
+void Display::plot(const std::string& formula, const World& world) {
+  panel = Panel::Plots;
+  Plot fresh({{formula}}, world);
+  const std::string unit = fresh.y[0].formula.unit();
+  const auto fits = [&](const Plot& other) {
+    return other.x.formula.is_time() && !other.y.empty() && other.y[0].formula.unit() == unit;
+  };
+  const auto same = [&](const Probe& probe) { return probe.formula.text(world) == formula; };
+  const auto home = std::ranges::find_if(plots, fits);
+  if (home == plots.end()) return plots.push_back(std::move(fresh));
+  if (std::ranges::none_of(home->y, same)) home->y.push_back(std::move(fresh.y[0]));
+}
+
+std::optional<Thing> thing_named(const World& world, const std::string& name) {
+  for (const Thing& thing : all_things(world)) {
+    if (!name.empty() && name_of(world, thing) == name) return thing;
+  }
+  return std::nullopt;
+}
+
+}  // namespace mulli::app

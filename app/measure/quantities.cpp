@@ -1,0 +1,381 @@
+#include "measure/quantities.hpp"
+
+#include "document/bounds.hpp"
+#include "document/ties.hpp"
+
+#include <fmt/core.h>
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+using Read = std::function<double(const Instant&)>;
+using ReadVector = std::function<glm::dvec3(const Instant&)>;
+
+constexpr std::string_view kAxes = "xyzw";
+
+class Catalogue {
+ public:
+  void add(std::string key, std::string_view unit, Read read) {
+    all.push_back({std::move(key), unit, group, std::move(read)});
+  }
+
+  /// Its length, unless that has no name, and its components, as in "speed", "vx", "vy" and "vz".
+  void add_vector(const std::string& length, const std::string& prefix, std::string_view unit, const ReadVector& read) {
+    if (!length.empty()) add(length, unit, [read](const Instant& now) { return glm::length(read(now)); });
+    for (int i = 0; i < 3; ++i) add(prefix + kAxes[i], unit, [read, i](const Instant& now) { return read(now)[i]; });
+  }
+
+  /// `with` calls its argument with the fields as they are at an instant.
+  using UseFields = std::function<void(const std::vector<Field>&)>;
+  void add_fields(const World& world, const std::function<void(const World&, const UseFields&)>& with) {
+    group = "Fields";
+    with(world, [&](const std::vector<Field>& first) {
+      for (const Leaf& leaf : leaves_of(first)) {
+        if (std::ranges::count(all, leaf.key, &Quantity::key) > 0) continue;
+        add(leaf.key, leaf.field.unit, [with, key = leaf.key, whole = leaf.whole.key](const Instant& now) {
+          double value = kUnknown;
+          with(now.world, [&](const std::vector<Field>& present) {
+            for (const Leaf& found : leaves_of({*find_field(present, whole)})) {
+              if (found.key == key) value = number_in(found);
+            }
+          });
+          return value;
+        });
+      }
+    });
+  }
+
+  std::vector<Quantity> all;
+  std::string_view group;
+};
+
+std::vector<ContactPoint> contacts_of(const World& world, const Target& target) {
+  std::vector<ContactPoint> points = world.contacts();
+  std::erase_if(points, [&](const ContactPoint& point) { return point.a != target && point.b != target; });
+  return points;
+}
+
+void add_forces(Catalogue& list, const Target& target) {
+  list.group = "Forces";
+  list.add_vector("force", "f", "N",
+                  [target](const Instant& now) { return glm::dvec3(net_force(forces_on(now.world, target))); });
+  constexpr std::array kKeys{"weight",      "normal_force",   "friction_force", "spring_force", "joint_force",
+                             "field_force", "thruster_force", "hand_force",     "drag_force",   "liquid_force"};
+  for (std::size_t source = 0; source < kKeys.size(); ++source) {
+    list.add(kKeys.at(source), "N", [target, source](const Instant& now) {
+      std::vector<Force> forces = forces_on(now.world, target);
+      std::erase_if(forces, [&](const Force& force) { return force.source != static_cast<ForceSource>(source); });
+      return glm::length(net_force(forces));
+    });
+  }
+  list.group = "Engine";
+  list.add("contacts", "", [target](const Instant& now) { return std::ssize(contacts_of(now.world, target)); });
+  list.add("contact_age", "steps", [target](const Instant& now) {
+    const std::vector<ContactPoint> points = contacts_of(now.world, target);
+    return points.empty() ? kUnknown : std::ranges::max(points, {}, &ContactPoint::age).age;
+  });
+  list.add("asleep", "", [target](const Instant& now) { return now.world.asleep(target); });
+}
+
+double turning_energy(const World& world, const Target& target) {
+  const BodyId* id = std::get_if<BodyId>(&target);
+  return id != nullptr ? glm::dot(world.angular_velocity(*id), angular_momentum(world, *id)) / 2 : 0;
+}
+
+/// Of the common centre of mass of some solids.
+void add_motion(Catalogue& list, const std::function<std::vector<Target>(const World&)>& members) {
+  const auto sum = [members](auto of) {
+    return [members, of](const Instant& now) {
+      decltype(of(now.world, Target())) total(0);
+      for (const Target& member : members(now.world)) total += of(now.world, member);
+      return total;
+    };
+  };
+  const auto mass = sum([](const World& world, const Target& t) { return double{world.mass(t)}; });
+  // What has no mass still has a place.
+  const auto mean = [=](auto of) {
+    const auto weight = [](const World& world, const Target& t) { return std::max<double>(world.mass(t), 1e-30); };
+    const auto moment = sum([=](const World& world, const Target& t) { return weight(world, t) * of(world, t); });
+    return [moment, total = sum(weight)](const Instant& now) { return moment(now) / total(now); };
+  };
+  const auto position = mean([](const World& world, const Target& t) { return world.position(t); });
+  const auto velocity = mean([](const World& world, const Target& t) { return glm::dvec3(world.velocity(t)); });
+  const auto force =
+      sum([](const World& world, const Target& t) { return glm::dvec3(net_force(forces_on(world, t))); });
+  list.group = "Motion";
+  list.add_vector("", "", "m", position);
+  list.add_vector("speed", "v", "m/s", velocity);
+  list.add_vector("acceleration", "a", "m/s²", [=](const Instant& now) { return force(now) / mass(now); });
+  list.group = "Energy and momentum";
+  list.add("kinetic_energy", "J", sum([](const World& world, const Target& t) {
+             return world.mass(t) * glm::dot(world.velocity(t), world.velocity(t)) / 2 + turning_energy(world, t);
+           }));
+  list.add("potential_energy", "J", [=](const Instant& now) {
+    return -mass(now) * glm::dot(glm::dvec3(now.world.settings().gravity), position(now));
+  });
+  list.add("mass", "kg", mass);
+  list.add_vector("momentum", "p", "kg·m/s", [=](const Instant& now) { return mass(now) * velocity(now); });
+}
+
+void add_rotation(Catalogue& list, BodyId id) {
+  list.add_vector("angular_momentum", "l", "kg·m²/s",
+                  [id](const Instant& now) { return glm::dvec3(angular_momentum(now.world, id)); });
+  list.group = "Rotation";
+  list.add_vector("spin", "w", "rad/s",
+                  [id](const Instant& now) { return glm::dvec3(now.world.angular_velocity(id)); });
+  for (int i = 0; i < 4; ++i) {
+    list.add(std::string("q") + kAxes[i], "", [id, i](const Instant& now) {
+      const glm::quat q = now.world.rotation(id);
+      return glm::vec4(q.x, q.y, q.z, q.w)[i];
+    });
+  }
+  list.group = "Matrix and tensor";
+  for (int i = 0; i < 9; ++i) {
+    list.add(fmt::format("m{}{}", 1 + i / 3, 1 + i % 3), "",
+             [id, i](const Instant& now) { return now.world.transform(id)[i % 3][i / 3]; });
+  }
+  for (int i = 0; i < 9; ++i) {
+    if (i % 3 < i / 3) continue;
+    list.add(fmt::format("i{}{}", kAxes[i / 3], kAxes[i % 3]), "kg·m²",
+             [id, i](const Instant& now) { return now.world.inertia(id)[i % 3][i / 3]; });
+  }
+}
+
+void add_extent(Catalogue& list, const Thing& thing) {
+  list.group = "Extent";
+  constexpr std::array kKeys{"width", "height", "depth"};
+  for (int i = 0; i < 3; ++i)
+    list.add(kKeys.at(i), "m", [thing, i](const Instant& now) { return bounds_of(now.world, thing).size()[i]; });
+}
+
+template <class IdType>
+void add_points(Catalogue& list, IdType id) {
+  list.group = "Motion";
+  list.add_vector("", "", "m", [id](const Instant& now) {
+    const std::vector<glm::dvec3> points = now.world.points(id);
+    glm::dvec3 sum(0);
+    for (const glm::dvec3& point : points) sum += point;
+    return sum / static_cast<double>(points.size());
+  });
+  add_extent(list, id);
+  list.add("count", "", [id](const Instant& now) { return std::ssize(now.world.points(id)); });
+}
+
+void add_link(Catalogue& list, LinkId id) {
+  const auto distance = [id](const Instant& now) {
+    const LinkDef def = now.world.get(id);
+    const auto end = [&](const LinkEnd& which, const glm::vec3& anchor) {
+      const BodyId* body = std::get_if<BodyId>(&which);
+      return body != nullptr ? anchor_point(now.world, *body, anchor) : now.world.position(std::get<ParticleId>(which));
+    };
+    return glm::distance(end(def.a, def.anchor_a), end(def.b, def.anchor_b));
+  };
+  list.add("tension", "N", [id](const Instant& now) { return now.world.tension(id); });
+  list.add("distance", "m", distance);
+  list.add("stretch", "m", [=](const Instant& now) { return distance(now) - now.world.get(id).length.value_or(0); });
+}
+
+void add_thing(Catalogue& list, const Thing& thing) {
+  list.group = "Measured";
+  if (const std::optional<Target> solid = as_solid(thing)) {
+    add_motion(list, [target = *solid](const World&) { return std::vector{target}; });
+    if (const BodyId* body = std::get_if<BodyId>(&thing)) add_rotation(list, *body);
+    return add_forces(list, *solid);
+  }
+  const auto aggregate = [&](AggregateId id) {
+    add_motion(list, [id](const World& world) {
+      const std::vector<ParticleId> particles = world.get(id).particles;
+      return std::vector<Target>(particles.begin(), particles.end());
+    });
+    add_extent(list, id);
+  };
+  const auto cloth = [&](ClothId id) {
+    list.add("tension", "N", [id](const Instant& now) { return std::ranges::max(cloth_tension(now.world, id)); });
+    add_points(list, id);
+  };
+  const auto joint = [&](JointId id) {
+    list.add("angle", "rad", [id](const Instant& now) { return now.world.coordinate(id); });
+    list.add("travel", "m", [id](const Instant& now) { return now.world.coordinate(id); });
+    list.add("force", "N", [id](const Instant& now) { return now.world.force(id); });
+  };
+  const auto emitter = [&](EmitterId id) {
+    list.add("alive", "", [id](const Instant& now) { return std::ssize(now.world.effects(id).x); });
+  };
+  std::visit(
+      Overloaded{aggregate, cloth, joint, emitter, [&](LinkId id) { add_link(list, id); },
+                 [&](HairId id) { add_points(list, id); }, [&](MatterId id) { add_points(list, id); }, [](auto) {}},
+      thing);
+}
+
+void add_energy(Catalogue& list) {
+  using Account = EnergyAccount;
+  const auto add = [&](const char* key, auto entry) {
+    list.add(key, "J", [entry](const Instant& now) {
+      return now.energy != nullptr ? std::invoke(entry, *now.energy) : kUnknown;
+    });
+  };
+  const auto vector = [](glm::dvec3 Account::*entry) {
+    return [entry](const Instant& now) { return now.energy != nullptr ? now.energy->*entry : glm::dvec3(kUnknown); };
+  };
+  using Entries = std::initializer_list<std::pair<const char*, double Account::*>>;
+  const auto add_all = [&](std::string_view group, Entries entries) {
+    list.group = group;
+    for (const auto& [key, entry] : entries) add(key, entry);
+  };
+  add_all("Held", {{"moving", &Account::moving},
+                   {"turning", &Account::turning},
+                   {"gravitational", &Account::gravitational},
+                   {"elastic", &Account::elastic}});
+  add("held", &Account::held);
+  add_all("Put in", {{"opening", &Account::opening},
+                     {"motors", &Account::motors},
+                     {"fields", &Account::fields},
+                     {"hand", &Account::hand},
+                     {"edits", &Account::edits}});
+  add_all("Taken out", {{"friction", &Account::friction},
+                        {"impacts", &Account::impacts},
+                        {"damping", &Account::damping},
+                        {"soft", &Account::soft}});
+  add("remainder", &Account::remainder);
+  list.group = "Momentum";
+  list.add_vector("momentum", "p", "kg·m/s", vector(&Account::momentum));
+  list.add_vector("angular_momentum", "l", "kg·m²/s", vector(&Account::angular_momentum));
+}
+
+void add_engine(Catalogue& list) {
+  list.group = "Counts";
+  list.add("pairs", "", [](const Instant& now) { return std::ssize(candidate_pairs(now.world)); });
+  list.add("brute_force", "", [](const Instant& now) { return brute_force_pairs(now.world); });
+  list.add("contacts", "", [](const Instant& now) { return std::ssize(now.world.contacts()); });
+  list.add("cells", "", [](const Instant& now) { return std::ssize(broad_phase_cells(now.world)); });
+  const auto add = [&](const char* key, std::string_view unit, auto member) {
+    list.add(key, unit, [member](const Instant& now) { return now.world.stats().*member; });
+  };
+  add("islands", "", &StepStats::islands);
+  add("awake", "", &StepStats::awake);
+  add("sub_steps", "", &StepStats::sub_steps);
+  list.group = "Times";
+  add("step_ms", "ms", &StepStats::total_ms);
+  add("broad_phase_ms", "ms", &StepStats::broad_phase_ms);
+  add("narrow_phase_ms", "ms", &StepStats::narrow_phase_ms);
+  add("solver_ms", "ms", &StepStats::solver_ms);
+  add("effects_ms", "ms", &StepStats::effects_ms);
+}
+
+void add_impact(Catalogue& list) {
+  list.group = "The last impact";
+  const auto add = [&](const char* key, std::string_view unit, auto term) {
+    list.add(key, unit,
+             [term](const Instant& now) { return now.impact != nullptr ? std::invoke(term, *now.impact) : kUnknown; });
+  };
+  add("impulse", "N·s", &Impact::impulse);
+  add("formula", "N·s", &Impact::predicted_impulse);
+  add("speed", "m/s", [](const Impact& impact) { return -impact.speed; });
+  add("restitution", "", &Impact::restitution);
+}
+
+void add_leaves(const std::string& prefix, const Field& field, const Field& whole, std::vector<Leaf>& leaves) {
+  const std::string key = prefix + std::string(field.key);
+  const auto add = [&](const std::string& suffix, FieldValue value) {
+    leaves.push_back({key + suffix, field, whole});
+    leaves.back().field.value = value;
+  };
+  const auto components = [&](auto* vector) {
+    for (int i = 0; i < 3; ++i) add(std::string(".") + kAxes[i], &(*vector)[i]);
+  };
+  const auto shape = [&](auto& kind) {
+    for (const Field& part : fields(kind)) add_leaves(key + ".", part, whole, leaves);
+  };
+  if (field.is(Field::kState | Field::kColor)) return;
+  if (is_one_of<Choice, bool*, int*, float*, double*, std::optional<float>*>(field.value)) return add("", field.value);
+  if (auto* const* vector = std::get_if<glm::vec3*>(&field.value)) components(*vector);
+  if (auto* const* place = std::get_if<glm::dvec3*>(&field.value)) components(*place);
+  if (auto* const* held = std::get_if<Shape*>(&field.value)) std::visit(shape, **held);
+}
+
+}  // namespace
+
+std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing) {
+  Catalogue list;
+  switch (scope) {
+    case Scope::Energy: add_energy(list); break;
+    case Scope::Engine: add_engine(list); break;
+    case Scope::Impact: add_impact(list); break;
+    case Scope::World:
+      list.group = "Measured";
+      list.add("time", "s", [](const Instant& now) { return now.world.time(); });
+      list.add("g", "m/s²", [](const Instant& now) { return glm::length(now.world.settings().gravity); });
+      list.add_fields(world, [](const World& now, const Catalogue::UseFields& use) {
+        WorldDef settings = now.settings();
+        use(fields(settings));
+      });
+      break;
+    case Scope::Thing:
+      add_thing(list, thing);
+      if (const JointId* joint = std::get_if<JointId>(&thing))
+        list.all.erase(list.all.begin() + (world.get(*joint).type == JointType::Slider ? 0 : 1));
+      list.add_fields(world,
+                      [thing](const World& now, const Catalogue::UseFields& use) { with_fields(now, thing, use); });
+      break;
+  }
+  return std::move(list.all);
+}
+
+std::vector<Leaf> leaves_of(const std::vector<Field>& fields) {
+  std::vector<Leaf> leaves;
+  for (const Field& field : fields) add_leaves("", field, field, leaves);
+  return leaves;
+}
+
+double number_in(const Leaf& leaf) {
+  const auto plain = []<class T>(T* value) {
+    if constexpr (std::is_arithmetic_v<T>) return static_cast<double>(*value);
+    return kUnknown;
+  };
+  return std::visit(Overloaded{[](Choice choice) { return static_cast<double>(*choice.value); },
+                               [](std::optional<float>* value) { return *value ? **value : kUnknown; }, plain},
+                    leaf.field.value);
+}
+
+void set_number(const Leaf& leaf, double value) {
+  const auto plain = [&]<class T>(T* out) {
+    if constexpr (std::is_floating_point_v<T>) *out = static_cast<T>(value);
+    if constexpr (std::is_integral_v<T>) *out = static_cast<T>(std::lround(std::clamp(value, -1e9, 1e9)));
+  };
+  std::visit(Overloaded{[&](Choice choice) { plain(choice.value); },
+                        [&](std::optional<float>* out) { *out = static_cast<float>(value); }, plain},
+             leaf.field.value);
+}
+
+std::optional<Target> as_solid(const Thing& thing) {
+  if (const BodyId* body = std::get_if<BodyId>(&thing)) return *body;
+  if (const ParticleId* particle = std::get_if<ParticleId>(&thing)) return *particle;
+  return std::nullopt;
+}
+
+glm::vec3 net_force(const std::vector<Force>& forces) {
+  glm::vec3 sum(0);
+  for (const Force& force : forces) sum += force.force;
+  return sum;
+}
+
+glm::vec3 angular_momentum(const World& world, BodyId id) { return world.inertia(id) * world.angular_velocity(id); }
+
+double brute_force_pairs(const World& world) {
+  const auto parts = static_cast<double>(bounding_boxes(world).size());
+  return parts * std::max(parts - 1, 0.0) / 2;
+}
+
+std::string figure(double value, std::string_view unit, int digits) {
+  if (std::isnan(value)) return "–";
+  const double size = std::abs(value);
+  std::string text = fmt::format("{:.{}g}", size, digits);
+  if (size < 1e7 && text.find("e+") != std::string::npos) text = fmt::format("{:.0f}", size);
+  return (value < 0 ? "−" : "") + text + (unit.empty() ? "" : " ") + std::string(unit);
+}
+
+}  // namespace mulli::app

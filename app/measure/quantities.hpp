@@ -1,0 +1,67 @@
+#pragma once
+
+// Every number that a formula can name.
+
+#include "document/things.hpp"
+
+#include <mulli/energy.hpp>
+#include <mulli/inspect.hpp>
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mulli::app {
+
+inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+/// A world, with what is known of its past. What is not kept is null.
+struct Instant {
+  const World& world;
+  const EnergyAccount* energy = nullptr;
+  const Impact* impact = nullptr;  ///< the latest
+};
+
+/// What a quantity is of.
+enum class Scope : std::uint8_t { World, Energy, Engine, Impact, Thing };
+inline constexpr std::array<std::string_view, 4> kScopeWords{"world", "energy", "engine", "impact"};
+
+struct Quantity {
+  std::string key;
+  std::string_view unit;
+  std::string_view group;  ///< in a menu
+  /// A quantity of a thing needs that thing to exist.
+  std::function<double(const Instant&)> read;
+};
+
+/// What is measured, then each number among the fields. `thing` is read only for Scope::Thing.
+std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing);
+
+/// One number or choice within a definition, such as "shape.size.x".
+struct Leaf {
+  std::string key;
+  Field field;  ///< with the leaf's own value, unit and range
+  Field whole;  ///< the definition's field that holds it
+};
+
+std::vector<Leaf> leaves_of(const std::vector<Field>& fields);
+double number_in(const Leaf& leaf);
+void set_number(const Leaf& leaf, double value);
+
+/// Nothing unless it is a body or a particle.
+std::optional<Target> as_solid(const Thing& thing);
+glm::vec3 net_force(const std::vector<Force>& forces);
+/// About its centre of mass, kg·m²/s.
+glm::vec3 angular_momentum(const World& world, BodyId id);
+/// How many pairs a test of every convex part against every other would take.
+double brute_force_pairs(const World& world);
+
+/// So many significant figures, with no exponent for everyday sizes; a dash for kUnknown.
+std::string figure(double value, std::string_view unit = {}, int digits = 4);
+
+}  // namespace mulli::app

@@ -1,0 +1,225 @@
+#include "measure/recorder.hpp"
+
+#include "document/ties.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace mulli::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t kStepsKept = 65536;
+constexpr std::size_t kStepsTracked = 8192;
+constexpr std::size_t kMostBlows = 16;
+/// A seek replays some steps of its own, so a shorter stretch than this is not worth one.
+constexpr double kShortestReplay = 60;
+/// Recording a step is reckoned to cost this much besides the step, s.
+constexpr double kRecordingCost = 2e-5;
+
+bool is_between(const Impact& impact, const Pair& pair) {
+  return Pair(impact.a, impact.b) == pair || Pair(impact.b, impact.a) == pair;
+}
+
+std::vector<Target> selected_solids(const Document& document) {
+  std::vector<Target> solids;
+  for (const Thing& thing : with_particles(document.world(), document.selection())) {
+    if (const std::optional<Target> solid = as_solid(thing)) solids.push_back(*solid);
+  }
+  return solids;
+}
+
+std::vector<Stamp> stamps_of(const World& world, const std::vector<Target>& subjects) {
+  std::vector<Stamp> stamps(std::min(subjects.size(), Recorder::kMostTracked));
+  for (std::size_t i = 0; i < stamps.size(); ++i) {
+    if (!contains(world, owner(subjects[i]))) continue;
+    stamps[i].centre = world.position(subjects[i]);
+    if (const BodyId* body = std::get_if<BodyId>(&subjects[i])) stamps[i].rotation = world.rotation(*body);
+  }
+  return stamps;
+}
+
+Blows blows_of(const World& world, const Blows* before) {
+  Blows blows{impacts(world), before != nullptr ? before->last : nullptr};
+  blows.now.resize(std::min(blows.now.size(), kMostBlows));
+  blows.now.shrink_to_fit();
+  if (!blows.now.empty()) blows.last = std::make_shared<Impact>(blows.now.front());
+  return blows;
+}
+
+}  // namespace
+
+Recorder::Wants Recorder::wants_of(Display& display) {
+  Wants wants{.energy = display.panel == Panel::Energy,
+              .blows = display.panel == Panel::Contact || display.overlays.separation,
+              .track = display.overlays.trails || display.overlays.strobe};
+  for (Plot& plot : display.plots) {
+    const auto offer = [&](Probe& probe) { display.panel ? wants.probes.push_back(&probe) : probe.readings.clear(); };
+    offer(plot.x);
+    for (Probe& probe : plot.y) offer(probe);
+  }
+  if (display.lesson) {
+    for (Prediction& p : display.lesson->predictions)
+      wants.probes.insert(wants.probes.end(), {&p.predicted, &p.measured});
+  }
+  for (const Probe* probe : wants.probes) {
+    wants.energy |= probe->formula.uses(Scope::Energy);
+    wants.blows |= probe->formula.uses(Scope::Impact);
+  }
+  return wants;
+}
+
+template <class Visit>
+void Recorder::each_series(const Wants& wants, const Visit& visit) {
+  if (wants.energy) visit(energy_);
+  if (wants.blows) visit(blows_);
+  if (wants.track) visit(track_);
+  for (Probe* probe : wants.probes) visit(probe->readings);
+}
+
+Recorder::Wants Recorder::prune(const Document& document, Display& display) {
+  const Timeline& timeline = document.timeline();
+  const bool revised = std::exchange(revision_, document.revision()) != document.revision();
+  const bool other_run = std::exchange(run_, timeline.run()) != timeline.run();
+  Wants wants = wants_of(display);
+  if (revised) display.rebind(document.world());
+  if (revised || selection_ != document.selection()) choose_subjects(document);
+  if (!wants.energy) energy_.clear();
+  if (!wants.blows) blows_.clear();
+  if (!wants.track) track_.clear();
+  each_series(wants, [&](auto& series) {
+    series.cut_after(timeline.last_step());
+    const bool edited_at_start = revised && series.first() == timeline.last_step();
+    if (other_run || edited_at_start || series.at(timeline.now()) == nullptr) series.clear();
+    owes_past_ |= series.empty();
+  });
+  return wants;
+}
+
+void Recorder::choose_subjects(const Document& document) {
+  const World& world = document.world();
+  selection_ = document.selection();
+  std::vector<Target> chosen = selected_solids(document);
+  const auto add_moving = [&](const auto& ids) {
+    for (std::size_t i = 0; i < ids.size() && chosen.size() < kMostSubjects; ++i) {
+      if (!is_fixed(world, ids[i])) chosen.emplace_back(ids[i]);
+    }
+  };
+  if (chosen.empty()) {
+    add_moving(world.all<BodyId>());
+    add_moving(world.all<ParticleId>());
+  }
+  chosen.resize(std::min(chosen.size(), kMostSubjects));
+  if (std::exchange(subjects_, chosen) != chosen) track_.clear();
+}
+
+void Recorder::follow(const Document& document, Display& display, double budget) {
+  const Timeline& timeline = document.timeline();
+  const Wants wants = prune(document, display);
+  if (budget > 0 && std::exchange(owes_past_, false)) {
+    const double affordable = budget / (kRecordingCost + step_seconds_ / std::max(steps_, 1.0));
+    const auto held = static_cast<double>(timeline.now() - timeline.first_step());
+    const std::uint64_t from = timeline.now() - static_cast<std::uint64_t>(std::min(affordable, held));
+    if (affordable >= kShortestReplay && timeline.last_step() > from) replay(timeline, wants, from, budget);
+  }
+  each_series(wants, [&](auto& series) {
+    if (series.at(timeline.now()) == nullptr) series.clear();
+  });
+  record(document.world(), wants);
+}
+
+/// It goes on into what lies ahead on the timeline for as long as there is time.
+void Recorder::replay(const Timeline& timeline, const Wants& wants, std::uint64_t from, double budget) {
+  const Clock::time_point start = Clock::now();
+  each_series(wants, [&](auto& series) {
+    if (series.first() > from && series.end() - series.first() < kShortestReplay) series.clear();
+  });
+  Timeline copy{Scene()};
+  copy.restore(timeline.moment());
+  copy.seek(from);
+  const World& world = copy.simulation().scene().world;
+  record(world, wants);
+  while (copy.now() < timeline.last_step()) {
+    const double spent = std::chrono::duration<double>(Clock::now() - start).count();
+    if (spent > (copy.now() < timeline.now() ? 3 * budget : budget)) break;
+    before_step(world, wants);
+    copy.step([&] { record(world, wants); });
+  }
+}
+
+void Recorder::step(Document& document, Display& display) {
+  const World& world = document.world();
+  const Wants wants = prune(document, display);
+  record(world, wants);
+  before_step(world, wants);
+  document.step([&] { record(world, wants); });
+  timings_.push_back(world.stats());
+  if (timings_.size() > kStepsTimed) timings_.pop_front();
+  step_seconds_ += world.stats().total_ms / 1000;
+  ++steps_;
+}
+
+void Recorder::before_step(const World& world, const Wants& wants) {
+  if (!wants.energy || energy_.end() != world.step_count() + 1 || energy_.empty()) return;
+  bookkeeper_.before_step(world, account_.emplace(*energy_.at(world.step_count())));
+}
+
+void Recorder::record(const World& world, const Wants& wants) {
+  const std::uint64_t step = world.step_count();
+  if (account_) {
+    bookkeeper_.after_step(world, *account_);
+    energy_.add(step, *account_, kStepsKept);
+    account_.reset();
+  } else if (wants.energy && energy_.empty()) {
+    energy_.add(step, open_account(world), kStepsKept);
+  }
+  if (wants.blows && blows_.comes_next(step)) blows_.add(step, blows_of(world, blows_.at(step - 1)), kStepsKept);
+  if (wants.track && track_.comes_next(step)) track_.add(step, stamps_of(world, subjects_), kStepsTracked);
+  const Blows* blows = blows_.at(step);
+  const Instant now{world, energy_.at(step), blows != nullptr ? blows->last.get() : nullptr};
+  for (Probe* probe : wants.probes) {
+    Series<Reading>& readings = probe->readings;
+    if (readings.comes_next(step)) readings.add(step, probe->formula.read(now, readings.at(step - 1)), kStepsKept);
+  }
+}
+
+std::optional<TimedImpact> Recorder::last_impact(std::uint64_t step, const std::optional<Pair>& pair) const {
+  for (const Blows* blows = blows_.at(step); blows != nullptr && blows->last; blows = blows_.at(--step)) {
+    for (const Impact& impact : blows->now) {
+      if (!pair || is_between(impact, *pair)) return TimedImpact{impact, step};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Pair> inspected_pair(const Document& document, const Recorder& recorder) {
+  const World& world = document.world();
+  const std::vector<Target> solids = selected_solids(document);
+  if (solids.size() == 2) return Pair(solids[0], solids[1]);
+  const auto suits = [&](const Target& a, const Target& b) {
+    const auto testable = [&](const Target& t) { return as_solid(owner(t)) && contains(world, owner(t)); };
+    const auto chosen = [&](const Target& t) { return std::ranges::binary_search(solids, t); };
+    return testable(a) && testable(b) && a != b && (solids.empty() || chosen(a) || chosen(b));
+  };
+  const std::optional<TimedImpact> last = recorder.last_impact(world.step_count(), std::nullopt);
+  if (last && suits(last->impact.a, last->impact.b)) return Pair(last->impact.a, last->impact.b);
+  for (const ContactPoint& contact : world.contacts()) {
+    if (suits(contact.a, contact.b)) return Pair(contact.a, contact.b);
+  }
+  for (const CandidatePair& near : candidate_pairs(world)) {
+    if (suits(near.a, near.b)) return Pair(near.a, near.b);
+  }
+  return std::nullopt;
+}
+
+std::optional<Impact> impact_on_selection(const Document& document) {
+  const std::vector<Target> solids = selected_solids(document);
+  for (const Impact& impact : impacts(document.world())) {
+    const auto involved = std::ranges::count(solids, impact.a) + std::ranges::count(solids, impact.b);
+    if (involved >= (solids.size() > 2 ? 1 : std::ssize(solids))) return impact;
+  }
+  return std::nullopt;
+}
+
+}  // namespace mulli::app

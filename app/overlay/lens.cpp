@@ -1,0 +1,335 @@
+#include "overlay/lens.hpp"
+
+#include "draw/overlays.hpp"
+#include "overlay/engine_overlays.hpp"
+#include "tools/measure_tool.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace mulli::app {
+namespace {
+
+/// With more things than this, values would hide the scene.
+constexpr std::size_t kMostLabelled = 4;
+/// Finding the forces on a thing takes a pass over all contacts.
+constexpr std::size_t kMostWithForces = 24;
+constexpr float kLongestArrow = 8 * Legend::kBar;  ///< pixels
+
+struct ArrowStyle {
+  const char* name;
+  Color color;
+};
+
+/// By ForceSource.
+constexpr std::array<ArrowStyle, 10> kForceStyles{{{"weight", palette::rgb(0xF0E442)},
+                                                   {"normal", palette::rgb(0x56B4E9)},
+                                                   {"friction", palette::rgb(0xFF7A33)},
+                                                   {"spring", palette::rgb(0x3DDC97)},
+                                                   {"joint", palette::rgb(0xE58FC0)},
+                                                   {"field", palette::rgb(0xA99BFF)},
+                                                   {"thrust", palette::rgb(0xFFB82E)},
+                                                   {"hand", palette::rgb(0xFFD9B8)},
+                                                   {"drag", palette::rgb(0xAEB8C4)},
+                                                   {"liquid", palette::rgb(0x4D8DFF)}}};
+
+/// The next of 1, 2, 5, 10 and so on.
+float round_up(float value) {
+  const float decade = std::pow(10.0F, std::floor(std::log10(value)));
+  const float digit = value / decade;
+  return decade * (digit <= 1.001F ? 1.0F : digit <= 2.002F ? 2.0F : digit <= 5.005F ? 5.0F : 10.0F);
+}
+
+std::vector<Target> existing(const World& world, std::vector<Target> subjects) {
+  std::erase_if(subjects, [&](const Target& subject) { return !contains(world, owner(subject)); });
+  return subjects;
+}
+
+/// The first step that trails and strobe images show.
+std::uint64_t first_shown(const Workspace& workspace) {
+  const World& world = workspace.document.world();
+  const auto steps = static_cast<std::uint64_t>(workspace.display.overlays.trail_time * world.settings().rate);
+  return std::max(workspace.recorder.track().first(), world.step_count() - std::min(steps, world.step_count()));
+}
+
+Legend paint_strobe(const Workspace& workspace, const Painter& painter, DrawList& list) {
+  constexpr std::uint64_t kMostImages = 64;
+  const World& world = workspace.document.world();
+  const float rate = world.settings().rate;
+  const std::uint64_t period = std::max(std::lround(workspace.display.overlays.strobe_period * rate), 1L);
+  const std::uint64_t now = world.step_count();
+  const std::uint64_t first = std::max(first_shown(workspace), now - std::min(now, kMostImages * period));
+  for (std::uint64_t step = (first + period - 1) / period * period; step < now; step += period) {
+    const std::vector<Stamp>* stamps = workspace.recorder.track().at(step);
+    const float age = static_cast<float>(now - step) / (workspace.display.overlays.trail_time * rate);
+    for (std::size_t i = 0; stamps != nullptr && i < stamps->size(); ++i) {
+      const Target& subject = workspace.recorder.subjects()[i];
+      const Stamp& stamp = (*stamps)[i];
+      if (std::isnan(stamp.centre.x) || !contains(world, owner(subject))) continue;
+      const BodyId* body = std::get_if<BodyId>(&subject);
+      const bool turned = body != nullptr && std::abs(glm::dot(stamp.rotation, world.rotation(*body))) < 0.9999F;
+      if (!turned && glm::distance(stamp.centre, world.position(subject)) < 1e-3) continue;
+      painter.paint_image(subject, stamp.centre, stamp.rotation, age, list);
+    }
+  }
+  return {"Strobe", {{"an image every " + figure(static_cast<double>(period) / rate, "s", 3)}}};
+}
+
+void add_load_legends(const DrawList& list, std::vector<Legend>& legends) {
+  const auto add = [&](const char* title, float full, int least) {
+    Legend& legend = legends.emplace_back(Legend{title});
+    for (int shade = least; shade <= 8; ++shade) legend.ramp.push_back(load_color(static_cast<float>(shade) / 8));
+    legend.ramp_from = least < 0 ? "pushed" : "slack";
+    legend.ramp_to = "pulled";
+    legend.rows.push_back({"full colour at " + figure(full, "N", 3)});
+  };
+  if (list.link_load > 0) add("Load on links", list.link_load, -8);
+  if (list.cloth_load > 0) add("Load on cloth", list.cloth_load, 0);
+  if (list.link_load == 0 && list.cloth_load == 0) legends.push_back({"Load", {{"no links or cloth here"}}});
+}
+
+/// Where a thing is in a picture that lies `lag` seconds behind the world.
+glm::dvec3 shown_centre(const World& world, const Target& solid, float lag) {
+  return world.position(solid) - glm::dvec3(world.velocity(solid) * lag);
+}
+
+Color color_of(const World& world, const Target& solid) {
+  if (!contains(world, owner(solid))) return palette::kStatic;
+  if (const BodyId* id = std::get_if<BodyId>(&solid))
+    return world.get(*id).color.value_or(palette::for_index(id->index));
+  return world.get(std::get<ParticleId>(solid)).color.value_or(palette::kThings[0]);
+}
+
+void mark_trails(const Workspace& workspace, float lag, Marks& marks) {
+  constexpr std::uint64_t kMostPoints = 600;
+  const World& world = workspace.document.world();
+  const std::vector<Target>& subjects = workspace.recorder.subjects();
+  const std::uint64_t first = first_shown(workspace);
+  const std::uint64_t stride = 1 + (std::max(world.step_count(), first) - first) / kMostPoints;
+  for (std::size_t i = 0; i < std::min(subjects.size(), Recorder::kMostTracked); ++i) {
+    Marks::Path path{{}, glm::mix(color_of(world, subjects[i]), Color(1), 0.3F), 2, 0.9F};
+    const auto reach = [&](const glm::dvec3& point) {
+      const std::optional<glm::vec2> pixel = std::isnan(point.x) ? std::nullopt : marks.view.project(point);
+      if (pixel && (path.pixels.empty() || glm::distance(*pixel, path.pixels.back()) > 1))
+        path.pixels.push_back(*pixel);
+      if (!pixel && !path.pixels.empty()) marks.paths.push_back({std::exchange(path.pixels, {}), path.color, 2, 0.9F});
+    };
+    for (std::uint64_t step = (first + stride - 1) / stride * stride; step < world.step_count(); step += stride) {
+      if (const std::vector<Stamp>* stamps = workspace.recorder.track().at(step)) reach((*stamps)[i].centre);
+    }
+    if (contains(world, owner(subjects[i]))) reach(shown_centre(world, subjects[i], lag));
+    marks.paths.push_back(std::move(path));
+  }
+}
+
+/// The engineer's symbol: a disc with two dark quarters.
+void mark_centre(const glm::dvec3& centre, float radius, const Color& color, Marks& marks) {
+  const std::optional<glm::vec2> pixel = marks.view.project(centre);
+  if (!pixel) return;
+  marks.dot(centre, color, radius);
+  for (const float r : {radius - 1, 1 - radius}) {
+    marks.paths.push_back(
+        {{*pixel, *pixel + glm::vec2(r, 0), *pixel + 0.71F * r, *pixel + glm::vec2(0, r)}, Color(0.05F), 0, 0.99F});
+  }
+}
+
+void mark_centres(const World& world, const std::vector<Target>& subjects, float lag, Marks& marks,
+                  std::vector<Legend>& legends) {
+  double mass = 0;
+  glm::dvec3 moment(0);
+  for (const Target& subject : subjects) {
+    const glm::dvec3 centre = shown_centre(world, subject, lag);
+    if (std::holds_alternative<BodyId>(subject)) mark_centre(centre, 6, palette::kHand, marks);
+    mass += world.mass(subject);
+    moment += double{world.mass(subject)} * centre;
+  }
+  if (subjects.size() < 2 || mass == 0) return;
+  mark_centre(moment / mass, 8, kHotColor, marks);
+  legends.push_back(
+      {"Centre of mass", {{fmt::format("of {} things, {}", subjects.size(), figure(mass, "kg", 3)), kHotColor}}});
+}
+
+Legend mark_axes(const World& world, const std::vector<Target>& subjects, float lag, Marks& marks) {
+  for (const Target& subject : subjects) {
+    const BodyId* body = std::get_if<BodyId>(&subject);
+    if (body == nullptr) continue;
+    const PrincipalAxes axes = principal_axes(world, *body);
+    const glm::dvec3 centre = shown_centre(world, subject, lag);
+    const double reach = 0.62 * glm::length(bounds_of(world.get(*body).shape).size());
+    for (int axis = 0; axis < 3; ++axis) {
+      const glm::dvec3 arm = reach * glm::dvec3(axes.rotation * glm::mat3(1)[axis]);
+      marks.line({centre - 0.4 * arm, centre + arm}, kAxisColors.at(axis), 1.5F);
+      if (subjects.size() == 1) marks.label(centre + arm, figure(axes.moments[axis], "kg·m²", 3), kAxisColors.at(axis));
+    }
+  }
+  return {"Principal axes",
+          {{"least inertia", kAxisColors[0]}, {"middle", kAxisColors[1]}, {"most inertia", kAxisColors[2]}}};
+}
+
+}  // namespace
+
+/// Draws each kind of arrow to a scale of its own, and gathers one legend for them all.
+class Lens::Arrows {
+ public:
+  Arrows(Lens& lens, const Workspace& workspace, float lag, Marks& marks)
+      : lens_(lens),
+        world_(workspace.document.world()),
+        overlays_(workspace.display.overlays),
+        lag_(lag),
+        marks_(marks) {}
+
+  void mark(std::vector<Legend>& legends) {
+    const auto of_body = [](auto read) {
+      return [read](const Target& t) {
+        return std::holds_alternative<BodyId>(t) ? read(std::get<BodyId>(t)) : glm::vec3(0);
+      };
+    };
+    if (overlays_.velocity)
+      from_centres(0, {"v", palette::rgb(0x7FF0D0)}, "m/s", [&](const Target& t) { return world_.velocity(t); });
+    if (overlays_.spin)
+      from_centres(1, {"ω", palette::rgb(0xFF9BD2)}, "rad/s",
+                   of_body([&](BodyId id) { return world_.angular_velocity(id); }));
+    if (overlays_.momentum) {
+      from_centres(2, {"p", palette::rgb(0xC3E86B)}, "kg·m/s",
+                   [&](const Target& t) { return world_.mass(t) * world_.velocity(t); });
+      from_centres(3, {"L", palette::rgb(0xC9B8FF)}, "kg·m²/s",
+                   of_body([&](BodyId id) { return angular_momentum(world_, id); }));
+    }
+    if (!legend_.rows.empty()) legends.push_back(legend_);
+    if (!overlays_.forces) return;
+    legend_ = {"Forces"};
+    labelled_ = lens_.subjects_.size() == 1;
+    forces();
+    legends.push_back(legend_);
+  }
+
+ private:
+  /// What one bar of the legend stands for, such that the longest arrow fits the picture.
+  float bar_for(std::size_t kind, float largest) {
+    float& peak = lens_.peaks_.at(kind);
+    peak = std::max({peak, largest, 1e-9F});
+    return round_up(peak * Legend::kBar /
+                    (std::min(0.36F * marks_.view.size().y, 4 * Legend::kBar) * overlays_.arrow_size));
+  }
+
+  void arrow(const glm::dvec3& from, const glm::vec3& value, float bar, const ArrowStyle& style, const char* unit) {
+    const float size = glm::length(value);
+    const float pixels = std::min(Legend::kBar * size / bar, kLongestArrow);
+    if (!(pixels >= 1)) return;
+    const glm::dvec3 tip = from + glm::dvec3(value / size * (pixels * marks_.view.pixel_size(marks_.view.distance())));
+    marks_.arrow(from, tip, style.color, lens_.subjects_.size() <= kMostLabelled ? 2.5F : 1.5F);
+    const std::optional<glm::vec2> tail = marks_.view.project(from);
+    const std::optional<glm::vec2> head = marks_.view.project(tip);
+    if (!labelled_ || pixels < 2 || !tail || !head) return;
+    marks_.labels.push_back({*head, std::string(style.name) + " " + figure(size, unit, 3), style.color, *head - *tail});
+  }
+
+  void from_centres(std::size_t kind, const ArrowStyle& style, const char* unit,
+                    const std::function<glm::vec3(const Target&)>& read) {
+    float largest = 0;
+    for (const Target& subject : lens_.subjects_) {
+      // What has always stood still but for rounding must not set the scale.
+      const BodyId* body = std::get_if<BodyId>(&subject);
+      const bool turning = kind % 2 == 1 && body != nullptr;
+      const float motion = glm::length(turning ? world_.angular_velocity(*body) : world_.velocity(subject));
+      if (motion > 0) largest = std::max(largest, glm::length(read(subject)) * std::max(0.5F / motion, 1.0F));
+    }
+    const float bar = bar_for(kind, largest);
+    for (const Target& subject : lens_.subjects_)
+      arrow(shown_centre(world_, subject, lag_), read(subject), bar, style, unit);
+    const bool scaled = lens_.peaks_.at(kind) > 1e-9F;
+    legend_.rows.push_back(
+        {std::string(style.name) + "  " + (scaled ? figure(bar, unit) : "none yet"), style.color, true});
+  }
+
+  /// A blow is far larger than the forces that last, so contacts set the scale only where there is nothing else.
+  void forces() {
+    const std::span<const Target> subjects =
+        std::span(lens_.subjects_).first(std::min(lens_.subjects_.size(), kMostWithForces));
+    std::vector<std::vector<Force>> all;
+    std::array<float, kForceStyles.size()> largest{};
+    for (const Target& subject : subjects) {
+      for (const Force& force : all.emplace_back(forces_on(world_, subject))) {
+        float& size = largest.at(static_cast<std::size_t>(force.source));
+        size = std::max(size, glm::length(force.force));
+      }
+    }
+    float lasting = 0;
+    for (const ForceSource source :
+         {ForceSource::Weight, ForceSource::Spring, ForceSource::Field, ForceSource::Thruster})
+      lasting = std::max(lasting, largest.at(static_cast<std::size_t>(source)));
+    const float bar = bar_for(4, lasting > 0 ? lasting : std::ranges::max(largest));
+    for (std::size_t i = 0; i < subjects.size(); ++i) forces_on_one(subjects[i], all[i], bar);
+    legend_.rows.push_back({lens_.peaks_[4] > 1e-9F ? figure(bar, "N") : "none yet", palette::kHand, true});
+    for (std::size_t source = 0; source < largest.size() && !labelled_; ++source) {
+      if (largest.at(source) > 0) legend_.rows.push_back({kForceStyles.at(source).name, kForceStyles.at(source).color});
+    }
+    if (all.size() == 1 && !all[0].empty() && Legend::kBar * glm::length(net_force(all[0])) < 2 * bar)
+      legend_.rows.push_back({"sum " + figure(shown_sum(all[0], bar), "N", 3)});
+    if (subjects.size() < lens_.subjects_.size())
+      legend_.rows.push_back({fmt::format("on the first {}", subjects.size())});
+  }
+
+  /// For a sum too small for an arrow: rounded to about what the labels of its parts show.
+  static double shown_sum(const std::vector<Force>& forces, float bar) {
+    const double step = bar / 100;
+    return step * std::round(glm::length(net_force(forces)) / step);
+  }
+
+  void forces_on_one(const Target& subject, const std::vector<Force>& forces, float bar) {
+    const glm::dvec3 centre = shown_centre(world_, subject, lag_);
+    for (const Force& force : forces) {
+      ArrowStyle style = kForceStyles.at(static_cast<std::size_t>(force.source));
+      if (force.source == ForceSource::Joint && std::holds_alternative<ParticleId>(subject)) style.name = "link";
+      arrow(force.point + centre - world_.position(subject), force.force, bar, style, "N");
+    }
+    if (forces.size() > 1 && labelled_) arrow(centre, net_force(forces), bar, {"sum", palette::kHand}, "N");
+  }
+
+  Lens& lens_;
+  const World& world_;
+  const OverlayDef& overlays_;
+  float lag_;  ///< s
+  Marks& marks_;
+  bool labelled_ = lens_.subjects_.size() <= kMostLabelled;
+  Legend legend_{"Arrows"};
+};
+
+DrawList Lens::paint(const Workspace& workspace, Painter& painter, float blend, Quality quality) {
+  const World& world = workspace.document.world();
+  const OverlayDef& overlays = workspace.display.overlays;
+  painted_.clear();
+  Coloring coloring = color_solids(world, overlays, painted_);
+  coloring.load = workspace.display.load;
+  DrawList list = painter.paint(workspace.document, workspace.view(), blend, quality, coloring);
+  if (coloring.load) add_load_legends(list, painted_);
+  if (overlays.strobe) painted_.push_back(paint_strobe(workspace, painter, list));
+  contacts_ = overlays.contacts ? world.contacts() : std::vector<ContactPoint>();
+  if (overlays.contacts) paint_contacts(contacts_, painter.meshes(), list);
+  paint_broad_phase(world, overlays, painter.meshes(), list, painted_);
+  return list;
+}
+
+std::vector<Legend> Lens::mark(const Workspace& workspace, float blend, Marks& marks) {
+  const World& world = workspace.document.world();
+  const OverlayDef& overlays = workspace.display.overlays;
+  const float lag = (1 - blend) / world.settings().rate;
+  const std::vector<Target> subjects = existing(world, workspace.recorder.subjects());
+  if (std::exchange(subjects_, subjects) != subjects || world.step_count() == 0) peaks_ = {};
+  std::vector<Legend> legends;
+  if (overlays.trails) mark_trails(workspace, lag, marks);
+  if (overlays.axes) legends.push_back(mark_axes(world, subjects, lag, marks));
+  if (overlays.joints) mark_joints(workspace.document, marks, legends);
+  if (overlays.separation) mark_separation(workspace, marks, legends);
+  Arrows(*this, workspace, lag, marks).mark(legends);
+  if (overlays.centres) mark_centres(world, subjects, lag, marks, legends);
+  for (const Gauge& gauge : workspace.display.gauges) mark_gauge(world, gauge, marks);
+  if (overlays.contacts) mark_contact_depths(workspace.document, contacts_, marks, legends);
+  legends.insert(legends.end(), painted_.begin(), painted_.end());
+  return legends;
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "draw/painter.hpp"
+#include "overlay/legend.hpp"
+#include "tools/marks.hpp"
+#include "tools/workspace.hpp"
+
+#include <array>
+#include <vector>
+
+namespace mulli::app {
+
+/// Draws a workspace with the overlays of its display. It only reads.
+class Lens {
+ public:
+  /// The scene, with the overlays that are too many to be flat marks. `blend` is as for Painter.
+  DrawList paint(const Workspace& workspace, Painter& painter, float blend, Quality quality);
+  /// Adds the other overlays, and returns the legends of all. Call it after paint().
+  std::vector<Legend> mark(const Workspace& workspace, float blend, Marks& marks);
+
+ private:
+  class Arrows;
+
+  std::vector<Legend> painted_;  ///< the legends of the last picture
+  std::vector<ContactPoint> contacts_;
+  /// The largest value of each kind of arrow since the subjects were chosen. It sets a scale that holds still.
+  std::array<float, 5> peaks_{};
+  std::vector<Target> subjects_;
+};
+
+}  // namespace mulli::app

@@ -1,0 +1,105 @@
+#include "platform/capture.hpp"
+#include "tests/real_window.hpp"
+
+#include <cstdlib>
+
+namespace mulli::app {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* kScene = R"({"mulli": 1, "name": "First", "camera": {"eye": [0, 3, 9], "target": [0, 0.5, 0]},
+  "bodies": [
+    {"type": "static", "shape": {"type": "box", "size": [40, 1, 40]}, "position": [0, -0.5, 0]},
+    {"name": "box", "shape": {"type": "box"}, "position": [0, 0.5, 0], "color": "#ff00ff"}]})";
+
+constexpr glm::ivec2 kPlotButton{610, 461};
+constexpr glm::ivec2 kPlotMenu{934, 490};
+
+bool is_weight(const glm::ivec3& c) { return c == glm::ivec3(0xF0, 0xE4, 0x42); }
+bool is_menu(const glm::ivec3& c) { return c == glm::ivec3(33, 38, 48); }
+bool is_curve(const glm::ivec3& c) { return c == glm::ivec3(0x56, 0xB4, 0xE9); }
+
+class Seeing : public InWindow {
+ protected:
+  Seeing() : InWindow(kScene) {}
+
+  /// An item of the menu that a button opens.
+  void choose(const glm::ivec2& button, const glm::ivec2& item) {
+    desktop.click(button);
+    ASSERT_TRUE(eventually([&] { return desktop.find(is_menu, button, button + item).count > 500; }));
+    desktop.click(button + item);
+  }
+
+  [[nodiscard]] bool has_file(const std::string& extension) const {
+    return std::ranges::any_of(std::filesystem::directory_iterator(folder / "."), [&](const auto& file) {
+      return file.path().extension() == extension && file.file_size() > 1000;
+    });
+  }
+};
+
+TEST_F(Seeing, ForcesAndAPlotAreShownSavedAndExported) {
+  ASSERT_FALSE(shows(is_weight));
+  desktop.key("n");
+  ASSERT_TRUE(eventually([&] { return shows(is_weight); }));
+
+  desktop.key("g");
+  ASSERT_TRUE(eventually([&] { return marked().centre.y < 300; }));
+  choose(kPlotButton, {60, 135});
+  desktop.type_line("box.normal_force");
+  ASSERT_TRUE(eventually([&] { return desktop.find(is_curve, {300, 505}, {950, 630}).count > 20; }));
+  EXPECT_TRUE(titled("*First - Mulli"));
+  const Scene saved = save_as("second");
+  EXPECT_TRUE(saved.info.overlays.forces);
+  EXPECT_THAT(saved.info.plots.at(0).y, testing::ElementsAre("box.normal_force"));
+
+  ASSERT_TRUE(eventually([&] { return shows(is_weight); }));
+  choose(kPlotMenu, {50, 82});
+  ASSERT_TRUE(eventually([&] { return !shows(is_weight); }));
+  desktop.type_line("table");
+  ASSERT_TRUE(eventually([&] { return !folder.read("table.csv").empty(); }));
+  EXPECT_THAT(folder.read("table.csv"), HasSubstr("\"box.normal_force (N)\"\n0,0,0\n"));
+
+  ASSERT_TRUE(eventually([&] { return shows(is_weight); }));
+  desktop.click(marked().centre);
+  desktop.key("Delete");
+  ASSERT_TRUE(eventually([&] { return marked().count == 0; }));
+  desktop.key("F12");
+  EXPECT_TRUE(eventually([&] { return has_file(".png"); }));
+}
+
+/// A script stands in for ffmpeg.
+class Filming : public testing::Test {
+ protected:
+  Filming() { ::setenv("PATH", (folder / "").c_str(), 1); }
+  ~Filming() override { ::setenv("PATH", path.c_str(), 1); }
+
+  void install(const std::string& script) {
+    folder.write("ffmpeg", "#!/bin/sh\n" + script);
+    std::filesystem::permissions(folder / "ffmpeg", std::filesystem::perms::owner_all);
+  }
+
+  TemporaryFolder folder;
+  std::string path = std::getenv("PATH");
+};
+
+TEST_F(Filming, EachPictureLastsUntilItsTimeAndTheNameIsPassedAsItIs) {
+  install(R"(for last; do :; done; exec /bin/cat > "${last#file:}")");
+  Video video(folder / "a $b; c.mp4", {1, 1});
+  video.add({'a', 'a', 'a'}, 0.01);
+  video.add({'b', 'b', 'b'}, 0.09);
+  video.add({'c', 'c', 'c'}, 0.095);
+  video.finish();
+  EXPECT_EQ(folder.read("a $b; c.mp4"), "aaabbbbbb");
+}
+
+TEST_F(Filming, AnEncoderThatIsMissingOrFailsIsAnError) {
+  EXPECT_THROW(Video(folder / "a.mp4", {1, 1}), Error);
+  install("exit 1");
+  Video video(folder / "a.mp4", {1000, 1000});
+  video.add(Pixels(3'000'000), 1);
+  EXPECT_THROW(video.finish(), Error);
+}
+
+}  // namespace
+}  // namespace mulli::app

@@ -1,0 +1,139 @@
+#include "tools/measure_tool.hpp"
+
+#include "tools/spots.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+constexpr float kReach = 10;  ///< of a centre of mass, pixels
+
+glm::dquat rotation_of(const World& world, const Target& target) {
+  const BodyId* body = std::get_if<BodyId>(&target);
+  return body != nullptr ? world.rotation(*body) : kNoRotation;
+}
+
+bool exists(const World& world, const Target& target) {
+  const ClothPoint* point = std::get_if<ClothPoint>(&target);
+  return contains(world, owner(target)) && (point == nullptr || point->index < world.points(point->cloth).size());
+}
+
+/// Empty while something that it holds is gone.
+std::vector<glm::dvec3> points_of(const World& world, const Gauge& gauge) {
+  std::vector<glm::dvec3> points;
+  for (const auto& [place, on] : gauge) {
+    if (on && !exists(world, *on)) return {};
+    points.push_back(on ? world.position(*on) + rotation_of(world, *on) * place : place);
+  }
+  return points;
+}
+
+/// With a tick at each round distance that leaves them some pixels apart.
+void mark_ruler(const glm::dvec3& from, const glm::dvec3& to, Marks& marks) {
+  const double length = glm::distance(from, to);
+  const double pixel = marks.view.pixel_size(marks.view.depth((from + to) / 2.0));
+  marks.line({from, to}, kHotColor);
+  if (pixel <= 0 || length == 0) return;
+  const double spacing = std::pow(10.0, std::ceil(std::log10(std::max(5 * pixel, length / 300))));
+  const glm::dvec3 side(unit_or_up(glm::cross(glm::vec3(to - from), marks.view.forward())));
+  for (int tick = 0; tick * spacing <= length; ++tick) {
+    const glm::dvec3 at = glm::mix(from, to, tick * spacing / length);
+    marks.line({at, at + side * pixel * (tick % 5 == 0 ? 10.0 : 5.0)}, kHotColor, 1);
+  }
+}
+
+void mark_protractor(const std::vector<glm::dvec3>& points, double degrees, Marks& marks) {
+  constexpr int kPieces = 24;
+  marks.line(points, kHotColor);
+  const glm::vec3 first = unit_or_up(points[0] - points[1]);
+  const glm::vec3 axis = unit_or_up(glm::cross(first, unit_or_up(points[2] - points[1])));
+  const float radius = 32 * marks.view.pixel_size(marks.view.depth(points[1]));
+  std::vector<glm::dvec3> arc;
+  for (int piece = 0; piece <= kPieces; ++piece) {
+    const auto angle = static_cast<float>(glm::radians(degrees) * piece / kPieces);
+    arc.push_back(points[1] + glm::dvec3(glm::angleAxis(angle, axis) * first * radius));
+  }
+  marks.line(arc, kHotColor, 1.5F);
+  marks.label(arc[kPieces / 2], with_unit(std::round(10 * degrees) / 10, "°"), kHotColor);
+}
+
+class MeasureTool : public Tool {
+ public:
+  explicit MeasureTool(Workspace& space)
+      : Tool(space, {"Measure", "\uf07e", "Lay a ruler or a protractor. It moves with what it is laid on", true}) {}
+
+  [[nodiscard]] std::string hint() const override {
+    if (kind_ == Kind::Ruler)
+      return laid_.empty() ? "Click one end. Near a centre of mass, it snaps to that." : "Click the other end.";
+    return std::array{"Click a point on one arm.", "Click the corner.", "Click a point on the other arm."}.at(
+        laid_.size());
+  }
+
+  std::vector<Field> options() override {
+    static constexpr std::array<std::string_view, 2> kKinds{"ruler", "protractor"};
+    return {choice("kind", kind_, kKinds)};
+  }
+  [[nodiscard]] std::vector<const char*> commands() const override { return {"Clear measurements"}; }
+
+  void click(const Cursor& cursor) override {
+    laid_.resize(std::min(laid_.size(), points_wanted() - 1));
+    laid_.push_back(point_at(cursor.pixel));
+    if (laid_.size() == points_wanted()) workspace.display.gauges.push_back(std::exchange(laid_, {}));
+  }
+
+  bool cancel() override { return !std::exchange(laid_, {}).empty(); }
+
+  void draw(const Cursor* cursor, Marks& marks) override {
+    Gauge shown(laid_.begin(),
+                laid_.begin() + std::min<std::ptrdiff_t>(std::ssize(laid_), kind_ == Kind::Ruler ? 1 : 2));
+    if (cursor != nullptr) shown.push_back(point_at(cursor->pixel));
+    mark_gauge(world(), shown, marks);
+  }
+
+ private:
+  enum class Kind : std::uint8_t { Ruler, Protractor };
+
+  [[nodiscard]] std::size_t points_wanted() const { return kind_ == Kind::Ruler ? 2 : 3; }
+
+  [[nodiscard]] GaugePoint point_at(const glm::vec2& pixel) const {
+    const std::vector<glm::dvec3> before = points_of(world(), laid_);
+    const Spot spot = spot_at(world(), view(), pixel, before.empty() ? workspace.camera.target : before.back());
+    if (!spot.target) return {spot.point};
+    const glm::dvec3 centre = world().position(*spot.target);
+    const std::optional<glm::vec2> seen = view().project(centre);
+    if (spot.on<BodyId>() == nullptr || (seen && glm::distance(*seen, pixel) < kReach))
+      return {glm::dvec3(0), spot.target};
+    return {glm::conjugate(rotation_of(world(), *spot.target)) * (spot.point - centre), spot.target};
+  }
+
+  Kind kind_ = Kind::Ruler;
+  Gauge laid_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_measure_tool(Workspace& workspace) { return std::make_unique<MeasureTool>(workspace); }
+
+double reading_of(const World& world, const Gauge& gauge) {
+  const std::vector<glm::dvec3> points = points_of(world, gauge);
+  if (points.size() < 3) return points.size() == 2 ? glm::distance(points[0], points[1]) : kUnknown;
+  const glm::dvec3 first = points[0] - points[1];
+  const glm::dvec3 second = points[2] - points[1];
+  return glm::degrees(std::atan2(glm::length(glm::cross(first, second)), glm::dot(first, second)));
+}
+
+void mark_gauge(const World& world, const Gauge& gauge, Marks& marks) {
+  const std::vector<glm::dvec3> points = points_of(world, gauge);
+  if (points.size() == 3) mark_protractor(points, reading_of(world, gauge), marks);
+  if (points.size() == 2) {
+    mark_ruler(points[0], points[1], marks);
+    marks.label((points[0] + points[1]) / 2.0, figure(reading_of(world, gauge), "m"), kHotColor);
+  }
+  for (const glm::dvec3& point : points) marks.dot(point, kHotColor, 3.5F);
+}
+
+}  // namespace mulli::app
