@@ -26,7 +26,7 @@ mulli_layer(render mulli_assets mulli_draw glad)
 mulli_layer(tools mulli_draw mulli_measure)
 mulli_layer(overlay mulli_tools)
 mulli_layer(ui mulli_platform mulli_render mulli_overlay PkgConfig::imgui)
-mulli_layer(cli mulli_ui)
+mulli_layer(cli mulli_ui nlohmann_json::nlohmann_json)
 # These run once a frame or once a click, and are slow to optimise further.
 foreach(layer measure tools overlay ui)
   target_compile_options(mulli_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -54,6 +54,10 @@ if(MULLI_BUILD_TESTS)
   add_executable(drawing_bench bench/drawing.cpp)
   mulli_compile_options(drawing_bench)
   target_link_libraries(drawing_bench PRIVATE mulli_draw benchmark::benchmark_main)
+
+  find_program(PYTHON python3 HINTS /usr/bin REQUIRED)  # the system's, which has jsonschema
+  add_test(NAME Schema.AgreesWithTheReader
+    COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/schema_test.py $<TARGET_FILE:mulli> ${PROJECT_SOURCE_DIR})
 
   add_executable(history_tests tests/history/history_test.cpp)
   mulli_compile_options(history_tests)

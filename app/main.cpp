@@ -1,5 +1,6 @@
 #include "assets/presets.hpp"
 #include "cli/run.hpp"
+#include "cli/schema.hpp"
 #include "cli/shot.hpp"
 #include "ui/sandbox.hpp"
 
@@ -101,6 +102,10 @@ void describe_commands(CLI::App& program, Arguments& arguments) {
   program.add_option("SCENE", arguments.scene, "A scene file, or a preset's name, to open in the sandbox");
   describe_set(program, arguments);
   program.add_subcommand("list", "Print the presets' names");
+  program.add_subcommand("schema", "Print the JSON Schema of scene files, for an editor");
+  CLI::App& check = *program.add_subcommand("check", "Read a scene and report its first fault, without running it");
+  check.add_option("SCENE", arguments.scene, kSceneHelp)->required();
+  describe_set(check, arguments);
   describe_run(*program.add_subcommand("run", "Simulate with no window, and print a summary as JSON"), arguments);
   describe_shot(*program.add_subcommand("shot", "Simulate, then draw a picture or a series; needs no display"),
                 arguments);
@@ -115,6 +120,10 @@ void check_spares_scene(const NamedScene& named, const std::string& output) {
 int execute(const CLI::App& program, const Arguments& arguments) {
   if (program.got_subcommand("list")) {
     for (const std::string& name : preset_names()) std::cout << name << '\n';
+    return 0;
+  }
+  if (program.got_subcommand("schema")) {
+    std::cout << scene_schema() << '\n';
     return 0;
   }
   NamedScene named;
@@ -133,7 +142,9 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     std::cerr << "mulli: " << error.what() << '\n';
     return kBadInput;
   }
-  if (program.got_subcommand("run")) {
+  if (program.got_subcommand("check")) {
+    std::cout << named.source.name << ": no faults\n";
+  } else if (program.got_subcommand("run")) {
     std::cout << run_scene(scene, arguments.run) << '\n';
   } else if (staged) {
     shoot(*staged, arguments.shot);

@@ -3,12 +3,13 @@ add_library(mulli_engine STATIC ${sources})
 add_library(mulli::engine ALIAS mulli_engine)
 mulli_compile_options(mulli_engine)
 target_compile_features(mulli_engine PUBLIC cxx_std_20)
-target_include_directories(mulli_engine PUBLIC include PRIVATE src)
+target_include_directories(mulli_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 # Kernels keep vectors in structs, which the scalable instruction sets do not allow.
 target_compile_definitions(mulli_engine PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 target_link_libraries(mulli_engine
   PUBLIC glm::glm
-  PRIVATE Threads::Threads hwy::hwy fmt::fmt nlohmann_json::nlohmann_json PkgConfig::qhull PkgConfig::tinyobjloader)
+  PRIVATE Threads::Threads hwy::hwy fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+    PkgConfig::qhull PkgConfig::tinyobjloader)
 
 if(MULLI_BUILD_TESTS)
   # One test program for each folder under tests/.
@@ -24,6 +25,9 @@ if(MULLI_BUILD_TESTS)
       gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
     endif()
   endforeach()
-  set_source_files_properties(tests/world/layers_test.cpp PROPERTIES COMPILE_DEFINITIONS MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  set_source_files_properties(tests/world/layers_test.cpp tests/scene/writing_test.cpp
+    PROPERTIES COMPILE_DEFINITIONS MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   add_subdirectory(bench)
+  add_subdirectory(example)
+  add_test(NAME Example.Runs COMMAND bounce)
 endif()

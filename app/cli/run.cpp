@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <numeric>
 #include <optional>
@@ -41,6 +42,34 @@ class Progress {
   bool terminal_ = ::isatty(STDERR_FILENO) != 0;
   bool shown_ = false;
   Clock::time_point last_ = Clock::now();
+};
+
+/// Holds Ctrl+C back for as long as it lives, in this thread and in those started meanwhile.
+class HeldInterrupt {
+ public:
+  HeldInterrupt() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int signal : {SIGINT, SIGTERM}) sigaddset(&held, signal);
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  HeldInterrupt(const HeldInterrupt&) = delete;
+  ~HeldInterrupt() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+  /// Whether one has come that will end the program.
+  [[nodiscard]] static bool waiting() {
+    sigset_t pending;
+    sigpending(&pending);
+    const auto ends = [&](int signal) {
+      struct sigaction action {};
+      return sigismember(&pending, signal) == 1 && sigaction(signal, nullptr, &action) == 0 &&
+             action.sa_handler == SIG_DFL;
+    };
+    return ends(SIGINT) || ends(SIGTERM);
+  }
+
+ private:
+  sigset_t before_{};
 };
 
 std::string summarize_times(std::vector<double> ms) {
@@ -106,6 +135,8 @@ std::string summarize_energy(const EnergyAccount& account) {
 std::string run_scene(Scene& scene, const RunOptions& options) {
   World& world = scene.world;
   world.set_threads(options.threads);
+  std::optional<HeldInterrupt> interrupt;  // so that a trace ends with a whole step
+  if (!options.trace.empty()) interrupt.emplace();
   std::optional<Trace> trace;
   if (!options.trace.empty()) trace.emplace(world, options.trace).write_rows(world);
 
@@ -123,7 +154,9 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
     bookkeeper.after_step(world, energy);
     for (const std::string& warning : runaway_warnings(world))
       fmt::print(stderr, "mulli: warning: step {}: {}\n", step, warning);
-    if (trace && (step % options.every == 0 || step == options.steps)) trace->write_rows(world);
+    const bool interrupted = interrupt && HeldInterrupt::waiting();
+    if (trace && (step % options.every == 0 || step == options.steps || interrupted)) trace->write_rows(world);
+    if (interrupted) interrupt.reset();
     progress.update(step);
   }
 

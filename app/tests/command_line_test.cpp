@@ -3,8 +3,11 @@
 #include <gmock/gmock.h>
 #include <stb_image.h>
 
+#include <algorithm>
+#include <csignal>
 #include <memory>
 #include <sstream>
+#include <thread>
 
 namespace mulli::app {
 namespace {
@@ -169,6 +172,23 @@ TEST_F(CommandLine, AShotShowsTheSceneUprightAfterItsSteps) {
   EXPECT_TRUE(is_red(130, 35));
   EXPECT_FALSE(is_red(130, 65));
   EXPECT_FALSE(is_red(95, 35));
+}
+
+TEST_F(CommandLine, AnInterruptedRunLeavesATraceOfWholeSteps) {
+  Process process(folder, "mulli", {MULLI_PROGRAM, "run", "cloth", "--steps", "100000000", "--trace", "t.csv"});
+  while (process.running() && folder.read("t.csv").find("\n3,") == std::string::npos) std::this_thread::yield();
+  ::kill(process.id(), SIGTERM);
+  EXPECT_EQ(process.wait(), 128 + SIGTERM);
+  const std::string text = folder.read("t.csv");
+  ASSERT_EQ(text.back(), '\n');
+  const std::vector<std::string> lines = lines_of(text);
+  const auto in_a_step = std::ranges::count_if(lines, [](const std::string& line) { return line.starts_with("0,"); });
+  EXPECT_EQ(std::ssize(lines), 1 + in_a_step * (std::stol(lines.back()) + 1));
+}
+
+TEST_F(CommandLine, WarnsOfWhatFliesAway) {
+  EXPECT_EQ(mulli({"run", "a.json", "--steps", "9", "--set", "bodies[0].velocity=[90000,0,0]"}), 0);
+  EXPECT_THAT(errors, HasSubstr("warning: step 5: \"a \"b\", c\" flew beyond 100 km"));
 }
 
 }  // namespace

@@ -120,16 +120,7 @@ class Worker {
 
 class RandomWork : public testing::TestWithParam<unsigned> {
  protected:
-  /// Random ties can make a run blow up, and then it cannot be written. Its history has to hold all the same.
-  [[nodiscard]] std::string text() const {
-    try {
-      return write_scene(document.scene());
-    } catch (const Error& error) {
-      if (now() == 0) throw;
-      return error.what();
-    }
-  }
-
+  [[nodiscard]] std::string text() const { return write_scene(document.scene()); }
   [[nodiscard]] std::uint64_t now() const { return document.timeline().now(); }
 
   void try_an_edit() {

@@ -26,6 +26,11 @@ struct Link {
     return def.type == LinkType::Rod ? -record.loads_low[0] : record.loads_low[1];
   }
 
+  /// Over the last step. With many sub-steps, rounding alone shakes the load of a single one. N
+  [[nodiscard]] float mean_tension() const {
+    return kind() == RowKind::Rod || kind() == RowKind::Cable ? -record.motor_impulse : tension();
+  }
+
   /// The rest length after some time, m.
   [[nodiscard]] float rest_length(float later) const {
     const float length = def.length.value_or(0);

@@ -265,7 +265,7 @@ void Bookkeeper::Impl::book_link(std::uint32_t slot, Page& page) const {
   if (!took_part(link.a, link.b)) return;
   const float dt = state_->dt();
   const auto [a, b] = mounts_of(*state_, link);
-  const vec3 pull = extension_of(*state_, link).direction * (link.tension() * dt);
+  const vec3 pull = extension_of(*state_, link).direction * (link.mean_tension() * dt);
   book_kinematic(link.a, a.body.rotation * vec3(a.arm), -pull, own);
   book_kinematic(link.b, b.body.rotation * vec3(b.arm), pull, own);
   if (link.def.type == LinkType::Spring) {
@@ -274,7 +274,7 @@ void Bookkeeper::Impl::book_link(std::uint32_t slot, Page& page) const {
     own.damping += link.def.damping * mean_square(start.rate, now.rate, (now.coordinate - start.coordinate) / dt) * dt;
     return;
   }
-  own.motors -= link.tension() * (now.rest - start.rest);
+  own.motors -= link.mean_tension() * (now.rest - start.rest);
   // A cable that snaps taut is an impact with no bounce.
   if (link.def.type == LinkType::Cable && start.rate > std::abs(now.rate) &&
       start.coordinate + start.rate * dt > now.rest) {

@@ -130,7 +130,7 @@ class FreeBody {
       const std::array<float, 4>& loads = link.record.loads_low;
       const vec3 on_a = link.kind() == RowKind::Ball
                             ? -vec3(loads[0], loads[1], loads[2])
-                            : normalize_or(b.world_position() - a.world_position(), vec3(0)) * link.tension();
+                            : normalize_or(b.world_position() - a.world_position(), vec3(0)) * link.mean_tension();
       add(link.def.type == LinkType::Spring ? ForceSource::Spring : ForceSource::Joint, (1ULL << 32) + slot,
           (link.a == slot_ ? a : b).world_position() - body_.position, link.a == slot_ ? on_a : -on_a);
     }

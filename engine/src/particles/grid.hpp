@@ -3,6 +3,8 @@
 #include "core/math.hpp"
 #include "core/simd.hpp"
 
+#include <algorithm>
+
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -24,8 +26,11 @@ struct GridCells {
   std::vector<std::uint32_t> starts;
   std::vector<float> x, y, z, radius;  ///< of the sorted balls, padded by a vector's worth
 
+  /// What is not a number, in a step that is breaking down, goes to the first cell.
   [[nodiscard]] glm::ivec3 cell_of(const vec3& point) const {
-    return glm::clamp((point - lower) * inverse_cell, 0.0F, 1e9F);
+    const vec3 cell = (point - lower) * inverse_cell;
+    const auto bounded = [](float at) { return static_cast<int>(std::min(1e9F, std::max(0.0F, at))); };
+    return {bounded(cell.x), bounded(cell.y), bounded(cell.z)};
   }
 
   [[nodiscard]] std::uint32_t index_of(const glm::ivec3& cell) const {

@@ -127,8 +127,8 @@ struct JointRecord {
   std::array<float, 4> loads_middle{};
   std::array<float, 4> loads_high{};
   // In the whole step, N·s or N·m·s.
-  vec3 limit_impulse{0};  ///< on b
-  float motor_impulse = 0;
+  vec3 limit_impulse{0};    ///< on b
+  float motor_impulse = 0;  ///< for a rod or cable, the mean force in its row instead, N
 
   void unload() {
     loads_low = loads_middle = loads_high = {};

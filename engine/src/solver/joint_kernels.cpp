@@ -45,13 +45,18 @@ struct JointBundle {
   /// The locked rows; the lower and upper limit of each free row; the spring; the motor.
   std::array<Wide, kImpulses> impulse;
   /// So far in the step, less the present impulses: of the limits of each free row, and of the motor.
-  std::array<Wide, Kind::kIsLink ? 0 : Kind::kFree + (Kind::kDriven ? 1 : 0)> totals;
+  /// A rod has that of its one row.
+  std::array<Wide, Kind::kIsLink ? (Kind::kDriven ? 0 : 1) : Kind::kFree + (Kind::kDriven ? 1 : 0)> totals;
 
   [[nodiscard]] HWY_INLINE Wide present(int total) const {
     if constexpr (Kind::kDriven) {
       if (total == Kind::kFree) return impulse[kMotor];
     }
-    return impulse[kLocked + 2 * total] - impulse[kLocked + 2 * total + 1];
+    if constexpr (Kind::kFree == 0) {
+      return impulse[0];
+    } else {
+      return impulse[kLocked + 2 * total] - impulse[kLocked + 2 * total + 1];
+    }
   }
 
   HWY_INLINE void factorize(Wide inverse_mass) {
@@ -148,6 +153,8 @@ struct JointBundle {
     scatter({{loads[0], loads[1], loads[2]}, loads[3]}, records, &JointRecord::loads_low);
     if (kImpulses > 4) scatter({{loads[4], loads[5], loads[6]}, loads[7]}, records, &JointRecord::loads_middle);
     if (kImpulses > 8) scatter({{loads[8], 0.0F, 0.0F}, 0.0F}, records, &JointRecord::loads_high);
+    if constexpr (Kind::kIsLink && !Kind::kDriven)
+      scatter({zero3(), (totals[0] + present(0)) * (1 / sweep.time)}, records, &JointRecord::limit_impulse);
     if constexpr (!Kind::kIsLink && Kind::kFree > 0) {
       Wide4 whole{zero3(), 0.0F};
       for (int i = 0; i < Kind::kFree; ++i) {

@@ -111,6 +111,6 @@ float World::coordinate(JointId id) const {
 }
 
 float World::force(JointId id) const { return impl_->state.joints[slot_of(impl_->state, id)].force(); }
-float World::tension(LinkId id) const { return impl_->state.links[slot_of(impl_->state, id)].tension(); }
+float World::tension(LinkId id) const { return impl_->state.links[slot_of(impl_->state, id)].mean_tension(); }
 
 }  // namespace mulli

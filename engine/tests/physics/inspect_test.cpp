@@ -83,6 +83,22 @@ TEST(Forces, AddUpToZeroOnWhatHangsOrFloats) {
     EXPECT_LT(glm::length(total(world, target)), 0.02);
 }
 
+TEST(Forces, TheRodsOfATrussAtRestBearASteadyLoad) {
+  World world = make_world();
+  const ParticleId tip = world.add(ParticleDef{.position = {2, 0, 0}, .mass = 20});
+  const ParticleId knee = world.add(ParticleDef{.position = {1, -0.5, 0}, .mass = 0.5F});
+  const ParticleId high = world.add(ParticleDef{.position = {0, 1, 0}, .pinned = true});
+  const auto rod = [&](ParticleId a, ParticleId b) {
+    return world.add(LinkDef{.type = LinkType::Rod, .a = a, .b = b});
+  };
+  const LinkId tie = rod(high, tip);
+  rod(high, knee);
+  rod(knee, tip);
+  rod(world.add(ParticleDef{.pinned = true}), knee);
+  run(world, 2);
+  EXPECT_LT(worst(world, 1, [&] { return std::abs(world.tension(tie) / (10 * kG * std::sqrt(5)) - 1); }), 0.01);
+}
+
 TEST(Forces, AHangingClothsTopRowBearsItsWeight) {
   World world = make_world();
   ClothDef def{.u = {1, 0, 0}, .v = {0, -1, 0}, .resolution = {16, 16}, .mass = 2};

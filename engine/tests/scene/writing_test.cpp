@@ -192,5 +192,13 @@ TEST(SceneFiles, ASavedSceneNoLongerNeedsItsObjFile) {
   EXPECT_NEAR(reopened.world.mass(reopened.world.all<BodyId>().at(0)), 1000.0 / 6, 0.01);
 }
 
+// The file was saved in mid-run with every kind of thing. It must never be edited.
+TEST(SceneWriting, AFileOfVersion1OpensWhole) {
+  const SceneSource source = read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json");
+  Scene scene = load_scene(source);
+  for_each_list([&]<class List>(List list) { EXPECT_FALSE(scene.world.all<typename List::Id>().empty()) << list.key; });
+  EXPECT_EQ(write_scene(scene), source.text);
+}
+
 }  // namespace
 }  // namespace mulli

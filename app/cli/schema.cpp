@@ -1,0 +1,124 @@
+#include "cli/schema.hpp"
+
+#include <mulli/fields.hpp>
+
+#include <nlohmann/json.hpp>
+
+namespace mulli::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json of_type(const char* type) { return {{"type", type}}; }
+Json named(const std::string& name) { return {{"$ref", "#/definitions/" + name}}; }
+Json any_of(const Json& first, const Json& second) { return {{"anyOf", Json::array({first, second})}}; }
+Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}}; }
+
+Json tuple_of(const Json& item, int count) {
+  return {{"type", "array"}, {"items", item}, {"minItems", count}, {"maxItems", count}};
+}
+
+template <class Def>
+Json object_of();
+
+/// The schema of a value, chosen by its type.
+struct Describe {
+  template <class T>
+  Json operator()(T*) const {
+    if constexpr (std::is_arithmetic_v<T>) {
+      Json number = of_type(std::is_integral_v<T> ? "integer" : "number");
+      if (std::is_unsigned_v<T>) number["minimum"] = 0;
+      return number;
+    } else {
+      return object_of<T>();
+    }
+  }
+
+  template <class T>
+  [[nodiscard]] Json of() const {
+    return (*this)(static_cast<T*>(nullptr));
+  }
+
+  template <class T>
+  Json operator()(std::optional<T>*) const {
+    return any_of(of<T>(), of_type("null"));
+  }
+  template <class T>
+  Json operator()(std::vector<T>*) const {
+    return list_of(of<T>());
+  }
+  template <glm::length_t Size, class T>
+  Json operator()(glm::vec<Size, T>*) const {
+    return tuple_of(of<T>(), Size);
+  }
+  template <class Tag>
+  Json operator()(Id<Tag>*) const {
+    return named("reference");
+  }
+  Json operator()(LinkEnd*) const { return named("reference"); }
+  Json operator()(Shape*) const { return named("shape"); }
+  Json operator()(ConvexShape*) const { return named("convex"); }
+  Json operator()(bool*) const { return of_type("boolean"); }
+  Json operator()(std::string*) const { return of_type("string"); }
+  Json operator()(glm::quat*) const { return of<glm::vec4>(); }
+  Json operator()(Range*) const { return any_of(of<glm::vec2>(), of<float>()); }
+  Json operator()(Choice choice) const {
+    return {{"enum", std::vector<std::string>(choice.words.begin(), choice.words.end())}};
+  }
+};
+
+Json object_with(const std::vector<Field>& known) {
+  Json object{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
+  for (const Field& field : known) {
+    const std::string key(field.key);
+    Json value = field.is(Field::kColor) ? named("color") : std::visit(Describe{}, field.value);
+    value["description"] = std::string(field.help) + (field.unit.empty() ? "" : " (" + std::string(field.unit) + ")");
+    object["properties"][key] = value;
+    if (field.is(Field::kRequired)) object["required"].push_back(key);
+  }
+  return object;
+}
+
+template <class Def>
+Json object_of() {
+  Def def;
+  return object_with(fields(def));
+}
+
+template <class... Shapes>
+Json one_of_shapes(const std::variant<Shapes...>&) {
+  Json kinds = Json::array({object_of<Shapes>()...});
+  for (std::size_t index = 0; index < kinds.size(); ++index) {
+    const std::string word(kShapeWords.at(index));
+    kinds[index]["properties"]["type"] = {{"const", word}};
+    kinds[index]["required"].push_back("type");
+    if (word == "hull" || word == "mesh")
+      kinds[index]["properties"]["file"] = {{"type", "string"}, {"description", "An OBJ file beside the scene"}};
+  }
+  return {{"oneOf", kinds}};
+}
+
+}  // namespace
+
+std::string scene_schema() {
+  Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "Mulli scene"}};
+  schema.update(object_of<SceneInfo>());
+  Json& keys = schema["properties"];
+  keys["mulli"] = {{"const", 1}, {"description", "The version of the format"}};
+  keys["world"] = object_of<WorldDef>();
+  for_each_list([&]<class List>(List list) { keys[std::string(list.key)] = list_of(object_of<typename List::Def>()); });
+  keys["controls"] = list_of(object_of<ControlDef>());
+  schema["required"].push_back("mulli");
+  const Json place{{"type", "object"},
+                   {"additionalProperties", Describe{}.of<std::uint32_t>()},
+                   {"minProperties", 1},
+                   {"maxProperties", 1}};
+  schema["definitions"] = {
+      {"reference", any_of(of_type("string"), place)},
+      {"color", any_of({{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}}, Describe{}.of<Color>())},
+      {"shape", one_of_shapes(Shape{})},
+      {"convex", one_of_shapes(ConvexShape{})}};
+  return schema.dump(2);
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# Completion for mulli. The flags come from its own help.
+_mulli() {
+  local current=${COMP_WORDS[COMP_CWORD]} command=() words
+  case ${COMP_WORDS[COMP_CWORD - 1]} in
+    --trace | --save | -o | --output) return ;; # a file, by default
+  esac
+  ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} =~ ^(run|shot|check)$ ]] && command=("${COMP_WORDS[1]}")
+  if [[ $current == -* ]]; then
+    words=$("$1" "${command[@]}" --help | grep -o -- '--[a-z][a-z-]*')
+  else
+    words=$("$1" list)
+    ((COMP_CWORD > 1)) || words+=" list run shot check schema"
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+complete -o default -F _mulli mulli

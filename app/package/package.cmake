@@ -1,0 +1,35 @@
+# What `cmake --install` and CPack make. Presets and shaders are inside the program.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(here ${CMAKE_CURRENT_LIST_DIR})
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/mulli)
+
+set_target_properties(mulli_engine PROPERTIES EXPORT_NAME engine)
+install(TARGETS mulli_engine EXPORT mulli INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY engine/include/mulli TYPE INCLUDE)
+install(EXPORT mulli NAMESPACE mulli:: FILE mulli-targets.cmake DESTINATION ${config_folder})
+write_basic_package_version_file(package/mulli-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${here}/mulli-config.cmake ${PROJECT_BINARY_DIR}/package/mulli-config-version.cmake
+  DESTINATION ${config_folder})
+install(FILES LICENSE third_party/NOTICES.md README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/mulli)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/mulli)
+
+if(MULLI_BUILD_APP)
+  install(TARGETS mulli)
+  install(FILES ${here}/mulli.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+  install(FILES ${here}/mulli.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+  install(FILES ${here}/mulli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${here}/mulli.bash RENAME mulli DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME mulli)
+set(CPACK_PACKAGE_CONTACT "The Mulli project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libgl1-mesa-dri")  # loaded at run time
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, fonts-fork-awesome, fonts-nanum")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libglm-dev, libhwy-dev, libfmt-dev, libqhull-dev, libtinyobjloader-dev")
+include(CPack)
