@@ -213,7 +213,8 @@ class Formula::Parser {
   std::string quoted_name() {
     std::string name;
     for (++at_; at_ < text_.size(); name += text_[at_++]) {
-      if (text_[at_] == '\'' && text_[++at_] != '\'') return name;
+      if (text_[at_] != '\'') continue;
+      if (text_[++at_] != '\'') return name;
     }
     fail("expected a closing quote");
   }

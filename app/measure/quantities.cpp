@@ -374,7 +374,7 @@ std::string figure(double value, std::string_view unit, int digits) {
   if (std::isnan(value)) return "–";
   const double size = std::abs(value);
   std::string text = fmt::format("{:.{}g}", size, digits);
-  if (size < 1e7 && text.find("e+") != std::string::npos) text = fmt::format("{:.0f}", size);
+  if (size < 1e10 && text.find("e+") != std::string::npos) text = fmt::format("{:.0f}", size);
   return (value < 0 ? "−" : "") + text + (unit.empty() ? "" : " ") + std::string(unit);
 }
 

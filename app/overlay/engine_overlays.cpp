@@ -43,7 +43,7 @@ Instance outline(const View& view, const Extent& box, const Color& color) {
 
 Legend paint_cells(const World& world, int only_depth, const StockMeshes& meshes, DrawList& list) {
   std::vector<Extent> cells = broad_phase_cells(world);
-  std::ranges::stable_sort(cells, {}, &Extent::depth);
+  std::ranges::sort(cells, {}, &Extent::depth);
   const int deepest = cells.empty() ? 0 : cells.back().depth;
   if (only_depth >= 0) std::erase_if(cells, [&](const Extent& cell) { return cell.depth != only_depth; });
   std::vector<Instance>& boxes = list.batches[{Material::Wire, meshes.wire_box}];

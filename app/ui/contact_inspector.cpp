@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 namespace mulli::app {
 namespace {
@@ -67,7 +68,7 @@ void draw_axes(Studio& studio, const Pair& pair, const PairTest& test) {
 void draw_contacts(const World& world, const Pair& pair, float width) {
   std::vector<ContactPoint> points = world.contacts();
   std::erase_if(points, [&](const ContactPoint& p) { return Pair(p.a, p.b) != pair && Pair(p.b, p.a) != pair; });
-  std::ranges::stable_sort(points, std::greater(), &ContactPoint::age);
+  std::ranges::sort(points, {}, [](const ContactPoint& p) { return std::tuple(-p.age, p.position.x, p.position.z); });
   begin_column("Contacts", width, std::to_string(points.size()));
   const auto row = [&](const std::array<std::string, 3>& cells, ImU32 color) {
     const ImVec2 at = ImGui::GetCursorScreenPos();

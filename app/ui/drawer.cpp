@@ -235,7 +235,7 @@ void draw_engine_readout(Studio& studio) {
   value_row("By brute force", figure(brute));
   tip("Every convex part against every other");
   value_row("Share", brute > 0 ? figure(100 * pairs / brute, "%", 2) : "–");
-  value_row("Contacts", figure(world.stats().contacts));
+  value_row("In contact", figure(world.stats().contacts));
   value_row("Awake islands", figure(world.stats().islands));
   value_row("Sub-steps", figure(world.stats().sub_steps));
   tip("The most that an island took");

@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::string_view kYours = "Yours";
 /// These come first, and any others after them by name.
-constexpr std::array<std::string_view, 9> kFirstTopics{kYours,   "All together", "Lessons", "Shapes",     "Building",
-                                                       "Stacks", "Impacts",      "Joints",  "Soft things"};
+constexpr std::array<std::string_view, 9> kFirstTopics{kYours,    "All together", "Shapes", "Building",   "Stacks",
+                                                       "Impacts", "Lessons",      "Joints", "Soft things"};
 
 struct Entry {
   SceneSource source;

@@ -160,7 +160,7 @@ std::pair<std::uint64_t, std::uint64_t> steps_shown(const Plot& plot, const Worl
 
 ChartWindow window_of(const Plot& plot, std::uint64_t first, std::uint64_t end) {
   constexpr double kLeastSeconds = 2;
-  ChartWindow all{glm::dvec2(INFINITY), glm::dvec2(-INFINITY)};
+  ChartWindow all{glm::dvec2(HUGE_VAL), glm::dvec2(-HUGE_VAL)};
   for (std::uint64_t step = first; step < end; ++step) {
     for (const Probe& probe : plot.y) {
       const glm::dvec2 point(plot.x.at(step), probe.at(step));

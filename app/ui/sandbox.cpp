@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <utility>
 
 namespace mulli::app {
 namespace {
@@ -58,7 +59,13 @@ class Sandbox {
       studio_.pointer.update();
     });
     follow_run();
-    simulate(elapsed);
+    if (!events.empty()) last_event_ = Clock::now();
+    const Clock::time_point working = Clock::now();
+    // The first frame does not wait for the scene's shaders, which a driver may take a second to build.
+    const bool opening = !std::exchange(has_opened_, true);
+    const bool panels_only = opening || gives_way_to_panels();
+    unsimulated_ += elapsed;
+    if (!panels_only) simulate(std::exchange(unsimulated_, 0));
 
     const Clock::time_point drawing = Clock::now();
     gui_.begin_frame();
@@ -66,7 +73,9 @@ class Sandbox {
     follow_run();
     Marks marks{studio_.workspace.view()};
     studio_.attempt_quietly([&] { marks = studio_.pointer.marks(input_.points_at(scene_)); });
-    viewport_.draw(studio_, marks.ghost, scene_, window_.pixels(), window_.density());
+    if (opening) ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize, tint::kBar);
+    const bool repeated = opening || (panels_only && viewport_.repeat(scene_, window_.pixels(), window_.density()));
+    if (!repeated) viewport_.draw(studio_, marks.ghost, scene_, window_.pixels(), window_.density());
     const std::vector<Legend> legends = studio_.lens.mark(studio_.workspace, studio_.workspace.playback.blend(), marks);
     draw_marks(marks, scene_);
     draw_legends(legends, scene_);
@@ -77,14 +86,28 @@ class Sandbox {
     });
     window_.set_title((studio_.document().modified() ? "*" : "") + studio_.document().name() + " - Mulli");
     window_.present();
+    if (repeated) {
+      quiet_frames_ = 0;
+      return;
+    }
     draw_seconds_ = seconds_since(drawing);
     viewport_.note_frame(draw_seconds_);
+    scene_seconds_ = seconds_since(working);
+    scene_shown_ = Clock::now();
     if (pictures_.work()) quiet_frames_ = 0;
     if (!is_mid_gesture()) {
       studio_.attempt_quietly([&] {
         studio_.spare.update(studio_.document(), studio_.workspace.camera, uptime(), studio_.workspace.dress());
       });
     }
+  }
+
+  /// While the panels are in use, a heavy scene stands aside for twice as long as its last frame took.
+  [[nodiscard]] bool gives_way_to_panels() const {
+    constexpr double kHeavy = 0.05;  // s
+    constexpr double kInUse = 0.3;   // s
+    return scene_seconds_ > kHeavy && seconds_since(scene_shown_) < 2 * scene_seconds_ && is_running() &&
+           seconds_since(last_event_) < kInUse && !input_.points_at(scene_) && !studio_.pointer.dragging();
   }
 
   /// A drag may change the past in every frame, so that is replayed only once it ends.
@@ -160,9 +183,14 @@ class Sandbox {
   std::vector<Tab> left_tabs_{presets_tab(pictures_), parts_tab(pictures_), outline_tab()};
   std::vector<Tab> right_tabs_{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab()};
   Clock::time_point opened_ = Clock::now();
+  bool has_opened_ = false;
   bool context_menu_is_open_ = false;
   Rect scene_;
   double draw_seconds_ = 0;
+  double scene_seconds_ = 0;  ///< that the last frame with steps and a picture took
+  double unsimulated_ = 0;    ///< s
+  Clock::time_point scene_shown_;
+  Clock::time_point last_event_;
   int quiet_frames_ = 0;
 };
 

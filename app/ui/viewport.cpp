@@ -48,6 +48,14 @@ void Viewport::draw(Studio& studio, const std::optional<Ghost>& ghost, const Rec
   renderer_.show({corner.x, window_pixels.y - corner.y - pixels.y});
 }
 
+bool Viewport::repeat(const Rect& rect, const glm::ivec2& window_pixels, float density) {
+  const glm::ivec2 corner(rect.corner * density);
+  const glm::ivec2 end((rect.corner + rect.size) * density);
+  if (!content_ || content_->pixels != end - corner) return false;
+  renderer_.show({corner.x, window_pixels.y - end.y});
+  return true;
+}
+
 void Viewport::redraw(Studio& studio, Quality quality) {
   DrawList list = studio.lens.paint(studio.workspace, studio.painter, content_->blend, quality);
   if (studio.show_panels) paint_markers(studio.document(), studio.painter.meshes(), list);

@@ -17,6 +17,8 @@ class Viewport {
   /// `density` is pixels to a unit of `rect`.
   void draw(Studio& studio, const std::optional<Ghost>& ghost, const Rect& rect, const glm::ivec2& window_pixels,
             float density);
+  /// In place of draw(): shows the last picture again, however old. Returns false when that has another size.
+  bool repeat(const Rect& rect, const glm::ivec2& window_pixels, float density);
   /// Tells it how long the last frame took to draw and show, s.
   void note_frame(double seconds);
 
