@@ -47,7 +47,7 @@ void recent_menu(Studio& studio) {
 }
 
 void menu(Studio& studio, std::string_view name) {
-  if (!ImGui::BeginMenu(name.data())) return;
+  if (!ImGui::BeginMenu(std::string(name).c_str())) return;
   for (const Command& item : commands()) {
     if (item.menu != name) continue;
     if (item.starts_group) ImGui::Separator();
@@ -105,7 +105,7 @@ void tool_button(Studio& studio, std::size_t index, const glm::vec2& size) {
 }
 
 void tool_option(const Field& option) {
-  ImGui::PushID(option.key.data());
+  ImGui::PushID(option.key.data(), option.key.data() + option.key.size());
   ImGui::SameLine(0, em(1));
   if (const Choice* choice = std::get_if<Choice>(&option.value)) {
     for (std::size_t index = 0; index < choice->words.size(); ++index) {

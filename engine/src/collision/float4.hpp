@@ -4,6 +4,10 @@
 
 #include <cstdint>
 
+#if defined(__SSE__)
+#include <xmmintrin.h>
+#endif
+
 namespace mulli {
 
 /// Four lanes in the compiler's own vector type, for code that is four wide by nature and too short to dispatch.
@@ -35,9 +39,9 @@ inline float greatest_lane(Float4 a) {
 }
 
 #if defined(__SSE__)
-inline Float4 sqrt4(Float4 a) { return __builtin_ia32_sqrtps(a); }
+inline Float4 sqrt4(Float4 a) { return _mm_sqrt_ps(a); }
 /// One bit for each lane.
-inline unsigned lane_bits(Mask4 mask) { return __builtin_ia32_movmskps(reinterpret_cast<Float4>(mask)); }
+inline unsigned lane_bits(Mask4 mask) { return _mm_movemask_ps(reinterpret_cast<Float4>(mask)); }
 #else
 inline Float4 sqrt4(Float4 a) { return Float4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])}; }
 inline unsigned lane_bits(Mask4 mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }

@@ -22,6 +22,7 @@ class FreeBody {
     add_other_contacts();
     add_ties();
     std::vector<Force> all;
+    all.reserve(sums_.size());
     for (const auto& [key, sum] : sums_)
       all.push_back({key.first, body_.position + dvec3(sum.arm / sum.size), sum.force});
     return all;

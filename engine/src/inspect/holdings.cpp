@@ -85,6 +85,7 @@ double elastic_energy(const WorldState& state, const Joint& joint) {
 double elastic_energy(const WorldState& state, const Aggregate& blob) {
   if (blob.def.type != AggregateType::Blob) return 0;
   std::vector<vec3> points;
+  points.reserve(blob.def.particles.size());
   const dvec3& origin = state.bodies[blob.def.particles[0].index].position;
   for (const ParticleId id : blob.def.particles) points.emplace_back(state.bodies[id.index].position - origin);
   std::vector<vec3> gradient;

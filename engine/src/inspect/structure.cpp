@@ -60,6 +60,7 @@ std::vector<AxisTest> test_axes(const PlacedPart& a, const PlacedPart& b) {
   const Directions first(a);
   const Directions second(b);
   std::vector<AxisTest> axes;
+  axes.reserve(kMostAxes);
   for (const vec3& face : first.faces) axes.push_back(test_axis(AxisSource::FaceOfA, face, a, b));
   for (const vec3& face : second.faces) axes.push_back(test_axis(AxisSource::FaceOfB, face, a, b));
   for (const vec3& one : first.edges) {

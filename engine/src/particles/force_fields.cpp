@@ -23,7 +23,7 @@ bool reaches(const ForceFieldDef& def, bool ForceFieldDef::*kind, std::uint32_t 
 float mean_decay(float x) {
   if (x > 16) return 1 / x;
   int doublings = 0;
-  for (; x > 0.125F; x /= 2) ++doublings;
+  for (; x > 0.125F; ++doublings) x /= 2;
   float mean = 1 - x * (0.5F - x * (1.0F / 6 - x * (1.0F / 24 - x * (1.0F / 120))));
   for (; doublings > 0; --doublings, x *= 2) mean *= 1 - mean * x / 2;
   return mean;

@@ -117,14 +117,19 @@ std::string path_of(const Json& root, const Json& value) {
 }
 
 const Json& nearest_at(const Json& root, std::string_view path) {
-  path.remove_prefix(std::min(path.find_first_not_of(".[]"), path.size()));
-  if (path.empty()) return root;
-  const std::string_view step = path.substr(0, path.find_first_of(".[]"));
-  const Json* next = root.find(step);
-  std::size_t index = root.items.size();
-  std::from_chars(step.data(), step.data() + step.size(), index);
-  if (root.kind == Kind::List && index < root.items.size()) next = &root.items[index];
-  return next != nullptr ? nearest_at(*next, path.substr(step.size())) : root;
+  const Json* here = &root;
+  while (true) {
+    path.remove_prefix(std::min(path.find_first_not_of(".[]"), path.size()));
+    if (path.empty()) return *here;
+    const std::string_view step = path.substr(0, path.find_first_of(".[]"));
+    const Json* next = here->find(step);
+    std::size_t index = here->items.size();
+    std::from_chars(step.data(), step.data() + step.size(), index);
+    if (here->kind == Kind::List && index < here->items.size()) next = &here->items[index];
+    if (next == nullptr) return *here;
+    here = next;
+    path.remove_prefix(step.size());
+  }
 }
 
 }  // namespace mulli::scene

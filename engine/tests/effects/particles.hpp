@@ -21,6 +21,7 @@ struct Particle {
 inline std::vector<Particle> particles(const World& world, EmitterId id) {
   const EffectView view = world.effects(id);
   std::vector<Particle> all;
+  all.reserve(view.x.size());
   for (std::size_t i = 0; i < view.x.size(); ++i) {
     all.push_back({view.origin + dvec3(view.x[i], view.y[i], view.z[i]),
                    {view.vx[i], view.vy[i], view.vz[i]},
