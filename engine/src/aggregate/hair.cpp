@@ -92,11 +92,11 @@ Hair::Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, 
 }
 
 void Hair::survey(const quat& rotation) {
-  const auto four = [](const std::vector<float>& values, std::uint32_t i) {
+  const auto four = [](const AlignedFloats& values, std::uint32_t i) {
     return Float4{values[i], values[i + 1], values[i + 2], values[i + 3]};
   };
   const mat3 axes = glm::mat3_cast(rotation);
-  const std::array<const std::vector<float>*, 3> offsets{&offset.x, &offset.y, &offset.z};
+  const std::array<const AlignedFloats*, 3> offsets{&offset.x, &offset.y, &offset.z};
   tuft_bounds.assign(tufts(), {vec3(kUnlimited), vec3(-kUnlimited)});
   Float4 fastest = splat(0);
   Float4 taint = splat(0);  // not a number if any speed is not finite, which a maximum would hide
@@ -144,7 +144,7 @@ HairDef Hair::describe() const {
 
 void Hair::add_to(Hasher& hasher) const {
   for (const VectorArray* array : {&offset, &velocity}) {
-    for (const std::vector<float>* values : {&array->x, &array->y, &array->z}) hasher.add(*values);
+    for (const AlignedFloats* values : {&array->x, &array->y, &array->z}) hasher.add(*values);
   }
 }
 
