@@ -88,7 +88,8 @@ void Pictures::finish(Job job) {
   if (!renderer_) renderer_.emplace();
   Document document(std::move(job.scene));
   Painter painter;
-  DrawList list = painter.paint(document, View(job.camera, kSize), 1, Quality::Medium, {.load = document.info().show_load});
+  DrawList list =
+      painter.paint(document, View(job.camera, kSize), 1, Quality::Medium, {.load = document.info().show_load});
   if (shows_only_fields(document.world())) {
     document.select(wholes_of(document.world(), all_things(document.world())));
     paint_markers(document, painter.meshes(), list);

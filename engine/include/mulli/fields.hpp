@@ -59,7 +59,8 @@ using FieldValue =
                  std::vector<ParticleId>*, BodyId*, JointId*, LinkEnd*, Shape*, ConvexShape*,
                  std::vector<CompoundPart>*, std::vector<ClothClip>*, JointFrame*, std::optional<JointFrames>*,
                  std::optional<CameraDef>*, ThrusterId*, EmitterId*, MatterId*, Zone*, std::optional<Zone>*,
-                 std::vector<Zone>*, Curve*, Gradient*, std::vector<std::string>*, OverlayDef*, std::vector<PlotDef>*, std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*>;
+                 std::vector<Zone>*, Curve*, Gradient*, std::vector<std::string>*, OverlayDef*, std::vector<PlotDef>*,
+                 std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {

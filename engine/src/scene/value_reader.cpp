@@ -91,7 +91,10 @@ void ValueReader::remember_name(const Json& entry, const std::string& name, Thin
   if (name.empty()) return;
   const Json& value = nearest_at(entry, "name");
   const auto [first, fresh] = named_.try_emplace(name, Named{thing, value.line});
-  if (!fresh) fail(value, "the name " + quote(name) + " is also used " + (first->second.line < 0 ? "by " + place_of_line(source_, first->second.line) : "on line " + std::to_string(first->second.line)));
+  if (!fresh)
+    fail(value, "the name " + quote(name) + " is also used " +
+                    (first->second.line < 0 ? "by " + place_of_line(source_, first->second.line)
+                                            : "on line " + std::to_string(first->second.line)));
 }
 
 Thing ValueReader::reference(const Json& value) const {
