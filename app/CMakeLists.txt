@@ -47,7 +47,7 @@ if(MULLI_BUILD_TESTS)
   target_compile_definitions(app_tests PRIVATE MULLI_PROGRAM="$<TARGET_FILE:mulli>"
     MULLI_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/test-cache")
   target_include_directories(app_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine/tests)
-  target_link_libraries(app_tests PRIVATE mulli_assets mulli_overlay mulli_platform PkgConfig::stb PkgConfig::x11 GTest::gmock_main)
+  target_link_libraries(app_tests PRIVATE mulli_ui PkgConfig::x11 GTest::gmock_main)
   add_dependencies(app_tests mulli)
   gtest_discover_tests(app_tests DISCOVERY_MODE PRE_TEST)
 

@@ -70,8 +70,8 @@ struct ThingBounds {
   }
   void operator()(LinkId id) {
     const LinkDef link = world.get(id);
-    for (const LinkEnd& end : {link.a, link.b})
-      bounds.add(std::visit([&](auto at) { return world.position(at); }, end));
+    bounds.add(anchor_point(world, link.a, link.anchor_a));
+    bounds.add(anchor_point(world, link.b, link.anchor_b));
   }
   void operator()(ThrusterId id) {
     const ThrusterDef thruster = world.get(id);

@@ -3,6 +3,8 @@
 #include "document/edits.hpp"
 #include "document/things.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -126,9 +128,15 @@ void Document::save(const fs::path& file, Moment moment, const CameraDef& camera
 void Document::back_up(const fs::path& file) {
   std::error_code error;
   if (written_.contains(fs::absolute(file).lexically_normal()) || !fs::is_regular_file(file, error)) return;
+  // Through a draft, so that an earlier backup outlasts a full disk, and one that is read-only is no obstacle.
   const fs::path backup = file.string() + ".bak";
-  fs::copy_file(file, backup, fs::copy_options::overwrite_existing, error);
-  if (error) throw Error(backup.string() + ": cannot keep the old file: " + error.message());
+  const fs::path draft = file.parent_path() / (".mulli-" + std::to_string(::getpid()) + ".bak");
+  fs::copy_file(file, draft, fs::copy_options::overwrite_existing, error);
+  if (!error) fs::rename(draft, backup, error);
+  if (!error) return;
+  const std::string cause = error.message();
+  fs::remove(draft, error);
+  throw Error(file.string() + ": cannot keep the old file as " + backup.filename().string() + ": " + cause);
 }
 
 void Document::push_undo(UndoStep step) {

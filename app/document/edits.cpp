@@ -76,11 +76,8 @@ std::vector<Thing> set_aggregate(World& world, AggregateId id, const AggregateDe
 
 void check_name_is_free(const World& world, const Change& change) {
   const auto* name = std::any_cast<std::string>(&change.value);
-  if (change.key != "name" || name == nullptr || name->empty()) return;
-  const auto has_it = [&](const Thing& other) { return other != change.thing && name_of(world, other) == *name; };
-  if (std::ranges::any_of(all_things(world), has_it)) {
-    throw Error("name", "only one thing can be named \"" + *name + "\"");
-  }
+  if (change.key != "name" || name == nullptr || *name == name_of(world, change.thing)) return;
+  if (thing_named(world, *name)) throw Error("name", "only one thing can be named \"" + *name + "\"");
 }
 
 /// The changes are all of one thing.

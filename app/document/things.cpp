@@ -84,6 +84,14 @@ std::string name_of(const World& world, const Thing& thing) {
   return std::visit([&](auto id) { return world.get(id).name; }, thing);
 }
 
+std::optional<Thing> thing_named(const World& world, const std::string& name) {
+  if (name.empty()) return std::nullopt;
+  for (const Thing& thing : all_things(world)) {
+    if (name_of(world, thing) == name) return thing;
+  }
+  return std::nullopt;
+}
+
 std::string_view noun_of(const Thing& thing) {
   std::string_view noun;
   for_each_list([&]<class List>(List list) {

@@ -53,6 +53,8 @@ std::vector<Thing> parts_of(const World& world, AggregateId id);
 std::vector<Thing> with_particles(const World& world, const std::set<Thing>& things);
 
 std::string name_of(const World& world, const Thing& thing);
+/// Nothing when no thing has the name.
+std::optional<Thing> thing_named(const World& world, const std::string& name);
 std::string_view noun_of(const Thing& thing);
 
 /// Such as "hinge" or "sphere": its type or shape where it has one, else its noun.

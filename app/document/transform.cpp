@@ -252,6 +252,21 @@ SetFields reseated(const World& world, const std::vector<Thing>& joints, const s
   return edit;
 }
 
+/// Of a link that gets another end, which it holds at the centre. All but a spring take their new length.
+SetFields relinked(const World& world, const std::vector<Thing>& links, const std::string& key, const LinkEnd& end) {
+  SetFields edit{"set " + key};
+  for (const Thing& thing : links) {
+    const LinkDef link = world.get(std::get<LinkId>(thing));
+    if (end == (key == "a" ? link.a : link.b)) continue;
+    const glm::dvec3 other =
+        key == "a" ? anchor_point(world, link.b, link.anchor_b) : anchor_point(world, link.a, link.anchor_a);
+    const auto span = static_cast<float>(glm::distance(other, anchor_point(world, end, glm::vec3(0))));
+    edit.changes.insert(edit.changes.end(), {{thing, key, end}, {thing, "anchor_" + key, glm::vec3(0)}});
+    if (link.type != LinkType::Spring) edit.changes.push_back({thing, "length", std::optional(span)});
+  }
+  return edit;
+}
+
 }  // namespace
 
 glm::dvec3 Transform::point(const glm::dvec3& point) const {
@@ -302,6 +317,8 @@ Edit field_edit(const World& world, const std::vector<Thing>& things, const std:
   if (std::holds_alternative<JointId>(first) && (key == "a" || key == "b" || key == "anchor" || key == "axis")) {
     return reseated(world, things, key, value);
   }
+  if (std::holds_alternative<LinkId>(first) && (key == "a" || key == "b"))
+    return relinked(world, things, key, std::any_cast<LinkEnd>(value));
   const BodyId* id = std::get_if<BodyId>(&first);
   if (id == nullptr || things.size() > 1 || (key != "position" && key != "rotation"))
     return SetField{things, key, value};

@@ -1,18 +1,12 @@
 #include "document/user_files.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <climits>
 #include <clocale>
 #include <cstdlib>
 #include <cwchar>
 #include <cwctype>
 #include <fstream>
-#include <utility>
 
 namespace mulli::app {
 namespace {
@@ -36,17 +30,6 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   }
   std::ranges::sort(entries);
   return entries;
-}
-
-fs::path note_of(const fs::path& copy) { return copy.parent_path() / copy.stem(); }
-fs::path copy_of(const fs::path& note) { return note.string() + ".json"; }
-
-bool is_locked(const fs::path& note) {
-  const int file = ::open(note.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  const bool locked = ::flock(file, LOCK_EX | LOCK_NB) != 0;
-  ::close(file);
-  return locked;
 }
 
 }  // namespace
@@ -91,11 +74,21 @@ std::string fold_case(const std::string& text) {
   return folded;
 }
 
+std::string file_name_for(const std::string& scene_name) {
+  std::string name = fold_case(scene_name);
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return c <= ' ' || c == '/'; }, '-');
+  name.erase(0, name.find_first_not_of(".-"));  // which would hide the file, or make it look like a flag
+  return (name.empty() ? "scene" : name) + ".json";
+}
+
+/// The list has a path on each line. A line break within one is written as a null, which no path holds.
 std::vector<fs::path> recent_files(const UserFolders& folders) {
   std::vector<fs::path> files;
   std::ifstream list(folders.state / "recent");
   std::error_code ignored;
   for (std::string line; files.size() < kMostRecent && std::getline(list, line);) {
+    std::ranges::replace(line, '\0', '\n');
     if (fs::is_regular_file(line, ignored)) files.emplace_back(line);
   }
   return files;
@@ -105,76 +98,15 @@ std::vector<fs::path> recent_files(const UserFolders& folders) {
 void note_recent_file(const UserFolders& folders, const fs::path& file) {
   std::error_code ignored;
   const fs::path latest = fs::absolute(file, ignored).lexically_normal();
-  const std::vector<fs::path> earlier = recent_files(folders);
+  std::vector<fs::path> files = recent_files(folders);
+  std::erase(files, latest);
+  files.insert(files.begin(), latest);
   fs::create_directories(folders.state, ignored);
   std::ofstream list(folders.state / "recent");
-  list << latest.string() << '\n';
-  for (const fs::path& other : earlier) {
-    if (other != latest) list << other.string() << '\n';
+  for (std::string line : files) {
+    std::ranges::replace(line, '\n', '\0');
+    list << line << '\n';
   }
-}
-
-void SpareCopy::Orphan::discard() const {
-  std::error_code ignored;
-  fs::remove(copy, ignored);
-  fs::remove(note_of(copy), ignored);
-}
-
-SpareCopy::~SpareCopy() {
-  if (lock_ >= 0) ::close(lock_);
-}
-
-void SpareCopy::update(const Document& document, const CameraDef& camera, double now, const Document::Dress& dress) {
-  if (!document.modified()) return discard();
-  if (due_in(document, now).value_or(1) > 0) return;
-  next_write_ = now + kPeriod;
-  if (lock_ < 0) claim();
-  std::error_code ignored;
-  std::ofstream(note_) << (document.file().empty() ? "" : fs::absolute(document.file(), ignored).string());
-  const std::shared_ptr<const Simulation::Start>& start = document.timeline().last_start();
-  Scene scene = copy_scene(start->world, start->info);
-  scene.info.camera = camera;
-  if (dress) dress(scene);
-  save_scene(scene, copy_of(note_));
-  written_ = start;
-}
-
-std::optional<double> SpareCopy::due_in(const Document& document, double now) const {
-  if (!document.modified() || document.timeline().last_start() == written_) return std::nullopt;
-  return std::max(next_write_ - now, 0.0);
-}
-
-void SpareCopy::discard() {
-  if (lock_ < 0) return;
-  Orphan{copy_of(note_)}.discard();
-  ::close(std::exchange(lock_, -1));
-  written_.reset();
-  next_write_ = 0;
-}
-
-void SpareCopy::claim() {
-  std::error_code ignored;
-  fs::create_directories(folder_, ignored);
-  std::string name = folder_ / "scene-XXXXXX";
-  lock_ = ::mkostemp(name.data(), O_CLOEXEC);
-  if (lock_ < 0) {
-    throw Error(folder_.string() +
-                ": cannot keep a spare copy of your edits: " + std::generic_category().message(errno));
-  }
-  ::flock(lock_, LOCK_EX);
-  note_ = name;
-}
-
-std::optional<SpareCopy::Orphan> SpareCopy::find_orphan() const {
-  std::vector<fs::path> copies = scene_files_in(folder_);
-  std::erase_if(copies, [](const fs::path& copy) { return is_locked(note_of(copy)); });
-  if (copies.empty()) return std::nullopt;
-  std::error_code ignored;
-  const fs::path& latest =
-      *std::ranges::max_element(copies, {}, [&](const fs::path& copy) { return fs::last_write_time(copy, ignored); });
-  std::string original;
-  std::getline(std::ifstream(note_of(latest)), original, '\0');
-  return Orphan{latest, original};
 }
 
 }  // namespace mulli::app

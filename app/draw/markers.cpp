@@ -1,5 +1,6 @@
 #include "draw/markers.hpp"
 
+#include "document/ties.hpp"
 #include "draw/palette.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -28,8 +29,7 @@ struct Marker {
 template <class IdType, class Def>
 Marker marker_of(const World& world, IdType id, const Def& def) {
   if (!def.body) return {id, def.position};
-  const glm::quat rotation = world.rotation(def.body);
-  return {id, world.position(def.body) + glm::dvec3(rotation * def.anchor), rotation};
+  return {id, anchor_point(world, def.body, def.anchor), world.rotation(def.body)};
 }
 
 /// Births at impacts and from other particles have no place to mark, unless the emitter rides on a body.

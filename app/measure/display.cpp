@@ -192,11 +192,4 @@ void Display::plot(const std::string& formula, const World& world) {
   if (std::ranges::none_of(home->y, same)) home->y.push_back(std::move(fresh.y[0]));
 }
 
-std::optional<Thing> thing_named(const World& world, const std::string& name) {
-  for (const Thing& thing : all_things(world)) {
-    if (!name.empty() && name_of(world, thing) == name) return thing;
-  }
-  return std::nullopt;
-}
-
 }  // namespace mulli::app

@@ -93,7 +93,4 @@ struct Display {
   bool pause_on_impact = false;
 };
 
-/// Nothing when no thing has the name.
-std::optional<Thing> thing_named(const World& world, const std::string& name);
-
 }  // namespace mulli::app

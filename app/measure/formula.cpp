@@ -48,9 +48,8 @@ void find_thing(const World& world, Reference& reference) {
     if (contains(world, reference.thing)) reference.name = name_of(world, reference.thing);
     return;
   }
-  for (const Thing& thing : reference.name.empty() ? std::vector<Thing>() : all_things(world)) {
-    if (name_of(world, thing) != reference.name) continue;
-    reference.thing = thing;
+  if (const std::optional<Thing> named = thing_named(world, reference.name)) {
+    reference.thing = *named;
     return;
   }
   if (held) reference.name = name_of(world, reference.thing);

@@ -168,11 +168,7 @@ void add_points(Catalogue& list, IdType id) {
 void add_link(Catalogue& list, LinkId id) {
   const auto distance = [id](const Instant& now) {
     const LinkDef def = now.world.get(id);
-    const auto end = [&](const LinkEnd& which, const glm::vec3& anchor) {
-      const BodyId* body = std::get_if<BodyId>(&which);
-      return body != nullptr ? anchor_point(now.world, *body, anchor) : now.world.position(std::get<ParticleId>(which));
-    };
-    return glm::distance(end(def.a, def.anchor_a), end(def.b, def.anchor_b));
+    return glm::distance(anchor_point(now.world, def.a, def.anchor_a), anchor_point(now.world, def.b, def.anchor_b));
   };
   list.add("tension", "N", [id](const Instant& now) { return now.world.tension(id); });
   list.add("distance", "m", distance);
@@ -278,25 +274,6 @@ void add_impact(Catalogue& list) {
   add("restitution", "", &Impact::restitution);
 }
 
-void add_leaves(const std::string& prefix, const Field& field, const Field& whole, std::vector<Leaf>& leaves) {
-  const std::string key = prefix + std::string(field.key);
-  const auto add = [&](const std::string& suffix, FieldValue value) {
-    leaves.push_back({key + suffix, field, whole});
-    leaves.back().field.value = value;
-  };
-  const auto components = [&](auto* vector) {
-    for (int i = 0; i < 3; ++i) add(std::string(".") + kAxes[i], &(*vector)[i]);
-  };
-  const auto shape = [&](auto& kind) {
-    for (const Field& part : fields(kind)) add_leaves(key + ".", part, whole, leaves);
-  };
-  if (field.is(Field::kState | Field::kColor)) return;
-  if (is_one_of<Choice, bool*, int*, float*, double*, std::optional<float>*>(field.value)) return add("", field.value);
-  if (auto* const* vector = std::get_if<glm::vec3*>(&field.value)) components(*vector);
-  if (auto* const* place = std::get_if<glm::dvec3*>(&field.value)) components(*place);
-  if (auto* const* held = std::get_if<Shape*>(&field.value)) std::visit(shape, **held);
-}
-
 }  // namespace
 
 std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing) {
@@ -325,32 +302,6 @@ std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing
   return std::move(list.all);
 }
 
-std::vector<Leaf> leaves_of(const std::vector<Field>& fields) {
-  std::vector<Leaf> leaves;
-  for (const Field& field : fields) add_leaves("", field, field, leaves);
-  return leaves;
-}
-
-double number_in(const Leaf& leaf) {
-  const auto plain = []<class T>(T* value) {
-    if constexpr (std::is_arithmetic_v<T>) return static_cast<double>(*value);
-    return kUnknown;
-  };
-  return std::visit(Overloaded{[](Choice choice) { return static_cast<double>(*choice.value); },
-                               [](std::optional<float>* value) { return *value ? **value : kUnknown; }, plain},
-                    leaf.field.value);
-}
-
-void set_number(const Leaf& leaf, double value) {
-  const auto plain = [&]<class T>(T* out) {
-    if constexpr (std::is_floating_point_v<T>) *out = static_cast<T>(value);
-    if constexpr (std::is_integral_v<T>) *out = static_cast<T>(std::lround(std::clamp(value, -1e9, 1e9)));
-  };
-  std::visit(Overloaded{[&](Choice choice) { plain(choice.value); },
-                        [&](std::optional<float>* out) { *out = static_cast<float>(value); }, plain},
-             leaf.field.value);
-}
-
 std::optional<Target> as_solid(const Thing& thing) {
   if (const BodyId* body = std::get_if<BodyId>(&thing)) return *body;
   if (const ParticleId* particle = std::get_if<ParticleId>(&thing)) return *particle;
@@ -376,6 +327,10 @@ std::string figure(double value, std::string_view unit, int digits) {
   std::string text = fmt::format("{:.{}g}", size, digits);
   if (size < 1e10 && text.find("e+") != std::string::npos) text = fmt::format("{:.0f}", size);
   return (value < 0 ? "−" : "") + text + (unit.empty() ? "" : " ") + std::string(unit);
+}
+
+std::string counted(std::size_t count, const char* one, const char* many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
 }  // namespace mulli::app

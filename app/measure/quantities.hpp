@@ -2,7 +2,7 @@
 
 // Every number that a formula can name.
 
-#include "document/things.hpp"
+#include "measure/leaves.hpp"
 
 #include <mulli/energy.hpp>
 #include <mulli/inspect.hpp>
@@ -10,15 +10,12 @@
 #include <array>
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace mulli::app {
-
-inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
 /// A world, with what is known of its past. What is not kept is null.
 struct Instant {
@@ -42,17 +39,6 @@ struct Quantity {
 /// What is measured, then each number among the fields. `thing` is read only for Scope::Thing.
 std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing);
 
-/// One number or choice within a definition, such as "shape.size.x".
-struct Leaf {
-  std::string key;
-  Field field;  ///< with the leaf's own value, unit and range
-  Field whole;  ///< the definition's field that holds it
-};
-
-std::vector<Leaf> leaves_of(const std::vector<Field>& fields);
-double number_in(const Leaf& leaf);
-void set_number(const Leaf& leaf, double value);
-
 /// Nothing unless it is a body or a particle.
 std::optional<Target> as_solid(const Thing& thing);
 glm::vec3 net_force(const std::vector<Force>& forces);
@@ -63,5 +49,7 @@ double brute_force_pairs(const World& world);
 
 /// So many significant figures, with no exponent for everyday sizes; a dash for kUnknown.
 std::string figure(double value, std::string_view unit = {}, int digits = 4);
+/// Such as "1 body" or "2 bodies".
+std::string counted(std::size_t count, const char* one, const char* many);
 
 }  // namespace mulli::app

@@ -22,10 +22,6 @@ constexpr Color kApart = palette::kContactGap;
 constexpr Color kTouching = palette::kContactTouch;
 constexpr Color kLimit = palette::rgb(0xF0E442);
 
-std::string counted(std::size_t count, const char* one, const char* many) {
-  return fmt::format("{} {}", count, count == 1 ? one : many);
-}
-
 /// From blue through green to yellow, ever lighter.
 Color depth_color(int depth, int deepest) {
   constexpr std::array kStops{palette::rgb(0x8A7CFF), palette::rgb(0x3FB8E8), palette::rgb(0x4FDB8F),

@@ -3,60 +3,17 @@
 #include <mulli/error.hpp>
 
 #include <glad/gl.h>
-#include <spawn.h>
 #include <stb_image_write.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <ctime>
 #include <fstream>
 #include <system_error>
 
 namespace mulli::app {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Beyond this, a picture that waits is shown for longer, and the new one is dropped.
-constexpr std::size_t kMostWaiting = 8;
-
-std::string cause_of(int code) { return std::generic_category().message(code); }
-
-/// With no shell in between, so that a file's name means nothing but a name. Returns an error code.
-int start_encoder(const fs::path& file, const glm::ivec2& size, int input, pid_t& id) {
-  const std::string frame = std::to_string(size.x) + "x" + std::to_string(size.y);
-  // clang-format off
-  std::vector<std::string> words{
-      "ffmpeg", "-loglevel", "error", "-n",
-      "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", frame,
-      "-framerate", std::to_string(Video::kFramesASecond), "-i", "-",
-      "-vf", "vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p", "-preset", "veryfast",
-      "file:" + file.string()};
-  // clang-format on
-  std::vector<char*> arguments(words.size() + 1, nullptr);
-  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  const int code = ::posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environ);
-  ::posix_spawn_file_actions_destroy(&actions);
-  return code;
-}
-
-bool send_all(int socket, const Pixels& bytes) {
-  for (std::size_t sent = 0; sent < bytes.size();) {
-    const ssize_t count = ::send(socket, bytes.data() + sent, bytes.size() - sent, MSG_NOSIGNAL);
-    if (count < 0 && errno != EINTR) return false;
-    sent += std::max<ssize_t>(count, 0);
-  }
-  return true;
-}
-
-}  // namespace
 
 Pixels read_window(const glm::ivec2& size) {
   Pixels bytes(std::size_t{3} * size.x * size.y);
@@ -74,7 +31,7 @@ void write_png(const fs::path& path, const glm::ivec2& size, const Pixels& pixel
   const int stride = 3 * size.x;
   const std::uint8_t* top_row = pixels.data() + pixels.size() - stride;
   if (!file || stbi_write_png_to_func(append, &file, size.x, size.y, 3, top_row, -stride) == 0 || !file.flush()) {
-    throw Error(path.string() + ": cannot write the picture: " + cause_of(errno));
+    throw Error(path.string() + ": cannot write the picture: " + std::generic_category().message(errno));
   }
 }
 
@@ -91,71 +48,6 @@ fs::path capture_path(const char* folder, const std::string& extension) {
     path += (number == 1 ? "" : "-" + std::to_string(number)) + extension;
     if (!fs::exists(path, ignored)) return path;
   }
-}
-
-/// A socket rather than a pipe: writing to a closed one is then an error, not a signal that ends the program.
-Video::Video(fs::path file, const glm::ivec2& size) : file_(std::move(file)), size_(size) {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw Error("cannot start ffmpeg: " + cause_of(errno));
-  const int code = start_encoder(file_, size_, ends[0], encoder_);
-  ::close(ends[0]);
-  socket_ = ends[1];
-  if (code != 0) ::close(socket_);
-  if (code == ENOENT) throw Error("Recording a video needs ffmpeg, which is not installed.");
-  if (code != 0) throw Error("cannot start ffmpeg: " + cause_of(code));
-  feeder_ = std::thread([this] { feed(); });
-}
-
-Video::~Video() { stop(); }
-
-bool Video::broken() {
-  const std::scoped_lock lock(mutex_);
-  return broken_;
-}
-
-void Video::add(Pixels pixels, double until) {
-  const std::int64_t frames = std::llround(std::ceil(until * kFramesASecond)) - frames_;
-  if (frames <= 0) return;
-  frames_ += frames;
-  const std::scoped_lock lock(mutex_);
-  if (waiting_.size() < kMostWaiting) waiting_.push_back({std::move(pixels)});
-  waiting_.back().frames += frames;
-  changed_.notify_one();
-}
-
-void Video::feed() {
-  std::unique_lock lock(mutex_);
-  while (!broken_) {
-    changed_.wait(lock, [this] { return ending_ || !waiting_.empty(); });
-    if (waiting_.empty()) return;
-    Still still = std::move(waiting_.front());
-    waiting_.pop_front();
-    lock.unlock();
-    while (still.frames > 0 && send_all(socket_, still.pixels)) --still.frames;
-    lock.lock();
-    broken_ = still.frames > 0;
-  }
-}
-
-int Video::stop() {
-  if (!feeder_.joinable()) return 0;
-  {
-    const std::scoped_lock lock(mutex_);
-    ending_ = true;
-    changed_.notify_one();
-  }
-  feeder_.join();
-  ::close(socket_);
-  int status = 0;
-  while (::waitpid(encoder_, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status;
-}
-
-void Video::finish() {
-  if (stop() != 0 || broken_)
-    throw Error(file_.string() + ": ffmpeg could not write the video; the terminal has its message");
 }
 
 }  // namespace mulli::app

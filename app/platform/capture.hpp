@@ -2,15 +2,9 @@
 
 #include <glm/vec2.hpp>
 
-#include <sys/types.h>
-
-#include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <filesystem>
-#include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
 namespace mulli::app {
@@ -26,48 +20,5 @@ void write_png(const std::filesystem::path& path, const glm::ivec2& size, const 
 
 /// A name that no file has yet, with the date and time in it: in ~/Pictures or ~/Videos, else in the present folder.
 std::filesystem::path capture_path(const char* folder, const std::string& extension);
-
-/// An MP4 file that ffmpeg is writing. A thread feeds it, so that a slow encoder never holds the window up.
-class Video {
- public:
-  static constexpr int kFramesASecond = 30;
-
-  /// Throws Error when ffmpeg cannot be started.
-  Video(std::filesystem::path file, const glm::ivec2& size);
-  Video(const Video&) = delete;
-  ~Video();
-
-  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
-  [[nodiscard]] const glm::ivec2& size() const { return size_; }
-  [[nodiscard]] double seconds() const { return static_cast<double>(frames_) / kFramesASecond; }
-  /// Whether ffmpeg has stopped taking frames.
-  [[nodiscard]] bool broken();
-
-  /// Shows the picture until the video is so many seconds long.
-  void add(Pixels pixels, double until);
-  /// Waits for ffmpeg. Throws Error when that failed.
-  void finish();
-
- private:
-  struct Still {
-    Pixels pixels;
-    std::int64_t frames = 0;
-  };
-
-  void feed();
-  int stop();
-
-  std::filesystem::path file_;
-  glm::ivec2 size_;
-  std::int64_t frames_ = 0;
-  int socket_ = -1;
-  pid_t encoder_ = 0;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<Still> waiting_;
-  bool ending_ = false;
-  bool broken_ = false;
-  std::thread feeder_;
-};
 
 }  // namespace mulli::app

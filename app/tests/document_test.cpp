@@ -2,9 +2,9 @@
 #include "assets/presets.hpp"
 #include "document/bounds.hpp"
 #include "document/joinery.hpp"
+#include "document/spare_copy.hpp"
 #include "document/ties.hpp"
 #include "document/transfer.hpp"
-#include "document/user_files.hpp"
 #include "scene/temporary_folder.hpp"
 #include "tests/editing.hpp"
 
@@ -365,6 +365,15 @@ TEST_F(Editing, SavingKeepsTheOldFileOnceAndCanWriteTimeZero) {
   EXPECT_EQ(folder.read("a.json.bak"), "precious");
   document.save(folder / "start.json", Document::Moment::Start, workspace.camera);
   EXPECT_EQ(document.file(), file);
+}
+
+TEST_F(Editing, AnEarlierBackupIsReplacedRatherThanWrittenInto) {
+  const TemporaryFolder folder;
+  std::filesystem::create_hard_link(folder.write("older.json", "older"), folder / "a.json.bak");
+  document.save(folder.write("a.json", "old"), Document::Moment::Now, workspace.camera);
+  EXPECT_EQ(folder.read("a.json.bak"), "old");
+  EXPECT_EQ(folder.read("older.json"), "older");
+  EXPECT_EQ(folder.names().size(), 3U);
 }
 
 TEST_F(Editing, AnAddedPresetStandsOnTheFloorClearOfEverything) {

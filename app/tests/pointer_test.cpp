@@ -200,6 +200,18 @@ TEST_F(Pointing, ASketchedFrameStandsOnlyWhenItIsBraced) {
   }
 }
 
+TEST_F(Pointing, ASketchStandsOnTerrainAndRisesBeforeIt) {
+  document = Document(load_scene({"", R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"type": "mesh",
+    "vertices": [[-9, -3, 9], [9, -3, 9], [0, 3, -9]], "triangles": [[0, 1, 2]]}}]})"}));
+  use("Sketch");
+  for (const glm::dvec3 point : {glm::dvec3(-1, -0.5, 1.5), {1, -0.5, 1.5}, {0, 1, 1.5}}) click(point);
+  const std::vector<ParticleId> made = world().all<ParticleId>();
+  ASSERT_EQ(made.size(), 3U);
+  EXPECT_EQ(world().all<LinkId>().size(), 2U);
+  EXPECT_NEAR(glm::distance(world().position(made[0]), {-1, -0.5, 1.5}), world().get(made[0]).radius, 0.01);
+  EXPECT_LT(glm::distance(world().position(made[2]), {0, 1, 1.5}), 0.1);
+}
+
 TEST_F(Pointing, APinHoldsAndASecondClickLetsGo) {
   use("Pin");
   for (const glm::dvec3 point : {glm::dvec3(3, 4, 0.5), {1.5, 2, 0}}) {

@@ -1,4 +1,4 @@
-#include "platform/capture.hpp"
+#include "platform/video.hpp"
 #include "tests/real_window.hpp"
 
 #include <cstdlib>

@@ -17,7 +17,7 @@ constexpr float kClickReach = 4;  ///< pixels
 
 std::unique_ptr<Tool> make_add_tool(Workspace& workspace) { return std::make_unique<AddTool>(workspace); }
 
-/// The tool bar, the Tools menu, the digit keys and the help follow from this.
+/// The tool bar follows from this, and the keys go by the place in it.
 constexpr std::array kToolMakers{make_grab_tool,    make_arrange_tool, make_add_tool,    make_connect_tool,
                                  make_attach_tool,  make_pin_tool,     make_sketch_tool, make_shoot_tool,
                                  make_explode_tool, make_blow_tool,    make_pour_tool,   make_cut_tool,

@@ -96,9 +96,14 @@ Spot spot_at(const World& world, const View& view, const glm::vec2& pixel, const
     if (body == nullptr) return {world.position(hit->target), facing_axis(world, view), hit->target};
     return on_body(world, view, *body, spot);
   }
+  return spot_over_ground(world, view, pixel, through);
+}
+
+Spot spot_over_ground(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through) {
   const Spot air = in_air(world, view, pixel, through);
   const std::optional<CastHit> floor = world.cast_ray(view.ray(pixel));
   if (!floor || view.depth(floor->point) >= view.depth(air.point)) return air;
+  if (floor->normal.y < 0.9999F) return {floor->point, floor->normal, floor->target};  // a grid would leave a slope
   // Just below the plane's foot, the foot is meant.
   glm::dvec3 foot = air.point;
   foot.y = floor->point.y;

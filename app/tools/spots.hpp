@@ -36,6 +36,8 @@ Spot surface_at(const World& world, const View& view, const glm::vec2& pixel);
 /// On the thing under the pixel, else in the air on the plane `through` a point, or on the floor before that.
 /// Near the middle lines of a body's face, it is on them.
 Spot spot_at(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through);
+/// The same, with whatever is under the pixel taken for the floor.
+Spot spot_over_ground(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through);
 
 /// The part of a shift that leaves things no deeper in a floor than they are.
 glm::dvec3 above_floors(const World& world, const Bounds& things, glm::dvec3 shift);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/capture.hpp"
+#include "platform/video.hpp"
 
 #include <chrono>
 #include <memory>

@@ -9,6 +9,12 @@ namespace {
 
 ImDrawList& canvas() { return *ImGui::GetBackgroundDrawList(); }
 
+void stamp(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* font = nullptr) {
+  const std::string line = one_line(words);
+  note_letters(line);
+  canvas().AddText(font, em(1), im(at), color, line.c_str());
+}
+
 glm::vec2 card_padding() { return {em(0.75F), em(0.5F)}; }
 
 /// Text on a dark card. `pivot` is the share of the card's size that lies before `anchor`.
@@ -43,7 +49,7 @@ void draw_labels(const std::vector<Marks::Label>& labels, const Rect& scene) {
       if (std::ranges::any_of(placed, hidden)) continue;
       placed.push_back({corner, size});
       canvas().AddRectFilled(im(corner), im(corner + size), tint::kCard, 3);
-      canvas().AddText(im(corner + glm::vec2(3, 0)), im(label.color), label.text.c_str());
+      stamp(corner + glm::vec2(3, 0), im(label.color), label.text);
       break;
     }
   }
@@ -63,7 +69,7 @@ glm::vec2 size_of(const Legend& legend) {
 void draw_legend(const Legend& legend, const Rect& rect) {
   canvas().AddRectFilled(im(rect.corner), im(rect.corner + rect.size), tint::kCard, 6);
   glm::vec2 at = rect.corner + glm::vec2(em(0.625F), em(0.375F));
-  canvas().AddText(bold_font(), em(1), im(at), tint::kText, legend.title.c_str());
+  stamp(at, tint::kText, legend.title, bold_font());
   at.y += em(1.125F);
   if (!legend.ramp.empty()) {
     const float width = rect.size.x - em(1.25F);
@@ -73,17 +79,16 @@ void draw_legend(const Legend& legend, const Rect& rect) {
       canvas().AddRectFilled(im(from), im(from + glm::vec2(each, 6)), im(legend.ramp[i]));
     }
     at.y += em(0.625F);
-    canvas().AddText(im(at), tint::kText, legend.ramp_from.c_str());
-    canvas().AddText({at.x + width - width_of(legend.ramp_to), at.y}, tint::kText, legend.ramp_to.c_str());
+    stamp(at, tint::kText, legend.ramp_from);
+    stamp({at.x + width - width_of(legend.ramp_to), at.y}, tint::kText, legend.ramp_to);
     at.y += em(1.125F);
   }
   for (const Legend::Row& row : legend.rows) {
     const glm::vec2 middle = at + glm::vec2(0, em(0.5F));
-    note_letters(row.meaning);
     if (row.color && row.bar)
       canvas().AddRectFilled(im(middle - glm::vec2(0, 1)), im(middle + glm::vec2(Legend::kBar, 2)), im(*row.color));
     if (row.color && !row.bar) canvas().AddCircleFilled(im(middle + glm::vec2(4, 0)), 3.5F, im(*row.color));
-    canvas().AddText({at.x + indent_of(row), at.y}, row.color ? tint::kText : tint::kFaint, row.meaning.c_str());
+    stamp({at.x + indent_of(row), at.y}, row.color ? tint::kText : tint::kFaint, row.meaning);
     at.y += em(1.125F);
   }
 }

@@ -124,8 +124,7 @@ bool can_brace(Studio& studio) { return selects<ParticleId, 3>(studio) || select
 
 void brace_selection(Studio& studio) {
   const std::size_t added = brace(studio.document(), studio.document().selection());
-  studio.notify(added == 0 ? "It is stiff already"
-                           : "Added " + std::to_string(added) + (added == 1 ? " brace" : " braces"));
+  studio.notify(added == 0 ? "It is stiff already" : "Added " + counted(added, "brace", "braces"));
 }
 
 bool can_fix(Studio& studio) { return selects<BodyId, 1>(studio) || selects<ParticleId, 1>(studio); }

@@ -12,7 +12,9 @@ namespace {
 constexpr const char* kPopup = "dialog";
 
 void title(const std::string& words) {
+  ImGui::PushTextWrapPos();
   bold_text(words);
+  ImGui::PopTextWrapPos();
   ImGui::Spacing();
 }
 

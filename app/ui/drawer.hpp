@@ -21,6 +21,8 @@ void draw_engine_readout(Studio& studio);
 void draw_plot_menu(Studio& studio);
 void add_plot(Studio& studio, const std::string& formula);
 
+inline constexpr float kColumnGap = 1;  ///< em
+
 /// Starts a column of a page, after the one before it. Pair it with ImGui::EndChild.
 void begin_column(const char* title, float width, std::string_view note = {});
 /// A name at the left, and a value at the right.

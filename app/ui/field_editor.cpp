@@ -1,12 +1,11 @@
 #include "ui/field_editor.hpp"
 
 #include "document/bounds.hpp"
-#include "document/things.hpp"
+#include "document/ties.hpp"
 #include "ui/effect_editors.hpp"
 #include "ui/slider.hpp"
 #include "ui/widgets.hpp"
 
-#include <imgui_stdlib.h>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -71,6 +70,31 @@ Shape recast(const Shape& shape, std::size_t kind) {
   return kinds.at(kind);
 }
 
+template <class T>
+T next_item(const std::vector<T>& items, const World& /*world*/) {
+  return items.empty() ? T{} : items.back();
+}
+
+/// The first point along a cloth's edge that is not taken.
+template <class T, class PointOf>
+glm::ivec2 free_point(const std::vector<T>& items, const PointOf& point_of) {
+  glm::ivec2 point(0);
+  while (std::ranges::count(items, point, point_of) > 0) ++point.x;
+  return point;
+}
+
+glm::ivec2 next_item(const std::vector<glm::ivec2>& pins, const World& /*world*/) {
+  return free_point(pins, std::identity());
+}
+
+/// A clip cannot be without a body.
+ClothClip next_item(const std::vector<ClothClip>& clips, const World& world) {
+  const std::vector<BodyId> bodies = world.all<BodyId>();
+  return {free_point(clips, &ClothClip::point), !clips.empty()   ? clips.back().body
+                                                : bodies.empty() ? BodyId{}
+                                                                 : bodies.front()};
+}
+
 /// The widget for each type of field. The row's label is already drawn.
 class Editor {
  public:
@@ -92,10 +116,7 @@ class Editor {
     *value = {ends.x, ends.y};
     return true;
   }
-  bool operator()(std::string* value) const {
-    note_letters(*value);
-    return ImGui::InputText("##text", value);
-  }
+  bool operator()(std::string* value) const { return text_field("##text", *value); }
 
   bool operator()(float* value) const {
     if (field_.range.min == field_.range.max) return drag(value, 1, 0.01F);
@@ -163,7 +184,7 @@ class Editor {
     return chosen.has_value();
   }
   bool operator()(LinkEnd* end) const {
-    const auto chosen = choose_thing(std::visit([](auto id) { return Thing(id); }, *end), {BodyId{}, ParticleId{}});
+    const auto chosen = choose_thing(thing_of(*end), {BodyId{}, ParticleId{}});
     if (chosen) *end = is_one_of<BodyId>(*chosen) ? LinkEnd(std::get<BodyId>(*chosen)) : std::get<ParticleId>(*chosen);
     return chosen.has_value();
   }
@@ -173,7 +194,7 @@ class Editor {
   bool operator()(std::optional<Zone>* zone) const { return edit_zone(*zone, field_.unit, world_); }
   bool operator()(std::vector<Zone>* zones) const { return edit_zone(*zones, field_.unit, world_); }
 
-  /// A count, which opens on the items. A new item starts as a copy of the last.
+  /// A count, which opens on the items.
   template <class T>
   bool operator()(std::vector<T>* items) const {
     constexpr std::size_t kMostShown = 200;
@@ -193,7 +214,7 @@ class Editor {
     }
     if (items->size() > kMostShown) text("and " + std::to_string(items->size() - kMostShown) + " more", tint::kFaint);
     if (!ImGui::Button("Add one")) return changed;
-    items->push_back(items->empty() ? T{} : items->back());
+    items->push_back(next_item(*items, world_));
     return true;
   }
 
@@ -211,8 +232,7 @@ class Editor {
   [[nodiscard]] std::optional<Thing> choose_thing(const Thing& present, const std::vector<Thing>& kinds) const {
     const char* none = field_.key == "b" ? "the world" : "none";
     const auto label = [&](const Thing& thing) { return contains(world_, thing) ? label_of(world_, thing) : none; };
-    note_letters(label(present));
-    if (!ImGui::BeginCombo("##thing", label(present).c_str(), ImGuiComboFlags_HeightLarge)) return std::nullopt;
+    if (!begin_combo("##thing", label(present), ImGuiComboFlags_HeightLarge)) return std::nullopt;
     std::vector<Thing> offered = all_things(world_);
     std::erase_if(offered,
                   [&](const Thing& thing) { return std::ranges::count(kinds, thing.index(), &Thing::index) == 0; });
@@ -233,12 +253,25 @@ class Editor {
   }
 
   template <class T>
+  bool fields_of_item(T& value, std::size_t index) const {
+    show("number " + std::to_string(index));
+    bool changed = false;
+    for (const Field& part : fields(value)) changed |= edit_field(part, world_);
+    return changed;
+  }
+
+  /// Another point or another body is held where it is, not at the old anchor.
+  bool item(ClothClip& clip, std::size_t index) const {
+    const ClothClip before = clip;
+    const bool changed = fields_of_item(clip, index);
+    if (clip.point != before.point || clip.body != before.body) clip.anchor.reset();
+    return changed;
+  }
+
+  template <class T>
   bool item(T& value, std::size_t index) const {
     if constexpr (requires { fields(value); }) {
-      show("number " + std::to_string(index));
-      bool changed = false;
-      for (const Field& part : fields(value)) changed |= edit_field(part, world_);
-      return changed;
+      return fields_of_item(value, index);
     } else if constexpr (requires { value.x; }) {
       return drag(&value.x, T::length(), std::is_integral_v<decltype(value.x)> ? 0.1F : 0.01F,
                   std::is_integral_v<decltype(value.x)> ? "%d" : "%.3f");

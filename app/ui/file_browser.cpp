@@ -3,7 +3,6 @@
 #include "document/user_files.hpp"
 #include "ui/widgets.hpp"
 
-#include <imgui_stdlib.h>
 #include <mulli/error.hpp>
 
 #include <algorithm>
@@ -63,6 +62,7 @@ void FileBrowser::draw_location() {
   tip("Your home folder");
   ImGui::SameLine();
   text(folder_.string(), tint::kFaint);
+  tip(folder_.string());
 }
 
 bool FileBrowser::draw_entries() {
@@ -94,9 +94,8 @@ FileBrowser::Outcome FileBrowser::draw() {
   bool submitted = draw_entries();
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);
-  note_letters(name_);
-  submitted |= ImGui::InputTextWithHint("##name", "File name or path", &name_,
-                                        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  submitted |= text_field("##name", name_, "File name or path",
+                          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (!warning_.empty()) wrapped_text(warning_, tint::kWarning);
   ImGui::Spacing();
   const bool replacing = !to_replace_.empty() && to_replace_ == choice();
@@ -109,7 +108,9 @@ FileBrowser::Outcome FileBrowser::draw() {
 fs::path FileBrowser::choice() const {
   fs::path path = name_ == "~" ? home() : name_.starts_with("~/") ? home() / name_.substr(2) : folder_ / name_;
   std::error_code ignored;
-  if (path.has_filename() && !path.has_extension() && !fs::exists(path, ignored)) path += extension_;
+  if (!path.has_filename() || fs::exists(path, ignored)) return path;
+  // The end of "version 1.2" is no extension, and a file without the right one would not be listed.
+  if (!is_listed(path.filename(), extension_)) path += extension_;
   return file_named_like(path).value_or(path);
 }
 

@@ -24,15 +24,20 @@ struct Entry {
   std::string searched;  ///< all that a search looks through
 };
 
-Entry entry_for(SceneSource source, bool part, std::string_view topic = {}) {
-  SceneInfo info;
+SceneInfo info_of(const SceneSource& source) {
   try {
-    info = load_scene_info(source);
+    return load_scene_info(source);
   } catch (const Error& error) {
-    info.description = error.what();
+    return {.description = error.what()};
   }
-  if (info.name.empty() || !topic.empty()) info.name = title_case(std::filesystem::path(source.name).stem().string());
-  if (!topic.empty() || info.topic.empty()) info.topic = topic.empty() ? "More" : topic;
+}
+
+/// One of the user's goes by the name of its file, unless that was made from the scene's own.
+Entry entry_for(SceneSource source, bool part, bool yours = false) {
+  SceneInfo info = info_of(source);
+  const std::filesystem::path file = source.name;
+  if (info.name.empty() || (yours && file.filename() != file_name_for(info.name))) info.name = file.stem();
+  if (yours || info.topic.empty()) info.topic = yours ? kYours : "More";
   const std::string searched = fold_case(info.name + "\n" + info.topic + "\n" + info.description);
   const std::string picture = Pictures::key_of(source, part);
   return {std::move(source), std::move(info), picture, searched};
@@ -75,9 +80,9 @@ class Gallery {
     }
     for (const auto& file : parts_ ? std::vector<std::filesystem::path>() : scene_files_in(studio.folders.presets)) {
       try {
-        entries_.push_back(entry_for(read_scene_file(file), false, kYours));
+        entries_.push_back(entry_for(read_scene_file(file), false, true));
       } catch (const Error&) {
-        entries_.push_back(entry_for({file.string()}, false, kYours));
+        entries_.push_back(entry_for({file.string()}, false, true));
       }
     }
     std::ranges::sort(entries_, {}, [](const Entry& entry) {

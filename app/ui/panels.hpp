@@ -40,6 +40,8 @@ void draw_timeline(Studio& studio, const Rect& rect);
 void draw_status_bar(Studio& studio, const Rect& rect);
 void draw_help();
 
+/// A button for the command of a name, after the item before it.
+void command_button(Studio& studio, const char* icon, const char* name, const char* label = nullptr);
 /// Nothing unless bodies are selected.
 void draw_material_menu(Studio& studio);
 /// The keys that drive some things, and a button that binds another. Nothing for things that no key can drive.

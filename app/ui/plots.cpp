@@ -2,7 +2,6 @@
 #include "ui/drawer.hpp"
 
 #include <fmt/core.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -23,9 +22,9 @@ void quantity_items(const std::vector<Quantity>& all, const std::string& prefix,
   const bool grouped = all.size() > 12;
   for (auto first = all.begin(); first != all.end();) {
     const auto last = std::find_if(first, all.end(), [&](const Quantity& q) { return q.group != first->group; });
-    if (!grouped || ImGui::BeginMenu(std::string(first->group).c_str())) {
+    if (!grouped || begin_menu(first->group)) {
       for (auto quantity = first; quantity != last; ++quantity) {
-        if (ImGui::MenuItem(quantity->key.c_str(), std::string(quantity->unit).c_str())) choose(prefix + quantity->key);
+        if (menu_item(quantity->key, quantity->unit)) choose(prefix + quantity->key);
       }
       if (grouped) ImGui::EndMenu();
     }
@@ -38,13 +37,11 @@ void quantity_menu(Studio& studio, const Choose& choose) {
   const std::set<Thing>& selection = studio.document().selection();
   std::size_t listed = 0;
   for (auto thing = selection.begin(); thing != selection.end() && listed++ < kMostThingsInMenu; ++thing) {
-    std::string label = label_of(world, *thing);
-    note_letters(label);
-    std::ranges::replace(label, '#', ' ');
+    const std::string label = label_of(world, *thing);
     ImGui::PushID(static_cast<int>(listed));
     const bool alone = selection.size() == 1;
     if (alone) text(label, tint::kFaint);
-    if (alone || ImGui::BeginMenu(label.c_str())) {
+    if (alone || begin_menu(label)) {
       quantity_items(quantities_of(world, Scope::Thing, *thing), reference_to(world, *thing) + ".", choose);
       if (!alone) ImGui::EndMenu();
     }
@@ -66,10 +63,8 @@ void formula_menu(Studio& studio, const Choose& choose) {
   quantity_menu(studio, choose);
   ImGui::Separator();
   std::string& typed = studio.typed_formula;
-  note_letters(typed);
   ImGui::SetNextItemWidth(em(15));
-  const bool entered =
-      ImGui::InputTextWithHint("##formula", "Or a formula: ball.y - 1", &typed, ImGuiInputTextFlags_EnterReturnsTrue);
+  const bool entered = text_field("##formula", typed, "Or a formula: ball.y - 1", ImGuiInputTextFlags_EnterReturnsTrue);
   if (typed.empty()) return;
   const std::string problem = Formula(typed, studio.world()).problem();
   ImGui::PushTextWrapPos(em(15.5F));

@@ -84,7 +84,7 @@ class Sandbox {
     studio_.attempt([&] {
       if (const std::string news = studio_.camcorder.take(window_.pixels()); !news.empty()) studio_.notify(news);
     });
-    window_.set_title((studio_.document().modified() ? "*" : "") + studio_.document().name() + " - Mulli");
+    window_.set_title((studio_.document().modified() ? "*" : "") + one_line(studio_.document().name()) + " - Mulli");
     window_.present();
     if (repeated) {
       quiet_frames_ = 0;

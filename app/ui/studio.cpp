@@ -7,18 +7,11 @@
 #include "tools/add_tool.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 namespace mulli::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// "Spring web" gives "spring-web.json".
-std::string file_name_for(std::string name) {
-  for (char& c : name) c = c == ' ' || c == '/' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return name + ".json";
-}
 
 AddTool& add_tool(const Pointer& pointer) { return dynamic_cast<AddTool&>(pointer.named("Add")); }
 
@@ -34,7 +27,10 @@ Studio::Studio(Scene scene, const fs::path& file) : workspace(std::move(scene), 
 
 void Studio::step() {
   workspace.step();
-  for (const std::string& warning : runaway_warnings(world())) notify(warning, true);
+  const std::vector<std::string> warnings = runaway_warnings(world());
+  if (warnings.empty()) return;
+  notify(warnings.front() + (warnings.size() > 1 ? ", and " + std::to_string(warnings.size() - 1) + " more" : ""),
+         true);
 }
 
 void Studio::show_lesson() {
@@ -92,6 +88,7 @@ void Studio::open(const SceneSource& source, const fs::path& file) {
 }
 
 void Studio::open_file(const fs::path& file) {
+  if (is_obj(file)) return add_file(file);
   open(read_scene_file(file), file);
   note_recent_file(folders, file);
 }
@@ -165,14 +162,22 @@ void Studio::browse_to_save(const char* title, const fs::path& suggestion, Docum
                             const std::function<void()>& then) {
   dialogs.show(FileBrowser(FileBrowser::Purpose::Write, title, suggestion, [this, moment, then](const fs::path& file) {
     write(file, moment);
-    if (then) then();
+    if (then) attempt(then);  // or the browser would stay, as if the save had failed
   }));
 }
 
 void Studio::save(const std::function<void()>& then) {
   const fs::path file = document().file();
   if (file.empty()) return save_as(Document::Moment::Now, then);
-  write(file, Document::Moment::Now);
+  try {
+    write(file, Document::Moment::Now);
+  } catch (const Error& error) {
+    const auto elsewhere = [this, then] { save_as(Document::Moment::Now, then); };
+    return dialogs.show(
+        Question{"The scene is not saved",
+                 std::string(error.what()) + "\n\nThe file is as it was, and your edits are still here.",
+                 {{"Save elsewhere…", elsewhere}, {"Cancel"}}});
+  }
   if (then) then();
 }
 

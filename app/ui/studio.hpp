@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/user_files.hpp"
+#include "document/spare_copy.hpp"
 #include "draw/painter.hpp"
 #include "overlay/lens.hpp"
 #include "tools/pointer.hpp"

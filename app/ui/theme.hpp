@@ -24,7 +24,6 @@ inline constexpr ImU32 kWarning = IM_COL32(245, 176, 65, 255);
 
 /// Fork Awesome's characters.
 namespace icon {
-inline constexpr const char* kAdd = "\uf067";
 inline constexpr const char* kBack = "\uf048";
 inline constexpr const char* kChart = "\uf201";
 inline constexpr const char* kClose = "\uf00d";

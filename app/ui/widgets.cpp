@@ -11,19 +11,53 @@ namespace mulli::app {
 namespace {
 
 constexpr float kLabelWidth = 8.5F;  ///< em
+constexpr std::string_view kBreak = "↵";
+constexpr std::string_view kNull("\0", 1);  ///< which would end the text
+
+std::string replaced(std::string words, std::string_view old, std::string_view fresh) {
+  std::string result;
+  std::size_t from = 0;
+  for (std::size_t at = 0; (at = words.find(old, from)) != std::string::npos; from = at + old.size())
+    result.append(words, from, at - from).append(fresh);
+  if (from == 0) return words;
+  return result.append(words, from);
+}
+
+/// Also asks for its letters.
+std::string shown_line(std::string_view words) {
+  std::string line = one_line(words);
+  note_letters(line);
+  return line;
+}
+
+/// ImGui ends a label at "##", and takes its id from "###" on. It draws nothing for the "\r" that parts them.
+std::string as_label(std::string_view words) { return replaced(shown_line(words), "#", "#\r"); }
+
+void put_text(const std::string& words, ImU32 color) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
+  ImGui::TextUnformatted(words.c_str());
+  ImGui::PopStyleColor();
+}
+
+void put_lines(std::string_view words, ImU32 color, float wrap_at) {
+  note_letters(words);
+  ImGui::PushTextWrapPos(wrap_at);
+  put_text(replaced(std::string(words), kNull, " "), color);
+  ImGui::PopTextWrapPos();
+}
 
 }  // namespace
 
-float width_of(std::string_view words) {
-  return words.empty() ? 0 : ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
+std::string one_line(std::string_view words) {
+  return replaced(replaced(std::string(words), "\n", kBreak), kNull, " ");
 }
 
+float width_of(std::string_view words) { return ImGui::CalcTextSize(one_line(words).c_str()).x; }
+
 void draw_text(const ImVec2& at, ImU32 color, std::string_view words, float right_edge) {
-  if (words.empty()) return;  // ImGui takes a null end for a C string
-  note_letters(words);
   const ImVec4 clip(at.x, at.y, right_edge, at.y + ImGui::GetTextLineHeight());
-  ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, ImGui::GetColorU32(color), words.data(),
-                                      words.data() + words.size(), 0, &clip);
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, ImGui::GetColorU32(color), shown_line(words).c_str(), nullptr, 0,
+                                      &clip);
 }
 
 bool Rect::contains(const glm::vec2& point) const {
@@ -47,18 +81,9 @@ void begin_panel(const char* id, const Rect& rect, ImU32 color, const glm::vec2&
   ImGui::PopStyleColor();
 }
 
-void text(std::string_view words, ImU32 color) {
-  note_letters(words);
-  ImGui::PushStyleColor(ImGuiCol_Text, color);
-  ImGui::TextUnformatted(words.empty() ? "" : words.data(), words.empty() ? nullptr : words.data() + words.size());
-  ImGui::PopStyleColor();
-}
+void text(std::string_view words, ImU32 color) { put_text(shown_line(words), color); }
 
-void wrapped_text(std::string_view words, ImU32 color) {
-  ImGui::PushTextWrapPos();
-  text(words, color);
-  ImGui::PopTextWrapPos();
-}
+void wrapped_text(std::string_view words, ImU32 color) { put_lines(words, color, 0); }
 
 void bold_text(std::string_view words, ImU32 color) {
   ImGui::PushFont(bold_font());
@@ -80,9 +105,7 @@ void heading(std::string_view title, std::string_view note) {
 void tip(std::string_view words) {
   if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
   ImGui::BeginTooltip();
-  ImGui::PushTextWrapPos(em(22));
-  text(words);
-  ImGui::PopTextWrapPos();
+  put_lines(words, tint::kText, em(22));
   ImGui::EndTooltip();
 }
 
@@ -120,16 +143,23 @@ bool accent_button(const char* label) {
 bool chip(std::string_view label, bool lit) {
   ImGui::PushStyleColor(ImGuiCol_Button, lit ? tint::kAccentFill : ImGui::GetColorU32(ImGuiCol_FrameBg));
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetColorU32(lit ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
-  const bool pressed = ImGui::Button(std::string(label).c_str());
+  const bool pressed = ImGui::Button(as_label(label).c_str());
   ImGui::PopStyleColor(2);
   return pressed;
 }
 
+bool text_field(const char* id, std::string& words, const char* hint, ImGuiInputTextFlags flags) {
+  const std::string before = shown_line(words);
+  std::string line = before;
+  const bool answer = ImGui::InputTextWithHint(id, hint, &line, flags);
+  if (line != before) words = words.find('\n') == std::string::npos ? line : replaced(line, kBreak, "\n");
+  return answer;
+}
+
 bool search_box(std::string& words) {
-  note_letters(words);
   ImGui::SetNextItemWidth(-FLT_MIN);
-  return ImGui::InputTextWithHint("##search", "Search", &words,
-                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  return text_field("##search", words, "Search",
+                    ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
 }
 
 bool list_row(std::string_view label, std::string_view note, bool selected, float room) {
@@ -142,10 +172,20 @@ bool list_row(std::string_view label, std::string_view note, bool selected, floa
   ImGui::PopStyleColor(2);
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const float note_x = corner.x + size.x - padding.x - width_of(note);
-  draw_text({corner.x + padding.x, corner.y + padding.y}, tint::kText, label.substr(0, label.find('\n')),
-            note_x - padding.x);
+  draw_text({corner.x + padding.x, corner.y + padding.y}, tint::kText, label, note_x - padding.x);
   draw_text({note_x, corner.y + padding.y}, tint::kFaint, note, corner.x + size.x);
+  if (corner.x + 2 * padding.x + width_of(label) > note_x) tip(label);
   return pressed;
+}
+
+bool menu_item(std::string_view label, std::string_view note, bool checked, bool enabled) {
+  return ImGui::MenuItem(as_label(label).c_str(), as_label(note).c_str(), checked, enabled);
+}
+
+bool begin_menu(std::string_view label) { return ImGui::BeginMenu(as_label(label).c_str()); }
+
+bool begin_combo(const char* id, std::string_view shown, ImGuiComboFlags flags) {
+  return ImGui::BeginCombo(id, as_label(shown).c_str(), flags);
 }
 
 std::string title_case(std::string_view key) {

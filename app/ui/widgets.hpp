@@ -1,6 +1,7 @@
 #pragma once
 
-// Text given to these is shown as it is: no "%" or "##" in a name has a meaning.
+// Text given to these is shown as it is: no "%" or "##" in a name has a meaning. So whatever a user has written goes
+// through them, never straight to ImGui. Only wrapped_text and tip break lines; the rest show a break as "↵".
 
 #include "ui/theme.hpp"
 
@@ -25,6 +26,7 @@ ImU32 im(const Color& color);
 /// A fixed panel. Always pair it with ImGui::End.
 void begin_panel(const char* id, const Rect& rect, ImU32 color, const glm::vec2& padding);
 
+std::string one_line(std::string_view words);
 float width_of(std::string_view words);
 /// Outside the layout, and cut off at `right_edge`.
 void draw_text(const ImVec2& at, ImU32 color, std::string_view words, float right_edge);
@@ -42,12 +44,20 @@ void form_row(std::string_view label, std::string_view help, std::string_view un
 /// A flat button with an icon, or with its label when the icon font is missing.
 bool icon_button(const char* icon, const char* label, bool lit = false);
 bool accent_button(const char* label);
-/// One of a row of choices. Its label is the program's own.
+/// One of a row of choices.
 bool chip(std::string_view label, bool lit);
+/// Returns what ImGui::InputText does.
+bool text_field(const char* id, std::string& words, const char* hint = "", ImGuiInputTextFlags flags = 0);
 /// Returns whether Enter was pressed in it.
 bool search_box(std::string& words);
-/// A row of a list, with a faint note at its right end, and `room` left free beyond that.
+/// A row of a list, with a faint note at its right end, and `room` left free beyond that. A label that does not fit is
+/// whole in a tip.
 bool list_row(std::string_view label, std::string_view note, bool selected, float room = 0);
+
+/// As ImGui's own. Two with the same label need an ImGui::PushID.
+bool menu_item(std::string_view label, std::string_view note = {}, bool checked = false, bool enabled = true);
+bool begin_menu(std::string_view label);
+bool begin_combo(const char* id, std::string_view shown, ImGuiComboFlags flags = 0);
 
 /// "angular_velocity", "box-stack" and "bvh" become "Angular velocity", "Box stack" and "BVH".
 std::string title_case(std::string_view key);

@@ -42,7 +42,7 @@ struct EnergyAccount {
 
 EnergyAccount open_account(const World& world);
 
-/// Keeps an account by looking at a world before and after each step. It holds nothing from one step to the next.
+/// Keeps an account by looking at a world before and after each step.
 class Bookkeeper {
  public:
   Bookkeeper();
@@ -50,8 +50,9 @@ class Bookkeeper {
   Bookkeeper& operator=(Bookkeeper&& other) noexcept;
   ~Bookkeeper();
 
+  /// Books what has changed since the last step as edits. When nothing has, it may be left out after the first time.
   void before_step(const World& world, EnergyAccount& account);
-  /// Throws Error unless the world has taken exactly one step since `before_step`.
+  /// Throws Error unless the world has taken exactly one step since the last call of either.
   void after_step(const World& world, EnergyAccount& account);
 
  private:

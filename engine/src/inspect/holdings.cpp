@@ -4,35 +4,7 @@
 #include "world/attachments.hpp"
 
 namespace mulli {
-
-void Holdings::add_point(double mass, const dvec3& position, const dvec3& velocity, const dvec3& gravity) {
-  moving += mass * glm::dot(velocity, velocity) / 2;
-  gravitational -= mass * glm::dot(gravity, position);
-  momentum += mass * velocity;
-  angular_momentum += mass * glm::cross(position, velocity);
-}
-
-void Holdings::operator+=(const Holdings& other) {
-  moving += other.moving;
-  turning += other.turning;
-  gravitational += other.gravitational;
-  elastic += other.elastic;
-  momentum += other.momentum;
-  angular_momentum += other.angular_momentum;
-}
-
-Extension extension_of(const WorldState& state, const Link& link) {
-  const auto [a, b] = mounts_of(state, link);
-  const vec3 span(b.world_position() - a.world_position());
-  const vec3 direction = normalize_or(span, vec3(0));
-  return {direction, glm::length(span), glm::dot(b.velocity() - a.velocity(), direction)};
-}
-
-vec3 spin_momentum(const Body& body) {
-  if (body.particle || !body.dynamic()) return vec3(0);
-  const quat axes = body.rotation * body.principal_axes;
-  return axes * ((glm::conjugate(axes) * body.angular_velocity) / body.inverse_moments);
-}
+namespace {
 
 Holdings body_holdings(const WorldState& state, std::uint32_t slot) {
   const Body& body = state.bodies[slot];
@@ -70,19 +42,26 @@ Holdings soft_holdings(const WorldState& state) {
   return held;
 }
 
-double elastic_energy(const WorldState& state, const Link& link) {
-  if (link.def.type != LinkType::Spring) return 0;
-  return link.def.stiffness * square(extension_of(state, link).length - link.rest_length(0)) / 2;
+TieNote note_of(const WorldState& state, const Link& link) {
+  const Extension extension = extension_of(state, link);
+  const float rest = link.rest_length(0);
+  const float stiffness = link.def.type == LinkType::Spring ? link.def.stiffness : 0;
+  return {extension.length, extension.rate, rest, stiffness * square(extension.length - rest) / 2};
 }
 
-double elastic_energy(const WorldState& state, const Joint& joint) {
-  if (!joint.driven() || joint.def.stiffness == 0) return 0;
+TieNote note_of(const WorldState& state, const Joint& joint) {
+  if (!joint.driven()) return {};
   const auto [first, second] = mounts_of(state, joint);
-  return joint.def.stiffness * square(joint_coordinate(joint, first, second) - joint.def.rest) / 2;
+  const vec3 relative = joint.def.type == JointType::Slider
+                            ? second.velocity() - first.velocity()
+                            : second.body.angular_velocity - first.body.angular_velocity;
+  const float coordinate = joint_coordinate(joint, first, second);
+  return {coordinate, glm::dot(relative, first.world_rotation() * vec3(1, 0, 0)), joint.def.rest,
+          joint.def.stiffness * square(coordinate - joint.def.rest) / 2};
 }
 
 // The integral of p = p₀(V₀/V)³ from V outward.
-double elastic_energy(const WorldState& state, const Aggregate& blob) {
+double gas_energy(const WorldState& state, const Aggregate& blob) {
   if (blob.def.type != AggregateType::Blob) return 0;
   std::vector<vec3> points;
   points.reserve(blob.def.particles.size());
@@ -91,6 +70,61 @@ double elastic_energy(const WorldState& state, const Aggregate& blob) {
   std::vector<vec3> gradient;
   const float compression = blob.volume / std::max(blob_volume(blob, points, gradient), 0.4F * blob.volume);
   return blob.def.pressure * blob.volume * square(compression) / 2;
+}
+
+}  // namespace
+
+void Holdings::add_point(double mass, const dvec3& position, const dvec3& velocity, const dvec3& gravity) {
+  moving += mass * glm::dot(velocity, velocity) / 2;
+  gravitational -= mass * glm::dot(gravity, position);
+  momentum += mass * velocity;
+  angular_momentum += mass * glm::cross(position, velocity);
+}
+
+void Holdings::operator+=(const Holdings& other) {
+  moving += other.moving;
+  turning += other.turning;
+  gravitational += other.gravitational;
+  elastic += other.elastic;
+  momentum += other.momentum;
+  angular_momentum += other.angular_momentum;
+}
+
+Extension extension_of(const WorldState& state, const Link& link) {
+  const auto [a, b] = mounts_of(state, link);
+  const vec3 span(b.world_position() - a.world_position());
+  const vec3 direction = normalize_or(span, vec3(0));
+  return {direction, glm::length(span), glm::dot(b.velocity() - a.velocity(), direction)};
+}
+
+vec3 spin_momentum(const Body& body) {
+  if (body.particle || !body.dynamic()) return vec3(0);
+  const quat axes = body.rotation * body.principal_axes;
+  return axes * ((glm::conjugate(axes) * body.angular_velocity) / body.inverse_moments);
+}
+
+void Inventory::take(const WorldState& state, ThreadPool& pool) {
+  held = soft_holdings(state);
+  soft_energy = held.energy();
+  bodies.resize(state.bodies.slots());
+  held += sum_over<Holdings>(state.bodies.slots(), pool, [&](std::uint32_t slot, Holdings& sum) {
+    const Body& body = state.bodies[slot];
+    const Holdings own = body_holdings(state, slot);
+    bodies[slot] = {body.velocity, body.angular_velocity, own.energy(), state.bodies.id<BodyId>(slot).generation};
+    sum += own;
+  });
+  const auto note_ties = [&](const auto& ties, std::vector<TieNote>& notes) {
+    notes.resize(ties.slots());
+    held.elastic += sum_over<double>(ties.slots(), pool, [&](std::uint32_t slot, double& sum) {
+      notes[slot] = ties.used(slot) ? note_of(state, ties[slot]) : TieNote{};
+      sum += notes[slot].elastic;
+    });
+  };
+  note_ties(state.links, links);
+  note_ties(state.joints, joints);
+  gas.assign(state.aggregates.slots(), 0);
+  state.aggregates.each(
+      [&](std::uint32_t slot) { held.elastic += gas[slot] = gas_energy(state, state.aggregates[slot]); });
 }
 
 }  // namespace mulli

@@ -31,13 +31,32 @@ Extension extension_of(const WorldState& state, const Link& link);
 /// About its centre of mass, kg·m²/s.
 vec3 spin_momentum(const Body& body);
 
-Holdings body_holdings(const WorldState& state, std::uint32_t slot);
-/// Of all cloth and hair.
-Holdings soft_holdings(const WorldState& state);
-/// J
-double elastic_energy(const WorldState& state, const Link& link);
-double elastic_energy(const WorldState& state, const Joint& joint);
-double elastic_energy(const WorldState& state, const Aggregate& blob);
+struct BodyNote {
+  vec3 velocity{0};
+  vec3 angular_velocity{0};
+  double energy = 0;             ///< J
+  std::uint32_t generation = 0;  ///< 0 for an empty slot
+};
+
+/// Of a link or a joint.
+struct TieNote {
+  float coordinate = 0;  ///< or length
+  float rate = 0;
+  float rest = 0;
+  float elastic = 0;  ///< J
+};
+
+/// What a world holds between two steps, in all and by slot.
+struct Inventory {
+  void take(const WorldState& state, ThreadPool& pool);
+
+  Holdings held;
+  double soft_energy = 0;  ///< of all cloth and hair, J
+  std::vector<BodyNote> bodies;
+  std::vector<TieNote> links;
+  std::vector<TieNote> joints;
+  std::vector<double> gas;  ///< by aggregate, J
+};
 
 /// Sums `add(index, sum)` over a range in an order that does not depend on the threads.
 template <class Sum, class Add>

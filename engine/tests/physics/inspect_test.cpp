@@ -226,6 +226,37 @@ TEST(Energy, BooksWhatMotorsFieldsTheHandAndEditsPutIn) {
   EXPECT_LT(std::abs(account.remainder()), 0.02 * account.put_in());
 }
 
+TEST(Energy, ARunWithNoEditsNeedsOneLookAStep) {
+  const auto make = [] {
+    World world = make_world();
+    world.add(floor_def());
+    const BodyId door = world.add(BodyDef{.position = {0, 3, 0}, .angular_velocity = {0, 5, 0}});
+    world.add(JointDef{.type = JointType::Hinge, .a = door, .anchor = {0, 3, 0}, .stiffness = 900, .damping = 50});
+    world.add(LinkDef{.a = world.add(ParticleDef{.position = {2, 3, 0}}), .b = door, .break_force = 15});
+    world.add(AggregateDef{.type = AggregateType::Blob, .position = {-4, 1, 0}});
+    world.add(ClothDef{.origin = {4, 1, 0}, .resolution = {4, 4}});
+    return world;
+  };
+  World twice = make();
+  const EnergyAccount wanted = account_after(twice, 2);
+  ASSERT_EQ(twice.all<LinkId>().size() + 1, make().all<LinkId>().size());
+
+  World once = make();
+  EnergyAccount account = open_account(once);
+  Bookkeeper bookkeeper;
+  EXPECT_THROW(bookkeeper.after_step(once, account), Error);
+  bookkeeper.before_step(once, account);
+  while (once.step_count() < twice.step_count()) {
+    once.step();
+    bookkeeper.after_step(once, account);
+  }
+  EXPECT_THROW(bookkeeper.after_step(once, account), Error);
+  EXPECT_EQ(wanted.edits, 0);
+  EXPECT_EQ(account.held(), wanted.held());
+  EXPECT_EQ(account.taken_out(), wanted.taken_out());
+  EXPECT_EQ(account.remainder(), wanted.remainder());
+}
+
 TEST(Energy, LookingChangesNothing) {
   const auto make = [] {
     World world = sleepy_world();

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "document/document.hpp"
+#include "document/user_files.hpp"
+
+namespace mulli::app {
+
+/// A copy of a document's unsaved edits that outlives a crash. Its lock tells other sandboxes that its owner lives.
+class SpareCopy {
+ public:
+  static constexpr double kPeriod = 30;  ///< s
+
+  /// The copy of a sandbox that is gone.
+  struct Orphan {
+    std::filesystem::path copy;
+    std::filesystem::path original;  ///< empty when the scene had no file
+
+    void discard() const;
+  };
+
+  explicit SpareCopy(const UserFolders& folders) : folder_(folders.state / "recovery") {}
+  SpareCopy(const SpareCopy&) = delete;
+  /// Leaves the copy, because an exception may be ending the program.
+  ~SpareCopy();
+
+  /// Writes time 0 with every edit, at most once a period, or removes the copy when all is saved. `now` is in seconds.
+  /// Throws Error, and then tries again after a period.
+  void update(const Document& document, const CameraDef& camera, double now, const Document::Dress& dress = {});
+  /// How long until update() has something to write, s.
+  [[nodiscard]] std::optional<double> due_in(const Document& document, double now) const;
+  void discard();
+
+  /// The latest.
+  [[nodiscard]] std::optional<Orphan> find_orphan() const;
+
+ private:
+  void claim();
+
+  std::filesystem::path folder_;
+  std::filesystem::path note_;  ///< locked, and holds the path of the original
+  int lock_ = -1;
+  std::shared_ptr<const Simulation::Start> written_;
+  double next_write_ = 0;  ///< s
+};
+
+}  // namespace mulli::app

@@ -1,0 +1,182 @@
+#include "scene/temporary_folder.hpp"
+#include "tests/screen.hpp"
+#include "ui/commands.hpp"
+#include "ui/drawer.hpp"
+
+#include <gmock/gmock.h>
+
+namespace mulli::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kName = "%s###é\",한\n%n";
+constexpr const char* kShown = "%s###é\",한↵%n";
+/// ImGui would give it the same id as the other.
+constexpr const char* kTwinShown = "2###é\",한↵%n";
+constexpr float kToTheField = 170;  ///< from a row's label, pixels
+
+constexpr const char* kScene = R"({"mulli": 1, "name": "%s###é\",한\n%n", "description": "Try %d##this",
+  "bodies": [{"name": "%s###é\",한\n%n", "shape": {"type": "box"}},
+             {"name": "2###é\",한\n%n", "shape": {"type": "box"}, "position": [3, 0, 0]}],
+  "particles": [{"name": "bob", "position": [0, 4, 0]}],
+  "cloths": [{"name": "sheet", "origin": [0, 3, -4], "resolution": [5, 5], "pins": [[0, 0]]}],
+  "links": [{"name": "tie", "type": "rod", "a": "bob", "b": "%s###é\",한\n%n"}]})";
+
+/// The panels that need no OpenGL, with the user's folders in a temporary one.
+class Panels : public testing::Test {
+ protected:
+  Panels() { studio.folders = UserFolders(folder / "user"); }
+
+  void draw() {
+    Workspace& workspace = studio.workspace;
+    const Layout layout({1600, 2000}, true, workspace.display.panel.has_value());
+    workspace.view_size = layout.scene.size;
+    workspace.recorder.follow(workspace.document, workspace.display, 0);
+    draw_menu_bar(studio);
+    draw_tabs(studio, "left", layout.left, left);
+    draw_tabs(studio, "right", layout.right, right);
+    draw_drawer(studio, layout.drawer);
+    studio.attempt([&] { studio.dialogs.draw(); });
+    Marks marks{workspace.view()};
+    draw_legends(studio.lens.mark(workspace, 1, marks), layout.scene);
+    draw_captions(studio, layout.scene);
+    if (!ImGui::IsAnyItemActive()) studio.document().end_gesture();
+  }
+
+  template <class IdType>
+  [[nodiscard]] IdType nth(std::size_t index = 0) const {
+    return studio.world().all<IdType>().at(index);
+  }
+
+  void choose(const char* menu, const char* item) {
+    screen.click(menu);
+    screen.click(item);
+  }
+
+  TemporaryFolder folder;
+  Studio studio{load_scene({"scene", kScene}), {}};
+  std::vector<Tab> left{outline_tab()};
+  std::vector<Tab> right{inspector_tab()};
+  Screen screen{[this] { draw(); }};
+};
+
+TEST_F(Panels, ANameIsWholeInTheTitleTheOutlineAndTheInspector) {
+  EXPECT_EQ(screen.count(kShown), 3);  // the scene's twice, and the body's
+  EXPECT_EQ(screen.count("Try %d##this"), 2);
+  screen.click(kTwinShown);
+  EXPECT_EQ(studio.document().selection(), std::set<Thing>{nth<BodyId>(1)});
+  EXPECT_EQ(screen.count(kTwinShown), 2);
+
+  left.clear();
+  screen.click(kTwinShown, 120);
+  screen.type_line("!");
+  EXPECT_EQ(studio.world().get(nth<BodyId>(1)).name, "2###é\",한\n%n!");
+}
+
+TEST_F(Panels, ANameIsWholeInMenusPlotsAndLegends) {
+  studio.document().select({nth<BodyId>(0), nth<BodyId>(1)});
+  studio.workspace.display.panel = Panel::Plots;
+  screen.click("Plot a quantity…");
+  EXPECT_EQ(screen.count(kShown), 4);
+  for (const char* item : {kTwinShown, "Motion", "speed"}) screen.click(item);
+  EXPECT_EQ(screen.count("'" + std::string(kTwinShown) + "'.speed"), 1);
+
+  studio.workspace.display.panel = Panel::Contact;
+  studio.workspace.display.overlays.separation = true;
+  EXPECT_EQ(screen.count(kTwinShown), 3);  // in the outline, over the page and in the legend
+}
+
+TEST_F(Panels, AFilesNameIsWholeInTheBrowserTheRecentFilesAndUndo) {
+  const std::string file = std::string(kShown) + ".json";
+  studio.open_file(folder.write(std::string(kName) + ".json", R"({"mulli": 1, "particles": [{}]})"));
+  choose("File", "Add to scene…");
+  screen.click(file);
+  screen.click("Open");
+  EXPECT_EQ(studio.world().all<ParticleId>().size(), 2U);
+  screen.click("Edit");
+  screen.click("Undo add " + (folder / file).string());
+  EXPECT_EQ(studio.world().all<ParticleId>().size(), 1U);
+
+  studio.open({"scene", kScene}, {});
+  choose("File", "Open recent");
+  screen.click(file);
+  EXPECT_EQ(studio.document().name(), kName);
+}
+
+TEST_F(Panels, ARodIsGivenAnotherEndAndTakesItsLength) {
+  screen.click("tie");
+  EXPECT_EQ(screen.count(kShown), 4);
+  left.clear();
+  screen.click("bob");
+  screen.click(kTwinShown);
+  const LinkDef rod = studio.world().get(nth<LinkId>());
+  EXPECT_EQ(rod.a, LinkEnd(nth<BodyId>(1)));
+  EXPECT_EQ(rod.length, 3);
+}
+
+TEST_F(Panels, AClothIsGivenAnotherPinAndItsFirstClip) {
+  screen.click("sheet");
+  screen.click("Clips", kToTheField);
+  screen.click("Add one");
+  ASSERT_EQ(studio.world().get(nth<ClothId>()).clips.size(), 1U);
+  const glm::vec3 anchor = studio.world().get(nth<ClothId>()).clips[0].anchor.value();
+  screen.click("number 0");
+  screen.click("Body", kToTheField);
+  screen.click(kTwinShown);
+  EXPECT_EQ(studio.world().get(nth<ClothId>()).clips[0].anchor, anchor - glm::vec3(3, 0, 0));
+
+  screen.click("Clips", kToTheField);
+  screen.click("Pins", kToTheField);
+  screen.click("Add one");
+  EXPECT_THAT(studio.world().get(nth<ClothId>()).pins, testing::ElementsAre(glm::ivec2(0, 0), glm::ivec2(1, 0)));
+}
+
+TEST_F(Panels, AFailedSaveSaysSoAndGoesOnOnceTheSceneIsSavedElsewhere) {
+  fs::create_directory(folder / "disk");
+  studio.open_file(folder.write("disk/a.json", kScene));
+  studio.edit(Remove{{nth<ClothId>()}});
+  fs::remove_all(folder / "disk");
+  choose("File", "Quit");
+  screen.click("Discard", -60);  // Save
+  EXPECT_EQ(screen.count("a.json: cannot save"), 1);
+  EXPECT_FALSE(studio.quitting);
+  screen.click("Save elsewhere…");
+  screen.type_line(folder / "version 1.2");
+  EXPECT_TRUE(load_scene(read_scene_file(folder / "version 1.2.json")).world.all<ClothId>().empty());
+  EXPECT_TRUE(studio.quitting);
+}
+
+TEST_F(Panels, WhatFailsAfterASaveIsNotTakenForAFailedSave) {
+  studio.save([&] { studio.open_file(folder.write("bad.json", R"({"mulli": 1, "bodies": 3})")); });
+  screen.type_line(folder / "kept");
+  EXPECT_EQ(screen.count("bad.json:1: bodies"), 1);
+  EXPECT_EQ(screen.count("Save the scene"), 0);
+  EXPECT_EQ(studio.document().file(), folder / "kept.json");
+}
+
+TEST_F(Panels, APresetGetsAPlainFileName) {
+  choose("File", "Save as a preset…");
+  screen.type_line("");
+  EXPECT_THAT(scene_files_in(studio.folders.presets),
+              testing::ElementsAre(folder / "user/presets/%s###é\",한-%n.json"));
+  EXPECT_EQ(file_name_for("../Été"), "été.json");
+}
+
+TEST_F(Panels, OpeningAModelOffersToAddIt) {
+  studio.open_file(folder.write("tip.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"));
+  screen.click("As a body");
+  EXPECT_EQ(studio.world().get(nth<BodyId>(2)).name, "tip");
+}
+
+TEST_F(Panels, AWarningNamesARunawayAndCountsTheOthers) {
+  studio.open({"", R"({"mulli": 1, "particles": [{"name": "%s##", "position": [99999, 0, 0], "velocity": [400, 0, 0]},
+                                                 {"position": [99999, 5, 0], "velocity": [400, 0, 0]}]})"},
+              {});
+  studio.step();
+  EXPECT_EQ(screen.count("\"%s##\" flew"), 1);
+  EXPECT_EQ(screen.count("and 1 more"), 1);
+}
+
+}  // namespace
+}  // namespace mulli::app

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/typeface.hpp"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mulli::app {
+
+/// Runs panels with no window, and reads the letters that they draw. So a test clicks on words, as a person does.
+class Screen {
+ public:
+  explicit Screen(std::function<void()> draw);
+  Screen(const Screen&) = delete;
+  ~Screen();
+
+  /// How often the words are drawn whole. Spaces do not count.
+  int count(std::string_view words);
+  /// Each goes to the last place where the words are drawn, and throws when there is none.
+  void point(std::string_view words, float to_the_right = 0);
+  void click(std::string_view words, float to_the_right = 0);
+  /// Into the field that has the keyboard, and then Enter.
+  void type_line(const std::string& text);
+
+ private:
+  struct Letter {
+    ImWchar code;
+    ImVec2 middle;
+  };
+
+  /// Draws until popups have their size and new letters are loaded.
+  void settle();
+  [[nodiscard]] std::vector<Letter> letters() const;
+  std::vector<ImVec2> find(std::string_view words);
+
+  std::function<void()> draw_;
+  Typeface typeface_;
+};
+
+}  // namespace mulli::app
