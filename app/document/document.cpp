@@ -120,9 +120,10 @@ void Document::save(const fs::path& file, Moment moment, const CameraDef& camera
   if (dress) dress(scene);
   back_up(file);
   save_scene(scene, file);
-  written_.insert(fs::absolute(file).lexically_normal());
+  const fs::path whole_path = fs::absolute(file).lexically_normal();
+  written_.insert(whole_path);
   if (moment == Moment::Now) file_ = file;  // or the next plain save would replace time 0
-  saved_ = start;
+  if (file_.empty() || fs::absolute(file_).lexically_normal() == whole_path) saved_ = start;
 }
 
 void Document::back_up(const fs::path& file) {

@@ -64,7 +64,7 @@ class Document {
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] std::string name() const;
-  /// Whether there are edits that no file holds.
+  /// Whether there are edits that its file, or any file if it has none, does not hold.
   [[nodiscard]] bool modified() const { return timeline_.last_start() != saved_; }
   /// For a scene that was recovered, or whose plots have changed.
   void mark_modified() { saved_.reset(); }

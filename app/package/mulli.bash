@@ -4,6 +4,10 @@ _mulli() {
   local current=${COMP_WORDS[COMP_CWORD]} command=() words
   case ${COMP_WORDS[COMP_CWORD - 1]} in
     --trace | --save | -o | --output) return ;; # a file, by default
+    --set | --steps | --every | --threads | --size | --frames | --show | --select)
+      compopt +o default 2>/dev/null || true
+      return
+      ;;
   esac
   ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} =~ ^(run|shot|check)$ ]] && command=("${COMP_WORDS[1]}")
   if [[ $current == -* ]]; then
@@ -12,6 +16,7 @@ _mulli() {
     words=$("$1" list)
     ((COMP_CWORD > 1)) || words+=" list run shot check schema"
   fi
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current" || true
+    compgen -o plusdirs -f -X '!*.json' -- "$current")
 }
-complete -o default -F _mulli mulli
+complete -o default -o filenames -F _mulli mulli

@@ -11,8 +11,17 @@ install(EXPORT mulli NAMESPACE mulli:: FILE mulli-targets.cmake DESTINATION ${co
 write_basic_package_version_file(package/mulli-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${here}/mulli-config.cmake ${PROJECT_BINARY_DIR}/package/mulli-config-version.cmake
   DESTINATION ${config_folder})
-install(FILES LICENSE third_party/NOTICES.md README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/mulli)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/mulli)
+# Laid out as in the checkout, so that the manual's links hold.
+set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/mulli)
+install(FILES LICENSE README.md DESTINATION ${doc_folder})
+install(FILES LICENSE RENAME copyright DESTINATION ${doc_folder})  # where Debian looks
+install(DIRECTORY docs DESTINATION ${doc_folder})
+install(FILES third_party/NOTICES.md DESTINATION ${doc_folder}/third_party)
+# These are compiled in, so no dependency brings their terms.
+foreach(package libglm-dev nlohmann-json3-dev libimgui-dev libcli11-dev python3-glad)
+  install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.copyright DESTINATION ${doc_folder}/third_party
+    OPTIONAL)
+endforeach()
 
 if(MULLI_BUILD_APP)
   install(TARGETS mulli)
@@ -31,5 +40,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libgl1-mesa-dri")  # loaded at run time
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, fonts-fork-awesome, fonts-nanum")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libglm-dev, libhwy-dev, libfmt-dev, libqhull-dev, libtinyobjloader-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, pkg-config, libglm-dev, libhwy-dev, libfmt-dev, libqhull-dev, libtinyobjloader-dev")
 include(CPack)

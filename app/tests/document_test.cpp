@@ -363,8 +363,10 @@ TEST_F(Editing, SavingKeepsTheOldFileOnceAndCanWriteTimeZero) {
   document.save(file, Document::Moment::Start, workspace.camera);
   EXPECT_EQ(folder.read("a.json"), start);
   EXPECT_EQ(folder.read("a.json.bak"), "precious");
+  edit(Remove{{named("ball")}});
   document.save(folder / "start.json", Document::Moment::Start, workspace.camera);
   EXPECT_EQ(document.file(), file);
+  EXPECT_TRUE(document.modified());
 }
 
 TEST_F(Editing, AnEarlierBackupIsReplacedRatherThanWrittenInto) {

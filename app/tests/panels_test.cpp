@@ -30,7 +30,7 @@ class Panels : public testing::Test {
 
   void draw() {
     Workspace& workspace = studio.workspace;
-    const Layout layout({1600, 2000}, true, workspace.display.panel.has_value());
+    const Layout layout(kScreenSize, true, workspace.display.panel.has_value());
     workspace.view_size = layout.scene.size;
     workspace.recorder.follow(workspace.document, workspace.display, 0);
     draw_menu_bar(studio);
@@ -113,6 +113,7 @@ TEST_F(Panels, ARodIsGivenAnotherEndAndTakesItsLength) {
   const LinkDef rod = studio.world().get(nth<LinkId>());
   EXPECT_EQ(rod.a, LinkEnd(nth<BodyId>(1)));
   EXPECT_EQ(rod.length, 3);
+  EXPECT_EQ(screen.count("tension 0 N"), 1);
 }
 
 TEST_F(Panels, AClothIsGivenAnotherPinAndItsFirstClip) {

@@ -17,21 +17,23 @@ Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.UserData = &typeface_;
-  io.DisplaySize = {1600, 2000};  // so that no panel scrolls
-  io.DeltaTime = 0.1F;            // so that no two clicks make a double one
+  io.DisplaySize = {kScreenSize.x, kScreenSize.y};
+  io.DeltaTime = 0.1F;  // so that no two clicks make a double one
   io.KeyMap[ImGuiKey_Enter] = SDL_SCANCODE_RETURN;
   apply_theme();
 }
 
 Screen::~Screen() { ImGui::DestroyContext(); }
 
+void Screen::frame() {
+  if (typeface_.update(1)) ImGui::GetIO().Fonts->Build();
+  ImGui::NewFrame();
+  draw_();
+  ImGui::Render();
+}
+
 void Screen::settle() {
-  for (int frame = 0; frame < 4; ++frame) {
-    if (typeface_.update(1)) ImGui::GetIO().Fonts->Build();
-    ImGui::NewFrame();
-    draw_();
-    ImGui::Render();
-  }
+  for (int frames = 0; frames < 4; ++frames) frame();
 }
 
 /// A letter is four vertices, of which the first and third have the corners of its picture in the font's texture.
@@ -72,19 +74,20 @@ std::vector<ImVec2> Screen::find(std::string_view words) {
 
 int Screen::count(std::string_view words) { return static_cast<int>(find(words).size()); }
 
-void Screen::point(std::string_view words, float to_the_right) {
+void Screen::click(std::string_view words, float to_the_right) {
   const std::vector<ImVec2> places = find(words);
   if (places.empty()) throw std::runtime_error("the screen does not show: " + std::string(words));
-  ImGui::GetIO().MousePos = {places.back().x + to_the_right, places.back().y};
-  settle();
+  const glm::vec2 place(places.back().x + to_the_right, places.back().y);
+  drag(place, place);
 }
 
-void Screen::click(std::string_view words, float to_the_right) {
-  point(words, to_the_right);
-  for (const bool down : {true, false}) {
+void Screen::drag(const glm::vec2& from, const glm::vec2& to) {
+  for (const auto& [place, down] : {std::pair(from, false), {from, true}, {to, true}, {to, false}}) {
+    ImGui::GetIO().MousePos = {place.x, place.y};
     ImGui::GetIO().MouseDown[0] = down;
-    settle();
+    frame();
   }
+  settle();
 }
 
 void Screen::type_line(const std::string& text) {
@@ -92,9 +95,7 @@ void Screen::type_line(const std::string& text) {
   ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
   settle();
   ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = true;
-  ImGui::NewFrame();  // for one frame, or the key would repeat
-  draw_();
-  ImGui::Render();
+  frame();  // only one, or the key would repeat
   ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = false;
   settle();
 }

@@ -2,13 +2,16 @@
 
 #include "ui/typeface.hpp"
 
+#include <glm/vec2.hpp>
+
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace mulli::app {
+
+inline constexpr glm::vec2 kScreenSize{1600, 2000};  ///< so that no panel scrolls
 
 /// Runs panels with no window, and reads the letters that they draw. So a test clicks on words, as a person does.
 class Screen {
@@ -19,9 +22,9 @@ class Screen {
 
   /// How often the words are drawn whole. Spaces do not count.
   int count(std::string_view words);
-  /// Each goes to the last place where the words are drawn, and throws when there is none.
-  void point(std::string_view words, float to_the_right = 0);
+  /// At the last place where the words are drawn. Throws when there is none.
   void click(std::string_view words, float to_the_right = 0);
+  void drag(const glm::vec2& from, const glm::vec2& to);
   /// Into the field that has the keyboard, and then Enter.
   void type_line(const std::string& text);
 
@@ -31,6 +34,7 @@ class Screen {
     ImVec2 middle;
   };
 
+  void frame();
   /// Draws until popups have their size and new letters are loaded.
   void settle();
   [[nodiscard]] std::vector<Letter> letters() const;

@@ -97,12 +97,10 @@ void draw_world(Studio& studio) {
 /// What its fields do not tell.
 std::string summarize(const World& world, const Thing& thing) {
   const auto of = Overloaded{
-      [&](BodyId id) {
-        return world.get(id).type == BodyType::Dynamic ? fmt::format("{:.4g} kg", world.mass(id)) : "";
-      },
+      [&](BodyId id) { return world.get(id).type == BodyType::Dynamic ? figure(world.mass(id), "kg") : ""; },
       [&](AggregateId id) { return fmt::format("{} particles", world.get(id).particles.size()); },
-      [&](JointId id) { return fmt::format("bears {:.4g} N", world.force(id)); },
-      [&](LinkId id) { return fmt::format("tension {:.4g} N", world.tension(id)); },
+      [&](JointId id) { return "bears " + figure(world.force(id), "N"); },
+      [&](LinkId id) { return "tension " + figure(world.tension(id), "N"); },
       [&](MatterId id) { return fmt::format("{} of them", world.points(id).size()); },
       [&](EmitterId id) {
         return fmt::format("{} alive{}", world.effects(id).x.size(), world.effects(id).full ? ", at its cap" : "");

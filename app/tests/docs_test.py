@@ -1,0 +1,39 @@
+"""Checks that the manual's links and source paths lead somewhere, and that the README lists every page.
+
+usage: docs_test.py ROOT
+"""
+import pathlib
+import re
+import sys
+
+root = pathlib.Path(sys.argv[1])
+pages = sorted(root.glob("docs/*.md"))
+bases = [root, root / "engine/src", root / "engine/include/mulli", root / "app"]
+folders = {path.name for base in bases for path in base.iterdir() if path.is_dir() and not path.name.startswith("build")}
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", prose(page), flags=re.M)
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def faults_of(page):
+    for link in re.findall(r"\]\(([^):]+)\)", prose(page)):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield f"the link to {link} leads nowhere"
+    for folder, rest in re.findall(r"`([\w.]+)/([\w./*-]+)[` ]", prose(page)):
+        if folder in folders and not any(next(base.glob(f"{folder}/{rest}"), None) for base in bases):
+            yield f"there is no {folder}/{rest}"
+
+
+readme = root / "README.md"
+faults = [f"{page}: {fault}" for page in [readme, *pages] for fault in faults_of(page)]
+table = prose(readme).partition("## Manual")[2]
+faults += [f"{readme}: its table lacks {page.name}" for page in pages if f"(docs/{page.name})" not in table]
+sys.exit("\n".join(faults) or 0)

@@ -1,0 +1,111 @@
+// Works the whole sandbox at random. --gtest_random_seed=N gives other runs.
+#include "assets/presets.hpp"
+#include "draw/markers.hpp"
+#include "tests/screen.hpp"
+#include "ui/commands.hpp"
+#include "ui/drawer.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace mulli::app {
+namespace {
+
+/// It stays out of dialogs and the File menu, so it writes no file.
+class Monkey : public testing::TestWithParam<int> {
+ protected:
+  std::size_t below(std::size_t count) { return random() % count; }
+  template <class List>
+  auto one_of(const List& list) {
+    return list[below(list.size())];
+  }
+  glm::vec2 within(const Rect& rect) { return rect.corner + rect.size * glm::vec2{below(1000), below(1000)} / 1000.0F; }
+
+  [[nodiscard]] Layout layout() const { return {kScreenSize, true, studio.workspace.display.panel.has_value()}; }
+
+  void draw() {
+    Workspace& workspace = studio.workspace;
+    workspace.view_size = layout().scene.size;
+    workspace.recorder.follow(workspace.document, workspace.display, 0);
+    draw_tool_options(studio, layout().options);
+    draw_tabs(studio, "left", layout().left, left);
+    draw_tabs(studio, "right", layout().right, right);
+    draw_drawer(studio, layout().drawer);
+    studio.dialogs.close();
+    if (!ImGui::IsAnyItemActive() && !studio.pointer.dragging()) studio.document().end_gesture();
+  }
+
+  void paint() {
+    Workspace& workspace = studio.workspace;
+    workspace.recorder.follow(workspace.document, workspace.display, 0);
+    DrawList list = studio.lens.paint(workspace, studio.painter, 0.5F, Quality::Low);
+    paint_markers(studio.document(), studio.painter.meshes(), list);
+    Marks marks{workspace.view()};
+    studio.attempt_quietly([&] { marks = studio.pointer.marks(true); });
+    studio.lens.mark(workspace, 0.5F, marks);
+  }
+
+  /// Mostly on something.
+  glm::vec2 somewhere() {
+    const std::vector<Thing> things = all_things(studio.world());
+    const glm::vec2 anywhere = within({{0, 0}, studio.workspace.view_size});
+    if (things.empty() || below(4) == 0) return anywhere;
+    return studio.workspace.view().project(bounds_of(studio.world(), one_of(things)).centre()).value_or(anywhere);
+  }
+
+  void use_a_tool() {
+    if (below(3) == 0) studio.choose_tool(*studio.pointer.tools()[below(studio.pointer.tools().size())]);
+    if (below(12) == 0) studio.choose_part(part_source(one_of(part_names())));
+    const glm::vec2 from = somewhere();
+    studio.pointer.press(Pointer::Button::Left, from, {});
+    studio.pointer.move(below(2) == 0 ? from : from + within({{-60, -60}, {120, 120}}));
+    studio.pointer.update();
+    paint();
+    studio.pointer.release(Pointer::Button::Left);
+  }
+
+  void use_a_panel() {
+    const Rect rect = below(5) == 0 ? one_of(std::array{layout().drawer, layout().options})
+                                    : Rect{layout().right.corner, {layout().right.size.x, 900}};
+    const glm::vec2 from = within(rect);
+    screen.drag(from, below(3) == 0 ? from + within({{-40, 0}, {80, 0}}) : from);
+    if (ImGui::GetIO().WantTextInput) screen.type_line(one_of(std::array{"0", "-1", "3", "0.01", "1e30", "%s"}));
+    if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) screen.drag(from + glm::vec2(0, 60), from + glm::vec2(0, 60));
+  }
+
+  void act() {
+    const std::vector<Thing> things = all_things(studio.world());
+    const Command chosen = one_of(commands());
+    switch (below(8)) {
+      case 0: return chosen.menu == std::string_view("File") ? void() : chosen.execute(studio);
+      case 1: return things.empty() ? void() : studio.document().pick(one_of(things), below(3) == 0);
+      case 2: return studio.pointer.tool().holds_time() ? void() : studio.step();
+      case 3:
+      case 4: return studio.attempt_quietly([&] { use_a_tool(); });
+      default: return use_a_panel();
+    }
+  }
+
+  std::mt19937 random{static_cast<unsigned>(100 * GTEST_FLAG_GET(random_seed) + GetParam())};
+  Studio studio{load_scene(preset_source(std::array{"welcome", "lesson-springs", "car", "fire"}.at(GetParam()))), {}};
+  std::vector<Tab> left{outline_tab()};
+  std::vector<Tab> right{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab()};
+  Screen screen{[this] { draw(); }};
+};
+
+TEST_P(Monkey, BreaksNothingAndLeavesASceneThatOpens) {
+  for (int turn = 1; turn <= 300; ++turn) {
+    act();
+    paint();
+    if (turn % 30 != 0) continue;
+    Scene scene = Simulation(studio.document().timeline().simulation().checkpoint()).take_scene();
+    studio.workspace.dress()(scene);
+    ASSERT_NO_THROW(load_scene({"saved", write_scene(scene)})) << "turn " << turn;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Presets, Monkey, testing::Range(0, 4));
+
+}  // namespace
+}  // namespace mulli::app
