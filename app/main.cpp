@@ -2,15 +2,18 @@
 #include "cli/run.hpp"
 #include "cli/schema.hpp"
 #include "cli/shot.hpp"
+#include "cli/terminal.hpp"
 #include "ui/sandbox.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+#include <csignal>
 #include <iostream>
 
 namespace {
 
+namespace fs = std::filesystem;
 using namespace mulli;
 using namespace mulli::app;
 
@@ -111,10 +114,20 @@ void describe_commands(CLI::App& program, Arguments& arguments) {
                 arguments);
 }
 
-/// Writing a trace or a picture over the scene would destroy it.
-void check_spares_scene(const NamedScene& named, const std::string& output) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(named.file, output, missing)) throw Error(output + ": this is the scene file itself");
+/// Either may be yet to be made. A device can take any number of outputs.
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code unknown;
+  if (a.empty() || b.empty() || fs::is_other(a, unknown)) return false;
+  return fs::equivalent(a, b, unknown) || fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal();
+}
+
+/// A trace or a picture would destroy the scene, and a save the trace.
+void check_outputs(const NamedScene& named, const Arguments& arguments) {
+  for (const std::string& output : {arguments.run.trace, arguments.shot.output}) {
+    if (same_file(named.file, output)) throw Error(output + ": this is the scene file itself");
+  }
+  if (same_file(arguments.run.trace, arguments.run.save))
+    throw Error(arguments.run.save + ": the trace and the saved scene need a file each");
 }
 
 int execute(const CLI::App& program, const Arguments& arguments) {
@@ -131,19 +144,18 @@ int execute(const CLI::App& program, const Arguments& arguments) {
   std::optional<Workspace> staged;
   try {
     named = find_scene(arguments.scene);
-    check_spares_scene(named, arguments.run.trace);
-    check_spares_scene(named, arguments.shot.output);
+    check_outputs(named, arguments);
     named.source.overrides = arguments.overrides;
     scene = load_scene(named.source);
     for (const std::string& problem : Display(scene).problems(scene.world))
-      std::cerr << "mulli: warning: " << named.source.name << ": " << problem << '\n';
+      report("warning: " + named.source.name + ": " + problem);
     if (program.got_subcommand("shot")) staged = stage_shot(std::exchange(scene, {}), arguments.shot);
   } catch (const Error& error) {
-    std::cerr << "mulli: " << error.what() << '\n';
+    report(error.what());
     return kBadInput;
   }
   if (program.got_subcommand("check")) {
-    std::cout << named.source.name << ": no faults\n";
+    std::cout << printable(named.source.name) << ": no faults\n";
   } else if (program.got_subcommand("run")) {
     std::cout << run_scene(scene, arguments.run) << '\n';
   } else if (staged) {
@@ -157,6 +169,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then reported, as a full disk is
   CLI::App program("Mulli, a 3-D physics sandbox", "mulli");
   Arguments arguments;
   describe_commands(program, arguments);
@@ -170,8 +183,11 @@ int main(int argc, char** argv) {
     return status;
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : kBadInput;
+  } catch (const std::bad_alloc&) {
+    report("there is not enough memory for this scene");
+    return kFailure;
   } catch (const std::exception& error) {
-    std::cerr << "mulli: " << error.what() << '\n';
+    report(error.what());
     return kFailure;
   }
 }

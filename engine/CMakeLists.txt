@@ -9,7 +9,7 @@ target_compile_definitions(mulli_engine PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3
 target_link_libraries(mulli_engine
   PUBLIC glm::glm
   PRIVATE Threads::Threads hwy::hwy fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-    PkgConfig::qhull PkgConfig::tinyobjloader)
+    PkgConfig::qhull)
 
 if(MULLI_BUILD_TESTS)
   # One test program for each folder under tests/.
@@ -25,9 +25,13 @@ if(MULLI_BUILD_TESTS)
       gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
     endif()
   endforeach()
-  set_source_files_properties(tests/world/layers_test.cpp tests/scene/writing_test.cpp
+  target_compile_definitions(scene_tests PRIVATE MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  set_source_files_properties(tests/world/layers_test.cpp
     PROPERTIES COMPILE_DEFINITIONS MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   add_subdirectory(bench)
   add_subdirectory(example)
   add_test(NAME Example.Runs COMMAND bounce)
+endif()
+if(MULLI_BUILD_TESTS OR MULLI_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
 endif()

@@ -105,6 +105,7 @@ std::string scene_schema() {
   schema.update(object_of<SceneInfo>());
   Json& keys = schema["properties"];
   keys["mulli"] = {{"const", 1}, {"description", "The version of the format"}};
+  keys["$schema"] = {{"type", "string"}, {"description", "Where an editor finds this schema"}};
   keys["world"] = object_of<WorldDef>();
   for_each_list([&]<class List>(List list) { keys[std::string(list.key)] = list_of(object_of<typename List::Def>()); });
   keys["controls"] = list_of(object_of<ControlDef>());

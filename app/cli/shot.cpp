@@ -1,5 +1,6 @@
 #include "cli/shot.hpp"
 
+#include "cli/terminal.hpp"
 #include "overlay/lens.hpp"
 #include "platform/capture.hpp"
 #include "render/renderer.hpp"
@@ -65,7 +66,10 @@ void shoot(Workspace& workspace, const ShotOptions& options) {
   Renderer renderer;
   std::optional<Gui> gui;
   for (std::int64_t frame = 0; frame < std::max<std::int64_t>(options.frames, 1); ++frame) {
-    for (std::int64_t step = 0; step < (frame == 0 ? options.steps : options.every); ++step) workspace.step();
+    for (std::int64_t step = 0; step < (frame == 0 ? options.steps : options.every); ++step) {
+      workspace.step();
+      report_runaways(workspace.document.world());
+    }
     workspace.recorder.follow(workspace.document, workspace.display, 0);
     if (frame == 0) workspace.camera = first_camera(workspace.document.scene());
     renderer.draw(lens.paint(workspace, painter, 1, Quality::High), options.size);

@@ -55,8 +55,17 @@ void Trace::write_rows(const World& world) {
 }
 
 void Trace::write(std::string_view text) {
-  if (file_ << text << std::flush) return;
-  throw Error(path_.string() + ": cannot write the trace: " + std::generic_category().message(errno));
+  if (file_ << text << std::flush) {
+    whole_bytes_ += text.size();
+    return;
+  }
+  const std::string cause = std::generic_category().message(errno);
+  std::error_code not_a_file;
+  if (file_.is_open()) {
+    file_.close();
+    std::filesystem::resize_file(path_, whole_bytes_, not_a_file);
+  }
+  throw Error(path_.string() + ": cannot write the trace: " + cause);
 }
 
 }  // namespace mulli::app

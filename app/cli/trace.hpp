@@ -15,7 +15,7 @@ class Trace {
   /// Throws Error when the file cannot be written, as every other call does.
   Trace(const World& world, std::filesystem::path path);
 
-  /// One row for each thing. The file ends with a whole row after every call.
+  /// One row for each thing. The file ends with a whole row after every call, even one that fails.
   void write_rows(const World& world);
 
  private:
@@ -28,6 +28,7 @@ class Trace {
 
   std::filesystem::path path_;
   std::ofstream file_;
+  std::uintmax_t whole_bytes_ = 0;  ///< up to the end of the last whole step
   std::vector<Row> rows_;
 };
 

@@ -35,8 +35,10 @@ class CommandLine : public testing::Test {
  protected:
   CommandLine() { folder.write("a.json", kScene); }
 
-  int mulli(std::vector<std::string> arguments) {
+  /// `before` may name a program that starts it.
+  int mulli(std::vector<std::string> arguments, const std::vector<std::string>& before = {}) {
     arguments.insert(arguments.begin(), MULLI_PROGRAM);
+    arguments.insert(arguments.begin(), before.begin(), before.end());
     Process process(folder, "mulli", arguments);
     const int status = process.wait();
     output = process.output();
@@ -102,6 +104,7 @@ TEST_F(CommandLine, BadInputGivesStatus2AndNamesTheCause) {
       {{"run", "a.json", "--steps", "1.5"}, "--steps"},
       {{"run", "a.json", "--steps", "1", "--every", "0"}, "--every"},
       {{"run", "a.json", "--steps", "1", "--trace", "./a.json"}, "the scene file itself"},
+      {{"run", "a.json", "--steps", "1", "--trace", "out", "--save", "./out"}, "a file each"},
       {{"run", "a.json", "--steps", "1", "extra"}, "extra"},
       {{"shot", "a.json", "-o", "a.png", "--size", "12"}, "WIDTHxHEIGHT"},
       {{"run", "a.json", "--steps", "1", "--set", "world.rat=1"}, R"(Did you mean "rate"?)"},
@@ -145,11 +148,34 @@ TEST_F(CommandLine, ASeriesOfShotsIsNumberedAndHasItsOverlays) {
   EXPECT_TRUE(folder.read("a-0002.png").empty());
 }
 
-TEST_F(CommandLine, AnOutputThatCannotBeWrittenGivesStatus1) {
+TEST_F(CommandLine, AnOutputThatCannotBeWrittenGivesStatus1BeforeTheRun) {
   for (const char* option : {"--trace", "--save"}) {
-    EXPECT_EQ(mulli({"run", "a.json", "--steps", "1", option, "absent/file"}), 1);
+    EXPECT_EQ(mulli({"run", "a.json", "--steps", "1000000000", option, "absent/file"}), 1);
     EXPECT_THAT(errors, HasSubstr("absent/file: cannot"));
   }
+}
+
+TEST_F(CommandLine, AFullDiskIsReportedAndTheTraceEndsWithAWholeStep) {
+  const std::vector<std::string> little_room{"prlimit", "--fsize=2000"};
+  EXPECT_EQ(mulli({"run", "a.json", "--steps", "99", "--trace", "t.csv"}, little_room), 1);
+  EXPECT_EQ(errors, "mulli: t.csv: cannot write the trace: File too large\n");
+  EXPECT_TRUE(folder.read("t.csv").ends_with('\n'));
+  EXPECT_EQ(lines_of(folder.read("t.csv")).size() % 7, 1U);
+  EXPECT_EQ(mulli({"run", "welcome", "--steps", "1", "--save", "a.json"}, little_room), 1);
+  EXPECT_THAT(errors, HasSubstr("a.json: cannot save"));
+  EXPECT_EQ(folder.read("a.json"), kScene);
+  EXPECT_EQ(mulli({"shot", "a.json", "--size", "32x32", "-o", "/dev/full"}), 1);
+  EXPECT_THAT(errors, HasSubstr("cannot write the picture: No space left on device"));
+}
+
+TEST_F(CommandLine, ANameStaysTextInTheTraceAndOnTheTerminal) {
+  folder.write("공 é.json", R"({"mulli": 1, "particles": [
+    {"name": "%s{}\n\u001b[2J\u009b,공", "position": [99999, 0, 0], "velocity": [100, 0, 0]}]})");
+  ASSERT_EQ(mulli({"run", "공 é.json", "--steps", "1", "--trace", "t.csv"}), 0) << errors;
+  EXPECT_THAT(folder.read("t.csv"), HasSubstr("\n0,0,\"%s{}\n\x1b[2J\u009b,공\",99999,"));
+  EXPECT_THAT(lines_of(errors), ElementsAre(HasSubstr(R"("%s{}\n\u001b[2J\u009b,공" flew)")));
+  EXPECT_EQ(mulli({"check", "a\x1b[2J"}), 2);
+  EXPECT_THAT(errors, StartsWith(R"(mulli: a\u001b[2J: )"));
 }
 
 TEST_F(CommandLine, WithNoDisplayTheSandboxPointsToShotAndRun) {

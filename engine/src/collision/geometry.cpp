@@ -5,6 +5,7 @@
 #include "collision/hull.hpp"
 #include "collision/mass.hpp"
 #include "collision/mesh.hpp"
+#include "collision/shape_limits.hpp"
 
 #include <fmt/core.h>
 
@@ -13,19 +14,15 @@
 namespace mulli {
 namespace {
 
-/// Far beyond the engine's range, but short of where a volume or a moment would overflow or vanish. m
-constexpr float kShortest = 1e-6F;
-constexpr float kLongest = 1e6F;
-
 /// Checks shapes and turns them into parts.
 struct PartMaker {
   std::string field;
   std::list<HullData>& hulls;
 
-  [[nodiscard]] float length(const char* name, float value, float least = kShortest) const {
-    if (value >= least && value <= kLongest) return value;
+  [[nodiscard]] float length(const char* name, float value, float least = kShortestShape) const {
+    if (value >= least && value <= kLongestShape) return value;
     throw Error(fmt::format("{}.{}", field, name),
-                fmt::format("must be from {} to {} m, not {}", least, kLongest, value));
+                fmt::format("must be from {} to {} m, not {}", least, kLongestShape, value));
   }
 
   Part operator()(const Box& box) const {
@@ -55,8 +52,8 @@ std::vector<Part> parts_of(const Compound& compound, std::list<HullData>& hulls)
   std::vector<Part> parts;
   for (const CompoundPart& given : compound.parts) {
     const std::string field = fmt::format("shape.parts[{}]", parts.size());
-    if (!(glm::length(given.position) <= kLongest)) {
-      throw Error(field + ".position", fmt::format("must be within {} m of the origin", kLongest));
+    if (!(glm::length(given.position) <= kLongestShape)) {
+      throw Error(field + ".position", fmt::format("must be within {} m of the origin", kLongestShape));
     }
     if (const float size = glm::length(given.rotation); !std::isfinite(size) || size < 1e-6F) {
       throw Error(field + ".rotation", "must be a finite quaternion other than zero");

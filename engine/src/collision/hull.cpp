@@ -3,11 +3,14 @@
 #include <mulli/error.hpp>
 
 #include "collision/mass.hpp"
+#include "collision/shape_limits.hpp"
 
 #include <fmt/core.h>
 #include <libqhull_r/qhull_ra.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <map>
 
 namespace mulli {
@@ -22,8 +25,10 @@ struct Surface {
 /// Owns the state of one run of Qhull.
 struct Qhull {
   qhT state{};
+  std::array<char, 256> complaints{};  ///< kept from standard error
+  std::FILE* log = ::fmemopen(complaints.data(), complaints.size(), "w");
 
-  Qhull() { qh_zero(&state, stderr); }
+  Qhull() { qh_zero(&state, log); }
   Qhull(const Qhull&) = delete;
   Qhull& operator=(const Qhull&) = delete;
   ~Qhull() {
@@ -31,6 +36,7 @@ struct Qhull {
     int bytes = 0;
     qh_freeqhull(&state, False);
     qh_memfreeshort(&state, &pieces, &bytes);
+    if (log != nullptr) std::fclose(log);
   }
 };
 
@@ -47,7 +53,7 @@ double checked_extent(std::span<const vec3> points, const std::string& field) {
   if (points.size() < 4) throw Error(field, fmt::format("a hull needs at least 4 points, not {}", points.size()));
   std::vector<dvec3> offsets;
   for (const vec3& p : points) {
-    if (!std::isfinite(p.x + p.y + p.z)) throw Error(fmt::format("{}[{}]", field, offsets.size()), "must be finite");
+    check_vertex(p, field, offsets.size());
     offsets.push_back(dvec3(p) - dvec3(points[0]));
   }
   // Take away the longest offset's direction three times over, as in Gram and Schmidt's method.
@@ -58,6 +64,10 @@ double checked_extent(std::span<const vec3> points, const std::string& field) {
     extent = std::max(extent, glm::length(longest));
     if (glm::length(longest) <= 2e-5 * extent) throw Error(field, "the points lie in one plane, so the hull is flat");
     for (dvec3& offset : offsets) offset -= longest * (glm::dot(offset, longest) / glm::dot(longest, longest));
+  }
+  if (extent < kShortestShape || extent > 2 * kLongestShape) {
+    throw Error(field,
+                fmt::format("must span from {:g} to {:g} m, not {:g}", kShortestShape, 2 * kLongestShape, extent));
   }
   return extent;
 }
@@ -70,11 +80,14 @@ Surface wrap(std::span<const vec3> points, const std::string& field) {
   }
   // Faces are merged where they are flat to within the rounding of the points.
   const double rounding = std::min(2e-6 * extent + 2e-7 * max_component(glm::abs(points[0])), 5e-6 * extent);
-  std::string options = fmt::format("qhull Pp Q12 C-{:e}", rounding);
+  // Qhull reads numbers by the process's locale, so this one is written with no point.
+  const std::string digits = fmt::format("{:e}", rounding);
+  std::string options =
+      fmt::format("qhull Pp Q12 C-{}{}e{}", digits[0], digits.substr(2, 6), std::stoi(digits.substr(9)) - 6);
   const auto qhull = std::make_unique<Qhull>();
   qhT* qh = &qhull->state;
   if (qh_new_qhull(qh, 3, static_cast<int>(points.size()), coordinates.data(), False, options.data(), nullptr,
-                   stderr) != 0) {
+                   qhull->log) != 0) {
     throw Error(field, "the points are too nearly flat or coincident to wrap in a hull");
   }
   Surface surface;

@@ -2,6 +2,8 @@
 
 #include <mulli/error.hpp>
 
+#include "collision/shape_limits.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,12 +14,26 @@ namespace {
 
 using Corners = std::array<std::uint32_t, 3>;
 
+/// A triangle heeds no more than this many of the others at each of its corners, the nearest in the list, or else the
+/// hub of a fan would cost the square of its triangles. Faces that touch are seldom far apart in that list.
+constexpr std::ptrdiff_t kMostNeighbours = 128;
+/// The most that a triangle keeps for an edge, where a sound mesh has one, and in all.
+constexpr std::size_t kMostWings = 8;
+constexpr std::size_t kMostWalls = 32;
+
 /// Which triangles meet at which vertices.
 struct Topology {
   std::vector<dvec3> vertices;
   std::vector<Corners> triangles;
   std::vector<dvec3> normals;
-  std::vector<std::vector<std::uint32_t>> fans;  ///< the triangles at each vertex
+  std::vector<std::vector<std::uint32_t>> fans;  ///< the triangles at each vertex, in order
+
+  [[nodiscard]] std::span<const std::uint32_t> neighbours(std::uint32_t vertex, std::uint32_t triangle) const {
+    const std::span fan(fans[vertex]);
+    if (std::ssize(fan) <= kMostNeighbours) return fan;
+    const std::ptrdiff_t first = std::ranges::lower_bound(fan, triangle) - fan.begin() - kMostNeighbours / 2;
+    return fan.subspan(std::clamp<std::ptrdiff_t>(first, 0, std::ssize(fan) - kMostNeighbours), kMostNeighbours);
+  }
 };
 
 /// A run in a list that is still growing.
@@ -36,8 +52,7 @@ Topology weld(const Mesh& mesh) {
   std::map<std::array<float, 3>, std::uint32_t> by_place;
   std::vector<std::uint32_t> welded;
   for (const vec3& v : mesh.vertices) {
-    if (!std::isfinite(v.x + v.y + v.z))
-      throw Error(fmt::format("shape.vertices[{}]", welded.size()), "must be finite");
+    check_vertex(v, "shape.vertices", welded.size());
     const auto [entry, added] = by_place.try_emplace({v.x, v.y, v.z}, static_cast<std::uint32_t>(by_place.size()));
     if (added) topology.vertices.emplace_back(v);
     welded.push_back(entry->second);
@@ -83,9 +98,11 @@ Run add_wings(const Topology& topology, std::uint32_t triangle, int edge, std::v
   const std::uint32_t to = topology.triangles[triangle][(edge + 1) % 3];
   const dvec3 along = glm::normalize(topology.vertices[to] - topology.vertices[from]);
   const std::size_t first = directions.size();
-  for (const std::uint32_t other : topology.fans[from]) {
+  const std::uint32_t quieter = topology.fans[to].size() < topology.fans[from].size() ? to : from;
+  for (const std::uint32_t other : topology.neighbours(quieter, triangle)) {
     const Corners& corners = topology.triangles[other];
-    if (other == triangle || std::find(corners.begin(), corners.end(), to) == corners.end()) continue;
+    if (other == triangle || std::ranges::find(corners, from + to - quieter) == corners.end()) continue;
+    if (directions.size() - first == kMostWings) break;
     const dvec3 to_tip = topology.vertices[corners[0] + corners[1] + corners[2] - from - to] - topology.vertices[from];
     directions.emplace_back(glm::normalize(to_tip - along * glm::dot(to_tip, along)));
   }
@@ -110,8 +127,9 @@ Run add_walls(const Topology& topology, std::uint32_t triangle, const dvec3& cen
   const std::size_t first = walls.size();
   for (const std::uint32_t corner : topology.triangles[triangle]) {
     const dvec3& point = topology.vertices[corner];
-    for (const std::uint32_t other : topology.fans[corner]) {
+    for (const std::uint32_t other : topology.neighbours(corner, triangle)) {
       if (std::abs(glm::dot(normal, topology.normals[other])) > kSteep) continue;
+      if (walls.size() - first == kMostWalls) break;
       const int rise = side_of(topology, other, point, normal);
       const dvec3 facing =
           topology.normals[other] * double(side_of(topology, triangle, point, topology.normals[other]));

@@ -4,7 +4,7 @@
 
 namespace mulli {
 
-/// The most that a definition may have, along each axis. They keep squares and inverses finite.
+/// The most that a moving thing may have, along each axis. They keep squares and inverses finite.
 inline constexpr double kFarthest = 1e7;  // m
 inline constexpr double kFastest = 1e5;   // m/s or rad/s
 

@@ -17,7 +17,7 @@ bool find_path(const Json& from, const Json& value, std::string& path) {
   if (&from == &value) return true;
   for (std::size_t i = 0; i < from.items.size(); ++i) {
     if (!find_path(from.items[i], value, path)) continue;
-    path.insert(0, from.kind == Kind::List ? "[" + std::to_string(i) + "]" : "." + from.items[i].key);
+    path.insert(0, from.kind == Kind::List ? "[" + std::to_string(i) + "]" : "." + excerpt(from.items[i].key));
     return true;
   }
   return false;
@@ -79,15 +79,8 @@ class Printer {
   void print_text(std::string_view text) {
     out_ += '"';
     for (const char c : text) {
-      if (c == '"' || c == '\\') {
-        out_.append({'\\', c});
-      } else if (c == '\n') {
-        out_ += "\\n";
-      } else if (static_cast<unsigned char>(c) < 0x20) {
-        out_.append("\\u00").append(hex_byte(c));
-      } else {
-        out_ += c;
-      }
+      if (c == '"' || c == '\\') out_ += '\\';
+      append_visibly(out_, c);
     }
     out_ += '"';
   }

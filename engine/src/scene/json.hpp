@@ -1,5 +1,7 @@
 #pragma once
 
+#include "scene/limits.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -28,7 +30,10 @@ struct Json {
 };
 
 /// Accepts a byte-order mark, UTF-16, comments and trailing commas. Throws Error, which begins with "name:line:".
-Json parse_json(std::string_view text, const std::string& name);
+Json parse_json(std::string_view text, const std::string& name, const Limits& limits = {});
+
+/// With U+FFFD for each byte that is not part of a UTF-8 character, which JSON cannot hold.
+std::string valid_utf8(const std::string& text);
 
 /// One line for each member of the root, and for each item of its lists. Throws Error at a number that is not finite.
 std::string print_json(const Json& root);

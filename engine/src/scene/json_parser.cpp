@@ -1,7 +1,8 @@
-// nlohmann's parser does the parsing. This file adds what hand-written files need: lines, and lenient punctuation.
+// nlohmann's parser does the parsing. This file adds what hand-written files need: lines, and causes in plain words.
 
 #include <mulli/error.hpp>
 #include "scene/json.hpp"
+#include "scene/survey.hpp"
 #include "scene/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -14,49 +15,12 @@ namespace {
 
 using Kind = Json::Kind;
 
-constexpr std::size_t kMaxDepth = 32;
-constexpr std::string_view kSpace = " \t\r\n";
-
-/// The position just past the string or comment that starts at `at`, or `at` when none does.
-std::size_t skip_string_or_comment(std::string_view text, std::size_t at) {
-  const auto past = [&](std::string_view end) {
-    return std::min(text.find(end, at + 2), text.size() - end.size()) + end.size();
-  };
-  if (text[at] == '/') return text.substr(at, 2) == "//" ? past("\n") : text.substr(at, 2) == "/*" ? past("*/") : at;
-  if (text[at] != '"') return at;
-  for (++at; at < text.size() && text[at] != '"'; ++at) {
-    if (text[at] == '\\') ++at;
-  }
-  return at + 1;
-}
-
-/// Blanks each comma that stands between a value and a closing bracket.
-void drop_trailing_commas(std::string& text) {
-  char* comma = nullptr;
-  char previous = '[';
-  for (std::size_t at = 0; at < text.size();) {
-    const char c = text[at];
-    const std::size_t next = std::max(at + 1, skip_string_or_comment(text, at));
-    if (c != '/' && kSpace.find(c) == std::string_view::npos) {
-      if (comma != nullptr && (c == ']' || c == '}')) *comma = ' ';
-      comma = c == ',' && previous != '[' && previous != '{' ? &text[at] : nullptr;
-      previous = c;
-    }
-    at = next;
-  }
-}
-
-/// A line ends with LF, whether the file has LF, CRLF or CR.
-void unify_line_ends(std::string& text) {
-  for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
-    if (text[at + 1] != '\n') text[at] = '\n';
-  }
-}
+bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
 /// Receives the parser's events, and builds the tree.
 class TreeBuilder {
  public:
-  TreeBuilder(const std::string& text, const std::string& name) : input_(text), name_(name) {}
+  TreeBuilder(std::string text, const std::string& name) : input_(std::move(text)), name_(name) {}
 
   Json build() {
     nlohmann::json::sax_parse(input_, this, nlohmann::json::input_format_t::json, true, true);
@@ -79,21 +43,33 @@ class TreeBuilder {
     return true;
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& token, const nlohmann::json::exception& error) {
+  /// `position` is just past the character at fault.
+  bool parse_error(std::size_t position, const std::string& token, const nlohmann::json::exception& error) {
     constexpr int kNumberOverflow = 406;
-    if (error.id == kNumberOverflow) fail("the number " + token + " is too large");
+    if (error.id == kNumberOverflow) fail("the number " + excerpt(token) + " is too large");
+    if (position > input_.view().size()) fail("the file ends too early; is it cut off?");
     std::string cause = error.what();
     if (const std::size_t dash = cause.find(" - "); dash != std::string::npos) cause.erase(0, dash + 3);
-    if (cause.starts_with("unexpected end of input")) fail("the file ends too early; is it cut off?");
+    cause = cause.substr(0, cause.find("; last read"));
     if (cause.starts_with("unexpected number") && cause.ends_with("string literal")) {
+      if (!open_.back()->items.empty()) key_ = open_.back()->items.back().key;
       fail("a number stands where a key should; decimals take a point, as in 0.8");
     }
-    if (cause.starts_with("invalid literal")) fail("expected a number, true, false, or text in double quotes");
+    if (cause.starts_with("invalid literal")) fail(explain_stray(input_.view()[position - 1]));
     if (cause.find("UTF-8") != std::string::npos) fail("the text is not UTF-8; save the file as UTF-8");
-    fail("this is not JSON: " + cause.substr(0, cause.find("; last read")));
+    if (cause.find("U+000A") != std::string::npos || cause.find("U+000D") != std::string::npos)
+      fail("text in quotes runs past the end of its line; is a quote missing?");
+    const bool between_items = cause.ends_with("expected '}'") || cause.ends_with("expected ']'");
+    fail("this is not JSON: " + cause + (between_items ? "; is a comma or a bracket missing?" : ""));
   }
 
  private:
+  static std::string explain_stray(char c) {
+    if (!is_ascii(c)) return "there is a character that is not ASCII, such as a curly quote, a dash or a hard space";
+    if (c == '.' || c == '+') return "a number begins with a digit or a minus, as in 0.8";
+    return "expected a number, true, false, or text in double quotes";
+  }
+
   /// Of the token just read. The parser looks one character past a number, which may be a line's end.
   int line() {
     const auto read = static_cast<std::size_t>(input_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
@@ -114,7 +90,6 @@ class TreeBuilder {
   }
 
   bool open(Kind kind) {
-    if (open_.size() == kMaxDepth) fail("brackets are nested more than " + std::to_string(kMaxDepth) + " deep");
     add({.kind = kind});
     open_.push_back(open_.empty() ? &root_ : &open_.back()->items.back());
     open_.back()->items.reserve(3);
@@ -127,7 +102,8 @@ class TreeBuilder {
   }
 
   [[noreturn]] void fail(const std::string& cause) {
-    const std::string path = open_.empty() ? "" : path_of(root_, *open_.back());
+    std::string path = open_.empty() ? "" : path_of(root_, *open_.back());
+    if (!key_.empty()) path += (path.empty() ? "" : ".") + excerpt(key_);
     throw Error(name_ + ":" + std::to_string(line()) + ": " + (path.empty() ? "" : path + ": ") + cause);
   }
 
@@ -142,12 +118,17 @@ class TreeBuilder {
 
 }  // namespace
 
-Json parse_json(std::string_view text, const std::string& name) {
-  std::string clean = to_utf8(text);
-  if (clean.find_first_not_of(kSpace) == std::string::npos) throw Error(name + ":1: the file is empty");
-  unify_line_ends(clean);
-  drop_trailing_commas(clean);
-  return TreeBuilder(clean, name).build();
+Json parse_json(std::string_view text, const std::string& name, const Limits& limits) {
+  std::string clean = plain_text(text);
+  if (clean.find_first_not_of(" \t\r\n") == std::string::npos) throw Error(name + ":1: the file is empty");
+  for (const std::size_t comma : survey(clean, name, limits)) clean[comma] = ' ';
+  return TreeBuilder(std::move(clean), name).build();
+}
+
+std::string valid_utf8(const std::string& text) {
+  if (std::ranges::all_of(text, is_ascii)) return text;
+  using Library = nlohmann::json;
+  return Library::parse(Library(text).dump(-1, ' ', false, Library::error_handler_t::replace)).get<std::string>();
 }
 
 }  // namespace mulli::scene

@@ -1,7 +1,11 @@
+#include "scene/load.hpp"
+
 #include <mulli/fields.hpp>
-#include <mulli/scene.hpp>
+#include "core/limits.hpp"
+#include "scene/census.hpp"
 #include "scene/names.hpp"
 #include "scene/value_reader.hpp"
+#include "world/checks.hpp"
 
 #include <type_traits>
 #include <utility>
@@ -24,31 +28,32 @@ void move_by(Def& def, const glm::dvec3& offset) {
 
 class Loader {
  public:
-  explicit Loader(const SceneSource& source) : reader_(source) {}
+  Loader(const SceneSource& source, const scene::Limits& limits)
+      : limits_(limits), reader_(source, limits_), census_(reader_, limits_) {}
 
   /// Everything but the lists.
   Scene read_header() const {
     check_version();
-    std::vector<std::string_view> others{"mulli", "world", "controls"};
+    std::vector<std::string_view> others{"mulli", "world", "controls", "$schema"};
     for_each_list([&](auto list) { others.push_back(list.key); });
     SceneInfo info;
     reader_.read_object(reader_.root(), fields(info), others);
-    if (info.camera && info.camera->eye == info.camera->target) {
-      reader_.fail(*reader_.root().find("camera"), "the eye and the target are the same point");
-    }
+    if (info.camera) check_camera(*info.camera);
     if (info.daylight < 0 || info.daylight > 1) reader_.fail(*reader_.root().find("daylight"), "must be from 0 to 1");
     check_overlays(info.overlays);
     return {info, read_world()};
   }
 
   std::vector<Thing> add_things(World& world, const glm::dvec3& offset) {
+    census_.count_ahead(world.settings().planar);
     for_each_list([&]<class List>(List) {
       for (const auto id : world.all<typename List::Id>()) names_.take(world.get(id).name);
     });
     std::vector<Thing> added;
     for_each_list([&]<class List>(List list) {
       reader_.put_off_from(Thing(typename List::Id{}).index());
-      for (const Json& entry : entries(list.key)) added.push_back(add<typename List::Def>(world, entry, offset));
+      for (const Json& entry : reader_.entries(list.key))
+        added.push_back(add<typename List::Def>(world, entry, offset));
     });
     reader_.put_off_from(std::variant_size_v<Thing>);
     for (const std::function<void()>& finish : unfinished_) finish();
@@ -57,7 +62,7 @@ class Loader {
 
   std::vector<ControlDef> read_controls(const World& world) const {
     std::vector<ControlDef> controls;
-    for (const Json& entry : entries("controls")) controls.push_back(read_control(world, entry));
+    for (const Json& entry : reader_.entries("controls")) controls.push_back(read_control(world, entry));
     return controls;
   }
 
@@ -74,6 +79,16 @@ class Loader {
                                  : "expected the format version, which is the number " + current);
   }
 
+  void check_camera(const CameraDef& camera) const {
+    constexpr double kFarthestView = 100 * kFarthest;
+    const Json& entry = *reader_.root().find("camera");
+    reader_.blaming(entry, [&] {
+      check_vector("eye", camera.eye, kFarthestView);
+      check_vector("target", camera.target, kFarthestView);
+    });
+    if (camera.eye == camera.target) reader_.fail(entry, "the eye and the target are the same point");
+  }
+
   void check_overlays(OverlayDef overlays) const {
     for (const Field& field : fields(overlays)) {
       const auto* size = std::get_if<float*>(&field.value);
@@ -87,16 +102,7 @@ class Loader {
     if (entry == nullptr) return World();
     WorldDef def;
     reader_.read_object(*entry, fields(def));
-    try {
-      return World(def);
-    } catch (const Error& error) {
-      reader_.fail(*entry, error);
-    }
-  }
-
-  std::span<const Json> entries(std::string_view key) const {
-    const Json* list = reader_.root().find(key);
-    return list != nullptr ? std::span(reader_.list(*list)) : std::span<const Json>();
+    return reader_.blaming(*entry, [&] { return World(def); });
   }
 
   template <class Def>
@@ -113,19 +119,15 @@ class Loader {
     unfinished_.push_back([this, &world, &entry, offset, id] {
       Def def = read<Def>(entry, offset);
       def.name = world.get(id).name;
-      world.set(id, def);
+      reader_.blaming(entry, [&] { world.set(id, def); });
     });
   }
 
   template <class Def>
   Thing add(World& world, const Json& entry, const glm::dvec3& offset) {
     Def def = read<Def>(entry, offset);
-    decltype(world.add(def)) id;
-    try {
-      id = world.add(def);
-    } catch (const Error& error) {
-      reader_.fail(entry, error);
-    }
+    if constexpr (std::is_same_v<Def, HairDef>) census_.count_roots(entry, def, world.get(def.body).shape);
+    const auto id = reader_.blaming(entry, [&] { return world.add(def); });
     reader_.remember(entry, def.name, id);
     if (reader_.has_put_off()) finish_later<Def>(world, entry, offset, id);
     if constexpr (std::is_same_v<Def, AggregateDef>) {
@@ -160,25 +162,29 @@ class Loader {
     return def;
   }
 
+  scene::Limits limits_;
   scene::ValueReader reader_;
+  scene::Census census_;
   scene::UniqueNames names_;
   std::vector<std::function<void()>> unfinished_;
 };
 
 }  // namespace
 
-Scene load_scene(const SceneSource& source) {
-  Loader loader(source);
+Scene scene::load_within(const SceneSource& source, const Limits& limits) {
+  Loader loader(source, limits);
   Scene scene = loader.read_header();
   loader.add_things(scene.world, glm::dvec3(0));
   scene.info.controls = loader.read_controls(scene.world);
   return scene;
 }
 
-SceneInfo load_scene_info(const SceneSource& source) { return Loader(source).read_header().info; }
+Scene load_scene(const SceneSource& source) { return scene::load_within(source, {}); }
+
+SceneInfo load_scene_info(const SceneSource& source) { return Loader(source, {}).read_header().info; }
 
 std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
-  Loader loader(source);
+  Loader loader(source, {});
   loader.read_header();
   const Snapshot world = scene.world.snapshot();
   try {
@@ -187,7 +193,7 @@ std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm:
       if (control.joint || control.thruster || control.emitter) scene.info.controls.push_back(control);
     }
     return added;
-  } catch (const Error&) {
+  } catch (...) {
     scene.world.restore(world);
     throw;
   }

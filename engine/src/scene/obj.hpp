@@ -2,11 +2,13 @@
 
 #include <mulli/shape.hpp>
 
-#include <string>
+#include <cstddef>
+#include <string_view>
 
 namespace mulli::scene {
 
-/// All the vertices and faces of a Wavefront OBJ text, with polygons cut into triangles. Throws Error.
-Mesh parse_obj(const std::string& text);
+/// All the vertices and faces of a Wavefront OBJ file, with polygons cut into triangles. Throws Error, with the line,
+/// for what is unclear, and for more than `most` vertices and triangles together.
+Mesh parse_obj(std::string_view bytes, std::size_t most);
 
 }  // namespace mulli::scene

@@ -4,7 +4,6 @@
 #include "scene/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 namespace mulli::scene {
@@ -20,6 +19,10 @@ std::string_view first_step(std::string_view path) { return path.substr(0, path.
 
 std::string_view after(std::string_view path, std::size_t length) {
   return path.substr(std::min(path.find_first_not_of(kSeparators, length), path.size()));
+}
+
+bool begins_word(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '#' || static_cast<unsigned char>(c) >= 0x80;
 }
 
 std::string_view name_of(const Json& item) {
@@ -83,8 +86,7 @@ class Override {
     try {
       return parse_json(text, "");
     } catch (const Error& error) {
-      if (std::isalpha(static_cast<unsigned char>(text[0])) != 0 || text[0] == '#')
-        return {.kind = Kind::Text, .text = std::string(text)};
+      if (begins_word(text[0])) return {.kind = Kind::Text, .text = valid_utf8(std::string(text))};
       const std::string_view cause = error.what();
       if (cause.ends_with("cut off?")) fail("the value ends too early");
       fail("in the value" + std::string(cause.substr(cause.find(": "))));
@@ -170,8 +172,8 @@ class Override {
 
 }  // namespace
 
-Json parse_with_overrides(const SceneSource& source) {
-  Json root = parse_json(source.text, source.name);
+Json parse_with_overrides(const SceneSource& source, const Limits& limits) {
+  Json root = parse_json(source.text, source.name, limits);
   for (std::size_t index = 0; index < source.overrides.size(); ++index) Override(source, index).make(root);
   return root;
 }

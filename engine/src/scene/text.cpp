@@ -8,6 +8,8 @@ namespace mulli::scene {
 namespace {
 
 constexpr std::size_t kLongestQuote = 60;
+/// More known words than this are not searched, so that a refusal stays quick.
+constexpr std::size_t kMostSuggestions = 100'000;
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
@@ -51,25 +53,52 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return out;
 }
 
+std::string to_utf8(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
+  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
+  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
+  // Our files begin with an ASCII character, so without a mark its zero byte tells (RFC 4627).
+  if (bytes.size() > 2 && (bytes[0] == 0) != (bytes[1] == 0)) return from_utf16(bytes, bytes[0] == 0);
+  return std::string(bytes);
+}
+
 }  // namespace
 
 bool same_word(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, {}, lower, lower); }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {
   if (known.empty()) return "";
-  const auto distance = [&](std::string_view other) {
-    return edit_distance(word.substr(0, kLongestQuote), other.substr(0, kLongestQuote));
-  };
-  const std::string_view nearest = std::ranges::min(known, {}, distance);
-  const bool likely = 2 * distance(nearest) <= nearest.size();
-  return likely ? ". Did you mean " + quote(nearest) + "?" : ". The nearest is " + quote(nearest);
+  word = word.substr(0, kLongestQuote);
+  std::string_view nearest;
+  std::size_t least = kLongestQuote + 1;
+  for (const std::string_view other : known.first(std::min(known.size(), kMostSuggestions))) {
+    const std::size_t distance = edit_distance(word, other.substr(0, kLongestQuote));
+    if (distance >= least) continue;
+    least = distance;
+    nearest = other;
+  }
+  if (2 * least <= nearest.size()) return ". Did you mean " + quote(nearest) + "?";
+  return known.size() > kMostSuggestions ? "" : ". The nearest is " + quote(nearest);
 }
 
-std::string quote(std::string_view text) {
-  if (text.size() <= kLongestQuote) return '"' + std::string(text) + '"';
-  std::size_t end = kLongestQuote;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // not in the middle of a character
-  return '"' + std::string(text.substr(0, end)) + "...\"";
+std::string excerpt(std::string_view text) {
+  std::size_t end = std::min(text.size(), kLongestQuote);
+  while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;  // not in the middle of a character
+  std::string out;
+  for (const char c : text.substr(0, end)) append_visibly(out, c);
+  return end < text.size() ? out + "..." : out;
+}
+
+std::string quote(std::string_view text) { return '"' + excerpt(text) + '"'; }
+
+void append_visibly(std::string& out, char c) {
+  if (c == '\n') {
+    out += "\\n";
+  } else if (static_cast<unsigned char>(c) < 0x20) {
+    out.append("\\u00").append(hex_byte(c));
+  } else {
+    out += c;
+  }
 }
 
 std::string hex_byte(int value) {
@@ -77,11 +106,13 @@ std::string hex_byte(int value) {
   return {kDigits[(value >> 4) & 15], kDigits[value & 15]};
 }
 
-std::string to_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
-  return std::string(bytes);
+std::string plain_text(std::string_view bytes) {
+  std::string text = to_utf8(bytes);
+  text.erase(text.find_last_not_of('\0') + 1);
+  for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
+  return text;
 }
 
 }  // namespace mulli::scene

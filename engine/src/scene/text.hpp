@@ -12,13 +12,19 @@ bool same_word(std::string_view a, std::string_view b);
 /// A sentence to add to a message, with the known word that is fewest edits away; empty when no word is known.
 std::string suggest(std::string_view word, std::span<const std::string_view> known);
 
-/// In double quotes, and cut short when it is too long for a message.
+/// For a message: on one line, and cut short when it is long.
+std::string excerpt(std::string_view text);
+
+/// An excerpt in double quotes.
 std::string quote(std::string_view text);
+
+/// Appends a character, or the JSON escape of a control character.
+void append_visibly(std::string& out, char c);
 
 /// Two lower-case digits.
 std::string hex_byte(int value);
 
-/// From UTF-8 or UTF-16, without the byte-order mark.
-std::string to_utf8(std::string_view bytes);
+/// A file of UTF-8 or UTF-16 as UTF-8, with no byte-order mark, no padding of zeros, and an LF in each line's end.
+std::string plain_text(std::string_view bytes);
 
 }  // namespace mulli::scene

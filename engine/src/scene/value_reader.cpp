@@ -52,7 +52,8 @@ int least_line(const Json& value) {
 
 }  // namespace
 
-ValueReader::ValueReader(const SceneSource& source) : source_(source), root_(parse_with_overrides(source)) {
+ValueReader::ValueReader(const SceneSource& source, const Limits& limits)
+    : source_(source), limits_(limits), root_(parse_with_overrides(source, limits)) {
   for_each_list([&](auto kind) { nouns_.push_back(kind.noun); });
 }
 
@@ -74,6 +75,11 @@ void ValueReader::expect(const Json& value, Kind kind, std::string_view wanted) 
 const std::vector<Json>& ValueReader::list(const Json& value) const {
   expect(value, Kind::List, "a list in [ ]");
   return value.items;
+}
+
+std::span<const Json> ValueReader::entries(std::string_view key) const {
+  const Json* found = root_.find(key);
+  return found != nullptr ? std::span(list(*found)) : std::span<const Json>();
 }
 
 std::size_t ValueReader::word(const Json& value, std::span<const std::string_view> words) const {
@@ -116,11 +122,17 @@ Thing ValueReader::reference(const Json& value) const {
   fail(value, "nothing that it can refer to is named " + quote(value.text) + suggest(value.text, names));
 }
 
-Mesh ValueReader::obj_file(const Json& file) const {
+const Mesh& ValueReader::obj_file(const Json& file) const {
   expect(file, Kind::Text, "the name of an OBJ file");
   if (!source_.read_file) fail(file, "this scene is not from a file, so it cannot name one");
+  if (const auto known = obj_files_.find(file.text); known != obj_files_.end()) return known->second;
+  if (std::ranges::any_of(file.text, [](unsigned char c) { return c < 0x20; }))
+    fail(file, quote(file.text) + " holds a control character; put / between folders, since \\ begins an escape");
   try {
-    return parse_obj(source_.read_file(file.text));
+    const std::string bytes = source_.read_file(file.text);
+    obj_bytes_ += bytes.size();
+    if (obj_bytes_ > kLargestFile) throw Error(past_limit(kLargestFile >> 20U, "MiB in all OBJ files"));
+    return obj_files_.emplace(file.text, parse_obj(bytes, limits_.obj_elements)).first->second;
   } catch (const Error& error) {
     fail(file, "cannot use " + quote(file.text) + ": " + error.what());
   }
@@ -133,8 +145,10 @@ void ValueReader::read(const Json& value, T& out) const {
     expect(value, Kind::Number, "a number");
     if (std::is_integral_v<T> && value.number != std::trunc(value.number)) fail(value, "must be a whole number");
     if (std::is_unsigned_v<T> && value.number < 0) fail(value, "must not be negative");
-    if (std::abs(value.number) > static_cast<double>(std::numeric_limits<T>::max())) fail(value, "is too large");
-    out = static_cast<T>(value.number);
+    // The shortest digits of the largest float stand for a little more than it is.
+    constexpr auto kLargest = static_cast<double>(std::numeric_limits<T>::max());
+    if (std::abs(value.number) > (std::is_same_v<T, float> ? 3.4028235e38 : kLargest)) fail(value, "is too large");
+    out = static_cast<T>(std::clamp(value.number, -kLargest, kLargest));
   } else {
     read_object(value, fields(out));
   }
@@ -154,7 +168,9 @@ void ValueReader::read(const Json& value, std::vector<T>& out) const {
 template <glm::length_t Size, class T>
 void ValueReader::read(const Json& value, glm::vec<Size, T>& out) const {
   if (value.kind != Kind::List || value.items.size() != Size) {
-    fail(value, "expected a list of " + std::to_string(Size) + " numbers, found " + describe(value));
+    const bool commas = std::is_floating_point_v<T> && value.kind == Kind::List && value.items.size() > Size;
+    fail(value, "expected a list of " + std::to_string(Size) + " numbers, found " + describe(value) +
+                    (commas ? "; decimals take a point, as in 0.8" : ""));
   }
   for (glm::length_t i = 0; i < Size; ++i) read(value.items[i], out[i]);
 }

@@ -16,7 +16,7 @@ namespace mulli::scene {
 /// Fills definitions from a scene's JSON. It knows the things read so far, which later ones refer to.
 class ValueReader {
  public:
-  explicit ValueReader(const SceneSource& source);
+  ValueReader(const SceneSource& source, const Limits& limits);
 
   [[nodiscard]] const Json& root() const { return root_; }
 
@@ -24,6 +24,10 @@ class ValueReader {
   void read_object(const Json& object, const std::vector<Field>& known,
                    std::span<const std::string_view> others = {}) const;
   [[nodiscard]] const std::vector<Json>& list(const Json& value) const;
+  /// Of a list at the top of the file; none when it is left out.
+  [[nodiscard]] std::span<const Json> entries(std::string_view key) const;
+  /// Each file is read once, however often it is named.
+  [[nodiscard]] const Mesh& obj_file(const Json& file) const;
 
   /// Lets later entries refer to a thing, by its name and by its place in its list.
   void remember(const Json& entry, const std::string& name, Thing thing);
@@ -38,6 +42,15 @@ class ValueReader {
   [[noreturn]] void fail(const Json& value, const std::string& cause) const;
   /// Points what the world said about a definition at the place in the file that it came from.
   [[noreturn]] void fail(const Json& entry, const Error& error) const;
+  /// Returns what `call` does, and fails at the entry when it throws Error.
+  template <class Call>
+  auto blaming(const Json& entry, const Call& call) const {
+    try {
+      return call();
+    } catch (const Error& error) {
+      fail(entry, error);
+    }
+  }
 
  private:
   struct Named {
@@ -49,7 +62,6 @@ class ValueReader {
   void read_field(const Json& value, const Field& field) const;
   [[nodiscard]] std::size_t word(const Json& value, std::span<const std::string_view> words) const;
   [[nodiscard]] Thing reference(const Json& value) const;
-  [[nodiscard]] Mesh obj_file(const Json& file) const;
 
   template <class T>
   void read(const Json& value, T& out) const;
@@ -73,12 +85,15 @@ class ValueReader {
   [[nodiscard]] Color color(const Json& value) const;
 
   const SceneSource& source_;
+  const Limits& limits_;
   Json root_;
   std::map<std::string, Named> named_;
   std::array<std::vector<Thing>, std::variant_size_v<Thing>> listed_;
   std::vector<std::string_view> nouns_;  ///< in the order of Thing
   std::size_t first_put_off_ = std::variant_size_v<Thing>;
   mutable bool put_off_ = false;
+  mutable std::map<std::string, Mesh> obj_files_;
+  mutable std::size_t obj_bytes_ = 0;
 };
 
 }  // namespace mulli::scene

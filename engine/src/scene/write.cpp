@@ -15,6 +15,9 @@ namespace {
 using scene::Json;
 using Kind = Json::Kind;
 
+/// A longer name is not written again wherever it is referred to, which could swell a file without bound; bytes.
+constexpr std::size_t kLongestReference = 200;
+
 Json text(std::string_view value) { return {.kind = Kind::Text, .text = std::string(value)}; }
 
 /// "#rrggbb" when that reads back as the same colour.
@@ -60,10 +63,10 @@ class Writer {
   void name_all(const World& world, List list) {
     std::size_t index = 0;
     for (const auto id : world.all<typename List::Id>()) {
-      const std::string name = names_.take(world.get(id).name);
+      const std::string name = names_.take(scene::valid_utf8(world.get(id).name));
       Json place{.kind = Kind::Object};
       place.add(list.noun, write(index++));
-      references_[id] = name.empty() ? place : text(name);
+      references_[id] = {name.empty() || name.size() > kLongestReference ? place : text(name), name};
     }
   }
 
@@ -72,7 +75,7 @@ class Writer {
     Json out{.kind = Kind::List};
     for (const auto id : world.all<typename List::Id>()) {
       typename List::Def def = world.get(id);
-      def.name = references_.at(id).text;
+      def.name = references_.at(id).name;
       if constexpr (std::is_same_v<typename List::Def, JointDef>) {
         // The frames decide; an anchor beside them would invite an edit that does nothing.
         if (def.frames) std::tie(def.anchor, def.axis) = std::pair(JointDef{}.anchor, JointDef{}.axis);
@@ -151,7 +154,7 @@ class Writer {
 
   template <class Tag>
   [[nodiscard]] Json write(Id<Tag> id) const {
-    return id ? references_.at(id) : Json{};
+    return id ? references_.at(id).written : Json{};
   }
 
   template <class... Shapes>
@@ -167,9 +170,14 @@ class Writer {
   }
   [[nodiscard]] Json write(const glm::quat& q) const { return write(glm::vec4(q.x, q.y, q.z, q.w)); }
   [[nodiscard]] Json write(const Range& range) const { return write(glm::vec2(range.min, range.max)); }
-  static Json write(const std::string& value) { return text(value); }
+  static Json write(const std::string& value) { return text(scene::valid_utf8(value)); }
 
-  std::map<Thing, Json> references_;
+  struct Reference {
+    Json written;
+    std::string name;
+  };
+
+  std::map<Thing, Reference> references_;
   scene::UniqueNames names_;  ///< a world may hold a name twice; a file may not
 };
 

@@ -9,9 +9,15 @@ namespace mulli {
 namespace {
 
 constexpr double kLargest = 1e15;
-constexpr double kSmallestMass = 1e-9;  // kg
-constexpr double kSmallestSize = 1e-5;  // m
-constexpr double kLargestSize = 1e5;    // m
+constexpr double kSmallestMass = 1e-9;               // kg
+constexpr double kSmallestSize = 1e-5;               // m
+constexpr std::size_t kLongestAggregateName = 1000;  // bytes; each of its particles repeats it
+
+// A scene that was saved has to open, so what the engine derives from other values, or leaves behind when it freezes a
+// thing, has more room than they do.
+constexpr double kFarthestPlace = 3 * kFarthest;   // of a shape's origin, which may be far from its centre; m
+constexpr double kFarthestApart = 30 * kFarthest;  // m
+constexpr double kFastestPoint = 1e13;             // of hair on a whirling body, or of what is poured from one; m/s
 
 void check_amount(const char* field, double value) { check_between(field, value, 0, kLargest); }
 
@@ -28,6 +34,22 @@ void check_common(const Def& def) {
   check_color(def.color);
 }
 
+template <class Def>
+void check_state(const Def& def) {
+  for (const vec3& point : def.points) check_vector("points", point, kFarthestApart);
+  for (const vec3& velocity : def.velocities) check_vector("velocities", velocity, kFastestPoint);
+}
+
+/// Of cloth or hair, which has a state for all of its points or for none.
+template <class Def>
+void check_state(const Def& def, int count) {
+  for (const auto& [field, values] : {std::pair{"points", &def.points}, std::pair{"velocities", &def.velocities}}) {
+    if (!values->empty() && std::ssize(*values) != count)
+      throw Error(field, fmt::format("has {} entries, but the resolution gives {} points", values->size(), count));
+  }
+  check_state(def);
+}
+
 template <class T, class Tag>
 std::uint32_t slot_in(const Pool<T>& pool, Id<Tag> id, const char* field) {
   if (!pool.contains(id)) throw Error(field, id ? "the handle is stale: it has been removed" : "the handle is null");
@@ -39,14 +61,14 @@ std::uint32_t slot_in(const Pool<T>& pool, Id<Tag> id, const char* field) {
 void check_between(const char* field, double value, double low, double high) {
   // The bounds are met by their nearest single-precision numbers too.
   if (value >= low - 1e-7 * std::abs(low) && value <= high + 1e-7 * std::abs(high)) return;
-  throw Error(field, fmt::format("must be from {:g} to {:g}, but is {:g}", low, high, value));
+  throw Error(field, fmt::format("must be from {:g} to {:g}, but is {:.7g}", low, high, value));
 }
 
 void check_vector(const char* field, const dvec3& value, double largest) {
   for (int axis = 0; axis < 3; ++axis) check_between(field, value[axis], -largest, largest);
 }
 
-void check_position(const char* field, const dvec3& value) { check_vector(field, value, kFarthest); }
+void check_position(const char* field, const dvec3& value) { check_vector(field, value, kFarthestPlace); }
 
 void check_range(const char* field, const Range& range, double low, double high) {
   check_between(field, range.min, low, high);
@@ -75,9 +97,12 @@ void check(const WorldDef& def) {
   check_between("rate", def.rate, 1, 100000);
   check_vector("wind", def.wind, 1000);
   check_between("clock", def.clock, 0, 1e12);
+  check_choice("broad_phase", def.broad_phase, BroadPhaseType::Grid);
+  check_choice("contacts", def.contacts, ContactMode::Coherent);
 }
 
 void check(const BodyDef& def) {
+  check_choice("type", def.type, BodyType::Kinematic);
   check_common(def);
   check_vector("angular_velocity", def.angular_velocity, kFastest);
   if (def.mass) check_between("mass", *def.mass, kSmallestMass, kLargest);
@@ -92,10 +117,11 @@ void check(const BodyDef& def) {
 }
 
 void check(const JointDef& def) {
+  check_choice("type", def.type, JointType::Weld);
   if (def.a == def.b) throw Error("b", "a joint needs two different bodies");
   if (def.frames) {
-    check_position("frames", def.frames->a.position);
-    check_position("frames", def.frames->b.position);
+    check_vector("frames", def.frames->a.position, kFarthestApart);
+    check_vector("frames", def.frames->b.position, kFarthestApart);
   } else {
     check_position("anchor", def.anchor);
     check_direction("axis", def.axis);
@@ -125,10 +151,11 @@ void check(const ParticleDef& def) {
 }
 
 void check(const LinkDef& def) {
+  check_choice("type", def.type, LinkType::Cable);
   if (def.a == def.b) throw Error("b", "a link needs two different ends");
   check_vector("anchor_a", def.anchor_a, kLargestSize);
   check_vector("anchor_b", def.anchor_b, kLargestSize);
-  if (def.length) check_between("length", *def.length, 0, 4 * kFarthest);
+  if (def.length) check_between("length", *def.length, 0, kFarthestApart);
   check_amount("stiffness", def.stiffness);
   check_amount("damping", def.damping);
   check_strength("break_force", def.break_force);
@@ -140,6 +167,9 @@ void check(const LinkDef& def) {
 }
 
 void check(const AggregateDef& def) {
+  if (def.name.size() > kLongestAggregateName)
+    throw Error("name", fmt::format("an aggregate's may have at most {} bytes", kLongestAggregateName));
+  check_choice("type", def.type, AggregateType::Jelly);
   check_common(def);
   check_vector("angular_velocity", def.angular_velocity, 1000);
   check_between("size", def.size, 0.01, 1000);
@@ -154,6 +184,8 @@ void check(const AggregateDef& def) {
   check_between("cells", def.cells, 1, 20);
   if (std::holds_alternative<Mesh>(def.shape))
     throw Error("shape", "a mesh has no inside to fill; use a hull or a compound");
+  // Only a jelly builds its shape, but every aggregate saves it.
+  if (def.type != AggregateType::Jelly && def.shape != Shape{}) build_geometry(def.shape);
 }
 
 void check(const ClothDef& def) {
@@ -182,19 +214,14 @@ void check(const ClothDef& def) {
   for (const glm::ivec2& cell : def.torn) check_inside("torn", cell, def.resolution - 1);
   for (const ClothClip& clip : def.clips) {
     check_inside("clips", clip.point, def.resolution);
-    check_vector("clips", clip.anchor.value_or(vec3(0)), kLargestSize);
+    check_vector("clips", clip.anchor.value_or(vec3(0)), kFarthestApart);
   }
-  const std::size_t count = static_cast<std::size_t>(def.resolution.x) * def.resolution.y;
-  for (const auto& [field, values] : {std::pair{"points", &def.points}, std::pair{"velocities", &def.velocities}}) {
-    if (!values->empty() && values->size() != count) {
-      throw Error(field, fmt::format("has {} entries, but the resolution gives {} points", values->size(), count));
-    }
-    for (const vec3& value : *values) check_position(field, value);
-  }
+  check_state(def, def.resolution.x * def.resolution.y);
 }
 
 void check(const MatterDef& def) {
   constexpr double kMostGrains = 1e6;
+  check_choice("type", def.type, MatterType::Liquid);
   check_position("position", def.position);
   for (int axis = 0; axis < 3; ++axis) check_between("size", def.size[axis], 0, kLargestSize);
   check_vector("velocity", def.velocity, kFastest);
@@ -208,8 +235,7 @@ void check(const MatterDef& def) {
     throw Error("cap", fmt::format("is {}, but there are already {} points", def.cap, def.points.size()));
   if (!def.velocities.empty() && def.velocities.size() != def.points.size())
     throw Error("velocities", fmt::format("there are {}, for {} points", def.velocities.size(), def.points.size()));
-  for (const vec3& point : def.points) check_position("points", point);
-  for (const vec3& velocity : def.velocities) check_vector("velocities", velocity, kFastest);
+  check_state(def);
 }
 
 void check(const HairDef& def) {
@@ -225,13 +251,7 @@ void check(const HairDef& def) {
   check_between("friction", def.friction, 0, 1000);
   check_between("air_drag", def.air_drag, 0, 100);
   check_color(def.color);
-  const std::size_t count = static_cast<std::size_t>(def.strands) * def.resolution;
-  for (const auto& [field, values] : {std::pair{"points", &def.points}, std::pair{"velocities", &def.velocities}}) {
-    if (!values->empty() && values->size() != count) {
-      throw Error(field, fmt::format("has {} entries, but the strands have {} points", values->size(), count));
-    }
-    for (const vec3& value : *values) check_vector(field, value, kFastest);
-  }
+  check_state(def, def.strands * def.resolution);
 }
 
 std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field) {
@@ -240,7 +260,8 @@ std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field) {
 }
 
 std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field) {
-  if (!state.bodies[slot_in(state.bodies, id, field)].particle) throw Error(field, "the handle is not a particle's");
+  const Body& body = state.bodies[slot_in(state.bodies, id, field)];
+  if (!body.particle || body.matter != kNone) throw Error(field, "the handle is not a particle's");
   return id.index;
 }
 

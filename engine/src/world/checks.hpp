@@ -6,6 +6,8 @@
 
 namespace mulli {
 
+inline constexpr double kLargestSize = 1e5;  // m
+
 /// Each throws Error, naming the field, for a definition that the engine cannot simulate.
 void check(const WorldDef& def);
 void check(const BodyDef& def);
@@ -26,6 +28,12 @@ void check_position(const char* field, const dvec3& value);
 void check_range(const char* field, const Range& range, double low, double high);
 void check_direction(const char* field, const vec3& direction);
 void check_color(const std::optional<Color>& color);
+
+/// For an enumeration whose values run from 0 to `last`.
+template <class Enum>
+void check_choice(const char* field, Enum value, Enum last) {
+  check_between(field, static_cast<int>(value), 0, static_cast<int>(last));
+}
 
 /// Scaled to length 1, unless it is that already to rounding: so a saved rotation reads back as it was.
 quat unit_rotation(const char* field, const quat& rotation);

@@ -1,18 +1,19 @@
 // Checks of emitters and force fields. As for the rest, the bounds only keep the arithmetic finite.
 #include "world/checks.hpp"
 
+#include "core/limits.hpp"
+
 #include <fmt/core.h>
 
 namespace mulli {
 namespace {
 
-constexpr double kFastest = 1e5;      // m/s or rad/s
-constexpr double kLargestSize = 1e5;  // m
 constexpr double kStrongest = 1e6;
 constexpr double kLongest = 1e9;  // s
 
 void check_zone(const std::string& key, const Zone& zone, BodyId body) {
   const auto at = [&](const char* member) { return key + "." + member; };
+  check_choice(at("type").c_str(), zone.type, ZoneType::Surface);
   check_vector(at("position").c_str(), zone.position, kLargestSize);
   unit_rotation(at("rotation").c_str(), zone.rotation);
   check_between(at("radius").c_str(), zone.radius, 0, kLargestSize);
@@ -55,6 +56,8 @@ void check_seat_and_times(const Def& def) {
 }
 
 void check_births(const EmitterDef& def) {
+  check_choice("when", def.when, EmitterTrigger::Collision);
+  check_choice("aim", def.aim, EmitterAim::Around);
   check_between("rate", def.rate, 0, 1e8);
   check_between("count", def.count, 0, 2e7);
   check_between("period", def.period, 1e-2, kLongest);
@@ -74,6 +77,7 @@ void check_births(const EmitterDef& def) {
 }
 
 void check_flight(const EmitterDef& def) {
+  check_choice("on_hit", def.on_hit, EffectHit::Die);
   check_between("gravity_scale", def.gravity_scale, -1000, 1000);
   check_between("drag", def.drag, 0, 1e6);
   check_between("attraction", def.attraction, -kStrongest, kStrongest);
@@ -99,6 +103,9 @@ void check(const EmitterDef& def) {
   check_births(def);
   check_flight(def);
   check_color(def.color);
+  check_choice("style", def.style, EffectStyle::Trail);
+  check_choice("sprite", def.sprite, EffectSprite::Flake);
+  check_choice("blend", def.blend, EffectBlend::Blended);
   check_between("trail", def.trail, 0, 1000);
   check_gradient("palette", def.palette);
   check_gradient("gradient", def.gradient);
@@ -110,6 +117,7 @@ void check(const EmitterDef& def) {
 
 void check(const ForceFieldDef& def) {
   using enum ForceFieldType;
+  check_choice("type", def.type, Seek);
   check_seat_and_times(def);
   const bool one_way = def.type == Drag || def.type == Wind || def.type == Vortex || def.type == Seek;
   check_between("strength", def.strength, one_way ? 0 : -kStrongest, kStrongest);

@@ -34,6 +34,8 @@ bool keep_outside(WorldState& state, Contact& contact) {
   Body& particle = state.bodies[contact.body_b];
   const float excess = -contact.separation[0] - kDeepest * particle.size;
   if (excess <= 0 || !particle.dynamic() || !state.is_awake(contact.body_b)) return false;
+  // A runaway has been put back where it was, so what the solver left of the separation means nothing.
+  if (particle.runaway || state.bodies[contact.body_a].runaway) return false;
   particle.position += dvec3(contact.normal * excess);
   particle.travel += contact.normal * excess;
   contact.separation[0] += excess;

@@ -27,7 +27,6 @@ struct Plan {
   Blueprint blueprint;  ///< in the world
 };
 
-/// Everything is checked here, so that building cannot fail half-way.
 Plan make_plan(const AggregateDef& def, bool planar) {
   check(def);
   Plan plan{{def}, draw_blueprint(def, planar)};
@@ -42,16 +41,24 @@ Plan make_plan(const AggregateDef& def, bool planar) {
     particle.friction = def.friction;
     particle.restitution = def.restitution;
     particle.color = def.color;
-    check(particle);
   }
   for (Blueprint::Tie& tie : plan.blueprint.ties) {
     tie.def.b = ParticleId{0, 1};  // any end but the other
     tie.def.color = def.color;
-    check(tie.def);
   }
   std::vector<vec3> gradient;
   if (def.type == AggregateType::Blob) plan.aggregate.volume = blob_volume(plan.aggregate, points, gradient);
   return plan;
+}
+
+/// Comes first, so that building cannot fail half-way.
+void check_parts(const Blueprint& blueprint) {
+  try {
+    for (const ParticleDef& particle : blueprint.particles) check(particle);
+    for (const Blueprint::Tie& tie : blueprint.ties) check(tie.def);
+  } catch (const Error& error) {
+    throw Error(std::string("its particles or links would be out of range: ") + error.what());
+  }
 }
 
 std::vector<ParticleId> build(World& world, const Blueprint& blueprint) {
@@ -119,6 +126,7 @@ AggregateId World::add(const AggregateDef& def) {
   if (adopts) {
     check_members(state, def, plan.blueprint.particles.size());
   } else {
+    check_parts(plan.blueprint);
     plan.aggregate.def.particles = build(*this, plan.blueprint);
   }
   const std::uint32_t slot = state.aggregates.insert(std::move(plan.aggregate));
@@ -138,6 +146,7 @@ void World::set(AggregateId id, const AggregateDef& def) {
     restyle(*this, state, old, plan);
     plan.aggregate.def.particles = old.particles;
   } else {
+    check_parts(plan.blueprint);
     set_owner(state, slot, kNone);
     for (const ParticleId particle : old.particles) remove(particle);
     plan.aggregate.def.particles = build(*this, plan.blueprint);

@@ -1,6 +1,4 @@
-#include <mulli/scene.hpp>
-
-#include <gmock/gmock.h>
+#include "scenes.hpp"
 
 namespace mulli {
 namespace {
@@ -18,12 +16,7 @@ Scene with(const std::vector<std::string>& overrides) {
 BodyDef body(const Scene& scene, std::size_t index) { return scene.world.get(scene.world.all<BodyId>().at(index)); }
 
 std::string error_with(const std::string& change) {
-  try {
-    with({"world.rate=120", change});
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
+  return error_from([&] { with({"world.rate=120", change}); });
 }
 
 TEST(Overrides, ReachAnyValueByNameByPlaceAndByComponent) {

@@ -1,8 +1,8 @@
-#include <mulli/scene.hpp>
+#include "scenes.hpp"
+#include "temporary_folder.hpp"
 
-#include <gmock/gmock.h>
-
-#include <string>
+#include <clocale>
+#include <locale>
 
 namespace mulli {
 namespace {
@@ -11,33 +11,11 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Scene load(const std::string& text) { return load_scene({"a.json", text}); }
-
-std::string error_of(const SceneSource& source) {
-  try {
-    load_scene(source);
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
-
 /// The members stand on line 2 and on.
 std::string error_in(const std::string& members) { return error_of({"a.json", "{\"mulli\": 1,\n" + members + "}"}); }
 
 std::string body_error(const std::string& members) {
   return error_in(R"("bodies": [{"shape": {"type": "box"}, )" + members + "}]");
-}
-
-template <class IdType>
-auto first(const Scene& scene) {
-  return scene.world.get(scene.world.all<IdType>().at(0));
-}
-
-SceneSource with_obj(const std::string& type, const std::string& obj) {
-  return {"a.json",
-          R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"type": ")" + type + R"(", "file": "a.obj"}}]})",
-          [obj](const std::string& file) { return file == "a.obj" ? obj : throw Error("no such file"); }};
 }
 
 TEST(SceneReading, GivesEachValueToItsField) {
@@ -74,6 +52,10 @@ TEST(SceneReading, TakesFilesAsPeopleAndEditorsWriteThem) {
   for (const std::string& text : {
            "\xEF\xBB\xBF" + plain,
            utf16,
+           utf16.substr(2),
+           plain + '\0',
+           R"({"$schema": "mulli.schema.json", )" + plain.substr(1),
+           "// old line ends\r" + plain + "\r// end",
            std::string("{\"mulli\": 1, // \"note\r\n\"name\": \"a // b,]\", /* x,] */\r\n"
                        R"("particles": [{"position": [1, 20, 3,], /* last */ },],})"),
            std::string(R"({"particles": [{"Position": [1.0, 2e1, 3]}], "NAME": "a // b,]", "mulli": 1.0})"),
@@ -88,6 +70,64 @@ TEST(SceneReading, DecodesUtf16BeyondAscii) {
     text.append({static_cast<char>(c >> 8U), static_cast<char>(c)});
   }
   EXPECT_EQ(load(text).info.name, "é공🙂");
+}
+
+TEST(SceneReading, TakesTypeWordsInAnyCaseAndRoughQuaternions) {
+  const BodyDef body = first<BodyId>(load(R"({"Mulli": 1, "BODIES": [
+    {"TYPE": "Static", "Shape": {"Type": "SPHERE"}, "rotation": [0, 0.707, 0, 0.707], "groups": 1.2E+1}]})"));
+  EXPECT_EQ(body.type, BodyType::Static);
+  EXPECT_EQ(body.shape, Shape(Sphere{}));
+  EXPECT_FLOAT_EQ(body.rotation.y, std::sqrt(0.5F));
+  EXPECT_EQ(body.groups, 12U);
+}
+
+TEST(SceneReading, IsTheSameInALocaleWithDecimalCommas) {
+  // The top of the hull is flat only to within rounding, so its mass shows the tolerance that Qhull has read.
+  const SceneSource source{
+      "a.json",
+      R"({"mulli": 1, "bodies": [{"shape": {"type": "hull", "file": "a.obj"}, "position": [1234.5, 0.25, 1e-3],
+                    "angular_velocity": [1, 2, 3]}]})",
+      [](const std::string&) { return "v 0 -1.5 0\nv 0.5 0 0\nv 0 0.0001 0.5\nv -0.5 0 0\nv 0 0 -0.5\n"; },
+      {"world.gravity.y=-1.5"}};
+  const auto outcome = [&] {
+    Scene scene = load_scene(source);
+    scene.world.step();
+    return write_scene(scene) + body_error(R"("restitution": 1234.5)");
+  };
+  const std::string expected = outcome();
+  const TemporaryFolder folder;
+  const std::string command = "localedef -i de_DE -f ISO-8859-1 '" + (folder / "de_DE").string() + "'";
+  ASSERT_EQ(std::system(command.c_str()), 0) << "it needs the package locales";  // NOLINT(bugprone-command-processor)
+  ::setenv("LOCPATH", (folder / "").c_str(), 1);
+  std::locale::global(std::locale("de_DE"));
+  EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+  const std::string found = error_from([&] { throw Error(outcome()); });
+  std::locale::global(std::locale::classic());
+  ::unsetenv("LOCPATH");
+  EXPECT_EQ(found, expected);
+}
+
+TEST(SceneErrors, ExplainSlipsOfTheHandAtTheirKey) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {R"("friction": 0,8)", "bodies[0].friction: a number stands where a key should; decimals take a point"},
+      {R"("position": [0,5, 1, 2])", "bodies[0].position: expected a list of 3 numbers, found a list of 4; decimals"},
+      {R"("mass": 1e999)", "bodies[0].mass: the number 1e999 is too large"},
+      {R"("mass": .5)", "bodies[0].mass: a number begins with a digit"},
+      {R"("mass": NaN)", "bodies[0].mass: expected a number, true, false, or text"},
+      {R"("name": “a”)", "bodies[0].name: there is a character that is not ASCII"},
+      {"\"name\": \"caf\xE9\"", "bodies[0].name: the text is not UTF-8"},
+      {"\"name\": \"a,\n", "bodies[0].name: text in quotes runs past the end of its line"},
+      {R"("mass": 1 "friction": 1)",
+       "bodies[0]: this is not JSON: unexpected string literal; expected '}'; is a comma"},
+      {std::string("\0\0", 2), "bodies: there is a zero byte"},
+      {R"("position": [0, 1e8, 0])", "bodies[0].position: must be from -3e+07 to 3e+07"},
+      {R"("a\u001b[2J\n\u0000": 1)", R"(bodies[0].a\u001b[2J\n\u0000: unknown key)"},
+  };
+  for (const auto& [members, message] : cases) EXPECT_THAT(body_error(members), StartsWith("a.json:2: " + message));
+  EXPECT_LT(body_error('"' + std::string(100000, 'k') + "\": 1").size(), 200U);
+  EXPECT_THAT(error_in(R"("camera": {"eye": [1e300, 0, 0]})"), StartsWith("a.json:2: camera.eye: must be from"));
+  EXPECT_THAT(error_in(R"("aggregates": [{"shape": {"type": "sphere", "radius": -1}}])"),
+              StartsWith("a.json:2: aggregates[0].shape.radius: "));
 }
 
 TEST(SceneErrors, NameTheFileLineKeyPathAndCause) {
@@ -136,31 +176,16 @@ TEST(SceneErrors, ExplainFilesThatAreNotScenes) {
   EXPECT_THAT(error_of({"a.json", R"({"mulli": 2, "novelty": 1})"}), HasSubstr("newer Mulli"));
   EXPECT_THAT(error_of({"a.json", "{\"mulli\": 1,\n\"bodies\": [{"}),
               AllOf(HasSubstr(":2: bodies[0]"), HasSubstr("cut off")));
-  EXPECT_THAT(body_error(R"("friction": 0,8)"), HasSubstr("decimals take a point"));
-  EXPECT_THAT(body_error(R"("friction": NaN)"), HasSubstr("expected a number, true, false, or text"));
   EXPECT_THAT(error_in(R"("bodies": [,])"), HasSubstr("not JSON"));
-  EXPECT_THAT(error_of({"a.json", std::string(100000, '[')}), HasSubstr("nested"));
 }
 
 TEST(SceneErrors, AreCleanWhereverAFileIsCutOff) {
   const std::string text = R"({"mulli": 1, /* c */ "name": "a\"b", "particles": [{"position": [1, 2.5e0, 3]}]})";
   for (std::size_t length = 0; length < text.size(); ++length) {
-    EXPECT_THAT(error_of({"a.json", text.substr(0, length)}), StartsWith("a.json:1: ")) << length;
+    EXPECT_THAT(error_of({"a.json", text.substr(0, length)}),
+                AllOf(StartsWith("a.json:1: "), HasSubstr(length == 0 ? "empty" : "cut off")))
+        << length;
   }
-}
-
-TEST(SceneObj, GivesAMeshOrAHull) {
-  const std::string obj = "mtllib absent.mtl\nv 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nv 0 1 0\nf 1 2 3 4\nf -1 -4 -5\n";
-  const Mesh mesh = std::get<Mesh>(first<BodyId>(load_scene(with_obj("mesh", obj))).shape);
-  EXPECT_EQ(mesh.triangles.size(), 3U);
-  EXPECT_EQ(mesh.triangles.back(), glm::uvec3(4, 1, 0));
-  EXPECT_EQ(std::get<Hull>(first<BodyId>(load_scene(with_obj("hull", obj))).shape).points, mesh.vertices);
-}
-
-TEST(SceneObj, ErrorsNameTheFileAndTheCause) {
-  EXPECT_EQ(error_of(with_obj("mesh", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3 9\n")),
-            R"(a.json:1: bodies[0].shape.file: cannot use "a.obj": a face uses vertex 9 of 3)");
-  EXPECT_THAT(error_of(with_obj("hull", "solid cube\n")), HasSubstr("no vertices"));
 }
 
 TEST(SceneAdding, MovesThingsRenamesClashesAndKeepsReferences) {

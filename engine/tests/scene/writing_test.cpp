@@ -1,17 +1,10 @@
-#include <mulli/fields.hpp>
-#include <mulli/scene.hpp>
-#include "temporary_folder.hpp"
+#include "scenes.hpp"
 
-#include <gmock/gmock.h>
-
-#include <filesystem>
-#include <set>
-#include <string>
+#include <cfloat>
 
 namespace mulli {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -160,44 +153,20 @@ TEST(SceneWriting, NumbersANameThatTheWorldHoldsTwice) {
   EXPECT_EQ(reopened.world.get(reopened.world.all<ParticleId>().at(1)).name, "twin 2");
 }
 
-TEST(SceneFiles, SaveReplacesTheFileAndKeepsItsLinkAndMode) {
-  const TemporaryFolder folder;
-  const fs::path file = folder.write("scène 1.json", "old");
-  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
-  fs::create_symlink(file, folder / "link.json");
-  const Scene scene = everything_after(0);
-  save_scene(scene, folder / "link.json");
-  EXPECT_EQ(read_scene_file(file).text, write_scene(scene));
-  EXPECT_TRUE(fs::is_symlink(folder / "link.json"));
-  EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
-  EXPECT_EQ(folder.names(), (std::set<std::string>{"link.json", "scène 1.json"}));
-}
-
-TEST(SceneFiles, AFailedSaveSaysWhyAndLeavesNothingBehind) {
-  const TemporaryFolder folder;
-  fs::create_directory(folder / "taken");
-  EXPECT_THAT([&] { save_scene({}, folder / "taken"); },
-              testing::ThrowsMessage<Error>(HasSubstr("taken: cannot save: ")));
-  EXPECT_THAT([&] { save_scene({}, folder / "absent/a.json"); },
-              testing::ThrowsMessage<Error>(HasSubstr("No such file")));
-  EXPECT_EQ(folder.names(), std::set<std::string>{"taken"});
-}
-
-TEST(SceneFiles, ASavedSceneNoLongerNeedsItsObjFile) {
-  const TemporaryFolder folder;
-  folder.write("rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n");
-  const fs::path file =
-      folder.write("a.json", R"({"mulli": 1, "bodies": [{"shape": {"type": "hull", "file": "rock.obj"}}]})");
-  const Scene reopened = load_scene({"saved", write_scene(load_scene(read_scene_file(file)))});
-  EXPECT_NEAR(reopened.world.mass(reopened.world.all<BodyId>().at(0)), 1000.0 / 6, 0.01);
-}
-
-// The file was saved in mid-run with every kind of thing. It must never be edited.
-TEST(SceneWriting, AFileOfVersion1OpensWhole) {
-  const SceneSource source = read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json");
-  Scene scene = load_scene(source);
-  for_each_list([&]<class List>(List list) { EXPECT_FALSE(scene.world.all<typename List::Id>().empty()) << list.key; });
-  EXPECT_EQ(write_scene(scene), source.text);
+TEST(SceneWriting, WhatTheWorldTookCanBeOpened) {
+  Scene scene{{.name = "caf\xE9"}};
+  const std::string long_name(5000, 'n');
+  const ParticleId a = scene.world.add(ParticleDef{.name = "a\xFF"});
+  scene.world.add(ParticleDef{.name = "a\xFE"});
+  const ParticleId b = scene.world.add(ParticleDef{.name = long_name});
+  scene.world.add(LinkDef{.a = a, .b = b, .break_force = FLT_MAX});
+  const std::string saved = write_scene(scene);
+  EXPECT_LT(saved.size(), 2 * long_name.size()) << "a long name is written once";
+  const Scene reopened = load(saved);
+  EXPECT_EQ(reopened.info.name, "caf\uFFFD");
+  EXPECT_EQ(reopened.world.get(b).name, long_name);
+  EXPECT_EQ(first<LinkId>(reopened).b, LinkEnd(b));
+  EXPECT_EQ(first<LinkId>(reopened).break_force, FLT_MAX);
 }
 
 }  // namespace

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <mulli/fields.hpp>
+#include <mulli/scene.hpp>
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+namespace mulli {
+
+inline Scene load(const std::string& text) { return load_scene({"a.json", text}); }
+
+template <class Call>
+std::string error_from(const Call& call) {
+  try {
+    call();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+inline std::string error_of(const SceneSource& source) {
+  return error_from([&] { load_scene(source); });
+}
+
+template <class IdType>
+auto first(const Scene& scene) {
+  return scene.world.get(scene.world.all<IdType>().at(0));
+}
+
+/// Saved in mid-run by the release of format version 1, and never to be edited. The first has every kind of thing with
+/// all its keys, and the second the words and the keys of the top level that the first lacks.
+inline std::array<SceneSource, 2> version_1_files() {
+  return {read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json"),
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-words.json")};
+}
+
+}  // namespace mulli
