@@ -108,21 +108,22 @@ void liquid_sums(benchmark::State& state) {
 }
 BENCHMARK(liquid_sums);
 
-/// Measures and moves the points once.
-void cloth_strands(benchmark::State& state, bool bending) {
+/// One sub-step of the hinges, diagonals and threads.
+void cloth_fabric(benchmark::State& state) {
   const ClothKernels kernels = choose_cloth_kernels(allowed_simd_targets());
-  Cloth cloth(ClothDef{.resolution = {63, 64}});
-  Sheet sheet{.cloth = &cloth, .next = cloth.position, .pull = cloth.velocity};
-  const Strands strands{(bending ? cloth.woven->hinges[0] : cloth.woven->threads[0][0]).data(), 1, cloth.spacing(),
-                        0.05F};
-  const Places all{cloth.place_of({0, 0}), cloth.place_of({0, cloth.rows()})};
+  Cloth cloth(ClothDef{.resolution = {64, 16}});
+  const Give give{0.02F, 0.02F, 1e-6F};
+  Sheet sheet{.cloth = &cloth, .h = 1e-3F, .shear = give, .bend = {give, give}};
+  sheet.next = sheet.spare = sheet.normal = cloth.velocity;
+  const Band all{cloth.place_of({0, 0}), cloth.place_of({0, cloth.rows()})};
   time_each(state, cloth.count(), [&] {
-    (bending ? kernels.measure_bend : kernels.measure_stretch)(sheet, strands, all);
-    (bending ? kernels.apply_bend : kernels.apply_stretch)(sheet, strands, all);
+    kernels.predict(sheet, all);
+    kernels.bend_across(sheet, all);
+    kernels.tighten(sheet, all, 0);
+    kernels.tighten(sheet, {all.begin - cloth.stride, all.end}, 1);
   });
 }
-BENCHMARK_CAPTURE(cloth_strands, stretch, false);
-BENCHMARK_CAPTURE(cloth_strands, bend, true);
+BENCHMARK(cloth_fabric);
 
 }  // namespace
 }  // namespace mulli

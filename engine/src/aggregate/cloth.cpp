@@ -1,5 +1,6 @@
 #include "aggregate/cloth.hpp"
 
+#include "collision/float4.hpp"
 #include "core/simd.hpp"
 #include "rigid/records.hpp"
 
@@ -9,28 +10,27 @@ namespace mulli {
 namespace {
 
 constexpr std::size_t kMostTethers = 4;
+constexpr float kShearWaveSpeed = 25;   // at a `shear` of 1, m/s
+constexpr float kStiffestBend = 0.02F;  // bending stiffness over mass per area at a `bending` of 1, m⁴/s²
 
 /// A sheet pinned taut still has to give, or it would catch things like a steel plate.
 constexpr float kTetherSlack = 1.003F;
 
 void weave_threads(const Cloth& cloth, Weave& weave) {
-  const std::vector<float> none(cloth.inverse_mass.size(), 0);
+  const AlignedFloats none(cloth.inverse_mass.size(), 0);
   weave.cells = none;
   cloth.each_point([&](std::uint32_t place) {
     weave.cells[place] = glm::all(glm::lessThan(cloth.point_at(place), cloth.def.resolution - 1)) ? 1 : 0;
   });
   for (const glm::ivec2& cell : cloth.def.torn) weave.cells[cloth.place_of(cell)] = 0;
-  weave.crossings = none;
-  std::copy(weave.cells.begin(), weave.cells.end() - 1, weave.crossings.begin() + 1);
   for (int axis = 0; axis < 2; ++axis) {
     const std::uint32_t along = axis == 0 ? 1 : cloth.stride;
     const std::uint32_t across = axis == 0 ? cloth.stride : 1;
     // A thread lasts as long as a cell on either side of it.
     const auto thread = [&](std::uint32_t place) { return std::max(weave.cells[place], weave.cells[place - across]); };
-    weave.threads[axis] = {none, none};
-    weave.hinges[axis] = none;
+    weave.threads[axis] = weave.hinges[axis] = none;
     cloth.each_point([&](std::uint32_t place) {
-      weave.threads[axis][cloth.point_at(place)[axis] % 2][place] = thread(place);
+      weave.threads[axis][place] = thread(place);
       weave.hinges[axis][place] = thread(place - along) * thread(place);
     });
   }
@@ -64,7 +64,7 @@ void weave_tethers(const Cloth& cloth, Weave& weave) {
 Cloth::Cloth(const ClothDef& from) : def(from), origin(from.origin) {
   def.points = {};
   def.velocities = {};
-  stride = (columns() / kMaxLanes + 1) * kMaxLanes;
+  stride = ((columns() - 1) / kMaxLanes + 2) * kMaxLanes;
   const std::uint32_t size = place_of({0, rows() + 2});
   position.assign(size);
   velocity.assign(size);
@@ -90,17 +90,35 @@ void Cloth::weave() {
   woven = std::move(weave);
 }
 
+ClothExtent Cloth::extent(const glm::uvec2& first, const glm::uvec2& last) const {
+  std::array<Float4, 3> lower{splat(kFar), splat(kFar), splat(kFar)};
+  std::array<Float4, 3> upper{splat(-kFar), splat(-kFar), splat(-kFar)};
+  Float4 fastest = splat(0);
+  Float4 taint = splat(0);  // not a number if any speed is not finite, which a maximum would hide
+  const auto take = [&](const auto& load) {
+    const std::array<Float4, 3> point{load(position.x), load(position.y), load(position.z)};
+    lower = {min4(lower[0], point[0]), min4(lower[1], point[1]), min4(lower[2], point[2])};
+    upper = {max4(upper[0], point[0]), max4(upper[1], point[1]), max4(upper[2], point[2])};
+    const std::array<Float4, 3> v{load(velocity.x), load(velocity.y), load(velocity.z)};
+    const Float4 speed_squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+    fastest = max4(fastest, speed_squared);
+    taint += 0 * speed_squared;
+  };
+  for (std::uint32_t row = first.y; row <= last.y; ++row) {
+    std::uint32_t place = place_of({first.x, row});
+    const std::uint32_t end = place_of({last.x + 1, row});
+    for (; place + 4 <= end; place += 4) take([&](const AlignedFloats& values) { return load4(&values[place]); });
+    for (; place < end; ++place) take([&](const AlignedFloats& values) { return splat(values[place]); });
+  }
+  return {{{least_lane(lower[0]), least_lane(lower[1]), least_lane(lower[2])},
+           {greatest_lane(upper[0]), greatest_lane(upper[1]), greatest_lane(upper[2])}},
+          std::sqrt(greatest_lane(fastest)) + (taint[0] + taint[1] + taint[2] + taint[3])};
+}
+
 void Cloth::survey() {
-  Aabb box{position[place_of({0, 0})], position[place_of({0, 0})]};
-  float fastest = 0;
-  float taint = 0;  // not a number if any speed is not finite, which a maximum would hide
-  each_point([&](std::uint32_t place) {
-    box = merged(box, {position[place], position[place]});
-    fastest = std::max(fastest, length_squared(velocity[place]));
-    taint += 0 * length_squared(velocity[place]);
-  });
-  bounds = box;
-  speed = std::sqrt(fastest) + taint;
+  const ClothExtent whole = extent({0, 0}, def.resolution - 1);
+  bounds = whole.bounds;
+  speed = whole.speed;
 }
 
 ClothDef Cloth::describe() const {
@@ -160,11 +178,30 @@ void Cloth::add_to(Hasher& hasher) const {
 
 // A thread is as stiff as m/h², so more sub-steps are always better, and their number is set by what they cost. A
 // cloth that tears has no tethers to help it, and a fine one that hangs, or one that bears a load, needs them most.
-std::uint32_t Cloth::sub_steps(float load) const {
+float Cloth::shear_share(float h) const { return square(def.shear * kShearWaveSpeed * h / spacing()); }
+
+float Cloth::bend_share(float h, float length) const {
+  return kStiffestBend * square(def.bending * h / square(length));
+}
+
+// A sheet that is held, bears a body or has layers to keep apart gets all that its size can afford. Any other needs
+// only enough to be as stiff as it is defined, and to carry half its length over an edge: a thread with n points below
+// it stretches by n·g·h².
+std::uint32_t Cloth::sub_steps(float load, float gravity, float dt) const {
+  constexpr float kMostStrain = 0.025F;
   const std::uint32_t effort = tears() || load > 4 * def.mass ? 2 : 1;
   const bool hangs = !def.pins.empty() || !def.clips.empty();
-  const std::uint32_t fewest = hangs ? std::clamp(std::bit_floor(std::max(columns(), rows()) / 4), 8U, 32U) : 8;
-  return effort * std::clamp(std::bit_floor(70000 / count()), fewest, 32U);
+  const std::uint32_t longest = std::max(columns(), rows());
+  const std::uint32_t fewest = hangs ? std::clamp(std::bit_floor(longest / 4), 8U, 32U) : 8;
+  const std::uint32_t affordable = effort * std::clamp(std::bit_floor(70000 / count()), fewest, 32U);
+  if (hangs || tears() || def.self_collision || load > 0) return affordable;
+  const float finest = std::min(rest_length({1, 0}), rest_length({0, 1}));
+  const float strain = static_cast<float>(longest) / 2 * gravity * square(dt) / finest;
+  const float excess =
+      std::max({strain / kMostStrain, shear_share(dt) / kMostShearShare, bend_share(dt, finest) / kMostBendShare});
+  std::uint32_t enough = fewest;
+  while (enough < affordable && static_cast<float>(enough * enough) < excess) enough *= 2;
+  return enough;
 }
 
 }  // namespace mulli

@@ -15,6 +15,10 @@ namespace mulli {
 /// Cloth is in the first collision group, and collides with all.
 inline constexpr std::uint32_t kClothGroups = 1;
 
+/// Diagonals and hinges are stable up to these shares.
+inline constexpr float kMostShearShare = 0.5F;
+inline constexpr float kMostBendShare = 1.0F / 16;
+
 /// For each point, a held point that it cannot get farther from than it is along the cloth (the long-range
 /// attachments of Kim, Chentanez and Müller). This is what keeps a hanging cloth from stretching like rubber.
 struct Tethers {
@@ -25,10 +29,9 @@ struct Tethers {
 
 /// What holds a cloth together: 1 or 0 for each, by the place of its first point.
 struct Weave {
-  std::vector<float> cells;
-  std::vector<float> crossings;  ///< the cells again, by their second corner, where the other diagonal starts
-  std::array<std::array<std::vector<float>, 2>, 2> threads;  ///< along u and v; of each, the even and the odd ones
-  std::array<std::vector<float>, 2> hinges;                  ///< along u and v, by the middle point of three
+  AlignedFloats cells;
+  std::array<AlignedFloats, 2> threads;  ///< along u and v
+  std::array<AlignedFloats, 2> hinges;   ///< along u and v, by the middle point of three
   std::vector<Tethers> tethers;
 };
 
@@ -44,15 +47,21 @@ struct ClothHit {
   std::uint32_t point = 0;  ///< the nearest
 };
 
+/// Of some of a cloth's points.
+struct ClothExtent {
+  Aabb bounds;
+  float speed = 0;  ///< of the fastest, and not a number if any is not finite, m/s
+};
+
 /// A sheet's points lie row after row in arrays with padding all round, so that a kernel can take any neighbour of
 /// consecutive points with one load. A point's index in them is its place.
 struct Cloth {
   ClothDef def;     ///< without the state
   dvec3 origin{0};  ///< of the positions; it follows the cloth
   std::uint32_t stride = 0;
-  VectorArray position;             ///< m
-  VectorArray velocity;             ///< m/s
-  std::vector<float> inverse_mass;  ///< 0 for pins and padding, 1/kg
+  VectorArray position;        ///< m
+  VectorArray velocity;        ///< m/s
+  AlignedFloats inverse_mass;  ///< 0 for pins and padding, 1/kg
   std::shared_ptr<const Weave> woven;
   Aabb bounds;           ///< of the positions
   float speed = 0;       ///< of the fastest point, m/s
@@ -60,9 +69,10 @@ struct Cloth {
   bool runaway = false;  ///< this step has found that it has to be frozen
   std::uint32_t sleeping_island = kNone;
   std::vector<ClothTouch> touches;
-  // By place, in the last step, N. Empty before the first.
-  std::array<std::vector<float>, 2> tension;  ///< of the threads along u and v
-  std::vector<float> tether_pull;
+  // By place, in the last step. Empty before the first.
+  std::array<AlignedFloats, 2> tension;  ///< of the threads along u and v, in `tension_unit`
+  float tension_unit = 1;                ///< N
+  AlignedFloats tether_pull;             ///< N
 
   Cloth() = default;
   /// The definition has been checked.
@@ -72,6 +82,8 @@ struct Cloth {
   void weave();
   /// After the points have moved: brings the bounds and the speed up to date.
   void survey();
+  /// Of the points from `first` to `last`, both included.
+  [[nodiscard]] ClothExtent extent(const glm::uvec2& first, const glm::uvec2& last) const;
 
   [[nodiscard]] ClothDef describe() const;
   [[nodiscard]] std::vector<glm::uvec3> triangles() const;
@@ -79,7 +91,11 @@ struct Cloth {
   void add_to(Hasher& hasher) const;
 
   /// A power of two. `load` is the mass of the heaviest body in its island, kg.
-  [[nodiscard]] std::uint32_t sub_steps(float load) const;
+  [[nodiscard]] std::uint32_t sub_steps(float load, float gravity, float dt) const;
+
+  // A constraint's share is the part of its error that a sub-step of length h takes out.
+  [[nodiscard]] float shear_share(float h) const;
+  [[nodiscard]] float bend_share(float h, float length) const;
 
   [[nodiscard]] std::uint32_t columns() const { return static_cast<std::uint32_t>(def.resolution.x); }
   [[nodiscard]] std::uint32_t rows() const { return static_cast<std::uint32_t>(def.resolution.y); }

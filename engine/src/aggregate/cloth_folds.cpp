@@ -142,7 +142,7 @@ void ClothFolds::solve(std::span<Sheet> sheets, float time) {
     const float depth = fold.gap + fold.parting * (time - searched_) - glm::dot(apart, fold.normal);
     const vec3 motion = apart - std::exchange(fold.apart, apart);
     if (depth <= 0) continue;
-    const std::vector<float>& inverse_mass = other.cloth->inverse_mass;
+    const AlignedFloats& inverse_mass = other.cloth->inverse_mass;
     const vec3 shares =
         fold.weights * vec3(inverse_mass[fold.corners.x], inverse_mass[fold.corners.y], inverse_mass[fold.corners.z]);
     const float own_share = own.cloth->inverse_mass[fold.place];

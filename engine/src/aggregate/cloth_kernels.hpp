@@ -6,6 +6,13 @@
 
 namespace mulli {
 
+/// A soft constraint in one sub-step.
+struct Give {
+  float stiffness = 0;  ///< the share of the error that is taken out
+  float damping = 0;    ///< the share of its change that friction between the fibres takes out
+  float friction = 0;   ///< the most that this may move a point, m
+};
+
 /// A cloth during a step.
 struct Sheet {
   Cloth* cloth = nullptr;
@@ -13,27 +20,47 @@ struct Sheet {
   vec3 gravity{0};
   vec3 freedom{1};  ///< 0 along z in a planar world
   Wind wind;
-  VectorArray next;    ///< where each point goes in this sub-step, m
-  VectorArray pull;    ///< of the constraints under way, by their first point, kg·m
-  VectorArray normal;  ///< at the start of the step
-  VectorArray air;     ///< its velocity, m/s
+  Give shear;
+  std::array<Give, 2> bend;  ///< along u and v
+  bool gauged = false;       ///< whether this sub-step adds to the cloth's tensions
+  VectorArray next;          ///< where each point goes in this sub-step, m
+  VectorArray spare;         ///< the same before it is bent along v; later, the moves of the tethers, m
+  VectorArray normal;        ///< at the start of the step
+  VectorArray air;           ///< its velocity, m/s
 };
 
-/// Constraints that each join a point to the one `offset` places on.
-struct Strands {
-  const float* present = nullptr;
-  std::uint32_t offset = 0;
-  float length = 0;          ///< m
-  float stiffness = 1;       ///< the share of the error that one pass takes out
-  float damping = 0;         ///< the share of its change in the sub-step that friction between the fibres takes out
-  float friction = 0;        ///< the most that this may move a point, m
-  float* tension = nullptr;  ///< if given, gets the size of each pull, kg·m
-};
-
-/// Places from `begin` to `end`, both multiples of kMaxLanes.
-struct Places {
+/// Whole rows, by the places at which they start.
+struct Band {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
+};
+
+/// Cloth that finds itself inside a solid comes out no faster than this, m/s.
+inline constexpr float kClothPushOut = 0.5F;
+
+/// A convex solid in the cloth's frame.
+struct ClothSolid {
+  Convex convex;
+  Pose pose;
+  mat3 axes{1};
+  float friction = 0;
+
+  /// Whether the kernels can find its distance exactly.
+  [[nodiscard]] bool is_plain() const { return convex.type <= ConvexType::Box; }
+};
+
+/// The surface of a solid as seen from consecutive points, in its own axes. One more than a run makes a row of cells.
+struct RunSurface {
+  std::array<float, kMaxLanes + 1> distance, x, y, z;
+
+  [[nodiscard]] vec3 normal(std::uint32_t lane) const { return {x[lane], y[lane], z[lane]}; }
+};
+
+/// The kMaxLanes points from `place` on, near a plain solid that is fixed.
+struct RunContact {
+  std::uint32_t place = 0;
+  std::uint32_t solid = 0;
+  std::array<float, kMaxLanes> depth{};  ///< by which each was pushed out in the last sub-step, m
 };
 
 /// Triangles as a step starts, one in each lane. Through the step each stays within a ball and a prism, which
@@ -61,19 +88,25 @@ struct TriangleBounds {
   std::array<Numbers, 3> side_distances{};  ///< from the centre, m
 };
 
-/// Position-based dynamics in small steps (Macklin et al. 2019). A kind of constraint takes two passes: one measures
-/// every pull, and one moves the points. So no pass reads what it writes, and lanes and threads can share it freely.
+/// Position-based dynamics in small steps (Macklin et al. 2019). Bands can be taken side by side by each kernel, and
+/// the result does not depend on where they are cut: hinges are all measured before any of them acts, and the threads
+/// and diagonals of one pass share no point.
 struct ClothKernels {
-  void (*feel_air)(Sheet&, Places) = nullptr;
-  void (*predict)(Sheet&, Places) = nullptr;
-  void (*measure_stretch)(Sheet&, const Strands&, Places) = nullptr;
-  void (*apply_stretch)(Sheet&, const Strands&, Places) = nullptr;
-  void (*measure_bend)(Sheet&, const Strands&, Places) = nullptr;
-  void (*apply_bend)(Sheet&, const Strands&, Places) = nullptr;
-  /// Writes the moves to `pull`, in metres.
-  void (*measure_tethers)(Sheet&, const Tethers&, Places) = nullptr;
-  void (*apply_tethers)(Sheet&, Places) = nullptr;
-  void (*finish)(Sheet&, Places) = nullptr;
+  void (*feel_air)(Sheet&, Band) = nullptr;
+  /// Moves the points freely, and bends them along u, into `spare`.
+  void (*predict)(Sheet&, Band) = nullptr;
+  /// From `spare` into `next`.
+  void (*bend_across)(Sheet&, Band) = nullptr;
+  /// The cells between the first row and the second, the third and the fourth, and so on, and the threads along u
+  /// that start in a column of this parity.
+  void (*tighten)(Sheet&, Band, std::uint32_t parity) = nullptr;
+  /// Writes the moves to `spare`.
+  void (*measure_tethers)(Sheet&, const Tethers&, Band) = nullptr;
+  void (*apply_tethers)(Sheet&, Band) = nullptr;
+  void (*finish)(Sheet&, Band) = nullptr;
+  /// Of a plain solid, for the run of points from a place on.
+  void (*find_surface)(Cloth&, const ClothSolid&, std::uint32_t place, RunSurface&) = nullptr;
+  void (*keep_out)(Sheet&, const ClothSolid&, float thickness, RunContact&) = nullptr;
   /// A bit for each triangle whose bounds a point may come within `leeway` of, m.
   std::uint32_t (*find_near)(const TriangleBounds&, const vec3& start, const vec3& travel, float leeway) = nullptr;
 };

@@ -8,8 +8,8 @@
 #include <hwy/foreach_target.h>
 
 #include "aggregate/hair_kernels.hpp"
-#include "aggregate/hair_surface-inl.hpp"
 #include "aggregate/points-inl.hpp"
+#include "aggregate/surface-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
@@ -52,13 +52,6 @@ struct Strands {
     return start_segment(j) + (j == 0 ? move[0] : move[j] - move[j - 1]);
   }
 };
-
-HWY_INLINE Wide3 times(const mat3& m, const Wide3& v) {
-  return splat(m[0]) * v.x + splat(m[1]) * v.y + splat(m[2]) * v.z;
-}
-HWY_INLINE Wide3 times(const Wide3& v, const mat3& m) {
-  return {dot(v, splat(m[0])), dot(v, splat(m[1])), dot(v, splat(m[2]))};
-}
 
 HWY_INLINE void predict(const HairSubStep& step, Strands& s) {
   Hair& hair = *step.hair;

@@ -29,6 +29,13 @@ struct Lanes3 {
   }
 };
 
+HWY_INLINE Wide3 times(const mat3& m, const Wide3& v) {
+  return splat(m[0]) * v.x + splat(m[1]) * v.y + splat(m[2]) * v.z;
+}
+HWY_INLINE Wide3 times(const Wide3& v, const mat3& m) {
+  return {dot(v, splat(m[0])), dot(v, splat(m[1])), dot(v, splat(m[2]))};
+}
+
 /// Much like sin(2π·turns): two parabolas.
 HWY_INLINE Wide wave(Wide turns) {
   const Wide x = turns - Wide(hn::Floor(turns.raw)) - 0.5F;

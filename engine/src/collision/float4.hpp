@@ -15,6 +15,7 @@ using Float4 = float __attribute__((vector_size(16)));
 using Mask4 = std::int32_t __attribute__((vector_size(16)));
 
 inline Float4 splat(float x) { return Float4{x, x, x, x}; }
+inline Float4 load4(const float* from) { return Float4{from[0], from[1], from[2], from[3]}; }
 inline Float4 to_lanes(const vec3& v) { return Float4{v.x, v.y, v.z, 0}; }
 inline vec3 from_lanes(Float4 v) { return {v[0], v[1], v[2]}; }
 inline Float4 min4(Float4 a, Float4 b) { return a < b ? a : b; }

@@ -36,6 +36,10 @@ struct VectorArray {
     for (AlignedFloats* values : {&x, &y, &z}) values->assign(count, 0);
   }
 
+  void resize(std::size_t count) {
+    for (AlignedFloats* values : {&x, &y, &z}) values->resize(count);
+  }
+
   void fill(const vec3& value) {
     std::fill(x.begin(), x.end(), value.x);
     std::fill(y.begin(), y.end(), value.y);

@@ -173,7 +173,7 @@ std::vector<float> cloth_tension(const World& world, ClothId id) {
   const Cloth& cloth = state.cloths[slot_of(state, id)];
   std::vector<float> tension(cloth.count(), 0);
   if (cloth.tether_pull.empty()) return tension;
-  std::vector<float> carried = cloth.tether_pull;
+  AlignedFloats carried = cloth.tether_pull;
   if (!cloth.woven->tethers.empty()) {
     const Tethers& nearest = cloth.woven->tethers.back();
     const auto to_anchor = [&](std::uint32_t place) {
@@ -195,7 +195,7 @@ std::vector<float> cloth_tension(const World& world, ClothId id) {
   cloth.each_point([&](std::uint32_t place) {
     const vec2 threads(std::max({cloth.tension[0][place], cloth.tension[0][place - 1], 0.0F}),
                        std::max({cloth.tension[1][place], cloth.tension[1][place - cloth.stride], 0.0F}));
-    tension[cloth.index_at(place)] = glm::length(threads) + carried[place];
+    tension[cloth.index_at(place)] = glm::length(threads) * cloth.tension_unit + carried[place];
   });
   return tension;
 }

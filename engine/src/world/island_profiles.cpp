@@ -118,8 +118,10 @@ void Islands::profile_soft(const WorldState& state, const ClothNeighbours& cloth
   });
   for (const std::uint32_t slot : cloths.awake()) {
     const Cloth& cloth = state.cloths[slot];
-    const float heaviest = 1 / islands_[island_[first_cloth_ + slot]].profile.heaviest;
-    IslandProfile& profile = add(first_cloth_ + slot, cloth.count(), cloth.sub_steps(heaviest), cloth.rest_time);
+    const IslandProfile& others = islands_[island_[first_cloth_ + slot]].profile;
+    const float load = others.bodies > 0 ? 1 / others.heaviest : 0;
+    const std::uint32_t sub_steps = cloth.sub_steps(load, glm::length(state.gravity()), state.dt());
+    IslandProfile& profile = add(first_cloth_ + slot, cloth.count(), sub_steps, cloth.rest_time);
     profile.anchored = true;  // by the air
     profile.restless = profile.restless || windy;
     for (const Obstacle& obstacle : cloths.obstacles(slot))

@@ -243,8 +243,12 @@ TEST(Matter, WeighsDownAClothThatHoldsIt) {
     const double empty = world.position(ClothPoint{cloth, 210}).y;
     const MatterId id =
         world.add(MatterDef{.type = type, .position = {0, -0.05, 0}, .size = vec3(0.25F), .radius = 0.02F});
-    const auto under_the_cloth = [&](const dvec3& p) {
-      return world.cast_ray({.origin = p, .direction = kUp}).has_value();
+    // A drop beneath a fold that hangs over has two layers above it, and is still on the upper side.
+    const auto under_the_cloth = [&](dvec3 from) {
+      int layers = 0;
+      for (; const std::optional<CastHit> hit = world.cast_ray({.origin = from, .direction = kUp}); ++layers)
+        from.y = hit->point.y + 1e-5;
+      return layers % 2 == 1;
     };
     EXPECT_EQ(worst(world, 1.5F, [&] { return std::ranges::count_if(world.points(id), under_the_cloth); }), 0);
     const double lowest = std::ranges::min(world.points(cloth), {}, [](const dvec3& p) { return p.y; }).y;

@@ -1,23 +1,31 @@
 #include "solver/soft/cloth_contacts.hpp"
 
 #include "aggregate/nearest.hpp"
+#include "collision/float4.hpp"
 #include "collision/pairs.hpp"
 #include "collision/triangle.hpp"
 #include "solver/springs.hpp"
 
+#include <bit>
+
 namespace mulli {
 namespace {
-
-constexpr std::uint32_t kTile = 8;
-
-/// Cloth that finds itself inside a solid comes out no faster than this, m/s.
-constexpr float kPushOut = 0.5F;
 
 /// How far a point may move before its tangent plane is measured again, as a share of the spacing.
 constexpr float kPlaneRange = 0.05F;
 
 /// At a `damping` of 1, a pinned cloth lets go of a body that it throws back faster than 1 over this, s/m.
 constexpr float kHysteresis = 4;
+
+/// Triangles keep this share of the distance that points keep from a solid.
+constexpr float kFaceThickness = 0.5F;
+
+/// Whether a solid can reach a triangle whose corners are kept off it. A chord c dips into a ball by c²/8R.
+bool bulges(const Convex& convex, const Cloth& cloth) {
+  if (convex.type != ConvexType::Sphere && convex.type != ConvexType::Capsule) return true;
+  const float chord = std::max(cloth.rest_length({1, 1}), cloth.rest_length({-1, 1}));
+  return square(chord) > 8 * convex.radius * (1 - kFaceThickness) * cloth.thickness();
+}
 
 struct Nearest {
   vec3 weights;
@@ -54,70 +62,93 @@ void ClothContacts::Solid::place(const BatchBodies& bodies) {
   axes = glm::mat3_cast(pose.rotation);
 }
 
-void ClothContacts::search(const Cloth& cloth, const glm::uvec2& first, const glm::uvec2& last, float reach,
-                           const Solid& solid, std::uint32_t index, Tile& tile) {
-  std::array<std::array<SurfaceDistance, kTile + 1>, kTile + 1> surfaces;
-  const float near = reach + solid.sweep;
-  for (std::uint32_t j = first.y; j <= last.y; ++j) {
-    for (std::uint32_t i = first.x; i <= last.x; ++i) {
-      const std::uint32_t place = cloth.place_of({i, j});
-      const vec3 local = (cloth.position[place] - solid.pose.position) * solid.axes;
-      const SurfaceDistance& surface = surfaces[j - first.y][i - first.x] = distance_to(solid.convex, local);
-      const bool own = i < first.x + kTile && j < first.y + kTile;
-      if (!own || surface.distance > near || (cloth.inverse_mass[place] == 0 && !solid.yields)) continue;
-      if (solid.index == 0) {
-        tile.fixed.push_back({cloth.position[place], place, {surface.distance, solid.axes * surface.normal}, index});
-      } else {
-        (solid.yields ? tile.yielding : tile.driven).push_back({local, place, surface, index});
-      }
-    }
-  }
-  // Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing.
-  const float spacing = cloth.spacing();
-  const float flat = 1 - square(2 * cloth.thickness() / spacing) / 2;
-  const bool may_turn_sharp = solid.sweep > 0.25F * spacing && solid.convex.outer_radius < 2 * (spacing + solid.sweep);
-  for (std::uint32_t j = 0; j < last.y - first.y; ++j) {
-    for (std::uint32_t i = 0; i < last.x - first.x; ++i) {
-      const std::uint32_t cell = cloth.place_of(first + glm::uvec2(i, j));
-      const auto& [low, high] = std::tie(surfaces[j], surfaces[j + 1]);
-      const float nearest = std::min({low[i].distance, low[i + 1].distance, high[i].distance, high[i + 1].distance});
-      if (nearest > near + 0.25F * spacing || cloth.woven->cells[cell] == 0) continue;
-      const float bend =
-          std::min(glm::dot(low[i].normal, high[i + 1].normal), glm::dot(low[i + 1].normal, high[i].normal));
-      if (bend > flat && !may_turn_sharp) continue;
-      for (const glm::uvec3& places : cloth.triangles_of(cell)) {
-        tile.faces.push_back(
-            {places, index, low[i].normal, glm::dot(low[i].normal, support(solid.convex, low[i].normal))});
-      }
+void ClothContacts::find_surface(Cloth& cloth, const Solid& solid, Survey& survey) const {
+  for (std::uint32_t j = survey.first.y; j <= survey.last.y; ++j) {
+    RunSurface& run = survey.rows[j - survey.first.y];
+    const std::uint32_t place = cloth.place_of({survey.first.x, j});
+    if (solid.is_plain()) kernels_->find_surface(cloth, solid, place, run);
+    for (std::uint32_t lane = solid.is_plain() ? kMaxLanes : 0; lane <= survey.last.x - survey.first.x; ++lane) {
+      const auto [distance, normal] =
+          distance_to(solid.convex, (cloth.position[place + lane] - solid.pose.position) * solid.axes);
+      std::tie(run.distance[lane], run.x[lane], run.y[lane], run.z[lane]) =
+          std::tie(distance, normal.x, normal.y, normal.z);
     }
   }
 }
 
-void ClothContacts::search_tile(const WorldState& state, const Cloth& cloth, const glm::uvec2& first,
-                                Tile& tile) const {
-  tile.fixed.clear();
-  tile.driven.clear();
-  tile.yielding.clear();
-  tile.faces.clear();
-  const glm::uvec2 last = glm::min(first + kTile, glm::uvec2(cloth.def.resolution - 1));
-  Aabb box{vec3(kFar), vec3(-kFar)};
-  float fastest = 0;
-  for (std::uint32_t j = first.y; j <= last.y; ++j) {
-    for (std::uint32_t place = cloth.place_of({first.x, j}); place <= cloth.place_of({last.x, j}); ++place) {
-      box = merged(box, {cloth.position[place], cloth.position[place]});
-      fastest = std::max(fastest, length_squared(cloth.velocity[place]));
+void ClothContacts::find_points(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const {
+  const Solid& solid = solids_[index];
+  const glm::uvec2 own = glm::min(survey.last - survey.first + 1U, kTile);
+  for (std::uint32_t j = 0; j < own.y; ++j) {
+    const RunSurface& run = survey.rows[j];
+    const std::uint32_t first = cloth.place_of(survey.first + glm::uvec2(0, j));
+    for (std::uint32_t lane = 0; lane < own.x; ++lane) {
+      const std::uint32_t place = first + lane;
+      if (run.distance[lane] > survey.near || (cloth.inverse_mass[place] == 0 && !solid.yields)) continue;
+      if (solid.index == 0 && solid.is_plain()) {
+        tile.runs.push_back({first, index});
+        break;
+      }
+      const vec3 local = (cloth.position[place] - solid.pose.position) * solid.axes;
+      auto& contacts = solid.yields ? tile.yielding : solid.index == 0 ? tile.fixed : tile.driven;
+      contacts.push_back({local, place, {run.distance[lane], run.normal(lane)}, index});
     }
   }
-  const float reach = cloth.reach(std::sqrt(fastest), state.dt(), state.contact_settings().fall);
-  box = grown(box, reach);
+}
+
+// Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing.
+void ClothContacts::find_faces(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const {
+  const Solid& solid = solids_[index];
+  const bool may_turn_sharp =
+      solid.sweep > 0.25F * spacing_ && solid.convex.outer_radius < 2 * (spacing_ + solid.sweep);
+  const Float4 flat = splat(may_turn_sharp ? kFar : 1 - square(2 * thickness_ / spacing_) / 2);
+  const Float4 near = splat(survey.near + 0.25F * spacing_);
+  const glm::uvec2 cells = survey.last - survey.first;
+  for (std::uint32_t j = 0; j < cells.y; ++j) {
+    const RunSurface& low = survey.rows[j];
+    const RunSurface& high = survey.rows[j + 1];
+    const auto cosine = [&](std::uint32_t a, std::uint32_t b) {
+      return load4(&low.x[a]) * load4(&high.x[b]) + load4(&low.y[a]) * load4(&high.y[b]) +
+             load4(&low.z[a]) * load4(&high.z[b]);
+    };
+    unsigned curved = 0;
+    for (std::uint32_t i = 0; i < cells.x; i += 4) {
+      const Float4 nearest = min4(min4(load4(&low.distance[i]), load4(&low.distance[i + 1])),
+                                  min4(load4(&high.distance[i]), load4(&high.distance[i + 1])));
+      curved |= lane_bits((nearest <= near) & (min4(cosine(i, i + 1), cosine(i + 1, i)) <= flat)) << i;
+    }
+    for (curved &= (1U << cells.x) - 1; curved != 0; curved &= curved - 1) {
+      const std::uint32_t i = std::countr_zero(curved);
+      const std::uint32_t cell = cloth.place_of(survey.first + glm::uvec2(i, j));
+      if (cloth.woven->cells[cell] == 0) continue;
+      const vec3 normal = low.normal(i);
+      const float offset = glm::dot(normal, support(solid.convex, normal));
+      for (const glm::uvec3& places : cloth.triangles_of(cell)) tile.faces.push_back({places, index, normal, offset});
+    }
+  }
+}
+
+void ClothContacts::search_tile(const WorldState& state, Cloth& cloth, const glm::uvec2& first, Tile& tile) const {
+  for (std::vector<PointContact>* contacts : {&tile.yielding, &tile.driven, &tile.fixed}) contacts->clear();
+  tile.faces.clear();
+  tile.runs.clear();
+  Survey survey{first, glm::min(first + kTile, glm::uvec2(cloth.def.resolution - 1))};
+  const ClothExtent extent = cloth.extent(survey.first, survey.last);
+  const float reach = cloth.reach(extent.speed, state.dt(), state.contact_settings().fall);
+  const Aabb box = grown(extent.bounds, reach);
   for (std::uint32_t index = 0; index < solids_.size(); ++index) {
-    if (overlaps(box, solids_[index].box)) search(cloth, first, last, reach, solids_[index], index, tile);
+    if (!overlaps(box, solids_[index].box)) continue;
+    survey.near = reach + solids_[index].sweep;
+    find_surface(cloth, solids_[index], survey);
+    find_points(cloth, index, survey, tile);
+    if (solids_[index].bulges) find_faces(cloth, index, survey, tile);
   }
 }
 
 void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>& obstacles, const Sheet& sheet,
-                            BatchBodies& bodies, ThreadPool& pool) {
-  const Cloth& cloth = *sheet.cloth;
+                            const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool) {
+  kernels_ = &kernels;
+  Cloth& cloth = *sheet.cloth;
   thickness_ = cloth.thickness();
   spacing_ = cloth.spacing();
   const bool pinned =
@@ -137,6 +168,7 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
     solid.local = Pose{vec3(0), frame_of(body, solid.index)} * collider.part.pose;
     solid.body_start = body.position - cloth.origin;
     solid.yields = body.dynamic();
+    solid.bulges = bulges(solid.convex, cloth);
     solid.friction = std::sqrt(body.friction * cloth.def.friction);
     solid.place(bodies);
     const float swing = glm::length(body.angular_velocity) * collider.lever * state.dt();
@@ -145,14 +177,15 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
   }
   busy_.clear();
   if (solids_.empty()) return;
-  const glm::uvec2 count = (glm::uvec2(cloth.def.resolution) + (kTile - 1)) / kTile;
+  const glm::uvec2 count = (glm::uvec2(cloth.def.resolution) + (kTile - 1U)) / kTile;
   if (tiles_.size() < count.x * count.y) tiles_.resize(count.x * count.y);
   pool.run(count.x * count.y, [&](std::uint32_t index, int) {
     search_tile(state, cloth, glm::uvec2(index % count.x, index / count.x) * kTile, tiles_[index]);
   });
   for (std::uint32_t index = 0; index < count.x * count.y; ++index) {
     const Tile& tile = tiles_[index];
-    if (tile.fixed.size() + tile.driven.size() + tile.yielding.size() + tile.faces.size() > 0) busy_.push_back(index);
+    if (tile.fixed.size() + tile.driven.size() + tile.yielding.size() + tile.faces.size() + tile.runs.size() > 0)
+      busy_.push_back(index);
   }
 }
 
@@ -177,7 +210,7 @@ void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies
   const auto measure = [&](vec3& normal) {
     const float gap = contact.surface.distance + glm::dot(contact.surface.normal, local - contact.measured_at);
     normal = solid.axes * contact.surface.normal;
-    return std::min(thickness_ - gap, kPushOut * sheet.h) - glm::dot(motion, normal);
+    return std::min(thickness_ - gap, kClothPushOut * sheet.h) - glm::dot(motion, normal);
   };
   // A convex solid lies behind any of its tangent planes, so an old one can rule a contact out.
   vec3 normal;
@@ -200,40 +233,13 @@ void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies
   push_back(solid, arm, move * (-mass / sheet.h), bodies);
 }
 
-// As solve_point, without the changes of frame. Most of a cloth's contacts are of this kind.
-void ClothContacts::solve_fixed(std::vector<PointContact>& contacts, Sheet& sheet) const {
-  const VectorArray& position = sheet.cloth->position;
-  const float mass = sheet.cloth->point_mass();
-  const float thickness = thickness_;
-  const float most = kPushOut * sheet.h;
-  const float range_squared = square(kPlaneRange * spacing_);
-  for (PointContact& contact : contacts) {
-    const vec3 next = sheet.next[contact.place];
-    SurfaceDistance& surface = contact.surface;
-    contact.push = 0;
-    if (surface.distance + glm::dot(surface.normal, next - contact.measured_at) >= thickness) continue;
-    const Solid& solid = solids_[contact.solid];
-    const vec3 start = position[contact.place];
-    if (length_squared(start - contact.measured_at) > range_squared) {
-      contact.measured_at = start;
-      surface = distance_to(solid.convex, (start - solid.pose.position) * solid.axes);
-      surface.normal = solid.axes * surface.normal;
-    }
-    const float gap = surface.distance + glm::dot(surface.normal, start - contact.measured_at);
-    const float depth = std::min(thickness - gap, most) - glm::dot(next - start, surface.normal);
-    if (depth <= 0) continue;
-    contact.push = depth * mass;
-    sheet.next.set(contact.place, next + contact_move(next - start, surface.normal, depth, solid.friction));
-  }
-}
-
 void ClothContacts::solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& bodies) const {
   const Solid& solid = solids_[contact.solid];
   const Cloth& cloth = *sheet.cloth;
   const glm::uvec3& at = contact.places;
   const mat3 start(cloth.position[at.x], cloth.position[at.y], cloth.position[at.z]);
   const mat3 next(sheet.next[at.x], sheet.next[at.y], sheet.next[at.z]);
-  const float thickness = 0.5F * thickness_;
+  const float thickness = kFaceThickness * thickness_;
   const vec3 carried = bodies.velocity_at(solid.index, start[0] - solid.body_centre) * sheet.h;
   vec3 normal = solid.axes * contact.normal;
   if (min_component(normal * next) - glm::dot(normal, solid.pose.position + carried) > contact.offset + thickness)
@@ -247,7 +253,7 @@ void ClothContacts::solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& 
   normal = solid.axes * surface.normal;
   const vec3 arm = start * weights - solid.body_centre;
   const vec3 motion = (next - start) * weights - bodies.velocity_at(solid.index, arm) * sheet.h;
-  const float depth = std::min(thickness - surface.distance, kPushOut * sheet.h) - glm::dot(motion, normal);
+  const float depth = std::min(thickness - surface.distance, kClothPushOut * sheet.h) - glm::dot(motion, normal);
   const vec3 shares = weights * vec3(cloth.inverse_mass[at.x], cloth.inverse_mass[at.y], cloth.inverse_mass[at.z]);
   const float response = glm::dot(shares, weights) + (solid.yields ? body_response(bodies, solid.index, arm) : 0);
   // Beside a pin, the free corners would have to fly far to move the point a little.
@@ -268,8 +274,10 @@ void ClothContacts::solve(Sheet& sheet, BatchBodies& bodies, ThreadPool& pool) {
   }
   pool.run_ranges(count_of(busy_), 8, [&](std::uint32_t begin, std::uint32_t end) {
     for (; begin < end; ++begin) {
-      for (PointContact& contact : tiles_[busy_[begin]].driven) solve_point(contact, sheet, bodies);
-      solve_fixed(tiles_[busy_[begin]].fixed, sheet);
+      Tile& tile = tiles_[busy_[begin]];
+      for (PointContact& contact : tile.driven) solve_point(contact, sheet, bodies);
+      for (PointContact& contact : tile.fixed) solve_point(contact, sheet, bodies);
+      for (RunContact& run : tile.runs) kernels_->keep_out(sheet, solids_[run.solid], thickness_, run);
     }
   });
 }
@@ -277,14 +285,28 @@ void ClothContacts::solve(Sheet& sheet, BatchBodies& bodies, ThreadPool& pool) {
 void ClothContacts::list_touches(Sheet& sheet) const {
   Cloth& cloth = *sheet.cloth;
   cloth.touches.clear();
-  for (const std::uint32_t tile : busy_) {
-    for (const std::vector<PointContact>* contacts :
-         {&tiles_[tile].fixed, &tiles_[tile].driven, &tiles_[tile].yielding}) {
+  const float to_newtons = 1 / square(sheet.h);
+  for (const std::uint32_t index : busy_) {
+    const Tile& tile = tiles_[index];
+    for (const std::vector<PointContact>* contacts : {&tile.fixed, &tile.driven, &tile.yielding}) {
       for (const PointContact& contact : *contacts) {
         const Solid& solid = solids_[contact.solid];
         if (contact.push == 0) continue;
-        const vec3 normal = solid.index == 0 ? contact.surface.normal : solid.axes * contact.surface.normal;
-        cloth.touches.push_back({cloth.index_at(contact.place), solid.slot, normal, contact.push / square(sheet.h)});
+        cloth.touches.push_back({cloth.index_at(contact.place), solid.slot, solid.axes * contact.surface.normal,
+                                 contact.push * to_newtons});
+      }
+    }
+    for (const RunContact& run : tile.runs) {
+      if (run.depth == RunContact{}.depth) continue;
+      const Solid& solid = solids_[run.solid];
+      const std::uint32_t first = cloth.index_at(run.place);
+      const float stiffness = cloth.point_mass() * to_newtons;
+      RunSurface surface;
+      kernels_->find_surface(cloth, solid, run.place, surface);
+      for (std::uint32_t lane = 0; lane < kMaxLanes; ++lane) {
+        if (run.depth[lane] == 0) continue;
+        cloth.touches.push_back(
+            {first + lane, solid.slot, solid.axes * surface.normal(lane), run.depth[lane] * stiffness});
       }
     }
   }

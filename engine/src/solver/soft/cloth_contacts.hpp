@@ -13,33 +13,28 @@ namespace mulli {
 /// crosses however thin it is. The bodies get the opposite impulses at once, in a fixed order.
 class ClothContacts {
  public:
-  void prepare(const WorldState& state, const std::vector<Obstacle>& obstacles, const Sheet& sheet, BatchBodies& bodies,
-               ThreadPool& pool);
+  void prepare(const WorldState& state, const std::vector<Obstacle>& obstacles, const Sheet& sheet,
+               const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool);
   void solve(Sheet& sheet, BatchBodies& bodies, ThreadPool& pool);
   void list_touches(Sheet& sheet) const;
 
  private:
   /// In the cloth's frame.
-  struct Solid {
-    Convex convex;
+  struct Solid : ClothSolid {
     Pose local;  ///< in the principal axes of its body, or for a fixed one as it stands
     vec3 body_start{0};
     Aabb box;         ///< through the step
     float sweep = 0;  ///< how far its surface can move in the step, m
-    float friction = 0;
     std::uint32_t slot = 0;
     std::uint32_t index = 0;  ///< in the batch
     bool yields = false;
-    // As the sub-step starts.
-    vec3 body_centre{0};
-    Pose pose;
-    mat3 axes{1};
+    bool bulges = false;  ///< enough to need contacts with triangles
+    vec3 body_centre{0};  ///< as the sub-step starts, like the pose
 
     void place(const BatchBodies& bodies);
   };
 
-  /// Keeps the tangent plane from where the point was last measured, in the solid's axes, or for a fixed solid in
-  /// the cloth's frame.
+  /// Keeps the tangent plane from where the point was last measured, in the solid's axes.
   struct PointContact {
     vec3 measured_at{0};
     std::uint32_t place = 0;
@@ -56,23 +51,36 @@ class ClothContacts {
     float offset = 0;
   };
 
-  /// A square of points whose contacts one thread finds.
+  /// A few runs of points, one above the other, whose contacts one thread finds.
   struct alignas(64) Tile {
-    // Tiles can solve the first two kinds side by side.
-    std::vector<PointContact> fixed;
-    std::vector<PointContact> driven;  ///< with solids that move but do not yield
     std::vector<PointContact> yielding;
     std::vector<FaceContact> faces;
+    // Tiles can solve these side by side.
+    std::vector<PointContact> driven;  ///< with solids that move but do not yield
+    std::vector<PointContact> fixed;   ///< with solids that are not plain
+    std::vector<RunContact> runs;
   };
 
-  static void search(const Cloth& cloth, const glm::uvec2& first, const glm::uvec2& last, float reach,
-                     const Solid& solid, std::uint32_t index, Tile& tile);
-  void search_tile(const WorldState& state, const Cloth& cloth, const glm::uvec2& first, Tile& tile) const;
+  static constexpr glm::uvec2 kTile{kMaxLanes, 8};
+
+  /// The points of a tile, with the next column and row where there are any, and a solid's surface from them.
+  struct Survey {
+    glm::uvec2 first{0};
+    glm::uvec2 last{0};
+    float near = 0;  ///< m
+    std::array<RunSurface, kTile.y + 1> rows;
+  };
+
+  void find_surface(Cloth& cloth, const Solid& solid, Survey& survey) const;
+  void find_points(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const;
+  void find_faces(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const;
+  void search_tile(const WorldState& state, Cloth& cloth, const glm::uvec2& first, Tile& tile) const;
   void push_back(const Solid& solid, const vec3& arm, const vec3& impulse, BatchBodies& bodies) const;
   void solve_point(PointContact& contact, Sheet& sheet, BatchBodies& bodies) const;
-  void solve_fixed(std::vector<PointContact>& contacts, Sheet& sheet) const;
+
   void solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& bodies) const;
 
+  const ClothKernels* kernels_ = nullptr;
   std::vector<Solid> solids_;
   std::vector<Tile> tiles_;
   std::vector<std::uint32_t> busy_;  ///< the tiles that have contacts

@@ -8,22 +8,34 @@
 namespace mulli {
 namespace {
 
-constexpr std::uint32_t kGrain = 128 * kMaxLanes;
-constexpr float kRestSpeed = 0.01F;     // m/s
-constexpr float kFastestHand = 20;      // m/s
-constexpr float kShearWaveSpeed = 25;   // at a `shear` of 1, m/s
-constexpr float kStiffestBend = 0.02F;  // bending stiffness over mass per area at a `bending` of 1, m⁴/s²
+constexpr std::uint32_t kBandPoints = 1024;  // whose arrays fit in the first-level cache
+constexpr float kRestSpeed = 0.01F;          // m/s
+constexpr float kFastestHand = 20;           // m/s
 
 // Fibres rub on each other, which is what stops a fold from swinging for ever. Both are over the mass per area.
 constexpr float kBendFriction = 0.002F;  // moment per width, m³/s²
 constexpr float kShearFriction = 0.2F;   // force per width, m²/s²
 
+/// Bands have an even number of rows. With a `shift` of 1 they start a row earlier.
 template <class Task>
-void each_range(const Cloth& cloth, ThreadPool& pool, const Task& task) {
-  const std::uint32_t first = cloth.place_of({0, 0});
-  pool.run_ranges(cloth.rows() * cloth.stride, kGrain, [&](std::uint32_t begin, std::uint32_t end) {
-    task(Places{first + begin, first + end});
+void each_band(const Cloth& cloth, ThreadPool& pool, const Task& task, std::uint32_t shift = 0) {
+  const std::uint32_t height = std::max(kBandPoints / cloth.columns() / 2 * 2, 8U);
+  pool.run_ranges(cloth.rows(), height, [&](std::uint32_t begin, std::uint32_t end) {
+    const std::uint32_t back = shift * cloth.stride;
+    task(Band{cloth.place_of({0, begin}) - back, cloth.place_of({0, end}) - (end == cloth.rows() ? 0 : back)});
   });
+}
+
+/// What is left of a stable share goes to the friction.
+void set_give(Sheet& sheet) {
+  const Cloth& cloth = *sheet.cloth;
+  const float shear = std::min(cloth.shear_share(sheet.h), kMostShearShare);
+  sheet.shear = {shear, kMostShearShare - shear, kShearFriction * square(sheet.h) / cloth.spacing()};
+  for (int axis = 0; axis < 2; ++axis) {
+    const float length = cloth.rest_length({1 - axis, axis});
+    const float bend = std::min(cloth.bend_share(sheet.h, length), kMostBendShare);
+    sheet.bend[axis] = {bend, kMostBendShare - bend, kBendFriction * square(sheet.h / length)};
+  }
 }
 
 /// Single precision is finest near the origin, so the origin goes after a cloth that has left it.
@@ -75,6 +87,24 @@ void ClothSolver::prepare_hand(const WorldState& state, std::uint32_t slot, Rig&
   });
 }
 
+// Each thread clears the rows that it will work on, so that they are in its own cache.
+void ClothSolver::start(Sheet& sheet, Rig& rig, ThreadPool& pool) const {
+  Cloth& cloth = *sheet.cloth;
+  const auto size = count_of(cloth.inverse_mass);
+  const std::array cleared{&sheet.next.x,  &sheet.next.y,     &sheet.next.z,     &sheet.spare.x,    &sheet.spare.y,
+                           &sheet.spare.z, &cloth.tension[0], &cloth.tension[1], &cloth.tether_pull};
+  for (AlignedFloats* values : cleared) values->resize(size);
+  for (VectorArray* array : {&sheet.normal, &sheet.air, &rig.start}) array->resize(size);
+  each_band(cloth, pool, [&](Band band) {
+    kernels_->feel_air(sheet, band);
+    const std::uint32_t begin = band.begin == cloth.place_of({0, 0}) ? 0 : band.begin;
+    const std::uint32_t end = band.end == cloth.place_of({0, cloth.rows()}) ? size : band.end;
+    for (AlignedFloats* values : cleared) std::fill(values->data() + begin, values->data() + end, 0);
+    for (const auto axis : {&VectorArray::x, &VectorArray::y, &VectorArray::z})
+      std::copy_n((cloth.position.*axis).data() + begin, end - begin, (rig.start.*axis).data() + begin);
+  });
+}
+
 void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeighbours& neighbours,
                           const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool) {
   kernels_ = &kernels;
@@ -89,53 +119,29 @@ void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeig
     Rig& rig = rigs_[index];
     Cloth& cloth = state.cloths[batch.cloths[index]];
     follow(cloth);
-    rig.start = cloth.position;
     sheet.cloth = &cloth;
     sheet.h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
     sheet.gravity = state.gravity();
     sheet.freedom = vec3(1, 1, state.settings.planar ? 0 : 1);
     sheet.wind = Wind::at(state.settings.wind, cloth.origin, state.clock());
-    for (VectorArray* array : {&sheet.next, &sheet.pull, &sheet.normal, &sheet.air})
-      array->assign(cloth.inverse_mass.size());
-    for (std::vector<float>* loads : {&cloth.tension[0], &cloth.tension[1], &cloth.tether_pull})
-      loads->assign(cloth.inverse_mass.size(), 0);
-    each_range(cloth, pool, [&](Places places) { kernels.feel_air(sheet, places); });
+    set_give(sheet);
+    start(sheet, rig, pool);
     prepare_clips(state, cloth, bodies, rig);
     prepare_hand(state, batch.cloths[index], rig);
-    rig.contacts.prepare(state, neighbours.obstacles(batch.cloths[index]), sheet, bodies, pool);
+    rig.contacts.prepare(state, neighbours.obstacles(batch.cloths[index]), sheet, kernels, bodies, pool);
   }
   folds_.prepare(sheets_, batch.schedule.sub_steps);
 }
 
-void ClothSolver::solve_fabric(Sheet& sheet, Rig& rig, ThreadPool& pool) const {
+void ClothSolver::solve_fabric(Sheet& sheet, ThreadPool& pool) const {
   const Cloth& cloth = *sheet.cloth;
-  const Weave& weave = *cloth.woven;
-  const auto solve = [&](auto measure, auto apply, const Strands& strands) {
-    each_range(cloth, pool, [&](Places places) { measure(sheet, strands, places); });
-    each_range(cloth, pool, [&](Places places) { apply(sheet, strands, places); });
-  };
-  // Diagonals and hinges are soft enough to be solved all at once, up to these shares, which are stable.
-  const float shear = std::min(square(cloth.def.shear * kShearWaveSpeed * sheet.h / cloth.spacing()), 0.5F);
-  const float slip = kShearFriction * square(sheet.h) / cloth.spacing();
-  const std::array<std::uint32_t, 2> offsets{1, cloth.stride};
-  const std::array<float, 2> lengths{cloth.rest_length({1, 0}), cloth.rest_length({0, 1})};
-  for (int axis = 0; axis < 2; ++axis) {
-    const float bend = std::min(kStiffestBend * square(cloth.def.bending * sheet.h / square(lengths[axis])), 1.0F / 16);
-    solve(kernels_->measure_bend, kernels_->apply_bend,
-          {weave.hinges[axis].data(), offsets[axis], 0, bend, 1.0F / 16 - bend,
-           kBendFriction * square(sheet.h / lengths[axis])});
-  }
-  solve(kernels_->measure_stretch, kernels_->apply_stretch,
-        {weave.cells.data(), cloth.stride + 1, cloth.rest_length({1, 1}), shear, 0.5F - shear, slip});
-  solve(kernels_->measure_stretch, kernels_->apply_stretch,
-        {weave.crossings.data(), cloth.stride - 1, cloth.rest_length({-1, 1}), shear, 0.5F - shear, slip});
-  for (int parity = 0; parity < 2; ++parity) {
-    for (int axis = 0; axis < 2; ++axis) {
-      float* tension = rig.gauged ? sheet.cloth->tension[axis].data() : nullptr;
-      solve(kernels_->measure_stretch, kernels_->apply_stretch,
-            {weave.threads[axis][parity].data(), offsets[axis], lengths[axis], 1, 0, 0, tension});
-    }
-  }
+  each_band(cloth, pool, [&](Band band) { kernels_->predict(sheet, band); });
+  each_band(cloth, pool, [&](Band band) {
+    kernels_->bend_across(sheet, band);
+    kernels_->tighten(sheet, band, 0);
+  });
+  const auto tighten_odd = [&](Band band) { kernels_->tighten(sheet, band, 1); };
+  each_band(cloth, pool, tighten_odd, 1);
 }
 
 void ClothSolver::hold(Sheet& sheet, const Rig& rig, BatchBodies& bodies) {
@@ -157,8 +163,8 @@ void ClothSolver::pull_on_clips(Sheet& sheet, const Tethers& tethers, Rig& rig, 
   cloth.each_point([&](std::uint32_t place) {
     if (tethers.clip[place] < 0) return;
     Clip& clip = rig.clips[tethers.clip[place]];
-    sheet.pull.set(place, sheet.pull[place] * clip.give);
-    clip.pulled -= sheet.pull[place];
+    sheet.spare.set(place, sheet.spare[place] * clip.give);
+    clip.pulled -= sheet.spare[place];
   });
   for (Clip& clip : rig.clips) {
     const vec3 impulse = std::exchange(clip.pulled, vec3(0)) * (cloth.point_mass() / sheet.h);
@@ -169,14 +175,14 @@ void ClothSolver::pull_on_clips(Sheet& sheet, const Tethers& tethers, Rig& rig, 
 void ClothSolver::solve_tethers(Sheet& sheet, Rig& rig, BatchBodies& bodies, ThreadPool& pool) const {
   const Cloth& cloth = *sheet.cloth;
   const auto solve = [&](const Tethers& tethers, bool yields) {
-    each_range(cloth, pool, [&](Places places) { kernels_->measure_tethers(sheet, tethers, places); });
+    each_band(cloth, pool, [&](Band band) { kernels_->measure_tethers(sheet, tethers, band); });
     if (yields) pull_on_clips(sheet, tethers, rig, bodies);
     if (done_ == sub_steps_ && &tethers != &rig.to_hand) {
       const float scale = cloth.point_mass() / square(sheet.h);
       cloth.each_point(
-          [&](std::uint32_t place) { sheet.cloth->tether_pull[place] += glm::length(sheet.pull[place]) * scale; });
+          [&](std::uint32_t place) { sheet.cloth->tether_pull[place] += glm::length(sheet.spare[place]) * scale; });
     }
-    each_range(cloth, pool, [&](Places places) { kernels_->apply_tethers(sheet, places); });
+    each_band(cloth, pool, [&](Band band) { kernels_->apply_tethers(sheet, band); });
   };
   if (rig.held != kNone) {
     const vec3 start = cloth.position[rig.held];
@@ -198,16 +204,15 @@ void ClothSolver::advance(BatchBodies& bodies, float time, ThreadPool& pool) {
   ++done_;
   for (std::size_t index = 0; index < sheets_.size(); ++index) {
     Sheet& sheet = sheets_[index];
-    each_range(*sheet.cloth, pool, [&](Places places) { kernels_->predict(sheet, places); });
-    rigs_[index].gauged = sheet.cloth->tears() || done_ == sub_steps_;
-    solve_fabric(sheet, rigs_[index], pool);
+    sheet.gauged = sheet.cloth->tears() || done_ == sub_steps_;
+    solve_fabric(sheet, pool);
     solve_tethers(sheet, rigs_[index], bodies, pool);
   }
   folds_.solve(sheets_, time + sheets_[0].h);
   for (std::size_t index = 0; index < sheets_.size(); ++index) {
     Sheet& sheet = sheets_[index];
     rigs_[index].contacts.solve(sheet, bodies, pool);
-    each_range(*sheet.cloth, pool, [&](Places places) { kernels_->finish(sheet, places); });
+    each_band(*sheet.cloth, pool, [&](Band band) { kernels_->finish(sheet, band); });
   }
 }
 
@@ -215,9 +220,9 @@ void ClothSolver::advance(BatchBodies& bodies, float time, ThreadPool& pool) {
 // overloaded along its whole length, but breaks only where the force is greatest, which frees the rest.
 void ClothSolver::tear(Cloth& cloth) {
   const std::size_t before = cloth.def.torn.size();
-  const float limit = cloth.def.tear_force;
+  const float limit = cloth.def.tear_force / cloth.tension_unit;
   const auto breaks = [&](int axis, std::uint32_t place) {
-    const std::vector<float>& tension = cloth.tension[axis];
+    const AlignedFloats& tension = cloth.tension[axis];
     const std::uint32_t along = axis == 0 ? 1 : cloth.stride;
     if (tension[place] <= limit) return false;
     for (std::uint32_t other = place - along; tension[other] > limit; other -= along) {
@@ -241,10 +246,7 @@ void ClothSolver::store(const WorldState& state) {
     Cloth& cloth = *sheets_[index].cloth;
     rigs_[index].contacts.list_touches(sheets_[index]);
     const float h = sheets_[index].h;
-    const float to_newtons = 1 / (h * (cloth.tears() ? state.dt() : h));
-    for (std::vector<float>& threads : cloth.tension) {
-      for (float& tension : threads) tension *= to_newtons;
-    }
+    cloth.tension_unit = 1 / (h * (cloth.tears() ? state.dt() : h));
     const dvec3 before = cloth.origin + dvec3(cloth.bounds.lower);
     cloth.survey();
     cloth.runaway =

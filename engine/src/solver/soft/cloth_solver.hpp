@@ -33,7 +33,6 @@ class ClothSolver {
     std::uint32_t held = kNone;  ///< the place of the grabbed point
     vec3 goal{0};
     Tethers to_hand;
-    bool gauged = false;  ///< whether this sub-step adds to the cloth's tensions
   };
 
   static void prepare_clips(const WorldState& state, const Cloth& cloth, BatchBodies& bodies, Rig& rig);
@@ -41,7 +40,8 @@ class ClothSolver {
   static void hold(Sheet& sheet, const Rig& rig, BatchBodies& bodies);
   static void pull_on_clips(Sheet& sheet, const Tethers& tethers, Rig& rig, BatchBodies& bodies);
   static void tear(Cloth& cloth);
-  void solve_fabric(Sheet& sheet, Rig& rig, ThreadPool& pool) const;
+  void start(Sheet& sheet, Rig& rig, ThreadPool& pool) const;
+  void solve_fabric(Sheet& sheet, ThreadPool& pool) const;
   void solve_tethers(Sheet& sheet, Rig& rig, BatchBodies& bodies, ThreadPool& pool) const;
 
   const ClothKernels* kernels_ = nullptr;

@@ -1,9 +1,9 @@
 // The distance from a point in each lane to a convex solid.
-#if defined(MULLI_AGGREGATE_HAIR_SURFACE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef MULLI_AGGREGATE_HAIR_SURFACE_INL
-#undef MULLI_AGGREGATE_HAIR_SURFACE_INL
+#if defined(MULLI_AGGREGATE_SURFACE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef MULLI_AGGREGATE_SURFACE_INL
+#undef MULLI_AGGREGATE_SURFACE_INL
 #else
-#define MULLI_AGGREGATE_HAIR_SURFACE_INL
+#define MULLI_AGGREGATE_SURFACE_INL
 #endif
 
 #include "collision/polytope.hpp"
@@ -51,6 +51,19 @@ HWY_INLINE WideSurface triangle_surface(const Convex& convex, const Wide3& point
   return {load(lanes[3].data()), {load(lanes[0].data()), load(lanes[1].data()), load(lanes[2].data())}};
 }
 
+/// Of a sphere, capsule or box, in its axes.
+HWY_INLINE WideSurface plain_surface(const Convex& convex, const Wide3& point) {
+  const vec3& half = convex.half;
+  const Wide3 core{clamp(point.x, -half.x, half.x), clamp(point.y, -half.y, half.y), clamp(point.z, -half.z, half.z)};
+  const WideSurface outer = round_surface(point - core, convex.radius);
+  const Mask outside = outer.distance > 0.0F;
+  if (convex.type != ConvexType::Box || hn::AllTrue(Tag(), outside)) return outer;
+  const WideSurface inner =
+      higher(higher(slab_surface(point.x, {1, 0, 0}, half.x), slab_surface(point.y, {0, 1, 0}, half.y)),
+             slab_surface(point.z, {0, 0, 1}, half.z));
+  return {select(outside, outer.distance, inner.distance), select(outside, outer.normal, inner.normal)};
+}
+
 /// In the solid's axes. Beyond the rim of a cylinder or the edge of a hull it gives the highest face's plane, which
 /// is a little near. Beyond `reach` it may give anything farther.
 HWY_INLINE WideSurface surface_of(const Convex& convex, const Wide3& point, Wide reach) {
@@ -66,14 +79,7 @@ HWY_INLINE WideSurface surface_of(const Convex& convex, const Wide3& point, Wide
     }
     return highest;
   }
-  const Wide3 core{clamp(point.x, -half.x, half.x), clamp(point.y, -half.y, half.y), clamp(point.z, -half.z, half.z)};
-  const WideSurface outer = round_surface(point - core, convex.radius);
-  const Mask outside = outer.distance > 0.0F;
-  if (convex.type != ConvexType::Box || hn::AllTrue(Tag(), outside)) return outer;
-  const WideSurface inner =
-      higher(higher(slab_surface(point.x, {1, 0, 0}, half.x), slab_surface(point.y, {0, 1, 0}, half.y)),
-             slab_surface(point.z, {0, 0, 1}, half.z));
-  return {select(outside, outer.distance, inner.distance), select(outside, outer.normal, inner.normal)};
+  return plain_surface(convex, point);
 }
 
 }  // namespace mulli::HWY_NAMESPACE
