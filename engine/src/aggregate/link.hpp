@@ -28,7 +28,7 @@ struct Link {
 
   /// Over the last step. With many sub-steps, rounding alone shakes the load of a single one. N
   [[nodiscard]] float mean_tension() const {
-    return kind() == RowKind::Rod || kind() == RowKind::Cable ? -record.motor_impulse : tension();
+    return kind() == RowKind::Rod || kind() == RowKind::Cable ? -record.mean_load : tension();
   }
 
   /// The rest length after some time, m.

@@ -106,7 +106,7 @@ std::optional<ConvexHit> cast_convex(const Convex& moving, const Pose& start, co
                                      const Pose& pose) {
   constexpr int kMostSteps = 32;
   Pose now = start;
-  const Pair pair{target, pose, moving, now, kUnlimited};
+  const ConvexPair pair{target, pose, moving, now, kUnlimited};
   vec3 normal = normalize_or(start.position - pose.position, vec3(0, 1, 0));
   float fraction = 0;
   for (int step = 0;; ++step) {

@@ -98,7 +98,7 @@ void add_rim_under(const Sight& sight, const Feature& other, Points& points) {
 }
 
 /// Two lines meet in more than a point only where they run side by side.
-void clip_lines(const Pair& pair, const Feature& a, const Feature& b, Manifold& manifold) {
+void clip_lines(const ConvexPair& pair, const Feature& a, const Feature& b, Manifold& manifold) {
   if (a.count < 2 || b.count < 2 || std::abs(glm::dot(a.edge, b.edge)) < 0.9F) return;
   const auto segment = [](const Feature& line) {
     const vec3 half = 0.5F * (line.corners[1] - line.corners[0]);
@@ -124,7 +124,7 @@ bool first_is_reference(const Feature& a, const Feature& b, const vec3& normal) 
 }
 
 /// Makes sure of the deepest point, which clipping misses where a rim or a thinned-out face touches.
-void include(Manifold& manifold, const ManifoldPoint& deepest, const Pair& pair) {
+void include(Manifold& manifold, const ManifoldPoint& deepest, const ConvexPair& pair) {
   if (deepest.separation >= pair.margin || least_separation(manifold) < deepest.separation + 2 * pair.slack()) return;
   int nearest = 0;
   float least = kUnlimited;
@@ -137,7 +137,7 @@ void include(Manifold& manifold, const ManifoldPoint& deepest, const Pair& pair)
 
 }  // namespace
 
-Manifold clip_features(const Pair& pair, const Separation& separation) {
+Manifold clip_features(const ConvexPair& pair, const Separation& separation) {
   const vec3& normal = separation.normal;
   Manifold manifold{.normal = normal, .distance = separation.distance};
   if (separation.distance >= pair.margin) return manifold;
@@ -169,7 +169,7 @@ Manifold clip_features(const Pair& pair, const Separation& separation) {
   return manifold;
 }
 
-Manifold find_points(const Pair& pair, const Separation& separation) {
+Manifold find_points(const ConvexPair& pair, const Separation& separation) {
   Manifold manifold = clip_features(pair, separation);
   // Among faces that are almost in one plane, the one that holds the foremost vertex can lie beside the contact.
   if (separation.distance < 0 && !separation.deepest &&

@@ -8,7 +8,7 @@
 namespace mulli {
 namespace {
 
-Manifold collide_general(const Pair& pair, AxisCache& cache) {
+Manifold collide_general(const ConvexPair& pair, AxisCache& cache) {
   Manifold manifold = find_points(pair, separate(pair, cache));
   if (pair.a.type == ConvexType::Box && manifold.count > 0) {
     const quat to_box = glm::conjugate(pair.pose_a.rotation);
@@ -19,7 +19,7 @@ Manifold collide_general(const Pair& pair, AxisCache& cache) {
 }
 
 /// For a pair whose types are in the order of ConvexType, and the larger first when they are the same.
-Manifold collide_ordered(const Pair& pair, AxisCache& cache) {
+Manifold collide_ordered(const ConvexPair& pair, AxisCache& cache) {
   const ConvexType a = pair.a.type;
   switch (pair.b.type) {
     case ConvexType::Sphere: return collide_spheres(pair);
@@ -42,7 +42,7 @@ vec3 roll_between(const Convex& convex, const Pose& pose, const vec3& from, cons
   return convex.radius * (radial(to) - radial(from));
 }
 
-void smooth_seams(const Pair& pair, const vec3& gaps, const vec3& normal, Manifold& manifold) {
+void smooth_seams(const ConvexPair& pair, const vec3& gaps, const vec3& normal, Manifold& manifold) {
   const unsigned level = lane_bits((abs4(to_lanes(gaps)) < kGraze * pair.scale()) & (abs4(to_lanes(normal)) != 1));
   for (unsigned bits = level & 7U; bits != 0 && manifold.count > 0; bits &= bits - 1) {
     const int i = std::countr_zero(bits);
@@ -66,8 +66,8 @@ void smooth_seams(const Pair& pair, const vec3& gaps, const vec3& normal, Manifo
 Manifold collide(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b, float margin,
                  AxisCache& cache) {
   const bool in_order = a.type != b.type ? a.type < b.type : a.outer_radius >= b.outer_radius;
-  Manifold manifold =
-      collide_ordered(in_order ? Pair{a, pose_a, b, pose_b, margin} : Pair{b, pose_b, a, pose_a, margin}, cache);
+  Manifold manifold = collide_ordered(
+      in_order ? ConvexPair{a, pose_a, b, pose_b, margin} : ConvexPair{b, pose_b, a, pose_a, margin}, cache);
   if (!in_order) manifold.normal = -manifold.normal;
   return manifold;
 }

@@ -169,8 +169,8 @@ int overlap(Corners quad, const vec2& limit, float margin, float slack, vec3* po
 
 /// Clips the other box's nearest face to the viewer's, looking along the normal. For an edge axis the look is
 /// slanted, and the crossing of the two edges comes out as one of the corners.
-void clip_faces(const View& view, Float4 normal, const Matrix& to_world, const vec3& other_position, const Pair& pair,
-                Manifold& manifold) {
+void clip_faces(const View& view, Float4 normal, const Matrix& to_world, const vec3& other_position,
+                const ConvexPair& pair, Manifold& manifold) {
   const int w = top_lane(abs4(normal));
   const int u = kCycle[w + 1];
   const int v = kCycle[w + 2];
@@ -197,7 +197,7 @@ void clip_faces(const View& view, Float4 normal, const Matrix& to_world, const v
 
 }  // namespace
 
-Manifold collide_boxes(const Pair& pair, AxisCache& cache) {
+Manifold collide_boxes(const ConvexPair& pair, AxisCache& cache) {
   const Matrix axes_a = axes_of(pair.pose_a.rotation);
   const Matrix relative = axes_of(glm::conjugate(pair.pose_a.rotation) * pair.pose_b.rotation);
   const View from_a{to_lanes(pair.a.half), to_lanes(pair.b.half),

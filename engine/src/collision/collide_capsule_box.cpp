@@ -93,7 +93,7 @@ std::array<std::optional<ManifoldPoint>, 2> facing_ends(const Segment& core, con
 
 }  // namespace
 
-Manifold collide_capsule_box(const Pair& pair) {
+Manifold collide_capsule_box(const ConvexPair& pair) {
   const mat3 axes = glm::mat3_cast(pair.pose_b.rotation);
   const Segment placed_core = core_of(pair.a, pair.pose_a);
   const Segment core{(placed_core.centre - pair.pose_b.position) * axes, placed_core.axis * axes, placed_core.half};

@@ -5,7 +5,7 @@ namespace mulli {
 namespace {
 
 /// The manifold of a ball about `centre`, of a's radius, with a surface at `distance` from the ball.
-Manifold single_point(const Pair& pair, const vec3& centre, const vec3& normal, float distance) {
+Manifold single_point(const ConvexPair& pair, const vec3& centre, const vec3& normal, float distance) {
   Manifold manifold{.normal = normal, .distance = distance, .count = distance < pair.margin ? 1 : 0};
   manifold.points[0] = {centre + normal * (pair.a.radius + 0.5F * distance), distance};
   return manifold;
@@ -32,7 +32,7 @@ std::optional<ManifoldPoint> ball_contact(const vec3& centre, const vec3& point,
 }
 
 void add_line_contact(Manifold& manifold, const ManifoldPoint& deepest,
-                      const std::array<std::optional<ManifoldPoint>, 2>& ends, const Pair& pair) {
+                      const std::array<std::optional<ManifoldPoint>, 2>& ends, const ConvexPair& pair) {
   const float near_squared = square(0.1F * pair.scale());
   const auto add = [&](const ManifoldPoint& point) {
     for (int i = 0; i < manifold.count; ++i) {
@@ -48,14 +48,14 @@ void add_line_contact(Manifold& manifold, const ManifoldPoint& deepest,
   if (ends[1 - lower]) add(*ends[1 - lower]);
 }
 
-Manifold collide_spheres(const Pair& pair) {
+Manifold collide_spheres(const ConvexPair& pair) {
   const vec3 offset = pair.pose_b.position - pair.pose_a.position;
   const float length = glm::length(offset);
   const vec3 normal = length > 1e-6F * pair.scale() ? offset / length : vec3(0, 1, 0);
   return single_point(pair, pair.pose_a.position, normal, length - pair.a.radius - pair.b.radius);
 }
 
-Manifold collide_sphere_capsule(const Pair& pair) {
+Manifold collide_sphere_capsule(const ConvexPair& pair) {
   const Segment core = core_of(pair.b, pair.pose_b);
   const float t = core.nearest(pair.pose_a.position);
   const vec3 offset = square_to(core, t, core.at(t) - pair.pose_a.position);
@@ -64,7 +64,7 @@ Manifold collide_sphere_capsule(const Pair& pair) {
   return single_point(pair, pair.pose_a.position, normal, length - pair.a.radius - pair.b.radius);
 }
 
-Manifold collide_sphere_box(const Pair& pair) {
+Manifold collide_sphere_box(const ConvexPair& pair) {
   const vec3 centre = pair.pose_b.to_local(pair.pose_a.position);
   const SurfaceDistance surface = distance_to(pair.b, centre);
   Manifold manifold = single_point(pair, pair.pose_a.position, pair.pose_b.rotation * -surface.normal,
@@ -73,13 +73,13 @@ Manifold collide_sphere_box(const Pair& pair) {
   return manifold;
 }
 
-Manifold collide_sphere_solid(const Pair& pair) {
+Manifold collide_sphere_solid(const ConvexPair& pair) {
   const SurfaceDistance surface = distance_to(pair.b, pair.pose_b.to_local(pair.pose_a.position));
   return single_point(pair, pair.pose_a.position, pair.pose_b.rotation * -surface.normal,
                       surface.distance - pair.a.radius);
 }
 
-Manifold collide_capsules(const Pair& pair) {
+Manifold collide_capsules(const ConvexPair& pair) {
   const Segment a = core_of(pair.a, pair.pose_a);
   const Segment b = core_of(pair.b, pair.pose_b);
   const float reach = pair.a.radius + pair.b.radius;

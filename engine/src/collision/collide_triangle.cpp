@@ -27,7 +27,7 @@ float rise_around(const Triangle& triangle, const vec3& outward, float level) {
 }
 
 /// How far the solid reaches in front of a wall, m.
-float reach_past(const Pair& pair, const Wall& wall) {
+float reach_past(const ConvexPair& pair, const Wall& wall) {
   const vec3 normal = pair.pose_b.rotation * wall.normal;
   const vec3 for_a = glm::conjugate(pair.pose_a.rotation) * normal;
   return glm::dot(pair.pose_a.position - pair.pose_b.position, normal) - wall.offset +
@@ -36,7 +36,7 @@ float reach_past(const Pair& pair, const Wall& wall) {
 
 /// Whether the solid is on the far side of a neighbour and has only sunk through it: a box on a table must not meet
 /// the table's sides from within.
-bool is_behind_wall(const Pair& pair, bool in_front) {
+bool is_behind_wall(const ConvexPair& pair, bool in_front) {
   const std::span<const Wall> walls = pair.b.triangle->walls;
   return std::any_of(walls.begin(), walls.end(), [&](const Wall& wall) {
     return wall.in_front == in_front && reach_past(pair, wall) < kSunk * pair.scale();
@@ -44,19 +44,19 @@ bool is_behind_wall(const Pair& pair, bool in_front) {
 }
 
 /// Whether a neighbour offers a shorter way out than a push of `depth`.
-bool has_nearer_wall(const Pair& pair, float depth) {
+bool has_nearer_wall(const ConvexPair& pair, float depth) {
   const std::span<const Wall> walls = pair.b.triangle->walls;
   return std::any_of(walls.begin(), walls.end(), [&](const Wall& wall) { return reach_past(pair, wall) < depth; });
 }
 
-Separation separate_sphere(const Pair& pair) {
+Separation separate_sphere(const ConvexPair& pair) {
   const Manifold manifold = collide_sphere_solid(pair);
   return {manifold.normal, manifold.distance, manifold.points[0]};
 }
 
 }  // namespace
 
-Manifold collide_triangle(const Pair& pair, AxisCache& cache) {
+Manifold collide_triangle(const ConvexPair& pair, AxisCache& cache) {
   const Separation separation = pair.a.type == ConvexType::Sphere ? separate_sphere(pair) : separate(pair, cache);
   const Manifold empty{.normal = separation.normal, .distance = separation.distance};
   if (separation.distance >= pair.margin) return empty;

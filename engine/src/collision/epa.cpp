@@ -122,7 +122,7 @@ class Shell {
 
 }  // namespace
 
-Separation expand_polytope(const Pair& pair, Simplex simplex) {
+Separation expand_polytope(const ConvexPair& pair, Simplex simplex) {
   const Difference difference(pair, true);
   const double tolerance = 1e-5 * pair.scale();
   fill_out(simplex, difference, tolerance);

@@ -67,7 +67,7 @@ dvec3 keep_used(Simplex& simplex, const glm::dvec4& weights) {
 
 }  // namespace
 
-Separation separate_convex(const Pair& pair, const vec3& guess) {
+Separation separate_convex(const ConvexPair& pair, const vec3& guess) {
   const Difference difference(pair, false);
   const double radii = double{rounding_of(pair.a)} + rounding_of(pair.b);
   const double tolerance = 1e-6 * pair.scale();

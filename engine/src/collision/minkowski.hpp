@@ -15,7 +15,7 @@ class Difference {
   };
 
   /// Of the cores, or with `rounded` of the whole solids.
-  Difference(const Pair& pair, bool rounded)
+  Difference(const ConvexPair& pair, bool rounded)
       : pair_(pair),
         axes_a_(glm::mat3_cast(glm::dquat(pair.pose_a.rotation))),
         axes_b_(glm::mat3_cast(glm::dquat(pair.pose_b.rotation))),
@@ -32,7 +32,7 @@ class Difference {
   }
 
  private:
-  const Pair& pair_;
+  const ConvexPair& pair_;
   glm::dmat3 axes_a_;
   glm::dmat3 axes_b_;
   double radius_a_;
@@ -53,6 +53,6 @@ inline dvec3 origin_weights(const dvec3& a, const dvec3& b, const dvec3& c) {
 
 /// The least penetration of two overlapping solids, by the expanding polytope algorithm (van den Bergen 2001).
 /// The simplex is any few points of their difference.
-Separation expand_polytope(const Pair& pair, Simplex simplex);
+Separation expand_polytope(const ConvexPair& pair, Simplex simplex);
 
 }  // namespace mulli

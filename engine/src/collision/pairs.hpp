@@ -8,7 +8,7 @@
 namespace mulli {
 
 /// Two solids to be tested, in the order that the routine for their types takes them.
-struct Pair {
+struct ConvexPair {
   const Convex& a;
   const Pose& pose_a;
   const Convex& b;
@@ -46,7 +46,7 @@ inline constexpr float kGraze = 0.01F;
 
 /// Applies kGraze to a pair with a box, which is `b` if that is one. `gaps` are along the box's axes, m; `normal` is
 /// the manifold's, in those axes.
-void smooth_seams(const Pair& pair, const vec3& gaps, const vec3& normal, Manifold& manifold);
+void smooth_seams(const ConvexPair& pair, const vec3& gaps, const vec3& normal, Manifold& manifold);
 
 /// How far the foremost line of a round solid moves when the direction turns from one outward unit vector to
 /// another, m. A contact has to move with it, or a rolling solid's spin would seem to close the gap.
@@ -65,30 +65,30 @@ std::optional<ManifoldPoint> ball_contact(const vec3& centre, const vec3& point,
 
 /// Fills a manifold for a capsule from its deepest point and the ends of the stretch that faces the other solid.
 void add_line_contact(Manifold& manifold, const ManifoldPoint& deepest,
-                      const std::array<std::optional<ManifoldPoint>, 2>& ends, const Pair& pair);
+                      const std::array<std::optional<ManifoldPoint>, 2>& ends, const ConvexPair& pair);
 
-Manifold collide_spheres(const Pair& pair);
-Manifold collide_sphere_capsule(const Pair& pair);
-Manifold collide_sphere_box(const Pair& pair);
-Manifold collide_sphere_solid(const Pair& pair);
-Manifold collide_capsules(const Pair& pair);
-Manifold collide_capsule_box(const Pair& pair);
+Manifold collide_spheres(const ConvexPair& pair);
+Manifold collide_sphere_capsule(const ConvexPair& pair);
+Manifold collide_sphere_box(const ConvexPair& pair);
+Manifold collide_sphere_solid(const ConvexPair& pair);
+Manifold collide_capsules(const ConvexPair& pair);
+Manifold collide_capsule_box(const ConvexPair& pair);
 /// `a` is the larger.
-Manifold collide_boxes(const Pair& pair, AxisCache& cache);
+Manifold collide_boxes(const ConvexPair& pair, AxisCache& cache);
 /// `b` is the triangle.
-Manifold collide_triangle(const Pair& pair, AxisCache& cache);
+Manifold collide_triangle(const ConvexPair& pair, AxisCache& cache);
 
 /// The best axis for any pair, or one that separates it by more than the margin.
-Separation separate(const Pair& pair, AxisCache& cache);
+Separation separate(const ConvexPair& pair, AxisCache& cache);
 /// By the separating axis test. Faces win over edges, and a's over b's, unless they lose by the slack.
-Separation separate_polytopes(const Pair& pair, AxisCache& cache);
+Separation separate_polytopes(const ConvexPair& pair, AxisCache& cache);
 /// By GJK and EPA, starting from a guess at the normal. Gives the deepest point whenever it is under the margin.
-Separation separate_convex(const Pair& pair, const vec3& guess);
+Separation separate_convex(const ConvexPair& pair, const vec3& guess);
 
 /// Clips the faces, rims or lines that two solids turn to each other.
-Manifold clip_features(const Pair& pair, const Separation& separation);
+Manifold clip_features(const ConvexPair& pair, const Separation& separation);
 /// The same for a separation that `separate` gave, making sure that solids in overlap get their deepest point.
-Manifold find_points(const Pair& pair, const Separation& separation);
+Manifold find_points(const ConvexPair& pair, const Separation& separation);
 
 /// Infinite when there are no points, m.
 inline float least_separation(const Manifold& manifold) {

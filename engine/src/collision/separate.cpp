@@ -16,7 +16,7 @@ bool has_few_edges(const Convex& convex) {
 
 /// Faces the small solid from the large one's nearest surface. If the small one's foremost point is as far from
 /// that surface as the gap is wide, no axis can do better, and the result has its deepest point.
-Separation face_from_larger(const Pair& pair) {
+Separation face_from_larger(const ConvexPair& pair) {
   const bool a_larger = pair.a.outer_radius >= pair.b.outer_radius;
   const Convex& large = a_larger ? pair.a : pair.b;
   const Pose& large_pose = a_larger ? pair.pose_a : pair.pose_b;
@@ -37,7 +37,7 @@ Separation face_from_larger(const Pair& pair) {
 
 /// Iteration only comes near the normal of a curved surface, and a wheel would feel the error as bumps. So prefer
 /// an exact axis that does as well: a face's, or one square to two lines.
-void make_exact(const Pair& pair, Separation& separation) {
+void make_exact(const ConvexPair& pair, Separation& separation) {
   const vec3 rough = separation.normal;
   const Feature a = find_feature(pair.a, pair.pose_a, rough);
   const Feature b = find_feature(pair.b, pair.pose_b, -rough);
@@ -68,7 +68,7 @@ void make_exact(const Pair& pair, Separation& separation) {
 
 }  // namespace
 
-float Pair::gap_along(const vec3& normal) const {
+float ConvexPair::gap_along(const vec3& normal) const {
   // Each term is projected alone: adding a large solid's corner to a small one's would round the small one away.
   const vec3 for_a = glm::conjugate(pose_a.rotation) * normal;
   const vec3 for_b = glm::conjugate(pose_b.rotation) * -normal;
@@ -76,7 +76,7 @@ float Pair::gap_along(const vec3& normal) const {
          glm::dot(support(b, for_b), for_b);
 }
 
-Separation separate(const Pair& pair, AxisCache& cache) {
+Separation separate(const ConvexPair& pair, AxisCache& cache) {
   if (has_few_edges(pair.a) && has_few_edges(pair.b)) {
     if (pair.b.type != ConvexType::Triangle && pair.a.outer_radius >= pair.b.outer_radius) {
       return separate_polytopes(pair, cache);

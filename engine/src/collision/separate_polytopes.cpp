@@ -58,7 +58,7 @@ Axis widest(std::size_t count, float margin, const Measure& measure) {
 /// Two polytopes in the first one's axes.
 class Test {
  public:
-  explicit Test(const Pair& pair)
+  explicit Test(const ConvexPair& pair)
       : a_(pair.a),
         b_(pair.b),
         axes_(glm::mat3_cast(glm::conjugate(pair.pose_a.rotation) * pair.pose_b.rotation)),
@@ -169,7 +169,7 @@ Axis find_axis(const Test& test, const AxisCache& cache, float margin, float sla
 
 }  // namespace
 
-Separation separate_polytopes(const Pair& pair, AxisCache& cache) {
+Separation separate_polytopes(const ConvexPair& pair, AxisCache& cache) {
   const Test test(pair);
   const Axis axis = find_axis(test, cache, pair.margin, pair.slack());
   cache = axis.which;

@@ -18,7 +18,7 @@ void each_contact(const WorldState& state, const Visit& visit) {
       if (contact.count > 0 && state.holds(contact)) visit(contact);
     }
   };
-  visit_all(state.contacts);
+  for (const ContactTable::Bucket& bucket : state.contacts.buckets) visit_all(bucket.contacts);
   visit_all(state.particle_contacts.records);
   state.sleeping.each([&](std::uint32_t island) { visit_all(state.sleeping[island].contacts); });
 }

@@ -139,12 +139,12 @@ std::vector<CandidatePair> candidate_pairs(const World& world) {
     return body.position + rotate(body.rotation, collider.part.pose.position);
   };
   std::vector<CandidatePair> pairs;
-  for (const Contact& contact : state.contacts) {
-    if (!state.holds(contact)) continue;
-    const Collider& a = state.colliders[contact.collider_a];
-    const Collider& b = state.colliders[contact.collider_b];
-    pairs.push_back({a.owner, b.owner, centre(a), centre(b), contact.touching});
-  }
+  state.contacts.each_pair([&](const Pair& pair) {
+    if (!state.holds(pair)) return;
+    const Collider& a = state.colliders[pair.collider_a];
+    const Collider& b = state.colliders[pair.collider_b];
+    pairs.push_back({a.owner, b.owner, centre(a), centre(b), pair.touching});
+  });
   return pairs;
 }
 

@@ -239,7 +239,7 @@ Page Ledger::sum_up(ThreadPool& pool) const {
   book_slots(state_.bodies.slots(), &Ledger::book_body);
   book_slots(state_.links.slots(), &Ledger::book_link);
   book_slots(state_.joints.slots(), &Ledger::book_joint);
-  book_each(state_.contacts, &Ledger::book_contact);
+  for (const ContactTable::Bucket& bucket : state_.contacts.buckets) book_each(bucket.contacts, &Ledger::book_contact);
   book_each(state_.particle_contacts.records, &Ledger::book_contact);
   book_each(state_.grain_contacts.records, &Ledger::book_grains);
   book_each(state_.link_contacts, &Ledger::book_link_contact);

@@ -102,27 +102,25 @@ void combine_surfaces(Contact& contact, const Solid& a, const Solid& b) {
 
 }  // namespace
 
-bool stays_clear(const Contact& contact, const Body& a, const Body& b, float dt) {
-  if (contact.clearance == 0) return false;
-
-  const vec3 moved = vec3(a.position - b.position) - contact.measured_offset;
+bool stays_clear(const Pair& pair, const Body& a, const Body& b, float dt) {
+  if (pair.clearance == 0) return false;
+  const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
   const float shift = std::sqrt(length_squared(moved)) + std::sqrt(length_squared(a.velocity - b.velocity)) * dt;
   const auto swing = [&](const Body& body, const quat& measured) {
     return std::sqrt(2 * (angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt));
   };
-  return shift + swing(a, contact.measured_a) * contact.lever_a + swing(b, contact.measured_b) * contact.lever_b <
-         contact.clearance;
+  return shift + swing(a, pair.measured_a) * pair.lever_a + swing(b, pair.measured_b) * pair.lever_b < pair.clearance;
 }
 
-bool still_holds(const Contact& contact, const Body& a, const Body& b, float dt) {
-  const float limit = square(contact.leeway);
-  const vec3 moved = vec3(a.position - b.position) - contact.measured_offset;
+bool still_holds(const Pair& pair, const Body& a, const Body& b, float dt) {
+  const float limit = square(pair.leeway);
+  const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
   if (length_squared(moved) + length_squared(a.velocity - b.velocity) * dt * dt >= limit) return false;
   const auto steady = [&](const Body& body, const quat& measured, float lever) {
     const float turned = angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt;
     return lever == 0 || (turned < square(kTurnLeeway) && turned * square(lever) < limit);
   };
-  return steady(a, contact.measured_a, contact.lever_a) && steady(b, contact.measured_b, contact.lever_b);
+  return steady(a, pair.measured_a, pair.lever_a) && steady(b, pair.measured_b, pair.lever_b);
 }
 
 void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSettings& settings) {

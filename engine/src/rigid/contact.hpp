@@ -14,37 +14,39 @@ struct Anchors {
   vec3 b{0};
 };
 
-/// Two convex parts that are near each other. `b` belongs to the smaller body.
-struct alignas(64) Contact : Patch {
-  float slop = 0;      ///< a gap or overlap too small to matter, m
-  float approach = 0;  ///< the speed at which it is about to be hit, m/s
-  float struck = 0;    ///< the part of `impulse` that was resolved as impacts, N·s
-  bool touching = false;
-  bool sensor = false;
-  bool sensed = false;
-
-  // How the pair stood when it was last measured: one cache line, and all that is read of a pair that is apart.
-  alignas(64) std::uint32_t body_a = kNone;
+/// Two convex parts that are near each other, as they stood when they were last measured. `b` belongs to the smaller
+/// body. This is all that is kept of a pair that is apart, as most pairs of a heap are.
+struct Pair {
+  std::uint32_t body_a = kNone;
   std::uint32_t body_b = kNone;
   quat measured_a = kNoRotation;
   quat measured_b = kNoRotation;
   vec3 measured_offset{0};  ///< m
   float lever_a = 0;        ///< as in Collider
   float lever_b = 0;
-  float clearance = 0;  ///< how far it may move and still need no point, m
-
+  float clearance = 0;               ///< how far it may move and still need no point, m
   float leeway = 0;                  ///< how far it may move and keep its points, m
   std::uint32_t collider_a = kNone;  ///< none for a particle
   std::uint32_t collider_b = kNone;
-  float restitution = 0;
-  bool round_a = false;
-  bool round_b = false;
   AxisCache axis;
-  std::array<std::uint32_t, 4> found{};  ///< the step in which each point appeared
-  std::vector<Anchors> anchors;          ///< kept in the coherent mode only
+  bool sensor = false;
+  bool touching = false;
 
   /// Has the next step measure it.
   void forget_pose() { clearance = leeway = 0; }
+};
+
+/// A pair with its patch.
+struct alignas(64) Contact : Patch, Pair {
+  float slop = 0;      ///< a gap or overlap too small to matter, m
+  float approach = 0;  ///< the speed at which it is about to be hit, m/s
+  float struck = 0;    ///< the part of `impulse` that was resolved as impacts, N·s
+  float restitution = 0;
+  bool sensed = false;
+  bool round_a = false;
+  bool round_b = false;
+  std::array<std::uint32_t, 4> found{};  ///< the step in which each point appeared
+  std::vector<Anchors> anchors;          ///< kept in the coherent mode only
 };
 
 /// One side of a contact.
@@ -72,11 +74,11 @@ inline bool is_hit(const Contact& contact, const ContactSettings& settings) {
 }
 
 /// Whether a pair that was apart cannot have come near, nor will in this step.
-bool stays_clear(const Contact& contact, const Body& a, const Body& b, float dt);
+bool stays_clear(const Pair& pair, const Body& a, const Body& b, float dt);
 
 /// Whether a pair has moved so little that its patch still holds (Box3D's contact recycling). The solver keeps the
 /// separations up to date.
-bool still_holds(const Contact& contact, const Body& a, const Body& b, float dt);
+bool still_holds(const Pair& pair, const Body& a, const Body& b, float dt);
 
 /// Finds the patch through which two solids may push each other in the coming step.
 void measure(Contact& contact, const Solid& a, const Solid& b, const ContactSettings& settings);

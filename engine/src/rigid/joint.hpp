@@ -19,7 +19,7 @@ struct Joint {
   [[nodiscard]] bool driven() const { return def.type == JointType::Hinge || def.type == JointType::Slider; }
   /// Along the coordinate of a driven joint, N or N·m.
   [[nodiscard]] float spring_load() const { return record.loads_middle[3]; }
-  [[nodiscard]] float motor_load() const { return record.loads_high[0]; }
+  [[nodiscard]] float motor_load() const { return record.load_last; }
 };
 
 /// A frame on a body, from its centre of mass and in its own axes.

@@ -125,15 +125,17 @@ struct JointRecord {
   std::array<float, 2> unused{};
   std::array<float, 4> loads_low{};  ///< the force or torque in each row, as in JointBundle::impulse
   std::array<float, 4> loads_middle{};
-  std::array<float, 4> loads_high{};
+  float load_last = 0;
+  float mean_load = 0;  ///< of the row of a rod or cable, over the step, N
+  std::array<float, 2> unused_load{};
   // In the whole step, N·s or N·m·s.
-  vec3 limit_impulse{0};    ///< on b
-  float motor_impulse = 0;  ///< for a rod or cable, the mean force in its row instead, N
+  vec3 limit_impulse{0};  ///< on b
+  float motor_impulse = 0;
 
   void unload() {
-    loads_low = loads_middle = loads_high = {};
+    loads_low = loads_middle = {};
     limit_impulse = vec3(0);
-    motor_impulse = 0;
+    load_last = mean_load = motor_impulse = 0;
   }
 };
 

@@ -68,6 +68,10 @@ bool write_back(Body& body, const Motion& motion, const Attitude& attitude, cons
 void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<const std::uint32_t> indices,
                        ThreadPool& pool) {
   indices_ = indices;
+  if (batch.bodies.size() + kMaxLanes > motions.capacity()) {  // with room for `seal`, which would double it
+    motions.reserve((batch.bodies.size() + kMaxLanes) * 9 / 8);
+    attitudes.reserve(motions.capacity());
+  }
   motions.resize(batch.bodies.size() + 1);
   attitudes.resize(motions.size());
   loads_.resize(motions.size());

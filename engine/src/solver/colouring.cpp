@@ -43,7 +43,10 @@ void Colouring::lay_out_blocks(const Kernels& kernels) {
   ends_.resize(2 * bundles * lanes);
   records_.clear();
   records_.resize(bundles * lanes);
-  if (storage_.size() * sizeof(Line) < bytes) storage_.resize(bytes * 5 / 4 / sizeof(Line) + 1);
+  if (storage_.size() * sizeof(Line) < bytes) {
+    // Nothing in it is kept, and `resize` would double its room.
+    storage_ = std::vector<Line>(bytes * 9 / 8 / sizeof(Line) + 1);
+  }
   std::uint32_t next_ref = 0;
   auto* data = reinterpret_cast<std::byte*>(storage_.data());
   for (std::size_t group = 0; group < counts_.size(); ++group) {

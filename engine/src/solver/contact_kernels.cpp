@@ -10,7 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE std::array<Wide, 4> spread(const Wide4& group) { return {group.xyz.x, group.xyz.y, group.xyz.z, group.w}; }
+HWY_INLINE std::array<Wide, 4> unpack(const Wide4& group) { return {group.xyz.x, group.xyz.y, group.xyz.z, group.w}; }
 
 /// The normal rows of a patch span only three freedoms: parting at the centre, and tilting along each tangent. The
 /// point at (u, v) moves at (1, u, v) · (those three), so the points are solved in that small space and the bodies
@@ -20,16 +20,25 @@ struct PatchBundle {
   using Record = Patch;
 
   struct Point {
-    Wide u, v, radius, separation, mass, impulse;
+    Wide separation, mass, impulse;
   };
+
+  /// What a patch needs only when it has several points.
+  struct Spread {
+    std::array<Wide, kPoints> u, v, radius;
+    WideSymmetric response;  ///< of the three freedoms to impulses in them
+    Wide twist, twist_mass;
+  };
+  struct NoSpread {};
+  static constexpr bool kSpread = kPoints > 1;
 
   Wide3 normal, tangent, arm_a, arm_b;
   WideSymmetric inertia_a, inertia_b;  ///< inverse
-  WideSymmetric response;              ///< of the three freedoms to impulses in them
   std::array<Point, kPoints> points;
-  Wide friction, slide_u, slide_v, twist;  ///< the coefficient, and impulses
-  Wide3 stick_mass;                        ///< uu, uv and vv of the 2×2 mass for sliding
-  Wide slip_mass, twist_mass;
+  [[no_unique_address]] std::conditional_t<kSpread, Spread, NoSpread> spread;
+  Wide friction, slide_u, slide_v;  ///< the coefficient, and impulses
+  Wide3 stick_mass;                 ///< uu, uv and vv of the 2×2 mass for sliding
+  Wide slip_mass;
   Wide size;
   Wide total;             ///< normal impulse so far in the step
   Wide total_u, total_v;  ///< the same of friction, less the present impulses
@@ -44,18 +53,25 @@ struct PatchBundle {
 
   [[nodiscard]] HWY_INLINE Wide3 freedoms(const Twist& a, const Twist& b) const {
     const Wide parting = dot(relative(a, b), normal);
-    if constexpr (kPoints == 1) return {parting, 0.0F, 0.0F};
+    if constexpr (!kSpread) return {parting, 0.0F, 0.0F};
     const Wide3 spin = b.angular - a.angular;
     return {parting, -dot(spin, bitangent()), dot(spin, tangent)};
   }
 
-  [[nodiscard]] HWY_INLINE static Wide at(const Point& point, const Wide3& freedom) {
-    if constexpr (kPoints == 1) return freedom.x;
-    return freedom.x + point.u * freedom.y + point.v * freedom.z;
+  /// The motion of a point, from that of the three freedoms.
+  [[nodiscard]] HWY_INLINE Wide at(int point, const Wide3& freedom) const {
+    if constexpr (kSpread) return freedom.x + spread.u[point] * freedom.y + spread.v[point] * freedom.z;
+    return freedom.x;
+  }
+
+  /// The impulses in the three freedoms, from one at a point.
+  [[nodiscard]] HWY_INLINE Wide3 from(int point, Wide impulse) const {
+    if constexpr (kSpread) return {impulse, impulse * spread.u[point], impulse * spread.v[point]};
+    return {impulse, 0.0F, 0.0F};
   }
 
   [[nodiscard]] HWY_INLINE Wide3 tilting(const Wide3& pushes) const {
-    if constexpr (kPoints == 1) return zero3();
+    if constexpr (!kSpread) return zero3();
     return tangent * pushes.z - bitangent() * pushes.y;
   }
 
@@ -79,18 +95,23 @@ struct PatchBundle {
         load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass;
     const Wide3 across = bitangent();
     const WideSymmetric sum{inertia_a.diagonal + inertia_b.diagonal, inertia_a.off + inertia_b.off};
-    const Wide3 tilt = inertia_a * cross(arm_a, normal) + inertia_b * cross(arm_b, normal);
-    response = {{inverse_mass + leverage(normal, normal), dot(across, sum * across), dot(tangent, sum * tangent)},
-                {-dot(tilt, across), dot(tilt, tangent), -dot(across, sum * tangent)}};
-    MULLI_UNROLL
-    for (Point& point : points) point.mass = inverse_or_zero(at(point, response * Wide3{1.0F, point.u, point.v}));
+    const Wide parting = inverse_mass + leverage(normal, normal);
+    if constexpr (kSpread) {
+      const Wide3 tilt = inertia_a * cross(arm_a, normal) + inertia_b * cross(arm_b, normal);
+      spread.response = {{parting, dot(across, sum * across), dot(tangent, sum * tangent)},
+                         {-dot(tilt, across), dot(tilt, tangent), -dot(across, sum * tangent)}};
+      MULLI_UNROLL
+      for (int i = 0; i < kPoints; ++i) points[i].mass = inverse_or_zero(at(i, spread.response * from(i, 1.0F)));
+      spread.twist_mass = inverse_or_zero(dot(normal, sum * normal));
+    } else {
+      points[0].mass = inverse_or_zero(parting);
+    }
 
     const Wide uu = inverse_mass + leverage(tangent, tangent);
     const Wide vv = inverse_mass + leverage(across, across);
     const Wide uv = leverage(tangent, across);
     stick_mass = Wide3{vv, -uv, uu} * inverse_or_zero(max(uu * vv - uv * uv, uu * vv * 1e-5F));
     slip_mass = inverse_or_zero((uu + vv + sqrt((uu - vv) * (uu - vv) + 4.0F * uv * uv)) * 0.5F);
-    twist_mass = inverse_or_zero(dot(normal, sum * normal));
     rolling_mass = inverse_or_zero(sum.diagonal.x + sum.diagonal.y + sum.diagonal.z);
   }
 
@@ -106,18 +127,20 @@ struct PatchBundle {
     const Wide4 second_lever = gather(patches, &Patch::arm_b);
     arm_b = second_lever.xyz;
     size = second_lever.w;
-    const auto u = spread(gather(patches, &Patch::u));
-    const auto v = spread(gather(patches, &Patch::v));
-    const auto separation = spread(gather(patches, &Patch::separation));
-    const auto force = spread(gather(patches, &Patch::force));
+    const auto separation = unpack(gather(patches, &Patch::separation));
+    const auto force = unpack(gather(patches, &Patch::force));
     MULLI_UNROLL
-    for (int i = 0; i < kPoints; ++i) {
-      points[i] = {u[i], v[i], sqrt(u[i] * u[i] + v[i] * v[i]), separation[i], 0.0F, force[i] * sweep.h};
-    }
+    for (int i = 0; i < kPoints; ++i) points[i] = {separation[i], 0.0F, force[i] * sweep.h};
     const Wide4 grip = gather(patches, &Patch::friction_force);
     slide_u = dot(grip.xyz, tangent) * sweep.h;
     slide_v = dot(grip.xyz, bitangent()) * sweep.h;
-    twist = kPoints > 1 ? grip.w * sweep.h : Wide(0.0F);
+    if constexpr (kSpread) {
+      spread.u = unpack(gather(patches, &Patch::u));
+      spread.v = unpack(gather(patches, &Patch::v));
+      MULLI_UNROLL
+      for (int i = 0; i < kPoints; ++i) spread.radius[i] = sqrt(spread.u[i] * spread.u[i] + spread.v[i] * spread.v[i]);
+      spread.twist = grip.w * sweep.h;
+    }
     rolling = select(rolling_arm > 0.0F, gather(patches, &Patch::rolling_torque).xyz * sweep.h, zero3());
     total = 0.0F;
     total_u = -slide_u;
@@ -128,12 +151,13 @@ struct PatchBundle {
   HWY_INLINE void warm_start(Twist& a, Twist& b, float weight) {
     Wide3 pushes = zero3();
     MULLI_UNROLL
-    for (const Point& point : points) pushes += Wide3{point.impulse, point.impulse * point.u, point.impulse * point.v};
+    for (int i = 0; i < kPoints; ++i) pushes += from(i, points[i].impulse);
     total += pushes.x * weight;
     total_u += slide_u * weight;
     total_v += slide_v * weight;
-    apply(a, b, (normal * pushes.x + tangent * slide_u + bitangent() * slide_v) * weight,
-          (tilting(pushes) + normal * twist + rolling) * weight);
+    Wide3 couple = rolling;
+    if constexpr (kSpread) couple += tilting(pushes) + normal * spread.twist;
+    apply(a, b, (normal * pushes.x + tangent * slide_u + bitangent() * slide_v) * weight, couple * weight);
   }
 
   template <Pass kPass>
@@ -141,12 +165,13 @@ struct PatchBundle {
     Wide3 speeds = freedoms(a, b);
     Wide3 pushes = zero3();
     MULLI_UNROLL
-    for (Point& point : points) {
-      const Wide gap = point.separation + at(point, moved);
-      const Wide change = push<kPass>(point.impulse, gap, at(point, speeds), point.mass, size, sweep.contact, sweep.h);
-      const Wide3 row{1.0F, point.u, point.v};
-      speeds += (response * row) * change;
-      pushes += row * change;
+    for (int i = 0; i < kPoints; ++i) {
+      Point& point = points[i];
+      const Wide gap = point.separation + at(i, moved);
+      const Wide3 change =
+          from(i, push<kPass>(point.impulse, gap, at(i, speeds), point.mass, size, sweep.contact, sweep.h));
+      if constexpr (kSpread) speeds += spread.response * change;
+      pushes += change;
     }
     total += pushes.x;
     apply(a, b, normal * pushes.x, tilting(pushes));
@@ -173,12 +198,8 @@ struct PatchBundle {
 
   HWY_INLINE void solve_friction(Twist& a, Twist& b) {
     Wide load = 0.0F;
-    Wide moment = 0.0F;
     MULLI_UNROLL
-    for (const Point& point : points) {
-      load += point.impulse;
-      moment += point.impulse * point.radius;
-    }
+    for (const Point& point : points) load += point.impulse;
     if (any(rolling_arm > 0.0F)) {
       const Wide3 wanted = rolling - (b.angular - a.angular) * rolling_mass;
       const Wide3 limited = wanted * shrink_to(rolling_arm * load, dot(wanted, wanted));
@@ -186,10 +207,14 @@ struct PatchBundle {
       rolling += change;
       apply(a, b, zero3(), change);
     }
-    if constexpr (kPoints > 1) {
+    if constexpr (kSpread) {
+      Wide moment = 0.0F;
+      MULLI_UNROLL
+      for (int i = 0; i < kPoints; ++i) moment += points[i].impulse * spread.radius[i];
       const Wide limit = friction * moment;
-      const Wide change = clamp(twist - twist_mass * dot(b.angular - a.angular, normal), -limit, limit) - twist;
-      twist += change;
+      const Wide wanted = spread.twist - spread.twist_mass * dot(b.angular - a.angular, normal);
+      const Wide change = clamp(wanted, -limit, limit) - spread.twist;
+      spread.twist += change;
       a.angular -= inertia_a * (normal * change);
       b.angular += inertia_b * (normal * change);
     }
@@ -225,11 +250,13 @@ struct PatchBundle {
     std::array<Wide, 4> force{0.0F, 0.0F, 0.0F, 0.0F};
     MULLI_UNROLL
     for (int i = 0; i < kPoints; ++i) {
-      separation[i] = points[i].separation + at(points[i], moved);
+      separation[i] = points[i].separation + at(i, moved);
       force[i] = points[i].impulse * rate;
     }
     scatter({{separation[0], separation[1], separation[2]}, separation[3]}, patches, &Patch::separation);
     scatter({{force[0], force[1], force[2]}, force[3]}, patches, &Patch::force);
+    Wide twist = 0.0F;
+    if constexpr (kSpread) twist = spread.twist;
     scatter({(tangent * slide_u + bitangent() * slide_v) * rate, twist * rate}, patches, &Patch::friction_force);
     scatter({rolling * rate, total}, patches, &Patch::rolling_torque);
     scatter({tangent * (total_u + slide_u) + bitangent() * (total_v + slide_v), 0.0F}, patches,

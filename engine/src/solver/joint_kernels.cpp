@@ -27,6 +27,7 @@ struct JointBundle {
   using Record = JointRecord;
   static constexpr int kLocked = Kind::kLocked;
   static constexpr int kRows = Kind::kLocked + Kind::kFree;
+  static constexpr int kPins = Kind::kPins;
   static constexpr int kSpring = kLocked + 2 * Kind::kFree;
   static constexpr int kMotor = kSpring + 1;
   static constexpr int kImpulses = kSpring + (Kind::kDriven ? 2 : 0);
@@ -36,7 +37,11 @@ struct JointBundle {
   Wide4 frame_a, frame_b;
   Wide lower, upper, cone, middle, stiffness, damping, rest, speed, motor_force;
   Wide strongest;  ///< warm start, N·s
-  std::array<Row, kRows> rows;
+  // The rows of a pin lie along the world's axes, so the arms are all that they need. Any others then only turn.
+  Wide3 lever_a, lever_b;
+  std::array<Wide, kPins> pin_errors;
+  std::array<Row, kRows - kPins> other_rows;
+  Wide inverse_mass;                   ///< of both bodies
   WideSymmetric inertia_a, inertia_b;  ///< inverse
   /// J·M⁻¹·Jᵀ with the locked rows eliminated. Below the diagonal, their columns hold L of LDLᵀ and their diagonal
   /// holds 1/D. What is left in the corner is how the free rows respond while the locked ones hold.
@@ -47,6 +52,15 @@ struct JointBundle {
   /// So far in the step, less the present impulses: of the limits of each free row, and of the motor.
   /// A rod has that of its one row.
   std::array<Wide, Kind::kIsLink ? (Kind::kDriven ? 0 : 1) : Kind::kFree + (Kind::kDriven ? 1 : 0)> totals;
+
+  [[nodiscard]] HWY_INLINE const Row& row_at(int i) const { return other_rows[i - kPins]; }
+
+  [[nodiscard]] HWY_INLINE Wide error_of(int i) const {
+    if constexpr (kPins > 0) {
+      if (i < kPins) return pin_errors[i];
+    }
+    return row_at(i).value;
+  }
 
   [[nodiscard]] HWY_INLINE Wide present(int total) const {
     if constexpr (Kind::kDriven) {
@@ -59,7 +73,7 @@ struct JointBundle {
     }
   }
 
-  HWY_INLINE void factorize(Wide inverse_mass) {
+  HWY_INLINE void factorize(const std::array<Row, kRows>& rows) {
     Column smallest;
     MULLI_UNROLL
     for (int i = 0; i < kRows; ++i) {
@@ -67,8 +81,9 @@ struct JointBundle {
       const Wide3 turn_b = inertia_b * rows[i].angular_b;
       MULLI_UNROLL
       for (int j = 0; j <= i; ++j) {
-        factors[i][j] = inverse_mass * dot(rows[i].linear, rows[j].linear) + dot(turn_a, rows[j].angular_a) +
-                        dot(turn_b, rows[j].angular_b);
+        factors[i][j] = dot(turn_a, rows[j].angular_a) + dot(turn_b, rows[j].angular_b);
+        if (kPins == 0) factors[i][j] += inverse_mass * dot(rows[i].linear, rows[j].linear);
+        if (i == j && i < kPins) factors[i][j] += inverse_mass;
       }
       if (i >= kLocked) std::copy_n(factors[i].begin(), kLocked, coupling[i - kLocked].begin());
       smallest[i] = factors[i][i] * 1e-6F;  // below this, a pivot is rounding error
@@ -87,18 +102,26 @@ struct JointBundle {
     for (int k = kLocked; k < kRows; ++k) factors[k][k] = max(factors[k][k], smallest[k]);
   }
 
-  HWY_NOINLINE void measure(const Sweep& sweep, const Refs& refs) {
+  HWY_NOINLINE HWY_FLATTEN void measure(const Sweep& sweep, const Refs& refs) {
     const Wide4 a = gather(bodies_at(sweep.attitudes, refs, &Refs::a), &Attitude::rotation);
     const Wide4 b = gather(bodies_at(sweep.attitudes, refs, &Refs::b), &Attitude::rotation);
     const Wide3 moved =
         load_displacement(sweep, refs, &Refs::b).linear - load_displacement(sweep, refs, &Refs::a).linear;
     Frames frames{rotate(a, arm_a), rotate(b, arm_b), zero3(), a * frame_a, b * frame_b, middle};
     frames.gap = offset + frames.arm_b - frames.arm_a + moved;
+    std::array<Row, kRows> rows;
     Kind::build(frames, rows.data());
     if constexpr (Kind::kIsLink) rows[0].value -= rest + speed * sweep.time;
+    if constexpr (kPins > 0) {
+      lever_a = frames.arm_a;
+      lever_b = frames.arm_b;
+      pin_errors = {frames.gap.x, frames.gap.y, frames.gap.z};
+    }
+    MULLI_UNROLL
+    for (int i = kPins; i < kRows; ++i) other_rows[i - kPins] = rows[i];
     inertia_a = load_inverse_inertia(sweep, refs, &Refs::a);
     inertia_b = load_inverse_inertia(sweep, refs, &Refs::b);
-    factorize(load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass);
+    factorize(rows);
   }
 
   /// The arm's length over the mean moment of inertia across it, 1/(kg·m).
@@ -132,16 +155,14 @@ struct JointBundle {
     const Wide4 mid = gather(records, &JointRecord::loads_middle);
     const std::array<Wide, 9> loads{low.xyz.x, low.xyz.y, low.xyz.z,
                                     low.w,     mid.xyz.x, mid.xyz.y,
-                                    mid.xyz.z, mid.w,     gather(records, &JointRecord::loads_high).xyz.x};
+                                    mid.xyz.z, mid.w,     gather(records, &JointRecord::load_last).xyz.x};
     for (int i = 0; i < kImpulses; ++i) impulse[i] = loads[i] * sweep.h;
     for (int i = 0; i < std::ssize(totals); ++i) totals[i] = -present(i);
+    inverse_mass =
+        load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass;
     measure(sweep, refs);
     Wide leverage = leverage_of(sweep, refs, &Refs::a, arm_a) + leverage_of(sweep, refs, &Refs::b, arm_b);
-    if constexpr (Kind::kIsLink) {
-      leverage +=
-          (load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass) /
-          max(rest + rows[0].value, 1e-6F);
-    }
+    if constexpr (Kind::kIsLink) leverage += inverse_mass / max(rest + error_of(0), 1e-6F);
     strongest = min(kMostWhip / max(leverage * sweep.h, 1e-18F), 1e18F);
   }
 
@@ -152,13 +173,13 @@ struct JointBundle {
     for (int i = 0; i < 9; ++i) loads[i] = i < kImpulses ? impulse[i] * (1 / sweep.h) : Wide(0.0F);
     scatter({{loads[0], loads[1], loads[2]}, loads[3]}, records, &JointRecord::loads_low);
     if (kImpulses > 4) scatter({{loads[4], loads[5], loads[6]}, loads[7]}, records, &JointRecord::loads_middle);
-    if (kImpulses > 8) scatter({{loads[8], 0.0F, 0.0F}, 0.0F}, records, &JointRecord::loads_high);
+    if (kImpulses > 8) scatter({{loads[8], 0.0F, 0.0F}, 0.0F}, records, &JointRecord::load_last);
     if constexpr (Kind::kIsLink && !Kind::kDriven)
-      scatter({zero3(), (totals[0] + present(0)) * (1 / sweep.time)}, records, &JointRecord::limit_impulse);
+      scatter({{0.0F, (totals[0] + present(0)) * (1 / sweep.time), 0.0F}, 0.0F}, records, &JointRecord::load_last);
     if constexpr (!Kind::kIsLink && Kind::kFree > 0) {
       Wide4 whole{zero3(), 0.0F};
       for (int i = 0; i < Kind::kFree; ++i) {
-        const Row& row = rows[kLocked + i];
+        const Row& row = row_at(kLocked + i);
         whole.xyz += (Kind::kPulls == 2 ? row.linear : row.angular_b) * (totals[i] + present(i));
       }
       if constexpr (Kind::kDriven) whole.w = totals.back() + impulse[kMotor];
@@ -168,11 +189,16 @@ struct JointBundle {
 
   HWY_INLINE void apply(Twist& a, Twist& b, const Column& amounts) const {
     Wide3 linear = zero3(), angular_a = zero3(), angular_b = zero3();
+    if constexpr (kPins > 0) {
+      linear = {amounts[0], amounts[1], amounts[2]};
+      angular_a = cross(lever_a, linear);
+      angular_b = cross(lever_b, linear);
+    }
     MULLI_UNROLL
-    for (int i = 0; i < kRows; ++i) {
-      linear += rows[i].linear * amounts[i];
-      angular_a += rows[i].angular_a * amounts[i];
-      angular_b += rows[i].angular_b * amounts[i];
+    for (int i = kPins; i < kRows; ++i) {
+      if (kPins == 0) linear += row_at(i).linear * amounts[i];
+      angular_a += row_at(i).angular_a * amounts[i];
+      angular_b += row_at(i).angular_b * amounts[i];
     }
     a.linear -= linear * a.inverse_mass;
     b.linear += linear * b.inverse_mass;
@@ -202,7 +228,7 @@ struct JointBundle {
   HWY_INLINE Wide drive(Wide rate, Wide response, float h) {
     Wide change = 0.0F;
     if constexpr (kPass == Pass::Solve) {
-      const Wide stretch = Kind::kIsLink ? rows[kLocked].value : rows[kLocked].value - rest;
+      const Wide stretch = Kind::kIsLink ? error_of(kLocked) : error_of(kLocked) - rest;
       const Wide stiff = stiffness * (h * h);
       const Wide drag = damping * h + (Kind::kIsLink ? stiff : select(stiff * response > 0.5F, stiff, 0.0F));
       change = -(stiffness * h * stretch + drag * rate + impulse[kSpring]) / (1.0F + drag * response);
@@ -219,7 +245,7 @@ struct JointBundle {
   HWY_INLINE Wide solve_free(int row, Wide rate, const Sweep& sweep) {
     const Wide response = factors[row][row];
     const Wide mass = inverse_or_zero(response);
-    const Wide value = rows[row].value;
+    const Wide value = error_of(row);
     const bool is_cone = row > kLocked;
     Wide* limits = &impulse[2 * row - kLocked];
     Wide change = 0.0F;
@@ -247,7 +273,7 @@ struct JointBundle {
     Column changes;
     MULLI_UNROLL
     for (int i = 0; i < kLocked; ++i) {
-      if (kPass == Pass::Solve) rates[i] += clamp(rows[i].value * soft.bias_rate, -kMaxCorrection, kMaxCorrection);
+      if (kPass == Pass::Solve) rates[i] += clamp(error_of(i) * soft.bias_rate, -kMaxCorrection, kMaxCorrection);
       MULLI_UNROLL
       for (int k = 0; k < i; ++k) rates[i] -= factors[i][k] * rates[k];
       changes[i] = -rates[i] * factors[i][i];
@@ -267,10 +293,14 @@ struct JointBundle {
   template <Pass kPass>
   HWY_INLINE Column solve(const Twist& a, const Twist& b, const Sweep& sweep) {
     Column rates;
+    if constexpr (kPins > 0) {
+      const Wide3 parting = b.linear - a.linear + cross(b.angular, lever_b) - cross(a.angular, lever_a);
+      rates = {parting.x, parting.y, parting.z};
+    }
     MULLI_UNROLL
-    for (int i = 0; i < kRows; ++i) {
-      rates[i] = dot(rows[i].linear, b.linear - a.linear) + dot(rows[i].angular_b, b.angular) -
-                 dot(rows[i].angular_a, a.angular);
+    for (int i = kPins; i < kRows; ++i) {
+      rates[i] = dot(row_at(i).angular_b, b.angular) - dot(row_at(i).angular_a, a.angular);
+      if (kPins == 0) rates[i] += dot(row_at(i).linear, b.linear - a.linear);
     }
     if constexpr (Kind::kIsLink) rates[0] -= speed;
     Column changes = solve_locked<kPass>(rates, sweep.joint);

@@ -66,6 +66,8 @@ struct RowCounts {
   static constexpr int kFree = kFreeRows;
   static constexpr bool kDriven = kIsDriven;
   static constexpr bool kIsLink = kLockedRows + kFreeRows == 1;
+  /// How many of the first rows are those of Frames::pin.
+  static constexpr int kPins = kIsLink ? 0 : 3;
   /// How many of the first impulses are along a line.
   static constexpr int kPulls = kIsLink ? kLockedRows + 2 * kFreeRows + (kIsDriven ? 1 : 0) : 3;
 };
@@ -108,6 +110,7 @@ struct HingeRows : RowCounts<5, 1, true> {
 
 struct SliderRows : RowCounts<5, 1, true> {
   static constexpr int kPulls = 2;
+  static constexpr int kPins = 0;
 
   HWY_INLINE static void build(const Frames& frames, Row* rows) {
     const WideAxes a = axes_of(frames.a);

@@ -41,16 +41,17 @@ std::uint32_t for_contacts(const IslandProfile& island, float gravity, float dt,
                    within(sub_steps(against_sinking(ratio)), kNeedBudget, constraints)});
 }
 
-/// A heap of n grains is about ∛n deep, and is squeezed on average by g·depth/(ω²·thickness). That is plain to see,
-/// so it has no budget, only a ceiling.
+/// A heap of n grains is about ∛n deep, unless it is spread lower, and is squeezed on average by
+/// g·depth/(ω²·thickness). That is plain to see, so it has no budget, only a ceiling.
 std::uint32_t for_grains(const IslandProfile& island, float gravity, float dt) {
   constexpr float kMeanSqueeze = 0.08F;
   const float thickness = 2 * island.sizes / static_cast<float>(island.bodies);
+  const float layers = (island.top - island.bottom) / thickness;
   std::uint32_t count = kFewest;
   for (; count < 32; count *= 2) {
     const float weight =
         gravity / (kMeanSqueeze * thickness * square(kContactStiffness * static_cast<float>(count) / dt));
-    if (weight * weight * weight * static_cast<float>(island.grains) <= 1) break;
+    if (weight * weight * weight * static_cast<float>(island.grains) <= 1 || weight * layers <= 1) break;
   }
   return count;
 }

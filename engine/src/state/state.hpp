@@ -7,10 +7,10 @@
 #include "aggregate/hair.hpp"
 #include "aggregate/link.hpp"
 #include "aggregate/link_contact.hpp"
-#include "core/pair_counts.hpp"
+#include "core/pair_tables.hpp"
 #include "particles/emitter.hpp"
 #include "particles/matter.hpp"
-#include "rigid/contact.hpp"
+#include "rigid/contact_table.hpp"
 #include "rigid/joint.hpp"
 #include "state/journal.hpp"
 
@@ -75,9 +75,9 @@ struct WorldState {
   std::vector<std::uint32_t> awake_index;  ///< by body slot: its place in `awake`, or none
   Pool<SleepingIsland> sleeping;
 
-  std::vector<Contact> contacts;  ///< all but those of sleeping islands
-  PairCounts pairs;               ///< of colliders that have a contact
-  PairCounts touches;             ///< of bodies: how many of their contacts touch
+  ContactTable contacts;         ///< all but those of sleeping islands
+  PairTable<PairMark> pairs;     ///< of colliders in that table or in a sleeping island
+  PairTable<PairCount> touches;  ///< of bodies: how many of their contacts touch
   ContactsByParticle<Contact> particle_contacts;
   ContactsByParticle<GrainContact> grain_contacts;
   std::vector<LinkContact> link_contacts;  ///< in order of link, body and collider
@@ -117,12 +117,12 @@ struct WorldState {
     journal.coming.push_back(load);
   }
 
-  /// Whether both sides of a contact still exist.
-  [[nodiscard]] bool holds(const Contact& contact) const {
+  /// Whether both sides of a pair still exist.
+  [[nodiscard]] bool holds(const Pair& pair) const {
     const auto exists = [&](std::uint32_t body, std::uint32_t collider) {
       return bodies.used(body) && (collider == kNone || !colliders[collider].removed);
     };
-    return exists(contact.body_a, contact.collider_a) && exists(contact.body_b, contact.collider_b);
+    return exists(pair.body_a, pair.collider_a) && exists(pair.body_b, pair.collider_b);
   }
 
   std::uint32_t insert_body(const Body& body, BodyDetails more) {

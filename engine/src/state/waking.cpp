@@ -19,7 +19,8 @@ void wake_island(WorldState& state, std::uint32_t slot) {
     state.hairs[hair].sleeping_island = kNone;
     state.hairs[hair].rest_time = 0;
   }
-  for (const Contact& contact : island.contacts) state.contacts.emplace_back(contact).forget_pose();
+  for (const Contact& contact : island.contacts)
+    append(state.contacts.bucket_of(contact).contacts, contact).forget_pose();
   state.sleeping.erase(slot);
 }
 

@@ -12,8 +12,6 @@ namespace {
 /// Room around a collider's box, so that small moves need no search for pairs: a share of its size.
 constexpr float kRoom = 0.2F;
 
-constexpr std::uint32_t kGrain = 256;
-
 bool may_pair(const WorldState& state, std::uint32_t a, std::uint32_t b) {
   const Body& first = state.bodies[a];
   const Body& second = state.bodies[b];
@@ -36,46 +34,108 @@ bool refit(Collider& collider, const Body& body, const ContactSettings& settings
   return true;
 }
 
-void create_contact(WorldState& state, std::uint32_t collider_a, std::uint32_t collider_b) {
+void create_pair(WorldState& state, std::uint32_t collider_a, std::uint32_t collider_b) {
   const auto body_of = [&](std::uint32_t collider) { return state.colliders[collider].owner.index; };
   if (state.bodies[body_of(collider_a)].reach < state.bodies[body_of(collider_b)].reach)
     std::swap(collider_a, collider_b);
-  Contact& contact = state.contacts.emplace_back();
-  contact.collider_a = collider_a;
-  contact.collider_b = collider_b;
-  contact.body_a = body_of(collider_a);
-  contact.body_b = body_of(collider_b);
-  contact.sensor = state.bodies[contact.body_a].sensor || state.bodies[contact.body_b].sensor;
-  state.pairs.add(pair_key(collider_a, collider_b));
+  Pair pair{
+      .body_a = body_of(collider_a), .body_b = body_of(collider_b), .collider_a = collider_a, .collider_b = collider_b};
+  pair.sensor = state.bodies[pair.body_a].sensor || state.bodies[pair.body_b].sensor;
+  append(state.contacts.bucket_of(pair).apart, pair);
+  state.pairs.enter(pair_key(collider_a, collider_b));
 }
 
-/// Returns false when the pair's boxes have parted.
-bool refresh(Contact& contact, const WorldState& state, const ContactSettings& settings) {
-  const Body& a = state.bodies[contact.body_a];
-  const Body& b = state.bodies[contact.body_b];
-  contact.approach = 0;
-  contact.struck = 0;
-  if (still_holds(contact, a, b, settings.dt)) return true;
-  const Collider& part_a = state.colliders[contact.collider_a];
-  const Collider& part_b = state.colliders[contact.collider_b];
-  if (!overlaps(part_a.fat, part_b.fat)) {
-    contact.count = 0;
-    return false;
+bool boxes_overlap(const WorldState& state, const Pair& pair) {
+  return overlaps(state.colliders[pair.collider_a].fat, state.colliders[pair.collider_b].fat);
+}
+
+void measure_again(Contact& contact, const WorldState& state, const ContactSettings& settings) {
+  const Collider& a = state.colliders[contact.collider_a];
+  const Collider& b = state.colliders[contact.collider_b];
+  measure(contact, {state.bodies[contact.body_a], a.part, a.lever}, {state.bodies[contact.body_b], b.part, b.lever},
+          settings);
+}
+
+/// The smaller body of a pair is one of a few in its bucket, but the other may be anywhere.
+void expect_larger(const WorldState& state, const Pair& pair) {
+  prefetch<2 * kCacheLine>(&state.bodies[pair.body_a]);
+  prefetch<sizeof(Collider)>(&state.colliders[pair.collider_a]);
+}
+
+bool is_apart(const Contact& contact) { return contact.count == 0 && !contact.sensed && !contact.touching; }
+
+/// From `first` on. Those that have come apart join the other list.
+void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std::size_t first) {
+  const ContactSettings settings = state.contact_settings();
+  for (std::size_t index = first; index < bucket.contacts.size();) {
+    Contact& contact = bucket.contacts[index];
+    if (index + kAhead < bucket.contacts.size()) prefetch<sizeof(Pair)>(&bucket.contacts[index + kAhead].body_a);
+    contact.approach = 0;
+    contact.struck = 0;
+    if (!still_holds(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings.dt)) {
+      if (index + 2 < bucket.contacts.size()) expect_larger(state, bucket.contacts[index + 2]);
+      if (boxes_overlap(state, contact)) {
+        measure_again(contact, state, settings);
+      } else {
+        contact.count = 0;
+        contact.sensed = false;
+        contact.forget_pose();
+      }
+    }
+    if (is_apart(contact)) {
+      append<Pair>(bucket.apart, contact);
+      remove_at(bucket.contacts, index);
+    } else {
+      ++index;
+    }
   }
-  measure(contact, {a, part_a.part, part_a.lever}, {b, part_b.part, part_b.lever}, settings);
-  return true;
 }
 
-TouchEvent owners(const WorldState& state, const Contact& contact) {
-  return {state.colliders[contact.collider_a].owner, state.colliders[contact.collider_b].owner};
+/// From `first` on, last first. Those that have come near become contacts, and those whose boxes have parted go.
+void refresh_apart(const WorldState& state, ContactTable::Bucket& bucket, std::size_t first,
+                   std::vector<std::uint64_t>& parted) {
+  const ContactSettings settings = state.contact_settings();
+  std::array<std::size_t, 128> doubtful;
+  for (std::size_t next = bucket.apart.size(); next > first;) {
+    std::size_t count = 0;
+    while (next > first && count < doubtful.size()) {
+      const Pair& pair = bucket.apart[doubtful[count] = --next];
+      if (next >= kAhead) prefetch(&state.bodies[bucket.apart[next - kAhead].body_a]);
+      count += stays_clear(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings.dt) ? 0 : 1;
+    }
+    for (std::size_t at = 0; at < count; ++at) {
+      if (at + 2 < count) expect_larger(state, bucket.apart[doubtful[at + 2]]);
+      Pair& pair = bucket.apart[doubtful[at]];
+      if (still_holds(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings.dt)) continue;
+      if (boxes_overlap(state, pair)) {
+        Contact contact{{}, pair};
+        measure_again(contact, state, settings);
+        pair = contact;
+        if (is_apart(contact)) continue;
+        append(bucket.contacts, std::move(contact));
+      } else {
+        parted.push_back(pair_key(pair.collider_a, pair.collider_b));
+      }
+      remove_at(bucket.apart, doubtful[at]);
+    }
+  }
 }
 
-void set_touching(WorldState& state, Contact& contact, bool touching) {
-  if (contact.touching == touching) return;
-  contact.touching = touching;
-  const std::uint64_t key = pair_key(contact.body_a, contact.body_b);
-  if (touching && state.touches.add(key) == 1) state.events.begin.push_back(owners(state, contact));
-  if (!touching && state.touches.remove(key) == 0) state.events.end.push_back(owners(state, contact));
+TouchEvent owners(const WorldState& state, const Pair& pair) {
+  return {state.colliders[pair.collider_a].owner, state.colliders[pair.collider_b].owner};
+}
+
+void set_touching(WorldState& state, Pair& pair, bool touching) {
+  if (pair.touching == touching) return;
+  pair.touching = touching;
+  const std::uint64_t key = pair_key(pair.body_a, pair.body_b);
+  std::uint32_t& count = state.touches.enter(key).count;
+  if (touching) {
+    if (++count == 1) state.events.begin.push_back(owners(state, pair));
+  } else if (--count == 0) {
+    state.touches.erase(key);
+    state.events.end.push_back(owners(state, pair));
+  }
 }
 
 bool touches(const Contact& contact) {
@@ -100,23 +160,21 @@ Aabb world_bounds(const Collider& collider, const Body& body) {
   return placed(bounds(collider.part.convex, Pose{vec3(0), body.rotation} * collider.part.pose), body.position);
 }
 
-void destroy_contact(WorldState& state, std::uint32_t index) {
-  Contact& contact = state.contacts[index];
-  set_touching(state, contact, false);
-  state.pairs.remove(pair_key(contact.collider_a, contact.collider_b));
-  contact = std::move(state.contacts.back());
-  state.contacts.pop_back();
+void end_pair(WorldState& state, Pair& pair) {
+  set_touching(state, pair, false);
+  state.pairs.erase(pair_key(pair.collider_a, pair.collider_b));
 }
 
 void Pairs::purge(WorldState& state) {
   if (!std::exchange(state.contacts_stale, false)) return;
-  for (std::uint32_t index = count_of(state.contacts); index-- > 0;) {
-    Contact& contact = state.contacts[index];
-    contact.forget_pose();
-    if (state.colliders[contact.collider_a].removed || state.colliders[contact.collider_b].removed ||
-        !may_pair(state, contact.body_a, contact.body_b)) {
-      destroy_contact(state, index);
-    }
+  const auto is_void = [&](Pair& pair) {
+    pair.forget_pose();
+    return state.colliders[pair.collider_a].removed || state.colliders[pair.collider_b].removed ||
+           !may_pair(state, pair.body_a, pair.body_b);
+  };
+  for (ContactTable::Bucket& bucket : state.contacts.buckets) {
+    drop_pairs(state, bucket.contacts, is_void);
+    drop_pairs(state, bucket.apart, is_void);
   }
   std::erase_if(state.moved_colliders, [&](std::uint32_t slot) { return state.colliders[slot].removed; });
   for (const std::uint32_t slot : state.removed_colliders) state.colliders.erase(slot);
@@ -124,7 +182,15 @@ void Pairs::purge(WorldState& state) {
 }
 
 void Pairs::refit_boxes(WorldState& state, ThreadPool& pool) {
-  used_ = measured_ = 0;
+  for (const std::uint32_t index : busy_) {
+    Findings& findings = findings_[index];
+    findings.measured = glm::uvec2(0);
+    findings.edges.clear();
+    findings.parted.clear();
+    findings.news.clear();
+    findings.busy = false;
+  }
+  busy_.clear();
   const ContactSettings settings = state.contact_settings();
   const std::uint32_t count = count_of(state.awake);
   refitted_.collect(pool, 0, count, 256, [&](std::uint32_t index, auto& changed, int) {
@@ -163,90 +229,80 @@ void Pairs::find(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool) {
     std::sort(found.begin(), found.end());
     for (const std::uint32_t other : found) pairs.emplace_back(other, slot);
   });
-  std::size_t needed = state.contacts.size();
-  fresh_.each([&](const glm::uvec2& pair) {
-    state.pairs.expect(pair_key(pair.x, pair.y));
-    ++needed;
-  });
-  // Contacts are most of a world's memory, so their room is not doubled.
-  if (needed > state.contacts.capacity()) state.contacts.reserve(needed + needed / 4);
-  fresh_.each([&](const glm::uvec2& pair) { create_contact(state, pair.x, pair.y); });
+  fresh_.each([&](const glm::uvec2& pair) { state.pairs.expect(pair_key(pair.x, pair.y)); });
+  fresh_.each([&](const glm::uvec2& pair) { create_pair(state, pair.x, pair.y); });
   for (const std::uint32_t slot : state.moved_colliders) state.colliders[slot].moved = false;
   state.moved_colliders.clear();
 }
 
-void Pairs::measure_run(WorldState& state, std::uint32_t begin, std::uint32_t end, Chunk& chunk) {
-  const ContactSettings settings = state.contact_settings();
-  chunk.base = state.contacts.data();
-  chunk.edges.clear();
-  for (std::vector<std::uint32_t>* list : {&chunk.parted, &chunk.sleepers, &chunk.news}) list->clear();
-  // Most pairs of a heap are apart, and one cache line shows it.
-  for (std::uint32_t index = begin; index < end; ++index) prefetch(&state.contacts[index].body_a);
-  std::array<std::uint32_t, kGrain> near;
-  std::uint32_t count = 0;
-  for (std::uint32_t index = begin; index < end; ++index) {
-    const Contact& contact = state.contacts[index];
-    near[count] = index;
-    count += stays_clear(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings.dt) ? 0 : 1;
-  }
+void Pairs::measure_bucket(const WorldState& state, ContactTable::Bucket& bucket, Findings& findings) {
+  const std::uint32_t first = findings.measured.x;
+  refresh_contacts(state, bucket, first);
+  refresh_apart(state, bucket, findings.measured.y, findings.parted);
+  findings.measured = {bucket.contacts.size(), bucket.apart.size()};
+  // The list may have moved since the earlier edges of this step were made.
+  for (Edge& edge : findings.edges) edge.record = static_cast<Patch*>(&bucket.contacts[edge.index]);
+  findings.sleepers.clear();
   const auto sleeps = [&](std::uint32_t body) { return state.bodies[body].sleeping_island != kNone; };
-  for (std::uint32_t at = 0; at < count; ++at) {
-    if (at + kAhead / 2 < count) prefetch<sizeof(Contact)>(&state.contacts[near[at + kAhead / 2]]);
-    const std::uint32_t index = near[at];
-    Contact& contact = state.contacts[index];
-    if (!refresh(contact, state, settings)) chunk.parted.push_back(index);
+  for (std::uint32_t index = first; index < findings.measured.x; ++index) {
+    Contact& contact = bucket.contacts[index];
     if (contact.count == 0) {
-      if (contact.sensed != contact.touching) chunk.news.push_back(index);
+      if (contact.sensed != contact.touching) findings.news.push_back(index);
       continue;
     }
-    chunk.edges.push_back(contact_edge(contact, settings.dt));
-    chunk.edges.back().index = index;
+    append(findings.edges, contact_edge(contact, state.dt())).index = index;
     if (state.sleeping.empty()) continue;
     const bool pushed = state.is_awake(contact.body_a) || state.is_awake(contact.body_b);
-    if (pushed && (sleeps(contact.body_a) || sleeps(contact.body_b))) chunk.sleepers.push_back(index);
+    if (pushed && (sleeps(contact.body_a) || sleeps(contact.body_b))) findings.sleepers.push_back(index);
   }
 }
 
 void Pairs::measure(WorldState& state, ThreadPool& pool, const std::function<void()>& meanwhile) {
-  const std::uint32_t first = std::exchange(measured_, count_of(state.contacts));
-  const std::uint32_t first_chunk = used_;
-  used_ += (measured_ - first + kGrain - 1) / kGrain;
-  if (chunks_.size() < used_) chunks_.resize(used_);
+  std::vector<ContactTable::Bucket>& buckets = state.contacts.buckets;
+  if (findings_.size() < buckets.size()) findings_.resize(buckets.size());
+  due_.clear();
+  for (std::uint32_t index = 0; index < buckets.size(); ++index) {
+    if (findings_[index].measured == glm::uvec2(buckets[index].contacts.size(), buckets[index].apart.size())) continue;
+    due_.push_back(index);
+    if (!std::exchange(findings_[index].busy, true)) busy_.push_back(index);
+  }
   const std::uint32_t others = meanwhile ? 1 : 0;
-  pool.run(used_ - first_chunk + others, [&](std::uint32_t task, int) {
+  pool.run(count_of(due_) + others, [&](std::uint32_t task, int) {
     if (task < others) return meanwhile();
-    const std::uint32_t begin = first + (task - others) * kGrain;
-    measure_run(state, begin, std::min(begin + kGrain, measured_), chunks_[first_chunk + task - others]);
+    measure_bucket(state, buckets[due_[task - others]], findings_[due_[task - others]]);
   });
-  for (const Chunk& chunk : chunks().subspan(first_chunk)) {
-    for (const std::uint32_t index : chunk.sleepers) {
-      wake(state, state.contacts[index].body_a);
-      wake(state, state.contacts[index].body_b);
+  for (const std::uint32_t bucket : due_) {
+    for (const std::uint32_t index : findings_[bucket].sleepers) {
+      const Pair pair = buckets[bucket].contacts[index];  // a copy, since waking adds to the lists
+      wake(state, pair.body_a);
+      wake(state, pair.body_b);
     }
   }
 }
 
-void Pairs::list_edges(WorldState& state, EdgeRuns& runs) {
-  for (Chunk& chunk : chunks()) {
-    runs.emplace_back(chunk.edges);
-    if (chunk.base == state.contacts.data()) continue;
-    for (Edge& edge : chunk.edges) edge.record = static_cast<Patch*>(&state.contacts[edge.index]);
-  }
+void Pairs::list_edges(EdgeRuns& runs) const {
+  for (const std::uint32_t bucket : busy_) runs.emplace_back(findings_[bucket].edges);
+}
+
+std::uint32_t Pairs::count() const {
+  std::uint32_t count = 0;
+  for (const std::uint32_t bucket : busy_) count += findings_[bucket].measured.x + findings_[bucket].measured.y;
+  return count;
 }
 
 void Pairs::report(WorldState& state, ThreadPool& pool) {
   const ContactSettings settings = state.contact_settings();
-  pool.run(used_, [&](std::uint32_t index, int) {
-    Chunk& chunk = chunks_[index];
-    for (const Edge& edge : chunk.edges) prefetch(&state.contacts[edge.index].impulse);
-    for (const Edge& edge : chunk.edges) {
-      const Contact& contact = state.contacts[edge.index];
-      if (touches(contact) != contact.touching || is_hit(contact, settings)) chunk.news.push_back(edge.index);
+  pool.run(count_of(busy_), [&](std::uint32_t task, int) {
+    Findings& findings = findings_[busy_[task]];
+    const std::vector<Contact>& contacts = state.contacts.buckets[busy_[task]].contacts;
+    for (const Edge& edge : findings.edges) {
+      const Contact& contact = contacts[edge.index];
+      if (touches(contact) != contact.touching || is_hit(contact, settings)) findings.news.push_back(edge.index);
     }
   });
   const auto each_news = [&](const auto& visit) {
-    for (const Chunk& chunk : chunks()) {
-      for (const std::uint32_t index : chunk.news) visit(state.contacts[index]);
+    for (const std::uint32_t bucket : busy_) {
+      for (const std::uint32_t index : findings_[bucket].news) visit(state.contacts.buckets[bucket].contacts[index]);
     }
   };
   each_news([&](const Contact& contact) { prefetch<sizeof(Contact)>(&contact); });
@@ -257,11 +313,11 @@ void Pairs::report(WorldState& state, ThreadPool& pool) {
     if (is_hit(contact, settings)) report_hit(state, contact);
   });
   each_news([&](Contact& contact) { set_touching(state, contact, touches(contact)); });
-  for (std::uint32_t chunk = used_; chunk-- > 0;) {
-    const std::vector<std::uint32_t>& parted = chunks_[chunk].parted;
-    for (const std::uint32_t index : parted)
-      state.pairs.expect(pair_key(state.contacts[index].collider_a, state.contacts[index].collider_b));
-    std::for_each(parted.rbegin(), parted.rend(), [&](std::uint32_t index) { destroy_contact(state, index); });
+  for (const std::uint32_t bucket : busy_) {
+    for (const std::uint64_t key : findings_[bucket].parted) state.pairs.expect(key);
+  }
+  for (const std::uint32_t bucket : busy_) {
+    for (const std::uint64_t key : findings_[bucket].parted) state.pairs.erase(key);
   }
 }
 

@@ -12,10 +12,19 @@ namespace mulli {
 /// The box of a collider as its body stands now.
 Aabb world_bounds(const Collider& collider, const Body& body);
 
-/// Reports the end of its touch. The last contact takes its place.
-void destroy_contact(WorldState& state, std::uint32_t index);
+/// Reports the end of its touch, and lets the broad phase find it again. The caller removes it.
+void end_pair(WorldState& state, Pair& pair);
 
-/// Keeps a contact for each pair of colliders whose boxes overlap, and its patch up to date.
+template <class Record, class Test>
+void drop_pairs(WorldState& state, std::vector<Record>& pairs, const Test& goes) {
+  for (std::size_t index = pairs.size(); index-- > 0;) {
+    if (!goes(pairs[index])) continue;
+    end_pair(state, pairs[index]);
+    remove_at(pairs, index);
+  }
+}
+
+/// Keeps the table of the pairs of colliders whose boxes overlap, and their patches, up to date.
 class Pairs {
  public:
   /// Drops the contacts that edits have made void.
@@ -26,41 +35,42 @@ class Pairs {
   /// Tells the broad phase of the new boxes. It may run beside `measure`.
   void move_boxes(WorldState& state, BroadPhase& broad_phase) const;
 
-  /// Makes the contacts of the colliders that have moved.
+  /// Makes the pairs of the colliders that have moved.
   void find(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool);
 
-  /// Measures the contacts that this step has not, and wakes the islands that they touch.
+  /// Measures the pairs that this step has not, and wakes the islands that they touch.
   void measure(WorldState& state, ThreadPool& pool, const std::function<void()>& meanwhile = {});
 
   /// One for each contact that has a point. No contact may be added after this.
-  void list_edges(WorldState& state, EdgeRuns& runs);
+  void list_edges(EdgeRuns& runs) const;
+  [[nodiscard]] std::uint32_t count() const;
 
   /// After the solver: reports touches and hits.
   void report(WorldState& state, ThreadPool& pool);
 
  private:
-  /// Of a run of contacts. The lists are of their indices.
-  struct alignas(64) Chunk {
-    const Contact* base = nullptr;  ///< where the contacts lay when the edges were made
+  /// What this step has found in one bucket. The lists are of indices among its contacts.
+  struct alignas(64) Findings {
+    glm::uvec2 measured{0};  ///< of its contacts, and of its pairs that are apart
     std::vector<Edge> edges;
-    std::vector<std::uint32_t> parted;
+    std::vector<std::uint64_t> parted;    ///< the keys of the pairs that were removed
     std::vector<std::uint32_t> sleepers;  ///< that touch something that sleeps
     std::vector<std::uint32_t> news;      ///< that have begun or ended a touch, or were hit
+    bool busy = false;
   };
 
   struct alignas(64) Found {
     std::vector<std::uint32_t> colliders;
   };
 
-  static void measure_run(WorldState& state, std::uint32_t begin, std::uint32_t end, Chunk& chunk);
-  [[nodiscard]] std::span<Chunk> chunks() { return std::span(chunks_).first(used_); }
+  static void measure_bucket(const WorldState& state, ContactTable::Bucket& bucket, Findings& findings);
 
   ChunkResults<std::uint32_t> refitted_;
   ChunkResults<glm::uvec2> fresh_;
   std::vector<Found> found_;
-  std::vector<Chunk> chunks_;
-  std::uint32_t used_ = 0;
-  std::uint32_t measured_ = 0;
+  std::vector<Findings> findings_;   ///< by bucket
+  std::vector<std::uint32_t> busy_;  ///< the buckets that this step has measured
+  std::vector<std::uint32_t> due_;
 };
 
 }  // namespace mulli

@@ -126,7 +126,7 @@ void Simulation::solve() {
     ties_.gather(state, pool());
     edges_.clear();
     ties_.list_edges(edges_);
-    pairs_.list_edges(state, edges_);
+    pairs_.list_edges(edges_);
     particle_pairs_.list_edges(edges_);
     edges_.emplace_back(link_pairs_.edges());
     islands_.build(state, edges_, cloth_neighbours_, pool());
@@ -139,7 +139,7 @@ void Simulation::solve() {
   move_kinematic_bodies();
   tunnel_guard_.check(state, *broad_phase, solver_.strayed());
   stats.awake = count_of(state.awake);
-  stats.pairs = count_of(state.contacts) + particle_pairs_.count();
+  stats.pairs = pairs_.count() + particle_pairs_.count();
   stats.contacts = islands_.contact_count();
   stats.islands = islands_.count();
   for (const Batch& batch : islands_.batches()) stats.sub_steps = std::max(stats.sub_steps, batch.schedule.sub_steps);

@@ -22,20 +22,25 @@ void wake_points_in(WorldState& state, const Aabb& place) {
   }
 }
 
-/// A contact stays in the step while one of its bodies is awake. A sensor's always does, to report its end.
+/// A pair stays in the step while one of its bodies is awake. A sensor's always does, to report its end.
 void stow_contacts(WorldState& state) {
-  for (std::uint32_t index = count_of(state.contacts); index-- > 0;) {
-    Contact& contact = state.contacts[index];
-    if (contact.sensor || state.is_awake(contact.body_a) || state.is_awake(contact.body_b)) continue;
-    const std::uint32_t island =
-        std::min(state.bodies[contact.body_a].sleeping_island, state.bodies[contact.body_b].sleeping_island);
-    if (contact.count == 0 || island == kNone) {
-      destroy_contact(state, index);
-      continue;
+  const auto idle = [&](const Pair& pair) {
+    return !pair.sensor && !state.is_awake(pair.body_a) && !state.is_awake(pair.body_b);
+  };
+  for (ContactTable::Bucket& bucket : state.contacts.buckets) {
+    drop_pairs(state, bucket.apart, idle);
+    for (std::size_t index = bucket.contacts.size(); index-- > 0;) {
+      Contact& contact = bucket.contacts[index];
+      if (!idle(contact)) continue;
+      const std::uint32_t island =
+          std::min(state.bodies[contact.body_a].sleeping_island, state.bodies[contact.body_b].sleeping_island);
+      if (contact.count == 0 || island == kNone) {
+        end_pair(state, contact);
+      } else {
+        state.sleeping[island].contacts.push_back(std::move(contact));
+      }
+      remove_at(bucket.contacts, index);
     }
-    state.sleeping[island].contacts.push_back(contact);
-    contact = state.contacts.back();
-    state.contacts.pop_back();
   }
 }
 

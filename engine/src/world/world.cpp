@@ -71,7 +71,9 @@ void World::set(const WorldDef& def) {
     state.contacts_stale = true;
   }
   if (def.contacts != old.contacts) {
-    for (Contact& contact : state.contacts) static_cast<Patch&>(contact) = Patch{};
+    for (ContactTable::Bucket& bucket : state.contacts.buckets) {
+      for (Patch& patch : bucket.contacts) patch = {};
+    }
   }
   if (def.planar) state.bodies.each([&](std::uint32_t slot) { keep_in_plane(state.bodies[slot]); });
 }

@@ -144,7 +144,7 @@ std::vector<ContactPoint> World::contacts() const {
       if (state.holds(contact) && listed(contact.body_a) && listed(contact.body_b)) list_points(state, contact, points);
     }
   };
-  list_all(state.contacts);
+  for (const ContactTable::Bucket& bucket : state.contacts.buckets) list_all(bucket.contacts);
   list_all(state.particle_contacts.records);
   for (const LinkContact& found : state.link_contacts) {
     if (found.other_link == kNone && listed(found.contact.body_b)) list_points(state, found.contact, points);

@@ -62,7 +62,7 @@ Tie with_loads(Tie changed, const Tie& old) {
   if (changed.kind() != old.kind() || changed.def.a != old.def.a || changed.def.b != old.def.b) return changed;
   changed.record.loads_low = old.record.loads_low;
   changed.record.loads_middle = old.record.loads_middle;
-  changed.record.loads_high = old.record.loads_high;
+  changed.record.load_last = old.record.load_last;
   return changed;
 }
 

@@ -6,53 +6,50 @@
 
 namespace mulli {
 
+/// Of two different slots, in either order. It is never 0.
 inline std::uint64_t pair_key(std::uint32_t a, std::uint32_t b) {
   return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
 }
 
-/// A count for each key: a flat table with linear probing, which allocates only to grow and copies in one piece.
-class PairCounts {
+/// A flat table with linear probing, which allocates only to grow and copies in one piece. An entry is empty while its
+/// `key` is 0.
+template <class Entry>
+class PairTable {
  public:
-  [[nodiscard]] bool contains(std::uint64_t key) const { return entries_[find(key)].count > 0; }
+  [[nodiscard]] bool contains(std::uint64_t key) const { return entries_[find(key)].key != 0; }
 
   /// Starts to fetch the place of a key that will soon be used.
   void expect(std::uint64_t key) const { __builtin_prefetch(&entries_[home(key)]); }
 
-  /// Returns the new count.
-  std::uint32_t add(std::uint64_t key) {
-    if (2 * used_ >= entries_.size()) grow();
+  /// The entry of a key, which is made if there is none.
+  Entry& enter(std::uint64_t key) {
+    if (8 * used_ >= 5 * entries_.size()) grow();
     Entry& entry = entries_[find(key)];
-    used_ += entry.count == 0 ? 1 : 0;
+    used_ += entry.key == 0 ? 1 : 0;
     entry.key = key;
-    return ++entry.count;
+    return entry;
   }
 
-  /// The key must be present. Returns the new count.
-  std::uint32_t remove(std::uint64_t key) {
+  /// The key must be present.
+  void erase(std::uint64_t key) {
     std::size_t hole = find(key);
-    if (--entries_[hole].count > 0) return entries_[hole].count;
     --used_;
     // Later entries of the run move back, so that no search stops short at the hole.
-    for (std::size_t at = wrap(hole + 1); entries_[at].count > 0; at = wrap(at + 1)) {
+    for (std::size_t at = wrap(hole + 1); entries_[at].key != 0; at = wrap(at + 1)) {
       if (wrap(at - home(entries_[at].key)) < wrap(at - hole)) continue;
-      std::swap(entries_[hole], entries_[at]);
+      entries_[hole] = entries_[at];
       hole = at;
     }
-    return 0;
+    entries_[hole] = {};
   }
 
  private:
-  struct Entry {
-    std::uint64_t key = 0;
-    std::uint32_t count = 0;
-  };
-
   [[nodiscard]] std::size_t wrap(std::size_t index) const { return index & (entries_.size() - 1); }
   [[nodiscard]] std::size_t home(std::uint64_t key) const { return wrap((key ^ key >> 29) * 0x9E3779B97F4A7C15 >> 32); }
 
   [[nodiscard]] std::size_t find(std::uint64_t key) const {
     std::size_t at = home(key);
-    while (entries_[at].count > 0 && entries_[at].key != key) at = wrap(at + 1);
+    while (entries_[at].key != 0 && entries_[at].key != key) at = wrap(at + 1);
     return at;
   }
 
@@ -60,12 +57,21 @@ class PairCounts {
     std::vector<Entry> old(2 * entries_.size());
     old.swap(entries_);
     for (const Entry& entry : old) {
-      if (entry.count > 0) entries_[find(entry.key)] = entry;
+      if (entry.key != 0) entries_[find(entry.key)] = entry;
     }
   }
 
   std::vector<Entry> entries_ = std::vector<Entry>(64);
   std::size_t used_ = 0;
+};
+
+struct PairMark {
+  std::uint64_t key = 0;
+};
+
+struct PairCount {
+  std::uint64_t key = 0;
+  std::uint32_t count = 0;
 };
 
 }  // namespace mulli
