@@ -58,7 +58,8 @@ if(MULLI_BUILD_TESTS)
   find_program(PYTHON python3 HINTS /usr/bin REQUIRED)  # the system's, which has jsonschema
   add_test(NAME Schema.AgreesWithTheReader
     COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/schema_test.py $<TARGET_FILE:mulli> ${PROJECT_SOURCE_DIR})
-  add_test(NAME Manual.LinksLeadSomewhere COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py ${PROJECT_SOURCE_DIR})
+  add_test(NAME Manual.LinksLeadSomewhereAndScenesOpen
+    COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py $<TARGET_FILE:mulli> ${PROJECT_SOURCE_DIR})
 
   add_executable(history_tests tests/history/history_test.cpp)
   mulli_compile_options(history_tests)

@@ -1,12 +1,14 @@
-"""Checks that the manual's links and source paths lead somewhere, and that the README lists every page.
+"""Checks that the manual's links and source paths lead somewhere, its scenes open, and the README lists every page.
 
-usage: docs_test.py ROOT
+usage: docs_test.py MULLI ROOT
 """
 import pathlib
 import re
+import subprocess
 import sys
+import tempfile
 
-root = pathlib.Path(sys.argv[1])
+mulli, root = sys.argv[1], pathlib.Path(sys.argv[2])
 pages = sorted(root.glob("docs/*.md"))
 bases = [root, root / "engine/src", root / "engine/include/mulli", root / "app"]
 folders = {path.name for base in bases for path in base.iterdir() if path.is_dir() and not path.name.startswith("build")}
@@ -21,7 +23,16 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
+def complaint_about(block):
+    """A block is a whole scene, or some keys of one."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".json") as file:
+        print(block if block.startswith("{") else '{"mulli": 1, ' + block + "}", file=file, flush=True)
+        return subprocess.run([mulli, "check", file.name], capture_output=True, text=True).stderr
+
+
 def faults_of(page):
+    blocks = re.findall(r"^```json\n(.*?)^```", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    yield from filter(None, map(complaint_about, blocks))
     for link in re.findall(r"\]\(([^):]+)\)", prose(page)):
         file, _, anchor = link.partition("#")
         target = page.parent / file if file else page

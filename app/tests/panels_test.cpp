@@ -168,6 +168,10 @@ TEST_F(Panels, OpeningAModelOffersToAddIt) {
   studio.open_file(folder.write("tip.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"));
   screen.click("As a body");
   EXPECT_EQ(studio.world().get(nth<BodyId>(2)).name, "tip");
+
+  studio.open_file(folder.write("caf\xe9.obj", folder.read("tip.obj")));  // Latin-1
+  screen.click("As scenery");
+  EXPECT_THAT(studio.world().get(nth<BodyId>(3)).name, testing::StartsWith("caf"));
 }
 
 TEST_F(Panels, AWarningNamesARunawayAndCountsTheOthers) {

@@ -57,6 +57,12 @@ TEST(Presets, TheRagdollFallsDownTheStairs) {
   EXPECT_LT(document.world().position(body_named(document.world(), "pelvis")).y, 0.8);
 }
 
+TEST(Presets, TheDancersStayOnStage) {
+  World world = load_scene(preset_source("stick-figure")).world;
+  while (world.time() < 40) world.step();
+  for (const ParticleId id : world.all<ParticleId>()) EXPECT_LT(glm::length(world.position(id)), 4);
+}
+
 TEST(Presets, TheCarDrivesForwardAndSteersLeft) {
   Document document = preset_after("car", 30);
   const BodyId chassis = body_named(document.world(), "chassis");

@@ -67,7 +67,10 @@ void draw_timeline(Studio& studio, const Rect& rect) {
   ImGui::SameLine(0, em(1));
   const std::string plots = has_icons() ? std::string(icon::kChart) + "  Plots" : "Plots";
   const float button = rect.size.x - width_of(plots) - em(1.75F);
-  scrubber(studio, std::max(button - ImGui::GetCursorPosX() - em(4.75F), 1.0F));
+  // Room for the latest time in the widest digits, so that the bar holds still under a drag.
+  const double latest = static_cast<double>(studio.document().timeline().last_step()) / studio.world().settings().rate;
+  const float room = width_of(std::string(fmt::format("{:02.0f}", latest).size(), '0') + ".00 s") + em(1.5F);
+  scrubber(studio, std::max(button - ImGui::GetCursorPosX() - room, 1.0F));
   const std::string time = fmt::format("{:.2f} s", studio.world().time());
   ImGui::SameLine(button - width_of(time) - em(0.75F));
   text(time);

@@ -168,6 +168,7 @@ ChartWindow padded(ChartWindow window, const glm::dvec2& share) {
     double& from = window[0][axis];
     double& to = window[1][axis];
     if (!(from <= to) || !std::isfinite(to - from)) std::tie(from, to) = std::pair(0.0, 1.0);
+    if (from == 0 && to == 0 && share[axis] > 0) std::tie(from, to) = std::pair(-1.0, 1.0);
     // Rounding noise on a steady value is not worth the whole height.
     const double least = std::max(0.01 * std::max(std::abs(from), std::abs(to)) * (share[axis] > 0 ? 1 : 0), 1e-4);
     const double margin = std::max(share[axis] * (to - from), (least - (to - from)) / 2);
