@@ -47,6 +47,22 @@ double floor_height(const World& world) {
   return height;
 }
 
+/// Through a scene that only names the file. An error is cleared of its place in that, which the user has not seen.
+Scene load_model(const std::filesystem::path& file, const std::string& shape) {
+  const std::string bytes = read_scene_file(file).text;
+  const std::string text =
+      R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"file": "OBJ", "type": ")" + shape + "\"}}]}";
+  try {
+    return load_scene({"", text, [&](const std::string&) { return std::string(bytes); }});
+  } catch (const Error& error) {
+    std::string cause = error.what();
+    for (const std::string_view place : {"bodies[0]", "\"OBJ\""}) {
+      if (const std::size_t at = cause.find(place); at != std::string::npos) cause.erase(0, cause.find(' ', at) + 1);
+    }
+    throw Error(file.string() + ": " + cause);
+  }
+}
+
 }  // namespace
 
 std::string copy_things(const Scene& scene, const std::set<Thing>& selection) {
@@ -61,10 +77,7 @@ std::string copy_things(const Scene& scene, const std::set<Thing>& selection) {
 }
 
 SceneSource scene_from_obj(const std::filesystem::path& file, bool moves) {
-  const std::string bytes = read_scene_file(file).text;
-  const std::string text = R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"file": "OBJ", "type": )" +
-                           std::string(moves ? R"("hull")" : R"("mesh")") + "}}]}";
-  Scene scene = load_scene({file.string(), text, [&](const std::string&) { return std::string(bytes); }});
+  Scene scene = load_model(file, moves ? "hull" : "mesh");
   const BodyId id = scene.world.all<BodyId>().front();
   BodyDef body = scene.world.get(id);
   body.name = file.stem();

@@ -32,6 +32,8 @@ def complaint_about(block):
 
 def faults_of(page):
     blocks = re.findall(r"^```json\n(.*?)^```", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    if page.name == "scene-format.md":  # its excerpts refer to things that they leave out
+        blocks = [block for block in blocks if block.startswith("{")]
     yield from filter(None, map(complaint_about, blocks))
     for link in re.findall(r"\]\(([^):]+)\)", prose(page)):
         file, _, anchor = link.partition("#")

@@ -172,6 +172,10 @@ TEST_F(Panels, OpeningAModelOffersToAddIt) {
   studio.open_file(folder.write("caf\xe9.obj", folder.read("tip.obj")));  // Latin-1
   screen.click("As scenery");
   EXPECT_THAT(studio.world().get(nth<BodyId>(3)).name, testing::StartsWith("caf"));
+
+  studio.open_file(folder.write("bad.obj", "v 0 0 0\nv 1 x 0\n"));
+  screen.click("As a body");
+  EXPECT_EQ(screen.count("bad.obj: line 2:"), 1);
 }
 
 TEST_F(Panels, AWarningNamesARunawayAndCountsTheOthers) {
