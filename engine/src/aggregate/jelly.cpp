@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <map>
 #include <set>
 
@@ -70,7 +71,7 @@ Blueprint draw_jelly(const AggregateDef& def) {
   // The particles' surfaces, not their centres, lie on the box.
   const vec3 pitch = lattice.pitch() - 2 * radius / vec3(lattice.cells);
   std::map<Key, std::uint32_t> nodes;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> joined;
+  std::vector<std::bitset<27>> joined;  // for each node, to which of those around it
   for (const Key& cell : lattice.filled) {
     std::array<std::uint32_t, 8> corners{};
     for (int bits = 0; bits < 8; ++bits) {
@@ -79,11 +80,15 @@ Blueprint draw_jelly(const AggregateDef& def) {
       if (is_new)
         jelly.add_particle(lattice.box.lower + radius + vec3(node) * pitch, 0,
                            std::min(radius, 0.5F * min_component(pitch)));
+      joined.resize(nodes.size());
       corners[bits] = entry->second;
       for (int other = 0; other < bits; ++other) {
         const std::uint32_t a = corners[other];
         const std::uint32_t b = corners[bits];
-        if (!joined.insert(std::minmax(a, b)).second) continue;
+        const glm::ivec3 way = corner_of(bits) - corner_of(other) + 1;
+        auto done = joined[a][way.x + 3 * way.y + 9 * way.z];
+        if (done) continue;
+        done = true;
         LinkDef& spring = jelly.add_spring(a, b, jelly.distance(a, b), def.stiffness, def.damping);
         spring.radius = 0.1F * radius;
         spring.collide_connected = true;  // so that no load can flatten a cell

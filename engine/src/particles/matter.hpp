@@ -2,7 +2,7 @@
 
 #include <mulli/matter.hpp>
 
-#include "core/math.hpp"
+#include "collision/aabb.hpp"
 
 #include <vector>
 
@@ -19,6 +19,8 @@ struct Matter {
   MatterDef def;                       ///< without the state
   std::vector<std::uint32_t> members;  ///< body slots, oldest first
   std::vector<LiquidPush> pushes;      ///< in the last step
+  Aabb first_bounds;                   ///< around its members, for as long as no step has moved them
+  std::uint64_t first_step = 0;        ///< the world's count of steps when its first member came
 
   [[nodiscard]] bool liquid() const { return def.type == MatterType::Liquid; }
   [[nodiscard]] float spacing() const { return 2 * def.radius; }  ///< m

@@ -1,5 +1,5 @@
 // Only `v` and `f` matter to physics. They are read here because tinyobjloader takes a number that it cannot read for
-// 0, knows no continued lines, and garbles concave faces and those of over 255 corners.
+// 0, knows no continued lines, and may cut a concave quadrilateral along its outer diagonal.
 #include "scene/obj.hpp"
 
 #include <mulli/error.hpp>

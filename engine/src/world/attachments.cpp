@@ -49,7 +49,8 @@ void set_tied(WorldState& state, const Ends& ends, List list, std::uint32_t slot
     }
     state.bodies[body].attachments = count_of(state.details[body].joints) + count_of(state.details[body].links);
     wake(state, body);
-    if (state.bodies[body].type != BodyType::Static) look_for_pairs(state, body);
+    const bool looking = tied && state.step_count == 0;  // all of a new world's colliders are
+    if (state.bodies[body].type != BodyType::Static && !looking) look_for_pairs(state, body);
   }
   state.contacts_stale = true;
 }

@@ -17,43 +17,68 @@ constexpr double kSpillDepth = 100;
 constexpr float kGrainPlay = 0.06F;
 constexpr vec3 kStagger{0.45F, 0, 0.3F};
 
-/// Balls in a hashed grid that can grow one ball at a time.
+/// Balls in hashed grids that can grow one ball at a time. Each grid is for balls up to twice the size of the last's.
 class Crowd {
  public:
   explicit Crowd(float radius) : radius_(radius) {}
 
   void add(const vec3& centre, float radius) {
-    if (radius > radius_) {
-      large_.emplace_back(centre, radius);
-    } else {
-      cells_.emplace(key(cell_of(centre)), glm::vec4(centre, radius));
-    }
+    std::size_t level = 0;
+    while (radius > largest_at(level)) ++level;
+    if (level >= grids_.size()) grids_.resize(level + 1);
+    grids_[level].emplace(key(cell_of(centre, level)), glm::vec4(centre, radius));
   }
 
   /// Whether a ball of the crowd's own radius fits here.
   [[nodiscard]] bool has_room(const vec3& centre) const {
-    const auto hits = [&](const glm::vec4& ball) {
-      return length_squared(vec3(ball) - centre) < square(0.98F * (ball.w + radius_));
+    const auto hits = [&](const auto& entry) {
+      return length_squared(vec3(entry.second) - centre) < square(0.98F * (entry.second.w + radius_));
     };
-    const glm::ivec3 low = cell_of(centre - 2 * radius_);
-    for (int corner = 0; corner < 8; ++corner) {
-      const auto range = cells_.equal_range(key(low + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2)));
-      if (std::any_of(range.first, range.second, [&](const auto& entry) { return hits(entry.second); })) return false;
+    for (std::size_t level = 0; level < grids_.size(); ++level) {
+      const glm::ivec3 low = cell_of(centre - 2 * largest_at(level), level);
+      for (int corner = 0; corner < 8 && !grids_[level].empty(); ++corner) {
+        const auto range = grids_[level].equal_range(key(low + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2)));
+        if (std::any_of(range.first, range.second, hits)) return false;
+      }
     }
-    return std::none_of(large_.begin(), large_.end(), hits);
+    return true;
   }
 
  private:
-  [[nodiscard]] glm::ivec3 cell_of(const vec3& point) const {
-    return glm::clamp(glm::floor(point / (4 * radius_)), -1e9F, 1e9F);
+  [[nodiscard]] float largest_at(std::size_t level) const { return radius_ * static_cast<float>(1ULL << level); }
+
+  [[nodiscard]] glm::ivec3 cell_of(const vec3& point, std::size_t level) const {
+    return glm::clamp(glm::floor(point / (4 * largest_at(level))), -1e9F, 1e9F);
   }
 
   static std::uint64_t key(const glm::uvec3& cell) { return (cell.z * 2097169ULL + cell.y) * 2097169ULL + cell.x; }
 
   float radius_;
-  std::unordered_multimap<std::uint64_t, glm::vec4> cells_;
-  std::vector<glm::vec4> large_;
+  std::vector<std::unordered_multimap<std::uint64_t, glm::vec4>> grids_;
 };
+
+/// Calls `visit(slot)` for each particle in a box. Between steps, matter that has not moved yet is passed over whole
+/// if it lies elsewhere, or a scene of many blocks would take the square of its grains to fill.
+template <class Visit>
+void each_particle_near(const WorldState& state, const Aabb& box, bool between_steps, const Visit& visit) {
+  const auto try_one = [&](std::uint32_t slot) {
+    const Body& body = state.bodies[slot];
+    if (overlaps(box, placed(grown({}, body.size), body.position))) visit(slot);
+  };
+  std::size_t plain = state.particles.size();
+  state.matter.each([&](std::uint32_t slot) {
+    const Matter& matter = state.matter[slot];
+    plain -= matter.members.size();
+    const bool elsewhere =
+        between_steps && matter.first_step == state.step_count && !overlaps(box, matter.first_bounds);
+    if (!elsewhere) std::ranges::for_each(matter.members, try_one);
+  });
+  for (auto slot = state.particles.begin(); plain > 0; ++slot) {
+    if (state.bodies[*slot].matter != kNone) continue;
+    try_one(*slot);
+    --plain;
+  }
+}
 
 bool inside_a_body(const WorldState& state, const BroadPhase& broad_phase, const dvec3& centre, float radius,
                    std::vector<std::uint32_t>& found) {
@@ -66,6 +91,30 @@ bool inside_a_body(const WorldState& state, const BroadPhase& broad_phase, const
     return body.collide && !body.sensor &&
            distance_to(collider.part.convex, pose.to_local(vec3(0))).distance < 0.9F * radius;
   });
+}
+
+void add_where_free(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter, std::span<const NewGrain> grains,
+                    bool between_steps) {
+  const Matter& owner = state.matter[matter];
+  if (grains.empty() || owner.members.size() >= owner.def.cap) return;
+  const dvec3 origin = grains[0].position;
+  const float radius = owner.def.radius;
+  Aabb region;
+  for (const NewGrain& grain : grains) region = merged(region, {grain.position - origin, grain.position - origin});
+  Crowd crowd(radius);
+  each_particle_near(state, placed(grown(region, radius), origin), between_steps, [&](std::uint32_t slot) {
+    const Body& body = state.bodies[slot];
+    if (body.collide) crowd.add(body.position - origin, body.size);
+  });
+  broad_phase.commit();
+  std::vector<std::uint32_t> found;
+  for (const NewGrain& grain : grains) {
+    if (owner.members.size() == owner.def.cap) break;
+    const vec3 centre(grain.position - origin);
+    if (!crowd.has_room(centre) || inside_a_body(state, broad_phase, grain.position, radius, found)) continue;
+    crowd.add(centre, radius);
+    add_grain(state, matter, grain);
+  }
 }
 
 /// From −1 to 1 along each axis, spread evenly by the additive recurrence of the generalised golden ratio.
@@ -92,32 +141,14 @@ void add_grain(WorldState& state, std::uint32_t matter, const NewGrain& grain) {
   if (owner.liquid() && !owner.members.empty()) wake(state, owner.members[0]);
   const std::uint32_t slot = state.insert_body(body, {.mass = owner.member_mass()});
   set_awake(state, slot, true);
+  const Aabb bounds = placed(grown({}, body.size), body.position);
+  if (owner.members.empty()) owner.first_step = state.step_count;
+  owner.first_bounds = owner.members.empty() ? bounds : merged(owner.first_bounds, bounds);
   owner.members.push_back(slot);
 }
 
-std::uint32_t pour(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter, std::span<const NewGrain> grains) {
-  const Matter& owner = state.matter[matter];
-  const std::uint32_t before = count_of(owner.members);
-  if (grains.empty() || before >= owner.def.cap) return 0;
-  const dvec3 origin = grains[0].position;
-  const float radius = owner.def.radius;
-  Aabb region;
-  for (const NewGrain& grain : grains) region = merged(region, {grain.position - origin, grain.position - origin});
-  Crowd crowd(radius);
-  state.each_particle_in(placed(grown(region, radius), origin), [&](std::uint32_t slot) {
-    const Body& body = state.bodies[slot];
-    if (body.collide) crowd.add(body.position - origin, body.size);
-  });
-  broad_phase.commit();
-  std::vector<std::uint32_t> found;
-  for (const NewGrain& grain : grains) {
-    if (owner.members.size() == owner.def.cap) break;
-    const vec3 centre(grain.position - origin);
-    if (!crowd.has_room(centre) || inside_a_body(state, broad_phase, grain.position, radius, found)) continue;
-    crowd.add(centre, radius);
-    add_grain(state, matter, grain);
-  }
-  return count_of(owner.members) - before;
+void pour(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter, std::span<const NewGrain> grains) {
+  add_where_free(state, broad_phase, matter, grains, false);
 }
 
 glm::dvec3 block_counts(const MatterDef& def, bool planar) {
@@ -144,7 +175,7 @@ void fill_block(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter
       }
     }
   }
-  pour(state, broad_phase, matter, grains);
+  add_where_free(state, broad_phase, matter, grains, true);
 }
 
 void drain(WorldState& state, std::uint32_t matter, const std::function<bool(const Body&)>& goes) {

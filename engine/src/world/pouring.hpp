@@ -16,8 +16,8 @@ struct NewGrain {
 /// Adds a grain or drop to the matter in a slot, whatever is there.
 void add_grain(WorldState& state, std::uint32_t matter, const NewGrain& grain);
 
-/// Adds those that overlap no body, no particle and none before them, up to the matter's cap. Returns how many.
-std::uint32_t pour(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter, std::span<const NewGrain> grains);
+/// Adds those that overlap no body, no particle and none before them, up to the matter's cap.
+void pour(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter, std::span<const NewGrain> grains);
 
 /// Pours the matter's block.
 void fill_block(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter);

@@ -273,5 +273,33 @@ TEST(Matter, FillsItsBlockAroundBodiesAndHidesItsGrains) {
   EXPECT_EQ(world.stats().awake, 0U);
 }
 
+TEST(Matter, FillsItsBlockAroundParticlesOfAnySizeAndOtherMatterWhereverThatHasMoved) {
+  for_seeds(6, [](Dice& dice) {
+    World world = make_world(vec3(0));
+    const bool arrives = dice.whole(0, 1) == 0;
+    const MatterId first = world.add(MatterDef{.position = {arrives ? -3 : 0, 0, 0},
+                                               .size = vec3(0.2F),
+                                               .velocity = {arrives ? 60 : 0, 0, 0},
+                                               .radius = 0.04F});
+    if (arrives) run(world, 0.05F);
+    std::vector<std::pair<dvec3, float>> balls;
+    for (const dvec3& grain : world.points(first)) balls.emplace_back(grain, 0.04F);
+    for (int i = 0; i < 12; ++i) {
+      const ParticleDef ball{.position = dice.within(-0.4F, 0.4F), .radius = dice.scale(0.005F, 0.25F)};
+      world.add(ball);
+      balls.emplace_back(ball.position, ball.radius);
+    }
+    const MatterDef block{.type = MatterType::Liquid, .size = vec3(0.6F)};
+    World empty;
+    std::vector<dvec3> free = empty.points(empty.add(block));
+    std::erase_if(free, [&](const dvec3& drop) {
+      return std::ranges::any_of(balls, [&](const auto& ball) {
+        return glm::distance(drop, ball.first) < 0.98 * (ball.second + block.radius);
+      });
+    });
+    EXPECT_TRUE(world.points(world.add(block)) == free);
+  });
+}
+
 }  // namespace
 }  // namespace mulli::test
