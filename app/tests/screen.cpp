@@ -61,7 +61,7 @@ std::vector<Screen::Letter> Screen::letters() const {
 std::vector<ImVec2> Screen::find(std::string_view words) {
   settle();
   std::vector<ImWchar> wanted(words.size() + 1);
-  wanted.resize(ImTextStrFromUtf8(wanted.data(), static_cast<int>(wanted.size()), words.data(), words.end()));
+  wanted.resize(ImTextStrFromUtf8(wanted.data(), static_cast<int>(wanted.size()), std::string(words).c_str(), nullptr));
   std::erase(wanted, ' ');
   const std::vector<Letter> all = letters();
   std::vector<ImVec2> places;
