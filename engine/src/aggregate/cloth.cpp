@@ -9,55 +9,8 @@
 namespace mulli {
 namespace {
 
-constexpr std::size_t kMostTethers = 4;
 constexpr float kShearWaveSpeed = 25;   // at a `shear` of 1, m/s
 constexpr float kStiffestBend = 0.02F;  // bending stiffness over mass per area at a `bending` of 1, m⁴/s²
-
-/// A sheet pinned taut still has to give, or it would catch things like a steel plate.
-constexpr float kTetherSlack = 1.003F;
-
-void weave_threads(const Cloth& cloth, Weave& weave) {
-  const AlignedFloats none(cloth.inverse_mass.size(), 0);
-  weave.cells = none;
-  cloth.each_point([&](std::uint32_t place) {
-    weave.cells[place] = glm::all(glm::lessThan(cloth.point_at(place), cloth.def.resolution - 1)) ? 1 : 0;
-  });
-  for (const glm::ivec2& cell : cloth.def.torn) weave.cells[cloth.place_of(cell)] = 0;
-  for (int axis = 0; axis < 2; ++axis) {
-    const std::uint32_t along = axis == 0 ? 1 : cloth.stride;
-    const std::uint32_t across = axis == 0 ? cloth.stride : 1;
-    // A thread lasts as long as a cell on either side of it.
-    const auto thread = [&](std::uint32_t place) { return std::max(weave.cells[place], weave.cells[place - across]); };
-    weave.threads[axis] = weave.hinges[axis] = none;
-    cloth.each_point([&](std::uint32_t place) {
-      weave.threads[axis][place] = thread(place);
-      weave.hinges[axis][place] = thread(place - along) * thread(place);
-    });
-  }
-}
-
-void weave_tethers(const Cloth& cloth, Weave& weave) {
-  std::vector<glm::ivec2> held = cloth.def.pins;
-  for (const ClothClip& clip : cloth.def.clips) held.push_back(clip.point);
-  const std::size_t size = cloth.inverse_mass.size();
-  weave.tethers.assign(
-      std::min(held.size(), kMostTethers),
-      {std::vector<std::int32_t>(size, 0), std::vector<float>(size, kFar), std::vector<std::int32_t>(size, -1)});
-  if (held.empty()) return;
-  std::vector<std::pair<float, std::int32_t>> nearest(held.size());
-  cloth.each_point([&](std::uint32_t place) {
-    for (std::size_t index = 0; index < held.size(); ++index) {
-      nearest[index] = {cloth.rest_length(held[index] - cloth.point_at(place)), static_cast<std::int32_t>(index)};
-    }
-    std::partial_sort(nearest.begin(), nearest.begin() + std::ssize(weave.tethers), nearest.end());
-    for (std::size_t layer = 0; layer < weave.tethers.size() && nearest[0].first > 0; ++layer) {
-      const auto [distance, index] = nearest[weave.tethers.size() - 1 - layer];
-      weave.tethers[layer].anchor[place] = static_cast<std::int32_t>(cloth.place_of(held[index]));
-      weave.tethers[layer].length[place] = distance * kTetherSlack;
-      weave.tethers[layer].clip[place] = std::max(index - static_cast<std::int32_t>(cloth.def.pins.size()), -1);
-    }
-  });
-}
 
 }  // namespace
 
@@ -80,14 +33,6 @@ Cloth::Cloth(const ClothDef& from) : def(from), origin(from.origin) {
   }
   weave();
   survey();
-}
-
-// Tethers would take the load off the threads, and hold on to pieces that are torn off.
-void Cloth::weave() {
-  auto weave = std::make_shared<Weave>();
-  weave_threads(*this, *weave);
-  if (!tears()) weave_tethers(*this, *weave);
-  woven = std::move(weave);
 }
 
 ClothExtent Cloth::extent(const glm::uvec2& first, const glm::uvec2& last) const {

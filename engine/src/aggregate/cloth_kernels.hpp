@@ -112,5 +112,6 @@ struct ClothKernels {
 };
 
 ClothKernels choose_cloth_kernels(SimdTargets targets);
+void add_cloth_touch_kernels(ClothKernels& kernels, SimdTargets targets);
 
 }  // namespace mulli

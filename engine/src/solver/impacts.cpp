@@ -79,7 +79,7 @@ void Impacts::add(const WorldState& state, const Schedule& schedule, const RowRe
                     state.bodies[contact->body_b].position - state.bodies[contact->body_a].position, threshold});
 }
 
-bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h) {
+bool Impacts::resolve(Candidate& pair, BatchBodies& bodies, float h) {
   Contact& contact = *pair.contact;
   Motion& a = bodies.motions[pair.a];
   Motion& b = bodies.motions[pair.b];
@@ -136,7 +136,7 @@ bool Impacts::resolve(Pair& pair, BatchBodies& bodies, float h) {
   return true;
 }
 
-void Impacts::strike(const Pair& pair, const Impact& blow, const std::array<vec3, 2>& arms, float time,
+void Impacts::strike(const Candidate& pair, const Impact& blow, const std::array<vec3, 2>& arms, float time,
                      BatchBodies& bodies) {
   const Contact& contact = *pair.contact;
   Motion& a = bodies.motions[pair.a];
@@ -176,7 +176,7 @@ void Impacts::resolve(BatchBodies& bodies, float h) {
     any = false;
     // Back and forth, so that a blow runs down a row in one or two sweeps whichever way the row is listed.
     for (std::size_t turn = 0; turn < pairs_.size(); ++turn) {
-      Pair& pair = pairs_[sweep % 2 == 1 ? turn : pairs_.size() - 1 - turn];
+      Candidate& pair = pairs_[sweep % 2 == 1 ? turn : pairs_.size() - 1 - turn];
       if (std::max(struck_[pair.a], struck_[pair.b]) + 1 < sweep || !resolve(pair, bodies, h)) continue;
       struck_[pair.a] = struck_[pair.b] = sweep;
       struck_[0] = 0;
@@ -186,7 +186,7 @@ void Impacts::resolve(BatchBodies& bodies, float h) {
 }
 
 void Impacts::store() const {
-  for (const Pair& pair : pairs_) pair.contact->impulse += pair.contact->struck = pair.impulse;
+  for (const Candidate& pair : pairs_) pair.contact->impulse += pair.contact->struck = pair.impulse;
 }
 
 }  // namespace mulli

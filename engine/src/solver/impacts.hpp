@@ -20,7 +20,7 @@ class Impacts {
   std::vector<Exchange> exchanges;  ///< appended to, batch after batch
 
  private:
-  struct Pair {
+  struct Candidate {
     Contact* contact = nullptr;
     std::uint32_t a = 0;
     std::uint32_t b = 0;
@@ -30,10 +30,11 @@ class Impacts {
     float impulse = 0;    ///< N·s
   };
 
-  bool resolve(Pair& pair, BatchBodies& bodies, float h);
-  void strike(const Pair& pair, const Impact& blow, const std::array<vec3, 2>& arms, float time, BatchBodies& bodies);
+  bool resolve(Candidate& pair, BatchBodies& bodies, float h);
+  void strike(const Candidate& pair, const Impact& blow, const std::array<vec3, 2>& arms, float time,
+              BatchBodies& bodies);
 
-  std::vector<Pair> pairs_;
+  std::vector<Candidate> pairs_;
   std::vector<std::uint32_t> struck_;  ///< by body: the last sweep that hit it, from 1
 };
 

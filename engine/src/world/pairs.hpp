@@ -1,6 +1,5 @@
 #pragma once
 
-#include "collision/broad_phase.hpp"
 #include "core/thread_pool.hpp"
 #include "solver/edge.hpp"
 #include "state/state.hpp"
@@ -8,9 +7,6 @@
 #include <functional>
 
 namespace mulli {
-
-/// The box of a collider as its body stands now.
-Aabb world_bounds(const Collider& collider, const Body& body);
 
 /// Reports the end of its touch, and lets the broad phase find it again. The caller removes it.
 void end_pair(WorldState& state, Pair& pair);
@@ -24,19 +20,10 @@ void drop_pairs(WorldState& state, std::vector<Record>& pairs, const Test& goes)
   }
 }
 
-/// Keeps the table of the pairs of colliders whose boxes overlap, and their patches, up to date.
+/// Keeps the patches of the pairs in the table up to date, and reports their touches.
 class Pairs {
  public:
-  /// Drops the contacts that edits have made void.
-  static void purge(WorldState& state);
-
-  /// Begins a step. Gives a new box to each collider that would leave its own in it.
-  void refit_boxes(WorldState& state, ThreadPool& pool);
-  /// Tells the broad phase of the new boxes. It may run beside `measure`.
-  void move_boxes(WorldState& state, BroadPhase& broad_phase) const;
-
-  /// Makes the pairs of the colliders that have moved.
-  void find(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool);
+  void begin_step();
 
   /// Measures the pairs that this step has not, and wakes the islands that they touch.
   void measure(WorldState& state, ThreadPool& pool, const std::function<void()>& meanwhile = {});
@@ -59,15 +46,8 @@ class Pairs {
     bool busy = false;
   };
 
-  struct alignas(64) Found {
-    std::vector<std::uint32_t> colliders;
-  };
-
   static void measure_bucket(const WorldState& state, ContactTable::Bucket& bucket, Findings& findings);
 
-  ChunkResults<std::uint32_t> refitted_;
-  ChunkResults<glm::uvec2> fresh_;
-  std::vector<Found> found_;
   std::vector<Findings> findings_;   ///< by bucket
   std::vector<std::uint32_t> busy_;  ///< the buckets that this step has measured
   std::vector<std::uint32_t> due_;

@@ -11,6 +11,15 @@ constexpr std::uint32_t kChunk = 256;
 constexpr std::uint32_t kBlock = 16;  // particles that share one query of the broad phase
 constexpr std::size_t kMostShared = 24;
 
+/// A particle takes no more contacts once it overlaps this many of its own size. Only a crowd that was put on one spot
+/// comes near it, and that would cost the square of its number.
+constexpr float kCrowd = 24;
+
+/// Two particles fall alike, so however long a step is, they need not look far.
+float margin_between(float radius, const ContactSettings& settings) {
+  return std::min(contact_margin(radius, settings), 2 * radius);
+}
+
 std::uint32_t owner_of(const Contact& contact) { return contact.body_b; }
 std::uint32_t owner_of(const GrainContact& contact) { return contact.b; }
 
@@ -137,7 +146,7 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
     for (std::uint32_t index = begin; index < end; ++index) {
       const Body& body = state.bodies[state.particles[index]];
       const vec3 half_way = body.velocity * (settings.dt / 2);
-      const float radius = body.size + glm::length(half_way) + contact_margin(body.size, settings) / 2;
+      const float radius = body.size + glm::length(half_way) + margin_between(body.size, settings) / 2;
       balls_[index] = {vec3(body.position - origin_) + half_way, radius, body.collide ? state.particles[index] : kNone};
     }
   });
@@ -165,48 +174,58 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
   });
 }
 
+// The normal is the one at the first touch, or else at the nearest approach.
+[[gnu::always_inline]] inline void ParticlePairs::meet(const Grain& a, const Grain& b, float nearest, bool planar,
+                                                       GrainContact& contact) {
+  const vec3 travel = b.travel - a.travel;
+  const float radii = a.radius + b.radius;
+  vec3 apart = b.start - a.start;
+  const float closing = -glm::dot(apart, travel);
+  const float speed_squared = length_squared(travel);
+  const float discriminant = closing * closing - speed_squared * (length_squared(apart) - radii * radii);
+  const float when = closing > 0 && discriminant > 0
+                         ? std::clamp((closing - std::sqrt(discriminant)) / speed_squared, 0.0F, 1.0F)
+                         : nearest;
+  float touching = radii;
+  if (planar) {
+    touching = std::sqrt(std::max(radii * radii - square(apart.z), 0.0F));
+    apart.z = 0;
+  }
+  const vec3 normal = normalize_or(apart + when * travel, vec3(0, 1, 0));
+  contact.normal = normal;
+  contact.separation = glm::dot(apart, normal) - touching;
+  contact.friction = std::sqrt(a.friction * b.friction);
+  contact.size = std::min(a.radius, b.radius);
+  contact.a = a.slot;
+  contact.b = b.slot;
+}
+
 void ParticlePairs::meet_particles(std::uint32_t index, const WorldState& state, const ContactSettings& settings,
                                    Chunk& chunk) const {
   const Grain& b = grains_[index];
+  float room = kCrowd * square(b.radius);
   grid_.each_smaller_neighbour(index, [&](std::uint32_t other) {
     const Grain& a = grains_[other];
-    if (a.liquid == b.liquid && a.liquid != kNone) return;
+    if ((a.liquid == b.liquid && a.liquid != kNone) || room < 0) return;
     const vec3 travel = b.travel - a.travel;
     const float radii = a.radius + b.radius;
-    vec3 apart = b.start - a.start;
+    const float size = std::min(a.radius, b.radius);
+    const vec3 apart = b.start - a.start;
     const float closing = -glm::dot(apart, travel);
-    const float speed_squared = length_squared(travel);
-    const float nearest = closing > 0 ? std::min(closing / speed_squared, 1.0F) : 0;
-    const float least = length_squared(apart + nearest * travel);
-    if (least > square(radii + contact_margin(std::min(a.radius, b.radius), settings))) return;
-    if (!a.plain || !b.plain) {
-      if (!may_meet(state, a.slot, b.slot)) return;
+    const float nearest = closing > 0 ? std::min(closing / length_squared(travel), 1.0F) : 0;
+    if (length_squared(apart + nearest * travel) > square(radii + margin_between(size, settings))) return;
+    const bool plain = a.plain && b.plain;
+    if (!plain && !may_meet(state, a.slot, b.slot)) return;
+    room -= square(size) * static_cast<float>(length_squared(apart) < square(radii));
+    if (!plain) {
       const bool bounces = state.bodies[a.slot].restitution > 0 || state.bodies[b.slot].restitution > 0;
       if (bounces && !add_contact(state, a.slot, kNone, b.slot, chunk.contacts)) return;
       note_sleepers(state, a.slot, b.slot, chunk.sleepers);
       if (bounces) return;
     }
-    // The normal is the one at the first touch, or else at the nearest approach.
-    const float discriminant = closing * closing - speed_squared * (length_squared(apart) - radii * radii);
-    const float when = closing > 0 && discriminant > 0
-                           ? std::clamp((closing - std::sqrt(discriminant)) / speed_squared, 0.0F, 1.0F)
-                           : nearest;
-    float touching = radii;
-    if (settings.planar) {
-      touching = std::sqrt(std::max(radii * radii - square(apart.z), 0.0F));
-      apart.z = 0;
-    }
-    const vec3 normal = normalize_or(apart + when * travel, vec3(0, 1, 0));
-    GrainContact contact{normal,
-                         glm::dot(apart, normal) - touching,
-                         vec3(0),
-                         0,
-                         std::sqrt(a.friction * b.friction),
-                         std::min(a.radius, b.radius),
-                         a.slot,
-                         b.slot};
+    GrainContact& contact = chunk.grains.emplace_back();
+    meet(a, b, nearest, settings.planar, contact);
     inherit_loads(contact, state.grain_contacts);
-    chunk.grains.push_back(contact);
   });
 }
 

@@ -45,6 +45,9 @@ class ParticlePairs {
     glm::uvec3 place{0};  ///< of its grains, contacts and wettings among all
   };
 
+  /// `nearest` is the share of the step after which the two are nearest. It writes in place, since copying a record
+  /// that was just built stalls the processor.
+  static void meet(const Grain& a, const Grain& b, float nearest, bool planar, GrainContact& contact);
   void sort(const WorldState& state, ThreadPool& pool);
   void order_awake(WorldState& state) const;
   void meet_particles(std::uint32_t index, const WorldState& state, const ContactSettings& settings,

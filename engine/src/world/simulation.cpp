@@ -67,7 +67,7 @@ void Simulation::apply_edits() {
     point != nullptr ? wake_cloth(state, point->cloth.index) : wake(state, state.grab->body());
   }
   wake_disturbed(state, *broad_phase);
-  Pairs::purge(state);
+  PairSearch::purge(state);
 }
 
 void Simulation::drive_figures() {
@@ -84,9 +84,10 @@ void Simulation::drive_figures() {
 
 // What is touched wakes and has pairs of its own, so the search repeats until nothing more wakes.
 void Simulation::collide() {
+  pairs_.begin_step();
   {
     const Stopwatch watch(stats.broad_phase_ms);
-    pairs_.refit_boxes(state, pool());
+    pair_search_.refit_boxes(state, pool());
   }
   {
     // The tree is kept up by one thread while the others measure the contacts that there already are.
@@ -94,7 +95,7 @@ void Simulation::collide() {
     double upkeep_ms = 0;
     pairs_.measure(state, pool(), [&] {
       const Stopwatch upkeep(upkeep_ms);
-      pairs_.move_boxes(state, *broad_phase);
+      pair_search_.move_boxes(state, *broad_phase);
     });
     stats.broad_phase_ms += upkeep_ms / pool().size();
     stats.narrow_phase_ms -= upkeep_ms / pool().size();
@@ -103,7 +104,7 @@ void Simulation::collide() {
     asleep = state.sleeping.count();
     {
       const Stopwatch watch(stats.broad_phase_ms);
-      pairs_.find(state, *broad_phase, pool());
+      pair_search_.find(state, *broad_phase, pool());
     }
     const Stopwatch watch(stats.narrow_phase_ms);
     pairs_.measure(state, pool());

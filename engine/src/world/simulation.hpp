@@ -4,6 +4,7 @@
 #include "solver/solver.hpp"
 #include "world/islands.hpp"
 #include "world/link_pairs.hpp"
+#include "world/pair_search.hpp"
 #include "world/pairs.hpp"
 #include "world/particle_pairs.hpp"
 #include "world/ties.hpp"
@@ -38,6 +39,7 @@ class Simulation {
   SimdTargets simd_ = allowed_simd_targets();
   int threads_ = 0;
   mutable std::unique_ptr<ThreadPool> pool_;  ///< started at its first use
+  PairSearch pair_search_;
   Pairs pairs_;
   ParticlePairs particle_pairs_;
   LinkPairs link_pairs_;

@@ -1,3 +1,4 @@
+#include "aggregate/cloth.hpp"
 #include "support/worlds.hpp"
 
 #include <algorithm>
@@ -66,6 +67,42 @@ TEST(Cloth, HangsWithoutStretching) {
       EXPECT_LT(std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size()), 0.01) << n;
       EXPECT_LT(all[all.size() * 99 / 100], 0.05) << n;
     }
+  }
+}
+
+TEST(Cloth, EachPointIsTetheredToItsNearestPins) {
+  for_seeds(6, [](Dice& dice) {
+    ClothDef def{.v = {dice.between(-0.5F, 0.5F), 0, dice.scale(0.2F, 5)}, .resolution = {dice.whole(9, 60), 45}};
+    for (int row = 0; row < 45; row += dice.whole(1, 3))
+      def.pins.emplace_back(dice.whole(0, def.resolution.x - 1), row);
+    const Cloth cloth(def);
+    cloth.each_point([&](std::uint32_t place) {
+      std::vector<float> distances(def.pins.size());
+      std::ranges::transform(def.pins, distances.begin(),
+                             [&](const glm::ivec2& pin) { return cloth.rest_length(pin - cloth.point_at(place)); });
+      std::sort(distances.begin(), distances.end());
+      for (std::size_t rank = 0; rank < 4 && distances[0] > 0; ++rank) {
+        const glm::ivec2 anchor = cloth.point_at(cloth.woven->tethers[3 - rank].anchor[place]);
+        ASSERT_EQ(cloth.rest_length(anchor - cloth.point_at(place)), distances[rank]);
+      }
+    });
+  });
+}
+
+// Each takes only the sub-steps that it needs.
+TEST(Cloth, ALooseSheetOfAnySizeDrapesOverABallWithLittleStretch) {
+  for (const int n : {15, 24, 33, 64}) {
+    World world = make_world();
+    world.add(floor_def());
+    world.add(BodyDef{.type = BodyType::Static, .shape = Sphere{0.5F}, .position = {0, 1, 0}});
+    const ClothId cloth = world.add(sheet(n, 1.6));
+    const auto mean_strain = [&] {
+      const std::vector<double> all = strains(world, cloth, n);
+      return std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size());
+    };
+    EXPECT_LT(worst(world, 2, mean_strain), 0.01) << n;
+    for (const dvec3& point : world.points(cloth)) ASSERT_GT(glm::distance(point, dvec3(0, 1, 0)), 0.5) << n;
+    EXPECT_TRUE(world.cast_ray({.origin = {0, 3, 0}, .direction = -kUp})->point.y > 1.5) << n;
   }
 }
 

@@ -261,5 +261,32 @@ TEST(Planar, EverythingStaysInThePlane) {
   }
 }
 
+TEST(Contact, ACrowdOnOneSpotCostsInProportionAndSpreadsOut) {
+  constexpr std::uint32_t kCount = 400;
+  for (const bool particles : {false, true}) {
+    World world = make_world();
+    world.add(floor_def());
+    Dice dice(1);
+    std::vector<Target> crowd;
+    for (std::uint32_t i = 0; i < kCount; ++i) {
+      const dvec3 at = kUp + dice.within(-0.01F, 0.01F);
+      crowd.push_back(particles ? Target(world.add(ParticleDef{.position = at, .radius = 0.1F}))
+                                : Target(world.add(BodyDef{.shape = Sphere{0.1F}, .position = at})));
+    }
+    EXPECT_LT(worst(world, 6, [&] { return world.stats().contacts; }), 50 * kCount);
+    for (std::size_t i = 0; i < kCount; ++i) {
+      EXPECT_GT(world.position(crowd[i]).y, 0.09);
+      for (std::size_t k = 0; k < i; ++k) ASSERT_GT(apart(world, crowd[i], crowd[k]), 0.18);
+    }
+  }
+}
+
+TEST(Contact, GrainsLookNoFartherAtALowRate) {
+  World world = make_world(-kG * kUp, {.rate = 1});
+  const MatterId sand = world.add(MatterDef{});
+  world.step();
+  EXPECT_LT(world.stats().contacts, 30 * world.points(sand).size());
+}
+
 }  // namespace
 }  // namespace mulli::test

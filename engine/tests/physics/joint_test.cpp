@@ -165,6 +165,26 @@ TEST(Joints, AHeapOfLimbsThatLandsHardGainsNoEnergy) {
   });
 }
 
+TEST(Joints, AChainOfSmallBodiesOnLongArmsGainsNoEnergy) {
+  constexpr float kReach = 8;  // m
+  for (const JointType type : {JointType::Ball, JointType::Hinge}) {
+    for_seeds(8, [&](Dice& dice) {
+      World world = make_world();
+      BodyId last;
+      for (int i = 0; i < 2; ++i) {
+        const BodyId next = world.add(
+            BodyDef{.shape = Box{dice.within(0.2F, 0.5F)}, .position = dice.within(-kReach, kReach), .mass = 5});
+        world.add(JointDef{
+            .type = type, .a = next, .b = last, .anchor = dice.within(-kReach, kReach), .axis = dice.direction()});
+        last = next;
+      }
+      const double energy = totals(world).energy;
+      EXPECT_LT(worst(world, 8, [&] { return totals(world).energy - energy; }), 0.02 * 10 * kG * kReach)
+          << static_cast<int>(type);
+    });
+  }
+}
+
 TEST(Weld, ACantileverStaysStraight) {
   World world = make_world();
   BodyId last;

@@ -83,6 +83,30 @@ TEST(Determinism, ThreadsLanesAndBroadPhasesChangeNothing) {
   unsetenv("MULLI_SIMD");
 }
 
+// Large enough for several bands, with rows that end inside a vector and rows that fill it.
+TEST(Determinism, ThreadsAndLanesDoNotChangeACloth) {
+  for (const glm::ivec2 resolution : {glm::ivec2(47, 51), glm::ivec2(64, 38)}) {
+    const auto draped = [&] {
+      World world({.wind = {2, 0, 1}});
+      world.add(floor_def());
+      world.add(BodyDef{.type = BodyType::Static, .shape = Sphere{0.3F}, .position = {-0.3, 0.3, 0}});
+      world.add(BodyDef{.type = BodyType::Static, .shape = Cylinder{0.2F, 0.6F}, .position = {0.5, 0.3, 0}});
+      ClothDef sheet{.origin = {-1, 0.7, -1}, .u = {2, 0, 0}, .v = {0, 0, 2}, .resolution = resolution};
+      sheet.pins = {{0, 0}, resolution - 1};
+      sheet.self_collision = false;
+      if (resolution.x == 64) sheet.tear_force = 1;
+      world.add(sheet);
+      return world;
+    };
+    const std::uint64_t expected = hash_after(draped(), 1);
+    for (const char* level : {"scalar", "sse4", "avx2", "avx512"}) {
+      setenv("MULLI_SIMD", level, 1);
+      EXPECT_EQ(hash_after(draped(), 2), expected) << level;
+    }
+    unsetenv("MULLI_SIMD");
+  }
+}
+
 TEST(Determinism, ARestoredSnapshotGoesOnAsTheUnbrokenRun) {
   World world = busy_world();
   run(world, 0.7F);

@@ -19,6 +19,9 @@ class ClothContacts {
   void list_touches(Sheet& sheet) const;
 
  private:
+  /// Triangles keep this share of the distance that points keep from a solid.
+  static constexpr float kFaceThickness = 0.5F;
+
   /// In the cloth's frame.
   struct Solid : ClothSolid {
     Pose local;  ///< in the principal axes of its body, or for a fixed one as it stands
@@ -71,6 +74,7 @@ class ClothContacts {
     std::array<RunSurface, kTile.y + 1> rows;
   };
 
+  static bool bulges(const Convex& convex, const Cloth& cloth);
   void find_surface(Cloth& cloth, const Solid& solid, Survey& survey) const;
   void find_points(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const;
   void find_faces(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const;
