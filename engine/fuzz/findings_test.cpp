@@ -35,5 +35,11 @@ TEST(FuzzFindings, AParticleInsideARunawayIsNotThrownOutOfTheWorld) {
                   "bodies": [{"shape": {"type": "box"}, "mass": 0.001, "position": [0, -0.5, 0]}])");
 }
 
+TEST(FuzzFindings, AGrainMayBePouredIntoTheSlotOfOneThatWasDrainedInTheSameStep) {
+  expect_sound(R"("matter": [{"type": "liquid", "size": [0.2, 0.2, 0.2], "cap": 100}], "emitters": [
+    {"pours": {"matter": 0}, "rate": 0, "kill_zones": [{"type": "sphere"}]},
+    {"pours": {"matter": 0}, "rate": 600, "position": [5, 0, 0]}])");
+}
+
 }  // namespace
 }  // namespace mulli::fuzz

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 using scene::Json;
 using Kind = Json::Kind;
 
-constexpr int kAttempts = 12;
+constexpr int kAttempts = 16;
 constexpr std::size_t kLongestList = 12;
 constexpr const char* kFloor =
     R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"type": "box", "size": [9, 1, 9]}, "position": [0, -1, 0]}]})";
@@ -79,10 +79,12 @@ class Surgeon {
 
   void operate() {
     using S = Surgeon;
-    constexpr std::array kOperations{&S::splice,     &S::splice,     &S::invent,         &S::invent,    &S::set_field,
-                                     &S::set_field,  &S::set_field,  &S::set_field,      &S::set_world, &S::set_number,
-                                     &S::set_number, &S::set_number, &S::repeat_or_drop, &S::set_info};
-    (this->*values_.pick(kOperations))();
+    constexpr std::array kOperations{&S::splice,         &S::splice,     &S::invent,     &S::invent,
+                                     &S::set_field,      &S::set_field,  &S::set_field,  &S::set_field,
+                                     &S::set_world,      &S::set_number, &S::set_number, &S::set_number,
+                                     &S::repeat_or_drop, &S::set_info,   &S::merge,      &S::merge};
+    constexpr std::array kWildOperations{&S::set_field, &S::set_field, &S::set_field, &S::set_number, &S::set_world};
+    (this->*(values_.wild() ? values_.pick(kWildOperations) : values_.pick(kOperations)))();
   }
 
  private:
@@ -114,6 +116,15 @@ class Surgeon {
       }
     });
     append(section.key, std::move(thing));
+  }
+
+  /// All the things of a preset, with the ties between them.
+  void merge() {
+    const Json& donor = values_.pick(donors_);
+    for (const Json& list : donor.items) {
+      if (list.kind != Kind::List) continue;
+      for (const Json& thing : list.items) append(list.key, thing);
+    }
   }
 
   void invent() {
@@ -200,13 +211,13 @@ Mutator::Mutator() {
   }
 }
 
-std::string Mutator::mutate(std::string_view bytes, unsigned seed) const {
-  Values values(seed);
+std::string Mutator::mutate(std::string_view bytes, unsigned seed, bool wild) const {
+  Values values(seed, wild);
   Input input(bytes);
   std::optional<Json> root = parse_scene(input.scene);
   if (!root || values.one_in(200)) root = values.one_in(2) ? values.pick(donors_) : parse_scene(kFloor);
   Surgeon surgeon(*root, values, donors_);
-  for (std::size_t count = 1 + values.below(1 + values.below(4)); count > 0; --count) surgeon.operate();
+  for (std::size_t count = wild ? 1 : 1 + values.below(1 + values.below(4)); count > 0; --count) surgeon.operate();
   input.scene = scene::print_json(*root);
   if (input.scene.find(".obj") == std::string::npos) {
     input.obj.clear();
@@ -220,11 +231,14 @@ std::string Mutator::mutate(std::string_view bytes, unsigned seed) const {
 }
 
 std::string Mutator::mutate_soundly(std::string_view bytes, unsigned seed) const {
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    std::string changed = mutate(bytes, seed * kAttempts + attempt);
-    if (Input(changed).load()) return changed;
+  // Coverage gives no credit for an extreme value, so faults that need several of them have to get them at once.
+  const bool wild = seed % 3 == 0;
+  std::string sound;
+  for (int attempt = 0; attempt < kAttempts && (wild || sound.empty()); ++attempt) {
+    std::string changed = mutate(sound.empty() ? bytes : sound, seed * kAttempts + attempt, wild);
+    if (Input(changed).load()) sound = std::move(changed);
   }
-  return mutate("", seed);
+  return sound.empty() ? mutate("", seed) : sound;
 }
 
 std::string damage(std::string bytes, unsigned seed) {

@@ -15,7 +15,8 @@ class Mutator {
   Mutator();
 
   /// Changes values and things, so that the result is still JSON. The reader may well refuse it.
-  [[nodiscard]] std::string mutate(std::string_view bytes, unsigned seed) const;
+  /// When `wild`, it sets one value, mostly to an extreme.
+  [[nodiscard]] std::string mutate(std::string_view bytes, unsigned seed, bool wild = false) const;
   /// Likewise, but tries again until the reader accepts the result, which it then nearly always does.
   [[nodiscard]] std::string mutate_soundly(std::string_view bytes, unsigned seed) const;
 

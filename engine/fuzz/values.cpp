@@ -37,7 +37,8 @@ double Values::extreme() {
 
 Json Values::number(bool whole) {
   const Range range = usual_.max > usual_.min ? usual_ : whole ? Range{0, 6} : Range{one_in(2) ? -1.0F : 0.0F, 1};
-  const double value = one_in(8) ? extreme() : between(range.min, range.max) * (whole && range.max > 50 ? 0.1 : 1);
+  const double value =
+      one_in(8) != wild_ ? extreme() : between(range.min, range.max) * (whole && range.max > 50 ? 0.1 : 1);
   return {.kind = Kind::Number, .number = whole ? std::round(value) : value};
 }
 
@@ -128,8 +129,10 @@ Json Values::of(const Field& field) {
 
 Json Values::object(const std::vector<Field>& known) {
   Json out{.kind = Kind::Object};
+  const std::size_t wanted = one_in(2) ? 3 : known.size() / 3;
   for (const Field& field : known) {
-    const bool chosen = !field.is(Field::kState) && below(known.size()) < 3;
+    const bool flag = std::holds_alternative<bool*>(field.value);
+    const bool chosen = !field.is(Field::kState) && (below(known.size()) < wanted || (flag && one_in(2)));
     if (field.is(Field::kRequired | Field::kWritten) || chosen) out.add(field.key, of(field));
   }
   return out;

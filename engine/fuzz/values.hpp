@@ -10,7 +10,10 @@ namespace mulli::fuzz {
 /// Draws JSON at random, with the form that the reader expects of a field.
 class Values {
  public:
-  explicit Values(unsigned seed) : bits_(seed) {}
+  /// When `wild`, most numbers are extreme.
+  explicit Values(unsigned seed, bool wild = false) : bits_(seed), wild_(wild) {}
+
+  [[nodiscard]] bool wild() const { return wild_; }
 
   /// From 0 to just under `count`.
   std::size_t below(std::size_t count) { return bits_() % count; }
@@ -49,7 +52,8 @@ class Values {
   scene::Json draw(Choice choice);
 
   std::mt19937 bits_;  ///< its output is fixed by the standard, unlike that of the distributions
-  Range usual_;        ///< of the field that is being drawn
+  bool wild_;
+  Range usual_;  ///< of the field that is being drawn
 };
 
 }  // namespace mulli::fuzz

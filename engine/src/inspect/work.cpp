@@ -66,8 +66,11 @@ Ledger::Ledger(const Simulation& simulation, const Inventory& before, const Inve
     : state_(simulation.state), before_(before), after_(after), soft_(state_.bodies.slots()) {
   for (const Batch& batch : simulation.islands().batches()) {
     if (batch.schedule.verlet) continue;
-    for (const std::uint32_t slot : batch.bodies)
-      soft_[slot] = state_.bodies[slot].dynamic() && simulation.islands().is_soft(state_.bodies[slot].island);
+    for (const std::uint32_t slot : batch.bodies) {
+      // A grain that was poured into the slot of one that was drained has no island yet.
+      const Body& body = state_.bodies[slot];
+      soft_[slot] = body.dynamic() && body.island != kNone && simulation.islands().is_soft(body.island);
+    }
   }
 }
 

@@ -62,11 +62,10 @@ void Census::count_ahead(bool planar) {
   for (const char* key : {"bodies", "aggregates"}) {
     for (const Json& entry : reader_.entries(key)) count_obj_files(entry, obj_elements);
   }
-  reader_.put_off_from(0);
+  reader_.put_off_from(0);  // nothing is there to refer to yet
   count_cloth_and_hair();
   count_matter_and_effects(planar);
   count_aggregates(planar);
-  reader_.has_put_off();
 }
 
 void Census::count_roots(const Json& entry, const HairDef& def, const Shape& scalp) {

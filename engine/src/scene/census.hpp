@@ -9,7 +9,7 @@ namespace mulli::scene {
 /// the entry that passes a limit.
 class Census {
  public:
-  Census(ValueReader& reader, const Limits& limits) : reader_(reader), limits_(limits) {}
+  explicit Census(ValueReader& reader) : reader_(reader), limits_(reader.limits()) {}
 
   /// Counts the whole scene before any of it is built.
   void count_ahead(bool planar);

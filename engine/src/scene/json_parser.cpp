@@ -1,6 +1,7 @@
 // nlohmann's parser does the parsing. This file adds what hand-written files need: lines, and causes in plain words.
 
 #include <mulli/error.hpp>
+#include "scene/encoding.hpp"
 #include "scene/json.hpp"
 #include "scene/survey.hpp"
 #include "scene/text.hpp"

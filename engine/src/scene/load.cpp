@@ -1,11 +1,9 @@
 #include "scene/load.hpp"
 
 #include <mulli/fields.hpp>
-#include "core/limits.hpp"
 #include "scene/census.hpp"
+#include "scene/info_reader.hpp"
 #include "scene/names.hpp"
-#include "scene/value_reader.hpp"
-#include "world/checks.hpp"
 
 #include <type_traits>
 #include <utility>
@@ -26,23 +24,10 @@ void move_by(Def& def, const glm::dvec3& offset) {
   }
 }
 
+/// Builds the things of a scene's lists.
 class Loader {
  public:
-  Loader(const SceneSource& source, const scene::Limits& limits)
-      : limits_(limits), reader_(source, limits_), census_(reader_, limits_) {}
-
-  /// Everything but the lists.
-  Scene read_header() const {
-    check_version();
-    std::vector<std::string_view> others{"mulli", "world", "controls", "$schema"};
-    for_each_list([&](auto list) { others.push_back(list.key); });
-    SceneInfo info;
-    reader_.read_object(reader_.root(), fields(info), others);
-    if (info.camera) check_camera(*info.camera);
-    if (info.daylight < 0 || info.daylight > 1) reader_.fail(*reader_.root().find("daylight"), "must be from 0 to 1");
-    check_overlays(info.overlays);
-    return {info, read_world()};
-  }
+  explicit Loader(scene::ValueReader& reader) : reader_(reader), census_(reader) {}
 
   std::vector<Thing> add_things(World& world, const glm::dvec3& offset) {
     census_.count_ahead(world.settings().planar);
@@ -60,51 +45,7 @@ class Loader {
     return added;
   }
 
-  std::vector<ControlDef> read_controls(const World& world) const {
-    std::vector<ControlDef> controls;
-    for (const Json& entry : reader_.entries("controls")) controls.push_back(read_control(world, entry));
-    return controls;
-  }
-
  private:
-  void check_version() const {
-    const Json* version = reader_.root().find("mulli");
-    const std::string current = std::to_string(scene::kFormatVersion);
-    if (version == nullptr) {
-      reader_.fail(reader_.root(), R"(this is not a scene: a scene is an object with "mulli": )" + current);
-    }
-    if (version->kind == Json::Kind::Number && version->number == scene::kFormatVersion) return;
-    const bool newer = version->number > scene::kFormatVersion;
-    reader_.fail(*version, newer ? "the file is from a newer Mulli; this one reads format version " + current
-                                 : "expected the format version, which is the number " + current);
-  }
-
-  void check_camera(const CameraDef& camera) const {
-    constexpr double kFarthestView = 100 * kFarthest;
-    const Json& entry = *reader_.root().find("camera");
-    reader_.blaming(entry, [&] {
-      check_vector("eye", camera.eye, kFarthestView);
-      check_vector("target", camera.target, kFarthestView);
-    });
-    if (camera.eye == camera.target) reader_.fail(entry, "the eye and the target are the same point");
-  }
-
-  void check_overlays(OverlayDef overlays) const {
-    for (const Field& field : fields(overlays)) {
-      const auto* size = std::get_if<float*>(&field.value);
-      if (size != nullptr && (**size < 0.001F || **size > 1000))
-        reader_.fail(*reader_.root().find("overlays")->find(field.key), "must be from 0.001 to 1000");
-    }
-  }
-
-  World read_world() const {
-    const Json* entry = reader_.root().find("world");
-    if (entry == nullptr) return World();
-    WorldDef def;
-    reader_.read_object(*entry, fields(def));
-    return reader_.blaming(*entry, [&] { return World(def); });
-  }
-
   template <class Def>
   Def read(const Json& entry, const glm::dvec3& offset) const {
     Def def;
@@ -127,6 +68,10 @@ class Loader {
   Thing add(World& world, const Json& entry, const glm::dvec3& offset) {
     Def def = read<Def>(entry, offset);
     if constexpr (std::is_same_v<Def, HairDef>) census_.count_roots(entry, def, world.get(def.body).shape);
+    if constexpr (std::is_same_v<Def, JointDef>) {
+      if (def.frames && (entry.find("anchor") != nullptr || entry.find("axis") != nullptr))
+        reader_.fail(entry, R"(give either "frames", or an "anchor" and an "axis", not both)");
+    }
     const auto id = reader_.blaming(entry, [&] { return world.add(def); });
     reader_.remember(entry, def.name, id);
     if (reader_.has_put_off()) finish_later<Def>(world, entry, offset, id);
@@ -147,23 +92,7 @@ class Loader {
       reader_.remember_name(entry, world.get(member).name, member);
   }
 
-  ControlDef read_control(const World& world, const Json& entry) const {
-    ControlDef def;
-    reader_.read_object(entry, fields(def));
-    const bool drives = def.motor_speed || def.motor_force || def.rest;
-    if (!def.joint && (drives || (def.tilt == glm::vec3(0) && !def.thruster && !def.emitter)))
-      reader_.fail(entry, R"(it needs a "joint", or only a "tilt", a "thruster" or an "emitter")");
-    if (!def.joint) return def;
-    const JointType type = world.get(def.joint).type;
-    if (type != JointType::Hinge && type != JointType::Slider) {
-      reader_.fail(entry, Error("joint", "only a hinge or a slider can be driven"));
-    }
-    if (def.motor_force.value_or(0) < 0) reader_.fail(entry, Error("motor_force", "must not be negative"));
-    return def;
-  }
-
-  scene::Limits limits_;
-  scene::ValueReader reader_;
+  scene::ValueReader& reader_;
   scene::Census census_;
   scene::UniqueNames names_;
   std::vector<std::function<void()>> unfinished_;
@@ -172,24 +101,24 @@ class Loader {
 }  // namespace
 
 Scene scene::load_within(const SceneSource& source, const Limits& limits) {
-  Loader loader(source, limits);
-  Scene scene = loader.read_header();
-  loader.add_things(scene.world, glm::dvec3(0));
-  scene.info.controls = loader.read_controls(scene.world);
+  ValueReader reader(source, limits);
+  Scene scene = read_header(reader);
+  Loader(reader).add_things(scene.world, glm::dvec3(0));
+  scene.info.controls = read_controls(reader, scene.world);
   return scene;
 }
 
 Scene load_scene(const SceneSource& source) { return scene::load_within(source, {}); }
 
-SceneInfo load_scene_info(const SceneSource& source) { return Loader(source, {}).read_header().info; }
+SceneInfo load_scene_info(const SceneSource& source) { return read_header(scene::ValueReader(source, {})).info; }
 
 std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
-  Loader loader(source, {});
-  loader.read_header();
+  scene::ValueReader reader(source, {});
+  read_header(reader);
   const Snapshot world = scene.world.snapshot();
   try {
-    std::vector<Thing> added = loader.add_things(scene.world, offset);
-    for (const ControlDef& control : loader.read_controls(scene.world)) {
+    std::vector<Thing> added = Loader(reader).add_things(scene.world, offset);
+    for (const ControlDef& control : read_controls(reader, scene.world)) {
       if (control.joint || control.thruster || control.emitter) scene.info.controls.push_back(control);
     }
     return added;

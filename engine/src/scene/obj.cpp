@@ -3,6 +3,7 @@
 #include "scene/obj.hpp"
 
 #include <mulli/error.hpp>
+#include "scene/encoding.hpp"
 #include "scene/limits.hpp"
 #include "scene/polygon.hpp"
 #include "scene/text.hpp"

@@ -61,18 +61,27 @@ void replace_file(const fs::path& path, std::string_view bytes) {
   fail_to("save", path);
 }
 
+/// A world checks each thing as it is added, which leaves the size of the text, and the info.
+void check_opens_again(const Scene& scene, std::string_view text, const fs::path& path) {
+  Scene header{scene.info};
+  header.info.controls.clear();
+  try {
+    survey(text, path.string(), {});
+    load_scene_info({path.string(), write_scene(header)});
+  } catch (const Error& error) {
+    throw Error(std::string(error.what()) + ", so it could not be opened again, and was not saved");
+  }
+}
+
 }  // namespace
 
 void save_scene(const Scene& scene, const fs::path& path) {
   const std::string text = write_scene(scene);
-  try {
-    survey(text, path.string(), {});
-  } catch (const Error& error) {
-    throw Error(std::string(error.what()) + ", so it could not be opened again, and was not saved");
-  }
+  check_opens_again(scene, text, path);
   std::error_code ignored;
-  if (!fs::is_other(fs::status(path, ignored))) return replace_file(path, text);
-  // A pipe or a device is written to, never replaced.
+  const fs::file_status status = fs::status(path, ignored);
+  if (!fs::exists(status) || fs::is_regular_file(status)) return replace_file(path, text);
+  // A pipe or a device is written to, never replaced. A directory fails to open.
   const Descriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
   if (!file || !write_all(file, text)) fail_to("save", path);
 }

@@ -24,7 +24,4 @@ void append_visibly(std::string& out, char c);
 /// Two lower-case digits.
 std::string hex_byte(int value);
 
-/// A file of UTF-8 or UTF-16 as UTF-8, with no byte-order mark, no padding of zeros, and an LF in each line's end.
-std::string plain_text(std::string_view bytes);
-
 }  // namespace mulli::scene

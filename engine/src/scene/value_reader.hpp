@@ -19,6 +19,7 @@ class ValueReader {
   ValueReader(const SceneSource& source, const Limits& limits);
 
   [[nodiscard]] const Json& root() const { return root_; }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
 
   /// Any key that is neither a field nor one of `others`, which the caller reads, is an error.
   void read_object(const Json& object, const std::vector<Field>& known,
@@ -35,7 +36,10 @@ class ValueReader {
   void remember_name(const Json& entry, const std::string& name, Thing thing);
 
   /// References to this list of Thing and to later ones are left null for now.
-  void put_off_from(std::size_t list) { first_put_off_ = list; }
+  void put_off_from(std::size_t list) {
+    first_put_off_ = list;
+    put_off_ = false;
+  }
   /// Whether any was, since the last call.
   bool has_put_off() { return std::exchange(put_off_, false); }
 
@@ -85,7 +89,7 @@ class ValueReader {
   [[nodiscard]] Color color(const Json& value) const;
 
   const SceneSource& source_;
-  const Limits& limits_;
+  Limits limits_;
   Json root_;
   std::map<std::string, Named> named_;
   std::array<std::vector<Thing>, std::variant_size_v<Thing>> listed_;

@@ -110,6 +110,7 @@ TEST_F(SceneFiles, AReadOnlyFolderOrFileIsReportedAndTheOldFileIsWhole) {
 TEST_F(SceneFiles, WhatCouldNotBeOpenedAgainDoesNotReplaceAFile) {
   for (int i = 0; i < 10'000; ++i) scene.world.add(ForceFieldDef{});
   EXPECT_THAT(error_from([&] { save_scene(scene, file); }), HasSubstr("fields: this passes the limit of 10,000"));
+  EXPECT_THAT(error_from([&] { save_scene({{.daylight = 5}}, file); }), HasSubstr("daylight: must be from 0 to 1"));
   EXPECT_EQ(read_scene_file(file).text, "old");
 }
 

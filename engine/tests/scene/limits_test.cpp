@@ -64,7 +64,11 @@ TEST(Limits, EachAdmitsItsFigureAndRefusesOneMore) {
 /// Runs a call with only a little more memory than the process has now, and exits with its error.
 template <class Call>
 [[noreturn]] void exit_with_error_in_little_memory(const Call& call) {
+#ifdef __SANITIZE_ADDRESS__
+  constexpr rlim_t kAllowed = 600 << 20;  // it holds on to what has been freed
+#else
   constexpr rlim_t kAllowed = 96 << 20;  // bytes
+#endif
   rlim_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages;
   const rlimit limit{pages * ::getpagesize() + kAllowed, RLIM_INFINITY};

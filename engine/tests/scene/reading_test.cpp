@@ -160,6 +160,9 @@ TEST(SceneErrors, RefuseWhatIsGivenTwice) {
   EXPECT_EQ(body_error("\"mass\": 1,\n\"Mass\": 2"), "a.json:3: bodies[0].Mass: the key is also given on line 2");
   EXPECT_EQ(error_in("\"particles\": [{\"name\": \"x\"}],\n\"emitters\": [{\"name\": \"x\"}]"),
             R"(a.json:3: emitters[0].name: the name "x" is also used on line 2)");
+  EXPECT_THAT(error_in(R"("bodies": [{"shape": {"type": "box"}}],
+                          "joints": [{"a": {"body": 0}, "frames": {}, "anchor": [0, 1, 0]}])"),
+              StartsWith(R"(a.json:3: joints[0]: give either "frames", or an "anchor")"));
 }
 
 TEST(SceneErrors, RefuseReferencesToNothing) {
