@@ -120,7 +120,10 @@ std::vector<Thing> create_things(World& world, const Create& edit) {
 }
 
 void set_scene_field(Scene& scene, const SetSceneField& edit) {
-  if (assign(fields(scene.info), edit.key, edit.value)) return;
+  if (assign(fields(scene.info), edit.key, edit.value)) {
+    if (!(scene.info.daylight >= 0 && scene.info.daylight <= 1)) throw Error("daylight", "must be from 0 to 1");
+    return;
+  }
   WorldDef settings = scene.world.settings();
   if (!assign(fields(settings), edit.key, edit.value)) throw Error(edit.key, "the scene has no such field");
   scene.world.set(settings);

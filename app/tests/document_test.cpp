@@ -273,6 +273,7 @@ TEST_F(Editing, ARefusedEditChangesNothing) {
   const std::string before = text();
   EXPECT_THROW(edit(SetField{{named("box"), named("ball")}, "shape", Shape(Sphere{-1})}), Error);
   EXPECT_THROW(edit(SetField{{named("box")}, "name", std::string("bob")}), Error);
+  EXPECT_THROW(edit(SetSceneField{"daylight", 5.0F}), Error);
   EXPECT_EQ(text(), before);
   EXPECT_EQ(document.undo_label(), "");
   EXPECT_FALSE(document.modified());
