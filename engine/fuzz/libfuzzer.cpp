@@ -7,16 +7,18 @@
 
 using namespace mulli::fuzz;
 
+constexpr auto kTarget = &MULLI_FUZZ_TARGET;
+
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  MULLI_FUZZ_TARGET({data, size});
+  kTarget({data, size});
   return 0;
 }
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most, unsigned seed) {
   static const Mutator mutator;
-  const bool reading = &MULLI_FUZZ_TARGET == &read_target;
+  const bool reading = kTarget == &read_target;
   if (reading && seed % 4 == 0) return LLVMFuzzerMutate(data, size, most);
   const std::string bytes(data, size);
   const std::string changed = !reading        ? mutator.mutate_soundly(bytes, seed)

@@ -63,9 +63,8 @@ class Words {
 template <class T>
 bool read_number(std::string_view word, T& out) {
   if (word.starts_with('+')) word.remove_prefix(1);
-  const char* const last = word.data() + word.size();
-  const auto [end, error] = std::from_chars(word.data(), last, out);
-  return error == std::errc() && end == last;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), out);
+  return error == std::errc() && end == word.data() + word.size();
 }
 
 /// Calls `on_vertex()` or `on_face()` for each such statement, when its first word has been read.
