@@ -52,6 +52,8 @@ struct alignas(64) Body {
   vec3 travel{0};  ///< in the last step, m
 
   [[nodiscard]] bool dynamic() const { return type == BodyType::Dynamic; }
+  /// Whether it stops cloth or hair of these groups.
+  [[nodiscard]] bool stops(std::uint32_t others) const { return collide && !sensor && (collides_with & others) != 0; }
   [[nodiscard]] bool tumbles() const { return inverse_moments.x != inverse_moments.z; }
   [[nodiscard]] vec3 velocity_at(const vec3& arm) const { return velocity + glm::cross(angular_velocity, arm); }
   [[nodiscard]] vec3 acceleration(const vec3& gravity) const {

@@ -14,6 +14,7 @@
 #include "rigid/joint.hpp"
 #include "state/journal.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -99,6 +100,18 @@ struct WorldState {
   }
   [[nodiscard]] double clock() const { return settings.clock + time(); }
   [[nodiscard]] bool is_awake(std::uint32_t body) const { return awake_index[body] != kNone; }
+
+  /// The point of this cloth that the hand holds, if any.
+  [[nodiscard]] const ClothPoint* held_point(std::uint32_t cloth) const {
+    const auto* point = grab ? std::get_if<ClothPoint>(&grab->target) : nullptr;
+    return point != nullptr && point->cloth.index == cloth ? point : nullptr;
+  }
+
+  /// Colliders by slot, but with those that do not yield last, so that they have the last word on what is pinched.
+  void sort_yielding_first(std::vector<std::uint32_t>& slots) const {
+    std::ranges::sort(
+        slots, {}, [&](std::uint32_t slot) { return std::pair(!bodies[colliders[slot].owner.index].dynamic(), slot); });
+  }
 
   [[nodiscard]] vec3 gravity() const { return settings.planar ? vec3(vec2(settings.gravity), 0) : settings.gravity; }
 

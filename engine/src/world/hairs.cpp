@@ -2,30 +2,23 @@
 
 #include "world/sleep.hpp"
 
-#include <algorithm>
-
 namespace mulli {
 namespace {
-
-bool meets_hair(const Body& body) { return body.collide && !body.sensor && (body.collides_with & kHairGroups) != 0; }
 
 void list_neighbours(const WorldState& state, const BroadPhase& broad_phase, Hair& hair,
                      std::vector<std::uint32_t>& found) {
   const Aabb box = swept_bounds(hair, state);
   found.clear();
   broad_phase.query(box, found);
-  // What does not yield comes last, so that hair that is pinched ends up against it.
-  const auto order = [&](std::uint32_t collider) {
-    return std::pair(!state.bodies[state.colliders[collider].owner.index].dynamic(), collider);
-  };
-  std::sort(found.begin(), found.end(), [&](std::uint32_t a, std::uint32_t b) { return order(a) < order(b); });
+  state.sort_yielding_first(found);
   hair.neighbours.clear();
   state.each_particle_in(box, [&](std::uint32_t particle) {
-    if (meets_hair(state.bodies[particle])) hair.neighbours.push_back({particle});
+    if (state.bodies[particle].stops(kHairGroups)) hair.neighbours.push_back({particle});
   });
   for (const std::uint32_t collider : found) {
     const std::uint32_t body = state.colliders[collider].owner.index;
-    if (body == hair.def.body.index || meets_hair(state.bodies[body])) hair.neighbours.push_back({body, collider});
+    if (body == hair.def.body.index || state.bodies[body].stops(kHairGroups))
+      hair.neighbours.push_back({body, collider});
   }
 }
 

@@ -12,8 +12,7 @@ void freeze_cloth(WorldState& state, std::uint32_t slot) {
   Cloth& cloth = state.cloths[slot];
   cloth.runaway = false;
   std::fill(cloth.inverse_mass.begin(), cloth.inverse_mass.end(), 0.0F);
-  const auto* held = state.grab ? std::get_if<ClothPoint>(&state.grab->target) : nullptr;
-  if (held != nullptr && held->cloth.index == slot) state.grab.reset();
+  if (state.held_point(slot) != nullptr) state.grab.reset();
   state.events.frozen.emplace_back(state.cloths.id<ClothId>(slot));
 }
 

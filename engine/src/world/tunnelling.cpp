@@ -51,11 +51,7 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
   const Pose pose = Pose{vec3(0), body.rotation} * part.pose;
   found_.clear();
   broad_phase.query(swept(placed(bounds(part.convex, pose), body.position), -body.travel), found_);
-  // What does not yield has the last word.
-  const auto order = [&](std::uint32_t index) {
-    return std::pair(!state.bodies[state.colliders[index].owner.index].dynamic(), index);
-  };
-  std::sort(found_.begin(), found_.end(), [&](std::uint32_t a, std::uint32_t b) { return order(a) < order(b); });
+  state.sort_yielding_first(found_);
   for (const std::uint32_t index : found_) {
     const Collider& collider = state.colliders[index];
     Body& other = state.bodies[collider.owner.index];

@@ -18,11 +18,6 @@ Cloth make(const WorldState& state, const ClothDef& def) {
   return cloth;
 }
 
-bool is_held(const WorldState& state, ClothId id) {
-  const auto* point = state.grab ? std::get_if<ClothPoint>(&state.grab->target) : nullptr;
-  return point != nullptr && point->cloth == id;
-}
-
 }  // namespace
 
 ClothId World::add(const ClothDef& def) {
@@ -39,14 +34,14 @@ void World::set(ClothId id, const ClothDef& def) {
   wake_cloth(state, slot);
   const bool same_points =
       def.resolution == state.cloths[slot].def.resolution && def.pins == state.cloths[slot].def.pins;
-  if (is_held(state, id) && !same_points) state.grab.reset();
+  if (state.held_point(id.index) != nullptr && !same_points) state.grab.reset();
   state.cloths[slot] = std::move(cloth);
 }
 
 void World::remove(ClothId id) {
   WorldState& state = impl_->state;
   wake_cloth(state, slot_of(state, id));
-  if (is_held(state, id)) state.grab.reset();
+  if (state.held_point(id.index) != nullptr) state.grab.reset();
   state.cloths.erase(id.index);
 }
 

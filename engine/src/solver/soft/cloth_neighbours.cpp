@@ -9,8 +9,6 @@ Aabb swept_bounds(const Cloth& cloth, const WorldState& state) {
   return grown(cloth.world_bounds(), cloth.reach(cloth.speed, state.dt(), state.contact_settings().fall));
 }
 
-bool meets_cloth(const Body& body) { return body.collide && !body.sensor && (body.collides_with & kClothGroups) != 0; }
-
 }  // namespace
 
 void ClothNeighbours::find_obstacles(const WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot) {
@@ -23,11 +21,11 @@ void ClothNeighbours::find_obstacles(const WorldState& state, const BroadPhase& 
   std::sort(found_.begin(), found_.end());
   for (const std::uint32_t collider : found_) {
     const std::uint32_t body = state.colliders[collider].owner.index;
-    if (meets_cloth(state.bodies[body])) obstacles.push_back({body, collider});
+    if (state.bodies[body].stops(kClothGroups)) obstacles.push_back({body, collider});
   }
   for (const ClothClip& clip : cloth.def.clips) obstacles.push_back({clip.body.index});
   state.each_particle_in(box, [&](std::uint32_t particle) {
-    if (meets_cloth(state.bodies[particle])) obstacles.push_back({particle});
+    if (state.bodies[particle].stops(kClothGroups)) obstacles.push_back({particle});
   });
 }
 

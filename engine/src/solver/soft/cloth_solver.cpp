@@ -73,8 +73,8 @@ void ClothSolver::prepare_clips(const WorldState& state, const Cloth& cloth, Bat
 // The hand is a pin that moves. A cloth that tears is tethered to it only nearby, so that a piece comes off in it.
 void ClothSolver::prepare_hand(const WorldState& state, std::uint32_t slot, Rig& rig) {
   const Cloth& cloth = state.cloths[slot];
-  const auto* point = state.grab ? std::get_if<ClothPoint>(&state.grab->target) : nullptr;
-  rig.held = point != nullptr && point->cloth.index == slot ? cloth.place_of(point->index) : kNone;
+  const ClothPoint* point = state.held_point(slot);
+  rig.held = point != nullptr ? cloth.place_of(point->index) : kNone;
   if (rig.held == kNone) return;
   rig.goal = vec3(state.grab->goal - cloth.origin) - state.grab->arm;
   rig.to_hand.anchor.assign(cloth.inverse_mass.size(), static_cast<std::int32_t>(rig.held));
