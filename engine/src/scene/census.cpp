@@ -16,10 +16,11 @@ double length_of(const List& list) {
 
 /// An emitter's cap is often far above what its rate lets it reach.
 double most_alive(const EmitterDef& def) {
+  constexpr double kCausesInASecond = 60;  // hits, deaths or metres
   const double life = def.life.max + (def.on_hit == EffectHit::Stick ? def.stain_life : 0.0);
   double peak = def.rate_curve.empty() ? 1 : 0;
   for (const vec2& point : def.rate_curve) peak = std::max<double>(peak, point.y);
-  double births = def.cap;
+  double births = std::max<double>(def.count, def.rate) * kCausesInASecond * (life + 1);
   if (def.when == EmitterTrigger::Steady) births = def.rate * peak * (life + 1);  // a step lasts up to a second
   if (def.when == EmitterTrigger::Burst) births = def.count;
   if (def.when == EmitterTrigger::Pulses && def.period > 0) births = def.count * ((life + 1) / def.period + 1);

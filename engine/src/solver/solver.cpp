@@ -132,7 +132,7 @@ void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPo
 // thread, with no barriers and in its own cache.
 void Solver::solve(WorldState& state, std::span<const Batch> batches, const ClothNeighbours& neighbours,
                    ThreadPool& pool) {
-  while (static_cast<int>(workers_.size()) < pool.size()) workers_.push_back(std::make_unique<BatchSolver>());
+  while (static_cast<int>(workers_.size()) <= pool.size()) workers_.push_back(std::make_unique<BatchSolver>());
   indices_.resize(state.bodies.slots());
   for (const std::uint32_t body : state.awake) indices_[body] = kNone;
   for (const Batch& batch : batches) {
@@ -146,7 +146,7 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   for (const Batch& batch : batches) {
     const bool shared = batch.size >= kSmallestShared && work(batch) * 3 * pool.size() > total;
     if (shared) {
-      workers_[0]->solve(context, batch, pool);
+      workers_.back()->solve(context, batch, pool);
     } else {
       small_.push_back(&batch);
     }

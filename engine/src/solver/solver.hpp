@@ -77,6 +77,7 @@ class Solver {
   ClothKernels cloth_kernels_;
   HairKernels hair_kernels_;
   LiquidKernels liquid_kernels_;
+  /// One for each thread, and a last one whose arrays keep the size of the batches that all threads share.
   std::vector<std::unique_ptr<BatchSolver>> workers_;
   std::vector<std::uint32_t> indices_;
   std::vector<const Batch*> small_;

@@ -26,6 +26,11 @@ SceneSource scene_with(const std::string& members) {
 
 constexpr const char* kHead = R"("bodies": [{"name": "head", "shape": {"type": "hull", "file": "a.obj"}}], )";
 
+TEST(Limits, AThousandBodiesThatSparkWhenHitAreWithinThem) {
+  const std::string sparks = list_of("emitters", R"({"when": "impact", "body": "head"})", 1000);
+  EXPECT_EQ(error_of(scene_with(kHead + sparks)), "no error");
+}
+
 TEST(Limits, EachAdmitsItsFigureAndRefusesOneMore) {
   struct Case {
     std::size_t Limits::*limit;
