@@ -53,7 +53,7 @@ HWY_INLINE void fly(Sheet& sheet, Band band) {
   const float plate = cloth.def.air_drag * kAirDensity * area / (2 * cloth.def.mass) * h;
   const float calm = cloth.def.air_drag * kCalmDrag * h;
   const Wide3 kick = splat(sheet.gravity * h);
-  const Wide depth_freedom = sheet.freedom.z;
+  const Wide depth_freedom = sheet.planar ? 0.0F : 1.0F;
   const bool windy = sheet.wind.mean != vec3(0);
   each_vector(cloth, band, 1, [&](std::size_t at) HWY_ATTR {
     Wide3 v = velocity[at] + kick;
@@ -276,7 +276,7 @@ HWY_FLATTEN void apply_tethers(Sheet& sheet, Band band) {
 HWY_FLATTEN void finish(Sheet& sheet, Band band) {
   const Lanes3 position(sheet.cloth->position), velocity(sheet.cloth->velocity), next(sheet.next);
   const float h = sheet.h;
-  const bool planar = sheet.freedom.z == 0;
+  const bool planar = sheet.planar;
   each_vector(*sheet.cloth, band, 1, [&](std::size_t at) HWY_ATTR {
     const Wide3 before = position[at];
     const Wide3 v = velocity[at];

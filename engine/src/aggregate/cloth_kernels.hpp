@@ -18,7 +18,7 @@ struct Sheet {
   Cloth* cloth = nullptr;
   float h = 0;  ///< s
   vec3 gravity{0};
-  vec3 freedom{1};  ///< 0 along z in a planar world
+  bool planar = false;
   Wind wind;
   Give shear;
   std::array<Give, 2> bend;  ///< along u and v

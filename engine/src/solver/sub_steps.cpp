@@ -65,16 +65,17 @@ std::uint32_t for_joints(const IslandProfile& island, float gravity, float dt, s
   constexpr float kSmoothSubSteps = 32;     // where the softness of a joint no longer costs a pendulum its energy
   const auto bodies = static_cast<float>(island.bodies);
   const float whirl = island.speed_squared / (island.shortest * bodies);
+  const auto rocking = [&](float masses, float pull) { return std::sqrt(2 * pull * masses * island.turning); };
   const auto sub_steps = [&](float masses, float pull) {
     const float against_stretch = std::sqrt(2 * pull * masses / (kStretchShare * island.shortest)) / kJointStiffness;
-    return std::max(against_stretch, std::sqrt(2 * pull * masses * island.turning) / kRockInSubStep) * dt;
+    return std::max(against_stretch, rocking(masses, pull) / kRockInSubStep) * dt;
   };
   const float ratio = island.lightest / island.heaviest;
   const float polish = std::max(sub_steps(bodies + ratio, 3 * gravity + whirl), kSmoothSubSteps * 59 * dt);
   const float need = std::sqrt(1 - 1 / ratio) * sub_steps(ratio, 3 * gravity + std::min(whirl, 10.0F));
   // A light body between heavier ones, or a small one between long arms, is whipped about far faster than any of them
   // swings, and a short pendulum swings many times.
-  const float levered = island.joints > 1 ? 4 * std::sqrt(6 * gravity * bodies * island.turning) * dt : 0;
+  const float levered = island.joints > 1 ? 4 * rocking(bodies, 3 * gravity) * dt : 0;
   const float whipped = 8 * std::max({need, levered, std::sqrt(gravity / island.shortest) * dt / 0.05F});
   return std::max({within(whipped, 4.2F * kTinyBudget, constraints * std::min(constraints, 100U)),
                    within(polish, kPolishBudget, constraints), within(need, kNeedBudget, constraints)});

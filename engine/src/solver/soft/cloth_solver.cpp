@@ -122,7 +122,7 @@ void ClothSolver::prepare(WorldState& state, const Batch& batch, const ClothNeig
     sheet.cloth = &cloth;
     sheet.h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
     sheet.gravity = state.gravity();
-    sheet.freedom = vec3(1, 1, state.settings.planar ? 0 : 1);
+    sheet.planar = state.settings.planar;
     sheet.wind = Wind::at(state.settings.wind, cloth.origin, state.clock());
     set_give(sheet);
     start(sheet, rig, pool);
