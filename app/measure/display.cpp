@@ -1,5 +1,7 @@
 #include "measure/display.hpp"
 
+#include "measure/csv.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,30 +10,20 @@
 namespace mulli::app {
 namespace {
 
-/// A spreadsheet runs a cell that begins with one of these, and some also split cells at a semicolon or a tab.
-std::string csv_title(const Probe& probe, const World& world) {
-  constexpr std::string_view kStarts = "=+-@";
-  constexpr std::string_view kSplits = ",;\t\r\n";
+std::string csv_title(const Probe& probe, const Directory& things) {
   const std::string& unit = probe.formula.unit();
-  std::string cell = "\"";
-  bool at_start = true;
-  for (const char c : probe.formula.text(world) + (unit.empty() ? "" : " (" + unit + ")")) {
-    if (at_start && kStarts.find(c) != std::string_view::npos) cell += '\'';
-    at_start = kSplits.find(c) != std::string_view::npos || (at_start && (c == ' ' || c == '"'));
-    cell.append(c == '"' ? 2 : 1, c);
-  }
-  return cell + '"';
+  return csv_quoted(without_formulas(probe.formula.text(things) + (unit.empty() ? "" : " (" + unit + ")")));
 }
 
-Lesson lesson_from(const LessonDef& def, const World& world) {
+Lesson lesson_from(const LessonDef& def, const Directory& things) {
   Lesson lesson{def};
-  for (const SliderDef& slider : def.sliders) lesson.sliders.push_back({slider, {slider.field, world}});
+  for (const SliderDef& slider : def.sliders) lesson.sliders.push_back({slider, {slider.field, things}});
   for (const PredictionDef& p : def.predictions)
-    lesson.predictions.push_back({p, {{p.predicted, world}}, {{p.measured, world}}});
+    lesson.predictions.push_back({p, {{p.predicted, things}}, {{p.measured, things}}});
   return lesson;
 }
 
-void add_lesson_problems(const Lesson& lesson, const World& world, std::vector<std::string>& problems) {
+void add_lesson_problems(const Lesson& lesson, const Directory& things, std::vector<std::string>& problems) {
   for (std::size_t i = 0; i < lesson.sliders.size(); ++i) {
     const LessonSlider& slider = lesson.sliders[i];
     std::string cause = slider.field.problem();
@@ -40,11 +32,11 @@ void add_lesson_problems(const Lesson& lesson, const World& world, std::vector<s
       if (!is_one_of<Choice, bool*>(leaf.field.value) && range.min >= range.max)
         cause = R"(it needs a "range", from less to more)";
     };
-    if (cause.empty() && !slider.with_leaf(world, check_range)) cause = "this is not a field that can be set";
+    if (cause.empty() && !slider.with_leaf(things.world, check_range)) cause = "this is not a field that can be set";
     if (!cause.empty()) problems.push_back(fmt::format("lesson.sliders[{}].field: {}", i, cause));
   }
   for (const std::string& name : lesson.def.select) {
-    if (!thing_named(world, name)) problems.push_back(fmt::format(R"(lesson.select: there is no "{}")", name));
+    if (!things.named(name)) problems.push_back(fmt::format(R"(lesson.select: there is no "{}")", name));
   }
   if (!lesson.def.panel.empty() && std::ranges::count(kPanelWords, lesson.def.panel) == 0)
     problems.emplace_back("lesson.panel: expected plots, energy, contact, body or engine");
@@ -57,13 +49,13 @@ double Probe::at(std::uint64_t step) const {
   return reading != nullptr ? reading->value : kUnknown;
 }
 
-Plot::Plot(const PlotDef& def, const World& world) : x{{def.x, world}} {
-  for (const std::string& text : def.y) y.push_back({{text, world}});
+Plot::Plot(const PlotDef& def, const Directory& things) : x{{def.x, things}} {
+  for (const std::string& text : def.y) y.push_back({{text, things}});
 }
 
-std::string Plot::csv(const World& world) const {
-  std::string text = "step," + csv_title(x, world);
-  for (const Probe& probe : y) text += "," + csv_title(probe, world);
+std::string Plot::csv(const Directory& things) const {
+  std::string text = "step," + csv_title(x, things);
+  for (const Probe& probe : y) text += "," + csv_title(probe, things);
   const auto cell = [](double value) { return std::isnan(value) ? "," : fmt::format(",{:.9g}", value); };
   for (std::uint64_t step = x.readings.first(); step < x.readings.end(); ++step) {
     text += fmt::format("\n{}{}", step, cell(x.at(step)));
@@ -113,43 +105,44 @@ void LessonSlider::set(Document& document, double value) const {
 }
 
 Display::Display(const Scene& scene) : overlays(scene.info.overlays), load(scene.info.show_load) {
-  for (const PlotDef& def : scene.info.plots) plots.emplace_back(def, scene.world);
+  const Directory things(scene.world);
+  for (const PlotDef& def : scene.info.plots) plots.emplace_back(def, things);
   if (!plots.empty()) panel = Panel::Plots;
   if (!scene.info.lesson) return;
-  lesson = lesson_from(*scene.info.lesson, scene.world);
+  lesson = lesson_from(*scene.info.lesson, things);
   const auto* word = std::ranges::find(kPanelWords, scene.info.lesson->panel);
   if (word != kPanelWords.end()) panel = static_cast<Panel>(word - kPanelWords.begin());
 }
 
 void Display::write_to(Scene& scene) const {
-  const World& world = scene.world;
+  const Directory things(scene.world);
   scene.info.overlays = overlays;
   scene.info.show_load = load;
   scene.info.plots.clear();
   for (const Plot& plot : plots) {
-    PlotDef& def = scene.info.plots.emplace_back(PlotDef{.x = plot.x.formula.text(world)});
-    for (const Probe& probe : plot.y) def.y.push_back(probe.formula.text(world));
+    PlotDef& def = scene.info.plots.emplace_back(PlotDef{.x = plot.x.formula.text(things)});
+    for (const Probe& probe : plot.y) def.y.push_back(probe.formula.text(things));
   }
   if (!lesson) return;
   LessonDef& def = scene.info.lesson.emplace(lesson->def);
-  std::erase_if(def.select, [&](const std::string& name) { return !thing_named(world, name); });
-  for (std::size_t i = 0; i < def.sliders.size(); ++i) def.sliders[i].field = lesson->sliders[i].field.text(world);
+  std::erase_if(def.select, [&](const std::string& name) { return !things.named(name); });
+  for (std::size_t i = 0; i < def.sliders.size(); ++i) def.sliders[i].field = lesson->sliders[i].field.text(things);
   for (std::size_t i = 0; i < def.predictions.size(); ++i) {
-    def.predictions[i].predicted = lesson->predictions[i].predicted.formula.text(world);
-    def.predictions[i].measured = lesson->predictions[i].measured.formula.text(world);
+    def.predictions[i].predicted = lesson->predictions[i].predicted.formula.text(things);
+    def.predictions[i].measured = lesson->predictions[i].measured.formula.text(things);
   }
 }
 
-void Display::rebind(const World& world) {
+void Display::rebind(const Directory& things) {
   for (Plot& plot : plots) {
-    plot.x.formula.rebind(world);
-    for (Probe& probe : plot.y) probe.formula.rebind(world);
+    plot.x.formula.rebind(things);
+    for (Probe& probe : plot.y) probe.formula.rebind(things);
   }
   if (!lesson) return;
-  for (LessonSlider& slider : lesson->sliders) slider.field.rebind(world);
+  for (LessonSlider& slider : lesson->sliders) slider.field.rebind(things);
   for (Prediction& prediction : lesson->predictions) {
-    prediction.predicted.formula.rebind(world);
-    prediction.measured.formula.rebind(world);
+    prediction.predicted.formula.rebind(things);
+    prediction.measured.formula.rebind(things);
   }
 }
 
@@ -171,12 +164,12 @@ std::vector<std::string> Display::problems(const World& world) const {
   return found;
 }
 
-std::set<Thing> Display::first_selection(const World& world) const {
-  std::set<Thing> things;
+std::set<Thing> Display::first_selection(const Directory& things) const {
+  std::set<Thing> selection;
   for (const std::string& name : lesson ? lesson->def.select : std::vector<std::string>()) {
-    if (const std::optional<Thing> thing = thing_named(world, name)) things.insert(*thing);
+    if (const std::optional<Thing> thing = things.named(name)) selection.insert(*thing);
   }
-  return things;
+  return selection;
 }
 
 void Display::plot(const std::string& formula, const World& world) {

@@ -21,10 +21,10 @@ struct Probe {
 };
 
 struct Plot {
-  Plot(const PlotDef& def, const World& world);
+  Plot(const PlotDef& def, const Directory& things);
 
   /// A column for the step, for x and for each y, and a row for each step. No cell is a spreadsheet formula.
-  [[nodiscard]] std::string csv(const World& world) const;
+  [[nodiscard]] std::string csv(const Directory& things) const;
 
   Probe x;
   std::vector<Probe> y;
@@ -75,11 +75,11 @@ struct Display {
 
   void write_to(Scene& scene) const;
   /// Call after an edit.
-  void rebind(const World& world);
+  void rebind(const Directory& things);
   /// Each formula, slider and name that is wrong, with its key path in the file.
   [[nodiscard]] std::vector<std::string> problems(const World& world) const;
   /// What the lesson wants selected.
-  [[nodiscard]] std::set<Thing> first_selection(const World& world) const;
+  [[nodiscard]] std::set<Thing> first_selection(const Directory& things) const;
   /// Joins a plot against time that has its unit, or else starts one.
   void plot(const std::string& formula, const World& world);
 

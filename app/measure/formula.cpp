@@ -32,23 +32,17 @@ std::string written_name(const std::string& name) {
   return text + "'";
 }
 
-std::vector<Thing> list_of(const World& world, const Thing& like) {
-  std::vector<Thing> things = all_things(world);
-  std::erase_if(things, [&](const Thing& thing) { return thing.index() != like.index(); });
-  return things;
-}
-
 /// A thing that is gone keeps its handle, which an undo makes good again.
-void find_thing(const World& world, Reference& reference) {
+void find_thing(const Directory& things, Reference& reference) {
+  const World& world = things.world;
   const bool held = contains(world, reference.thing);
   if (held && name_of(world, reference.thing) == reference.name) return;
   if (reference.name.empty() && reference.thing == null_like(reference.thing)) {
-    const std::vector<Thing> list = list_of(world, reference.thing);
-    if (reference.place < list.size()) reference.thing = list[reference.place];
+    reference.thing = things.at(reference.thing, reference.place).value_or(reference.thing);
     if (contains(world, reference.thing)) reference.name = name_of(world, reference.thing);
     return;
   }
-  if (const std::optional<Thing> named = thing_named(world, reference.name)) {
+  if (const std::optional<Thing> named = things.named(reference.name)) {
     reference.thing = *named;
     return;
   }
@@ -224,7 +218,7 @@ class Formula::Parser {
   int depth_ = 0;
 };
 
-Formula::Formula(std::string text, const World& world) : text_(std::move(text)) {
+Formula::Formula(std::string text, const Directory& things) : text_(std::move(text)) {
   try {
     Parser(*this).parse();
   } catch (const Error& error) {
@@ -232,15 +226,16 @@ Formula::Formula(std::string text, const World& world) : text_(std::move(text)) 
     program_.clear();
     references_.clear();
   }
-  rebind(world);
+  rebind(things);
 }
 
-void Formula::rebind(const World& world) {
+void Formula::rebind(const Directory& things) {
+  const World& world = things.world;
   if (program_.empty()) return;
   problem_.clear();
   for (Reference& reference : references_) {
     const bool of_thing = reference.scope == Scope::Thing;
-    if (of_thing) find_thing(world, reference);
+    if (of_thing) find_thing(things, reference);
     const std::string subject =
         reference.name.empty() ? text_.substr(reference.begin, reference.end - reference.begin) : reference.name;
     if (of_thing && !contains(world, reference.thing)) {
@@ -282,7 +277,7 @@ void Formula::find_unit() {
   unit_ = units.back();
 }
 
-std::string Formula::text(const World& world) const {
+std::string Formula::text(const Directory& things) const {
   std::string text;
   std::size_t at = 0;
   for (const Reference& reference : references_) {
@@ -291,8 +286,8 @@ std::string Formula::text(const World& world) const {
     at = reference.end;
     if (!reference.name.empty()) {
       text += written_name(reference.name);
-    } else if (contains(world, reference.thing)) {
-      text += reference_to(world, reference.thing);
+    } else if (contains(things.world, reference.thing)) {
+      text += reference_to(things, reference.thing);
     } else {
       text += "'deleted " + std::string(noun_of(reference.thing)) + "'";  // its place is another's now
     }
@@ -338,10 +333,9 @@ Reading Formula::read(const Instant& now, const Reading* before) const {
   return reading;
 }
 
-std::string reference_to(const World& world, const Thing& thing) {
-  if (const std::string name = name_of(world, thing); !name.empty()) return written_name(name);
-  const std::vector<Thing> list = list_of(world, thing);
-  return fmt::format("{}[{}]", noun_of(thing), std::ranges::find(list, thing) - list.begin());
+std::string reference_to(const Directory& things, const Thing& thing) {
+  if (const std::string name = name_of(things.world, thing); !name.empty()) return written_name(name);
+  return fmt::format("{}[{}]", noun_of(thing), things.place_of(thing));
 }
 
 }  // namespace mulli::app

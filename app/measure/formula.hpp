@@ -1,5 +1,6 @@
 #pragma once
 
+#include "measure/directory.hpp"
 #include "measure/quantities.hpp"
 
 #include <cstddef>
@@ -39,13 +40,13 @@ struct Reading {
 /// Arithmetic on a world's quantities. One that is wrong keeps its text, reads as kUnknown, and says why.
 class Formula {
  public:
-  Formula(std::string text, const World& world);
+  Formula(std::string text, const Directory& things);
 
   /// Call after an edit. It finds things by name, and follows one that has been renamed.
-  void rebind(const World& world);
+  void rebind(const Directory& things);
 
   /// As it would be written for this world.
-  [[nodiscard]] std::string text(const World& world) const;
+  [[nodiscard]] std::string text(const Directory& things) const;
   /// Empty when it can be read.
   [[nodiscard]] const std::string& problem() const { return problem_; }
   /// Empty unless it is plain from the quantities.
@@ -71,6 +72,6 @@ class Formula {
 };
 
 /// How a formula names a thing.
-std::string reference_to(const World& world, const Thing& thing);
+std::string reference_to(const Directory& things, const Thing& thing);
 
 }  // namespace mulli::app

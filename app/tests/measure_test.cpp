@@ -172,6 +172,25 @@ TEST_F(Measuring, APlottedThingMayBeRenamedAndDeleted) {
   EXPECT_GT(curve().at(5), 4);
 }
 
+TEST(Plots, ThousandsFindTheirThingsAmongThousandsByNameAndByPlace) {
+  constexpr int kThings = 20'000;
+  Scene scene;
+  scene.world.add(BodyDef{});
+  for (int i = 0; i < kThings; ++i)
+    scene.world.add(ParticleDef{.name = i % 2 == 0 ? "p" + std::to_string(i) : "", .position = {i, 0, 0}});
+  for (int i = 0; i < kThings; i += 10)
+    scene.info.plots.push_back({{"p" + std::to_string(i) + ".x + particle[" + std::to_string(i + 1) + "].x"}});
+  scene.info.plots.push_back({{"body[1].x", "particle[20000].x", "particle[18446744073709551615].x", "cloth[0].mass"}});
+  const std::vector<PlotDef> given = scene.info.plots;
+  const Display display(scene);
+  EXPECT_EQ(display.problems(scene.world).size(), given.back().y.size());
+  display.write_to(scene);
+  for (std::size_t i = 0; i + 1 < given.size(); ++i) {
+    ASSERT_EQ(display.plots[i].y[0].formula.read({scene.world}, nullptr).value, 20 * i + 1);
+    ASSERT_EQ(scene.info.plots[i].y, given[i].y);
+  }
+}
+
 TEST_F(Measuring, NoNameInATableBecomesASpreadsheetFormula) {
   edit(SetField{{named("ball")}, "name", std::string("=a;@b,\"+c")});
   display.plots.emplace_back(PlotDef{{"-box.y", reference_to(world(), named("=a;@b,\"+c")) + ".x", " =1", "\t@x"}},
