@@ -5,6 +5,8 @@
 #include "cli/terminal.hpp"
 #include "ui/sandbox.hpp"
 
+#include <mulli/internal/printable.hpp>
+
 #include <CLI/CLI.hpp>
 
 #include <charconv>
@@ -71,8 +73,11 @@ void describe_run(CLI::App& run, Arguments& arguments) {
       ->transform(whole_number(0, kMostSteps));
   run.add_option("--threads", options.threads, "Threads to use; one a core by default")
       ->transform(whole_number(0, 256));
-  run.add_option("--trace", options.trace, "Write the states of named things to this file")->type_name("CSV");
+  CLI::Option* trace =
+      run.add_option("--trace", options.trace, "Write the states of named things to this file")->type_name("CSV");
   run.add_option("--every", options.every, "Trace only every so many steps")->transform(whole_number(1, kMostSteps));
+  run.add_flag("--spreadsheet", options.spreadsheet, "In the trace, put ' before a name that looks like a formula")
+      ->needs(trace);
   run.add_option("--save", options.save, "Save the final state to this scene file")->type_name("FILE");
 }
 
@@ -155,7 +160,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     return kBadInput;
   }
   if (program.got_subcommand("check")) {
-    std::cout << printable(named.source.name) << ": no faults\n";
+    std::cout << internal::printable(named.source.name) << ": no faults\n";
   } else if (program.got_subcommand("run")) {
     std::cout << run_scene(scene, arguments.run) << '\n';
   } else if (staged) {

@@ -90,7 +90,12 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
   std::optional<HeldInterrupt> interrupt;  // so that a trace ends with a whole step
   std::optional<Trace> trace;
   if (!options.trace.empty()) {
-    trace.emplace(world, options.trace);
+    trace.emplace(world, options.trace, options.spreadsheet);
+    if (const std::optional<std::string>& name = trace->formula_like()) {
+      report(
+          fmt::format(R"(warning: {}: a spreadsheet would take the name "{}" for a formula; --spreadsheet stops that)",
+                      options.trace, *name));
+    }
     interrupt.emplace();
     trace->write_rows(world);
   }

@@ -12,7 +12,8 @@ struct RunOptions {
   int threads = 0;    ///< 0 is one a core
   std::string trace;  ///< a CSV file to write, if any
   std::int64_t every = 1;
-  std::string save;  ///< a scene file to write, if any
+  bool spreadsheet = false;  ///< whether the trace is for one
+  std::string save;          ///< a scene file to write, if any
 };
 
 /// Simulates, and returns the summary as one JSON object. Throws Error when a file cannot be written.

@@ -1,5 +1,7 @@
 #include "cli/trace.hpp"
 
+#include "measure/csv.hpp"
+
 #include <fmt/format.h>
 
 #include <cerrno>
@@ -7,22 +9,17 @@
 #include <system_error>
 
 namespace mulli::app {
-namespace {
 
-/// As RFC 4180 has it.
-std::string csv_cell(const std::string& text) {
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string cell = "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
-
-}  // namespace
-
-Trace::Trace(const World& world, std::filesystem::path path) : path_(std::move(path)) {
+Trace::Trace(const World& world, std::filesystem::path path, bool for_spreadsheet) : path_(std::move(path)) {
+  const auto written = [&](const std::string& name) {
+    std::string safe = without_formulas(name);
+    if (for_spreadsheet) return safe;
+    if (safe != name && !formula_like_) formula_like_ = name;
+    return name;
+  };
   const auto add_named = [&](const auto& ids) {
     for (const auto id : ids) {
-      if (const std::string name = world.get(id).name; !name.empty()) rows_.push_back({id, csv_cell(name)});
+      if (const std::string name = world.get(id).name; !name.empty()) rows_.push_back({id, csv_cell(written(name))});
     }
   };
   add_named(world.all<BodyId>());
@@ -30,9 +27,10 @@ Trace::Trace(const World& world, std::filesystem::path path) : path_(std::move(p
   for (const ClothId id : world.all<ClothId>()) {
     const ClothDef cloth = world.get(id);
     if (cloth.name.empty()) continue;
+    const std::string stem = written(cloth.name);
     const glm::uvec2 size(cloth.resolution);
     for (std::uint32_t index = 0; index < size.x * size.y; ++index) {
-      const std::string name = fmt::format("{}/{}/{}", cloth.name, index % size.x, index / size.x);
+      const std::string name = fmt::format("{}/{}/{}", stem, index % size.x, index / size.x);
       rows_.push_back({ClothPoint{id, index}, csv_cell(name)});
     }
   }

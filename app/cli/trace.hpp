@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,12 @@ namespace mulli::app {
 /// A CSV file of the states of a world's named bodies, particles and cloth points.
 class Trace {
  public:
-  /// Throws Error when the file cannot be written, as every other call does.
-  Trace(const World& world, std::filesystem::path path);
+  /// Throws Error when the file cannot be written, as every other call does. Programs look rows up by name, so names
+  /// are as they are unless the trace is for a spreadsheet.
+  Trace(const World& world, std::filesystem::path path, bool for_spreadsheet);
+
+  /// The first name that is written so that a spreadsheet would run it.
+  [[nodiscard]] const std::optional<std::string>& formula_like() const { return formula_like_; }
 
   /// One row for each thing. The file ends with a whole row after every call, even one that fails.
   void write_rows(const World& world);
@@ -30,6 +35,7 @@ class Trace {
   std::ofstream file_;
   std::uintmax_t whole_bytes_ = 0;  ///< up to the end of the last whole step
   std::vector<Row> rows_;
+  std::optional<std::string> formula_like_;
 };
 
 }  // namespace mulli::app

@@ -2,6 +2,8 @@
 
 #include "document/bounds.hpp"
 
+#include <mulli/internal/info_checks.hpp>
+
 #include <glm/common.hpp>
 
 #include <algorithm>
@@ -120,23 +122,14 @@ std::vector<Thing> create_things(World& world, const Create& edit) {
 }
 
 void set_scene_field(Scene& scene, const SetSceneField& edit) {
-  if (assign(fields(scene.info), edit.key, edit.value)) {
-    if (!(scene.info.daylight >= 0 && scene.info.daylight <= 1)) throw Error("daylight", "must be from 0 to 1");
-    return;
-  }
+  if (assign(fields(scene.info), edit.key, edit.value)) return internal::check_info(scene.info);
   WorldDef settings = scene.world.settings();
   if (!assign(fields(settings), edit.key, edit.value)) throw Error(edit.key, "the scene has no such field");
   scene.world.set(settings);
 }
 
-/// Refuses what a file could not hold.
 void set_controls(Scene& scene, const SetControls& edit) {
-  for (const ControlDef& control : edit.controls) {
-    if (!control.joint && !control.thruster && !control.emitter && control.tilt == glm::vec3(0)) {
-      throw Error("tilt", "a key that drives nothing has to tilt gravity");
-    }
-    if (control.motor_force.value_or(0) < 0) throw Error("motor_force", "must not be negative");
-  }
+  for (const ControlDef& control : edit.controls) internal::check_control(control);
   scene.info.controls = edit.controls;
 }
 

@@ -17,6 +17,22 @@ namespace fs = std::filesystem;
 fs::path note_of(const fs::path& copy) { return copy.parent_path() / copy.stem(); }
 fs::path copy_of(const fs::path& note) { return note.string() + ".json"; }
 
+/// Empty for a scene that has no file.
+fs::path original_in(const fs::path& note) {
+  std::string original;
+  std::getline(std::ifstream(note), original, '\0');
+  return original;
+}
+
+/// In place, because the lock is on this very file. So it is written only when it changes, and never left in part:
+/// a part of a path would name another file.
+void note_original(const fs::path& note, const fs::path& file) {
+  std::error_code ignored;
+  const fs::path original = file.empty() ? file : fs::absolute(file, ignored);
+  if (original == original_in(note)) return;
+  if (!(std::ofstream(note) << original.string() << std::flush)) fs::resize_file(note, 0, ignored);
+}
+
 bool is_locked(const fs::path& note) {
   const int file = ::open(note.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return false;
@@ -42,8 +58,7 @@ void SpareCopy::update(const Document& document, const CameraDef& camera, double
   if (due_in(document, now).value_or(1) > 0) return;
   next_write_ = now + kPeriod;
   if (lock_ < 0) claim();
-  std::error_code ignored;
-  std::ofstream(note_) << (document.file().empty() ? "" : fs::absolute(document.file(), ignored).string());
+  note_original(note_, document.file());
   const std::shared_ptr<const Simulation::Start>& start = document.timeline().last_start();
   Scene scene = copy_scene(start->world, start->info);
   scene.info.camera = camera;
@@ -85,9 +100,7 @@ std::optional<SpareCopy::Orphan> SpareCopy::find_orphan() const {
   std::error_code ignored;
   const fs::path& latest =
       *std::ranges::max_element(copies, {}, [&](const fs::path& copy) { return fs::last_write_time(copy, ignored); });
-  std::string original;
-  std::getline(std::ifstream(note_of(latest)), original, '\0');
-  return Orphan{latest, original};
+  return Orphan{latest, original_in(note_of(latest))};
 }
 
 }  // namespace mulli::app

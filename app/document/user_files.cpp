@@ -1,5 +1,8 @@
 #include "document/user_files.hpp"
 
+#include <mulli/error.hpp>
+#include <mulli/internal/replace_file.hpp>
+
 #include <algorithm>
 #include <climits>
 #include <clocale>
@@ -102,10 +105,15 @@ void note_recent_file(const UserFolders& folders, const fs::path& file) {
   std::erase(files, latest);
   files.insert(files.begin(), latest);
   fs::create_directories(folders.state, ignored);
-  std::ofstream list(folders.state / "recent");
+  std::string list;
   for (std::string line : files) {
     std::ranges::replace(line, '\n', '\0');
-    list << line << '\n';
+    list += line + '\n';
+  }
+  try {
+    internal::replace_file(folders.state / "recent", list);
+  } catch (const Error&) {
+    return;
   }
 }
 

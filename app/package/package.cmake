@@ -6,7 +6,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/mulli)
 
 set_target_properties(mulli_engine PROPERTIES EXPORT_NAME engine)
 install(TARGETS mulli_engine EXPORT mulli INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY engine/include/mulli TYPE INCLUDE)
+install(DIRECTORY engine/include/mulli TYPE INCLUDE PATTERN internal EXCLUDE)
 install(EXPORT mulli NAMESPACE mulli:: FILE mulli-targets.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(package/mulli-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${here}/mulli-config.cmake ${PROJECT_BINARY_DIR}/package/mulli-config-version.cmake

@@ -1,14 +1,13 @@
 #include "platform/capture.hpp"
 
 #include <mulli/error.hpp>
+#include <mulli/internal/replace_file.hpp>
 
 #include <glad/gl.h>
 #include <stb_image_write.h>
 
 #include <array>
-#include <cerrno>
 #include <ctime>
-#include <fstream>
 #include <system_error>
 
 namespace mulli::app {
@@ -24,15 +23,15 @@ Pixels read_window(const glm::ivec2& size) {
 }
 
 void write_png(const fs::path& path, const glm::ivec2& size, const Pixels& pixels) {
-  std::ofstream file(path, std::ios::binary);
+  std::string png;
   const auto append = [](void* out, void* bytes, int count) {
-    static_cast<std::ofstream*>(out)->write(static_cast<const char*>(bytes), count);
+    static_cast<std::string*>(out)->append(static_cast<const char*>(bytes), count);
   };
   const int stride = 3 * size.x;
   const std::uint8_t* top_row = pixels.data() + pixels.size() - stride;
-  if (!file || stbi_write_png_to_func(append, &file, size.x, size.y, 3, top_row, -stride) == 0 || !file.flush()) {
-    throw Error(path.string() + ": cannot write the picture: " + std::generic_category().message(errno));
-  }
+  if (stbi_write_png_to_func(append, &png, size.x, size.y, 3, top_row, -stride) == 0)
+    throw Error(path.string() + ": there is not enough memory to pack the picture");
+  internal::replace_file(path, png);
 }
 
 fs::path capture_path(const char* folder, const std::string& extension) {

@@ -165,7 +165,27 @@ TEST_F(CommandLine, AFullDiskIsReportedAndTheTraceEndsWithAWholeStep) {
   EXPECT_THAT(errors, HasSubstr("a.json: cannot save"));
   EXPECT_EQ(folder.read("a.json"), kScene);
   EXPECT_EQ(mulli({"shot", "a.json", "--size", "32x32", "-o", "/dev/full"}), 1);
-  EXPECT_THAT(errors, HasSubstr("cannot write the picture: No space left on device"));
+  EXPECT_THAT(errors, HasSubstr("/dev/full: cannot save: No space left on device"));
+}
+
+TEST_F(CommandLine, APictureThatDoesNotFitLeavesTheOldOneWhole) {
+  folder.write("a.png", "old");
+  EXPECT_EQ(mulli({"shot", "a.json", "--size", "640x400", "-o", "a.png"}, {"prlimit", "--fsize=2000"}), 1);
+  EXPECT_THAT(errors, HasSubstr("a.png: cannot save: File too large"));
+  EXPECT_EQ(folder.read("a.png"), "old");
+}
+
+TEST_F(CommandLine, ANameLikeAFormulaIsTracedAsItIsWithAWarningOrAsTextForASpreadsheet) {
+  std::vector<std::string> run{
+      "run",     "a.json", "--steps", "0", "--set", R"(bodies[0].name="=1+1")", "--set", R"(cloths[0].name="a;@b")",
+      "--trace", "t.csv"};
+  ASSERT_EQ(mulli(run), 0) << errors;
+  EXPECT_THAT(lines_of(folder.read("t.csv")), Contains(StartsWith("0,0,=1+1,0,")));
+  EXPECT_THAT(lines_of(errors), ElementsAre(HasSubstr(R"(would take the name "=1+1" for a formula)")));
+  run.emplace_back("--spreadsheet");
+  ASSERT_EQ(mulli(run), 0) << errors;
+  EXPECT_THAT(folder.read("t.csv"), testing::AllOf(HasSubstr("\n0,0,'=1+1,0,"), HasSubstr("\n0,0,a;'@b/2/1,1,")));
+  EXPECT_EQ(errors, "");
 }
 
 TEST_F(CommandLine, ANameStaysTextInTheTraceAndOnTheTerminal) {

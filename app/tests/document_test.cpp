@@ -267,6 +267,10 @@ TEST(UserFiles, MatchNamesInAnyCaseAndListTheLatestFirst) {
   const UserFolders folders(folder / "user");
   for (const auto& file : {summer, other, folder / "gone.json", summer}) note_recent_file(folders, file);
   EXPECT_THAT(recent_files(folders), testing::ElementsAre(summer, other));
+  std::filesystem::create_hard_link(folder / "user/recent", folder / "before");
+  note_recent_file(folders, other);
+  EXPECT_THAT(folder.read("before"), testing::StartsWith(summer));  // it was replaced, not written in place
+  EXPECT_NO_THROW(note_recent_file(UserFolders(summer), other));
 }
 
 TEST_F(Editing, ARefusedEditChangesNothing) {
@@ -274,6 +278,7 @@ TEST_F(Editing, ARefusedEditChangesNothing) {
   EXPECT_THROW(edit(SetField{{named("box"), named("ball")}, "shape", Shape(Sphere{-1})}), Error);
   EXPECT_THROW(edit(SetField{{named("box")}, "name", std::string("bob")}), Error);
   EXPECT_THROW(edit(SetSceneField{"daylight", 5.0F}), Error);
+  EXPECT_THROW(edit(SetControls{{{.motor_speed = 1, .tilt = {0, 0, 1}}}}), Error);
   EXPECT_EQ(text(), before);
   EXPECT_EQ(document.undo_label(), "");
   EXPECT_FALSE(document.modified());

@@ -4,6 +4,8 @@
 #include "ui/field_editor.hpp"
 #include "ui/panels.hpp"
 
+#include <mulli/internal/info_checks.hpp>
+
 #include <algorithm>
 
 namespace mulli::app {
@@ -18,7 +20,7 @@ std::vector<Thing> driven_by(const ControlDef& control) {
 bool can_be_driven(const World& world, const Thing& thing) {
   const JointId* joint = std::get_if<JointId>(&thing);
   if (joint == nullptr) return is_one_of<ThrusterId, EmitterId>(thing);
-  return world.get(*joint).type == JointType::Hinge || world.get(*joint).type == JointType::Slider;
+  return internal::can_be_driven(world.get(*joint).type);
 }
 
 /// The key takes over what the thing does by itself: a motor brakes, and the others rest, until it is held. A second

@@ -1,6 +1,8 @@
 #include "ui/drawer.hpp"
 #include "ui/field_editor.hpp"
 
+#include <mulli/internal/info_checks.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -31,7 +33,8 @@ void draw_overlays(Studio& studio) {
     }
     if (flag == nullptr) {
       edit_field(field, studio.world());
-      if (float* const* size = std::get_if<float*>(&field.value)) **size = std::clamp(**size, 0.001F, 1000.0F);
+      if (float* const* size = std::get_if<float*>(&field.value))
+        **size = std::clamp(**size, internal::kOverlaySizes.min, internal::kOverlaySizes.max);
       left = true;
       continue;
     }

@@ -1,13 +1,12 @@
 #include "ui/chart.hpp"
 #include "ui/drawer.hpp"
 
+#include <mulli/internal/replace_file.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <fstream>
-#include <system_error>
 
 namespace mulli::app {
 namespace {
@@ -78,9 +77,7 @@ void formula_menu(Studio& studio, const Choose& choose) {
 
 void export_csv(Studio& studio, const Plot& plot) {
   const auto write = [&studio, csv = plot.csv(studio.world())](const std::filesystem::path& path) {
-    std::ofstream file(path, std::ios::binary);
-    if (!(file << csv << std::flush))
-      throw Error(path.string() + ": cannot write the table: " + std::generic_category().message(errno));
+    internal::replace_file(path, csv);
     studio.notify("Saved " + path.filename().string());
   };
   studio.dialogs.show(FileBrowser(FileBrowser::Purpose::Write, "Export the plot",

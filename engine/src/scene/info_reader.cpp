@@ -1,8 +1,7 @@
 #include "scene/info_reader.hpp"
 
-#include "core/limits.hpp"
+#include <mulli/internal/info_checks.hpp>
 #include "scene/names.hpp"
-#include "world/checks.hpp"
 
 namespace mulli::scene {
 namespace {
@@ -19,24 +18,6 @@ void check_version(const ValueReader& reader) {
                               : "expected the format version, which is the number " + current);
 }
 
-void check_camera(const ValueReader& reader, const CameraDef& camera) {
-  constexpr double kFarthestView = 100 * kFarthest;
-  const Json& entry = *reader.root().find("camera");
-  reader.blaming(entry, [&] {
-    check_vector("eye", camera.eye, kFarthestView);
-    check_vector("target", camera.target, kFarthestView);
-  });
-  if (camera.eye == camera.target) reader.fail(entry, "the eye and the target are the same point");
-}
-
-void check_overlays(const ValueReader& reader, OverlayDef overlays) {
-  for (const Field& field : fields(overlays)) {
-    const auto* size = std::get_if<float*>(&field.value);
-    if (size != nullptr && (**size < 0.001F || **size > 1000))
-      reader.fail(*reader.root().find("overlays")->find(field.key), "must be from 0.001 to 1000");
-  }
-}
-
 World read_world(const ValueReader& reader) {
   const Json* entry = reader.root().find("world");
   if (entry == nullptr) return World();
@@ -48,15 +29,9 @@ World read_world(const ValueReader& reader) {
 ControlDef read_control(const ValueReader& reader, const World& world, const Json& entry) {
   ControlDef def;
   reader.read_object(entry, fields(def));
-  const bool drives = def.motor_speed || def.motor_force || def.rest;
-  if (!def.joint && (drives || (def.tilt == glm::vec3(0) && !def.thruster && !def.emitter)))
-    reader.fail(entry, R"(it needs a "joint", or only a "tilt", a "thruster" or an "emitter")");
-  if (!def.joint) return def;
-  const JointType type = world.get(def.joint).type;
-  if (type != JointType::Hinge && type != JointType::Slider) {
+  reader.blaming(entry, [&] { internal::check_control(def); });
+  if (def.joint && !internal::can_be_driven(world.get(def.joint).type))
     reader.fail(entry, Error("joint", "only a hinge or a slider can be driven"));
-  }
-  if (def.motor_force.value_or(0) < 0) reader.fail(entry, Error("motor_force", "must not be negative"));
   return def;
 }
 
@@ -68,9 +43,7 @@ Scene read_header(const ValueReader& reader) {
   for_each_list([&](auto list) { others.push_back(list.key); });
   SceneInfo info;
   reader.read_object(reader.root(), fields(info), others);
-  if (info.camera) check_camera(reader, *info.camera);
-  if (info.daylight < 0 || info.daylight > 1) reader.fail(*reader.root().find("daylight"), "must be from 0 to 1");
-  check_overlays(reader, info.overlays);
+  reader.blaming(reader.root(), [&] { internal::check_info(info); });
   return {info, read_world(reader)};
 }
 

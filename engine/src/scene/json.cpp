@@ -1,6 +1,7 @@
 #include "scene/json.hpp"
 
 #include <mulli/error.hpp>
+#include <mulli/internal/printable.hpp>
 #include "scene/text.hpp"
 
 #include <algorithm>
@@ -77,12 +78,12 @@ class Printer {
   }
 
   void print_text(std::string_view text) {
-    out_ += '"';
+    std::string escaped;
     for (const char c : text) {
-      if (c == '"' || c == '\\') out_ += '\\';
-      append_visibly(out_, c);
+      if (c == '"' || c == '\\') escaped += '\\';
+      escaped += c;
     }
-    out_ += '"';
+    out_.append("\"").append(internal::printable(escaped)).push_back('"');
   }
 
   const Json& root_;

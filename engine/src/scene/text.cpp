@@ -1,5 +1,7 @@
 #include "scene/text.hpp"
 
+#include <mulli/internal/printable.hpp>
+
 #include <algorithm>
 #include <numeric>
 #include <vector>
@@ -50,26 +52,9 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
 std::string excerpt(std::string_view text) {
   std::size_t end = std::min(text.size(), kLongestQuote);
   while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;  // not in the middle of a character
-  std::string out;
-  for (const char c : text.substr(0, end)) append_visibly(out, c);
-  return end < text.size() ? out + "..." : out;
+  return internal::printable(text.substr(0, end)) + (end < text.size() ? "..." : "");
 }
 
 std::string quote(std::string_view text) { return '"' + excerpt(text) + '"'; }
-
-void append_visibly(std::string& out, char c) {
-  if (c == '\n') {
-    out += "\\n";
-  } else if (static_cast<unsigned char>(c) < 0x20) {
-    out.append("\\u00").append(hex_byte(c));
-  } else {
-    out += c;
-  }
-}
-
-std::string hex_byte(int value) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  return {kDigits[(value >> 4) & 15], kDigits[value & 15]};
-}
 
 }  // namespace mulli::scene

@@ -18,10 +18,4 @@ std::string excerpt(std::string_view text);
 /// An excerpt in double quotes.
 std::string quote(std::string_view text);
 
-/// Appends a character, or the JSON escape of a control character.
-void append_visibly(std::string& out, char c);
-
-/// Two lower-case digits.
-std::string hex_byte(int value);
-
 }  // namespace mulli::scene

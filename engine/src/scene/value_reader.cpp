@@ -65,7 +65,8 @@ void ValueReader::fail(const Json& value, const std::string& cause) const {
 void ValueReader::fail(const Json& entry, const Error& error) const {
   if (error.field().empty()) fail(entry, error.what());
   const int line = least_line(nearest_at(entry, error.field()));
-  throw Error(place_of_line(source_, line) + ": " + path_of(root_, entry) + "." + error.what());
+  const std::string path = path_of(root_, entry);
+  throw Error(place_of_line(source_, line) + ": " + (path.empty() ? "" : path + ".") + error.what());
 }
 
 void ValueReader::expect(const Json& value, Kind kind, std::string_view wanted) const {

@@ -1,9 +1,10 @@
 #include <mulli/fields.hpp>
+#include <mulli/internal/info_checks.hpp>
 #include <mulli/scene.hpp>
 #include "scene/json.hpp"
 #include "scene/names.hpp"
-#include "scene/text.hpp"
 
+#include <fmt/core.h>
 #include <glm/common.hpp>
 
 #include <map>
@@ -24,15 +25,14 @@ Json text(std::string_view value) { return {.kind = Kind::Text, .text = std::str
 std::optional<Json> hex_color(const Color& color) {
   const glm::ivec3 bytes(glm::round(glm::clamp(color, 0.0F, 1.0F) * 255.0F));
   if (Color(bytes) / 255.0F != color) return std::nullopt;
-  return text("#" + scene::hex_byte(bytes.r) + scene::hex_byte(bytes.g) + scene::hex_byte(bytes.b));
+  return text(fmt::format("#{:02x}{:02x}{:02x}", bytes.r, bytes.g, bytes.b));
 }
 
 /// Whether what it drove is gone or can no longer be driven, which the reader would refuse.
 bool is_idle(const World& world, const ControlDef& control) {
   const auto gone = [&](auto id) { return id && !world.contains(id); };
   if (gone(control.joint) || gone(control.thruster) || gone(control.emitter)) return true;
-  const JointType type = control.joint ? world.get(control.joint).type : JointType::Hinge;
-  return type != JointType::Hinge && type != JointType::Slider;
+  return control.joint && !internal::can_be_driven(world.get(control.joint).type);
 }
 
 /// Turns definitions into JSON.

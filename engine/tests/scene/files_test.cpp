@@ -1,6 +1,7 @@
 #include "scenes.hpp"
 #include "temporary_folder.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -78,6 +79,17 @@ TEST_F(SceneFiles, ALinkToAFileThatIsYetToBeMadeStaysALink) {
   EXPECT_THAT(error_from([&] { save_scene({}, folder / "loop"); }), HasSubstr("symbolic links"));
 }
 
+TEST_F(SceneFiles, AnOpenFileThatIsNamedByItsNumberIsWrittenToAndNotReplaced) {
+  const int number = ::open(file.c_str(), O_RDWR | O_CLOEXEC);
+  const std::string name = "/dev/fd/" + std::to_string(number);
+  fs::remove(file);
+  save_scene(scene, name);
+  save_scene({}, name);
+  EXPECT_EQ(read_scene_file(name).text, write_scene({}));
+  ::close(number);
+  EXPECT_EQ(folder.names(), Names{});
+}
+
 TEST_F(SceneFiles, AFailedSaveSaysWhyAndLeavesNothingBehind) {
   fs::create_directory(folder / "taken");
   EXPECT_THAT(error_from([&] { save_scene({}, folder / "taken"); }), EndsWith("taken: cannot save: Is a directory"));
@@ -110,8 +122,22 @@ TEST_F(SceneFiles, AReadOnlyFolderOrFileIsReportedAndTheOldFileIsWhole) {
 TEST_F(SceneFiles, WhatCouldNotBeOpenedAgainDoesNotReplaceAFile) {
   for (int i = 0; i < 10'000; ++i) scene.world.add(ForceFieldDef{});
   EXPECT_THAT(error_from([&] { save_scene(scene, file); }), HasSubstr("fields: this passes the limit of 10,000"));
+  Scene bursts;
+  for (int i = 0; i < 3; ++i)
+    bursts.world.add(EmitterDef{.cap = 20'000'000, .when = EmitterTrigger::Burst, .count = 20'000'000});
+  EXPECT_THAT(error_from([&] { save_scene(bursts, file); }),
+              HasSubstr("opened again: emitters[2]: this passes the limit of 50,000,000 effect particles"));
+  EXPECT_THAT(error_from([&] { save_scene({{.controls = {{}}}}, file); }), HasSubstr("controls[0]: a key needs"));
   EXPECT_THAT(error_from([&] { save_scene({{.daylight = 5}}, file); }), HasSubstr("daylight: must be from 0 to 1"));
   EXPECT_EQ(read_scene_file(file).text, "old");
+}
+
+TEST_F(SceneFiles, ControlCharactersAreEscapedAndComeBack) {
+  const std::string name = "\"\\\n\x1b\x7f\u009bé";
+  save_scene({{.name = name}}, file);
+  EXPECT_THAT(read_scene_file(file).text, HasSubstr(R"("\"\\\n\u001b\u007f\u009bé")"));
+  EXPECT_EQ(load_scene(read_scene_file(file)).info.name, name);
+  EXPECT_THAT(error_of({"a", R"({"mulli": 1, "\u009b": 0})"}), HasSubstr(R"(a:1: \u009b: unknown key)"));
 }
 
 TEST_F(SceneFiles, ASavedSceneNoLongerNeedsItsObjFile) {

@@ -1,4 +1,5 @@
 #include "scene/load.hpp"
+#include "scene/save.hpp"
 #include "scenes.hpp"
 #include "temporary_folder.hpp"
 
@@ -31,14 +32,16 @@ TEST(Limits, AThousandBodiesThatSparkWhenHitAreWithinThem) {
   EXPECT_EQ(error_of(scene_with(kHead + sparks)), "no error");
 }
 
-TEST(Limits, EachAdmitsItsFigureAndRefusesOneMore) {
-  struct Case {
-    std::size_t Limits::*limit;
-    std::size_t figure;
-    std::string members;
-    std::string place;
-  };
-  const std::vector<Case> cases{
+struct Case {
+  std::size_t Limits::*limit;
+  std::size_t figure;
+  std::string members;
+  std::string place;
+};
+
+/// For each limit, a scene that just meets a small figure.
+std::vector<Case> cases_at_limits() {
+  return {
       {&Limits::values, 7, R"("particles": [{}, /* , */ {"name": ",["}, {},],)", "particles"},
       {&Limits::things, 3, list_of("Particles", R"({"position": [0, 0, 0]})", 3), "Particles"},
       {&Limits::systems, 3, list_of("fields", "{}", 3), "fields"},
@@ -50,19 +53,39 @@ TEST(Limits, EachAdmitsItsFigureAndRefusesOneMore) {
       {&Limits::cloth_points, 24, list_of("cloths", R"({"resolution": [3, 4]})", 2), "cloths[1]"},
       {&Limits::hair_points, 240, kHead + list_of("hair", R"({"body": "head", "strands": 10})", 2), "hair[1]"},
       {&Limits::root_searches, 80, kHead + list_of("hair", R"({"body": "head", "strands": 10})", 2), "hair[1]"},
-      {&Limits::grains, 2000, list_of("matter", R"({"type": "liquid"})", 2), "matter[1]"},
+      {&Limits::grains, 2000, R"("matter": [{"type": "liquid"}, {"type": "liquid", "position": [5, 0, 0]}])",
+       "matter[1]"},
       {&Limits::grains, 30000, R"("matter": [{}], )" + list_of("emitters", R"({"pours": {"matter": 0}})", 2),
        "emitters[0]"},
       {&Limits::effect_particles, 450, R"("emitters": [{}, {"when": "burst"}, {"when": "impact", "cap": 50}])",
        "emitters[2]"},
   };
-  for (const Case& one : cases) {
+}
+
+TEST(Limits, EachAdmitsItsFigureAndRefusesOneMore) {
+  for (const Case& one : cases_at_limits()) {
     Limits limits;
     const auto attempt = [&] { scene::load_within(scene_with(one.members), limits); };
     limits.*one.limit = one.figure;
     EXPECT_EQ(error_from(attempt), "no error") << one.members;
     --(limits.*one.limit);
     EXPECT_THAT(error_from(attempt), StartsWith("a.json:1: " + one.place + ": this passes the limit of "));
+  }
+}
+
+TEST(Limits, WhatWouldNotOpenWithinThemDoesNotReplaceAFile) {
+  const TemporaryFolder folder;
+  const std::filesystem::path file = folder.write("a.json", "old");
+  for (const Case& one : cases_at_limits()) {
+    if (one.limit == &Limits::obj_elements) continue;  // a saved scene names no file
+    const Scene scene = load_scene(scene_with(one.members));
+    Limits limits;
+    limits.*one.limit = one.figure - 1;
+    EXPECT_THAT(error_from([&] { scene::save_within(scene, file, limits); }),
+                AllOf(StartsWith(file.string() + ": not saved, as it could not be opened again: "),
+                      HasSubstr(": this passes the limit of ")))
+        << one.members;
+    EXPECT_EQ(folder.read("a.json"), "old");
   }
 }
 

@@ -1,14 +1,16 @@
-#include <mulli/scene.hpp>
+#include <mulli/internal/replace_file.hpp>
+
 #include "scene/descriptor.hpp"
-#include "scene/survey.hpp"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 
 #include <cstdio>
 #include <tuple>
 
-namespace mulli {
+namespace mulli::internal {
 namespace {
 
 namespace fs = std::filesystem;
@@ -25,12 +27,18 @@ bool write_all(const Descriptor& file, std::string_view bytes) {
   return true;
 }
 
+/// The links there stand for files that a process has open, as /dev/stdout does.
+bool is_in_proc(const fs::path& link) {
+  struct statfs system {};
+  return ::statfs((link.parent_path() / ".").c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
 /// Where a symbolic link leads, even when nothing is there yet, so that it stays a link.
 fs::path follow_links(fs::path path) {
   std::error_code not_a_link;
   for (int links = 0; links < kMostLinks; ++links) {
     const fs::path target = fs::read_symlink(path, not_a_link);
-    if (not_a_link) break;
+    if (not_a_link || is_in_proc(path)) break;
     path = path.parent_path() / target;
   }
   return path;
@@ -43,8 +51,7 @@ void inherit_access(const Descriptor& file, const struct stat& old) {
 }
 
 /// Writes beside the file and renames, which the system does in one step.
-void replace_file(const fs::path& path, std::string_view bytes) {
-  const fs::path target = follow_links(path);
+void write_through_draft(const fs::path& path, const fs::path& target, std::string_view bytes) {
   struct stat old {};
   const bool existed = ::stat(target.c_str(), &old) == 0;
   if (existed ? ::access(target.c_str(), W_OK) != 0 : errno != ENOENT) fail_to("save", path);
@@ -61,29 +68,16 @@ void replace_file(const fs::path& path, std::string_view bytes) {
   fail_to("save", path);
 }
 
-/// A world checks each thing as it is added, which leaves the size of the text, and the info.
-void check_opens_again(const Scene& scene, std::string_view text, const fs::path& path) {
-  Scene header{scene.info};
-  header.info.controls.clear();
-  try {
-    survey(text, path.string(), {});
-    load_scene_info({path.string(), write_scene(header)});
-  } catch (const Error& error) {
-    throw Error(std::string(error.what()) + ", so it could not be opened again, and was not saved");
-  }
-}
-
 }  // namespace
 
-void save_scene(const Scene& scene, const fs::path& path) {
-  const std::string text = write_scene(scene);
-  check_opens_again(scene, text, path);
+void replace_file(const fs::path& path, std::string_view bytes) {
+  const fs::path target = follow_links(path);
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
-  if (!fs::exists(status) || fs::is_regular_file(status)) return replace_file(path, text);
-  // A pipe or a device is written to, never replaced. A directory fails to open.
-  const Descriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  if (!file || !write_all(file, text)) fail_to("save", path);
+  if (!fs::exists(status) || (fs::is_regular_file(status) && !is_in_proc(target)))
+    return write_through_draft(path, target, bytes);
+  const Descriptor file(::open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));  // a directory fails to open
+  if (!file || !write_all(file, bytes)) fail_to("save", path);
 }
 
-}  // namespace mulli
+}  // namespace mulli::internal
