@@ -30,7 +30,7 @@ class Panels : public testing::Test {
 
   void draw() {
     Workspace& workspace = studio.workspace;
-    const Layout layout(kScreenSize, true, workspace.display.panel.has_value());
+    const Layout layout(window, true, workspace.display.panel.has_value());
     workspace.view_size = layout.scene.size;
     workspace.recorder.follow(workspace.document, workspace.display, 0);
     draw_menu_bar(studio);
@@ -39,8 +39,8 @@ class Panels : public testing::Test {
     draw_drawer(studio, layout.drawer);
     studio.attempt([&] { studio.dialogs.draw(); });
     Marks marks{workspace.view()};
-    draw_legends(studio.lens.mark(workspace, 1, marks), layout.scene);
-    draw_captions(studio, layout.scene);
+    legends = draw_legends(studio.lens.mark(workspace, 1, marks), layout.scene);
+    draw_captions(studio, layout.scene, legends);
     if (!ImGui::IsAnyItemActive()) studio.document().end_gesture();
   }
 
@@ -58,6 +58,8 @@ class Panels : public testing::Test {
   Studio studio{load_scene({"scene", kScene}), {}};
   std::vector<Tab> left{outline_tab()};
   std::vector<Tab> right{inspector_tab()};
+  glm::vec2 window = kScreenSize;
+  std::vector<Rect> legends;
   Screen screen{[this] { draw(); }};
 };
 
@@ -176,6 +178,34 @@ TEST_F(Panels, OpeningAModelOffersToAddIt) {
   studio.open_file(folder.write("bad.obj", "v 0 0 0\nv 1 x 0\n"));
   screen.click("As a body");
   EXPECT_EQ(screen.count("bad.obj: line 2:"), 1);
+}
+
+TEST_F(Panels, AnExportedPlotReplacesTheOldFileInOneStep) {
+  const fs::path table = folder.write("plot.csv", "old");
+  fs::create_hard_link(table, folder / "before");  // which a write in place would change too
+  add_plot(studio, "bob.y");
+  ASSERT_EQ(screen.count("bob.y"), 1);
+  screen.click(has_icons() ? icon::kMore : "More");
+  screen.click("Export as CSV…");
+  screen.type_line(table);
+  screen.click("Replace");
+  EXPECT_THAT(folder.read("plot.csv"), testing::HasSubstr("bob.y (m)"));
+  EXPECT_EQ(folder.read("before"), "old");
+}
+
+TEST_F(Panels, ALongWarningKeepsClearOfTheLegends) {
+  studio.workspace.display.overlays.contacts = true;
+  studio.workspace.display.overlays.forces = true;
+  std::string warning;
+  for (int word = 0; word < 60; ++word) warning += "Q ";
+  studio.notify(warning + warning + warning, true);
+  window = {1280, 720};
+  const std::vector<ImVec2> letters = screen.find("Q");
+  ASSERT_GE(letters.size(), 180U);
+  ASSERT_FALSE(legends.empty());
+  for (const Rect& legend : legends) {
+    for (const ImVec2& letter : letters) ASSERT_FALSE(legend.contains({letter.x, letter.y}));
+  }
 }
 
 TEST_F(Panels, AWarningNamesARunawayAndCountsTheOthers) {

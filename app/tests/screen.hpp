@@ -22,6 +22,8 @@ class Screen {
 
   /// How often the words are drawn whole. Spaces do not count.
   int count(std::string_view words);
+  /// The first letter of each place where they are.
+  std::vector<ImVec2> find(std::string_view words);
   /// At the last place where the words are drawn. Throws when there is none.
   void click(std::string_view words, float to_the_right = 0);
   void drag(const glm::vec2& from, const glm::vec2& to);
@@ -38,7 +40,6 @@ class Screen {
   /// Draws until popups have their size and new letters are loaded.
   void settle();
   [[nodiscard]] std::vector<Letter> letters() const;
-  std::vector<ImVec2> find(std::string_view words);
 
   std::function<void()> draw_;
   Typeface typeface_;

@@ -15,18 +15,51 @@ void stamp(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* fon
   canvas().AddText(font, em(1), im(at), color, line.c_str());
 }
 
-glm::vec2 card_padding() { return {em(0.75F), em(0.5F)}; }
+bool overlap(const Rect& a, const Rect& b) { return Rect{b.corner - a.size, b.size + a.size}.contains(a.corner); }
 
-/// Text on a dark card. `pivot` is the share of the card's size that lies before `anchor`.
-void card(const std::string& words, ImU32 color, const glm::vec2& anchor, const glm::vec2& pivot, float widest) {
-  note_letters(words);
-  const float wrap = widest - 2 * card_padding().x;
-  const ImVec2 measured = ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap);
-  const glm::vec2 size = glm::vec2(measured.x, measured.y) + 2.0F * card_padding();
-  const glm::vec2 corner = glm::floor(anchor - pivot * size);
-  canvas().AddRectFilled(im(corner), im(corner + size), tint::kCard, 6);
-  canvas().AddText(nullptr, 0, im(corner + card_padding()), color, words.c_str(), nullptr, wrap);
-}
+/// Text on a dark card, at the top or the bottom of the scene. It is in the middle, or as near as the legends let it
+/// be.
+class Cards {
+ public:
+  enum class Edge : std::uint8_t { Top, Bottom };
+
+  Cards(const Rect& scene, const std::vector<Rect>& legends) : scene_(scene), legends_(legends) {}
+
+  void draw(const std::string& words, ImU32 color, Edge edge) const {
+    note_letters(words);
+    float left = scene_.corner.x + margin_;
+    float right = scene_.corner.x + scene_.size.x - margin_;
+    Rect card = lay_out(words, edge, left, right);
+    // A narrower card is taller, and so may meet more legends.
+    for (std::size_t tries = 0; tries < legends_.size(); ++tries) {
+      const auto met = std::ranges::find_if(legends_, [&](const Rect& legend) { return overlap(card, legend); });
+      if (met == legends_.end()) break;
+      const bool on_left = met->corner.x + met->size.x / 2 < scene_.corner.x + scene_.size.x / 2;
+      const float from = on_left ? met->corner.x + met->size.x + margin_ : left;
+      const float to = on_left ? right : met->corner.x - margin_;
+      if (to - from < em(10)) break;  // too narrow to read, so it covers the legend
+      card = lay_out(words, edge, left = from, right = to);
+    }
+    canvas().AddRectFilled(im(card.corner), im(card.corner + card.size), tint::kCard, 6);
+    canvas().AddText(nullptr, 0, im(card.corner + padding_), color, words.c_str(), nullptr, wrap_within(right - left));
+  }
+
+ private:
+  [[nodiscard]] float wrap_within(float room) const { return std::min(room, em(42)) - 2 * padding_.x; }
+
+  [[nodiscard]] Rect lay_out(const std::string& words, Edge edge, float left, float right) const {
+    const ImVec2 measured = ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap_within(right - left));
+    const glm::vec2 size = glm::vec2(measured.x, measured.y) + 2.0F * padding_;
+    const float x = std::max(std::min(scene_.corner.x + (scene_.size.x - size.x) / 2, right - size.x), left);
+    const float y = scene_.corner.y + (edge == Edge::Top ? margin_ : scene_.size.y - margin_ - size.y);
+    return {glm::floor(glm::vec2(x, y)), size};
+  }
+
+  const Rect& scene_;
+  const std::vector<Rect>& legends_;
+  float margin_ = em(0.75F);
+  glm::vec2 padding_{em(0.75F), em(0.5F)};
+};
 
 /// Beside its point, on the first side where it hides no other. One that finds no room is left out.
 void draw_labels(const std::vector<Marks::Label>& labels, const Rect& scene) {
@@ -43,10 +76,7 @@ void draw_labels(const std::vector<Marks::Label>& labels, const Rect& scene) {
                                                     std::array{-1.1F, 0.1F, -2.2F}.at(place / 2) * size.y);
       const glm::vec2 corner =
           glm::floor(glm::max(glm::min(point + shift, scene.corner + scene.size - size), scene.corner));
-      const auto hidden = [&](const Rect& other) {
-        return Rect{other.corner - size, other.size + size}.contains(corner);
-      };
-      if (std::ranges::any_of(placed, hidden)) continue;
+      if (std::ranges::any_of(placed, [&](const Rect& other) { return overlap({corner, size}, other); })) continue;
       placed.push_back({corner, size});
       canvas().AddRectFilled(im(corner), im(corner + size), tint::kCard, 3);
       stamp(corner + glm::vec2(3, 0), im(label.color), label.text);
@@ -116,39 +146,38 @@ void draw_marks(const Marks& marks, const Rect& scene) {
 }
 
 /// Down the left side, and then down the right.
-void draw_legends(const std::vector<Legend>& legends, const Rect& scene) {
+std::vector<Rect> draw_legends(const std::vector<Legend>& legends, const Rect& scene) {
   const float margin = em(0.5F);
+  std::vector<Rect> drawn;
   std::array<float, 2> tops{margin, margin};
   for (const Legend& legend : legends) {
     const glm::vec2 size = size_of(legend);
     const std::size_t side = tops[0] + size.y > 0.7F * scene.size.y && tops[1] < tops[0] ? 1 : 0;
     if (tops.at(side) + size.y > scene.size.y) continue;
-    draw_legend(legend, {glm::floor(scene.corner +
-                                    glm::vec2(side == 0 ? margin : scene.size.x - margin - size.x, tops.at(side))),
-                         size});
+    const glm::vec2 at(side == 0 ? margin : scene.size.x - margin - size.x, tops.at(side));
+    drawn.push_back({glm::floor(scene.corner + at), size});
+    draw_legend(legend, drawn.back());
     tops.at(side) += size.y + 4;
   }
+  return drawn;
 }
 
-void draw_captions(const Studio& studio, const Rect& scene) {
-  const float margin = em(0.75F);
-  const float widest = std::min(scene.size.x - 2 * margin, em(42));
+void draw_captions(const Studio& studio, const Rect& scene, const std::vector<Rect>& legends) {
+  using enum Cards::Edge;
+  const Cards cards(scene, legends);
   // A lesson has its own text, and over an open drawer there is little room.
   const bool described = studio.show_description && !studio.workspace.display.lesson && !studio.workspace.display.panel;
   const std::string hint = studio.pointer.tool().hint();
   const std::string& words = hint.empty() && described ? studio.workspace.document.info().description : hint;
-  if (studio.show_panels && !words.empty()) {
-    card(words, tint::kText, scene.corner + glm::vec2(scene.size.x / 2, scene.size.y - margin), {0.5F, 1}, widest);
-  }
-  const glm::vec2 top = scene.corner + glm::vec2(scene.size.x / 2, margin);
+  if (studio.show_panels && !words.empty()) cards.draw(words, tint::kText, Bottom);
   if (studio.key_catcher) {
-    card("Press a letter, a digit or an arrow key. Esc gives up.", tint::kAccent, top, {0.5F, 0}, widest);
+    cards.draw("Press a letter, a digit or an arrow key. Esc gives up.", tint::kAccent, Top);
   } else if (const Notice& notice = studio.notice; notice.seconds_left > 0) {
-    card(notice.message, notice.warning ? tint::kWarning : tint::kText, top, {0.5F, 0}, widest);
+    cards.draw(notice.message, notice.warning ? tint::kWarning : tint::kText, Top);
   } else if (studio.show_panels && studio.workspace.playback.paused) {
-    card("Paused. Space sets time running.", tint::kFaint, top, {0.5F, 0}, widest);
+    cards.draw("Paused. Space sets time running.", tint::kFaint, Top);
   } else if (studio.pointer.tool().holds_time()) {
-    card("Time waits for you.", tint::kFaint, top, {0.5F, 0}, widest);
+    cards.draw("Time waits for you.", tint::kFaint, Top);
   }
 }
 

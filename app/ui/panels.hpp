@@ -49,8 +49,9 @@ void draw_keys_of(Studio& studio, const std::vector<Thing>& things);
 
 /// These lie over the scene, and take no input.
 void draw_marks(const Marks& marks, const Rect& scene);
-void draw_legends(const std::vector<Legend>& legends, const Rect& scene);
-/// The description or the tool's hint, and the notice.
-void draw_captions(const Studio& studio, const Rect& scene);
+/// Returns where they are.
+std::vector<Rect> draw_legends(const std::vector<Legend>& legends, const Rect& scene);
+/// The description or the tool's hint, and the notice. They keep clear of the legends.
+void draw_captions(const Studio& studio, const Rect& scene, const std::vector<Rect>& legends);
 
 }  // namespace mulli::app

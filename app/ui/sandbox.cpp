@@ -78,8 +78,7 @@ class Sandbox {
     if (!repeated) viewport_.draw(studio_, marks.ghost, scene_, window_.pixels(), window_.density());
     const std::vector<Legend> legends = studio_.lens.mark(studio_.workspace, studio_.workspace.playback.blend(), marks);
     draw_marks(marks, scene_);
-    draw_legends(legends, scene_);
-    draw_captions(studio_, scene_);
+    draw_captions(studio_, scene_, draw_legends(legends, scene_));
     gui_.end_frame();
     studio_.attempt([&] {
       if (const std::string news = studio_.camcorder.take(window_.pixels()); !news.empty()) studio_.notify(news);
