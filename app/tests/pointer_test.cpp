@@ -1,8 +1,8 @@
 #include "tools/pointer.hpp"
 #include "assets/presets.hpp"
+#include "document/field_edit.hpp"
 #include "document/joinery.hpp"
 #include "document/ties.hpp"
-#include "document/transform.hpp"
 #include "tests/editing.hpp"
 #include "tools/add_tool.hpp"
 
@@ -254,6 +254,15 @@ TEST_F(Pointing, PlayToolsActOnThisRunOnly) {
   EXPECT_FALSE(document.modified());
   document.restart();
   EXPECT_EQ(text(), first);
+}
+
+TEST_F(Pointing, ADragThatBeginsBesideAClothBlowsOnIt) {
+  run(300);
+  const ClothId sheet = named<ClothId>("sheet");
+  const glm::dvec3 middle = bounds_of(world(), sheet).centre();
+  use("Blow");
+  drag(pixel_of(middle + glm::dvec3(-1.5, 0, 0)), pixel_of(middle + glm::dvec3(2, 0, 0)), 60);
+  EXPECT_GT(bounds_of(world(), sheet).centre().x, middle.x + 0.02);
 }
 
 TEST_F(Pointing, AStrokeCutsLinksAndPartsACloth) {

@@ -148,9 +148,24 @@ class BlowTool : public WieldingTool {
   }
 
  private:
+  /// Of the first thing under the drag that can move, m. What lies under the press may be a floor far behind that.
+  [[nodiscard]] std::optional<float> depth_to_blow_at(const View& seen) const {
+    constexpr int kProbes = 32;
+    for (int probe = 0; probe <= kProbes && !world().settings().planar; ++probe) {
+      const auto hit = world().cast_ray(seen.ray(glm::mix(pressed_at, pixel, static_cast<float>(probe) / kProbes)));
+      if (hit && !is_fixed(world(), owner(hit->target))) return seen.depth(hit->point);
+    }
+    return std::nullopt;
+  }
+
   void wield() override {
     const View seen = view();
-    if (!held()) start_ = aim_at(world(), seen, pressed_at);
+    if (!held()) {
+      start_ = aim_at(world(), seen, pressed_at);
+      depth_.reset();
+    }
+    if (!depth_) depth_ = depth_to_blow_at(seen);
+    if (depth_) start_ = seen.unproject(pressed_at, *depth_);
     const bool sideways = glm::distance(pixel, pressed_at) > 20;
     const glm::dvec3 way =
         sideways ? seen.unproject(pixel, seen.depth(start_)) - start_ : glm::dvec3(seen.ray(pixel).direction);
@@ -171,8 +186,9 @@ class BlowTool : public WieldingTool {
 
   float speed_ = 10;
   float radius_ = 1;
-  glm::dvec3 start_{0};  ///< under the press, m
-  glm::dvec3 from_{0};   ///< of the stream, m
+  std::optional<float> depth_;  ///< of the stream, once the drag has met something, m
+  glm::dvec3 start_{0};         ///< under the press, m
+  glm::dvec3 from_{0};          ///< of the stream, m
   glm::dvec3 to_{0};
 };
 
