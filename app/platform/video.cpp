@@ -30,7 +30,9 @@ int start_encoder(const fs::path& file, const glm::ivec2& size, int input, pid_t
       "ffmpeg", "-loglevel", "error", "-n",
       "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", frame,
       "-framerate", std::to_string(Video::kFramesASecond), "-i", "-",
-      "-vf", "vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p", "-preset", "veryfast",
+      "-vf", "vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709",
+      "-colorspace", "bt709",  // left unsaid, players guess it from the size
+      "-pix_fmt", "yuv420p", "-preset", "veryfast",
       "file:" + file.string()};
   // clang-format on
   std::vector<char*> arguments(words.size() + 1, nullptr);

@@ -68,6 +68,28 @@ TEST_F(Seeing, ForcesAndAPlotAreShownSavedAndExported) {
   EXPECT_TRUE(eventually([&] { return has_file(".png"); }));
 }
 
+TEST(RealEncoder, WritesAnUprightVideoOfEvenSizeUnderAnyName) {
+  const TemporaryFolder folder;
+  if (Process(folder, "which", {"sh", "-c", "command -v ffmpeg"}).wait() != 0)
+    GTEST_SKIP() << "ffmpeg is not installed";
+  const std::string name = "-my 영상 %d.mp4";
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(folder / "");
+  Video video(name, {33, 33});
+  std::filesystem::current_path(before);
+  Pixels pixels(3 * 33 * 33);
+  for (std::size_t red = 0; red < pixels.size() / 2; red += 3) pixels[red] = 200;
+  video.add(pixels, 0.5);
+  video.finish();
+
+  Process decoder(folder, "decoder", {"ffmpeg", "-i", "file:" + name, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"});
+  ASSERT_EQ(decoder.wait(), 0) << decoder.errors();
+  const std::string frames = decoder.output();
+  ASSERT_EQ(frames.size(), 15U * 3 * 32 * 32);
+  EXPECT_NEAR(static_cast<unsigned char>(frames[0]), 0, 4);
+  EXPECT_NEAR(static_cast<unsigned char>(frames[frames.size() - 3]), 200, 4);
+}
+
 /// A script stands in for ffmpeg.
 class Filming : public testing::Test {
  protected:
