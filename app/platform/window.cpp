@@ -61,9 +61,8 @@ Window::Video::Video(Kind kind) {
   } else if (!may_have_display() || SDL_Init(SDL_INIT_VIDEO) != 0 || driver_is_invisible()) {
     SDL_Quit();
     throw Error(
-        "there is no display to open a window on. These need none:\n"
-        "  mulli shot SCENE -o picture.png   draws a picture\n"
-        "  mulli run SCENE --steps 600       simulates");
+        "there is no display to open a window on. `mulli shot SCENE -o picture.png` draws a picture without one, "
+        "and `mulli run SCENE --steps 600` simulates");
   }
 }
 

@@ -201,6 +201,7 @@ TEST_F(CommandLine, ANameStaysTextInTheTraceAndOnTheTerminal) {
 TEST_F(CommandLine, WithNoDisplayTheSandboxPointsToShotAndRun) {
   EXPECT_EQ(mulli({}), 1);
   EXPECT_THAT(errors, testing::AllOf(HasSubstr("no display"), HasSubstr("mulli shot"), HasSubstr("mulli run")));
+  EXPECT_THAT(errors, testing::Not(HasSubstr("\\n")));
 }
 
 TEST_F(CommandLine, AShotShowsTheSceneUprightAfterItsSteps) {

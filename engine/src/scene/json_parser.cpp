@@ -65,9 +65,10 @@ class TreeBuilder {
   }
 
  private:
-  static std::string explain_stray(char c) {
+  [[nodiscard]] std::string explain_stray(char c) const {
     if (!is_ascii(c)) return "there is a character that is not ASCII, such as a curly quote, a dash or a hard space";
     if (c == '.' || c == '+') return "a number begins with a digit or a minus, as in 0.8";
+    if (open_.empty()) return "this is not JSON: there is text outside the brackets { }";
     return "expected a number, true, false, or text in double quotes";
   }
 

@@ -45,6 +45,11 @@ TEST(SceneReading, GivesEachValueToItsField) {
   EXPECT_EQ(first<EmitterId>(scene).life, (Range{3, 3}));
 }
 
+TEST(SceneReading, TextOutsideTheBracketsIsNamedAsTheCause) {
+  for (const char* text : {"```json\n{\"mulli\": 1}\n```", "{\"mulli\": 1} Regards", "# A model\nv 0 0 0\n"})
+    EXPECT_EQ(error_of({"a.json", text}), "a.json:1: this is not JSON: there is text outside the brackets { }");
+}
+
 TEST(SceneReading, TakesFilesAsPeopleAndEditorsWriteThem) {
   const std::string plain = R"({"mulli": 1, "name": "a // b,]", "particles": [{"position": [1, 20, 3]}]})";
   std::string utf16 = "\xFF\xFE";
