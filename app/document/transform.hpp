@@ -30,7 +30,4 @@ std::vector<Change> carried(const World& world, const Thing& thing, const Transf
 /// what stays, a rod or a taut cable takes its new length, and a cloth that hangs only from what moves goes along.
 SetFields transformed(const World& world, const std::set<Thing>& things, const Transform& transform, std::string label);
 
-/// As SetField, for a field that a person has changed: it keeps ties seated as `transformed` does.
-Edit field_edit(const World& world, const std::vector<Thing>& things, const std::string& key, const std::any& value);
-
 }  // namespace mulli::app

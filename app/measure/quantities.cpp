@@ -321,16 +321,4 @@ double brute_force_pairs(const World& world) {
   return parts * std::max(parts - 1, 0.0) / 2;
 }
 
-std::string figure(double value, std::string_view unit, int digits) {
-  if (std::isnan(value)) return "–";
-  const double size = std::abs(value);
-  std::string text = fmt::format("{:.{}g}", size, digits);
-  if (size < 1e10 && text.find("e+") != std::string::npos) text = fmt::format("{:.0f}", size);
-  return (value < 0 ? "−" : "") + text + (unit.empty() ? "" : " ") + std::string(unit);
-}
-
-std::string counted(std::size_t count, const char* one, const char* many) {
-  return fmt::format("{} {}", count, count == 1 ? one : many);
-}
-
 }  // namespace mulli::app

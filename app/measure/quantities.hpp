@@ -47,9 +47,4 @@ glm::vec3 angular_momentum(const World& world, BodyId id);
 /// How many pairs a test of every convex part against every other would take.
 double brute_force_pairs(const World& world);
 
-/// So many significant figures, with no exponent for everyday sizes; a dash for kUnknown.
-std::string figure(double value, std::string_view unit = {}, int digits = 4);
-/// Such as "1 body" or "2 bodies".
-std::string counted(std::size_t count, const char* one, const char* many);
-
 }  // namespace mulli::app

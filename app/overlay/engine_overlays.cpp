@@ -2,6 +2,7 @@
 
 #include "document/ties.hpp"
 #include "draw/overlays.hpp"
+#include "measure/figures.hpp"
 
 #include <fmt/core.h>
 

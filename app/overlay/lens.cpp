@@ -1,6 +1,7 @@
 #include "overlay/lens.hpp"
 
 #include "draw/overlays.hpp"
+#include "measure/figures.hpp"
 #include "overlay/engine_overlays.hpp"
 #include "tools/measure_tool.hpp"
 
@@ -35,13 +36,6 @@ constexpr std::array<ArrowStyle, 10> kForceStyles{{{"weight", palette::rgb(0xF0E
                                                    {"hand", palette::rgb(0xFFD9B8)},
                                                    {"drag", palette::rgb(0xAEB8C4)},
                                                    {"liquid", palette::rgb(0x4D8DFF)}}};
-
-/// The next of 1, 2, 5, 10 and so on.
-float round_up(float value) {
-  const float decade = std::pow(10.0F, std::floor(std::log10(value)));
-  const float digit = value / decade;
-  return decade * (digit <= 1.001F ? 1.0F : digit <= 2.002F ? 2.0F : digit <= 5.005F ? 5.0F : 10.0F);
-}
 
 std::vector<Target> existing(const World& world, std::vector<Target> subjects) {
   std::erase_if(subjects, [&](const Target& subject) { return !contains(world, owner(subject)); });
@@ -211,8 +205,8 @@ class Lens::Arrows {
   float bar_for(std::size_t kind, float largest) {
     float& peak = lens_.peaks_.at(kind);
     peak = std::max({peak, largest, 1e-9F});
-    return round_up(peak * Legend::kBar /
-                    (std::min(0.36F * marks_.view.size().y, 4 * Legend::kBar) * overlays_.arrow_size));
+    const float longest = std::min(0.36F * marks_.view.size().y, 4 * Legend::kBar) * overlays_.arrow_size;
+    return static_cast<float>(round_up(peak * Legend::kBar / longest));
   }
 
   void arrow(const glm::dvec3& from, const glm::vec3& value, float bar, const ArrowStyle& style, const char* unit) {

@@ -37,6 +37,7 @@ class Panels : public testing::Test {
     draw_tabs(studio, "left", layout.left, left);
     draw_tabs(studio, "right", layout.right, right);
     draw_drawer(studio, layout.drawer);
+    draw_timeline(studio, layout.timeline);
     studio.attempt([&] { studio.dialogs.draw(); });
     Marks marks{workspace.view()};
     legends = draw_legends(studio.lens.mark(workspace, 1, marks), layout.scene);
@@ -206,6 +207,16 @@ TEST_F(Panels, ALongWarningKeepsClearOfTheLegends) {
   for (const Rect& legend : legends) {
     for (const ImVec2& letter : letters) ASSERT_FALSE(legend.contains({letter.x, letter.y}));
   }
+}
+
+TEST_F(Panels, TheTimeKeepsClearOfTheScrubberAfterAChangeOfRate) {
+  studio.open({"", R"({"mulli": 1, "world": {"rate": 1}})"}, {});
+  for (int step = 0; step < 10'000; ++step) studio.document().step();
+  studio.edit(SetSceneField{"rate", 1000.0F});
+  screen.click("10000.00 s");
+  EXPECT_FALSE(studio.workspace.playback.paused);
+  screen.click("10000.00 s", -40);
+  EXPECT_TRUE(studio.workspace.playback.paused);
 }
 
 TEST_F(Panels, AWarningNamesARunawayAndCountsTheOthers) {

@@ -85,10 +85,6 @@ class HandlingTool : public Tool {
     return busy;
   }
 
-  [[nodiscard]] bool is_selected(const Thing& thing) const {
-    return document().selection().contains(thing) || document().selection().contains(whole_of(world(), thing));
-  }
-
   [[nodiscard]] bool moving() const { return !moved_.empty(); }
   [[nodiscard]] const Transform& applied() const { return applied_; }
 
@@ -118,7 +114,7 @@ class GrabTool : public HandlingTool {
     depth_ = view().depth(hold->point);
     goal_ = hand();
     const bool paused = workspace.playback.paused;
-    const bool selected = is_selected(hold->thing);
+    const bool selected = is_selected(document(), hold->thing);
     if (hold->target && is_static(world(), *hold->target) && !(paused && selected)) return false;
     if (paused) {
       start_moving(selected ? document().selection() : jointed(world(), {whole_of(world(), hold->thing)}));
@@ -210,7 +206,7 @@ class ArrangeTool : public HandlingTool {
     if (handle_) {
       start_moving(document().selection());
     } else if (hold) {
-      slid_ = is_selected(hold->thing) ? document().selection() : std::set{whole_of(world(), hold->thing)};
+      slid_ = is_selected(document(), hold->thing) ? document().selection() : std::set{whole_of(world(), hold->thing)};
       start_moving(slid_);
       held_ = hold->point;
     } else {

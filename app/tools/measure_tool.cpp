@@ -1,5 +1,6 @@
 #include "tools/measure_tool.hpp"
 
+#include "measure/figures.hpp"
 #include "tools/spots.hpp"
 
 #include <glm/gtc/quaternion.hpp>

@@ -44,8 +44,8 @@ class NearMiss {
       const auto a = first != nullptr ? offset(*first) : std::nullopt;
       const auto b = second != nullptr ? offset(*second) : std::nullopt;
       if (!a || !b || a == b) continue;
-      const float share = std::clamp(glm::dot(*a, *a - *b) / glm::dot(*a - *b, *a - *b), 0.0F, 1.0F);
-      if (glm::length(glm::mix(*a, *b, share)) < kLinkReach) offer(share < 0.5F ? *first : *second);
+      if (distance_to_segment(glm::vec2(0), *a, *b) < kLinkReach)
+        offer(glm::length(*a) < glm::length(*b) ? *first : *second);
     }
   }
 
@@ -152,6 +152,10 @@ std::optional<Thing> pick_thing(const Document& document, const View& view, cons
       thin_thing_at(world, view, pixel, solid.value_or(CastHit{.distance = kUnlimited}).distance);
   if (!hit) return thin;
   return thin && !std::holds_alternative<AggregateId>(*thin) ? *thin : owner(hit->target);
+}
+
+bool is_selected(const Document& document, const Thing& thing) {
+  return document.selection().contains(thing) || document.selection().contains(whole_of(document.world(), thing));
 }
 
 void select_at(Document& document, const View& view, const glm::vec2& pixel, bool extend, bool twice) {

@@ -27,4 +27,7 @@ std::set<Thing> things_within(const World& world, const View& view, const glm::v
 /// In pixels.
 float distance_to_segment(const glm::vec2& pixel, const glm::vec2& from, const glm::vec2& to);
 
+/// Itself, or with its aggregate.
+bool is_selected(const Document& document, const Thing& thing);
+
 }  // namespace mulli::app

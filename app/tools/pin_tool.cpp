@@ -14,9 +14,8 @@ class PinTool : public Tool {
   explicit PinTool(Workspace& space) : Tool(space, {"Pin", "\uf08d", "Hold a point where it is, or let it go"}) {}
 
   [[nodiscard]] std::string hint() const override {
-    return "Click a point of a cloth, a particle or a body to pin it, and again to let it go. Cloth is pinned to a "
-           "body "
-           "that it touches.";
+    return "Click a point of a cloth, a particle or a body to pin it, and again to let it go. "
+           "Cloth is pinned to a body that it touches.";
   }
 
   void click(const Cursor& cursor) override {

@@ -71,10 +71,7 @@ bool Pointer::release(Button button) {
   document.end_gesture();
   if (moved_ || button != Button::Right || tool_->cancel()) return false;
   const std::optional<Thing> thing = pick_thing(document, workspace_.view(), cursor_.pixel);
-  const auto selected = [&](const Thing& part) {
-    return document.selection().contains(part) || document.selection().contains(whole_of(document.world(), part));
-  };
-  if (thing && !selected(*thing)) document.pick(whole_of(document.world(), *thing), false);
+  if (thing && !is_selected(document, *thing)) document.pick(whole_of(document.world(), *thing), false);
   return true;
 }
 

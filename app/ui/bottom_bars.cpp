@@ -1,4 +1,5 @@
 // The two bars along the bottom.
+#include "measure/figures.hpp"
 #include "ui/commands.hpp"
 #include "ui/panels.hpp"
 
@@ -68,7 +69,10 @@ void draw_timeline(Studio& studio, const Rect& rect) {
   const std::string plots = has_icons() ? std::string(icon::kChart) + "  Plots" : "Plots";
   const float button = rect.size.x - width_of(plots) - em(1.75F);
   // Room for the latest time in the widest digits, so that the bar holds still under a drag.
-  const double latest = static_cast<double>(studio.document().timeline().last_step()) / studio.world().settings().rate;
+  const Timeline& timeline = studio.document().timeline();
+  const auto ahead = static_cast<double>(timeline.last_step() - timeline.now());
+  const double latest =
+      studio.world().time() + ahead / studio.world().settings().rate;  // the rate may have been another
   const float room = width_of(std::string(fmt::format("{:02.0f}", latest).size(), '0') + ".00 s") + em(1.5F);
   scrubber(studio, std::max(button - ImGui::GetCursorPosX() - room, 1.0F));
   const std::string time = fmt::format("{:.2f} s", studio.world().time());

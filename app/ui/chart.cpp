@@ -1,7 +1,7 @@
 #include "ui/chart.hpp"
 
 #include "draw/palette.hpp"
-#include "measure/quantities.hpp"
+#include "measure/figures.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -28,7 +28,7 @@ struct Tick {
 std::vector<Tick> ticks(double from, double to, float most) {
   const double least = (to - from) / std::max(most, 1.5F);
   const double decade = std::pow(10.0, std::floor(std::log10(least)));
-  const double step = decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+  const double step = round_up(least);
   const double largest = std::max({std::abs(from), std::abs(to), step});
   const int digits = std::clamp(static_cast<int>(std::log10(largest / decade)) + 1, 2, 12);
   std::vector<Tick> all;

@@ -4,6 +4,7 @@
 #include "document/joinery.hpp"
 #include "document/ties.hpp"
 #include "document/transfer.hpp"
+#include "measure/figures.hpp"
 #include "platform/window.hpp"
 #include "ui/panels.hpp"
 

@@ -1,3 +1,4 @@
+#include "measure/figures.hpp"
 #include "overlay/engine_overlays.hpp"
 #include "ui/drawer.hpp"
 

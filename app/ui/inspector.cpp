@@ -1,5 +1,6 @@
-#include "document/transform.hpp"
+#include "document/field_edit.hpp"
 #include "draw/palette.hpp"
+#include "measure/figures.hpp"
 #include "ui/field_editor.hpp"
 #include "ui/panels.hpp"
 #include "ui/slider.hpp"

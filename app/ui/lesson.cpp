@@ -1,3 +1,4 @@
+#include "measure/figures.hpp"
 #include "ui/drawer.hpp"
 #include "ui/field_editor.hpp"
 #include "ui/slider.hpp"

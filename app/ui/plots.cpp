@@ -1,3 +1,4 @@
+#include "measure/figures.hpp"
 #include "ui/chart.hpp"
 #include "ui/drawer.hpp"
 

@@ -1,6 +1,7 @@
 // The pages of the drawer that only show figures.
 #include "ui/drawer.hpp"
 
+#include "measure/figures.hpp"
 #include "tools/marks.hpp"
 #include "ui/chart.hpp"
 

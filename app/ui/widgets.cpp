@@ -65,6 +65,16 @@ bool Rect::contains(const glm::vec2& point) const {
   return inside.x >= 0 && inside.y >= 0 && inside.x < size.x && inside.y < size.y;
 }
 
+bool Rect::overlaps(const Rect& other) const {
+  return Rect{corner - other.size, size + other.size}.contains(other.corner);
+}
+
+ImDrawList& scene_canvas() { return *ImGui::GetBackgroundDrawList(); }
+
+void stamp(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* font) {
+  scene_canvas().AddText(font, em(1), im(at), color, shown_line(words).c_str());
+}
+
 ImU32 im(const Color& color) { return ImGui::ColorConvertFloat4ToU32({color.r, color.g, color.b, 1}); }
 
 void begin_panel(const char* id, const Rect& rect, ImU32 color, const glm::vec2& padding) {

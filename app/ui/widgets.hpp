@@ -18,6 +18,7 @@ struct Rect {
   glm::vec2 size{0};
 
   [[nodiscard]] bool contains(const glm::vec2& point) const;
+  [[nodiscard]] bool overlaps(const Rect& other) const;
 };
 
 inline ImVec2 im(const glm::vec2& v) { return {v.x, v.y}; }
@@ -30,6 +31,11 @@ std::string one_line(std::string_view words);
 float width_of(std::string_view words);
 /// Outside the layout, and cut off at `right_edge`.
 void draw_text(const ImVec2& at, ImU32 color, std::string_view words, float right_edge);
+
+/// Over the scene, and under the panels.
+ImDrawList& scene_canvas();
+/// One line on that.
+void stamp(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* font = nullptr);
 
 void text(std::string_view words, ImU32 color = tint::kText);
 void wrapped_text(std::string_view words, ImU32 color = tint::kText);

@@ -2,6 +2,7 @@
 
 #include "document/bounds.hpp"
 #include "document/document.hpp"
+#include "document/field_edit.hpp"
 #include "document/joinery.hpp"
 #include "document/transfer.hpp"
 #include "document/transform.hpp"
