@@ -11,7 +11,7 @@ _mulli() {
   esac
   ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} =~ ^(run|shot|check)$ ]] && command=("${COMP_WORDS[1]}")
   if [[ $current == -* ]]; then
-    words=$("$1" "${command[@]}" --help | grep -o -- '--[a-z][a-z-]*')
+    words=$("$1" "${command[@]}" --help | grep -o -- '--[a-z][a-z-]*' | sort -u)
   else
     words=$("$1" list)
     ((COMP_CWORD > 1)) || words+=" list run shot check schema"
