@@ -63,7 +63,11 @@ void SpareCopy::update(const Document& document, const CameraDef& camera, double
   Scene scene = copy_scene(start->world, start->info);
   scene.info.camera = camera;
   if (dress) dress(scene);
-  save_scene(scene, copy_of(note_));
+  try {
+    save_scene(scene, copy_of(note_));
+  } catch (const Error& error) {
+    throw Error(std::string("Your edits have no spare copy against a crash. ") + error.what());
+  }
   written_ = start;
 }
 

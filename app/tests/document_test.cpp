@@ -258,6 +258,29 @@ TEST(SpareCopies, AreWrittenAtMostEveryHalfMinuteAndOfferedOnlyWhenTheOwnerIsGon
   EXPECT_TRUE(std::filesystem::is_empty(folder / "user/recovery"));
 }
 
+TEST_F(Editing, ASceneThatHasGrownPastALimitKeepsItsFileAndItsSpareCopyUntilItIsWithinItAgain) {
+  const TemporaryFolder folder;
+  const UserFolders folders(folder / "user");
+  const EmitterDef burst{.cap = 20'000'000, .when = EmitterTrigger::Burst, .count = 20'000'000};
+  const auto save = [&] { document.save(folder / "a.json", Document::Moment::Now, {}); };
+  save();
+  const std::string saved = folder.read("a.json");
+  SpareCopy spare(folders);
+  edit(Create{"add", {burst, burst}});
+  spare.update(document, {}, 0);
+  edit(Create{"add", {burst}});
+  EXPECT_THAT([&] { spare.update(document, {}, 30); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("no spare copy")));
+  EXPECT_THROW(save(), Error);
+  EXPECT_EQ(folder.read("a.json"), saved);
+  EXPECT_TRUE(document.modified());
+  const Scene kept = load_scene(read_scene_file(scene_files_in(folder / "user/recovery").at(0)));
+  EXPECT_EQ(kept.world.all<EmitterId>().size(), 2U);
+  document.undo();
+  save();
+  EXPECT_FALSE(document.modified());
+}
+
 TEST(UserFiles, MatchNamesInAnyCaseAndListTheLatestFirst) {
   const TemporaryFolder folder;
   const auto summer = folder.write("Été.json", "");

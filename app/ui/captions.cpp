@@ -28,7 +28,9 @@ class Cards {
       if (to - from < em(10)) break;  // too narrow to read, so it covers the legend
       card = lay_out(words, edge, left = from, right = to);
     }
-    scene_canvas().AddRectFilled(im(card.corner), im(card.corner + card.size), tint::kCard, 6);
+    const bool covers = std::ranges::any_of(legends_, [&](const Rect& legend) { return card.overlaps(legend); });
+    scene_canvas().AddRectFilled(im(card.corner), im(card.corner + card.size),
+                                 tint::kCard | (covers ? IM_COL32_A_MASK : 0), 6);
     scene_canvas().AddText(nullptr, 0, im(card.corner + padding_), color, words.c_str(), nullptr,
                            wrap_within(right - left));
   }
