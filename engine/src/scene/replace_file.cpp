@@ -1,6 +1,7 @@
 #include <mulli/internal/replace_file.hpp>
 
 #include "scene/descriptor.hpp"
+#include "scene/replaced.hpp"
 
 #include <fcntl.h>
 #include <linux/magic.h>
@@ -10,7 +11,7 @@
 #include <cstdio>
 #include <tuple>
 
-namespace mulli::internal {
+namespace mulli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -70,14 +71,16 @@ void write_through_draft(const fs::path& path, const fs::path& target, std::stri
 
 }  // namespace
 
-void replace_file(const fs::path& path, std::string_view bytes) {
-  const fs::path target = follow_links(path);
+bool scene::is_replaced_whole(const fs::path& path) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
-  if (!fs::exists(status) || (fs::is_regular_file(status) && !is_in_proc(target)))
-    return write_through_draft(path, target, bytes);
+  return !fs::exists(status) || (fs::is_regular_file(status) && !is_in_proc(follow_links(path)));
+}
+
+void internal::replace_file(const fs::path& path, std::string_view bytes) {
+  if (is_replaced_whole(path)) return write_through_draft(path, follow_links(path), bytes);
   const Descriptor file(::open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));  // a directory fails to open
   if (!file || !write_all(file, bytes)) fail_to("save", path);
 }
 
-}  // namespace mulli::internal
+}  // namespace mulli

@@ -2,8 +2,30 @@
 
 #include <mulli/internal/replace_file.hpp>
 #include "scene/load.hpp"
+#include "scene/replaced.hpp"
 
 namespace mulli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Keeps a text that may not replace a file beside it. Returns what to add to the refusal, whose cause is on `line`.
+std::string keep_refused(const fs::path& path, const std::string& text, const std::string& line) {
+  if (!scene::is_replaced_whole(path)) return "";
+  const fs::path kept = path.string() + ".refused";
+  std::error_code ignored;
+  const fs::file_status there = fs::symlink_status(kept, ignored);
+  if (fs::exists(there) && (!fs::is_regular_file(there) || fs::equivalent(kept, path, ignored)))
+    return ". Its text is not kept, as " + kept.string() + " is in the way";
+  try {
+    internal::replace_file(kept, text);
+  } catch (const Error& error) {
+    return std::string(". Its text is not kept either: ") + error.what();
+  }
+  return ". Its text is kept in " + kept.string() + (line.empty() ? "" : ", where that is on line " + line);
+}
+
+}  // namespace
 
 /// The text is opened before it replaces anything. No second set of checks could be sure to agree with the reader.
 void scene::save_within(const Scene& scene, const std::filesystem::path& path, const Limits& limits) {
@@ -11,9 +33,12 @@ void scene::save_within(const Scene& scene, const std::filesystem::path& path, c
   try {
     load_within(source, limits);
   } catch (const Error& error) {
-    const std::string message = error.what();
-    const std::string cause = message.substr(message.find(' ') + 1);  // without its line, in a text that nobody sees
-    throw Error(path.string() + ": not saved, as it could not be opened again: " + cause);
+    const std::string message = error.what();  // as ":LINE: cause", since the source has no name
+    const std::size_t space = message.find(' ');
+    std::string line = message.substr(0, space);
+    std::erase(line, ':');
+    throw Error(path.string() + ": not saved, as it could not be opened again: " + message.substr(space + 1) +
+                keep_refused(path, source.text, line));
   }
   internal::replace_file(path, source.text);
 }

@@ -86,7 +86,31 @@ TEST(Limits, WhatWouldNotOpenWithinThemDoesNotReplaceAFile) {
                       HasSubstr(": this passes the limit of ")))
         << one.members;
     EXPECT_EQ(folder.read("a.json"), "old");
+    EXPECT_EQ(folder.read("a.json.refused"), write_scene(scene));
   }
+}
+
+TEST(Limits, ARefusedTextIsNamedWithItsLineAndNeverReachesTheFileThroughALink) {
+  const TemporaryFolder folder;
+  const std::filesystem::path file = folder.write("a.json", "old");
+  const std::filesystem::path kept = folder / "a.json.refused";
+  const Scene scene = load_scene(scene_with(R"("matter": [{}])"));
+  const Limits limits{.grains = 1};
+  const auto refusal = [&] { return error_from([&] { scene::save_within(scene, file, limits); }); };
+  const std::string message = refusal();
+  const std::string note = ". Its text is kept in " + kept.string() + ", where that is on line ";
+  ASSERT_THAT(message, HasSubstr(note));
+  EXPECT_THAT(error_from([&] { scene::load_within(read_scene_file(kept), limits); }),
+              StartsWith(kept.string() + ":" + message.substr(message.rfind(' ') + 1) + ": matter[0]"));
+
+  std::filesystem::remove(kept);
+  std::filesystem::create_symlink(file, kept);
+  EXPECT_THAT(refusal(), HasSubstr("is in the way"));
+  std::filesystem::remove(kept);
+  std::filesystem::rename(file, kept);
+  std::filesystem::create_symlink(kept, file);
+  EXPECT_THAT(refusal(), HasSubstr("is in the way"));
+  EXPECT_EQ(folder.read("a.json"), "old");
 }
 
 /// Runs a call with only a little more memory than the process has now, and exits with its error.
