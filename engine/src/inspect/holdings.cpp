@@ -6,15 +6,17 @@
 namespace mulli {
 namespace {
 
-Holdings body_holdings(const WorldState& state, std::uint32_t slot) {
-  const Body& body = state.bodies[slot];
-  Holdings held;
-  if (!body.dynamic()) return held;
-  held.add_point(1.0 / body.inverse_mass, body.position, body.velocity, state.gravity() * body.gravity_scale);
+/// Returns the body's own energy, J.
+[[gnu::flatten]] double add_body(const Body& body, const vec3& gravity, Holdings& held) {
+  if (!body.dynamic()) return 0;
+  const double energy =
+      held.add_point(1.0 / body.inverse_mass, body.position, body.velocity, gravity * body.gravity_scale);
+  if (body.particle) return energy;
   const vec3 spin = spin_momentum(body);
-  held.turning = glm::dot(spin, body.angular_velocity) / 2;
+  const double turning = glm::dot(spin, body.angular_velocity) / 2;
+  held.turning += turning;
   held.angular_momentum += dvec3(spin);
-  return held;
+  return energy + turning;
 }
 
 Holdings soft_holdings(const WorldState& state) {
@@ -74,13 +76,6 @@ double gas_energy(const WorldState& state, const Aggregate& blob) {
 
 }  // namespace
 
-void Holdings::add_point(double mass, const dvec3& position, const dvec3& velocity, const dvec3& gravity) {
-  moving += mass * glm::dot(velocity, velocity) / 2;
-  gravitational -= mass * glm::dot(gravity, position);
-  momentum += mass * velocity;
-  angular_momentum += mass * glm::cross(position, velocity);
-}
-
 void Holdings::operator+=(const Holdings& other) {
   moving += other.moving;
   turning += other.turning;
@@ -99,6 +94,7 @@ Extension extension_of(const WorldState& state, const Link& link) {
 
 vec3 spin_momentum(const Body& body) {
   if (body.particle || !body.dynamic()) return vec3(0);
+  if (!body.tumbles()) return body.angular_velocity / body.inverse_moments.x;
   const quat axes = body.rotation * body.principal_axes;
   return axes * ((glm::conjugate(axes) * body.angular_velocity) / body.inverse_moments);
 }
@@ -107,11 +103,15 @@ void Inventory::take(const WorldState& state, ThreadPool& pool) {
   held = soft_holdings(state);
   soft_energy = held.energy();
   bodies.resize(state.bodies.slots());
+  const vec3 gravity = state.gravity();
   held += sum_over<Holdings>(state.bodies.slots(), pool, [&](std::uint32_t slot, Holdings& sum) {
     const Body& body = state.bodies[slot];
-    const Holdings own = body_holdings(state, slot);
-    bodies[slot] = {body.velocity, body.angular_velocity, own.energy(), state.bodies.id<BodyId>(slot).generation};
-    sum += own;
+    bodies[slot] = {.velocity = body.velocity,
+                    .angular_velocity = body.angular_velocity,
+                    .energy = add_body(body, gravity, sum),
+                    .generation = state.bodies.id<BodyId>(slot).generation,
+                    .kinematic = body.type == BodyType::Kinematic,
+                    .damped = body.dynamic() && (body.linear_damping > 0 || body.angular_damping > 0)};
   });
   const auto note_ties = [&](const auto& ties, std::vector<TieNote>& notes) {
     notes.resize(ties.slots());

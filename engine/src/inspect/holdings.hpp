@@ -14,7 +14,16 @@ struct Holdings {
   dvec3 momentum{0};
   dvec3 angular_momentum{0};
 
-  void add_point(double mass, const dvec3& position, const dvec3& velocity, const dvec3& gravity);
+  /// Returns the point's own energy.
+  double add_point(double mass, const dvec3& position, const dvec3& velocity, const dvec3& gravity) {
+    const double kinetic = mass * glm::dot(velocity, velocity) / 2;
+    const double potential = -mass * glm::dot(gravity, position);
+    moving += kinetic;
+    gravitational += potential;
+    momentum += mass * velocity;
+    angular_momentum += mass * glm::cross(position, velocity);
+    return kinetic + potential;
+  }
   void operator+=(const Holdings& other);
   [[nodiscard]] double energy() const { return moving + turning + gravitational + elastic; }
 };
@@ -36,6 +45,8 @@ struct BodyNote {
   vec3 angular_velocity{0};
   double energy = 0;             ///< J
   std::uint32_t generation = 0;  ///< 0 for an empty slot
+  bool kinematic = false;
+  bool damped = false;
 };
 
 /// Of a link or a joint.
@@ -60,13 +71,12 @@ struct Inventory {
 
 /// Sums `add(index, sum)` over a range in an order that does not depend on the threads.
 template <class Sum, class Add>
-Sum sum_over(std::uint32_t count, ThreadPool& pool, const Add& add) {
-  constexpr std::uint32_t kGrain = 512;
-  std::vector<Sum> parts((count + kGrain - 1) / kGrain);
-  pool.run_ranges(count, kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+Sum sum_over(std::uint32_t count, ThreadPool& pool, const Add& add, std::uint32_t grain = 512) {
+  std::vector<Sum> parts((count + grain - 1) / grain);
+  pool.run_ranges(count, grain, [&](std::uint32_t begin, std::uint32_t end) {
     Sum sum{};
     for (std::uint32_t index = begin; index < end; ++index) add(index, sum);
-    parts[begin / kGrain] = sum;
+    parts[begin / grain] = sum;
   });
   Sum total{};
   for (const Sum& part : parts) total += part;

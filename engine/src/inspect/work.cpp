@@ -22,6 +22,16 @@ void book_break(const TieNote& start, Page& page) {
   page.rigid.impacts += start.elastic;
 }
 
+/// A body through one step. Each of its contacts reads this, which is a sixth of its size.
+struct Passage {
+  vec3 velocity{0};  ///< the mean of that at the start and that at the end, m/s
+  vec3 spin{0};      ///< likewise, rad/s
+  bool exists = false;
+  bool awake = false;
+  bool kinematic = false;
+  bool soft = false;  ///< solved together with cloth, hair or liquid
+};
+
 class Ledger {
  public:
   Ledger(const Simulation& simulation, const Inventory& before, const Inventory& after);
@@ -30,23 +40,21 @@ class Ledger {
 
  private:
   Entries& entries(Page& page, std::uint32_t a, std::uint32_t b) const {
-    return soft_[a] || (b != kNone && soft_[b]) ? page.soft : page.rigid;
+    return passages_[a].soft || (b != kNone && passages_[b].soft) ? page.soft : page.rigid;
   }
 
-  /// Of a point of a body through the step. `early` is the weight of its velocity at the start.
-  [[nodiscard]] vec3 mean_velocity(std::uint32_t slot, const vec3& arm, float early = 0.5F) const {
-    const vec3 first = before_.bodies[slot].velocity + glm::cross(before_.bodies[slot].angular_velocity, arm);
-    return glm::mix(state_.bodies[slot].velocity_at(arm), first, early);
+  /// Of a point of a body through the step.
+  [[nodiscard]] vec3 mean_velocity(std::uint32_t slot, const vec3& arm) const {
+    return passages_[slot].velocity + glm::cross(passages_[slot].spin, arm);
   }
 
-  [[nodiscard]] vec3 mean_spin(std::uint32_t slot) const {
-    return (before_.bodies[slot].angular_velocity + state_.bodies[slot].angular_velocity) / 2.0F;
-  }
+  [[nodiscard]] const vec3& mean_spin(std::uint32_t slot) const { return passages_[slot].spin; }
 
   [[nodiscard]] bool took_part(std::uint32_t a, std::uint32_t b) const {
-    return state_.bodies.used(a) && state_.bodies.used(b) && (state_.is_awake(a) || state_.is_awake(b));
+    return passages_[a].exists && passages_[b].exists && (passages_[a].awake || passages_[b].awake);
   }
 
+  void find_soft(const Islands& islands);
   void book_body(std::uint32_t slot, Page& page) const;
   void book_kinematic(std::uint32_t slot, const vec3& arm, const vec3& impulse_on_other, Entries& entries) const;
   void book_contact(const Contact& contact, Page& page) const;
@@ -59,24 +67,37 @@ class Ledger {
   const WorldState& state_;
   const Inventory& before_;
   const Inventory& after_;
-  std::vector<bool> soft_;  ///< by body slot
+  std::vector<Passage> passages_;  ///< by body slot
 };
 
 Ledger::Ledger(const Simulation& simulation, const Inventory& before, const Inventory& after)
-    : state_(simulation.state), before_(before), after_(after), soft_(state_.bodies.slots()) {
-  for (const Batch& batch : simulation.islands().batches()) {
+    : state_(simulation.state), before_(before), after_(after) {
+  passages_.reserve(after.bodies.size());
+  for (std::uint32_t slot = 0; slot < after.bodies.size(); ++slot) {
+    const BodyNote& start = before.bodies[slot];
+    const BodyNote& now = after.bodies[slot];
+    passages_.push_back({(start.velocity + now.velocity) / 2.0F, (start.angular_velocity + now.angular_velocity) / 2.0F,
+                         state_.bodies.used(slot), state_.is_awake(slot), now.kinematic});
+  }
+  find_soft(simulation.islands());
+}
+
+void Ledger::find_soft(const Islands& islands) {
+  bool any = false;
+  for (std::uint32_t island = 0; island < islands.count(); ++island) any = any || islands.is_soft(island);
+  if (!any) return;
+  for (const Batch& batch : islands.batches()) {
     if (batch.schedule.verlet) continue;
     for (const std::uint32_t slot : batch.bodies) {
       // A grain that was poured into the slot of one that was drained has no island yet.
       const Body& body = state_.bodies[slot];
-      soft_[slot] = body.dynamic() && body.island != kNone && simulation.islands().is_soft(body.island);
+      passages_[slot].soft = body.dynamic() && body.island != kNone && islands.is_soft(body.island);
     }
   }
 }
 
 // Grains that were poured or drained in the step are edits.
 void Ledger::book_body(std::uint32_t slot, Page& page) const {
-  const Body& body = state_.bodies[slot];
   const BodyNote& start = before_.bodies[slot];
   const BodyNote& now = after_.bodies[slot];
   Entries& own = entries(page, slot, kNone);
@@ -85,7 +106,9 @@ void Ledger::book_body(std::uint32_t slot, Page& page) const {
     own.edits += now.energy - start.energy;
     return;
   }
-  if (!body.dynamic() || !state_.is_awake(slot)) return;
+  const Body& body = state_.bodies[slot];
+  const bool gripped = state_.grab && state_.grab->body() == slot;
+  if (!(now.damped || gripped) || !body.dynamic() || !passages_[slot].awake) return;
   const float dt = state_.dt();
   if (body.linear_damping > 0) {
     float speed_squared = 0;
@@ -93,7 +116,6 @@ void Ledger::book_body(std::uint32_t slot, Page& page) const {
       speed_squared += mean_square(start.velocity[axis], body.velocity[axis], body.travel[axis] / dt);
     own.damping += body.linear_damping * speed_squared * dt / body.inverse_mass;
   }
-  const bool gripped = state_.grab && state_.grab->body() == slot;
   if (const float rate = body.angular_damping + (gripped ? kGripDamping : 0); rate > 0) {
     Body midway = body;
     midway.angular_velocity = mean_spin(slot);
@@ -105,20 +127,23 @@ void Ledger::book_body(std::uint32_t slot, Page& page) const {
 }
 
 void Ledger::book_kinematic(std::uint32_t slot, const vec3& arm, const vec3& impulse_on_other, Entries& entries) const {
-  if (slot != kNone && state_.bodies[slot].type == BodyType::Kinematic)
+  if (slot != kNone && passages_[slot].kinematic)
     entries.motors += glm::dot(impulse_on_other, state_.bodies[slot].velocity_at(arm));
 }
 
 // After a strike, which has booked itself, the rows only hold what it left.
-void Ledger::book_contact(const Contact& contact, Page& page) const {
+[[gnu::flatten]] void Ledger::book_contact(const Contact& contact, Page& page) const {
   const std::uint32_t a = contact.body_a;
   const std::uint32_t b = contact.body_b;
   if (contact.count == 0 || contact.impulse == 0 || !took_part(a, b)) return;
   const float dt = state_.dt();
-  const float early = contact.struck > 0 ? 0 : 0.5F;
   const vec3 loaded = centre_of_pressure(contact);
+  const auto velocity = [&](std::uint32_t slot, const vec3& arm) {
+    const BodyNote& now = after_.bodies[slot];
+    return contact.struck > 0 ? now.velocity + glm::cross(now.angular_velocity, arm) : mean_velocity(slot, arm);
+  };
   const auto relative = [&](const vec3& offset) {
-    return mean_velocity(b, contact.arm_b + offset, early) - mean_velocity(a, contact.arm_a + offset, early);
+    return velocity(b, contact.arm_b + offset) - velocity(a, contact.arm_a + offset);
   };
   const vec3 push = contact.normal * (contact.impulse - contact.struck);
   const vec3 couple = contact.normal * contact.twist_torque + contact.rolling_torque;
@@ -130,9 +155,9 @@ void Ledger::book_contact(const Contact& contact, Page& page) const {
   book_kinematic(b, contact.arm_b + loaded, -push - contact.friction_impulse, own);
 }
 
-void Ledger::book_grains(const GrainContact& contact, Page& page) const {
+[[gnu::flatten]] void Ledger::book_grains(const GrainContact& contact, Page& page) const {
   if (!took_part(contact.a, contact.b)) return;
-  const vec3 way = (mean_velocity(contact.b, vec3(0)) - mean_velocity(contact.a, vec3(0))) * state_.dt();
+  const vec3 way = (passages_[contact.b].velocity - passages_[contact.a].velocity) * state_.dt();
   Entries& own = entries(page, contact.a, contact.b);
   own.impacts -= contact.force * glm::dot(contact.normal, way);
   own.friction -= glm::dot(contact.friction_force, way);
@@ -197,7 +222,7 @@ void Ledger::book_joint(std::uint32_t slot, Page& page) const {
   if (!took_part(a, b != kNone ? b : a)) return;
   const float dt = state_.dt();
   for (const std::uint32_t end : {a, b}) {
-    if (end == kNone || state_.bodies[end].type != BodyType::Kinematic) continue;
+    if (end == kNone || !passages_[end].kinematic) continue;
     const vec3 arm(mounts_of(state_, joint).second.world_position() - state_.bodies[end].position);
     book_kinematic(end, arm, joint_force(state_, joint) * (end == b ? dt : -dt), own);
   }
@@ -230,6 +255,7 @@ void Ledger::book_journal(Page& page) const {
 }
 
 Page Ledger::sum_up(ThreadPool& pool) const {
+  constexpr std::uint32_t kBucketsInATask = 4;
   Page page;
   page.soft.gain = after_.soft_energy - before_.soft_energy;
   const auto book_each = [&](const auto& records, auto book) {
@@ -242,7 +268,13 @@ Page Ledger::sum_up(ThreadPool& pool) const {
   book_slots(state_.bodies.slots(), &Ledger::book_body);
   book_slots(state_.links.slots(), &Ledger::book_link);
   book_slots(state_.joints.slots(), &Ledger::book_joint);
-  for (const ContactTable::Bucket& bucket : state_.contacts.buckets) book_each(bucket.contacts, &Ledger::book_contact);
+  const auto& buckets = state_.contacts.buckets;
+  page += sum_over<Page>(
+      count_of(buckets), pool,
+      [&](std::uint32_t index, Page& sum) {
+        for (const Contact& contact : buckets[index].contacts) book_contact(contact, sum);
+      },
+      kBucketsInATask);
   book_each(state_.particle_contacts.records, &Ledger::book_contact);
   book_each(state_.grain_contacts.records, &Ledger::book_grains);
   book_each(state_.link_contacts, &Ledger::book_link_contact);
