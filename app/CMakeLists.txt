@@ -18,7 +18,7 @@ endfunction()
 
 mulli_layer(assets mulli::engine)
 target_sources(mulli_assets PRIVATE embedded.cpp)
-mulli_layer(document mulli::engine)
+mulli_layer(document mulli::engine Threads::Threads)
 mulli_layer(measure mulli_document fmt::fmt)
 mulli_layer(draw mulli_document)
 mulli_layer(platform mulli::engine glad SDL2::SDL2 Fontconfig::Fontconfig PkgConfig::stb Threads::Threads)

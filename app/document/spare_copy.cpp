@@ -50,11 +50,13 @@ void SpareCopy::Orphan::discard() const {
 }
 
 SpareCopy::~SpareCopy() {
+  if (writing_.valid()) writing_.wait();
   if (lock_ >= 0) ::close(lock_);
 }
 
 void SpareCopy::update(const Document& document, const CameraDef& camera, double now, const Document::Dress& dress) {
   if (!document.modified()) return discard();
+  if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) finish();
   if (due_in(document, now).value_or(1) > 0) return;
   next_write_ = now + kPeriod;
   if (lock_ < 0) claim();
@@ -63,22 +65,33 @@ void SpareCopy::update(const Document& document, const CameraDef& camera, double
   Scene scene = copy_scene(start->world, start->info);
   scene.info.camera = camera;
   if (dress) dress(scene);
+  writing_ = std::async(std::launch::async, [start, scene = std::move(scene), file = copy_of(note_)]() mutable {
+    save_scene(Scene(std::move(scene)), file);  // so that this thread also frees it
+    return start;
+  });
+}
+
+void SpareCopy::finish() {
   try {
-    save_scene(scene, copy_of(note_));
+    if (writing_.valid()) written_ = writing_.get();
   } catch (const Error& error) {
     throw Error(std::string("Your edits have no spare copy against a crash. ") + error.what());
   }
-  written_ = start;
 }
 
 std::optional<double> SpareCopy::due_in(const Document& document, double now) const {
+  constexpr double kGlance = 0.25;  // at the thread that writes, s
+  if (writing_.valid()) return kGlance;
   if (!document.modified() || document.timeline().last_start() == written_) return std::nullopt;
   return std::max(next_write_ - now, 0.0);
 }
 
 void SpareCopy::discard() {
   if (lock_ < 0) return;
+  if (writing_.valid()) std::exchange(writing_, {}).wait();
   Orphan{copy_of(note_)}.discard();
+  std::error_code ignored;
+  fs::remove(copy_of(note_) += ".refused", ignored);
   ::close(std::exchange(lock_, -1));
   written_.reset();
   next_write_ = 0;

@@ -3,6 +3,8 @@
 #include "document/document.hpp"
 #include "document/user_files.hpp"
 
+#include <future>
+
 namespace mulli::app {
 
 /// A copy of a document's unsaved edits that outlives a crash. Its lock tells other sandboxes that its owner lives.
@@ -24,9 +26,11 @@ class SpareCopy {
   ~SpareCopy();
 
   /// Writes time 0 with every edit, at most once a period, or removes the copy when all is saved. `now` is in seconds.
-  /// Throws Error, and then tries again after a period.
+  /// Another thread writes, so a later call throws its Error. It then tries again after a period.
   void update(const Document& document, const CameraDef& camera, double now, const Document::Dress& dress = {});
-  /// How long until update() has something to write, s.
+  /// Waits for the copy that is being written, if any. Throws Error.
+  void finish();
+  /// How long until update() has something to do, s.
   [[nodiscard]] std::optional<double> due_in(const Document& document, double now) const;
   void discard();
 
@@ -40,6 +44,7 @@ class SpareCopy {
   std::filesystem::path note_;  ///< locked, and holds the path of the original
   int lock_ = -1;
   std::shared_ptr<const Simulation::Start> written_;
+  std::future<std::shared_ptr<const Simulation::Start>> writing_;
   double next_write_ = 0;  ///< s
 };
 

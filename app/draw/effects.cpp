@@ -185,11 +185,8 @@ EffectBatch paint_stains(const World& world, const EmitterLook& look, std::span<
   vec3 centre(0);
   for (const Stain& stain : stains.last(std::min(stains.size(), most))) {
     const Placement placement = poses.body(stain.body);
-    if (std::exchange(body, stain.body) != stain.body) {
-      const Placement now = placement_of(world, body);
-      centre =
-          list.view.relative(placement.apply(glm::conjugate(now.rotation) * vec3(world.position(body) - now.position)));
-    }
+    if (std::exchange(body, stain.body) != stain.body)
+      centre = list.view.relative(placement.apply(local_centre(world, body)));
     const float seed = luck(stain.position.x, stain.position.z);
     const vec3 normal = placement.rotation * stain.normal;
     const vec3 any = std::abs(stain.normal.x) < 0.6F ? vec3(1, 0, 0) : vec3(0, 1, 0);

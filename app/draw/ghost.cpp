@@ -12,7 +12,10 @@ void GhostPainter::paint(const Ghost& ghost, DrawList& list) {
   const View& view = list.view;
   const glm::dvec3 eye = view.eye() - ghost.offset;
   const View shifted({eye, eye + glm::dvec3(view.forward() * view.distance())}, view.size());
-  for (const auto& [key, instances] : painter_.paint(*painted_, shifted, 1, Quality::Low).batches) {
+  const DrawList own = painter_.paint(*painted_, shifted, 1, Quality::Low);
+  for (const Sprite& ball : own.balls)
+    list.balls.push_back({ball.position, ball.radius, glm::vec4(255.0F * kColor, 0)});
+  for (const auto& [key, instances] : own.batches) {
     for (Instance instance : instances) {
       instance.color = kColor;
       const bool solid =

@@ -29,12 +29,6 @@ Color body_color(BodyId id, const BodyDef& body) {
   return is_floor(body) ? palette::kFloor : palette::kStatic;
 }
 
-/// The centre of mass, from the shape's origin and in the body's axes.
-glm::vec3 local_centre(const World& world, BodyId id) {
-  const Placement placement = placement_of(world, id);
-  return glm::conjugate(placement.rotation) * glm::vec3(world.position(id) - placement.position);
-}
-
 ParticleLook look_of(const World& world, ParticleId id) {
   const ParticleDef def = world.get(id);
   return {id, def.radius, def.pinned, def.color.value_or(def.pinned ? palette::kSteel : palette::kThings[0])};
@@ -149,13 +143,22 @@ class Looks::PartMaker {
   MeshCache old_meshes_;
 };
 
+glm::dvec3 FloorLook::rest(const glm::dvec3& point, double hung_at, double radius) const {
+  const double top = placement.position.y + half.y;
+  if (hung_at < top || point.y > top + radius) return point;
+  const glm::dvec3 local = glm::abs(glm::conjugate(glm::dquat(placement.rotation)) * (point - placement.position));
+  return local.x > half.x || local.z > half.z ? point : glm::dvec3(point.x, std::min(top + radius, hung_at), point.z);
+}
+
 void Looks::update(const World& world) {
   PartMaker make_parts(*this);
   bodies.clear();
   parts.clear();
+  floors.clear();
   for (const BodyId id : world.all<BodyId>()) {
     const BodyDef def = world.get(id);
     bodies.push_back({id, local_centre(world, id)});
+    if (is_floor(def)) floors.push_back({placement_of(world, id), std::get<Box>(def.shape).size / 2.0F});
     for (PartLook& part : std::visit(make_parts, def.shape)) {
       part.body = id;
       part.instance.color = body_color(id, def);

@@ -23,6 +23,14 @@ struct PartLook {
   BodyId body;
 };
 
+struct FloorLook {
+  /// Where a point of a line of this radius comes to lie, when it sinks to `point` from the height `hung_at`; m.
+  [[nodiscard]] glm::dvec3 rest(const glm::dvec3& point, double hung_at, double radius) const;
+
+  Placement placement;
+  glm::vec3 half{0};  ///< of its size, m
+};
+
 struct ParticleLook {
   ParticleId id;
   float radius = 0;  ///< m
@@ -80,6 +88,7 @@ class Looks {
   StockMeshes stock;
   std::vector<BodyCentre> bodies;
   std::vector<PartLook> parts;  ///< in the order of their bodies
+  std::vector<FloorLook> floors;
   std::vector<ParticleLook> particles;
   std::vector<SkinLook> skins;
   std::vector<ClothLook> cloths;

@@ -187,7 +187,9 @@ void paint_matter(const MatterDef& matter, float lag, bool planar, float highlig
   if (list.quality == Quality::Low && points.size() > kMostMeshedWhenSlow) {
     const float kept = kDropsWhenSlow / static_cast<float>(points.size());
     for (std::uint32_t i = 0; i < points.size(); ++i) {
-      if (luck_of(i) < kept) add_drop(i, 1.3F / std::cbrt(kept), std::min(glm::length(matter.velocities[i]) / 8, 0.6F));
+      if (luck_of(i) >= kept) continue;
+      const float speed = matter.velocities.empty() ? 0 : glm::length(matter.velocities[i]);  // none while all rest
+      add_drop(i, 1.3F / std::cbrt(kept), std::min(speed / 8, 0.6F));
     }
     return;
   }

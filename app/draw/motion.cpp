@@ -18,6 +18,11 @@ glm::dvec3 Placement::apply(const glm::dvec3& local) const { return position + g
 
 Placement placement_of(const World& world, BodyId id) { return {world.transform(id)[3], world.rotation(id)}; }
 
+glm::vec3 local_centre(const World& world, BodyId id) {
+  const Placement placement = placement_of(world, id);
+  return glm::conjugate(placement.rotation) * glm::vec3(world.position(id) - placement.position);
+}
+
 void StepPoses::read(const World& world, const std::vector<BodyCentre>& all) {
   step = world.step_count();
   bodies.resize(all.empty() ? 0 : all.back().id.index + 1);

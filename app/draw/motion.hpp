@@ -18,8 +18,10 @@ struct Placement {
 };
 
 Placement placement_of(const World& world, BodyId id);
+/// The centre of mass, from the shape's origin and in the body's axes, m.
+glm::vec3 local_centre(const World& world, BodyId id);
 
-/// A body, with its centre of mass from the shape's origin and in its own axes, m.
+/// A body, with its local_centre.
 struct BodyCentre {
   BodyId id;
   glm::vec3 centre{0};

@@ -80,11 +80,11 @@ class RecentBatches {
 /// Adds each kind of thing to one draw list.
 class Brush {
  public:
-  Brush(const Document& document, const StockMeshes& stock, const Poses& poses, const Coloring& coloring,
-        DrawList& list)
+  Brush(const Document& document, const Looks& looks, const Poses& poses, const Coloring& coloring, DrawList& list)
       : world_(document.world()),
         selection_(highlighted(document)),
-        stock_(stock),
+        stock_(looks.stock),
+        floors_(looks.floors),
         poses_(poses),
         coloring_(coloring),
         lag_((1 - poses.blend) / world_.settings().rate),
@@ -264,13 +264,18 @@ class Brush {
     add(Material::Plain, stock_.coil(instance.inflate / pixel_at((from + to) / 2.0)), instance);
   }
 
-  /// A slack cable hangs as the parabola that has its length.
+  /// A slack cable hangs as the parabola that has its length, as far down as a floor lets it.
   void cable(const glm::dvec3& from, const glm::dvec3& to, double length, float radius, const Color& color) {
     constexpr int kPieces = 16;
     const double span = glm::distance(from, to);
     if (span > 0.998 * length) return bar(from, to, radius, color);
     const double sag = std::sqrt((length - span) * (3 * span + 2 * (length - span)) / 8);
-    const auto at = [&](double t) { return glm::mix(from, to, t) - glm::dvec3(0, 4 * sag * t * (1 - t), 0); };
+    const auto at = [&](double t) {
+      const glm::dvec3 straight = glm::mix(from, to, t);
+      glm::dvec3 point = straight - glm::dvec3(0, 4 * sag * t * (1 - t), 0);
+      for (const FloorLook& floor : floors_) point = floor.rest(point, straight.y, radius);
+      return point;
+    };
     for (int piece = 0; piece < kPieces; ++piece)
       bar(at(1.0 * piece / kPieces), at((piece + 1.0) / kPieces), radius, color);
   }
@@ -278,6 +283,7 @@ class Brush {
   const World& world_;
   std::set<Thing> selection_;
   const StockMeshes& stock_;
+  const std::vector<FloorLook>& floors_;
   const Poses& poses_;
   const Coloring& coloring_;
   float lag_;  ///< of the picture behind the world, s
@@ -301,7 +307,7 @@ void Coloring::set(const Target& solid, const Color& color) {
   colors[index] = color;
 }
 
-void Painter::follow(const Document& document) {
+void Painter::remember(const Document& document) {
   const World& world = document.world();
   if (std::exchange(revision_, document.revision()) != document.revision()) {
     looks_.update(world);
@@ -311,8 +317,6 @@ void Painter::follow(const Document& document) {
   std::swap(earlier_, now_);
   now_.read(world, looks_.bodies);
 }
-
-void Painter::remember(const Document& document) { follow(document); }
 
 void Painter::paint_image(const Target& solid, const glm::dvec3& centre, const glm::quat& rotation, float age,
                           DrawList& list) const {
@@ -335,12 +339,12 @@ void Painter::paint_image(const Target& solid, const glm::dvec3& centre, const g
 
 DrawList Painter::paint(const Document& document, const View& view, float blend, Quality quality,
                         const Coloring& coloring) {
-  follow(document);
+  remember(document);
   const bool between_steps = earlier_.step && *earlier_.step + 1 == now_.step;
   const Poses poses{earlier_, now_, between_steps ? blend : 1};
 
   DrawList list{.view = view, .quality = quality, .daylight = document.info().daylight};
-  Brush brush(document, looks_.stock, poses, coloring, list);
+  Brush brush(document, looks_, poses, coloring, list);
   if (coloring.load) brush.show_load(looks_);
   brush.paint_bodies(looks_.parts);
   brush.paint_all(looks_.particles);

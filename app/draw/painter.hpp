@@ -38,8 +38,6 @@ class Painter {
   [[nodiscard]] const StockMeshes& meshes() const { return looks_.stock; }
 
  private:
-  void follow(const Document& document);
-
   Looks looks_;
   std::optional<std::uint64_t> revision_;
   StepPoses earlier_;

@@ -41,7 +41,7 @@ std::vector<Stamp> stamps_of(const World& world, const std::vector<Target>& subj
 }
 
 Blows blows_of(const World& world, const Blows* before) {
-  Blows blows{impacts(world), before != nullptr ? before->last : nullptr};
+  Blows blows{impacts(world), before != nullptr ? before->last : nullptr, world.time()};
   blows.now.resize(std::min(blows.now.size(), kMostBlows));
   blows.now.shrink_to_fit();
   if (!blows.now.empty()) blows.last = std::make_shared<Impact>(blows.now.front());
@@ -173,6 +173,7 @@ void Recorder::record(const World& world, const Wants& wants) {
     account_.reset();
   } else if (wants.energy && energy_.empty()) {
     energy_.add(step, open_account(world), kStepsKept);
+    energy_since_ = world.time();
   }
   if (wants.blows && blows_.comes_next(step)) blows_.add(step, blows_of(world, blows_.at(step - 1)), kStepsKept);
   if (wants.track && track_.comes_next(step)) track_.add(step, stamps_of(world, subjects_), kStepsTracked);
@@ -187,7 +188,7 @@ void Recorder::record(const World& world, const Wants& wants) {
 std::optional<TimedImpact> Recorder::last_impact(std::uint64_t step, const std::optional<Pair>& pair) const {
   for (const Blows* blows = blows_.at(step); blows != nullptr && blows->last; blows = blows_.at(--step)) {
     for (const Impact& impact : blows->now) {
-      if (!pair || is_between(impact, *pair)) return TimedImpact{impact, step};
+      if (!pair || is_between(impact, *pair)) return TimedImpact{impact, blows->time};
     }
   }
   return std::nullopt;

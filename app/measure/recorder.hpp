@@ -21,11 +21,12 @@ struct Stamp {
 struct Blows {
   std::vector<Impact> now;             ///< the hardest few of one step
   std::shared_ptr<const Impact> last;  ///< the hardest of the last step that had any
+  double time = 0;                     ///< s
 };
 
 struct TimedImpact {
   Impact impact;
-  std::uint64_t step = 0;
+  double time = 0;  ///< at the end of its step, s
 };
 
 using Pair = std::pair<Target, Target>;
@@ -49,6 +50,8 @@ class Recorder {
   /// Of the first kMostTracked subjects.
   [[nodiscard]] const Series<std::vector<Stamp>>& track() const { return track_; }
   [[nodiscard]] const Series<EnergyAccount>& energy() const { return energy_; }
+  /// When that account was opened, s.
+  [[nodiscard]] double energy_since() const { return energy_since_; }
   /// Of the steps that were last taken, wherever they lie on the timeline.
   [[nodiscard]] const std::deque<StepStats>& timings() const { return timings_; }
   /// Up to a step, and between a pair if one is given.
@@ -81,6 +84,7 @@ class Recorder {
 
   Series<std::vector<Stamp>> track_;
   Series<EnergyAccount> energy_;
+  double energy_since_ = 0;
   Series<Blows> blows_;
   Bookkeeper bookkeeper_;
   std::optional<EnergyAccount> account_;  ///< during a step

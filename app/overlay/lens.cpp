@@ -9,33 +9,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 namespace mulli::app {
 namespace {
-
-/// With more things than this, values would hide the scene.
-constexpr std::size_t kMostLabelled = 4;
-/// Finding the forces on a thing takes a pass over all contacts.
-constexpr std::size_t kMostWithForces = 24;
-constexpr float kLongestArrow = 8 * Legend::kBar;  ///< pixels
-
-struct ArrowStyle {
-  const char* name;
-  Color color;
-};
-
-/// By ForceSource.
-constexpr std::array<ArrowStyle, 10> kForceStyles{{{"weight", palette::rgb(0xF0E442)},
-                                                   {"normal", palette::rgb(0x56B4E9)},
-                                                   {"friction", palette::rgb(0xFF7A33)},
-                                                   {"spring", palette::rgb(0x3DDC97)},
-                                                   {"joint", palette::rgb(0xE58FC0)},
-                                                   {"field", palette::rgb(0xA99BFF)},
-                                                   {"thrust", palette::rgb(0xFFB82E)},
-                                                   {"hand", palette::rgb(0xFFD9B8)},
-                                                   {"drag", palette::rgb(0xAEB8C4)},
-                                                   {"liquid", palette::rgb(0x4D8DFF)}}};
 
 std::vector<Target> existing(const World& world, std::vector<Target> subjects) {
   std::erase_if(subjects, [&](const Target& subject) { return !contains(world, owner(subject)); });
@@ -83,11 +59,6 @@ void add_load_legends(const DrawList& list, std::vector<Legend>& legends) {
   if (list.link_load > 0) add("Load on links", list.link_load, -8);
   if (list.cloth_load > 0) add("Load on cloth", list.cloth_load, 0);
   if (list.link_load == 0 && list.cloth_load == 0) legends.push_back({"Load", {{"no links or cloth here"}}});
-}
-
-/// Where a thing is in a picture that lies `lag` seconds behind the world.
-glm::dvec3 shown_centre(const World& world, const Target& solid, float lag) {
-  return world.position(solid) - glm::dvec3(world.velocity(solid) * lag);
 }
 
 Color color_of(const World& world, const Target& solid) {
@@ -165,133 +136,6 @@ Legend mark_axes(const World& world, const std::vector<Target>& subjects, float 
 
 }  // namespace
 
-/// Draws each kind of arrow to a scale of its own, and gathers one legend for them all.
-class Lens::Arrows {
- public:
-  Arrows(Lens& lens, const Workspace& workspace, float lag, Marks& marks)
-      : lens_(lens),
-        world_(workspace.document.world()),
-        overlays_(workspace.display.overlays),
-        lag_(lag),
-        marks_(marks) {}
-
-  void mark(std::vector<Legend>& legends) {
-    const auto of_body = [](auto read) {
-      return [read](const Target& t) {
-        return std::holds_alternative<BodyId>(t) ? read(std::get<BodyId>(t)) : glm::vec3(0);
-      };
-    };
-    if (overlays_.velocity)
-      from_centres(0, {"v", palette::rgb(0x7FF0D0)}, "m/s", [&](const Target& t) { return world_.velocity(t); });
-    if (overlays_.spin)
-      from_centres(1, {"ω", palette::rgb(0xFF9BD2)}, "rad/s",
-                   of_body([&](BodyId id) { return world_.angular_velocity(id); }));
-    if (overlays_.momentum) {
-      from_centres(2, {"p", palette::rgb(0xC3E86B)}, "kg·m/s",
-                   [&](const Target& t) { return world_.mass(t) * world_.velocity(t); });
-      from_centres(3, {"L", palette::rgb(0xC9B8FF)}, "kg·m²/s",
-                   of_body([&](BodyId id) { return angular_momentum(world_, id); }));
-    }
-    if (!legend_.rows.empty()) legends.push_back(legend_);
-    if (!overlays_.forces) return;
-    legend_ = {"Forces"};
-    labelled_ = lens_.subjects_.size() == 1;
-    forces();
-    legends.push_back(legend_);
-  }
-
- private:
-  /// What one bar of the legend stands for, such that the longest arrow fits the picture.
-  float bar_for(std::size_t kind, float largest) {
-    float& peak = lens_.peaks_.at(kind);
-    peak = std::max({peak, largest, 1e-9F});
-    const float longest = std::min(0.36F * marks_.view.size().y, 4 * Legend::kBar) * overlays_.arrow_size;
-    return static_cast<float>(round_up(peak * Legend::kBar / longest));
-  }
-
-  void arrow(const glm::dvec3& from, const glm::vec3& value, float bar, const ArrowStyle& style, const char* unit) {
-    const float size = glm::length(value);
-    const float pixels = std::min(Legend::kBar * size / bar, kLongestArrow);
-    if (!(pixels >= 1)) return;
-    const glm::dvec3 tip = from + glm::dvec3(value / size * (pixels * marks_.view.pixel_size(marks_.view.distance())));
-    marks_.arrow(from, tip, style.color, lens_.subjects_.size() <= kMostLabelled ? 2.5F : 1.5F);
-    const std::optional<glm::vec2> tail = marks_.view.project(from);
-    const std::optional<glm::vec2> head = marks_.view.project(tip);
-    if (!labelled_ || pixels < 2 || !tail || !head) return;
-    marks_.labels.push_back({*head, std::string(style.name) + " " + figure(size, unit, 3), style.color, *head - *tail});
-  }
-
-  void from_centres(std::size_t kind, const ArrowStyle& style, const char* unit,
-                    const std::function<glm::vec3(const Target&)>& read) {
-    float largest = 0;
-    for (const Target& subject : lens_.subjects_) {
-      // What has always stood still but for rounding must not set the scale.
-      const BodyId* body = std::get_if<BodyId>(&subject);
-      const bool turning = kind % 2 == 1 && body != nullptr;
-      const float motion = glm::length(turning ? world_.angular_velocity(*body) : world_.velocity(subject));
-      if (motion > 0) largest = std::max(largest, glm::length(read(subject)) * std::max(0.5F / motion, 1.0F));
-    }
-    const float bar = bar_for(kind, largest);
-    for (const Target& subject : lens_.subjects_)
-      arrow(shown_centre(world_, subject, lag_), read(subject), bar, style, unit);
-    const bool scaled = lens_.peaks_.at(kind) > 1e-9F;
-    legend_.rows.push_back(
-        {std::string(style.name) + "  " + (scaled ? figure(bar, unit) : "none yet"), style.color, true});
-  }
-
-  /// A blow is far larger than the forces that last, so contacts set the scale only where there is nothing else.
-  void forces() {
-    const std::span<const Target> subjects =
-        std::span(lens_.subjects_).first(std::min(lens_.subjects_.size(), kMostWithForces));
-    std::vector<std::vector<Force>> all;
-    std::array<float, kForceStyles.size()> largest{};
-    for (const Target& subject : subjects) {
-      for (const Force& force : all.emplace_back(forces_on(world_, subject))) {
-        float& size = largest.at(static_cast<std::size_t>(force.source));
-        size = std::max(size, glm::length(force.force));
-      }
-    }
-    float lasting = 0;
-    for (const ForceSource source :
-         {ForceSource::Weight, ForceSource::Spring, ForceSource::Field, ForceSource::Thruster})
-      lasting = std::max(lasting, largest.at(static_cast<std::size_t>(source)));
-    const float bar = bar_for(4, lasting > 0 ? lasting : std::ranges::max(largest));
-    for (std::size_t i = 0; i < subjects.size(); ++i) forces_on_one(subjects[i], all[i], bar);
-    legend_.rows.push_back({lens_.peaks_[4] > 1e-9F ? figure(bar, "N") : "none yet", palette::kHand, true});
-    for (std::size_t source = 0; source < largest.size() && !labelled_; ++source) {
-      if (largest.at(source) > 0) legend_.rows.push_back({kForceStyles.at(source).name, kForceStyles.at(source).color});
-    }
-    if (all.size() == 1 && !all[0].empty() && Legend::kBar * glm::length(net_force(all[0])) < 2 * bar)
-      legend_.rows.push_back({"sum " + figure(shown_sum(all[0], bar), "N", 3)});
-    if (subjects.size() < lens_.subjects_.size())
-      legend_.rows.push_back({fmt::format("on the first {}", subjects.size())});
-  }
-
-  /// For a sum too small for an arrow: rounded to about what the labels of its parts show.
-  static double shown_sum(const std::vector<Force>& forces, float bar) {
-    const double step = bar / 100;
-    return step * std::round(glm::length(net_force(forces)) / step);
-  }
-
-  void forces_on_one(const Target& subject, const std::vector<Force>& forces, float bar) {
-    const glm::dvec3 centre = shown_centre(world_, subject, lag_);
-    for (const Force& force : forces) {
-      ArrowStyle style = kForceStyles.at(static_cast<std::size_t>(force.source));
-      if (force.source == ForceSource::Joint && std::holds_alternative<ParticleId>(subject)) style.name = "link";
-      arrow(force.point + centre - world_.position(subject), force.force, bar, style, "N");
-    }
-    if (forces.size() > 1 && labelled_) arrow(centre, net_force(forces), bar, {"sum", palette::kHand}, "N");
-  }
-
-  Lens& lens_;
-  const World& world_;
-  const OverlayDef& overlays_;
-  float lag_;  ///< s
-  Marks& marks_;
-  bool labelled_ = lens_.subjects_.size() <= kMostLabelled;
-  Legend legend_{"Arrows"};
-};
-
 DrawList Lens::paint(const Workspace& workspace, Painter& painter, float blend, Quality quality) {
   const World& world = workspace.document.world();
   const OverlayDef& overlays = workspace.display.overlays;
@@ -312,13 +156,12 @@ std::vector<Legend> Lens::mark(const Workspace& workspace, float blend, Marks& m
   const OverlayDef& overlays = workspace.display.overlays;
   const float lag = (1 - blend) / world.settings().rate;
   const std::vector<Target> subjects = existing(world, workspace.recorder.subjects());
-  if (std::exchange(subjects_, subjects) != subjects || world.step_count() == 0) peaks_ = {};
   std::vector<Legend> legends;
   if (overlays.trails) mark_trails(workspace, lag, marks);
   if (overlays.axes) legends.push_back(mark_axes(world, subjects, lag, marks));
   if (overlays.joints) mark_joints(workspace.document, marks, legends);
   if (overlays.separation) mark_separation(workspace, marks, legends);
-  Arrows(*this, workspace, lag, marks).mark(legends);
+  arrows_.mark(workspace, subjects, lag, marks, legends);
   if (overlays.centres) mark_centres(world, subjects, lag, marks, legends);
   for (const Gauge& gauge : workspace.display.gauges) mark_gauge(world, gauge, marks);
   if (overlays.contacts) mark_contact_depths(workspace.document, contacts_, marks, legends);

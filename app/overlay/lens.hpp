@@ -1,11 +1,11 @@
 #pragma once
 
 #include "draw/painter.hpp"
+#include "overlay/arrows.hpp"
 #include "overlay/legend.hpp"
 #include "tools/marks.hpp"
 #include "tools/workspace.hpp"
 
-#include <array>
 #include <vector>
 
 namespace mulli::app {
@@ -19,13 +19,9 @@ class Lens {
   std::vector<Legend> mark(const Workspace& workspace, float blend, Marks& marks);
 
  private:
-  class Arrows;
-
   std::vector<Legend> painted_;  ///< the legends of the last picture
   std::vector<ContactPoint> contacts_;
-  /// The largest value of each kind of arrow since the subjects were chosen. It sets a scale that holds still.
-  std::array<float, 5> peaks_{};
-  std::vector<Target> subjects_;
+  Arrows arrows_;
 };
 
 }  // namespace mulli::app

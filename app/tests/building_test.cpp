@@ -1,5 +1,6 @@
 #include "document/bounds.hpp"
 #include "document/things.hpp"
+#include "tests/names.hpp"
 #include "tests/real_window.hpp"
 
 #include <glm/geometric.hpp>
@@ -49,11 +50,6 @@ class Building : public InWindow {
     return later;
   }
 
-  static BodyId named(const World& world, const std::string& name) {
-    const std::vector<BodyId> ids = world.all<BodyId>();
-    return ids.at(std::ranges::find(ids, name, [&](BodyId id) { return world.get(id).name; }) - ids.begin());
-  }
-
  private:
   int saves_ = 0;
 };
@@ -72,7 +68,7 @@ TEST_F(Building, APendulumSwingsWithThePeriodOfItsLength) {
   Scene scene = save_as("pendulum");
 
   World& world = scene.world;
-  const BodyId bob = named(world, "sphere");
+  const BodyId bob = find_named(world, "sphere");
   const glm::dvec3 pivot = world.position(world.all<ParticleId>().at(0));
   const double length = glm::distance(world.position(bob), pivot);
   EXPECT_NEAR(length, 2.25, 0.15);
@@ -97,7 +93,7 @@ TEST_F(Building, ACartDrivesWhileItsKeyIsHeld) {
   click({0.8, 0.43, 0});  // the first pair has lifted it
   const Scene cart = save_as("cart");
   EXPECT_EQ(cart.world.all<JointId>().size(), 4U);
-  const BodyId bed = named(cart.world, "plank");
+  const BodyId bed = find_named(cart.world, "plank");
   EXPECT_NEAR(reopened_after("cart", 0.5).world.position(bed).x, 0, 0.01);
 
   desktop.send({"keydown", "Right"});
@@ -124,11 +120,11 @@ TEST_F(Building, ACurtainHangsFromTheRodThatItIsPinnedTo) {
   const ClothId cloth = saved.world.all<ClothId>().at(0);
   const std::vector<ClothClip> clips = saved.world.get(cloth).clips;
   ASSERT_EQ(clips.size(), 3U);
-  for (const ClothClip& clip : clips) EXPECT_EQ(clip.body, named(saved.world, "rail"));
+  for (const ClothClip& clip : clips) EXPECT_EQ(clip.body, find_named(saved.world, "rail"));
 
   Scene later = reopened_after("curtain", 0.7);
   EXPECT_NEAR(bounds_of(later.world, cloth).max.y, 2.2, 0.03);
-  later.world.remove(named(later.world, "rail"));
+  later.world.remove(find_named(later.world, "rail"));
   for (int step = 0; step < 180; ++step) later.world.step();
   EXPECT_LT(bounds_of(later.world, cloth).max.y, 1.5);
 }

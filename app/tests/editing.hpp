@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/names.hpp"
 #include "tools/workspace.hpp"
 
 #include <gmock/gmock.h>
@@ -27,10 +28,7 @@ class Editing : public testing::Test {
 
   template <class IdType = BodyId>
   [[nodiscard]] IdType named(const std::string& name) const {
-    for (const IdType id : world().all<IdType>()) {
-      if (world().get(id).name == name) return id;
-    }
-    return {};
+    return find_named<IdType>(world(), name);
   }
 
   void run(int steps) {

@@ -211,7 +211,27 @@ TEST_F(Measuring, TimeStopsAtTheNextImpactOfTheSelection) {
   EXPECT_NEAR(world().time(), std::sqrt(2 * 3.5 / 9.81), 0.02);
   const std::optional<Pair> pair = inspected_pair(document, workspace.recorder);
   ASSERT_EQ(pair, Pair(named("floor"), named("ball")));
-  EXPECT_EQ(workspace.recorder.last_impact(world().step_count(), pair).value().step, world().step_count());
+  EXPECT_EQ(workspace.recorder.last_impact(world().step_count(), pair).value().time, world().time());
+}
+
+TEST_F(Measuring, TheTimesOfAnImpactAndOfAnAccountOutlastAChangeOfRate) {
+  const auto run_on_at = [&](float rate) {
+    edit(SetSceneField{"rate", rate});
+    advance(12);
+  };
+  document.select({named("ball")});
+  display.pause_on_impact = true;
+  display.panel = Panel::Contact;
+  while (!workspace.playback.paused && world().time() < 2) workspace.step();
+  const double struck = world().time();
+  run_on_at(240);
+  const Pair pair(named("floor"), named("ball"));
+  EXPECT_EQ(workspace.recorder.last_impact(world().step_count(), pair).value().time, struck);
+
+  display.panel = Panel::Energy;
+  workspace.recorder.follow(document, display, 0);
+  run_on_at(30);
+  EXPECT_NEAR(workspace.recorder.energy_since(), struck + 12.0 / 240, 1e-9);
 }
 
 TEST_F(Measuring, ARulerAndAProtractorMoveWithWhatTheyHold) {
@@ -251,32 +271,6 @@ TEST(Overlays, NeitherTheyNorPlotsChangeTheHash) {
     EXPECT_EQ(world.hash(), plain.world.hash()) << name;
     EXPECT_FALSE(watched.document.modified());
   }
-}
-
-TEST(Overlays, DrawCallsDoNotGrowWithTheNumberOfDifferentThings) {
-  const auto calls = [](int count) {
-    Scene scene;
-    for (int i = 0; i < count; ++i) {
-      const float size = 1 + 0.01F * static_cast<float>(i);
-      scene.world.add(
-          BodyDef{.shape = Hull{{{0, 0, 0}, {size, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, .position = {3 * i, 3, 0}});
-      scene.world.add(ClothDef{.origin = {3 * i, 9, 0}, .resolution = {3, 3}});
-      scene.world.add(EmitterDef{});
-    }
-    Document document(std::move(scene));
-    for (int step = 0; step < 5; ++step) document.step();
-    DrawList list = Painter().paint(document, View({}, {800, 600}), 1);
-    const auto corners = [&] {
-      std::size_t sum = 0;
-      for (const auto& [key, instances] : list.batches) sum += key.second->indices.size() * instances.size();
-      return sum;
-    };
-    const std::size_t before = corners();
-    list.merge();
-    EXPECT_EQ(corners(), before);
-    return list.batches.size() + list.effects.size();
-  };
-  EXPECT_EQ(calls(100), calls(20));
 }
 
 std::vector<std::string> lesson_names() {
@@ -322,11 +316,7 @@ TEST_P(EachLesson, PredictsItsMeasurementAtBothEndsOfEachSlider) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Lessons, EachLesson, testing::ValuesIn(lesson_names()), [](const auto& test) {
-  std::string name = test.param;
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
+INSTANTIATE_TEST_SUITE_P(Lessons, EachLesson, testing::ValuesIn(lesson_names()), name_after_preset);
 
 TEST(Lessons, AMistakeInOneIsNamedByItsPath) {
   EXPECT_EQ(lesson_names().size(), 10U);

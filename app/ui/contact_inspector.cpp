@@ -103,7 +103,7 @@ void fraction(std::string_view start, const std::string& over, const std::string
 void draw_impact(Studio& studio, const Pair& pair) {
   const World& world = studio.world();
   const std::optional<TimedImpact> last = studio.workspace.recorder.last_impact(world.step_count(), pair);
-  const double ago = last ? static_cast<double>(world.step_count() - last->step) / world.settings().rate : 0;
+  const double ago = last ? world.time() - last->time : 0;
   begin_column("Last impact", 0, !last ? "none yet" : ago == 0 ? "in this step" : fmt::format("{:.2f} s ago", ago));
   fraction("j =", "(1 + e) · v", "1/Ma + 1/Mb + Ka + Kb", tint::kFaint);
   tip("v is the speed of approach along the normal n, and e the restitution. K = n·(I⁻¹(r×n)×r) is how readily a body "

@@ -128,8 +128,7 @@ void draw_phase_graph(const std::deque<StepStats>& timings) {
 }  // namespace
 
 void draw_energy(Studio& studio) {
-  const Series<EnergyAccount>& accounts = studio.workspace.recorder.energy();
-  const EnergyAccount* found = accounts.at(studio.world().step_count());
+  const EnergyAccount* found = studio.workspace.recorder.energy().at(studio.world().step_count());
   if (found == nullptr) return;
   const EnergyAccount& e = *found;
   const double largest = std::max({e.moving, e.turning, std::abs(e.gravitational), e.elastic, std::abs(e.held()),
@@ -160,7 +159,7 @@ void draw_energy(Studio& studio) {
   begin_column("Remainder", width, fmt::format("{:.2f}%", 100 * std::abs(e.remainder()) / largest));
   energy_row(studio, {"Error", "remainder", e.remainder(), "Numerical error: held + taken out − put in"}, largest,
              curve_color(5));
-  value_row("Since", fmt::format("{:.2f} s", static_cast<double>(accounts.first()) / studio.world().settings().rate));
+  value_row("Since", fmt::format("{:.2f} s", studio.workspace.recorder.energy_since()));
   vector_rows("Momentum", e.momentum, "kg·m/s");
   vector_rows("Angular", e.angular_momentum, "kg·m²/s");
   tip("Angular momentum about the origin");

@@ -13,6 +13,7 @@ void Studio::offer_to_recover() {
     document().mark_modified();
     workspace.playback.paused = true;
     spare.update(document(), workspace.camera, 0, workspace.dress());
+    spare.finish();
     orphan.discard();
   };
   const auto discard = [this, orphan = *found] {

@@ -193,6 +193,7 @@ TEST_P(RandomWork, ReplaysExactlyAndIsAllUndone) {
     for (const Thing& thing : document.selection()) ASSERT_TRUE(contains(document.world(), thing));
   }
   EXPECT_GT(edits, 20);
+  EXPECT_NO_THROW(load_scene({"now", text()}));
   document.restart();
   const std::string edited = text();
   EXPECT_EQ(write_scene(load_scene({"edited", edited})), edited);
@@ -208,6 +209,36 @@ TEST_P(RandomWork, ReplaysExactlyAndIsAllUndone) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomWork, testing::Range(1U, 13U));
+
+// Each is sized and moved, ever farther, until the edit is refused.
+TEST(ExtremeEdits, AreRefusedOrLeaveASceneThatOpensBeforeAndAfterSteps) {
+  const std::vector<Transform> transforms{{.stretch = glm::vec3(40)},
+                                          {.stretch = glm::vec3(0.025F)},
+                                          {.stretch = {1, 40, 1}},
+                                          {.stretch = {0.025F, 1, 1}},
+                                          {.shift = {0, 9e6, 0}}};
+  const Scene first = load_scene({"scene", kScene});
+  int made = 0;
+  for (const Thing& thing : wholes_of(first.world, all_things(first.world))) {
+    for (const Transform& transform : transforms) {
+      Document document(load_scene({"scene", kScene}));
+      const auto opens = [&] { load_scene({label_of(first.world, thing), write_scene(document.scene())}); };
+      for (int time = 0; time < 6; ++time, ++made) {
+        try {
+          document.edit(transformed(document.world(), {thing}, transform, "arrange"));
+        } catch (const Error&) {
+          break;
+        }
+        EXPECT_NO_THROW(opens());
+      }
+      for (int step = 0; step < 3; ++step) document.step();
+      EXPECT_NO_THROW(opens());
+      document.restart();
+      EXPECT_NO_THROW(opens());
+    }
+  }
+  EXPECT_GT(made, 100);
+}
 
 }  // namespace
 }  // namespace mulli::app

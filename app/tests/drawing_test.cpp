@@ -1,3 +1,4 @@
+#include "draw/ghost.hpp"
 #include "draw/markers.hpp"
 #include "draw/matter.hpp"
 #include "draw/painter.hpp"
@@ -86,6 +87,86 @@ TEST(EffectDrawing, ClicksGoRoundMarkersThatLieOnEachOther) {
   EXPECT_EQ(pick_marker(world, kView, {403, 300}, {emitter}), field);
   EXPECT_EQ(pick_marker(world, kView, {403, 300}, {field}), emitter);
   EXPECT_FALSE(pick_marker(world, kView, {430, 300}));
+}
+
+TEST(MatterDrawing, MuchLiquidThatHasNotMovedYetIsDrawnAsDrops) {
+  const Document document =
+      after(0, R"("matter": [{"type": "liquid", "size": [3, 3, 3], "radius": 0.05, "cap": 30000}])");
+  EXPECT_NEAR(Painter().paint(document, kView, 1, Quality::Low).balls.size(), 6000, 600);
+}
+
+TEST(MatterDrawing, GrainsHaveAGhostWhereTheyWouldGo) {
+  const auto sand = std::make_shared<Document>(after(0, R"("matter": [{"points": [[0, 1, 0]]}])"));
+  DrawList list{.view = kView};
+  GhostPainter().paint({sand, {2, 0, 0}}, list);
+  EXPECT_EQ(list.balls.at(0).position, kView.relative({2, 1, 0}));
+}
+
+TEST(LinkDrawing, ASlackCableLiesOnAFloorAndHangsFreeBesideOrUnderIt) {
+  const auto lowest = [](double x, double y) {
+    Scene scene;
+    scene.world.add(BodyDef{.type = BodyType::Static, .shape = Box{{20, 1, 20}}, .position = {0, -0.5, 0}});
+    const ParticleId a = scene.world.add(ParticleDef{.position = {x - 1, y, 0}});
+    const ParticleId b = scene.world.add(ParticleDef{.position = {x + 1, y, 0}});
+    scene.world.add(LinkDef{.type = LinkType::Cable, .a = a, .b = b, .length = 6, .radius = 0.02F});
+    float least = kUnlimited;
+    for (const auto& [key, instances] : Painter().paint(Document(std::move(scene)), kView, 1).batches) {
+      for (const Instance& instance : instances) {
+        if (key.first == Material::Plain) least = std::min(least, instance.position.y);
+      }
+    }
+    return least;
+  };
+  EXPECT_NEAR(lowest(0, 1), 0.02, 1e-6);
+  EXPECT_LT(lowest(15, 1), -1.5);
+  EXPECT_NEAR(lowest(0, -2), lowest(15, 1) - 3, 1e-5);
+}
+
+TEST(Painting, DrawCallsDoNotGrowWithTheNumberOfBodies) {
+  Scene scene;
+  for (int i = 0; i < 500; ++i) {
+    scene.world.add(BodyDef{.position = {3 * i, 0, 0}});
+    scene.world.add(BodyDef{.shape = Hull{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, .position = {3 * i, 3, 0}});
+  }
+  const DrawList list = Painter().paint(Document(std::move(scene)), kView, 1);
+  ASSERT_EQ(list.batches.size(), 2U);
+  for (const auto& batch : list.batches) EXPECT_EQ(batch.second.size(), 500U);
+}
+
+TEST(Painting, APictureLiesBetweenTwoSteps) {
+  Document document(load_scene(
+      {"", R"({"mulli": 1, "bodies": [{"type": "kinematic", "shape": {"type": "box"}, "velocity": [60, 0, 0]}]})"}));
+  Painter painter;
+  painter.remember(document);
+  document.step();
+  const DrawList list = painter.paint(document, kView, 0.25F);
+  EXPECT_NEAR(list.batches.begin()->second.at(0).position.x, 0.25, 1e-5);
+}
+
+TEST(Painting, DrawCallsDoNotGrowWithTheNumberOfDifferentThings) {
+  const auto calls = [](int count) {
+    Scene scene;
+    for (int i = 0; i < count; ++i) {
+      const float size = 1 + 0.01F * static_cast<float>(i);
+      scene.world.add(
+          BodyDef{.shape = Hull{{{0, 0, 0}, {size, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, .position = {3 * i, 3, 0}});
+      scene.world.add(ClothDef{.origin = {3 * i, 9, 0}, .resolution = {3, 3}});
+      scene.world.add(EmitterDef{});
+    }
+    Document document(std::move(scene));
+    for (int step = 0; step < 5; ++step) document.step();
+    DrawList list = Painter().paint(document, kView, 1);
+    const auto corners = [&] {
+      std::size_t sum = 0;
+      for (const auto& [key, instances] : list.batches) sum += key.second->indices.size() * instances.size();
+      return sum;
+    };
+    const std::size_t before = corners();
+    list.merge();
+    EXPECT_EQ(corners(), before);
+    return list.batches.size() + list.effects.size();
+  };
+  EXPECT_EQ(calls(100), calls(20));
 }
 
 }  // namespace

@@ -1,0 +1,68 @@
+#include "platform/video.hpp"
+#include "tests/process.hpp"
+
+#include <gtest/gtest.h>
+#include <mulli/error.hpp>
+
+#include <cstdlib>
+
+namespace mulli::app {
+namespace {
+
+TEST(RealEncoder, WritesAnUprightVideoOfEvenSizeUnderAnyName) {
+  const TemporaryFolder folder;
+  if (Process(folder, "which", {"sh", "-c", "command -v ffmpeg"}).wait() != 0)
+    GTEST_SKIP() << "ffmpeg is not installed";
+  const std::string name = "-my 영상 %d.mp4";
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(folder / "");
+  Video video(name, {33, 33});
+  std::filesystem::current_path(before);
+  Pixels pixels(3 * 33 * 33);
+  for (std::size_t red = 0; red < pixels.size() / 2; red += 3) pixels[red] = 200;
+  video.add(pixels, 0.5);
+  video.finish();
+
+  Process decoder(folder, "decoder", {"ffmpeg", "-i", "file:" + name, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"});
+  ASSERT_EQ(decoder.wait(), 0) << decoder.errors();
+  const std::string frames = decoder.output();
+  ASSERT_EQ(frames.size(), 15U * 3 * 32 * 32);
+  EXPECT_NEAR(static_cast<unsigned char>(frames[0]), 0, 4);
+  EXPECT_NEAR(static_cast<unsigned char>(frames[frames.size() - 3]), 200, 4);
+}
+
+/// A script stands in for ffmpeg.
+class Filming : public testing::Test {
+ protected:
+  Filming() { ::setenv("PATH", (folder / "").c_str(), 1); }
+  ~Filming() override { ::setenv("PATH", path.c_str(), 1); }
+
+  void install(const std::string& script) {
+    folder.write("ffmpeg", "#!/bin/sh\n" + script);
+    std::filesystem::permissions(folder / "ffmpeg", std::filesystem::perms::owner_all);
+  }
+
+  TemporaryFolder folder;
+  std::string path = std::getenv("PATH");
+};
+
+TEST_F(Filming, EachPictureLastsUntilItsTimeAndTheNameIsPassedAsItIs) {
+  install(R"(for last; do :; done; exec /bin/cat > "${last#file:}")");
+  Video video(folder / "a $b; c.mp4", {1, 1});
+  video.add({'a', 'a', 'a'}, 0.01);
+  video.add({'b', 'b', 'b'}, 0.09);
+  video.add({'c', 'c', 'c'}, 0.095);
+  video.finish();
+  EXPECT_EQ(folder.read("a $b; c.mp4"), "aaabbbbbb");
+}
+
+TEST_F(Filming, AnEncoderThatIsMissingOrFailsIsAnError) {
+  EXPECT_THROW(Video(folder / "a.mp4", {1, 1}), Error);
+  install("exit 1");
+  Video video(folder / "a.mp4", {1000, 1000});
+  video.add(Pixels(3'000'000), 1);
+  EXPECT_THROW(video.finish(), Error);
+}
+
+}  // namespace
+}  // namespace mulli::app
