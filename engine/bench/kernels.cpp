@@ -34,9 +34,11 @@ void rows(benchmark::State& state, RowKind kind, const Record& record) {
   const Kernels kernels = choose_kernels(allowed_simd_targets());
   Bodies bodies;
   std::vector<Record> records(2 * (kBodies - 33), record);
-  Colouring colouring;
+  std::vector<RowEntry> entries(records.size());
   for (std::uint32_t i = 0; i < records.size(); ++i)
-    colouring.add(kind, {&records[i], 1 + i / 2, 1 + i / 2 + (i % 2 == 0 ? 1 : 32)});
+    entries[i] = RowEntry(kind, {&records[i], 1 + i / 2, 1 + i / 2 + (i % 2 == 0 ? 1 : 32)});
+  Colouring colouring;
+  colouring.add(entries);
   colouring.pack(1, kBodies - 1, kernels);
   colouring.run(Pass::Prepare, bodies.sweep);
   time_each(state, records.size(), [&] {
@@ -83,8 +85,7 @@ void grid_search(benchmark::State& state) {
   CellGrid grid;
   grid.build(lattice(0.6F));
   time_each(state, grid.sorted().size(), [&] {
-    for (std::uint32_t i = 0; i < grid.sorted().size(); ++i)
-      grid.each_smaller_neighbour(i, [](std::uint32_t other) { benchmark::DoNotOptimize(other); });
+    grid.search(grid.own(0, count_of(grid.sorted())), [](const GridPairs& pairs) { benchmark::DoNotOptimize(pairs); });
   });
 }
 BENCHMARK(grid_search);

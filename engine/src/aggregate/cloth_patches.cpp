@@ -99,17 +99,15 @@ void ClothPatches::link_neighbours() {
     patches_[from].neighbours = count_of(links_) - 1;
   };
   grid_.build(balls_);
-  for (std::uint32_t index = 0; index < count(); ++index) {
-    const std::uint32_t first = grid_.sorted()[index].item;
-    link(first, first);
-    grid_.each_smaller_neighbour(index, [&](std::uint32_t other) {
-      const std::uint32_t second = grid_.sorted()[other].item;
-      const float gap = leeway(patches_[first].sheet, patches_[second].sheet);
-      if (!overlaps(grown(patches_[first].box, gap), patches_[second].box)) return;
-      link(first, second);
-      link(second, first);
-    });
-  }
+  for (std::uint32_t patch = 0; patch < count(); ++patch) link(patch, patch);
+  grid_.each_overlap(grid_.own(0, count()), [&](std::uint32_t one, std::uint32_t other) {
+    const std::uint32_t first = grid_.sorted()[one].item;
+    const std::uint32_t second = grid_.sorted()[other].item;
+    const float gap = leeway(patches_[first].sheet, patches_[second].sheet);
+    if (!overlaps(grown(patches_[first].box, gap), patches_[second].box)) return;
+    link(first, second);
+    link(second, first);
+  });
 }
 
 void ClothPatches::build(std::span<const Sheet> sheets, float reach, float dt, const ClothKernels& kernels,

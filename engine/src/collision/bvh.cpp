@@ -1,6 +1,7 @@
 #include "collision/bvh.hpp"
 
 #include "collision/sweep.hpp"
+#include "core/growth.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -65,6 +66,7 @@ void Bvh::Node::clear(int slot) {
 }
 
 void Bvh::insert(std::uint32_t proxy, const Aabb& box) {
+  make_room(places_, proxy + 1);
   if (proxy >= places_.size()) places_.resize(proxy + 1, kNone);
   places_[proxy] = kWaiting | static_cast<std::uint32_t>(items_.size());
   items_.push_back({box, proxy});

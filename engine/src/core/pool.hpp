@@ -2,6 +2,8 @@
 
 #include <mulli/ids.hpp>
 
+#include "core/growth.hpp"
+
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -16,7 +18,7 @@ class Pool {
  public:
   std::uint32_t insert(T item) {
     if (free_.empty()) {
-      items_.push_back(std::move(item));
+      append(items_, std::move(item));
       generations_.push_back(1);
       return slots() - 1;
     }

@@ -14,6 +14,10 @@ namespace {
 constexpr int kSpins = 1500;
 constexpr int kYields = 1000;
 
+std::uint32_t share_start(std::uint32_t count, int worker, int workers) {
+  return static_cast<std::uint32_t>(std::uint64_t{count} * worker / workers);
+}
+
 void back_off(int attempt) {
   if (attempt >= kSpins) return std::this_thread::yield();
 #ifdef __SSE__
@@ -31,6 +35,12 @@ ThreadPool::~ThreadPool() {
   stopping_ = true;
   ++stage_;
   stage_.notify_all();
+}
+
+std::uint32_t ThreadPool::mirrored(std::uint32_t index, std::uint32_t count) const {
+  int worker = 0;
+  while (share_start(count, worker + 1, size_) <= index) ++worker;
+  return share_start(count, worker, size_) + share_start(count, worker + 1, size_) - 1 - index;
 }
 
 // Each task goes to the core that is free first.
@@ -52,8 +62,8 @@ void ThreadPool::share(std::uint32_t count, const void* task, Call call) {
   call_ = call;
   unfinished_.store(count, std::memory_order_relaxed);
   for (int worker = 0; worker < size_; ++worker) {
-    const std::uint64_t begin = std::uint64_t{count} * worker / size_;
-    const std::uint64_t end = std::uint64_t{count} * (worker + 1) / size_;
+    const std::uint64_t begin = share_start(count, worker, size_);
+    const std::uint64_t end = share_start(count, worker + 1, size_);
     shares_[worker].range.store(end << 32 | begin, std::memory_order_release);
   }
   ++stage_;

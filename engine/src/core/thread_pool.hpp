@@ -49,6 +49,9 @@ class ThreadPool {
         [&](std::uint32_t index, int) { task(index * grain, std::min(count, (index + 1) * grain)); });
   }
 
+  /// The task that is as far from the end of its worker's share as this one is from the start.
+  [[nodiscard]] std::uint32_t mirrored(std::uint32_t index, std::uint32_t count) const;
+
  private:
   using Call = void (*)(const void*, std::uint32_t, int);
 
@@ -77,18 +80,26 @@ class ThreadPool {
 template <class T>
 class ChunkResults {
  public:
-  /// Calls `task(index, results, worker)` for each index from `first` to `last`.
+  /// Calls `task(begin, end, results, worker)` for runs of `grain` indices from `first` to `last`.
   template <class Task>
-  void collect(ThreadPool& pool, std::uint32_t first, std::uint32_t last, std::uint32_t grain, const Task& task) {
+  void collect_ranges(ThreadPool& pool, std::uint32_t first, std::uint32_t last, std::uint32_t grain,
+                      const Task& task) {
     used_ = (last - first + grain - 1) / grain;
     if (chunks_.size() < used_) chunks_.resize(used_);
     pool.run(used_, [&](std::uint32_t chunk, int worker) {
-      std::vector<T>& results = chunks_[chunk].results;
-      results.clear();
       const std::uint32_t begin = first + chunk * grain;
-      const std::uint32_t end = std::min(last, begin + grain);
-      for (std::uint32_t index = begin; index < end; ++index) task(index, results, worker);
+      chunks_[chunk].results.clear();
+      task(begin, std::min(last, begin + grain), chunks_[chunk].results, worker);
     });
+  }
+
+  /// Calls `task(index, results, worker)` for each index.
+  template <class Task>
+  void collect(ThreadPool& pool, std::uint32_t first, std::uint32_t last, std::uint32_t grain, const Task& task) {
+    collect_ranges(pool, first, last, grain,
+                   [&](std::uint32_t begin, std::uint32_t end, std::vector<T>& results, int worker) {
+                     for (std::uint32_t index = begin; index < end; ++index) task(index, results, worker);
+                   });
   }
 
   template <class Visit>

@@ -29,12 +29,6 @@ float gap_squared(const Aabb& a, const Aabb& b) {
   return length_squared(glm::max(glm::max(a.lower - b.upper, b.lower - a.upper), 0.0F));
 }
 
-/// With some to spare, so that a count that wavers does not allocate.
-template <class T>
-void make_room(std::vector<T>& values, std::size_t count) {
-  if (count > values.capacity()) values.reserve(count + count / 2);
-}
-
 vec3 at(const SwarmGroup::Vectors& vectors, std::uint32_t i) { return {vectors[0][i], vectors[1][i], vectors[2][i]}; }
 
 /// No rate is more than 1/dt, at which a step would overshoot.
@@ -61,15 +55,13 @@ void Swarm::sort(const EmitterDef& def, const EffectStore& store, float ahead) {
   Aabb all{vec3(kUnlimited), vec3(-kUnlimited)};
   for (std::uint32_t i = 0; i < count; ++i) all = merged(all, {source(i).position, source(i).position});
   const float scale = kCells / std::max(max_component(all.upper - all.lower), 1e-9F);
-  make_room(keys_, count);
-  keys_.resize(count);
+  resize(keys_, count);
   for (std::uint32_t i = 0; i < count; ++i) {
     const glm::uvec3 cell(glm::min((source(i).position - all.lower) * scale, kCells));
     keys_[i] = (spread_bits(cell.x) | spread_bits(cell.y) << 1 | spread_bits(cell.z) << 2) << kIndexBits | i;
   }
   std::sort(keys_.begin(), keys_.end());
-  make_room(sorted_, count);
-  sorted_.resize(count);
+  resize(sorted_, count);
   for (std::uint32_t i = 0; i < count; ++i) sorted_[i] = source(index_in(keys_[i]));
 }
 

@@ -2,7 +2,7 @@
 #define HWY_TARGET_INCLUDE "particles/grid.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/wide-inl.hpp"
+#include "core/whole-inl.hpp"
 #include "particles/grid.hpp"
 
 #include <algorithm>
@@ -16,53 +16,30 @@ namespace mulli::HWY_NAMESPACE {
 
 /// The outcome of testing one vector's worth of balls.
 struct Tested {
+  std::uint32_t probe;
   std::uint32_t begin;
   std::array<std::uint8_t, 8> near;  ///< a bit for each lane
 };
 
-constexpr std::size_t kMostTested = 48;
+constexpr std::size_t kMostTested = 256;
 
 // Apart from the tests, so that no test has to wait to learn where the one before it has put its finds.
 HWY_NOINLINE void hand_over(std::span<const Tested> tests, const GridHarvest& harvest) {
-  const hn::RebindToSigned<Tag> whole;
-  const auto lanes = hn::Iota(whole, 0);
-  std::array<std::uint32_t, kMostTested * kLanes> found;
-  std::size_t count = 0;
+  std::array<std::uint32_t, (kMostTested + 1) * kLanes> probes, balls;
+  std::uint32_t count = 0;
   for (const Tested& test : tests) {
-    const auto keep = hn::LoadMaskBits(whole, test.near.data());
-    const auto index = hn::Add(lanes, hn::Set(whole, static_cast<std::int32_t>(test.begin)));
-    hn::StoreU(hn::Compress(index, keep), whole, reinterpret_cast<std::int32_t*>(found.data() + count));
-    count += std::popcount(test.near[0] + (kLanes > 8 ? 256U * test.near[1] : 0U));
+    store(whole(test.probe), &probes[count]);
+    count += store_where(hn::LoadMaskBits(Tag(), test.near.data()), whole_from(test.begin), &balls[count]);
   }
-  harvest.take(harvest.context, {found.data(), count});
+  harvest.take(harvest.context, {probes.data(), balls.data(), count});
 }
 
-HWY_FLATTEN void search_grid(const GridCells& cells, const GridBall& probe, const GridHarvest& harvest) {
-  const hn::RebindToSigned<Tag> whole;
-  const Wide3 centre = splat(probe.centre);
-  const Wide own = probe.radius;
-  const auto before_first = hn::Set(whole, static_cast<std::int32_t>(probe.item) - 1);
-  const auto lanes = hn::Iota(whole, 0);
-  const float *xs = cells.x.data(), *ys = cells.y.data(), *zs = cells.z.data(), *radii = cells.radius.data();
-  std::array<Tested, kMostTested> tests;
-  std::size_t count = 0;
-  const auto scan = [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
-    do {
-      const auto index = hn::Add(lanes, hn::Set(whole, static_cast<std::int32_t>(begin)));
-      const Wide3 apart = Wide3{load(xs + begin), load(ys + begin), load(zs + begin)} - centre;
-      const Wide radius = load(radii + begin);
-      const Mask later = both(hn::Eq(radius.raw, own.raw), hn::RebindMask(Tag(), hn::Gt(index, before_first)));
-      const Mask near = both(dot(apart, apart) < (radius + own) * (radius + own), hn::Or(radius < own, later));
-      const Mask in_run = hn::RebindMask(Tag(), hn::Lt(index, hn::Set(whole, static_cast<std::int32_t>(end))));
-      tests[count].begin = begin;
-      hn::StoreMaskBits(Tag(), both(near, in_run), tests[count].near.data());
-      if (++count == kMostTested) hand_over({tests.data(), std::exchange(count, 0)}, harvest);
-      begin += kLanes;
-    } while (begin < end);
-  };
+/// Calls `scan(begin, end)` for each run of sorted balls that may hold one that overlaps this and is no larger.
+template <class Scan>
+HWY_INLINE void each_row(const GridCells& cells, const GridBall& ball, const Scan& scan) {
   const glm::ivec3 size = cells.size;
-  const glm::ivec3 low = cells.cell_of(probe.centre - 2 * probe.radius);
-  const glm::ivec3 span = glm::min(cells.cell_of(probe.centre + 2 * probe.radius) - low + 1, size);
+  const glm::ivec3 low = cells.cell_of(ball.centre - 2 * ball.radius);
+  const glm::ivec3 span = glm::min(cells.cell_of(ball.centre + 2 * ball.radius) - low + 1, size);
   const int first = low.x & (size.x - 1);
   const int last = std::min(first + span.x, size.x);
   for (int z = low.z; z < low.z + span.z; ++z) {
@@ -72,6 +49,33 @@ HWY_FLATTEN void search_grid(const GridCells& cells, const GridBall& probe, cons
       scan(row[first], row[last]);
       if (first + span.x > size.x) scan(row[0], row[first + span.x - size.x]);
     }
+  }
+}
+
+HWY_FLATTEN void search_grid(const GridCells& cells, const GridProbes& probes, const GridHarvest& harvest) {
+  const float *xs = cells.x.data(), *ys = cells.y.data(), *zs = cells.z.data(), *radii = cells.radius.data();
+  std::array<Tested, kMostTested> tests;
+  std::size_t count = 0;
+  std::uint32_t probe = probes.first;
+  for (const GridBall& ball : probes.balls) {
+    const Wide3 centre = splat(ball.centre);
+    const Wide own = ball.radius;
+    const Whole before_first = whole(probes.own ? probe : -1U);
+    each_row(cells, ball, [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
+      do {
+        const Whole index = whole_from(begin);
+        const Wide3 apart = Wide3{load(xs + begin), load(ys + begin), load(zs + begin)} - centre;
+        const Wide radius = load(radii + begin);
+        const Mask later = both(hn::Eq(radius.raw, own.raw), less(before_first, index));
+        const Mask near = both(dot(apart, apart) < (radius + own) * (radius + own), hn::Or(radius < own, later));
+        tests[count].probe = probe;
+        tests[count].begin = begin;
+        hn::StoreMaskBits(Tag(), both(near, less(index, whole(end))), tests[count].near.data());
+        if (++count == kMostTested) hand_over({tests.data(), std::exchange(count, 0)}, harvest);
+        begin += kLanes;
+      } while (begin < end);
+    });
+    ++probe;
   }
   hand_over({tests.data(), count}, harvest);
 }

@@ -39,13 +39,27 @@ struct GridCells {
   }
 };
 
+/// Probes and sorted balls that overlap, by their indices, in order of probe and then of cell. Each array has a
+/// vector's worth of room past the count.
+struct GridPairs {
+  std::uint32_t* probes = nullptr;
+  std::uint32_t* balls = nullptr;
+  std::uint32_t count = 0;
+};
+
 /// Receives what a search has found, a few hundred at a time.
 struct GridHarvest {
   const void* context = nullptr;
-  void (*take)(const void* context, std::span<const std::uint32_t> found) = nullptr;
+  void (*take)(const void* context, const GridPairs& pairs) = nullptr;
 };
 
-using GridSearch = void (*)(const GridCells&, const GridBall&, const GridHarvest&);
+struct GridProbes {
+  std::span<const GridBall> balls;
+  std::uint32_t first = 0;  ///< the index of the first
+  bool own = false;         ///< they are the grid's sorted balls, and find an equal one only if it comes later
+};
+
+using GridSearch = void (*)(const GridCells&, const GridProbes&, const GridHarvest&);
 
 GridSearch choose_grid_search(SimdTargets targets);
 
@@ -60,19 +74,24 @@ class CellGrid {
 
   [[nodiscard]] const std::vector<GridBall>& sorted() const { return sorted_; }
 
-  /// Calls `visit(index)`, in order of cell, for the sorted balls that overlap a probe and are smaller, or as large
-  /// and at an index of `probe.item` or more.
-  template <class Visit>
-  void each_overlap(const GridBall& probe, const Visit& visit) const {
-    search_(cells_, probe, {&visit, [](const void* context, std::span<const std::uint32_t> found) {
-                              for (const std::uint32_t index : found) (*static_cast<const Visit*>(context))(index);
-                            }});
+  /// Calls `take(pairs)` with each probe and the balls that overlap it and are no larger.
+  template <class Take>
+  void search(const GridProbes& probes, const Take& take) const {
+    search_(cells_, probes,
+            {&take, [](const void* context, const GridPairs& pairs) { (*static_cast<const Take*>(context))(pairs); }});
   }
 
-  /// Over all balls this gives each overlapping pair once, and nobody searches wider than twice their radius.
+  /// The same as calls of `visit(probe, ball)`.
   template <class Visit>
-  void each_smaller_neighbour(std::uint32_t index, const Visit& visit) const {
-    each_overlap({sorted_[index].centre, sorted_[index].radius, index + 1}, visit);
+  void each_overlap(const GridProbes& probes, const Visit& visit) const {
+    search(probes, [&](const GridPairs pairs) {
+      for (std::uint32_t at = 0; at < pairs.count; ++at) visit(pairs.probes[at], pairs.balls[at]);
+    });
+  }
+
+  /// Over all balls these find each overlapping pair once, and nobody searches wider than twice their radius.
+  [[nodiscard]] GridProbes own(std::uint32_t begin, std::uint32_t end) const {
+    return {std::span(sorted_).subspan(begin, end - begin), begin, true};
   }
 
  private:

@@ -14,15 +14,17 @@ std::uint32_t DropNeighbours::list_block(std::span<const GridBall> drops, std::u
                                          std::uint32_t* lists) const {
   std::array<std::uint32_t, kMaxLanes> counts{};
   const GridBall* sorted = grid_.sorted().data();
-  for (std::uint32_t lane = 0; lane < drops.size(); ++lane) {
-    std::size_t count = 0;
-    grid_.each_overlap({drops[lane].centre, drops[lane].radius},
-                       [&count, sorted, list = lists + lane](std::uint32_t other) {
-                         if (count < kMostNeighbours)
-                           list[kMaxLanes * count++] = sorted[other].item * sizeof(DropValue);
-                       });
-    counts[lane] = static_cast<std::uint32_t>(count);
-  }
+  grid_.search({drops}, [&](const GridPairs pairs) {
+    for (std::uint32_t at = 0; at < pairs.count;) {
+      const std::uint32_t lane = pairs.probes[at];
+      std::uint32_t count = counts[lane];
+      for (; at < pairs.count && pairs.probes[at] == lane; ++at) {
+        if (count < kMostNeighbours)
+          lists[kMaxLanes * count++ + lane] = sorted[pairs.balls[at]].item * sizeof(DropValue);
+      }
+      counts[lane] = count;
+    }
+  });
   const std::uint32_t longest = *std::max_element(counts.begin(), counts.end());
   for (std::uint32_t lane = 0; lane < kMaxLanes; ++lane) {
     for (std::uint32_t row = counts[lane]; row < longest; ++row)

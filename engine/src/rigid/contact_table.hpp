@@ -1,17 +1,11 @@
 #pragma once
 
+#include "core/growth.hpp"
 #include "rigid/contact.hpp"
 
 #include <vector>
 
 namespace mulli {
-
-/// Adds to a list that grows by a quarter: pairs are most of a world's memory, so their room is not doubled.
-template <class T>
-T& append(std::vector<T>& list, T item) {
-  if (list.size() == list.capacity()) list.reserve(list.size() + list.size() / 4 + 4);
-  return list.emplace_back(std::move(item));
-}
 
 /// The last takes its place.
 template <class T>

@@ -7,9 +7,18 @@
 
 namespace mulli {
 
-struct Joint {
+/// What each step needs of a joint's definition, which is long.
+struct JointBrief {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;  ///< none for the world
+  RowKind kind = RowKind::Ball;
+  bool breaks = false;
+};
+
+struct alignas(64) Joint {
   /// For the solver, which measures its second body from its first: so `def.b` comes first.
   JointRecord record;
+  JointBrief brief;
   bool mounted = false;  ///< the record has the arms and frames for two bodies that move
   JointDef def;          ///< always with frames
 

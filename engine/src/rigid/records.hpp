@@ -31,7 +31,7 @@ enum class RowKind : std::uint8_t {
   LinkContact,  ///< has no kernel: see LinkRows
   Wetting,      ///< nor has this: see LiquidSolver
 };
-inline constexpr std::size_t kRowKinds = 11;
+inline constexpr auto kRowKinds = static_cast<std::size_t>(RowKind::LinkContact);
 
 /// A body or particle during one step.
 struct alignas(64) Motion {

@@ -68,13 +68,11 @@ bool write_back(Body& body, const Motion& motion, const Attitude& attitude, cons
 void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<const std::uint32_t> indices,
                        ThreadPool& pool) {
   indices_ = indices;
-  if (batch.bodies.size() + kMaxLanes > motions.capacity()) {  // with room for `seal`, which would double it
-    motions.reserve((batch.bodies.size() + kMaxLanes) * 9 / 8);
-    attitudes.reserve(motions.capacity());
-  }
+  make_room(motions, batch.bodies.size() + kMaxLanes);  // for `seal`
+  make_room(attitudes, batch.bodies.size() + kMaxLanes);
   motions.resize(batch.bodies.size() + 1);
   attitudes.resize(motions.size());
-  loads_.resize(motions.size());
+  resize(loads_, motions.size());
   motions[0] = {};
   damped_ = false;
   const bool planar = state.settings.planar;
@@ -108,20 +106,30 @@ void BatchBodies::seal() {
   swings.assign(motions.size(), {});
 }
 
+void BatchBodies::clear_carried(std::uint32_t begin, std::uint32_t end) {
+  for (std::uint32_t index = std::max(begin, 1U); index < end; ++index) {
+    carried[index].velocity = carried[index].angular_velocity = vec3(0);
+    carried[index].inverse_mass = motions[index].inverse_mass;
+  }
+}
+
 void BatchBodies::kick(float time, ThreadPool& pool) {
-  pool.run_ranges(count_of(loads_), kGrain,
-                  [this, time, damped = damped_.load()](std::uint32_t begin, std::uint32_t end) {
-                    Motion* motion = &motions[begin];
-                    for (const Load& load : std::span(loads_).subspan(begin, end - begin)) {
-                      if (damped) {
-                        motion->velocity /= 1 + load.linear_damping * time / 2;
-                        motion->angular_velocity /= 1 + load.angular_damping * time / 2;
-                      }
-                      motion->velocity += load.acceleration * time;
-                      motion->angular_velocity += load.angular_acceleration * time;
-                      ++motion;
-                    }
-                  });
+  const bool damped = damped_;
+  pool.run_ranges(count_of(loads_), kGrain, [this, time, damped](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin; index < end; ++index) {
+      const Load& load = loads_[index];
+      Motion& motion = motions[index];
+      if (damped) {
+        motion.velocity /= 1 + load.linear_damping * time / 2;
+        motion.angular_velocity /= 1 + load.angular_damping * time / 2;
+      }
+      motion.velocity += load.acceleration * time;
+      motion.angular_velocity += load.angular_acceleration * time;
+      if (carried.empty()) continue;
+      motion.velocity += carried[index].velocity;
+      motion.angular_velocity += carried[index].angular_velocity;
+    }
+  });
 }
 
 void BatchBodies::damp(float time, ThreadPool& pool) {

@@ -19,10 +19,15 @@ class BatchBodies {
   /// `indices` is by body slot: the index of each awake dynamic body in its own batch.
   void load(const WorldState& state, const Batch& batch, std::span<const std::uint32_t> indices, ThreadPool& pool);
 
-  /// For a body slot, or none for the world. Makes the copy of a kinematic body.
+  /// For a body slot, or none for the world. It is none for a kinematic body that moves.
+  [[nodiscard]] std::uint32_t own_index_of(const WorldState& state, std::uint32_t body) const {
+    return body == kNone || !state.is_awake(body) ? 0 : indices_[body];
+  }
+
+  /// The same, but makes the copy of a kinematic body.
   std::uint32_t index_of(const WorldState& state, std::uint32_t body) {
-    if (body == kNone || !state.is_awake(body)) return 0;
-    return indices_[body] != kNone ? indices_[body] : copy_kinematic(state.bodies[body]);
+    const std::uint32_t index = own_index_of(state, body);
+    return index != kNone ? index : copy_kinematic(state.bodies[body]);
   }
 
   [[nodiscard]] bool holds(const Batch& batch, std::uint32_t body) const {
@@ -33,7 +38,11 @@ class BatchBodies {
   /// Pads the arrays to whole lanes. No body may be added after this.
   void seal();
 
-  /// Applies gravity and the user's forces to the batch's own bodies for a time. `damp` follows all the other forces.
+  /// Makes `carried` ready for these of the batch's own bodies.
+  void clear_carried(std::uint32_t begin, std::uint32_t end);
+
+  /// Applies gravity and the user's forces to the batch's own bodies for a time, and what is carried. `damp` follows
+  /// all the other forces.
   void kick(float time, ThreadPool& pool);
   void damp(float time, ThreadPool& pool);
 
@@ -64,6 +73,8 @@ class BatchBodies {
   std::vector<Motion> motions;
   std::vector<Attitude> attitudes;
   std::vector<Swing> swings;
+  /// Bodies at rest, on which the tiles lay their warm start for the next kick. Empty in a batch with no tiles.
+  std::vector<Motion> carried;
 
  private:
   struct Load {

@@ -13,17 +13,17 @@ constexpr std::size_t kBlockBytes = 16384;
 void Colouring::colour(std::uint32_t first, std::uint32_t count) {
   taken_.assign(count + 1, 0);  // the last stands for all that is not shared
   counts_.fill(0);
-  for (Entry& entry : entries_) {
-    std::uint32_t& a = taken_[std::min(entry.ref.a - first, count)];
-    std::uint32_t& b = taken_[std::min(entry.ref.b - first, count)];
+  each_entry([&](RowEntry& entry) {
+    std::uint32_t& a = taken_[std::min(entry.a() - first, count)];
+    std::uint32_t& b = taken_[std::min(entry.b() - first, count)];
     const std::uint32_t taken = a | b;
     const std::uint32_t lowest_free = ~taken & (taken + 1);
     a |= lowest_free;
     b |= lowest_free;
     taken_[count] = 0;
-    entry.group += std::countr_one(taken) * kRowKinds;
-    ++counts_[entry.group];
-  }
+    entry.set_colour(std::countr_one(taken));
+    ++counts_[entry.group()];
+  });
 }
 
 // Turns each group's count into where its next constraint goes.
@@ -70,18 +70,18 @@ void Colouring::lay_out_blocks(const Kernels& kernels) {
 void Colouring::pack(std::uint32_t first, std::uint32_t count, const Kernels& kernels) {
   blocks_.clear();
   colour_ends_.clear();
-  if (entries_.empty()) return;
+  if (runs_.empty()) return;
   colour(first, count);
   lay_out_blocks(kernels);
   const std::uint32_t lanes = kernels.lanes;
-  for (const Entry& entry : entries_) {
-    const std::uint32_t place = counts_[entry.group];
-    counts_[entry.group] += is_overflow(entry.group) ? lanes : 1;
+  each_entry([&](const RowEntry& entry) {
+    const std::uint32_t place = counts_[entry.group()];
+    counts_[entry.group()] += is_overflow(entry.group()) ? lanes : 1;
     const std::uint32_t a = place + (place & ~(lanes - 1));
-    records_[place] = entry.ref.record;
-    ends_[a] = entry.ref.a * sizeof(Motion);
-    ends_[a + lanes] = entry.ref.b * sizeof(Motion);
-  }
+    records_[place] = entry.record();
+    ends_[a] = entry.a() * sizeof(Motion);
+    ends_[a + lanes] = entry.b() * sizeof(Motion);
+  });
   for (std::size_t start = 0; start < records_.size(); start += lanes) {
     for (std::size_t lane = lanes - 1; records_[start + lane] == nullptr; --lane)
       records_[start + lane] = records_[start];

@@ -4,9 +4,33 @@
 #include "core/thread_pool.hpp"
 #include "solver/kernels.hpp"
 
+#include <span>
 #include <vector>
 
 namespace mulli {
+
+/// A constraint that waits for its colour, in 16 bytes.
+class RowEntry {
+ public:
+  RowEntry() = default;
+  RowEntry(RowKind kind, const RowRef& ref)
+      : record_(ref.record),
+        bits_(ref.a | std::uint64_t{ref.b} << kBodyBits | static_cast<std::uint64_t>(kind) << 2 * kBodyBits) {}
+
+  [[nodiscard]] void* record() const { return record_; }
+  [[nodiscard]] std::uint32_t a() const { return bits_ & kBodyMask; }
+  [[nodiscard]] std::uint32_t b() const { return bits_ >> kBodyBits & kBodyMask; }
+  /// Colour × kinds + kind.
+  [[nodiscard]] std::uint32_t group() const { return bits_ >> 2 * kBodyBits; }
+  void set_colour(std::uint32_t colour) { bits_ += colour * kRowKinds << 2 * kBodyBits; }
+
+ private:
+  static constexpr int kBodyBits = 26;  // as many as Bundles::ends can reach
+  static constexpr std::uint32_t kBodyMask = (1U << kBodyBits) - 1;
+
+  void* record_ = nullptr;
+  std::uint64_t bits_ = 0;
+};
 
 /// Constraints coloured so that no two of a colour share a body, and packed into SIMD lanes.
 ///
@@ -14,8 +38,11 @@ namespace mulli {
 /// difference, so the result is the same for any lane count and any number of threads.
 class alignas(64) Colouring {
  public:
-  void clear() { entries_.clear(); }
-  void add(RowKind kind, const RowRef& ref) { entries_.emplace_back() = {ref, static_cast<std::uint32_t>(kind)}; }
+  void clear() { runs_.clear(); }
+  /// The entries have to last until `pack`, which changes them.
+  void add(std::span<RowEntry> entries) {
+    if (!entries.empty()) runs_.push_back(entries);
+  }
 
   /// Constraints can share the `count` bodies from `first` on. Any others are never shared, or never written.
   void pack(std::uint32_t first, std::uint32_t count, const Kernels& kernels);
@@ -27,11 +54,6 @@ class alignas(64) Colouring {
  private:
   /// Constraints that find no colour among these are solved one at a time, after the rest.
   static constexpr std::uint32_t kColours = 32;
-
-  struct Entry {
-    RowRef ref;
-    std::uint32_t group = 0;  ///< colour × kinds + kind
-  };
 
   /// One task.
   struct Block {
@@ -46,11 +68,17 @@ class alignas(64) Colouring {
   };
 
   static bool is_overflow(std::size_t group) { return group >= kColours * kRowKinds; }
+  template <class Visit>
+  void each_entry(const Visit& visit) const {
+    for (const std::span<RowEntry>& run : runs_) {
+      for (RowEntry& entry : run) visit(entry);
+    }
+  }
   void colour(std::uint32_t first, std::uint32_t count);
   void lay_out_blocks(const Kernels& kernels);
 
   std::vector<std::uint32_t> taken_;  ///< by body: a bit for each colour
-  std::vector<Entry> entries_;
+  std::vector<std::span<RowEntry>> runs_;
   std::array<std::uint32_t, (kColours + 1) * kRowKinds> counts_{};
   std::vector<std::uint32_t> ends_;  ///< as in Bundles
   std::vector<void*> records_;

@@ -76,12 +76,25 @@ HWY_INLINE void tumble_needles(Wide4& q, Wide3& spin, const Wide3& inverse_momen
   scatter(select(needles, swung, swing), swings, &Swing::rotation);
 }
 
-HWY_INLINE void turn_bodies(const Sweep& sweep, std::uint32_t first) {
-  const Records<Motion> motions = consecutive(sweep.motions + first);
+/// Takes the place of body 0, which other threads are reading.
+struct StandIn {
+  Motion motion;
+  Attitude attitude;
+};
+
+template <class Record>
+HWY_INLINE Records<Record> movable(Record* bodies, std::uint32_t first, Record& stand_in) {
+  Records<Record> records = consecutive(bodies + first);
+  if (first == 0) records[0] = &stand_in;
+  return records;
+}
+
+HWY_INLINE void turn_bodies(const Sweep& sweep, std::uint32_t first, StandIn& stand_in) {
+  const Records<Motion> motions = movable(sweep.motions, first, stand_in.motion);
   const Wide3 spin = gather(motions, &Motion::angular_velocity).xyz;
   const Mask spins = dot(spin, spin) > 0.0F;
   if (!any(spins)) return;
-  const Records<Attitude> attitudes = consecutive(sweep.attitudes + first);
+  const Records<Attitude> attitudes = movable(sweep.attitudes, first, stand_in.attitude);
   scatter({gather(motions, &Motion::turn).xyz + spin * sweep.h, 0.0F}, motions, &Motion::turn);
 
   const Wide4 before = gather(attitudes, &Attitude::rotation);
@@ -106,8 +119,9 @@ HWY_INLINE void turn_bodies(const Sweep& sweep, std::uint32_t first) {
 
 HWY_FLATTEN void drift(const Sweep& shared, std::uint32_t begin, std::uint32_t end) {
   const Sweep sweep = shared;
-  for (std::uint32_t first = begin; first < end; first += kLanes) turn_bodies(sweep, first);
-  for (std::uint32_t index = begin; index < end; ++index)
+  StandIn stand_in;
+  for (std::uint32_t first = begin; first < end; first += kLanes) turn_bodies(sweep, first, stand_in);
+  for (std::uint32_t index = std::max(begin, 1U); index < end; ++index)
     sweep.motions[index].travel += sweep.motions[index].velocity * sweep.h;
 }
 

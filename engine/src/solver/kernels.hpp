@@ -34,6 +34,7 @@ struct Sweep {
   Softness contact;
   Softness joint;
   bool jointed = false;  ///< as in Schedule
+  bool cold = false;     ///< the rows have left the cache since their last sweep, so it pays to ask for them ahead
 };
 
 /// One constraint, between two bodies of a batch.

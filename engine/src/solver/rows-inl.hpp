@@ -106,6 +106,7 @@ HWY_FLATTEN void run_pass(const Sweep& shared, const Bundles& given) {
       for (std::uint32_t lane = kLanes; lane < 2 * kLanes; ++lane)
         prefetch<sizeof(typename Bundle::Record)>(refs.records[lane]);
     }
+    if (sweep.cold && index + 1 < bundles.count) prefetch<sizeof(Bundle)>(bundle + 1);
     if constexpr (kPass == Pass::Prepare) {
       bundle->prepare(sweep, refs);
     } else if constexpr (kPass == Pass::Store) {

@@ -1,45 +1,67 @@
 #pragma once
 
+#include "solver/batch_bodies.hpp"
 #include "solver/colouring.hpp"
+#include "solver/tiling.hpp"
 
 namespace mulli {
 
-/// A batch's constraints, in the order in which they are solved.
+/// A batch's constraints, by their homes in its Tiling.
 ///
-/// A large batch's bodies are cut into tiles of consecutive indices, which tend to be neighbours. One thread colours
-/// and sweeps the constraints inside a tile, in its own cache and with no barrier between colours. A second layer of
-/// tiles, shifted by half, takes most of those that cross. The rest are shared out colour by colour.
+/// One thread colours and sweeps the constraints of a tile or seam, in its own cache and with no barrier between
+/// colours. The rest, which in a small batch are all, are shared out colour by colour.
 class Rows {
  public:
-  /// Bodies from 1 to `dynamic_bodies` can be shared by constraints; the others never are, or are never written.
-  void clear(std::uint32_t dynamic_bodies);
+  /// An edge that is more than a row, or has a kinematic end.
+  struct Special {
+    const Edge* edge = nullptr;
+    bool impact = false;
+  };
 
-  void add(RowKind kind, const RowRef& ref) {
-    if (tiles_ == 0) return rest_.add(kind, ref);
-    const std::uint32_t a = half_tile_of(ref.a - 1 < bodies_ ? ref.a : ref.b);
-    const std::uint32_t b = half_tile_of(ref.b - 1 < bodies_ ? ref.b : ref.a);
-    Colouring& home = a / 2 == b / 2               ? layers_[a / 2]
-                      : (a + 1) / 2 == (b + 1) / 2 ? layers_[tiles_ + (a - 1) / 2]
-                                                   : rest_;
-    home.add(kind, ref);
+  /// Starts afresh with the batch's edges, but for the special ones.
+  void take(const WorldState& state, const Batch& batch, const BatchBodies& bodies, ThreadPool& pool);
+
+  /// In their order in the batch. Each is the caller's to `add`.
+  template <class Visit>
+  void each_special(const Visit& visit) const {
+    for (const Share& share : std::span(shares_).first(share_count_)) std::ranges::for_each(share.special, visit);
   }
 
-  void pack(const Kernels& kernels, ThreadPool& pool);
-  void run(Pass pass, const Sweep& sweep, ThreadPool& pool) const;
+  void add(RowKind kind, const RowRef& ref) { added_.entries.emplace_back(kind, ref); }
+
+  /// Colours and packs all but the tiles. Nothing may be added after this.
+  void pack_outer(const Kernels& kernels, ThreadPool& pool);
+  /// Sweeps all but the tiles.
+  void run_outer(Pass pass, const Sweep& sweep, ThreadPool& pool) const;
+
+  [[nodiscard]] const Tiling& tiling() const { return tiling_; }
+  void pack_tile(std::uint32_t tile, const Kernels& kernels) { pack(2 * tile, kernels); }
+  void run_tile(std::uint32_t tile, Pass pass, const Sweep& sweep) const { homes_[2 * tile].run(pass, sweep); }
 
  private:
-  [[nodiscard]] std::uint32_t half_tile_of(std::uint32_t body) const {
-    return static_cast<std::uint32_t>((body - 1) * scale_ >> 32);
-  }
-  [[nodiscard]] std::uint32_t first_body_of(std::uint32_t half_tile) const {
-    return static_cast<std::uint32_t>(((std::uint64_t{half_tile} << 32) + scale_ - 1) / scale_) + 1;
-  }
+  /// What one task has made of its part of the edges.
+  struct alignas(64) Share {
+    std::span<const IslandRun> runs;
+    std::vector<RowEntry> entries;      ///< by home
+    std::vector<std::uint32_t> starts;  ///< of each home's entries, and their end
+    std::vector<Special> special;
+  };
 
-  std::uint32_t bodies_ = 0;
-  std::uint32_t tiles_ = 0;
-  std::uint64_t scale_ = 0;        ///< half tiles for each body, times 2³²
-  std::vector<Colouring> layers_;  ///< the tiles, and then those between them
-  Colouring rest_;
+  struct alignas(64) Unsorted {
+    std::vector<RowEntry> entries;
+    std::vector<std::uint32_t> homes;
+  };
+
+  void share_out(const Batch& batch);
+  void sort(Unsorted& unsorted, Share& share) const;
+  void pack(std::uint32_t home, const Kernels& kernels);
+
+  Tiling tiling_;
+  std::vector<Share> shares_;  ///< with one more for what was added
+  std::uint32_t share_count_ = 0;
+  std::vector<Unsorted> unsorted_;  ///< by worker
+  Unsorted added_;
+  std::vector<Colouring> homes_;
 };
 
 }  // namespace mulli

@@ -1,5 +1,7 @@
 #include "solver/solver.hpp"
 
+#include "core/growth.hpp"
+
 #include <algorithm>
 
 namespace mulli {
@@ -11,30 +13,55 @@ constexpr float kJointDampingRatio = 2;
 /// Below this size the stages of a batch are too short to be worth sharing among threads.
 constexpr std::uint32_t kSmallestShared = 1500;
 
+/// A larger batch has some 5 MB of rows or more.
+constexpr std::uint32_t kLargestInCache = 20000;
+
+/// The share of a sub-step that the kick at its start is for. Verlet has one more after the last; without it that is 0.
+float weight_of_kick(const Schedule& schedule, std::uint32_t sub_step) {
+  if (sub_step == schedule.sub_steps) return schedule.verlet ? 0.5F : 0;
+  return schedule.verlet && sub_step == 0 ? 0.5F : 1;
+}
+
 }  // namespace
+
+void BatchSolver::take_edges(const WorldState& state, const Batch& batch, float h, ThreadPool& pool) {
+  springs_.clear();
+  impacts_.clear();
+  link_rows_.clear();
+  rows_.take(state, batch, bodies_, pool);
+  rows_.each_special([&](const Rows::Special& special) {
+    const Edge& edge = *special.edge;
+    if (edge.kind == RowKind::LinkContact)
+      return link_rows_.add(state, *static_cast<LinkContact*>(edge.record), bodies_, h);
+    const RowRef ref{edge.record, bodies_.index_of(state, edge.a), bodies_.index_of(state, edge.b)};
+    if (special.impact) impacts_.add(state, batch.schedule, ref);
+    edge.kind == RowKind::StiffSpring ? springs_.add(ref) : rows_.add(edge.kind, ref);
+  });
+}
+
+// Each turn goes back the way that the last one came, and so starts with what is still in the cache.
+template <class Work>
+void BatchSolver::each_tile(ThreadPool& pool, const Work& work) {
+  const std::uint32_t tiles = rows_.tiling().tiles();
+  backwards_ = !backwards_;
+  pool.run(tiles, [&](std::uint32_t task, int) { work(backwards_ ? pool.mirrored(task, tiles) : task); });
+}
+
+// While a tile's rows are in the cache, they lay aside their warm start for the next kick, or if there is none store.
+void BatchSolver::look_ahead(std::uint32_t tile, const Sweep& sweep, float next_weight) {
+  if (next_weight == 0) return rows_.run_tile(tile, Pass::Store, sweep);
+  Sweep aside = sweep;
+  aside.motions = bodies_.carried.data();
+  aside.weight = next_weight;
+  bodies_.clear_carried(rows_.tiling().first_body_of(2 * tile), rows_.tiling().first_body_of(2 * tile + 2));
+  rows_.run_tile(tile, Pass::WarmStart, aside);
+}
 
 void BatchSolver::prepare(const StepContext& context, const Batch& batch, ThreadPool& pool) {
   WorldState& state = context.state;
   const float h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
   bodies_.load(state, batch, context.indices, pool);
-  rows_.clear(count_of(batch.bodies));
-  springs_.clear();
-  impacts_.clear();
-  link_rows_.clear();
-  for (const Edge& edge : batch.edges) {
-    if (edge.kind == RowKind::Wetting) continue;
-    if (edge.kind == RowKind::LinkContact) {
-      link_rows_.add(state, *static_cast<LinkContact*>(edge.record), bodies_, h);
-      continue;
-    }
-    const RowRef ref{edge.record, bodies_.index_of(state, edge.a), bodies_.index_of(state, edge.b)};
-    if (edge.blow == Blow::Sharp) impacts_.add(state, batch.schedule, ref);
-    if (edge.kind == RowKind::StiffSpring) {
-      springs_.add(ref);
-    } else {
-      rows_.add(edge.kind, ref);
-    }
-  }
+  take_edges(state, batch, h, pool);
   springs_.prepare(bodies_, h, rows_);
   gas_.prepare(state, batch, bodies_);
   hand_.prepare(state, batch, bodies_, h);
@@ -43,7 +70,8 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
   hair_on_cloth_.prepare(state, batch, bodies_, pool);
   prepare_liquids(state, batch);
   bodies_.seal();
-  rows_.pack(context.kernels, pool);
+  resize(bodies_.carried, rows_.tiling().tiles() > 0 ? bodies_.motions.size() : 0);
+  rows_.pack_outer(context.kernels, pool);
   sweep_ = {bodies_.motions.data(),
             bodies_.attitudes.data(),
             bodies_.swings.data(),
@@ -52,8 +80,14 @@ void BatchSolver::prepare(const StepContext& context, const Batch& batch, Thread
             1,
             Softness::of(kContactStiffness / h, kContactDampingRatio, h),
             Softness::of(kJointStiffness / h, kJointDampingRatio, h),
-            batch.schedule.jointed};
-  rows_.run(Pass::Prepare, sweep_, pool);
+            batch.schedule.jointed,
+            batch.size > kLargestInCache};
+  rows_.run_outer(Pass::Prepare, sweep_, pool);
+  each_tile(pool, [&](std::uint32_t tile) {
+    rows_.pack_tile(tile, context.kernels);
+    rows_.run_tile(tile, Pass::Prepare, sweep_);
+    look_ahead(tile, sweep_, weight_of_kick(batch.schedule, 0));
+  });
 }
 
 // All the drops of a liquid are in one island.
@@ -75,25 +109,36 @@ void BatchSolver::kick(float weight, ThreadPool& pool) {
   gas_.kick(bodies_, sweep_.h * weight);
   link_rows_.warm_start(bodies_, weight);
   hand_.warm_start(bodies_, weight);
-  rows_.run(Pass::WarmStart, sweep_, pool);
+  rows_.run_outer(Pass::WarmStart, sweep_, pool);
   bodies_.damp(sweep_.h * weight, pool);
 }
 
-void BatchSolver::drift(const Kernels& kernels, ThreadPool& pool) {
-  pool.run_ranges(count_of(bodies_.motions), 16 * kMaxLanes,
-                  [&](std::uint32_t begin, std::uint32_t end) { kernels.drift(sweep_, begin, end); });
+// The tiles' rows are the last to be solved and the first to be relaxed, so a tile is read once for both and the move.
+void BatchSolver::advance(const Kernels& kernels, float next_weight, ThreadPool& pool) {
+  const Tiling& tiling = rows_.tiling();
+  const Sweep before = sweep_;
   sweep_.time += sweep_.h;
+  each_tile(pool, [&](std::uint32_t tile) {
+    rows_.run_tile(tile, Pass::Solve, before);
+    kernels.drift(before, tiling.first_body_of(2 * tile), tiling.first_body_of(2 * tile + 2));
+    rows_.run_tile(tile, Pass::Relax, sweep_);
+    look_ahead(tile, sweep_, next_weight);
+  });
+  const std::uint32_t tiled = tiling.tiles() > 0 ? tiling.first_body_of(2 * tiling.tiles()) : 0;
+  pool.run_ranges(count_of(bodies_.motions) - tiled, 16 * kMaxLanes,
+                  [&](std::uint32_t begin, std::uint32_t end) { kernels.drift(before, tiled + begin, tiled + end); });
   springs_.measure(bodies_, sweep_.time);
 }
 
+// All but the tiles.
 void BatchSolver::constrain(Pass pass, ThreadPool& pool) {
   hand_.solve(bodies_);
   link_rows_.solve(pass, bodies_, sweep_);
-  rows_.run(pass, sweep_, pool);
+  rows_.run_outer(pass, sweep_, pool);
 }
 
 void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool) {
-  rows_.run(Pass::Store, sweep_, pool);
+  rows_.run_outer(Pass::Store, sweep_, pool);
   springs_.store(sweep_.h);
   link_rows_.store(bodies_, sweep_.h);
   impacts_.store();
@@ -108,7 +153,7 @@ void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPo
   prepare(context, batch, pool);
   const Schedule& schedule = batch.schedule;
   for (std::uint32_t sub_step = 0; sub_step < schedule.sub_steps; ++sub_step) {
-    kick(schedule.verlet && sub_step == 0 ? 0.5F : 1, pool);
+    kick(weight_of_kick(schedule, sub_step), pool);
     for (LiquidSolver& liquid : std::span(liquids_).first(liquid_count_))
       liquid.kick(sub_step, context.liquid_kernels, bodies_, pool);
     springs_.damp(bodies_);
@@ -117,12 +162,16 @@ void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPo
     cloths_.advance(bodies_, sweep_.time, pool);
     hairs_.advance(bodies_, pool);
     constrain(Pass::Solve, pool);
-    drift(context.kernels, pool);
+    advance(context.kernels, weight_of_kick(schedule, sub_step + 1), pool);
     springs_.damp(bodies_);
     constrain(Pass::Relax, pool);
   }
   if (schedule.verlet) {
-    kick(0.5F, pool);
+    kick(weight_of_kick(schedule, schedule.sub_steps), pool);
+    each_tile(pool, [&](std::uint32_t tile) {
+      rows_.run_tile(tile, Pass::Relax, sweep_);
+      rows_.run_tile(tile, Pass::Store, sweep_);
+    });
     constrain(Pass::Relax, pool);
   }
   store(context.state, batch, pool);
@@ -134,7 +183,7 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
                    ThreadPool& pool) {
   while (static_cast<int>(workers_.size()) <= pool.size()) workers_.push_back(std::make_unique<BatchSolver>());
   indices_.resize(state.bodies.slots());
-  for (const std::uint32_t body : state.awake) indices_[body] = kNone;
+  for (const std::uint32_t body : state.driven) indices_[body] = kNone;
   for (const Batch& batch : batches) {
     for (std::uint32_t index = 0; index < batch.bodies.size(); ++index) indices_[batch.bodies[index]] = index + 1;
   }

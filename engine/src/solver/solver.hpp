@@ -37,13 +37,18 @@ class BatchSolver {
 
  private:
   void prepare(const StepContext& context, const Batch& batch, ThreadPool& pool);
+  void take_edges(const WorldState& state, const Batch& batch, float h, ThreadPool& pool);
   void prepare_liquids(const WorldState& state, const Batch& batch);
+  template <class Work>
+  void each_tile(ThreadPool& pool, const Work& work);
+  void look_ahead(std::uint32_t tile, const Sweep& sweep, float next_weight);
   void kick(float weight, ThreadPool& pool);
-  void drift(const Kernels& kernels, ThreadPool& pool);
+  void advance(const Kernels& kernels, float next_weight, ThreadPool& pool);
   void constrain(Pass pass, ThreadPool& pool);
   void store(WorldState& state, const Batch& batch, ThreadPool& pool);
 
   Sweep sweep_;
+  bool backwards_ = false;  ///< the order of the last turn through the tiles
   BatchBodies bodies_;
   Rows rows_;
   Springs springs_;

@@ -9,6 +9,7 @@
 #include "aggregate/link_contact.hpp"
 #include "core/pair_tables.hpp"
 #include "particles/emitter.hpp"
+#include "particles/grain_contacts.hpp"
 #include "particles/matter.hpp"
 #include "rigid/contact_table.hpp"
 #include "rigid/joint.hpp"
@@ -26,13 +27,6 @@ struct SleepingIsland {
   std::vector<std::uint32_t> cloths;
   std::vector<std::uint32_t> hairs;
   std::vector<Contact> contacts;
-};
-
-/// Particles' contacts are found afresh in each step, and grouped by `b`, which is a particle.
-template <class Record>
-struct ContactsByParticle {
-  std::vector<Record> records;
-  std::vector<std::uint32_t> first;  ///< by body slot; out of date for a particle that has none
 };
 
 struct Grab {
@@ -74,13 +68,14 @@ struct WorldState {
 
   std::vector<std::uint32_t> awake;        ///< dynamic bodies, and kinematic ones that move
   std::vector<std::uint32_t> awake_index;  ///< by body slot: its place in `awake`, or none
+  std::vector<std::uint32_t> driven;       ///< the kinematic ones among them, in order of slot
   Pool<SleepingIsland> sleeping;
 
   ContactTable contacts;         ///< all but those of sleeping islands
   PairTable<PairMark> pairs;     ///< of colliders in that table or in a sleeping island
   PairTable<PairCount> touches;  ///< of bodies: how many of their contacts touch
   ContactsByParticle<Contact> particle_contacts;
-  ContactsByParticle<GrainContact> grain_contacts;
+  GrainContacts grain_contacts;
   std::vector<LinkContact> link_contacts;  ///< in order of link, body and collider
   std::vector<std::uint32_t> particles;    ///< their slots
   std::uint32_t colliding_links = 0;
@@ -140,7 +135,7 @@ struct WorldState {
 
   std::uint32_t insert_body(const Body& body, BodyDetails more) {
     const std::uint32_t slot = bodies.insert(body);
-    details.resize(bodies.slots());
+    resize(details, bodies.slots());
     awake_index.resize(bodies.slots(), kNone);
     details[slot] = std::move(more);
     if (body.particle) {

@@ -1,5 +1,7 @@
 #include "state/waking.hpp"
 
+#include <algorithm>
+
 namespace mulli {
 namespace {
 
@@ -48,6 +50,10 @@ void wake_all(WorldState& state) {
 }
 
 void set_awake(WorldState& state, std::uint32_t body, bool awake) {
+  const auto place = std::ranges::lower_bound(state.driven, body);
+  const bool listed = place != state.driven.end() && *place == body;
+  if (listed != (awake && !state.bodies[body].dynamic()))
+    listed ? state.driven.erase(place) : state.driven.insert(place, body);
   if (awake == state.is_awake(body)) return;
   if (awake) {
     state.awake_index[body] = count_of(state.awake);

@@ -24,9 +24,7 @@ struct Ends {
   friend bool operator==(const Ends&, const Ends&) = default;
 };
 
-Ends ends_of(const Joint& joint) {
-  return {joint.def.a.index, joint.def.b ? joint.def.b.index : kNone, joint.def.collide_connected};
-}
+Ends ends_of(const Joint& joint) { return {joint.brief.a, joint.brief.b, joint.def.collide_connected}; }
 
 Ends ends_of(const Link& link) { return {link.a, link.b, link.collide_connected}; }
 

@@ -67,26 +67,37 @@ void Islands::profile_tie(const WorldState& state, const Edge& edge, IslandProfi
 }
 
 // The task that has an island's root writes to it directly.
-void Islands::profile(WorldState& state, Task& task) {
-  task.profiles.clear();
-  const auto profile_of = [&](std::uint32_t index) -> IslandProfile& {
-    Island& island = islands_[index];
-    return island.root >= task.first_node && island.root < task.end_node ? island.profile : task.profiles[index];
-  };
+IslandProfile& Islands::profile_for(Task& task, std::uint32_t island) {
+  const std::uint32_t root = islands_[island].root;
+  return root >= task.first_node && root < task.end_node ? islands_[island].profile : task.profiles[island];
+}
+
+void Islands::profile_bodies(WorldState& state, Task& task) {
   const dvec3 up(normalize_or(-state.gravity(), vec3(0)));
   for (std::uint32_t node = task.first_node; node < task.end_node; ++node) {
     if (node + kAhead < task.end_node) prefetch<sizeof(Body)>(&state.bodies[state.awake[node + kAhead]]);
     if (island_[node] == kNone) continue;
     Body& body = state.bodies[state.awake[node]];
     if (body.island != island_[node]) body.island = island_[node];
-    profile_of(body.island).add(body, static_cast<float>(glm::dot(body.position, up)));
+    profile_for(task, body.island).add(body, static_cast<float>(glm::dot(body.position, up)));
   }
-  std::uint32_t last = kNone;
+}
+
+// Also cuts the edges into runs of one island.
+void Islands::profile_edges(const WorldState& state, std::span<const Edge> edges, Task& task) {
+  std::uint32_t island = kNone;
   IslandProfile* profile = nullptr;
-  task.each_edge([&](const Edge& edge) {
+  const Edge* first = edges.data();
+  const auto end_run = [&](const Edge* end) {
+    if (end != first) task.island_runs.push_back({{std::exchange(first, end), end}, island});
+  };
+  for (const Edge& edge : edges) {
     const std::uint32_t a = island_of(state, edge.a);
     const std::uint32_t b = island_of(state, edge.b);
-    if (std::min(a, b) != last) profile = &profile_of(last = std::min(a, b));
+    if (std::min(a, b) != island) {
+      end_run(&edge);
+      profile = &profile_for(task, island = std::min(a, b));
+    }
     if (a != b) {
       profile->anchored = true;
       profile->restless = profile->restless || node_of(state, a == kNone ? edge.a : edge.b) != kNone;
@@ -95,9 +106,11 @@ void Islands::profile(WorldState& state, Task& task) {
     if (edge.is_contact()) {
       ++profile->contacts;
     } else {
+      if (edges.data() + edges.size() - &edge > kAhead) prefetch((&edge)[kAhead].record);
       profile_tie(state, edge, *profile);
     }
-  });
+  }
+  end_run(edges.data() + edges.size());
 }
 
 void Islands::profile_soft(const WorldState& state, const ClothNeighbours& cloths) {

@@ -1,10 +1,10 @@
 #include "world/islands.hpp"
 
-#include "core/prefetch.hpp"
 #include "world/sleep.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace mulli {
 namespace {
@@ -42,21 +42,12 @@ void Islands::share_out(const WorldState& state, const EdgeRuns& edges) {
 }
 
 void Islands::connect(const WorldState& state, const ClothNeighbours& cloths, ThreadPool& pool) {
-  sets_.clear(first_hair_ + state.hairs.slots());
-  each_task(pool, [&](Task& task) {
-    task.kinematic_bodies.clear();
-    for (std::uint32_t node = task.first_node; node < task.end_node; ++node) {
-      if (node + kAhead < task.end_node) prefetch(&state.bodies[state.awake[node + kAhead]].type);
-      state.bodies[state.awake[node]].dynamic() ? sets_.add(node) : task.kinematic_bodies.push_back(state.awake[node]);
-    }
-  });
+  sets_.reset(first_cloth_, first_hair_ + state.hairs.slots());
+  for (const std::uint32_t body : state.driven) sets_.remove(node_of(state, body));
   each_task(pool, [&](const Task& task) {
     task.each_edge([&](const Edge& edge) { sets_.unite(node_of(state, edge.a), node_of(state, edge.b)); });
   });
   connect_soft(state, cloths);
-  kinematic_bodies_.clear();
-  for (const Task& task : std::span(tasks_).first(task_count_))
-    kinematic_bodies_.insert(kinematic_bodies_.end(), task.kinematic_bodies.begin(), task.kinematic_bodies.end());
 }
 
 void Islands::connect_soft(const WorldState& state, const ClothNeighbours& cloths) {
@@ -84,8 +75,9 @@ void Islands::number_islands() {
   for (std::uint32_t node = 0; node < sets_.size(); ++node) {
     const std::uint32_t parent = sets_.parent(node);
     island_[node] = parent == kNone ? kNone : parent == node ? count_of(islands_) : island_[parent];
-    if (parent == node) islands_.push_back({.root = node});
+    if (parent == node) append(islands_, {.root = node});
   }
+  trim(islands_);
 }
 
 void Islands::form_batches(const WorldState& state, ThreadPool& pool) {
@@ -148,35 +140,20 @@ void Islands::place_members(const WorldState& state) {
 }
 
 // A counting sort, which keeps the edges of a batch in their order.
-void Islands::place_edges(const WorldState& state, ThreadPool& pool) {
-  pool.run(task_count_ + 1, [&](std::uint32_t index, int) {
-    if (index == 0) return place_members(state);
-    Task& task = tasks_[index - 1];
-    task.places.resize(batches_.size());
-    std::fill(task.places.begin(), task.places.end(), 0);
-    task.each_edge([&](const Edge& edge) { ++task.places[batch_[island_of(state, edge)]]; });
-  });
-  std::size_t total = 0;
-  for (const Island& island : islands_)
-    total += island.profile.contacts + island.profile.joints + island.profile.springs;
-  edges_.resize(total);
-  std::uint32_t next = 0;
-  for (std::size_t batch = 0; batch < batches_.size(); ++batch) {
-    const std::uint32_t first = next;
-    for (Task& task : std::span(tasks_).first(task_count_)) {
-      const std::uint32_t count = std::exchange(task.places[batch], next);
-      next += count;
-    }
-    batches_[batch].edges = {edges_.data() + first, next - first};
-  }
-  each_task(pool, [&](Task& task) {
-    task.each_edge([&](const Edge& edge) {
-      const std::uint32_t island = island_of(state, edge);
-      Edge& placed = edges_[task.places[batch_[island]]++] = edge;
-      if (edge.blow != Blow::Dull) return;
-      if (islands_[island].profile.bodies <= kFewBodies && islands_[island].profile.joints == 0)
-        placed.blow = Blow::Sharp;
-    });
+void Islands::place_runs() {
+  const auto each_run = [&](const auto& visit) {
+    for (const Task& task : std::span(tasks_).first(task_count_)) std::ranges::for_each(task.island_runs, visit);
+  };
+  run_places_.assign(batches_.size() + 1, 0);
+  each_run([&](const IslandRun& run) { ++run_places_[batch_[run.island] + 1]; });
+  std::partial_sum(run_places_.begin(), run_places_.end(), run_places_.begin());
+  runs_.resize(run_places_.back());
+  for (std::size_t batch = 0; batch < batches_.size(); ++batch)
+    batches_[batch].runs = {runs_.data() + run_places_[batch], run_places_[batch + 1] - run_places_[batch]};
+  each_run([&](const IslandRun& run) {
+    const IslandProfile& profile = islands_[run.island].profile;
+    const bool few = profile.bodies <= kFewBodies && profile.joints == 0;
+    runs_[run_places_[batch_[run.island]]++] = {run.edges, run.island, few};
   });
 }
 
@@ -185,11 +162,17 @@ void Islands::build(WorldState& state, const EdgeRuns& edges, const ClothNeighbo
   connect(state, cloths, pool);
   number_islands();
   sum_stiffness(state);
-  each_task(pool, [&](Task& task) { profile(state, task); });
+  each_task(pool, [&](Task& task) {
+    task.profiles.clear();
+    task.island_runs.clear();
+    profile_bodies(state, task);
+    for (const std::span<const Edge>& run : task.runs) profile_edges(state, run, task);
+  });
   for (const Task& task : std::span(tasks_).first(task_count_)) task.profiles.add_to(islands_);
   profile_soft(state, cloths);
   form_batches(state, pool);
-  place_edges(state, pool);
+  place_members(state);
+  place_runs();
 }
 
 std::uint32_t Islands::contact_count() const {

@@ -20,7 +20,6 @@ class Islands {
   [[nodiscard]] std::uint32_t contact_count() const;
   /// Whether an island has cloth, hair or liquid.
   [[nodiscard]] bool is_soft(std::uint32_t island) const { return islands_[island].profile.soft_points > 0; }
-  [[nodiscard]] const std::vector<std::uint32_t>& kinematic_bodies() const { return kinematic_bodies_; }
 
   /// The members of each island that has been still for long enough.
   [[nodiscard]] std::vector<SleepingIsland> resting(const WorldState& state) const;
@@ -50,8 +49,7 @@ class Islands {
     std::uint32_t first_node = 0;
     std::uint32_t end_node = 0;
     PartialProfiles profiles;
-    std::vector<std::uint32_t> places;  ///< by batch: where its next edge goes
-    std::vector<std::uint32_t> kinematic_bodies;
+    std::vector<IslandRun> island_runs;
 
     template <class Visit>
     void each_edge(const Visit& visit) const {
@@ -70,9 +68,6 @@ class Islands {
     const std::uint32_t node = node_of(state, body);
     return node == kNone ? kNone : island_[node];
   }
-  [[nodiscard]] std::uint32_t island_of(const WorldState& state, const Edge& edge) const {
-    return std::min(island_of(state, edge.a), island_of(state, edge.b));
-  }
 
   template <class Work>
   void each_task(ThreadPool& pool, const Work& work) {
@@ -84,16 +79,17 @@ class Islands {
   void connect_soft(const WorldState& state, const ClothNeighbours& cloths);
   void number_islands();
   void sum_stiffness(const WorldState& state);
-  void profile(WorldState& state, Task& task);
+  IslandProfile& profile_for(Task& task, std::uint32_t island);
+  void profile_bodies(WorldState& state, Task& task);
+  void profile_edges(const WorldState& state, std::span<const Edge> edges, Task& task);
   void profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const;
   void profile_soft(const WorldState& state, const ClothNeighbours& cloths);
   void form_batches(const WorldState& state, ThreadPool& pool);
   void place_members(const WorldState& state);
-  void place_edges(const WorldState& state, ThreadPool& pool);
+  void place_runs();
 
   std::vector<Task> tasks_;
   std::uint32_t task_count_ = 0;
-  std::vector<std::uint32_t> kinematic_bodies_;
   std::uint32_t first_cloth_ = 0;
   std::uint32_t first_hair_ = 0;
   UnionFind sets_;                     ///< without kinematic bodies, and cloth or hair that sleeps
@@ -104,7 +100,8 @@ class Islands {
   std::vector<Batch> batches_;
   std::vector<glm::uvec3> places_;  ///< by batch: where its bodies, cloths and hairs go next
   std::vector<std::uint32_t> bodies_;
-  std::vector<Edge> edges_;
+  std::vector<std::uint32_t> run_places_;  ///< by batch: where its next run goes
+  std::vector<IslandRun> runs_;
   std::vector<std::uint32_t> cloths_;
   std::vector<std::uint32_t> hairs_;
 };

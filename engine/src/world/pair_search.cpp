@@ -101,6 +101,14 @@ void PairSearch::purge(WorldState& state) {
 void PairSearch::refit_boxes(WorldState& state, ThreadPool& pool) {
   const ContactSettings settings = state.contact_settings();
   const std::uint32_t count = count_of(state.awake);
+  if (state.colliders.slots() < count / 2) {  // most of what is awake has no collider
+    return refitted_.collect(pool, 0, state.colliders.slots(), 256, [&](std::uint32_t slot, auto& changed, int) {
+      Collider& collider = state.colliders[slot];
+      if (!state.colliders.used(slot) || !state.is_awake(collider.owner.index)) return;
+      const Body& body = state.bodies[collider.owner.index];
+      if (body.collide && refit(collider, body, settings)) changed.push_back(slot);
+    });
+  }
   refitted_.collect(pool, 0, count, 256, [&](std::uint32_t index, auto& changed, int) {
     if (index + kAhead < count) prefetch(&state.bodies[state.awake[index + kAhead]].first_collider);
     const Body& body = state.bodies[state.awake[index]];

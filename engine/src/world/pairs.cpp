@@ -140,6 +140,8 @@ void Pairs::measure_bucket(const WorldState& state, ContactTable::Bucket& bucket
   const std::uint32_t first = findings.measured.x;
   refresh_contacts(state, bucket, first);
   refresh_apart(state, bucket, findings.measured.y, findings.parted);
+  trim(bucket.contacts);
+  trim(bucket.apart);
   findings.measured = {bucket.contacts.size(), bucket.apart.size()};
   // The list may have moved since the earlier edges of this step were made.
   for (Edge& edge : findings.edges) edge.record = static_cast<Patch*>(&bucket.contacts[edge.index]);

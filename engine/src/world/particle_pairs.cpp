@@ -22,30 +22,18 @@ float margin_between(float radius, const ContactSettings& settings) {
 
 std::uint32_t owner_of(const Contact& contact) { return contact.body_b; }
 std::uint32_t owner_of(const GrainContact& contact) { return contact.b; }
+std::uint32_t other_of(const Contact& contact) { return contact.body_a; }
+std::uint32_t other_of(const GrainContact& contact) { return contact.a; }
 
-/// The first of a particle's contacts in the last step that matches.
-template <class Record, class Matches>
-const Record* recall(const ContactsByParticle<Record>& contacts, std::uint32_t particle, const Matches& matches) {
+/// A particle's contact of the last step with a body's collider or another particle.
+const Contact* recall(const ContactsByParticle<Contact>& contacts, std::uint32_t other, std::uint32_t collider,
+                      std::uint32_t particle) {
   if (particle >= contacts.first.size()) return nullptr;
-  const std::vector<Record>& all = contacts.records;
-  for (std::size_t at = contacts.first[particle]; at < all.size() && owner_of(all[at]) == particle; ++at) {
-    if (matches(all[at])) return &all[at];
+  const std::vector<Contact>& all = contacts.records;
+  for (std::size_t at = contacts.first[particle]; at < all.size() && all[at].body_b == particle; ++at) {
+    if (all[at].body_a == other && all[at].collider_a == collider) return &all[at];
   }
   return nullptr;
-}
-
-void inherit_loads(GrainContact& contact, const ContactsByParticle<GrainContact>& earlier) {
-  const auto inherit = [&](const GrainContact& old, float sign) {
-    if (glm::dot(old.normal, contact.normal) * sign < 0.7F) return;
-    contact.force = old.force;
-    contact.friction_force = old.friction_force * sign;
-  };
-  if (const auto* same = recall(earlier, contact.b, [&](const GrainContact& old) { return old.a == contact.a; })) {
-    inherit(*same, 1);
-  } else if (const auto* other =
-                 recall(earlier, contact.a, [&](const GrainContact& old) { return old.a == contact.b; })) {
-    inherit(*other, -1);
-  }
 }
 
 bool may_meet(const WorldState& state, std::uint32_t a, std::uint32_t b) {
@@ -57,9 +45,7 @@ bool may_meet(const WorldState& state, std::uint32_t a, std::uint32_t b) {
 /// A contact of the general kind, with a body or with a particle that bounces. Returns whether it has a point.
 bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t collider, std::uint32_t particle,
                  std::vector<Contact>& contacts) {
-  const Contact* earlier = recall(state.particle_contacts, particle, [&](const Contact& old) {
-    return old.body_a == other && old.collider_a == collider;
-  });
+  const Contact* earlier = recall(state.particle_contacts, other, collider, particle);
   Contact contact = earlier != nullptr ? *earlier : Contact{};
   contact.body_a = other;
   contact.body_b = particle;
@@ -115,24 +101,33 @@ void note_sleepers(const WorldState& state, std::uint32_t a, std::uint32_t b, st
 }
 
 /// The contacts of sleeping particles are not looked for. They are kept, to be drawn and to warm-start the waking.
-template <class Record, class Ends>
-void keep_sleeping(const WorldState& state, const std::vector<Record>& records, const Ends& ends,
-                   std::vector<Record>& kept) {
+template <class Record>
+void keep_sleeping(const WorldState& state, const std::vector<Record>& records, std::vector<Record>& kept) {
   kept.clear();
   if (state.sleeping.empty()) return;
   for (const Record& record : records) {
-    const auto [a, b] = ends(record);
+    const std::uint32_t a = other_of(record);
+    const std::uint32_t b = owner_of(record);
     if (!state.bodies.used(a) || !state.bodies.used(b) || state.is_awake(a) || state.is_awake(b)) continue;
     if (std::min(state.bodies[a].sleeping_island, state.bodies[b].sleeping_island) != kNone) kept.push_back(record);
   }
 }
 
+/// Notes where each particle's records start, among `count` from `first` on.
 template <class Record>
-void place_records(const std::vector<Record>& found, std::uint32_t first, ContactsByParticle<Record>& contacts) {
-  for (std::uint32_t index = count_of(found); index-- > 0;) {
-    contacts.records[first + index] = found[index];
-    contacts.first[owner_of(found[index])] = first + index;
-  }
+void index_records(ContactsByParticle<Record>& contacts, std::uint32_t first, std::uint32_t count) {
+  for (std::uint32_t index = first + count; index-- > first;) contacts.first[owner_of(contacts.records[index])] = index;
+}
+
+void index_grains(GrainContacts& contacts, std::uint32_t first, std::uint32_t count) {
+  index_records(contacts, first, count);
+  for (std::uint32_t index = first; index < first + count; ++index)
+    contacts.keys[index] = GrainContacts::key_of(contacts.records[index].a, contacts.records[index].b);
+}
+
+void place_contacts(const std::vector<Contact>& found, std::uint32_t first, ContactsByParticle<Contact>& contacts) {
+  std::ranges::copy(found, contacts.records.begin() + first);
+  index_records(contacts, first, count_of(found));
 }
 
 }  // namespace
@@ -141,92 +136,79 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
   const ContactSettings settings = state.contact_settings();
   // Rounded, so that particles at rest keep their cells.
   origin_ = glm::round(state.bodies[state.particles[0]].position / 64.0) * 64.0;
-  balls_.resize(state.particles.size());
-  pool.run_ranges(count_of(balls_), 1024, [&](std::uint32_t begin, std::uint32_t end) {
+  resize(balls_, state.particles.size());
+  resize(unsorted_, balls_.size());
+  const GrainContacts& before = state.grain_contacts;
+  std::atomic<bool> ghosts{false};
+  pool.run_ranges(count_of(balls_), 512, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
-      const Body& body = state.bodies[state.particles[index]];
-      const vec3 half_way = body.velocity * (settings.dt / 2);
-      const float radius = body.size + glm::length(half_way) + margin_between(body.size, settings) / 2;
-      balls_[index] = {vec3(body.position - origin_) + half_way, radius, body.collide ? state.particles[index] : kNone};
-    }
-  });
-  std::erase_if(balls_, [](const GridBall& ball) { return ball.item == kNone; });
-  grid_.build(balls_);
-  grains_.resize(balls_.size());
-  loose_.resize(balls_.size());
-  pool.run_ranges(count_of(grains_), 1024, [&](std::uint32_t begin, std::uint32_t end) {
-    for (std::uint32_t index = begin; index < end; ++index) {
-      if (index + kAhead < end) prefetch<2 * kCacheLine>(&state.bodies[grid_.sorted()[index + kAhead].item]);
-      const std::uint32_t slot = grid_.sorted()[index].item;
+      if (index + kAhead < end) prefetch<2 * kCacheLine>(&state.bodies[state.particles[index + kAhead]]);
+      const std::uint32_t slot = state.particles[index];
       const Body& body = state.bodies[slot];
-      const bool awake = state.is_awake(slot);
-      const bool unfiltered = body.attachments == 0 && body.groups != 0 && body.collides_with == kAllGroups;
-      grains_[index] = {body.position - origin_,
-                        body.size,
-                        body.velocity * settings.dt,
-                        body.friction,
-                        slot,
-                        body.drop ? body.matter : kNone,
-                        awake,
-                        awake && unfiltered && body.restitution == 0};
-      loose_[index] = awake && body.attachments == 0 ? slot : kNone;
+      const bool loose = state.is_awake(slot) && body.attachments == 0;
+      const bool plain = loose && body.groups != 0 && body.collides_with == kAllGroups && body.restitution == 0;
+      const std::uint32_t earlier =
+          slot < before.first.size() ? std::min(before.first[slot], count_of(before.records)) : 0;
+      const vec3 start(body.position - origin_);
+      const vec3 travel = body.velocity * settings.dt;
+      const float margin = margin_between(body.size, settings);
+      unsorted_[index] = {start,   body.size, travel, margin, body.friction, slot, body.drop ? body.matter : kNone,
+                          earlier, loose,     plain};
+      balls_[index] = {start + travel / 2.0F, body.size + (glm::length(travel) + margin) / 2,
+                       body.collide ? index : kNone};
+      if (!body.collide) ghosts.store(true, std::memory_order_relaxed);
+    }
+  });
+  if (ghosts) std::erase_if(balls_, [](const GridBall& ball) { return ball.item == kNone; });
+  grid_.build(balls_);
+  resize(grains_, balls_.size());
+  resize(loose_, balls_.size());
+  pool.run_ranges(count_of(grains_), 512, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin; index < end; ++index) {
+      const Grain& grain = grains_[index] = unsorted_[grid_.sorted()[index].item];
+      loose_[index] = grain.loose ? grain.slot : kNone;
     }
   });
 }
 
-// The normal is the one at the first touch, or else at the nearest approach.
-[[gnu::always_inline]] inline void ParticlePairs::meet(const Grain& a, const Grain& b, float nearest, bool planar,
-                                                       GrainContact& contact) {
-  const vec3 travel = b.travel - a.travel;
-  const float radii = a.radius + b.radius;
-  vec3 apart = b.start - a.start;
-  const float closing = -glm::dot(apart, travel);
-  const float speed_squared = length_squared(travel);
-  const float discriminant = closing * closing - speed_squared * (length_squared(apart) - radii * radii);
-  const float when = closing > 0 && discriminant > 0
-                         ? std::clamp((closing - std::sqrt(discriminant)) / speed_squared, 0.0F, 1.0F)
-                         : nearest;
-  float touching = radii;
-  if (planar) {
-    touching = std::sqrt(std::max(radii * radii - square(apart.z), 0.0F));
-    apart.z = 0;
+// Returns whether two grains that come near get a contact of the plain kind.
+[[gnu::always_inline]] inline bool ParticlePairs::admit(std::uint32_t first, std::uint32_t second,
+                                                        const WorldState& state, Chunk& chunk) const {
+  const Grain& a = grains_[first];
+  const Grain& b = grains_[second];
+  const std::array<float, 2> room{kCrowd * square(b.radius), chunk.room};  // with no branch to mispredict
+  chunk.room = room[std::exchange(chunk.last, second) == second ? 1 : 0];
+  const bool plain = a.plain && b.plain;
+  if (chunk.room < 0 || (!plain && !may_meet(state, a.slot, b.slot))) return false;
+  const bool overlap = length_squared(b.start - a.start) < square(a.radius + b.radius);
+  chunk.room -= square(std::min(a.radius, b.radius)) * static_cast<float>(overlap);
+  if (plain) return true;
+  const bool bounces = state.bodies[a.slot].restitution > 0 || state.bodies[b.slot].restitution > 0;
+  bounces ? chunk.bouncing.push_back({first, second}) : note_sleepers(state, a.slot, b.slot, chunk.sleepers);
+  return !bounces;
+}
+
+void ParticlePairs::meet_particles(GridPairs pairs, const WorldState& state, Chunk& chunk) const {
+  if (pairs.count == 0 || (chunk.room < 0 && pairs.probes[pairs.count - 1] == chunk.last)) return;
+  kernels_.keep_near(grains_.data(), pairs);
+  if (const std::size_t most = chunk.pairs + pairs.count + kMaxLanes; most > chunk.balls.size()) {
+    chunk.balls.resize(2 * most);
+    chunk.probes.resize(2 * most);
   }
-  const vec3 normal = normalize_or(apart + when * travel, vec3(0, 1, 0));
-  contact.normal = normal;
-  contact.separation = glm::dot(apart, normal) - touching;
-  contact.friction = std::sqrt(a.friction * b.friction);
-  contact.size = std::min(a.radius, b.radius);
-  contact.a = a.slot;
-  contact.b = b.slot;
+  for (std::uint32_t at = 0; at < pairs.count; ++at) {
+    if (!admit(pairs.balls[at], pairs.probes[at], state, chunk)) continue;
+    chunk.balls[chunk.pairs] = pairs.balls[at];
+    chunk.probes[chunk.pairs++] = pairs.probes[at];
+  }
 }
 
-void ParticlePairs::meet_particles(std::uint32_t index, const WorldState& state, const ContactSettings& settings,
-                                   Chunk& chunk) const {
-  const Grain& b = grains_[index];
-  float room = kCrowd * square(b.radius);
-  grid_.each_smaller_neighbour(index, [&](std::uint32_t other) {
-    const Grain& a = grains_[other];
-    if ((a.liquid == b.liquid && a.liquid != kNone) || room < 0) return;
-    const vec3 travel = b.travel - a.travel;
-    const float radii = a.radius + b.radius;
-    const float size = std::min(a.radius, b.radius);
-    const vec3 apart = b.start - a.start;
-    const float closing = -glm::dot(apart, travel);
-    const float nearest = closing > 0 ? std::min(closing / length_squared(travel), 1.0F) : 0;
-    if (length_squared(apart + nearest * travel) > square(radii + margin_between(size, settings))) return;
-    const bool plain = a.plain && b.plain;
-    if (!plain && !may_meet(state, a.slot, b.slot)) return;
-    room -= square(size) * static_cast<float>(length_squared(apart) < square(radii));
-    if (!plain) {
-      const bool bounces = state.bodies[a.slot].restitution > 0 || state.bodies[b.slot].restitution > 0;
-      if (bounces && !add_contact(state, a.slot, kNone, b.slot, chunk.contacts)) return;
-      note_sleepers(state, a.slot, b.slot, chunk.sleepers);
-      if (bounces) return;
-    }
-    GrainContact& contact = chunk.grains.emplace_back();
-    meet(a, b, nearest, settings.planar, contact);
-    inherit_loads(contact, state.grain_contacts);
-  });
+// This waits for the grain's turn among the bodies, so that its contacts of the general kind stay together.
+void ParticlePairs::bounce(std::uint32_t index, const WorldState& state, Chunk& chunk) const {
+  for (; chunk.bounced < chunk.bouncing.size() && chunk.bouncing[chunk.bounced].y == index; ++chunk.bounced) {
+    const std::uint32_t other = grains_[chunk.bouncing[chunk.bounced].x].slot;
+    if (add_contact(state, other, kNone, grains_[index].slot, chunk.contacts))
+      note_sleepers(state, other, grains_[index].slot, chunk.sleepers);
+  }
 }
 
 void ParticlePairs::meet_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state,
@@ -249,7 +231,7 @@ void ParticlePairs::meet_bodies(std::uint32_t begin, std::uint32_t end, const Wo
   query(all);
   const bool shared = chunk.colliders.size() <= kMostShared;
   for (std::uint32_t index = begin; index < end; ++index) {
-    meet_particles(index, state, settings, chunk);
+    bounce(index, state, chunk);
     if (!shared) query(boxes[index - begin]);
     const std::uint32_t particle = grains_[index].slot;
     const std::size_t wetted = chunk.wettings.size();
@@ -275,10 +257,14 @@ void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, Threa
   if (chunks_.size() < chunk_count_) chunks_.resize(chunk_count_);
   pool.run_ranges(count_of(grains_), kChunk, [&](std::uint32_t begin, std::uint32_t end) {
     Chunk& chunk = chunks_[begin / kChunk];
-    chunk.grains.clear();
+    chunk.pairs = 0;
     chunk.contacts.clear();
     chunk.wettings.clear();
     chunk.sleepers.clear();
+    chunk.bouncing.clear();
+    chunk.bounced = 0;
+    chunk.last = kNone;
+    grid_.search(grid_.own(begin, end), [&](const GridPairs& pairs) { meet_particles(pairs, state, chunk); });
     for (; begin < end; begin += kBlock) meet_bodies(begin, std::min(begin + kBlock, end), state, broad_phase, chunk);
   });
   for (std::uint32_t chunk = 0; chunk < chunk_count_; ++chunk) {
@@ -305,49 +291,48 @@ void ParticlePairs::list_edges(EdgeRuns& runs) const {
   for (std::uint32_t index = 0; index < chunk_count_; ++index) {
     const Chunk& chunk = chunks_[index];
     runs.emplace_back(edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z,
-                      chunk.grains.size() + chunk.contacts.size() + chunk.wettings.size());
+                      chunk.pairs + chunk.contacts.size() + chunk.wettings.size());
   }
+}
+
+void ParticlePairs::commit(Chunk& chunk, WorldState& state) {
+  const std::span<GrainContact> grains = std::span(state.grain_contacts.records).subspan(chunk.place.x, chunk.pairs);
+  kernels_.meet(grains_.data(), {chunk.probes.data(), chunk.balls.data(), chunk.pairs}, earlier_, state.settings.planar,
+                grains.data());
+  index_grains(state.grain_contacts, chunk.place.x, chunk.pairs);
+  place_contacts(chunk.contacts, chunk.place.y, state.particle_contacts);
+  Edge* edge = edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z;
+  for (GrainContact& contact : grains) *edge++ = {&contact, contact.a, contact.b, RowKind::Grain, contact.force > 0};
+  for (Contact& contact : std::span(state.particle_contacts.records).subspan(chunk.place.y, chunk.contacts.size()))
+    *edge++ = contact_edge(contact, state.dt());
+  for (Wetting& wetting : chunk.wettings) *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::Wetting};
 }
 
 void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
   glm::uvec3 total(0);
-  for (std::uint32_t index = 0; index < chunk_count_; ++index) {
-    chunks_[index].place = total;
-    total += glm::uvec3(chunks_[index].grains.size(), chunks_[index].contacts.size(), chunks_[index].wettings.size());
+  for (Chunk& chunk : std::span(chunks_).first(chunk_count_)) {
+    chunk.place = total;
+    total += glm::uvec3(chunk.pairs, chunk.contacts.size(), chunk.wettings.size());
   }
-  edges_.resize(total.x + total.y + total.z);
+  resize(edges_, total.x + total.y + total.z);
   if (state.awake.empty() && !state.particles.empty()) return;
-  keep_sleeping(
-      state, state.grain_contacts.records,
-      [](const GrainContact& c) {
-        return std::pair{c.a, c.b};
-      },
-      sleeping_.grains);
-  keep_sleeping(
-      state, state.particle_contacts.records,
-      [](const Contact& c) {
-        return std::pair{c.body_a, c.body_b};
-      },
-      sleeping_.contacts);
-  state.grain_contacts.records.resize(total.x + sleeping_.grains.size());
-  state.particle_contacts.records.resize(total.y + sleeping_.contacts.size());
-  state.grain_contacts.first.resize(state.bodies.slots());
-  state.particle_contacts.first.resize(state.bodies.slots());
-  place_records(sleeping_.grains, total.x, state.grain_contacts);
-  place_records(sleeping_.contacts, total.y, state.particle_contacts);
-  if (chunk_count_ == 0) return;
-  pool.run(chunk_count_ + 1, [&](std::uint32_t index, int) {
-    if (index == 0) return order_awake(state);
-    Chunk& chunk = chunks_[index - 1];
-    place_records(chunk.grains, chunk.place.x, state.grain_contacts);
-    place_records(chunk.contacts, chunk.place.y, state.particle_contacts);
-    Edge* edge = edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z;
-    for (GrainContact& contact : std::span(state.grain_contacts.records).subspan(chunk.place.x, chunk.grains.size()))
-      *edge++ = {&contact, contact.a, contact.b, RowKind::Grain, contact.force > 0};
-    for (Contact& contact : std::span(state.particle_contacts.records).subspan(chunk.place.y, chunk.contacts.size()))
-      *edge++ = contact_edge(contact, state.dt());
-    for (Wetting& wetting : chunk.wettings) *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::Wetting};
-  });
+  GrainContacts& grains = state.grain_contacts;
+  keep_sleeping(state, grains.records, sleeping_grains_);
+  keep_sleeping(state, state.particle_contacts.records, sleeping_contacts_);
+  grains.records.swap(earlier_.records);
+  grains.keys.swap(earlier_.keys);
+  resize(grains.records, total.x + sleeping_grains_.size());
+  resize(grains.keys, grains.records.size() + GrainContacts::kKeysAtOnce);
+  std::fill_n(grains.keys.rbegin(), GrainContacts::kKeysAtOnce, GrainContacts::kNoKey);
+  resize(state.particle_contacts.records, total.y + sleeping_contacts_.size());
+  if (state.particles.empty()) return;
+  resize(grains.first, state.bodies.slots());
+  resize(state.particle_contacts.first, state.bodies.slots());
+  std::ranges::copy(sleeping_grains_, grains.records.begin() + total.x);
+  index_grains(grains, total.x, count_of(sleeping_grains_));
+  place_contacts(sleeping_contacts_, total.y, state.particle_contacts);
+  pool.run(chunk_count_ + 1,
+           [&](std::uint32_t index, int) { index == 0 ? order_awake(state) : commit(chunks_[index - 1], state); });
 }
 
 }  // namespace mulli

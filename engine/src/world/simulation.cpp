@@ -147,7 +147,7 @@ void Simulation::solve() {
 }
 
 void Simulation::move_kinematic_bodies() {
-  for (const std::uint32_t slot : islands_.kinematic_bodies()) {
+  for (const std::uint32_t slot : state.driven) {
     Body& body = state.bodies[slot];
     if (leaves_world(body.position, body.position + dvec3(body.velocity * state.dt()))) {
       runaways_.push_back(slot);

@@ -10,9 +10,10 @@ constexpr std::uint32_t kGrain = 256;
 
 // Between two bodies that move, the arms and frames stay as they are until something is edited.
 void mount_joint(const WorldState& state, Joint& joint) {
-  const bool both_move = joint.def.b && state.is_awake(joint.def.a.index) && state.is_awake(joint.def.b.index);
+  const auto [a, b, kind, breaks] = joint.brief;
+  const bool both_move = b != kNone && state.is_awake(a) && state.is_awake(b);
   if (std::exchange(joint.mounted, both_move) && both_move) {
-    joint.record.offset = state.bodies[joint.def.a.index].position - state.bodies[joint.def.b.index].position;
+    joint.record.offset = state.bodies[a].position - state.bodies[b].position;
     return;
   }
   const auto [first, second] = mounts_of(state, joint);
@@ -26,6 +27,20 @@ void mount_link(const WorldState& state, Link& link) {
   link.record.speed = (link.rest_length(state.dt()) - link.record.rest) / state.dt();
 }
 
+/// A body's joints are three pointers away, so each of those is asked for in its turn.
+void expect_ties(const WorldState& state, std::uint32_t node) {
+  if (node + 3 * kAhead >= state.awake.size()) return;
+  const auto body = [&](std::uint32_t turns) { return state.awake[node + turns * kAhead]; };
+  prefetch<2 * kCacheLine>(&state.bodies[body(3)]);
+  if (state.joints.empty()) return;
+  prefetch(&state.details[body(3)].joints);
+  prefetch(state.details[body(2)].joints.data());
+  for (const std::uint32_t slot : state.details[body(1)].joints) {
+    prefetch(&state.joints[slot].record);
+    prefetch(&state.joints[slot].brief);
+  }
+}
+
 }  // namespace
 
 // Each joint and link is taken from its first dynamic end, so those of sleeping bodies are never looked at.
@@ -34,17 +49,17 @@ void Ties::gather_from(WorldState& state, std::uint32_t body, Chunk& chunk) {
   const auto takes = [&](std::uint32_t first) { return first == body || !state.bodies[first].dynamic(); };
   for (const std::uint32_t slot : state.details[body].joints) {
     Joint& joint = state.joints[slot];
-    if (!takes(joint.def.a.index)) continue;
+    if (!takes(joint.brief.a)) continue;
     mount_joint(state, joint);
-    if (joint.def.break_force != kUnlimited) chunk.joints.push_back(slot);
-    chunk.edges.push_back({&joint.record, joint.def.b ? joint.def.b.index : kNone, joint.def.a.index, joint.kind()});
+    if (joint.brief.breaks) chunk.joints.push_back(slot);
+    append(chunk.edges, {&joint.record, joint.brief.b, joint.brief.a, joint.brief.kind});
   }
   for (const std::uint32_t slot : state.details[body].links) {
     Link& link = state.links[slot];
     if (!takes(link.a)) continue;
     mount_link(state, link);
     if (link.def.break_force != kUnlimited || link.def.muscle_amplitude != 0) chunk.links.push_back(slot);
-    chunk.edges.push_back({&link.record, link.a, link.b, link.kind()});
+    append(chunk.edges, {&link.record, link.a, link.b, link.kind()});
   }
 }
 
@@ -58,7 +73,7 @@ void Ties::gather(WorldState& state, ThreadPool& pool) {
     chunk.joints.clear();
     chunk.links.clear();
     for (; begin < end; ++begin) {
-      if (begin + kAhead < end) prefetch(&state.bodies[state.awake[begin + kAhead]].attachments);
+      expect_ties(state, begin);
       gather_from(state, state.awake[begin], chunk);
     }
   });

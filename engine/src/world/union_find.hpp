@@ -3,6 +3,7 @@
 #include "core/pool.hpp"
 
 #include <atomic>
+#include <numeric>
 #include <vector>
 
 namespace mulli {
@@ -11,9 +12,15 @@ namespace mulli {
 /// depend on the order of the joins, and a node's parent always comes before it.
 class UnionFind {
  public:
-  /// No node is in any set until it is added.
-  void clear(std::uint32_t nodes) { parent_.assign(nodes, kNone); }
+  /// Each of the first nodes is a set by itself. The others are in no set until they are added.
+  void reset(std::uint32_t first_nodes, std::uint32_t nodes) {
+    parent_.resize(nodes);
+    std::iota(parent_.begin(), parent_.begin() + first_nodes, 0);
+    std::fill(parent_.begin() + first_nodes, parent_.end(), kNone);
+  }
   void add(std::uint32_t node) { parent_[node] = node; }
+  /// Before it is joined to any other.
+  void remove(std::uint32_t node) { parent_[node] = kNone; }
   [[nodiscard]] std::uint32_t size() const { return count_of(parent_); }
   /// None for a node that is in no set. Not while others join.
   [[nodiscard]] std::uint32_t parent(std::uint32_t node) const { return parent_[node]; }

@@ -47,6 +47,15 @@ Def describe_common(const Body& body, const BodyDetails& details) {
   return def;
 }
 
+/// Scenes list like bodies one after another or by turns, and these share their geometry.
+std::shared_ptr<const Geometry> recent_geometry(const WorldState& state, const Shape& shape) {
+  constexpr std::size_t kRecent = 8;
+  for (const BodyDetails& details : std::span(state.details).last(std::min(state.details.size(), kRecent))) {
+    if (details.geometry && details.geometry->shape == shape) return details.geometry;
+  }
+  return nullptr;
+}
+
 /// `known` is used again when it has the same shape.
 Made make(const BodyDef& def, const std::shared_ptr<const Geometry>& known) {
   check(def);
@@ -230,9 +239,7 @@ void freeze_body(Simulation& simulation, std::uint32_t slot) {
 
 BodyId World::add(const BodyDef& def) {
   const WorldState& state = impl_->state;
-  // Scenes list like bodies one after another, and these share their geometry.
-  const auto last = state.details.empty() ? nullptr : state.details.back().geometry;
-  return state.bodies.id<BodyId>(insert(*impl_, make(def, last)));
+  return state.bodies.id<BodyId>(insert(*impl_, make(def, recent_geometry(state, def.shape))));
 }
 
 ParticleId World::add(const ParticleDef& def) { return impl_->state.bodies.id<ParticleId>(insert(*impl_, make(def))); }

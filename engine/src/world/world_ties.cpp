@@ -32,6 +32,7 @@ Joint make(const WorldState& state, const JointDef& def) {
   frames.b.rotation = unit_rotation("frames", frames.b.rotation);
   joint.def.frames = frames;
   set_drive(joint.record, def);
+  joint.brief = {def.a.index, def.b ? def.b.index : kNone, joint.kind(), def.break_force != kUnlimited};
   return joint;
 }
 

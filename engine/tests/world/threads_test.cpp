@@ -16,6 +16,13 @@ TEST(Threads, EachTaskRunsOnceInEachStage) {
   for (std::uint32_t index = 0; index < runs.size(); ++index) EXPECT_EQ(runs[index], runs.size() - 1 - index);
 }
 
+TEST(Threads, MirroredTasksAreAllTheTasksWithEachWorkersBackwards) {
+  const ThreadPool pool(3);
+  std::vector<std::uint32_t> order(8);
+  for (std::uint32_t task = 0; task < order.size(); ++task) order[task] = pool.mirrored(task, 8);
+  EXPECT_EQ(order, (std::vector<std::uint32_t>{1, 0, 4, 3, 2, 7, 6, 5}));
+}
+
 TEST(Threads, SetsJoinedAtOnceAreThoseOfAPlainSearch) {
   constexpr int kNodes = 2000;
   ThreadPool pool(8);
@@ -23,8 +30,7 @@ TEST(Threads, SetsJoinedAtOnceAreThoseOfAPlainSearch) {
     std::vector<glm::uvec2> pairs(dice.whole(500, 3000));
     for (glm::uvec2& pair : pairs) pair = {dice.whole(0, kNodes - 1), dice.whole(0, kNodes - 1)};
     UnionFind sets;
-    sets.clear(kNodes);
-    for (std::uint32_t node = 0; node < kNodes; ++node) sets.add(node);
+    sets.reset(kNodes, kNodes);
     pool.run(count_of(pairs), [&](std::uint32_t index, int) { sets.unite(pairs[index].x, pairs[index].y); });
     std::vector<std::uint32_t> lowest(kNodes);
     std::iota(lowest.begin(), lowest.end(), 0);

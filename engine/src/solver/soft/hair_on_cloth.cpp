@@ -65,12 +65,13 @@ void HairOnCloth::find_touches(std::uint32_t index, const BatchBodies& bodies, f
   list_balls(meeting, bodies, dt);
   grid_.build(balls_);
   const std::vector<GridBall>& sorted = grid_.sorted();
-  found_.collect(pool, 0, count_of(sorted), 256, [&](std::uint32_t ball, auto& touches, int) {
-    grid_.each_smaller_neighbour(ball, [&](std::uint32_t other) {
-      const auto [low, high] = std::minmax(sorted[ball].item, sorted[other].item);
-      if (low < first_cell && high >= first_cell) meet(low, high - first_cell, touches);
-    });
-  });
+  found_.collect_ranges(pool, 0, count_of(sorted), 256,
+                        [&](std::uint32_t begin, std::uint32_t end, auto& touches, int) {
+                          grid_.each_overlap(grid_.own(begin, end), [&](std::uint32_t ball, std::uint32_t other) {
+                            const auto [low, high] = std::minmax(sorted[ball].item, sorted[other].item);
+                            if (low < first_cell && high >= first_cell) meet(low, high - first_cell, touches);
+                          });
+                        });
   found_.append_to(touches_);
 }
 

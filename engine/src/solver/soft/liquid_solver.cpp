@@ -102,8 +102,8 @@ void LiquidSolver::list_drops(const WorldState& state, std::uint32_t matter, con
 
 void LiquidSolver::list_walls(const WorldState& state, std::uint32_t matter, const Batch& batch, BatchBodies& bodies) {
   walls_.clear();
-  for (const Edge& edge : batch.edges) {
-    if (edge.kind != RowKind::Wetting || state.bodies[edge.b].matter != matter) continue;
+  batch.each_edge([&](const Edge& edge) {
+    if (edge.kind != RowKind::Wetting || state.bodies[edge.b].matter != matter) return;
     const auto* found = static_cast<const Wetting*>(edge.record);
     const float reach = state.bodies[edge.a].reach;
     // A ball of radius R fills R/(R + distance) of what a half-space would.
@@ -111,7 +111,7 @@ void LiquidSolver::list_walls(const WorldState& state, std::uint32_t matter, con
     const std::uint32_t body = bodies.index_of(state, edge.a);
     walls_.push_back({found, by_index_[bodies.index_of(state, edge.b)], body, share});
     if (state.bodies[edge.a].dynamic()) ++by_index_[body];
-  }
+  });
   const auto by_place = [](const Wall& a, const Wall& b) { return a.drop < b.drop; };
   if (!std::is_sorted(walls_.begin(), walls_.end(), by_place)) std::stable_sort(walls_.begin(), walls_.end(), by_place);
   first_wall_.assign(places_.size() / kMaxLanes + 1, 0);
