@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/prefetch.hpp"
+
 #include <algorithm>
 #include <cstdint>
 #include <vector>
@@ -19,7 +21,7 @@ class PairTable {
   [[nodiscard]] bool contains(std::uint64_t key) const { return entries_[find(key)].key != 0; }
 
   /// Starts to fetch the place of a key that will soon be used.
-  void expect(std::uint64_t key) const { __builtin_prefetch(&entries_[home(key)]); }
+  void expect(std::uint64_t key) const { prefetch(&entries_[home(key)]); }
 
   /// The entry of a key, which is made if there is none.
   Entry& enter(std::uint64_t key) {

@@ -14,6 +14,8 @@ template <std::size_t kBytes = kCacheLine>
 inline void prefetch(const void* record) {
   for (std::size_t offset = 0; offset < kBytes; offset += kCacheLine)
     __builtin_prefetch(static_cast<const char*>(record) + offset);
+  // GCC takes a function that only prefetches for one with no effect, and drops the calls to it.
+  asm volatile("");
 }
 
 }  // namespace mulli

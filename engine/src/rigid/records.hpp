@@ -112,8 +112,10 @@ struct JointRecord {
   float lower = 0;  ///< limit on the coordinate, rad or m
   vec3 arm_b{0};
   float upper = 0;
-  vec3 offset{0};  ///< from a's centre of mass to b's at the start of the step, m
-  float cone = 0;  ///< rad
+  vec3 offset{0};                    ///< from a's centre of mass to b's at the start of the step, m
+  float cone = 0;                    ///< rad
+  std::array<float, 4> loads_low{};  ///< the force or torque in each row, as in JointBundle::impulse
+  // A plain ball joint needs only the cache line above.
   quat frame_a = kNoRotation;
   quat frame_b = kNoRotation;
   float stiffness = 0;
@@ -123,7 +125,6 @@ struct JointRecord {
   float motor_force = 0;  ///< N or N·m
   float middle = 0;       ///< angles are measured within half a turn of this one, rad
   std::array<float, 2> unused{};
-  std::array<float, 4> loads_low{};  ///< the force or torque in each row, as in JointBundle::impulse
   std::array<float, 4> loads_middle{};
   float load_last = 0;
   float mean_load = 0;  ///< of the row of a rod or cable, over the step, N

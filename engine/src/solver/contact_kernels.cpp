@@ -17,7 +17,7 @@ HWY_INLINE std::array<Wide, 4> unpack(const Wide4& group) { return {group.xyz.x,
 /// are touched once.
 template <int kPoints>
 struct PatchBundle {
-  using Record = Patch;
+  static constexpr std::size_t kRecordBytes = sizeof(Patch);
 
   struct Point {
     Wide separation, mass, impulse;
@@ -266,7 +266,7 @@ struct PatchBundle {
 
 /// Between two particles nothing turns, which leaves a fraction of the work.
 struct GrainBundle {
-  using Record = GrainContact;
+  static constexpr std::size_t kRecordBytes = sizeof(GrainContact);
 
   Wide3 normal, slide;
   Wide separation, impulse, friction, size, mass;

@@ -22,20 +22,46 @@ constexpr float kLimitSize = 0.5F;
 /// would explode.
 constexpr float kMostWhip = 1.5F;
 
+/// A joint's frames, in the principal axes of its bodies.
+struct Orientations {
+  Wide4 a, b;
+  Wide middle;  ///< as in JointRecord
+};
+
+/// As in JointRecord.
+struct Drive {
+  Wide lower, upper, cone, stiffness, damping, motor_force;
+};
+
+/// As in JointRecord.
+struct Aim {
+  Wide rest, speed;
+};
+
+template <class Part>
+struct Absent {};
+
+/// A sweep over a large island is bound by memory, so a kind has only the parts that it reads.
+template <bool kNeeded, class Part>
+using If = std::conditional_t<kNeeded, Part, Absent<Part>>;
+
 template <class Kind>
 struct JointBundle {
-  using Record = JointRecord;
   static constexpr int kLocked = Kind::kLocked;
   static constexpr int kRows = Kind::kLocked + Kind::kFree;
   static constexpr int kPins = Kind::kPins;
   static constexpr int kSpring = kLocked + 2 * Kind::kFree;
   static constexpr int kMotor = kSpring + 1;
   static constexpr int kImpulses = kSpring + (Kind::kDriven ? 2 : 0);
+  static constexpr bool kOriented = !Kind::kIsLink && kRows > kPins;
+  static constexpr bool kAimed = Kind::kIsLink || Kind::kDriven;
+  static constexpr std::size_t kRecordBytes = kOriented || kAimed ? sizeof(JointRecord) : kCacheLine;
   using Column = std::array<Wide, kRows>;
 
   Wide3 arm_a, arm_b, offset;
-  Wide4 frame_a, frame_b;
-  Wide lower, upper, cone, middle, stiffness, damping, rest, speed, motor_force;
+  [[no_unique_address]] If<kOriented, Orientations> orientations;
+  [[no_unique_address]] If<(Kind::kFree > 0), Drive> free;
+  [[no_unique_address]] If<kAimed, Aim> aim;
   Wide strongest;  ///< warm start, N·s
   // The rows of a pin lie along the world's axes, so the arms are all that they need. Any others then only turn.
   Wide3 lever_a, lever_b;
@@ -107,11 +133,16 @@ struct JointBundle {
     const Wide4 b = gather(bodies_at(sweep.attitudes, refs, &Refs::b), &Attitude::rotation);
     const Wide3 moved =
         load_displacement(sweep, refs, &Refs::b).linear - load_displacement(sweep, refs, &Refs::a).linear;
-    Frames frames{rotate(a, arm_a), rotate(b, arm_b), zero3(), a * frame_a, b * frame_b, middle};
+    Frames frames{rotate(a, arm_a), rotate(b, arm_b), zero3(), a, b, 0.0F};
+    if constexpr (kOriented) {
+      frames.a = a * orientations.a;
+      frames.b = b * orientations.b;
+      frames.middle = orientations.middle;
+    }
     frames.gap = offset + frames.arm_b - frames.arm_a + moved;
     std::array<Row, kRows> rows;
     Kind::build(frames, rows.data());
-    if constexpr (Kind::kIsLink) rows[0].value -= rest + speed * sweep.time;
+    if constexpr (Kind::kIsLink) rows[0].value -= aim.rest + aim.speed * sweep.time;
     if constexpr (kPins > 0) {
       lever_a = frames.arm_a;
       lever_b = frames.arm_b;
@@ -131,26 +162,24 @@ struct JointBundle {
     return dot(squares, {w.y + w.z, w.x + w.z, w.x + w.y}) * inverse_or_zero(2.0F * length(arm));
   }
 
-  HWY_INLINE static void unpack(const Wide4& group, Wide3& vector, Wide& number) {
-    vector = group.xyz;
-    number = group.w;
+  HWY_INLINE void read_settings(const Records<const JointRecord>& records) {
+    const Wide4 a = gather(records, &JointRecord::arm_a);
+    const Wide4 b = gather(records, &JointRecord::arm_b);
+    const Wide4 between = gather(records, &JointRecord::offset);
+    const Wide4 spring = gather(records, &JointRecord::stiffness);
+    const Wide3 motor = gather(records, &JointRecord::motor_force).xyz;
+    arm_a = a.xyz;
+    arm_b = b.xyz;
+    offset = between.xyz;
+    if constexpr (kOriented)
+      orientations = {gather(records, &JointRecord::frame_a), gather(records, &JointRecord::frame_b), motor.y};
+    if constexpr (Kind::kFree > 0) free = {a.w, b.w, between.w, spring.xyz.x, spring.xyz.y, motor.x};
+    if constexpr (kAimed) aim = {spring.xyz.z, spring.w};
   }
 
   HWY_INLINE void prepare(const Sweep& sweep, const Refs& refs) {
     const auto records = records_of<const JointRecord>(refs);
-    unpack(gather(records, &JointRecord::arm_a), arm_a, lower);
-    unpack(gather(records, &JointRecord::arm_b), arm_b, upper);
-    unpack(gather(records, &JointRecord::offset), offset, cone);
-    frame_a = gather(records, &JointRecord::frame_a);
-    frame_b = gather(records, &JointRecord::frame_b);
-    const Wide4 spring = gather(records, &JointRecord::stiffness);
-    const Wide4 motor = gather(records, &JointRecord::motor_force);
-    stiffness = spring.xyz.x;
-    damping = spring.xyz.y;
-    rest = spring.xyz.z;
-    speed = spring.w;
-    motor_force = motor.xyz.x;
-    middle = motor.xyz.y;
+    read_settings(records);
     const Wide4 low = gather(records, &JointRecord::loads_low);
     const Wide4 mid = gather(records, &JointRecord::loads_middle);
     const std::array<Wide, 9> loads{low.xyz.x, low.xyz.y, low.xyz.z,
@@ -162,7 +191,7 @@ struct JointBundle {
         load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass;
     measure(sweep, refs);
     Wide leverage = leverage_of(sweep, refs, &Refs::a, arm_a) + leverage_of(sweep, refs, &Refs::b, arm_b);
-    if constexpr (Kind::kIsLink) leverage += inverse_mass / max(rest + error_of(0), 1e-6F);
+    if constexpr (Kind::kIsLink) leverage += inverse_mass / max(aim.rest + error_of(0), 1e-6F);
     strongest = min(kMostWhip / max(leverage * sweep.h, 1e-18F), 1e18F);
   }
 
@@ -228,15 +257,15 @@ struct JointBundle {
   HWY_INLINE Wide drive(Wide rate, Wide response, float h) {
     Wide change = 0.0F;
     if constexpr (kPass == Pass::Solve) {
-      const Wide stretch = Kind::kIsLink ? error_of(kLocked) : error_of(kLocked) - rest;
-      const Wide stiff = stiffness * (h * h);
-      const Wide drag = damping * h + (Kind::kIsLink ? stiff : select(stiff * response > 0.5F, stiff, 0.0F));
-      change = -(stiffness * h * stretch + drag * rate + impulse[kSpring]) / (1.0F + drag * response);
+      const Wide stretch = Kind::kIsLink ? error_of(kLocked) : error_of(kLocked) - aim.rest;
+      const Wide stiff = free.stiffness * (h * h);
+      const Wide drag = free.damping * h + (Kind::kIsLink ? stiff : select(stiff * response > 0.5F, stiff, 0.0F));
+      change = -(free.stiffness * h * stretch + drag * rate + impulse[kSpring]) / (1.0F + drag * response);
       impulse[kSpring] += change;
     }
     if constexpr (Kind::kIsLink) return change;
-    const Wide wanted = impulse[kMotor] + (speed - rate - change * response) * inverse_or_zero(response);
-    const Wide motor = clamp(wanted, motor_force * -h, motor_force * h) - impulse[kMotor];
+    const Wide wanted = impulse[kMotor] + (aim.speed - rate - change * response) * inverse_or_zero(response);
+    const Wide motor = clamp(wanted, free.motor_force * -h, free.motor_force * h) - impulse[kMotor];
     impulse[kMotor] += motor;
     return change + motor;
   }
@@ -251,9 +280,9 @@ struct JointBundle {
     Wide change = 0.0F;
     if constexpr (Kind::kDriven) change = drive<kPass>(rate, response, sweep.h);
     if (!is_cone)
-      change +=
-          push<kPass>(limits[0], value - lower, rate + change * response, mass, Wide(kLimitSize), sweep.joint, sweep.h);
-    const Wide room = (is_cone ? cone : upper) - value;
+      change += push<kPass>(limits[0], value - free.lower, rate + change * response, mass, Wide(kLimitSize),
+                            sweep.joint, sweep.h);
+    const Wide room = (is_cone ? free.cone : free.upper) - value;
     return change -
            push<kPass>(limits[1], room, -rate - change * response, mass, Wide(kLimitSize), sweep.joint, sweep.h);
   }
@@ -302,7 +331,7 @@ struct JointBundle {
       rates[i] = dot(row_at(i).angular_b, b.angular) - dot(row_at(i).angular_a, a.angular);
       if (kPins == 0) rates[i] += dot(row_at(i).linear, b.linear - a.linear);
     }
-    if constexpr (Kind::kIsLink) rates[0] -= speed;
+    if constexpr (Kind::kIsLink) rates[0] -= aim.speed;
     Column changes = solve_locked<kPass>(rates, sweep.joint);
     if constexpr (Kind::kFree > 0) {
       Column answer;

@@ -103,8 +103,7 @@ HWY_FLATTEN void run_pass(const Sweep& shared, const Bundles& given) {
     const std::uint32_t* ends = bundles.ends + 2 * index * kLanes;
     const Refs refs{ends, ends + kLanes, bundles.records + index * kLanes};
     if ((kPass == Pass::Prepare || kPass == Pass::Store) && index + 1 < bundles.count) {
-      for (std::uint32_t lane = kLanes; lane < 2 * kLanes; ++lane)
-        prefetch<sizeof(typename Bundle::Record)>(refs.records[lane]);
+      for (std::uint32_t lane = kLanes; lane < 2 * kLanes; ++lane) prefetch<Bundle::kRecordBytes>(refs.records[lane]);
     }
     if (sweep.cold && index + 1 < bundles.count) prefetch<sizeof(Bundle)>(bundle + 1);
     if constexpr (kPass == Pass::Prepare) {
