@@ -66,10 +66,9 @@ void Bvh::Node::clear(int slot) {
 }
 
 void Bvh::insert(std::uint32_t proxy, const Aabb& box) {
-  make_room(places_, proxy + 1);
   if (proxy >= places_.size()) places_.resize(proxy + 1, kNone);
   places_[proxy] = kWaiting | static_cast<std::uint32_t>(items_.size());
-  items_.push_back({box, proxy});
+  append(items_, {box, proxy});
 }
 
 void Bvh::move(std::uint32_t proxy, const Aabb& box) {
@@ -109,8 +108,8 @@ void Bvh::commit() {
 
 std::uint32_t Bvh::allocate() {
   if (spare_nodes_.empty()) {
-    nodes_.emplace_back();
-    upkeep_.emplace_back();
+    append(nodes_, {});
+    append(upkeep_, {});
     return static_cast<std::uint32_t>(nodes_.size() - 1);
   }
   const std::uint32_t node = spare_nodes_.back();
@@ -278,10 +277,10 @@ void Bvh::build_all() {
   nodes_.assign(1, {});
   upkeep_.assign(1, {});
   spare_nodes_.clear();
-  // Every node has two children or more, so no later tree over these proxies outgrows this.
-  nodes_.reserve(places_.capacity());
-  upkeep_.reserve(places_.capacity());
-  spare_nodes_.reserve(places_.capacity());
+  // Nodes have two to four children, and a tree with under 2.7 on average is rare.
+  make_room(nodes_, items_.size() * 3 / 5);
+  make_room(upkeep_, items_.size() * 3 / 5);
+  spare_nodes_.reserve(nodes_.capacity());
   build(0, items_, 0);
   items_.clear();
 }

@@ -1,22 +1,26 @@
 #pragma once
 
-// A vector doubles its room, which can leave half of a large world's memory unused. These grow by a quarter.
+// A vector doubles its room, which can leave half of a large world's memory unused. These grow by an eighth.
 
 #include <cstddef>
 #include <iterator>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace mulli {
 
+inline std::size_t room_for(std::size_t size) { return size + size / 8 + 4; }
+
 template <class T>
 void make_room(std::vector<T>& list, std::size_t size) {
-  if (size > list.capacity()) list.reserve(size + size / 4 + 3);
+  if (size > list.capacity()) list.reserve(room_for(size));
 }
 
 template <class T>
-T& append(std::vector<T>& list, T item) {
-  make_room(list, list.size() + 1);
+[[gnu::always_inline]] inline T& append(std::vector<T>& list, std::type_identity_t<T>&& item) {
+  if (list.size() == list.capacity()) [[unlikely]]
+    list.reserve(room_for(list.size()));
   return list.emplace_back(std::move(item));
 }
 
@@ -26,12 +30,12 @@ void resize(std::vector<T>& list, std::size_t size) {
   list.resize(size);
 }
 
-/// Gives back the room of a list that has shrunk to under a third of it. One that only wavers keeps it.
+/// Gives back the room of a list that fills under three quarters of it. One that only wavers keeps it.
 template <class T>
 void trim(std::vector<T>& list) {
-  if (list.capacity() < 3 * list.size() + 48) return;
+  if (list.capacity() < list.size() * 4 / 3 + 48) return;
   std::vector<T> smaller;
-  smaller.reserve(list.size() + list.size() / 4 + 16);
+  smaller.reserve(room_for(list.size()) + 16);
   smaller.assign(std::make_move_iterator(list.begin()), std::make_move_iterator(list.end()));
   list.swap(smaller);
 }

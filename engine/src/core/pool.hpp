@@ -16,7 +16,9 @@ inline constexpr std::uint32_t kNone = 0xFFFFFFFF;
 template <class T>
 class Pool {
  public:
-  std::uint32_t insert(T item) {
+  std::uint32_t insert(const T& item) { return insert(T(item)); }
+
+  std::uint32_t insert(T&& item) {
     if (free_.empty()) {
       append(items_, std::move(item));
       generations_.push_back(1);

@@ -40,9 +40,10 @@ void Colouring::lay_out_blocks(const Kernels& kernels) {
     bytes += bundles_in(group) * kernels.rows[group % kRowKinds].bundle_bytes;
   }
   ends_.clear();
-  ends_.resize(2 * bundles * lanes);
+  resize(ends_, 2 * bundles * lanes);
   records_.clear();
-  records_.resize(bundles * lanes);
+  resize(records_, bundles * lanes);
+  most_bytes_ = std::max(most_bytes_, bytes);
   if (storage_.size() * sizeof(Line) < bytes) {
     // Nothing in it is kept, and `resize` would double its room.
     storage_ = std::vector<Line>(bytes * 9 / 8 / sizeof(Line) + 1);
@@ -86,6 +87,11 @@ void Colouring::pack(std::uint32_t first, std::uint32_t count, const Kernels& ke
     for (std::size_t lane = lanes - 1; records_[start + lane] == nullptr; --lane)
       records_[start + lane] = records_[start];
   }
+}
+
+void Colouring::trim() {
+  constexpr std::size_t kTrifle = 65536;  // bytes
+  if (storage_.size() * sizeof(Line) > std::exchange(most_bytes_, 0) * 5 / 4 + kTrifle) *this = {};
 }
 
 void Colouring::run(Pass pass, const Sweep& sweep) const {

@@ -51,6 +51,9 @@ class alignas(64) Colouring {
   /// Shares each colour among the threads.
   void run(Pass pass, const Sweep& sweep, ThreadPool& pool) const;
 
+  /// Gives back its room, if no `pack` since the last call has needed most of it. The next call must be to `pack`.
+  void trim();
+
  private:
   /// Constraints that find no colour among these are solved one at a time, after the rest.
   static constexpr std::uint32_t kColours = 32;
@@ -83,6 +86,7 @@ class alignas(64) Colouring {
   std::vector<std::uint32_t> ends_;  ///< as in Bundles
   std::vector<void*> records_;
   std::vector<Line> storage_;
+  std::size_t most_bytes_ = 0;  ///< that were used of it since the last `trim`
   std::vector<Block> blocks_;
   std::vector<std::uint32_t> colour_ends_;  ///< in blocks
 };

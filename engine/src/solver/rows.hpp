@@ -34,6 +34,9 @@ class Rows {
   /// Sweeps all but the tiles.
   void run_outer(Pass pass, const Sweep& sweep, ThreadPool& pool) const;
 
+  /// Between steps. A growing island is cut into ever more tiles, and each would keep the room of the largest it was.
+  void trim() { std::ranges::for_each(homes_, &Colouring::trim); }
+
   [[nodiscard]] const Tiling& tiling() const { return tiling_; }
   void pack_tile(std::uint32_t tile, const Kernels& kernels) { pack(2 * tile, kernels); }
   void run_tile(std::uint32_t tile, Pass pass, const Sweep& sweep) const { homes_[2 * tile].run(pass, sweep); }

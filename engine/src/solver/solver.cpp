@@ -16,6 +16,9 @@ constexpr std::uint32_t kSmallestShared = 1500;
 /// A larger batch has some 5 MB of rows or more.
 constexpr std::uint32_t kLargestInCache = 20000;
 
+/// Long enough that islands which keep joining and parting keep their room.
+constexpr std::uint64_t kStepsBetweenTrims = 64;
+
 /// The share of a sub-step that the kick at its start is for. Verlet has one more after the last; without it that is 0.
 float weight_of_kick(const Schedule& schedule, std::uint32_t sub_step) {
   if (sub_step == schedule.sub_steps) return schedule.verlet ? 0.5F : 0;
@@ -203,8 +206,22 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   pool.run(count_of(small_), [&](std::uint32_t index, int worker) {
     workers_[worker]->solve(context, *small_[index], workers_[worker]->alone);
   });
+  collect(state.journal.exchanges);
+  if (state.step_count % kStepsBetweenTrims == 0) trim(state.journal.exchanges);
+}
+
+void Solver::trim(std::vector<Exchange>& exchanges) {
+  const bool calm = exchanges.capacity() > 4 * std::exchange(most_exchanges_, 0) + 1024;
+  if (calm) exchanges.shrink_to_fit();
+  for (const auto& worker : workers_) {
+    worker->trim();
+    if (calm) worker->exchanges().shrink_to_fit();
+  }
+}
+
+// Sorted, since any worker may have had any batch.
+void Solver::collect(std::vector<Exchange>& exchanges) {
   strayed_.clear();
-  std::vector<Exchange>& exchanges = state.journal.exchanges;
   exchanges.clear();
   for (const auto& worker : workers_) {
     strayed_.insert(strayed_.end(), worker->strayed.begin(), worker->strayed.end());
@@ -215,6 +232,7 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
     }
     worker->exchanges().clear();
   }
+  most_exchanges_ = std::max(most_exchanges_, exchanges.size());
   std::sort(strayed_.begin(), strayed_.end());
   std::sort(exchanges.begin(), exchanges.end(), [](const Exchange& x, const Exchange& y) {
     return std::tie(x.a, x.b, x.order) < std::tie(y.a, y.b, y.order);

@@ -30,6 +30,7 @@ struct StepContext {
 class BatchSolver {
  public:
   void solve(const StepContext& context, const Batch& batch, ThreadPool& pool);
+  void trim() { rows_.trim(); }
 
   std::vector<std::uint32_t> strayed;  ///< see BatchBodies::store
   ThreadPool alone;                    ///< for a batch that one thread solves whole
@@ -78,6 +79,9 @@ class Solver {
   [[nodiscard]] const std::vector<std::uint32_t>& strayed() const { return strayed_; }
 
  private:
+  void collect(std::vector<Exchange>& exchanges);
+  void trim(std::vector<Exchange>& exchanges);
+
   Kernels kernels_;
   ClothKernels cloth_kernels_;
   HairKernels hair_kernels_;
@@ -87,6 +91,7 @@ class Solver {
   std::vector<std::uint32_t> indices_;
   std::vector<const Batch*> small_;
   std::vector<std::uint32_t> strayed_;
+  std::size_t most_exchanges_ = 0;  ///< in a step since the last trim
 };
 
 }  // namespace mulli

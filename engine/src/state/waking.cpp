@@ -22,7 +22,7 @@ void wake_island(WorldState& state, std::uint32_t slot) {
     state.hairs[hair].rest_time = 0;
   }
   for (const Contact& contact : island.contacts)
-    append(state.contacts.bucket_of(contact).contacts, contact).forget_pose();
+    append(state.contacts.bucket_of(contact).contacts, Contact(contact)).forget_pose();
   state.sleeping.erase(slot);
 }
 

@@ -18,8 +18,10 @@ IslandProfile& Islands::PartialProfiles::operator[](std::uint32_t island) {
   return parts_[at].second;
 }
 
-void Islands::PartialProfiles::add_to(std::vector<Island>& islands) const {
+void Islands::PartialProfiles::move_to(std::vector<Island>& islands) {
   for (const auto& [island, profile] : parts_) islands[island].profile.add(profile);
+  trim(parts_);
+  parts_.clear();
 }
 
 void Islands::sum_stiffness(const WorldState& state) {

@@ -163,12 +163,11 @@ void Islands::build(WorldState& state, const EdgeRuns& edges, const ClothNeighbo
   number_islands();
   sum_stiffness(state);
   each_task(pool, [&](Task& task) {
-    task.profiles.clear();
     task.island_runs.clear();
     profile_bodies(state, task);
     for (const std::span<const Edge>& run : task.runs) profile_edges(state, run, task);
   });
-  for (const Task& task : std::span(tasks_).first(task_count_)) task.profiles.add_to(islands_);
+  for (Task& task : std::span(tasks_).first(task_count_)) task.profiles.move_to(islands_);
   profile_soft(state, cloths);
   form_batches(state, pool);
   place_members(state);

@@ -34,9 +34,8 @@ class Islands {
   /// What one task has found of the islands that other tasks see too.
   class PartialProfiles {
    public:
-    void clear() { parts_.clear(); }
     IslandProfile& operator[](std::uint32_t island);
-    void add_to(std::vector<Island>& islands) const;
+    void move_to(std::vector<Island>& islands);
 
    private:
     std::vector<std::pair<std::uint32_t, IslandProfile>> parts_;

@@ -72,7 +72,7 @@ void create_pair(WorldState& state, std::uint32_t collider_a, std::uint32_t coll
   Pair pair{
       .body_a = body_of(collider_a), .body_b = body_of(collider_b), .collider_a = collider_a, .collider_b = collider_b};
   pair.sensor = state.bodies[pair.body_a].sensor || state.bodies[pair.body_b].sensor;
-  append(state.contacts.bucket_of(pair).apart, pair);
+  append(state.contacts.bucket_of(pair).apart, Pair(pair));
   state.pairs.enter(pair_key(collider_a, collider_b));
 }
 

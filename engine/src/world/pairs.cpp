@@ -46,7 +46,7 @@ void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std
       }
     }
     if (is_apart(contact)) {
-      append<Pair>(bucket.apart, contact);
+      append(bucket.apart, Pair(contact));
       remove_at(bucket.contacts, index);
     } else {
       ++index;
