@@ -8,6 +8,9 @@
 
 #include "core/wide-inl.hpp"
 
+#include <array>
+#include <bit>
+
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 
@@ -27,10 +30,33 @@ HWY_INLINE Mask same(Whole a, Whole b) { return hn::RebindMask(Tag(), hn::Eq(a, 
 /// An index that was gathered among floats.
 HWY_INLINE Whole bits_of(Wide x) { return hn::BitCast(WholeTag(), x.raw); }
 
-/// Packs the chosen lanes, and returns their number. It writes a whole vector.
-HWY_INLINE std::uint32_t store_where(Mask keep, Whole x, std::uint32_t* to) {
-  store(hn::Compress(x, hn::RebindMask(WholeTag(), keep)), to);
-  return static_cast<std::uint32_t>(hn::CountTrue(Tag(), keep));
+/// A bit for each lane.
+HWY_INLINE std::uint32_t flags_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(Tag(), mask, bytes.data());
+  return bytes[0] | bytes[1] << 8;
+}
+
+/// For each set of up to eight lanes, their numbers in order.
+inline constexpr auto kChosenLanes = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (unsigned bits = 0; bits < table.size(); ++bits) {
+    for (unsigned left = bits, place = 0; left != 0; left &= left - 1) table[bits][place++] = std::countr_zero(left);
+  }
+  return table;
+}();
+
+/// Packs the lanes whose bits are set, and returns their number. It writes a whole vector.
+HWY_INLINE std::uint32_t store_where(std::uint32_t bits, Whole x, std::uint32_t* to) {
+  if constexpr (kLanes <= 8) {  // without an instruction for it, Highway 1.0 copies a whole table in each call
+    const Whole lanes =
+        hn::PromoteTo(WholeTag(), hn::LoadU(hn::Rebind<std::uint8_t, WholeTag>(), kChosenLanes[bits].data()));
+    store(hn::TableLookupLanes(x, hn::IndicesFromVec(WholeTag(), lanes)), to);
+  } else {
+    const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8)};
+    store(hn::Compress(x, hn::LoadMaskBits(WholeTag(), bytes.data())), to);
+  }
+  return std::popcount(bits);
 }
 
 }  // namespace mulli::HWY_NAMESPACE

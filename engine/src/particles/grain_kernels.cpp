@@ -76,7 +76,7 @@ HWY_FLATTEN void keep_near(const Grain* grains, GridPairs& pairs) {
     const Wide reach = pair.radii + pair.margin;
     const Whole liquid = bits_of(gather(a, &Grain::friction).xyz.z);
     const Mask mixed = hn::AndNot(same(liquid, whole(kNone)), same(liquid, bits_of(gather(b, &Grain::friction).xyz.z)));
-    const Mask keep = hn::AndNot(mixed, both(dot(least, least) < reach * reach, used));
+    const std::uint32_t keep = flags_of(hn::AndNot(mixed, both(dot(least, least) < reach * reach, used)));
     const Whole probes = load(given.probes + first);
     store_where(keep, load(given.balls + first), given.balls + kept);
     kept += store_where(keep, probes, given.probes + kept);

@@ -18,7 +18,7 @@ namespace mulli::HWY_NAMESPACE {
 struct Tested {
   std::uint32_t probe;
   std::uint32_t begin;
-  std::array<std::uint8_t, 8> near;  ///< a bit for each lane
+  std::uint32_t near;  ///< a bit for each lane
 };
 
 constexpr std::size_t kMostTested = 256;
@@ -29,7 +29,7 @@ HWY_NOINLINE void hand_over(std::span<const Tested> tests, const GridHarvest& ha
   std::uint32_t count = 0;
   for (const Tested& test : tests) {
     store(whole(test.probe), &probes[count]);
-    count += store_where(hn::LoadMaskBits(Tag(), test.near.data()), whole_from(test.begin), &balls[count]);
+    count += store_where(test.near, whole_from(test.begin), &balls[count]);
   }
   harvest.take(harvest.context, {probes.data(), balls.data(), count});
 }
@@ -68,10 +68,10 @@ HWY_FLATTEN void search_grid(const GridCells& cells, const GridProbes& probes, c
         const Wide radius = load(radii + begin);
         const Mask later = both(hn::Eq(radius.raw, own.raw), less(before_first, index));
         const Mask near = both(dot(apart, apart) < (radius + own) * (radius + own), hn::Or(radius < own, later));
-        tests[count].probe = probe;
-        tests[count].begin = begin;
-        hn::StoreMaskBits(Tag(), both(near, less(index, whole(end))), tests[count].near.data());
-        if (++count == kMostTested) hand_over({tests.data(), std::exchange(count, 0)}, harvest);
+        const std::uint32_t found = flags_of(both(near, less(index, whole(end))));
+        tests[count] = {probe, begin, found};
+        count += found != 0 ? 1 : 0;
+        if (count == kMostTested) hand_over({tests.data(), std::exchange(count, 0)}, harvest);
         begin += kLanes;
       } while (begin < end);
     });
