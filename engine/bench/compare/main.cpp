@@ -191,9 +191,11 @@ void compare_sizes(const Options& options) {
       const Times times(workload.steps, [&] { world.step(); });
       bytes[column] = heap_bytes() - before;
       bodies = WorldAccess::state(world).bodies.count();
+      for (const ClothId id : world.all<ClothId>()) bodies += count_of(world.points(id));
       world.set(WorldDef{});
       for (int step = 0; step < 40 && column == 1; ++step) world.step();
-      if (world.stats().awake == 0) asleep = fmt::format("{:.4f}", mean_ms(std::move(world), 100));
+      if (WorldAccess::simulation(world).islands().count() == 0)
+        asleep = fmt::format("{:.4f}", mean_ms(std::move(world), 100));
       return times.mean();
     });
     fmt::print("| `{}` | {} | {:.1f} | {:.1f} | {:.0f} | {:.1f} | {} |\n", workload.name, bodies, ms[1], ms[1] / ms[0],

@@ -10,7 +10,7 @@ namespace {
 constexpr float kContactDampingRatio = 10;
 constexpr float kJointDampingRatio = 2;
 
-/// Below this size the stages of a batch are too short to be worth sharing among threads.
+/// Below this size a batch's colours are too short to be worth sharing among threads.
 constexpr std::uint32_t kSmallestShared = 1500;
 
 /// A larger batch has some 5 MB of rows or more.
@@ -180,7 +180,7 @@ void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPo
   store(context.state, batch, pool);
 }
 
-// A batch that is a large part of the work is shared out colour by colour. The others are each solved whole by one
+// A batch that is a large part of the work is shared out by tile or by colour. The others are each solved whole by one
 // thread, with no barriers and in its own cache.
 void Solver::solve(WorldState& state, std::span<const Batch> batches, const ClothNeighbours& neighbours,
                    ThreadPool& pool) {
@@ -196,8 +196,9 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   for (const Batch& batch : batches) total += work(batch);
   small_.clear();
   for (const Batch& batch : batches) {
-    const bool shared = batch.size >= kSmallestShared && work(batch) * 3 * pool.size() > total;
-    if (shared) {
+    const bool large = batch.size >= kSmallestShared && work(batch) * 3 * pool.size() > total;
+    const bool foremost = work(batch) * 3 > total * 2 && Tiling(count_of(batch.bodies)).tiles() > 0;
+    if (large || foremost) {
       workers_.back()->solve(context, batch, pool);
     } else {
       small_.push_back(&batch);

@@ -17,7 +17,7 @@ class Tiling {
   /// Of the bodies from 1 to this.
   explicit Tiling(std::uint32_t bodies = 0)
       : bodies_(bodies),
-        tiles_(bodies < kFewestTiled ? 0 : std::max(kFewestTiles, std::bit_ceil(bodies / kLargestTile + 1))),
+        tiles_(tiles_for(bodies)),
         scale_((std::uint64_t{2 * tiles_} << 32) / (bodies / kMaxLanes + 1)) {}
 
   [[nodiscard]] std::uint32_t bodies() const { return bodies_; }
@@ -40,10 +40,17 @@ class Tiling {
   }
 
  private:
-  static constexpr std::uint32_t kFewestTiled = 1024;
+  static constexpr std::uint32_t kSmallestTile = 128;
+  /// So that there is work for several threads, as long as the tiles are not too small.
   static constexpr std::uint32_t kFewestTiles = 8;
   /// About as many bodies as fit in the second-level cache with their rows.
   static constexpr std::uint32_t kLargestTile = 3000;
+
+  static std::uint32_t tiles_for(std::uint32_t bodies) {
+    if (bodies < 2 * kSmallestTile) return 0;
+    return std::max(std::min(std::bit_floor(bodies / kSmallestTile), kFewestTiles),
+                    std::bit_ceil(bodies / kLargestTile + 1));
+  }
 
   [[nodiscard]] std::uint32_t half_tile_of(std::uint32_t body) const {
     return static_cast<std::uint32_t>(body / kMaxLanes * scale_ >> 32);

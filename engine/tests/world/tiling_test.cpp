@@ -7,7 +7,7 @@ namespace {
 
 TEST(Tiling, TilesCoverAllBodiesInWholeVectors) {
   for_seeds(200, [](Dice& dice) {
-    const Tiling tiling(static_cast<std::uint32_t>(dice.scale(1024, 4e6F)));
+    const Tiling tiling(static_cast<std::uint32_t>(dice.scale(256, 4e6F)));
     EXPECT_EQ(tiling.first_body_of(0), 0U);
     for (std::uint32_t home = 0; home < 2 * tiling.tiles(); ++home) {
       ASSERT_LT(tiling.first_body_of(home), tiling.first_body_of(home + 1));
@@ -34,7 +34,7 @@ std::uint32_t home_by_search(const Tiling& tiling, std::uint32_t a, std::uint32_
 
 TEST(Tiling, AConstraintsHomeHasBothItsBodies) {
   for_seeds(50, [](Dice& dice) {
-    const int bodies = static_cast<int>(dice.scale(500, 2e5F));
+    const int bodies = static_cast<int>(dice.scale(100, 2e5F));
     const Tiling tiling(bodies);
     for (int turn = 0; turn < 300; ++turn) {
       const int a = turn % 7 == 0 ? dice.whole(bodies - 20, bodies + 20) : dice.whole(1, bodies);
