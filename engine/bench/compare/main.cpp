@@ -142,13 +142,22 @@ void compare_phases(const Options& options) {
 
 void compare_simd(const Options& options) {
   constexpr std::array kLevels{"scalar", "sse4", "avx2", "avx512"};
+  const auto cap_at = [&](int level) {
+    setenv("MULLI_SIMD", kLevels[level], 1);
+    return allowed_simd_targets();
+  };
+  int levels = std::ssize(kLevels);
+  while (levels > 1 && cap_at(levels - 1) == cap_at(levels - 2)) --levels;  // the processor lacks it
   fmt::print("| Workload | Scalar, ms | SSE4 | AVX2 | AVX-512 |\n|---|---|---|---|---|\n");
   for (const Workload& workload : options.chosen) {
-    const std::vector<double> ms = medians(4, options.repeats, [&](int level) {
-      setenv("MULLI_SIMD", kLevels[level], 1);
+    const std::vector<double> ms = medians(levels, options.repeats, [&](int level) {
+      cap_at(level);
       return mean_ms(options.make(workload, options.threads), workload.steps);
     });
-    fmt::print("| `{}` | {:.2f} | {:.2f} | {:.2f} | {:.2f} |\n", workload.name, ms[0], ms[1], ms[2], ms[3]);
+    fmt::print("| `{}` |", workload.name);
+    for (std::size_t level = 0; level < kLevels.size(); ++level)
+      level < ms.size() ? fmt::print(" {:.2f} |", ms[level]) : fmt::print(" |");
+    fmt::print("\n");
   }
 }
 
