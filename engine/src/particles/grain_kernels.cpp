@@ -110,7 +110,7 @@ HWY_INLINE Wide4 earlier_loads(const Grains& a, const Grains& b, Whole slot_a, c
   Records<const GrainContact> records;
   for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
     const std::uint32_t found = find(keys, *a[lane], *b[lane]) | find(keys, *b[lane], *a[lane]);
-    const std::array<const GrainContact*, 2> choice{&none, all + std::max(found, 1U) - 1};
+    const std::array<const GrainContact*, 2> choice{&none, all + (std::max(found, 1U) - 1)};
     records[lane] = choice[found != 0];  // with no branch to mispredict
   }
   const Wide sign = select(same(bits_of(gather(records, &GrainContact::friction).xyz.z), slot_a), 1.0F, -1.0F);
@@ -122,8 +122,9 @@ HWY_INLINE Wide4 earlier_loads(const Grains& a, const Grains& b, Whole slot_a, c
 HWY_FLATTEN void meet(const Grain* grains, const GridPairs& pairs, const GrainContacts& earlier, bool planar,
                       GrainContact* contacts) {
   std::array<GrainContact, kLanes> tail;
+  const std::uint32_t recalling = earlier.records.empty() ? 0 : pairs.count;
   for (std::uint32_t first = 0; first < pairs.count; first += kLanes) {
-    for (std::uint32_t at = first + 2 * kLanes; at < std::min(first + 3 * kLanes, pairs.count); ++at) {
+    for (std::uint32_t at = first + 2 * kLanes; at < std::min(first + 3 * kLanes, recalling); ++at) {
       prefetch(earlier.keys.data() + grains[pairs.probes[at]].earlier);
       prefetch<2 * kCacheLine>(earlier.records.data() + grains[pairs.probes[at]].earlier);
     }
