@@ -144,7 +144,8 @@ void compare_simd(const Options& options) {
   constexpr std::array kLevels{"scalar", "sse4", "avx2", "avx512"};
   const auto cap_at = [&](int level) {
     setenv("MULLI_SIMD", kLevels[level], 1);
-    return allowed_simd_targets();
+    const SimdTargets allowed = allowed_simd_targets();
+    return allowed & -allowed;  // the lowest bit is the best
   };
   int levels = std::ssize(kLevels);
   while (levels > 1 && cap_at(levels - 1) == cap_at(levels - 2)) --levels;  // the processor lacks it
