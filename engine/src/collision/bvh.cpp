@@ -277,7 +277,7 @@ void Bvh::build_all() {
   nodes_.assign(1, {});
   upkeep_.assign(1, {});
   spare_nodes_.clear();
-  // Nodes have two to four children, and a tree with under 2.7 on average is rare.
+  // Room for a tree whose nodes have 2.7 children on average. A sparser one grows past it.
   make_room(nodes_, items_.size() * 3 / 5);
   make_room(upkeep_, items_.size() * 3 / 5);
   spare_nodes_.reserve(nodes_.capacity());
