@@ -7,6 +7,7 @@
 
 #include "aggregate/points-inl.hpp"
 #include "aggregate/surface-inl.hpp"
+#include "core/whole-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
@@ -67,9 +68,7 @@ std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, cons
       const Wide least = dot(from, outward) + min(dot(passing, outward), 0.0F);
       inside = both(inside, least < load(&triangles.side_distances[side][at]) + leeway);
     }
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(Tag(), inside, bits.data());
-    near |= (bits[0] + 256U * bits[1]) << at;
+    near |= flags_of(inside) << at;
   }
   return near;
 }

@@ -45,8 +45,8 @@ void Colouring::lay_out_blocks(const Kernels& kernels) {
   resize(records_, bundles * lanes);
   most_bytes_ = std::max(most_bytes_, bytes);
   if (storage_.size() * sizeof(Line) < bytes) {
-    // Nothing in it is kept, and `resize` would double its room.
-    storage_ = std::vector<Line>(bytes * 9 / 8 / sizeof(Line) + 1);
+    // Nothing in it is kept, so nothing is copied.
+    storage_ = std::vector<Line>(room_for(bytes / sizeof(Line)));
   }
   std::uint32_t next_ref = 0;
   auto* data = reinterpret_cast<std::byte*>(storage_.data());

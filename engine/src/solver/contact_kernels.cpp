@@ -29,13 +29,12 @@ struct PatchBundle {
     WideSymmetric response;  ///< of the three freedoms to impulses in them
     Wide twist, twist_mass;
   };
-  struct NoSpread {};
   static constexpr bool kSpread = kPoints > 1;
 
   Wide3 normal, tangent, arm_a, arm_b;
   WideSymmetric inertia_a, inertia_b;  ///< inverse
   std::array<Point, kPoints> points;
-  [[no_unique_address]] std::conditional_t<kSpread, Spread, NoSpread> spread;
+  [[no_unique_address]] If<kSpread, Spread> spread;
   Wide friction, slide_u, slide_v;  ///< the coefficient, and impulses
   Wide3 stick_mass;                 ///< uu, uv and vv of the 2×2 mass for sliding
   Wide slip_mass;

@@ -38,13 +38,6 @@ struct Aim {
   Wide rest, speed;
 };
 
-template <class Part>
-struct Absent {};
-
-/// A sweep over a large island is bound by memory, so a kind has only the parts that it reads.
-template <bool kNeeded, class Part>
-using If = std::conditional_t<kNeeded, Part, Absent<Part>>;
-
 template <class Kind>
 struct JointBundle {
   static constexpr int kLocked = Kind::kLocked;

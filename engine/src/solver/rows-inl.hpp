@@ -17,6 +17,13 @@ namespace mulli::HWY_NAMESPACE {
 
 static_assert(sizeof(Motion) == sizeof(Attitude), "one offset serves for both");
 
+template <class Part>
+struct Absent {};
+
+/// A sweep over a large island is bound by memory, so a kind has only the parts that it reads.
+template <bool kNeeded, class Part>
+using If = std::conditional_t<kNeeded, Part, Absent<Part>>;
+
 /// Of one bundle: see Bundles.
 struct Refs {
   const std::uint32_t* a;
