@@ -1,5 +1,5 @@
 // A broad phase alone: each round moves some boxes, commits, and queries for each box that moved.
-#include "collision/broad_phase.hpp"
+#include "collision/broad_phase/broad_phase.hpp"
 
 #include <benchmark/benchmark.h>
 

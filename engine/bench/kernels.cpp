@@ -1,7 +1,7 @@
 // Each hot kernel by itself, on one thread and in cache. MULLI_SIMD picks the instruction set.
-#include "aggregate/cloth_kernels.hpp"
-#include "particles/liquid_neighbours.hpp"
-#include "solver/colouring.hpp"
+#include "matter/liquid_neighbours.hpp"
+#include "soft/cloth/cloth_kernels.hpp"
+#include "solver/iterative/colouring.hpp"
 
 #include <benchmark/benchmark.h>
 
@@ -21,11 +21,11 @@ void time_each(benchmark::State& state, std::size_t items, const Work& work) {
 
 /// Bodies of unequal moments that spin.
 struct Bodies {
-  std::vector<Motion> motions{kBodies, {vec3(0), 1, vec3(1, 2, 3)}};
-  std::vector<Attitude> attitudes{kBodies, {kNoRotation, vec3(3, 2, 1), 1, vec3(3, 2, 1)}};
+  std::vector<SolverBody> states{kBodies, {vec3(0), 1, vec3(1, 2, 3)}};
+  std::vector<SolverRotation> rotations{kBodies, {kNoRotation, vec3(3, 2, 1), 1, vec3(3, 2, 1)}};
   std::vector<Swing> swings{kBodies};
   Softness soft = Softness::of(200, 10, 1.0F / 240);
-  Sweep sweep{motions.data(), attitudes.data(), swings.data(), 1.0F / 240, 0, 1, soft, soft};
+  SolverContext sweep{states.data(), rotations.data(), swings.data(), 1.0F / 240, 0, 1, soft, soft};
 };
 
 /// One sub-step of a lattice in which each body is tied to two others.
@@ -46,14 +46,14 @@ void rows(benchmark::State& state, RowKind kind, const Record& record) {
   });
 }
 
-const Patch kSquare{.friction = 0.5F,
-                    .count = 4,
-                    .arm_a = {0, 1, 0},
-                    .arm_b = {0, -1, 0},
-                    .size = 1,
-                    .u = {-1, 1, 1, -1},
-                    .v = {-1, -1, 1, 1},
-                    .separation = {}};
+const ContactConstraint kSquare{.friction = 0.5F,
+                                .count = 4,
+                                .arm_a = {0, 1, 0},
+                                .arm_b = {0, -1, 0},
+                                .size = 1,
+                                .u = {-1, 1, 1, -1},
+                                .v = {-1, -1, 1, 1},
+                                .separation = {}};
 const JointRecord kJoint{.arm_a = {1, 0, 0}, .lower = -1, .arm_b = {-1, 0, 0}, .upper = 1, .offset = {2, 0, 0}};
 
 BENCHMARK_CAPTURE(rows, manifold, RowKind::Manifold, kSquare);

@@ -1,6 +1,6 @@
 // The time for one pair of solids, for each pair of types.
-#include "collision/collide.hpp"
-#include "collision/geometry.hpp"
+#include "collision/narrow_phase/collide.hpp"
+#include "geometry/geometry.hpp"
 
 #include <benchmark/benchmark.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/json.hpp"
+#include "scene/json/json.hpp"
 
 #include <string>
 #include <string_view>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <mulli/fields.hpp>
-#include "scene/json.hpp"
+#include "scene/json/json.hpp"
 
 #include <random>
 

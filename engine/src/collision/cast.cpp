@@ -1,7 +1,7 @@
 #include "collision/cast.hpp"
 
-#include "collision/pairs.hpp"
-#include "collision/support.hpp"
+#include "collision/narrow_phase/convex_pair.hpp"
+#include "geometry/support.hpp"
 
 namespace mulli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/convex.hpp"
+#include "geometry/convex.hpp"
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/simulation.hpp"
+#include "step/simulation.hpp"
 
 namespace mulli {
 
@@ -24,7 +24,7 @@ void each_contact(const WorldState& state, const Visit& visit) {
 }
 
 /// From the centre of the patch to where its load acts.
-inline vec3 centre_of_pressure(const Patch& patch) {
+inline vec3 centre_of_pressure(const ContactConstraint& patch) {
   vec3 sum(0);
   for (int i = 0; i < patch.count; ++i) sum += patch.offset(i) * patch.force[i];
   return patch.load() > 0 ? sum / patch.load() : sum;

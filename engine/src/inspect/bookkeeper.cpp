@@ -6,7 +6,7 @@
 namespace mulli {
 namespace {
 
-void set_held(EnergyAccount& account, const Holdings& held) {
+void set_held(EnergyAccount& account, const EnergyTotals& held) {
   account.moving = held.moving;
   account.turning = held.turning;
   account.gravitational = held.gravitational;
@@ -53,7 +53,7 @@ void Bookkeeper::after_step(const World& world, EnergyAccount& account) {
   std::swap(impl_->earlier, impl_->latest);
   impl_->take_stock(world, account);
   impl_->earlier.bodies.resize(impl_->latest.bodies.size());  // for what the step poured
-  Page page = book_work(WorldAccess::simulation(world), impl_->earlier, impl_->latest);
+  WorkTerms page = book_work(WorldAccess::simulation(world), impl_->earlier, impl_->latest);
   account.soft += page.soft.unexplained_loss();
   page.rigid += page.soft;
   account.motors += page.rigid.motors;

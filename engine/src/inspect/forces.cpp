@@ -1,9 +1,9 @@
 // The forces on one thing, from the loads that the solver left in its records.
 #include <mulli/inspect.hpp>
 
+#include "api/checks.hpp"
 #include "inspect/access.hpp"
-#include "world/attachments.hpp"
-#include "world/checks.hpp"
+#include "state/attachments.hpp"
 
 #include <map>
 #include <numeric>
@@ -55,7 +55,7 @@ class FreeBody {
     const float mass = state_.details[slot_].mass;
     add(ForceSource::Weight, 0, vec3(0), state_.gravity() * (body_.gravity_scale * mass));
     add(ForceSource::Drag, 0, vec3(0), body_.velocity * (-body_.linear_damping * mass));
-    for (const AppliedLoad& load : state_.journal.loads) {
+    for (const AppliedLoad& load : state_.log.loads) {
       if (load.body != slot_) continue;
       // The nearest point at which the force gives the torque.
       add(load.source, 0, glm::cross(load.force, load.torque) / length_squared(load.force), load.force);
@@ -68,7 +68,7 @@ class FreeBody {
     if (contact.body_a != slot_ && contact.body_b != slot_) return;
     const bool is_b = contact.body_b == slot_;
     vec3 friction = contact.friction_force;
-    for (const Exchange& blow : state_.journal.exchanges) {
+    for (const ImpactRecord& blow : state_.log.exchanges) {
       if (blow.a == contact.body_a && blow.b == contact.body_b && blow.impact.normal == contact.normal)
         friction += (blow.impulse - contact.normal * blow.impact.impulse) / state_.dt();
     }
@@ -84,7 +84,7 @@ class FreeBody {
           !state_.bodies.used(contact.b))
         continue;
       const float sign = contact.b == slot_ ? 1 : -1;
-      add_touch(contact.b == slot_ ? contact.a : contact.b, contact.normal * (-sign * body_.size),
+      add_touch(contact.b == slot_ ? contact.a : contact.b, contact.normal * (-sign * body_.inner_radius),
                 contact.normal * (sign * contact.force), contact.friction_force * sign);
     }
     for (const LinkContact& found : state_.link_contacts) add_link_contact(found);
@@ -122,12 +122,12 @@ class FreeBody {
   void add_ties() {
     for (const std::uint32_t slot : state_.details[slot_].joints) {
       const Joint& joint = state_.joints[slot];
-      const vec3 arm(mounts_of(state_, joint).second.world_position() - body_.position);
+      const vec3 arm(frames_of(state_, joint).second.world_position() - body_.position);
       add(ForceSource::Joint, slot, arm, joint_force(state_, joint) * (joint.def.a.index == slot_ ? 1.0F : -1.0F));
     }
     for (const std::uint32_t slot : state_.details[slot_].links) {
       const Link& link = state_.links[slot];
-      const auto [a, b] = mounts_of(state_, link);
+      const auto [a, b] = frames_of(state_, link);
       const std::array<float, 4>& loads = link.record.loads_low;
       const vec3 on_a = link.kind() == RowKind::Ball
                             ? -vec3(loads[0], loads[1], loads[2])
@@ -149,7 +149,7 @@ vec3 joint_force(const WorldState& state, const Joint& joint) {
   const JointRecord& record = joint.record;
   if (joint.def.type != JointType::Slider) return {record.loads_low[0], record.loads_low[1], record.loads_low[2]};
   const float along = record.loads_middle[1] - record.loads_middle[2] + joint.spring_load() + joint.motor_load();
-  return mounts_of(state, joint).first.world_rotation() * vec3(along, record.loads_low[0], record.loads_low[1]);
+  return frames_of(state, joint).first.world_rotation() * vec3(along, record.loads_low[0], record.loads_low[1]);
 }
 
 std::vector<Force> forces_on(const World& world, const Target& target) {
@@ -181,7 +181,7 @@ std::vector<float> cloth_tension(const World& world, ClothId id) {
     };
     std::vector<std::uint32_t> order;
     cloth.each_point([&](std::uint32_t place) {
-      if (nearest.length[place] < kFar) order.push_back(place);
+      if (nearest.length[place] < kHuge) order.push_back(place);
     });
     std::stable_sort(order.begin(), order.end(),
                      [&](std::uint32_t a, std::uint32_t b) { return nearest.length[a] > nearest.length[b]; });

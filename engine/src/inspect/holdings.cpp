@@ -1,13 +1,13 @@
 #include "inspect/holdings.hpp"
 
 #include "solver/soft/gas.hpp"
-#include "world/attachments.hpp"
+#include "state/attachments.hpp"
 
 namespace mulli {
 namespace {
 
 /// Returns the body's own energy, J.
-[[gnu::flatten]] double add_body(const Body& body, const vec3& gravity, Holdings& held) {
+[[gnu::flatten]] double add_body(const Body& body, const vec3& gravity, EnergyTotals& held) {
   if (!body.dynamic()) return 0;
   const double energy =
       held.add_point(1.0 / body.inverse_mass, body.position, body.velocity, gravity * body.gravity_scale);
@@ -19,8 +19,8 @@ namespace {
   return energy + turning;
 }
 
-Holdings soft_holdings(const WorldState& state) {
-  Holdings held;
+EnergyTotals soft_holdings(const WorldState& state) {
+  EnergyTotals held;
   const dvec3 gravity = state.gravity();
   state.cloths.each([&](std::uint32_t slot) {
     const Cloth& cloth = state.cloths[slot];
@@ -53,7 +53,7 @@ TieNote note_of(const WorldState& state, const Link& link) {
 
 TieNote note_of(const WorldState& state, const Joint& joint) {
   if (!joint.driven()) return {};
-  const auto [first, second] = mounts_of(state, joint);
+  const auto [first, second] = frames_of(state, joint);
   const vec3 relative = joint.def.type == JointType::Slider
                             ? second.velocity() - first.velocity()
                             : second.body.angular_velocity - first.body.angular_velocity;
@@ -76,7 +76,7 @@ double gas_energy(const WorldState& state, const Aggregate& blob) {
 
 }  // namespace
 
-void Holdings::operator+=(const Holdings& other) {
+void EnergyTotals::operator+=(const EnergyTotals& other) {
   moving += other.moving;
   turning += other.turning;
   gravitational += other.gravitational;
@@ -86,7 +86,7 @@ void Holdings::operator+=(const Holdings& other) {
 }
 
 Extension extension_of(const WorldState& state, const Link& link) {
-  const auto [a, b] = mounts_of(state, link);
+  const auto [a, b] = frames_of(state, link);
   const vec3 span(b.world_position() - a.world_position());
   const vec3 direction = normalize_or(span, vec3(0));
   return {direction, glm::length(span), glm::dot(b.velocity() - a.velocity(), direction)};
@@ -104,7 +104,7 @@ void Inventory::take(const WorldState& state, ThreadPool& pool) {
   soft_energy = held.energy();
   bodies.resize(state.bodies.slots());
   const vec3 gravity = state.gravity();
-  held += sum_over<Holdings>(state.bodies.slots(), pool, [&](std::uint32_t slot, Holdings& sum) {
+  held += sum_over<EnergyTotals>(state.bodies.slots(), pool, [&](std::uint32_t slot, EnergyTotals& sum) {
     const Body& body = state.bodies[slot];
     bodies[slot] = {.velocity = body.velocity,
                     .angular_velocity = body.angular_velocity,

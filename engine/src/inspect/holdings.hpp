@@ -6,7 +6,7 @@
 namespace mulli {
 
 /// The energy and momentum of some things at one moment, in the units of EnergyAccount.
-struct Holdings {
+struct EnergyTotals {
   double moving = 0;
   double turning = 0;
   double gravitational = 0;
@@ -24,7 +24,7 @@ struct Holdings {
     angular_momentum += mass * glm::cross(position, velocity);
     return kinetic + potential;
   }
-  void operator+=(const Holdings& other);
+  void operator+=(const EnergyTotals& other);
   [[nodiscard]] double energy() const { return moving + turning + gravitational + elastic; }
 };
 
@@ -61,7 +61,7 @@ struct TieNote {
 struct Inventory {
   void take(const WorldState& state, ThreadPool& pool);
 
-  Holdings held;
+  EnergyTotals held;
   double soft_energy = 0;  ///< of all cloth and hair, J
   std::vector<BodyNote> bodies;
   std::vector<TieNote> links;

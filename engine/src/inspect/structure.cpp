@@ -1,9 +1,9 @@
 // The broad phase, pairs, islands, separating axes and impacts, as the engine has them.
 #include <mulli/inspect.hpp>
 
-#include "collision/polytope.hpp"
+#include "api/checks.hpp"
+#include "geometry/polytope.hpp"
 #include "inspect/access.hpp"
-#include "world/checks.hpp"
 
 #include <algorithm>
 #include <map>
@@ -84,7 +84,7 @@ std::uint32_t solid_slot(const WorldState& state, const Target& target, const ch
 std::vector<PlacedPart> parts_of(const WorldState& state, std::uint32_t slot, const dvec3& origin) {
   const Body& body = state.bodies[slot];
   const Pose pose{body.position - origin, body.rotation};
-  if (body.particle) return {{make_sphere(body.size), pose}};
+  if (body.particle) return {{make_sphere(body.inner_radius), pose}};
   std::vector<PlacedPart> parts;
   for (const Part& part : state.details[slot].geometry->parts) parts.push_back({part.convex, pose * part.pose});
   return parts;
@@ -169,10 +169,11 @@ PairTest test_pair(const World& world, const Target& a, const Target& b) {
   const std::uint32_t first = solid_slot(state, a, "a");
   const std::uint32_t second = solid_slot(state, b, "b");
   if (first == second) throw Error("b", "is the same thing as a");
-  const dvec3 near = state.bodies[state.bodies[first].reach < state.bodies[second].reach ? first : second].position;
+  const dvec3 near =
+      state.bodies[state.bodies[first].outer_radius < state.bodies[second].outer_radius ? first : second].position;
   const std::vector<PlacedPart> others = parts_of(state, second, near);
   std::pair<PlacedPart, PlacedPart> pair;
-  Manifold nearest{.distance = kFar};
+  Manifold nearest{.distance = kHuge};
   for (const PlacedPart& one : parts_of(state, first, near)) {
     for (const PlacedPart& two : others) {
       const float least =
@@ -205,7 +206,7 @@ std::vector<Impact> impacts(const World& world) {
   const WorldState& state = WorldAccess::state(world);
   const auto listed = [&](std::uint32_t body) { return state.bodies.used(body) && state.bodies[body].matter == kNone; };
   std::vector<Impact> all;
-  for (const Exchange& blow : state.journal.exchanges) {
+  for (const ImpactRecord& blow : state.log.exchanges) {
     if (!listed(blow.a) || !listed(blow.b)) continue;
     Impact& impact = all.emplace_back(blow.impact);
     impact.a = state.target(blow.a);

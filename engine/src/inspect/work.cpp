@@ -4,9 +4,9 @@
 #include "inspect/work.hpp"
 
 #include "inspect/access.hpp"
-#include "solver/hand.hpp"
+#include "solver/mouse_joint.hpp"
 #include "solver/springs.hpp"
-#include "world/attachments.hpp"
+#include "state/attachments.hpp"
 
 namespace mulli {
 namespace {
@@ -17,7 +17,7 @@ float mean_square(float first, float last, float mean) {
 }
 
 /// What a spring held is lost when it breaks. A slot that was empty held nothing.
-void book_break(const TieNote& start, Page& page) {
+void book_break(const TieNote& start, WorkTerms& page) {
   page.rigid.gain -= start.elastic;
   page.rigid.impacts += start.elastic;
 }
@@ -36,10 +36,10 @@ class Ledger {
  public:
   Ledger(const Simulation& simulation, const Inventory& before, const Inventory& after);
 
-  [[nodiscard]] Page sum_up(ThreadPool& pool) const;
+  [[nodiscard]] WorkTerms sum_up(ThreadPool& pool) const;
 
  private:
-  Entries& entries(Page& page, std::uint32_t a, std::uint32_t b) const {
+  Entries& entries(WorkTerms& page, std::uint32_t a, std::uint32_t b) const {
     return passages_[a].soft || (b != kNone && passages_[b].soft) ? page.soft : page.rigid;
   }
 
@@ -55,14 +55,14 @@ class Ledger {
   }
 
   void find_soft(const Islands& islands);
-  void book_body(std::uint32_t slot, Page& page) const;
+  void book_body(std::uint32_t slot, WorkTerms& page) const;
   void book_kinematic(std::uint32_t slot, const vec3& arm, const vec3& impulse_on_other, Entries& entries) const;
-  void book_contact(const Contact& contact, Page& page) const;
-  void book_grains(const GrainContact& contact, Page& page) const;
-  void book_link_contact(const LinkContact& found, Page& page) const;
-  void book_link(std::uint32_t slot, Page& page) const;
-  void book_joint(std::uint32_t slot, Page& page) const;
-  void book_journal(Page& page) const;
+  void book_contact(const Contact& contact, WorkTerms& page) const;
+  void book_grains(const GrainContact& contact, WorkTerms& page) const;
+  void book_link_contact(const LinkContact& found, WorkTerms& page) const;
+  void book_link(std::uint32_t slot, WorkTerms& page) const;
+  void book_joint(std::uint32_t slot, WorkTerms& page) const;
+  void book_journal(WorkTerms& page) const;
 
   const WorldState& state_;
   const Inventory& before_;
@@ -97,7 +97,7 @@ void Ledger::find_soft(const Islands& islands) {
 }
 
 // Grains that were poured or drained in the step are edits.
-void Ledger::book_body(std::uint32_t slot, Page& page) const {
+void Ledger::book_body(std::uint32_t slot, WorkTerms& page) const {
   const BodyNote& start = before_.bodies[slot];
   const BodyNote& now = after_.bodies[slot];
   Entries& own = entries(page, slot, kNone);
@@ -132,7 +132,7 @@ void Ledger::book_kinematic(std::uint32_t slot, const vec3& arm, const vec3& imp
 }
 
 // After a strike, which has booked itself, the rows only hold what it left.
-[[gnu::flatten]] void Ledger::book_contact(const Contact& contact, Page& page) const {
+[[gnu::flatten]] void Ledger::book_contact(const Contact& contact, WorkTerms& page) const {
   const std::uint32_t a = contact.body_a;
   const std::uint32_t b = contact.body_b;
   if (contact.count == 0 || contact.impulse == 0 || !took_part(a, b)) return;
@@ -155,7 +155,7 @@ void Ledger::book_kinematic(std::uint32_t slot, const vec3& arm, const vec3& imp
   book_kinematic(b, contact.arm_b + loaded, -push - contact.friction_impulse, own);
 }
 
-[[gnu::flatten]] void Ledger::book_grains(const GrainContact& contact, Page& page) const {
+[[gnu::flatten]] void Ledger::book_grains(const GrainContact& contact, WorkTerms& page) const {
   if (!took_part(contact.a, contact.b)) return;
   const vec3 way = (passages_[contact.b].velocity - passages_[contact.a].velocity) * state_.dt();
   Entries& own = entries(page, contact.a, contact.b);
@@ -163,7 +163,7 @@ void Ledger::book_kinematic(std::uint32_t slot, const vec3& arm, const vec3& imp
   own.friction -= glm::dot(contact.friction_force, way);
 }
 
-void Ledger::book_link_contact(const LinkContact& found, Page& page) const {
+void Ledger::book_link_contact(const LinkContact& found, WorkTerms& page) const {
   const Contact& contact = found.contact;
   const auto velocity_along = [&](std::uint32_t slot, float along) {
     const Link& link = state_.links[slot];
@@ -180,7 +180,7 @@ void Ledger::book_link_contact(const LinkContact& found, Page& page) const {
   }
 }
 
-void Ledger::book_link(std::uint32_t slot, Page& page) const {
+void Ledger::book_link(std::uint32_t slot, WorkTerms& page) const {
   const TieNote& start = before_.links[slot];
   const TieNote& now = after_.links[slot];
   if (!state_.links.used(slot)) return book_break(start, page);
@@ -189,7 +189,7 @@ void Ledger::book_link(std::uint32_t slot, Page& page) const {
   own.gain += now.elastic - start.elastic;
   if (!took_part(link.a, link.b)) return;
   const float dt = state_.dt();
-  const auto [a, b] = mounts_of(state_, link);
+  const auto [a, b] = frames_of(state_, link);
   const vec3 pull = extension_of(state_, link).direction * (link.mean_tension() * dt);
   book_kinematic(link.a, a.body.rotation * vec3(a.arm), -pull, own);
   book_kinematic(link.b, b.body.rotation * vec3(b.arm), pull, own);
@@ -203,14 +203,14 @@ void Ledger::book_link(std::uint32_t slot, Page& page) const {
   // A cable that snaps taut is an impact with no bounce.
   if (link.def.type == LinkType::Cable && start.rate > std::abs(now.rate) &&
       start.coordinate + start.rate * dt > now.rest) {
-    const auto response = [](const Mount& end) {
+    const auto response = [](const BodyFrame& end) {
       return point_response(end.body.inverse_mass, end.body.inverse_moments, end.arm);
     };
     own.impacts += (square(start.rate) - square(now.rate)) / (2 * (response(a) + response(b)));
   }
 }
 
-void Ledger::book_joint(std::uint32_t slot, Page& page) const {
+void Ledger::book_joint(std::uint32_t slot, WorkTerms& page) const {
   const TieNote& start = before_.joints[slot];
   const TieNote& now = after_.joints[slot];
   if (!state_.joints.used(slot)) return book_break(start, page);
@@ -223,12 +223,12 @@ void Ledger::book_joint(std::uint32_t slot, Page& page) const {
   const float dt = state_.dt();
   for (const std::uint32_t end : {a, b}) {
     if (end == kNone || !passages_[end].kinematic) continue;
-    const vec3 arm(mounts_of(state_, joint).second.world_position() - state_.bodies[end].position);
+    const vec3 arm(frames_of(state_, joint).second.world_position() - state_.bodies[end].position);
     book_kinematic(end, arm, joint_force(state_, joint) * (end == b ? dt : -dt), own);
   }
   const float mean_rate = (start.rate + now.rate) / 2;
   const vec3 relative = joint.def.type == JointType::Slider
-                            ? mounts_of(state_, joint).first.world_rotation() * vec3(mean_rate, 0, 0)
+                            ? frames_of(state_, joint).first.world_rotation() * vec3(mean_rate, 0, 0)
                             : mean_spin(a) - (b != kNone ? mean_spin(b) : vec3(0));
   if (joint.def.limits || joint.def.cone) own.impacts -= glm::dot(joint.record.limit_impulse, relative);
   if (!joint.driven()) return;
@@ -238,14 +238,14 @@ void Ledger::book_joint(std::uint32_t slot, Page& page) const {
   joint.def.motor_speed != 0 ? own.motors += work : own.friction -= work;
 }
 
-void Ledger::book_journal(Page& page) const {
-  for (const AppliedLoad& load : state_.journal.loads) {
+void Ledger::book_journal(WorkTerms& page) const {
+  for (const AppliedLoad& load : state_.log.loads) {
     const double work = glm::dot(load.force, state_.bodies[load.body].travel) +
                         glm::dot(load.torque, mean_spin(load.body)) * state_.dt();
     Entries& own = entries(page, load.body, kNone);
     (load.source == ForceSource::Field ? own.fields : load.source == ForceSource::Hand ? own.hand : own.motors) += work;
   }
-  for (const Exchange& blow : state_.journal.exchanges) {
+  for (const ImpactRecord& blow : state_.log.exchanges) {
     Entries& own = entries(page, blow.a, blow.b);
     own.impacts += blow.normal_loss;
     own.friction += blow.friction_loss;
@@ -254,24 +254,24 @@ void Ledger::book_journal(Page& page) const {
   }
 }
 
-Page Ledger::sum_up(ThreadPool& pool) const {
+WorkTerms Ledger::sum_up(ThreadPool& pool) const {
   constexpr std::uint32_t kBucketsInATask = 4;
-  Page page;
+  WorkTerms page;
   page.soft.gain = after_.soft_energy - before_.soft_energy;
   const auto book_each = [&](const auto& records, auto book) {
-    page += sum_over<Page>(count_of(records), pool,
-                           [&](std::uint32_t index, Page& sum) { (this->*book)(records[index], sum); });
+    page += sum_over<WorkTerms>(count_of(records), pool,
+                                [&](std::uint32_t index, WorkTerms& sum) { (this->*book)(records[index], sum); });
   };
   const auto book_slots = [&](std::uint32_t count, auto book) {
-    page += sum_over<Page>(count, pool, [&](std::uint32_t slot, Page& sum) { (this->*book)(slot, sum); });
+    page += sum_over<WorkTerms>(count, pool, [&](std::uint32_t slot, WorkTerms& sum) { (this->*book)(slot, sum); });
   };
   book_slots(state_.bodies.slots(), &Ledger::book_body);
   book_slots(state_.links.slots(), &Ledger::book_link);
   book_slots(state_.joints.slots(), &Ledger::book_joint);
   const auto& buckets = state_.contacts.buckets;
-  page += sum_over<Page>(
+  page += sum_over<WorkTerms>(
       count_of(buckets), pool,
-      [&](std::uint32_t index, Page& sum) {
+      [&](std::uint32_t index, WorkTerms& sum) {
         for (const Contact& contact : buckets[index].contacts) book_contact(contact, sum);
       },
       kBucketsInATask);
@@ -287,7 +287,7 @@ Page Ledger::sum_up(ThreadPool& pool) const {
 
 }  // namespace
 
-Page book_work(const Simulation& simulation, const Inventory& before, const Inventory& after) {
+WorkTerms book_work(const Simulation& simulation, const Inventory& before, const Inventory& after) {
   return Ledger(simulation, before, after).sum_up(simulation.pool());
 }
 

@@ -22,17 +22,17 @@ struct Entries {
   }
 };
 
-struct Page {
+struct WorkTerms {
   Entries rigid;
   Entries soft;  ///< of what was solved together with cloth, hair or liquid
 
-  void operator+=(const Page& other) {
+  void operator+=(const WorkTerms& other) {
     rigid += other.rigid;
     soft += other.soft;
   }
 };
 
 /// The work that was done in the last step, which led from one inventory to the other. Both have every slot.
-Page book_work(const Simulation& simulation, const Inventory& before, const Inventory& after);
+WorkTerms book_work(const Simulation& simulation, const Inventory& before, const Inventory& after);
 
 }  // namespace mulli

@@ -1,8 +1,8 @@
 #include <mulli/internal/info_checks.hpp>
 
 #include <mulli/fields.hpp>
+#include "api/checks.hpp"
 #include "core/limits.hpp"
-#include "world/checks.hpp"
 
 namespace mulli::internal {
 namespace {

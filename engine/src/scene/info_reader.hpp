@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/value_reader.hpp"
+#include "scene/json/value_reader.hpp"
 
 namespace mulli::scene {
 

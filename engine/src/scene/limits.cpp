@@ -1,6 +1,6 @@
 #include "scene/limits.hpp"
 
-#include "scene/text.hpp"
+#include "scene/io/text.hpp"
 
 #include <algorithm>
 #include <array>

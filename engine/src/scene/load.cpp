@@ -1,8 +1,8 @@
 #include "scene/load.hpp"
 
 #include <mulli/fields.hpp>
-#include "scene/census.hpp"
 #include "scene/info_reader.hpp"
+#include "scene/limit_check.hpp"
 #include "scene/names.hpp"
 
 #include <type_traits>
@@ -93,7 +93,7 @@ class Loader {
   }
 
   scene::ValueReader& reader_;
-  scene::Census census_;
+  scene::SceneLimitCheck census_;
   scene::UniqueNames names_;
   std::vector<std::function<void()>> unfinished_;
 };

@@ -1,8 +1,8 @@
 #include "scene/save.hpp"
 
 #include <mulli/internal/replace_file.hpp>
+#include "scene/io/replaced.hpp"
 #include "scene/load.hpp"
-#include "scene/replaced.hpp"
 
 namespace mulli {
 namespace {

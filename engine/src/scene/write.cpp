@@ -1,7 +1,7 @@
 #include <mulli/fields.hpp>
 #include <mulli/internal/info_checks.hpp>
 #include <mulli/scene.hpp>
-#include "scene/json.hpp"
+#include "scene/json/json.hpp"
 #include "scene/names.hpp"
 
 #include <fmt/core.h>

@@ -6,7 +6,7 @@
 namespace mulli {
 namespace {
 
-constexpr std::uint32_t kGrain = 256;
+constexpr std::uint32_t kChunkSize = 256;
 
 /// A body rests when no point of it is faster than this share of its size in a second, or than a centimetre a second.
 constexpr float kRestRate = 0.03F;
@@ -16,7 +16,7 @@ constexpr float kRestSpeed = 0.01F;
 constexpr float kNeedle = 12;
 
 /// Joints, links and the hand follow the body as it turns, and need its true angular velocity.
-Attitude attitude_of(const Body& body, bool planar, bool held) {
+SolverRotation solver_rotation_of(const Body& body, bool planar, bool held) {
   if (body.particle) return {};
   const mat3 m = inverse_inertia(body, planar);
   const bool needle = body.inverse_moments.x > kNeedle * body.inverse_moments.y && body.attachments == 0 && !held;
@@ -34,7 +34,7 @@ Attitude attitude_of(const Body& body, bool planar, bool held) {
 float inverse_decay(float x) { return (1 + x + x * x / 2) / (1 + x / 2); }
 
 /// Returns whether the body strayed or ran away. A runaway stops where it was.
-bool write_back(Body& body, const Motion& motion, const Attitude& attitude, const WorldState& state) {
+bool write_back(Body& body, const SolverBody& motion, const SolverRotation& attitude, const WorldState& state) {
   const float dt = state.dt();
   const vec3 foretold = body.velocity * dt;
   body.force = vec3(0);
@@ -42,7 +42,7 @@ bool write_back(Body& body, const Motion& motion, const Attitude& attitude, cons
   if (!is_sane_speed(fastest + (body.particle ? 0 : attitude.rotation.w)) ||
       leaves_world(body.position, body.position + dvec3(motion.travel))) {
     body.velocity = body.angular_velocity = body.travel = vec3(0);
-    body.rest_time = 0;
+    body.sleep_timer = 0;
     return body.runaway = true;
   }
   const vec3 free = state.settings.planar ? vec3(1, 1, 0) : vec3(1);
@@ -55,12 +55,14 @@ bool write_back(Body& body, const Motion& motion, const Attitude& attitude, cons
     if (motion.turn != vec3(0)) body.rotation = attitude.rotation * glm::conjugate(body.principal_axes);
   }
   const float speed_squared =
-      std::max(length_squared(body.velocity) + length_squared(body.angular_velocity * body.reach),
+      std::max(length_squared(body.velocity) + length_squared(body.angular_velocity * body.outer_radius),
                length_squared(body.travel / dt));
   // A tied particle, a grain or a drop is a small part of something many times its size.
-  const float size = body.reach * (body.matter != kNone ? 20.0F : body.particle && body.attachments > 0 ? 5.0F : 1.0F);
-  body.rest_time = speed_squared < square(std::min(kRestRate * size, kRestSpeed)) ? body.rest_time + dt : 0;
-  return body.collide && !body.sensor && length_squared(body.travel - foretold) > square(0.7F * body.size);
+  const float size = body.outer_radius * (body.matter != kNone                    ? 20.0F
+                                          : body.particle && body.attachments > 0 ? 5.0F
+                                                                                  : 1.0F);
+  body.sleep_timer = speed_squared < square(std::min(kRestRate * size, kRestSpeed)) ? body.sleep_timer + dt : 0;
+  return body.collide && !body.sensor && length_squared(body.travel - foretold) > square(0.7F * body.inner_radius);
 }
 
 }  // namespace
@@ -68,26 +70,26 @@ bool write_back(Body& body, const Motion& motion, const Attitude& attitude, cons
 void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<const std::uint32_t> indices,
                        ThreadPool& pool) {
   indices_ = indices;
-  make_room(motions, batch.bodies.size() + kMaxLanes);  // for `seal`
-  make_room(attitudes, batch.bodies.size() + kMaxLanes);
-  motions.resize(batch.bodies.size() + 1);
-  attitudes.resize(motions.size());
-  resize(loads_, motions.size());
-  motions[0] = {};
+  make_room(states, batch.bodies.size() + kMaxLanes);  // for `seal`
+  make_room(rotations, batch.bodies.size() + kMaxLanes);
+  states.resize(batch.bodies.size() + 1);
+  rotations.resize(states.size());
+  resize(loads_, states.size());
+  states[0] = {};
   damped_ = false;
   const bool planar = state.settings.planar;
   const vec3 gravity = state.gravity();
   const std::uint32_t held = state.grab ? state.grab->body() : kNone;
-  pool.run_ranges(count_of(batch.bodies), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+  pool.run_ranges(count_of(batch.bodies), kChunkSize, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin + 1; index <= end; ++index) {
       if (index + kAhead <= end) prefetch<sizeof(Body)>(&state.bodies[batch.bodies[index + kAhead - 1]]);
       const Body& body = state.bodies[batch.bodies[index - 1]];
-      motions[index] = {body.velocity, body.inverse_mass, body.angular_velocity};
-      attitudes[index] = attitude_of(body, planar, batch.bodies[index - 1] == held);
+      states[index] = {body.velocity, body.inverse_mass, body.angular_velocity};
+      rotations[index] = solver_rotation_of(body, planar, batch.bodies[index - 1] == held);
       loads_[index] = {body.acceleration(gravity), body.linear_damping, vec3(0), body.angular_damping};
       if (body.torqued)
         loads_[index].angular_acceleration =
-            attitudes[index].inverse_inertia() * state.details[batch.bodies[index - 1]].torque;
+            rotations[index].inverse_inertia() * state.details[batch.bodies[index - 1]].torque;
       if (planar) loads_[index].acceleration.z = 0;
       if (body.linear_damping + body.angular_damping > 0 && !damped_) damped_ = true;
     }
@@ -95,30 +97,30 @@ void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<co
 }
 
 std::uint32_t BatchBodies::copy_kinematic(const Body& body) {
-  motions.push_back({body.velocity, 0, body.angular_velocity});
-  attitudes.push_back({body.rotation * body.principal_axes});
-  return count_of(motions) - 1;
+  states.push_back({body.velocity, 0, body.angular_velocity});
+  rotations.push_back({body.rotation * body.principal_axes});
+  return count_of(states) - 1;
 }
 
 void BatchBodies::seal() {
-  motions.resize((motions.size() + kMaxLanes - 1) / kMaxLanes * kMaxLanes);
-  attitudes.resize(motions.size());
-  swings.assign(motions.size(), {});
+  states.resize((states.size() + kMaxLanes - 1) / kMaxLanes * kMaxLanes);
+  rotations.resize(states.size());
+  swings.assign(states.size(), {});
 }
 
 void BatchBodies::clear_carried(std::uint32_t begin, std::uint32_t end) {
   for (std::uint32_t index = std::max(begin, 1U); index < end; ++index) {
     carried[index].velocity = carried[index].angular_velocity = vec3(0);
-    carried[index].inverse_mass = motions[index].inverse_mass;
+    carried[index].inverse_mass = states[index].inverse_mass;
   }
 }
 
 void BatchBodies::kick(float time, ThreadPool& pool) {
   const bool damped = damped_;
-  pool.run_ranges(count_of(loads_), kGrain, [this, time, damped](std::uint32_t begin, std::uint32_t end) {
+  pool.run_ranges(count_of(loads_), kChunkSize, [this, time, damped](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
       const Load& load = loads_[index];
-      Motion& motion = motions[index];
+      SolverBody& motion = states[index];
       if (damped) {
         motion.velocity /= 1 + load.linear_damping * time / 2;
         motion.angular_velocity /= 1 + load.angular_damping * time / 2;
@@ -134,24 +136,25 @@ void BatchBodies::kick(float time, ThreadPool& pool) {
 
 void BatchBodies::damp(float time, ThreadPool& pool) {
   if (!damped_) return;
-  pool.run_ranges(count_of(loads_), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+  pool.run_ranges(count_of(loads_), kChunkSize, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
-      motions[index].velocity /= inverse_decay(loads_[index].linear_damping * time);
-      motions[index].angular_velocity /= inverse_decay(loads_[index].angular_damping * time);
+      states[index].velocity /= inverse_decay(loads_[index].linear_damping * time);
+      states[index].angular_velocity /= inverse_decay(loads_[index].angular_damping * time);
     }
   });
 }
 
-void BatchBodies::store(WorldState& state, const Batch& batch, ThreadPool& pool, std::vector<std::uint32_t>& strayed) {
-  strayed_.collect(pool, 0, count_of(batch.bodies), kGrain, [&](std::uint32_t index, auto& found, int) {
+void BatchBodies::store(WorldState& state, const Batch& batch, ThreadPool& pool,
+                        std::vector<std::uint32_t>& deflected) {
+  deflected_.collect(pool, 0, count_of(batch.bodies), kChunkSize, [&](std::uint32_t index, auto& found, int) {
     const std::uint32_t slot = batch.bodies[index];
     if (index + kAhead < batch.bodies.size()) prefetch<sizeof(Body)>(&state.bodies[batch.bodies[index + kAhead]]);
     if (std::exchange(state.bodies[slot].torqued, false)) state.details[slot].torque = vec3(0);
-    vec3& spin = motions[index + 1].angular_velocity;
-    if (!state.bodies[slot].particle && attitudes[index + 1].tumbles > 1) spin = swings[index + 1].rotation * spin;
-    if (write_back(state.bodies[slot], motions[index + 1], attitudes[index + 1], state)) found.push_back(slot);
+    vec3& spin = states[index + 1].angular_velocity;
+    if (!state.bodies[slot].particle && rotations[index + 1].tumbles > 1) spin = swings[index + 1].rotation * spin;
+    if (write_back(state.bodies[slot], states[index + 1], rotations[index + 1], state)) found.push_back(slot);
   });
-  strayed_.append_to(strayed);
+  deflected_.append_to(deflected);
 }
 
 }  // namespace mulli

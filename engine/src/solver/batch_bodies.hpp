@@ -47,7 +47,7 @@ class BatchBodies {
   void damp(float time, ThreadPool& pool);
 
   /// Writes the bodies back, and lists those that went far from where their velocity pointed.
-  void store(WorldState& state, const Batch& batch, ThreadPool& pool, std::vector<std::uint32_t>& strayed);
+  void store(WorldState& state, const Batch& batch, ThreadPool& pool, std::vector<std::uint32_t>& deflected);
 
   /// The acceleration that a body would have with no constraint, m/s².
   [[nodiscard]] vec3 free_acceleration(std::uint32_t index) const {
@@ -55,26 +55,25 @@ class BatchBodies {
   }
 
   [[nodiscard]] vec3 velocity_at(std::uint32_t index, const vec3& arm) const {
-    return motions[index].velocity + glm::cross(motions[index].angular_velocity, arm);
+    return states[index].velocity + glm::cross(states[index].angular_velocity, arm);
   }
 
   /// The change of velocity at a point for each unit of impulse there, 1/kg.
   [[nodiscard]] mat3 response(std::uint32_t index, const vec3& arm) const {
     const mat3 cross(0, arm.z, -arm.y, -arm.z, 0, arm.x, arm.y, -arm.x, 0);
-    return mat3(motions[index].inverse_mass) - cross * attitudes[index].inverse_inertia() * cross;
+    return mat3(states[index].inverse_mass) - cross * rotations[index].inverse_inertia() * cross;
   }
 
-  void push(std::uint32_t index, const vec3& arm, const vec3& impulse) {
-    motions[index].velocity += impulse * motions[index].inverse_mass;
-    if (arm != vec3(0))
-      motions[index].angular_velocity += attitudes[index].inverse_inertia() * glm::cross(arm, impulse);
+  void apply_impulse(std::uint32_t index, const vec3& arm, const vec3& impulse) {
+    states[index].velocity += impulse * states[index].inverse_mass;
+    if (arm != vec3(0)) states[index].angular_velocity += rotations[index].inverse_inertia() * glm::cross(arm, impulse);
   }
 
-  std::vector<Motion> motions;
-  std::vector<Attitude> attitudes;
+  std::vector<SolverBody> states;
+  std::vector<SolverRotation> rotations;
   std::vector<Swing> swings;
   /// Bodies at rest, on which the tiles lay their warm start for the next kick. Empty in a batch with no tiles.
-  std::vector<Motion> carried;
+  std::vector<SolverBody> carried;
 
  private:
   struct Load {
@@ -89,7 +88,7 @@ class BatchBodies {
   std::span<const std::uint32_t> indices_;
   std::vector<Load> loads_;
   std::atomic<bool> damped_{false};
-  ChunkResults<std::uint32_t> strayed_;
+  ChunkResults<std::uint32_t> deflected_;
 };
 
 }  // namespace mulli

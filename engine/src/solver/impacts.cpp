@@ -29,14 +29,14 @@ float time_of_impact(float gap, float speed, float acceleration, float h) {
 /// Solves j ≥ 0, Kj ≥ wanted, by Gauss-Seidel. For one point this is the textbook's j = −(1 + e)·v / (n·K·n).
 std::array<float, 4> normal_impulses(const Meeting& blow, const BatchBodies& bodies, std::uint32_t a, std::uint32_t b,
                                      const vec3& normal) {
-  const mat3 inertia_a = bodies.attitudes[a].inverse_inertia();
-  const mat3 inertia_b = bodies.attitudes[b].inverse_inertia();
+  const mat3 inertia_a = bodies.rotations[a].inverse_inertia();
+  const mat3 inertia_b = bodies.rotations[b].inverse_inertia();
   std::array<std::array<float, 4>, 4> response{};
   for (int i = 0; i < blow.count; ++i) {
     const vec3 turn_a = inertia_a * glm::cross(blow.arm_a[i], normal);
     const vec3 turn_b = inertia_b * glm::cross(blow.arm_b[i], normal);
     for (int k = 0; k < blow.count; ++k) {
-      response[i][k] = bodies.motions[a].inverse_mass + bodies.motions[b].inverse_mass +
+      response[i][k] = bodies.states[a].inverse_mass + bodies.states[b].inverse_mass +
                        glm::dot(normal, glm::cross(turn_a, blow.arm_a[k]) + glm::cross(turn_b, blow.arm_b[k]));
     }
   }
@@ -56,7 +56,7 @@ std::array<float, 4> normal_impulses(const Meeting& blow, const BatchBodies& bod
 }
 
 /// Coulomb's impulse on b, at most `limit`. It comes after the normal impulse, so it can only take energy away.
-vec3 friction_impulse(const mat3& response, const vec3& velocity, const Patch& patch, float limit) {
+vec3 friction_impulse(const mat3& response, const vec3& velocity, const ContactConstraint& patch, float limit) {
   const glm::mat2x3 plane(patch.tangent, glm::cross(patch.normal, patch.tangent));
   const glm::mat2 in_plane = glm::transpose(plane) * response * plane;
   const vec2 slip = glm::transpose(plane) * velocity;
@@ -71,7 +71,7 @@ vec3 friction_impulse(const mat3& response, const vec3& velocity, const Patch& p
 // Slower than 2gh, a bounce would be over within a sub-step. Among resting bodies it has to outlast a whole step, or
 // the give of their contacts would keep a stack rattling for ever.
 void Impacts::add(const WorldState& state, const Schedule& schedule, const RowRef& ref) {
-  auto* contact = static_cast<Contact*>(static_cast<Patch*>(ref.record));
+  auto* contact = static_cast<Contact*>(static_cast<ContactConstraint*>(ref.record));
   const float in_sub_step = glm::length(state.gravity()) / static_cast<float>(schedule.sub_steps);
   const float in_step = schedule.verlet ? 0 : std::abs(glm::dot(state.gravity(), contact->normal));
   const float threshold = std::max(2 * std::max(in_sub_step, in_step) * state.dt(), 1e-4F);
@@ -81,15 +81,15 @@ void Impacts::add(const WorldState& state, const Schedule& schedule, const RowRe
 
 bool Impacts::resolve(Candidate& pair, BatchBodies& bodies, float h) {
   Contact& contact = *pair.contact;
-  Motion& a = bodies.motions[pair.a];
-  Motion& b = bodies.motions[pair.b];
+  SolverBody& a = bodies.states[pair.a];
+  SolverBody& b = bodies.states[pair.b];
   const vec3& n = contact.normal;
   const float acceleration = glm::dot(n, bodies.free_acceleration(pair.b) - bodies.free_acceleration(pair.a));
   // A point that bears a load is at rest, whatever the solver has left of its speed, unless a blow arrives.
   const bool disturbed = struck_[pair.a] + struck_[pair.b] > 0;
   std::array<float, 4> gaps{};
   std::array<float, 4> speeds{};
-  Meeting blow{0, kFar};
+  Meeting blow{0, kHuge};
   for (int i = 0; i < contact.count; ++i) {
     const vec3 lever_a = glm::cross(contact.arm_a + contact.offset(i), n);
     const vec3 lever_b = glm::cross(contact.arm_b + contact.offset(i), n);
@@ -139,13 +139,13 @@ bool Impacts::resolve(Candidate& pair, BatchBodies& bodies, float h) {
 void Impacts::strike(const Candidate& pair, const Impact& blow, const std::array<vec3, 2>& arms, float time,
                      BatchBodies& bodies) {
   const Contact& contact = *pair.contact;
-  Motion& a = bodies.motions[pair.a];
-  Motion& b = bodies.motions[pair.b];
+  SolverBody& a = bodies.states[pair.a];
+  SolverBody& b = bodies.states[pair.b];
   const vec3& n = blow.normal;
   const mat3 response_a = bodies.response(pair.a, arms[0]);
   const mat3 response_b = bodies.response(pair.b, arms[1]);
   const mat3 response = response_a + response_b;
-  Exchange& record = exchanges.emplace_back(Exchange{contact.body_a, contact.body_b, blow, n * blow.impulse});
+  ImpactRecord& record = exchanges.emplace_back(ImpactRecord{contact.body_a, contact.body_b, blow, n * blow.impulse});
   record.impact.point = pair.origin + dvec3(b.travel + b.velocity * time + arms[1]);
   record.impact.inverse_mass_a = a.inverse_mass;
   record.impact.inverse_mass_b = b.inverse_mass;
@@ -154,8 +154,8 @@ void Impacts::strike(const Candidate& pair, const Impact& blow, const std::array
   record.normal_loss = -blow.impulse * (blow.speed + glm::dot(n, response * n) * blow.impulse / 2);
   // The move that follows takes the new velocity for the whole sub-step, so the part before the blow is taken back.
   const auto push = [&](const vec3& impulse) {
-    bodies.push(pair.a, arms[0], -impulse);
-    bodies.push(pair.b, arms[1], impulse);
+    bodies.apply_impulse(pair.a, arms[0], -impulse);
+    bodies.apply_impulse(pair.b, arms[1], impulse);
     a.travel += impulse * (a.inverse_mass * time);
     b.travel -= impulse * (b.inverse_mass * time);
   };
@@ -170,7 +170,7 @@ void Impacts::strike(const Candidate& pair, const Impact& blow, const std::array
 
 void Impacts::resolve(BatchBodies& bodies, float h) {
   if (pairs_.empty()) return;
-  struck_.assign(bodies.motions.size(), 0);
+  struck_.assign(bodies.states.size(), 0);
   bool any = true;
   for (std::uint32_t sweep = 1; any && sweep <= kMaxSweeps; ++sweep) {
     any = false;

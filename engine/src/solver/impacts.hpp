@@ -17,7 +17,7 @@ class Impacts {
   /// Adds the impulses to the contacts' totals, after the contact rows have written theirs.
   void store() const;
 
-  std::vector<Exchange> exchanges;  ///< appended to, batch after batch
+  std::vector<ImpactRecord> exchanges;  ///< appended to, batch after batch
 
  private:
   struct Candidate {

@@ -51,32 +51,32 @@ void BatchSolver::each_tile(ThreadPool& pool, const Work& work) {
 }
 
 // While a tile's rows are in the cache, they lay aside their warm start for the next kick, or if there is none store.
-void BatchSolver::look_ahead(std::uint32_t tile, const Sweep& sweep, float next_weight) {
+void BatchSolver::look_ahead(std::uint32_t tile, const SolverContext& sweep, float next_weight) {
   if (next_weight == 0) return rows_.run_tile(tile, Pass::Store, sweep);
-  Sweep aside = sweep;
-  aside.motions = bodies_.carried.data();
+  SolverContext aside = sweep;
+  aside.states = bodies_.carried.data();
   aside.weight = next_weight;
   bodies_.clear_carried(rows_.tiling().first_body_of(2 * tile), rows_.tiling().first_body_of(2 * tile + 2));
   rows_.run_tile(tile, Pass::WarmStart, aside);
 }
 
-void BatchSolver::prepare(const StepContext& context, const Batch& batch, ThreadPool& pool) {
+void BatchSolver::prepare(const StepInputs& context, const Batch& batch, ThreadPool& pool) {
   WorldState& state = context.state;
   const float h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
   bodies_.load(state, batch, context.indices, pool);
   take_edges(state, batch, h, pool);
   springs_.prepare(bodies_, h, rows_);
   gas_.prepare(state, batch, bodies_);
-  hand_.prepare(state, batch, bodies_, h);
+  mouse_joint_.prepare(state, batch, bodies_, h);
   cloths_.prepare(state, batch, context.neighbours, context.cloth_kernels, bodies_, pool);
   hairs_.prepare(state, batch, context.hair_kernels, bodies_);
   hair_on_cloth_.prepare(state, batch, bodies_, pool);
   prepare_liquids(state, batch);
   bodies_.seal();
-  resize(bodies_.carried, rows_.tiling().tiles() > 0 ? bodies_.motions.size() : 0);
+  resize(bodies_.carried, rows_.tiling().tiles() > 0 ? bodies_.states.size() : 0);
   rows_.pack_outer(context.kernels, pool);
-  sweep_ = {bodies_.motions.data(),
-            bodies_.attitudes.data(),
+  sweep_ = {bodies_.states.data(),
+            bodies_.rotations.data(),
             bodies_.swings.data(),
             h,
             0,
@@ -111,7 +111,7 @@ void BatchSolver::kick(float weight, ThreadPool& pool) {
   springs_.kick(bodies_, sweep_.h * weight);
   gas_.kick(bodies_, sweep_.h * weight);
   link_rows_.warm_start(bodies_, weight);
-  hand_.warm_start(bodies_, weight);
+  mouse_joint_.warm_start(bodies_, weight);
   rows_.run_outer(Pass::WarmStart, sweep_, pool);
   bodies_.damp(sweep_.h * weight, pool);
 }
@@ -119,7 +119,7 @@ void BatchSolver::kick(float weight, ThreadPool& pool) {
 // The tiles' rows are the last to be solved and the first to be relaxed, so a tile is read once for both and the move.
 void BatchSolver::advance(const Kernels& kernels, float next_weight, ThreadPool& pool) {
   const Tiling& tiling = rows_.tiling();
-  const Sweep before = sweep_;
+  const SolverContext before = sweep_;
   sweep_.time += sweep_.h;
   each_tile(pool, [&](std::uint32_t tile) {
     rows_.run_tile(tile, Pass::Solve, before);
@@ -128,14 +128,14 @@ void BatchSolver::advance(const Kernels& kernels, float next_weight, ThreadPool&
     look_ahead(tile, sweep_, next_weight);
   });
   const std::uint32_t tiled = tiling.tiles() > 0 ? tiling.first_body_of(2 * tiling.tiles()) : 0;
-  pool.run_ranges(count_of(bodies_.motions) - tiled, 16 * kMaxLanes,
+  pool.run_ranges(count_of(bodies_.states) - tiled, 16 * kMaxLanes,
                   [&](std::uint32_t begin, std::uint32_t end) { kernels.drift(before, tiled + begin, tiled + end); });
   springs_.measure(bodies_, sweep_.time);
 }
 
 // All but the tiles.
 void BatchSolver::constrain(Pass pass, ThreadPool& pool) {
-  hand_.solve(bodies_);
+  mouse_joint_.solve(bodies_);
   link_rows_.solve(pass, bodies_, sweep_);
   rows_.run_outer(pass, sweep_, pool);
 }
@@ -145,14 +145,14 @@ void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool)
   springs_.store(sweep_.h);
   link_rows_.store(bodies_, sweep_.h);
   impacts_.store();
-  hand_.store(state.dt());
+  mouse_joint_.store(state.dt());
   for (const LiquidSolver& liquid : std::span(liquids_).first(liquid_count_)) liquid.store(state);
   cloths_.store(state);
   hairs_.store(state, bodies_);
-  bodies_.store(state, batch, pool, strayed);
+  bodies_.store(state, batch, pool, deflected);
 }
 
-void BatchSolver::solve(const StepContext& context, const Batch& batch, ThreadPool& pool) {
+void BatchSolver::solve(const StepInputs& context, const Batch& batch, ThreadPool& pool) {
   prepare(context, batch, pool);
   const Schedule& schedule = batch.schedule;
   for (std::uint32_t sub_step = 0; sub_step < schedule.sub_steps; ++sub_step) {
@@ -186,11 +186,11 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
                    ThreadPool& pool) {
   while (static_cast<int>(workers_.size()) <= pool.size()) workers_.push_back(std::make_unique<BatchSolver>());
   indices_.resize(state.bodies.slots());
-  for (const std::uint32_t body : state.driven) indices_[body] = kNone;
+  for (const std::uint32_t body : state.moving_kinematic) indices_[body] = kNone;
   for (const Batch& batch : batches) {
     for (std::uint32_t index = 0; index < batch.bodies.size(); ++index) indices_[batch.bodies[index]] = index + 1;
   }
-  const StepContext context{state, kernels_, cloth_kernels_, hair_kernels_, liquid_kernels_, neighbours, indices_};
+  const StepInputs context{state, kernels_, cloth_kernels_, hair_kernels_, liquid_kernels_, neighbours, indices_};
   const auto work = [](const Batch& batch) { return std::uint64_t{batch.size} * batch.schedule.sub_steps; };
   std::uint64_t total = 0;
   for (const Batch& batch : batches) total += work(batch);
@@ -207,11 +207,11 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   pool.run(count_of(small_), [&](std::uint32_t index, int worker) {
     workers_[worker]->solve(context, *small_[index], workers_[worker]->alone);
   });
-  collect(state.journal.exchanges);
-  if (state.step_count % kStepsBetweenTrims == 0) trim(state.journal.exchanges);
+  collect(state.log.exchanges);
+  if (state.step_count % kStepsBetweenTrims == 0) trim(state.log.exchanges);
 }
 
-void Solver::trim(std::vector<Exchange>& exchanges) {
+void Solver::trim(std::vector<ImpactRecord>& exchanges) {
   const bool calm = exchanges.capacity() > 4 * std::exchange(most_exchanges_, 0) + 1024;
   if (calm) exchanges.shrink_to_fit();
   for (const auto& worker : workers_) {
@@ -221,21 +221,21 @@ void Solver::trim(std::vector<Exchange>& exchanges) {
 }
 
 // Sorted, since any worker may have had any batch.
-void Solver::collect(std::vector<Exchange>& exchanges) {
-  strayed_.clear();
+void Solver::collect(std::vector<ImpactRecord>& exchanges) {
+  deflected_.clear();
   exchanges.clear();
   for (const auto& worker : workers_) {
-    strayed_.insert(strayed_.end(), worker->strayed.begin(), worker->strayed.end());
-    worker->strayed.clear();
-    for (Exchange& blow : worker->exchanges()) {
+    deflected_.insert(deflected_.end(), worker->deflected.begin(), worker->deflected.end());
+    worker->deflected.clear();
+    for (ImpactRecord& blow : worker->exchanges()) {
       blow.order = count_of(exchanges);
       exchanges.push_back(blow);
     }
     worker->exchanges().clear();
   }
   most_exchanges_ = std::max(most_exchanges_, exchanges.size());
-  std::sort(strayed_.begin(), strayed_.end());
-  std::sort(exchanges.begin(), exchanges.end(), [](const Exchange& x, const Exchange& y) {
+  std::sort(deflected_.begin(), deflected_.end());
+  std::sort(exchanges.begin(), exchanges.end(), [](const ImpactRecord& x, const ImpactRecord& y) {
     return std::tie(x.a, x.b, x.order) < std::tie(y.a, y.b, y.order);
   });
 }

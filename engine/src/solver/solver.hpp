@@ -1,9 +1,9 @@
 #pragma once
 
-#include "solver/hand.hpp"
 #include "solver/impacts.hpp"
-#include "solver/link_rows.hpp"
-#include "solver/rows.hpp"
+#include "solver/iterative/link_rows.hpp"
+#include "solver/iterative/rows.hpp"
+#include "solver/mouse_joint.hpp"
 #include "solver/soft/cloth_solver.hpp"
 #include "solver/soft/gas.hpp"
 #include "solver/soft/hair_on_cloth.hpp"
@@ -16,7 +16,7 @@
 namespace mulli {
 
 /// What every batch of a step is given.
-struct StepContext {
+struct StepInputs {
   WorldState& state;
   const Kernels& kernels;
   const ClothKernels& cloth_kernels;
@@ -29,26 +29,26 @@ struct StepContext {
 /// Takes one batch through a step: one loop of sub-steps on one set of velocities (Catto's Soft Step).
 class BatchSolver {
  public:
-  void solve(const StepContext& context, const Batch& batch, ThreadPool& pool);
+  void solve(const StepInputs& context, const Batch& batch, ThreadPool& pool);
   void trim() { rows_.trim(); }
 
-  std::vector<std::uint32_t> strayed;  ///< see BatchBodies::store
-  ThreadPool alone;                    ///< for a batch that one thread solves whole
-  [[nodiscard]] std::vector<Exchange>& exchanges() { return impacts_.exchanges; }
+  std::vector<std::uint32_t> deflected;  ///< see BatchBodies::store
+  ThreadPool alone;                      ///< for a batch that one thread solves whole
+  [[nodiscard]] std::vector<ImpactRecord>& exchanges() { return impacts_.exchanges; }
 
  private:
-  void prepare(const StepContext& context, const Batch& batch, ThreadPool& pool);
+  void prepare(const StepInputs& context, const Batch& batch, ThreadPool& pool);
   void take_edges(const WorldState& state, const Batch& batch, float h, ThreadPool& pool);
   void prepare_liquids(const WorldState& state, const Batch& batch);
   template <class Work>
   void each_tile(ThreadPool& pool, const Work& work);
-  void look_ahead(std::uint32_t tile, const Sweep& sweep, float next_weight);
+  void look_ahead(std::uint32_t tile, const SolverContext& sweep, float next_weight);
   void kick(float weight, ThreadPool& pool);
   void advance(const Kernels& kernels, float next_weight, ThreadPool& pool);
   void constrain(Pass pass, ThreadPool& pool);
   void store(WorldState& state, const Batch& batch, ThreadPool& pool);
 
-  Sweep sweep_;
+  SolverContext sweep_;
   bool backwards_ = false;  ///< the order of the last turn through the tiles
   BatchBodies bodies_;
   Rows rows_;
@@ -56,7 +56,7 @@ class BatchSolver {
   Gas gas_;
   LinkRows link_rows_;
   Impacts impacts_;
-  Hand hand_;
+  MouseJoint mouse_joint_;
   ClothSolver cloths_;
   HairSolver hairs_;
   HairOnCloth hair_on_cloth_;
@@ -76,11 +76,11 @@ class Solver {
   void solve(WorldState& state, std::span<const Batch> batches, const ClothNeighbours& neighbours, ThreadPool& pool);
 
   /// The bodies that went far from where their velocity pointed, in order.
-  [[nodiscard]] const std::vector<std::uint32_t>& strayed() const { return strayed_; }
+  [[nodiscard]] const std::vector<std::uint32_t>& deflected() const { return deflected_; }
 
  private:
-  void collect(std::vector<Exchange>& exchanges);
-  void trim(std::vector<Exchange>& exchanges);
+  void collect(std::vector<ImpactRecord>& exchanges);
+  void trim(std::vector<ImpactRecord>& exchanges);
 
   Kernels kernels_;
   ClothKernels cloth_kernels_;
@@ -90,7 +90,7 @@ class Solver {
   std::vector<std::unique_ptr<BatchSolver>> workers_;
   std::vector<std::uint32_t> indices_;
   std::vector<const Batch*> small_;
-  std::vector<std::uint32_t> strayed_;
+  std::vector<std::uint32_t> deflected_;
   std::size_t most_exchanges_ = 0;  ///< in a step since the last trim
 };
 

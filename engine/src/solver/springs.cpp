@@ -11,7 +11,7 @@ constexpr float kStiffest = 1.7F;
 void Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
   any_damping_ = false;
   if (springs_.empty()) return;
-  stiffness_.assign(bodies.motions.size(), 0);
+  stiffness_.assign(bodies.states.size(), 0);
   for (const Spring& spring : springs_) {
     stiffness_[spring.a] += spring.record->stiffness;
     stiffness_[spring.b] += spring.record->stiffness;
@@ -20,9 +20,9 @@ void Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
   for (Spring& spring : springs_) {
     const JointRecord& record = *spring.record;
     const float a =
-        point_response(bodies.motions[spring.a].inverse_mass, bodies.attitudes[spring.a].inverse_moments, record.arm_a);
+        point_response(bodies.states[spring.a].inverse_mass, bodies.rotations[spring.a].inverse_moments, record.arm_a);
     const float b =
-        point_response(bodies.motions[spring.b].inverse_mass, bodies.attitudes[spring.b].inverse_moments, record.arm_b);
+        point_response(bodies.states[spring.b].inverse_mass, bodies.rotations[spring.b].inverse_moments, record.arm_b);
     if ((stiffness_[spring.a] * a + stiffness_[spring.b] * b) * h * h > square(kStiffest)) {
       rows.add(RowKind::StiffSpring, {spring.record, spring.a, spring.b});
       continue;
@@ -41,10 +41,10 @@ void Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
 void Springs::measure(const BatchBodies& bodies, float time) {
   for (Spring& spring : springs_) {
     const JointRecord& record = *spring.record;
-    vec3 span = record.offset + (bodies.motions[spring.b].travel - bodies.motions[spring.a].travel);
+    vec3 span = record.offset + (bodies.states[spring.b].travel - bodies.states[spring.a].travel);
     if (spring.off_centre) {
-      spring.arm_a = bodies.attitudes[spring.a].rotation * record.arm_a;
-      spring.arm_b = bodies.attitudes[spring.b].rotation * record.arm_b;
+      spring.arm_a = bodies.rotations[spring.a].rotation * record.arm_a;
+      spring.arm_b = bodies.rotations[spring.b].rotation * record.arm_b;
       span += spring.arm_b - spring.arm_a;
     }
     const float length = glm::length(span);
@@ -56,12 +56,12 @@ void Springs::measure(const BatchBodies& bodies, float time) {
 void Springs::pull(BatchBodies& bodies, const Spring& spring, float impulse) {
   const vec3 on_a = spring.direction * impulse;
   if (spring.off_centre) {
-    bodies.push(spring.a, spring.arm_a, on_a);
-    bodies.push(spring.b, spring.arm_b, -on_a);
+    bodies.apply_impulse(spring.a, spring.arm_a, on_a);
+    bodies.apply_impulse(spring.b, spring.arm_b, -on_a);
     return;
   }
-  bodies.motions[spring.a].velocity += on_a * bodies.motions[spring.a].inverse_mass;
-  bodies.motions[spring.b].velocity -= on_a * bodies.motions[spring.b].inverse_mass;
+  bodies.states[spring.a].velocity += on_a * bodies.states[spring.a].inverse_mass;
+  bodies.states[spring.b].velocity -= on_a * bodies.states[spring.b].inverse_mass;
 }
 
 void Springs::kick(BatchBodies& bodies, float time) const {
@@ -73,7 +73,7 @@ void Springs::damp(BatchBodies& bodies) {
   for (Spring& spring : springs_) {
     const vec3 velocity = spring.off_centre
                               ? bodies.velocity_at(spring.b, spring.arm_b) - bodies.velocity_at(spring.a, spring.arm_a)
-                              : bodies.motions[spring.b].velocity - bodies.motions[spring.a].velocity;
+                              : bodies.states[spring.b].velocity - bodies.states[spring.a].velocity;
     spring.damped = spring.drag * glm::dot(velocity, spring.direction);
     pull(bodies, spring, spring.damped);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solver/batch_bodies.hpp"
-#include "solver/rows.hpp"
+#include "solver/iterative/rows.hpp"
 
 namespace mulli {
 

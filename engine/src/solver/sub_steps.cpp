@@ -96,9 +96,9 @@ void IslandProfile::add(const Body& body, float height) {
   if (body.particle && body.attachments == 0 && !body.drop) ++grains;
   lightest = std::max(lightest, body.inverse_mass);
   heaviest = std::min(heaviest, body.inverse_mass);
-  thinnest = std::min(thinnest, body.size);
-  sizes += body.size;
-  rest_time = std::min(rest_time, body.rest_time);
+  thinnest = std::min(thinnest, body.inner_radius);
+  sizes += body.inner_radius;
+  sleep_timer = std::min(sleep_timer, body.sleep_timer);
   tumblers = tumblers || body.tumbles();
   bottom = std::min(bottom, height);
   top = std::max(top, height);
@@ -111,7 +111,7 @@ void IslandProfile::add(const IslandProfile& part) {
   using Self = IslandProfile;
   for (const auto count : {&Self::bodies, &Self::contacts, &Self::joints, &Self::springs, &Self::grains})
     this->*count += part.*count;
-  for (const auto least : {&Self::heaviest, &Self::thinnest, &Self::bottom, &Self::shortest, &Self::rest_time})
+  for (const auto least : {&Self::heaviest, &Self::thinnest, &Self::bottom, &Self::shortest, &Self::sleep_timer})
     this->*least = std::min(this->*least, part.*least);
   for (const auto most : {&Self::lightest, &Self::top, &Self::speed_squared, &Self::tumble_squared, &Self::turning,
                           &Self::spring_squared, &Self::lively_squared})

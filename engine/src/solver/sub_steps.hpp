@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rigid/body.hpp"
+#include "dynamics/bodies/body.hpp"
 #include "solver/edge.hpp"
 
 namespace mulli {
@@ -20,22 +20,22 @@ struct IslandProfile {
   std::uint32_t least_sub_steps = 0;  ///< that those need
   std::uint32_t grains = 0;           ///< particles that are tied to nothing
   float lightest = 0;                 ///< inverse mass, 1/kg
-  float heaviest = kFar;              ///< inverse mass, 1/kg
-  float thinnest = kFar;              ///< half thickness, m
+  float heaviest = kHuge;             ///< inverse mass, 1/kg
+  float thinnest = kHuge;             ///< half thickness, m
   float sizes = 0;                    ///< sum of half thicknesses, m
-  float bottom = kFar;                ///< along gravity, m
-  float top = -kFar;
-  float speed_squared = 0;   ///< the highest, m²/s²
-  float tumble_squared = 0;  ///< the highest spin of a body that is tied or has unequal moments, 1/s²
-  float shortest = kFar;     ///< rod, or arm of a joint, m
-  float turning = 0;         ///< the highest mass × arm / moment of inertia of a jointed body, 1/m
-  float spring_squared = 0;  ///< the highest ω² of a spring, 1/s²
-  float lively_squared = 0;  ///< the same among springs with little damping
-  float rest_time = kFar;    ///< the least of its members', s
-  bool tumblers = false;     ///< a body has unequal moments
-  bool loaded = false;       ///< a contact bore a force in the last step
-  bool anchored = false;     ///< touches or is tied to something fixed
-  bool restless = false;     ///< moved by a hand, a muscle or a kinematic body
+  float bottom = kHuge;               ///< along gravity, m
+  float top = -kHuge;
+  float speed_squared = 0;    ///< the highest, m²/s²
+  float tumble_squared = 0;   ///< the highest spin of a body that is tied or has unequal moments, 1/s²
+  float shortest = kHuge;     ///< rod, or arm of a joint, m
+  float turning = 0;          ///< the highest mass × arm / moment of inertia of a jointed body, 1/m
+  float spring_squared = 0;   ///< the highest ω² of a spring, 1/s²
+  float lively_squared = 0;   ///< the same among springs with little damping
+  float sleep_timer = kHuge;  ///< the least of its members', s
+  bool tumblers = false;      ///< a body has unequal moments
+  bool loaded = false;        ///< a contact bore a force in the last step
+  bool anchored = false;      ///< touches or is tied to something fixed
+  bool restless = false;      ///< moved by a hand, a muscle or a kinematic body
 
   void add(const Body& body, float height);
   void add(const IslandProfile& part);

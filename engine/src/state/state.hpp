@@ -2,18 +2,18 @@
 
 #include <mulli/world.hpp>
 
-#include "aggregate/aggregate.hpp"
-#include "aggregate/cloth.hpp"
-#include "aggregate/hair.hpp"
-#include "aggregate/link.hpp"
-#include "aggregate/link_contact.hpp"
 #include "core/pair_tables.hpp"
-#include "particles/emitter.hpp"
-#include "particles/grain_contacts.hpp"
-#include "particles/matter.hpp"
-#include "rigid/contact_table.hpp"
-#include "rigid/joint.hpp"
-#include "state/journal.hpp"
+#include "dynamics/contacts/contact_table.hpp"
+#include "dynamics/joints/joint.hpp"
+#include "effects/emitter.hpp"
+#include "matter/grain_contacts.hpp"
+#include "matter/matter.hpp"
+#include "soft/aggregates/aggregate.hpp"
+#include "soft/cloth/cloth.hpp"
+#include "soft/hair/hair.hpp"
+#include "soft/link.hpp"
+#include "soft/link_contact.hpp"
+#include "state/step_log.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -66,9 +66,9 @@ struct WorldState {
   Pool<ForceFieldDef> fields;
   std::optional<Grab> grab;
 
-  std::vector<std::uint32_t> awake;        ///< dynamic bodies, and kinematic ones that move
-  std::vector<std::uint32_t> awake_index;  ///< by body slot: its place in `awake`, or none
-  std::vector<std::uint32_t> driven;       ///< the kinematic ones among them, in order of slot
+  std::vector<std::uint32_t> awake;             ///< dynamic bodies, and kinematic ones that move
+  std::vector<std::uint32_t> awake_index;       ///< by body slot: its place in `awake`, or none
+  std::vector<std::uint32_t> moving_kinematic;  ///< the kinematic ones among them, in order of slot
   Pool<SleepingIsland> sleeping;
 
   ContactTable contacts;         ///< all but those of sleeping islands
@@ -87,7 +87,7 @@ struct WorldState {
   bool contacts_stale = false;  ///< surfaces, filters or poses have changed
 
   Events events;
-  Journal journal;
+  StepLog log;
 
   [[nodiscard]] float dt() const { return 1 / settings.rate; }
   [[nodiscard]] double time() const {
@@ -122,7 +122,7 @@ struct WorldState {
       details[load.body].torque += load.torque;
       bodies[load.body].torqued = true;
     }
-    journal.coming.push_back(load);
+    log.coming.push_back(load);
   }
 
   /// Whether both sides of a pair still exist.
@@ -160,7 +160,7 @@ struct WorldState {
   void each_particle_in(const Aabb& box, const Visit& visit) const {
     for (const std::uint32_t slot : particles) {
       const Body& body = bodies[slot];
-      if (overlaps(box, placed(swept(grown({}, body.size), body.velocity * dt()), body.position))) visit(slot);
+      if (overlaps(box, placed(swept(grown({}, body.inner_radius), body.velocity * dt()), body.position))) visit(slot);
     }
   }
 

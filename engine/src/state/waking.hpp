@@ -14,6 +14,6 @@ void wake_all(WorldState& state);
 void set_awake(WorldState& state, std::uint32_t body, bool awake);
 
 /// Has the next search for pairs cover a body, though it has not left its boxes.
-void look_for_pairs(WorldState& state, std::uint32_t body);
+void mark_moved(WorldState& state, std::uint32_t body);
 
 }  // namespace mulli

@@ -1,4 +1,4 @@
-#include "collision/broad_phase.hpp"
+#include "collision/broad_phase/broad_phase.hpp"
 
 #include "collision/reference.hpp"
 

@@ -1,4 +1,4 @@
-#include "collision/pairs.hpp"
+#include "collision/narrow_phase/convex_pair.hpp"
 #include "collision/reference.hpp"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #include <mulli/error.hpp>
 
 #include "collision/cast.hpp"
-#include "collision/polytope.hpp"
 #include "collision/reference.hpp"
+#include "geometry/polytope.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // The search for pairs of particles, against one that tries every pair in double precision.
-#include "particles/grain_kernels.hpp"
+#include "matter/grain_kernels.hpp"
 #include "support/worlds.hpp"
 
 #include <cstdlib>

@@ -1,7 +1,7 @@
 #pragma once
 
 // Random solids, and slow, plain geometry in double precision that shares no code with the engine's.
-#include "collision/geometry.hpp"
+#include "geometry/geometry.hpp"
 
 #include <algorithm>
 #include <array>

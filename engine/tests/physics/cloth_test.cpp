@@ -1,4 +1,4 @@
-#include "aggregate/cloth.hpp"
+#include "soft/cloth/cloth.hpp"
 #include "support/worlds.hpp"
 
 #include <algorithm>

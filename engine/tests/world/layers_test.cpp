@@ -27,8 +27,8 @@ Uses read_includes(const fs::path& root) {
 }
 
 TEST(Layers, AFolderOfTheEngineIncludesOnlyThoseBeforeIt) {
-  const std::vector<std::string> order{"core",  "collision", "rigid", "particles", "aggregate",
-                                       "state", "solver",    "world", "inspect",   "scene"};
+  const std::vector<std::string> order{"core",  "geometry", "collision", "dynamics", "effects", "matter", "soft",
+                                       "state", "solver",   "step",      "api",      "inspect", "scene"};
   const Uses uses = read_includes("engine/src");
   EXPECT_EQ(uses.size(), order.size());
   for (const auto& [folder, included] : uses) {

@@ -1,7 +1,7 @@
 // A world starts no more threads than there are cores, so these try the parts that threads share with many more.
 #include "core/thread_pool.hpp"
+#include "core/union_find.hpp"
 #include "support/worlds.hpp"
-#include "world/union_find.hpp"
 
 #include <numeric>
 

@@ -1,13 +1,13 @@
 // A large island is cut into tiles, which threads sweep at once.
-#include "solver/tiling.hpp"
+#include "solver/iterative/tiling.hpp"
 #include "support/worlds.hpp"
 
 namespace mulli::test {
 namespace {
 
 TEST(Tiling, TilesCoverAllBodiesInWholeVectors) {
-  for_seeds(200, [](Dice& dice) {
-    const Tiling tiling(static_cast<std::uint32_t>(dice.scale(256, 4e6F)));
+  for_seeds(200, [](Rng& rng) {
+    const Tiling tiling(static_cast<std::uint32_t>(rng.scale(256, 4e6F)));
     EXPECT_EQ(tiling.first_body_of(0), 0U);
     for (std::uint32_t home = 0; home < 2 * tiling.tiles(); ++home) {
       ASSERT_LT(tiling.first_body_of(home), tiling.first_body_of(home + 1));
@@ -33,12 +33,12 @@ std::uint32_t home_by_search(const Tiling& tiling, std::uint32_t a, std::uint32_
 }
 
 TEST(Tiling, AConstraintsHomeHasBothItsBodies) {
-  for_seeds(50, [](Dice& dice) {
-    const int bodies = static_cast<int>(dice.scale(100, 2e5F));
+  for_seeds(50, [](Rng& rng) {
+    const int bodies = static_cast<int>(rng.scale(100, 2e5F));
     const Tiling tiling(bodies);
     for (int turn = 0; turn < 300; ++turn) {
-      const int a = turn % 7 == 0 ? dice.whole(bodies - 20, bodies + 20) : dice.whole(1, bodies);
-      const int b = turn % 5 == 0 ? 0 : std::max(a - static_cast<int>(dice.scale(1, 1e5F)), 0);
+      const int a = turn % 7 == 0 ? rng.whole(bodies - 20, bodies + 20) : rng.whole(1, bodies);
+      const int b = turn % 5 == 0 ? 0 : std::max(a - static_cast<int>(rng.scale(1, 1e5F)), 0);
       const std::uint32_t home = tiling.home_of(a, b);
       ASSERT_EQ(tiling.home_of(b, a), home);
       ASSERT_EQ(home, home_by_search(tiling, a, b)) << a << " and " << b << " of " << bodies;

@@ -1,8 +1,8 @@
 #include "solver/soft/cloth_contacts.hpp"
 
-#include "aggregate/nearest.hpp"
-#include "collision/pairs.hpp"
-#include "collision/triangle.hpp"
+#include "collision/narrow_phase/convex_pair.hpp"
+#include "geometry/triangle.hpp"
+#include "soft/nearest.hpp"
 #include "solver/springs.hpp"
 
 namespace mulli {
@@ -29,36 +29,37 @@ Nearest nearest_between(const Convex& convex, const mat3& corners, const vec3& g
                     .outer_radius = glm::length(corners[1] - corners[0]) + glm::length(corners[2] - corners[0]),
                     .triangle = &triangle};
   const Pose origin;
-  const Separation found = separate_convex({convex, origin, flat, centre, kFar}, guess);
+  const Separation found = separate_convex({convex, origin, flat, centre, kHuge}, guess);
   const vec3 near = found.deepest ? found.deepest->position : support(convex, found.normal);
   return {nearest_on_triangle(corners, near), {found.distance, found.normal}};
 }
 
 float body_response(const BatchBodies& bodies, std::uint32_t index, const vec3& arm) {
-  return point_response(bodies.motions[index].inverse_mass, bodies.attitudes[index].inverse_moments, arm);
+  return point_response(bodies.states[index].inverse_mass, bodies.rotations[index].inverse_moments, arm);
 }
 
 }  // namespace
 
-void ClothContacts::Solid::place(const BatchBodies& bodies) {
-  body_centre = body_start + bodies.motions[index].travel;
-  pose = Pose{body_centre, bodies.attitudes[index].rotation} * local;
+void ClothContacts::ContactShape::place(const BatchBodies& bodies) {
+  body_centre = body_start + bodies.states[index].travel;
+  pose = Pose{body_centre, bodies.rotations[index].rotation} * local;
   axes = glm::mat3_cast(pose.rotation);
 }
 
 // Real threads give back less than they take (Hunt and Crossley's damping, in proportion to the force). The difference
 // goes into the pins, so a loose cloth, which has to keep momentum, has none.
-void ClothContacts::push_back(const Solid& solid, const vec3& arm, const vec3& impulse, BatchBodies& bodies) const {
+void ClothContacts::push_back(const ContactShape& solid, const vec3& arm, const vec3& impulse,
+                              BatchBodies& bodies) const {
   float share = 1;
   if (hysteresis_ > 0) {
     const float yielding = glm::dot(bodies.velocity_at(solid.index, arm), normalize_or(impulse, vec3(0)));
     share = std::clamp(1 - hysteresis_ * yielding, 0.0F, 1.0F);
   }
-  bodies.push(solid.index, arm, impulse * share);
+  bodies.apply_impulse(solid.index, arm, impulse * share);
 }
 
 void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies& bodies) const {
-  const Solid& solid = solids_[contact.solid];
+  const ContactShape& solid = solids_[contact.solid];
   const Cloth& cloth = *sheet.cloth;
   const vec3 start = cloth.position[contact.place];
   const vec3 arm = start - solid.body_centre;
@@ -91,7 +92,7 @@ void ClothContacts::solve_point(PointContact& contact, Sheet& sheet, BatchBodies
 }
 
 void ClothContacts::solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& bodies) const {
-  const Solid& solid = solids_[contact.solid];
+  const ContactShape& solid = solids_[contact.solid];
   const Cloth& cloth = *sheet.cloth;
   const glm::uvec3& at = contact.places;
   const mat3 start(cloth.position[at.x], cloth.position[at.y], cloth.position[at.z]);
@@ -122,7 +123,7 @@ void ClothContacts::solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& 
 
 // What does not yield comes last: a cloth that is pinched ends up against the floor, not under it.
 void ClothContacts::solve(Sheet& sheet, BatchBodies& bodies, ThreadPool& pool) {
-  for (Solid& solid : solids_) {
+  for (ContactShape& solid : solids_) {
     if (solid.index != 0) solid.place(bodies);
   }
   for (const std::uint32_t tile : busy_) {
@@ -147,7 +148,7 @@ void ClothContacts::list_touches(Sheet& sheet) const {
     const Tile& tile = tiles_[index];
     for (const std::vector<PointContact>* contacts : {&tile.fixed, &tile.driven, &tile.yielding}) {
       for (const PointContact& contact : *contacts) {
-        const Solid& solid = solids_[contact.solid];
+        const ContactShape& solid = solids_[contact.solid];
         if (contact.push == 0) continue;
         cloth.touches.push_back({cloth.index_at(contact.place), solid.slot, solid.axes * contact.surface.normal,
                                  contact.push * to_newtons});
@@ -155,7 +156,7 @@ void ClothContacts::list_touches(Sheet& sheet) const {
     }
     for (const RunContact& run : tile.runs) {
       if (run.depth == RunContact{}.depth) continue;
-      const Solid& solid = solids_[run.solid];
+      const ContactShape& solid = solids_[run.solid];
       const std::uint32_t first = cloth.index_at(run.place);
       const float stiffness = cloth.point_mass() * to_newtons;
       RunSurface surface;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "aggregate/cloth_kernels.hpp"
+#include "soft/cloth/cloth_kernels.hpp"
 #include "solver/batch_bodies.hpp"
 #include "solver/soft/cloth_neighbours.hpp"
 
@@ -23,7 +23,7 @@ class ClothContacts {
   static constexpr float kFaceThickness = 0.5F;
 
   /// In the cloth's frame.
-  struct Solid : ClothSolid {
+  struct ContactShape : ClothSolid {
     Pose local;  ///< in the principal axes of its body, or for a fixed one as it stands
     vec3 body_start{0};
     Aabb box;         ///< through the step
@@ -75,17 +75,17 @@ class ClothContacts {
   };
 
   static bool bulges(const Convex& convex, const Cloth& cloth);
-  void find_surface(Cloth& cloth, const Solid& solid, Survey& survey) const;
+  void find_surface(Cloth& cloth, const ContactShape& solid, Survey& survey) const;
   void find_points(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const;
   void find_faces(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const;
   void search_tile(const WorldState& state, Cloth& cloth, const glm::uvec2& first, Tile& tile) const;
-  void push_back(const Solid& solid, const vec3& arm, const vec3& impulse, BatchBodies& bodies) const;
+  void push_back(const ContactShape& solid, const vec3& arm, const vec3& impulse, BatchBodies& bodies) const;
   void solve_point(PointContact& contact, Sheet& sheet, BatchBodies& bodies) const;
 
   void solve_face(FaceContact& contact, Sheet& sheet, BatchBodies& bodies) const;
 
   const ClothKernels* kernels_ = nullptr;
-  std::vector<Solid> solids_;
+  std::vector<ContactShape> solids_;
   std::vector<Tile> tiles_;
   std::vector<std::uint32_t> busy_;  ///< the tiles that have contacts
   float thickness_ = 0;              ///< m

@@ -1,5 +1,5 @@
 // Finds, once a step, the points and triangles of a cloth that may touch each solid.
-#include "collision/float4.hpp"
+#include "core/float4.hpp"
 #include "solver/soft/cloth_contacts.hpp"
 
 #include <bit>
@@ -19,7 +19,7 @@ bool ClothContacts::bulges(const Convex& convex, const Cloth& cloth) {
   return square(chord) > 8 * convex.radius * (1 - kFaceThickness) * cloth.thickness();
 }
 
-void ClothContacts::find_surface(Cloth& cloth, const Solid& solid, Survey& survey) const {
+void ClothContacts::find_surface(Cloth& cloth, const ContactShape& solid, Survey& survey) const {
   for (std::uint32_t j = survey.first.y; j <= survey.last.y; ++j) {
     RunSurface& run = survey.rows[j - survey.first.y];
     const std::uint32_t place = cloth.place_of({survey.first.x, j});
@@ -34,7 +34,7 @@ void ClothContacts::find_surface(Cloth& cloth, const Solid& solid, Survey& surve
 }
 
 void ClothContacts::find_points(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const {
-  const Solid& solid = solids_[index];
+  const ContactShape& solid = solids_[index];
   const glm::uvec2 own = glm::min(survey.last - survey.first + 1U, kTile);
   for (std::uint32_t j = 0; j < own.y; ++j) {
     const RunSurface& run = survey.rows[j];
@@ -55,10 +55,10 @@ void ClothContacts::find_points(const Cloth& cloth, std::uint32_t index, const S
 
 // Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing.
 void ClothContacts::find_faces(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const {
-  const Solid& solid = solids_[index];
+  const ContactShape& solid = solids_[index];
   const bool may_turn_sharp =
       solid.sweep > 0.25F * spacing_ && solid.convex.outer_radius < 2 * (spacing_ + solid.sweep);
-  const Float4 flat = splat(may_turn_sharp ? kFar : 1 - square(2 * thickness_ / spacing_) / 2);
+  const Float4 flat = splat(may_turn_sharp ? kHuge : 1 - square(2 * thickness_ / spacing_) / 2);
   const Float4 near = splat(survey.near + 0.25F * spacing_);
   const glm::uvec2 cells = survey.last - survey.first;
   for (std::uint32_t j = 0; j < cells.y; ++j) {
@@ -117,8 +117,8 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
     const Body& body = state.bodies[obstacle.body];
     if (obstacle.collider == kNone && !body.particle) continue;
     const Collider collider =
-        body.particle ? Collider{.part = {make_sphere(body.size)}} : state.colliders[obstacle.collider];
-    Solid& solid = solids_.emplace_back();
+        body.particle ? Collider{.part = {make_sphere(body.inner_radius)}} : state.colliders[obstacle.collider];
+    ContactShape& solid = solids_.emplace_back();
     solid.convex = collider.part.convex;
     solid.slot = obstacle.body;
     solid.index = bodies.index_of(state, obstacle.body);

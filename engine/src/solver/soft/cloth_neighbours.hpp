@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/broad_phase.hpp"
+#include "collision/broad_phase/broad_phase.hpp"
 #include "state/state.hpp"
 
 #include <span>

@@ -1,8 +1,8 @@
 #include "solver/soft/cloth_solver.hpp"
 
-#include "aggregate/nearest.hpp"
 #include "core/limits.hpp"
-#include "solver/hand.hpp"
+#include "soft/nearest.hpp"
+#include "solver/mouse_joint.hpp"
 #include "solver/springs.hpp"
 
 namespace mulli {
@@ -78,7 +78,7 @@ void ClothSolver::prepare_hand(const WorldState& state, std::uint32_t slot, Rig&
   if (rig.held == kNone) return;
   rig.goal = vec3(state.grab->goal - cloth.origin) - state.grab->arm;
   rig.to_hand.anchor.assign(cloth.inverse_mass.size(), static_cast<std::int32_t>(rig.held));
-  rig.to_hand.length.assign(cloth.inverse_mass.size(), kFar);
+  rig.to_hand.length.assign(cloth.inverse_mass.size(), kHuge);
   cloth.each_point([&](std::uint32_t place) {
     const float distance = cloth.rest_length(cloth.point_at(place) - cloth.point_at(rig.held));
     const bool in_hand = distance < 3 * cloth.spacing() &&
@@ -147,14 +147,14 @@ void ClothSolver::solve_fabric(Sheet& sheet, ThreadPool& pool) const {
 void ClothSolver::hold(Sheet& sheet, const Rig& rig, BatchBodies& bodies) {
   const Cloth& cloth = *sheet.cloth;
   for (const Clip& clip : rig.clips) {
-    const vec3 arm = bodies.attitudes[clip.body].rotation * clip.arm;
+    const vec3 arm = bodies.rotations[clip.body].rotation * clip.arm;
     const vec3 anchor =
-        clip.body_start + bodies.motions[clip.body].travel + arm + bodies.velocity_at(clip.body, arm) * sheet.h;
+        clip.body_start + bodies.states[clip.body].travel + arm + bodies.velocity_at(clip.body, arm) * sheet.h;
     const float own = cloth.inverse_mass[clip.place];
     if (own == 0) continue;
     const vec3 move = glm::inverse(mat3(1) + bodies.response(clip.body, arm) / own) * (anchor - sheet.next[clip.place]);
     sheet.next.add(clip.place, move);
-    bodies.push(clip.body, arm, -move / (own * sheet.h));
+    bodies.apply_impulse(clip.body, arm, -move / (own * sheet.h));
   }
 }
 
@@ -168,7 +168,7 @@ void ClothSolver::pull_on_clips(Sheet& sheet, const Tethers& tethers, Rig& rig, 
   });
   for (Clip& clip : rig.clips) {
     const vec3 impulse = std::exchange(clip.pulled, vec3(0)) * (cloth.point_mass() / sheet.h);
-    bodies.push(clip.body, bodies.attitudes[clip.body].rotation * clip.arm, impulse);
+    bodies.apply_impulse(clip.body, bodies.rotations[clip.body].rotation * clip.arm, impulse);
   }
 }
 
@@ -258,7 +258,7 @@ void ClothSolver::store(const WorldState& state) {
     } else if (cloth.tears()) {
       tear(cloth);
     }
-    cloth.rest_time = stayed(cloth, rigs_[index].start, kRestSpeed * state.dt()) ? cloth.rest_time + state.dt() : 0;
+    cloth.sleep_timer = stayed(cloth, rigs_[index].start, kRestSpeed * state.dt()) ? cloth.sleep_timer + state.dt() : 0;
   }
 }
 

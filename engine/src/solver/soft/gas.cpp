@@ -1,6 +1,6 @@
 #include "solver/soft/gas.hpp"
 
-#include "aggregate/blueprint.hpp"
+#include "soft/aggregates/blueprint.hpp"
 
 namespace mulli {
 
@@ -43,11 +43,11 @@ void Gas::kick(BatchBodies& bodies, float time) {
   for (const Aggregate* blob : blobs_) {
     points_.resize(blob->def.particles.size());
     for (std::size_t i = 0; i < points_.size(); ++i)
-      points_[i] = members[i].start + bodies.motions[members[i].index].travel;
+      points_[i] = members[i].start + bodies.states[members[i].index].travel;
     const float compression = blob->volume / std::max(blob_volume(*blob, points_, gradient_), 0.4F * blob->volume);
     const float pressure = blob->def.pressure * compression * compression * compression;
     for (std::size_t i = 0; i < points_.size(); ++i)
-      bodies.push(members[i].index, vec3(0), gradient_[i] * (pressure * time));
+      bodies.apply_impulse(members[i].index, vec3(0), gradient_[i] * (pressure * time));
     members += points_.size();
   }
 }

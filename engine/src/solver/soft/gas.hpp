@@ -1,6 +1,6 @@
 #pragma once
 
-#include "aggregate/aggregate.hpp"
+#include "soft/aggregates/aggregate.hpp"
 #include "solver/batch_bodies.hpp"
 
 namespace mulli {

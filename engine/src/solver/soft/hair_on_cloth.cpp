@@ -1,6 +1,6 @@
 #include "solver/soft/hair_on_cloth.hpp"
 
-#include "aggregate/nearest.hpp"
+#include "soft/nearest.hpp"
 
 namespace mulli {
 namespace {
@@ -23,7 +23,7 @@ void HairOnCloth::list_balls(const Meeting& meeting, const BatchBodies& bodies, 
   const Cloth& cloth = *meeting.cloth;
   balls_.clear();
   const Aabb near_cloth = grown(cloth.bounds, cloth.spacing() + (cloth.speed + hair.speed) * dt);
-  Aabb near_hair{vec3(kFar), vec3(-kFar)};
+  Aabb near_hair{vec3(kHuge), vec3(-kHuge)};
   for (std::uint32_t place = 0; place < hair.tension.size(); ++place) {
     if (strand_at(hair, place) >= hair.strands()) continue;
     const vec3 point = meeting.point(bodies, strand_at(hair, place), place);

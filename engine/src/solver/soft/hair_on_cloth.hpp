@@ -1,6 +1,6 @@
 #pragma once
 
-#include "particles/grid.hpp"
+#include "collision/broad_phase/cell_grid.hpp"
 #include "solver/batch_bodies.hpp"
 
 namespace mulli {
@@ -21,7 +21,7 @@ class HairOnCloth {
     quat frame;              ///< from the body's axes to those that the batch turns
 
     [[nodiscard]] vec3 point(const BatchBodies& bodies, std::uint32_t strand, std::uint32_t place) const {
-      return body_start + bodies.motions[body].travel + bodies.attitudes[body].rotation * (frame * hair->root[strand]) +
+      return body_start + bodies.states[body].travel + bodies.rotations[body].rotation * (frame * hair->root[strand]) +
              hair->offset[place];
     }
   };

@@ -5,12 +5,12 @@
 namespace mulli {
 namespace {
 
-constexpr std::uint32_t kGrain = 8;  // tufts
-constexpr float kRestSpeed = 0.01F;  // m/s
+constexpr std::uint32_t kChunkSize = 8;  // tufts
+constexpr float kRestSpeed = 0.01F;      // m/s
 
 template <class Task>
 void each_tuft(const Hair& hair, ThreadPool& pool, const Task& task) {
-  pool.run_ranges(hair.tufts(), kGrain, [&](std::uint32_t begin, std::uint32_t end) {
+  pool.run_ranges(hair.tufts(), kChunkSize, [&](std::uint32_t begin, std::uint32_t end) {
     for (; begin < end; ++begin) task(begin);
   });
 }
@@ -23,11 +23,11 @@ mat3 inertia_of(const mat3& second) { return mat3(second[0][0] + second[1][1] + 
 void HairSolver::add_solid(const WorldState& state, const HairNeighbour& neighbour, BatchBodies& bodies, Rig& rig) {
   const Hair& hair = *rig.step.hair;
   const Body& body = state.bodies[neighbour.body];
-  const Part part = body.particle ? Part{make_sphere(body.size)} : state.colliders[neighbour.collider].part;
+  const Part part = body.particle ? Part{make_sphere(body.inner_radius)} : state.colliders[neighbour.collider].part;
   const bool own = neighbour.body == hair.def.body.index;
   const std::uint32_t index = own ? rig.body.index : bodies.index_of(state, neighbour.body);
   const vec3 start(body.position - state.bodies[hair.def.body.index].position);
-  const float response = point_response(body.inverse_mass, body.inverse_moments, vec3(body.reach, 0, 0));
+  const float response = point_response(body.inverse_mass, body.inverse_moments, vec3(body.outer_radius, 0, 0));
   Obstacle obstacle{{index, start, frame_of(body, index)}, part.pose, start, own ? 0 : hair.point_mass() * response};
 
   const float swing =
@@ -72,19 +72,19 @@ void HairSolver::prepare(WorldState& state, const Batch& batch, const HairKernel
 // This gives it that share in advance, and returns the impulse. Using the last pull instead would feed every swing.
 vec3 HairSolver::foretell(const Rig& rig, BatchBodies& bodies) {
   const Hair& hair = *rig.step.hair;
-  const Motion& motion = bodies.motions[rig.body.index];
+  const SolverBody& motion = bodies.states[rig.body.index];
   if (motion.inverse_mass == 0) return vec3(0);
   const vec3 held = motion.velocity - hair.body_velocity - bodies.free_acceleration(rig.body.index) * rig.step.h;
   const mat3 response = bodies.response(rig.body.index, hair.centre);
   const vec3 held_turn = motion.angular_velocity - hair.body_spin;
   const vec3 impulse = glm::inverse(response + mat3(1 / hair.def.mass)) * -(held + glm::cross(held_turn, hair.centre));
-  bodies.push(rig.body.index, hair.centre, impulse);
+  bodies.apply_impulse(rig.body.index, hair.centre, impulse);
   return impulse;
 }
 
 void HairSolver::place(Rig& rig, const BatchBodies& bodies) {
   HairSubStep& step = rig.step;
-  const Motion& motion = bodies.motions[rig.body.index];
+  const SolverBody& motion = bodies.states[rig.body.index];
   const quat rotation = rig.body.rotation(bodies);
   step.velocity = motion.velocity;
   step.spin = motion.angular_velocity;
@@ -94,12 +94,12 @@ void HairSolver::place(Rig& rig, const BatchBodies& bodies) {
     Obstacle& obstacle = rig.obstacles[index];
     HairSolid& solid = rig.solids[index];
     const std::uint32_t body = obstacle.carrier.index;
-    obstacle.centre = obstacle.carrier.start + (bodies.motions[body].travel - motion.travel);
+    obstacle.centre = obstacle.carrier.start + (bodies.states[body].travel - motion.travel);
     const Pose pose = Pose{obstacle.centre, obstacle.carrier.rotation(bodies)} * obstacle.pose;
     solid.centre = pose.position;
     solid.axes = glm::mat3_cast(pose.rotation);
     solid.velocity = bodies.velocity_at(body, -obstacle.centre);
-    solid.spin = bodies.motions[body].angular_velocity;
+    solid.spin = bodies.states[body].angular_velocity;
     // All the points push at once, so each sees only its share of the body's mass.
     solid.give = 1 / (1 + obstacle.load * std::max(std::exchange(obstacle.points, 0), 1.0F));
   }
@@ -112,10 +112,10 @@ void HairSolver::push_obstacles(Rig& rig, BatchBodies& bodies) {
       Obstacle& obstacle = rig.obstacles[touch.solid];
       if (touch.points == 0 || obstacle.load == 0) continue;
       obstacle.points += touch.points;
-      Motion& motion = bodies.motions[obstacle.carrier.index];
+      SolverBody& motion = bodies.states[obstacle.carrier.index];
       const vec3 torque = touch.impulse.angular - glm::cross(obstacle.centre, touch.impulse.linear);
       motion.velocity -= touch.impulse.linear * (mass * motion.inverse_mass);
-      motion.angular_velocity -= bodies.attitudes[obstacle.carrier.index].inverse_inertia() * torque * mass;
+      motion.angular_velocity -= bodies.rotations[obstacle.carrier.index].inverse_inertia() * torque * mass;
     }
   }
 }
@@ -123,7 +123,7 @@ void HairSolver::push_obstacles(Rig& rig, BatchBodies& bodies) {
 // The strands were moved as if their body could not yield. Given to the body alone, the reaction would shake one that
 // is lighter than its hair to pieces. So it is given to the body and the hair together, as one rigid thing.
 void HairSolver::pull_on_body(const Rig& rig, const vec3& foretold, BatchBodies& bodies, ThreadPool& pool) const {
-  Motion& motion = bodies.motions[rig.body.index];
+  SolverBody& motion = bodies.states[rig.body.index];
   if (motion.inverse_mass == 0) return;
   Hair& hair = *rig.step.hair;
   HairImpulse taken;
@@ -144,7 +144,7 @@ void HairSolver::pull_on_body(const Rig& rig, const vec3& foretold, BatchBodies&
   const vec3 torque =
       -hair.point_mass() * taken.angular - glm::cross(hair.centre, foretold) - share * glm::cross(centre, impulse);
   const mat3 added = inertia_of(hair.point_mass() * second - share * hair.def.mass * glm::outerProduct(centre, centre));
-  const mat3 inverse_inertia = bodies.attitudes[rig.body.index].inverse_inertia();
+  const mat3 inverse_inertia = bodies.rotations[rig.body.index].inverse_inertia();
   const vec3 spin = glm::inverse(glm::dmat3(mat3(1) + inverse_inertia * added)) * dvec3(inverse_inertia * torque);
   const vec3 velocity = (impulse * inverse_total - share * glm::cross(spin, centre)) * vec3(1, 1, planar_ ? 0 : 1);
   motion.velocity += velocity;
@@ -169,7 +169,7 @@ void HairSolver::store(const WorldState& state, const BatchBodies& bodies) {
   for (const Rig& rig : rigs_) {
     Hair& hair = *rig.step.hair;
     hair.survey(rig.body.rotation(bodies));
-    hair.rest_time = hair.speed < kRestSpeed ? hair.rest_time + state.dt() : 0;
+    hair.sleep_timer = hair.speed < kRestSpeed ? hair.sleep_timer + state.dt() : 0;
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "aggregate/hair_kernels.hpp"
+#include "soft/hair/hair_kernels.hpp"
 #include "solver/batch_bodies.hpp"
 
 namespace mulli {
@@ -21,7 +21,7 @@ class HairSolver {
     vec3 start{0};            ///< from the hair's body, m
     quat frame;               ///< from its own axes to those that the batch turns
 
-    [[nodiscard]] quat rotation(const BatchBodies& bodies) const { return bodies.attitudes[index].rotation * frame; }
+    [[nodiscard]] quat rotation(const BatchBodies& bodies) const { return bodies.rotations[index].rotation * frame; }
   };
 
   struct Obstacle {

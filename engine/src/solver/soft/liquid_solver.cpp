@@ -105,7 +105,7 @@ void LiquidSolver::list_walls(const WorldState& state, std::uint32_t matter, con
   batch.each_edge([&](const Edge& edge) {
     if (edge.kind != RowKind::Wetting || state.bodies[edge.b].matter != matter) return;
     const auto* found = static_cast<const Wetting*>(edge.record);
-    const float reach = state.bodies[edge.a].reach;
+    const float reach = state.bodies[edge.a].outer_radius;
     // A ball of radius R fills R/(R + distance) of what a half-space would.
     const float share = reach / (reach + std::max(found->distance, 0.0F) + 0.1F * range_);
     const std::uint32_t body = bodies.index_of(state, edge.a);
@@ -119,7 +119,7 @@ void LiquidSolver::list_walls(const WorldState& state, std::uint32_t matter, con
   for (std::uint32_t index = 0; index < walls_.size(); ++index) {
     Wall& wall = walls_[index];
     ++first_wall_[wall.drop / kMaxLanes + 1];
-    const float inverse_mass = bodies.motions[wall.body].inverse_mass;
+    const float inverse_mass = bodies.states[wall.body].inverse_mass;
     if (inverse_mass == 0) continue;
     // These forces are explicit, so all the drops on a light body together must not overpower it in a sub-step.
     const float outweighed = static_cast<float>(by_index_[wall.body]) * drop_mass_ * inverse_mass;
@@ -160,7 +160,7 @@ void LiquidSolver::find_neighbours(const BatchBodies& bodies, ThreadPool& pool) 
   balls_.resize(indices_.size());
   pool.run_ranges(count_of(indices_), 512, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t place = begin; place < end; ++place) {
-      const Motion& motion = bodies.motions[indices_[place]];
+      const SolverBody& motion = bodies.states[indices_[place]];
       balls_[place] = {starts_[place] + motion.travel + motion.velocity * ahead, 0.5F * kListed * range_, place};
     }
   });
@@ -171,7 +171,7 @@ void LiquidSolver::locate(std::uint32_t begin, std::uint32_t end, const BatchBod
   const float ahead = kLookAhead * h_;
   const float scale = 1 / range_;
   for (std::uint32_t place = begin; place < end; ++place) {
-    const Motion& motion = bodies.motions[indices_[place]];
+    const SolverBody& motion = bodies.states[indices_[place]];
     places_[place].vector = (starts_[place] + motion.travel + motion.velocity * ahead) * scale;
     velocities_[place].vector = motion.velocity;
   }
@@ -185,7 +185,7 @@ void LiquidSolver::measure_pressure(std::uint32_t first, const LiquidKernels& ke
     const Wetting& found = *wall.found;
     vec3 moved = places_[wall.drop].vector * range_ - starts_[wall.drop];
     if (wall.body != 0) {
-      const Motion& body = bodies.motions[wall.body];
+      const SolverBody& body = bodies.states[wall.body];
       moved -=
           body.travel + glm::cross(body.turn, found.arm) + bodies.velocity_at(wall.body, found.arm) * (kLookAhead * h_);
     }
@@ -212,7 +212,7 @@ void LiquidSolver::accelerate(std::uint32_t first, bool viscous, const LiquidKer
   if (viscous) kernels.viscosity(block, places_.data(), velocities_.data(), drags.data());
   const float time = h_ / range_;
   for (std::uint32_t lane = 0; lane < kMaxLanes && first + lane < indices_.size(); ++lane) {
-    bodies.motions[indices_[first + lane]].velocity +=
+    bodies.states[indices_[first + lane]].velocity +=
         freedom_ * (pushes[lane].vector * time + drags[lane].vector * (2 * diffusion_)) * (20 * inverse_rest_);
   }
   for (Wall& wall : walls_of(first)) {
@@ -225,7 +225,7 @@ void LiquidSolver::accelerate(std::uint32_t first, bool viscous, const LiquidKer
       wall.impulse += slip * std::min(drag * weight * (1 + 2 * z) * wall.give, 0.5F);
     }
     wall.impulse *= freedom_;
-    bodies.motions[indices_[wall.drop]].velocity += wall.impulse;
+    bodies.states[indices_[wall.drop]].velocity += wall.impulse;
   }
 }
 
@@ -241,7 +241,7 @@ void LiquidSolver::kick(std::uint32_t sub_step, const LiquidKernels& kernels, Ba
   each_block([&](std::uint32_t first) { accelerate(first, sub_step % viscous_every_ == 0, kernels, bodies); });
   for (const std::uint32_t index : yielding_) {
     Wall& wall = walls_[index];
-    bodies.push(wall.body, wall.found->arm, wall.impulse * -drop_mass_);
+    bodies.apply_impulse(wall.body, wall.found->arm, wall.impulse * -drop_mass_);
     wall.total += wall.impulse;
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "particles/liquid_neighbours.hpp"
-#include "particles/wetting.hpp"
+#include "matter/liquid_neighbours.hpp"
+#include "matter/wetting.hpp"
 #include "solver/batch_bodies.hpp"
 
 namespace mulli {

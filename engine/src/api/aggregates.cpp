@@ -1,0 +1,166 @@
+// Adding, reading, changing and removing aggregates.
+#include "api/checks.hpp"
+#include "soft/aggregates/blueprint.hpp"
+#include "solver/soft/gas.hpp"
+#include "step/simulation.hpp"
+#include "step/sleep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+/// Of the fields that cannot be changed without building anew.
+auto design_of(const AggregateDef& d) {
+  return std::tie(d.type, d.position, d.rotation, d.velocity, d.angular_velocity, d.size, d.mass, d.count, d.braced,
+                  d.stiffness, d.damping, d.seed, d.weight, d.pinned, d.shape, d.cells);
+}
+
+std::string member_name(const AggregateDef& def, std::size_t index) {
+  return def.name.empty() ? "" : fmt::format("{}/{}", def.name, index);
+}
+
+struct Plan {
+  Aggregate aggregate;
+  Blueprint blueprint;  ///< in the world
+};
+
+Plan make_plan(const AggregateDef& def, bool planar) {
+  check(def);
+  Plan plan{{def}, draw_blueprint(def, planar)};
+  const quat rotation = plan.aggregate.def.rotation = unit_rotation("rotation", def.rotation);
+  plan.aggregate.skin = plan.blueprint.skin;
+  std::vector<vec3> points;
+  for (ParticleDef& particle : plan.blueprint.particles) {
+    particle.name = member_name(def, points.size());
+    const vec3 arm = rotation * points.emplace_back(particle.position);
+    particle.position = def.position + dvec3(arm);
+    particle.velocity = def.velocity + glm::cross(def.angular_velocity, arm);
+    particle.friction = def.friction;
+    particle.restitution = def.restitution;
+    particle.color = def.color;
+  }
+  for (Blueprint::Tie& tie : plan.blueprint.ties) {
+    tie.def.b = ParticleId{0, 1};  // any end but the other
+    tie.def.color = def.color;
+  }
+  std::vector<vec3> gradient;
+  if (def.type == AggregateType::Blob) plan.aggregate.volume = blob_volume(plan.aggregate, points, gradient);
+  return plan;
+}
+
+/// Comes first, so that building cannot fail half-way.
+void check_parts(const Blueprint& blueprint) {
+  try {
+    for (const ParticleDef& particle : blueprint.particles) check(particle);
+    for (const Blueprint::Tie& tie : blueprint.ties) check(tie.def);
+  } catch (const Error& error) {
+    throw Error(std::string("its particles or links would be out of range: ") + error.what());
+  }
+}
+
+std::vector<ParticleId> build(World& world, const Blueprint& blueprint) {
+  std::vector<ParticleId> ids;
+  ids.reserve(blueprint.particles.size());
+  for (const ParticleDef& particle : blueprint.particles) ids.push_back(world.add(particle));
+  for (Blueprint::Tie tie : blueprint.ties) {
+    tie.def.a = ids[tie.a];
+    tie.def.b = ids[tie.b];
+    world.add(tie.def);
+  }
+  return ids;
+}
+
+/// Gives the particles and links the fields that have changed, and leaves the rest as they have been edited.
+void restyle(World& world, WorldState& state, const AggregateDef& old, const Plan& plan) {
+  const AggregateDef& def = plan.aggregate.def;
+  for (std::size_t index = 0; index < old.particles.size(); ++index) {
+    ParticleDef particle = world.get(old.particles[index]);
+    if (def.name != old.name) particle.name = member_name(def, index);
+    if (def.friction != old.friction) particle.friction = def.friction;
+    if (def.restitution != old.restitution) particle.restitution = def.restitution;
+    if (def.color != old.color) particle.color = def.color;
+    world.set(old.particles[index], particle);
+  }
+  if (def.color == old.color && def.dance == old.dance) return;
+  for (const Blueprint::Tie& tie : plan.blueprint.ties) {
+    for (const std::uint32_t slot : state.details[old.particles[tie.a].index].links) {
+      LinkDef& link = state.links[slot].def;
+      if (link.b != LinkEnd(old.particles[tie.b])) continue;
+      if (def.color != old.color) link.color = def.color;
+      if (def.dance != old.dance) link.muscle_amplitude = tie.def.muscle_amplitude;
+    }
+  }
+}
+
+void check_members(const WorldState& state, const AggregateDef& def, std::size_t wanted) {
+  if (def.particles.size() != wanted) {
+    throw Error("particles",
+                fmt::format("has {} entries, but this aggregate is made of {}", def.particles.size(), wanted));
+  }
+  std::vector<std::uint32_t> slots;
+  for (const ParticleId id : def.particles) {
+    slots.push_back(slot_of(state, id, "particles"));
+    if (state.details[id.index].aggregate != kNone) throw Error("particles", "one belongs to another aggregate");
+  }
+  std::sort(slots.begin(), slots.end());
+  if (std::adjacent_find(slots.begin(), slots.end()) != slots.end()) throw Error("particles", "one is listed twice");
+}
+
+void set_owner(WorldState& state, std::uint32_t slot, std::uint32_t owner) {
+  for (const ParticleId id : state.aggregates[slot].def.particles) {
+    state.details[id.index].aggregate = owner;
+    wake(state, id.index);
+  }
+}
+
+}  // namespace
+
+AggregateId World::add(const AggregateDef& def) {
+  WorldState& state = impl_->state;
+  // A blob stays a ring or a shell whatever the world has become since it was built.
+  const bool adopts = !def.particles.empty();
+  Plan plan = make_plan(def, adopts ? def.particles.size() == kRingParticles : state.settings.planar);
+  if (adopts) {
+    check_members(state, def, plan.blueprint.particles.size());
+  } else {
+    check_parts(plan.blueprint);
+    plan.aggregate.def.particles = build(*this, plan.blueprint);
+  }
+  const std::uint32_t slot = state.aggregates.insert(std::move(plan.aggregate));
+  set_owner(state, slot, slot);
+  return state.aggregates.id<AggregateId>(slot);
+}
+
+AggregateDef World::get(AggregateId id) const { return impl_->state.aggregates[slot_of(impl_->state, id)].def; }
+
+void World::set(AggregateId id, const AggregateDef& def) {
+  WorldState& state = impl_->state;
+  const std::uint32_t slot = slot_of(state, id);
+  const AggregateDef old = state.aggregates[slot].def;
+  const bool same_design = design_of(def) == design_of(old);
+  Plan plan = make_plan(def, same_design ? old.particles.size() == kRingParticles : state.settings.planar);
+  if (same_design) {
+    restyle(*this, state, old, plan);
+    plan.aggregate.def.particles = old.particles;
+  } else {
+    check_parts(plan.blueprint);
+    set_owner(state, slot, kNone);
+    for (const ParticleId particle : old.particles) remove(particle);
+    plan.aggregate.def.particles = build(*this, plan.blueprint);
+  }
+  state.aggregates[slot] = std::move(plan.aggregate);
+  set_owner(state, slot, slot);
+}
+
+void World::remove(AggregateId id) {
+  for (const ParticleId particle : get(id).particles) remove(particle);
+}
+
+std::vector<glm::uvec3> World::triangles(AggregateId id) const {
+  return impl_->state.aggregates[slot_of(impl_->state, id)].skin;
+}
+
+}  // namespace mulli

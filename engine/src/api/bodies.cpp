@@ -1,0 +1,143 @@
+// Adding, reading, changing and removing bodies and particles.
+#include "api/checks.hpp"
+#include "step/body_edits.hpp"
+
+namespace mulli {
+namespace {
+
+template <class Def>
+NewBody make_common(const Def& def) {
+  NewBody built;
+  built.body.position = def.position;
+  built.body.velocity = def.velocity;
+  built.body.friction = def.friction;
+  built.body.restitution = def.restitution;
+  built.body.collide = def.collide;
+  built.body.groups = def.groups;
+  built.body.collides_with = def.collides_with;
+  built.details.name = def.name;
+  built.details.origin = def.position;
+  built.details.color = def.color;
+  return built;
+}
+
+template <class Def>
+Def describe_common(const Body& body, const BodyDetails& details) {
+  Def def;
+  def.name = details.name;
+  def.position = body.position;
+  def.velocity = body.velocity;
+  def.friction = body.friction;
+  def.restitution = body.restitution;
+  def.collide = body.collide;
+  def.groups = body.groups;
+  def.collides_with = body.collides_with;
+  def.color = details.color;
+  return def;
+}
+
+/// Scenes list like bodies one after another or by turns, and these share their geometry.
+std::shared_ptr<const Geometry> recent_geometry(const WorldState& state, const Shape& shape) {
+  constexpr std::size_t kRecent = 8;
+  for (const BodyDetails& details : std::span(state.details).last(std::min(state.details.size(), kRecent))) {
+    if (details.geometry && details.geometry->shape == shape) return details.geometry;
+  }
+  return nullptr;
+}
+
+/// `known` is used again when it has the same shape.
+NewBody make(const BodyDef& def, const std::shared_ptr<const Geometry>& known) {
+  check(def);
+  NewBody built = make_common(def);
+  built.details.geometry = known && known->shape == def.shape ? known : build_geometry(def.shape);
+  const Geometry& geometry = *built.details.geometry;
+  built.details.given_mass = def.mass;
+  built.details.density = def.density;
+  built.details.glass = def.glass;
+  built.details.mass = def.mass.value_or(def.density * geometry.volume);
+  Body& body = built.body;
+  body.type = def.type;
+  body.rotation = unit_rotation("rotation", def.rotation);
+  body.position += rotate(body.rotation, geometry.centre);
+  body.angular_velocity = def.angular_velocity;
+  body.inner_radius = geometry.inner_radius;
+  body.outer_radius = geometry.outer_radius;
+  body.sensor = def.sensor;
+  body.rolling_resistance = def.rolling_resistance;
+  body.linear_damping = def.linear_damping;
+  body.angular_damping = def.angular_damping;
+  body.gravity_scale = def.gravity_scale;
+  body.principal_axes = geometry.principal_axes;
+  if (body.dynamic()) {
+    body.inverse_mass = 1 / built.details.mass;
+    body.inverse_moments = body.inverse_mass / geometry.gyration;
+  }
+  return built;
+}
+
+NewBody make(const ParticleDef& def) {
+  check(def);
+  NewBody built = make_common(def);
+  built.details.mass = def.mass;
+  built.details.drag = def.drag;
+  Body& body = built.body;
+  body.particle = true;
+  body.type = def.pinned ? BodyType::Static : BodyType::Dynamic;
+  body.inner_radius = body.outer_radius = def.radius;
+  body.inverse_mass = def.pinned ? 0 : 1 / def.mass;
+  body.linear_damping = def.drag / def.mass;
+  return built;
+}
+
+}  // namespace
+
+BodyId World::add(const BodyDef& def) {
+  const WorldState& state = impl_->state;
+  return state.bodies.id<BodyId>(insert_body(*impl_, make(def, recent_geometry(state, def.shape))));
+}
+
+ParticleId World::add(const ParticleDef& def) {
+  return impl_->state.bodies.id<ParticleId>(insert_body(*impl_, make(def)));
+}
+
+BodyDef World::get(BodyId id) const {
+  const Body& body = impl_->state.bodies[slot_of(impl_->state, id)];
+  const BodyDetails& details = impl_->state.details[id.index];
+  auto def = describe_common<BodyDef>(body, details);
+  def.type = body.type;
+  def.shape = details.geometry->shape;
+  def.position = origin_of(body, details);
+  def.rotation = body.rotation;
+  def.angular_velocity = body.angular_velocity;
+  def.mass = details.given_mass;
+  def.density = details.density;
+  def.glass = details.glass;
+  def.rolling_resistance = body.rolling_resistance;
+  def.linear_damping = body.linear_damping;
+  def.angular_damping = body.angular_damping;
+  def.gravity_scale = body.gravity_scale;
+  def.sensor = body.sensor;
+  return def;
+}
+
+ParticleDef World::get(ParticleId id) const {
+  const Body& body = impl_->state.bodies[slot_of(impl_->state, id)];
+  const BodyDetails& details = impl_->state.details[id.index];
+  auto def = describe_common<ParticleDef>(body, details);
+  def.mass = details.mass;
+  def.radius = body.inner_radius;
+  def.pinned = !body.dynamic();
+  def.drag = details.drag;
+  return def;
+}
+
+void World::set(BodyId id, const BodyDef& def) {
+  const std::uint32_t slot = slot_of(impl_->state, id);
+  replace_body(*impl_, slot, make(def, impl_->state.details[slot].geometry));
+}
+
+void World::set(ParticleId id, const ParticleDef& def) { replace_body(*impl_, slot_of(impl_->state, id), make(def)); }
+void World::remove(BodyId id) { erase_body(*impl_, slot_of(impl_->state, id)); }
+void World::remove(ParticleId id) { erase_body(*impl_, slot_of(impl_->state, id)); }
+
+}  // namespace mulli

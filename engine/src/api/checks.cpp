@@ -1,0 +1,251 @@
+// The bounds here lie far outside the range in which results are promised. They keep squares and inverses finite.
+#include "api/checks.hpp"
+
+#include "core/limits.hpp"
+
+#include <fmt/core.h>
+
+namespace mulli {
+namespace {
+
+constexpr double kLargest = 1e15;
+constexpr double kSmallestMass = 1e-9;               // kg
+constexpr double kSmallestSize = 1e-5;               // m
+constexpr std::size_t kLongestAggregateName = 1000;  // bytes; each of its particles repeats it
+
+// A scene that was saved has to open, so what the engine derives from other values, or leaves behind when it freezes a
+// thing, has more room than they do.
+constexpr double kFarthestPlace = 3 * kFarthest;   // of a shape's origin, which may be far from its centre; m
+constexpr double kFarthestApart = 30 * kFarthest;  // m
+constexpr double kFastestPoint = 1e13;             // of hair on a whirling body, or of what is poured from one; m/s
+
+void check_amount(const char* field, double value) { check_between(field, value, 0, kLargest); }
+
+void check_strength(const char* field, float value) {
+  if (!(value > 0)) throw Error(field, fmt::format("must be more than 0, but is {:g}", value));
+}
+
+template <class Def>
+void check_common(const Def& def) {
+  check_position("position", def.position);
+  check_vector("velocity", def.velocity, kFastest);
+  check_between("friction", def.friction, 0, 1000);
+  check_between("restitution", def.restitution, 0, 1);
+  check_color(def.color);
+}
+
+template <class Def>
+void check_state(const Def& def) {
+  for (const vec3& point : def.points) check_vector("points", point, kFarthestApart);
+  for (const vec3& velocity : def.velocities) check_vector("velocities", velocity, kFastestPoint);
+}
+
+/// Of cloth or hair, which has a state for all of its points or for none.
+template <class Def>
+void check_state(const Def& def, int count) {
+  for (const auto& [field, values] : {std::pair{"points", &def.points}, std::pair{"velocities", &def.velocities}}) {
+    if (!values->empty() && std::ssize(*values) != count)
+      throw Error(field, fmt::format("has {} entries, but the resolution gives {} points", values->size(), count));
+  }
+  check_state(def);
+}
+
+}  // namespace
+
+void check_between(const char* field, double value, double low, double high) {
+  // The bounds are met by their nearest single-precision numbers too.
+  if (value >= low - 1e-7 * std::abs(low) && value <= high + 1e-7 * std::abs(high)) return;
+  throw Error(field, fmt::format("must be from {:g} to {:g}, but is {:.7g}", low, high, value));
+}
+
+void check_vector(const char* field, const dvec3& value, double largest) {
+  for (int axis = 0; axis < 3; ++axis) check_between(field, value[axis], -largest, largest);
+}
+
+void check_position(const char* field, const dvec3& value) { check_vector(field, value, kFarthestPlace); }
+
+void check_range(const char* field, const Range& range, double low, double high) {
+  check_between(field, range.min, low, high);
+  check_between(field, range.max, low, high);
+  if (range.min > range.max)
+    throw Error(field, fmt::format("the least, {:g}, is above the most, {:g}", range.min, range.max));
+}
+
+void check_direction(const char* field, const vec3& direction) {
+  check_vector(field, direction, kLargest);
+  if (length_squared(direction) < 1e-20F) throw Error(field, "has no length, and so no direction");
+}
+
+void check_color(const std::optional<Color>& color) {
+  for (int channel = 0; color && channel < 3; ++channel) check_between("color", (*color)[channel], 0, 1);
+}
+
+quat unit_rotation(const char* field, const quat& rotation) {
+  const float size = glm::length(rotation);
+  if (!(size > 1e-6F && size < 1e6F)) throw Error(field, "is not a rotation: a quaternion needs a length near 1");
+  return std::abs(size - 1) < 2e-6F ? rotation : rotation / size;
+}
+
+void check(const WorldDef& def) {
+  check_vector("gravity", def.gravity, kFastest);
+  check_between("rate", def.rate, 1, 100000);
+  check_vector("wind", def.wind, 1000);
+  check_between("clock", def.clock, 0, 1e12);
+  check_choice("broad_phase", def.broad_phase, BroadPhaseType::Grid);
+  check_choice("contacts", def.contacts, ContactMode::Coherent);
+}
+
+void check(const BodyDef& def) {
+  check_choice("type", def.type, BodyType::Kinematic);
+  check_common(def);
+  check_vector("angular_velocity", def.angular_velocity, kFastest);
+  if (def.mass) check_between("mass", *def.mass, kSmallestMass, kLargest);
+  check_between("density", def.density, 1e-6, 1e9);
+  check_between("rolling_resistance", def.rolling_resistance, 0, 1000);
+  check_between("linear_damping", def.linear_damping, 0, 1e6);
+  check_between("angular_damping", def.angular_damping, 0, 1e6);
+  check_between("gravity_scale", def.gravity_scale, -1000, 1000);
+  if (std::holds_alternative<Mesh>(def.shape) && def.type != BodyType::Static) {
+    throw Error("shape", "a mesh needs a static body; for one that moves, use a hull or a compound");
+  }
+}
+
+void check(const JointDef& def) {
+  check_choice("type", def.type, JointType::Weld);
+  if (def.a == def.b) throw Error("b", "a joint needs two different bodies");
+  if (def.frames) {
+    check_vector("frames", def.frames->a.position, kFarthestApart);
+    check_vector("frames", def.frames->b.position, kFarthestApart);
+  } else {
+    check_position("anchor", def.anchor);
+    check_direction("axis", def.axis);
+  }
+  const double farthest = def.type == JointType::Slider ? kLargestSize : 3.1416;
+  if (def.limits) check_range("limits", *def.limits, -farthest, farthest);
+  if (def.cone) check_between("cone", *def.cone, 0, 3.1416);
+  check_between("rest", def.rest, -farthest, farthest);
+  check_between("motor_speed", def.motor_speed, -kFastest, kFastest);
+  check_amount("motor_force", def.motor_force);
+  check_amount("stiffness", def.stiffness);
+  check_amount("damping", def.damping);
+  check_strength("break_force", def.break_force);
+}
+
+void check(const ThrusterDef& def) {
+  check_vector("anchor", def.anchor, kLargestSize);
+  check_direction("direction", def.direction);
+  check_amount("force", def.force);
+}
+
+void check(const ParticleDef& def) {
+  check_common(def);
+  check_between("mass", def.mass, kSmallestMass, kLargest);
+  check_between("radius", def.radius, kSmallestSize, kLargestSize);
+  check_amount("drag", def.drag);
+}
+
+void check(const LinkDef& def) {
+  check_choice("type", def.type, LinkType::Cable);
+  if (def.a == def.b) throw Error("b", "a link needs two different ends");
+  check_vector("anchor_a", def.anchor_a, kLargestSize);
+  check_vector("anchor_b", def.anchor_b, kLargestSize);
+  if (def.length) check_between("length", *def.length, 0, kFarthestApart);
+  check_amount("stiffness", def.stiffness);
+  check_amount("damping", def.damping);
+  check_strength("break_force", def.break_force);
+  check_between("muscle_amplitude", def.muscle_amplitude, 0, 1);
+  check_between("muscle_frequency", def.muscle_frequency, 0, 1000);
+  check_between("muscle_phase", def.muscle_phase, 0, 1);
+  check_between("radius", def.radius, kSmallestSize, kLargestSize);
+  check_color(def.color);
+}
+
+void check(const AggregateDef& def) {
+  if (def.name.size() > kLongestAggregateName)
+    throw Error("name", fmt::format("an aggregate's may have at most {} bytes", kLongestAggregateName));
+  check_choice("type", def.type, AggregateType::Jelly);
+  check_common(def);
+  check_vector("angular_velocity", def.angular_velocity, 1000);
+  check_between("size", def.size, 0.01, 1000);
+  check_between("mass", def.mass, 1e-4, 1e9);
+  if (def.type == AggregateType::Web) check_between("count", def.count, 3, 300);
+  if (def.type == AggregateType::Rope) check_between("count", def.count, 1, 1000);
+  check_amount("stiffness", def.stiffness);
+  check_amount("damping", def.damping);
+  check_between("dance", def.dance, 0, 3);
+  check_between("weight", def.weight, 0, 1e9);
+  check_between("pressure", def.pressure, 0, 1e7);
+  check_between("cells", def.cells, 1, 20);
+  if (std::holds_alternative<Mesh>(def.shape))
+    throw Error("shape", "a mesh has no inside to fill; use a hull or a compound");
+  // Only a jelly builds its shape, but every aggregate saves it.
+  if (def.type != AggregateType::Jelly && def.shape != Shape{}) build_geometry(def.shape);
+}
+
+void check(const ClothDef& def) {
+  check_position("origin", def.origin);
+  check_between("u", glm::length(def.u), 1e-3, kLargestSize);
+  check_between("v", glm::length(def.v), 1e-3, kLargestSize);
+  if (glm::length(glm::cross(glm::normalize(def.u), glm::normalize(def.v))) < 0.01F) {
+    throw Error("v", "is parallel to u, so the cloth has no area");
+  }
+  check_between("resolution", def.resolution.x, 2, 1024);
+  check_between("resolution", def.resolution.y, 2, 1024);
+  check_between("mass", def.mass, 1e-6, 1e9);
+  check_between("friction", def.friction, 0, 1000);
+  check_between("shear", def.shear, 0, 1);
+  check_between("bending", def.bending, 0, 1);
+  check_between("damping", def.damping, 0, 1);
+  check_between("air_drag", def.air_drag, 0, 100);
+  check_strength("tear_force", def.tear_force);
+  check_color(def.color);
+  const auto check_inside = [](const char* field, const glm::ivec2& place, const glm::ivec2& size) {
+    if (place.x >= 0 && place.y >= 0 && place.x < size.x && place.y < size.y) return;
+    throw Error(field,
+                fmt::format("[{}, {}] is not between [0, 0] and [{}, {}]", place.x, place.y, size.x - 1, size.y - 1));
+  };
+  for (const glm::ivec2& pin : def.pins) check_inside("pins", pin, def.resolution);
+  for (const glm::ivec2& cell : def.torn) check_inside("torn", cell, def.resolution - 1);
+  for (const ClothClip& clip : def.clips) {
+    check_inside("clips", clip.point, def.resolution);
+    check_vector("clips", clip.anchor.value_or(vec3(0)), kFarthestApart);
+  }
+  check_state(def, def.resolution.x * def.resolution.y);
+}
+
+void check(const MatterDef& def) {
+  constexpr double kMostGrains = 1e6;
+  check_choice("type", def.type, MatterType::Liquid);
+  check_position("position", def.position);
+  for (int axis = 0; axis < 3; ++axis) check_between("size", def.size[axis], 0, kLargestSize);
+  check_vector("velocity", def.velocity, kFastest);
+  check_between("radius", def.radius, 1e-3, 100);
+  check_between("density", def.density, 1, 1e6);
+  check_between("friction", def.friction, 0, 1000);
+  check_between("viscosity", def.viscosity, 0, 1e6);
+  check_between("cap", def.cap, 1, kMostGrains);
+  check_color(def.color);
+  if (def.points.size() > def.cap)
+    throw Error("cap", fmt::format("is {}, but there are already {} points", def.cap, def.points.size()));
+  if (!def.velocities.empty() && def.velocities.size() != def.points.size())
+    throw Error("velocities", fmt::format("there are {}, for {} points", def.velocities.size(), def.points.size()));
+  check_state(def);
+}
+
+void check(const HairDef& def) {
+  check_between("strands", def.strands, 1, 200000);
+  check_between("resolution", def.resolution, 3, kMostHairPoints);
+  check_between("length", def.length, 1e-3, 1e3);
+  check_direction("crown", def.crown);
+  check_between("spread", def.spread, 0, 3.1416);
+  check_vector("comb", def.comb, 10);
+  check_between("curls", def.curls, -16, 16);
+  check_between("stiffness", def.stiffness, 0, 3);
+  check_between("mass", def.mass, 1e-6, 1e9);
+  check_between("friction", def.friction, 0, 1000);
+  check_between("air_drag", def.air_drag, 0, 100);
+  check_color(def.color);
+  check_state(def, def.strands * def.resolution);
+}
+
+}  // namespace mulli

@@ -1,0 +1,60 @@
+// Adding, reading, changing and removing cloths.
+#include "api/checks.hpp"
+#include "step/simulation.hpp"
+#include "step/sleep.hpp"
+
+namespace mulli {
+namespace {
+
+Cloth make(const WorldState& state, const ClothDef& def) {
+  check(def);
+  for (const ClothClip& clip : def.clips) slot_of(state, clip.body, "clips");
+  Cloth cloth(def);
+  for (ClothClip& clip : cloth.def.clips) {
+    const Body& body = state.bodies[clip.body.index];
+    const vec3 arm(cloth.origin + dvec3(cloth.position[cloth.place_of(clip.point)]) - body.position);
+    clip.anchor = clip.anchor.value_or(glm::conjugate(body.rotation) * arm);
+  }
+  return cloth;
+}
+
+}  // namespace
+
+ClothId World::add(const ClothDef& def) {
+  WorldState& state = impl_->state;
+  return state.cloths.id<ClothId>(state.cloths.insert(make(state, def)));
+}
+
+ClothDef World::get(ClothId id) const { return impl_->state.cloths[slot_of(impl_->state, id)].describe(); }
+
+void World::set(ClothId id, const ClothDef& def) {
+  WorldState& state = impl_->state;
+  const std::uint32_t slot = slot_of(state, id);
+  Cloth cloth = make(state, def);
+  wake_cloth(state, slot);
+  const bool same_points =
+      def.resolution == state.cloths[slot].def.resolution && def.pins == state.cloths[slot].def.pins;
+  if (state.held_point(id.index) != nullptr && !same_points) state.grab.reset();
+  state.cloths[slot] = std::move(cloth);
+}
+
+void World::remove(ClothId id) {
+  WorldState& state = impl_->state;
+  wake_cloth(state, slot_of(state, id));
+  if (state.held_point(id.index) != nullptr) state.grab.reset();
+  state.cloths.erase(id.index);
+}
+
+std::vector<glm::dvec3> World::points(ClothId id) const {
+  const Cloth& cloth = impl_->state.cloths[slot_of(impl_->state, id)];
+  std::vector<dvec3> all;
+  all.reserve(cloth.count());
+  cloth.each_point([&](std::uint32_t place) { all.push_back(cloth.origin + dvec3(cloth.position[place])); });
+  return all;
+}
+
+std::vector<glm::uvec3> World::triangles(ClothId id) const {
+  return impl_->state.cloths[slot_of(impl_->state, id)].triangles();
+}
+
+}  // namespace mulli

@@ -1,0 +1,144 @@
+#include "collision/narrow_phase/minkowski.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+constexpr int kMostVertices = 128;
+constexpr int kMostFaces = 2 * kMostVertices;
+
+/// Adds points of the difference, or replaces them, until a simplex has some volume.
+void fill_out(Simplex& simplex, const Difference& difference, double tolerance) {
+  const dvec3 base = simplex.vertices[0].point;
+  dvec3 along(0);
+  dvec3 direction(1, 0, 0);  // at right angles to what the earlier vertices span
+  for (int i = 1; i < 4; ++i) {
+    const auto reach = [&](const Difference::Vertex& v) {
+      const dvec3 offset = v.point - base;
+      return i == 3 ? std::abs(glm::dot(offset, direction)) : glm::length(offset - along * glm::dot(offset, along));
+    };
+    if (i >= simplex.count || reach(simplex.vertices[i]) < tolerance) {
+      const Difference::Vertex one = difference.lowest(direction);
+      const Difference::Vertex other = difference.lowest(-direction);
+      simplex.vertices[i] = reach(one) > reach(other) ? one : other;
+    }
+    const dvec3 offset = simplex.vertices[i].point - base;
+    if (i == 1) along = glm::normalize(offset);
+    if (i < 3) direction = glm::normalize(glm::cross(along, i == 1 ? dvec3(perpendicular(along)) : offset));
+  }
+  simplex.count = 4;
+}
+
+/// A polytope inside the difference. It need not hold the origin at first: a face that has the origin outside it
+/// counts as the nearest, and is pushed out first.
+class Shell {
+ public:
+  struct Face {
+    dvec3 normal;   ///< outward
+    double offset;  ///< m
+    std::array<std::uint8_t, 3> corners;
+  };
+
+  explicit Shell(const Simplex& simplex) {
+    std::copy(simplex.vertices.begin(), simplex.vertices.end(), vertices_.begin());
+    if (glm::dot(glm::cross(at(1) - at(0), at(2) - at(0)), at(3) - at(0)) > 0) std::swap(vertices_[0], vertices_[1]);
+    for (const auto& [a, b, c] : {Corners{0, 1, 2}, Corners{0, 3, 1}, Corners{1, 3, 2}, Corners{2, 3, 0}})
+      add_face(a, b, c);
+  }
+
+  [[nodiscard]] const Face& nearest() const {
+    return *std::min_element(faces_.begin(), faces_.begin() + face_count_,
+                             [](const Face& a, const Face& b) { return a.offset < b.offset; });
+  }
+
+  /// Replaces the faces that a vertex is more than `flat` above. Fails, and changes nothing, if there is no room.
+  bool add(const Difference::Vertex& vertex, double flat) {
+    const auto sees = [&](const Face& face) { return glm::dot(face.normal, vertex.point) - face.offset > flat; };
+    std::array<std::array<std::uint8_t, 2>, 3 * kMostFaces> horizon;
+    auto* end = horizon.begin();
+    int kept = face_count_;
+    for (const Face& face : std::span(faces_).first(face_count_)) {
+      if (!sees(face)) continue;
+      --kept;
+      for (int i = 0; i < 3; ++i) {
+        const std::uint8_t from = face.corners[i];
+        const std::uint8_t to = face.corners[(i + 1) % 3];
+        auto* twin =
+            std::find_if(horizon.begin(), end, [&](const auto& edge) { return edge[0] == to && edge[1] == from; });
+        if (twin != end) {
+          *twin = *--end;
+        } else {
+          *end++ = {from, to};
+        }
+      }
+    }
+    if (vertex_count_ == kMostVertices || end == horizon.begin() || kept + (end - horizon.begin()) > kMostFaces)
+      return false;
+    face_count_ = static_cast<int>(std::remove_if(faces_.begin(), faces_.begin() + face_count_, sees) - faces_.begin());
+    vertices_[vertex_count_] = vertex;
+    for (auto* edge = horizon.begin(); edge != end; ++edge) add_face((*edge)[0], (*edge)[1], vertex_count_);
+    ++vertex_count_;
+    return true;
+  }
+
+  /// The point on a where the ray from the origin along a unit vector leaves the shell.
+  [[nodiscard]] dvec3 exit_on_a(const dvec3& direction) const {
+    dvec3 on_a = vertices_[0].on_a;
+    double most_central = -kEndless;
+    for (const Face& face : std::span(faces_).first(face_count_)) {
+      const double facing = glm::dot(face.normal, direction);
+      if (facing < 1e-3) continue;
+      const auto& [a, b, c] = face.corners;
+      const dvec3 exit = direction * (face.offset / facing);
+      dvec3 weights = origin_weights(at(a) - exit, at(b) - exit, at(c) - exit);
+      weights /= weights.x + weights.y + weights.z;
+      if (const double least = std::min({weights.x, weights.y, weights.z}); least > most_central) {
+        most_central = least;
+        on_a = weights.x * vertices_[a].on_a + weights.y * vertices_[b].on_a + weights.z * vertices_[c].on_a;
+      }
+    }
+    return on_a;
+  }
+
+ private:
+  using Corners = std::array<std::uint8_t, 3>;
+
+  [[nodiscard]] const dvec3& at(int i) const { return vertices_[i].point; }
+
+  void add_face(std::uint8_t a, std::uint8_t b, std::uint8_t c) {
+    const dvec3 across = glm::cross(at(b) - at(a), at(c) - at(a));
+    const double length = glm::length(across);
+    // A face with no area is never the nearest, and is never seen.
+    faces_[face_count_++] = length > 0 ? Face{across / length, glm::dot(across, at(a)) / length, {a, b, c}}
+                                       : Face{dvec3(0), kEndless, {a, b, c}};
+  }
+
+  std::array<Difference::Vertex, kMostVertices> vertices_;
+  std::array<Face, kMostFaces> faces_;
+  std::uint8_t vertex_count_ = 4;
+  int face_count_ = 0;
+};
+
+}  // namespace
+
+Separation expand_polytope(const ConvexPair& pair, Simplex simplex) {
+  const Difference difference(pair, true);
+  const double tolerance = 1e-5 * pair.scale();
+  fill_out(simplex, difference, tolerance);
+  Shell shell(simplex);
+  dvec3 best_normal(0, 1, 0);
+  double best_gap = -kEndless;
+  for (;;) {
+    const Shell::Face& face = shell.nearest();
+    const Difference::Vertex vertex = difference.lowest(-face.normal);
+    if (const double gap = -glm::dot(vertex.point, face.normal); gap > best_gap)
+      best_gap = gap, best_normal = -face.normal;
+    if (-face.offset - best_gap <= tolerance || !shell.add(vertex, 1e-4 * tolerance)) break;
+  }
+  const auto distance = static_cast<float>(best_gap);
+  const vec3 middle(shell.exit_on_a(-best_normal) + 0.5 * best_gap * best_normal);
+  return {vec3(best_normal), distance, ManifoldPoint{middle, distance}};
+}
+
+}  // namespace mulli

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <mulli/body.hpp>
+#include <mulli/ids.hpp>
+
+#include "core/pool.hpp"
+#include "geometry/geometry.hpp"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mulli {
+
+/// What a step needs of a rigid body or a particle, in three cache lines. A particle is a body that never turns.
+struct alignas(64) Body {
+  dvec3 position{0};  ///< of the centre of mass, m
+  quat rotation = kNoRotation;
+  vec3 velocity{0};          ///< m/s
+  vec3 angular_velocity{0};  ///< rad/s
+
+  float inner_radius = 0;  ///< half the thickness of its thinnest part, m
+  float outer_radius = 0;  ///< from the centre of mass to its farthest point, m
+  float inverse_mass = 0;  ///< 0 unless dynamic, 1/kg
+  float sleep_timer = 0;   ///< how long it has been nearly still, s
+  BodyType type = BodyType::Static;
+  bool particle = false;
+  bool collide = true;
+  bool sensor = false;
+  bool drop = false;
+  bool moved = false;    ///< since it was defined
+  bool torqued = false;  ///< its details have a torque for the next step
+  bool runaway = false;  ///< this step has found that it has to be frozen
+  std::uint32_t first_collider = kNone;
+  std::uint32_t attachments = 0;  ///< joints and links
+  std::uint32_t groups = 1;
+  std::uint32_t collides_with = kAllGroups;
+  float friction = 0;
+  float restitution = 0;
+  float rolling_resistance = 0;
+  std::uint32_t matter = kNone;  ///< that it is a grain or drop of
+  std::uint32_t island = kNone;  ///< of the last step in which it was awake
+  std::uint32_t sleeping_island = kNone;
+
+  float linear_damping = 0;   ///< 1/s
+  float angular_damping = 0;  ///< 1/s
+  float gravity_scale = 1;
+  vec3 inverse_moments{0};  ///< about the principal axes, largest first, 1/(kg·m²)
+  quat principal_axes = kNoRotation;
+  vec3 force{0};   ///< applied for the next step, N
+  vec3 travel{0};  ///< in the last step, m
+
+  [[nodiscard]] bool dynamic() const { return type == BodyType::Dynamic; }
+  /// Whether it stops cloth or hair of these groups.
+  [[nodiscard]] bool stops(std::uint32_t others) const { return collide && !sensor && (collides_with & others) != 0; }
+  [[nodiscard]] bool tumbles() const { return inverse_moments.x != inverse_moments.z; }
+  [[nodiscard]] vec3 velocity_at(const vec3& arm) const { return velocity + glm::cross(angular_velocity, arm); }
+  [[nodiscard]] vec3 acceleration(const vec3& gravity) const {
+    return dynamic() ? gravity * gravity_scale + force * inverse_mass : vec3(0);
+  }
+};
+
+/// What is kept of a body's or particle's definition, and read only to edit it or give it back.
+struct BodyDetails {
+  std::string name;
+  std::shared_ptr<const Geometry> geometry;  ///< none for a particle
+  dvec3 origin{0};                           ///< as defined, so that it reads back exactly until the body moves
+  std::optional<float> given_mass;
+  float density = 0;
+  float mass = 0;  ///< kg
+  float drag = 0;  ///< N·s/m
+  std::optional<Color> color;
+  bool glass = false;
+  vec3 torque{0};  ///< applied for the next step, N·m
+  std::uint32_t aggregate = kNone;
+  std::uint32_t particle_index = kNone;  ///< its place in the list of particles
+  std::vector<std::uint32_t> joints;
+  std::vector<std::uint32_t> links;
+};
+
+/// One convex part of a body. Its slot is its proxy in the broad phase.
+struct Collider {
+  Aabb fat;  ///< holds the part through the step, with room to spare
+  BodyId owner;
+  std::uint32_t next = kNone;  ///< of the same body
+  bool moved = false;          ///< its pairs have to be looked for
+  bool removed = false;        ///< it waits for its contacts to go
+  float lever = 0;             ///< how fast its surface can advance for each rad/s of its body, m
+  Part part;
+};
+
+/// R·diag(moments)·Rᵀ
+inline mat3 tensor_in_world(const quat& axes, const vec3& moments) {
+  const mat3 r = glm::mat3_cast(axes);
+  return mat3(r[0] * moments.x, r[1] * moments.y, r[2] * moments.z) * glm::transpose(r);
+}
+
+inline mat3 inverse_inertia(const Body& body, bool planar) {
+  if (!planar && !body.tumbles()) return mat3(body.inverse_moments.x);
+  const quat axes = body.rotation * body.principal_axes;
+  if (!planar) return tensor_in_world(axes, body.inverse_moments);
+  mat3 about_z(0);
+  const vec3 z = glm::conjugate(axes) * vec3(0, 0, 1);
+  if (body.inverse_moments.z > 0) about_z[2][2] = 1 / glm::dot(z * z, 1.0F / body.inverse_moments);
+  return about_z;
+}
+
+/// In double precision throughout, for lever arms of any length.
+inline dvec3 rotate(const quat& rotation, const dvec3& v) { return glm::dquat(rotation) * v; }
+
+/// Takes away the motion that a planar world forbids.
+inline void keep_in_plane(Body& body) { body.velocity.z = body.angular_velocity.x = body.angular_velocity.y = 0; }
+
+/// Where the origin of a body's shape is.
+inline dvec3 origin_of(const Body& body, const BodyDetails& details) {
+  return body.moved ? body.position - rotate(body.rotation, details.geometry->centre) : details.origin;
+}
+
+}  // namespace mulli

@@ -1,0 +1,169 @@
+#include "dynamics/contacts/contact.hpp"
+
+#include "dynamics/contacts/coherence.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+constexpr float kLeeway = 0.01F;       // of the thinner solid's size
+constexpr float kTurnLeeway = 0.004F;  // rad
+
+/// For small angles, the square of the angle between two rotations.
+float angle_squared(const quat& a, const quat& b) {
+  const quat difference = a - b;
+  return 4 * glm::dot(difference, difference);
+}
+
+/// Nothing can part along z in a planar world, so the gap is measured in the plane.
+void flatten(Manifold& manifold) {
+  const float in_plane = glm::length(vec2(manifold.normal));
+  if (in_plane < 0.3F) {
+    manifold.count = 0;
+    return;
+  }
+  manifold.normal = vec3(vec2(manifold.normal) / in_plane, 0);
+  for (ManifoldPoint& point : manifold.points) point.separation /= in_plane;
+}
+
+/// A body that lies across the edge of a tile sinks unevenly, and its own face can then win the test. That tilt
+/// would push it along a level floor.
+void level(Manifold& manifold, const quat& tile) {
+  constexpr float kSinkingTilt = 0.003F;  // rad
+  const vec3 local = glm::conjugate(tile) * manifold.normal;
+  const vec3 face = glm::round(local);
+  if (length_squared(local - face) < square(kSinkingTilt)) manifold.normal = tile * face;
+}
+
+/// Points that are still some way off count for less, so that friction acts where the load will be.
+vec3 centre_of(const Manifold& manifold, float slop) {
+  float nearest = kHuge;
+  for (int i = 0; i < manifold.count; ++i) nearest = std::min(nearest, manifold.points[i].separation);
+  vec3 sum(0);
+  float total = 0;
+  for (int i = 0; i < manifold.count; ++i) {
+    const float weight = std::clamp(2 - (manifold.points[i].separation - std::max(nearest, 0.0F)) / slop, 0.0F, 1.0F);
+    sum += weight * manifold.points[i].position;
+    total += weight;
+  }
+  return sum / total;
+}
+
+/// Each earlier point hands its load to the nearest new one, so the total survives any change of points.
+void inherit_loads(Contact& contact, const ContactConstraint& earlier, const Manifold& manifold, float size,
+                   std::uint32_t step) {
+  const std::array<std::uint32_t, 4> found = contact.found;
+  contact.found.fill(step);
+  if (earlier.count == 0 || glm::dot(earlier.normal, manifold.normal) < 0.7F) return;
+  for (int old = 0; old < earlier.count; ++old) {
+    const vec3 place = earlier.arm_b + earlier.offset(old);
+    const auto away = [&](int i) { return length_squared(manifold.points[i].position - place); };
+    int nearest = 0;
+    for (int i = 1; i < manifold.count; ++i) nearest = away(i) < away(nearest) ? i : nearest;
+    contact.force[nearest] += earlier.force[old];
+    if (away(nearest) < square(0.5F * size)) contact.found[nearest] = std::min(contact.found[nearest], found[old]);
+  }
+  contact.friction_force = earlier.friction_force;
+  contact.twist_torque = earlier.twist_torque;
+  contact.rolling_torque = earlier.rolling_torque;
+}
+
+/// Returns whether any point can come near in this step.
+bool place_points(Contact& contact, const Manifold& manifold, const TimeOfImpact& encounter, float dt) {
+  const vec3 centre = centre_of(manifold, encounter.slop());
+  contact.normal = manifold.normal;
+  contact.tangent = perpendicular(manifold.normal);
+  contact.arm_a = centre - encounter.body_a().position;
+  contact.arm_b = centre;
+  const vec3 bitangent = glm::cross(contact.normal, contact.tangent);
+  bool near = false;
+  for (int i = 0; i < manifold.count; ++i) {
+    const ManifoldPoint& point = manifold.points[i];
+    const float closing = encounter.closing_speed(point.position, manifold.normal);
+    contact.u[i] = glm::dot(point.position - centre, contact.tangent);
+    contact.v[i] = glm::dot(point.position - centre, bitangent);
+    contact.separation[i] = point.separation + closing * encounter.time();
+    near = near || contact.separation[i] - std::max(closing, 0.0F) * dt < encounter.margin();
+    if (contact.force[i] == 0) contact.approach = std::max(contact.approach, closing);
+  }
+  return near;
+}
+
+float rolling_radius(const ContactShape& solid) {
+  return solid.body.dynamic() && !solid.body.particle ? solid.part.convex.inner_radius : 0;
+}
+
+void combine_surfaces(Contact& contact, const ContactShape& a, const ContactShape& b) {
+  contact.friction = std::sqrt(a.body.friction * b.body.friction);
+  contact.restitution = std::max(a.body.restitution, b.body.restitution);
+  const float radius = b.body.dynamic() ? rolling_radius(b) : rolling_radius(a);
+  contact.rolling_arm = std::max(a.body.rolling_resistance, b.body.rolling_resistance) * radius;
+}
+
+}  // namespace
+
+bool stays_apart(const Pair& pair, const Body& a, const Body& b, float dt) {
+  if (pair.clearance == 0) return false;
+  const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
+  const float shift = std::sqrt(length_squared(moved)) + std::sqrt(length_squared(a.velocity - b.velocity)) * dt;
+  const auto swing = [&](const Body& body, const quat& measured) {
+    return std::sqrt(2 * (angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt));
+  };
+  return shift + swing(a, pair.measured_a) * pair.lever_a + swing(b, pair.measured_b) * pair.lever_b < pair.clearance;
+}
+
+bool can_recycle(const Pair& pair, const Body& a, const Body& b, float dt) {
+  const float limit = square(pair.recycle_distance);
+  const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
+  if (length_squared(moved) + length_squared(a.velocity - b.velocity) * dt * dt >= limit) return false;
+  const auto steady = [&](const Body& body, const quat& measured, float lever) {
+    const float turned = angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt;
+    return lever == 0 || (turned < square(kTurnLeeway) && turned * square(lever) < limit);
+  };
+  return steady(a, pair.measured_a, pair.lever_a) && steady(b, pair.measured_b, pair.lever_b);
+}
+
+void measure(Contact& contact, const ContactShape& a, const ContactShape& b, const ContactSettings& settings) {
+  const bool coherent = settings.mode == ContactMode::Coherent;
+  const bool loaded = contact.load() > 0;
+  contact.approach = 0;
+  contact.struck = 0;
+  TimeOfImpact encounter(a, b, settings, contact.axis);
+  const bool apart = encounter.manifold().count == 0 && !contact.sensor;
+  contact.clearance = apart ? std::max(encounter.manifold().distance - encounter.margin(), 0.0F) : 0;
+  if (!loaded) encounter.advance();
+  contact.slop = encounter.slop();
+  contact.recycle_distance = coherent || contact.sensor ? 0 : kLeeway * encounter.size();
+  contact.measured_a = a.body.rotation;
+  contact.measured_b = b.body.rotation;
+  contact.measured_offset = a.body.position - b.body.position;
+  contact.lever_a = a.lever;
+  contact.lever_b = b.lever;
+  contact.round_a = a.part.convex.type == ConvexType::Sphere;
+  contact.round_b = b.part.convex.type == ConvexType::Sphere;
+  if (contact.sensor) {
+    contact.sensed = encounter.manifold().distance <= 0.1F * encounter.slop();
+    return;
+  }
+  if (contact.count == 0 && encounter.manifold().count == 0) return;
+
+  Manifold manifold = coherent ? accumulate_points(contact, encounter) : encounter.manifold();
+  if (!a.body.dynamic() && a.part.convex.type == ConvexType::Box)
+    level(manifold, encounter.body_a().rotation * a.part.pose.rotation);
+  if (settings.planar) flatten(manifold);
+  const ContactConstraint earlier = contact;
+  static_cast<ContactConstraint&>(contact) = ContactConstraint{};
+  if (manifold.count == 0) return;
+  inherit_loads(contact, earlier, manifold, encounter.size(), settings.step);
+  if (!place_points(contact, manifold, encounter, settings.dt) || (!loaded && encounter.grazes())) {
+    contact.force = {};
+    return;
+  }
+  contact.count = manifold.count;
+  contact.clearance = 0;
+  contact.size = encounter.size();
+  combine_surfaces(contact, a, b);
+}
+
+}  // namespace mulli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/growth.hpp"
+#include "dynamics/contacts/contact.hpp"
+
+#include <vector>
+
+namespace mulli {
+
+/// The last takes its place.
+template <class T>
+void remove_at(std::vector<T>& list, std::size_t index) {
+  if (index + 1 < list.size()) list[index] = std::move(list.back());
+  list.pop_back();
+}
+
+/// The pairs of colliders whose boxes overlap, filed by their smaller body. One thread looks after a bucket, and finds
+/// its bodies side by side in memory.
+struct ContactTable {
+  static constexpr std::uint32_t kBodiesInBucket = 64;
+
+  struct alignas(64) Bucket {
+    std::vector<Contact> contacts;  ///< that have a point or touch
+    std::vector<Pair> apart;
+  };
+
+  std::vector<Bucket> buckets;
+
+  Bucket& bucket_of(const Pair& pair) {
+    const std::size_t index = pair.body_b / kBodiesInBucket;
+    if (index >= buckets.size()) buckets.resize(index + 1);
+    return buckets[index];
+  }
+
+  /// Calls `visit(pair)` for each, whether it is a contact or apart.
+  template <class Visit>
+  void each_pair(const Visit& visit) const {
+    for (const Bucket& bucket : buckets) {
+      for (const Pair& pair : bucket.contacts) visit(pair);
+      for (const Pair& pair : bucket.apart) visit(pair);
+    }
+  }
+};
+
+}  // namespace mulli

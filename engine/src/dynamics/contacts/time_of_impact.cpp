@@ -1,0 +1,91 @@
+#include "dynamics/contacts/time_of_impact.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+constexpr int kMaxAdvances = 24;
+
+float thickness(const Convex& convex) { return convex.type == ConvexType::Triangle ? kHuge : convex.inner_radius; }
+
+bool has_flat_faces(const Convex& convex) {
+  return convex.type != ConvexType::Sphere && convex.type != ConvexType::Capsule;
+}
+
+}  // namespace
+
+TimeOfImpact::TimeOfImpact(const ContactShape& a, const ContactShape& b, const ContactSettings& settings,
+                           AxisCache& axis)
+    : a_(a),
+      b_(b),
+      settings_(settings),
+      axis_(axis),
+      start_(a.body.position - b.body.position),
+      velocity_(a.body.velocity - b.body.velocity),
+      spin_(glm::length(a.body.angular_velocity) * std::min(a.lever, glm::length(start_) + b.body.outer_radius) +
+            glm::length(b.body.angular_velocity) * b.lever),
+      size_(std::min(thickness(a.part.convex), thickness(b.part.convex))),
+      slop_(std::clamp(0.25F * settings.fall, 0.01F * size_, 0.2F * size_)),
+      margin_(contact_margin(size_, settings)) {
+  move_to(0);
+}
+
+Manifold TimeOfImpact::test(const vec3& shift_of_a, float margin, AxisCache& axis) const {
+  Pose a = body_a_ * a_.part.pose;
+  a.position += shift_of_a;
+  const auto find = settings_.mode == ContactMode::Coherent ? collide_once : collide;
+  return find(a_.part.convex, a, b_.part.convex, body_b_ * b_.part.pose, margin, axis);
+}
+
+void TimeOfImpact::move_to(float time) {
+  const auto turned = [time](const Body& body) {
+    return time > 0 ? rotation_by(body.angular_velocity * time) * body.rotation : body.rotation;
+  };
+  time_ = time;
+  body_a_ = {start_ + velocity_ * time, turned(a_.body)};
+  body_b_ = {vec3(0), turned(b_.body)};
+  manifold_ = test(vec3(0), margin_ + (glm::length(velocity_) + spin_) * (settings_.dt - time), axis_);
+}
+
+float TimeOfImpact::closing_speed(const vec3& point, const vec3& normal) const {
+  return glm::dot(velocity_ + glm::cross(a_.body.angular_velocity, point - body_a_.position) -
+                      glm::cross(b_.body.angular_velocity, point),
+                  normal);
+}
+
+// Under straight motion the distance is convex in time, so Newton's method from the left never steps past the
+// touch. Turning is bounded instead, so that no advance can carry a solid more than a quarter through the other.
+void TimeOfImpact::advance() {
+  for (int advances = 0; advances < kMaxAdvances && manifold_.distance > 0.1F * slop_; ++advances) {
+    const float left = settings_.dt - time_;
+    const float straight = glm::dot(velocity_, manifold_.normal);
+    if ((straight + spin_) * left < manifold_.distance) return;
+    float wait = (manifold_.distance + 0.5F * size_) / (straight + spin_);
+    if (manifold_.count == 0 && straight > 0) wait = std::min(wait, manifold_.distance / straight);
+    for (int i = 0; i < manifold_.count; ++i) {
+      const ManifoldPoint& point = manifold_.points[i];
+      const float closing = closing_speed(point.position, manifold_.normal);
+      if (closing > 0) wait = std::min(wait, std::max(point.separation, manifold_.distance) / closing);
+    }
+    if (wait >= left) return;
+    move_to(time_ + wait);
+  }
+}
+
+// A true contact gets deeper when a is moved on: straight into b, and along its path.
+bool TimeOfImpact::grazes() const {
+  if (manifold_.count == 0 || std::abs(manifold_.distance) > slop_) return false;
+  const bool with_scenery = !a_.body.dynamic() || !b_.body.dynamic();
+  const bool flat = has_flat_faces(a_.part.convex) && has_flat_faces(b_.part.convex);
+  const float depth = manifold_.distance + 2 * slop_;
+  AxisCache axis;
+  if (flat) return test(manifold_.normal * depth, margin_, axis).distance > -slop_;
+  const float closing = glm::dot(velocity_, manifold_.normal);
+  const float speed = glm::length(velocity_);
+  if (!with_scenery || closing <= 1e-3F * speed || closing > 0.5F * speed) return false;
+  const Manifold ahead = test(velocity_ * std::min(depth / closing, size_ / speed), size_, axis);
+  return ahead.distance > -slop_ && glm::dot(velocity_, ahead.normal) < 0.25F * closing;
+}
+
+}  // namespace mulli

@@ -1,0 +1,168 @@
+#include "effects/fields/zones.hpp"
+
+#include "geometry/polytope.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+/// Square to y.
+vec3 draw_heading(Rng& rng) {
+  const vec2 unit(cos_sin(2 * kPi * rng.unit()));
+  return {unit.x, 0, unit.y};
+}
+
+vec3 draw_direction(Rng& rng) {
+  const float y = rng.signed_unit();
+  return draw_heading(rng) * std::sqrt(1 - y * y) + vec3(0, y, 0);
+}
+
+/// By Newton's method from x^(5/16): the library's differs in the last bit from one system to the next.
+float cube_root(float x) {
+  if (x < 1e-9F) return 0;
+  float root = std::sqrt(std::sqrt(x));
+  root *= std::sqrt(std::sqrt(root));
+  for (int step = 0; step < 4; ++step) root = (2 * root + x / (root * root)) / 3;
+  return root;
+}
+
+Spot draw_in_box(const vec3& half, Rng& rng) {
+  vec3 unit;
+  for (int axis = 0; axis < 3; ++axis) unit[axis] = rng.signed_unit();
+  return {unit * half, half.y == 0 ? vec3(0, 1, 0) : normalize_or(unit * half, vec3(0, 1, 0))};
+}
+
+}  // namespace
+
+SurfacePieces::SurfacePieces(std::shared_ptr<const Geometry> geometry) : geometry_(std::move(geometry)) {
+  for (const Part& part : geometry_->parts) {
+    const Convex& convex = part.convex;
+    if (!is_polytope(convex)) {
+      const bool flat_ends = convex.type == ConvexType::Cylinder;
+      add((flat_ends ? 2.0 : 4.0) * kPi * square(convex.radius),
+          {.form = flat_ends ? Form::Lids : Form::Domes, .part = &part});
+      add(4.0 * kPi * convex.radius * convex.half.y, {.form = Form::Wall, .part = &part});
+      continue;
+    }
+    const Facets facets(convex);
+    for (const Polytope::Face& face : facets.faces) {
+      for (std::uint32_t i = 2; i < face.count; ++i) {
+        const std::array corners{facets.corner(face, 0), facets.corner(face, i - 1), facets.corner(face, i)};
+        add(glm::length(glm::cross(corners[1] - corners[0], corners[2] - corners[0])) / 2,
+            {.part = &part, .corners = corners, .normal = face.normal});
+      }
+    }
+  }
+}
+
+void SurfacePieces::add(double area, Piece piece) {
+  piece.area_so_far = area + (pieces_.empty() ? 0 : pieces_.back().area_so_far);
+  pieces_.push_back(piece);
+}
+
+Spot SurfacePieces::draw_on(const Piece& piece, Rng& rng) {
+  const Convex& convex = piece.part->convex;
+  if (piece.form == Form::Triangle) {
+    const float out = std::sqrt(rng.unit());
+    return {glm::mix(piece.corners[0], glm::mix(piece.corners[1], piece.corners[2], rng.unit()), out), piece.normal};
+  }
+  if (piece.form == Form::Domes) {
+    const vec3 normal = draw_direction(rng);
+    return {normal * convex.radius + vec3(0, std::copysign(convex.half.y, normal.y), 0), normal};
+  }
+  const vec3 heading = draw_heading(rng);
+  const float y = rng.signed_unit();
+  if (piece.form == Form::Wall) return {heading * convex.radius + vec3(0, y * convex.half.y, 0), heading};
+  const vec3 normal(0, std::copysign(1.0F, y), 0);
+  return {heading * (convex.radius * std::sqrt(std::abs(y))) + normal * convex.half.y, normal};
+}
+
+Spot SurfacePieces::draw(Rng& rng) const {
+  const double area = rng.unit() * pieces_.back().area_so_far;
+  const Piece& piece = *std::ranges::upper_bound(pieces_.begin(), pieces_.end() - 1, area, {}, &Piece::area_so_far);
+  const Spot spot = draw_on(piece, rng);
+  return {piece.part->pose.apply(spot.point), piece.part->pose.rotation * spot.normal};
+}
+
+Region::Region(const Zone& zone, const Seat& seat) : pose{zone.position, glm::normalize(zone.rotation)} {
+  const float skin = zone.thickness / 2;
+  const auto set = [&](Form solid, float from, float to, float height) {
+    form = solid;
+    inner = std::max(from, 0.0F);
+    outer = to;
+    half.y = height;
+  };
+  switch (zone.type) {
+    case ZoneType::Point: set(Form::Ball, 0, skin, 0); break;
+    case ZoneType::Line: set(Form::Tube, 0, skin, zone.length / 2); break;
+    case ZoneType::Disc: set(Form::Tube, 0, zone.radius, skin); break;
+    case ZoneType::Ring: set(Form::Tube, zone.radius - skin, zone.radius + skin, skin); break;
+    case ZoneType::Sphere: set(Form::Ball, 0, zone.radius, 0); break;
+    case ZoneType::Shell: set(Form::Ball, zone.radius - skin, zone.radius + skin, 0); break;
+    case ZoneType::Cone: set(Form::Cone, 0, zone.radius, zone.length); break;
+    case ZoneType::Cylinder: set(Form::Tube, 0, zone.radius, zone.length / 2); break;
+    case ZoneType::Rectangle:
+    case ZoneType::Box:
+      half = zone.size / 2.0F;
+      set(Form::Box, 0, 0, zone.type == ZoneType::Box ? half.y : skin);
+      break;
+    case ZoneType::Surface:
+      set(Form::Body, 0, skin, 0);
+      pose = {-seat.anchor};
+      geometry = seat.geometry;
+      break;
+  }
+}
+
+Region::Region(const Zone& zone, const Seat& seat, const dvec3& origin) : Region(zone, seat) {
+  pose = Pose{seat.place - origin, seat.rotation} * pose;
+}
+
+// Each radius comes from the inverse of the share of the volume that lies within it.
+Spot Region::draw(Rng& rng, const SurfacePieces* surface) const {
+  Spot spot;
+  const float hollow = outer > 0 ? inner / outer : 0;
+  if (form == Form::Ball) {
+    spot.normal = draw_direction(rng);
+    spot.point = spot.normal * (outer * cube_root(glm::mix(hollow * hollow * hollow, 1.0F, rng.unit())));
+  } else if (form == Form::Tube) {
+    spot.normal = draw_heading(rng);
+    spot.point = spot.normal * (outer * std::sqrt(glm::mix(hollow * hollow, 1.0F, rng.unit())));
+    spot.point.y = half.y * rng.signed_unit();
+  } else if (form == Form::Cone) {
+    const vec3 heading = draw_heading(rng);
+    const vec3 on_base = heading * (outer * std::sqrt(rng.unit())) + vec3(0, half.y, 0);
+    spot = {on_base * cube_root(rng.unit()), normalize_or(on_base, vec3(0, 1, 0))};
+  } else if (form == Form::Box) {
+    spot = draw_in_box(half, rng);
+  } else {
+    spot = surface->draw(rng);
+    spot.point += spot.normal * (outer * rng.unit());
+  }
+  return {pose.apply(spot.point), pose.rotation * spot.normal};
+}
+
+bool Region::catches(const vec3& start, const vec3& end) const {
+  const vec3 from = pose.to_local(start);
+  const vec3 to = pose.to_local(end);
+  return holds(to) ||
+         ((from.y < 0) != (to.y < 0) && holds(glm::mix(from, to, from.y / (from.y - to.y)) * vec3(1, 0, 1)));
+}
+
+bool Region::holds(const vec3& local) const {
+  const float across = glm::length(vec2(local.x, local.z));
+  switch (form) {
+    case Form::Ball: return glm::length(local) >= inner && glm::length(local) <= outer;
+    case Form::Tube: return across >= inner && across <= outer && std::abs(local.y) <= half.y;
+    case Form::Cone: return local.y >= 0 && local.y <= half.y && across * half.y <= local.y * outer;
+    case Form::Box: return max_component(glm::abs(local) - half) <= 0;
+    case Form::Body: break;
+  }
+  if (length_squared(local) > square(geometry->outer_radius + outer)) return false;
+  return std::ranges::any_of(geometry->parts, [&](const Part& part) {
+    return distance_to(part.convex, part.pose.to_local(local)).distance <= outer;
+  });
+}
+
+}  // namespace mulli

@@ -1,0 +1,116 @@
+#include "effects/obstacles.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+/// The distance from a convex solid is a convex function, so Newton's method closes in on it from the near side.
+std::optional<Strike> cast_ball(const Convex& convex, const vec3& start, const vec3& travel, float radius) {
+  constexpr int kMostSteps = 12;
+  float fraction = 0;
+  for (int step = 0;; ++step) {
+    const SurfaceDistance surface = distance_to(convex, start + fraction * travel);
+    const float gap = surface.distance - radius;
+    const float rise = glm::dot(travel, surface.normal);
+    const float end_height = gap + (1 - fraction) * rise;
+    if (end_height > -0.01F * radius || (step == 0 && surface.distance < -0.5F * radius)) return std::nullopt;
+    if (gap < 0.01F * radius || step == kMostSteps)
+      return Strike{fraction,   surface.normal, end_height - rise,
+                    end_height, vec3(0),        start + fraction * travel - surface.distance * surface.normal};
+    fraction -= gap / rise;
+  }
+}
+
+}  // namespace
+
+const Body& Obstacles::owner(std::uint32_t collider) const {
+  return scenery_.bodies[scenery_.colliders[collider].owner.index];
+}
+
+Pose Obstacles::pose(std::uint32_t collider) const {
+  const Body& body = owner(collider);
+  return Pose{body.position - origin_, body.rotation} * scenery_.colliders[collider].part.pose;
+}
+
+void Obstacles::find(const Aabb& region, std::vector<std::uint32_t>& colliders) const {
+  colliders.clear();
+  scenery_.broad_phase.query(placed(region, origin_), colliders);
+  std::erase_if(colliders, [&](std::uint32_t slot) { return !owner(slot).collide || owner(slot).sensor; });
+}
+
+void Obstacles::gather(const Aabb& region, Scratch& scratch) {
+  std::vector<std::uint32_t>& found = scratch.colliders;
+  find(region, found);
+  const auto convex = [&](std::uint32_t slot) -> const Convex& { return scenery_.colliders[slot].part.convex; };
+  const auto boxes_end = std::partition(found.begin(), found.end(), [&](std::uint32_t slot) {
+    return convex(slot).type == ConvexType::Box && owner(slot).velocity == vec3(0) &&
+           owner(slot).angular_velocity == vec3(0);
+  });
+  const auto slabs_end = found.begin() + std::min(boxes_end - found.begin(), std::ssize(slabs_));
+  std::partial_sort(found.begin(), slabs_end, boxes_end, [&](std::uint32_t a, std::uint32_t b) {
+    return std::pair(-convex(a).outer_radius, a) < std::pair(-convex(b).outer_radius, b);
+  });
+  std::for_each(found.begin(), slabs_end, [&](std::uint32_t slot) { add_slab(slot); });
+  add_zones({slabs_end, found.end()});
+}
+
+void Obstacles::add_slab(std::uint32_t collider) {
+  const Pose where = pose(collider);
+  const mat3 axes = glm::mat3_cast(where.rotation);
+  const vec3& half = scenery_.colliders[collider].part.convex.half;
+  const vec3 emitter = -where.position * axes;
+  const vec3 beyond = glm::abs(emitter) - half;
+  const int y = beyond.y >= beyond.x && beyond.y >= beyond.z ? 1 : beyond.x >= beyond.z ? 0 : 2;
+  const int z = (y + 1) % 3;
+  const int x = (y + 2) % 3;
+  const mat3 turned(axes[x], emitter[y] < 0 ? -axes[y] : axes[y], axes[z]);
+  slabs_[slab_count_++] = {turned, where.position * turned, {half[x], half[y], half[z]}};
+}
+
+/// One zone for each octant about the middle of the colliders.
+void Obstacles::add_zones(std::span<const std::uint32_t> colliders) {
+  const Aabb nothing{vec3(kUnlimited), vec3(-kUnlimited)};
+  const auto doubled_centre = [&](std::uint32_t slot) {
+    return scenery_.colliders[slot].fat.lower + scenery_.colliders[slot].fat.upper;
+  };
+  Aabb centres = nothing;
+  for (const std::uint32_t slot : colliders) centres = merged(centres, {doubled_centre(slot), doubled_centre(slot)});
+  std::array<Aabb, 8> octants;
+  octants.fill(nothing);
+  for (const std::uint32_t slot : colliders) {
+    const glm::ivec3 high(glm::greaterThan(2.0F * doubled_centre(slot), centres.lower + centres.upper));
+    Aabb& octant = octants[high.x + 2 * high.y + 4 * high.z];
+    octant = merged(octant, scenery_.colliders[slot].fat);
+  }
+  for (const Aabb& octant : octants) {
+    if (octant.lower.x <= octant.upper.x) zones_[zone_count_++] = placed(octant, -origin_);
+  }
+}
+
+std::optional<Strike> Obstacles::strike(const vec3& start, const vec3& end, float radius, float time,
+                                        Scratch& scratch) const {
+  find(grown({glm::min(start, end), glm::max(start, end)}, radius), scratch.colliders);
+  std::sort(scratch.colliders.begin(), scratch.colliders.end());  // so that ties fall alike in every broad phase
+  std::optional<Strike> first;
+  for (const std::uint32_t slot : scratch.colliders) {
+    // The way as the body sees it: the start is carried along to where the body ends up.
+    const Body& body = owner(slot);
+    const vec3 centre(body.position - origin_);
+    const quat turn = rotation_by(body.angular_velocity * time);
+    const vec3 shifted = start + body.velocity * time;
+    const vec3 carried = body.angular_velocity == vec3(0) ? shifted : centre + turn * (shifted - centre);
+    const Pose where = pose(slot);
+    std::optional<Strike> strike = cast_ball(scenery_.colliders[slot].part.convex, where.to_local(carried),
+                                             glm::conjugate(where.rotation) * (end - carried), radius);
+    if (!strike || (first && first->fraction <= strike->fraction)) continue;
+    strike->normal = where.rotation * strike->normal;
+    strike->point = where.apply(strike->point);
+    strike->velocity = body.velocity_at(strike->point - centre);
+    strike->body = scenery_.colliders[slot].owner;
+    first = strike;
+  }
+  return first;
+}
+
+}  // namespace mulli

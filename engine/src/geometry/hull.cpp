@@ -1,0 +1,155 @@
+#include "geometry/hull.hpp"
+
+#include <mulli/error.hpp>
+
+#include "geometry/mass.hpp"
+#include "geometry/shape_limits.hpp"
+
+#include <fmt/core.h>
+#include <libqhull_r/qhull_ra.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <map>
+
+namespace mulli {
+namespace {
+
+/// Vertices, and each face's loop of them, anticlockwise from outside.
+struct Surface {
+  std::vector<vec3> vertices;
+  std::vector<std::vector<std::uint32_t>> loops;
+};
+
+/// Owns the state of one run of Qhull.
+struct Qhull {
+  qhT state{};
+  std::array<char, 256> complaints{};  ///< kept from standard error
+  std::FILE* log = ::fmemopen(complaints.data(), complaints.size(), "w");
+
+  Qhull() { qh_zero(&state, log); }
+  Qhull(const Qhull&) = delete;
+  Qhull& operator=(const Qhull&) = delete;
+  ~Qhull() {
+    int pieces = 0;
+    int bytes = 0;
+    qh_freeqhull(&state, False);
+    qh_memfreeshort(&state, &pieces, &bytes);
+    if (log != nullptr) std::fclose(log);
+  }
+};
+
+/// Twice the area of a loop, along its normal.
+dvec3 area_of(const std::vector<vec3>& vertices, const std::vector<std::uint32_t>& loop) {
+  const auto spoke = [&](std::size_t i) { return dvec3(vertices[loop[i]]) - dvec3(vertices[loop[0]]); };
+  dvec3 area(0);
+  for (std::size_t i = 2; i < loop.size(); ++i) area += glm::cross(spoke(i - 1), spoke(i));
+  return area;
+}
+
+/// The greatest distance from the first point. Throws unless the points fill some volume.
+double checked_extent(std::span<const vec3> points, const std::string& field) {
+  if (points.size() < 4) throw Error(field, fmt::format("a hull needs at least 4 points, not {}", points.size()));
+  std::vector<dvec3> offsets;
+  for (const vec3& p : points) {
+    check_vertex(p, field, offsets.size());
+    offsets.push_back(dvec3(p) - dvec3(points[0]));
+  }
+  // Take away the longest offset's direction three times over, as in Gram and Schmidt's method.
+  double extent = 0;
+  for (int dimension = 0; dimension < 3; ++dimension) {
+    const dvec3 longest = *std::max_element(
+        offsets.begin(), offsets.end(), [](const dvec3& a, const dvec3& b) { return glm::dot(a, a) < glm::dot(b, b); });
+    extent = std::max(extent, glm::length(longest));
+    if (glm::length(longest) <= 2e-5 * extent) throw Error(field, "the points lie in one plane, so the hull is flat");
+    for (dvec3& offset : offsets) offset -= longest * (glm::dot(offset, longest) / glm::dot(longest, longest));
+  }
+  if (extent < kShortestShape || extent > 2 * kLongestShape) {
+    throw Error(field,
+                fmt::format("must span from {:g} to {:g} m, not {:g}", kShortestShape, 2 * kLongestShape, extent));
+  }
+  return extent;
+}
+
+Surface wrap(std::span<const vec3> points, const std::string& field) {
+  const double extent = checked_extent(points, field);
+  std::vector<double> coordinates;
+  for (const vec3& p : points) {
+    for (int axis = 0; axis < 3; ++axis) coordinates.push_back(double{p[axis]} - points[0][axis]);
+  }
+  // Faces are merged where they are flat to within the rounding of the points.
+  const double rounding = std::min(2e-6 * extent + 2e-7 * max_component(glm::abs(points[0])), 5e-6 * extent);
+  // Qhull reads numbers by the process's locale, so this one is written with no point.
+  const std::string digits = fmt::format("{:e}", rounding);
+  std::string options =
+      fmt::format("qhull Pp Q12 C-{}{}e{}", digits[0], digits.substr(2, 6), std::stoi(digits.substr(9)) - 6);
+  const auto qhull = std::make_unique<Qhull>();
+  qhT* qh = &qhull->state;
+  if (qh_new_qhull(qh, 3, static_cast<int>(points.size()), coordinates.data(), False, options.data(), nullptr,
+                   qhull->log) != 0) {
+    throw Error(field, "the points are too nearly flat or coincident to wrap in a hull");
+  }
+  Surface surface;
+  std::map<int, std::uint32_t> numbers;
+  for (facetT* facet = qh->facet_list; facet->next != nullptr; facet = facet->next) {
+    std::vector<std::uint32_t>& loop = surface.loops.emplace_back();
+    setT* ordered = qh_facet3vertex(qh, facet);
+    for (int i = 0; i < qh_setsize(qh, ordered); ++i) {
+      const int point = qh_pointid(qh, SETelemt_(ordered, i, vertexT)->point);
+      const auto [entry, added] = numbers.try_emplace(point, static_cast<std::uint32_t>(numbers.size()));
+      if (added) surface.vertices.push_back(points[point]);
+      loop.push_back(entry->second);
+    }
+    qh_settempfree(qh, &ordered);
+    if (glm::dot(area_of(surface.vertices, loop), dvec3(facet->normal[0], facet->normal[1], facet->normal[2])) < 0) {
+      std::reverse(loop.begin(), loop.end());
+    }
+  }
+  return surface;
+}
+
+}  // namespace
+
+HullData::HullData(std::span<const vec3> points, const std::string& field) {
+  const Surface surface = wrap(points, field);
+  vertices_ = surface.vertices;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> open_edges;
+  for (const std::vector<std::uint32_t>& loop : surface.loops) {
+    const auto face = static_cast<std::uint32_t>(faces_.size());
+    faces_.push_back({vec3(glm::normalize(area_of(vertices_, loop))), 0, static_cast<std::uint32_t>(corners_.size()),
+                      static_cast<std::uint32_t>(loop.size())});
+    corners_.insert(corners_.end(), loop.begin(), loop.end());
+    for (std::size_t from = loop.size() - 1, to = 0; to < loop.size(); from = to++) {
+      const auto [entry, added] = open_edges.try_emplace(std::minmax(loop[from], loop[to]), face);
+      if (!added) edges_.push_back({loop[from], loop[to], face, entry->second});
+    }
+  }
+  polytope_ = {vertices_, faces_, edges_, corners_};
+
+  centroid_ = mass_spread(polytope_).centroid;
+  for (vec3& vertex : vertices_) vertex -= centroid_;
+  for (Polytope::Face& face : faces_) {
+    for (std::uint32_t i = 0; i < face.count; ++i) {
+      face.offset = std::max(face.offset, glm::dot(face.normal, polytope_.corner(face, i)));
+    }
+  }
+}
+
+Part HullData::part() const {
+  Convex convex{.type = ConvexType::Hull, .inner_radius = kUnlimited, .hull = &polytope_};
+  for (const Polytope::Face& face : faces_) convex.inner_radius = std::min(convex.inner_radius, face.offset);
+  for (const vec3& vertex : vertices_) convex.outer_radius = std::max(convex.outer_radius, glm::length(vertex));
+  return {convex, {centroid_}};
+}
+
+Mesh triangulate(const Hull& hull) {
+  const Surface surface = wrap(hull.points, "shape.points");
+  Mesh mesh{.vertices = surface.vertices};
+  for (const std::vector<std::uint32_t>& loop : surface.loops) {
+    for (std::size_t i = 2; i < loop.size(); ++i) mesh.triangles.emplace_back(loop[0], loop[i - 1], loop[i]);
+  }
+  return mesh;
+}
+
+}  // namespace mulli

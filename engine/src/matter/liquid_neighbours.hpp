@@ -1,0 +1,39 @@
+#pragma once
+
+#include "collision/broad_phase/cell_grid.hpp"
+#include "core/thread_pool.hpp"
+#include "matter/liquid_kernels.hpp"
+
+#include <array>
+
+namespace mulli {
+
+/// For each drop, the others that are within its range or nearly so, laid out for the kernels.
+class DropNeighbours {
+ public:
+  static constexpr std::uint32_t kChunk = 8 * kMaxLanes;
+
+  /// The drops are balls of half the distance to search, each with its index as its item. `padding` fills the lists.
+  void find(const std::vector<GridBall>& drops, std::uint32_t padding, ThreadPool& pool);
+
+  /// `first` is a multiple of kMaxLanes.
+  [[nodiscard]] DropBlock block(std::uint32_t first) const {
+    const Chunk& chunk = chunks_[first / kChunk];
+    const std::uint32_t index = first % kChunk / kMaxLanes;
+    return {first, std::span(chunk.lists).subspan(chunk.starts[index], chunk.starts[index + 1] - chunk.starts[index])};
+  }
+
+ private:
+  struct alignas(64) Chunk {
+    std::vector<std::uint32_t> lists;
+    std::array<std::uint32_t, kChunk / kMaxLanes + 1> starts{};
+  };
+
+  /// Returns the length of the block's lists.
+  std::uint32_t list_block(std::span<const GridBall> drops, std::uint32_t padding, std::uint32_t* lists) const;
+
+  CellGrid grid_{1};
+  std::vector<Chunk> chunks_;
+};
+
+}  // namespace mulli

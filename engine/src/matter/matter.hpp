@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mulli/matter.hpp>
+
+#include "geometry/aabb.hpp"
+
+#include <vector>
+
+namespace mulli {
+
+/// The part of a liquid's force on a body that does not go through contacts.
+struct LiquidPush {
+  std::uint32_t body = 0;
+  vec3 force{0};  ///< N
+};
+
+/// Its grains or drops are particles that the public API does not list.
+struct Matter {
+  MatterDef def;                       ///< without the state
+  std::vector<std::uint32_t> members;  ///< body slots, oldest first
+  std::vector<LiquidPush> pushes;      ///< in the last step
+  Aabb first_bounds;                   ///< around its members, for as long as no step has moved them
+  std::uint64_t first_step = 0;        ///< the world's count of steps when its first member came
+
+  [[nodiscard]] bool liquid() const { return def.type == MatterType::Liquid; }
+  [[nodiscard]] float spacing() const { return 2 * def.radius; }  ///< m
+
+  /// A drop stands for a cube of liquid, and a grain is a ball. kg
+  [[nodiscard]] float member_mass() const {
+    return def.density * spacing() * spacing() * spacing() * (liquid() ? 1 : kPi / 6);
+  }
+};
+
+}  // namespace mulli

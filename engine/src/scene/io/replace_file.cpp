@@ -1,0 +1,86 @@
+#include <mulli/internal/replace_file.hpp>
+
+#include "scene/io/descriptor.hpp"
+#include "scene/io/replaced.hpp"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include <cstdio>
+#include <tuple>
+
+namespace mulli {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace scene;
+
+constexpr int kMostLinks = 40;  // as the system has it
+
+bool write_all(const Descriptor& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  return true;
+}
+
+/// The links there stand for files that a process has open, as /dev/stdout does.
+bool is_in_proc(const fs::path& link) {
+  struct statfs system {};
+  return ::statfs((link.parent_path() / ".").c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
+/// Where a symbolic link leads, even when nothing is there yet, so that it stays a link.
+fs::path follow_links(fs::path path) {
+  std::error_code not_a_link;
+  for (int links = 0; links < kMostLinks; ++links) {
+    const fs::path target = fs::read_symlink(path, not_a_link);
+    if (not_a_link || is_in_proc(path)) break;
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
+/// As far as the user may: only root can give a file away, but a member can keep its group.
+void inherit_access(const Descriptor& file, const struct stat& old) {
+  if (::fchown(file.get(), old.st_uid, old.st_gid) != 0) std::ignore = ::fchown(file.get(), -1, old.st_gid);
+  ::fchmod(file.get(), old.st_mode & 0777U);
+}
+
+/// Writes beside the file and renames, which the system does in one step.
+void write_through_draft(const fs::path& path, const fs::path& target, std::string_view bytes) {
+  struct stat old {};
+  const bool existed = ::stat(target.c_str(), &old) == 0;
+  if (existed ? ::access(target.c_str(), W_OK) != 0 : errno != ENOENT) fail_to("save", path);
+
+  const fs::path draft = target.parent_path() / (".mulli-" + std::to_string(::gettid()) + ".tmp");
+  ::unlink(draft.c_str());
+  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, existed ? 0600 : 0666));
+  if (!file) fail_to(errno == EACCES ? "save, as its folder is read-only" : "save", path);
+  if (existed) inherit_access(file, old);
+  if (write_all(file, bytes) && ::fsync(file.get()) == 0 && std::rename(draft.c_str(), target.c_str()) == 0) return;
+  const int code = errno;
+  ::unlink(draft.c_str());
+  errno = code;
+  fail_to("save", path);
+}
+
+}  // namespace
+
+bool scene::is_replaced_whole(const fs::path& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  return !fs::exists(status) || (fs::is_regular_file(status) && !is_in_proc(follow_links(path)));
+}
+
+void internal::replace_file(const fs::path& path, std::string_view bytes) {
+  if (is_replaced_whole(path)) return write_through_draft(path, follow_links(path), bytes);
+  const Descriptor file(::open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));  // a directory fails to open
+  if (!file || !write_all(file, bytes)) fail_to("save", path);
+}
+
+}  // namespace mulli

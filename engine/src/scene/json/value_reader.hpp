@@ -1,0 +1,103 @@
+#pragma once
+
+#include <mulli/fields.hpp>
+#include "scene/json/json.hpp"
+
+#include <array>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace mulli::scene {
+
+/// Fills definitions from a scene's JSON. It knows the things read so far, which later ones refer to.
+class ValueReader {
+ public:
+  ValueReader(const SceneSource& source, const Limits& limits);
+
+  [[nodiscard]] const Json& root() const { return root_; }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
+  /// Any key that is neither a field nor one of `others`, which the caller reads, is an error.
+  void read_object(const Json& object, const std::vector<Field>& known,
+                   std::span<const std::string_view> others = {}) const;
+  [[nodiscard]] const std::vector<Json>& list(const Json& value) const;
+  /// Of a list at the top of the file; none when it is left out.
+  [[nodiscard]] std::span<const Json> entries(std::string_view key) const;
+  /// Each file is read once, however often it is named.
+  [[nodiscard]] const Mesh& obj_file(const Json& file) const;
+
+  /// Lets later entries refer to a thing, by its name and by its place in its list.
+  void remember(const Json& entry, const std::string& name, Thing thing);
+  /// For a thing that an entry made besides its own.
+  void remember_name(const Json& entry, const std::string& name, Thing thing);
+
+  /// References to this list of Thing and to later ones are left null for now.
+  void put_off_from(std::size_t list) {
+    first_put_off_ = list;
+    put_off_ = false;
+  }
+  /// Whether any was, since the last call.
+  bool has_put_off() { return std::exchange(put_off_, false); }
+
+  [[noreturn]] void fail(const Json& value, const std::string& cause) const;
+  /// Points what the world said about a definition at the place in the file that it came from.
+  [[noreturn]] void fail(const Json& entry, const Error& error) const;
+  /// Returns what `call` does, and fails at the entry when it throws Error.
+  template <class Call>
+  auto blaming(const Json& entry, const Call& call) const {
+    try {
+      return call();
+    } catch (const Error& error) {
+      fail(entry, error);
+    }
+  }
+
+ private:
+  struct Named {
+    Thing thing;
+    int line = 0;
+  };
+
+  void expect(const Json& value, Json::Kind kind, std::string_view wanted) const;
+  void read_field(const Json& value, const Field& field) const;
+  [[nodiscard]] std::size_t word(const Json& value, std::span<const std::string_view> words) const;
+  [[nodiscard]] Thing reference(const Json& value) const;
+
+  template <class T>
+  void read(const Json& value, T& out) const;
+  template <class T>
+  void read(const Json& value, std::optional<T>& out) const;
+  template <class T>
+  void read(const Json& value, std::vector<T>& out) const;
+  template <glm::length_t Size, class T>
+  void read(const Json& value, glm::vec<Size, T>& out) const;
+  template <class Tag>
+  void read(const Json& value, Id<Tag>& out) const;
+  template <class... Shapes>
+  void read(const Json& value, std::variant<Box, Shapes...>& out) const;
+  template <class T>
+  [[nodiscard]] T read_shape(const Json& value) const;
+  void read(const Json& value, bool& out) const;
+  void read(const Json& value, std::string& out) const;
+  void read(const Json& value, glm::quat& out) const;
+  void read(const Json& value, Range& out) const;
+  void read(const Json& value, LinkEnd& out) const;
+  [[nodiscard]] Color color(const Json& value) const;
+
+  const SceneSource& source_;
+  Limits limits_;
+  Json root_;
+  std::map<std::string, Named> named_;
+  std::array<std::vector<Thing>, std::variant_size_v<Thing>> listed_;
+  std::vector<std::string_view> nouns_;  ///< in the order of Thing
+  std::size_t first_put_off_ = std::variant_size_v<Thing>;
+  mutable bool put_off_ = false;
+  mutable std::map<std::string, Mesh> obj_files_;
+  mutable std::size_t obj_bytes_ = 0;
+};
+
+}  // namespace mulli::scene

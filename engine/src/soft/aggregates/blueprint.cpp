@@ -1,0 +1,81 @@
+#include "soft/aggregates/blueprint.hpp"
+
+#include <random>
+
+namespace mulli {
+namespace {
+
+/// Corners joined by rods wherever they are no farther apart than `longest` edges.
+Blueprint draw_frame(const AggregateDef& def, const std::vector<vec3>& corners, float longest) {
+  Blueprint frame;
+  for (const vec3& corner : corners)
+    frame.add_particle(corner * def.size, def.mass / static_cast<float>(corners.size()), 0.06F * def.size);
+  for (std::uint32_t a = 0; a < corners.size(); ++a) {
+    for (std::uint32_t b = a + 1; b < corners.size(); ++b) {
+      const float apart = glm::distance(corners[a], corners[b]);
+      // Braces cross, and lie within the edges, so only those need to hit things.
+      if (apart <= longest) frame.add_rod(a, b, 0.025F * def.size).collide = apart < 1.1F;
+    }
+  }
+  return frame;
+}
+
+std::vector<vec3> box_corners(int dimensions) {
+  std::vector<vec3> corners;
+  corners.reserve(8);
+  for (int bits = 0; bits < 1 << dimensions; ++bits) {
+    corners.push_back(vec3(bits & 1, bits >> 1 & 1, bits >> 2) - vec3(0.5F, 0.5F, dimensions == 3 ? 0.5F : 0));
+  }
+  return corners;
+}
+
+Blueprint draw_web(const AggregateDef& def, bool planar) {
+  Blueprint web;
+  std::mt19937 bits(def.seed);  // its output is fixed by the standard, unlike that of the distributions
+  for (std::uint32_t index = 0; index < def.count; ++index) {
+    vec3 place(0);
+    for (int axis = 0; axis < (planar ? 2 : 3); ++axis) place[axis] = static_cast<float>(bits() >> 8) / (1 << 23) - 1;
+    const auto count = static_cast<float>(def.count);
+    web.add_particle(place * def.size, def.mass / count, def.size * std::min(0.05F, 0.3F / std::sqrt(count)));
+    for (std::uint32_t other = 0; other < index; ++other) {
+      web.add_spring(other, index, def.size, def.stiffness, def.damping).radius = 0.01F * def.size;
+    }
+  }
+  return web;
+}
+
+Blueprint draw_rope(const AggregateDef& def) {
+  Blueprint rope;
+  const auto count = static_cast<float>(def.count);
+  const float spacing = def.size / count;
+  const float radius = std::min(0.3F * spacing, 0.008F * def.size);
+  for (std::uint32_t index = 0; index <= def.count; ++index) {
+    rope.add_particle({static_cast<float>(index) * spacing, 0, 0}, def.mass / (count + 1), radius);
+    if (index > 0) rope.add_rod(index - 1, index, 0.9F * radius).collide = true;
+  }
+  rope.particles.front().pinned = def.pinned;
+  rope.particles.back().mass += def.weight;
+  if (def.weight > 0) rope.particles.back().radius = std::min(1.5F * spacing, 6 * radius);
+  return rope;
+}
+
+}  // namespace
+
+Blueprint draw_blueprint(const AggregateDef& def, bool planar) {
+  const float longest = def.braced ? 1.5F : 1.1F;
+  const float apothem = std::sqrt(3.0F) / 6;
+  switch (def.type) {
+    case AggregateType::Triangle:
+      return draw_frame(def, {{-0.5F, -apothem, 0}, {0.5F, -apothem, 0}, {0, 2 * apothem, 0}}, longest);
+    case AggregateType::Square: return draw_frame(def, box_corners(2), longest);
+    case AggregateType::Cube: return draw_frame(def, box_corners(3), longest);
+    case AggregateType::Web: return draw_web(def, planar);
+    case AggregateType::StickFigure: return draw_stick_figure(def);
+    case AggregateType::Rope: return draw_rope(def);
+    case AggregateType::Blob: return draw_blob(def, planar);
+    case AggregateType::Jelly: break;
+  }
+  return draw_jelly(def);
+}
+
+}  // namespace mulli

@@ -1,0 +1,311 @@
+#include "soft/cloth/cloth_kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "soft/cloth/cloth_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "soft/points-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mulli::HWY_NAMESPACE {
+namespace {
+
+constexpr float kAirDensity = 1.2F;  // kg/m³
+constexpr float kSkinDrag = 0.03F;   // of the drag of a plate that faces the wind
+constexpr float kCalmDrag = 2;       // what is left at low speed, so that a cloth comes to rest, 1/s
+
+/// Calls `visit(place)` for each vector's worth of points in every `rows_apart`th row of a band.
+template <class Visit>
+HWY_INLINE void each_vector(const Cloth& cloth, Band band, std::size_t rows_apart, const Visit& visit) {
+  const std::size_t columns = cloth.stride - kMaxLanes;  // with the same padding for every width of vector
+  const std::size_t pitch = rows_apart * cloth.stride;
+  for (std::size_t row = band.begin; row < band.end; row += pitch) {
+    for (std::size_t at = row; at < row + columns; at += kLanes) visit(at);
+  }
+}
+
+HWY_INLINE Wide3 tangent(const Lanes3& position, const AlignedFloats& threads, std::size_t at, std::size_t offset) {
+  return (position[at + offset] - position[at]) * load(&threads[at]) +
+         (position[at] - position[at - offset]) * load(&threads[at - offset]);
+}
+
+HWY_FLATTEN void feel_air(Sheet& sheet, Band band) {
+  Cloth& cloth = *sheet.cloth;
+  const Lanes3 position(cloth.position), normal(sheet.normal), air(sheet.air);
+  const std::size_t stride = cloth.stride;
+  const bool windy = sheet.wind.mean != vec3(0);
+  each_vector(cloth, band, 1, [&](std::size_t at) HWY_ATTR {
+    const Wide3 area = cross(tangent(position, cloth.woven->threads[0], at, 1),
+                             tangent(position, cloth.woven->threads[1], at, stride));
+    normal.set(at, area * inverse_or_zero(length(area)));
+    if (windy) air.set(at, wind_at(sheet.wind, position[at]));
+  });
+}
+
+// A flat plate is pushed along its normal by ρ·A·|v|·(v·n)/2, which is both its lift and its drag.
+HWY_INLINE void fly(Sheet& sheet, Band band) {
+  Cloth& cloth = *sheet.cloth;
+  const Lanes3 position(cloth.position), velocity(cloth.velocity), free(sheet.spare), normal(sheet.normal),
+      air(sheet.air);
+  const float* inverse_mass = cloth.inverse_mass.data();
+  const float h = sheet.h;
+  const float area = glm::length(glm::cross(cloth.def.u, cloth.def.v));
+  const float plate = cloth.def.air_drag * kAirDensity * area / (2 * cloth.def.mass) * h;
+  const float calm = cloth.def.air_drag * kCalmDrag * h;
+  const Wide3 kick = splat(sheet.gravity * h);
+  const Wide depth_freedom = sheet.planar ? 0.0F : 1.0F;
+  const bool windy = sheet.wind.mean != vec3(0);
+  each_vector(cloth, band, 1, [&](std::size_t at) HWY_ATTR {
+    Wide3 v = velocity[at] + kick;
+    const Wide3 flow = (windy ? air[at] : zero3()) - v;
+    const Wide3 n = normal[at];
+    const Wide pressure = length(flow) * plate;
+    const Wide skin = pressure * kSkinDrag + calm;
+    v += (n * (dot(flow, n) * pressure) + flow * skin) * (1.0F / (1.0F + pressure + skin));
+    v = select(load(inverse_mass + at) > 0.0F, {v.x, v.y, v.z * depth_freedom}, zero3());
+    velocity.set(at, v);
+    free.set(at, position[at] + v * h);
+  });
+}
+
+/// 1/√x, low by at most 0.2%, and finite at 0: the exponent halved in the bits, then one step of Newton's method.
+/// Unlike the processor's own estimate, it is the same everywhere.
+HWY_INLINE Wide rough_inverse_root(Wide x) {
+  const hn::RebindToUnsigned<Tag> bits;
+  const Wide guess =
+      hn::BitCast(Tag(), hn::Sub(hn::Set(bits, 0x5F3759DF), hn::ShiftRight<1>(hn::BitCast(bits, x.raw))));
+  return guess * (1.5F - x * 0.5F * guess * guess);
+}
+
+HWY_INLINE Wide rub(const Give& give, Wide change) {
+  return clamp(change * give.damping, -give.friction, give.friction);
+}
+
+/// The second difference of three points in a row is zero when they are straight. Pulling along it exerts no net force
+/// or torque.
+struct Hinges {
+  Lanes3 position;
+  Lanes3 points;
+  const float* present;
+  std::size_t offset;
+  Give give;
+  float mass;  ///< of a point, kg
+
+  HWY_INLINE Hinges(Sheet& sheet, int axis)
+      : position(sheet.cloth->position),
+        points(sheet.spare),
+        present(sheet.cloth->woven->hinges[axis].data()),
+        offset(axis == 0 ? 1 : sheet.cloth->stride),
+        give(sheet.bend[axis]),
+        mass(sheet.cloth->point_mass()) {}
+
+  [[nodiscard]] HWY_INLINE Wide3 second_difference(const Lanes3& of, std::size_t at) const {
+    const Wide3 here = of[at];
+    return (of[at - offset] - here) + (of[at + offset] - here);
+  }
+
+  /// Half of what the middle point gets, kg·m.
+  [[nodiscard]] HWY_INLINE Wide3 pull(std::size_t at) const {
+    const Wide3 curvature = second_difference(points, at);
+    const Wide inverse = rough_inverse_root(dot(curvature, curvature));
+    const Wide change = dot(curvature - second_difference(position, at), curvature) * inverse;
+    return curvature * (load(present + at) * mass * (give.stiffness + rub(give, change) * inverse));
+  }
+};
+
+// `next` is not in use yet, and holds the pulls.
+HWY_FLATTEN void predict(Sheet& sheet, Band band) {
+  fly(sheet, band);
+  const Cloth& cloth = *sheet.cloth;
+  const Hinges hinges(sheet, 0);
+  const Lanes3 pull(sheet.next);
+  const float* inverse_mass = cloth.inverse_mass.data();
+  each_vector(cloth, band, 1, [&](std::size_t at) HWY_ATTR { pull.set(at, hinges.pull(at)); });
+  each_vector(cloth, band, 1, [&](std::size_t at) HWY_ATTR {
+    hinges.points.set(at,
+                      hinges.points[at] + (pull[at] * 2.0F - pull[at - 1] - pull[at + 1]) * load(inverse_mass + at));
+  });
+}
+
+HWY_FLATTEN void bend_across(Sheet& sheet, Band band) {
+  const Hinges hinges(sheet, 1);
+  const Lanes3 next(sheet.next);
+  const float* inverse_mass = sheet.cloth->inverse_mass.data();
+  const std::size_t stride = hinges.offset;
+  each_vector(*sheet.cloth, {band.begin, band.begin + 1}, 1, [&](std::size_t top) HWY_ATTR {
+    Wide3 above = hinges.pull(top - stride);
+    Wide3 here = hinges.pull(top);
+    for (std::size_t at = top; at < band.end; at += stride) {
+      const Wide3 below = hinges.pull(at + stride);
+      next.set(at, hinges.points[at] + (here * 2.0F - above - below) * load(inverse_mass + at));
+      above = here;
+      here = below;
+    }
+  });
+}
+
+/// Two points that a thread or a diagonal joins.
+struct Ends {
+  Wide3 a, b;
+  Wide inverse_mass_a, inverse_mass_b;
+
+  /// `excess` is d² − L² for a span d of rest length L. Near L, (d − L)/d is that over d² + L², which needs no root
+  /// (Jakobsen). Returns the pull over the span, kg.
+  HWY_INLINE Wide draw(Wide excess, float length_squared, Wide present) {
+    const Wide3 span = b - a;
+    const Wide share =
+        excess * present * inverse_or_zero((dot(span, span) + length_squared) * (inverse_mass_a + inverse_mass_b));
+    a += span * (share * inverse_mass_a);
+    b -= span * (share * inverse_mass_b);
+    return share;
+  }
+
+  /// Adds the pull to a sum, if there is one, kg·m.
+  HWY_INLINE void restore(float length_squared, Wide present, Wide* tension) {
+    const Wide span_squared = dot(b - a, b - a);
+    const Wide share = draw(span_squared - length_squared, length_squared, present);
+    if (tension != nullptr) *tension += share * sqrt(span_squared);
+  }
+};
+
+/// Calls `solve(ends, place)` for the points at these two offsets from the first corner of each cell in every other
+/// row.
+template <class Solve>
+HWY_INLINE void join_rows(Sheet& sheet, Band band, std::size_t a, std::size_t b, const Solve& solve) {
+  const Lanes3 next(sheet.next);
+  const float* inverse_mass = sheet.cloth->inverse_mass.data();
+  each_vector(*sheet.cloth, band, 2, [&](std::size_t at) HWY_ATTR {
+    Ends ends{next[at + a], next[at + b], load(inverse_mass + at + a), load(inverse_mass + at + b)};
+    solve(ends, at);
+    next.set(at + a, ends.a);
+    next.set(at + b, ends.b);
+  });
+}
+
+HWY_INLINE void solve_diagonals(Sheet& sheet, Band band, std::size_t a, std::size_t b, float length) {
+  const Lanes3 position(sheet.cloth->position);
+  const float* cells = sheet.cloth->woven->cells.data();
+  const Give give = sheet.shear;
+  join_rows(sheet, band, a, b, [&](Ends& ends, std::size_t at) HWY_ATTR {
+    const Wide3 span = ends.b - ends.a;
+    const Wide change = dot(span - (position[at + b] - position[at + a]), span) * (1 / length);
+    const Wide excess = (dot(span, span) - square(length)) * give.stiffness + rub(give, change) * (2 * length);
+    ends.draw(excess, square(length), load(cells + at));
+  });
+}
+
+HWY_INLINE void solve_threads_across(Sheet& sheet, Band band) {
+  Cloth& cloth = *sheet.cloth;
+  const float* threads = cloth.woven->threads[1].data();
+  float* tensions = sheet.gauged ? cloth.tension[1].data() : nullptr;
+  const float length_squared = square(cloth.rest_length({0, 1}));
+  join_rows(sheet, band, 0, cloth.stride, [&](Ends& ends, std::size_t at) HWY_ATTR {
+    if (tensions == nullptr) return ends.restore(length_squared, load(threads + at), nullptr);
+    Wide tension = load(tensions + at);
+    ends.restore(length_squared, load(threads + at), &tension);
+    store(tension, tensions + at);
+  });
+}
+
+HWY_INLINE void load_pairs(const float* from, Wide& first, Wide& second) {
+  hn::LoadInterleaved2(Tag(), from, first.raw, second.raw);
+}
+HWY_INLINE void store_pairs(Wide first, Wide second, float* to) {
+  hn::StoreInterleaved2(first.raw, second.raw, Tag(), to);
+}
+
+// The odd threads start from the padding before the band, which no other band uses.
+HWY_INLINE void solve_threads_along(Sheet& sheet, Band band, std::uint32_t parity) {
+  Cloth& cloth = *sheet.cloth;
+  const Lanes3 next(sheet.next);
+  const float* inverse_mass = cloth.inverse_mass.data();
+  const float* threads = cloth.woven->threads[0].data();
+  float* tensions = sheet.gauged ? cloth.tension[0].data() : nullptr;
+  const float length_squared = square(cloth.rest_length({1, 0}));
+  for (std::size_t at = band.begin - parity; at < band.end - parity; at += 2 * kLanes) {
+    Ends ends;
+    Wide present, tension, other;
+    load_pairs(next.x + at, ends.a.x, ends.b.x);
+    load_pairs(next.y + at, ends.a.y, ends.b.y);
+    load_pairs(next.z + at, ends.a.z, ends.b.z);
+    load_pairs(inverse_mass + at, ends.inverse_mass_a, ends.inverse_mass_b);
+    load_pairs(threads + at, present, other);
+    if (tensions == nullptr) {
+      ends.restore(length_squared, present, nullptr);
+    } else {
+      load_pairs(tensions + at, tension, other);
+      ends.restore(length_squared, present, &tension);
+      store_pairs(tension, other, tensions + at);
+    }
+    store_pairs(ends.a.x, ends.b.x, next.x + at);
+    store_pairs(ends.a.y, ends.b.y, next.y + at);
+    store_pairs(ends.a.z, ends.b.z, next.z + at);
+  }
+}
+
+HWY_FLATTEN void tighten(Sheet& sheet, Band band, std::uint32_t parity) {
+  const Cloth& cloth = *sheet.cloth;
+  solve_diagonals(sheet, band, 0, cloth.stride + 1, cloth.rest_length({1, 1}));
+  solve_diagonals(sheet, band, 1, cloth.stride, cloth.rest_length({-1, 1}));
+  solve_threads_along(sheet, band, parity);
+  solve_threads_across(sheet, band);
+}
+
+HWY_FLATTEN void measure_tethers(Sheet& sheet, const Tethers& tethers, Band band) {
+  const Lanes3 next(sheet.next), move(sheet.spare);
+  const std::int32_t* anchors = tethers.anchor.data();
+  const float* lengths = tethers.length.data();
+  const float* inverse_mass = sheet.cloth->inverse_mass.data();
+  const Tag tag;
+  each_vector(*sheet.cloth, band, 1, [&](std::size_t at) HWY_ATTR {
+    const auto index = hn::LoadU(hn::RebindToSigned<Tag>(), anchors + at);
+    const Wide3 anchor{hn::GatherIndex(tag, next.x, index), hn::GatherIndex(tag, next.y, index),
+                       hn::GatherIndex(tag, next.z, index)};
+    const Wide3 span = anchor - next[at];
+    const Wide beyond = 1.0F - shrink_to(load(lengths + at), dot(span, span));
+    move.set(at, span * select(load(inverse_mass + at) > 0.0F, beyond, 0.0F));
+  });
+}
+
+HWY_FLATTEN void apply_tethers(Sheet& sheet, Band band) {
+  const Lanes3 next(sheet.next), move(sheet.spare);
+  each_vector(*sheet.cloth, band, 1, [&](std::size_t at) HWY_ATTR { next.set(at, next[at] + move[at]); });
+}
+
+// Only the corrections become velocity. The whole move divided by h would be mostly rounding error for a slow point.
+HWY_FLATTEN void finish(Sheet& sheet, Band band) {
+  const Lanes3 position(sheet.cloth->position), velocity(sheet.cloth->velocity), next(sheet.next);
+  const float h = sheet.h;
+  const bool planar = sheet.planar;
+  each_vector(*sheet.cloth, band, 1, [&](std::size_t at) HWY_ATTR {
+    const Wide3 before = position[at];
+    const Wide3 v = velocity[at];
+    Wide3 after = next[at];
+    if (planar) after.z = before.z;
+    velocity.set(at, v + (after - (before + v * h)) * (1 / h));
+    position.set(at, after);
+  });
+}
+
+}  // namespace
+
+ClothKernels cloth_kernels() {
+  return {&feel_air, &predict, &bend_across, &tighten, &measure_tethers, &apply_tethers, &finish};
+}
+
+}  // namespace mulli::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mulli {
+
+HWY_EXPORT(cloth_kernels);
+
+ClothKernels choose_cloth_kernels(SimdTargets targets) {
+  ClothKernels kernels = MULLI_DISPATCH(cloth_kernels, targets)();
+  add_cloth_touch_kernels(kernels, targets);
+  return kernels;
+}
+
+}  // namespace mulli
+#endif

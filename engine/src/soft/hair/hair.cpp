@@ -1,0 +1,155 @@
+#include "soft/hair/hair.hpp"
+
+#include "collision/cast.hpp"
+#include "core/float4.hpp"
+
+namespace mulli {
+namespace {
+
+struct Follicle {
+  vec3 point;  ///< from the centre of mass, m
+  vec3 normal;
+};
+
+/// Evenly spread over 0 to 1 for consecutive strands, and unrelated for different `step`s (Weyl's sequence).
+float scatter(std::uint32_t strand, double step) { return static_cast<float>(glm::fract(strand * step)); }
+
+/// Directions over a cap of the sphere, along a spiral whose turns are as far apart as its points (after Saff and
+/// Kuijlaars 1997). So the strands of a tuft are neighbours.
+std::vector<vec3> spiral(const HairDef& def) {
+  const vec3 axis = glm::normalize(def.crown);
+  const mat3 axes(axis, perpendicular(axis), glm::cross(axis, perpendicular(axis)));
+  const double depth_each = (1 - cos_sin(def.spread).x) / def.strands;
+  std::vector<vec3> directions;
+  double around = 0;
+  for (int strand = 0; strand < def.strands; ++strand) {
+    const double depth = def.strands > 1 ? (strand + 0.5) * depth_each : 0;
+    const double sine = std::sqrt(std::max(depth * (2 - depth), 0.0));
+    if (sine > 0) around += std::sqrt(2 * kPi * depth_each) / sine;
+    directions.push_back(axes * vec3(1 - depth, sine * cos_sin(around)));
+  }
+  return directions;
+}
+
+/// The outermost surface in a direction from the centre of mass; where there is none, the nearest to that way.
+Follicle find_follicle(const Geometry& geometry, const vec3& direction) {
+  const vec3 outside = 1.01F * geometry.outer_radius * direction;
+  const float slack = 1e-3F * geometry.outer_radius;  // for rounding, in passing over the parts that are out of the way
+  std::optional<ConvexHit> first;
+  for (const Part& part : geometry.parts) {
+    if (length_squared(glm::cross(part.pose.position, direction)) > square(part.convex.outer_radius + slack)) continue;
+    const std::optional<ConvexHit> hit = cast_ray(outside, -1.001F * outside, part.convex, part.pose);
+    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+  }
+  if (first) return {first->point, first->normal};
+  SurfaceDistance nearest{kUnlimited};
+  for (const Part& part : geometry.parts) {
+    if (length_squared(outside - part.pose.position) > square(nearest.distance + part.convex.outer_radius + slack))
+      continue;
+    const SurfaceDistance surface = distance_to(part.convex, part.pose.to_local(outside));
+    if (surface.distance < nearest.distance) nearest = {surface.distance, part.pose.rotation * surface.normal};
+  }
+  return {outside - nearest.distance * nearest.normal, nearest.normal};
+}
+
+/// The direction of a strand at rest, a share `along` of the way to its tip. It leaves the surface, bends over as it
+/// is combed, and winds about that line.
+vec3 rest_direction(const HairDef& def, const vec3& normal, std::uint32_t strand, float along) {
+  const vec3 comb = def.comb - normal * std::min(glm::dot(def.comb, normal), 0.0F);
+  const vec3 line = glm::normalize(normal + comb * (1 + 8 * along));
+  if (def.curls == 0) return line;
+  const vec3 side = normalize_or(glm::cross(normal, comb), perpendicular(normal));
+  const vec2 turn(cos_sin(2 * kPi * (def.curls * along + scatter(strand, 0.7548776662))));
+  return glm::normalize(line + std::min(4 * along, 1.0F) * (turn.x * side + turn.y * glm::cross(line, side)));
+}
+
+}  // namespace
+
+Hair::Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, const vec3& motion, const vec3& spin)
+    : def(from), body_velocity(motion), body_spin(spin) {
+  def.points = std::vector<vec3>();
+  def.velocities = std::vector<vec3>();
+  const std::uint32_t lanes = tufts() * kTuft;
+  root.assign(lanes);
+  for (VectorArray* array : {&rest, &offset, &velocity}) array->assign(lanes * segments());
+  tension.assign(lanes * segments(), 0);
+  const std::vector<vec3> directions = spiral(def);
+  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+    const std::uint32_t strand = std::min(lane, strands() - 1);
+    const Follicle follicle = find_follicle(geometry, directions[strand]);
+    root.set(lane, follicle.point);
+    thickness.push_back(spacing() * (0.1F + 0.3F * scatter(strand, 0.6180339887)));
+    weight.push_back(lane == strand ? 1 : 0);
+    vec3 grown(0);
+    for (std::uint32_t segment = 0; segment < segments(); ++segment) {
+      const std::uint32_t place = place_of(lane, segment);
+      const std::uint32_t index = strand * (segments() + 1) + segment + 1;
+      const float along = static_cast<float>(segment) / static_cast<float>(segments());
+      rest.set(place, spacing() * rest_direction(def, follicle.normal, strand, along));
+      grown += rest[place];
+      offset.set(place, from.points.empty() ? rotation * grown : from.points[index]);
+      const vec3 arm = rotation * follicle.point + offset[place];
+      velocity.set(place, from.velocities.empty() ? motion + glm::cross(spin, arm) : from.velocities[index]);
+    }
+  }
+  survey(rotation);
+}
+
+void Hair::survey(const quat& rotation) {
+  const auto four = [](const AlignedFloats& values, std::uint32_t i) {
+    return Float4{values[i], values[i + 1], values[i + 2], values[i + 3]};
+  };
+  const mat3 axes = glm::mat3_cast(rotation);
+  const std::array<const AlignedFloats*, 3> offsets{&offset.x, &offset.y, &offset.z};
+  tuft_bounds.assign(tufts(), {vec3(kUnlimited), vec3(-kUnlimited)});
+  Float4 fastest = splat(0);
+  Float4 taint = splat(0);  // not a number if any speed is not finite, which a maximum would hide
+  for (std::uint32_t lane = 0; lane < tufts() * kTuft; lane += 4) {
+    const std::uint32_t first = place_of(lane, 0);
+    const std::uint32_t end = first + segments() * kTuft;
+    Aabb box;
+    for (int axis = 0; axis < 3; ++axis) {
+      Float4 low = splat(0);
+      Float4 high = splat(0);
+      for (std::uint32_t place = first; place < end; place += kTuft) {
+        low = min4(low, four(*offsets[axis], place));
+        high = max4(high, four(*offsets[axis], place));
+      }
+      const Float4 base =
+          four(root.x, lane) * axes[0][axis] + four(root.y, lane) * axes[1][axis] + four(root.z, lane) * axes[2][axis];
+      box.lower[axis] = least_lane(base + low);
+      box.upper[axis] = greatest_lane(base + high);
+    }
+    tuft_bounds[lane / kTuft] = merged(tuft_bounds[lane / kTuft], box);
+    for (std::uint32_t place = first; place < end; place += kTuft) {
+      const std::array<Float4, 3> v{four(velocity.x, place), four(velocity.y, place), four(velocity.z, place)};
+      const Float4 squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+      fastest = max4(fastest, squared);
+      taint += squared * 0.0F;
+    }
+  }
+  speed = std::sqrt(greatest_lane(fastest)) + (taint[0] + taint[1] + taint[2] + taint[3]);
+  bounds = tuft_bounds[0];
+  for (const Aabb& box : tuft_bounds) bounds = merged(bounds, box);
+}
+
+HairDef Hair::describe() const {
+  HairDef all = def;
+  for (std::uint32_t strand = 0; strand < strands(); ++strand) {
+    all.points.emplace_back(0);
+    all.velocities.emplace_back(0);
+    for (std::uint32_t segment = 0; segment < segments(); ++segment) {
+      all.points.push_back(offset[place_of(strand, segment)]);
+      all.velocities.push_back(velocity[place_of(strand, segment)]);
+    }
+  }
+  return all;
+}
+
+void Hair::add_to(Hasher& hasher) const {
+  for (const VectorArray* array : {&offset, &velocity}) {
+    for (const AlignedFloats* values : {&array->x, &array->y, &array->z}) hasher.add(*values);
+  }
+}
+
+}  // namespace mulli

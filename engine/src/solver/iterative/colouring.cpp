@@ -1,0 +1,113 @@
+#include "solver/iterative/colouring.hpp"
+
+#include <bit>
+
+namespace mulli {
+namespace {
+
+/// Bundles are handed to threads in blocks of about this many bytes.
+constexpr std::size_t kBlockBytes = 16384;
+
+}  // namespace
+
+void Colouring::colour(std::uint32_t first, std::uint32_t count) {
+  taken_.assign(count + 1, 0);  // the last stands for all that is not shared
+  counts_.fill(0);
+  each_entry([&](RowEntry& entry) {
+    std::uint32_t& a = taken_[std::min(entry.a() - first, count)];
+    std::uint32_t& b = taken_[std::min(entry.b() - first, count)];
+    const std::uint32_t taken = a | b;
+    const std::uint32_t lowest_free = ~taken & (taken + 1);
+    a |= lowest_free;
+    b |= lowest_free;
+    taken_[count] = 0;
+    entry.set_colour(std::countr_one(taken));
+    ++counts_[entry.group()];
+  });
+}
+
+// Turns each group's count into where its next constraint goes.
+void Colouring::lay_out_blocks(const Kernels& kernels) {
+  const std::uint32_t lanes = kernels.lanes;
+  const auto bundles_in = [&](std::size_t group) {
+    return is_overflow(group) ? counts_[group] : (counts_[group] + lanes - 1) / lanes;
+  };
+  std::size_t bundles = 0;
+  std::size_t bytes = 0;
+  for (std::size_t group = 0; group < counts_.size(); ++group) {
+    if (counts_[group] == 0) continue;
+    bundles += bundles_in(group);
+    bytes += bundles_in(group) * kernels.rows[group % kRowKinds].bundle_bytes;
+  }
+  ends_.clear();
+  resize(ends_, 2 * bundles * lanes);
+  records_.clear();
+  resize(records_, bundles * lanes);
+  most_bytes_ = std::max(most_bytes_, bytes);
+  if (storage_.size() * sizeof(Line) < bytes) {
+    // Nothing in it is kept, so nothing is copied.
+    storage_ = std::vector<Line>(room_for(bytes / sizeof(Line)));
+  }
+  std::uint32_t next_ref = 0;
+  auto* data = reinterpret_cast<std::byte*>(storage_.data());
+  for (std::size_t group = 0; group < counts_.size(); ++group) {
+    const RowKernel& kernel = kernels.rows[group % kRowKinds];
+    const bool new_colour =
+        group % kRowKinds == 0 && count_of(blocks_) > (colour_ends_.empty() ? 0 : colour_ends_.back());
+    if (new_colour) colour_ends_.push_back(count_of(blocks_));
+    if (counts_[group] == 0) continue;
+    std::uint32_t left = bundles_in(group);
+    counts_[group] = next_ref;
+    while (left > 0) {
+      const std::uint32_t count = std::min(left, static_cast<std::uint32_t>(kBlockBytes / kernel.bundle_bytes) + 1);
+      blocks_.push_back({&kernel, {data, &ends_[2 * next_ref], &records_[next_ref], count}});
+      data += count * kernel.bundle_bytes;
+      next_ref += count * lanes;
+      left -= count;
+    }
+  }
+}
+
+void Colouring::pack(std::uint32_t first, std::uint32_t count, const Kernels& kernels) {
+  blocks_.clear();
+  colour_ends_.clear();
+  if (runs_.empty()) return;
+  colour(first, count);
+  lay_out_blocks(kernels);
+  const std::uint32_t lanes = kernels.lanes;
+  each_entry([&](const RowEntry& entry) {
+    const std::uint32_t place = counts_[entry.group()];
+    counts_[entry.group()] += is_overflow(entry.group()) ? lanes : 1;
+    const std::uint32_t a = place + (place & ~(lanes - 1));
+    records_[place] = entry.record();
+    ends_[a] = entry.a() * sizeof(SolverBody);
+    ends_[a + lanes] = entry.b() * sizeof(SolverBody);
+  });
+  for (std::size_t start = 0; start < records_.size(); start += lanes) {
+    for (std::size_t lane = lanes - 1; records_[start + lane] == nullptr; --lane)
+      records_[start + lane] = records_[start];
+  }
+}
+
+void Colouring::trim() {
+  constexpr std::size_t kTrifle = 65536;  // bytes
+  if (storage_.size() * sizeof(Line) > std::exchange(most_bytes_, 0) * 5 / 4 + kTrifle) *this = {};
+}
+
+void Colouring::run(Pass pass, const SolverContext& sweep) const {
+  for (const Block& block : blocks_) block.run(pass, sweep);
+}
+
+void Colouring::run(Pass pass, const SolverContext& sweep, ThreadPool& pool) const {
+  if (pass == Pass::Prepare || pass == Pass::Store) {  // these write no body
+    return pool.run(count_of(blocks_), [&](std::uint32_t index, int) { blocks_[index].run(pass, sweep); });
+  }
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : colour_ends_) {
+    pool.run(end - begin, [&, begin](std::uint32_t index, int) { blocks_[begin + index].run(pass, sweep); });
+    begin = end;
+  }
+  for (; begin < blocks_.size(); ++begin) blocks_[begin].run(pass, sweep);
+}
+
+}  // namespace mulli

@@ -1,0 +1,339 @@
+// Contact rows. Their geometry is fixed for the step, and separations follow the bodies to first order, which is
+// exact for a rolling ball and costs one more use of the same Jacobian.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solver/iterative/contact_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "solver/iterative/rows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mulli::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE std::array<Wide, 4> unpack(const Wide4& group) { return {group.xyz.x, group.xyz.y, group.xyz.z, group.w}; }
+
+/// The normal rows of a patch span only three freedoms: parting at the centre, and tilting along each tangent. The
+/// point at (u, v) moves at (1, u, v) · (those three), so the points are solved in that small space and the bodies
+/// are touched once.
+template <int kPoints>
+struct ContactBundle {
+  static constexpr std::size_t kRecordBytes = sizeof(ContactConstraint);
+
+  struct Point {
+    Wide separation, mass, impulse;
+  };
+
+  /// What a patch needs only when it has several points.
+  struct Spread {
+    std::array<Wide, kPoints> u, v, radius;
+    WideSymmetric response;  ///< of the three freedoms to impulses in them
+    Wide twist, twist_mass;
+  };
+  static constexpr bool kSpread = kPoints > 1;
+
+  Wide3 normal, tangent, arm_a, arm_b;
+  WideSymmetric inertia_a, inertia_b;  ///< inverse
+  std::array<Point, kPoints> points;
+  [[no_unique_address]] If<kSpread, Spread> spread;
+  Wide friction, slide_u, slide_v;  ///< the coefficient, and impulses
+  Wide3 stick_mass;                 ///< uu, uv and vv of the 2×2 mass for sliding
+  Wide slip_mass;
+  Wide size;
+  Wide total;             ///< normal impulse so far in the step
+  Wide total_u, total_v;  ///< the same of friction, less the present impulses
+  Wide rolling_arm, rolling_mass;
+  Wide3 rolling;
+
+  [[nodiscard]] HWY_INLINE Wide3 bitangent() const { return cross(normal, tangent); }
+
+  [[nodiscard]] HWY_INLINE Wide3 relative(const Twist& a, const Twist& b) const {
+    return b.linear - a.linear + cross(b.angular, arm_b) - cross(a.angular, arm_a);
+  }
+
+  [[nodiscard]] HWY_INLINE Wide3 freedoms(const Twist& a, const Twist& b) const {
+    const Wide parting = dot(relative(a, b), normal);
+    if constexpr (!kSpread) return {parting, 0.0F, 0.0F};
+    const Wide3 spin = b.angular - a.angular;
+    return {parting, -dot(spin, bitangent()), dot(spin, tangent)};
+  }
+
+  /// The motion of a point, from that of the three freedoms.
+  [[nodiscard]] HWY_INLINE Wide at(int point, const Wide3& freedom) const {
+    if constexpr (kSpread) return freedom.x + spread.u[point] * freedom.y + spread.v[point] * freedom.z;
+    return freedom.x;
+  }
+
+  /// The impulses in the three freedoms, from one at a point.
+  [[nodiscard]] HWY_INLINE Wide3 from(int point, Wide impulse) const {
+    if constexpr (kSpread) return {impulse, impulse * spread.u[point], impulse * spread.v[point]};
+    return {impulse, 0.0F, 0.0F};
+  }
+
+  [[nodiscard]] HWY_INLINE Wide3 tilting(const Wide3& pushes) const {
+    if constexpr (!kSpread) return zero3();
+    return tangent * pushes.z - bitangent() * pushes.y;
+  }
+
+  HWY_INLINE void apply(Twist& a, Twist& b, const Wide3& impulse, const Wide3& couple) const {
+    a.linear -= impulse * a.inverse_mass;
+    b.linear += impulse * b.inverse_mass;
+    a.angular -= inertia_a * (cross(arm_a, impulse) + couple);
+    b.angular += inertia_b * (cross(arm_b, impulse) + couple);
+  }
+
+  /// The speed at the centre along `second` from a unit impulse along `first`, due to turning alone.
+  [[nodiscard]] HWY_INLINE Wide leverage(const Wide3& first, const Wide3& second) const {
+    return dot(cross(arm_a, second), inertia_a * cross(arm_a, first)) +
+           dot(cross(arm_b, second), inertia_b * cross(arm_b, first));
+  }
+
+  HWY_NOINLINE void weigh(const SolverContext& sweep, const Refs& refs) {
+    inertia_a = load_inverse_inertia(sweep, refs, &Refs::a);
+    inertia_b = load_inverse_inertia(sweep, refs, &Refs::b);
+    const Wide inverse_mass =
+        load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass;
+    const Wide3 across = bitangent();
+    const WideSymmetric sum{inertia_a.diagonal + inertia_b.diagonal, inertia_a.off + inertia_b.off};
+    const Wide parting = inverse_mass + leverage(normal, normal);
+    if constexpr (kSpread) {
+      const Wide3 tilt = inertia_a * cross(arm_a, normal) + inertia_b * cross(arm_b, normal);
+      spread.response = {{parting, dot(across, sum * across), dot(tangent, sum * tangent)},
+                         {-dot(tilt, across), dot(tilt, tangent), -dot(across, sum * tangent)}};
+      MULLI_UNROLL
+      for (int i = 0; i < kPoints; ++i) points[i].mass = inverse_or_zero(at(i, spread.response * from(i, 1.0F)));
+      spread.twist_mass = inverse_or_zero(dot(normal, sum * normal));
+    } else {
+      points[0].mass = inverse_or_zero(parting);
+    }
+
+    const Wide uu = inverse_mass + leverage(tangent, tangent);
+    const Wide vv = inverse_mass + leverage(across, across);
+    const Wide uv = leverage(tangent, across);
+    stick_mass = Wide3{vv, -uv, uu} * inverse_or_zero(max(uu * vv - uv * uv, uu * vv * 1e-5F));
+    slip_mass = inverse_or_zero((uu + vv + sqrt((uu - vv) * (uu - vv) + 4.0F * uv * uv)) * 0.5F);
+    rolling_mass = inverse_or_zero(sum.diagonal.x + sum.diagonal.y + sum.diagonal.z);
+  }
+
+  HWY_INLINE void prepare(const SolverContext& sweep, const Refs& refs) {
+    const auto patches = records_of<const ContactConstraint>(refs);
+    const Wide4 first = gather(patches, &ContactConstraint::normal);
+    const Wide4 lever = gather(patches, &ContactConstraint::arm_a);
+    normal = first.xyz;
+    friction = first.w;
+    tangent = gather(patches, &ContactConstraint::tangent).xyz;
+    arm_a = lever.xyz;
+    rolling_arm = lever.w;
+    const Wide4 second_lever = gather(patches, &ContactConstraint::arm_b);
+    arm_b = second_lever.xyz;
+    size = second_lever.w;
+    const auto separation = unpack(gather(patches, &ContactConstraint::separation));
+    const auto force = unpack(gather(patches, &ContactConstraint::force));
+    MULLI_UNROLL
+    for (int i = 0; i < kPoints; ++i) points[i] = {separation[i], 0.0F, force[i] * sweep.h};
+    const Wide4 grip = gather(patches, &ContactConstraint::friction_force);
+    slide_u = dot(grip.xyz, tangent) * sweep.h;
+    slide_v = dot(grip.xyz, bitangent()) * sweep.h;
+    if constexpr (kSpread) {
+      spread.u = unpack(gather(patches, &ContactConstraint::u));
+      spread.v = unpack(gather(patches, &ContactConstraint::v));
+      MULLI_UNROLL
+      for (int i = 0; i < kPoints; ++i) spread.radius[i] = sqrt(spread.u[i] * spread.u[i] + spread.v[i] * spread.v[i]);
+      spread.twist = grip.w * sweep.h;
+    }
+    rolling = select(rolling_arm > 0.0F, gather(patches, &ContactConstraint::rolling_torque).xyz * sweep.h, zero3());
+    total = 0.0F;
+    total_u = -slide_u;
+    total_v = -slide_v;
+    weigh(sweep, refs);
+  }
+
+  HWY_INLINE void warm_start(Twist& a, Twist& b, float weight) {
+    Wide3 pushes = zero3();
+    MULLI_UNROLL
+    for (int i = 0; i < kPoints; ++i) pushes += from(i, points[i].impulse);
+    total += pushes.x * weight;
+    total_u += slide_u * weight;
+    total_v += slide_v * weight;
+    Wide3 couple = rolling;
+    if constexpr (kSpread) couple += tilting(pushes) + normal * spread.twist;
+    apply(a, b, (normal * pushes.x + tangent * slide_u + bitangent() * slide_v) * weight, couple * weight);
+  }
+
+  template <Pass kPass>
+  HWY_INLINE void solve_normal(Twist& a, Twist& b, const Wide3& moved, const SolverContext& sweep) {
+    Wide3 speeds = freedoms(a, b);
+    Wide3 pushes = zero3();
+    MULLI_UNROLL
+    for (int i = 0; i < kPoints; ++i) {
+      Point& point = points[i];
+      const Wide gap = point.separation + at(i, moved);
+      const Wide3 change =
+          from(i, push<kPass>(point.impulse, gap, at(i, speeds), point.mass, size, sweep.contact, sweep.h));
+      if constexpr (kSpread) speeds += spread.response * change;
+      pushes += change;
+    }
+    total += pushes.x;
+    apply(a, b, normal * pushes.x, tilting(pushes));
+  }
+
+  /// Sticking uses the true 2×2 mass. Slipping uses one mass for all directions, or the force would not end up
+  /// opposite to the slip.
+  HWY_INLINE Wide3 solve_sliding(const Wide3& slip, Wide limit) {
+    const Wide3 across = bitangent();
+    const Wide speed_u = dot(slip, tangent);
+    const Wide speed_v = dot(slip, across);
+    const Wide stick_u = slide_u - stick_mass.x * speed_u - stick_mass.y * speed_v;
+    const Wide stick_v = slide_v - stick_mass.y * speed_u - stick_mass.z * speed_v;
+    const Mask sticks = stick_u * stick_u + stick_v * stick_v < limit * limit;
+    const Wide slip_u = slide_u - slip_mass * speed_u;
+    const Wide slip_v = slide_v - slip_mass * speed_v;
+    const Wide scale = shrink_to(limit, slip_u * slip_u + slip_v * slip_v);
+    const Wide change_u = select(sticks, stick_u, slip_u * scale) - slide_u;
+    const Wide change_v = select(sticks, stick_v, slip_v * scale) - slide_v;
+    slide_u += change_u;
+    slide_v += change_v;
+    return tangent * change_u + across * change_v;
+  }
+
+  HWY_INLINE void solve_friction(Twist& a, Twist& b) {
+    Wide load = 0.0F;
+    MULLI_UNROLL
+    for (const Point& point : points) load += point.impulse;
+    if (any(rolling_arm > 0.0F)) {
+      const Wide3 wanted = rolling - (b.angular - a.angular) * rolling_mass;
+      const Wide3 limited = wanted * shrink_to(rolling_arm * load, dot(wanted, wanted));
+      const Wide3 change = select(rolling_arm > 0.0F, limited - rolling, zero3());
+      rolling += change;
+      apply(a, b, zero3(), change);
+    }
+    if constexpr (kSpread) {
+      Wide moment = 0.0F;
+      MULLI_UNROLL
+      for (int i = 0; i < kPoints; ++i) moment += points[i].impulse * spread.radius[i];
+      const Wide limit = friction * moment;
+      const Wide wanted = spread.twist - spread.twist_mass * dot(b.angular - a.angular, normal);
+      const Wide change = clamp(wanted, -limit, limit) - spread.twist;
+      spread.twist += change;
+      a.angular -= inertia_a * (normal * change);
+      b.angular += inertia_b * (normal * change);
+    }
+    apply(a, b, solve_sliding(relative(a, b), friction * load), zero3());
+  }
+
+  [[nodiscard]] HWY_INLINE Wide3 displacement(const SolverContext& sweep, const Refs& refs) const {
+    return freedoms(load_displacement(sweep, refs, &Refs::a), load_displacement(sweep, refs, &Refs::b));
+  }
+
+  template <Pass kPass>
+  HWY_INLINE void sweep_once(const SolverContext& sweep, const Refs& refs, SolverBody& sink) {
+    if (kPass == Pass::Relax && sweep.jointed) weigh(sweep, refs);
+    const Wide3 moved = kPass == Pass::WarmStart ? zero3() : displacement(sweep, refs);
+    Twist a = load_velocity(sweep, refs, &Refs::a);
+    Twist b = load_velocity(sweep, refs, &Refs::b);
+    if constexpr (kPass == Pass::WarmStart) {
+      warm_start(a, b, sweep.weight);
+    } else {
+      solve_normal<kPass>(a, b, moved, sweep);
+      solve_friction(a, b);
+    }
+    store_velocity(a, sweep, refs, &Refs::a, sink);
+    store_velocity(b, sweep, refs, &Refs::b, sink);
+  }
+
+  HWY_INLINE void store(const SolverContext& sweep, const Refs& refs) const {
+    ContactConstraint sink;
+    const auto patches = records_of(refs, &sink);
+    const Wide3 moved = displacement(sweep, refs);
+    const float rate = 1 / sweep.h;
+    std::array<Wide, 4> separation{kHuge, kHuge, kHuge, kHuge};
+    std::array<Wide, 4> force{0.0F, 0.0F, 0.0F, 0.0F};
+    MULLI_UNROLL
+    for (int i = 0; i < kPoints; ++i) {
+      separation[i] = points[i].separation + at(i, moved);
+      force[i] = points[i].impulse * rate;
+    }
+    scatter({{separation[0], separation[1], separation[2]}, separation[3]}, patches, &ContactConstraint::separation);
+    scatter({{force[0], force[1], force[2]}, force[3]}, patches, &ContactConstraint::force);
+    Wide twist = 0.0F;
+    if constexpr (kSpread) twist = spread.twist;
+    scatter({(tangent * slide_u + bitangent() * slide_v) * rate, twist * rate}, patches,
+            &ContactConstraint::friction_force);
+    scatter({rolling * rate, total}, patches, &ContactConstraint::rolling_torque);
+    scatter({tangent * (total_u + slide_u) + bitangent() * (total_v + slide_v), 0.0F}, patches,
+            &ContactConstraint::friction_impulse);
+  }
+};
+
+/// Between two particles nothing turns, which leaves a fraction of the work.
+struct GrainBundle {
+  static constexpr std::size_t kRecordBytes = sizeof(GrainContact);
+
+  Wide3 normal, slide;
+  Wide separation, impulse, friction, size, mass;
+
+  HWY_INLINE void prepare(const SolverContext& sweep, const Refs& refs) {
+    const auto contacts = records_of<const GrainContact>(refs);
+    const Wide4 place = gather(contacts, &GrainContact::normal);
+    const Wide4 loads = gather(contacts, &GrainContact::friction_force);
+    normal = place.xyz;
+    separation = place.w;
+    slide = (loads.xyz - normal * dot(loads.xyz, normal)) * sweep.h;
+    impulse = loads.w * sweep.h;
+    const Wide3 surface = gather(contacts, &GrainContact::friction).xyz;
+    friction = surface.x;
+    size = surface.y;
+    mass = inverse_or_zero(load_velocity(sweep, refs, &Refs::a).inverse_mass +
+                           load_velocity(sweep, refs, &Refs::b).inverse_mass);
+  }
+
+  template <Pass kPass>
+  HWY_INLINE Wide3 solve(const SolverContext& sweep, const Refs& refs, const Wide3& velocity) {
+    const Wide3 moved =
+        load_displacement(sweep, refs, &Refs::b).linear - load_displacement(sweep, refs, &Refs::a).linear;
+    const Wide speed = dot(velocity, normal);
+    const Wide change =
+        push<kPass>(impulse, separation + dot(moved, normal), speed, mass, size, sweep.contact, sweep.h);
+    const Wide3 wanted = slide - (velocity - normal * speed) * mass;
+    const Wide3 grip = wanted * shrink_to(friction * impulse, dot(wanted, wanted)) - slide;
+    slide += grip;
+    return normal * change + grip;
+  }
+
+  template <Pass kPass>
+  HWY_INLINE void sweep_once(const SolverContext& sweep, const Refs& refs, SolverBody& sink) {
+    const Twist a = load_velocity(sweep, refs, &Refs::a);
+    const Twist b = load_velocity(sweep, refs, &Refs::b);
+    const Wide3 change = kPass == Pass::WarmStart ? (normal * impulse + slide) * sweep.weight
+                                                  : solve<kPass>(sweep, refs, b.linear - a.linear);
+    store_velocity<false>({a.linear - change * a.inverse_mass, a.inverse_mass}, sweep, refs, &Refs::a, sink);
+    store_velocity<false>({b.linear + change * b.inverse_mass, b.inverse_mass}, sweep, refs, &Refs::b, sink);
+  }
+
+  HWY_INLINE void store(const SolverContext& sweep, const Refs& refs) const {
+    GrainContact sink;
+    scatter({slide * (1 / sweep.h), impulse * (1 / sweep.h)}, records_of(refs, &sink), &GrainContact::friction_force);
+  }
+};
+
+}  // namespace
+
+void set_contact_kernels(Kernels& kernels) {
+  set_kernel<ContactBundle<4>>(kernels, RowKind::Manifold);
+  set_kernel<ContactBundle<1>>(kernels, RowKind::Point);
+  set_kernel<GrainBundle>(kernels, RowKind::Grain);
+}
+
+}  // namespace mulli::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mulli {
+
+HWY_EXPORT(set_contact_kernels);
+
+void add_contact_kernels(Kernels& kernels, SimdTargets targets) {
+  MULLI_DISPATCH(set_contact_kernels, targets)(kernels);
+}
+
+}  // namespace mulli
+#endif

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "solver/batch_bodies.hpp"
+
+namespace mulli {
+
+/// Contacts on links. Each pushes the link's two ends by the lever rule, and a solid or another link's ends, so they
+/// are solved one at a time, beside the coloured rows. They do not bounce.
+class LinkRows {
+ public:
+  void clear() { rows_.clear(); }
+  void add(const WorldState& state, LinkContact& contact, BatchBodies& bodies, float h);
+  void warm_start(BatchBodies& bodies, float weight) const;
+  void solve(Pass pass, BatchBodies& bodies, const SolverContext& sweep);
+  void store(const BatchBodies& bodies, float h) const;
+
+ private:
+  struct End {
+    std::uint32_t body = 0;
+    vec3 arm{0};      ///< m
+    float share = 0;  ///< of the impulse on the solid
+  };
+
+  struct Row {
+    LinkContact* source = nullptr;
+    int point = 0;
+    std::array<End, 4> ends;
+    float mass = 0;  ///< along the normal, kg
+    float slide_mass = 0;
+    float impulse = 0;  ///< N·s
+    vec3 slide{0};
+
+    [[nodiscard]] float gap(const BatchBodies& bodies) const;
+    [[nodiscard]] vec3 velocity(const BatchBodies& bodies) const;
+    void apply(BatchBodies& bodies, const vec3& on_solid) const;
+  };
+
+  std::vector<Row> rows_;
+};
+
+}  // namespace mulli

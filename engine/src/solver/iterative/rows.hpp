@@ -1,0 +1,70 @@
+#pragma once
+
+#include "solver/batch_bodies.hpp"
+#include "solver/iterative/colouring.hpp"
+#include "solver/iterative/tiling.hpp"
+
+namespace mulli {
+
+/// A batch's constraints, by their homes in its Tiling.
+///
+/// One thread colours and sweeps the constraints of a tile or seam, in its own cache and with no barrier between
+/// colours. The rest, which in a small batch are all, are shared out colour by colour.
+class Rows {
+ public:
+  /// An edge that is more than a row, or has a kinematic end.
+  struct Special {
+    const Edge* edge = nullptr;
+    bool impact = false;
+  };
+
+  /// Starts afresh with the batch's edges, but for the special ones.
+  void take(const WorldState& state, const Batch& batch, const BatchBodies& bodies, ThreadPool& pool);
+
+  /// In their order in the batch. Each is the caller's to `add`.
+  template <class Visit>
+  void each_special(const Visit& visit) const {
+    for (const Share& share : std::span(shares_).first(share_count_)) std::ranges::for_each(share.special, visit);
+  }
+
+  void add(RowKind kind, const RowRef& ref) { added_.entries.emplace_back(kind, ref); }
+
+  /// Colours and packs all but the tiles. Nothing may be added after this.
+  void pack_outer(const Kernels& kernels, ThreadPool& pool);
+  /// Sweeps all but the tiles.
+  void run_outer(Pass pass, const SolverContext& sweep, ThreadPool& pool) const;
+
+  /// Between steps. A growing island is cut into ever more tiles, and each would keep the room of the largest it was.
+  void trim() { std::ranges::for_each(homes_, &Colouring::trim); }
+
+  [[nodiscard]] const Tiling& tiling() const { return tiling_; }
+  void pack_tile(std::uint32_t tile, const Kernels& kernels) { pack(2 * tile, kernels); }
+  void run_tile(std::uint32_t tile, Pass pass, const SolverContext& sweep) const { homes_[2 * tile].run(pass, sweep); }
+
+ private:
+  /// What one task has made of its part of the edges.
+  struct alignas(64) Share {
+    std::span<const IslandRun> runs;
+    std::vector<RowEntry> entries;      ///< by home
+    std::vector<std::uint32_t> starts;  ///< of each home's entries, and their end
+    std::vector<Special> special;
+  };
+
+  struct alignas(64) Unsorted {
+    std::vector<RowEntry> entries;
+    std::vector<std::uint32_t> homes;
+  };
+
+  void share_out(const Batch& batch);
+  void sort(Unsorted& unsorted, Share& share) const;
+  void pack(std::uint32_t home, const Kernels& kernels);
+
+  Tiling tiling_;
+  std::vector<Share> shares_;  ///< with one more for what was added
+  std::uint32_t share_count_ = 0;
+  std::vector<Unsorted> unsorted_;  ///< by worker
+  Unsorted added_;
+  std::vector<Colouring> homes_;
+};
+
+}  // namespace mulli

@@ -1,0 +1,181 @@
+#include "state/attachments.hpp"
+
+#include "state/waking.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+constexpr Body kWorldBody;
+
+BodyFrame mount_on(const WorldState& state, BodyId id, const JointFrame& frame) {
+  if (!id) return {kWorldBody, frame.position, frame.rotation};
+  return {state.bodies[id.index], frame.position - dvec3(state.details[id.index].geometry->centre), frame.rotation,
+          state.is_awake(id.index)};
+}
+
+struct Ends {
+  std::uint32_t a = kNone;
+  std::uint32_t b = kNone;
+  bool collide = false;
+
+  [[nodiscard]] std::uint32_t other(std::uint32_t body) const { return body == a ? b : a; }
+  friend bool operator==(const Ends&, const Ends&) = default;
+};
+
+Ends ends_of(const Joint& joint) { return {joint.brief.a, joint.brief.b, joint.def.collide_connected}; }
+
+Ends ends_of(const Link& link) { return {link.a, link.b, link.collide_connected}; }
+
+template <class Visit>
+void each_constraint(const WorldState& state, std::uint32_t body, const Visit& visit) {
+  for (const std::uint32_t joint : state.details[body].joints) visit(ends_of(state.joints[joint]));
+  for (const std::uint32_t link : state.details[body].links) visit(ends_of(state.links[link]));
+}
+
+using List = std::vector<std::uint32_t> BodyDetails::*;
+
+void set_tied(WorldState& state, const Ends& ends, List list, std::uint32_t slot, bool tied) {
+  for (const std::uint32_t body : {ends.a, ends.b}) {
+    if (body == kNone) continue;
+    std::vector<std::uint32_t>& slots = state.details[body].*list;
+    if (tied) {
+      slots.push_back(slot);
+    } else {
+      std::erase(slots, slot);
+    }
+    state.bodies[body].attachments = count_of(state.details[body].joints) + count_of(state.details[body].links);
+    wake(state, body);
+    const bool looking = tied && state.step_count == 0;  // all of a new world's colliders are
+    if (state.bodies[body].type != BodyType::Static && !looking) mark_moved(state, body);
+  }
+  state.contacts_stale = true;
+}
+
+template <class Tie>
+void replace(WorldState& state, Tie& place, const Tie& changed, List list, std::uint32_t slot) {
+  const Ends ends = ends_of(changed);
+  if (ends != ends_of(place)) {
+    set_tied(state, ends_of(place), list, slot, false);
+    set_tied(state, ends, list, slot, true);
+  }
+  place = changed;
+  wake(state, ends.a);
+  if (ends.b != kNone) wake(state, ends.b);
+}
+
+}  // namespace
+
+std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Joint& joint) {
+  const JointFrames frames = joint.def.frames.value_or(JointFrames{});
+  return {mount_on(state, joint.def.b, frames.b), mount_on(state, joint.def.a, frames.a)};
+}
+
+std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Link& link) {
+  return {{state.bodies[link.a], link.def.anchor_a, kNoRotation, state.is_awake(link.a)},
+          {state.bodies[link.b], link.def.anchor_b, kNoRotation, state.is_awake(link.b)}};
+}
+
+bool may_collide(const WorldState& state, std::uint32_t a, std::uint32_t b) {
+  const Body& first = state.bodies[a];
+  const Body& second = state.bodies[b];
+  if (a == b || (first.groups & second.collides_with) == 0 || (second.groups & first.collides_with) == 0) return false;
+  if (first.attachments == 0 || second.attachments == 0) return true;
+  if (first.attachments > second.attachments) std::swap(a, b);
+  bool allowed = true;
+  each_constraint(state, a, [&](const Ends& ends) { allowed = allowed && (ends.collide || ends.other(a) != b); });
+  return allowed;
+}
+
+float connected_mass(const WorldState& state, std::uint32_t body) {
+  std::vector<bool> seen(state.bodies.slots());
+  std::vector<std::uint32_t> open{body};
+  seen[body] = true;
+  float mass = 0;
+  while (!open.empty()) {
+    const std::uint32_t here = open.back();
+    open.pop_back();
+    mass += state.details[here].mass;
+    each_constraint(state, here, [&](const Ends& ends) {
+      const std::uint32_t other = ends.other(here);
+      if (other == kNone || seen[other] || !state.bodies[other].dynamic()) return;
+      seen[other] = true;
+      open.push_back(other);
+    });
+  }
+  return mass;
+}
+
+std::uint32_t attach(WorldState& state, const Joint& joint) {
+  const std::uint32_t slot = state.joints.insert(joint);
+  set_tied(state, ends_of(joint), &BodyDetails::joints, slot, true);
+  return slot;
+}
+
+std::uint32_t attach(WorldState& state, const Link& link) {
+  const std::uint32_t slot = state.links.insert(link);
+  state.colliding_links += link.def.collide ? 1 : 0;
+  set_tied(state, ends_of(link), &BodyDetails::links, slot, true);
+  return slot;
+}
+
+void reattach(WorldState& state, std::uint32_t slot, const Joint& joint) {
+  replace(state, state.joints[slot], joint, &BodyDetails::joints, slot);
+  state.joints[slot].mounted = false;
+}
+
+void reattach(WorldState& state, std::uint32_t slot, const Link& link) {
+  state.colliding_links += (link.def.collide ? 1 : 0) - (state.links[slot].def.collide ? 1 : 0);
+  replace(state, state.links[slot], link, &BodyDetails::links, slot);
+}
+
+void remove_joint(WorldState& state, std::uint32_t slot) {
+  set_tied(state, ends_of(state.joints[slot]), &BodyDetails::joints, slot, false);
+  state.joints.erase(slot);
+}
+
+void remove_link(WorldState& state, std::uint32_t slot) {
+  set_tied(state, ends_of(state.links[slot]), &BodyDetails::links, slot, false);
+  if (state.links[slot].def.collide) {
+    --state.colliding_links;
+    std::erase_if(state.link_contacts,
+                  [&](const LinkContact& contact) { return contact.link == slot || contact.other_link == slot; });
+  }
+  state.links.erase(slot);
+}
+
+void wake_attached(WorldState& state, std::uint32_t body) {
+  for (const std::uint32_t joint : state.details[body].joints) state.joints[joint].mounted = false;
+  wake(state, body);
+  each_constraint(state, body, [&](const Ends& ends) {
+    if (ends.other(body) != kNone) wake(state, ends.other(body));
+  });
+  state.cloths.each([&](std::uint32_t cloth) {
+    for (const ClothClip& clip : state.cloths[cloth].def.clips) {
+      if (clip.body.index == body) wake_cloth(state, cloth);
+    }
+  });
+  state.hairs.each([&](std::uint32_t hair) {
+    if (state.hairs[hair].def.body.index == body) wake_hair(state, hair);
+  });
+}
+
+void remove_attached(WorldState& state, std::uint32_t body) {
+  const BodyDetails& details = state.details[body];
+  while (!details.joints.empty()) remove_joint(state, details.joints.back());
+  while (!details.links.empty()) remove_link(state, details.links.back());
+  state.hairs.each([&](std::uint32_t hair) {
+    if (state.hairs[hair].def.body.index == body) state.hairs.erase(hair);
+  });
+  state.thrusters.each([&](std::uint32_t thruster) {
+    if (state.thrusters[thruster].body.index == body) state.thrusters.erase(thruster);
+  });
+  state.cloths.each([&](std::uint32_t slot) {
+    Cloth& cloth = state.cloths[slot];
+    if (std::erase_if(cloth.def.clips, [&](const ClothClip& clip) { return clip.body.index == body; }) > 0)
+      cloth.weave();
+  });
+}
+
+}  // namespace mulli

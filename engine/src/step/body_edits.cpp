@@ -1,0 +1,148 @@
+#include "step/body_edits.hpp"
+
+#include "state/attachments.hpp"
+#include "state/waking.hpp"
+#include "step/emitters.hpp"
+#include "step/hairs.hpp"
+
+namespace mulli {
+namespace {
+
+void add_colliders(Simulation& simulation, std::uint32_t slot) {
+  WorldState& state = simulation.state;
+  Body& body = state.bodies[slot];
+  for (const Part& part : state.details[slot].geometry->parts) {
+    Collider collider{.owner = state.bodies.id<BodyId>(slot), .next = body.first_collider, .part = part};
+    const Convex& convex = part.convex;
+    const bool round = convex.type == ConvexType::Sphere || convex.type == ConvexType::Capsule;
+    collider.lever = glm::length(part.pose.position) + convex.outer_radius - (round ? convex.radius : 0);
+    collider.fat = world_bounds(collider, body);
+    body.first_collider = state.colliders.insert(collider);
+    simulation.broad_phase->insert(body.first_collider, collider.fat);
+  }
+}
+
+void remove_colliders(Simulation& simulation, std::uint32_t slot) {
+  WorldState& state = simulation.state;
+  for (std::uint32_t index = std::exchange(state.bodies[slot].first_collider, kNone); index != kNone;
+       index = state.colliders[index].next) {
+    simulation.broad_phase->remove(index);
+    state.colliders[index].removed = true;
+    state.removed_colliders.push_back(index);
+  }
+}
+
+void move_colliders(Simulation& simulation, std::uint32_t slot) {
+  WorldState& state = simulation.state;
+  for (std::uint32_t index = state.bodies[slot].first_collider; index != kNone; index = state.colliders[index].next) {
+    Collider& collider = state.colliders[index];
+    const Aabb box = world_bounds(collider, state.bodies[slot]);
+    if (encloses(collider.fat, box)) continue;
+    collider.fat = box;
+    simulation.broad_phase->move(index, box);
+  }
+}
+
+/// Has the next step wake whatever is near a body, and look for its pairs.
+void disturb(WorldState& state, std::uint32_t slot) {
+  const Body& body = state.bodies[slot];
+  if (state.sleeping.empty() && (body.particle || state.is_awake(slot) || state.step_count == 0)) return;
+  Aabb place = placed(grown({}, body.particle ? 2 * body.outer_radius : 0), body.position);
+  for (std::uint32_t index = body.first_collider; index != kNone; index = state.colliders[index].next) {
+    place = merged(place, state.colliders[index].fat);
+  }
+  state.disturbed.push_back(grown(place, state.contact_settings().fall));
+}
+
+/// Brings a body that has just been defined into the step.
+void activate(WorldState& state, std::uint32_t slot) {
+  Body& body = state.bodies[slot];
+  if (body.type == BodyType::Static) body.velocity = body.angular_velocity = vec3(0);
+  if (state.settings.planar) keep_in_plane(body);
+  set_awake(state, slot, body.dynamic() || body.velocity != vec3(0) || body.angular_velocity != vec3(0));
+  if (body.type != BodyType::Static) mark_moved(state, slot);
+  disturb(state, slot);
+}
+
+/// Wakes everything that depends on a body that is about to change or go.
+void wake_dependents(WorldState& state, std::uint32_t slot) {
+  wake_attached(state, slot);
+  disturb(state, slot);
+  state.contacts_stale = true;
+}
+
+void release_if_held(WorldState& state, std::uint32_t slot) {
+  if (state.grab && state.grab->body() == slot) state.grab.reset();
+}
+
+}  // namespace
+
+std::uint32_t insert_body(Simulation& simulation, NewBody built) {
+  WorldState& state = simulation.state;
+  const std::uint32_t slot = state.insert_body(built.body, std::move(built.details));
+  if (!built.body.particle) add_colliders(simulation, slot);
+  activate(state, slot);
+  return slot;
+}
+
+// Colliders are kept where they can be, so that a change of surface or mass does not cost a stack its warm start.
+void replace_body(Simulation& simulation, std::uint32_t slot, NewBody built) {
+  WorldState& state = simulation.state;
+  wake_dependents(state, slot);
+  Body& body = state.bodies[slot];
+  BodyDetails& details = state.details[slot];
+  const bool same_parts = built.details.geometry == details.geometry && built.body.sensor == body.sensor &&
+                          built.body.inverse_mass == body.inverse_mass;
+  if (!same_parts) remove_colliders(simulation, slot);
+  built.body.first_collider = body.first_collider;
+  built.body.attachments = body.attachments;
+  built.details.aggregate = details.aggregate;
+  built.details.particle_index = details.particle_index;
+  built.details.joints = std::move(details.joints);
+  built.details.links = std::move(details.links);
+  if (built.body.dynamic()) {
+    built.body.force = body.force;
+    built.body.torqued = body.torqued;
+    built.details.torque = details.torque;
+  }
+  const quat old_rotation = std::exchange(body, built.body).rotation;
+  const bool new_shape = built.details.geometry != details.geometry;
+  details = std::move(built.details);
+  if (!body.particle) same_parts ? move_colliders(simulation, slot) : add_colliders(simulation, slot);
+  activate(state, slot);
+  refit_hair(state, slot, old_rotation, new_shape);
+  if (!body.dynamic()) release_if_held(state, slot);
+}
+
+void erase_body(Simulation& simulation, std::uint32_t slot) {
+  WorldState& state = simulation.state;
+  wake_dependents(state, slot);
+  remove_attached(state, slot);
+  remove_attached_effects(state, slot);
+  if (const std::uint32_t aggregate = state.details[slot].aggregate; aggregate != kNone) {
+    for (const ParticleId member : state.aggregates[aggregate].def.particles)
+      state.details[member.index].aggregate = kNone;
+    state.aggregates.erase(aggregate);
+  }
+  release_if_held(state, slot);
+  remove_colliders(simulation, slot);
+  set_awake(state, slot, false);
+  std::erase_if(state.log.coming, [&](const AppliedLoad& load) { return load.body == slot; });
+  std::erase_if(state.log.loads, [&](const AppliedLoad& load) { return load.body == slot; });
+  state.erase_body(slot);
+}
+
+void freeze_body(Simulation& simulation, std::uint32_t slot) {
+  WorldState& state = simulation.state;
+  NewBody built{state.bodies[slot], state.details[slot]};
+  built.body.type = BodyType::Static;
+  built.body.inverse_mass = 0;
+  built.body.inverse_moments = vec3(0);
+  built.body.runaway = false;
+  replace_body(simulation, slot, std::move(built));
+  // The loads may not be numbers.
+  for (const std::uint32_t joint : state.details[slot].joints) state.joints[joint].record.unload();
+  for (const std::uint32_t link : state.details[slot].links) state.links[link].record.unload();
+}
+
+}  // namespace mulli

@@ -1,0 +1,104 @@
+#include "step/constraints.hpp"
+
+#include "core/prefetch.hpp"
+#include "state/attachments.hpp"
+
+namespace mulli {
+namespace {
+
+constexpr std::uint32_t kChunkSize = 256;
+
+// Between two bodies that move, the arms and frames stay as they are until something is edited.
+void mount_joint(const WorldState& state, Joint& joint) {
+  const auto [a, b, kind, breaks] = joint.brief;
+  const bool both_move = b != kNone && state.is_awake(a) && state.is_awake(b);
+  if (std::exchange(joint.mounted, both_move) && both_move) {
+    joint.record.offset = state.bodies[a].position - state.bodies[b].position;
+    return;
+  }
+  const auto [first, second] = frames_of(state, joint);
+  mount(joint.record, first, second);
+}
+
+void mount_link(const WorldState& state, Link& link) {
+  const auto [first, second] = frames_of(state, link);
+  mount(link.record, first, second);
+  link.record.rest = link.rest_length(0);
+  link.record.speed = (link.rest_length(state.dt()) - link.record.rest) / state.dt();
+}
+
+/// A body's joints are three pointers away, so each of those is asked for in its turn.
+void expect_ties(const WorldState& state, std::uint32_t node) {
+  if (node + 3 * kAhead >= state.awake.size()) return;
+  const auto body = [&](std::uint32_t turns) { return state.awake[node + turns * kAhead]; };
+  prefetch<2 * kCacheLine>(&state.bodies[body(3)]);
+  if (state.joints.empty()) return;
+  prefetch(&state.details[body(3)].joints);
+  prefetch(state.details[body(2)].joints.data());
+  for (const std::uint32_t slot : state.details[body(1)].joints) {
+    prefetch(&state.joints[slot].record);
+    prefetch(&state.joints[slot].brief);
+  }
+}
+
+}  // namespace
+
+// Each joint and link is taken from its first dynamic end, so those of sleeping bodies are never looked at.
+void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chunk) {
+  if (state.bodies[body].attachments == 0 || !state.bodies[body].dynamic()) return;
+  const auto takes = [&](std::uint32_t first) { return first == body || !state.bodies[first].dynamic(); };
+  for (const std::uint32_t slot : state.details[body].joints) {
+    Joint& joint = state.joints[slot];
+    if (!takes(joint.brief.a)) continue;
+    mount_joint(state, joint);
+    if (joint.brief.breaks) chunk.joints.push_back(slot);
+    append(chunk.edges, {&joint.record, joint.brief.b, joint.brief.a, joint.brief.kind});
+  }
+  for (const std::uint32_t slot : state.details[body].links) {
+    Link& link = state.links[slot];
+    if (!takes(link.a)) continue;
+    mount_link(state, link);
+    if (link.def.break_force != kUnlimited || link.def.muscle_amplitude != 0) chunk.links.push_back(slot);
+    append(chunk.edges, {&link.record, link.a, link.b, link.kind()});
+  }
+}
+
+void Constraints::gather(WorldState& state, ThreadPool& pool) {
+  const std::uint32_t count = state.joints.empty() && state.links.empty() ? 0 : count_of(state.awake);
+  used_ = (count + kChunkSize - 1) / kChunkSize;
+  if (chunks_.size() < used_) chunks_.resize(used_);
+  pool.run_ranges(count, kChunkSize, [&](std::uint32_t begin, std::uint32_t end) {
+    Chunk& chunk = chunks_[begin / kChunkSize];
+    chunk.edges.clear();
+    chunk.joints.clear();
+    chunk.links.clear();
+    for (; begin < end; ++begin) {
+      expect_ties(state, begin);
+      gather_from(state, state.awake[begin], chunk);
+    }
+  });
+}
+
+void Constraints::list_edges(EdgeRuns& runs) const {
+  for (const Chunk& chunk : std::span(chunks_).first(used_)) runs.emplace_back(chunk.edges);
+}
+
+void Constraints::strain(WorldState& state) const {
+  for (const Chunk& chunk : std::span(chunks_).first(used_)) {
+    for (const std::uint32_t slot : chunk.joints) {
+      if (state.joints[slot].force() <= state.joints[slot].def.break_force) continue;
+      state.events.broken_joints.push_back(state.joints.id<JointId>(slot));
+      remove_joint(state, slot);
+    }
+    for (const std::uint32_t slot : chunk.links) {
+      LinkDef& def = state.links[slot].def;
+      if (def.muscle_amplitude != 0)
+        def.muscle_phase = glm::fract(def.muscle_phase + double{def.muscle_frequency} * state.dt());
+      if (std::abs(state.links[slot].tension()) <= def.break_force) continue;
+      state.events.broken_links.push_back(state.links.id<LinkId>(slot));
+      remove_link(state, slot);
+    }
+  }
+}
+
+}  // namespace mulli

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "collision/broad_phase/broad_phase.hpp"
+#include "core/thread_pool.hpp"
+#include "matter/grain_kernels.hpp"
+#include "matter/wetting.hpp"
+#include "solver/edge.hpp"
+#include "state/state.hpp"
+
+namespace mulli {
+
+/// Finds what each particle may hit in a step: other particles through the cell-sorted grid, bodies through the
+/// broad phase.
+class ParticlePairs {
+ public:
+  /// Also wakes the islands that are touched, after which it has to run again.
+  void find(WorldState& state, const BroadPhase& broad_phase, ThreadPool& pool);
+
+  /// Makes the contacts that were found the state's own, and lists them for the solver.
+  void commit(WorldState& state, ThreadPool& pool);
+
+  void list_edges(EdgeRuns& runs) const;
+  [[nodiscard]] std::uint32_t count() const { return count_of(edges_); }
+
+ private:
+  struct alignas(64) Chunk {
+    std::vector<std::uint32_t> probes, balls;  ///< the pairs that get a GrainContact, as in GridPairs
+    std::uint32_t pairs = 0;
+    std::vector<Contact> contacts;
+    std::vector<Wetting> wettings;
+    std::vector<glm::uvec2> bouncing;  ///< pairs of grains, in order of the second
+    std::size_t bounced = 0;           ///< how many of those have been measured
+    std::uint32_t last = kNone;        ///< the grain whose pairs came last
+    float room = 0;                    ///< that it has left for overlaps, m²
+    std::vector<std::uint32_t> colliders;
+    std::vector<std::uint32_t> sleepers;
+    glm::uvec3 place{0};  ///< of its grains, contacts and wettings among all
+  };
+
+  void sort(const WorldState& state, ThreadPool& pool);
+  void order_awake(WorldState& state) const;
+  bool admit(std::uint32_t first, std::uint32_t second, const WorldState& state, Chunk& chunk) const;
+  void meet_particles(GridPairs pairs, const WorldState& state, Chunk& chunk) const;
+  void commit(Chunk& chunk, WorldState& state);
+  void bounce(std::uint32_t index, const WorldState& state, Chunk& chunk) const;
+  void meet_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state, const BroadPhase& broad_phase,
+                   Chunk& chunk) const;
+
+  GrainKernels kernels_ = choose_grain_kernels(allowed_simd_targets());
+  dvec3 origin_{0};
+  std::vector<Grain> unsorted_;  ///< as in the list of particles
+  std::vector<GridBall> balls_;
+  CellGrid grid_;
+  std::vector<Grain> grains_;         ///< in the grid's order
+  std::vector<std::uint32_t> loose_;  ///< in the same order: the slot if it is awake and has no link, or none
+  std::vector<Chunk> chunks_;
+  GrainContacts earlier_;  ///< of the last step, while this step's are written
+  std::vector<GrainContact> sleeping_grains_;
+  std::vector<Contact> sleeping_contacts_;
+  std::uint32_t chunk_count_ = 0;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace mulli

@@ -1,0 +1,70 @@
+#include "step/hairs.hpp"
+
+#include "step/sleep.hpp"
+
+namespace mulli {
+namespace {
+
+void list_neighbours(const WorldState& state, const BroadPhase& broad_phase, Hair& hair,
+                     std::vector<std::uint32_t>& found) {
+  const Aabb box = swept_bounds(hair, state);
+  found.clear();
+  broad_phase.query(box, found);
+  state.sort_yielding_first(found);
+  hair.neighbours.clear();
+  state.each_particle_in(box, [&](std::uint32_t particle) {
+    if (state.bodies[particle].stops(kHairGroups)) hair.neighbours.push_back({particle});
+  });
+  for (const std::uint32_t collider : found) {
+    const std::uint32_t body = state.colliders[collider].owner.index;
+    if (body == hair.def.body.index || state.bodies[body].stops(kHairGroups))
+      hair.neighbours.push_back({body, collider});
+  }
+}
+
+}  // namespace
+
+Aabb swept_bounds(const Hair& hair, const WorldState& state) {
+  const Body& body = state.bodies[hair.def.body.index];
+  const Aabb box = grown(hair.bounds, hair.reach(state.dt(), state.contact_settings().fall));
+  return placed(swept(box, body.velocity * state.dt()), body.position);
+}
+
+void find_hair_neighbours(WorldState& state, const BroadPhase& broad_phase, std::vector<std::uint32_t>& found) {
+  state.hairs.each([&](std::uint32_t slot) {
+    Hair& hair = state.hairs[slot];
+    const bool asleep = hair.sleeping_island != kNone;
+    hair.cloths.clear();
+    state.cloths.each([&](std::uint32_t index) {
+      const Cloth& cloth = state.cloths[index];
+      if (!overlaps(swept_bounds(hair, state), grown(cloth.world_bounds(), cloth.speed * state.dt()))) return;
+      hair.cloths.push_back(index);
+      if (asleep && cloth.sleeping_island == kNone) wake_hair(state, slot);
+      if (!asleep && cloth.sleeping_island != kNone) wake_cloth(state, index);
+    });
+    if (asleep && state.awake.empty()) return;
+    list_neighbours(state, broad_phase, hair, found);
+    hair.each_body([&](std::uint32_t body) {
+      if (asleep && state.is_awake(body)) wake_hair(state, slot);
+      if (!asleep && state.bodies[body].sleeping_island != kNone) wake(state, body);
+    });
+  });
+}
+
+void refit_hair(WorldState& state, std::uint32_t slot, const quat& old_rotation, bool new_shape) {
+  const Body& body = state.bodies[slot];
+  state.hairs.each([&](std::uint32_t index) {
+    Hair& hair = state.hairs[index];
+    if (hair.def.body.index != slot) return;
+    if (new_shape) {
+      hair = Hair(hair.def, *state.details[slot].geometry, body.rotation, body.velocity, body.angular_velocity);
+    } else if (body.rotation != old_rotation) {
+      const quat turn = body.rotation * glm::conjugate(old_rotation);
+      for (std::uint32_t place = 0; place < hair.tension.size(); ++place)
+        hair.offset.set(place, turn * hair.offset[place]);
+      hair.survey(body.rotation);
+    }
+  });
+}
+
+}  // namespace mulli

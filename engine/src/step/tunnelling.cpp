@@ -1,0 +1,89 @@
+#include "step/tunnelling.hpp"
+
+#include "collision/cast.hpp"
+#include "state/attachments.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+struct Placed {
+  const Convex& convex;
+  Pose pose;
+  vec3 travel;
+};
+
+/// The share of their travel that two solids can keep, so that the centre of the smaller stays out of the larger.
+float safe_share(const Placed& first, const Placed& second) {
+  const bool first_smaller = first.convex.outer_radius < second.convex.outer_radius || second.convex.inner_radius == 0;
+  const Placed& small = first_smaller ? first : second;
+  const Placed& large = first_smaller ? second : first;
+  const vec3 path = small.travel - large.travel;
+  if (length_squared(path) < square(0.25F * small.convex.inner_radius)) return 1;
+  const std::optional<ConvexHit> hit = cast_ray(small.pose.position - path, path, large.convex, large.pose);
+  if (!hit) return 1;
+  const float closing = std::max(-glm::dot(path, hit->normal), 1e-9F);
+  return std::max(hit->fraction - 0.9F * small.convex.inner_radius / closing, 0.0F);
+}
+
+/// Contacts are springs, and a heavy load can press a light particle through them. Its centre is kept outside.
+/// Returns whether it was moved.
+bool keep_outside(WorldState& state, Contact& contact) {
+  constexpr float kDeepest = 0.7F;  // of the radius
+  Body& particle = state.bodies[contact.body_b];
+  const float excess = -contact.separation[0] - kDeepest * particle.inner_radius;
+  if (excess <= 0 || !particle.dynamic() || !state.is_awake(contact.body_b)) return false;
+  // A runaway has been put back where it was, so what the solver left of the separation means nothing.
+  if (particle.runaway || state.bodies[contact.body_a].runaway) return false;
+  particle.position += dvec3(contact.normal * excess);
+  particle.travel += contact.normal * excess;
+  contact.separation[0] += excess;
+  const vec3 relative = particle.velocity - state.bodies[contact.body_a].velocity_at(contact.arm_a);
+  particle.velocity -= contact.normal * std::min(glm::dot(relative, contact.normal), 0.0F);
+  return true;
+}
+
+}  // namespace
+
+void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, const Part& part) {
+  Body& body = state.bodies[slot];
+  const Pose pose = Pose{vec3(0), body.rotation} * part.pose;
+  found_.clear();
+  broad_phase.query(swept(placed(bounds(part.convex, pose), body.position), -body.travel), found_);
+  state.sort_yielding_first(found_);
+  for (const std::uint32_t index : found_) {
+    const Collider& collider = state.colliders[index];
+    Body& other = state.bodies[collider.owner.index];
+    if (!other.collide || other.sensor || !may_collide(state, slot, collider.owner.index)) continue;
+    const Pose other_pose = Pose{other.position - body.position, other.rotation} * collider.part.pose;
+    const float share = safe_share({part.convex, pose, body.travel}, {collider.part.convex, other_pose, other.travel});
+    if (share == 1) continue;
+    const bool other_yields = other.inverse_mass > body.inverse_mass && state.is_awake(collider.owner.index);
+    const vec3 back = (other.travel - body.travel) * (other_yields ? share - 1 : 1 - share);
+    Body& yielding = other_yields ? other : body;
+    yielding.position += dvec3(back);
+    yielding.travel += back;
+  }
+}
+
+void TunnelGuard::check(WorldState& state, const BroadPhase& broad_phase, const std::vector<std::uint32_t>& deflected) {
+  for (const bool yields : {false, true}) {
+    for (Contact& contact : state.particle_contacts.records) {
+      if (contact.separation[0] > -0.5F * contact.size || contact.collider_a == kNone ||
+          state.bodies[contact.body_a].dynamic() != yields)
+        continue;
+      if (keep_outside(state, contact) && yields)
+        check_part(state, broad_phase, contact.body_b, {make_sphere(contact.size)});
+    }
+  }
+  for (const std::uint32_t slot : deflected) {
+    const Body& body = state.bodies[slot];
+    if (body.particle) check_part(state, broad_phase, slot, {make_sphere(body.inner_radius)});
+    for (std::uint32_t index = body.first_collider; index != kNone; index = state.colliders[index].next) {
+      check_part(state, broad_phase, slot, state.colliders[index].part);
+    }
+  }
+}
+
+}  // namespace mulli
