@@ -7,9 +7,9 @@ add_custom_command(OUTPUT embedded.cpp
   DEPENDS embed.cmake ${embedded_paths} COMMENT "Embedding presets and shaders" VERBATIM)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
-# One library for each folder. What a folder links is all that it may include.
+# Each top-level folder is one library, and may include only the libraries that it links.
 function(mulli_layer folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(mulli_${folder} STATIC ${sources})
   mulli_compile_options(mulli_${folder})
   target_include_directories(mulli_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -40,7 +40,7 @@ target_link_libraries(mulli PRIVATE mulli_cli mulli_ui CLI11::CLI11)
 
 if(MULLI_BUILD_TESTS)
   pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)  # to drop files on the window
-  file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp)
+  file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp tests/support/*.cpp tests/window/*.cpp)
   add_executable(app_tests ${tests})
   mulli_compile_options(app_tests)
   target_compile_options(app_tests PRIVATE $<$<CONFIG:Release>:-O0>)
@@ -58,6 +58,8 @@ if(MULLI_BUILD_TESTS)
   find_program(PYTHON python3 HINTS /usr/bin REQUIRED)  # the system's, which has jsonschema
   add_test(NAME Schema.AgreesWithTheReader
     COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/schema_test.py $<TARGET_FILE:mulli> ${PROJECT_SOURCE_DIR})
+  add_test(NAME Layers.AFolderOfTheAppIncludesOnlyThoseBeforeIt
+    COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/layers_test.py ${PROJECT_SOURCE_DIR})
   add_test(NAME Manual.LinksLeadSomewhereAndScenesOpen
     COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py $<TARGET_FILE:mulli> ${PROJECT_SOURCE_DIR})
 

@@ -1,5 +1,5 @@
 // What preparing a frame costs beside the step that it shows.
-#include "draw/painter.hpp"
+#include "draw/scene_painter.hpp"
 
 #include <benchmark/benchmark.h>
 

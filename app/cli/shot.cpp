@@ -1,11 +1,11 @@
 #include "cli/shot.hpp"
 
 #include "cli/terminal.hpp"
-#include "overlay/lens.hpp"
+#include "overlay/overlay_renderer.hpp"
 #include "platform/capture.hpp"
 #include "render/renderer.hpp"
-#include "ui/gui.hpp"
-#include "ui/panels.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/scene_canvas.hpp"
 
 #include <fmt/core.h>
 

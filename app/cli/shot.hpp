@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/workspace.hpp"
+#include "tools/support/workspace.hpp"
 
 #include <cstdint>
 #include <string>

@@ -1,6 +1,6 @@
 #include "cli/terminal.hpp"
 
-#include "document/things.hpp"
+#include "document/edit/things.hpp"
 
 #include <mulli/internal/printable.hpp>
 

@@ -1,7 +1,7 @@
 #include "document/document.hpp"
 
-#include "document/edits.hpp"
-#include "document/things.hpp"
+#include "document/edit/edits.hpp"
+#include "document/edit/things.hpp"
 
 #include <unistd.h>
 

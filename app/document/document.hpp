@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/timeline.hpp"
+#include "document/history/timeline.hpp"
 
 #include <cstdint>
 #include <deque>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "draw/draw_list.hpp"
-#include "draw/motion.hpp"
+#include "draw/list/draw_list.hpp"
+#include "draw/poses.hpp"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "draw/markers.hpp"
 
-#include "document/ties.hpp"
-#include "draw/palette.hpp"
+#include "document/edit/connections.hpp"
+#include "draw/list/palette.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 

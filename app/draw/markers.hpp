@@ -3,7 +3,7 @@
 // Emitters and force fields have no shape of their own, so each is shown, and picked, by a small marker.
 
 #include "document/document.hpp"
-#include "draw/draw_list.hpp"
+#include "draw/list/draw_list.hpp"
 
 #include <optional>
 

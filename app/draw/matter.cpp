@@ -2,7 +2,7 @@
 // spacing. The grid exists only in bricks near the drops.
 #include "draw/matter.hpp"
 
-#include "draw/palette.hpp"
+#include "draw/list/palette.hpp"
 
 #include <glm/geometric.hpp>
 

@@ -2,8 +2,8 @@
 
 // Meshes that follow moving points, and so are made for every frame.
 
-#include "draw/camera.hpp"
-#include "draw/meshes.hpp"
+#include "draw/list/camera.hpp"
+#include "draw/list/meshes.hpp"
 
 #include <cstddef>
 #include <vector>

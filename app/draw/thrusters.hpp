@@ -1,8 +1,8 @@
 #pragma once
 
 #include "document/document.hpp"
-#include "draw/draw_list.hpp"
-#include "draw/motion.hpp"
+#include "draw/list/draw_list.hpp"
+#include "draw/poses.hpp"
 
 namespace mulli::app {
 

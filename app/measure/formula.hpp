@@ -1,7 +1,7 @@
 #pragma once
 
-#include "measure/directory.hpp"
 #include "measure/quantities.hpp"
+#include "measure/thing_index.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,7 +1,7 @@
 #include "measure/quantities.hpp"
 
-#include "document/bounds.hpp"
-#include "document/ties.hpp"
+#include "document/edit/bounds.hpp"
+#include "document/edit/connections.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>

@@ -2,7 +2,7 @@
 
 // Every number that a formula can name.
 
-#include "measure/leaves.hpp"
+#include "measure/scalar_properties.hpp"
 
 #include <mulli/energy.hpp>
 #include <mulli/inspect.hpp>

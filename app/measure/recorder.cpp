@@ -1,6 +1,6 @@
 #include "measure/recorder.hpp"
 
-#include "document/ties.hpp"
+#include "document/edit/connections.hpp"
 
 #include <algorithm>
 #include <chrono>

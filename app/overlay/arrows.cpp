@@ -1,6 +1,6 @@
 #include "overlay/arrows.hpp"
 
-#include "measure/figures.hpp"
+#include "measure/number_format.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "overlay/legend.hpp"
-#include "tools/marks.hpp"
-#include "tools/workspace.hpp"
+#include "tools/support/annotations.hpp"
+#include "tools/support/workspace.hpp"
 
 #include <array>
 #include <vector>

@@ -1,8 +1,8 @@
 #include "overlay/engine_overlays.hpp"
 
-#include "document/ties.hpp"
-#include "draw/overlays.hpp"
-#include "measure/figures.hpp"
+#include "document/edit/connections.hpp"
+#include "draw/contact_overlay.hpp"
+#include "measure/number_format.hpp"
 
 #include <fmt/core.h>
 

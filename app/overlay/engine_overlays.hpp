@@ -2,10 +2,10 @@
 
 // How the engine thinks. Each function adds the legends of what it draws.
 
-#include "draw/painter.hpp"
+#include "draw/scene_painter.hpp"
 #include "overlay/legend.hpp"
-#include "tools/marks.hpp"
-#include "tools/workspace.hpp"
+#include "tools/support/annotations.hpp"
+#include "tools/support/workspace.hpp"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/palette.hpp"
+#include "draw/list/palette.hpp"
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/draw_list.hpp"
+#include "draw/list/draw_list.hpp"
 #include "render/gl.hpp"
 
 #include <map>

@@ -1,11 +1,11 @@
 #include "document/document.hpp"
 #include "assets/presets.hpp"
-#include "document/bounds.hpp"
-#include "document/joinery.hpp"
-#include "document/ties.hpp"
-#include "document/transfer.hpp"
+#include "document/edit/bounds.hpp"
+#include "document/edit/connections.hpp"
+#include "document/edit/transfer.hpp"
+#include "document/selection_ops.hpp"
 #include "scene/temporary_folder.hpp"
-#include "tests/editing.hpp"
+#include "tests/support/editing.hpp"
 
 #include <glm/geometric.hpp>
 

@@ -1,7 +1,7 @@
-#include "draw/ghost.hpp"
 #include "draw/markers.hpp"
 #include "draw/matter.hpp"
-#include "draw/painter.hpp"
+#include "draw/placement_preview.hpp"
+#include "draw/scene_painter.hpp"
 
 #include <gtest/gtest.h>
 #include <glm/geometric.hpp>

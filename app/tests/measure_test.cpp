@@ -1,6 +1,6 @@
 #include "assets/presets.hpp"
-#include "overlay/lens.hpp"
-#include "tests/editing.hpp"
+#include "overlay/overlay_renderer.hpp"
+#include "tests/support/editing.hpp"
 #include "tools/measure_tool.hpp"
 
 #include <cmath>

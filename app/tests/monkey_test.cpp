@@ -1,9 +1,9 @@
 // Works the whole sandbox at random. --gtest_random_seed=N gives other runs.
 #include "assets/presets.hpp"
 #include "draw/markers.hpp"
-#include "tests/screen.hpp"
-#include "ui/commands.hpp"
-#include "ui/drawer.hpp"
+#include "tests/support/screen.hpp"
+#include "ui/panels/drawer.hpp"
+#include "ui/shell/commands.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include "scene/temporary_folder.hpp"
-#include "tests/screen.hpp"
-#include "ui/commands.hpp"
-#include "ui/drawer.hpp"
+#include "tests/support/screen.hpp"
+#include "ui/panels/drawer.hpp"
+#include "ui/shell/commands.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,9 @@
 #include "tools/pointer.hpp"
 #include "assets/presets.hpp"
-#include "document/field_edit.hpp"
-#include "document/joinery.hpp"
-#include "document/ties.hpp"
-#include "tests/editing.hpp"
+#include "document/edit/connections.hpp"
+#include "document/edit/field_edit.hpp"
+#include "document/selection_ops.hpp"
+#include "tests/support/editing.hpp"
 #include "tools/add_tool.hpp"
 
 #include <glm/geometric.hpp>

@@ -1,8 +1,8 @@
 #include "assets/presets.hpp"
-#include "document/bounds.hpp"
-#include "document/things.hpp"
-#include "draw/painter.hpp"
-#include "tests/names.hpp"
+#include "document/edit/bounds.hpp"
+#include "document/edit/things.hpp"
+#include "draw/scene_painter.hpp"
+#include "tests/support/names.hpp"
 
 #include <gmock/gmock.h>
 #include <glm/geometric.hpp>

@@ -1,6 +1,6 @@
-#include "document/spare_copy.hpp"
+#include "document/autosave.hpp"
 #include "scene/temporary_folder.hpp"
-#include "tests/editing.hpp"
+#include "tests/support/editing.hpp"
 
 namespace mulli::app {
 namespace {

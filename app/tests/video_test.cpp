@@ -1,5 +1,5 @@
 #include "platform/video.hpp"
-#include "tests/process.hpp"
+#include "tests/support/process.hpp"
 
 #include <gtest/gtest.h>
 #include <mulli/error.hpp>

@@ -1,8 +1,8 @@
 #include "tools/add_tool.hpp"
 
-#include "document/edits.hpp"
-#include "document/ties.hpp"
-#include "document/transform.hpp"
+#include "document/edit/connections.hpp"
+#include "document/edit/edits.hpp"
+#include "document/edit/transform.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/spots.hpp"
+#include "tools/support/pick_point.hpp"
 #include "tools/tool.hpp"
 
 #include <cstdint>

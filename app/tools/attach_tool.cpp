@@ -1,7 +1,7 @@
 // The tool that fits something to a body with one click.
-#include "document/ties.hpp"
-#include "document/transform.hpp"
-#include "tools/spots.hpp"
+#include "document/edit/connections.hpp"
+#include "document/edit/transform.hpp"
+#include "tools/support/pick_point.hpp"
 #include "tools/toolbox.hpp"
 
 #include <glm/gtc/quaternion.hpp>

@@ -1,7 +1,7 @@
 #include "tools/measure_tool.hpp"
 
-#include "measure/figures.hpp"
-#include "tools/spots.hpp"
+#include "measure/number_format.hpp"
+#include "tools/support/pick_point.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 

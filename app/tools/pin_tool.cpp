@@ -1,6 +1,6 @@
-#include "document/ties.hpp"
+#include "document/edit/connections.hpp"
+#include "tools/support/link_building.hpp"
 #include "tools/toolbox.hpp"
-#include "tools/tying.hpp"
 
 #include <glm/geometric.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "tools/add_tool.hpp"
 #include "tools/measure_tool.hpp"
-#include "tools/picking.hpp"
+#include "tools/support/picking.hpp"
 #include "tools/toolbox.hpp"
 
 #include <glm/geometric.hpp>

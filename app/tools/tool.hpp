@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tools/marks.hpp"
-#include "tools/workspace.hpp"
+#include "tools/support/annotations.hpp"
+#include "tools/support/workspace.hpp"
 
 #include <string>
 #include <vector>

@@ -1,12 +1,12 @@
 #include "ui/sandbox.hpp"
 
 #include "platform/window.hpp"
-#include "ui/drawer.hpp"
-#include "ui/gui.hpp"
-#include "ui/input.hpp"
-#include "ui/panels.hpp"
-#include "ui/pictures.hpp"
-#include "ui/viewport.hpp"
+#include "ui/panels/drawer.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/shell/input.hpp"
+#include "ui/shell/thumbnails.hpp"
+#include "ui/shell/viewport.hpp"
+#include "ui/widgets/gui.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -1,11 +1,11 @@
 // Random work on a document. It needs only the engine and the document, so that a sanitized build of it is cheap.
 
-#include "document/bounds.hpp"
 #include "document/document.hpp"
-#include "document/field_edit.hpp"
-#include "document/joinery.hpp"
-#include "document/transfer.hpp"
-#include "document/transform.hpp"
+#include "document/edit/bounds.hpp"
+#include "document/edit/field_edit.hpp"
+#include "document/edit/transfer.hpp"
+#include "document/edit/transform.hpp"
+#include "document/selection_ops.hpp"
 
 #include <gtest/gtest.h>
 #include <glm/gtc/quaternion.hpp>

@@ -1,0 +1,86 @@
+#include "document/edit/connections.hpp"
+
+#include "document/edit/bounds.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <map>
+
+namespace mulli::app {
+
+std::vector<Tie> all_ties(const World& world) {
+  std::vector<Tie> ties;
+  for (const JointId id : world.all<JointId>()) {
+    const JointDef joint = world.get(id);
+    ties.push_back({id, joint.a, joint.b});
+  }
+  for (const LinkId id : world.all<LinkId>()) {
+    const LinkDef link = world.get(id);
+    ties.push_back({id, thing_of(link.a), thing_of(link.b)});
+  }
+  for (const ClothId id : world.all<ClothId>()) {
+    const ClothDef cloth = world.get(id);
+    if (!cloth.pins.empty()) ties.push_back({id, id, kWorld});
+    for (const ClothClip& clip : cloth.clips) ties.push_back({id, id, clip.body});
+  }
+  return ties;
+}
+
+Thing thing_of(const LinkEnd& end) {
+  return std::visit([](auto id) { return Thing(id); }, end);
+}
+
+bool is_solid(const Thing& thing) { return is_one_of<BodyId, ParticleId, ClothId>(thing); }
+
+bool is_fixed(const World& world, const Thing& thing) {
+  if (const auto* body = std::get_if<BodyId>(&thing)) return !*body || world.get(*body).type == BodyType::Static;
+  const auto* particle = std::get_if<ParticleId>(&thing);
+  return particle != nullptr && world.get(*particle).pinned;
+}
+
+std::set<Thing> assembly(const World& world, const std::vector<Tie>& ties, std::set<Thing> solids) {
+  std::multimap<Thing, Thing> neighbours;
+  for (const Tie& tie : ties) neighbours.insert({{tie.a, tie.b}, {tie.b, tie.a}});
+  std::vector<Thing> open(solids.begin(), solids.end());
+  while (!open.empty()) {
+    const auto [first, last] = neighbours.equal_range(open.back());
+    open.pop_back();
+    for (auto next = first; next != last; ++next) {
+      if (solids.contains(next->second) || is_fixed(world, next->second)) continue;
+      solids.insert(next->second);
+      open.push_back(next->second);
+    }
+  }
+  return solids;
+}
+
+std::set<Thing> jointed(const World& world, std::set<Thing> solids) {
+  std::vector<Tie> ties = all_ties(world);
+  std::erase_if(ties, [](const Tie& tie) { return !std::holds_alternative<JointId>(tie.by); });
+  return assembly(world, ties, std::move(solids));
+}
+
+glm::dvec3 anchor_point(const World& world, const LinkEnd& end, const glm::vec3& anchor) {
+  const BodyId* body = std::get_if<BodyId>(&end);
+  if (body == nullptr) return world.position(std::get<ParticleId>(end));
+  return world.position(*body) + glm::dvec3(world.rotation(*body) * anchor);
+}
+
+glm::vec3 anchor_at(const World& world, const LinkEnd& end, const glm::dvec3& point) {
+  const BodyId* body = std::get_if<BodyId>(&end);
+  if (body == nullptr) return glm::vec3(0);
+  return glm::conjugate(world.rotation(*body)) * glm::vec3(point - world.position(*body));
+}
+
+JointFrame frame_in_world(const World& world, BodyId body, const JointFrame& frame) {
+  return {joint_point(world, body, frame), body ? world.rotation(body) * frame.rotation : frame.rotation};
+}
+
+JointFrame frame_on_body(const World& world, BodyId body, const JointFrame& in_world) {
+  if (!body) return in_world;
+  const glm::quat inverse = glm::conjugate(world.rotation(body));
+  return {glm::dquat(inverse) * (in_world.position - glm::dvec3(world.transform(body)[3])),
+          inverse * in_world.rotation};
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,63 @@
+#include "document/edit/definitions.hpp"
+
+namespace mulli::app {
+namespace {
+
+struct Mapper {
+  const HandleMap& map;
+
+  template <class Tag>
+  void operator()(Id<Tag>* id) const {
+    if (*id) *id = std::get<Id<Tag>>(map(*id));
+  }
+  void operator()(LinkEnd* end) const {
+    std::visit([this](auto& id) { (*this)(&id); }, *end);
+  }
+  void operator()(std::vector<ParticleId>* ids) const {
+    for (ParticleId& id : *ids) (*this)(&id);
+  }
+  void operator()(std::vector<ClothClip>* clips) const {
+    for (ClothClip& clip : *clips) (*this)(&clip.body);
+  }
+  void operator()(Choice /*choice*/) const {}
+  void operator()(void* /*other*/) const {}
+};
+
+template <class T>
+void map_if_held(std::any& value, const HandleMap& map) {
+  if (T* held = std::any_cast<T>(&value)) Mapper{map}(held);
+}
+
+}  // namespace
+
+Definition definition_of(const World& world, const Thing& thing) {
+  return std::visit([&](auto id) { return Definition(world.get(id)); }, thing);
+}
+
+std::vector<Field> fields_of(Definition& definition) {
+  return std::visit([](auto& def) { return fields(def); }, definition);
+}
+
+Thing create(World& world, const Definition& definition) {
+  return std::visit([&](const auto& def) { return Thing(world.add(def)); }, definition);
+}
+
+void redefine(World& world, const Thing& thing, const Definition& definition) {
+  std::visit([&](auto id) { world.set(id, std::get<decltype(world.get(id))>(definition)); }, thing);
+}
+
+Thing null_like(const Thing& thing) {
+  return std::visit([](auto id) { return Thing(decltype(id){}); }, thing);
+}
+
+void map_references(const std::vector<Field>& among, const HandleMap& map) {
+  for (const Field& field : among) std::visit(Mapper{map}, field.value);
+}
+
+void map_references(std::any& value, const HandleMap& map) {
+  for_each_list([&]<class List>(List) { map_if_held<typename List::Id>(value, map); });
+  map_if_held<LinkEnd>(value, map);
+  map_if_held<std::vector<ClothClip>>(value, map);
+}
+
+}  // namespace mulli::app

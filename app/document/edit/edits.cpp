@@ -1,0 +1,200 @@
+#include "document/edit/edits.hpp"
+
+#include "document/edit/bounds.hpp"
+
+#include <mulli/internal/info_checks.hpp>
+
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <span>
+#include <tuple>
+
+namespace mulli::app {
+namespace {
+
+/// False when there is no such field.
+bool assign(const std::vector<Field>& among, const std::string& key, const std::any& value) {
+  const Field* field = find_field(among, key);
+  const auto copy = [&]<class T>(T* out) {
+    const T* given = std::any_cast<T>(&value);
+    if (given != nullptr) *out = *given;
+    return given != nullptr;
+  };
+  return field != nullptr &&
+         std::visit(Overloaded{[&](Choice choice) { return copy(choice.value); }, copy}, field->value);
+}
+
+/// A sheet cut to a new size starts flat, with its pins at the same places along its edges.
+void refit(ClothDef& cloth, const ClothDef& old) {
+  if (cloth.resolution == old.resolution && cloth.u == old.u && cloth.v == old.v) return;
+  cloth.points.clear();
+  cloth.velocities.clear();
+  cloth.torn.clear();
+  cloth.pins.clear();
+  const auto move = [&](const glm::ivec2& point) {
+    return glm::ivec2(glm::round(glm::vec2(point * (cloth.resolution - 1)) / glm::vec2(old.resolution - 1)));
+  };
+  for (ClothClip& clip : cloth.clips) clip.point = move(clip.point);
+  for (const glm::ivec2& pin : old.pins) {
+    const glm::ivec2 moved = move(pin);
+    if (std::ranges::find(cloth.pins, moved) == cloth.pins.end()) cloth.pins.push_back(moved);
+  }
+}
+
+/// Hair with other roots or other strands grows anew.
+void refit(HairDef& hair, const HairDef& old) {
+  const auto growth = [](const HairDef& h) {
+    return std::tie(h.body, h.strands, h.resolution, h.length, h.crown, h.spread);
+  };
+  if (growth(hair) == growth(old)) return;
+  hair.points.clear();
+  hair.velocities.clear();
+}
+
+/// Where a rope starts, or any other aggregate stands.
+glm::dvec3 foot_of(const World& world, AggregateId id) {
+  const AggregateDef def = world.get(id);
+  if (def.type == AggregateType::Rope) return world.position(def.particles.front());
+  const Bounds bounds = bounds_of(world, id);
+  return {bounds.centre().x, bounds.min.y, bounds.centre().z};
+}
+
+/// One that is built anew stays where it is, unless it is told where to go. Returns its new parts.
+std::vector<Thing> set_aggregate(World& world, AggregateId id, const AggregateDef& def) {
+  const bool stays = def.position == world.get(id).position;
+  const glm::dvec3 foot = foot_of(world, id);
+  world.set(id, def);
+  const std::vector<ParticleId> particles = world.get(id).particles;
+  if (particles == def.particles) return {};
+  const glm::dvec3 shift = stays ? foot - foot_of(world, id) : glm::dvec3(0);
+  for (const ParticleId particle : particles) {
+    ParticleDef moved = world.get(particle);
+    moved.position += shift;
+    world.set(particle, moved);
+  }
+  return parts_of(world, id);
+}
+
+void check_name_is_free(const World& world, const Change& change) {
+  const auto* name = std::any_cast<std::string>(&change.value);
+  if (change.key != "name" || name == nullptr || *name == name_of(world, change.thing)) return;
+  if (thing_named(world, *name)) throw Error("name", "only one thing can be named \"" + *name + "\"");
+}
+
+/// The changes are all of one thing.
+std::vector<Thing> change_thing(World& world, std::span<const Change> changes) {
+  const Thing& thing = changes.front().thing;
+  if (!contains(world, thing)) return {};
+  Definition def = definition_of(world, thing);
+  const std::vector<Field> all = fields_of(def);
+  bool changed = false;
+  bool state_given = false;
+  for (const Change& change : changes) {
+    check_name_is_free(world, change);
+    changed |= assign(all, change.key, change.value);
+    state_given |= change.key == "points";
+  }
+  if (!changed) return {};
+  if (const auto* id = std::get_if<AggregateId>(&thing)) return set_aggregate(world, *id, std::get<AggregateDef>(def));
+  if (const auto* id = std::get_if<HairId>(&thing)) refit(std::get<HairDef>(def), world.get(*id));
+  if (const auto* id = std::get_if<ClothId>(&thing); id != nullptr && !state_given) {
+    refit(std::get<ClothDef>(def), world.get(*id));
+  }
+  redefine(world, thing, def);
+  return {};
+}
+
+std::vector<Thing> with_parts(const World& world, const std::vector<Thing>& listed) {
+  std::vector<Thing> made = listed;
+  for (const Thing& thing : listed) {
+    const AggregateId* id = std::get_if<AggregateId>(&thing);
+    if (id != nullptr) std::ranges::copy(parts_of(world, *id), std::back_inserter(made));
+  }
+  return made;
+}
+
+std::vector<Thing> create_things(World& world, const Create& edit) {
+  std::vector<Thing> made;
+  made.reserve(edit.definitions.size());
+  for (const Definition& def : edit.definitions) made.push_back(create(world, def));
+  return with_parts(world, made);
+}
+
+void set_scene_field(Scene& scene, const SetSceneField& edit) {
+  if (assign(fields(scene.info), edit.key, edit.value)) return internal::check_info(scene.info);
+  WorldDef settings = scene.world.settings();
+  if (!assign(fields(settings), edit.key, edit.value)) throw Error(edit.key, "the scene has no such field");
+  scene.world.set(settings);
+}
+
+void set_controls(Scene& scene, const SetControls& edit) {
+  for (const ControlDef& control : edit.controls) internal::check_control(control);
+  scene.info.controls = edit.controls;
+}
+
+void remove_things(World& world, const Remove& edit) {
+  for (const Thing& thing : edit.things) {
+    if (contains(world, thing)) std::visit([&](auto id) { world.remove(id); }, thing);
+  }
+}
+
+}  // namespace
+
+std::vector<Change> changes_of(const World& world, const Edit& edit) {
+  if (const auto* many = std::get_if<SetFields>(&edit)) return many->changes;
+  std::vector<Change> changes;
+  if (const auto* set = std::get_if<SetField>(&edit)) {
+    for (const Thing& thing : set->things) changes.push_back({thing, set->key, set->value});
+  }
+  const auto* place = std::get_if<Place>(&edit);
+  for (std::size_t i = 0; place != nullptr && i < place->things.size(); ++i) {
+    if (!contains(world, place->things[i])) continue;
+    with_fields(world, place->things[i], [&](const std::vector<Field>& all) {
+      const Field* where = place_in(all);
+      if (where != nullptr) changes.push_back({place->things[i], std::string(where->key), place->places[i]});
+    });
+  }
+  return changes;
+}
+
+std::vector<Thing> apply_changes(World& world, const std::vector<Change>& changes) {
+  std::vector<Thing> made;
+  for (auto first = changes.begin(); first != changes.end();) {
+    const auto last = std::find_if(first, changes.end(), [&](const Change& c) { return c.thing != first->thing; });
+    std::ranges::copy(change_thing(world, {first, last}), std::back_inserter(made));
+    first = last;
+  }
+  return made;
+}
+
+std::vector<Thing> apply_edit(Scene& scene, const Edit& edit) {
+  World& world = scene.world;
+  std::vector<Thing> added;
+  std::visit(
+      Overloaded{[&](const SetSceneField& set) { set_scene_field(scene, set); },
+                 [&](const SetControls& set) { set_controls(scene, set); },
+                 [&](const AddScene& add) { added = with_parts(world, add_scene(scene, add.source, add.offset)); },
+                 [&](const Create& add) { added = create_things(world, add); },
+                 [&](const Remove& remove) { remove_things(world, remove); },
+                 [&](const auto&) { added = apply_changes(world, changes_of(world, edit)); }},
+      edit);
+  return added;
+}
+
+std::string describe(const Edit& edit) {
+  const auto set_text = [](std::string key) {
+    std::ranges::replace(key, '_', ' ');
+    return "set " + key;
+  };
+  return std::visit(
+      Overloaded{[](const AddScene& add) { return "add " + add.source.name; },
+                 [](const Place&) { return std::string("move"); }, [](const Remove&) { return std::string("delete"); },
+                 [](const SetControls&) { return std::string("set keys"); },
+                 [&](const SetField& set) { return set_text(set.key); },
+                 [&](const SetSceneField& set) { return set_text(set.key); },
+                 [](const auto& labelled) { return labelled.label; }},
+      edit);
+}
+
+}  // namespace mulli::app

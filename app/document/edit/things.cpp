@@ -1,0 +1,183 @@
+#include "document/edit/things.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace mulli::app {
+
+std::vector<Thing> all_things(const World& world) {
+  std::vector<Thing> things;
+  for_each_list([&]<class List>(List) {
+    for (const auto id : world.all<typename List::Id>()) things.emplace_back(id);
+  });
+  return things;
+}
+
+bool contains(const World& world, const Thing& thing) {
+  return std::visit([&](auto id) { return world.contains(id); }, thing);
+}
+
+Thing owner(const Target& target) {
+  return std::visit(Overloaded{[](ClothPoint point) { return Thing(point.cloth); }, [](auto id) { return Thing(id); }},
+                    target);
+}
+
+Thing whole_of(const World& world, const Thing& thing) {
+  if (const ParticleId* particle = std::get_if<ParticleId>(&thing)) {
+    for (const AggregateId id : world.all<AggregateId>()) {
+      if (std::ranges::count(world.get(id).particles, *particle) > 0) return id;
+    }
+  }
+  return thing;
+}
+
+std::set<Thing> wholes_of(const World& world, const std::vector<Thing>& things) {
+  std::map<Thing, Thing> whole;
+  for (const AggregateId id : world.all<AggregateId>()) {
+    for (const ParticleId particle : world.get(id).particles) whole[particle] = id;
+  }
+  std::set<Thing> wholes;
+  for (const Thing& thing : things) {
+    if (!is_one_of<JointId, LinkId>(thing)) wholes.insert(whole.contains(thing) ? whole[thing] : thing);
+  }
+  return wholes;
+}
+
+BodyId mount_of(const World& world, const Thing& thing) {
+  const auto mount = [&](auto id) {
+    if constexpr (requires { world.get(id).body; }) return world.get(id).body;
+    return BodyId{};
+  };
+  return std::visit(mount, thing);
+}
+
+std::vector<Thing> parts_of(const World& world, AggregateId id) {
+  std::vector<Thing> parts;
+  std::map<LinkEnd, std::size_t> order;
+  for (const ParticleId particle : world.get(id).particles) {
+    order[particle] = parts.size();
+    parts.emplace_back(particle);
+  }
+  std::vector<std::tuple<std::size_t, std::size_t, LinkId>> links;
+  for (const LinkId link : world.all<LinkId>()) {
+    const LinkDef def = world.get(link);
+    if (order.contains(def.a) && order.contains(def.b)) links.emplace_back(order[def.a], order[def.b], link);
+  }
+  std::ranges::sort(links);
+  for (const auto& link : links) parts.emplace_back(std::get<LinkId>(link));
+  return parts;
+}
+
+std::vector<Thing> with_particles(const World& world, const std::set<Thing>& things) {
+  std::set<Thing> found = things;
+  for (const Thing& thing : things) {
+    if (const AggregateId* id = std::get_if<AggregateId>(&thing)) {
+      found.erase(thing);
+      for (const ParticleId particle : world.get(*id).particles) found.insert(particle);
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+std::string name_of(const World& world, const Thing& thing) {
+  return std::visit([&](auto id) { return world.get(id).name; }, thing);
+}
+
+std::optional<Thing> thing_named(const World& world, const std::string& name) {
+  if (name.empty()) return std::nullopt;
+  for (const Thing& thing : all_things(world)) {
+    if (name_of(world, thing) == name) return thing;
+  }
+  return std::nullopt;
+}
+
+std::string_view noun_of(const Thing& thing) {
+  std::string_view noun;
+  for_each_list([&]<class List>(List list) {
+    if (std::holds_alternative<typename List::Id>(thing)) noun = list.noun;
+  });
+  return noun;
+}
+
+std::string kind_of(const World& world, const Thing& thing) {
+  if (const BodyId* body = std::get_if<BodyId>(&thing))
+    return std::string(kShapeWords.at(world.get(*body).shape.index()));
+  std::string kind(noun_of(thing));
+  with_fields(world, thing, [&](const std::vector<Field>& all) {
+    const Field* type = find_field(all, "type");
+    if (type != nullptr) kind = std::get<Choice>(type->value).words[*std::get<Choice>(type->value).value];
+  });
+  std::ranges::replace(kind, '_', ' ');
+  return kind == "ball" || kind == "weld" ? kind + " joint" : kind;
+}
+
+std::string label_of(const World& world, const Thing& thing) {
+  if (std::string name = name_of(world, thing); !name.empty()) return name;
+  return kind_of(world, thing) + " " + std::to_string(std::visit([](auto id) { return id.index; }, thing));
+}
+
+std::vector<std::string> runaway_warnings(const World& world) {
+  std::vector<std::string> warnings;
+  for (const Runaway& runaway : world.events().frozen) {
+    const Thing thing = std::visit([](auto id) { return Thing(id); }, runaway);
+    if (!contains(world, thing)) continue;
+    const char* fate = std::holds_alternative<MatterId>(thing) ? "in part removed"
+                       : std::holds_alternative<HairId>(thing) ? "grown again"
+                                                               : "frozen";
+    warnings.push_back('"' + label_of(world, thing) + "\" flew beyond 100 km or past any sensible speed, and was " +
+                       fate);
+  }
+  return warnings;
+}
+
+void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use) {
+  Definition def = definition_of(world, thing);
+  use(fields_of(def));
+}
+
+const Field* find_field(const std::vector<Field>& among, std::string_view key) {
+  const auto found = std::ranges::find(among, key, &Field::key);
+  return found == among.end() ? nullptr : &*found;
+}
+
+const Field* place_in(const std::vector<Field>& among) {
+  for (const Field& field : among) {
+    if (std::holds_alternative<glm::dvec3*>(field.value) && !field.is(Field::kUnread)) return &field;
+  }
+  return nullptr;
+}
+
+std::any value_of(const Field& field) {
+  return std::visit(Overloaded{[](Choice choice) { return std::any(*choice.value); },
+                               [](const auto* value) { return std::any(*value); }},
+                    field.value);
+}
+
+Scene copy_scene(const Snapshot& world, const SceneInfo& info) {
+  Scene scene{info};
+  scene.world.restore(world);
+  return scene;
+}
+
+std::size_t snapshot_bytes(const World& world) {
+  constexpr std::size_t kForWorld = 16384;
+  constexpr std::size_t kForThing = 1024;
+  constexpr std::size_t kForContact = 256;
+  constexpr std::size_t kForClothPoint = 256;
+  constexpr std::size_t kForHairPoint = 64;
+  constexpr std::size_t kForEffect = 48;
+  std::size_t bytes = kForWorld + kForThing * all_things(world).size() + kForContact * world.stats().contacts;
+  for (const ClothId id : world.all<ClothId>()) bytes += kForClothPoint * world.points(id).size();
+  for (const MatterId id : world.all<MatterId>()) bytes += kForThing * world.points(id).size();
+  for (const HairId id : world.all<HairId>()) bytes += kForHairPoint * world.points(id).size();
+  for (const EmitterId id : world.all<EmitterId>()) {
+    const EffectView view = world.effects(id);
+    const std::size_t extras =
+        view.mass.size() + view.spin.size() + view.shade.size() + 3 * kTrailPoints * view.trail[0][0].size();
+    bytes += kForEffect * view.x.size() + 5 * extras + view.stains.size_bytes();  // a float, and a quarter to spare
+  }
+  return bytes;
+}
+
+}  // namespace mulli::app

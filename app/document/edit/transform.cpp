@@ -1,0 +1,279 @@
+#include "document/edit/transform.hpp"
+
+#include "document/edit/connections.hpp"
+#include "document/edit/edits.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+struct Stretcher {
+  glm::vec3 by;
+
+  void operator()(Box& box) const { box.size *= by; }
+  void operator()(Sphere& sphere) const { sphere.radius *= by.x; }
+  void operator()(Capsule& capsule) const {
+    const float half = (capsule.length / 2 + capsule.radius) * by.y;
+    capsule.radius *= by.x;
+    capsule.length = std::max(2 * (half - capsule.radius), 0.01F * capsule.radius);
+  }
+  void operator()(Cylinder& cylinder) const { cylinder = {cylinder.radius * by.x, cylinder.length * by.y}; }
+  void operator()(Hull& hull) const {
+    for (glm::vec3& point : hull.points) point *= by;
+  }
+  void operator()(Mesh& mesh) const {
+    for (glm::vec3& vertex : mesh.vertices) vertex *= by;
+  }
+  void operator()(Compound& compound) const {
+    for (CompoundPart& part : compound.parts) {
+      part.position *= by;
+      std::visit(*this, part.shape);
+    }
+  }
+};
+
+Shape stretched(Shape shape, const glm::vec3& by) {
+  std::visit(Stretcher{by}, shape);
+  return shape;
+}
+
+/// Gathers the changes of one thing.
+class Carrier {
+ public:
+  Carrier(const World& world, const Thing& thing, const Transform& transform)
+      : world_(world), thing_(thing), to_(transform), stretches_(transform.stretch != glm::vec3(1)) {}
+
+  void operator()(const BodyDef& body) {
+    put("position", to_.point(body.position));
+    put("rotation", to_.turn == kNoRotation ? body.rotation : glm::normalize(to_.turn * body.rotation));
+    if (!stretches_) return;
+    put("shape", stretched(body.shape, to_.stretch));
+    if (body.mass) put("mass", std::optional(*body.mass * to_.stretch.x * to_.stretch.y * to_.stretch.z));
+  }
+
+  void operator()(const ParticleDef& particle) {
+    put("position", to_.point(particle.position));
+    if (stretches_) put("radius", particle.radius * to_.stretch.x);
+  }
+
+  void operator()(ClothDef cloth) {
+    for (glm::vec3& point : cloth.points) point = to_.vector(point);
+    put("origin", to_.point(cloth.origin));
+    put("u", glm::vec3(to_.vector(cloth.u)));
+    put("v", glm::vec3(to_.vector(cloth.v)));
+    put("points", cloth.points);
+  }
+
+  void operator()(const MatterDef& matter) {
+    put("position", to_.point(matter.position));
+    if (stretches_) put("size", matter.size * to_.stretch);
+  }
+
+  void operator()(const ThrusterDef& thruster) { aim(thruster.body, thruster.anchor, thruster.direction); }
+
+  void operator()(const EmitterDef& emitter) {
+    if (!emitter.body) put("position", to_.point(emitter.position));
+    aim(emitter.body, emitter.anchor, emitter.direction);
+    if (emitter.zone.type != ZoneType::Point) put("zone", turned(emitter.body, emitter.zone));
+  }
+
+  void operator()(const ForceFieldDef& field) {
+    if (!field.body) put("position", to_.point(field.position));
+    aim(field.body, field.anchor, field.direction);
+    if (field.zone) put("zone", std::optional(turned(field.body, *field.zone)));
+    if (stretches_) put("radius", field.radius * to_.stretch.x);
+  }
+
+  /// The rest go with what they are made of, grow on or tie.
+  template <class Def>
+  void operator()(const Def& /*def*/) {}
+
+  std::vector<Change> changes;
+
+ private:
+  void put(const char* key, std::any value) { changes.push_back({thing_, key, std::move(value)}); }
+
+  /// In the axes of the body that the thing rides on.
+  [[nodiscard]] glm::quat own_turn(BodyId body) const {
+    return body ? glm::conjugate(world_.rotation(body)) * to_.turn * world_.rotation(body) : to_.turn;
+  }
+
+  void aim(BodyId body, const glm::vec3& anchor, const glm::vec3& direction) {
+    if (body) put("anchor", anchor_at(world_, body, to_.point(anchor_point(world_, body, anchor))));
+    if (to_.turn != kNoRotation) put("direction", own_turn(body) * direction);
+  }
+
+  [[nodiscard]] Zone turned(BodyId body, Zone zone) const {
+    const float by = to_.stretch.x;
+    zone.position = own_turn(body) * zone.position * by;
+    zone.rotation = glm::normalize(own_turn(body) * zone.rotation);
+    zone.radius *= by;
+    zone.length *= by;
+    zone.size *= by;
+    zone.thickness *= by;
+    return zone;
+  }
+
+  const World& world_;
+  Thing thing_;
+  const Transform& to_;
+  bool stretches_;
+};
+
+/// Works out what the things that tie or ride on moved solids have to become.
+class Reseater {
+ public:
+  Reseater(const World& world, const std::set<Thing>& moved, const Transform& transform, std::vector<Change>& changes)
+      : world_(world), moved_(moved), to_(transform), changes_(changes) {}
+
+  void operator()(JointId id) const {
+    const JointDef joint = world_.get(id);
+    const bool a = moved_.contains(joint.a);
+    const bool b = moved_.contains(joint.b);
+    const bool goes = a || moved_.contains(id) || (b && is_fixed(world_, joint.b));
+    if ((!goes && !b) || (a && b && !stretches())) return;
+    const JointFrames frames = joint.frames.value_or(JointFrames{});
+    const JointFrames seated{seat(joint.a, frames.a, goes), seat(joint.b, frames.b, goes)};
+    changes_.push_back({id, "frames", std::optional(seated)});
+  }
+
+  void operator()(LinkId id) const {
+    const LinkDef link = world_.get(id);
+    const bool a = moved_.contains(thing_of(link.a));
+    const bool b = moved_.contains(thing_of(link.b));
+    if ((!a && !b) || (a && b && !stretches())) return;
+    if (a && stretches()) changes_.push_back({id, "anchor_a", link.anchor_a * to_.stretch});
+    if (b && stretches()) changes_.push_back({id, "anchor_b", link.anchor_b * to_.stretch});
+    const glm::dvec3 from = anchor_point(world_, link.a, link.anchor_a);
+    const glm::dvec3 to = anchor_point(world_, link.b, link.anchor_b);
+    const auto span = static_cast<float>(glm::distance(a ? to_.point(from) : from, b ? to_.point(to) : to));
+    const float length = link.length.value_or(0);
+    const bool taut = glm::distance(from, to) > 0.99 * length;
+    if (a && b) {
+      changes_.push_back({id, "length", std::optional(length * to_.stretch.x)});
+    } else if (link.type != LinkType::Spring) {
+      changes_.push_back({id, "length", std::optional(taut ? span : std::max(span, length))});
+    }
+  }
+
+  void operator()(ClothId id) const {
+    std::vector<ClothClip> clips = world_.get(id).clips;
+    const int columns = world_.get(id).resolution.x;
+    bool changed = false;
+    for (ClothClip& clip : clips) {
+      const bool body = moved_.contains(clip.body);
+      if (body == moved_.contains(id) && !(body && stretches())) continue;
+      const glm::dvec3 point =
+          world_.position(ClothPoint{id, static_cast<std::uint32_t>(clip.point.y * columns + clip.point.x)});
+      const glm::dvec3 arm = (moved_.contains(id) ? to_.point(point) : point) -
+                             (body ? to_.point(world_.position(clip.body)) : world_.position(clip.body));
+      clip.anchor = glm::conjugate(rotation_of(clip.body)) * glm::vec3(arm);
+      changed = true;
+    }
+    if (changed) changes_.push_back({id, "clips", clips});
+  }
+
+  void operator()(HairId id) const {
+    const HairDef hair = world_.get(id);
+    if (stretches() && moved_.contains(hair.body)) changes_.push_back({id, "length", hair.length * to_.stretch.y});
+  }
+
+  template <class Tag>
+  void operator()(Id<Tag> id) const {
+    if constexpr (requires { world_.get(id).anchor + world_.get(id).direction; }) {
+      const auto rider = world_.get(id);
+      if (stretches() && moved_.contains(rider.body)) changes_.push_back({id, "anchor", rider.anchor * to_.stretch});
+    }
+  }
+
+ private:
+  [[nodiscard]] bool stretches() const { return to_.stretch != glm::vec3(1); }
+
+  [[nodiscard]] glm::quat rotation_of(BodyId body) const {
+    return moved_.contains(body) ? to_.turn * world_.rotation(body) : world_.rotation(body);
+  }
+
+  /// A joint's frame on a body, when the joint `goes` with the transform or stays.
+  [[nodiscard]] JointFrame seat(BodyId body, const JointFrame& frame, bool goes) const {
+    JointFrame placed = frame_in_world(world_, body, frame);
+    if (goes) placed = {to_.point(placed.position), to_.turn * placed.rotation};
+    if (!moved_.contains(body)) return frame_on_body(world_, body, placed);
+    const glm::quat inverse = glm::conjugate(rotation_of(body));
+    return {glm::dquat(inverse) * (placed.position - to_.point(world_.transform(body)[3])), inverse * placed.rotation};
+  }
+
+  const World& world_;
+  const std::set<Thing>& moved_;
+  const Transform& to_;
+  std::vector<Change>& changes_;
+};
+
+/// With each aggregate's particles, and each cloth that hangs only from bodies among them.
+std::set<Thing> all_that_moves(const World& world, const std::set<Thing>& things) {
+  const std::vector<Thing> listed = with_particles(world, things);
+  std::set<Thing> moved(listed.begin(), listed.end());
+  for (const ClothId id : world.all<ClothId>()) {
+    const ClothDef cloth = world.get(id);
+    const auto goes = [&](const ClothClip& clip) { return moved.contains(clip.body); };
+    if (cloth.pins.empty() && !cloth.clips.empty() && std::ranges::all_of(cloth.clips, goes)) moved.insert(id);
+  }
+  return moved;
+}
+
+/// An aggregate is built anew at its new size, so that its gas, its skin and its muscles agree with that.
+Change resized(const World& world, AggregateId id, float by) {
+  const AggregateDef def = world.get(id);
+  if (def.type == AggregateType::Jelly) return {id, "shape", stretched(def.shape, glm::vec3(by))};
+  return {id, "size", def.size * by};
+}
+
+}  // namespace
+
+glm::dvec3 Transform::point(const glm::dvec3& point) const {
+  const bool only_shifts = turn == kNoRotation && stretch == glm::vec3(1);
+  return only_shifts ? point + shift : pivot + shift + vector(point - pivot);
+}
+
+glm::dvec3 Transform::vector(const glm::dvec3& vector) const {
+  if (stretch == glm::vec3(1)) return glm::dquat(turn) * vector;
+  return glm::dquat(turn * axes) * (glm::dvec3(stretch) * (glm::conjugate(glm::dquat(axes)) * vector));
+}
+
+glm::vec3 stretch_for(const Shape& shape, int axis, float factor) {
+  if (is_one_of<Sphere, Compound>(shape)) return glm::vec3(factor);
+  if (is_one_of<Capsule, Cylinder>(shape) && axis != 1) return {factor, 1, factor};
+  glm::vec3 stretch(1);
+  stretch[axis] = factor;
+  return stretch;
+}
+
+std::vector<Change> carried(const World& world, const Thing& thing, const Transform& transform) {
+  Carrier carrier(world, thing, transform);
+  std::visit(carrier, definition_of(world, thing));
+  return std::move(carrier.changes);
+}
+
+SetFields transformed(const World& world, const std::set<Thing>& things, const Transform& transform,
+                      std::string label) {
+  SetFields edit{std::move(label)};
+  const AggregateId* alone = things.size() == 1 ? std::get_if<AggregateId>(&*things.begin()) : nullptr;
+  if (alone != nullptr && transform.stretch != glm::vec3(1)) {
+    edit.changes.push_back(resized(world, *alone, transform.stretch.x));
+    return edit;
+  }
+  const std::set<Thing> moved = all_that_moves(world, things);
+  for (const Thing& thing : moved) {
+    if (!moved.contains(mount_of(world, thing))) {
+      std::ranges::move(carried(world, thing, transform), std::back_inserter(edit.changes));
+    }
+  }
+  const Reseater reseater(world, moved, transform, edit.changes);
+  for (const Thing& thing : all_things(world)) std::visit(reseater, thing);
+  return edit;
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,197 @@
+#include "document/history/simulation.hpp"
+
+#include "document/edit/edits.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace mulli::app {
+namespace {
+
+void append_drives(const World& world, const ControlDef& control, std::vector<Change>& changes) {
+  if (world.contains(control.joint)) {
+    if (control.motor_speed) changes.push_back({control.joint, "motor_speed", *control.motor_speed});
+    if (control.motor_force) changes.push_back({control.joint, "motor_force", *control.motor_force});
+    if (control.rest) changes.push_back({control.joint, "rest", *control.rest});
+  }
+  if (world.contains(control.thruster)) changes.push_back({control.thruster, "enabled", true});
+  if (world.contains(control.emitter)) changes.push_back({control.emitter, "enabled", true});
+}
+
+bool sets_same_field(const std::vector<Change>& among, const Change& change) {
+  return std::ranges::any_of(among, [&](const Change& c) { return c.thing == change.thing && c.key == change.key; });
+}
+
+}  // namespace
+
+Simulation::Simulation(Scene scene) : scene_(std::move(scene)) {
+  context_.start = std::make_shared<Start>(Start{scene_.world.snapshot(), scene_.info});
+}
+
+Simulation::Simulation(const Checkpoint& checkpoint) { restore(checkpoint); }
+
+bool Simulation::is_active(const ControlDef& control) const {
+  return (control.toggle ? context_.toggled : context_.keys)[static_cast<std::size_t>(control.key)];
+}
+
+void Simulation::step() {
+  scene_.world.step();
+  const auto* field = context_.wielded ? std::get_if<ForceFieldId>(&*context_.wielded) : nullptr;
+  if (field == nullptr || !scene_.world.contains(*field)) return;
+  if (scene_.world.get(*field).type == ForceFieldType::Explosion) put_down();
+}
+
+std::vector<Thing> Simulation::apply(const Action& action) {
+  if (const Edit* change = std::get_if<Edit>(&action)) return edit(*change);
+  return play(std::get<Play>(action));
+}
+
+void Simulation::restart(const std::shared_ptr<const Start>& start) {
+  restore({.world = start->world, .info = start->info, .context = {.start = start}});
+}
+
+Simulation::Checkpoint Simulation::checkpoint() const {
+  return {scene_.world.step_count(), scene_.world.snapshot(), scene_.info, context_};
+}
+
+void Simulation::restore(const Checkpoint& checkpoint) {
+  scene_.world.restore(checkpoint.world);
+  scene_.info = checkpoint.info;
+  context_ = checkpoint.context;
+  ++revision_;
+}
+
+Scene Simulation::take_scene() && {
+  drive(false);
+  put_down();
+  return std::move(scene_);
+}
+
+std::vector<Thing> Simulation::edit(const Edit& edit) {
+  const Checkpoint before = checkpoint();
+  try {
+    drive(false);  // so that the edit meets each joint's own motor, not the key's
+    std::vector<Thing> added = apply_edit(scene_, edit);
+    Scene start = copy_scene(context_.start->world, context_.start->info);
+    mirror_edit(scene_.world, edit, added, start, context_.start_handles);
+    context_.start = std::make_shared<Start>(Start{start.world.snapshot(), start.info});
+    drive(true);
+    ++revision_;
+    return added;
+  } catch (const Error&) {
+    restore(before);
+    throw;
+  }
+}
+
+std::vector<Thing> Simulation::play(const Play& play) {
+  World& world = scene_.world;
+  std::vector<Thing> added;
+  const auto release = [&](Release) {
+    world.release_grab();
+    put_down();
+  };
+  std::visit(Overloaded{[&](const Grab& grab) { world.grab(grab.target, grab.point); },
+                        [&](const MoveGrab& move) { world.move_grab(move.goal); }, release,
+                        [&](HeldKeys keys) { press(keys); },
+                        [&](const Spawn& thing) { added.push_back(spawn(thing.definition)); },
+                        [&](const Wield& thing) { wield(thing.definition); }, [&](const Cut& stroke) { cut(stroke); }},
+             play);
+  context_.played = true;
+  return added;
+}
+
+Thing Simulation::spawn(const Definition& definition) {
+  const Thing thing = create(scene_.world, definition);
+  context_.start_handles[thing] = null_like(thing);
+  ++revision_;
+  return thing;
+}
+
+/// An emitter that is moved keeps its clock, and so its particles and its pace.
+void Simulation::wield(const Definition& definition) {
+  World& world = scene_.world;
+  const auto* held = context_.wielded ? std::get_if<EmitterId>(&*context_.wielded) : nullptr;
+  if (held != nullptr && world.contains(*held) && std::holds_alternative<EmitterDef>(definition)) {
+    EmitterDef moved = std::get<EmitterDef>(definition);
+    moved.clock = world.get(*held).clock;
+    world.set(*held, moved);
+    ++revision_;
+    return;
+  }
+  const Thing thing = spawn(definition);
+  put_down();
+  context_.wielded = thing;
+}
+
+void Simulation::put_down() {
+  const std::optional<Thing> thing = std::exchange(context_.wielded, std::nullopt);
+  if (!thing) return;
+  apply_edit(scene_, Remove{{*thing}});
+  context_.start_handles.erase(*thing);
+  ++revision_;
+}
+
+void Simulation::cut(const Cut& cut) {
+  World& world = scene_.world;
+  for (const LinkId link : cut.links) {
+    if (world.contains(link)) world.remove(link);
+  }
+  for (const Cut::Tear& tear : cut.tears) {
+    if (!world.contains(tear.cloth)) continue;
+    ClothDef cloth = world.get(tear.cloth);
+    for (const glm::ivec2& cell : tear.cells) {
+      if (std::ranges::find(cloth.torn, cell) == cloth.torn.end()) cloth.torn.push_back(cell);
+    }
+    world.set(tear.cloth, cloth);
+  }
+  ++revision_;
+}
+
+void Simulation::press(HeldKeys keys) {
+  context_.toggled ^= keys & ~context_.keys;
+  context_.keys = keys;
+  drive(true);
+  ++revision_;
+}
+
+/// A field that stays driven is not given its own value in between, which would set a burst off again.
+void Simulation::drive(bool with_keys) {
+  World& world = scene_.world;
+  std::vector<Change> wanted;
+  glm::vec3 turn(0);
+  for (const ControlDef& control : scene_.info.controls) {
+    if (!with_keys || !is_active(control)) continue;
+    append_drives(world, control, wanted);
+    turn += control.tilt;
+  }
+  std::vector<Change> released;
+  for (Change& own : std::exchange(context_.undriven, {})) {
+    (sets_same_field(wanted, own) ? context_.undriven : released).push_back(std::move(own));
+  }
+  apply_changes(world, released);
+  for (const Change& change : wanted) {
+    if (sets_same_field(context_.undriven, change)) continue;
+    with_fields(world, change.thing, [&](const std::vector<Field>& all) {
+      context_.undriven.push_back({change.thing, change.key, value_of(*find_field(all, change.key))});
+    });
+  }
+  apply_changes(world, wanted);
+  tilt(turn);
+}
+
+void Simulation::tilt(const glm::vec3& turn) {
+  const float angle = glm::length(turn);
+  if (angle == 0 && !context_.untilted) return;
+  WorldDef settings = scene_.world.settings();
+  settings.gravity = std::exchange(context_.untilted, std::nullopt).value_or(settings.gravity);
+  if (angle > 0) {
+    context_.untilted = settings.gravity;
+    settings.gravity = glm::angleAxis(angle, turn / angle) * settings.gravity;
+  }
+  scene_.world.set(settings);
+}
+
+}  // namespace mulli::app

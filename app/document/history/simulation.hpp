@@ -1,0 +1,81 @@
+#pragma once
+
+#include "document/edit/action.hpp"
+#include "document/history/initial_state_sync.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace mulli::app {
+
+/// A scene now, and the same scene at time 0. An edit goes to both, so a restart keeps it.
+class Simulation {
+ public:
+  struct Start {
+    Snapshot world;
+    SceneInfo info;
+  };
+
+  /// What a simulation holds besides the present scene.
+  struct Context {
+    std::shared_ptr<const Start> start;
+    StartHandles start_handles;
+    bool played = false;  ///< since time 0
+    HeldKeys keys;
+    HeldKeys toggled;                   ///< pressed an odd number of times
+    std::vector<Change> undriven;       ///< the fields that keys have changed, as they were before
+    std::optional<glm::vec3> untilted;  ///< gravity, likewise
+    std::optional<Thing> wielded;
+  };
+
+  /// The whole simulation at one moment.
+  struct Checkpoint {
+    std::uint64_t step = 0;
+    Snapshot world;
+    SceneInfo info;
+    Context context;
+  };
+
+  explicit Simulation(Scene scene);
+  explicit Simulation(const Checkpoint& checkpoint);
+
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] HeldKeys keys() const { return context_.keys; }
+  [[nodiscard]] bool is_active(const ControlDef& control) const;
+  [[nodiscard]] const std::optional<Thing>& wielded() const { return context_.wielded; }
+  /// Each edit makes a new one.
+  [[nodiscard]] const std::shared_ptr<const Start>& start() const { return context_.start; }
+  /// Grows whenever the scene changes other than by a step or a grab.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+  void step();
+  /// Returns the things it added. An action that throws Error changes nothing.
+  std::vector<Thing> apply(const Action& action);
+  void restart(const std::shared_ptr<const Start>& start);
+
+  [[nodiscard]] Checkpoint checkpoint() const;
+  void restore(const Checkpoint& checkpoint);
+
+  /// Gives up the scene as a file should hold it: with no key held, and nothing in the hand.
+  Scene take_scene() &&;
+
+ private:
+  std::vector<Thing> edit(const Edit& edit);
+  std::vector<Thing> play(const Play& play);
+  Thing spawn(const Definition& definition);
+  void wield(const Definition& definition);
+  void put_down();
+  void cut(const Cut& cut);
+  void press(HeldKeys keys);
+  /// Brings the world in line with the controls that are active, or with none.
+  void drive(bool with_keys);
+  void tilt(const glm::vec3& turn);
+
+  Scene scene_;
+  Context context_;
+  std::uint64_t revision_ = 0;
+};
+
+}  // namespace mulli::app

@@ -1,0 +1,159 @@
+#include "document/history/timeline.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace mulli::app {
+namespace {
+
+constexpr std::uint64_t kStepsBetweenKeyframes = 30;
+constexpr std::size_t kMostAbandoned = 1024;
+/// Replaying more edits than this costs more than a keyframe.
+constexpr std::ptrdiff_t kMostActionsOfAStep = 4;
+
+constexpr auto step_of = [](const std::shared_ptr<const Timeline::Keyframe>& key) { return key->checkpoint.step; };
+
+Timeline::Actions::const_iterator first_after(const Timeline::Actions& actions, std::uint64_t step) {
+  return std::ranges::upper_bound(actions, step, {}, &StampedAction::step);
+}
+
+}  // namespace
+
+Timeline::Timeline(Scene scene, std::size_t budget)
+    : simulation_(std::move(scene)), budget_(budget), last_step_(now()), last_start_(simulation_.start()) {}
+
+std::uint64_t Timeline::first_step() const { return keyframes_.empty() ? now() : step_of(keyframes_.front()); }
+
+bool Timeline::has_edits_ahead() const {
+  return std::any_of(first_after(actions_, now()), actions_.end(),
+                     [](const auto& stamped) { return std::holds_alternative<Edit>(stamped->action); });
+}
+
+std::size_t Timeline::bytes() const {
+  std::size_t sum = 0;
+  for (const Keyframes* list : {&keyframes_, &abandoned_}) {
+    for (const auto& keyframe : *list) sum += keyframe->bytes;
+  }
+  return sum;
+}
+
+void Timeline::step(const std::function<void()>& stepped) {
+  if (wants_keyframe()) add_keyframe();
+  simulation_.step();
+  last_step_ = std::max(last_step_, now());
+  if (stepped) stepped();
+  replay_actions();
+}
+
+void Timeline::seek(std::uint64_t step) {
+  step = std::clamp(step, first_step(), last_step_);
+  if (step == now()) return;
+  const auto& nearest = *std::prev(std::ranges::upper_bound(keyframes_, step, {}, step_of));
+  if (step < now() || step_of(nearest) > now()) simulation_.restore(nearest->checkpoint);
+  while (now() < step) this->step();
+}
+
+std::vector<Thing> Timeline::apply(const Action& action) {
+  abandon_from(now());
+  if (now() < last_step_) {
+    std::erase_if(actions_, [&](const auto& stamped) { return stamped->step > now(); });
+    last_step_ = now();
+    last_start_ = simulation_.start();
+    let_go();
+  }
+  std::vector<Thing> added = simulation_.apply(action);
+  last_start_ = simulation_.start();
+  if (keyframes_.empty()) {
+    actions_.clear();
+  } else {
+    actions_.push_back(std::make_shared<StampedAction>(StampedAction{now(), action}));
+  }
+  return added;
+}
+
+bool Timeline::restart() {
+  const bool repeats =
+      !keyframes_.empty() && first_step() == 0 && actions_.empty() && !keyframes_.front()->checkpoint.context.played;
+  if (repeats) {
+    seek(0);
+    return true;
+  }
+  abandon_from(0);
+  actions_.clear();
+  ++run_;
+  simulation_.restart(last_start_);
+  last_step_ = now();
+  return false;
+}
+
+Timeline::Moment Timeline::moment() const {
+  return {simulation_.checkpoint(), {keyframes_.begin(), keyframes_.end()}, actions_, last_step_, last_start_};
+}
+
+void Timeline::restore(const Moment& moment) {
+  abandon_from(0);
+  ++run_;
+  simulation_.restore(moment.present);
+  for (const auto& weak : moment.keyframes) {
+    if (auto keyframe = weak.lock()) keyframes_.push_back(std::move(keyframe));
+  }
+  std::erase_if(abandoned_, [&](const auto& key) { return std::ranges::find(keyframes_, key) != keyframes_.end(); });
+  actions_ = moment.actions;
+  last_step_ = moment.last_step;
+  last_start_ = moment.last_start;
+  if (now() < last_step_ && (keyframes_.empty() || first_step() > now())) {
+    keyframes_.push_front(
+        std::make_shared<Keyframe>(Keyframe{moment.present, snapshot_bytes(simulation_.scene().world)}));
+  }
+  trim();
+}
+
+bool Timeline::wants_keyframe() const {
+  if (keyframes_.empty()) return true;
+  const std::uint64_t last = step_of(keyframes_.back());
+  if (now() <= last) return false;
+  return now() >= last + kStepsBetweenKeyframes ||
+         first_after(actions_, now()) - first_after(actions_, now() - 1) > kMostActionsOfAStep;
+}
+
+void Timeline::add_keyframe() {
+  const bool own_start = !keyframes_.empty() && keyframes_.back()->checkpoint.context.start != simulation_.start();
+  const std::size_t bytes = (own_start ? 2 : 1) * snapshot_bytes(simulation_.scene().world);
+  keyframes_.push_back(std::make_shared<Keyframe>(Keyframe{simulation_.checkpoint(), bytes}));
+  trim();
+}
+
+void Timeline::abandon_from(std::uint64_t step) {
+  const auto first = std::ranges::lower_bound(keyframes_, step, {}, step_of);
+  abandoned_.insert(abandoned_.end(), first, keyframes_.end());
+  keyframes_.erase(first, keyframes_.end());
+}
+
+/// Keeps the keyframe that the present step follows, whatever it takes.
+void Timeline::trim() {
+  const auto steps_kept = static_cast<std::uint64_t>(kSecondsKept * simulation_.scene().world.settings().rate);
+  std::size_t held = bytes();
+  while (!abandoned_.empty() && (held > budget_ || abandoned_.size() > kMostAbandoned)) {
+    held -= abandoned_.front()->bytes;
+    abandoned_.pop_front();
+  }
+  while (keyframes_.size() > 2 && step_of(keyframes_[1]) <= now() &&
+         (held > budget_ || step_of(keyframes_[1]) + steps_kept <= now())) {
+    held -= keyframes_.front()->bytes;
+    keyframes_.pop_front();
+  }
+  while (!actions_.empty() && actions_.front()->step <= first_step()) actions_.pop_front();
+}
+
+void Timeline::let_go() {
+  if (now() < last_step_) return;
+  if (simulation_.scene().world.grabbed_point() || simulation_.wielded()) apply(Play(Release{}));
+  if (simulation_.keys().any()) apply(Play(HeldKeys()));
+}
+
+void Timeline::replay_actions() {
+  std::for_each(first_after(actions_, now() - 1), first_after(actions_, now()),
+                [&](const auto& stamped) { simulation_.apply(stamped->action); });
+}
+
+}  // namespace mulli::app

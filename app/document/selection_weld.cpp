@@ -1,0 +1,174 @@
+#include "document/selection_ops.hpp"
+
+#include "document/edit/connections.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <tuple>
+
+namespace mulli::app {
+namespace {
+
+std::vector<CompoundPart> convex_parts(const Shape& shape) {
+  using Parts = std::vector<CompoundPart>;
+  return std::visit(Overloaded{[](const Compound& compound) { return compound.parts; },
+                               [](const Mesh&) -> Parts { throw Error("A mesh cannot be part of a compound"); },
+                               [](const auto& convex) { return Parts{{convex}}; }},
+                    shape);
+}
+
+/// The first body, grown by the parts of the others.
+BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
+  BodyDef whole = world.get(bodies.front());
+  Compound compound;
+  float mass = 0;
+  for (const BodyId id : bodies) {
+    const BodyDef body = world.get(id);
+    for (const CompoundPart& part : convex_parts(body.shape)) {
+      const JointFrame seat =
+          frame_on_body(world, bodies.front(), frame_in_world(world, id, {part.position, part.rotation}));
+      compound.parts.push_back({part.shape, seat.position, glm::normalize(seat.rotation)});
+    }
+    mass += world.mass(id);
+    if (body.type == BodyType::Static) whole.type = BodyType::Static;
+    if (body.mass || body.density != whole.density) whole.mass = 0;
+  }
+  if (whole.mass) whole.mass = mass;
+  whole.shape = std::move(compound);
+  return whole;
+}
+
+/// Moves all that some bodies hold to one of them, whose shape, and so whose centre of mass, is about to change.
+class Rehoming {
+ public:
+  Rehoming(const World& world, const std::vector<BodyId>& from, const BodyDef& changed)
+      : world_(world), from_(from), home_(from.front()), rotation_(changed.rotation) {
+    World alone;
+    centre_ = alone.position(alone.add(changed));
+    for (const Thing& thing : all_things(world)) std::visit([this](auto id) { this->rehome(id); }, thing);
+  }
+
+  std::vector<Change> changes;
+
+ private:
+  [[nodiscard]] bool moves(const LinkEnd& end) const {
+    const BodyId* body = std::get_if<BodyId>(&end);
+    return body != nullptr && std::ranges::count(from_, *body) > 0;
+  }
+
+  [[nodiscard]] glm::vec3 anchor(const LinkEnd& end, const glm::vec3& old) const {
+    return glm::conjugate(rotation_) * glm::vec3(anchor_point(world_, end, old) - centre_);
+  }
+
+  /// A tie between two of the bodies goes when one of them does.
+  void rehome(JointId id) {
+    const JointDef joint = world_.get(id);
+    if (moves(joint.a) == moves(joint.b)) return;
+    JointFrames frames = joint.frames.value_or(JointFrames{});
+    const bool first = moves(joint.a);
+    JointFrame& frame = first ? frames.a : frames.b;
+    frame = frame_on_body(world_, home_, frame_in_world(world_, first ? joint.a : joint.b, frame));
+    changes.insert(changes.end(), {{id, first ? "a" : "b", home_}, {id, "frames", std::optional(frames)}});
+  }
+
+  void rehome(LinkId id) {
+    const LinkDef link = world_.get(id);
+    if (moves(link.a) == moves(link.b)) return;
+    const bool first = moves(link.a);
+    changes.push_back({id, first ? "a" : "b", LinkEnd(home_)});
+    changes.push_back(first ? Change{id, "anchor_a", anchor(link.a, link.anchor_a)}
+                            : Change{id, "anchor_b", anchor(link.b, link.anchor_b)});
+  }
+
+  void rehome(ClothId id) {
+    std::vector<ClothClip> clips = world_.get(id).clips;
+    if (std::ranges::none_of(clips, [&](const ClothClip& clip) { return moves(clip.body); })) return;
+    for (ClothClip& clip : clips) {
+      if (moves(clip.body)) clip = {clip.point, home_, anchor(clip.body, clip.anchor.value_or(glm::vec3(0)))};
+    }
+    changes.push_back({id, "clips", clips});
+  }
+
+  template <class Tag>
+  void rehome(Id<Tag> id) {
+    if constexpr (requires { world_.get(id).body; }) {
+      const auto rider = world_.get(id);
+      if (!moves(rider.body)) return;
+      const glm::quat turn = glm::conjugate(rotation_) * world_.rotation(rider.body);
+      changes.push_back({id, "body", home_});
+      if constexpr (requires { rider.crown; }) {
+        changes.push_back({id, "crown", turn * rider.crown});
+      } else {
+        changes.push_back({id, "anchor", anchor(rider.body, rider.anchor)});
+        changes.push_back({id, "direction", turn * rider.direction});
+      }
+    }
+  }
+
+  const World& world_;
+  const std::vector<BodyId>& from_;
+  BodyId home_;
+  glm::quat rotation_;
+  glm::dvec3 centre_{0};
+};
+
+/// The first of `bodies` becomes `changed` where it stands, and takes over what they all hold.
+SetFields reshaped(const World& world, const std::vector<BodyId>& bodies, const BodyDef& changed) {
+  const BodyId id = bodies.front();
+  SetFields edit{"",
+                 {{id, "shape", changed.shape},
+                  {id, "type", static_cast<std::uint8_t>(changed.type)},
+                  {id, "mass", changed.mass},
+                  {id, "position", changed.position},
+                  {id, "rotation", changed.rotation}}};
+  std::ranges::move(Rehoming(world, bodies, changed).changes, std::back_inserter(edit.changes));
+  return edit;
+}
+
+}  // namespace
+
+BodyId weld(Document& document, const std::set<Thing>& things) {
+  const World& world = document.world();
+  std::vector<BodyId> bodies = only<BodyId>(things);
+  if (bodies.size() < 2) throw Error("Select two or more bodies to weld");
+  std::ranges::stable_sort(bodies, std::greater(), [&](BodyId id) { return world.mass(id); });
+  const SetFields edit = reshaped(world, bodies, merged(world, bodies));
+  document.edit_together("weld", [&] {
+    document.edit(edit);
+    document.edit(Remove{{bodies.begin() + 1, bodies.end()}});
+  });
+  return bodies.front();
+}
+
+std::vector<Thing> split(Document& document, BodyId body) {
+  const World& world = document.world();
+  const BodyDef whole = world.get(body);
+  if (!std::holds_alternative<Compound>(whole.shape)) throw Error("Only a compound can be split");
+  World alone;
+  const float volume = alone.mass(alone.add(BodyDef{.shape = whole.shape, .density = 1}));
+  Create pieces;
+  for (const CompoundPart& part : convex_parts(whole.shape)) {
+    const JointFrame seat = frame_in_world(world, body, {part.position, part.rotation});
+    BodyDef piece = whole;
+    piece.name.clear();
+    piece.shape = std::visit([](const auto& convex) { return Shape(convex); }, part.shape);
+    std::tie(piece.position, piece.rotation) = std::pair(seat.position, glm::normalize(seat.rotation));
+    if (whole.mass) std::tie(piece.density, piece.mass) = std::pair(*whole.mass / volume, std::nullopt);
+    pieces.definitions.emplace_back(piece);
+  }
+  // The first piece stays a compound, so that its axes, and with them its joints' frames, stay as they are.
+  BodyDef first = whole;
+  first.shape = Compound{{convex_parts(whole.shape).front()}};
+  if (whole.mass) first.mass = alone.mass(alone.add(std::get<BodyDef>(pieces.definitions.front())));
+  pieces.definitions.erase(pieces.definitions.begin());
+  std::vector<Thing> made;
+  document.edit_together("split", [&] {
+    document.edit(reshaped(world, {body}, first));
+    made = document.edit(pieces);
+  });
+  made.emplace_back(body);
+  return made;
+}
+
+}  // namespace mulli::app

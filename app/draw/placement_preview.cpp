@@ -1,0 +1,28 @@
+#include "draw/placement_preview.hpp"
+
+#include "draw/list/palette.hpp"
+
+namespace mulli::app {
+
+/// A draw list is relative to the eye, so moving the eye one way moves the things the other.
+void GhostPainter::paint(const Ghost& ghost, DrawList& list) {
+  constexpr Color kColor = palette::rgb(0x8FDBFF);
+  if (painted_ != ghost.things) painter_ = {};
+  painted_ = ghost.things;
+  const View& view = list.view;
+  const glm::dvec3 eye = view.eye() - ghost.offset;
+  const View shifted({eye, eye + glm::dvec3(view.forward() * view.distance())}, view.size());
+  const DrawList own = painter_.paint(*painted_, shifted, 1, Quality::Low);
+  for (const Sprite& ball : own.balls)
+    list.balls.push_back({ball.position, ball.radius, glm::vec4(255.0F * kColor, 0)});
+  for (const auto& [key, instances] : own.batches) {
+    for (Instance instance : instances) {
+      instance.color = kColor;
+      const bool solid =
+          key.first == Material::Fabric || key.first == Material::Strand || key.first == Material::Overlay;
+      list.add(solid ? key.first : Material::Gel, key.second, instance);
+    }
+  }
+}
+
+}  // namespace mulli::app

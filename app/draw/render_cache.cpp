@@ -1,0 +1,222 @@
+#include "draw/render_cache.hpp"
+
+#include "document/edit/bounds.hpp"
+#include "draw/list/palette.hpp"
+#include "draw/poses.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+namespace mulli::app {
+namespace {
+
+/// More coils than this are a blur, and slow to draw.
+constexpr int kMostCoils = 500;
+
+template <class T>
+std::string bytes_of(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+Color body_color(BodyId id, const BodyDef& body) {
+  if (body.color) return *body.color;
+  if (body.sensor) return palette::kSensor;
+  if (body.type != BodyType::Static) return palette::for_index(id.index);
+  return is_floor(body) ? palette::kFloor : palette::kStatic;
+}
+
+ParticleLook look_of(const World& world, ParticleId id) {
+  const ParticleDef def = world.get(id);
+  return {id, def.radius, def.pinned, def.color.value_or(def.pinned ? palette::kSteel : palette::kThings[0])};
+}
+
+ClothLook look_of(const World& world, ClothId id) {
+  constexpr float kSquares = 10;  // along the longer edge
+  const ClothDef def = world.get(id);
+  const glm::vec2 edges(glm::length(def.u), glm::length(def.v));
+  const float longer = std::max(edges.x, edges.y);
+  const glm::vec2 squares = glm::max(glm::round(kSquares * edges / longer), 1.0F);
+  ClothLook look{.id = id, .pin_radius = longer / 110, .color = def.color.value_or(palette::for_index(id.index + 3))};
+  for (int j = 0; j < def.resolution.y; ++j) {
+    for (int i = 0; i < def.resolution.x; ++i) {
+      look.mesh.vertices.push_back({.weave = squares * glm::vec2(i, j) / glm::vec2(def.resolution - 1)});
+    }
+  }
+  for (const ClothClip& clip : def.clips) look.pins.push_back(clip.point.y * def.resolution.x + clip.point.x);
+  for (const glm::ivec2& pin : def.pins) look.pins.push_back(pin.y * def.resolution.x + pin.x);
+  return look;
+}
+
+/// Fewer strands are drawn wider, so that they cover the same scalp.
+HairLook look_of(const World& world, HairId id) {
+  const HairDef def = world.get(id);
+  const auto girth = static_cast<float>(glm::length(bounds_of(world.get(def.body).shape).size()));
+  const float width = std::min(0.3F * girth / std::sqrt(static_cast<float>(def.strands)), def.length / 40);
+  return {id, static_cast<std::size_t>(def.resolution), width, def.color.value_or(palette::kHair)};
+}
+
+JointLook look_of(const World& world, JointId id) {
+  constexpr float kThickestArm = 0.04F;  // m
+  const JointDef def = world.get(id);
+  JointLook look{.id = id, .a = def.a, .b = def.b, .frames = def.frames.value_or(JointFrames{}), .radius = kUnlimited};
+  // An arm ends at the middle of a moving body. A fixed one needs no arm to show what holds the joint.
+  const auto arm_end = [&](BodyId body, const JointFrame& frame) {
+    if (!body) return glm::vec3(frame.position);
+    const BodyDef held = world.get(body);
+    const glm::vec3 size(bounds_of(held.shape).size());
+    const float middle_extent =
+        size.x + size.y + size.z - std::max({size.x, size.y, size.z}) - std::min({size.x, size.y, size.z});
+    look.radius = std::min({look.radius, middle_extent / 32, kThickestArm});
+    return held.type == BodyType::Static ? glm::vec3(frame.position) : local_centre(world, body);
+  };
+  look.centre_a = arm_end(def.a, look.frames.a);
+  look.centre_b = arm_end(def.b, look.frames.b);
+  return look;
+}
+
+LinkLook look_of(const World& world, LinkId id) {
+  LinkDef def = world.get(id);
+  if (const auto* body = std::get_if<BodyId>(&def.a)) def.anchor_a += local_centre(world, *body);
+  if (const auto* body = std::get_if<BodyId>(&def.b)) def.anchor_b += local_centre(world, *body);
+  return {id, def};
+}
+
+EmitterLook look_of(const World& world, EmitterId id) { return {id, world.get(id)}; }
+
+template <class Look>
+void fill(std::vector<Look>& looks, const World& world) {
+  looks.clear();
+  for (const auto id : world.all<decltype(Look::id)>()) looks.push_back(look_of(world, id));
+}
+
+}  // namespace
+
+/// Visits a shape, and gives its parts.
+class Looks::PartMaker {
+ public:
+  using Parts = std::vector<PartLook>;
+  using Form = PartLook::Form;
+
+  explicit PartMaker(Looks& looks) : looks_(looks), old_meshes_(std::exchange(looks.meshes_, {})) {}
+
+  Parts operator()(const Box& box) {
+    return {{Form::Fixed, Material::Edged, looks_.stock.box, {.scale = box.size / 2.0F}}};
+  }
+  Parts operator()(const Sphere& sphere) {
+    return {{Form::Capsule, Material::Marked, {}, {.scale = glm::vec3(0), .inflate = sphere.radius}}};
+  }
+  Parts operator()(const Capsule& capsule) {
+    return {{Form::Capsule, Material::Plain, {}, {.scale = {0, capsule.length / 2, 0}, .inflate = capsule.radius}}};
+  }
+  Parts operator()(const Cylinder& c) {
+    return {{Form::Cylinder, Material::Marked, {}, {.scale = {c.radius, c.length / 2, c.radius}}}};
+  }
+  Parts operator()(const Hull& hull) {
+    return cached("hull" + bytes_of(hull.points), [&] { return faceted_mesh(triangulate(hull)); });
+  }
+  Parts operator()(const Mesh& mesh) {
+    return cached("mesh" + bytes_of(mesh.vertices) + bytes_of(mesh.triangles), [&] { return faceted_mesh(mesh); });
+  }
+  Parts operator()(const Compound& compound) {
+    Parts pieces;
+    for (const CompoundPart& part : compound.parts) {
+      pieces.push_back(std::visit(*this, part.shape).front());
+      pieces.back().instance.position = part.position;
+      pieces.back().instance.rotation = part.rotation;
+    }
+    return pieces;
+  }
+
+ private:
+  template <class Make>
+  Parts cached(const std::string& key, const Make& make) {
+    MeshHandle& mesh = looks_.meshes_[key];
+    if (!mesh) mesh = old_meshes_.contains(key) ? old_meshes_.at(key) : make();
+    return {{Form::Fixed, Material::Faceted, mesh}};
+  }
+
+  Looks& looks_;
+  MeshCache old_meshes_;
+};
+
+glm::dvec3 FloorLook::rest(const glm::dvec3& point, double hung_at, double radius) const {
+  const double top = placement.position.y + half.y;
+  if (hung_at < top || point.y > top + radius) return point;
+  const glm::dvec3 local = glm::abs(glm::conjugate(glm::dquat(placement.rotation)) * (point - placement.position));
+  return local.x > half.x || local.z > half.z ? point : glm::dvec3(point.x, std::min(top + radius, hung_at), point.z);
+}
+
+void Looks::update(const World& world) {
+  PartMaker make_parts(*this);
+  bodies.clear();
+  parts.clear();
+  floors.clear();
+  for (const BodyId id : world.all<BodyId>()) {
+    const BodyDef def = world.get(id);
+    bodies.push_back({id, local_centre(world, id)});
+    if (is_floor(def)) floors.push_back({placement_of(world, id), std::get<Box>(def.shape).size / 2.0F});
+    for (PartLook& part : std::visit(make_parts, def.shape)) {
+      part.body = id;
+      part.instance.color = body_color(id, def);
+      if (def.type == BodyType::Static && part.material == Material::Marked) part.material = Material::Plain;
+      if (is_floor(def)) part.material = Material::Floor;
+      if (def.sensor || def.glass) part.material = Material::Glass;
+      parts.push_back(std::move(part));
+    }
+  }
+  fill(particles, world);
+  fill(cloths, world);
+  fill(joints, world);
+  fill(links, world);
+  fill(hair, world);
+  fill(emitters, world);
+  dress_aggregates(world);
+
+  const auto is_spring = [](const LinkLook& link) { return link.def.type == LinkType::Spring; };
+  const auto is_coil = [&](const LinkLook& link) { return is_spring(link) && link.style == LinkLook::Style::Solid; };
+  if (std::ranges::count_if(links, is_coil) <= kMostCoils) return;
+  for (LinkLook& link : links) {
+    if (is_coil(link)) link.style = LinkLook::Style::Line;
+  }
+}
+
+/// A blob shows only its skin, a jelly also its lattice, and a figure only its bones.
+void Looks::dress_aggregates(const World& world) {
+  struct Member {
+    AggregateId whole;
+    AggregateType type;
+  };
+  std::map<LinkEnd, Member> members;
+  skins.clear();
+  for (const AggregateId id : world.all<AggregateId>()) {
+    const AggregateDef def = world.get(id);
+    const std::vector<glm::uvec3> triangles = world.triangles(id);
+    const Color color = def.color.value_or(palette::for_index(id.index));
+    for (const ParticleId particle : def.particles) {
+      members[particle] = {id, def.type};
+      ParticleLook& look = *std::ranges::lower_bound(particles, particle, {}, &ParticleLook::id);
+      look.hidden = !triangles.empty();
+      look.color = world.get(particle).color.value_or(color);
+    }
+    if (triangles.empty()) continue;
+    skins.push_back(
+        {id, def.particles, triangles, world.get(def.particles[0]).radius, def.type == AggregateType::Jelly, color});
+  }
+  for (LinkLook& link : links) {
+    const auto a = members.find(link.def.a);
+    const auto b = members.find(link.def.b);
+    if (a == members.end() || b == members.end() || a->second.whole != b->second.whole) continue;
+    const AggregateType type = a->second.type;
+    const bool muscle = type == AggregateType::StickFigure && link.def.type == LinkType::Spring;
+    if (type == AggregateType::Blob || muscle) link.style = LinkLook::Style::Hidden;
+    if (type != AggregateType::Jelly) continue;
+    link.style = LinkLook::Style::Line;
+    link.def.color = palette::kSteel;  // its own colour would not show through the skin
+  }
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,363 @@
+#include "draw/scene_painter.hpp"
+
+#include "document/edit/things.hpp"
+#include "draw/list/palette.hpp"
+#include "draw/matter.hpp"
+#include "draw/soft_meshes.hpp"
+#include "draw/thrusters.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+#include <mulli/inspect.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+namespace mulli::app {
+namespace {
+
+/// Thinner lines and smaller dots flicker, and cannot be found.
+constexpr float kThinnestLine = 0.55F;  ///< radius, pixels
+constexpr float kSmallestDot = 1.5F;    ///< radius, pixels
+
+/// At low quality.
+constexpr std::size_t kMostHairPoints = 8000;
+
+/// The selection, and the particles of its aggregates.
+std::set<Thing> highlighted(const Document& document) {
+  std::set<Thing> things = document.selection();
+  for (const Thing& thing : with_particles(document.world(), things)) things.insert(thing);
+  return things;
+}
+
+Color color_of(const std::vector<std::optional<Color>>& given, std::uint32_t index, const Color& own) {
+  return index < given.size() ? given[index].value_or(own) : own;
+}
+
+/// From a body's axes to the picture's. Most parts are a whole body, and need no arithmetic.
+void place(Instance& part, const glm::vec3& origin, const glm::quat& rotation) {
+  part.position = part.position == glm::vec3(0) ? origin : origin + rotation * part.position;
+  part.rotation = part.rotation.w == 1 ? rotation : rotation * part.rotation;
+}
+
+/// `origin` is the body's, from the eye.
+const MeshHandle& mesh_of(const PartLook& part, const glm::vec3& origin, const StockMeshes& stock, const View& view) {
+  if (part.form == PartLook::Form::Fixed) return part.mesh;
+  const float pixel = view.pixel_size(glm::length(origin));
+  return part.form == PartLook::Form::Capsule ? stock.capsule(part.instance.inflate / pixel)
+                                              : stock.cylinder(part.instance.scale.x / pixel);
+}
+
+/// Finds a list's batches faster than its map does.
+class RecentBatches {
+ public:
+  RecentBatches(DrawList& list, std::size_t instances) : list_(list), instances_(instances) {}
+
+  std::vector<Instance>& find(Material material, const MeshHandle& mesh) {
+    for (const Entry& entry : entries_) {
+      if (entry.mesh == mesh.get() && entry.material == material) return *entry.batch;
+    }
+    std::vector<Instance>& batch = list_.batches[{material, mesh}];
+    if (entries_.size() == DrawList::kMostMeshes) return batch;
+    if (material == Material::Edged) batch.reserve(instances_);
+    entries_.push_back({material, mesh.get(), &batch});
+    return batch;
+  }
+
+ private:
+  struct Entry {
+    Material material;
+    const MeshData* mesh;
+    std::vector<Instance>* batch;
+  };
+
+  DrawList& list_;
+  std::size_t instances_;
+  std::vector<Entry> entries_;
+};
+
+/// Adds each kind of thing to one draw list.
+class Brush {
+ public:
+  Brush(const Document& document, const Looks& looks, const Poses& poses, const Coloring& coloring, DrawList& list)
+      : world_(document.world()),
+        selection_(highlighted(document)),
+        stock_(looks.stock),
+        floors_(looks.floors),
+        poses_(poses),
+        coloring_(coloring),
+        lag_((1 - poses.blend) / world_.settings().rate),
+        list_(list) {}
+
+  template <class Look>
+  void paint_all(const std::vector<Look>& looks) {
+    for (const Look& look : looks) {
+      if (!world_.contains(look.id)) continue;  // it broke
+      highlight_ = selection_.contains(look.id) ? 1 : 0;
+      paint(look);
+    }
+  }
+
+  void paint_all_matter() {
+    for (const MatterId id : world_.all<MatterId>())
+      paint_matter(world_.get(id), lag_, world_.settings().planar, selection_.contains(id) ? 1 : 0, list_);
+  }
+
+  /// Colours the links and cloths that follow by their tension, with the full colour at the greatest of each.
+  void show_load(const Looks& looks) {
+    constexpr float kLeast = 1e-3F;  // N
+    for (const LinkLook& link : looks.links) {
+      if (world_.contains(link.id))
+        list_.link_load = std::max({list_.link_load, kLeast, std::abs(world_.tension(link.id))});
+    }
+    for (const ClothLook& cloth : looks.cloths) {
+      const std::vector<float>& tension = cloth_tensions_[cloth.id] = cloth_tension(world_, cloth.id);
+      list_.cloth_load = std::max({list_.cloth_load, kLeast, std::ranges::max(tension)});
+    }
+  }
+
+  /// The hot loop of a large scene.
+  void paint_bodies(const std::vector<PartLook>& parts) {
+    std::vector<bool> selected(poses_.later.bodies.size());
+    for (const BodyId id : only<BodyId>(selection_)) selected[id.index] = true;
+    RecentBatches batches(list_, parts.size());
+    for (const PartLook& part : parts) {
+      const Placement placement = poses_.body(part.body);
+      const glm::vec3 origin = list_.view.relative(placement.position);
+      Instance& instance =
+          batches.find(part.material, mesh_of(part, origin, stock_, list_.view)).emplace_back(part.instance);
+      place(instance, origin, placement.rotation);
+      instance.highlight = selected[part.body.index] ? 1 : 0;
+      instance.color = color_of(coloring_.bodies, part.body.index, instance.color);
+    }
+  }
+
+  /// Lines of one colour are one mesh, which costs far less than an instance each.
+  void finish() {
+    for (auto& [color, mesh] : lines_) {
+      list_.add(Material::Plain, std::make_shared<MeshData>(std::move(mesh)),
+                {.color = {color[0], color[1], color[2]}});
+    }
+  }
+
+ private:
+  void paint(const ParticleLook& particle) {
+    if (particle.hidden) return;
+    const glm::dvec3& position = poses_.particle(particle.id);
+    if (!particle.pinned)
+      return ball(position, particle.radius, color_of(coloring_.particles, particle.id.index, particle.color));
+    const glm::vec3 half(0.85F * std::max(particle.radius, kSmallestDot * pixel_at(position)));
+    add(Material::Edged, stock_.box,
+        {.position = list_.view.relative(position), .scale = half, .color = particle.color});
+  }
+
+  void paint(const SkinLook& skin) {
+    const glm::dvec3 origin = poses_.particle(skin.particles[0]);
+    std::vector<glm::vec3> points(skin.particles.size());
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = poses_.particle(skin.particles[i]) - origin;
+    add(skin.translucent ? Material::Gel : Material::Plain, skin_mesh(points, skin.triangles, skin.radius),
+        {.position = list_.view.relative(origin),
+         .color = color_of(coloring_.particles, skin.particles[0].index, skin.color)});
+  }
+
+  void paint(const HairLook& hair) {
+    const std::vector<glm::dvec3> points = poses_.points(hair.id);
+    const std::size_t stride = list_.quality == Quality::Low ? 1 + points.size() / kMostHairPoints : 1;
+    add(Material::Strand, strand_mesh(points, hair.resolution, stride, hair.width, list_.view), {.color = hair.color});
+  }
+
+  void paint(const ClothLook& cloth) {
+    const std::vector<glm::dvec3> points = poses_.points(cloth.id);
+    auto mesh = std::make_shared<MeshData>(cloth.mesh);
+    for (std::size_t i = 0; i < points.size(); ++i) mesh->vertices[i].position = points[i] - points[0];
+    for (const glm::uvec3& triangle : world_.triangles(cloth.id)) {
+      mesh->indices.insert(mesh->indices.end(), {triangle.x, triangle.y, triangle.z});
+    }
+    smooth_normals(*mesh);
+    if (coloring_.load) tint_by_load(cloth.id, *mesh);
+    add(Material::Fabric, mesh,
+        {.position = list_.view.relative(points[0]), .color = coloring_.load ? Color(1) : cloth.color});
+    for (const std::uint32_t pin : cloth.pins) ball(points[pin], cloth.pin_radius, palette::kSteel);
+  }
+
+  void paint(const JointLook& joint) {
+    const Placement a = poses_.body(joint.a);
+    const Placement b = joint.b ? poses_.body(joint.b) : Placement{};
+    const glm::dvec3 on_a = a.apply(joint.frames.a.position);
+    const glm::dvec3 on_b = b.apply(joint.frames.b.position);
+    ball(on_b, 2 * joint.radius, palette::kSteel);
+    bar(on_a, a.apply(joint.centre_a), joint.radius, palette::kSteel);
+    bar(on_a, on_b, joint.radius, palette::kSteel);  // a slider's rail
+    if (joint.b) bar(on_b, b.apply(joint.centre_b), joint.radius, palette::kSteel);
+  }
+
+  void paint(const LinkLook& link) {
+    if (link.style == LinkLook::Style::Hidden) return;
+    const LinkDef& def = link.def;
+    const glm::dvec3 a = end_point(def.a, def.anchor_a);
+    const glm::dvec3 b = end_point(def.b, def.anchor_b);
+    const Color color = highlight_ > 0   ? palette::kHand
+                        : coloring_.load ? color_by_load(link)
+                                         : def.color.value_or(palette::kSteel);
+    if (link.style == LinkLook::Style::Line) return line(a, b, color);
+    switch (def.type) {
+      case LinkType::Spring: coil(a, b, def.radius, color); break;
+      case LinkType::Rod: bar(a, b, def.radius, color); break;
+      case LinkType::Cable: cable(a, b, def.length.value_or(0), def.radius, color); break;
+    }
+  }
+
+  void paint(const EmitterLook& emitter) { paint_effect(world_, emitter, poses_, lag_, list_); }
+
+  [[nodiscard]] Color color_by_load(const LinkLook& link) const {
+    constexpr float kShades = 64;  // so that lines share their meshes
+    return load_color(std::round(kShades * world_.tension(link.id) / list_.link_load) / kShades);
+  }
+
+  void tint_by_load(ClothId id, MeshData& mesh) const {
+    const std::vector<float>& tension = cloth_tensions_.at(id);
+    for (std::size_t i = 0; i < tension.size(); ++i)
+      mesh.vertices[i].tint = glm::vec4(255.0F * load_color(tension[i] / list_.cloth_load), 0);
+  }
+
+  void line(const glm::dvec3& from, const glm::dvec3& to, const Color& color) {
+    MeshData& mesh = lines_[{color.r, color.g, color.b}];
+    mesh.lines = true;
+    for (const glm::dvec3& end : {from, to}) {
+      mesh.indices.push_back(mesh.vertices.size());
+      mesh.vertices.push_back({list_.view.relative(end), {0, 1, 0}});
+    }
+  }
+
+  [[nodiscard]] glm::dvec3 end_point(const LinkEnd& end, const glm::vec3& anchor) const {
+    return std::visit(Overloaded{[&](BodyId id) { return poses_.body(id).apply(anchor); },
+                                 [&](ParticleId id) { return poses_.particle(id); }},
+                      end);
+  }
+
+  [[nodiscard]] float pixel_at(const glm::dvec3& point) const {
+    return list_.view.pixel_size(glm::length(list_.view.relative(point)));
+  }
+
+  void add(Material material, const MeshHandle& mesh, Instance instance) {
+    instance.highlight = highlight_;
+    list_.add(material, mesh, instance);
+  }
+
+  void ball(const glm::dvec3& centre, float radius, const Color& color) {
+    const float pixel = pixel_at(centre);
+    add(Material::Plain, stock_.capsule(radius / pixel),
+        {list_.view.relative(centre), kNoRotation, glm::vec3(0), std::max(radius, kSmallestDot * pixel), color});
+  }
+
+  void bar(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {
+    if (glm::distance(from, to) < radius) return;
+    const float pixel = pixel_at((from + to) / 2.0);
+    add(Material::Plain, stock_.cylinder(radius / pixel),
+        between(list_.view, from, to, std::max(radius, kThinnestLine * pixel), color));
+  }
+
+  void coil(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {
+    Instance instance = between(list_.view, from, to, 2 * radius, color);
+    instance.inflate = radius / 3;
+    add(Material::Plain, stock_.coil(instance.inflate / pixel_at((from + to) / 2.0)), instance);
+  }
+
+  /// A slack cable hangs as the parabola that has its length, as far down as a floor lets it.
+  void cable(const glm::dvec3& from, const glm::dvec3& to, double length, float radius, const Color& color) {
+    constexpr int kPieces = 16;
+    const double span = glm::distance(from, to);
+    if (span > 0.998 * length) return bar(from, to, radius, color);
+    const double sag = std::sqrt((length - span) * (3 * span + 2 * (length - span)) / 8);
+    const auto at = [&](double t) {
+      const glm::dvec3 straight = glm::mix(from, to, t);
+      glm::dvec3 point = straight - glm::dvec3(0, 4 * sag * t * (1 - t), 0);
+      for (const FloorLook& floor : floors_) point = floor.rest(point, straight.y, radius);
+      return point;
+    };
+    for (int piece = 0; piece < kPieces; ++piece)
+      bar(at(1.0 * piece / kPieces), at((piece + 1.0) / kPieces), radius, color);
+  }
+
+  const World& world_;
+  std::set<Thing> selection_;
+  const StockMeshes& stock_;
+  const std::vector<FloorLook>& floors_;
+  const Poses& poses_;
+  const Coloring& coloring_;
+  float lag_;  ///< of the picture behind the world, s
+  DrawList& list_;
+  float highlight_ = 0;
+  std::map<ClothId, std::vector<float>> cloth_tensions_;
+  std::map<std::array<float, 3>, MeshData> lines_;
+};
+
+}  // namespace
+
+Color load_color(float share) {
+  return glm::mix(palette::kSteel, share > 0 ? palette::kPulled : palette::kPushed,
+                  std::sqrt(std::min(std::abs(share), 1.0F)));
+}
+
+void Coloring::set(const Target& solid, const Color& color) {
+  std::vector<std::optional<Color>>& colors = std::holds_alternative<BodyId>(solid) ? bodies : particles;
+  const std::size_t index = std::visit([](auto id) { return id.index; }, owner(solid));
+  colors.resize(std::max(colors.size(), index + 1));
+  colors[index] = color;
+}
+
+void Painter::remember(const Document& document) {
+  const World& world = document.world();
+  if (std::exchange(revision_, document.revision()) != document.revision()) {
+    looks_.update(world);
+    earlier_.step = now_.step = std::nullopt;
+  }
+  if (now_.step == world.step_count()) return;
+  std::swap(earlier_, now_);
+  now_.read(world, looks_.bodies);
+}
+
+void Painter::paint_image(const Target& solid, const glm::dvec3& centre, const glm::quat& rotation, float age,
+                          DrawList& list) const {
+  const auto faded = [&](const Color& color) { return glm::mix(color, palette::kFloor, 0.7F * std::min(age, 1.0F)); };
+  const glm::vec3 seen = list.view.relative(centre);
+  if (const ParticleId* id = std::get_if<ParticleId>(&solid)) {
+    const ParticleLook& look = *std::ranges::lower_bound(looks_.particles, *id, {}, &ParticleLook::id);
+    return list.add(Material::Image, looks_.stock.capsule(look.radius / list.view.pixel_size(glm::length(seen))),
+                    {seen, kNoRotation, glm::vec3(0), look.radius, faded(look.color)});
+  }
+  const BodyId id = std::get<BodyId>(solid);
+  const glm::vec3 origin = seen - rotation * std::ranges::lower_bound(looks_.bodies, id, {}, &BodyCentre::id)->centre;
+  for (const PartLook& part : std::ranges::equal_range(looks_.parts, id, {}, &PartLook::body)) {
+    Instance instance = part.instance;
+    place(instance, origin, rotation);
+    instance.color = faded(instance.color);
+    list.add(Material::Image, mesh_of(part, origin, looks_.stock, list.view), instance);
+  }
+}
+
+DrawList Painter::paint(const Document& document, const View& view, float blend, Quality quality,
+                        const Coloring& coloring) {
+  remember(document);
+  const bool between_steps = earlier_.step && *earlier_.step + 1 == now_.step;
+  const Poses poses{earlier_, now_, between_steps ? blend : 1};
+
+  DrawList list{.view = view, .quality = quality, .daylight = document.info().daylight};
+  Brush brush(document, looks_, poses, coloring, list);
+  if (coloring.load) brush.show_load(looks_);
+  brush.paint_bodies(looks_.parts);
+  brush.paint_all(looks_.particles);
+  brush.paint_all(looks_.skins);
+  brush.paint_all(looks_.cloths);
+  brush.paint_all(looks_.hair);
+  brush.paint_all(looks_.joints);
+  paint_thrusters(document, poses, looks_.stock, list);
+  brush.paint_all(looks_.links);
+  brush.paint_all(looks_.emitters);
+  brush.paint_all_matter();
+  brush.finish();
+  return list;
+}
+
+}  // namespace mulli::app

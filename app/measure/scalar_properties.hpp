@@ -1,0 +1,24 @@
+#pragma once
+
+#include "document/edit/things.hpp"
+
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace mulli::app {
+
+inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+/// One number or choice within a definition, such as "shape.size.x".
+struct Leaf {
+  std::string key;
+  Field field;  ///< with the leaf's own value, unit and range
+  Field whole;  ///< the definition's field that holds it
+};
+
+std::vector<Leaf> leaves_of(const std::vector<Field>& fields);
+double number_in(const Leaf& leaf);
+void set_number(const Leaf& leaf, double value);
+
+}  // namespace mulli::app

@@ -1,0 +1,63 @@
+#pragma once
+
+// These tests use the real program as a person does: by mouse and keys, judged by the screen and by the files it saves.
+
+#include "draw/list/camera.hpp"
+#include "tests/support/desktop.hpp"
+
+#include <gmock/gmock.h>
+
+namespace mulli::app {
+
+/// In the panels of a window of the first size.
+inline constexpr glm::ivec2 kSceneCorner{232, 108};
+inline constexpr glm::ivec2 kSceneSize{728, 546};
+inline constexpr glm::ivec2 kSearchBox{120, 124};
+
+/// Scenes paint what a test looks for magenta.
+inline bool is_marked(const glm::ivec3& c) { return c.r > c.g + 60 && c.b > c.g + 60; }
+inline bool is_warning(const glm::ivec3& c) { return c.r > 200 && c.g > 140 && c.g < 190 && c.b < 80; }
+
+class InWindow : public testing::Test {
+ protected:
+  explicit InWindow(const char* scene, int scale = 1)
+      : camera(load_scene_info({"first", scene}).camera.value()),
+        desktop(folder, folder.write("first.json", scene), scale) {}
+
+  void SetUp() override {
+    ASSERT_TRUE(eventually([&] { return marked().count > 500; }));
+  }
+
+  /// Within the scene.
+  [[nodiscard]] Patch find(bool (*color)(const glm::ivec3&)) const {
+    return desktop.find(color, kSceneCorner, kSceneCorner + kSceneSize);
+  }
+  [[nodiscard]] Patch marked() const { return find(is_marked); }
+  [[nodiscard]] bool shows(bool (*color)(const glm::ivec3&)) const { return find(color).count > 10; }
+  bool titled(const std::string& title) {
+    return eventually([&] { return desktop.title() == title; });
+  }
+
+  [[nodiscard]] glm::ivec2 pixel_of(const glm::dvec3& point, const glm::ivec2& size = kSceneSize) const {
+    return kSceneCorner + glm::ivec2(View(camera, size).project(point).value() + 0.5F);
+  }
+  void click(const glm::dvec3& point) { desktop.click(pixel_of(point)); }
+
+  Scene save_as(const std::string& name) {
+    desktop.key("ctrl+shift+s");
+    desktop.type_line(name);
+    EXPECT_TRUE(eventually([&] { return !folder.read(name + ".json").empty(); }));
+    return load_scene(read_scene_file(folder / (name + ".json")));
+  }
+
+  void open(const std::string& name) {
+    desktop.key("ctrl+o");
+    desktop.type_line(name);
+  }
+
+  TemporaryFolder folder;
+  CameraDef camera;
+  Desktop desktop;
+};
+
+}  // namespace mulli::app

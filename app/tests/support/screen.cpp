@@ -1,0 +1,103 @@
+#include "tests/support/screen.hpp"
+
+#include "ui/widgets/theme.hpp"
+
+#include <SDL_scancode.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <stdexcept>
+
+namespace mulli::app {
+
+Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.UserData = &typeface_;
+  io.DisplaySize = {kScreenSize.x, kScreenSize.y};
+  io.DeltaTime = 0.1F;  // so that no two clicks make a double one
+  io.KeyMap[ImGuiKey_Enter] = SDL_SCANCODE_RETURN;
+  apply_theme();
+}
+
+Screen::~Screen() { ImGui::DestroyContext(); }
+
+void Screen::frame() {
+  if (typeface_.update(1)) ImGui::GetIO().Fonts->Build();
+  ImGui::NewFrame();
+  draw_();
+  ImGui::Render();
+}
+
+void Screen::settle() {
+  for (int frames = 0; frames < 4; ++frames) frame();
+}
+
+/// A letter is four vertices, of which the first and third have the corners of its picture in the font's texture.
+std::vector<Screen::Letter> Screen::letters() const {
+  std::multimap<std::pair<float, float>, const ImFontGlyph*> by_sides;
+  for (const ImFont* font : ImGui::GetIO().Fonts->Fonts) {
+    for (const ImFontGlyph& glyph : font->Glyphs) by_sides.emplace(std::pair(glyph.U0, glyph.U1), &glyph);
+  }
+  std::vector<Letter> found;
+  for (const ImDrawList* list : std::span(ImGui::GetDrawData()->CmdLists, ImGui::GetDrawData()->CmdListsCount)) {
+    for (int i = 0; i + 2 < list->VtxBuffer.Size; ++i) {
+      const ImDrawVert& from = list->VtxBuffer[i];
+      const ImDrawVert& to = list->VtxBuffer[i + 2];
+      const auto [first, last] = by_sides.equal_range({from.uv.x, to.uv.x});
+      for (auto entry = first; entry != last; ++entry) {
+        const ImFontGlyph& glyph = *entry->second;
+        if (glyph.V0 > from.uv.y || from.uv.y >= to.uv.y || to.uv.y > glyph.V1) continue;
+        found.push_back({static_cast<ImWchar>(glyph.Codepoint), {(from.pos.x + to.pos.x) / 2, from.pos.y + 1}});
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<ImVec2> Screen::find(std::string_view words) {
+  settle();
+  std::vector<ImWchar> wanted(words.size() + 1);
+  wanted.resize(ImTextStrFromUtf8(wanted.data(), static_cast<int>(wanted.size()), std::string(words).c_str(), nullptr));
+  std::erase(wanted, ' ');
+  const std::vector<Letter> all = letters();
+  std::vector<ImVec2> places;
+  for (std::size_t i = 0; i + wanted.size() <= all.size(); ++i) {
+    if (std::ranges::equal(std::span(all).subspan(i, wanted.size()), wanted, {}, &Letter::code))
+      places.push_back(all[i].middle);
+  }
+  return places;
+}
+
+int Screen::count(std::string_view words) { return static_cast<int>(find(words).size()); }
+
+void Screen::click(std::string_view words, float to_the_right) {
+  const std::vector<ImVec2> places = find(words);
+  if (places.empty()) throw std::runtime_error("the screen does not show: " + std::string(words));
+  const glm::vec2 place(places.back().x + to_the_right, places.back().y);
+  drag(place, place);
+}
+
+void Screen::drag(const glm::vec2& from, const glm::vec2& to) {
+  for (const auto& [place, down] : {std::pair(from, false), {from, true}, {to, true}, {to, false}}) {
+    ImGui::GetIO().MousePos = {place.x, place.y};
+    ImGui::GetIO().MouseDown[0] = down;
+    frame();
+  }
+  settle();
+}
+
+void Screen::type_line(const std::string& text) {
+  settle();
+  ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+  settle();
+  ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = true;
+  frame();  // only one, or the key would repeat
+  ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = false;
+  settle();
+}
+
+}  // namespace mulli::app

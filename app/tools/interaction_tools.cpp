@@ -1,0 +1,325 @@
+// The tools that change only this run. All but Cut set time running, because they do nothing while it stands.
+#include "document/edit/connections.hpp"
+#include "tools/support/pick_point.hpp"
+#include "tools/toolbox.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+/// On what is under the pixel, or else as far away as the camera's target.
+glm::dvec3 aim_at(const World& world, const View& view, const glm::vec2& pixel) {
+  if (world.settings().planar) return on_plane(view, pixel, glm::dvec3(0), {0, 0, 1}).value_or(glm::dvec3(0));
+  const std::optional<CastHit> hit = world.cast_ray(view.ray(pixel));
+  return hit ? hit->point : view.unproject(pixel, view.distance());
+}
+
+ForceFieldDef on_everything(ForceFieldDef field) {
+  field.bodies = field.particles = field.cloth = field.hair = field.matter = true;
+  return field;
+}
+
+class ShootTool : public Tool {
+ public:
+  explicit ShootTool(Workspace& space) : Tool(space, {"Shoot", "\uf140", "Click to shoot a ball there", true}) {}
+
+  std::vector<Field> options() override {
+    return {{"speed", &speed_, "m/s", {2, 200}, "Toward the pointer"},
+            {"radius", &radius_, "m", {0.02F, 1}, "Of the ball"},
+            {"mass", &mass_, "kg", {0.1F, 1000}, "Of the ball"}};
+  }
+
+  /// It is aimed high by as much as it will fall. In a planar world it comes from the left.
+  void click(const Cursor& cursor) override {
+    const View seen = view();
+    const glm::dvec3 goal = aim_at(world(), seen, cursor.pixel);
+    const float depth = std::min(seen.depth(goal) / 2, 12 * radius_);
+    const glm::dvec3 from = world().settings().planar ? aim_at(world(), seen, {0, cursor.pixel.y})
+                                                      : seen.unproject(seen.size() * glm::vec2(0.5F, 0.9F), depth);
+    const float flight = std::max(static_cast<float>(glm::distance(from, goal)), 0.01F) / std::max(speed_, 0.1F);
+    document().play(
+        Spawn{BodyDef{.shape = Sphere{radius_},
+                      .position = from,
+                      .velocity = glm::vec3(goal - from) / flight - world().settings().gravity * flight / 2.0F,
+                      .mass = mass_,
+                      .restitution = 0.2F,
+                      .rolling_resistance = 0.03F,
+                      .color = palette::kSteel}});
+    workspace.playback.paused = false;
+  }
+
+  void draw(const Cursor* cursor, Marks& marks) override {
+    if (cursor == nullptr) return;
+    marks.line(circle(aim_at(world(), view(), cursor->pixel), view().forward(), radius_), kHotColor);
+  }
+
+ private:
+  float speed_ = 25;
+  float radius_ = 0.15F;
+  float mass_ = 40;
+};
+
+class ExplodeTool : public Tool {
+ public:
+  explicit ExplodeTool(Workspace& space) : Tool(space, {"Explode", "\uf1e2", "Click to set off a blast there"}) {}
+
+  std::vector<Field> options() override {
+    return {{"kick", &kick_, "m/s", {1, 50}, "The speed that it gives at its middle"},
+            {"radius", &radius_, "m", {0.2F, 20}, "Where the kick has fallen to nothing"}};
+  }
+
+  void click(const Cursor& cursor) override {
+    document().play(Wield{on_everything({.type = ForceFieldType::Explosion,
+                                         .position = aim_at(world(), view(), cursor.pixel),
+                                         .strength = kick_,
+                                         .radius = radius_})});
+    workspace.playback.paused = false;
+  }
+
+  void draw(const Cursor* cursor, Marks& marks) override {
+    if (cursor == nullptr) return;
+    const glm::dvec3 middle = aim_at(world(), view(), cursor->pixel);
+    marks.line(circle(middle, world().settings().planar ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0), radius_),
+               palette::kPulled);
+    marks.dot(middle, palette::kPulled);
+  }
+
+ private:
+  float kick_ = 12;
+  float radius_ = 3;
+};
+
+/// Holds a thing in the scene from a press to its release.
+class WieldingTool : public Tool {
+ public:
+  using Tool::Tool;
+
+  bool press(const Cursor& cursor) override {
+    pressed_at = pixel = cursor.pixel;
+    wield();
+    held_ = true;
+    workspace.playback.paused = false;
+    return true;
+  }
+
+  void drag(const Cursor& cursor) override {
+    if (std::exchange(pixel, cursor.pixel) != cursor.pixel) wield();
+  }
+
+  void release(const Cursor& /*cursor*/) override { cancel(); }
+
+  bool cancel() override {
+    if (held_) document().play(Release{});
+    return std::exchange(held_, false);
+  }
+
+ protected:
+  virtual void wield() = 0;
+  [[nodiscard]] bool held() const { return held_; }
+
+  glm::vec2 pressed_at{0};
+  glm::vec2 pixel{0};
+
+ private:
+  bool held_ = false;
+};
+
+class BlowTool : public WieldingTool {
+ public:
+  explicit BlowTool(Workspace& space)
+      : WieldingTool(space, {"Blow", "\uf124", "Hold to blow away from you, or drag the way the wind should go"}) {}
+
+  std::vector<Field> options() override {
+    return {{"speed", &speed_, "m/s", {1, 50}, "Of the air"}, {"radius", &radius_, "m", {0.2F, 10}, "Of the stream"}};
+  }
+
+  void draw(const Cursor* cursor, Marks& marks) override {
+    if (cursor == nullptr) return;
+    if (!held())
+      return marks.line(circle(aim_at(world(), view(), cursor->pixel), view().forward(), radius_), kToolColor);
+    for (const double share : {0.0, 0.5, 1.0}) {
+      marks.line(circle(glm::mix(from_, to_, share), glm::normalize(glm::vec3(to_ - from_)), radius_), kToolColor, 1);
+    }
+    marks.arrow(from_, to_, kToolColor);
+  }
+
+ private:
+  /// Of the first thing under the drag that can move, m. What lies under the press may be a floor far behind that.
+  [[nodiscard]] std::optional<float> depth_to_blow_at(const View& seen) const {
+    constexpr int kProbes = 32;
+    for (int probe = 0; probe <= kProbes && !world().settings().planar; ++probe) {
+      const auto hit = world().cast_ray(seen.ray(glm::mix(pressed_at, pixel, static_cast<float>(probe) / kProbes)));
+      if (hit && !is_fixed(world(), owner(hit->target))) return seen.depth(hit->point);
+    }
+    return std::nullopt;
+  }
+
+  void wield() override {
+    const View seen = view();
+    if (!held()) {
+      start_ = aim_at(world(), seen, pressed_at);
+      depth_.reset();
+    }
+    if (!depth_) depth_ = depth_to_blow_at(seen);
+    if (depth_) start_ = seen.unproject(pressed_at, *depth_);
+    const bool sideways = glm::distance(pixel, pressed_at) > 20;
+    const glm::dvec3 way =
+        sideways ? seen.unproject(pixel, seen.depth(start_)) - start_ : glm::dvec3(seen.ray(pixel).direction);
+    const glm::dvec3 along = glm::normalize(way);
+    from_ = sideways ? start_ : start_ - 2.0 * radius_ * along;
+    to_ = from_ + along * std::max(glm::length(way), 4.0 * radius_);
+    const Zone stream{.type = ZoneType::Cylinder,
+                      .rotation = glm::quat(glm::vec3(0, 1, 0), glm::vec3(along)),
+                      .radius = radius_,
+                      .length = static_cast<float>(glm::distance(from_, to_))};
+    document().play(Wield{on_everything({.type = ForceFieldType::Wind,
+                                         .position = (from_ + to_) / 2.0,
+                                         .direction = along,
+                                         .strength = 1.5F,
+                                         .speed = speed_,
+                                         .zone = stream})});
+  }
+
+  float speed_ = 10;
+  float radius_ = 1;
+  std::optional<float> depth_;  ///< of the stream, once the drag has met something, m
+  glm::dvec3 start_{0};         ///< under the press, m
+  glm::dvec3 from_{0};          ///< of the stream, m
+  glm::dvec3 to_{0};
+};
+
+class PourTool : public WieldingTool {
+ public:
+  explicit PourTool(Workspace& space)
+      : WieldingTool(space, {"Pour", "\uf043", "Hold to pour from above the pointer"}) {}
+
+  std::vector<Field> options() override {
+    return {choice("stuff", stuff_, kStuffs),
+            {"height", &height_, "m", {0.2F, 5}, "Above the surface under the pointer"}};
+  }
+
+  void draw(const Cursor* cursor, Marks& marks) override {
+    if (cursor == nullptr) return;
+    const glm::dvec3 spout = spout_at(cursor->pixel);
+    marks.line(circle(spout, {0, 1, 0}, kSpoutRadius), kToolColor);
+    if (!held()) marks.line({spout, spout - glm::dvec3(0, height_, 0)}, kToolColor, 1);
+  }
+
+ private:
+  static constexpr std::array<std::string_view, 2> kStuffs{"sand", "water"};
+  static constexpr float kSpoutRadius = 0.12F;  ///< m
+
+  [[nodiscard]] glm::dvec3 spout_at(const glm::vec2& at) const {
+    return aim_at(world(), view(), at) + glm::dvec3(0, height_, 0);
+  }
+
+  /// What has been poured before takes more, whatever has been made of it since.
+  MatterId matter() {
+    const std::string name = "poured " + std::string(kStuffs.at(stuff_));
+    for (const MatterId id : world().all<MatterId>()) {
+      if (world().get(id).name == name) return id;
+    }
+    const bool sand = stuff_ == 0;
+    const MatterDef def{.name = name,
+                        .type = sand ? MatterType::Grains : MatterType::Liquid,
+                        .size = glm::vec3(0),
+                        .radius = 0.035F,
+                        .density = sand ? 2600.0F : 1000.0F,
+                        .cap = 10000};
+    return std::get<MatterId>(document().play(Spawn{def}).front());
+  }
+
+  void wield() override {
+    EmitterDef spout{
+        .position = spout_at(pixel), .rate = 200, .direction = {0, -1, 0}, .spread = 0.03F, .speed = {2, 2}};
+    spout.zone = {.type = ZoneType::Disc, .radius = kSpoutRadius};
+    spout.pours = matter();
+    document().play(Wield{spout});
+  }
+
+  std::uint8_t stuff_ = 0;
+  float height_ = 1.5F;
+};
+
+class CutTool : public Tool {
+ public:
+  explicit CutTool(Workspace& space)
+      : Tool(space, {"Cut", "\uf0c4", "Drag across cloth, ropes and links to cut them"}) {}
+
+  bool press(const Cursor& cursor) override {
+    stroke_ = {cursor.pixel};
+    return true;
+  }
+
+  void drag(const Cursor& cursor) override {
+    if (cursor.pixel == stroke_.back()) return;
+    const Blade blade{view(), stroke_.back(), cursor.pixel};
+    stroke_.push_back(cursor.pixel);
+    Cut cut;
+    for (const LinkId id : world().all<LinkId>()) {
+      const LinkDef link = world().get(id);
+      if (blade.crosses(anchor_point(world(), link.a, link.anchor_a), anchor_point(world(), link.b, link.anchor_b))) {
+        cut.links.push_back(id);
+      }
+    }
+    for (const ClothId id : world().all<ClothId>()) {
+      if (std::vector<glm::ivec2> cells = cells_under(blade, id); !cells.empty())
+        cut.tears.push_back({id, std::move(cells)});
+    }
+    if (!cut.links.empty() || !cut.tears.empty()) document().play(cut);
+  }
+
+  void release(const Cursor& /*cursor*/) override { cancel(); }
+  bool cancel() override { return !std::exchange(stroke_, {}).empty(); }
+
+  void draw(const Cursor* /*cursor*/, Marks& marks) override {
+    if (stroke_.size() > 1) marks.paths.push_back({stroke_, palette::kContactDeep});
+  }
+
+ private:
+  /// One straight piece of the stroke. It cuts at any depth.
+  struct Blade {
+    View view;
+    glm::vec2 from, to;
+
+    [[nodiscard]] bool crosses(const glm::dvec3& first, const glm::dvec3& second) const {
+      const auto side = [](const glm::vec2& p, const glm::vec2& q, const glm::vec2& r) {
+        return (q.x - p.x) * (r.y - p.y) > (q.y - p.y) * (r.x - p.x);
+      };
+      const auto a = view.project(first);
+      const auto b = view.project(second);
+      return a && b && side(from, to, *a) != side(from, to, *b) && side(*a, *b, from) != side(*a, *b, to);
+    }
+  };
+
+  /// Of those that are whole.
+  [[nodiscard]] std::vector<glm::ivec2> cells_under(const Blade& blade, ClothId id) const {
+    const std::vector<glm::dvec3> points = world().points(id);
+    const auto columns = static_cast<std::uint32_t>(world().get(id).resolution.x);
+    std::vector<glm::ivec2> cells;
+    for (const glm::uvec3& triangle : world().triangles(id)) {
+      const std::uint32_t corner = std::min({triangle.x, triangle.y, triangle.z});
+      for (int edge = 0; edge < 3; ++edge) {
+        if (blade.crosses(points[triangle[edge]], points[triangle[(edge + 1) % 3]]))
+          cells.emplace_back(corner % columns, corner / columns);
+      }
+    }
+    return cells;
+  }
+
+  std::vector<glm::vec2> stroke_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_shoot_tool(Workspace& workspace) { return std::make_unique<ShootTool>(workspace); }
+std::unique_ptr<Tool> make_explode_tool(Workspace& workspace) { return std::make_unique<ExplodeTool>(workspace); }
+std::unique_ptr<Tool> make_blow_tool(Workspace& workspace) { return std::make_unique<BlowTool>(workspace); }
+std::unique_ptr<Tool> make_pour_tool(Workspace& workspace) { return std::make_unique<PourTool>(workspace); }
+std::unique_ptr<Tool> make_cut_tool(Workspace& workspace) { return std::make_unique<CutTool>(workspace); }
+
+}  // namespace mulli::app

@@ -1,0 +1,125 @@
+#include "tools/support/pick_point.hpp"
+
+#include "document/edit/connections.hpp"
+#include "tools/support/picking.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+constexpr float kSnapReach = 9;  ///< pixels
+
+/// Only along the axes that lie in the surface.
+glm::dvec3 on_grid(glm::dvec3 point, const glm::vec3& normal, double step) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(normal[axis]) < 1e-4F) point[axis] = snapped(point[axis], step);
+  }
+  return point;
+}
+
+Spot in_air(const World& world, const View& view, const glm::vec2& pixel, glm::dvec3 through) {
+  const glm::vec3 normal = facing_axis(world, view);
+  if (world.settings().planar) through.z = 0;
+  const glm::dvec3 point = on_plane(view, pixel, through, normal).value_or(view.unproject(pixel, view.distance()));
+  return {on_grid(point, normal, snap_step(view)), normal};
+}
+
+Spot on_body(const World& world, const View& view, BodyId body, Spot spot) {
+  const float reach = kSnapReach * view.pixel_size(view.depth(spot.point));
+  glm::vec3 arm = anchor_at(world, body, spot.point);
+  const glm::vec3 normal = glm::conjugate(world.rotation(body)) * spot.normal;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(arm[axis]) < reach && std::abs(normal[axis]) < 1e-3F) arm[axis] = 0;
+  }
+  spot.point = anchor_point(world, body, arm);
+  return spot;
+}
+
+}  // namespace
+
+double snap_step(const View& view) { return std::pow(10.0, std::round(std::log10(view.grid_spacing())) - 1); }
+
+/// Dividing by 10 gives the nearest double to a tenth, which multiplying by 0.1 may not.
+double snapped(double value, double step) {
+  return (step < 1 ? std::round(value / step) / std::round(1 / step) : std::round(value / step) * step) + 0.0;
+}
+
+float rounded(double value) {
+  return value > 0 ? static_cast<float>(snapped(value, std::pow(10.0, std::floor(std::log10(value)) - 1))) : 0;
+}
+
+glm::vec3 facing_axis(const World& world, const View& view) {
+  const glm::vec3 weight = glm::abs(view.forward()) * glm::vec3(1, 0.5F, 1);
+  const int axis = world.settings().planar || weight.z >= std::max(weight.x, weight.y) ? 2
+                   : weight.x > weight.y                                               ? 0
+                                                                                       : 1;
+  glm::vec3 normal(0);
+  normal[axis] = view.forward()[axis] > 0 ? -1 : 1;
+  return normal;
+}
+
+std::optional<glm::dvec3> on_plane(const View& view, const glm::vec2& pixel, const glm::dvec3& through,
+                                   const glm::vec3& normal) {
+  const Ray ray = view.ray(pixel);
+  const glm::dvec3 across(normal);
+  const double distance = glm::dot(through - ray.origin, across) / glm::dot(glm::dvec3(ray.direction), across);
+  if (!(distance > 0 && distance < 50 * view.distance())) return std::nullopt;
+  const glm::dvec3 point = ray.origin + glm::dvec3(ray.direction) * distance;
+  return point - across * glm::dot(point - through, across);
+}
+
+Spot surface_at(const World& world, const View& view, const glm::vec2& pixel) {
+  const glm::dvec3 target = view.unproject(view.size() / 2.0F, view.distance());
+  if (world.settings().planar) return in_air(world, view, pixel, target);
+  if (const std::optional<CastHit> hit = world.cast_ray(view.ray(pixel))) {
+    const Spot spot{hit->point, hit->normal, hit->target};
+    const BodyId* body = spot.on<BodyId>();
+    if (body == nullptr) return spot;
+    if (!is_floor(world.get(*body))) return on_body(world, view, *body, spot);
+    glm::dvec3 point = on_grid(spot.point, spot.normal, snap_step(view));
+    if (spot.normal.y > 0.99F) point.y = bounds_of(world, *body).max.y;
+    return {point, spot.normal, spot.target};
+  }
+  const std::optional<glm::dvec3> ground = on_plane(view, pixel, glm::dvec3(0), {0, 1, 0});
+  if (ground && view.depth(*ground) < 3 * view.distance()) return {on_grid(*ground, {0, 1, 0}, snap_step(view))};
+  return {in_air(world, view, pixel, target).point};
+}
+
+Spot spot_at(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through) {
+  if (const std::optional<CastHit> hit = pick(world, view, pixel)) {
+    const Spot spot{hit->point, hit->normal, hit->target};
+    const BodyId* body = spot.on<BodyId>();
+    if (body == nullptr) return {world.position(hit->target), facing_axis(world, view), hit->target};
+    return on_body(world, view, *body, spot);
+  }
+  return spot_over_ground(world, view, pixel, through);
+}
+
+Spot spot_over_ground(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through) {
+  const Spot air = in_air(world, view, pixel, through);
+  const std::optional<CastHit> floor = world.cast_ray(view.ray(pixel));
+  if (!floor || view.depth(floor->point) >= view.depth(air.point)) return air;
+  if (floor->normal.y < 0.9999F) return {floor->point, floor->normal, floor->target};  // a grid would leave a slope
+  // Just below the plane's foot, the foot is meant.
+  glm::dvec3 foot = air.point;
+  foot.y = floor->point.y;
+  const bool near_foot = glm::distance(view.project(foot).value_or(glm::vec2(0)), pixel) < 2 * kSnapReach;
+  const bool in_plane = near_foot || world.settings().planar;
+  return {in_plane ? foot : on_grid(floor->point, floor->normal, snap_step(view)), floor->normal, floor->target};
+}
+
+glm::dvec3 above_floors(const World& world, const Bounds& things, glm::dvec3 shift) {
+  for (const Thing& floor : floors(world)) {
+    const Bounds slab = bounds_of(world, floor);
+    const bool over = slab.overlaps({{things.min.x + shift.x, slab.min.y, things.min.z + shift.z},
+                                     {things.max.x + shift.x, slab.max.y, things.max.z + shift.z}});
+    if (over && things.centre().y > slab.max.y) shift.y = std::max(shift.y, std::min(slab.max.y - things.min.y, 0.0));
+  }
+  return shift;
+}
+
+}  // namespace mulli::app

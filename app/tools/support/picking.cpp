@@ -1,0 +1,190 @@
+#include "tools/support/picking.hpp"
+
+#include "document/edit/bounds.hpp"
+#include "document/edit/connections.hpp"
+#include "draw/markers.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+constexpr float kParticleReach = 9;  ///< pixels
+constexpr float kLinkReach = 5;      ///< pixels
+constexpr float kMarkerReach = 8;    ///< pixels
+
+float cross(const glm::vec2& a, const glm::vec2& b) { return a.x * b.y - a.y * b.x; }
+
+/// Looks on screen for the particle that a pixel is meant for, where a ray would slip past it.
+class NearMiss {
+ public:
+  /// `farthest` is the distance of what hides things at the pixel, m.
+  NearMiss(const World& world, const View& view, const glm::vec2& pixel, float farthest)
+      : world_(world), view_(view), pixel_(pixel), farthest_(farthest) {}
+
+  std::optional<CastHit> find() {
+    for (const ParticleId id : world_.all<ParticleId>()) {
+      if (const auto at = offset(id); at && glm::length(*at) < kParticleReach) offer(id);
+    }
+    if (!best_) try_links();
+    if (!best_) try_skins();
+    return best_;
+  }
+
+ private:
+  void try_links() {
+    for (const LinkId id : world_.all<LinkId>()) {
+      const LinkDef link = world_.get(id);
+      const ParticleId* first = std::get_if<ParticleId>(&link.a);
+      const ParticleId* second = std::get_if<ParticleId>(&link.b);
+      const auto a = first != nullptr ? offset(*first) : std::nullopt;
+      const auto b = second != nullptr ? offset(*second) : std::nullopt;
+      if (!a || !b || a == b) continue;
+      if (distance_to_segment(glm::vec2(0), *a, *b) < kLinkReach)
+        offer(glm::length(*a) < glm::length(*b) ? *first : *second);
+    }
+  }
+
+  void try_skins() {
+    for (const AggregateId id : world_.all<AggregateId>()) {
+      const std::vector<ParticleId> particles = world_.get(id).particles;
+      for (const glm::uvec3& triangle : world_.triangles(id)) {
+        const std::array corners{particles[triangle.x], particles[triangle.y], particles[triangle.z]};
+        const auto a = offset(corners[0]);
+        const auto b = offset(corners[1]);
+        const auto c = offset(corners[2]);
+        if (!a || !b || !c || cross(*a, *b) * cross(*b, *c) <= 0 || cross(*b, *c) * cross(*c, *a) <= 0) continue;
+        for (const ParticleId corner : corners) offer(corner);
+      }
+    }
+  }
+
+  /// From the pixel; nothing for a particle that cannot be seen.
+  [[nodiscard]] std::optional<glm::vec2> offset(ParticleId id) const {
+    const glm::dvec3 position = world_.position(id);
+    const std::optional<glm::vec2> seen = view_.project(position);
+    if (!seen || glm::length(view_.relative(position)) > farthest_) return std::nullopt;
+    return *seen - pixel_;
+  }
+
+  void offer(ParticleId id) {
+    const float pixels = glm::length(offset(id).value());
+    if (best_ && pixels >= best_pixels_) return;
+    best_ = CastHit{id, world_.position(id)};
+    best_pixels_ = pixels;
+  }
+
+  const World& world_;
+  const View& view_;
+  glm::vec2 pixel_;
+  float farthest_;
+  std::optional<CastHit> best_;
+  float best_pixels_ = 0;
+};
+
+/// Of the joints and thrusters. They may lie inside a body.
+std::optional<Thing> nearest_fitting(const World& world, const View& view, const glm::vec2& pixel) {
+  std::optional<Thing> nearest;
+  float least = kMarkerReach;
+  for (const Thing& thing : all_things(world)) {
+    if (!is_one_of<JointId, ThrusterId>(thing)) continue;
+    const std::optional<glm::vec2> seen = view.project(bounds_of(world, thing).centre());
+    const float pixels =
+        seen ? glm::distance(*seen, pixel) / (std::holds_alternative<JointId>(thing) ? 1.0F : 2.0F) : least;
+    if (pixels < least) std::tie(nearest, least) = std::pair(thing, pixels);
+  }
+  return nearest;
+}
+
+/// Of the links and grains that are nearer than `farthest`, m.
+std::optional<Thing> thin_thing_at(const World& world, const View& view, const glm::vec2& pixel, float farthest) {
+  for (const LinkId id : world.all<LinkId>()) {
+    const LinkDef link = world.get(id);
+    const glm::dvec3 a = anchor_point(world, link.a, link.anchor_a);
+    const glm::dvec3 b = anchor_point(world, link.b, link.anchor_b);
+    const auto from = view.project(a);
+    const auto to = view.project(b);
+    if (!from || !to || distance_to_segment(pixel, *from, *to) > kLinkReach) continue;
+    const float end = std::min(glm::distance(pixel, *from), glm::distance(pixel, *to));
+    const double share = glm::distance(pixel, *from) / std::max(glm::distance(*from, *to), 1.0F);
+    if (end < kParticleReach || glm::length(view.relative(glm::mix(a, b, share))) > farthest) continue;
+    const Thing whole = whole_of(world, thing_of(link.a));
+    return whole == whole_of(world, thing_of(link.b)) ? whole : id;
+  }
+  for (const MatterId id : world.all<MatterId>()) {
+    for (const glm::dvec3& grain : world.points(id)) {
+      const auto seen = view.project(grain);
+      if (seen && glm::distance(*seen, pixel) < kMarkerReach && glm::length(view.relative(grain)) < farthest) return id;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_static(const World& world, const Target& target) {
+  const BodyId* body = std::get_if<BodyId>(&target);
+  return body != nullptr && world.get(*body).type == BodyType::Static;
+}
+
+std::optional<CastHit> pick(const World& world, const View& view, const glm::vec2& pixel) {
+  const std::optional<CastHit> solid = world.cast_ray(view.ray(pixel));
+  std::optional<CastHit> any = world.cast_ray(view.ray(pixel), {.intangible = true});
+  for (const std::optional<CastHit>& hit : {any, solid}) {
+    if (hit && !is_static(world, hit->target)) return hit;
+  }
+  if (auto near = NearMiss(world, view, pixel, solid ? 1.05F * solid->distance : kUnlimited).find()) return near;
+  if (any && is_floor(world.get(std::get<BodyId>(any->target)))) return std::nullopt;
+  return any;
+}
+
+std::optional<Thing> pick_thing(const Document& document, const View& view, const glm::vec2& pixel) {
+  const World& world = document.world();
+  if (const std::optional<Thing> marker = pick_marker(world, view, pixel, document.selection())) return marker;
+  if (const std::optional<Thing> fitting = nearest_fitting(world, view, pixel)) return fitting;
+  const std::optional<CastHit> solid = world.cast_ray(view.ray(pixel));
+  const std::optional<CastHit> hit = pick(world, view, pixel);
+  const std::optional<Thing> thin =
+      thin_thing_at(world, view, pixel, solid.value_or(CastHit{.distance = kUnlimited}).distance);
+  if (!hit) return thin;
+  return thin && !std::holds_alternative<AggregateId>(*thin) ? *thin : owner(hit->target);
+}
+
+bool is_selected(const Document& document, const Thing& thing) {
+  return document.selection().contains(thing) || document.selection().contains(whole_of(document.world(), thing));
+}
+
+void select_at(Document& document, const View& view, const glm::vec2& pixel, bool extend, bool twice) {
+  const World& world = document.world();
+  const std::optional<Thing> thing = pick_thing(document, view, pixel);
+  if (!thing) return extend ? void() : document.select({});
+  const Thing whole = whole_of(world, *thing);
+  if (twice && is_solid(whole)) {
+    const std::set<Thing> tied = assembly(world, all_ties(world), {whole});
+    std::set<Thing> wholes = wholes_of(world, {tied.begin(), tied.end()});
+    if (extend) wholes.insert(document.selection().begin(), document.selection().end());
+    return document.select(std::move(wholes));
+  }
+  document.pick(!extend && document.selection() == std::set{whole} ? *thing : whole, extend);
+}
+
+std::set<Thing> things_within(const World& world, const View& view, const glm::vec2& from, const glm::vec2& to) {
+  std::set<Thing> found = wholes_of(world, all_but_floors(world));
+  std::erase_if(found, [&](const Thing& thing) {
+    const std::optional<glm::vec2> seen = view.project(bounds_of(world, thing).centre());
+    return !seen || glm::clamp(*seen, glm::min(from, to), glm::max(from, to)) != *seen;
+  });
+  return found;
+}
+
+float distance_to_segment(const glm::vec2& pixel, const glm::vec2& from, const glm::vec2& to) {
+  const glm::vec2 along = to - from;
+  const float share = glm::dot(pixel - from, along) / std::max(glm::dot(along, along), 1e-6F);
+  return glm::distance(pixel, from + std::clamp(share, 0.0F, 1.0F) * along);
+}
+
+}  // namespace mulli::app

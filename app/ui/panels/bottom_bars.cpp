@@ -1,0 +1,115 @@
+// The two bars along the bottom.
+#include "measure/number_format.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/shell/commands.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+/// The part of the past that is kept, with a knob to drag through it and a tick at each edit.
+void scrubber(Studio& studio, float width) {
+  const Timeline& timeline = studio.document().timeline();
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float middle = corner.y + ImGui::GetFrameHeight() / 2;
+  const auto first = static_cast<double>(timeline.first_step());
+  const double span =
+      std::max(static_cast<double>(timeline.last_step()) - first, 10.0 * studio.world().settings().rate);
+  ImGui::InvisibleButton("scrubber", {width, ImGui::GetFrameHeight()});
+  tip("Drag to go back in time");
+  if (ImGui::IsItemActive()) {
+    studio.workspace.playback.paused = true;
+    studio.pointer.cancel();
+    const double share = std::clamp((ImGui::GetMousePos().x - corner.x) / width, 0.0F, 1.0F);
+    studio.document().seek(std::llround(first + share * span));
+  }
+  const auto x_of = [&](std::uint64_t step) {
+    return corner.x + width * static_cast<float>((static_cast<double>(step) - first) / span);
+  };
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const auto track = [&](float end, ImU32 color) {
+    draw.AddRectFilled({corner.x, middle - 2}, {end, middle + 2}, color, 2);
+  };
+  track(corner.x + width, ImGui::GetColorU32(ImGuiCol_FrameBg));
+  track(x_of(timeline.last_step()), tint::kAccentFill);
+  track(x_of(timeline.now()), tint::kAccent);
+  for (const auto& stamped : timeline.actions()) {
+    const float x = std::floor(x_of(stamped->step));
+    if (std::holds_alternative<Edit>(stamped->action))
+      draw.AddRectFilled({x, middle - 6}, {x + 1, middle + 6}, tint::kFaint);
+  }
+  draw.AddCircleFilled({x_of(timeline.now()), middle}, 6, tint::kText);
+}
+
+void right_aligned(const std::string& words, ImU32 color) {
+  ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - width_of(words));
+  text(words, color);
+}
+
+template <class IdType>
+std::string count_of(const World& world, const char* one, const char* many) {
+  const std::size_t count = world.all<IdType>().size();
+  return count == 0 ? "" : counted(count, one, many) + "  ·  ";
+}
+
+}  // namespace
+
+void draw_timeline(Studio& studio, const Rect& rect) {
+  const bool paused = studio.workspace.playback.paused;
+  begin_panel("timeline", rect, tint::kBar, {em(0.75F), (rect.size.y - ImGui::GetFrameHeight()) / 2});
+  command_button(studio, icon::kRestart, "Restart");
+  command_button(studio, icon::kBack, "Step back");
+  command_button(studio, paused ? icon::kPlay : icon::kPause, "Pause", paused ? "Play" : "Pause");
+  command_button(studio, icon::kForward, "Step forward");
+  ImGui::SameLine(0, em(1));
+  const std::string plots = has_icons() ? std::string(icon::kChart) + "  Plots" : "Plots";
+  const float button = rect.size.x - width_of(plots) - em(1.75F);
+  // Room for the latest time in the widest digits, so that the bar holds still under a drag.
+  const Timeline& timeline = studio.document().timeline();
+  const auto ahead = static_cast<double>(timeline.last_step() - timeline.now());
+  const double latest =
+      studio.world().time() + ahead / studio.world().settings().rate;  // the rate may have been another
+  const float room = width_of(std::string(fmt::format("{:02.0f}", latest).size(), '0') + ".00 s") + em(1.5F);
+  scrubber(studio, std::max(button - ImGui::GetCursorPosX() - room, 1.0F));
+  const std::string time = fmt::format("{:.2f} s", studio.world().time());
+  ImGui::SameLine(button - width_of(time) - em(0.75F));
+  text(time);
+  ImGui::SameLine(button);
+  if (chip(plots, studio.workspace.display.panel.has_value())) command("Plots and readouts").execute(studio);
+  tip("Plots, the energy account, the contact inspector and more  (G)");
+  ImGui::End();
+}
+
+void draw_status_bar(Studio& studio, const Rect& rect) {
+  const World& world = studio.world();
+  const Playback& playback = studio.workspace.playback;
+  begin_panel("status", rect, tint::kBar, {em(0.75F), (rect.size.y - em(1)) / 2});
+  text(count_of<BodyId>(world, "body", "bodies") + count_of<ParticleId>(world, "particle", "particles") +
+           count_of<LinkId>(world, "link", "links") + count_of<JointId>(world, "joint", "joints") +
+           count_of<ClothId>(world, "cloth", "cloths") + count_of<EmitterId>(world, "emitter", "emitters") +
+           fmt::format("{} awake", world.stats().awake),
+       tint::kFaint);
+  if (std::ranges::any_of(world.all<EmitterId>(), [&](EmitterId id) { return world.effects(id).full; })) {
+    ImGui::SameLine(0, em(1.5F));
+    text("An emitter is at its cap", tint::kWarning);
+  }
+  if (!playback.paused && playback.pace() < 0.9) {
+    ImGui::SameLine(0, em(1.5F));
+    text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.pace()), tint::kWarning);
+  }
+  if (studio.camcorder.is_recording()) {
+    ImGui::SameLine(0, em(1.5F));
+    text(fmt::format("Recording, {:.0f} s. F9 stops", studio.camcorder.seconds()), tint::kWarning);
+  }
+  const std::string frames = playback.paused ? "paused" : fmt::format("{:.0f} frames/s", 1 / playback.frame_seconds());
+  right_aligned(fmt::format("grid {:g} m  ·  step {:.2f} ms  ·  {}", studio.workspace.view().grid_spacing(),
+                            1000 * playback.step_seconds(), frames),
+                tint::kFaint);
+  ImGui::End();
+}
+
+}  // namespace mulli::app

@@ -1,0 +1,76 @@
+#include "ui/panels/panels.hpp"
+
+#include <algorithm>
+
+namespace mulli::app {
+namespace {
+
+/// Text on a dark card, at the top or the bottom of the scene. It is in the middle, or as near as the legends let it
+/// be.
+class Cards {
+ public:
+  enum class Edge : std::uint8_t { Top, Bottom };
+
+  Cards(const Rect& scene, const std::vector<Rect>& legends) : scene_(scene), legends_(legends) {}
+
+  void draw(const std::string& words, ImU32 color, Edge edge) const {
+    note_letters(words);
+    float left = scene_.corner.x + margin_;
+    float right = scene_.corner.x + scene_.size.x - margin_;
+    Rect card = lay_out(words, edge, left, right);
+    // A narrower card is taller, and so may meet more legends.
+    for (std::size_t tries = 0; tries < legends_.size(); ++tries) {
+      const auto met = std::ranges::find_if(legends_, [&](const Rect& legend) { return card.overlaps(legend); });
+      if (met == legends_.end()) break;
+      const bool on_left = met->corner.x + met->size.x / 2 < scene_.corner.x + scene_.size.x / 2;
+      const float from = on_left ? met->corner.x + met->size.x + margin_ : left;
+      const float to = on_left ? right : met->corner.x - margin_;
+      if (to - from < em(10)) break;  // too narrow to read, so it covers the legend
+      card = lay_out(words, edge, left = from, right = to);
+    }
+    const bool covers = std::ranges::any_of(legends_, [&](const Rect& legend) { return card.overlaps(legend); });
+    scene_canvas().AddRectFilled(im(card.corner), im(card.corner + card.size),
+                                 tint::kCard | (covers ? IM_COL32_A_MASK : 0), 6);
+    scene_canvas().AddText(nullptr, 0, im(card.corner + padding_), color, words.c_str(), nullptr,
+                           wrap_within(right - left));
+  }
+
+ private:
+  [[nodiscard]] float wrap_within(float room) const { return std::min(room, em(42)) - 2 * padding_.x; }
+
+  [[nodiscard]] Rect lay_out(const std::string& words, Edge edge, float left, float right) const {
+    const ImVec2 measured = ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap_within(right - left));
+    const glm::vec2 size = glm::vec2(measured.x, measured.y) + 2.0F * padding_;
+    const float x = std::max(std::min(scene_.corner.x + (scene_.size.x - size.x) / 2, right - size.x), left);
+    const float y = scene_.corner.y + (edge == Edge::Top ? margin_ : scene_.size.y - margin_ - size.y);
+    return {glm::floor(glm::vec2(x, y)), size};
+  }
+
+  const Rect& scene_;
+  const std::vector<Rect>& legends_;
+  float margin_ = em(0.75F);
+  glm::vec2 padding_{em(0.75F), em(0.5F)};
+};
+
+}  // namespace
+
+void draw_captions(const Studio& studio, const Rect& scene, const std::vector<Rect>& legends) {
+  using enum Cards::Edge;
+  const Cards cards(scene, legends);
+  // A lesson has its own text, and over an open drawer there is little room.
+  const bool described = studio.show_description && !studio.workspace.display.lesson && !studio.workspace.display.panel;
+  const std::string hint = studio.pointer.tool().hint();
+  const std::string& words = hint.empty() && described ? studio.workspace.document.info().description : hint;
+  if (studio.show_panels && !words.empty()) cards.draw(words, tint::kText, Bottom);
+  if (studio.key_catcher) {
+    cards.draw("Press a letter, a digit or an arrow key. Esc gives up.", tint::kAccent, Top);
+  } else if (const Notice& notice = studio.notice; notice.seconds_left > 0) {
+    cards.draw(notice.message, notice.warning ? tint::kWarning : tint::kText, Top);
+  } else if (studio.show_panels && studio.workspace.playback.paused) {
+    cards.draw("Paused. Space sets time running.", tint::kFaint, Top);
+  } else if (studio.pointer.tool().holds_time()) {
+    cards.draw("Time waits for you.", tint::kFaint, Top);
+  }
+}
+
+}  // namespace mulli::app

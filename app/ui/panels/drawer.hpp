@@ -1,0 +1,34 @@
+#pragma once
+
+// The panel under the scene, which shows measurements, and the side tabs that go with it.
+
+#include "ui/panels/panels.hpp"
+
+namespace mulli::app {
+
+void draw_drawer(Studio& studio, const Rect& rect);
+
+/// Its pages. Each has some controls for the drawer's top row.
+void draw_plot_controls(Studio& studio);
+void draw_plots(Studio& studio);
+void draw_energy(Studio& studio);
+void draw_contact_controls(Studio& studio);
+void draw_contact_inspector(Studio& studio);
+void draw_body_readout(Studio& studio);
+void draw_engine_readout(Studio& studio);
+
+/// Menu items for each quantity of the selection and of the world. One that is chosen is plotted.
+void draw_plot_menu(Studio& studio);
+void add_plot(Studio& studio, const std::string& formula);
+
+inline constexpr float kColumnGap = 1;  ///< em
+
+/// Starts a column of a page, after the one before it. Pair it with ImGui::EndChild.
+void begin_column(const char* title, float width, std::string_view note = {});
+/// A name at the left, and a value at the right.
+void value_row(std::string_view name, std::string_view value, ImU32 color = tint::kText);
+
+Tab overlays_tab();
+Tab lesson_tab();
+
+}  // namespace mulli::app

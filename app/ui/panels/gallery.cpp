@@ -1,0 +1,183 @@
+// The tabs that show scenes as pictures: the presets, and the parts that can be added.
+#include "assets/presets.hpp"
+#include "tools/add_tool.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/shell/thumbnails.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+namespace mulli::app {
+namespace {
+
+constexpr std::string_view kYours = "Yours";
+/// These come first, and any others after them by name.
+constexpr std::array<std::string_view, 9> kFirstTopics{kYours,    "All together", "Shapes", "Building",   "Stacks",
+                                                       "Impacts", "Lessons",      "Joints", "Soft things"};
+
+struct Entry {
+  SceneSource source;
+  SceneInfo info;
+  std::string picture;
+  std::string searched;  ///< all that a search looks through
+};
+
+SceneInfo info_of(const SceneSource& source) {
+  try {
+    return load_scene_info(source);
+  } catch (const Error& error) {
+    return {.description = error.what()};
+  }
+}
+
+/// One of the user's goes by the name of its file, unless that was made from the scene's own.
+Entry entry_for(SceneSource source, bool part, bool yours = false) {
+  SceneInfo info = info_of(source);
+  const std::filesystem::path file = source.name;
+  if (info.name.empty() || (yours && file.filename() != file_name_for(info.name))) info.name = file.stem();
+  if (yours || info.topic.empty()) info.topic = yours ? kYours : "More";
+  const std::string searched = fold_case(info.name + "\n" + info.topic + "\n" + info.description);
+  const std::string picture = Pictures::key_of(source, part);
+  return {std::move(source), std::move(info), picture, searched};
+}
+
+class Gallery {
+ public:
+  Gallery(Pictures& pictures, bool parts) : pictures_(&pictures), parts_(parts) {}
+
+  void operator()(Studio& studio) {
+    if (files_saved_ != studio.files_saved || (!parts_ && ImGui::IsWindowAppearing())) gather(studio);
+    const bool entered = search_box(search_);
+    const std::vector<const Entry*> shown = found();
+    if (entered && !shown.empty()) use(studio, *shown.front());
+    ImGui::BeginChild("tiles");
+    const float room = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize;
+    const int columns = parts_ ? 3 : 2;
+    const float width = std::floor((room + 2) / static_cast<float>(columns)) - 4;
+    int column = 0;
+    for (std::size_t i = 0; i < shown.size(); ++i, column = (column + 1) % columns) {
+      if (search_.empty() && (i == 0 || shown[i]->info.topic != shown[i - 1]->info.topic)) {
+        bold_text(shown[i]->info.topic, tint::kFaint);
+        column = 0;
+      }
+      if (column > 0) ImGui::SameLine(0, 4);
+      tile(studio, *shown[i], width);
+    }
+    if (shown.empty()) text("Nothing matches", tint::kFaint);
+    ImGui::EndChild();
+  }
+
+ private:
+  void gather(const Studio& studio) {
+    files_saved_ = studio.files_saved;
+    std::erase_if(entries_, [](const Entry& entry) { return entry.info.topic == kYours; });
+    for (const std::string& name : !entries_.empty() ? std::vector<std::string>()
+                                   : parts_          ? part_names()
+                                                     : preset_names()) {
+      entries_.push_back(entry_for(parts_ ? part_source(name) : preset_source(name), parts_));
+    }
+    for (const auto& file : parts_ ? std::vector<std::filesystem::path>() : scene_files_in(studio.folders.presets)) {
+      try {
+        entries_.push_back(entry_for(read_scene_file(file), false, true));
+      } catch (const Error&) {
+        entries_.push_back(entry_for({file.string()}, false, true));
+      }
+    }
+    std::ranges::sort(entries_, {}, [](const Entry& entry) {
+      const std::size_t digits = entry.info.name.find_first_not_of("0123456789");  // so that 10 comes after 9
+      return std::tuple(std::ranges::find(kFirstTopics, entry.info.topic), entry.info.topic, digits, entry.info.name);
+    });
+  }
+
+  /// A name that begins with the words comes before any other match.
+  [[nodiscard]] std::vector<const Entry*> found() const {
+    const std::string words = fold_case(search_);
+    std::vector<const Entry*> shown;
+    for (const Entry& entry : entries_) {
+      if (entry.searched.find(words) != std::string::npos) shown.push_back(&entry);
+    }
+    std::ranges::stable_sort(shown, {}, [&](const Entry* entry) {
+      return words.empty() || entry->searched.starts_with(words + "\n") ? 0 : 1 + entry->searched.find(words);
+    });
+    return shown;
+  }
+
+  void use(Studio& studio, const Entry& entry) const {
+    studio.attempt([&] {
+      if (parts_) return studio.choose_part(entry.source);
+      studio.offer_to_save([&studio, source = entry.source] { studio.open(source, {}); });
+    });
+  }
+
+  [[nodiscard]] bool is_lit(const Studio& studio, const Entry& entry) const {
+    const auto* adding = dynamic_cast<const AddTool*>(&studio.pointer.tool());
+    return entry.source.name == (!parts_ ? studio.preset : adding != nullptr ? adding->part() : "");
+  }
+
+  void tile(Studio& studio, const Entry& entry, float width) const {
+    const glm::vec2 corner(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y);
+    const glm::vec2 picture(width, std::floor(parts_ ? 0.8F * width : 0.654F * width));
+    const std::vector<std::string> lines = lines_of(entry.info.name, width + 2);
+    const glm::vec2 size = picture + glm::vec2(0, em(0.2F) + em(1) * static_cast<float>(lines.size()));
+    const glm::vec2 plus = corner + glm::vec2(width - em(0.8F), em(0.8F));
+    ImGui::PushID(&entry);
+    const bool pressed = ImGui::InvisibleButton("tile", im(size));
+    ImGui::PopID();
+    const bool hovered = ImGui::IsItemHovered();
+    const bool on_plus = !parts_ && glm::distance(plus, {ImGui::GetMousePos().x, ImGui::GetMousePos().y}) < em(0.8F);
+    tip(on_plus ? "Add it to the present scene" : entry.info.name + "\n" + entry.info.description);
+    if (pressed && on_plus) studio.attempt([&] { studio.add(entry.source); });
+    if (pressed && !on_plus) use(studio, entry);
+    if (!ImGui::IsItemVisible()) return;
+
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const bool lit = is_lit(studio, entry);
+    draw.AddRectFilled(im(corner), im(corner + picture), ImGui::GetColorU32(ImGuiCol_FrameBg), 5);
+    if (ImTextureID texture = pictures_->get(entry.picture, entry.source, parts_)) {
+      const float crop = parts_ ? 0.09F : 0;
+      draw.AddImageRounded(texture, im(corner), im(corner + picture), {crop, 1}, {1 - crop, 0}, IM_COL32_WHITE, 5);
+    }
+    if (lit || hovered)
+      draw.AddRect(im(corner + 1.0F), im(corner + picture - 1.0F), lit ? tint::kAccent : tint::kFaint, 5, 0, 2);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const glm::vec2 at(std::max(width - width_of(lines[i]), 0.0F) / 2, picture.y + 2 + em(1) * static_cast<float>(i));
+      draw_text(im(glm::floor(corner + at)), lit ? tint::kAccent : tint::kText, lines[i], corner.x + width + 3);
+    }
+    if (parts_ || !hovered) return;
+    draw.AddCircleFilled(im(plus), em(0.65F), on_plus ? tint::kAccentFill : tint::kCard);
+    for (const glm::vec2 arm : {glm::vec2(5, 1), glm::vec2(1, 5)})
+      draw.AddRectFilled(im(plus - arm), im(plus + arm), tint::kText);
+  }
+
+  /// One line, or two that are broken at a space.
+  static std::vector<std::string> lines_of(const std::string& name, float width) {
+    std::size_t end = name.size();
+    while (end != std::string::npos && end > 0 && width_of(name.substr(0, end)) > width) end = name.rfind(' ', end - 1);
+    if (end >= name.size() || end == 0) return {shortened(name, width)};
+    return {name.substr(0, end), shortened(name.substr(end + 1), width)};
+  }
+
+  static std::string shortened(std::string words, float width) {
+    if (width_of(words) <= width) return words;
+    while (!words.empty() && width_of(words + "…") > width) {
+      while (words.size() > 1 && (static_cast<unsigned char>(words.back()) & 0xC0U) == 0x80) words.pop_back();
+      words.pop_back();
+    }
+    return words + "…";
+  }
+
+  Pictures* pictures_;
+  bool parts_;
+  std::vector<Entry> entries_;
+  std::optional<std::uint64_t> files_saved_;  ///< when the entries were gathered
+  std::string search_;
+};
+
+}  // namespace
+
+Tab presets_tab(Pictures& pictures) { return {"Presets", Gallery(pictures, false)}; }
+Tab parts_tab(Pictures& pictures) { return {"Add", Gallery(pictures, true)}; }
+
+}  // namespace mulli::app

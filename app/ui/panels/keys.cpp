@@ -1,0 +1,142 @@
+// The scene's controls: which key drives what.
+#include "document/edit/bounds.hpp"
+#include "tools/support/pick_point.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/field_editor.hpp"
+
+#include <mulli/internal/info_checks.hpp>
+
+#include <algorithm>
+
+namespace mulli::app {
+namespace {
+
+std::vector<Thing> driven_by(const ControlDef& control) {
+  std::vector<Thing> things{control.joint, control.thruster, control.emitter};
+  std::erase_if(things, [](const Thing& thing) { return thing == null_like(thing); });
+  return things;
+}
+
+bool can_be_driven(const World& world, const Thing& thing) {
+  const JointId* joint = std::get_if<JointId>(&thing);
+  if (joint == nullptr) return is_one_of<ThrusterId, EmitterId>(thing);
+  return internal::can_be_driven(world.get(*joint).type);
+}
+
+/// The key takes over what the thing does by itself: a motor brakes, and the others rest, until it is held. A second
+/// key on a joint runs it the other way.
+void bind_key(Document& document, const Thing& thing, ControlKey key) {
+  const World& world = document.world();
+  SetControls edit{document.info().controls};
+  ControlDef control{key};
+  if (const auto* id = std::get_if<JointId>(&thing)) {
+    const JointDef joint = world.get(*id);
+    const double arm = joint.type == JointType::Hinge ? glm::length(bounds_of(world, joint.a).size()) : 1;
+    control = {key, *id, joint.motor_speed != 0 ? joint.motor_speed : 4,
+               joint.motor_force > 0 ? joint.motor_force : rounded(20 * world.mass(joint.a) * arm)};
+    for (const ControlDef& other : edit.controls) {
+      if (other.joint == *id && other.motor_speed) control = {key, *id, -*other.motor_speed, other.motor_force};
+    }
+    document.edit(SetField{{thing}, "motor_speed", 0.0F});
+  } else {
+    if (const auto* thruster = std::get_if<ThrusterId>(&thing)) control.thruster = *thruster;
+    if (const auto* emitter = std::get_if<EmitterId>(&thing)) control.emitter = *emitter;
+    document.edit(SetField{{thing}, "enabled", false});
+  }
+  edit.controls.push_back(control);
+  document.edit(edit);
+}
+
+/// Of the fields that matter for what it drives. Those of a joint take its units and ranges.
+bool edit_control(ControlDef& control, const World& world) {
+  JointDef joint = control.joint ? world.get(control.joint) : JointDef{};
+  const std::vector<Field> of_joint = fields(joint);
+  const bool tilts = control.tilt != glm::vec3(0);
+  bool changed = false;
+  for (Field field : fields(control)) {
+    const Field* own = find_field(of_joint, field.key);
+    if (own != nullptr) std::tie(field.unit, field.range) = std::pair(own->unit, own->range);
+    if (own != nullptr ? bool(control.joint) : field.key == "toggle" || (field.key == "tilt" && tilts)) {
+      changed |= edit_field(field, world);
+    }
+  }
+  return changed;
+}
+
+/// A line with its key and what it drives, which opens on its fields.
+void draw_control(Studio& studio, std::size_t index, bool starts_open) {
+  SetControls edit{studio.document().info().controls};
+  ControlDef& control = edit.controls[index];
+  const std::vector<Thing> things = driven_by(control);
+  const Choice key = std::get<Choice>(fields(control).front().value);
+  ImGui::PushID(static_cast<int>(index));
+  bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID("open"), starts_open);
+  if (accent_button(title_case(key.words[*key.value]).c_str())) {
+    studio.key_catcher = [&studio, index](ControlKey caught) {
+      SetControls changed{studio.document().info().controls};
+      if (index < changed.controls.size()) changed.controls[index].key = caught;
+      studio.edit(changed);
+    };
+  }
+  tip("Click to choose another key");
+  ImGui::SameLine(0, 2);
+  const std::string label = things.empty() ? "tilts gravity" : label_of(studio.world(), things.front());
+  if (list_row(label, open ? "less" : "more", false, em(2))) open = !open;
+  ImGui::GetStateStorage()->SetBool(ImGui::GetID("open"), open);
+  ImGui::SameLine(0, 2);
+  const bool removed = icon_button(icon::kClose, "x");
+  tip("Unbind");
+  const bool changed = open && edit_control(control, studio.world());
+  ImGui::PopID();
+  if (removed) edit.controls.erase(edit.controls.begin() + static_cast<std::ptrdiff_t>(index));
+  if (removed || changed) studio.edit(edit);
+}
+
+/// Returns how many it has drawn.
+int draw_controls(Studio& studio, const std::function<bool(const Thing&)>& wanted, bool with_tilts) {
+  int drawn = 0;
+  for (std::size_t index = 0; index < studio.document().info().controls.size(); ++index) {
+    const std::vector<Thing> things = driven_by(studio.document().info().controls[index]);
+    const auto exists = [&](const Thing& thing) { return contains(studio.world(), thing); };
+    if (!std::ranges::all_of(things, exists) || !(things.empty() ? with_tilts : std::ranges::any_of(things, wanted)))
+      continue;
+    draw_control(studio, index, drawn == 0);
+    ++drawn;
+  }
+  return drawn;
+}
+
+void draw_all_keys(Studio& studio) {
+  if (draw_controls(
+          studio, [](const Thing&) { return true; }, true) == 0)
+    text("No key does anything here yet.");
+  ImGui::Spacing();
+  wrapped_text("To bind a key, select a hinge, a slider, a thruster or an emitter, and look in the Inspector.",
+               tint::kFaint);
+  if (!ImGui::Button("Bind a key that tilts gravity")) return;
+  studio.key_catcher = [&studio](ControlKey key) {
+    SetControls edit{studio.document().info().controls};
+    edit.controls.push_back({.key = key, .tilt = {0, 0, key == ControlKey::Left ? -0.5F : 0.5F}});
+    studio.edit(edit);
+  };
+}
+
+}  // namespace
+
+void draw_keys_of(Studio& studio, const std::vector<Thing>& things) {
+  if (!std::ranges::all_of(things, [&](const Thing& thing) { return can_be_driven(studio.world(), thing); })) return;
+  draw_controls(
+      studio, [&](const Thing& thing) { return std::ranges::count(things, thing) > 0; }, false);
+  if (!ImGui::Button("Bind a key", {-FLT_MIN, 0})) return;
+  studio.key_catcher = [&studio, things](ControlKey key) {
+    studio.document().edit_together("bind a key", [&] {
+      for (const Thing& thing : things) {
+        if (contains(studio.world(), thing)) bind_key(studio.document(), thing, key);
+      }
+    });
+  };
+}
+
+Tab keys_tab() { return {"Keys", draw_all_keys}; }
+
+}  // namespace mulli::app

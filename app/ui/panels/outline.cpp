@@ -1,0 +1,125 @@
+#include "ui/panels/panels.hpp"
+#include "ui/shell/commands.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace mulli::app {
+namespace {
+
+/// All that the scene holds, as a list. An aggregate's parts are listed while it or one of them is selected.
+class Outline {
+ public:
+  void operator()(Studio& studio) {
+    const bool entered = search_box(search_);
+    gather(studio);
+    const std::vector<const Row*> shown = found(studio.document().selection());
+    if (entered) select_range(studio, shown, 0, shown.size(), false);
+    ImGui::BeginChild("rows");
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 1));
+    ImGuiListClipper visible;
+    visible.Begin(static_cast<int>(shown.size()));
+    while (visible.Step()) {
+      for (int index = visible.DisplayStart; index < visible.DisplayEnd; ++index) draw_row(studio, shown, index);
+    }
+    if (shown.empty()) text(rows_.empty() ? "The scene is empty" : "Nothing matches", tint::kFaint);
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+  }
+
+ private:
+  struct Row {
+    Thing thing;
+    Thing whole;
+    std::string label;
+    std::string kind;  ///< empty when the label says it
+    std::string searched;
+  };
+
+  void gather(Studio& studio) {
+    const World& world = studio.world();
+    const std::tuple version(studio.scenes_opened, studio.document().revision(),
+                             world.all<LinkId>().size() + world.all<JointId>().size());  // those break by themselves
+    if (std::exchange(version_, version) == version) return;
+    std::map<AggregateId, std::vector<Thing>> parts;
+    std::set<Thing> listed_elsewhere;
+    for (const AggregateId id : world.all<AggregateId>()) {
+      parts[id] = parts_of(world, id);
+      listed_elsewhere.insert(parts[id].begin(), parts[id].end());
+    }
+    rows_.clear();
+    const auto add = [&](const Thing& thing, const Thing& whole) {
+      const std::string label = label_of(world, thing);
+      const std::string kind = kind_of(world, thing);
+      rows_.push_back({thing, whole, label, label.starts_with(kind) ? "" : kind,
+                       label + "\n" + kind + "\n" + std::string(noun_of(thing))});
+    };
+    for (const Thing& thing : all_things(world)) {
+      if (listed_elsewhere.contains(thing) || thing == studio.document().timeline().simulation().wielded()) continue;
+      add(thing, thing);
+      if (const auto* id = std::get_if<AggregateId>(&thing)) {
+        for (const Thing& part : parts[*id]) add(part, thing);
+      }
+    }
+    folded_ = false;
+  }
+
+  std::vector<const Row*> found(const std::set<Thing>& selection) {
+    if (!search_.empty() && !std::exchange(folded_, true)) {
+      for (Row& row : rows_) row.searched = fold_case(row.searched);
+    }
+    std::set<Thing> open;
+    for (const Row& row : rows_) {
+      if (selection.contains(row.thing)) open.insert(row.whole);
+    }
+    const std::string words = fold_case(search_);
+    std::vector<const Row*> shown;
+    for (const Row& row : rows_) {
+      const bool listed = row.thing == row.whole || (open.size() == 1 && open.contains(row.whole));
+      if (words.empty() ? listed : row.searched.find(words) != std::string::npos) shown.push_back(&row);
+    }
+    return shown;
+  }
+
+  static void select_range(Studio& studio, const std::vector<const Row*>& shown, std::size_t first, std::size_t end,
+                           bool extend) {
+    std::set<Thing> things = extend ? studio.document().selection() : std::set<Thing>();
+    for (std::size_t index = first; index < std::min(end, shown.size()); ++index) things.insert(shown[index]->thing);
+    studio.document().select(std::move(things));
+  }
+
+  void draw_row(Studio& studio, const std::vector<const Row*>& shown, std::size_t index) {
+    const Row& row = *shown[index];
+    Document& document = studio.document();
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool selected = document.selection().contains(row.thing);
+    ImGui::PushID(static_cast<int>(index));
+    if (list_row((row.thing == row.whole ? "" : "    ") + row.label, row.kind, selected)) {
+      if (io.KeyShift) {
+        select_range(studio, shown, std::min(index, anchor_), std::max(index, anchor_) + 1, true);
+      } else {
+        document.pick(row.thing, io.KeyCtrl);
+        anchor_ = index;
+      }
+    }
+    ImGui::PopID();
+    if (!ImGui::IsItemHovered()) return;
+    if (ImGui::IsMouseDoubleClicked(0)) command("Frame the selection").execute(studio);
+    if (!ImGui::IsMouseReleased(1)) return;
+    if (!selected) document.pick(row.thing, false);
+    studio.wants_context_menu = true;
+  }
+
+  std::vector<Row> rows_;
+  std::optional<std::tuple<std::uint64_t, std::uint64_t, std::size_t>> version_;
+  bool folded_ = false;  ///< the rows' words are in one letter case
+  std::string search_;
+  std::size_t anchor_ = 0;  ///< the row from which Shift selects
+};
+
+}  // namespace
+
+Tab outline_tab() { return {"Outline", Outline()}; }
+
+}  // namespace mulli::app

@@ -1,0 +1,295 @@
+#include "measure/number_format.hpp"
+#include "ui/panels/drawer.hpp"
+#include "ui/widgets/chart.hpp"
+
+#include <mulli/internal/replace_file.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mulli::app {
+namespace {
+
+constexpr double kSecondsShown = 20;
+constexpr double kNoise = 1e-9;
+constexpr std::size_t kMostThingsInMenu = 8;
+
+using Choose = std::function<void(const std::string& formula)>;
+
+void quantity_items(const std::vector<Quantity>& all, const std::string& prefix, const Choose& choose) {
+  const bool grouped = all.size() > 12;
+  for (auto first = all.begin(); first != all.end();) {
+    const auto last = std::find_if(first, all.end(), [&](const Quantity& q) { return q.group != first->group; });
+    if (!grouped || begin_menu(first->group)) {
+      for (auto quantity = first; quantity != last; ++quantity) {
+        if (menu_item(quantity->key, quantity->unit)) choose(prefix + quantity->key);
+      }
+      if (grouped) ImGui::EndMenu();
+    }
+    first = last;
+  }
+}
+
+void quantity_menu(Studio& studio, const Choose& choose) {
+  const World& world = studio.world();
+  const std::set<Thing>& selection = studio.document().selection();
+  std::size_t listed = 0;
+  for (auto thing = selection.begin(); thing != selection.end() && listed++ < kMostThingsInMenu; ++thing) {
+    const std::string label = label_of(world, *thing);
+    ImGui::PushID(static_cast<int>(listed));
+    const bool alone = selection.size() == 1;
+    if (alone) text(label, tint::kFaint);
+    if (alone || begin_menu(label)) {
+      quantity_items(quantities_of(world, Scope::Thing, *thing), reference_to(world, *thing) + ".", choose);
+      if (!alone) ImGui::EndMenu();
+    }
+    ImGui::PopID();
+  }
+  if (selection.empty()) text("Select a thing for its own", tint::kFaint);
+  ImGui::Separator();
+  constexpr std::array kTitles{"The world", "The energy account", "The engine", "The last impact"};
+  for (std::size_t scope = 0; scope < kScopeWords.size(); ++scope) {
+    if (!ImGui::BeginMenu(kTitles.at(scope))) continue;
+    quantity_items(quantities_of(world, static_cast<Scope>(scope), {}), std::string(kScopeWords.at(scope)) + ".",
+                   choose);
+    ImGui::EndMenu();
+  }
+}
+
+/// The menu, and a field for any other formula.
+void formula_menu(Studio& studio, const Choose& choose) {
+  quantity_menu(studio, choose);
+  ImGui::Separator();
+  std::string& typed = studio.typed_formula;
+  ImGui::SetNextItemWidth(em(15));
+  const bool entered = text_field("##formula", typed, "Or a formula: ball.y - 1", ImGuiInputTextFlags_EnterReturnsTrue);
+  if (typed.empty()) return;
+  const std::string problem = Formula(typed, studio.world()).problem();
+  ImGui::PushTextWrapPos(em(15.5F));
+  text(problem.empty() ? "Enter plots it" : problem, problem.empty() ? tint::kFaint : tint::kWarning);
+  ImGui::PopTextWrapPos();
+  if (!entered) return;
+  if (!problem.empty()) return ImGui::SetKeyboardFocusHere(-1);
+  choose(std::exchange(typed, {}));
+  ImGui::CloseCurrentPopup();
+}
+
+void export_csv(Studio& studio, const Plot& plot) {
+  const auto write = [&studio, csv = plot.csv(studio.world())](const std::filesystem::path& path) {
+    internal::replace_file(path, csv);
+    studio.notify("Saved " + path.filename().string());
+  };
+  studio.dialogs.show(FileBrowser(FileBrowser::Purpose::Write, "Export the plot",
+                                  studio.document().file().parent_path() / "plot.csv", write, ".csv"));
+}
+
+/// Returns whether the plot is to go.
+bool plot_menu(Studio& studio, Plot& plot) {
+  const World& world = studio.world();
+  const auto changed = [&] {
+    plot.window.reset();
+    studio.document().mark_modified();
+  };
+  if (ImGui::BeginMenu("Add a curve")) {
+    formula_menu(studio, [&](const std::string& formula) {
+      plot.y.push_back({{formula, world}});
+      changed();
+    });
+    ImGui::EndMenu();
+  }
+  if (ImGui::BeginMenu("Plot against")) {
+    const Choose against = [&](const std::string& formula) {
+      plot.x = {{formula, world}};
+      changed();
+    };
+    if (ImGui::MenuItem("Time", nullptr, plot.x.formula.is_time())) against("time");
+    ImGui::Separator();
+    formula_menu(studio, against);
+    ImGui::EndMenu();
+  }
+  if (ImGui::MenuItem("Show all", "Right click", false, plot.window.has_value())) plot.window.reset();
+  if (ImGui::MenuItem("Export as CSV…")) export_csv(studio, plot);
+  ImGui::Separator();
+  return ImGui::MenuItem("Remove the plot");
+}
+
+/// Each curve's name and present value, wrapped into rows. A click on one removes it.
+void draw_key(Studio& studio, Plot& plot, float width) {
+  const float left = ImGui::GetCursorPosX();
+  std::optional<std::size_t> removed;
+  for (std::size_t i = 0; i < plot.y.size(); ++i) {
+    const Formula& formula = plot.y[i].formula;
+    const std::string name = formula.text(studio.world());
+    const double now = plot.y[i].at(studio.world().step_count());
+    const std::string value = formula.problem().empty() ? figure(std::abs(now) < kNoise ? 0 : now, {}, 3) : "?";
+    const float own = std::min(width_of(name) + em(3.9F), width);
+    if (i > 0) ImGui::SameLine(0, 0);
+    if (i > 0 && ImGui::GetCursorPosX() + own > left + width) ImGui::NewLine();
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    ImGui::PushID(static_cast<int>(i));
+    if (ImGui::InvisibleButton("curve", {own, em(1)})) removed = i;
+    ImGui::PopID();
+    tip((formula.problem().empty() ? name : name + ": " + formula.problem()) + "\nClick to remove this curve");
+    draw_text(at, formula.problem().empty() ? curve_color(i) : tint::kWarning, name, at.x + own - em(3.6F));
+    draw_text({at.x + own - em(3.55F), at.y}, tint::kText, value, at.x + own + em(1));
+  }
+  if (plot.y.empty()) ImGui::Dummy({1, em(1)});
+  if (!removed) return;
+  plot.y.erase(plot.y.begin() + static_cast<std::ptrdiff_t>(*removed));
+  studio.document().mark_modified();
+}
+
+/// The steps to draw. Against time, they are those in the window; else all up to the present.
+std::pair<std::uint64_t, std::uint64_t> steps_shown(const Plot& plot, const World& world) {
+  const Series<Reading>& xs = plot.x.readings;
+  const auto most = static_cast<std::uint64_t>(kSecondsShown * world.settings().rate);
+  const std::uint64_t now = world.step_count();
+  if (plot.window) return {xs.first(), xs.end()};
+  const std::uint64_t first = std::max(xs.first(), std::min(now, xs.end() - std::min(xs.end(), most)));
+  return {first, std::min(xs.end(), first + most + 1)};
+}
+
+ChartWindow window_of(const Plot& plot, std::uint64_t first, std::uint64_t end) {
+  constexpr double kLeastSeconds = 2;
+  ChartWindow all{glm::dvec2(HUGE_VAL), glm::dvec2(-HUGE_VAL)};
+  for (std::uint64_t step = first; step < end; ++step) {
+    for (const Probe& probe : plot.y) {
+      const glm::dvec2 point(plot.x.at(step), probe.at(step));
+      all = {glm::dvec2(std::fmin(all[0].x, point.x), std::fmin(all[0].y, point.y)),
+             glm::dvec2(std::fmax(all[1].x, point.x), std::fmax(all[1].y, point.y))};
+    }
+  }
+  if (!plot.x.formula.is_time()) return padded(all, {0.06, 0.1});
+  all[1].x = std::max(all[0].x + kLeastSeconds, all[1].x + 0.02 * (all[1].x - all[0].x));
+  return padded(all, {0, 0.1});
+}
+
+std::uint64_t nearest_step(const Plot& plot, const Chart& chart, std::uint64_t first, std::uint64_t end) {
+  const glm::vec2 pointer = chart.pixel_of(chart.pointed());
+  std::pair<float, std::uint64_t> best(INFINITY, first);
+  for (std::uint64_t step = first; step < end; ++step) {
+    for (const Probe& probe : plot.y) {
+      const glm::dvec2 point(plot.x.at(step), plot.x.formula.is_time() ? chart.pointed().y : probe.at(step));
+      if (!std::isnan(point.x + point.y)) best = std::min(best, {glm::distance(chart.pixel_of(point), pointer), step});
+    }
+  }
+  return best.second;
+}
+
+std::string values_at(const Plot& plot, const World& world, std::uint64_t step) {
+  const auto line = [&](const Probe& probe) {
+    return probe.formula.text(world) + " = " + figure(probe.at(step), probe.formula.unit(), 5) + "\n";
+  };
+  std::string words = line(plot.x);
+  for (const Probe& probe : plot.y) words += line(probe);
+  return words;
+}
+
+void draw_chart(Studio& studio, Plot& plot) {
+  const World& world = studio.world();
+  const std::uint64_t now = world.step_count();
+  auto [first, end] = steps_shown(plot, world);
+  const bool timed = plot.x.formula.is_time();
+  const std::string& x_unit = plot.x.formula.unit();
+  std::string units;
+  for (const Probe& probe : plot.y) {
+    const std::string& unit = probe.formula.unit();
+    if (!unit.empty() && (", " + units + ",").find(", " + unit + ",") == std::string::npos)
+      units += (units.empty() ? "" : ", ") + unit;
+  }
+  // The window holds still under a drag, though the steps that it would fit change with the present.
+  if (studio.held_chart && !ImGui::IsMouseDown(0)) studio.held_chart.reset();
+  const bool held = studio.held_chart && studio.held_chart->plot == &plot;
+  if (held) std::tie(first, end) = studio.held_chart->steps;
+  const Chart chart(plot.window.value_or(window_of(plot, first, end)),
+                    plot.x.formula.text(world) + (x_unit.empty() ? "" : ", " + x_unit), units);
+  while (timed && first + 1 < end && chart.pixel_of({plot.x.at(first + 1), 0}).x < 0) ++first;
+  while (timed && first + 1 < end && chart.pixel_of({plot.x.at(end - 2), 0}).x > ImGui::GetIO().DisplaySize.x) --end;
+  if (timed) chart.upright(world.time(), tint::kFaint);
+  for (std::size_t i = 0; i < plot.y.size(); ++i) {
+    const auto at = [&](std::uint64_t step) { return glm::dvec2(plot.x.at(step), plot.y[i].at(step)); };
+    chart.line({std::max(now, first), end, at}, (curve_color(i) & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 100));
+    chart.line({first, std::min(now + 1, end), at}, curve_color(i));
+    chart.dot(at(now), curve_color(i));
+  }
+  chart.steer(plot.window);
+  if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return;
+  const std::uint64_t step = nearest_step(plot, chart, first, end);
+  for (const Probe& probe : plot.y) chart.dot({plot.x.at(step), probe.at(step)}, tint::kText);
+  tip(values_at(plot, world, step) + "Drag to go there. The wheel zooms; a right drag pans.");
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(0)) return;
+  if (!held) studio.held_chart = {&plot, {first, end}};
+  studio.workspace.playback.paused = true;
+  studio.pointer.cancel();
+  studio.document().seek(step);
+}
+
+/// Returns whether it is to go.
+bool draw_plot(Studio& studio, Plot& plot) {
+  const ImVec2 corner = ImGui::GetCursorPos();
+  const float width = ImGui::GetContentRegionAvail().x - em(1.75F);
+  ImGui::SetCursorPos({corner.x + width, corner.y - 4});
+  if (icon_button(icon::kMore, "More")) ImGui::OpenPopup("menu");
+  tip("Curves, axes and export");
+  bool removed = false;
+  if (ImGui::BeginPopup("menu")) {
+    removed = plot_menu(studio, plot);
+    ImGui::EndPopup();
+  }
+  ImGui::SetCursorPos(corner);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 2));
+  const bool had_curves = !plot.y.empty();
+  draw_key(studio, plot, width);
+  ImGui::PopStyleVar();
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 3);
+  draw_chart(studio, plot);
+  return removed || (had_curves && plot.y.empty());
+}
+
+}  // namespace
+
+void add_plot(Studio& studio, const std::string& formula) {
+  studio.workspace.display.plot(formula, studio.world());
+  studio.document().mark_modified();
+}
+
+void draw_plot_menu(Studio& studio) {
+  formula_menu(studio, [&](const std::string& formula) { add_plot(studio, formula); });
+}
+
+void draw_plot_controls(Studio& studio) {
+  if (ImGui::Button("Plot a quantity…")) ImGui::OpenPopup("quantities");
+  if (!ImGui::BeginPopup("quantities")) return;
+  draw_plot_menu(studio);
+  ImGui::EndPopup();
+}
+
+void draw_plots(Studio& studio) {
+  std::vector<Plot>& plots = studio.workspace.display.plots;
+  if (plots.empty()) {
+    return wrapped_text(
+        "Select a thing, and choose Plot a quantity. The curve reaches back into the past, and is saved with the "
+        "scene.",
+        tint::kFaint);
+  }
+  const float gap = em(0.75F);
+  const auto count = static_cast<float>(plots.size());
+  const float width = std::max(std::floor((ImGui::GetContentRegionAvail().x + gap) / count - gap), em(13));
+  ImGui::BeginChild("plots", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  std::optional<std::size_t> removed;
+  for (std::size_t i = 0; i < plots.size(); ++i) {
+    if (i > 0) ImGui::SameLine(0, gap);
+    ImGui::BeginChild(static_cast<ImGuiID>(i + 1), {width, 0}, false,
+                      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    if (draw_plot(studio, plots[i])) removed = i;
+    ImGui::EndChild();
+  }
+  ImGui::EndChild();
+  if (!removed) return;
+  plots.erase(plots.begin() + static_cast<std::ptrdiff_t>(*removed));
+  studio.document().mark_modified();
+}
+
+}  // namespace mulli::app

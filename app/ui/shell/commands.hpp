@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/shell/editor_state.hpp"
+
+#include <SDL_keycode.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mulli::app {
+
+struct Shortcut {
+  SDL_Keycode key = SDLK_UNKNOWN;
+  bool control = false;
+  bool shift = false;
+
+  [[nodiscard]] std::string text() const;
+  friend bool operator==(const Shortcut&, const Shortcut&) = default;
+};
+
+/// Something that a user can do. The menus, the tool bar, the keys and the help are all made from these.
+struct Command {
+  const char* menu;
+  const char* name;
+  Shortcut shortcut;
+  void (*run)(Studio&);
+  bool (*enabled)(Studio&) = nullptr;  ///< null for always
+  bool (*checked)(Studio&) = nullptr;  ///< null unless it is a switch
+  bool starts_group = false;
+  bool repeats = false;  ///< while its key is held
+
+  [[nodiscard]] bool is_enabled(Studio& studio) const { return enabled == nullptr || enabled(studio); }
+  [[nodiscard]] bool is_checked(Studio& studio) const { return checked != nullptr && checked(studio); }
+  /// Shows what goes wrong.
+  void execute(Studio& studio) const;
+};
+
+/// In the order of the menus.
+std::span<const Command> commands();
+const Command& command(std::string_view name);
+/// By a tool's place in the tool bar.
+SDL_Keycode tool_key(std::size_t index);
+/// Null when the keys mean nothing.
+const Command* command_for(Shortcut keys);
+
+/// Draws the table of mouse controls and shortcuts for the Help dialog.
+void draw_help();
+
+}  // namespace mulli::app

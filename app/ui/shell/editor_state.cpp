@@ -1,0 +1,134 @@
+#include "ui/shell/editor_state.hpp"
+
+#include "assets/presets.hpp"
+#include "document/edit/bounds.hpp"
+#include "document/edit/things.hpp"
+#include "document/edit/transfer.hpp"
+#include "tools/add_tool.hpp"
+
+#include <algorithm>
+
+namespace mulli::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+AddTool& add_tool(const Pointer& pointer) { return dynamic_cast<AddTool&>(pointer.named("Add")); }
+
+bool is_obj(const fs::path& file) { return fold_case(file.extension()) == ".obj"; }
+
+}  // namespace
+
+Studio::Studio(Scene scene, const fs::path& file) : workspace(std::move(scene), file) {
+  add_tool(pointer).choose(part_source("box"));
+  if (!file.empty()) note_recent_file(folders, file);
+  show_lesson();
+}
+
+void Studio::step() {
+  workspace.step();
+  const std::vector<std::string> warnings = runaway_warnings(world());
+  if (warnings.empty()) return;
+  notify(warnings.front() + (warnings.size() > 1 ? ", and " + std::to_string(warnings.size() - 1) + " more" : ""),
+         true);
+}
+
+void Studio::show_lesson() {
+  if (workspace.display.lesson) wanted_tab = "Lesson";
+}
+
+void Studio::edit(const Edit& edit) {
+  attempt_quietly([&] { document().edit(edit); });
+}
+
+void Studio::notify(const std::string& message, bool warning) { notice = {message, warning, warning ? 6.0F : 3.0F}; }
+
+void Studio::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    pointer.cancel();
+    dialogs.show_error(error.what());
+  }
+}
+
+void Studio::attempt_quietly(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    pointer.cancel();
+    notify(error.what(), true);
+  }
+}
+
+void Studio::choose_tool(Tool& tool) {
+  const std::vector<Field> options = tool.options();
+  const Choice* first = options.empty() ? nullptr : std::get_if<Choice>(&options.front().value);
+  if (&tool == &pointer.tool() && first != nullptr) *first->value = (*first->value + 1) % first->words.size();
+  pointer.choose(tool);
+  if (&tool == &add_tool(pointer)) wanted_tab = "Add";
+}
+
+void Studio::choose_part(const SceneSource& part) {
+  pointer.choose(add_tool(pointer));
+  add_tool(pointer).choose(part);
+}
+
+void Studio::open(const SceneSource& source, const fs::path& file) {
+  Workspace opened(load_scene(source), file);
+  opened.view_size = workspace.view_size;
+  pointer.choose(*pointer.tools().front());
+  key_catcher = {};
+  workspace = std::move(opened);
+  painter = {};
+  lens = {};
+  show_lesson();
+  preset = file.empty() ? source.name : "";
+  ++scenes_opened;
+}
+
+void Studio::open_file(const fs::path& file) {
+  if (is_obj(file)) return add_file(file);
+  open(read_scene_file(file), file);
+  note_recent_file(folders, file);
+}
+
+std::vector<Thing> Studio::add(const SceneSource& source) {
+  CameraDef& camera = workspace.camera;
+  std::vector<Thing> added = document().edit(add_nearby(world(), source, camera.target));
+  // Back away until the new things are in the picture, together with what was being looked at.
+  for (const Thing& floor : floors(world())) std::erase(added, floor);
+  Bounds bounds = bounds_of(world(), added);
+  if (bounds.empty()) return added;
+  bounds.add(camera.target);
+  const CameraDef wider = framed(camera, bounds);
+  const double distance = std::max(glm::distance(wider.eye, wider.target), glm::distance(camera.eye, camera.target));
+  camera = {wider.target + glm::normalize(camera.eye - camera.target) * distance, wider.target};
+  return added;
+}
+
+void Studio::add_file(const fs::path& file) {
+  const auto add_and_select = [this](const SceneSource& source) {
+    const std::vector<Thing> added = add(source);
+    document().select(wholes_of(world(), added));
+  };
+  if (!is_obj(file)) return add_and_select(read_scene_file(file));
+  dialogs.show(Question{"Add " + file.filename().string(),
+                        "A body that moves takes the convex hull of the model. Scenery keeps every triangle, and stays "
+                        "where it is put.",
+                        {{"As a body", [=] { add_and_select(scene_from_obj(file, true)); }},
+                         {"As scenery", [=] { add_and_select(scene_from_obj(file, false)); }},
+                         {"Cancel"}}});
+}
+
+void Studio::take_drop(const fs::path& file) {
+  pointer.cancel();
+  if (is_obj(file)) return add_file(file);
+  dialogs.show(Question{file.filename().string(),
+                        "Open it, or add its things to " + document().name() + "?",
+                        {{"Open", [this, file] { offer_to_save([this, file] { open_file(file); }); }},
+                         {"Add", [this, file] { add_file(file); }},
+                         {"Cancel"}}});
+}
+
+}  // namespace mulli::app

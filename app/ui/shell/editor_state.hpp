@@ -1,0 +1,100 @@
+#pragma once
+
+#include "document/autosave.hpp"
+#include "draw/scene_painter.hpp"
+#include "overlay/overlay_renderer.hpp"
+#include "tools/pointer.hpp"
+#include "tools/support/workspace.hpp"
+#include "ui/shell/screen_recorder.hpp"
+#include "ui/widgets/dialogs.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mulli::app {
+
+/// A line that shows over the scene for a few seconds.
+struct Notice {
+  std::string message;
+  bool warning = false;
+  float seconds_left = 0;
+};
+
+/// A plot whose cursor is being dragged, and the steps that it showed when the drag began.
+struct HeldChart {
+  const Plot* plot = nullptr;
+  std::pair<std::uint64_t, std::uint64_t> steps;
+};
+
+/// All that commands and panels work on.
+struct Studio {
+  Studio(Scene scene, const std::filesystem::path& file);
+  Studio(const Studio&) = delete;
+
+  Document& document() { return workspace.document; }
+  [[nodiscard]] const World& world() const { return workspace.document.world(); }
+
+  void step();
+  /// Makes an edit; when the world refuses it, says why.
+  void edit(const Edit& edit);
+  void notify(const std::string& message, bool warning = false);
+  /// Each runs something that may throw Error, and shows that: in a dialog, or as a notice.
+  void attempt(const std::function<void()>& action);
+  void attempt_quietly(const std::function<void()>& action);
+
+  /// Choosing the tool that is in use steps through its first option.
+  void choose_tool(Tool& tool);
+  void choose_part(const SceneSource& part);
+
+  /// These throw Error for a bad source, and then change nothing.
+  void open(const SceneSource& source, const std::filesystem::path& file);
+  void open_file(const std::filesystem::path& file);
+  /// Near the camera's target, and in view. Returns the new things.
+  std::vector<Thing> add(const SceneSource& source);
+  /// A scene, or an OBJ file, about which it asks.
+  void add_file(const std::filesystem::path& file);
+  /// Asks what to do with a file that was dropped on the window.
+  void take_drop(const std::filesystem::path& file);
+  /// Asks about the edits that a crash has left behind, if there are any.
+  void offer_to_recover();
+
+  /// Each goes on with `then` only once the scene is saved, or the user has let its edits go.
+  void save(const std::function<void()>& then = {});
+  void save_as(Document::Moment moment, const std::function<void()>& then = {});
+  void offer_to_save(const std::function<void()>& then);
+  void save_as_preset();
+
+  Workspace workspace;
+  Pointer pointer{workspace};
+  Painter painter;
+  Lens lens;
+  Dialogs dialogs;
+  Notice notice;
+  UserFolders folders;
+  SpareCopy spare{folders};
+  Camcorder camcorder;
+  std::string typed_formula;
+  std::optional<HeldChart> held_chart;
+  /// While it is set, it gets the next key that a control can have.
+  std::function<void(ControlKey)> key_catcher;
+  std::uint64_t scenes_opened = 0;
+  std::uint64_t files_saved = 0;
+  std::string preset;              ///< that the scene came from, if any
+  std::string wanted_tab;          ///< the name of a tab to bring to the front
+  std::optional<Quality> quality;  ///< left out, it follows the renderer's speed
+  bool wants_context_menu = false;
+  bool show_panels = true;
+  bool show_description = true;
+  bool quitting = false;
+
+ private:
+  void show_lesson();
+  void write(const std::filesystem::path& file, Document::Moment moment);
+  void browse_to_save(const char* title, const std::filesystem::path& suggestion, Document::Moment moment,
+                      const std::function<void()>& then);
+};
+
+}  // namespace mulli::app

@@ -1,0 +1,88 @@
+#include "ui/widgets/dialogs.hpp"
+
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/widgets.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace mulli::app {
+namespace {
+
+constexpr const char* kPopup = "dialog";
+
+void title(const std::string& words) {
+  ImGui::PushTextWrapPos();
+  bold_text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::Spacing();
+}
+
+}  // namespace
+
+void Dialogs::show_error(const std::string& message) { show(Question{"That did not work", message, {{"OK"}}}); }
+
+void Dialogs::draw() {
+  if (is_open() && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
+  const float width = em(std::holds_alternative<Page>(content_)       ? 54.0F
+                         : std::holds_alternative<Question>(content_) ? 28.0F
+                                                                      : 36.0F);
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, ImGui::GetIO().DisplaySize.y});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(1.25F), em(1)));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 8);
+  const bool visible = ImGui::BeginPopupModal(
+      kPopup, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleVar(2);
+  if (!visible) return;
+  const std::function<void()> then =
+      std::visit([this](auto& content) { return this->draw_content(content); }, content_);
+  ImGui::EndPopup();
+  if (then) then();
+}
+
+std::function<void()> Dialogs::draw_content(std::monostate /*nothing*/) {
+  ImGui::CloseCurrentPopup();
+  return {};
+}
+
+std::function<void()> Dialogs::draw_content(Question& question) {
+  title(question.title);
+  wrapped_text(question.message);
+  ImGui::Dummy({0, em(0.5F)});
+  std::function<void()> then;
+  for (const Question::Answer& answer : question.answers) {
+    const char* label = answer.label.c_str();
+    const bool first = &answer == question.answers.data();
+    if (!first) ImGui::SameLine();
+    if (first ? accent_button(label) || enter_pressed()
+              : ImGui::Button(label, {std::max(em(5.5F), width_of(label) + em(1)), 0})) {
+      then = [this, act = answer.act] {
+        close();
+        if (act) act();
+      };
+    }
+  }
+  return then;
+}
+
+std::function<void()> Dialogs::draw_content(FileBrowser& browser) {
+  title(browser.title());
+  const FileBrowser::Outcome outcome = browser.draw();
+  if (outcome == FileBrowser::Outcome::Browsing) return {};
+  if (outcome == FileBrowser::Outcome::Cancelled) return [this] { close(); };
+  return [this] {
+    FileBrowser done = std::get<FileBrowser>(std::exchange(content_, {}));
+    if (!done.use_choice()) show(std::move(done));
+  };
+}
+
+std::function<void()> Dialogs::draw_content(Page& page) {
+  title(page.title);
+  page.draw();
+  ImGui::Dummy({0, em(0.5F)});
+  if (accent_button("Close") || enter_pressed()) return [this] { close(); };
+  return {};
+}
+
+}  // namespace mulli::app

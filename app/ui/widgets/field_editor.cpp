@@ -1,0 +1,325 @@
+#include "ui/widgets/field_editor.hpp"
+
+#include "document/edit/bounds.hpp"
+#include "document/edit/connections.hpp"
+#include "ui/widgets/effect_editors.hpp"
+#include "ui/widgets/slider.hpp"
+#include "ui/widgets/widgets.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace mulli::app {
+namespace {
+
+bool combo(std::uint8_t& index, std::span<const std::string_view> words, std::size_t offered) {
+  bool changed = false;
+  if (!ImGui::BeginCombo("##choice", title_case(words[index]).c_str())) return false;
+  for (std::size_t i = 0; i < offered; ++i) {
+    if (!ImGui::Selectable(title_case(words[i]).c_str(), i == index) || i == index) continue;
+    index = static_cast<std::uint8_t>(i);
+    changed = true;
+  }
+  ImGui::EndCombo();
+  return changed;
+}
+
+/// Numbers side by side. One that rounds to zero shows no minus sign.
+template <class T>
+bool drag(T* values, int count, float speed, const char* format = "%.2f") {
+  constexpr ImGuiDataType kType = std::is_integral_v<T> ? ImGuiDataType_S32
+                                  : sizeof(T) == 4      ? ImGuiDataType_Float
+                                                        : ImGuiDataType_Double;
+  std::array<T, 3> shown{};
+  for (int i = 0; i < count; ++i) shown.at(i) = values[i] <= 0 && values[i] > -speed / 2 ? 0 : values[i];
+  const std::array<T, 3> before = shown;
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(1, ImGui::GetStyle().FramePadding.y));
+  ImGui::DragScalarN("##numbers", kType, shown.data(), count, speed, nullptr, nullptr, format);
+  ImGui::PopStyleVar();
+  for (int i = 0; i < count; ++i) values[i] = shown.at(i) == before.at(i) ? values[i] : shown.at(i);
+  return shown != before;
+}
+
+/// A shape of another kind, by its place in Shape, that takes about the same room.
+Shape recast(const Shape& shape, std::size_t kind) {
+  const glm::vec3 size = glm::max(glm::vec3(bounds_of(shape).size()), 0.01F);
+  const float radius = std::max(size.x, size.z) / 2;
+  Hull hull;
+  for (int corner = 0; corner < 8; ++corner)
+    hull.points.push_back(size * (glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5F));
+  if (const Hull* own = std::get_if<Hull>(&shape)) hull = *own;
+  if (const Mesh* mesh = std::get_if<Mesh>(&shape)) hull.points = mesh->vertices;
+  CompoundPart part{hull};
+  std::visit(
+      [&]<class Kind>(const Kind& own) {
+        if constexpr (std::is_assignable_v<ConvexShape&, Kind>) part.shape = own;
+      },
+      shape);
+  if (kShapeWords.at(kind) == "mesh") return triangulate(hull);
+  const std::array<Shape, 6> kinds{Box{size},
+                                   Sphere{std::max(radius, size.y / 2)},
+                                   Capsule{radius, std::max(size.y - 2 * radius, radius)},
+                                   Cylinder{radius, size.y},
+                                   hull,
+                                   Compound{{part}}};
+  return kinds.at(kind);
+}
+
+template <class T>
+T next_item(const std::vector<T>& items, const World& /*world*/) {
+  return items.empty() ? T{} : items.back();
+}
+
+/// The first point along a cloth's edge that is not taken.
+template <class T, class PointOf>
+glm::ivec2 free_point(const std::vector<T>& items, const PointOf& point_of) {
+  glm::ivec2 point(0);
+  while (std::ranges::count(items, point, point_of) > 0) ++point.x;
+  return point;
+}
+
+glm::ivec2 next_item(const std::vector<glm::ivec2>& pins, const World& /*world*/) {
+  return free_point(pins, std::identity());
+}
+
+/// A clip cannot be without a body.
+ClothClip next_item(const std::vector<ClothClip>& clips, const World& world) {
+  const std::vector<BodyId> bodies = world.all<BodyId>();
+  return {free_point(clips, &ClothClip::point), !clips.empty()   ? clips.back().body
+                                                : bodies.empty() ? BodyId{}
+                                                                 : bodies.front()};
+}
+
+/// The widget for each type of field. The row's label is already drawn.
+class Editor {
+ public:
+  Editor(const Field& field, const World& world) : field_(field), world_(world) {}
+
+  bool operator()(Choice choice) const { return combo(*choice.value, choice.words, choice.words.size()); }
+  bool operator()(bool* value) const { return ImGui::Checkbox("##flag", value); }
+  bool operator()(double* value) const { return drag(value, 1, 0.01F); }
+  bool operator()(glm::ivec2* value) const {
+    if (!drag(glm::value_ptr(*value), 2, 0.1F, "%d")) return false;
+    if (field_.range.max > 0)
+      *value = glm::clamp(*value, static_cast<int>(field_.range.min), static_cast<int>(field_.range.max));
+    return true;
+  }
+  bool operator()(glm::dvec3* value) const { return drag(glm::value_ptr(*value), 3, 0.01F); }
+  bool operator()(Range* value) const {
+    glm::vec2 ends(value->min, value->max);
+    if (!drag(glm::value_ptr(ends), 2, 0.005F, "%.3f")) return false;
+    *value = {ends.x, ends.y};
+    return true;
+  }
+  bool operator()(std::string* value) const { return text_field("##text", *value); }
+
+  bool operator()(float* value) const {
+    if (field_.range.min == field_.range.max) return drag(value, 1, 0.01F);
+    if (!slider("value", *value, field_.range, field_.unit)) return false;
+    if (field_.is(Field::kLimit) && *value == field_.range.max) *value = kUnlimited;
+    return true;
+  }
+
+  bool operator()(int* value) const { return count(*value); }
+
+  bool operator()(std::uint32_t* value) const {
+    if (field_.range.min != field_.range.max) return count(*value);
+    const bool bits = field_.is(Field::kBits);
+    return ImGui::InputScalar("##whole", ImGuiDataType_U32, value, nullptr, nullptr, bits ? "%08X" : "%u",
+                              ImGuiInputTextFlags_EnterReturnsTrue |
+                                  (bits ? ImGuiInputTextFlags_CharsHexadecimal : ImGuiInputTextFlags_CharsDecimal));
+  }
+
+  bool operator()(glm::vec3* value) const {
+    if (field_.is(Field::kColor))
+      return ImGui::ColorEdit3("##color", glm::value_ptr(*value), ImGuiColorEditFlags_DisplayHex);
+    if (!drag(glm::value_ptr(*value), 3, 0.01F)) return false;
+    if (field_.range.min > 0) *value = glm::max(*value, field_.range.min);
+    return true;
+  }
+
+  /// As turns about x, y and z.
+  bool operator()(glm::quat* value) const {
+    glm::vec3 degrees = glm::degrees(glm::eulerAngles(*value));
+    if (!drag(glm::value_ptr(degrees), 3, 1, "%.0f°")) return false;
+    *value = glm::quat(glm::radians(degrees));
+    return true;
+  }
+
+  bool operator()(std::optional<bool>* value) const {
+    constexpr std::array<std::string_view, 3> kWords{"automatic", "no", "yes"};
+    std::uint8_t index = *value ? 1 + static_cast<int>(**value) : 0;
+    if (!combo(index, kWords, kWords.size())) return false;
+    *value = index == 0 ? std::nullopt : std::optional(index == 2);
+    return true;
+  }
+  bool operator()(std::optional<float>* value) const {
+    return optional(*value, std::clamp(1.0F, field_.range.min, field_.range.max));
+  }
+  bool operator()(std::optional<Range>* value) const { return optional(*value, Range{-1, 1}); }
+  bool operator()(std::optional<Color>* value) const { return optional(*value, Color(0.8F)); }
+
+  template <class... Shapes>
+  bool operator()(std::variant<Box, Shapes...>* shape) const {
+    auto index = static_cast<std::uint8_t>(shape->index());
+    bool changed = combo(index, kShapeWords, 1 + sizeof...(Shapes));
+    const auto take = [&]<class Kind>(const Kind& kind) {
+      if constexpr (std::is_assignable_v<decltype(*shape), Kind>) *shape = kind;
+    };
+    if (changed) std::visit(take, recast(std::visit([](const auto& kind) { return Shape(kind); }, *shape), index));
+    for (const Field& part : std::visit([](auto& kind) { return fields(kind); }, *shape))
+      changed |= edit_field(part, world_);
+    return changed;
+  }
+
+  template <class Tag>
+  bool operator()(Id<Tag>* id) const {
+    std::optional<Thing> chosen = choose_thing(*id, {*id});
+    if (chosen) *id = std::get<Id<Tag>>(*chosen);
+    return chosen.has_value();
+  }
+  bool operator()(LinkEnd* end) const {
+    const auto chosen = choose_thing(thing_of(*end), {BodyId{}, ParticleId{}});
+    if (chosen) *end = is_one_of<BodyId>(*chosen) ? LinkEnd(std::get<BodyId>(*chosen)) : std::get<ParticleId>(*chosen);
+    return chosen.has_value();
+  }
+  bool operator()(Curve* curve) const { return edit_curve(*curve, field_.range); }
+  bool operator()(Gradient* gradient) const { return edit_gradient(*gradient); }
+  bool operator()(Zone* zone) const { return edit_zone(*zone, field_.unit, world_); }
+  bool operator()(std::optional<Zone>* zone) const { return edit_zone(*zone, field_.unit, world_); }
+  bool operator()(std::vector<Zone>* zones) const { return edit_zone(*zones, field_.unit, world_); }
+
+  /// A count, which opens on the items.
+  template <class T>
+  bool operator()(std::vector<T>* items) const {
+    constexpr std::size_t kMostShown = 200;
+    if (!ImGui::TreeNodeEx("items", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_FramePadding, "%zu",
+                           items->size())) {
+      return false;
+    }
+    bool changed = false;
+    for (std::size_t i = 0; i < std::min(items->size(), kMostShown); ++i) {
+      ImGui::PushID(static_cast<int>(i));
+      const bool removed = icon_button(icon::kClose, "x");
+      ImGui::SameLine();
+      ImGui::SetNextItemWidth(-FLT_MIN);
+      changed |= item((*items)[i], i) || removed;
+      if (removed) items->erase(items->begin() + static_cast<std::ptrdiff_t>(i));
+      ImGui::PopID();
+    }
+    if (items->size() > kMostShown) text("and " + std::to_string(items->size() - kMostShown) + " more", tint::kFaint);
+    if (!ImGui::Button("Add one")) return changed;
+    items->push_back(next_item(*items, world_));
+    return true;
+  }
+
+  /// Frames and cameras are state, which no form shows.
+  bool operator()(void* /*other*/) const { return show(""); }
+
+ private:
+  static bool show(const std::string& words) {
+    ImGui::AlignTextToFramePadding();
+    text(words, tint::kFaint);
+    return false;
+  }
+
+  /// From the things of the same kinds as `kinds`, and none where the field may be left out.
+  [[nodiscard]] std::optional<Thing> choose_thing(const Thing& present, const std::vector<Thing>& kinds) const {
+    const char* none = field_.key == "b" ? "the world" : "none";
+    const auto label = [&](const Thing& thing) { return contains(world_, thing) ? label_of(world_, thing) : none; };
+    if (!begin_combo("##thing", label(present), ImGuiComboFlags_HeightLarge)) return std::nullopt;
+    std::vector<Thing> offered = all_things(world_);
+    std::erase_if(offered,
+                  [&](const Thing& thing) { return std::ranges::count(kinds, thing.index(), &Thing::index) == 0; });
+    if (!field_.is(Field::kRequired)) offered.insert(offered.begin(), null_like(present));
+    std::optional<Thing> chosen;
+    ImGuiListClipper visible;
+    visible.Begin(static_cast<int>(offered.size()));
+    while (visible.Step()) {
+      for (int row = visible.DisplayStart; row < visible.DisplayEnd; ++row) {
+        ImGui::PushID(row);
+        if (list_row(label(offered[row]), "", offered[row] == present)) chosen = offered[row];
+        ImGui::PopID();
+      }
+    }
+    if (chosen) ImGui::CloseCurrentPopup();
+    ImGui::EndCombo();
+    return chosen;
+  }
+
+  template <class T>
+  bool fields_of_item(T& value, std::size_t index) const {
+    show("number " + std::to_string(index));
+    bool changed = false;
+    for (const Field& part : fields(value)) changed |= edit_field(part, world_);
+    return changed;
+  }
+
+  /// Another point or another body is held where it is, not at the old anchor.
+  bool item(ClothClip& clip, std::size_t index) const {
+    const ClothClip before = clip;
+    const bool changed = fields_of_item(clip, index);
+    if (clip.point != before.point || clip.body != before.body) clip.anchor.reset();
+    return changed;
+  }
+
+  template <class T>
+  bool item(T& value, std::size_t index) const {
+    if constexpr (requires { fields(value); }) {
+      return fields_of_item(value, index);
+    } else if constexpr (requires { value.x; }) {
+      return drag(&value.x, T::length(), std::is_integral_v<decltype(value.x)> ? 0.1F : 0.01F,
+                  std::is_integral_v<decltype(value.x)> ? "%d" : "%.3f");
+    } else {
+      return show("");
+    }
+  }
+
+  template <class T>
+  bool count(T& value) const {
+    auto number = static_cast<float>(value);
+    if (!slider("count", number, field_.range, field_.unit)) return false;
+    const auto whole = static_cast<T>(std::lround(std::clamp(number, 0.0F, 1e9F)));
+    return std::exchange(value, whole) != whole;
+  }
+
+  template <class T>
+  bool optional(std::optional<T>& value, const T& first) const {
+    bool given = value.has_value();
+    const bool toggled = ImGui::Checkbox("##given", &given);
+    if (toggled) value = given ? std::optional(first) : std::nullopt;
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    return (value ? (*this)(&*value) : show("not set")) || toggled;
+  }
+
+  const Field& field_;
+  const World& world_;
+};
+
+bool is_vector(const Field& field) {
+  return !field.is(Field::kColor) &&
+         (std::holds_alternative<glm::vec3*>(field.value) || std::holds_alternative<glm::dvec3*>(field.value) ||
+          std::holds_alternative<Range*>(field.value) || std::holds_alternative<std::optional<Range>*>(field.value));
+}
+
+}  // namespace
+
+bool edit_value(const Field& field, const World& world) { return std::visit(Editor(field, world), field.value); }
+
+bool edit_field(const Field& field, const World& world, bool mixed) {
+  if (field.is(Field::kState | Field::kUnread)) return false;
+  ImGui::PushID(field.key.data(), field.key.data() + field.key.size());
+  // A slider shows its own unit; several numbers share one beside the label.
+  form_row(title_case(field.key), field.help, mixed ? "mixed" : is_vector(field) ? field.unit : "");
+  const bool changed = edit_value(field, world);
+  ImGui::PopID();
+  return changed;
+}
+
+}  // namespace mulli::app

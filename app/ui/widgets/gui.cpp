@@ -1,0 +1,153 @@
+#include "ui/widgets/gui.hpp"
+
+#include "ui/widgets/theme.hpp"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <backends/imgui_impl_sdl.h>
+#include <glad/gl.h>
+#include <imgui_internal.h>
+
+#include <cfloat>
+#include <tuple>
+
+namespace mulli::app {
+namespace {
+
+/// A dialog takes this many frames to appear and give its text field the keyboard.
+constexpr int kFramesToOpenDialog = 4;
+constexpr glm::vec2 kNowhere{-FLT_MAX};
+
+bool is_key(const SDL_Event& event) { return event.type == SDL_KEYDOWN || event.type == SDL_KEYUP; }
+bool is_button(const SDL_Event& event) { return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP; }
+
+SDL_Event in_units(SDL_Event event, int scale) {
+  if (event.type == SDL_MOUSEMOTION)
+    std::tie(event.motion.x, event.motion.y) = std::pair(event.motion.x / scale, event.motion.y / scale);
+  if (is_button(event))
+    std::tie(event.button.x, event.button.y) = std::pair(event.button.x / scale, event.button.y / scale);
+  return event;
+}
+
+bool is_shortcut(const SDL_Event& event) {
+  return event.type == SDL_KEYDOWN && (event.key.keysym.mod & KMOD_CTRL) != 0 &&
+         event.key.keysym.scancode < SDL_SCANCODE_LCTRL;
+}
+
+bool needs_own_frame(const SDL_Event& event) {
+  if (!is_key(event)) return is_button(event);
+  const SDL_Keysym& key = event.key.keysym;
+  const bool prints = key.sym >= SDLK_SPACE && key.sym != SDLK_DELETE && (key.sym & SDLK_SCANCODE_MASK) == 0;
+  const bool modifier = key.scancode >= SDL_SCANCODE_LCTRL && key.scancode <= SDL_SCANCODE_RGUI;
+  return event.key.repeat == 0 && !modifier && (!prints || is_shortcut(event));
+}
+
+}  // namespace
+
+Gui::Gui(const Window& window) : window_(window), mouse_(kNowhere) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().UserData = &typeface_;
+  apply_theme();
+  typeface_.update(window.density());
+  ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Gui::~Gui() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplSDL2_Shutdown();
+  ImGui::DestroyContext();
+}
+
+std::vector<SDL_Event> Gui::take_events() {
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) waiting_.push_back(in_units(event, window_.scale()));
+  std::vector<SDL_Event> taken;
+  if (frames_to_wait_ > 0) {
+    --frames_to_wait_;
+    return taken;
+  }
+  bool pointed_or_typed = false;
+  while (!waiting_.empty() && !(pointed_or_typed && needs_own_frame(waiting_.front()))) {
+    const SDL_Event& event = taken.emplace_back(waiting_.front());
+    waiting_.pop_front();
+    note(event);
+    pointed_or_typed = pointed_or_typed || event.type == SDL_MOUSEMOTION || event.type == SDL_TEXTINPUT;
+    if (!needs_own_frame(event)) continue;
+    if (is_shortcut(event)) frames_to_wait_ = kFramesToOpenDialog;
+    break;
+  }
+  return taken;
+}
+
+void Gui::note(const SDL_Event& event) {
+  if (is_key(event)) modifiers_ = event.key.keysym.mod;
+  if (event.type == SDL_MOUSEMOTION) mouse_ = {event.motion.x, event.motion.y};
+  if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE && !buttons_[0]) mouse_ = kNowhere;
+  if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) buttons_ = {};
+  if (is_button(event)) {
+    mouse_ = {event.button.x, event.button.y};
+    constexpr std::array<int, 3> kImGuiOrder{SDL_BUTTON_LEFT, SDL_BUTTON_RIGHT, SDL_BUTTON_MIDDLE};
+    for (std::size_t i = 0; i < buttons_.size(); ++i) {
+      if (event.button.button == kImGuiOrder.at(i)) buttons_.at(i) = event.type == SDL_MOUSEBUTTONDOWN;
+    }
+  }
+  ImGui_ImplSDL2_ProcessEvent(&event);
+}
+
+void Gui::load_fonts(float density) {
+  ImGui_ImplOpenGL3_NewFrame();
+  if (!typeface_.update(density)) return;
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
+/// The first pass only asks for the letters.
+void Gui::draw_on_picture(const glm::vec2& size, float density, const std::function<void()>& draw) {
+  ImGui::GetIO().DisplaySize = {size.x, size.y};
+  ImGui::GetIO().DisplayFramebufferScale = {density, density};
+  for (int pass = 0; pass < 2; ++pass) {
+    load_fonts(density);
+    ImGui::NewFrame();
+    draw();
+    ImGui::Render();
+  }
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void Gui::begin_frame() {
+  load_fonts(window_.density());
+  ImGui_ImplSDL2_NewFrame();
+  // The back end asks SDL for the present state, which may be ahead of the events taken.
+  ImGuiIO& io = ImGui::GetIO();
+  const glm::vec2 size(window_.size());
+  io.DisplaySize = {size.x, size.y};
+  io.DisplayFramebufferScale = {static_cast<float>(window_.pixels().x) / size.x,
+                                static_cast<float>(window_.pixels().y) / size.y};
+  io.MousePos = {mouse_.x, mouse_.y};
+  for (std::size_t i = 0; i < buttons_.size(); ++i) io.MouseDown[i] = buttons_.at(i);
+  io.KeyCtrl = (modifiers_ & KMOD_CTRL) != 0;
+  io.KeyShift = (modifiers_ & KMOD_SHIFT) != 0;
+  // Outside a text field Tab hides the panels; ImGui would move the keyboard into one.
+  if (!io.WantTextInput) io.KeysDown[SDL_SCANCODE_TAB] = false;
+  ImGui::NewFrame();
+}
+
+void Gui::end_frame() {
+  ImGui::Render();
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void close_popups() { ImGui::ClosePopupToLevel(0, true); }
+
+// ImGuiIO::WantTextInput is a frame late, and the first key after a click would be taken for a shortcut.
+bool is_typing() {
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  return context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID;
+}
+
+bool enter_pressed() {
+  return ImGui::IsKeyPressed(SDL_SCANCODE_RETURN, false) || ImGui::IsKeyPressed(SDL_SCANCODE_KP_ENTER, false);
+}
+
+}  // namespace mulli::app
