@@ -21,7 +21,7 @@ using namespace mulli::app;
 
 constexpr int kFailure = 1;
 constexpr int kBadInput = 2;
-constexpr std::int64_t kMostSteps = 1'000'000'000;
+constexpr std::int64_t kMaxSteps = 1'000'000'000;
 constexpr int kLargestPicture = 8192;  ///< pixels
 constexpr const char* kSceneHelp = "A scene file, or a preset's name";
 
@@ -68,14 +68,12 @@ void describe_run(CLI::App& run, Arguments& arguments) {
   RunOptions& options = arguments.run;
   run.add_option("SCENE", arguments.scene, kSceneHelp)->required();
   describe_set(run, arguments);
-  run.add_option("--steps", options.steps, "How many steps to take")
-      ->required()
-      ->transform(whole_number(0, kMostSteps));
+  run.add_option("--steps", options.steps, "How many steps to take")->required()->transform(whole_number(0, kMaxSteps));
   run.add_option("--threads", options.threads, "Threads to use; one a core by default")
       ->transform(whole_number(0, 256));
   CLI::Option* trace =
       run.add_option("--trace", options.trace, "Write the states of named things to this file")->type_name("CSV");
-  run.add_option("--every", options.every, "Trace only every so many steps")->transform(whole_number(1, kMostSteps));
+  run.add_option("--every", options.every, "Trace only every so many steps")->transform(whole_number(1, kMaxSteps));
   run.add_flag("--spreadsheet", options.spreadsheet, "In the trace, put ' before a name that looks like a formula")
       ->needs(trace);
   run.add_option("--save", options.save, "Save the final state to this scene file")->type_name("FILE");
@@ -85,7 +83,7 @@ void describe_shot(CLI::App& shot, Arguments& arguments) {
   ShotOptions& options = arguments.shot;
   shot.add_option("SCENE", arguments.scene, kSceneHelp)->required();
   describe_set(shot, arguments);
-  shot.add_option("--steps", options.steps, "How many steps to take first")->transform(whole_number(0, kMostSteps));
+  shot.add_option("--steps", options.steps, "How many steps to take first")->transform(whole_number(0, kMaxSteps));
   const auto set_size = [&options](const std::string& text) { options.size = parse_size(text); };
   shot.add_option_function<std::string>("--size", set_size, "In pixels; 1280x720 by default")->type_name("WxH");
   shot.add_flag("--contacts", options.contacts, "Draw the contacts");
@@ -97,9 +95,9 @@ void describe_shot(CLI::App& shot, Arguments& arguments) {
       ->allow_extra_args(false)
       ->type_name("NAME");
   CLI::Option* frames = shot.add_option("--frames", options.frames, "Write so many pictures, numbered from 0")
-                            ->transform(whole_number(1, kMostSteps));
+                            ->transform(whole_number(1, kMaxSteps));
   shot.add_option("--every", options.every, "Steps between two frames")
-      ->transform(whole_number(1, kMostSteps))
+      ->transform(whole_number(1, kMaxSteps))
       ->needs(frames);
   shot.add_option("-o,--output", options.output, "The picture to write")->required()->type_name("PNG");
 }
@@ -154,7 +152,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     scene = load_scene(named.source);
     for (const std::string& problem : Display(scene).problems(scene.world))
       report("warning: " + named.source.name + ": " + problem);
-    if (program.got_subcommand("shot")) staged = stage_shot(std::exchange(scene, {}), arguments.shot);
+    if (program.got_subcommand("shot")) staged = prepare_shot(std::exchange(scene, {}), arguments.shot);
   } catch (const Error& error) {
     report(error.what());
     return kBadInput;
@@ -164,7 +162,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
   } else if (program.got_subcommand("run")) {
     std::cout << run_scene(scene, arguments.run) << '\n';
   } else if (staged) {
-    shoot(*staged, arguments.shot);
+    render_shots(*staged, arguments.shot);
   } else {
     run_sandbox(std::move(scene), named.file, named.file.empty() ? arguments.scene : "");
   }

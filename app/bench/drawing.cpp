@@ -24,9 +24,9 @@ void prepare_a_frame(benchmark::State& state) {
   using Clock = std::chrono::steady_clock;
   Document document(walls_of(static_cast<int>(state.range(0))));
   const View view(first_camera(document.scene()), {1920, 1080});
-  Painter painter;
+  ScenePainter painter;
   for (int step = 0; step < 30; ++step) document.step();
-  painter.remember(document);
+  painter.capture_poses(document);
   double step_ms = 0;
   double frame_ms = 0;
   std::size_t calls = 0;
@@ -38,7 +38,7 @@ void prepare_a_frame(benchmark::State& state) {
       DrawList list = painter.paint(document, view, 0.5F);
       list.merge();
       calls = list.batches.size();
-      painter.remember(document);
+      painter.capture_poses(document);
     }
     const std::chrono::duration<double> spent = Clock::now() - start;
     state.SetIterationTime(spent.count());

@@ -44,16 +44,16 @@ class Progress {
 };
 
 /// Holds Ctrl+C back for as long as it lives, in this thread and in those started meanwhile.
-class HeldInterrupt {
+class BlockedSignals {
  public:
-  HeldInterrupt() {
+  BlockedSignals() {
     sigset_t held;
     sigemptyset(&held);
     for (const int signal : kSignals) sigaddset(&held, signal);
     pthread_sigmask(SIG_BLOCK, &held, &before_);
   }
-  HeldInterrupt(const HeldInterrupt&) = delete;
-  ~HeldInterrupt() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  BlockedSignals(const BlockedSignals&) = delete;
+  ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
   /// Whether one has come that will end the program.
   [[nodiscard]] static bool waiting() {
@@ -87,7 +87,7 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
   check_can_save(options.save);
   World& world = scene.world;
   world.set_threads(options.threads);
-  std::optional<HeldInterrupt> interrupt;  // so that a trace ends with a whole step
+  std::optional<BlockedSignals> interrupt;  // so that a trace ends with a whole step
   std::optional<Trace> trace;
   if (!options.trace.empty()) {
     trace.emplace(world, options.trace, options.spreadsheet);
@@ -111,7 +111,7 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
     summary.add_step(std::chrono::duration<double, std::milli>(Clock::now() - start).count(), world.stats());
     bookkeeper.after_step(world, energy);
     report_runaways(world);
-    const bool interrupted = interrupt && HeldInterrupt::waiting();
+    const bool interrupted = interrupt && BlockedSignals::waiting();
     if (trace && (step % options.every == 0 || step == options.steps || interrupted)) trace->write_rows(world);
     if (interrupted) interrupt.reset();
     progress.update(step);

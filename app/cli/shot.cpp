@@ -38,7 +38,7 @@ std::filesystem::path frame_path(const ShotOptions& options, std::int64_t frame)
 
 }  // namespace
 
-Workspace stage_shot(Scene scene, const ShotOptions& options) {
+Workspace prepare_shot(Scene scene, const ShotOptions& options) {
   Workspace workspace(std::move(scene));
   Display& display = workspace.display;
   display.panel.reset();
@@ -55,14 +55,14 @@ Workspace stage_shot(Scene scene, const ShotOptions& options) {
   return workspace;
 }
 
-void shoot(Workspace& workspace, const ShotOptions& options) {
+void render_shots(Workspace& workspace, const ShotOptions& options) {
   const Window window(Window::Kind::Offscreen);
   // Marks and lettering keep their share of a large picture.
   const auto density = static_cast<float>(std::max(std::min(options.size.x / 1280, options.size.y / 720), 1));
   const Rect rect{{0, 0}, glm::vec2(options.size) / density};
   workspace.view_size = rect.size;
-  Painter painter;
-  Lens lens;
+  ScenePainter painter;
+  OverlayRenderer overlay_renderer;
   Renderer renderer;
   std::optional<Gui> gui;
   for (std::int64_t frame = 0; frame < std::max<std::int64_t>(options.frames, 1); ++frame) {
@@ -70,15 +70,15 @@ void shoot(Workspace& workspace, const ShotOptions& options) {
       workspace.step();
       report_runaways(workspace.document.world());
     }
-    workspace.recorder.follow(workspace.document, workspace.display, 0);
+    workspace.recorder.update(workspace.document, workspace.display, 0);
     if (frame == 0) workspace.camera = first_camera(workspace.document.scene());
-    renderer.draw(lens.paint(workspace, painter, 1, Quality::High), options.size);
-    Marks marks{workspace.view()};
-    const std::vector<Legend> legends = lens.mark(workspace, 1, marks);
-    if (!legends.empty() || !marks.paths.empty()) {
+    renderer.draw(overlay_renderer.paint(workspace, painter, 1, Quality::High), options.size);
+    Annotations annotations{workspace.view()};
+    const std::vector<Legend> legends = overlay_renderer.annotate(workspace, 1, annotations);
+    if (!legends.empty() || !annotations.paths.empty()) {
       if (!gui) gui.emplace(window);
       gui->draw_on_picture(rect.size, density, [&] {
-        draw_marks(marks, rect);
+        draw_annotations(annotations, rect);
         draw_legends(legends, rect);
       });
     }

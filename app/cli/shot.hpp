@@ -20,9 +20,9 @@ struct ShotOptions {
 };
 
 /// The scene with the overlays and the selection that the options ask for. Throws Error when one is not there.
-Workspace stage_shot(Scene scene, const ShotOptions& options);
+Workspace prepare_shot(Scene scene, const ShotOptions& options);
 
 /// Simulates, and writes PNG files. Needs no display. Throws Error.
-void shoot(Workspace& workspace, const ShotOptions& options);
+void render_shots(Workspace& workspace, const ShotOptions& options);
 
 }  // namespace mulli::app

@@ -8,7 +8,7 @@
 namespace mulli::app {
 namespace {
 
-constexpr std::size_t kMostSamples = 1U << 17U;
+constexpr std::size_t kMaxSamples = 1U << 17U;
 
 std::string summarize_energy(const EnergyAccount& account) {
   const std::initializer_list<std::pair<const char*, double>> entries{{"moving", account.moving},
@@ -46,9 +46,9 @@ void Summary::add_step(double ms, const StepStats& stats) {
   sums_.effects_ms += stats.effects_ms;
   longest_ms_ = std::max(longest_ms_, ms);
   if (steps_++ % stride_ == 0) samples_ms_.push_back(ms);
-  if (samples_ms_.size() < kMostSamples) return;
-  for (std::size_t i = 0; i < kMostSamples / 2; ++i) samples_ms_[i] = samples_ms_[2 * i];
-  samples_ms_.resize(kMostSamples / 2);
+  if (samples_ms_.size() < kMaxSamples) return;
+  for (std::size_t i = 0; i < kMaxSamples / 2; ++i) samples_ms_[i] = samples_ms_[2 * i];
+  samples_ms_.resize(kMaxSamples / 2);
   stride_ *= 2;
 }
 

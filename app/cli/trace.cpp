@@ -12,7 +12,7 @@ namespace mulli::app {
 
 Trace::Trace(const World& world, std::filesystem::path path, bool for_spreadsheet) : path_(std::move(path)) {
   const auto written = [&](const std::string& name) {
-    std::string safe = without_formulas(name);
+    std::string safe = escape_spreadsheet_formulas(name);
     if (for_spreadsheet) return safe;
     if (safe != name && !formula_like_) formula_like_ = name;
     return name;

@@ -13,8 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostUndoSteps = 256;
-constexpr std::size_t kFewestUndoSteps = 8;
+constexpr std::size_t kMaxUndoSteps = 256;
+constexpr std::size_t kMinUndoSteps = 8;
 constexpr std::size_t kUndoBytes = std::size_t{1} << 30U;
 
 }  // namespace
@@ -39,21 +39,21 @@ std::vector<Thing> Document::edit(const Edit& edit) {
   return added;
 }
 
-void Document::edit_together(const std::string& label, const std::function<void()>& make) {
+void Document::edit_group(const std::string& label, const std::function<void()>& make) {
   end_gesture();
   group_ = label;
   try {
     make();
   } catch (const Error&) {
     group_.clear();
-    retract();
+    cancel_gesture();
     throw;
   }
   group_.clear();
   end_gesture();
 }
 
-void Document::retract() {
+void Document::cancel_gesture() {
   if (gesture_.empty()) return;
   timeline_.restore(undo_.back().moment);
   select(undo_.back().selection);
@@ -61,9 +61,9 @@ void Document::retract() {
   end_gesture();
 }
 
-std::vector<Thing> Document::play(const Play& play) {
-  keep_edits_ahead();
-  std::vector<Thing> added = timeline_.apply(play);
+std::vector<Thing> Document::interact(const Interaction& interact) {
+  save_future_for_undo();
+  std::vector<Thing> added = timeline_.apply(interact);
   prune_selection();
   return added;
 }
@@ -82,7 +82,7 @@ void Document::seek(std::uint64_t step) {
 void Document::restart() {
   end_gesture();
   const bool had_run = timeline_.last_step() > 0;
-  Timeline::Moment run = timeline_.moment();
+  Timeline::State run = timeline_.moment();
   if (!timeline_.restart() && had_run) last_run_ = std::move(run);
   prune_selection();
 }
@@ -91,7 +91,7 @@ void Document::return_to_last_run() {
   if (!has_last_run()) return;
   end_gesture();
   timeline_.restore(std::exchange(last_run_.value(), timeline_.moment()));
-  timeline_.let_go();
+  timeline_.release_input();
   prune_selection();
 }
 
@@ -111,18 +111,18 @@ std::string Document::name() const {
   return file_.empty() ? "Untitled" : file_.stem().string();
 }
 
-void Document::save(const fs::path& file, Moment moment, const CameraDef& camera, const Dress& dress) {
+void Document::save(const fs::path& file, SaveTime moment, const CameraDef& camera, const SaveHook& save_hook) {
   Simulation copy(timeline_.simulation().checkpoint());
-  if (moment == Moment::Start) copy.restart(timeline_.last_start());
-  const std::shared_ptr<const Simulation::Start> start = copy.start();
+  if (moment == SaveTime::Start) copy.restart(timeline_.latest_initial_state());
+  const std::shared_ptr<const Simulation::InitialState> start = copy.start();
   Scene scene = std::move(copy).take_scene();
   scene.info.camera = camera;
-  if (dress) dress(scene);
+  if (save_hook) save_hook(scene);
   back_up(file);
   save_scene(scene, file);
   const fs::path whole_path = fs::absolute(file).lexically_normal();
   written_.insert(whole_path);
-  if (moment == Moment::Now) file_ = file;  // or the next plain save would replace time 0
+  if (moment == SaveTime::Now) file_ = file;  // or the next plain save would replace time 0
   if (file_.empty() || fs::absolute(file_).lexically_normal() == whole_path) saved_ = start;
 }
 
@@ -142,14 +142,14 @@ void Document::back_up(const fs::path& file) {
 
 void Document::push_undo(UndoStep step) {
   const std::size_t step_bytes = 2 * snapshot_bytes(world());  // the moment itself, and time 0
-  const std::size_t kept = std::clamp(kUndoBytes / step_bytes, kFewestUndoSteps, kMostUndoSteps);
+  const std::size_t kept = std::clamp(kUndoBytes / step_bytes, kMinUndoSteps, kMaxUndoSteps);
   while (undo_.size() >= kept) undo_.pop_front();
   undo_.push_back(std::move(step));
   redo_.clear();
 }
 
 /// Play in the past replaces what lay ahead. When that held edits, undo can bring it back.
-void Document::keep_edits_ahead() {
+void Document::save_future_for_undo() {
   if (!timeline_.has_edits_ahead()) return;
   const std::uint64_t now = timeline_.now();
   timeline_.seek(timeline_.last_step());
@@ -158,11 +158,11 @@ void Document::keep_edits_ahead() {
   end_gesture();
 }
 
-void Document::trade(std::deque<UndoStep>& from, std::deque<UndoStep>& to) {
+void Document::move_between_stacks(std::deque<UndoStep>& from, std::deque<UndoStep>& to) {
   if (from.empty()) return;
   to.push_back({from.back().label, timeline_.moment(), selection_});
   timeline_.restore(from.back().moment);
-  timeline_.let_go();
+  timeline_.release_input();
   select(from.back().selection);
   from.pop_back();
   end_gesture();
@@ -170,7 +170,7 @@ void Document::trade(std::deque<UndoStep>& from, std::deque<UndoStep>& to) {
 
 void Document::prune_selection() {
   std::erase_if(selection_, [&](const Thing& thing) {
-    return !contains(world(), thing) || thing == timeline_.simulation().wielded();
+    return !contains(world(), thing) || thing == timeline_.simulation().tool_effector();
   });
 }
 

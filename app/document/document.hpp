@@ -16,9 +16,9 @@ namespace mulli::app {
 /// The open scene, with its history, selection and file. Every change to the scene goes through edit() or play().
 class Document {
  public:
-  enum class Moment : std::uint8_t { Now, Start };
+  enum class SaveTime : std::uint8_t { Now, Start };
   /// Adds to a scene, as it is saved, what is not the document's to keep.
-  using Dress = std::function<void(Scene&)>;
+  using SaveHook = std::function<void(Scene&)>;
 
   /// `file` is empty when the scene did not come from one.
   explicit Document(Scene scene, std::filesystem::path file = {});
@@ -33,19 +33,21 @@ class Document {
   /// Edits of one kind are a single undo step until end_gesture(), as in one drag of a slider.
   std::vector<Thing> edit(const Edit& edit);
   /// Makes one undo step of all the edits that `make` makes. When it throws Error, none of them stays.
-  void edit_together(const std::string& label, const std::function<void()>& make);
+  void edit_group(const std::string& label, const std::function<void()>& make);
   void end_gesture() { gesture_.clear(); }
   /// Takes back the gesture in progress, if any, and leaves nothing to redo.
-  void retract();
+  void cancel_gesture();
   /// Returns the things it added. Throws Error.
-  std::vector<Thing> play(const Play& play);
+  std::vector<Thing> interact(const Interaction& interact);
 
   void step(const std::function<void()>& stepped = {});
   void seek(std::uint64_t step);
   /// To time 0, with the edits kept.
   void restart();
   /// A restart that would not repeat the run puts it aside, until the next edit.
-  [[nodiscard]] bool has_last_run() const { return last_run_ && last_run_->last_start == timeline_.last_start(); }
+  [[nodiscard]] bool has_last_run() const {
+    return last_run_ && last_run_->latest_initial_state == timeline_.latest_initial_state();
+  }
   /// Trades the present run for that one.
   void return_to_last_run();
 
@@ -53,8 +55,8 @@ class Document {
   [[nodiscard]] std::string undo_label() const { return undo_.empty() ? "" : undo_.back().label; }
   [[nodiscard]] std::string redo_label() const { return redo_.empty() ? "" : redo_.back().label; }
   /// Returns the whole world, the timeline and the selection to the moment before the last edit.
-  void undo() { trade(undo_, redo_); }
-  void redo() { trade(redo_, undo_); }
+  void undo() { move_between_stacks(undo_, redo_); }
+  void redo() { move_between_stacks(redo_, undo_); }
 
   /// Holds only things that exist.
   [[nodiscard]] const std::set<Thing>& selection() const { return selection_; }
@@ -65,35 +67,36 @@ class Document {
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] std::string name() const;
   /// Whether there are edits that its file, or any file if it has none, does not hold.
-  [[nodiscard]] bool modified() const { return timeline_.last_start() != saved_; }
+  [[nodiscard]] bool modified() const { return timeline_.latest_initial_state() != saved_; }
   /// For a scene that was recovered, or whose plots have changed.
   void mark_modified() { saved_.reset(); }
   /// The first time that a file is overwritten, the old one is kept as NAME.bak. Throws Error.
-  void save(const std::filesystem::path& file, Moment moment, const CameraDef& camera, const Dress& dress = {});
+  void save(const std::filesystem::path& file, SaveTime moment, const CameraDef& camera,
+            const SaveHook& save_hook = {});
 
  private:
   struct UndoStep {
     std::string label;
-    Timeline::Moment moment;
+    Timeline::State moment;
     std::set<Thing> selection;
   };
 
   void push_undo(UndoStep step);
-  void keep_edits_ahead();
-  void trade(std::deque<UndoStep>& from, std::deque<UndoStep>& to);
+  void save_future_for_undo();
+  void move_between_stacks(std::deque<UndoStep>& from, std::deque<UndoStep>& to);
   void prune_selection();
   void back_up(const std::filesystem::path& file);
 
   Timeline timeline_;
   std::deque<UndoStep> undo_;
   std::deque<UndoStep> redo_;
-  std::optional<Timeline::Moment> last_run_;
+  std::optional<Timeline::State> last_run_;
   std::string gesture_;
   std::string group_;  ///< the label of the edits that are being made together
   std::set<Thing> selection_;
   std::filesystem::path file_;
   std::set<std::filesystem::path> written_;
-  std::shared_ptr<const Simulation::Start> saved_;
+  std::shared_ptr<const Simulation::InitialState> saved_;
 };
 
 }  // namespace mulli::app

@@ -7,24 +7,24 @@ namespace mulli::app {
 namespace {
 
 constexpr double kLongestFrame = 0.25;  ///< s; a longer stall is not made up for
-constexpr double kMemory = 0.5;         ///< of the figures that the status bar shows, s
+constexpr double kSmoothingTime = 0.5;  ///< of the figures that the status bar shows, s
 constexpr double kStepSmoothing = 0.2;
 
 }  // namespace
 
 int Playback::steps_due(double elapsed, double rate, double budget) {
   if (paused) return 0;
-  const double smoothing = -std::expm1(-elapsed / kMemory);
+  const double smoothing = -std::expm1(-elapsed / kSmoothingTime);
   frame_seconds_ += smoothing * (elapsed - frame_seconds_);
-  owed_ += std::min(elapsed, kLongestFrame) * time_scale * rate;
-  const double due = std::floor(owed_);
-  owed_ -= due;
+  accumulator_ += std::min(elapsed, kLongestFrame) * time_scale * rate;
+  const double due = std::floor(accumulator_);
+  accumulator_ -= due;
   if (due == 0) return 0;
   const double taken = std::clamp(std::floor(budget / std::max(step_seconds_, 1e-6)), 1.0, due);
-  pace_ += smoothing * (taken / due * kLongestFrame / std::max(elapsed, kLongestFrame) - pace_);
+  speed_ratio_ += smoothing * (taken / due * kLongestFrame / std::max(elapsed, kLongestFrame) - speed_ratio_);
   return static_cast<int>(taken);
 }
 
-void Playback::note_step(double seconds) { step_seconds_ += kStepSmoothing * (seconds - step_seconds_); }
+void Playback::record_step_time(double seconds) { step_seconds_ += kStepSmoothing * (seconds - step_seconds_); }
 
 }  // namespace mulli::app

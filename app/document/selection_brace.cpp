@@ -12,12 +12,13 @@
 namespace mulli::app {
 namespace {
 
-constexpr std::size_t kMostBraced = 150;  ///< particles
+constexpr std::size_t kMaxBraced = 150;  ///< particles
 
 /// The rows of a frame's rigidity matrix, kept orthonormal. A rod stiffens the frame when its row is a new direction.
-class Rigidity {
+class RigidityMatrix {
  public:
-  Rigidity(std::vector<glm::dvec3> points, double least_gain) : points_(std::move(points)), least_gain_(least_gain) {}
+  RigidityMatrix(std::vector<glm::dvec3> points, double min_residual)
+      : points_(std::move(points)), min_residual_(min_residual) {}
 
   bool stiffens(std::size_t a, std::size_t b) {
     const glm::dvec3 along = points_[b] - points_[a];
@@ -28,9 +29,9 @@ class Rigidity {
       const double share = std::inner_product(row.begin(), row.end(), known.begin(), 0.0);
       for (std::size_t i = 0; i < row.size(); ++i) row[i] -= share * known[i];
     }
-    const double gain = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
-    if (gain < least_gain_) return false;
-    for (double& value : row) value /= gain;
+    const double residual = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
+    if (residual < min_residual_) return false;
+    for (double& value : row) value /= residual;
     basis_.push_back(std::move(row));
     return true;
   }
@@ -39,14 +40,15 @@ class Rigidity {
 
  private:
   std::vector<glm::dvec3> points_;
-  double least_gain_;
+  double min_residual_;
   std::vector<std::vector<double>> basis_;
 };
 
 using Pair = std::pair<std::size_t, std::size_t>;
 
 /// Adds to `rods`, shortest first, until they leave the points no way to move but as one body.
-void stiffen(Rigidity frame, const std::vector<Pair>& candidates, std::size_t full_rank, std::vector<Pair>& rods) {
+void stiffen(RigidityMatrix frame, const std::vector<Pair>& candidates, std::size_t full_rank,
+             std::vector<Pair>& rods) {
   for (const auto& [a, b] : rods) frame.stiffens(a, b);
   for (const auto& [a, b] : candidates) {
     if (frame.rank() < full_rank && frame.stiffens(a, b)) rods.emplace_back(a, b);
@@ -79,8 +81,7 @@ std::size_t brace(Document& document, const std::set<Thing>& things) {
   const World& world = document.world();
   const std::vector<ParticleId> particles = only<ParticleId>(with_particles(world, things));
   if (particles.size() < 3) throw Error("Sketch or select three or more particles to brace");
-  if (particles.size() > kMostBraced)
-    throw Error("At most " + std::to_string(kMostBraced) + " particles can be braced");
+  if (particles.size() > kMaxBraced) throw Error("At most " + std::to_string(kMaxBraced) + " particles can be braced");
   std::vector<glm::dvec3> points;
   std::map<LinkEnd, std::size_t> index;
   for (const ParticleId id : particles) {
@@ -101,7 +102,7 @@ std::size_t brace(Document& document, const std::set<Thing>& things) {
     std::tie(like.a, like.b) = std::pair(particles[all[i].first], particles[all[i].second]);
     braces.definitions.emplace_back(like);
   }
-  if (!braces.definitions.empty()) document.edit_together("brace", [&] { document.edit(braces); });
+  if (!braces.definitions.empty()) document.edit_group("brace", [&] { document.edit(braces); });
   return braces.definitions.size();
 }
 

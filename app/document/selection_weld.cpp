@@ -26,9 +26,9 @@ BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
   for (const BodyId id : bodies) {
     const BodyDef body = world.get(id);
     for (const CompoundPart& part : convex_parts(body.shape)) {
-      const JointFrame seat =
+      const JointFrame local_frame =
           frame_on_body(world, bodies.front(), frame_in_world(world, id, {part.position, part.rotation}));
-      compound.parts.push_back({part.shape, seat.position, glm::normalize(seat.rotation)});
+      compound.parts.push_back({part.shape, local_frame.position, glm::normalize(local_frame.rotation)});
     }
     mass += world.mass(id);
     if (body.type == BodyType::Static) whole.type = BodyType::Static;
@@ -40,16 +40,16 @@ BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
 }
 
 /// Moves all that some bodies hold to one of them, whose shape, and so whose centre of mass, is about to change.
-class Rehoming {
+class Reparenter {
  public:
-  Rehoming(const World& world, const std::vector<BodyId>& from, const BodyDef& changed)
-      : world_(world), from_(from), home_(from.front()), rotation_(changed.rotation) {
+  Reparenter(const World& world, const std::vector<BodyId>& from, const BodyDef& changed)
+      : world_(world), from_(from), new_parent_(from.front()), rotation_(changed.rotation) {
     World alone;
     centre_ = alone.position(alone.add(changed));
-    for (const Thing& thing : all_things(world)) std::visit([this](auto id) { this->rehome(id); }, thing);
+    for (const Thing& thing : all_things(world)) std::visit([this](auto id) { this->reparent(id); }, thing);
   }
 
-  std::vector<Change> changes;
+  std::vector<FieldChange> changes;
 
  private:
   [[nodiscard]] bool moves(const LinkEnd& end) const {
@@ -62,53 +62,53 @@ class Rehoming {
   }
 
   /// A tie between two of the bodies goes when one of them does.
-  void rehome(JointId id) {
+  void reparent(JointId id) {
     const JointDef joint = world_.get(id);
     if (moves(joint.a) == moves(joint.b)) return;
     JointFrames frames = joint.frames.value_or(JointFrames{});
     const bool first = moves(joint.a);
     JointFrame& frame = first ? frames.a : frames.b;
-    frame = frame_on_body(world_, home_, frame_in_world(world_, first ? joint.a : joint.b, frame));
-    changes.insert(changes.end(), {{id, first ? "a" : "b", home_}, {id, "frames", std::optional(frames)}});
+    frame = frame_on_body(world_, new_parent_, frame_in_world(world_, first ? joint.a : joint.b, frame));
+    changes.insert(changes.end(), {{id, first ? "a" : "b", new_parent_}, {id, "frames", std::optional(frames)}});
   }
 
-  void rehome(LinkId id) {
+  void reparent(LinkId id) {
     const LinkDef link = world_.get(id);
     if (moves(link.a) == moves(link.b)) return;
     const bool first = moves(link.a);
-    changes.push_back({id, first ? "a" : "b", LinkEnd(home_)});
-    changes.push_back(first ? Change{id, "anchor_a", anchor(link.a, link.anchor_a)}
-                            : Change{id, "anchor_b", anchor(link.b, link.anchor_b)});
+    changes.push_back({id, first ? "a" : "b", LinkEnd(new_parent_)});
+    changes.push_back(first ? FieldChange{id, "anchor_a", anchor(link.a, link.anchor_a)}
+                            : FieldChange{id, "anchor_b", anchor(link.b, link.anchor_b)});
   }
 
-  void rehome(ClothId id) {
+  void reparent(ClothId id) {
     std::vector<ClothClip> clips = world_.get(id).clips;
     if (std::ranges::none_of(clips, [&](const ClothClip& clip) { return moves(clip.body); })) return;
     for (ClothClip& clip : clips) {
-      if (moves(clip.body)) clip = {clip.point, home_, anchor(clip.body, clip.anchor.value_or(glm::vec3(0)))};
+      if (moves(clip.body)) clip = {clip.point, new_parent_, anchor(clip.body, clip.anchor.value_or(glm::vec3(0)))};
     }
     changes.push_back({id, "clips", clips});
   }
 
   template <class Tag>
-  void rehome(Id<Tag> id) {
+  void reparent(Id<Tag> id) {
     if constexpr (requires { world_.get(id).body; }) {
-      const auto rider = world_.get(id);
-      if (!moves(rider.body)) return;
-      const glm::quat turn = glm::conjugate(rotation_) * world_.rotation(rider.body);
-      changes.push_back({id, "body", home_});
-      if constexpr (requires { rider.crown; }) {
-        changes.push_back({id, "crown", turn * rider.crown});
+      const auto attachment = world_.get(id);
+      if (!moves(attachment.body)) return;
+      const glm::quat turn = glm::conjugate(rotation_) * world_.rotation(attachment.body);
+      changes.push_back({id, "body", new_parent_});
+      if constexpr (requires { attachment.crown; }) {
+        changes.push_back({id, "crown", turn * attachment.crown});
       } else {
-        changes.push_back({id, "anchor", anchor(rider.body, rider.anchor)});
-        changes.push_back({id, "direction", turn * rider.direction});
+        changes.push_back({id, "anchor", anchor(attachment.body, attachment.anchor)});
+        changes.push_back({id, "direction", turn * attachment.direction});
       }
     }
   }
 
   const World& world_;
   const std::vector<BodyId>& from_;
-  BodyId home_;
+  BodyId new_parent_;
   glm::quat rotation_;
   glm::dvec3 centre_{0};
 };
@@ -122,7 +122,7 @@ SetFields reshaped(const World& world, const std::vector<BodyId>& bodies, const 
                   {id, "mass", changed.mass},
                   {id, "position", changed.position},
                   {id, "rotation", changed.rotation}}};
-  std::ranges::move(Rehoming(world, bodies, changed).changes, std::back_inserter(edit.changes));
+  std::ranges::move(Reparenter(world, bodies, changed).changes, std::back_inserter(edit.changes));
   return edit;
 }
 
@@ -134,7 +134,7 @@ BodyId weld(Document& document, const std::set<Thing>& things) {
   if (bodies.size() < 2) throw Error("Select two or more bodies to weld");
   std::ranges::stable_sort(bodies, std::greater(), [&](BodyId id) { return world.mass(id); });
   const SetFields edit = reshaped(world, bodies, merged(world, bodies));
-  document.edit_together("weld", [&] {
+  document.edit_group("weld", [&] {
     document.edit(edit);
     document.edit(Remove{{bodies.begin() + 1, bodies.end()}});
   });
@@ -149,11 +149,11 @@ std::vector<Thing> split(Document& document, BodyId body) {
   const float volume = alone.mass(alone.add(BodyDef{.shape = whole.shape, .density = 1}));
   Create pieces;
   for (const CompoundPart& part : convex_parts(whole.shape)) {
-    const JointFrame seat = frame_in_world(world, body, {part.position, part.rotation});
+    const JointFrame local_frame = frame_in_world(world, body, {part.position, part.rotation});
     BodyDef piece = whole;
     piece.name.clear();
     piece.shape = std::visit([](const auto& convex) { return Shape(convex); }, part.shape);
-    std::tie(piece.position, piece.rotation) = std::pair(seat.position, glm::normalize(seat.rotation));
+    std::tie(piece.position, piece.rotation) = std::pair(local_frame.position, glm::normalize(local_frame.rotation));
     if (whole.mass) std::tie(piece.density, piece.mass) = std::pair(*whole.mass / volume, std::nullopt);
     pieces.definitions.emplace_back(piece);
   }
@@ -163,7 +163,7 @@ std::vector<Thing> split(Document& document, BodyId body) {
   if (whole.mass) first.mass = alone.mass(alone.add(std::get<BodyDef>(pieces.definitions.front())));
   pieces.definitions.erase(pieces.definitions.begin());
   std::vector<Thing> made;
-  document.edit_together("split", [&] {
+  document.edit_group("split", [&] {
     document.edit(reshaped(world, {body}, first));
     made = document.edit(pieces);
   });

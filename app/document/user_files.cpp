@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostRecent = 10;
+constexpr std::size_t kMaxRecent = 10;
 
 fs::path base_folder(const char* variable, const char* in_home) {
   const char* given = std::getenv(variable);
@@ -40,7 +40,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 UserFolders::UserFolders()
     : presets(base_folder("XDG_DATA_HOME", ".local/share") / "presets"),
       state(base_folder("XDG_STATE_HOME", ".local/state")),
-      pictures(base_folder("XDG_CACHE_HOME", ".cache") / "pictures") {}
+      thumbnails(base_folder("XDG_CACHE_HOME", ".cache") / "pictures") {}
 
 std::vector<fs::path> scene_files_in(const fs::path& folder) {
   std::vector<fs::path> files = entries_of(folder);
@@ -90,7 +90,7 @@ std::vector<fs::path> recent_files(const UserFolders& folders) {
   std::vector<fs::path> files;
   std::ifstream list(folders.state / "recent");
   std::error_code ignored;
-  for (std::string line; files.size() < kMostRecent && std::getline(list, line);) {
+  for (std::string line; files.size() < kMaxRecent && std::getline(list, line);) {
     std::ranges::replace(line, '\0', '\n');
     if (fs::is_regular_file(line, ignored)) files.emplace_back(line);
   }
@@ -98,7 +98,7 @@ std::vector<fs::path> recent_files(const UserFolders& folders) {
 }
 
 /// The list is a convenience, so a folder that cannot be written is no error.
-void note_recent_file(const UserFolders& folders, const fs::path& file) {
+void add_recent_file(const UserFolders& folders, const fs::path& file) {
   std::error_code ignored;
   const fs::path latest = fs::absolute(file, ignored).lexically_normal();
   std::vector<fs::path> files = recent_files(folders);

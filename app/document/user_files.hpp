@@ -12,11 +12,11 @@ namespace mulli::app {
 struct UserFolders {
   /// From the environment. None is made until it is needed.
   UserFolders();
-  explicit UserFolders(const std::filesystem::path& root) : presets(root / "presets"), state(root), pictures(root) {}
+  explicit UserFolders(const std::filesystem::path& root) : presets(root / "presets"), state(root), thumbnails(root) {}
 
   std::filesystem::path presets;
   std::filesystem::path state;
-  std::filesystem::path pictures;
+  std::filesystem::path thumbnails;
 };
 
 /// The scene files in a folder, by name.
@@ -30,6 +30,6 @@ std::string file_name_for(const std::string& scene_name);
 
 /// The latest first, without those that are gone.
 std::vector<std::filesystem::path> recent_files(const UserFolders& folders);
-void note_recent_file(const UserFolders& folders, const std::filesystem::path& file);
+void add_recent_file(const UserFolders& folders, const std::filesystem::path& file);
 
 }  // namespace mulli::app

@@ -8,7 +8,7 @@ namespace {
 /// Of the scene behind the contacts, so that they stand out on any colour.
 constexpr float kDimming = 0.68F;
 
-void dot(const glm::dvec3& point, float pixels, const Color& color, const StockMeshes& meshes, DrawList& list) {
+void dot(const glm::dvec3& point, float pixels, const Color& color, const PrimitiveMeshes& meshes, DrawList& list) {
   const float radius = pixels * list.view.pixel_size(list.view.depth(point));
   list.add(Material::Overlay, meshes.capsule(pixels),
            {list.view.relative(point), kNoRotation, glm::vec3(0), radius, color});
@@ -21,7 +21,7 @@ Color depth_color(float depth) {
 
 }  // namespace
 
-void paint_contacts(const std::vector<ContactPoint>& contacts, const StockMeshes& meshes, DrawList& list) {
+void paint_contacts(const std::vector<ContactPoint>& contacts, const PrimitiveMeshes& meshes, DrawList& list) {
   for (auto& batch : list.batches) {
     for (Instance& instance : batch.second) instance.color *= kDimming;
   }

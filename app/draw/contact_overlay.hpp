@@ -15,6 +15,6 @@ inline constexpr float kDeepContact = 0.005F;
 
 /// Dims the scene, and adds a dot at each point, an arrow along its normal, and a bar as long as its depth. The colour
 /// also shows the depth.
-void paint_contacts(const std::vector<ContactPoint>& contacts, const StockMeshes& meshes, DrawList& list);
+void paint_contacts(const std::vector<ContactPoint>& contacts, const PrimitiveMeshes& meshes, DrawList& list);
 
 }  // namespace mulli::app

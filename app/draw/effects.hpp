@@ -8,10 +8,10 @@
 namespace mulli::app {
 
 /// An emitter's gradients and curves as tables, which are quicker to read for each particle.
-struct EmitterLook {
+struct EmitterVisual {
   static constexpr std::size_t kShades = 128;
 
-  EmitterLook(EmitterId emitter, EmitterDef from);
+  EmitterVisual(EmitterId emitter, EmitterDef from);
 
   /// At a share of its life, and at a place on the palette.
   [[nodiscard]] glm::vec4 color(float stage, float shade) const { return over_life[row(stage)] * palette[row(shade)]; }
@@ -27,6 +27,6 @@ struct EmitterLook {
 };
 
 /// Adds an emitter's particles, its stains and its light. The picture is `lag` s behind the world.
-void paint_effect(const World& world, const EmitterLook& look, const Poses& poses, float lag, DrawList& list);
+void paint_effect(const World& world, const EmitterVisual& visual, const Poses& poses, float lag, DrawList& list);
 
 }  // namespace mulli::app

@@ -104,9 +104,9 @@ class Wire {
   MeshData mesh_{.lines = true};
 };
 
-class MarkerBrush {
+class MarkerBuilder {
  public:
-  MarkerBrush(const Marker& marker, bool selected, const StockMeshes& meshes, DrawList& list)
+  MarkerBuilder(const Marker& marker, bool selected, const PrimitiveMeshes& meshes, DrawList& list)
       : marker_(marker),
         selected_(selected),
         meshes_(meshes),
@@ -167,7 +167,7 @@ class MarkerBrush {
 
   const Marker& marker_;
   bool selected_;
-  const StockMeshes& meshes_;
+  const PrimitiveMeshes& meshes_;
   DrawList& list_;
   vec3 position_;
   float pixel_;  ///< m
@@ -175,17 +175,17 @@ class MarkerBrush {
 
 }  // namespace
 
-void paint_markers(const Document& document, const StockMeshes& meshes, DrawList& list) {
+void paint_markers(const Document& document, const PrimitiveMeshes& meshes, DrawList& list) {
   const World& world = document.world();
   for (const EmitterId id : world.all<EmitterId>()) {
     const EmitterDef def = world.get(id);
     const bool selected = document.selection().contains(id);
     if (selected || has_marker(def))
-      MarkerBrush(marker_of(world, id, def), selected, meshes, list).paint(def, world.effects(id).full);
+      MarkerBuilder(marker_of(world, id, def), selected, meshes, list).paint(def, world.effects(id).full);
   }
   for (const ForceFieldId id : world.all<ForceFieldId>()) {
     const ForceFieldDef def = world.get(id);
-    MarkerBrush(marker_of(world, id, def), document.selection().contains(id), meshes, list).paint(def);
+    MarkerBuilder(marker_of(world, id, def), document.selection().contains(id), meshes, list).paint(def);
   }
 }
 

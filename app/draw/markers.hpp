@@ -10,7 +10,7 @@
 namespace mulli::app {
 
 /// A selected one also shows its zones, its direction and its radius.
-void paint_markers(const Document& document, const StockMeshes& meshes, DrawList& list);
+void paint_markers(const Document& document, const PrimitiveMeshes& meshes, DrawList& list);
 
 /// Of markers that lie on each other, the one after a `selected` one is meant, so that clicks go round them.
 std::optional<Thing> pick_marker(const World& world, const View& view, const glm::vec2& pixel,

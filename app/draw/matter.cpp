@@ -28,7 +28,7 @@ constexpr std::array<int, 3> kStep{1, kNodes, kNodes* kNodes};
 
 /// On a software renderer a surface costs less than all its drops would, so a slow one keeps it until the meshing
 /// itself is the burden, and then draws only some drops.
-constexpr std::size_t kMostMeshedWhenSlow = 20000;
+constexpr std::size_t kMaxMeshedWhenSlow = 20000;
 constexpr float kDropsWhenSlow = 6000;
 
 int index_of(const ivec3& node) { return node.x + kNodes * (node.y + kNodes * node.z); }
@@ -139,7 +139,7 @@ struct BrickHash {
 };
 
 /// From 0 to 1.
-float luck_of(std::uint32_t index) { return static_cast<float>((index * index * 0x9E3779B1) >> 16U) / 65536; }
+float random_of(std::uint32_t index) { return static_cast<float>((index * index * 0x9E3779B1) >> 16U) / 65536; }
 
 glm::u8vec4 bytes_of(const Color& color, float highlight) {
   return glm::vec4(glm::clamp(color, 0.0F, 1.0F), highlight) * 255.0F;
@@ -174,7 +174,7 @@ void paint_matter(const MatterDef& matter, float lag, bool planar, float highlig
   if (matter.type == MatterType::Grains) {
     const Color color = matter.color.value_or(palette::kSand);
     for (std::uint32_t i = 0; i < points.size(); ++i) {
-      const float shade = 0.8F + 0.3F * luck_of(i);
+      const float shade = 0.8F + 0.3F * random_of(i);
       list.balls.push_back({origin + points[i], matter.radius, bytes_of(color * shade, highlight)});
     }
     return;
@@ -184,10 +184,10 @@ void paint_matter(const MatterDef& matter, float lag, bool planar, float highlig
     list.balls.push_back(
         {origin + points[i], size * matter.radius, bytes_of(glm::mix(color, Color(1), foam), highlight)});
   };
-  if (list.quality == Quality::Low && points.size() > kMostMeshedWhenSlow) {
+  if (list.quality == Quality::Low && points.size() > kMaxMeshedWhenSlow) {
     const float kept = kDropsWhenSlow / static_cast<float>(points.size());
     for (std::uint32_t i = 0; i < points.size(); ++i) {
-      if (luck_of(i) >= kept) continue;
+      if (random_of(i) >= kept) continue;
       const float speed = matter.velocities.empty() ? 0 : glm::length(matter.velocities[i]);  // none while all rest
       add_drop(i, 1.3F / std::cbrt(kept), std::min(speed / 8, 0.6F));
     }

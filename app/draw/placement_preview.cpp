@@ -5,12 +5,12 @@
 namespace mulli::app {
 
 /// A draw list is relative to the eye, so moving the eye one way moves the things the other.
-void GhostPainter::paint(const Ghost& ghost, DrawList& list) {
+void PreviewPainter::paint(const PlacementPreview& preview, DrawList& list) {
   constexpr Color kColor = palette::rgb(0x8FDBFF);
-  if (painted_ != ghost.things) painter_ = {};
-  painted_ = ghost.things;
+  if (painted_ != preview.things) painter_ = {};
+  painted_ = preview.things;
   const View& view = list.view;
-  const glm::dvec3 eye = view.eye() - ghost.offset;
+  const glm::dvec3 eye = view.eye() - preview.offset;
   const View shifted({eye, eye + glm::dvec3(view.forward() * view.distance())}, view.size());
   const DrawList own = painter_.paint(*painted_, shifted, 1, Quality::Low);
   for (const Sprite& ball : own.balls)

@@ -7,20 +7,20 @@
 namespace mulli::app {
 
 /// Things that are not in the scene yet, shown where they would go.
-struct Ghost {
+struct PlacementPreview {
   std::shared_ptr<const Document> things;
   glm::dvec3 offset{0};  ///< m
 
-  friend bool operator==(const Ghost&, const Ghost&) = default;
+  friend bool operator==(const PlacementPreview&, const PlacementPreview&) = default;
 };
 
-class GhostPainter {
+class PreviewPainter {
  public:
-  void paint(const Ghost& ghost, DrawList& list);
+  void paint(const PlacementPreview& preview, DrawList& list);
 
  private:
   std::shared_ptr<const Document> painted_;
-  Painter painter_;
+  ScenePainter painter_;
 };
 
 }  // namespace mulli::app

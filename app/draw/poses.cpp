@@ -14,22 +14,22 @@ void read_by_index(const World& world, std::vector<T>& values, const Read& read)
 
 }  // namespace
 
-glm::dvec3 Placement::apply(const glm::dvec3& local) const { return position + glm::dquat(rotation) * local; }
+glm::dvec3 Pose::apply(const glm::dvec3& local) const { return position + glm::dquat(rotation) * local; }
 
-Placement placement_of(const World& world, BodyId id) { return {world.transform(id)[3], world.rotation(id)}; }
+Pose pose_of(const World& world, BodyId id) { return {world.transform(id)[3], world.rotation(id)}; }
 
 glm::vec3 local_centre(const World& world, BodyId id) {
-  const Placement placement = placement_of(world, id);
-  return glm::conjugate(placement.rotation) * glm::vec3(world.position(id) - placement.position);
+  const Pose pose = pose_of(world, id);
+  return glm::conjugate(pose.rotation) * glm::vec3(world.position(id) - pose.position);
 }
 
 void StepPoses::read(const World& world, const std::vector<BodyCentre>& all) {
   step = world.step_count();
   bodies.resize(all.empty() ? 0 : all.back().id.index + 1);
   for (const auto& [id, centre] : all) {
-    Placement& placement = bodies[id.index];
-    placement = {world.position(id), world.rotation(id)};
-    if (centre != glm::vec3(0)) placement.position = placement.apply(-centre);
+    Pose& pose = bodies[id.index];
+    pose = {world.position(id), world.rotation(id)};
+    if (centre != glm::vec3(0)) pose.position = pose.apply(-centre);
   }
   read_by_index<ParticleId>(world, particles, [&](ParticleId id) { return world.position(id); });
   read_by_index<ClothId>(world, cloths, [&](ClothId id) { return world.points(id); });

@@ -10,14 +10,14 @@
 
 namespace mulli::app {
 
-struct Placement {
+struct Pose {
   glm::dvec3 position{0};  ///< of the shape's origin, m
   glm::quat rotation = kNoRotation;
 
   [[nodiscard]] glm::dvec3 apply(const glm::dvec3& local) const;
 };
 
-Placement placement_of(const World& world, BodyId id);
+Pose pose_of(const World& world, BodyId id);
 /// The centre of mass, from the shape's origin and in the body's axes, m.
 glm::vec3 local_centre(const World& world, BodyId id);
 
@@ -33,7 +33,7 @@ struct StepPoses {
   void read(const World& world, const std::vector<BodyCentre>& all);
 
   std::optional<std::uint64_t> step;
-  std::vector<Placement> bodies;
+  std::vector<Pose> bodies;
   std::vector<glm::dvec3> particles;
   std::vector<std::vector<glm::dvec3>> cloths;
   std::vector<std::vector<glm::dvec3>> hair;
@@ -41,10 +41,10 @@ struct StepPoses {
 
 /// Where things are in a picture: as at the earlier step for a `blend` of 0, and as at the later for 1.
 struct Poses {
-  [[nodiscard]] Placement body(BodyId id) const {
-    const Placement& to = later.bodies[id.index];
+  [[nodiscard]] Pose body(BodyId id) const {
+    const Pose& to = later.bodies[id.index];
     if (blend == 1) return to;
-    const Placement& from = earlier.bodies[id.index];
+    const Pose& from = earlier.bodies[id.index];
     const float nearer = glm::dot(to.rotation, from.rotation) < 0 ? blend - 1 : 1 - blend;
     return {mix(from.position, to.position), glm::normalize(to.rotation * blend + from.rotation * nearer)};
   }

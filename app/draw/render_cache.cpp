@@ -15,7 +15,7 @@ namespace mulli::app {
 namespace {
 
 /// More coils than this are a blur, and slow to draw.
-constexpr int kMostCoils = 500;
+constexpr int kMaxCoils = 500;
 
 template <class T>
 std::string bytes_of(const std::vector<T>& values) {
@@ -29,40 +29,42 @@ Color body_color(BodyId id, const BodyDef& body) {
   return is_floor(body) ? palette::kFloor : palette::kStatic;
 }
 
-ParticleLook look_of(const World& world, ParticleId id) {
+ParticleVisual visual_of(const World& world, ParticleId id) {
   const ParticleDef def = world.get(id);
   return {id, def.radius, def.pinned, def.color.value_or(def.pinned ? palette::kSteel : palette::kThings[0])};
 }
 
-ClothLook look_of(const World& world, ClothId id) {
+ClothVisual visual_of(const World& world, ClothId id) {
   constexpr float kSquares = 10;  // along the longer edge
   const ClothDef def = world.get(id);
   const glm::vec2 edges(glm::length(def.u), glm::length(def.v));
   const float longer = std::max(edges.x, edges.y);
   const glm::vec2 squares = glm::max(glm::round(kSquares * edges / longer), 1.0F);
-  ClothLook look{.id = id, .pin_radius = longer / 110, .color = def.color.value_or(palette::for_index(id.index + 3))};
+  ClothVisual visual{
+      .id = id, .pin_radius = longer / 110, .color = def.color.value_or(palette::for_index(id.index + 3))};
   for (int j = 0; j < def.resolution.y; ++j) {
     for (int i = 0; i < def.resolution.x; ++i) {
-      look.mesh.vertices.push_back({.weave = squares * glm::vec2(i, j) / glm::vec2(def.resolution - 1)});
+      visual.mesh.vertices.push_back({.uv = squares * glm::vec2(i, j) / glm::vec2(def.resolution - 1)});
     }
   }
-  for (const ClothClip& clip : def.clips) look.pins.push_back(clip.point.y * def.resolution.x + clip.point.x);
-  for (const glm::ivec2& pin : def.pins) look.pins.push_back(pin.y * def.resolution.x + pin.x);
-  return look;
+  for (const ClothClip& clip : def.clips) visual.pins.push_back(clip.point.y * def.resolution.x + clip.point.x);
+  for (const glm::ivec2& pin : def.pins) visual.pins.push_back(pin.y * def.resolution.x + pin.x);
+  return visual;
 }
 
 /// Fewer strands are drawn wider, so that they cover the same scalp.
-HairLook look_of(const World& world, HairId id) {
+HairVisual visual_of(const World& world, HairId id) {
   const HairDef def = world.get(id);
-  const auto girth = static_cast<float>(glm::length(bounds_of(world.get(def.body).shape).size()));
-  const float width = std::min(0.3F * girth / std::sqrt(static_cast<float>(def.strands)), def.length / 40);
+  const auto diagonal = static_cast<float>(glm::length(bounds_of(world.get(def.body).shape).size()));
+  const float width = std::min(0.3F * diagonal / std::sqrt(static_cast<float>(def.strands)), def.length / 40);
   return {id, static_cast<std::size_t>(def.resolution), width, def.color.value_or(palette::kHair)};
 }
 
-JointLook look_of(const World& world, JointId id) {
+JointVisual visual_of(const World& world, JointId id) {
   constexpr float kThickestArm = 0.04F;  // m
   const JointDef def = world.get(id);
-  JointLook look{.id = id, .a = def.a, .b = def.b, .frames = def.frames.value_or(JointFrames{}), .radius = kUnlimited};
+  JointVisual visual{
+      .id = id, .a = def.a, .b = def.b, .frames = def.frames.value_or(JointFrames{}), .radius = kUnlimited};
   // An arm ends at the middle of a moving body. A fixed one needs no arm to show what holds the joint.
   const auto arm_end = [&](BodyId body, const JointFrame& frame) {
     if (!body) return glm::vec3(frame.position);
@@ -70,41 +72,41 @@ JointLook look_of(const World& world, JointId id) {
     const glm::vec3 size(bounds_of(held.shape).size());
     const float middle_extent =
         size.x + size.y + size.z - std::max({size.x, size.y, size.z}) - std::min({size.x, size.y, size.z});
-    look.radius = std::min({look.radius, middle_extent / 32, kThickestArm});
+    visual.radius = std::min({visual.radius, middle_extent / 32, kThickestArm});
     return held.type == BodyType::Static ? glm::vec3(frame.position) : local_centre(world, body);
   };
-  look.centre_a = arm_end(def.a, look.frames.a);
-  look.centre_b = arm_end(def.b, look.frames.b);
-  return look;
+  visual.centre_a = arm_end(def.a, visual.frames.a);
+  visual.centre_b = arm_end(def.b, visual.frames.b);
+  return visual;
 }
 
-LinkLook look_of(const World& world, LinkId id) {
+LinkVisual visual_of(const World& world, LinkId id) {
   LinkDef def = world.get(id);
   if (const auto* body = std::get_if<BodyId>(&def.a)) def.anchor_a += local_centre(world, *body);
   if (const auto* body = std::get_if<BodyId>(&def.b)) def.anchor_b += local_centre(world, *body);
   return {id, def};
 }
 
-EmitterLook look_of(const World& world, EmitterId id) { return {id, world.get(id)}; }
+EmitterVisual visual_of(const World& world, EmitterId id) { return {id, world.get(id)}; }
 
-template <class Look>
-void fill(std::vector<Look>& looks, const World& world) {
-  looks.clear();
-  for (const auto id : world.all<decltype(Look::id)>()) looks.push_back(look_of(world, id));
+template <class Visual>
+void fill(std::vector<Visual>& visuals, const World& world) {
+  visuals.clear();
+  for (const auto id : world.all<decltype(Visual::id)>()) visuals.push_back(visual_of(world, id));
 }
 
 }  // namespace
 
 /// Visits a shape, and gives its parts.
-class Looks::PartMaker {
+class RenderCache::ShapeVisitor {
  public:
-  using Parts = std::vector<PartLook>;
-  using Form = PartLook::Form;
+  using Parts = std::vector<PartVisual>;
+  using Form = PartVisual::Form;
 
-  explicit PartMaker(Looks& looks) : looks_(looks), old_meshes_(std::exchange(looks.meshes_, {})) {}
+  explicit ShapeVisitor(RenderCache& visuals) : cache_(visuals), old_meshes_(std::exchange(visuals.meshes_, {})) {}
 
   Parts operator()(const Box& box) {
-    return {{Form::Fixed, Material::Edged, looks_.stock.box, {.scale = box.size / 2.0F}}};
+    return {{Form::Fixed, Material::Edged, cache_.primitives.box, {.scale = box.size / 2.0F}}};
   }
   Parts operator()(const Sphere& sphere) {
     return {{Form::Capsule, Material::Marked, {}, {.scale = glm::vec3(0), .inflate = sphere.radius}}};
@@ -134,32 +136,32 @@ class Looks::PartMaker {
  private:
   template <class Make>
   Parts cached(const std::string& key, const Make& make) {
-    MeshHandle& mesh = looks_.meshes_[key];
+    MeshHandle& mesh = cache_.meshes_[key];
     if (!mesh) mesh = old_meshes_.contains(key) ? old_meshes_.at(key) : make();
     return {{Form::Fixed, Material::Faceted, mesh}};
   }
 
-  Looks& looks_;
+  RenderCache& cache_;
   MeshCache old_meshes_;
 };
 
-glm::dvec3 FloorLook::rest(const glm::dvec3& point, double hung_at, double radius) const {
-  const double top = placement.position.y + half.y;
+glm::dvec3 FloorVisual::rest(const glm::dvec3& point, double hung_at, double radius) const {
+  const double top = pose.position.y + half.y;
   if (hung_at < top || point.y > top + radius) return point;
-  const glm::dvec3 local = glm::abs(glm::conjugate(glm::dquat(placement.rotation)) * (point - placement.position));
+  const glm::dvec3 local = glm::abs(glm::conjugate(glm::dquat(pose.rotation)) * (point - pose.position));
   return local.x > half.x || local.z > half.z ? point : glm::dvec3(point.x, std::min(top + radius, hung_at), point.z);
 }
 
-void Looks::update(const World& world) {
-  PartMaker make_parts(*this);
+void RenderCache::update(const World& world) {
+  ShapeVisitor make_parts(*this);
   bodies.clear();
   parts.clear();
   floors.clear();
   for (const BodyId id : world.all<BodyId>()) {
     const BodyDef def = world.get(id);
     bodies.push_back({id, local_centre(world, id)});
-    if (is_floor(def)) floors.push_back({placement_of(world, id), std::get<Box>(def.shape).size / 2.0F});
-    for (PartLook& part : std::visit(make_parts, def.shape)) {
+    if (is_floor(def)) floors.push_back({pose_of(world, id), std::get<Box>(def.shape).size / 2.0F});
+    for (PartVisual& part : std::visit(make_parts, def.shape)) {
       part.body = id;
       part.instance.color = body_color(id, def);
       if (def.type == BodyType::Static && part.material == Material::Marked) part.material = Material::Plain;
@@ -174,18 +176,20 @@ void Looks::update(const World& world) {
   fill(links, world);
   fill(hair, world);
   fill(emitters, world);
-  dress_aggregates(world);
+  style_aggregates(world);
 
-  const auto is_spring = [](const LinkLook& link) { return link.def.type == LinkType::Spring; };
-  const auto is_coil = [&](const LinkLook& link) { return is_spring(link) && link.style == LinkLook::Style::Solid; };
-  if (std::ranges::count_if(links, is_coil) <= kMostCoils) return;
-  for (LinkLook& link : links) {
-    if (is_coil(link)) link.style = LinkLook::Style::Line;
+  const auto is_spring = [](const LinkVisual& link) { return link.def.type == LinkType::Spring; };
+  const auto is_coil = [&](const LinkVisual& link) {
+    return is_spring(link) && link.style == LinkVisual::Style::Solid;
+  };
+  if (std::ranges::count_if(links, is_coil) <= kMaxCoils) return;
+  for (LinkVisual& link : links) {
+    if (is_coil(link)) link.style = LinkVisual::Style::Line;
   }
 }
 
 /// A blob shows only its skin, a jelly also its lattice, and a figure only its bones.
-void Looks::dress_aggregates(const World& world) {
+void RenderCache::style_aggregates(const World& world) {
   struct Member {
     AggregateId whole;
     AggregateType type;
@@ -198,23 +202,23 @@ void Looks::dress_aggregates(const World& world) {
     const Color color = def.color.value_or(palette::for_index(id.index));
     for (const ParticleId particle : def.particles) {
       members[particle] = {id, def.type};
-      ParticleLook& look = *std::ranges::lower_bound(particles, particle, {}, &ParticleLook::id);
-      look.hidden = !triangles.empty();
-      look.color = world.get(particle).color.value_or(color);
+      ParticleVisual& visual = *std::ranges::lower_bound(particles, particle, {}, &ParticleVisual::id);
+      visual.hidden = !triangles.empty();
+      visual.color = world.get(particle).color.value_or(color);
     }
     if (triangles.empty()) continue;
     skins.push_back(
         {id, def.particles, triangles, world.get(def.particles[0]).radius, def.type == AggregateType::Jelly, color});
   }
-  for (LinkLook& link : links) {
+  for (LinkVisual& link : links) {
     const auto a = members.find(link.def.a);
     const auto b = members.find(link.def.b);
     if (a == members.end() || b == members.end() || a->second.whole != b->second.whole) continue;
     const AggregateType type = a->second.type;
     const bool muscle = type == AggregateType::StickFigure && link.def.type == LinkType::Spring;
-    if (type == AggregateType::Blob || muscle) link.style = LinkLook::Style::Hidden;
+    if (type == AggregateType::Blob || muscle) link.style = LinkVisual::Style::Hidden;
     if (type != AggregateType::Jelly) continue;
-    link.style = LinkLook::Style::Line;
+    link.style = LinkVisual::Style::Line;
     link.def.color = palette::kSteel;  // its own colour would not show through the skin
   }
 }

@@ -13,7 +13,7 @@
 namespace mulli::app {
 
 /// One piece of a body's shape, in the body's axes.
-struct PartLook {
+struct PartVisual {
   enum class Form : std::uint8_t { Fixed, Capsule, Cylinder };
 
   Form form = Form::Fixed;
@@ -23,15 +23,15 @@ struct PartLook {
   BodyId body;
 };
 
-struct FloorLook {
+struct FloorVisual {
   /// Where a point of a line of this radius comes to lie, when it sinks to `point` from the height `hung_at`; m.
   [[nodiscard]] glm::dvec3 rest(const glm::dvec3& point, double hung_at, double radius) const;
 
-  Placement placement;
+  Pose pose;
   glm::vec3 half{0};  ///< of its size, m
 };
 
-struct ParticleLook {
+struct ParticleVisual {
   ParticleId id;
   float radius = 0;  ///< m
   bool pinned = false;
@@ -40,7 +40,7 @@ struct ParticleLook {
 };
 
 /// The surface of a blob or a jelly.
-struct SkinLook {
+struct SkinVisual {
   AggregateId id;
   std::vector<ParticleId> particles;
   std::vector<glm::uvec3> triangles;
@@ -49,14 +49,14 @@ struct SkinLook {
   Color color{1};
 };
 
-struct HairLook {
+struct HairVisual {
   HairId id;
   std::size_t resolution = 0;
   float width = 0;  ///< of a strand, m
   Color color{1};
 };
 
-struct ClothLook {
+struct ClothVisual {
   ClothId id;
   MeshData mesh;  ///< only the weave of its vertices
   std::vector<std::uint32_t> pins;
@@ -64,7 +64,7 @@ struct ClothLook {
   Color color{1};
 };
 
-struct JointLook {
+struct JointVisual {
   JointId id;
   BodyId a, b;
   JointFrames frames;
@@ -72,7 +72,7 @@ struct JointLook {
   float radius = 0;                    ///< of the arms, m
 };
 
-struct LinkLook {
+struct LinkVisual {
   enum class Style : std::uint8_t { Solid, Line, Hidden };
 
   LinkId id;
@@ -81,28 +81,28 @@ struct LinkLook {
 };
 
 /// What each thing looks like. Only an edit changes that, so it is not worked out for every frame.
-class Looks {
+class RenderCache {
  public:
   void update(const World& world);
 
-  StockMeshes stock;
+  PrimitiveMeshes primitives;
   std::vector<BodyCentre> bodies;
-  std::vector<PartLook> parts;  ///< in the order of their bodies
-  std::vector<FloorLook> floors;
-  std::vector<ParticleLook> particles;
-  std::vector<SkinLook> skins;
-  std::vector<ClothLook> cloths;
-  std::vector<HairLook> hair;
-  std::vector<JointLook> joints;
-  std::vector<LinkLook> links;
-  std::vector<EmitterLook> emitters;
+  std::vector<PartVisual> parts;  ///< in the order of their bodies
+  std::vector<FloorVisual> floors;
+  std::vector<ParticleVisual> particles;
+  std::vector<SkinVisual> skins;
+  std::vector<ClothVisual> cloths;
+  std::vector<HairVisual> hair;
+  std::vector<JointVisual> joints;
+  std::vector<LinkVisual> links;
+  std::vector<EmitterVisual> emitters;
 
  private:
   using MeshCache = std::unordered_map<std::string, MeshHandle>;
 
-  class PartMaker;
+  class ShapeVisitor;
 
-  void dress_aggregates(const World& world);
+  void style_aggregates(const World& world);
 
   MeshCache meshes_;  ///< by the bytes of the hull or mesh, so that equal shapes are one draw call
 };

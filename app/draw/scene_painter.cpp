@@ -22,7 +22,7 @@ constexpr float kThinnestLine = 0.55F;  ///< radius, pixels
 constexpr float kSmallestDot = 1.5F;    ///< radius, pixels
 
 /// At low quality.
-constexpr std::size_t kMostHairPoints = 8000;
+constexpr std::size_t kMaxHairPoints = 8000;
 
 /// The selection, and the particles of its aggregates.
 std::set<Thing> highlighted(const Document& document) {
@@ -42,11 +42,12 @@ void place(Instance& part, const glm::vec3& origin, const glm::quat& rotation) {
 }
 
 /// `origin` is the body's, from the eye.
-const MeshHandle& mesh_of(const PartLook& part, const glm::vec3& origin, const StockMeshes& stock, const View& view) {
-  if (part.form == PartLook::Form::Fixed) return part.mesh;
+const MeshHandle& mesh_of(const PartVisual& part, const glm::vec3& origin, const PrimitiveMeshes& primitives,
+                          const View& view) {
+  if (part.form == PartVisual::Form::Fixed) return part.mesh;
   const float pixel = view.pixel_size(glm::length(origin));
-  return part.form == PartLook::Form::Capsule ? stock.capsule(part.instance.inflate / pixel)
-                                              : stock.cylinder(part.instance.scale.x / pixel);
+  return part.form == PartVisual::Form::Capsule ? primitives.capsule(part.instance.inflate / pixel)
+                                                : primitives.cylinder(part.instance.scale.x / pixel);
 }
 
 /// Finds a list's batches faster than its map does.
@@ -59,7 +60,7 @@ class RecentBatches {
       if (entry.mesh == mesh.get() && entry.material == material) return *entry.batch;
     }
     std::vector<Instance>& batch = list_.batches[{material, mesh}];
-    if (entries_.size() == DrawList::kMostMeshes) return batch;
+    if (entries_.size() == DrawList::kMaxMeshes) return batch;
     if (material == Material::Edged) batch.reserve(instances_);
     entries_.push_back({material, mesh.get(), &batch});
     return batch;
@@ -78,24 +79,25 @@ class RecentBatches {
 };
 
 /// Adds each kind of thing to one draw list.
-class Brush {
+class DrawListBuilder {
  public:
-  Brush(const Document& document, const Looks& looks, const Poses& poses, const Coloring& coloring, DrawList& list)
+  DrawListBuilder(const Document& document, const RenderCache& cache, const Poses& poses, const Coloring& coloring,
+                  DrawList& list)
       : world_(document.world()),
         selection_(highlighted(document)),
-        stock_(looks.stock),
-        floors_(looks.floors),
+        primitives_(cache.primitives),
+        floors_(cache.floors),
         poses_(poses),
         coloring_(coloring),
         lag_((1 - poses.blend) / world_.settings().rate),
         list_(list) {}
 
-  template <class Look>
-  void paint_all(const std::vector<Look>& looks) {
-    for (const Look& look : looks) {
-      if (!world_.contains(look.id)) continue;  // it broke
-      highlight_ = selection_.contains(look.id) ? 1 : 0;
-      paint(look);
+  template <class Visual>
+  void paint_all(const std::vector<Visual>& cache) {
+    for (const Visual& visual : cache) {
+      if (!world_.contains(visual.id)) continue;  // it broke
+      highlight_ = selection_.contains(visual.id) ? 1 : 0;
+      paint(visual);
     }
   }
 
@@ -105,29 +107,29 @@ class Brush {
   }
 
   /// Colours the links and cloths that follow by their tension, with the full colour at the greatest of each.
-  void show_load(const Looks& looks) {
+  void show_load(const RenderCache& cache) {
     constexpr float kLeast = 1e-3F;  // N
-    for (const LinkLook& link : looks.links) {
+    for (const LinkVisual& link : cache.links) {
       if (world_.contains(link.id))
         list_.link_load = std::max({list_.link_load, kLeast, std::abs(world_.tension(link.id))});
     }
-    for (const ClothLook& cloth : looks.cloths) {
+    for (const ClothVisual& cloth : cache.cloths) {
       const std::vector<float>& tension = cloth_tensions_[cloth.id] = cloth_tension(world_, cloth.id);
       list_.cloth_load = std::max({list_.cloth_load, kLeast, std::ranges::max(tension)});
     }
   }
 
   /// The hot loop of a large scene.
-  void paint_bodies(const std::vector<PartLook>& parts) {
+  void paint_bodies(const std::vector<PartVisual>& parts) {
     std::vector<bool> selected(poses_.later.bodies.size());
     for (const BodyId id : only<BodyId>(selection_)) selected[id.index] = true;
     RecentBatches batches(list_, parts.size());
-    for (const PartLook& part : parts) {
-      const Placement placement = poses_.body(part.body);
-      const glm::vec3 origin = list_.view.relative(placement.position);
+    for (const PartVisual& part : parts) {
+      const Pose pose = poses_.body(part.body);
+      const glm::vec3 origin = list_.view.relative(pose.position);
       Instance& instance =
-          batches.find(part.material, mesh_of(part, origin, stock_, list_.view)).emplace_back(part.instance);
-      place(instance, origin, placement.rotation);
+          batches.find(part.material, mesh_of(part, origin, primitives_, list_.view)).emplace_back(part.instance);
+      place(instance, origin, pose.rotation);
       instance.highlight = selected[part.body.index] ? 1 : 0;
       instance.color = color_of(coloring_.bodies, part.body.index, instance.color);
     }
@@ -142,17 +144,17 @@ class Brush {
   }
 
  private:
-  void paint(const ParticleLook& particle) {
+  void paint(const ParticleVisual& particle) {
     if (particle.hidden) return;
     const glm::dvec3& position = poses_.particle(particle.id);
     if (!particle.pinned)
       return ball(position, particle.radius, color_of(coloring_.particles, particle.id.index, particle.color));
     const glm::vec3 half(0.85F * std::max(particle.radius, kSmallestDot * pixel_at(position)));
-    add(Material::Edged, stock_.box,
+    add(Material::Edged, primitives_.box,
         {.position = list_.view.relative(position), .scale = half, .color = particle.color});
   }
 
-  void paint(const SkinLook& skin) {
+  void paint(const SkinVisual& skin) {
     const glm::dvec3 origin = poses_.particle(skin.particles[0]);
     std::vector<glm::vec3> points(skin.particles.size());
     for (std::size_t i = 0; i < points.size(); ++i) points[i] = poses_.particle(skin.particles[i]) - origin;
@@ -161,13 +163,13 @@ class Brush {
          .color = color_of(coloring_.particles, skin.particles[0].index, skin.color)});
   }
 
-  void paint(const HairLook& hair) {
+  void paint(const HairVisual& hair) {
     const std::vector<glm::dvec3> points = poses_.points(hair.id);
-    const std::size_t stride = list_.quality == Quality::Low ? 1 + points.size() / kMostHairPoints : 1;
+    const std::size_t stride = list_.quality == Quality::Low ? 1 + points.size() / kMaxHairPoints : 1;
     add(Material::Strand, strand_mesh(points, hair.resolution, stride, hair.width, list_.view), {.color = hair.color});
   }
 
-  void paint(const ClothLook& cloth) {
+  void paint(const ClothVisual& cloth) {
     const std::vector<glm::dvec3> points = poses_.points(cloth.id);
     auto mesh = std::make_shared<MeshData>(cloth.mesh);
     for (std::size_t i = 0; i < points.size(); ++i) mesh->vertices[i].position = points[i] - points[0];
@@ -181,9 +183,9 @@ class Brush {
     for (const std::uint32_t pin : cloth.pins) ball(points[pin], cloth.pin_radius, palette::kSteel);
   }
 
-  void paint(const JointLook& joint) {
-    const Placement a = poses_.body(joint.a);
-    const Placement b = joint.b ? poses_.body(joint.b) : Placement{};
+  void paint(const JointVisual& joint) {
+    const Pose a = poses_.body(joint.a);
+    const Pose b = joint.b ? poses_.body(joint.b) : Pose{};
     const glm::dvec3 on_a = a.apply(joint.frames.a.position);
     const glm::dvec3 on_b = b.apply(joint.frames.b.position);
     ball(on_b, 2 * joint.radius, palette::kSteel);
@@ -192,15 +194,15 @@ class Brush {
     if (joint.b) bar(on_b, b.apply(joint.centre_b), joint.radius, palette::kSteel);
   }
 
-  void paint(const LinkLook& link) {
-    if (link.style == LinkLook::Style::Hidden) return;
+  void paint(const LinkVisual& link) {
+    if (link.style == LinkVisual::Style::Hidden) return;
     const LinkDef& def = link.def;
     const glm::dvec3 a = end_point(def.a, def.anchor_a);
     const glm::dvec3 b = end_point(def.b, def.anchor_b);
     const Color color = highlight_ > 0   ? palette::kHand
                         : coloring_.load ? color_by_load(link)
                                          : def.color.value_or(palette::kSteel);
-    if (link.style == LinkLook::Style::Line) return line(a, b, color);
+    if (link.style == LinkVisual::Style::Line) return line(a, b, color);
     switch (def.type) {
       case LinkType::Spring: coil(a, b, def.radius, color); break;
       case LinkType::Rod: bar(a, b, def.radius, color); break;
@@ -208,9 +210,9 @@ class Brush {
     }
   }
 
-  void paint(const EmitterLook& emitter) { paint_effect(world_, emitter, poses_, lag_, list_); }
+  void paint(const EmitterVisual& emitter) { paint_effect(world_, emitter, poses_, lag_, list_); }
 
-  [[nodiscard]] Color color_by_load(const LinkLook& link) const {
+  [[nodiscard]] Color color_by_load(const LinkVisual& link) const {
     constexpr float kShades = 64;  // so that lines share their meshes
     return load_color(std::round(kShades * world_.tension(link.id) / list_.link_load) / kShades);
   }
@@ -247,21 +249,21 @@ class Brush {
 
   void ball(const glm::dvec3& centre, float radius, const Color& color) {
     const float pixel = pixel_at(centre);
-    add(Material::Plain, stock_.capsule(radius / pixel),
+    add(Material::Plain, primitives_.capsule(radius / pixel),
         {list_.view.relative(centre), kNoRotation, glm::vec3(0), std::max(radius, kSmallestDot * pixel), color});
   }
 
   void bar(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {
     if (glm::distance(from, to) < radius) return;
     const float pixel = pixel_at((from + to) / 2.0);
-    add(Material::Plain, stock_.cylinder(radius / pixel),
+    add(Material::Plain, primitives_.cylinder(radius / pixel),
         between(list_.view, from, to, std::max(radius, kThinnestLine * pixel), color));
   }
 
   void coil(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {
     Instance instance = between(list_.view, from, to, 2 * radius, color);
     instance.inflate = radius / 3;
-    add(Material::Plain, stock_.coil(instance.inflate / pixel_at((from + to) / 2.0)), instance);
+    add(Material::Plain, primitives_.coil(instance.inflate / pixel_at((from + to) / 2.0)), instance);
   }
 
   /// A slack cable hangs as the parabola that has its length, as far down as a floor lets it.
@@ -273,7 +275,7 @@ class Brush {
     const auto at = [&](double t) {
       const glm::dvec3 straight = glm::mix(from, to, t);
       glm::dvec3 point = straight - glm::dvec3(0, 4 * sag * t * (1 - t), 0);
-      for (const FloorLook& floor : floors_) point = floor.rest(point, straight.y, radius);
+      for (const FloorVisual& floor : floors_) point = floor.rest(point, straight.y, radius);
       return point;
     };
     for (int piece = 0; piece < kPieces; ++piece)
@@ -282,8 +284,8 @@ class Brush {
 
   const World& world_;
   std::set<Thing> selection_;
-  const StockMeshes& stock_;
-  const std::vector<FloorLook>& floors_;
+  const PrimitiveMeshes& primitives_;
+  const std::vector<FloorVisual>& floors_;
   const Poses& poses_;
   const Coloring& coloring_;
   float lag_;  ///< of the picture behind the world, s
@@ -307,56 +309,56 @@ void Coloring::set(const Target& solid, const Color& color) {
   colors[index] = color;
 }
 
-void Painter::remember(const Document& document) {
+void ScenePainter::capture_poses(const Document& document) {
   const World& world = document.world();
   if (std::exchange(revision_, document.revision()) != document.revision()) {
-    looks_.update(world);
+    cache_.update(world);
     earlier_.step = now_.step = std::nullopt;
   }
   if (now_.step == world.step_count()) return;
   std::swap(earlier_, now_);
-  now_.read(world, looks_.bodies);
+  now_.read(world, cache_.bodies);
 }
 
-void Painter::paint_image(const Target& solid, const glm::dvec3& centre, const glm::quat& rotation, float age,
-                          DrawList& list) const {
+void ScenePainter::paint_strobe_image(const Target& solid, const glm::dvec3& centre, const glm::quat& rotation,
+                                      float age, DrawList& list) const {
   const auto faded = [&](const Color& color) { return glm::mix(color, palette::kFloor, 0.7F * std::min(age, 1.0F)); };
   const glm::vec3 seen = list.view.relative(centre);
   if (const ParticleId* id = std::get_if<ParticleId>(&solid)) {
-    const ParticleLook& look = *std::ranges::lower_bound(looks_.particles, *id, {}, &ParticleLook::id);
-    return list.add(Material::Image, looks_.stock.capsule(look.radius / list.view.pixel_size(glm::length(seen))),
-                    {seen, kNoRotation, glm::vec3(0), look.radius, faded(look.color)});
+    const ParticleVisual& visual = *std::ranges::lower_bound(cache_.particles, *id, {}, &ParticleVisual::id);
+    return list.add(Material::Image, cache_.primitives.capsule(visual.radius / list.view.pixel_size(glm::length(seen))),
+                    {seen, kNoRotation, glm::vec3(0), visual.radius, faded(visual.color)});
   }
   const BodyId id = std::get<BodyId>(solid);
-  const glm::vec3 origin = seen - rotation * std::ranges::lower_bound(looks_.bodies, id, {}, &BodyCentre::id)->centre;
-  for (const PartLook& part : std::ranges::equal_range(looks_.parts, id, {}, &PartLook::body)) {
+  const glm::vec3 origin = seen - rotation * std::ranges::lower_bound(cache_.bodies, id, {}, &BodyCentre::id)->centre;
+  for (const PartVisual& part : std::ranges::equal_range(cache_.parts, id, {}, &PartVisual::body)) {
     Instance instance = part.instance;
     place(instance, origin, rotation);
     instance.color = faded(instance.color);
-    list.add(Material::Image, mesh_of(part, origin, looks_.stock, list.view), instance);
+    list.add(Material::Image, mesh_of(part, origin, cache_.primitives, list.view), instance);
   }
 }
 
-DrawList Painter::paint(const Document& document, const View& view, float blend, Quality quality,
-                        const Coloring& coloring) {
-  remember(document);
+DrawList ScenePainter::paint(const Document& document, const View& view, float blend, Quality quality,
+                             const Coloring& coloring) {
+  capture_poses(document);
   const bool between_steps = earlier_.step && *earlier_.step + 1 == now_.step;
   const Poses poses{earlier_, now_, between_steps ? blend : 1};
 
   DrawList list{.view = view, .quality = quality, .daylight = document.info().daylight};
-  Brush brush(document, looks_, poses, coloring, list);
-  if (coloring.load) brush.show_load(looks_);
-  brush.paint_bodies(looks_.parts);
-  brush.paint_all(looks_.particles);
-  brush.paint_all(looks_.skins);
-  brush.paint_all(looks_.cloths);
-  brush.paint_all(looks_.hair);
-  brush.paint_all(looks_.joints);
-  paint_thrusters(document, poses, looks_.stock, list);
-  brush.paint_all(looks_.links);
-  brush.paint_all(looks_.emitters);
-  brush.paint_all_matter();
-  brush.finish();
+  DrawListBuilder builder(document, cache_, poses, coloring, list);
+  if (coloring.load) builder.show_load(cache_);
+  builder.paint_bodies(cache_.parts);
+  builder.paint_all(cache_.particles);
+  builder.paint_all(cache_.skins);
+  builder.paint_all(cache_.cloths);
+  builder.paint_all(cache_.hair);
+  builder.paint_all(cache_.joints);
+  paint_thrusters(document, poses, cache_.primitives, list);
+  builder.paint_all(cache_.links);
+  builder.paint_all(cache_.emitters);
+  builder.paint_all_matter();
+  builder.finish();
   return list;
 }
 

@@ -22,23 +22,23 @@ struct Coloring {
 };
 
 /// Turns one document into draw lists. It only reads.
-class Painter {
+class ScenePainter {
  public:
   /// Call before a step, so that pictures can be drawn between that moment and the next.
-  void remember(const Document& document);
+  void capture_poses(const Document& document);
 
   /// `blend` goes from 0, the remembered step, to 1, the present.
   DrawList paint(const Document& document, const View& view, float blend, Quality quality = Quality::High,
                  const Coloring& coloring = {});
   /// After paint(): adds a faint copy of a body or a particle, with its centre of mass somewhere else. It fades into
   /// the backdrop as `age` goes from 0 to 1.
-  void paint_image(const Target& solid, const glm::dvec3& centre, const glm::quat& rotation, float age,
-                   DrawList& list) const;
+  void paint_strobe_image(const Target& solid, const glm::dvec3& centre, const glm::quat& rotation, float age,
+                          DrawList& list) const;
 
-  [[nodiscard]] const StockMeshes& meshes() const { return looks_.stock; }
+  [[nodiscard]] const PrimitiveMeshes& meshes() const { return cache_.primitives; }
 
  private:
-  Looks looks_;
+  RenderCache cache_;
   std::optional<std::uint64_t> revision_;
   StepPoses earlier_;
   StepPoses now_;

@@ -18,7 +18,7 @@ Vertex curved_middle(const Vertex& a, const Vertex& b) {
 }
 
 /// Cuts each triangle into four.
-void round_off(MeshData& mesh) {
+void subdivide(MeshData& mesh) {
   const std::vector<std::uint32_t> coarse = std::move(mesh.indices);
   mesh.indices.clear();
   for (std::size_t first = 0; first < coarse.size(); first += 3) {
@@ -64,7 +64,7 @@ MeshHandle skin_mesh(const std::vector<glm::vec3>& points, const std::vector<glm
     smooth_normals(mesh);
   }
   for (Vertex& vertex : mesh.vertices) vertex.position += vertex.normal * radius;
-  round_off(mesh);
+  subdivide(mesh);
   return std::make_shared<MeshData>(std::move(mesh));
 }
 

@@ -9,16 +9,17 @@
 
 namespace mulli::app {
 
-void paint_thrusters(const Document& document, const Poses& poses, const StockMeshes& meshes, DrawList& list) {
+void paint_thrusters(const Document& document, const Poses& poses, const PrimitiveMeshes& meshes, DrawList& list) {
   const World& world = document.world();
   for (const ThrusterId id : world.all<ThrusterId>()) {
     const ThrusterDef thruster = world.get(id);
-    const Placement body = poses.body(thruster.body);
-    const JointFrame seat = frame_on_body(world, thruster.body, {anchor_point(world, thruster.body, thruster.anchor)});
-    const auto girth = static_cast<float>(glm::length(bounds_of(world.get(thruster.body).shape).size()));
-    const float radius = std::min(girth / 10, 0.25F);
+    const Pose body = poses.body(thruster.body);
+    const JointFrame local_frame =
+        frame_on_body(world, thruster.body, {anchor_point(world, thruster.body, thruster.anchor)});
+    const auto diagonal = static_cast<float>(glm::length(bounds_of(world.get(thruster.body).shape).size()));
+    const float radius = std::min(diagonal / 10, 0.25F);
     const auto behind = [&](float radii) {
-      return body.apply(seat.position - glm::dvec3(glm::normalize(thruster.direction) * radii * radius));
+      return body.apply(local_frame.position - glm::dvec3(glm::normalize(thruster.direction) * radii * radius));
     };
     Instance nozzle = between(list.view, behind(1.5F), behind(-1), radius, palette::kSteel);
     nozzle.highlight = document.selection().contains(id) ? 1 : 0;

@@ -7,6 +7,6 @@
 namespace mulli::app {
 
 /// A nozzle for each thruster, and a flame for each that fires.
-void paint_thrusters(const Document& document, const Poses& poses, const StockMeshes& meshes, DrawList& list);
+void paint_thrusters(const Document& document, const Poses& poses, const PrimitiveMeshes& meshes, DrawList& list);
 
 }  // namespace mulli::app

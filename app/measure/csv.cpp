@@ -13,7 +13,7 @@ std::string csv_cell(std::string_view text) {
 }
 
 /// Quotes do not stop a spreadsheet, and some split cells at a semicolon or a tab, within quotes too.
-std::string without_formulas(std::string_view text) {
+std::string escape_spreadsheet_formulas(std::string_view text) {
   constexpr std::string_view kStarts = "=+-@";
   constexpr std::string_view kSplits = ",;\t\r\n";
   std::string safe;

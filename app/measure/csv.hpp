@@ -11,6 +11,6 @@ std::string csv_quoted(std::string_view text);
 std::string csv_cell(std::string_view text);
 
 /// With an apostrophe before each sign that a spreadsheet would take for the start of a formula.
-std::string without_formulas(std::string_view text);
+std::string escape_spreadsheet_formulas(std::string_view text);
 
 }  // namespace mulli::app

@@ -10,12 +10,12 @@
 namespace mulli::app {
 namespace {
 
-std::string csv_title(const Probe& probe, const Directory& things) {
+std::string csv_title(const PlotSeries& probe, const ThingIndex& things) {
   const std::string& unit = probe.formula.unit();
-  return csv_quoted(without_formulas(probe.formula.text(things) + (unit.empty() ? "" : " (" + unit + ")")));
+  return csv_quoted(escape_spreadsheet_formulas(probe.formula.text(things) + (unit.empty() ? "" : " (" + unit + ")")));
 }
 
-Lesson lesson_from(const LessonDef& def, const Directory& things) {
+Lesson lesson_from(const LessonDef& def, const ThingIndex& things) {
   Lesson lesson{def};
   for (const SliderDef& slider : def.sliders) lesson.sliders.push_back({slider, {slider.field, things}});
   for (const PredictionDef& p : def.predictions)
@@ -23,16 +23,17 @@ Lesson lesson_from(const LessonDef& def, const Directory& things) {
   return lesson;
 }
 
-void add_lesson_problems(const Lesson& lesson, const Directory& things, std::vector<std::string>& problems) {
+void add_lesson_problems(const Lesson& lesson, const ThingIndex& things, std::vector<std::string>& problems) {
   for (std::size_t i = 0; i < lesson.sliders.size(); ++i) {
     const LessonSlider& slider = lesson.sliders[i];
     std::string cause = slider.field.problem();
-    const auto check_range = [&](const Leaf& leaf) {
-      const Range range = slider.def.range == Range{} ? leaf.field.range : slider.def.range;
-      if (!is_one_of<Choice, bool*>(leaf.field.value) && range.min >= range.max)
+    const auto check_range = [&](const ScalarProperty& property) {
+      const Range range = slider.def.range == Range{} ? property.field.range : slider.def.range;
+      if (!is_one_of<Choice, bool*>(property.field.value) && range.min >= range.max)
         cause = R"(it needs a "range", from less to more)";
     };
-    if (cause.empty() && !slider.with_leaf(things.world, check_range)) cause = "this is not a field that can be set";
+    if (cause.empty() && !slider.with_property(things.world, check_range))
+      cause = "this is not a field that can be set";
     if (!cause.empty()) problems.push_back(fmt::format("lesson.sliders[{}].field: {}", i, cause));
   }
   for (const std::string& name : lesson.def.select) {
@@ -44,22 +45,22 @@ void add_lesson_problems(const Lesson& lesson, const Directory& things, std::vec
 
 }  // namespace
 
-double Probe::at(std::uint64_t step) const {
-  const Reading* reading = readings.at(step);
+double PlotSeries::at(std::uint64_t step) const {
+  const FormulaValue* reading = readings.at(step);
   return reading != nullptr ? reading->value : kUnknown;
 }
 
-Plot::Plot(const PlotDef& def, const Directory& things) : x{{def.x, things}} {
+Plot::Plot(const PlotDef& def, const ThingIndex& things) : x{{def.x, things}} {
   for (const std::string& text : def.y) y.push_back({{text, things}});
 }
 
-std::string Plot::csv(const Directory& things) const {
+std::string Plot::csv(const ThingIndex& things) const {
   std::string text = "step," + csv_title(x, things);
-  for (const Probe& probe : y) text += "," + csv_title(probe, things);
+  for (const PlotSeries& probe : y) text += "," + csv_title(probe, things);
   const auto cell = [](double value) { return std::isnan(value) ? "," : fmt::format(",{:.9g}", value); };
   for (std::uint64_t step = x.readings.first(); step < x.readings.end(); ++step) {
     text += fmt::format("\n{}{}", step, cell(x.at(step)));
-    for (const Probe& probe : y) text += cell(probe.at(step));
+    for (const PlotSeries& probe : y) text += cell(probe.at(step));
   }
   return text + '\n';
 }
@@ -69,14 +70,14 @@ double Prediction::error_at(std::uint64_t step) const {
   return (measured.at(step) - wanted) / (wanted != 0 ? std::abs(wanted) : 1);
 }
 
-bool LessonSlider::with_leaf(const World& world, const std::function<void(const Leaf&)>& use) const {
+bool LessonSlider::with_property(const World& world, const std::function<void(const ScalarProperty&)>& use) const {
   const Reference* reference = field.sole_reference();
   bool found = false;
   const auto look_in = [&](const std::vector<Field>& all) {
-    for (const Leaf& leaf : leaves_of(all)) {
-      if (leaf.key != reference->key) continue;
+    for (const ScalarProperty& property : scalar_properties(all)) {
+      if (property.key != reference->key) continue;
       found = true;
-      use(leaf);
+      use(property);
     }
   };
   if (reference == nullptr) return false;
@@ -91,21 +92,21 @@ void LessonSlider::set(Document& document, double value) const {
   document.restart();
   LessonSlider at_start = *this;
   at_start.field.rebind(document.world());
-  at_start.with_leaf(document.world(), [&](const Leaf& leaf) {
+  at_start.with_property(document.world(), [&](const ScalarProperty& property) {
     const Reference& reference = *at_start.field.sole_reference();
-    const std::string key(leaf.whole.key);
-    set_number(leaf, value);
+    const std::string key(property.whole.key);
+    set_number(property, value);
     if (reference.scope == Scope::World) {
-      document.edit(SetSceneField{key, value_of(leaf.whole)});
+      document.edit(SetSceneField{key, value_of(property.whole)});
     } else {
-      document.edit(SetField{{reference.thing}, key, value_of(leaf.whole)});
+      document.edit(SetField{{reference.thing}, key, value_of(property.whole)});
     }
   });
   document.end_gesture();
 }
 
 Display::Display(const Scene& scene) : overlays(scene.info.overlays), load(scene.info.show_load) {
-  const Directory things(scene.world);
+  const ThingIndex things(scene.world);
   for (const PlotDef& def : scene.info.plots) plots.emplace_back(def, things);
   if (!plots.empty()) panel = Panel::Plots;
   if (!scene.info.lesson) return;
@@ -115,13 +116,13 @@ Display::Display(const Scene& scene) : overlays(scene.info.overlays), load(scene
 }
 
 void Display::write_to(Scene& scene) const {
-  const Directory things(scene.world);
+  const ThingIndex things(scene.world);
   scene.info.overlays = overlays;
   scene.info.show_load = load;
   scene.info.plots.clear();
   for (const Plot& plot : plots) {
     PlotDef& def = scene.info.plots.emplace_back(PlotDef{.x = plot.x.formula.text(things)});
-    for (const Probe& probe : plot.y) def.y.push_back(probe.formula.text(things));
+    for (const PlotSeries& probe : plot.y) def.y.push_back(probe.formula.text(things));
   }
   if (!lesson) return;
   LessonDef& def = scene.info.lesson.emplace(lesson->def);
@@ -133,10 +134,10 @@ void Display::write_to(Scene& scene) const {
   }
 }
 
-void Display::rebind(const Directory& things) {
+void Display::rebind(const ThingIndex& things) {
   for (Plot& plot : plots) {
     plot.x.formula.rebind(things);
-    for (Probe& probe : plot.y) probe.formula.rebind(things);
+    for (PlotSeries& probe : plot.y) probe.formula.rebind(things);
   }
   if (!lesson) return;
   for (LessonSlider& slider : lesson->sliders) slider.field.rebind(things);
@@ -148,7 +149,7 @@ void Display::rebind(const Directory& things) {
 
 std::vector<std::string> Display::problems(const World& world) const {
   std::vector<std::string> found;
-  const auto check = [&](const Probe& probe, const std::string& path) {
+  const auto check = [&](const PlotSeries& probe, const std::string& path) {
     if (!probe.formula.problem().empty()) found.push_back(path + ": " + probe.formula.problem());
   };
   for (std::size_t i = 0; i < plots.size(); ++i) {
@@ -164,7 +165,7 @@ std::vector<std::string> Display::problems(const World& world) const {
   return found;
 }
 
-std::set<Thing> Display::first_selection(const Directory& things) const {
+std::set<Thing> Display::first_selection(const ThingIndex& things) const {
   std::set<Thing> selection;
   for (const std::string& name : lesson ? lesson->def.select : std::vector<std::string>()) {
     if (const std::optional<Thing> thing = things.named(name)) selection.insert(*thing);
@@ -179,7 +180,7 @@ void Display::plot(const std::string& formula, const World& world) {
   const auto fits = [&](const Plot& other) {
     return other.x.formula.is_time() && !other.y.empty() && other.y[0].formula.unit() == unit;
   };
-  const auto same = [&](const Probe& probe) { return probe.formula.text(world) == formula; };
+  const auto same = [&](const PlotSeries& probe) { return probe.formula.text(world) == formula; };
   const auto home = std::ranges::find_if(plots, fits);
   if (home == plots.end()) return plots.push_back(std::move(fresh));
   if (std::ranges::none_of(home->y, same)) home->y.push_back(std::move(fresh.y[0]));

@@ -13,28 +13,28 @@
 namespace mulli::app {
 
 /// A formula, and what it has read.
-struct Probe {
+struct PlotSeries {
   Formula formula;
-  Series<Reading> readings;
+  Series<FormulaValue> readings;
 
   [[nodiscard]] double at(std::uint64_t step) const;
 };
 
 struct Plot {
-  Plot(const PlotDef& def, const Directory& things);
+  Plot(const PlotDef& def, const ThingIndex& things);
 
   /// A column for the step, for x and for each y, and a row for each step. No cell is a spreadsheet formula.
-  [[nodiscard]] std::string csv(const Directory& things) const;
+  [[nodiscard]] std::string csv(const ThingIndex& things) const;
 
-  Probe x;
-  std::vector<Probe> y;
+  PlotSeries x;
+  std::vector<PlotSeries> y;
   std::optional<std::array<glm::dvec2, 2>> window;  ///< its lower and upper corner; left out, all is shown
 };
 
 struct Prediction {
   PredictionDef def;
-  Probe predicted;
-  Probe measured;
+  PlotSeries predicted;
+  PlotSeries measured;
 
   /// Measured less predicted, as a share of the prediction, or as it is for a prediction of zero.
   [[nodiscard]] double error_at(std::uint64_t step) const;
@@ -45,7 +45,7 @@ struct LessonSlider {
   Formula field;
 
   /// Calls `use` with the field as it is in a world. Returns false when there is no such field.
-  bool with_leaf(const World& world, const std::function<void(const Leaf&)>& use) const;
+  bool with_property(const World& world, const std::function<void(const ScalarProperty&)>& use) const;
   /// Goes back to time 0, and sets the field there. Throws Error.
   void set(Document& document, double value) const;
 };
@@ -75,11 +75,11 @@ struct Display {
 
   void write_to(Scene& scene) const;
   /// Call after an edit.
-  void rebind(const Directory& things);
+  void rebind(const ThingIndex& things);
   /// Each formula, slider and name that is wrong, with its key path in the file.
   [[nodiscard]] std::vector<std::string> problems(const World& world) const;
   /// What the lesson wants selected.
-  [[nodiscard]] std::set<Thing> first_selection(const Directory& things) const;
+  [[nodiscard]] std::set<Thing> first_selection(const ThingIndex& things) const;
   /// Joins a plot against time that has its unit, or else starts one.
   void plot(const std::string& formula, const World& world);
 

@@ -33,7 +33,7 @@ std::string written_name(const std::string& name) {
 }
 
 /// A thing that is gone keeps its handle, which an undo makes good again.
-void find_thing(const Directory& things, Reference& reference) {
+void find_thing(const ThingIndex& things, Reference& reference) {
   const World& world = things.world;
   const bool held = contains(world, reference.thing);
   if (held && name_of(world, reference.thing) == reference.name) return;
@@ -218,7 +218,7 @@ class Formula::Parser {
   int depth_ = 0;
 };
 
-Formula::Formula(std::string text, const Directory& things) : text_(std::move(text)) {
+Formula::Formula(std::string text, const ThingIndex& things) : text_(std::move(text)) {
   try {
     Parser(*this).parse();
   } catch (const Error& error) {
@@ -229,7 +229,7 @@ Formula::Formula(std::string text, const Directory& things) : text_(std::move(te
   rebind(things);
 }
 
-void Formula::rebind(const Directory& things) {
+void Formula::rebind(const ThingIndex& things) {
   const World& world = things.world;
   if (program_.empty()) return;
   problem_.clear();
@@ -277,7 +277,7 @@ void Formula::find_unit() {
   unit_ = units.back();
 }
 
-std::string Formula::text(const Directory& things) const {
+std::string Formula::text(const ThingIndex& things) const {
   std::string text;
   std::size_t at = 0;
   for (const Reference& reference : references_) {
@@ -306,8 +306,8 @@ bool Formula::is_time() const {
   return sole != nullptr && sole->scope == Scope::World && sole->key == "time";
 }
 
-Reading Formula::read(const Instant& now, const Reading* before) const {
-  Reading reading;
+FormulaValue Formula::read(const FormulaContext& now, const FormulaValue* before) const {
+  FormulaValue reading;
   if (before != nullptr) reading.memory = before->memory;
   std::vector<double> stack;
   std::size_t remembered = 0;
@@ -333,7 +333,7 @@ Reading Formula::read(const Instant& now, const Reading* before) const {
   return reading;
 }
 
-std::string reference_to(const Directory& things, const Thing& thing) {
+std::string reference_to(const ThingIndex& things, const Thing& thing) {
   if (const std::string name = name_of(things.world, thing); !name.empty()) return written_name(name);
   return fmt::format("{}[{}]", noun_of(thing), things.place_of(thing));
 }

@@ -32,7 +32,7 @@ struct Operation {
 };
 
 /// A formula's value at one step, with what its functions of the past have to remember for the next.
-struct Reading {
+struct FormulaValue {
   double value = kUnknown;
   std::vector<double> memory;
 };
@@ -40,13 +40,13 @@ struct Reading {
 /// Arithmetic on a world's quantities. One that is wrong keeps its text, reads as kUnknown, and says why.
 class Formula {
  public:
-  Formula(std::string text, const Directory& things);
+  Formula(std::string text, const ThingIndex& things);
 
   /// Call after an edit. It finds things by name, and follows one that has been renamed.
-  void rebind(const Directory& things);
+  void rebind(const ThingIndex& things);
 
   /// As it would be written for this world.
-  [[nodiscard]] std::string text(const Directory& things) const;
+  [[nodiscard]] std::string text(const ThingIndex& things) const;
   /// Empty when it can be read.
   [[nodiscard]] const std::string& problem() const { return problem_; }
   /// Empty unless it is plain from the quantities.
@@ -57,7 +57,7 @@ class Formula {
   [[nodiscard]] bool is_time() const;
 
   /// `before` is the reading of the step before, or null at the first.
-  [[nodiscard]] Reading read(const Instant& now, const Reading* before) const;
+  [[nodiscard]] FormulaValue read(const FormulaContext& now, const FormulaValue* before) const;
 
  private:
   class Parser;
@@ -72,6 +72,6 @@ class Formula {
 };
 
 /// How a formula names a thing.
-std::string reference_to(const Directory& things, const Thing& thing);
+std::string reference_to(const ThingIndex& things, const Thing& thing);
 
 }  // namespace mulli::app

@@ -6,7 +6,7 @@
 
 namespace mulli::app {
 
-std::string figure(double value, std::string_view unit, int digits) {
+std::string format_number(double value, std::string_view unit, int digits) {
   if (std::isnan(value)) return "–";
   const double size = std::abs(value);
   std::string text = fmt::format("{:.{}g}", size, digits);
@@ -14,11 +14,11 @@ std::string figure(double value, std::string_view unit, int digits) {
   return (value < 0 ? "−" : "") + text + (unit.empty() ? "" : " ") + std::string(unit);
 }
 
-std::string counted(std::size_t count, const char* one, const char* many) {
+std::string format_count(std::size_t count, const char* one, const char* many) {
   return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
-double round_up(double value) {
+double nice_ceiling(double value) {
   const double decade = std::pow(10.0, std::floor(std::log10(value)));
   const double digit = value / decade / 1.001;
   return decade * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);

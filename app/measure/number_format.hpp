@@ -9,11 +9,11 @@
 namespace mulli::app {
 
 /// So many significant figures, with no exponent for everyday sizes; a dash for what is not a number.
-std::string figure(double value, std::string_view unit = {}, int digits = 4);
+std::string format_number(double value, std::string_view unit = {}, int digits = 4);
 /// Such as "1 body" or "2 bodies".
-std::string counted(std::size_t count, const char* one, const char* many);
+std::string format_count(std::size_t count, const char* one, const char* many);
 
 /// The next of 1, 2, 5, 10 and so on. A value that is one of them but for rounding stays.
-double round_up(double value);
+double nice_ceiling(double value);
 
 }  // namespace mulli::app

@@ -12,12 +12,12 @@
 namespace mulli::app {
 namespace {
 
-using Read = std::function<double(const Instant&)>;
-using ReadVector = std::function<glm::dvec3(const Instant&)>;
+using Read = std::function<double(const FormulaContext&)>;
+using ReadVector = std::function<glm::dvec3(const FormulaContext&)>;
 
 constexpr std::string_view kAxes = "xyzw";
 
-class Catalogue {
+class QuantityList {
  public:
   void add(std::string key, std::string_view unit, Read read) {
     all.push_back({std::move(key), unit, group, std::move(read)});
@@ -25,8 +25,9 @@ class Catalogue {
 
   /// Its length, unless that has no name, and its components, as in "speed", "vx", "vy" and "vz".
   void add_vector(const std::string& length, const std::string& prefix, std::string_view unit, const ReadVector& read) {
-    if (!length.empty()) add(length, unit, [read](const Instant& now) { return glm::length(read(now)); });
-    for (int i = 0; i < 3; ++i) add(prefix + kAxes[i], unit, [read, i](const Instant& now) { return read(now)[i]; });
+    if (!length.empty()) add(length, unit, [read](const FormulaContext& now) { return glm::length(read(now)); });
+    for (int i = 0; i < 3; ++i)
+      add(prefix + kAxes[i], unit, [read, i](const FormulaContext& now) { return read(now)[i]; });
   }
 
   /// `with` calls its argument with the fields as they are at an instant.
@@ -34,17 +35,18 @@ class Catalogue {
   void add_fields(const World& world, const std::function<void(const World&, const UseFields&)>& with) {
     group = "Fields";
     with(world, [&](const std::vector<Field>& first) {
-      for (const Leaf& leaf : leaves_of(first)) {
-        if (std::ranges::count(all, leaf.key, &Quantity::key) > 0) continue;
-        add(leaf.key, leaf.field.unit, [with, key = leaf.key, whole = leaf.whole.key](const Instant& now) {
-          double value = kUnknown;
-          with(now.world, [&](const std::vector<Field>& present) {
-            for (const Leaf& found : leaves_of({*find_field(present, whole)})) {
-              if (found.key == key) value = number_in(found);
-            }
-          });
-          return value;
-        });
+      for (const ScalarProperty& property : scalar_properties(first)) {
+        if (std::ranges::count(all, property.key, &Quantity::key) > 0) continue;
+        add(property.key, property.field.unit,
+            [with, key = property.key, whole = property.whole.key](const FormulaContext& now) {
+              double value = kUnknown;
+              with(now.world, [&](const std::vector<Field>& present) {
+                for (const ScalarProperty& found : scalar_properties({*find_field(present, whole)})) {
+                  if (found.key == key) value = number_in(found);
+                }
+              });
+              return value;
+            });
       }
     });
   }
@@ -59,37 +61,37 @@ std::vector<ContactPoint> contacts_of(const World& world, const Target& target) 
   return points;
 }
 
-void add_forces(Catalogue& list, const Target& target) {
+void add_forces(QuantityList& list, const Target& target) {
   list.group = "Forces";
   list.add_vector("force", "f", "N",
-                  [target](const Instant& now) { return glm::dvec3(net_force(forces_on(now.world, target))); });
+                  [target](const FormulaContext& now) { return glm::dvec3(net_force(forces_on(now.world, target))); });
   constexpr std::array kKeys{"weight",      "normal_force",   "friction_force", "spring_force", "joint_force",
                              "field_force", "thruster_force", "hand_force",     "drag_force",   "liquid_force"};
   for (std::size_t source = 0; source < kKeys.size(); ++source) {
-    list.add(kKeys.at(source), "N", [target, source](const Instant& now) {
+    list.add(kKeys.at(source), "N", [target, source](const FormulaContext& now) {
       std::vector<Force> forces = forces_on(now.world, target);
       std::erase_if(forces, [&](const Force& force) { return force.source != static_cast<ForceSource>(source); });
       return glm::length(net_force(forces));
     });
   }
   list.group = "Engine";
-  list.add("contacts", "", [target](const Instant& now) { return std::ssize(contacts_of(now.world, target)); });
-  list.add("contact_age", "steps", [target](const Instant& now) {
+  list.add("contacts", "", [target](const FormulaContext& now) { return std::ssize(contacts_of(now.world, target)); });
+  list.add("contact_age", "steps", [target](const FormulaContext& now) {
     const std::vector<ContactPoint> points = contacts_of(now.world, target);
     return points.empty() ? kUnknown : std::ranges::max(points, {}, &ContactPoint::age).age;
   });
-  list.add("asleep", "", [target](const Instant& now) { return now.world.asleep(target); });
+  list.add("asleep", "", [target](const FormulaContext& now) { return now.world.asleep(target); });
 }
 
-double turning_energy(const World& world, const Target& target) {
+double rotational_energy(const World& world, const Target& target) {
   const BodyId* id = std::get_if<BodyId>(&target);
   return id != nullptr ? glm::dot(world.angular_velocity(*id), angular_momentum(world, *id)) / 2 : 0;
 }
 
 /// Of the common centre of mass of some solids.
-void add_motion(Catalogue& list, const std::function<std::vector<Target>(const World&)>& members) {
+void add_motion(QuantityList& list, const std::function<std::vector<Target>(const World&)>& members) {
   const auto sum = [members](auto of) {
-    return [members, of](const Instant& now) {
+    return [members, of](const FormulaContext& now) {
       decltype(of(now.world, Target())) total(0);
       for (const Target& member : members(now.world)) total += of(now.world, member);
       return total;
@@ -100,7 +102,7 @@ void add_motion(Catalogue& list, const std::function<std::vector<Target>(const W
   const auto mean = [=](auto of) {
     const auto weight = [](const World& world, const Target& t) { return std::max<double>(world.mass(t), 1e-30); };
     const auto moment = sum([=](const World& world, const Target& t) { return weight(world, t) * of(world, t); });
-    return [moment, total = sum(weight)](const Instant& now) { return moment(now) / total(now); };
+    return [moment, total = sum(weight)](const FormulaContext& now) { return moment(now) / total(now); };
   };
   const auto position = mean([](const World& world, const Target& t) { return world.position(t); });
   const auto velocity = mean([](const World& world, const Target& t) { return glm::dvec3(world.velocity(t)); });
@@ -109,26 +111,26 @@ void add_motion(Catalogue& list, const std::function<std::vector<Target>(const W
   list.group = "Motion";
   list.add_vector("", "", "m", position);
   list.add_vector("speed", "v", "m/s", velocity);
-  list.add_vector("acceleration", "a", "m/s²", [=](const Instant& now) { return force(now) / mass(now); });
+  list.add_vector("acceleration", "a", "m/s²", [=](const FormulaContext& now) { return force(now) / mass(now); });
   list.group = "Energy and momentum";
   list.add("kinetic_energy", "J", sum([](const World& world, const Target& t) {
-             return world.mass(t) * glm::dot(world.velocity(t), world.velocity(t)) / 2 + turning_energy(world, t);
+             return world.mass(t) * glm::dot(world.velocity(t), world.velocity(t)) / 2 + rotational_energy(world, t);
            }));
-  list.add("potential_energy", "J", [=](const Instant& now) {
+  list.add("potential_energy", "J", [=](const FormulaContext& now) {
     return -mass(now) * glm::dot(glm::dvec3(now.world.settings().gravity), position(now));
   });
   list.add("mass", "kg", mass);
-  list.add_vector("momentum", "p", "kg·m/s", [=](const Instant& now) { return mass(now) * velocity(now); });
+  list.add_vector("momentum", "p", "kg·m/s", [=](const FormulaContext& now) { return mass(now) * velocity(now); });
 }
 
-void add_rotation(Catalogue& list, BodyId id) {
+void add_rotation(QuantityList& list, BodyId id) {
   list.add_vector("angular_momentum", "l", "kg·m²/s",
-                  [id](const Instant& now) { return glm::dvec3(angular_momentum(now.world, id)); });
+                  [id](const FormulaContext& now) { return glm::dvec3(angular_momentum(now.world, id)); });
   list.group = "Rotation";
   list.add_vector("spin", "w", "rad/s",
-                  [id](const Instant& now) { return glm::dvec3(now.world.angular_velocity(id)); });
+                  [id](const FormulaContext& now) { return glm::dvec3(now.world.angular_velocity(id)); });
   for (int i = 0; i < 4; ++i) {
-    list.add(std::string("q") + kAxes[i], "", [id, i](const Instant& now) {
+    list.add(std::string("q") + kAxes[i], "", [id, i](const FormulaContext& now) {
       const glm::quat q = now.world.rotation(id);
       return glm::vec4(q.x, q.y, q.z, q.w)[i];
     });
@@ -136,46 +138,47 @@ void add_rotation(Catalogue& list, BodyId id) {
   list.group = "Matrix and tensor";
   for (int i = 0; i < 9; ++i) {
     list.add(fmt::format("m{}{}", 1 + i / 3, 1 + i % 3), "",
-             [id, i](const Instant& now) { return now.world.transform(id)[i % 3][i / 3]; });
+             [id, i](const FormulaContext& now) { return now.world.transform(id)[i % 3][i / 3]; });
   }
   for (int i = 0; i < 9; ++i) {
     if (i % 3 < i / 3) continue;
     list.add(fmt::format("i{}{}", kAxes[i / 3], kAxes[i % 3]), "kg·m²",
-             [id, i](const Instant& now) { return now.world.inertia(id)[i % 3][i / 3]; });
+             [id, i](const FormulaContext& now) { return now.world.inertia(id)[i % 3][i / 3]; });
   }
 }
 
-void add_extent(Catalogue& list, const Thing& thing) {
+void add_extent(QuantityList& list, const Thing& thing) {
   list.group = "Extent";
   constexpr std::array kKeys{"width", "height", "depth"};
   for (int i = 0; i < 3; ++i)
-    list.add(kKeys.at(i), "m", [thing, i](const Instant& now) { return bounds_of(now.world, thing).size()[i]; });
+    list.add(kKeys.at(i), "m", [thing, i](const FormulaContext& now) { return bounds_of(now.world, thing).size()[i]; });
 }
 
 template <class IdType>
-void add_points(Catalogue& list, IdType id) {
+void add_points(QuantityList& list, IdType id) {
   list.group = "Motion";
-  list.add_vector("", "", "m", [id](const Instant& now) {
+  list.add_vector("", "", "m", [id](const FormulaContext& now) {
     const std::vector<glm::dvec3> points = now.world.points(id);
     glm::dvec3 sum(0);
     for (const glm::dvec3& point : points) sum += point;
     return sum / static_cast<double>(points.size());
   });
   add_extent(list, id);
-  list.add("count", "", [id](const Instant& now) { return std::ssize(now.world.points(id)); });
+  list.add("count", "", [id](const FormulaContext& now) { return std::ssize(now.world.points(id)); });
 }
 
-void add_link(Catalogue& list, LinkId id) {
-  const auto distance = [id](const Instant& now) {
+void add_link(QuantityList& list, LinkId id) {
+  const auto distance = [id](const FormulaContext& now) {
     const LinkDef def = now.world.get(id);
     return glm::distance(anchor_point(now.world, def.a, def.anchor_a), anchor_point(now.world, def.b, def.anchor_b));
   };
-  list.add("tension", "N", [id](const Instant& now) { return now.world.tension(id); });
+  list.add("tension", "N", [id](const FormulaContext& now) { return now.world.tension(id); });
   list.add("distance", "m", distance);
-  list.add("stretch", "m", [=](const Instant& now) { return distance(now) - now.world.get(id).length.value_or(0); });
+  list.add("stretch", "m",
+           [=](const FormulaContext& now) { return distance(now) - now.world.get(id).length.value_or(0); });
 }
 
-void add_thing(Catalogue& list, const Thing& thing) {
+void add_thing(QuantityList& list, const Thing& thing) {
   list.group = "Measured";
   if (const std::optional<Target> solid = as_solid(thing)) {
     add_motion(list, [target = *solid](const World&) { return std::vector{target}; });
@@ -190,16 +193,17 @@ void add_thing(Catalogue& list, const Thing& thing) {
     add_extent(list, id);
   };
   const auto cloth = [&](ClothId id) {
-    list.add("tension", "N", [id](const Instant& now) { return std::ranges::max(cloth_tension(now.world, id)); });
+    list.add("tension", "N",
+             [id](const FormulaContext& now) { return std::ranges::max(cloth_tension(now.world, id)); });
     add_points(list, id);
   };
   const auto joint = [&](JointId id) {
-    list.add("angle", "rad", [id](const Instant& now) { return now.world.coordinate(id); });
-    list.add("travel", "m", [id](const Instant& now) { return now.world.coordinate(id); });
-    list.add("force", "N", [id](const Instant& now) { return now.world.force(id); });
+    list.add("angle", "rad", [id](const FormulaContext& now) { return now.world.coordinate(id); });
+    list.add("travel", "m", [id](const FormulaContext& now) { return now.world.coordinate(id); });
+    list.add("force", "N", [id](const FormulaContext& now) { return now.world.force(id); });
   };
   const auto emitter = [&](EmitterId id) {
-    list.add("alive", "", [id](const Instant& now) { return std::ssize(now.world.effects(id).x); });
+    list.add("alive", "", [id](const FormulaContext& now) { return std::ssize(now.world.effects(id).x); });
   };
   std::visit(
       Overloaded{aggregate, cloth, joint, emitter, [&](LinkId id) { add_link(list, id); },
@@ -207,15 +211,17 @@ void add_thing(Catalogue& list, const Thing& thing) {
       thing);
 }
 
-void add_energy(Catalogue& list) {
+void add_energy(QuantityList& list) {
   using Account = EnergyAccount;
   const auto add = [&](const char* key, auto entry) {
-    list.add(key, "J", [entry](const Instant& now) {
+    list.add(key, "J", [entry](const FormulaContext& now) {
       return now.energy != nullptr ? std::invoke(entry, *now.energy) : kUnknown;
     });
   };
   const auto vector = [](glm::dvec3 Account::*entry) {
-    return [entry](const Instant& now) { return now.energy != nullptr ? now.energy->*entry : glm::dvec3(kUnknown); };
+    return [entry](const FormulaContext& now) {
+      return now.energy != nullptr ? now.energy->*entry : glm::dvec3(kUnknown);
+    };
   };
   using Entries = std::initializer_list<std::pair<const char*, double Account::*>>;
   const auto add_all = [&](std::string_view group, Entries entries) {
@@ -242,14 +248,14 @@ void add_energy(Catalogue& list) {
   list.add_vector("angular_momentum", "l", "kg·m²/s", vector(&Account::angular_momentum));
 }
 
-void add_engine(Catalogue& list) {
+void add_engine(QuantityList& list) {
   list.group = "Counts";
-  list.add("pairs", "", [](const Instant& now) { return std::ssize(candidate_pairs(now.world)); });
-  list.add("brute_force", "", [](const Instant& now) { return brute_force_pairs(now.world); });
-  list.add("contacts", "", [](const Instant& now) { return std::ssize(now.world.contacts()); });
-  list.add("cells", "", [](const Instant& now) { return std::ssize(broad_phase_cells(now.world)); });
+  list.add("pairs", "", [](const FormulaContext& now) { return std::ssize(candidate_pairs(now.world)); });
+  list.add("brute_force", "", [](const FormulaContext& now) { return brute_force_pairs(now.world); });
+  list.add("contacts", "", [](const FormulaContext& now) { return std::ssize(now.world.contacts()); });
+  list.add("cells", "", [](const FormulaContext& now) { return std::ssize(broad_phase_cells(now.world)); });
   const auto add = [&](const char* key, std::string_view unit, auto member) {
-    list.add(key, unit, [member](const Instant& now) { return now.world.stats().*member; });
+    list.add(key, unit, [member](const FormulaContext& now) { return now.world.stats().*member; });
   };
   add("islands", "", &StepStats::islands);
   add("awake", "", &StepStats::awake);
@@ -262,11 +268,12 @@ void add_engine(Catalogue& list) {
   add("effects_ms", "ms", &StepStats::effects_ms);
 }
 
-void add_impact(Catalogue& list) {
+void add_impact(QuantityList& list) {
   list.group = "The last impact";
   const auto add = [&](const char* key, std::string_view unit, auto term) {
-    list.add(key, unit,
-             [term](const Instant& now) { return now.impact != nullptr ? std::invoke(term, *now.impact) : kUnknown; });
+    list.add(key, unit, [term](const FormulaContext& now) {
+      return now.impact != nullptr ? std::invoke(term, *now.impact) : kUnknown;
+    });
   };
   add("impulse", "N·s", &Impact::impulse);
   add("formula", "N·s", &Impact::predicted_impulse);
@@ -277,16 +284,16 @@ void add_impact(Catalogue& list) {
 }  // namespace
 
 std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing) {
-  Catalogue list;
+  QuantityList list;
   switch (scope) {
     case Scope::Energy: add_energy(list); break;
     case Scope::Engine: add_engine(list); break;
     case Scope::Impact: add_impact(list); break;
     case Scope::World:
       list.group = "Measured";
-      list.add("time", "s", [](const Instant& now) { return now.world.time(); });
-      list.add("g", "m/s²", [](const Instant& now) { return glm::length(now.world.settings().gravity); });
-      list.add_fields(world, [](const World& now, const Catalogue::UseFields& use) {
+      list.add("time", "s", [](const FormulaContext& now) { return now.world.time(); });
+      list.add("g", "m/s²", [](const FormulaContext& now) { return glm::length(now.world.settings().gravity); });
+      list.add_fields(world, [](const World& now, const QuantityList::UseFields& use) {
         WorldDef settings = now.settings();
         use(fields(settings));
       });
@@ -296,7 +303,7 @@ std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing
       if (const JointId* joint = std::get_if<JointId>(&thing))
         list.all.erase(list.all.begin() + (world.get(*joint).type == JointType::Slider ? 0 : 1));
       list.add_fields(world,
-                      [thing](const World& now, const Catalogue::UseFields& use) { with_fields(now, thing, use); });
+                      [thing](const World& now, const QuantityList::UseFields& use) { with_fields(now, thing, use); });
       break;
   }
   return std::move(list.all);

@@ -18,7 +18,7 @@
 namespace mulli::app {
 
 /// A world, with what is known of its past. What is not kept is null.
-struct Instant {
+struct FormulaContext {
   const World& world;
   const EnergyAccount* energy = nullptr;
   const Impact* impact = nullptr;  ///< the latest
@@ -33,7 +33,7 @@ struct Quantity {
   std::string_view unit;
   std::string_view group;  ///< in a menu
   /// A quantity of a thing needs that thing to exist.
-  std::function<double(const Instant&)> read;
+  std::function<double(const FormulaContext&)> read;
 };
 
 /// What is measured, then each number among the fields. `thing` is read only for Scope::Thing.

@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kStepsKept = 65536;
 constexpr std::size_t kStepsTracked = 8192;
-constexpr std::size_t kMostBlows = 16;
+constexpr std::size_t kMaxImpactsPerStep = 16;
 /// A seek replays some steps of its own, so a shorter stretch than this is not worth one.
 constexpr double kShortestReplay = 60;
 /// Recording a step is reckoned to cost this much besides the step, s.
@@ -30,71 +30,73 @@ std::vector<Target> selected_solids(const Document& document) {
   return solids;
 }
 
-std::vector<Stamp> stamps_of(const World& world, const std::vector<Target>& subjects) {
-  std::vector<Stamp> stamps(std::min(subjects.size(), Recorder::kMostTracked));
-  for (std::size_t i = 0; i < stamps.size(); ++i) {
+std::vector<PoseSample> sample_poses(const World& world, const std::vector<Target>& subjects) {
+  std::vector<PoseSample> samples(std::min(subjects.size(), Recorder::kMaxTracked));
+  for (std::size_t i = 0; i < samples.size(); ++i) {
     if (!contains(world, owner(subjects[i]))) continue;
-    stamps[i].centre = world.position(subjects[i]);
-    if (const BodyId* body = std::get_if<BodyId>(&subjects[i])) stamps[i].rotation = world.rotation(*body);
+    samples[i].centre = world.position(subjects[i]);
+    if (const BodyId* body = std::get_if<BodyId>(&subjects[i])) samples[i].rotation = world.rotation(*body);
   }
-  return stamps;
+  return samples;
 }
 
-Blows blows_of(const World& world, const Blows* before) {
-  Blows blows{impacts(world), before != nullptr ? before->last : nullptr, world.time()};
-  blows.now.resize(std::min(blows.now.size(), kMostBlows));
-  blows.now.shrink_to_fit();
-  if (!blows.now.empty()) blows.last = std::make_shared<Impact>(blows.now.front());
-  return blows;
+StepImpacts impacts_of_step(const World& world, const StepImpacts* before) {
+  StepImpacts step_impacts{impacts(world), before != nullptr ? before->last : nullptr, world.time()};
+  step_impacts.now.resize(std::min(step_impacts.now.size(), kMaxImpactsPerStep));
+  step_impacts.now.shrink_to_fit();
+  if (!step_impacts.now.empty()) step_impacts.last = std::make_shared<Impact>(step_impacts.now.front());
+  return step_impacts;
 }
 
 }  // namespace
 
-Recorder::Wants Recorder::wants_of(Display& display) {
-  Wants wants{.energy = display.panel == Panel::Energy,
-              .blows = display.panel == Panel::Contact || display.overlays.separation,
-              .track = display.overlays.trails || display.overlays.strobe};
+Recorder::Channels Recorder::channels_for(Display& display) {
+  Channels channels{.energy = display.panel == Panel::Energy,
+                    .step_impacts = display.panel == Panel::Contact || display.overlays.separation,
+                    .track = display.overlays.trails || display.overlays.strobe};
   for (Plot& plot : display.plots) {
-    const auto offer = [&](Probe& probe) { display.panel ? wants.probes.push_back(&probe) : probe.readings.clear(); };
+    const auto offer = [&](PlotSeries& probe) {
+      display.panel ? channels.probes.push_back(&probe) : probe.readings.clear();
+    };
     offer(plot.x);
-    for (Probe& probe : plot.y) offer(probe);
+    for (PlotSeries& probe : plot.y) offer(probe);
   }
   if (display.lesson) {
     for (Prediction& p : display.lesson->predictions)
-      wants.probes.insert(wants.probes.end(), {&p.predicted, &p.measured});
+      channels.probes.insert(channels.probes.end(), {&p.predicted, &p.measured});
   }
-  for (const Probe* probe : wants.probes) {
-    wants.energy |= probe->formula.uses(Scope::Energy);
-    wants.blows |= probe->formula.uses(Scope::Impact);
+  for (const PlotSeries* probe : channels.probes) {
+    channels.energy |= probe->formula.uses(Scope::Energy);
+    channels.step_impacts |= probe->formula.uses(Scope::Impact);
   }
-  return wants;
+  return channels;
 }
 
 template <class Visit>
-void Recorder::each_series(const Wants& wants, const Visit& visit) {
-  if (wants.energy) visit(energy_);
-  if (wants.blows) visit(blows_);
-  if (wants.track) visit(track_);
-  for (Probe* probe : wants.probes) visit(probe->readings);
+void Recorder::each_series(const Channels& channels, const Visit& visit) {
+  if (channels.energy) visit(energy_);
+  if (channels.step_impacts) visit(step_impacts_);
+  if (channels.track) visit(track_);
+  for (PlotSeries* probe : channels.probes) visit(probe->readings);
 }
 
-Recorder::Wants Recorder::prune(const Document& document, Display& display) {
+Recorder::Channels Recorder::prune(const Document& document, Display& display) {
   const Timeline& timeline = document.timeline();
   const bool revised = std::exchange(revision_, document.revision()) != document.revision();
   const bool other_run = std::exchange(run_, timeline.run()) != timeline.run();
-  Wants wants = wants_of(display);
+  Channels channels = channels_for(display);
   if (revised) display.rebind(document.world());
   if (revised || selection_ != document.selection()) choose_subjects(document);
-  if (!wants.energy) energy_.clear();
-  if (!wants.blows) blows_.clear();
-  if (!wants.track) track_.clear();
-  each_series(wants, [&](auto& series) {
+  if (!channels.energy) energy_.clear();
+  if (!channels.step_impacts) step_impacts_.clear();
+  if (!channels.track) track_.clear();
+  each_series(channels, [&](auto& series) {
     series.cut_after(timeline.last_step());
     const bool edited_at_start = revised && series.first() == timeline.last_step();
     if (other_run || edited_at_start || series.at(timeline.now()) == nullptr) series.clear();
-    owes_past_ |= series.empty();
+    needs_backfill_ |= series.empty();
   });
-  return wants;
+  return channels;
 }
 
 void Recorder::choose_subjects(const Document& document) {
@@ -102,7 +104,7 @@ void Recorder::choose_subjects(const Document& document) {
   selection_ = document.selection();
   std::vector<Target> chosen = selected_solids(document);
   const auto add_moving = [&](const auto& ids) {
-    for (std::size_t i = 0; i < ids.size() && chosen.size() < kMostSubjects; ++i) {
+    for (std::size_t i = 0; i < ids.size() && chosen.size() < kMaxSubjects; ++i) {
       if (!is_fixed(world, ids[i])) chosen.emplace_back(ids[i]);
     }
   };
@@ -110,85 +112,87 @@ void Recorder::choose_subjects(const Document& document) {
     add_moving(world.all<BodyId>());
     add_moving(world.all<ParticleId>());
   }
-  chosen.resize(std::min(chosen.size(), kMostSubjects));
+  chosen.resize(std::min(chosen.size(), kMaxSubjects));
   if (std::exchange(subjects_, chosen) != chosen) track_.clear();
 }
 
-void Recorder::follow(const Document& document, Display& display, double budget) {
+void Recorder::update(const Document& document, Display& display, double budget) {
   const Timeline& timeline = document.timeline();
-  const Wants wants = prune(document, display);
-  if (budget > 0 && std::exchange(owes_past_, false)) {
+  const Channels channels = prune(document, display);
+  if (budget > 0 && std::exchange(needs_backfill_, false)) {
     const double affordable = budget / (kRecordingCost + step_seconds_ / std::max(steps_, 1.0));
     const auto held = static_cast<double>(timeline.now() - timeline.first_step());
     const std::uint64_t from = timeline.now() - static_cast<std::uint64_t>(std::min(affordable, held));
-    if (affordable >= kShortestReplay && timeline.last_step() > from) replay(timeline, wants, from, budget);
+    if (affordable >= kShortestReplay && timeline.last_step() > from) replay(timeline, channels, from, budget);
   }
-  each_series(wants, [&](auto& series) {
+  each_series(channels, [&](auto& series) {
     if (series.at(timeline.now()) == nullptr) series.clear();
   });
-  record(document.world(), wants);
+  record(document.world(), channels);
 }
 
 /// It goes on into what lies ahead on the timeline for as long as there is time.
-void Recorder::replay(const Timeline& timeline, const Wants& wants, std::uint64_t from, double budget) {
+void Recorder::replay(const Timeline& timeline, const Channels& channels, std::uint64_t from, double budget) {
   const Clock::time_point start = Clock::now();
-  each_series(wants, [&](auto& series) {
+  each_series(channels, [&](auto& series) {
     if (series.first() > from && series.end() - series.first() < kShortestReplay) series.clear();
   });
   Timeline copy{Scene()};
   copy.restore(timeline.moment());
   copy.seek(from);
   const World& world = copy.simulation().scene().world;
-  record(world, wants);
+  record(world, channels);
   while (copy.now() < timeline.last_step()) {
     const double spent = std::chrono::duration<double>(Clock::now() - start).count();
     if (spent > (copy.now() < timeline.now() ? 3 * budget : budget)) break;
-    before_step(world, wants);
-    copy.step([&] { record(world, wants); });
+    before_step(world, channels);
+    copy.step([&] { record(world, channels); });
   }
 }
 
 void Recorder::step(Document& document, Display& display) {
   const World& world = document.world();
-  const Wants wants = prune(document, display);
-  record(world, wants);
-  before_step(world, wants);
-  document.step([&] { record(world, wants); });
+  const Channels channels = prune(document, display);
+  record(world, channels);
+  before_step(world, channels);
+  document.step([&] { record(world, channels); });
   timings_.push_back(world.stats());
   if (timings_.size() > kStepsTimed) timings_.pop_front();
   step_seconds_ += world.stats().total_ms / 1000;
   ++steps_;
 }
 
-void Recorder::before_step(const World& world, const Wants& wants) {
-  if (!wants.energy || energy_.end() != world.step_count() + 1 || energy_.empty()) return;
+void Recorder::before_step(const World& world, const Channels& channels) {
+  if (!channels.energy || energy_.end() != world.step_count() + 1 || energy_.empty()) return;
   bookkeeper_.before_step(world, account_.emplace(*energy_.at(world.step_count())));
 }
 
-void Recorder::record(const World& world, const Wants& wants) {
+void Recorder::record(const World& world, const Channels& channels) {
   const std::uint64_t step = world.step_count();
   if (account_) {
     bookkeeper_.after_step(world, *account_);
     energy_.add(step, *account_, kStepsKept);
     account_.reset();
-  } else if (wants.energy && energy_.empty()) {
+  } else if (channels.energy && energy_.empty()) {
     energy_.add(step, open_account(world), kStepsKept);
     energy_since_ = world.time();
   }
-  if (wants.blows && blows_.comes_next(step)) blows_.add(step, blows_of(world, blows_.at(step - 1)), kStepsKept);
-  if (wants.track && track_.comes_next(step)) track_.add(step, stamps_of(world, subjects_), kStepsTracked);
-  const Blows* blows = blows_.at(step);
-  const Instant now{world, energy_.at(step), blows != nullptr ? blows->last.get() : nullptr};
-  for (Probe* probe : wants.probes) {
-    Series<Reading>& readings = probe->readings;
+  if (channels.step_impacts && step_impacts_.comes_next(step))
+    step_impacts_.add(step, impacts_of_step(world, step_impacts_.at(step - 1)), kStepsKept);
+  if (channels.track && track_.comes_next(step)) track_.add(step, sample_poses(world, subjects_), kStepsTracked);
+  const StepImpacts* step_impacts = step_impacts_.at(step);
+  const FormulaContext now{world, energy_.at(step), step_impacts != nullptr ? step_impacts->last.get() : nullptr};
+  for (PlotSeries* probe : channels.probes) {
+    Series<FormulaValue>& readings = probe->readings;
     if (readings.comes_next(step)) readings.add(step, probe->formula.read(now, readings.at(step - 1)), kStepsKept);
   }
 }
 
 std::optional<TimedImpact> Recorder::last_impact(std::uint64_t step, const std::optional<Pair>& pair) const {
-  for (const Blows* blows = blows_.at(step); blows != nullptr && blows->last; blows = blows_.at(--step)) {
-    for (const Impact& impact : blows->now) {
-      if (!pair || is_between(impact, *pair)) return TimedImpact{impact, blows->time};
+  for (const StepImpacts* step_impacts = step_impacts_.at(step); step_impacts != nullptr && step_impacts->last;
+       step_impacts = step_impacts_.at(--step)) {
+    for (const Impact& impact : step_impacts->now) {
+      if (!pair || is_between(impact, *pair)) return TimedImpact{impact, step_impacts->time};
     }
   }
   return std::nullopt;

@@ -11,14 +11,14 @@ namespace mulli::app {
 inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
 /// One number or choice within a definition, such as "shape.size.x".
-struct Leaf {
+struct ScalarProperty {
   std::string key;
   Field field;  ///< with the leaf's own value, unit and range
   Field whole;  ///< the definition's field that holds it
 };
 
-std::vector<Leaf> leaves_of(const std::vector<Field>& fields);
-double number_in(const Leaf& leaf);
-void set_number(const Leaf& leaf, double value);
+std::vector<ScalarProperty> scalar_properties(const std::vector<Field>& fields);
+double number_in(const ScalarProperty& property);
+void set_number(const ScalarProperty& property, double value);
 
 }  // namespace mulli::app

@@ -4,16 +4,16 @@
 
 namespace mulli::app {
 
-const std::vector<Thing>& Directory::things() const {
+const std::vector<Thing>& ThingIndex::things() const {
   if (things_.empty()) things_ = all_things(world);
   return things_;
 }
 
-std::size_t Directory::start_of_list(const Thing& like) const {
+std::size_t ThingIndex::start_of_list(const Thing& like) const {
   return std::ranges::lower_bound(things(), like.index(), {}, &Thing::index) - things().begin();
 }
 
-std::optional<Thing> Directory::named(const std::string& name) const {
+std::optional<Thing> ThingIndex::named(const std::string& name) const {
   if (name.empty()) return std::nullopt;
   if (!by_name_) {
     by_name_.emplace();
@@ -23,13 +23,13 @@ std::optional<Thing> Directory::named(const std::string& name) const {
   return found == by_name_->end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<Thing> Directory::at(const Thing& like, std::size_t place) const {
+std::optional<Thing> ThingIndex::at(const Thing& like, std::size_t place) const {
   const std::size_t start = start_of_list(like);
   if (place >= things().size() - start || things()[start + place].index() != like.index()) return std::nullopt;
   return things()[start + place];
 }
 
-std::size_t Directory::place_of(const Thing& thing) const {
+std::size_t ThingIndex::place_of(const Thing& thing) const {
   for (std::size_t place = places_.size(); place < things().size(); ++place) places_[things()[place]] = place;
   return places_.at(thing) - start_of_list(thing);
 }

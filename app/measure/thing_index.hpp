@@ -12,10 +12,10 @@ namespace mulli::app {
 
 /// Finds a world's things by name and by place. It lists them when first asked, so that any number of look-ups
 /// costs one pass over the world. An edit makes it stale.
-class Directory {
+class ThingIndex {
  public:
   /// A world stands for its directory where there is only one formula to look up.
-  Directory(const World& things) : world(things) {}
+  ThingIndex(const World& things) : world(things) {}
 
   [[nodiscard]] std::optional<Thing> named(const std::string& name) const;
   /// In the list of the same kind as `like`.

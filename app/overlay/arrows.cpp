@@ -12,9 +12,9 @@ namespace mulli::app {
 namespace {
 
 /// With more things than this, values would hide the scene.
-constexpr std::size_t kMostLabelled = 4;
+constexpr std::size_t kMaxLabelled = 4;
 /// Finding the forces on a thing takes a pass over all contacts.
-constexpr std::size_t kMostWithForces = 24;
+constexpr std::size_t kMaxWithForces = 24;
 constexpr float kLongestArrow = 8 * Legend::kBar;  ///< pixels
 
 struct ArrowStyle {
@@ -34,18 +34,18 @@ constexpr std::array<ArrowStyle, 10> kForceStyles{{{"weight", palette::rgb(0xF0E
                                                    {"drag", palette::rgb(0xAEB8C4)},
                                                    {"liquid", palette::rgb(0x4D8DFF)}}};
 
-class ArrowBrush {
+class ArrowBuilder {
  public:
-  ArrowBrush(const Workspace& workspace, const std::vector<Target>& subjects, Arrows::Peaks& peaks, float lag,
-             Marks& marks)
+  ArrowBuilder(const Workspace& workspace, const std::vector<Target>& subjects, Arrows::Peaks& peaks, float lag,
+               Annotations& annotations)
       : subjects_(subjects),
         peaks_(peaks),
         world_(workspace.document.world()),
         overlays_(workspace.display.overlays),
         lag_(lag),
-        marks_(marks) {}
+        annotations_(annotations) {}
 
-  void mark(std::vector<Legend>& legends) {
+  void annotate(std::vector<Legend>& legends) {
     const auto of_body = [](auto read) {
       return [read](const Target& t) {
         return std::holds_alternative<BodyId>(t) ? read(std::get<BodyId>(t)) : glm::vec3(0);
@@ -75,20 +75,22 @@ class ArrowBrush {
   float bar_for(std::size_t kind, float largest) {
     float& peak = peaks_.at(kind);
     peak = std::max({peak, largest, 1e-9F});
-    const float longest = std::min(0.36F * marks_.view.size().y, 4 * Legend::kBar) * overlays_.arrow_size;
-    return static_cast<float>(round_up(peak * Legend::kBar / longest));
+    const float longest = std::min(0.36F * annotations_.view.size().y, 4 * Legend::kBar) * overlays_.arrow_size;
+    return static_cast<float>(nice_ceiling(peak * Legend::kBar / longest));
   }
 
   void arrow(const glm::dvec3& from, const glm::vec3& value, float bar, const ArrowStyle& style, const char* unit) {
     const float size = glm::length(value);
     const float pixels = std::min(Legend::kBar * size / bar, kLongestArrow);
     if (!(pixels >= 1)) return;
-    const glm::dvec3 tip = from + glm::dvec3(value / size * (pixels * marks_.view.pixel_size(marks_.view.distance())));
-    marks_.arrow(from, tip, style.color, subjects_.size() <= kMostLabelled ? 2.5F : 1.5F);
-    const std::optional<glm::vec2> tail = marks_.view.project(from);
-    const std::optional<glm::vec2> head = marks_.view.project(tip);
+    const glm::dvec3 tip =
+        from + glm::dvec3(value / size * (pixels * annotations_.view.pixel_size(annotations_.view.distance())));
+    annotations_.arrow(from, tip, style.color, subjects_.size() <= kMaxLabelled ? 2.5F : 1.5F);
+    const std::optional<glm::vec2> tail = annotations_.view.project(from);
+    const std::optional<glm::vec2> head = annotations_.view.project(tip);
     if (!labelled_ || pixels < 2 || !tail || !head) return;
-    marks_.labels.push_back({*head, std::string(style.name) + " " + figure(size, unit, 3), style.color, *head - *tail});
+    annotations_.labels.push_back(
+        {*head, std::string(style.name) + " " + format_number(size, unit, 3), style.color, *head - *tail});
   }
 
   void from_centres(std::size_t kind, const ArrowStyle& style, const char* unit,
@@ -102,15 +104,16 @@ class ArrowBrush {
       if (motion > 0) largest = std::max(largest, glm::length(read(subject)) * std::max(0.5F / motion, 1.0F));
     }
     const float bar = bar_for(kind, largest);
-    for (const Target& subject : subjects_) arrow(shown_centre(world_, subject, lag_), read(subject), bar, style, unit);
+    for (const Target& subject : subjects_)
+      arrow(interpolated_centre(world_, subject, lag_), read(subject), bar, style, unit);
     const bool scaled = peaks_.at(kind) > 1e-9F;
     legend_.rows.push_back(
-        {std::string(style.name) + "  " + (scaled ? figure(bar, unit) : "none yet"), style.color, true});
+        {std::string(style.name) + "  " + (scaled ? format_number(bar, unit) : "none yet"), style.color, true});
   }
 
   /// A blow is far larger than the forces that last, so contacts set the scale only where there is nothing else.
   void forces() {
-    const std::span<const Target> subjects = std::span(subjects_).first(std::min(subjects_.size(), kMostWithForces));
+    const std::span<const Target> subjects = std::span(subjects_).first(std::min(subjects_.size(), kMaxWithForces));
     std::vector<std::vector<Force>> all;
     std::array<float, kForceStyles.size()> largest{};
     for (const Target& subject : subjects) {
@@ -125,12 +128,12 @@ class ArrowBrush {
       lasting = std::max(lasting, largest.at(static_cast<std::size_t>(source)));
     const float bar = bar_for(4, lasting > 0 ? lasting : std::ranges::max(largest));
     for (std::size_t i = 0; i < subjects.size(); ++i) forces_on_one(subjects[i], all[i], bar);
-    legend_.rows.push_back({peaks_[4] > 1e-9F ? figure(bar, "N") : "none yet", palette::kHand, true});
+    legend_.rows.push_back({peaks_[4] > 1e-9F ? format_number(bar, "N") : "none yet", palette::kHand, true});
     for (std::size_t source = 0; source < largest.size() && !labelled_; ++source) {
       if (largest.at(source) > 0) legend_.rows.push_back({kForceStyles.at(source).name, kForceStyles.at(source).color});
     }
     if (all.size() == 1 && !all[0].empty() && Legend::kBar * glm::length(net_force(all[0])) < 2 * bar)
-      legend_.rows.push_back({"sum " + figure(shown_sum(all[0], bar), "N", 3)});
+      legend_.rows.push_back({"sum " + format_number(shown_sum(all[0], bar), "N", 3)});
     if (subjects.size() < subjects_.size()) legend_.rows.push_back({fmt::format("on the first {}", subjects.size())});
   }
 
@@ -141,7 +144,7 @@ class ArrowBrush {
   }
 
   void forces_on_one(const Target& subject, const std::vector<Force>& forces, float bar) {
-    const glm::dvec3 centre = shown_centre(world_, subject, lag_);
+    const glm::dvec3 centre = interpolated_centre(world_, subject, lag_);
     for (const Force& force : forces) {
       ArrowStyle style = kForceStyles.at(static_cast<std::size_t>(force.source));
       if (force.source == ForceSource::Joint && std::holds_alternative<ParticleId>(subject)) style.name = "link";
@@ -155,17 +158,17 @@ class ArrowBrush {
   const World& world_;
   const OverlayDef& overlays_;
   float lag_;  ///< s
-  Marks& marks_;
-  bool labelled_ = subjects_.size() <= kMostLabelled;
+  Annotations& annotations_;
+  bool labelled_ = subjects_.size() <= kMaxLabelled;
   Legend legend_{"Arrows"};
 };
 
 }  // namespace
 
-void Arrows::mark(const Workspace& workspace, const std::vector<Target>& subjects, float lag, Marks& marks,
-                  std::vector<Legend>& legends) {
+void Arrows::annotate(const Workspace& workspace, const std::vector<Target>& subjects, float lag,
+                      Annotations& annotations, std::vector<Legend>& legends) {
   if (std::exchange(subjects_, subjects) != subjects || workspace.document.world().step_count() == 0) peaks_ = {};
-  ArrowBrush(workspace, subjects_, peaks_, lag, marks).mark(legends);
+  ArrowBuilder(workspace, subjects_, peaks_, lag, annotations).annotate(legends);
 }
 
 }  // namespace mulli::app

@@ -10,7 +10,7 @@
 namespace mulli::app {
 
 /// Where a thing is in a picture that lies `lag` seconds behind the world.
-inline glm::dvec3 shown_centre(const World& world, const Target& solid, float lag) {
+inline glm::dvec3 interpolated_centre(const World& world, const Target& solid, float lag) {
   return world.position(solid) - glm::dvec3(world.velocity(solid) * lag);
 }
 
@@ -20,8 +20,8 @@ class Arrows {
   /// The largest value of each kind since the subjects were chosen. It sets a scale that holds still.
   using Peaks = std::array<float, 5>;
 
-  void mark(const Workspace& workspace, const std::vector<Target>& subjects, float lag, Marks& marks,
-            std::vector<Legend>& legends);
+  void annotate(const Workspace& workspace, const std::vector<Target>& subjects, float lag, Annotations& annotations,
+                std::vector<Legend>& legends);
 
  private:
   Peaks peaks_{};

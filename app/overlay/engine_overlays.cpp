@@ -13,8 +13,8 @@ namespace mulli::app {
 namespace {
 
 /// More numbers than this would hide the scene.
-constexpr std::size_t kMostLabels = 16;
-constexpr std::size_t kMostJoints = 300;
+constexpr std::size_t kMaxLabels = 16;
+constexpr std::size_t kMaxJoints = 300;
 
 constexpr Color kAwake = palette::rgb(0xE69F00);
 constexpr Color kAsleep = palette::rgb(0x3D6C9E);
@@ -38,7 +38,7 @@ Instance outline(const View& view, const Extent& box, const Color& color) {
           .color = color};
 }
 
-Legend paint_cells(const World& world, int only_depth, const StockMeshes& meshes, DrawList& list) {
+Legend paint_cells(const World& world, int only_depth, const PrimitiveMeshes& meshes, DrawList& list) {
   std::vector<Extent> cells = broad_phase_cells(world);
   std::ranges::sort(cells, {}, &Extent::depth);
   const int deepest = cells.empty() ? 0 : cells.back().depth;
@@ -47,7 +47,7 @@ Legend paint_cells(const World& world, int only_depth, const StockMeshes& meshes
   for (const Extent& cell : cells) boxes.push_back(outline(list.view, cell, depth_color(cell.depth, deepest)));
   const BroadPhaseType type = world.settings().broad_phase;
   const bool grid = type == BroadPhaseType::Grid;
-  Legend legend{grid ? counted(cells.size(), "grid cell", "grid cells")
+  Legend legend{grid ? format_count(cells.size(), "grid cell", "grid cells")
                      : fmt::format("{} {} nodes", cells.size(), type == BroadPhaseType::Bvh ? "BVH" : "octree")};
   if (only_depth >= 0) legend.rows.push_back({fmt::format("only depth {}", only_depth)});
   for (int depth = 0; depth <= deepest; ++depth) legend.ramp.push_back(depth_color(depth, deepest));
@@ -56,7 +56,7 @@ Legend paint_cells(const World& world, int only_depth, const StockMeshes& meshes
   return legend;
 }
 
-Legend paint_pairs(const World& world, const StockMeshes& meshes, DrawList& list) {
+Legend paint_pairs(const World& world, const PrimitiveMeshes& meshes, DrawList& list) {
   const std::vector<CandidatePair> pairs = candidate_pairs(world);
   std::map<BodyId, Bounds> scenery;
   // The middle of a floor may be far away, so a line ends at the nearest point of anything static.
@@ -71,24 +71,26 @@ Legend paint_pairs(const World& world, const StockMeshes& meshes, DrawList& list
     list.add(Material::Overlay, meshes.cylinder(1),
              between(list.view, a, b, pixel, pair.touching ? kTouching : kApart));
   }
-  return {counted(pairs.size(), "pair tested", "pairs tested"),
-          {{"of " + figure(brute_force_pairs(world)) + " by brute force"}, {"touching", kTouching}, {"apart", kApart}}};
+  return {format_count(pairs.size(), "pair tested", "pairs tested"),
+          {{"of " + format_number(brute_force_pairs(world)) + " by brute force"},
+           {"touching", kTouching},
+           {"apart", kApart}}};
 }
 
-void mark_limits(const JointDef& joint, const JointFrame& b, double size, Marks& marks) {
+void mark_limits(const JointDef& joint, const JointFrame& b, double size, Annotations& annotations) {
   const auto on_b = [&](const glm::dvec3& local) { return b.position + glm::dquat(b.rotation) * local; };
   if (joint.cone) {
     const double cone = *joint.cone;
     const std::vector<glm::dvec3> rim =
         circle(on_b({size * std::cos(cone), 0, 0}), b.rotation * glm::vec3(1, 0, 0), size * std::sin(cone));
-    marks.line(rim, kLimit, 1.5F);
-    for (std::size_t i = 1; i < rim.size(); i += rim.size() / 4) marks.line({b.position, rim[i]}, kLimit, 1);
+    annotations.line(rim, kLimit, 1.5F);
+    for (std::size_t i = 1; i < rim.size(); i += rim.size() / 4) annotations.line({b.position, rim[i]}, kLimit, 1);
   }
   if (!joint.limits || joint.type == JointType::Weld) return;
   if (joint.type == JointType::Slider) {
-    marks.line({on_b({joint.limits->min, 0, 0}), on_b({joint.limits->max, 0, 0})}, kLimit, 1.5F);
+    annotations.line({on_b({joint.limits->min, 0, 0}), on_b({joint.limits->max, 0, 0})}, kLimit, 1.5F);
     for (const double end : {joint.limits->min, joint.limits->max})
-      marks.line({on_b({end, -size / 4, 0}), on_b({end, size / 4, 0})}, kLimit);
+      annotations.line({on_b({end, -size / 4, 0}), on_b({end, size / 4, 0})}, kLimit);
     return;
   }
   constexpr int kPieces = 24;
@@ -98,7 +100,7 @@ void mark_limits(const JointDef& joint, const JointFrame& b, double size, Marks&
     sector.push_back(on_b(0.7 * size * glm::dvec3(0, std::cos(angle), std::sin(angle))));
   }
   sector.push_back(b.position);
-  marks.line(sector, kLimit, 1.5F);
+  annotations.line(sector, kLimit, 1.5F);
 }
 
 }  // namespace
@@ -115,7 +117,7 @@ Coloring color_solids(const World& world, const OverlayDef& overlays, std::vecto
     for (const Target& member : island.members) coloring.set(member, color);
     solids.at(island.asleep ? 1 : 0) += island.members.size();
   }
-  if (overlays.islands) legends.push_back({counted(all.size(), "island", "islands"), {{"one colour for each"}}});
+  if (overlays.islands) legends.push_back({format_count(all.size(), "island", "islands"), {{"one colour for each"}}});
   if (!overlays.sleep) return coloring;
   legends.push_back({"Sleep",
                      {{fmt::format("{} awake", solids[0]), overlays.islands ? std::nullopt : std::optional(kAwake)},
@@ -123,23 +125,23 @@ Coloring color_solids(const World& world, const OverlayDef& overlays, std::vecto
   return coloring;
 }
 
-void paint_broad_phase(const World& world, const OverlayDef& overlays, const StockMeshes& meshes, DrawList& list,
+void paint_broad_phase(const World& world, const OverlayDef& overlays, const PrimitiveMeshes& meshes, DrawList& list,
                        std::vector<Legend>& legends) {
   if (overlays.boxes) {
     const std::vector<Extent> boxes = bounding_boxes(world);
     for (const Extent& box : boxes) list.add(Material::Wire, meshes.wire_box, outline(list.view, box, kBox));
-    legends.push_back({counted(boxes.size(), "bounding box", "bounding boxes"), {{"with room to move", kBox}}});
+    legends.push_back({format_count(boxes.size(), "bounding box", "bounding boxes"), {{"with room to move", kBox}}});
   }
   if (overlays.cells) legends.push_back(paint_cells(world, overlays.cell_depth, meshes, list));
   if (overlays.pairs) legends.push_back(paint_pairs(world, meshes, list));
 }
 
 /// Of the selection's contacts, or of all when nothing is selected.
-void mark_contact_depths(const Document& document, std::vector<ContactPoint> contacts, Marks& marks,
+void mark_contact_depths(const Document& document, std::vector<ContactPoint> contacts, Annotations& annotations,
                          std::vector<Legend>& legends) {
   float deepest = 0;
   for (const ContactPoint& contact : contacts) deepest = std::max(deepest, contact.depth);
-  legends.push_back({counted(contacts.size(), "contact", "contacts"),
+  legends.push_back({format_count(contacts.size(), "contact", "contacts"),
                      {{fmt::format("deepest {:.2f} mm", 1000 * deepest)},
                       {"about to touch", palette::kContactGap},
                       {"touching", palette::kContactTouch},
@@ -149,13 +151,13 @@ void mark_contact_depths(const Document& document, std::vector<ContactPoint> con
   std::erase_if(contacts, [&](const ContactPoint& contact) {
     return !selection.empty() && !is_selected(contact.a) && !is_selected(contact.b);
   });
-  if (contacts.size() > kMostLabels) return;
+  if (contacts.size() > kMaxLabels) return;
   std::ranges::sort(contacts, std::greater(), &ContactPoint::depth);
   for (const ContactPoint& contact : contacts)
-    marks.label(contact.position, fmt::format("{:.2f} mm", 1000 * contact.depth));
+    annotations.label(contact.position, fmt::format("{:.2f} mm", 1000 * contact.depth));
 }
 
-void mark_joints(const Document& document, Marks& marks, std::vector<Legend>& legends) {
+void mark_joints(const Document& document, Annotations& annotations, std::vector<Legend>& legends) {
   const World& world = document.world();
   const std::vector<JointId> joints = world.all<JointId>();
   std::size_t drawn = 0;
@@ -163,55 +165,56 @@ void mark_joints(const Document& document, Marks& marks, std::vector<Legend>& le
     const JointDef joint = world.get(id);
     const auto selected = [&](const Thing& thing) { return document.selection().contains(thing); };
     const bool chosen = selected(id) || selected(joint.a);
-    if (!joint.frames || (!chosen && ++drawn > kMostJoints)) continue;
+    if (!joint.frames || (!chosen && ++drawn > kMaxJoints)) continue;
     const JointFrame a = frame_in_world(world, joint.a, joint.frames->a);
     const JointFrame b = frame_in_world(world, joint.b, joint.frames->b);
-    const double pixel = marks.view.pixel_size(marks.view.depth(a.position));
-    const double girth = glm::length(bounds_of(world.get(joint.a).shape).size());
-    const double size = std::min(std::max(0.4 * girth, (selected(id) ? 50 : 8) * pixel), 60 * pixel);
-    mark_limits(joint, b, size, marks);
+    const double pixel = annotations.view.pixel_size(annotations.view.depth(a.position));
+    const double diagonal = glm::length(bounds_of(world.get(joint.a).shape).size());
+    const double size = std::min(std::max(0.4 * diagonal, (selected(id) ? 50 : 8) * pixel), 60 * pixel);
+    mark_limits(joint, b, size, annotations);
     for (int axis = 0; axis < 3; ++axis) {
       const glm::dvec3 way = size * glm::dmat3(1)[axis];
-      marks.line({b.position, b.position + glm::dquat(b.rotation) * way * 0.6}, 0.6F * kAxisColors.at(axis), 1.5F);
-      marks.line({a.position, a.position + glm::dquat(a.rotation) * way}, kAxisColors.at(axis));
+      annotations.line({b.position, b.position + glm::dquat(b.rotation) * way * 0.6}, 0.6F * kAxisColors.at(axis),
+                       1.5F);
+      annotations.line({a.position, a.position + glm::dquat(a.rotation) * way}, kAxisColors.at(axis));
     }
     if (joint.type == JointType::Weld || !(chosen || joints.size() <= 6)) continue;
     const float at = world.coordinate(id);
-    marks.label(a.position,
-                joint.type == JointType::Slider ? with_unit(at, " m") : fmt::format("{:.1f}°", glm::degrees(at)));
+    annotations.label(a.position,
+                      joint.type == JointType::Slider ? with_unit(at, " m") : fmt::format("{:.1f}°", glm::degrees(at)));
   }
-  legends.push_back({counted(joints.size(), "joint", "joints"),
+  legends.push_back({format_count(joints.size(), "joint", "joints"),
                      {{"its axis, x", kAxisColors[0]}, {"y, the pointer", kAxisColors[1]}, {"limits", kLimit}}});
 }
 
-Range shown_stretch(const AxisTest& axis) {
+Range shown_interval(const AxisTest& axis) {
   const float shorter = std::min(axis.a.max - axis.a.min, axis.b.max - axis.b.min);
   const float room = 1.5F * shorter + std::max(axis.gap, 0.0F);
   return {std::max(std::min(axis.a.min, axis.b.min), -room), std::min(std::max(axis.a.max, axis.b.max), room)};
 }
 
-void mark_separation(const Workspace& workspace, Marks& marks, std::vector<Legend>& legends) {
+void mark_separation(const Workspace& workspace, Annotations& annotations, std::vector<Legend>& legends) {
   const World& world = workspace.document.world();
   const std::optional<Pair> pair = inspected_pair(workspace.document, workspace.recorder);
   if (!pair) return legends.push_back({"Separating axis", {{"select two things"}}});
   const PairTest test = test_pair(world, pair->first, pair->second);
   const std::size_t index = std::min(workspace.display.axis.value_or(test.winner), test.axes.size() - 1);
   const AxisTest& axis = test.axes[index];
-  const Range shown = shown_stretch(axis);
-  const glm::dvec3 side = unit_or_up(glm::cross(axis.axis, marks.view.forward())) *
-                          (4 * marks.view.pixel_size(marks.view.depth(test.origin)));
+  const Range shown = shown_interval(axis);
+  const glm::dvec3 side = unit_or_up(glm::cross(axis.axis, annotations.view.forward())) *
+                          (4 * annotations.view.pixel_size(annotations.view.depth(test.origin)));
   const auto at = [&](float along) { return test.origin + glm::dvec3(axis.axis * along); };
   const auto shadow = [&](Range range, const glm::dvec3& shift, const Color& color) {
-    marks.line({at(std::clamp(range.min, shown.min, shown.max)) + shift,
-                at(std::clamp(range.max, shown.min, shown.max)) + shift},
-               color, 5);
+    annotations.line({at(std::clamp(range.min, shown.min, shown.max)) + shift,
+                      at(std::clamp(range.max, shown.min, shown.max)) + shift},
+                     color, 5);
   };
   const float margin = (shown.max - shown.min) / 8;
-  marks.arrow(at(shown.min - margin), at(shown.max + 2 * margin), palette::kHand, 1.5F);
+  annotations.arrow(at(shown.min - margin), at(shown.max + 2 * margin), palette::kHand, 1.5F);
   shadow(axis.a, side, kFirstOfPair);
   shadow(axis.b, -side, kSecondOfPair);
-  marks.label(at(shown.max + 2 * margin),
-              (axis.gap > 0 ? "gap " : "overlap ") + figure(1000 * std::abs(axis.gap), "mm", 3));
+  annotations.label(at(shown.max + 2 * margin),
+                    (axis.gap > 0 ? "gap " : "overlap ") + format_number(1000 * std::abs(axis.gap), "mm", 3));
   legends.push_back(
       {index == test.winner ? "The axis that won" : "An axis that lost",
        {{label_of(world, owner(pair->first)), kFirstOfPair}, {label_of(world, owner(pair->second)), kSecondOfPair}}});

@@ -25,27 +25,27 @@ std::uint64_t first_shown(const Workspace& workspace) {
   return std::max(workspace.recorder.track().first(), world.step_count() - std::min(steps, world.step_count()));
 }
 
-Legend paint_strobe(const Workspace& workspace, const Painter& painter, DrawList& list) {
-  constexpr std::uint64_t kMostImages = 64;
+Legend paint_strobe(const Workspace& workspace, const ScenePainter& painter, DrawList& list) {
+  constexpr std::uint64_t kMaxImages = 64;
   const World& world = workspace.document.world();
   const float rate = world.settings().rate;
   const std::uint64_t period = std::max(std::lround(workspace.display.overlays.strobe_period * rate), 1L);
   const std::uint64_t now = world.step_count();
-  const std::uint64_t first = std::max(first_shown(workspace), now - std::min(now, kMostImages * period));
+  const std::uint64_t first = std::max(first_shown(workspace), now - std::min(now, kMaxImages * period));
   for (std::uint64_t step = (first + period - 1) / period * period; step < now; step += period) {
-    const std::vector<Stamp>* stamps = workspace.recorder.track().at(step);
+    const std::vector<PoseSample>* samples = workspace.recorder.track().at(step);
     const float age = static_cast<float>(now - step) / (workspace.display.overlays.trail_time * rate);
-    for (std::size_t i = 0; stamps != nullptr && i < stamps->size(); ++i) {
+    for (std::size_t i = 0; samples != nullptr && i < samples->size(); ++i) {
       const Target& subject = workspace.recorder.subjects()[i];
-      const Stamp& stamp = (*stamps)[i];
-      if (std::isnan(stamp.centre.x) || !contains(world, owner(subject))) continue;
+      const PoseSample& sample = (*samples)[i];
+      if (std::isnan(sample.centre.x) || !contains(world, owner(subject))) continue;
       const BodyId* body = std::get_if<BodyId>(&subject);
-      const bool turned = body != nullptr && std::abs(glm::dot(stamp.rotation, world.rotation(*body))) < 0.9999F;
-      if (!turned && glm::distance(stamp.centre, world.position(subject)) < 1e-3) continue;
-      painter.paint_image(subject, stamp.centre, stamp.rotation, age, list);
+      const bool turned = body != nullptr && std::abs(glm::dot(sample.rotation, world.rotation(*body))) < 0.9999F;
+      if (!turned && glm::distance(sample.centre, world.position(subject)) < 1e-3) continue;
+      painter.paint_strobe_image(subject, sample.centre, sample.rotation, age, list);
     }
   }
-  return {"Strobe", {{"an image every " + figure(static_cast<double>(period) / rate, "s", 3)}}};
+  return {"Strobe", {{"an image every " + format_number(static_cast<double>(period) / rate, "s", 3)}}};
 }
 
 void add_load_legends(const DrawList& list, std::vector<Legend>& legends) {
@@ -54,7 +54,7 @@ void add_load_legends(const DrawList& list, std::vector<Legend>& legends) {
     for (int shade = least; shade <= 8; ++shade) legend.ramp.push_back(load_color(static_cast<float>(shade) / 8));
     legend.ramp_from = least < 0 ? "pushed" : "slack";
     legend.ramp_to = "pulled";
-    legend.rows.push_back({"full colour at " + figure(full, "N", 3)});
+    legend.rows.push_back({"full colour at " + format_number(full, "N", 3)});
   };
   if (list.link_load > 0) add("Load on links", list.link_load, -8);
   if (list.cloth_load > 0) add("Load on cloth", list.cloth_load, 0);
@@ -68,66 +68,69 @@ Color color_of(const World& world, const Target& solid) {
   return world.get(std::get<ParticleId>(solid)).color.value_or(palette::kThings[0]);
 }
 
-void mark_trails(const Workspace& workspace, float lag, Marks& marks) {
-  constexpr std::uint64_t kMostPoints = 600;
+void mark_trails(const Workspace& workspace, float lag, Annotations& annotations) {
+  constexpr std::uint64_t kMaxPoints = 600;
   const World& world = workspace.document.world();
   const std::vector<Target>& subjects = workspace.recorder.subjects();
   const std::uint64_t first = first_shown(workspace);
-  const std::uint64_t stride = 1 + (std::max(world.step_count(), first) - first) / kMostPoints;
-  for (std::size_t i = 0; i < std::min(subjects.size(), Recorder::kMostTracked); ++i) {
-    Marks::Path path{{}, glm::mix(color_of(world, subjects[i]), Color(1), 0.3F), 2, 0.9F};
+  const std::uint64_t stride = 1 + (std::max(world.step_count(), first) - first) / kMaxPoints;
+  for (std::size_t i = 0; i < std::min(subjects.size(), Recorder::kMaxTracked); ++i) {
+    Annotations::Path path{{}, glm::mix(color_of(world, subjects[i]), Color(1), 0.3F), 2, 0.9F};
     const auto reach = [&](const glm::dvec3& point) {
-      const std::optional<glm::vec2> pixel = std::isnan(point.x) ? std::nullopt : marks.view.project(point);
+      const std::optional<glm::vec2> pixel = std::isnan(point.x) ? std::nullopt : annotations.view.project(point);
       if (pixel && (path.pixels.empty() || glm::distance(*pixel, path.pixels.back()) > 1))
         path.pixels.push_back(*pixel);
-      if (!pixel && !path.pixels.empty()) marks.paths.push_back({std::exchange(path.pixels, {}), path.color, 2, 0.9F});
+      if (!pixel && !path.pixels.empty())
+        annotations.paths.push_back({std::exchange(path.pixels, {}), path.color, 2, 0.9F});
     };
     for (std::uint64_t step = (first + stride - 1) / stride * stride; step < world.step_count(); step += stride) {
-      if (const std::vector<Stamp>* stamps = workspace.recorder.track().at(step)) reach((*stamps)[i].centre);
+      if (const std::vector<PoseSample>* samples = workspace.recorder.track().at(step)) reach((*samples)[i].centre);
     }
-    if (contains(world, owner(subjects[i]))) reach(shown_centre(world, subjects[i], lag));
-    marks.paths.push_back(std::move(path));
+    if (contains(world, owner(subjects[i]))) reach(interpolated_centre(world, subjects[i], lag));
+    annotations.paths.push_back(std::move(path));
   }
 }
 
 /// The engineer's symbol: a disc with two dark quarters.
-void mark_centre(const glm::dvec3& centre, float radius, const Color& color, Marks& marks) {
-  const std::optional<glm::vec2> pixel = marks.view.project(centre);
+void mark_centre(const glm::dvec3& centre, float radius, const Color& color, Annotations& annotations) {
+  const std::optional<glm::vec2> pixel = annotations.view.project(centre);
   if (!pixel) return;
-  marks.dot(centre, color, radius);
+  annotations.dot(centre, color, radius);
   for (const float r : {radius - 1, 1 - radius}) {
-    marks.paths.push_back(
+    annotations.paths.push_back(
         {{*pixel, *pixel + glm::vec2(r, 0), *pixel + 0.71F * r, *pixel + glm::vec2(0, r)}, Color(0.05F), 0, 0.99F});
   }
 }
 
-void mark_centres(const World& world, const std::vector<Target>& subjects, float lag, Marks& marks,
+void mark_centres(const World& world, const std::vector<Target>& subjects, float lag, Annotations& annotations,
                   std::vector<Legend>& legends) {
   double mass = 0;
   glm::dvec3 moment(0);
   for (const Target& subject : subjects) {
-    const glm::dvec3 centre = shown_centre(world, subject, lag);
-    if (std::holds_alternative<BodyId>(subject)) mark_centre(centre, 6, palette::kHand, marks);
+    const glm::dvec3 centre = interpolated_centre(world, subject, lag);
+    if (std::holds_alternative<BodyId>(subject)) mark_centre(centre, 6, palette::kHand, annotations);
     mass += world.mass(subject);
     moment += double{world.mass(subject)} * centre;
   }
   if (subjects.size() < 2 || mass == 0) return;
-  mark_centre(moment / mass, 8, kHotColor, marks);
+  mark_centre(moment / mass, 8, kHighlightColor, annotations);
   legends.push_back(
-      {"Centre of mass", {{fmt::format("of {} things, {}", subjects.size(), figure(mass, "kg", 3)), kHotColor}}});
+      {"Centre of mass",
+       {{fmt::format("of {} things, {}", subjects.size(), format_number(mass, "kg", 3)), kHighlightColor}}});
 }
 
-Legend mark_axes(const World& world, const std::vector<Target>& subjects, float lag, Marks& marks) {
+Legend mark_axes(const World& world, const std::vector<Target>& subjects, float lag, Annotations& annotations) {
   for (const Target& subject : subjects) {
     const BodyId* body = std::get_if<BodyId>(&subject);
     if (body == nullptr) continue;
     const PrincipalAxes axes = principal_axes(world, *body);
-    const glm::dvec3 centre = shown_centre(world, subject, lag);
+    const glm::dvec3 centre = interpolated_centre(world, subject, lag);
     const double reach = 0.62 * glm::length(bounds_of(world.get(*body).shape).size());
     for (int axis = 0; axis < 3; ++axis) {
       const glm::dvec3 arm = reach * glm::dvec3(axes.rotation * glm::mat3(1)[axis]);
-      marks.line({centre - 0.4 * arm, centre + arm}, kAxisColors.at(axis), 1.5F);
-      if (subjects.size() == 1) marks.label(centre + arm, figure(axes.moments[axis], "kg·m²", 3), kAxisColors.at(axis));
+      annotations.line({centre - 0.4 * arm, centre + arm}, kAxisColors.at(axis), 1.5F);
+      if (subjects.size() == 1)
+        annotations.label(centre + arm, format_number(axes.moments[axis], "kg·m²", 3), kAxisColors.at(axis));
     }
   }
   return {"Principal axes",
@@ -136,7 +139,7 @@ Legend mark_axes(const World& world, const std::vector<Target>& subjects, float 
 
 }  // namespace
 
-DrawList Lens::paint(const Workspace& workspace, Painter& painter, float blend, Quality quality) {
+DrawList OverlayRenderer::paint(const Workspace& workspace, ScenePainter& painter, float blend, Quality quality) {
   const World& world = workspace.document.world();
   const OverlayDef& overlays = workspace.display.overlays;
   painted_.clear();
@@ -151,20 +154,20 @@ DrawList Lens::paint(const Workspace& workspace, Painter& painter, float blend, 
   return list;
 }
 
-std::vector<Legend> Lens::mark(const Workspace& workspace, float blend, Marks& marks) {
+std::vector<Legend> OverlayRenderer::annotate(const Workspace& workspace, float blend, Annotations& annotations) {
   const World& world = workspace.document.world();
   const OverlayDef& overlays = workspace.display.overlays;
   const float lag = (1 - blend) / world.settings().rate;
   const std::vector<Target> subjects = existing(world, workspace.recorder.subjects());
   std::vector<Legend> legends;
-  if (overlays.trails) mark_trails(workspace, lag, marks);
-  if (overlays.axes) legends.push_back(mark_axes(world, subjects, lag, marks));
-  if (overlays.joints) mark_joints(workspace.document, marks, legends);
-  if (overlays.separation) mark_separation(workspace, marks, legends);
-  arrows_.mark(workspace, subjects, lag, marks, legends);
-  if (overlays.centres) mark_centres(world, subjects, lag, marks, legends);
-  for (const Gauge& gauge : workspace.display.gauges) mark_gauge(world, gauge, marks);
-  if (overlays.contacts) mark_contact_depths(workspace.document, contacts_, marks, legends);
+  if (overlays.trails) mark_trails(workspace, lag, annotations);
+  if (overlays.axes) legends.push_back(mark_axes(world, subjects, lag, annotations));
+  if (overlays.joints) mark_joints(workspace.document, annotations, legends);
+  if (overlays.separation) mark_separation(workspace, annotations, legends);
+  arrows_.annotate(workspace, subjects, lag, annotations, legends);
+  if (overlays.centres) mark_centres(world, subjects, lag, annotations, legends);
+  for (const Gauge& gauge : workspace.display.gauges) mark_gauge(world, gauge, annotations);
+  if (overlays.contacts) mark_contact_depths(workspace.document, contacts_, annotations, legends);
   legends.insert(legends.end(), painted_.begin(), painted_.end());
   return legends;
 }

@@ -11,12 +11,12 @@
 namespace mulli::app {
 
 /// Draws a workspace with the overlays of its display. It only reads.
-class Lens {
+class OverlayRenderer {
  public:
   /// The scene, with the overlays that are too many to be flat marks. `blend` is as for Painter.
-  DrawList paint(const Workspace& workspace, Painter& painter, float blend, Quality quality);
+  DrawList paint(const Workspace& workspace, ScenePainter& painter, float blend, Quality quality);
   /// Adds the other overlays, and returns the legends of all. Call it after paint().
-  std::vector<Legend> mark(const Workspace& workspace, float blend, Marks& marks);
+  std::vector<Legend> annotate(const Workspace& workspace, float blend, Annotations& annotations);
 
  private:
   std::vector<Legend> painted_;  ///< the legends of the last picture

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Beyond this, a picture that waits is shown for longer, and the new one is dropped.
-constexpr std::size_t kMostWaiting = 8;
+constexpr std::size_t kMaxWaiting = 8;
 
 std::string cause_of(int code) { return std::generic_category().message(code); }
 
@@ -67,7 +67,7 @@ Video::Video(fs::path file, const glm::ivec2& size) : file_(std::move(file)), si
   if (code != 0) ::close(socket_);
   if (code == ENOENT) throw Error("Recording a video needs ffmpeg, which is not installed.");
   if (code != 0) throw Error("cannot start ffmpeg: " + cause_of(code));
-  feeder_ = std::thread([this] { feed(); });
+  writer_ = std::thread([this] { write_frames(); });
 }
 
 Video::~Video() { stop(); }
@@ -82,33 +82,33 @@ void Video::add(Pixels pixels, double until) {
   if (frames <= 0) return;
   frames_ += frames;
   const std::scoped_lock lock(mutex_);
-  if (waiting_.size() < kMostWaiting) waiting_.push_back({std::move(pixels)});
+  if (waiting_.size() < kMaxWaiting) waiting_.push_back({std::move(pixels)});
   waiting_.back().frames += frames;
   changed_.notify_one();
 }
 
-void Video::feed() {
+void Video::write_frames() {
   std::unique_lock lock(mutex_);
   while (!broken_) {
     changed_.wait(lock, [this] { return ending_ || !waiting_.empty(); });
     if (waiting_.empty()) return;
-    Still still = std::move(waiting_.front());
+    QueuedFrame queued = std::move(waiting_.front());
     waiting_.pop_front();
     lock.unlock();
-    while (still.frames > 0 && send_all(socket_, still.pixels)) --still.frames;
+    while (queued.frames > 0 && send_all(socket_, queued.pixels)) --queued.frames;
     lock.lock();
-    broken_ = still.frames > 0;
+    broken_ = queued.frames > 0;
   }
 }
 
 int Video::stop() {
-  if (!feeder_.joinable()) return 0;
+  if (!writer_.joinable()) return 0;
   {
     const std::scoped_lock lock(mutex_);
     ending_ = true;
     changed_.notify_one();
   }
-  feeder_.join();
+  writer_.join();
   ::close(socket_);
   int status = 0;
   while (::waitpid(encoder_, &status, 0) < 0 && errno == EINTR) {

@@ -33,12 +33,12 @@ class Video {
   void finish();
 
  private:
-  struct Still {
+  struct QueuedFrame {
     Pixels pixels;
     std::int64_t frames = 0;
   };
 
-  void feed();
+  void write_frames();
   int stop();
 
   std::filesystem::path file_;
@@ -48,10 +48,10 @@ class Video {
   pid_t encoder_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Still> waiting_;
+  std::deque<QueuedFrame> waiting_;
   bool ending_ = false;
   bool broken_ = false;
-  std::thread feeder_;
+  std::thread writer_;
 };
 
 }  // namespace mulli::app

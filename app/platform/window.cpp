@@ -14,7 +14,7 @@ namespace mulli::app {
 namespace {
 
 constexpr glm::ivec2 kFirstSize{1280, 720};
-constexpr glm::ivec2 kLeastSize{900, 520};
+constexpr glm::ivec2 kMinSize{900, 520};
 
 /// With no display, SDL falls back on a driver that shows nothing.
 bool driver_is_invisible() {
@@ -77,7 +77,7 @@ Window::Window(Kind kind)
     throw Error(std::string("OpenGL 3.3 is not available: ") + SDL_GetError());
   }
   if (kind == Kind::Offscreen) return;
-  SDL_SetWindowMinimumSize(handle(), scale_ * kLeastSize.x, scale_ * kLeastSize.y);
+  SDL_SetWindowMinimumSize(handle(), scale_ * kMinSize.x, scale_ * kMinSize.y);
   SDL_GL_SetSwapInterval(1);
 }
 

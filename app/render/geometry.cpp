@@ -23,7 +23,7 @@ void attribute(GLuint location, GLint count, std::size_t offset, GLenum type = G
 
 }  // namespace
 
-Geometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
+GpuGeometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
   glBindVertexArray(layout.name());
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices.name());
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, byte_size(mesh.indices), mesh.indices.data(), GL_STATIC_DRAW);
@@ -31,24 +31,24 @@ Geometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
   glBufferData(GL_ARRAY_BUFFER, byte_size(mesh.vertices), mesh.vertices.data(), GL_STATIC_DRAW);
   attribute<Vertex>(0, 3, offsetof(Vertex, position));
   attribute<Vertex>(1, 3, offsetof(Vertex, normal));
-  attribute<Vertex>(2, 2, offsetof(Vertex, weave));
+  attribute<Vertex>(2, 2, offsetof(Vertex, uv));
   attribute<Vertex>(7, 4, offsetof(Vertex, tint), GL_UNSIGNED_BYTE);
 }
 
-Geometry::Geometry() {
+GpuGeometry::GpuGeometry() {
   glBindVertexArray(sprite_layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
   attribute<Sprite>(0, 4, offsetof(Sprite, position));  // and the radius
   attribute<Sprite>(1, 4, offsetof(Sprite, color), GL_UNSIGNED_BYTE);
-  glBindVertexArray(patch_layout_.name());
+  glBindVertexArray(quad_layout_.name());
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, corner_indices_.name());
   glBindBuffer(GL_ARRAY_BUFFER, corners_.name());
-  attribute<PatchCorner>(0, 3, offsetof(PatchCorner, position));
-  attribute<PatchCorner>(1, 4, offsetof(PatchCorner, color), GL_UNSIGNED_BYTE);
-  attribute<PatchCorner>(2, 3, offsetof(PatchCorner, weave));
+  attribute<QuadVertex>(0, 3, offsetof(QuadVertex, position));
+  attribute<QuadVertex>(1, 4, offsetof(QuadVertex, color), GL_UNSIGNED_BYTE);
+  attribute<QuadVertex>(2, 3, offsetof(QuadVertex, uv));
 }
 
-void Geometry::upload(const DrawList& list) {
+void GpuGeometry::upload(const DrawList& list) {
   std::erase_if(meshes_, [](const auto& entry) { return entry.first.expired(); });
   offsets_.clear();
   GLsizeiptr bytes = 0;
@@ -65,7 +65,7 @@ void Geometry::upload(const DrawList& list) {
   }
 }
 
-void Geometry::draw_batch(const DrawList::BatchKey& key, std::size_t instances) const {
+void GpuGeometry::draw_batch(const DrawList::BatchKey& key, std::size_t instances) const {
   const MeshData& mesh = *key.second;
   const std::size_t first = offsets_.at({key.first, &mesh});
   glBindVertexArray(meshes_.find(key.second)->second.layout.name());
@@ -78,22 +78,22 @@ void Geometry::draw_batch(const DrawList::BatchKey& key, std::size_t instances) 
                           GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(instances));
 }
 
-void Geometry::draw_sprites(const std::vector<Sprite>& sprites) const {
+void GpuGeometry::draw_sprites(const std::vector<Sprite>& sprites) const {
   glBindVertexArray(sprite_layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
   glBufferData(GL_ARRAY_BUFFER, byte_size(sprites), sprites.data(), GL_STREAM_DRAW);
   glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(sprites.size()));
 }
 
-void Geometry::draw_patches(const EffectBatch& batch) const {
-  glBindVertexArray(patch_layout_.name());
+void GpuGeometry::draw_quads(const EffectBatch& batch) const {
+  glBindVertexArray(quad_layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, corners_.name());
   glBufferData(GL_ARRAY_BUFFER, byte_size(batch.corners), batch.corners.data(), GL_STREAM_DRAW);
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, byte_size(batch.indices), batch.indices.data(), GL_STREAM_DRAW);
   glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(batch.indices.size()), GL_UNSIGNED_INT, nullptr);
 }
 
-void Geometry::draw_screen() const {
+void GpuGeometry::draw_screen() const {
   glBindVertexArray(no_layout_.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -9,9 +9,9 @@
 namespace mulli::app {
 
 /// A draw list's meshes, instances and sprites, on the graphics card.
-class Geometry {
+class GpuGeometry {
  public:
-  Geometry();
+  GpuGeometry();
 
   /// Takes the instances of a frame, and frees the meshes that nothing holds any longer.
   void upload(const DrawList& list);
@@ -19,7 +19,7 @@ class Geometry {
   /// Each draws with the program in use.
   void draw_batch(const DrawList::BatchKey& key, std::size_t instances) const;
   void draw_sprites(const std::vector<Sprite>& sprites) const;
-  void draw_patches(const EffectBatch& batch) const;
+  void draw_quads(const EffectBatch& batch) const;
   void draw_screen() const;
 
  private:
@@ -38,7 +38,7 @@ class Geometry {
   gl::Object sprite_layout_ = gl::vertex_array();
   gl::Object corners_ = gl::buffer();
   gl::Object corner_indices_ = gl::buffer();
-  gl::Object patch_layout_ = gl::vertex_array();
+  gl::Object quad_layout_ = gl::vertex_array();
   gl::Object no_layout_ = gl::vertex_array();
 };
 

@@ -49,7 +49,7 @@ Object program(const std::string& vertex, const std::string& fragment, const std
   throw Error("shaders/" + fragment + ".frag: " + log.data());
 }
 
-Canvas::Canvas(const glm::ivec2& pixels, int sample_count) : size(pixels), samples(sample_count) {
+RenderTarget::RenderTarget(const glm::ivec2& pixels, int sample_count) : size(pixels), samples(sample_count) {
   GLint most_samples = 0;
   glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
   glBindFramebuffer(GL_FRAMEBUFFER, frame.name());

@@ -36,8 +36,8 @@ inline Object framebuffer() { return {glGenFramebuffers, glDeleteFramebuffers}; 
 Object program(const std::string& vertex, const std::string& fragment, const std::string& defines);
 
 /// Colour and depth to draw into. Throws Error when the size is too large.
-struct Canvas {
-  Canvas(const glm::ivec2& pixels, int sample_count);
+struct RenderTarget {
+  RenderTarget(const glm::ivec2& pixels, int sample_count);
 
   glm::ivec2 size;
   int samples;

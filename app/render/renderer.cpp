@@ -23,8 +23,8 @@ constexpr std::array<const char*, 13> kMaterialNames{"PLAIN",  "EDGED",   "MARKE
                                                      "IMAGE",  "OVERLAY", "OVERLAY"};
 constexpr std::array<const char*, 4> kShapeNames{"DOT", "PUFF", "FLAKE", "STAIN"};
 /// By EffectBlend: the share of its colour that a particle adds, and the share of what is behind it that it hides.
-constexpr std::array<glm::vec2, 3> kAddsHides{{{0.85F, 0.6F}, {1, 0}, {1, 1}}};
-constexpr std::size_t kMostLamps = 4;
+constexpr std::array<glm::vec2, 3> kBlendFactors{{{0.85F, 0.6F}, {1, 0}, {1, 1}}};
+constexpr std::size_t kMaxLights = 4;
 
 /// The block `Frame` of shaders/common.glsl, which explains each member.
 struct FrameUniforms {
@@ -38,7 +38,7 @@ struct FrameUniforms {
   glm::vec2 grid_origin;
   float grid_spacing;
   float shadow_step;
-  std::array<Lamp, kMostLamps> lamps;
+  std::array<PointLight, kMaxLights> lights;
   glm::vec4 daylight;  ///< in x
 };
 
@@ -71,7 +71,7 @@ bool is_two_sided(Material material) {
 
 void set_enabled(GLenum feature, bool on) { (on ? glEnable : glDisable)(feature); }
 
-void copy(const gl::Canvas& from, GLuint to, const glm::ivec2& corner) {
+void copy(const gl::RenderTarget& from, GLuint to, const glm::ivec2& corner) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from.frame.name());
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
   const glm::ivec2 end = corner + from.size;
@@ -86,40 +86,41 @@ class Renderer::Passes {
     prepare(list, pixels);
     draw_shadows(list);
 
-    glBindFramebuffer(GL_FRAMEBUFFER, (smooth_ ? smooth_ : picture)->frame.name());
+    glBindFramebuffer(GL_FRAMEBUFFER, (multisampled_ ? multisampled_ : picture)->frame.name());
     glViewport(0, 0, pixels.x, pixels.y);
     glClear(GL_DEPTH_BUFFER_BIT);
     draw_materials(list, Material::Plain, Material::Floor);
     draw_balls(list, "ball", "PLAIN");
-    draw_backdrop();
+    draw_background();
     draw_translucent(list);
     draw_materials(list, Material::Wire, Material::Wire);
     glDisable(GL_DEPTH_TEST);
     draw_materials(list, Material::Overlay, Material::Overlay);
 
-    if (smooth_) copy(*smooth_, picture->frame.name(), {0, 0});
+    if (multisampled_) copy(*multisampled_, picture->frame.name(), {0, 0});
   }
 
-  std::optional<gl::Canvas> picture;
+  std::optional<gl::RenderTarget> picture;
 
  private:
   void prepare(const DrawList& list, const glm::ivec2& pixels) {
     const int shadow_size = list.quality == Quality::High ? 4096 : 1024;
     if (!picture || picture->size != pixels) picture.emplace(pixels, 0);
     if (list.quality == Quality::Low) {
-      smooth_.reset();
-    } else if (!smooth_ || smooth_->size != pixels) {
-      smooth_.emplace(pixels, 4);
+      multisampled_.reset();
+    } else if (!multisampled_ || multisampled_->size != pixels) {
+      multisampled_.emplace(pixels, 4);
     }
     if (!shadow_ || shadow_->size != shadow_size) shadow_.emplace(shadow_size);
 
     FrameUniforms uniforms = frame_uniforms(list.view, pixels, shadow_size);
     uniforms.daylight = glm::vec4(std::clamp(list.daylight, 0.0F, 1.0F));
-    std::ranges::partial_sort_copy(list.lamps, uniforms.lamps, std::greater(), &Lamp::strength, &Lamp::strength);
-    switches_ = list.quality == Quality::High ? "#define SOFT_SHADOWS\n" : "";
+    std::ranges::partial_sort_copy(list.lights, uniforms.lights, std::greater(), &PointLight::strength,
+                                   &PointLight::strength);
+    frame_defines_ = list.quality == Quality::High ? "#define SOFT_SHADOWS\n" : "";
     // Lamps come and go with their particles, and each count would be a program to build.
-    if (!list.lamps.empty())
-      switches_ += "#define LAMPS " + std::to_string(list.lamps.size() > 1 ? kMostLamps : 1) + "\n";
+    if (!list.lights.empty())
+      frame_defines_ += "#define LAMPS " + std::to_string(list.lights.size() > 1 ? kMaxLights : 1) + "\n";
     glEnable(GL_PROGRAM_POINT_SIZE);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
     glBufferData(GL_UNIFORM_BUFFER, sizeof(uniforms), &uniforms, GL_STREAM_DRAW);
@@ -130,7 +131,7 @@ class Renderer::Passes {
 
   /// Programs are built when first needed, so the first frame waits for no more than it shows.
   GLuint use(const std::string& vertex, const std::string& fragment, const std::string& variant = "PLAIN") {
-    const std::string defines = "#define " + variant + "\n" + switches_;
+    const std::string defines = "#define " + variant + "\n" + frame_defines_;
     const std::string key = vertex + fragment + defines;
     auto found = programs_.find(key);
     if (found == programs_.end()) found = programs_.emplace(key, gl::program(vertex, fragment, defines)).first;
@@ -173,7 +174,7 @@ class Renderer::Passes {
   }
 
   /// After the solids, so that it is shaded only where it shows.
-  void draw_backdrop() {
+  void draw_background() {
     use("backdrop", "backdrop");
     geometry_.draw_screen();
   }
@@ -182,12 +183,12 @@ class Renderer::Passes {
     glDepthMask(GL_FALSE);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    draw_effects(list, [](const EffectBatch& batch) { return batch.shape == PatchShape::Stain; });
+    draw_effects(list, [](const EffectBatch& batch) { return batch.shape == QuadShape::Stain; });
     draw_materials(list, Material::Gel, Material::Image);
     // Light comes last, so that smoke does not put out its own fire.
     for (const EffectBlend blend : {EffectBlend::Blended, EffectBlend::Glow, EffectBlend::Additive}) {
       draw_effects(list,
-                   [&](const EffectBatch& batch) { return batch.blend == blend && batch.shape != PatchShape::Stain; });
+                   [&](const EffectBatch& batch) { return batch.blend == blend && batch.shape != QuadShape::Stain; });
     }
     glDisable(GL_BLEND);
     glDepthMask(GL_TRUE);
@@ -199,7 +200,7 @@ class Renderer::Passes {
     for (const EffectBatch& batch : list.effects) {
       if (!chosen(batch)) continue;
       const auto start = [&](const char* variant) {
-        const glm::vec2 shares = kAddsHides.at(static_cast<std::size_t>(batch.blend));
+        const glm::vec2 shares = kBlendFactors.at(static_cast<std::size_t>(batch.blend));
         glUniform2f(glGetUniformLocation(use("effect", "effect", variant), "adds_hides"), shares.x, shares.y);
       };
       if (!batch.dots.empty()) {
@@ -208,15 +209,15 @@ class Renderer::Passes {
       }
       if (batch.indices.empty()) continue;
       start(kShapeNames.at(static_cast<std::size_t>(batch.shape)));
-      geometry_.draw_patches(batch);
+      geometry_.draw_quads(batch);
     }
   }
 
-  Geometry geometry_;
+  GpuGeometry geometry_;
   gl::Object uniforms_ = gl::buffer();
-  std::optional<gl::Canvas> smooth_;
+  std::optional<gl::RenderTarget> multisampled_;
   std::optional<gl::ShadowMap> shadow_;
-  std::string switches_;  ///< what every program of this frame has defined
+  std::string frame_defines_;  ///< what every program of this frame has defined
   std::map<std::string, gl::Object> programs_;
 };
 
@@ -242,7 +243,7 @@ void Renderer::show(const glm::ivec2& corner) const {
 }
 
 std::vector<std::uint8_t> Renderer::read() const {
-  const gl::Canvas& picture = passes_->picture.value();
+  const gl::RenderTarget& picture = passes_->picture.value();
   std::vector<std::uint8_t> bytes(std::size_t{3} * picture.size.x * picture.size.y);
   glBindFramebuffer(GL_FRAMEBUFFER, picture.frame.name());
   glPixelStorei(GL_PACK_ALIGNMENT, 1);

@@ -15,12 +15,12 @@ namespace {
 TEST_F(Editing, AReplayGivesTheSameHashAtEveryStep) {
   std::vector<std::uint64_t> hashes;
   for (int step = 0; step < 150; ++step) {
-    if (step == 10) document.play(Grab{named("box"), {0.3, 0.9, 0.5}});
-    if (step > 10 && step < 70) document.play(MoveGrab{{0.03 * step, 1 + 0.02 * step, 0}});
+    if (step == 10) document.interact(Grab{named("box"), {0.3, 0.9, 0.5}});
+    if (step > 10 && step < 70) document.interact(MoveGrab{{0.03 * step, 1 + 0.02 * step, 0}});
     if (step == 30) edit(SetField{all_things(world()), "restitution", 0.7F});
-    if (step == 45) document.play(HeldKeys(1));
+    if (step == 45) document.interact(HeldKeys(1));
     if (step == 60) edit(AddScene{{"more", R"({"mulli": 1, "particles": [{}]})"}, {0, 5, 0}});
-    if (step == 70) document.play(Release{});
+    if (step == 70) document.interact(Release{});
     if (step == 95) edit(Remove{{named("ball")}});
     hashes.push_back(world().hash());
     document.step();
@@ -37,8 +37,8 @@ TEST_F(Editing, AReplayGivesTheSameHashAtEveryStep) {
 }
 
 TEST_F(Editing, RestartKeepsEditsAndForgetsPlay) {
-  document.play(Grab{named("box"), {0, 1, 0}});
-  document.play(MoveGrab{{0, 3, 0}});
+  document.interact(Grab{named("box"), {0, 1, 0}});
+  document.interact(MoveGrab{{0, 3, 0}});
   run(40);
   edit(SetField{{named("ball")}, "restitution", 0.9F});
   edit(SetSceneField{"gravity", glm::vec3(0, -1, 0)});
@@ -123,13 +123,13 @@ TEST_F(Editing, RestartKeepsARunThatWouldRepeatAndPutsAnyOtherAside) {
   document.restart();
   EXPECT_EQ(document.timeline().last_step(), 40U);
   run(10);
-  document.play(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
+  document.interact(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
   run(10);
-  const std::uint64_t played = world().hash();
+  const std::uint64_t interacted = world().hash();
   document.restart();
   EXPECT_FALSE(named("shot"));
   document.return_to_last_run();
-  EXPECT_EQ(world().hash(), played);
+  EXPECT_EQ(world().hash(), interacted);
   EXPECT_EQ(document.timeline().first_step(), 0U);
 }
 
@@ -149,8 +149,8 @@ TEST(Rewinding, ReachesAMinuteBackOrAsFarAsTheBudgetAllows) {
 }
 
 TEST_F(Editing, WhatIsFittedToAThingThatHasMovedReturnsWithIt) {
-  document.play(Grab{named("box"), {0.5, 1, 0}});
-  document.play(MoveGrab{{4, 3, 1}});
+  document.interact(Grab{named("box"), {0.5, 1, 0}});
+  document.interact(MoveGrab{{4, 3, 1}});
   run(40);
   const glm::dvec3 seat = anchor_point(world(), named("box"), {0, 0, 0.8F});
   edit(Create{"add", {BodyDef{.name = "knob", .shape = Sphere{0.2F}, .position = seat}}});
@@ -164,13 +164,13 @@ TEST_F(Editing, WhatIsFittedToAThingThatHasMovedReturnsWithIt) {
 
 TEST_F(Editing, AShotBallJoinsTheSceneOnlyOnceSomethingIsTiedToIt) {
   run(1);
-  document.play(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
+  document.interact(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
   edit(Create{"add", {BodyDef{.name = "later", .position = {9, 5, 0}}}});
   edit(SetField{{named("shot")}, "friction", 0.1F});
   document.restart();
   EXPECT_FALSE(named("shot"));
   EXPECT_EQ(world().get(named("later")).friction, 0.5F);
-  document.play(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
+  document.interact(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
   edit(Create{"tie", {LinkDef{.name = "leash", .a = named("shot"), .b = named("box")}}});
   document.restart();
   EXPECT_EQ(world().get(named<LinkId>("leash")).a, LinkEnd(named("shot")));
@@ -179,13 +179,13 @@ TEST_F(Editing, AShotBallJoinsTheSceneOnlyOnceSomethingIsTiedToIt) {
 TEST_F(Editing, DeletingWhatIsGrabbedDrivenAndCarryingIsSafeAndUndone) {
   edit(Create{"add", {EmitterDef{.name = "smoke", .body = named("wheel")}, ThrusterDef{.body = named("wheel")}}});
   const std::size_t count = all_things(world()).size();
-  document.play(HeldKeys(1));
-  document.play(Grab{named("wheel"), {-3, 3, 0}});
+  document.interact(HeldKeys(1));
+  document.interact(Grab{named("wheel"), {-3, 3, 0}});
   run(5);
   document.select({named("wheel"), named<EmitterId>("smoke"), named<JointId>("axle")});
   edit(Remove{{named("wheel")}});
-  document.play(MoveGrab{{0, 0, 0}});
-  document.play(HeldKeys());
+  document.interact(MoveGrab{{0, 0, 0}});
+  document.interact(HeldKeys());
   run(5);
   EXPECT_EQ(all_things(world()).size(), count - 4);
   EXPECT_TRUE(load_scene({"saved", text()}).info.controls.empty());
@@ -198,8 +198,8 @@ TEST_F(Editing, AToggleKeyFiresAThrusterUntilItIsPressedAgain) {
   edit(Create{"add", {ThrusterDef{.name = "jet", .body = named("box"), .enabled = false}}});
   edit(SetControls{{{.key = ControlKey::W, .thruster = named<ThrusterId>("jet"), .toggle = true}}});
   for (const bool firing : {true, false}) {
-    document.play(HeldKeys().set(static_cast<int>(ControlKey::W)));
-    document.play(HeldKeys());
+    document.interact(HeldKeys().set(static_cast<int>(ControlKey::W)));
+    document.interact(HeldKeys());
     EXPECT_EQ(world().get(named<ThrusterId>("jet")).enabled, firing);
   }
 }
@@ -208,8 +208,8 @@ TEST_F(Editing, AWeldKeepsMassAndTiesAndASplitGivesThePiecesBack) {
   const float mass = world().mass(named("box")) + world().mass(named("wheel")) + world().mass(named("ball"));
   const BodyId whole = weld(document, {named("box"), named("wheel"), named("ball")});
   EXPECT_NEAR(world().mass(whole), mass, 0.1);
-  const LinkDef tie = world().get(named<LinkId>("tie"));
-  EXPECT_LT(glm::distance(anchor_point(world(), tie.b, tie.anchor_b), {0, 0.5, 0}), 1e-5);
+  const LinkDef link = world().get(named<LinkId>("tie"));
+  EXPECT_LT(glm::distance(anchor_point(world(), link.b, link.anchor_b), {0, 0.5, 0}), 1e-5);
   EXPECT_EQ(world().get(named<JointId>("axle")).a, whole);
   EXPECT_LT(glm::distance(world().get(named<JointId>("axle")).anchor, {-3, 3, 0}), 1e-5);
   const std::vector<Thing> pieces = split(document, whole);
@@ -242,12 +242,12 @@ TEST_F(Editing, ARefusedEditChangesNothing) {
 }
 
 TEST_F(Editing, PlayInThePastLetsGoAndKeepsLaterEditsForUndo) {
-  document.play(Grab{named("box"), {0, 1, 0}});
+  document.interact(Grab{named("box"), {0, 1, 0}});
   run(20);
   edit(Remove{{named("ball")}});
   document.seek(10);
   EXPECT_TRUE(document.modified());
-  document.play(HeldKeys(1));
+  document.interact(HeldKeys(1));
   EXPECT_FALSE(world().grabbed_point());
   EXPECT_EQ(document.timeline().last_step(), 10U);
   EXPECT_TRUE(named("ball"));
@@ -264,24 +264,24 @@ TEST_F(Editing, AClothCutAgainKeepsItsCornerPins) {
 
 TEST_F(Editing, AKeyDrivesAMotorOnlyWhileHeldAndIsNotSaved) {
   const TemporaryFolder folder;
-  document.play(HeldKeys(1));
+  document.interact(HeldKeys(1));
   run(30);
   EXPECT_NEAR(world().angular_velocity(named("wheel")).y, 2, 0.01);
   EXPECT_FALSE(document.modified());
-  document.save(folder / "a.json", Document::Moment::Now, {});
+  document.save(folder / "a.json", Document::SaveTime::Now, {});
   const Scene saved = load_scene(read_scene_file(folder / "a.json"));
   EXPECT_EQ(saved.world.get(saved.world.all<JointId>().at(0)).motor_force, 0);
-  document.play(HeldKeys());
+  document.interact(HeldKeys());
   EXPECT_EQ(world().get(named<JointId>("axle")).motor_force, 0);
 }
 
 TEST(Tilting, TurnsGravityOnlyWhileTheKeyIsHeld) {
   Document document(load_scene(preset_source("blob")));
-  document.play(HeldKeys().set(static_cast<int>(ControlKey::Right)));
+  document.interact(HeldKeys().set(static_cast<int>(ControlKey::Right)));
   EXPECT_GT(document.world().settings().gravity.x, 3);
   document.edit(SetSceneField{"gravity", glm::vec3(0, -2, 0)});
   EXPECT_NEAR(glm::length(document.world().settings().gravity), 2, 1e-5);
-  document.play(HeldKeys());
+  document.interact(HeldKeys());
   EXPECT_EQ(document.world().settings().gravity, glm::vec3(0, -2, 0));
 }
 
@@ -317,7 +317,7 @@ TEST_F(Editing, HairGrowsAgainForANewNumberOfStrands) {
 }
 
 TEST_F(Editing, AnAddedPresetStandsOnTheFloorClearOfEverything) {
-  const std::vector<Thing> old = all_but_floors(world());
+  const std::vector<Thing> old = all_except_floors(world());
   const Bounds added = bounds_of(world(), document.edit(add_nearby(world(), preset_source("box-stack"), {0, 0, 0})));
   EXPECT_EQ(floors(world()).size(), 1U);
   EXPECT_NEAR(added.min.y, 0, 1e-5);
@@ -344,11 +344,11 @@ TEST(Pacing, FollowsRealTimeAndSlowsWhenStepsAreTooCostly) {
   EXPECT_EQ(steps, 60);
   playback.time_scale = 1;
   for (int frame = 0; frame < 100; ++frame) {
-    playback.note_step(0.125);
+    playback.record_step_time(0.125);
     steps = playback.steps_due(0.125, 64, 0.02);
   }
   EXPECT_EQ(steps, 1);
-  EXPECT_NEAR(playback.pace(), 1.0 / 8, 0.01);
+  EXPECT_NEAR(playback.speed_ratio(), 1.0 / 8, 0.01);
 }
 
 }  // namespace

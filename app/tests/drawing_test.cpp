@@ -24,7 +24,7 @@ TEST(EffectDrawing, AParticleTakesItsLooksFromItsAge) {
   const Document document = after(30, R"("emitters": [{"when": "burst", "count": 1, "speed": 0, "life": 2, "size": 0.02,
       "color": [1, 1, 0.5], "gradient": [{"at": 0, "color": [0, 1, 1]}, {"at": 0.5, "color": [1, 1, 1]}],
       "size_curve": [[0, 1], [1, 5]], "opacity": 0.8, "opacity_curve": [[0, 0], [1, 1]]}])");
-  const Sprite dot = Painter().paint(document, kView, 1).effects.at(0).dots.at(0);
+  const Sprite dot = ScenePainter().paint(document, kView, 1).effects.at(0).dots.at(0);
   EXPECT_LT(glm::distance(glm::vec4(dot.color) / 255.0F, glm::vec4(0.5, 1, 0.5, 0.2)), 0.02);
   EXPECT_NEAR(dot.radius, 1.5 * 0.04, 0.002);
 }
@@ -34,7 +34,7 @@ TEST(EffectDrawing, AStainMovesWithItsBody) {
       "bodies": [{"type": "kinematic", "shape": {"type": "compound", "parts": [
         {"shape": {"type": "box", "size": [9, 1, 9]}, "position": [0, 2, 0]}]}, "velocity": [1, 0, 0]}])");
   const auto middle = [&] {
-    const std::vector<PatchCorner> corners = Painter().paint(document, kView, 1).effects.at(0).corners;
+    const std::vector<QuadVertex> corners = ScenePainter().paint(document, kView, 1).effects.at(0).corners;
     return (corners.at(0).position + corners.at(3).position) / 2.0F;
   };
   const glm::vec3 before = middle();
@@ -69,11 +69,11 @@ TEST(EffectDrawing, ASlowRendererDrawsDropsAndFewerParticles) {
   const Document document = after(
       1,
       R"("matter": [{"type": "liquid", "size": [1.5, 1.5, 1.5]}], "emitters": [{"when": "burst", "count": 100000}])");
-  const DrawList low = Painter().paint(document, kView, 1, Quality::Low);
+  const DrawList low = ScenePainter().paint(document, kView, 1, Quality::Low);
   EXPECT_TRUE(low.batches.empty());
   EXPECT_NEAR(static_cast<double>(low.balls.size()), 6000, 300);
   EXPECT_LT(low.effects.at(0).dots.size(), 50000U);
-  const DrawList high = Painter().paint(document, kView, 1, Quality::High);
+  const DrawList high = ScenePainter().paint(document, kView, 1, Quality::High);
   EXPECT_EQ(high.batches.begin()->first.first, Material::Liquid);
   EXPECT_EQ(high.effects.at(0).dots.size(), 100000U);
 }
@@ -92,13 +92,13 @@ TEST(EffectDrawing, ClicksGoRoundMarkersThatLieOnEachOther) {
 TEST(MatterDrawing, MuchLiquidThatHasNotMovedYetIsDrawnAsDrops) {
   const Document document =
       after(0, R"("matter": [{"type": "liquid", "size": [3, 3, 3], "radius": 0.05, "cap": 30000}])");
-  EXPECT_NEAR(Painter().paint(document, kView, 1, Quality::Low).balls.size(), 6000, 600);
+  EXPECT_NEAR(ScenePainter().paint(document, kView, 1, Quality::Low).balls.size(), 6000, 600);
 }
 
 TEST(MatterDrawing, GrainsHaveAGhostWhereTheyWouldGo) {
   const auto sand = std::make_shared<Document>(after(0, R"("matter": [{"points": [[0, 1, 0]]}])"));
   DrawList list{.view = kView};
-  GhostPainter().paint({sand, {2, 0, 0}}, list);
+  PreviewPainter().paint({sand, {2, 0, 0}}, list);
   EXPECT_EQ(list.balls.at(0).position, kView.relative({2, 1, 0}));
 }
 
@@ -110,7 +110,7 @@ TEST(LinkDrawing, ASlackCableLiesOnAFloorAndHangsFreeBesideOrUnderIt) {
     const ParticleId b = scene.world.add(ParticleDef{.position = {x + 1, y, 0}});
     scene.world.add(LinkDef{.type = LinkType::Cable, .a = a, .b = b, .length = 6, .radius = 0.02F});
     float least = kUnlimited;
-    for (const auto& [key, instances] : Painter().paint(Document(std::move(scene)), kView, 1).batches) {
+    for (const auto& [key, instances] : ScenePainter().paint(Document(std::move(scene)), kView, 1).batches) {
       for (const Instance& instance : instances) {
         if (key.first == Material::Plain) least = std::min(least, instance.position.y);
       }
@@ -128,7 +128,7 @@ TEST(Painting, DrawCallsDoNotGrowWithTheNumberOfBodies) {
     scene.world.add(BodyDef{.position = {3 * i, 0, 0}});
     scene.world.add(BodyDef{.shape = Hull{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, .position = {3 * i, 3, 0}});
   }
-  const DrawList list = Painter().paint(Document(std::move(scene)), kView, 1);
+  const DrawList list = ScenePainter().paint(Document(std::move(scene)), kView, 1);
   ASSERT_EQ(list.batches.size(), 2U);
   for (const auto& batch : list.batches) EXPECT_EQ(batch.second.size(), 500U);
 }
@@ -136,8 +136,8 @@ TEST(Painting, DrawCallsDoNotGrowWithTheNumberOfBodies) {
 TEST(Painting, APictureLiesBetweenTwoSteps) {
   Document document(load_scene(
       {"", R"({"mulli": 1, "bodies": [{"type": "kinematic", "shape": {"type": "box"}, "velocity": [60, 0, 0]}]})"}));
-  Painter painter;
-  painter.remember(document);
+  ScenePainter painter;
+  painter.capture_poses(document);
   document.step();
   const DrawList list = painter.paint(document, kView, 0.25F);
   EXPECT_NEAR(list.batches.begin()->second.at(0).position.x, 0.25, 1e-5);
@@ -155,7 +155,7 @@ TEST(Painting, DrawCallsDoNotGrowWithTheNumberOfDifferentThings) {
     }
     Document document(std::move(scene));
     for (int step = 0; step < 5; ++step) document.step();
-    DrawList list = Painter().paint(document, kView, 1);
+    DrawList list = ScenePainter().paint(document, kView, 1);
     const auto corners = [&] {
       std::size_t sum = 0;
       for (const auto& [key, instances] : list.batches) sum += key.second->indices.size() * instances.size();

@@ -25,16 +25,16 @@ void switch_all_on(Display& display) {
 /// Returns the labels.
 std::vector<std::string> look_at(Workspace& workspace) {
   workspace.view_size = {800, 600};
-  workspace.recorder.follow(workspace.document, workspace.display, kAmple);
-  Painter painter;
-  Lens lens;
-  Marks marks{workspace.view()};
-  lens.paint(workspace, painter, 1, Quality::Low);
+  workspace.recorder.update(workspace.document, workspace.display, kAmple);
+  ScenePainter painter;
+  OverlayRenderer overlay_renderer;
+  Annotations annotations{workspace.view()};
+  overlay_renderer.paint(workspace, painter, 1, Quality::Low);
   std::vector<std::string> words;
-  for (const Legend& legend : lens.mark(workspace, 1, marks)) {
+  for (const Legend& legend : overlay_renderer.annotate(workspace, 1, annotations)) {
     for (const Legend::Row& row : legend.rows) words.push_back(row.meaning);
   }
-  for (const Marks::Label& label : marks.labels) words.push_back(label.text);
+  for (const Annotations::Label& label : annotations.labels) words.push_back(label.text);
   return words;
 }
 
@@ -48,8 +48,8 @@ class Measuring : public Editing {
   void advance(int steps) {
     for (int step = 0; step < steps; ++step) workspace.step();
   }
-  const Probe& curve(std::size_t plot = 0) {
-    workspace.recorder.follow(document, display, kAmple);
+  const PlotSeries& curve(std::size_t plot = 0) {
+    workspace.recorder.update(document, display, kAmple);
     return display.plots.at(plot).y.at(0);
   }
   std::string saved_formula() {
@@ -83,12 +83,12 @@ TEST_F(Measuring, AWrongFormulaSaysWhy) {
   EXPECT_THAT(problem("'ball.y"), HasSubstr("closing quote"));
   EXPECT_THAT(problem("gap(ball, tie)"), HasSubstr("two bodies"));
   EXPECT_THAT(problem(std::string(10000, '(')), HasSubstr("too deeply"));
-  std::mt19937 dice(7);
+  std::mt19937 random(7);
   const std::array pieces{"ball", "body", "[",   "]",    "9", ".", "y", "'",      "(",
                           ")",    ",",    "gap", "rate", "-", "^", " ", "energy", "min"};
-  for (int attempt = 0; attempt < 3000; ++attempt) {
+  for (int try_with_dialog = 0; try_with_dialog < 3000; ++try_with_dialog) {
     std::string text;
-    for (unsigned count = dice() % 8; count > 0; --count) text += pieces.at(dice() % pieces.size());
+    for (unsigned count = random() % 8; count > 0; --count) text += pieces.at(random() % pieces.size());
     if (!problem(text).empty()) {
       EXPECT_TRUE(std::isnan(value(text))) << text;
     }
@@ -133,8 +133,8 @@ TEST_F(Measuring, AReplayedAccountIsTheOneThatWasKeptLive) {
   display.plot("energy.edits + energy.impacts + energy.hand", world());
   advance(30);
   edit(SetField{{named("ball")}, "velocity", glm::vec3(0, -9, 0)});
-  document.play(Grab{named("box"), {0, 1, 0}});
-  document.play(MoveGrab{{0, 3, 0}});
+  document.interact(Grab{named("box"), {0, 1, 0}});
+  document.interact(MoveGrab{{0, 3, 0}});
   advance(50);
   const double live = curve().at(80);
   EXPECT_GT(live, 1000);
@@ -229,7 +229,7 @@ TEST_F(Measuring, TheTimesOfAnImpactAndOfAnAccountOutlastAChangeOfRate) {
   EXPECT_EQ(workspace.recorder.last_impact(world().step_count(), pair).value().time, struck);
 
   display.panel = Panel::Energy;
-  workspace.recorder.follow(document, display, 0);
+  workspace.recorder.update(document, display, 0);
   run_on_at(30);
   EXPECT_NEAR(workspace.recorder.energy_since(), struck + 12.0 / 240, 1e-9);
 }
@@ -303,8 +303,8 @@ TEST_P(EachLesson, PredictsItsMeasurementAtBothEndsOfEachSlider) {
   expect_agreement("");
   for (const LessonSlider& slider : lesson.sliders) {
     Range ends = slider.def.range;
-    slider.with_leaf(world, [&](const Leaf& leaf) {
-      if (const Choice* choice = std::get_if<Choice>(&leaf.field.value))
+    slider.with_property(world, [&](const ScalarProperty& property) {
+      if (const Choice* choice = std::get_if<Choice>(&property.field.value))
         ends = {0, static_cast<float>(choice->words.size() - 1)};
     });
     for (const float end : {ends.min, ends.max}) {

@@ -22,47 +22,47 @@ class Monkey : public testing::TestWithParam<int> {
   }
   glm::vec2 within(const Rect& rect) { return rect.corner + rect.size * glm::vec2{below(1000), below(1000)} / 1000.0F; }
 
-  [[nodiscard]] Layout layout() const { return {kScreenSize, true, studio.workspace.display.panel.has_value()}; }
+  [[nodiscard]] Layout layout() const { return {kScreenSize, true, editor.workspace.display.panel.has_value()}; }
 
   void draw() {
-    Workspace& workspace = studio.workspace;
+    Workspace& workspace = editor.workspace;
     workspace.view_size = layout().scene.size;
-    workspace.recorder.follow(workspace.document, workspace.display, 0);
-    draw_tool_options(studio, layout().options);
-    draw_tabs(studio, "left", layout().left, left);
-    draw_tabs(studio, "right", layout().right, right);
-    draw_drawer(studio, layout().drawer);
-    studio.dialogs.close();
-    if (!ImGui::IsAnyItemActive() && !studio.pointer.dragging()) studio.document().end_gesture();
+    workspace.recorder.update(workspace.document, workspace.display, 0);
+    draw_tool_options(editor, layout().options);
+    draw_tabs(editor, "left", layout().left, left);
+    draw_tabs(editor, "right", layout().right, right);
+    draw_drawer(editor, layout().drawer);
+    editor.dialogs.close();
+    if (!ImGui::IsAnyItemActive() && !editor.pointer.dragging()) editor.document().end_gesture();
   }
 
   void paint() {
-    Workspace& workspace = studio.workspace;
-    workspace.recorder.follow(workspace.document, workspace.display, 0);
-    DrawList list = studio.lens.paint(workspace, studio.painter, 0.5F, Quality::Low);
-    paint_markers(studio.document(), studio.painter.meshes(), list);
-    Marks marks{workspace.view()};
-    studio.attempt_quietly([&] { marks = studio.pointer.marks(true); });
-    studio.lens.mark(workspace, 0.5F, marks);
+    Workspace& workspace = editor.workspace;
+    workspace.recorder.update(workspace.document, workspace.display, 0);
+    DrawList list = editor.overlay_renderer.paint(workspace, editor.painter, 0.5F, Quality::Low);
+    paint_markers(editor.document(), editor.painter.meshes(), list);
+    Annotations annotations{workspace.view()};
+    editor.try_with_notice([&] { annotations = editor.pointer.annotations(true); });
+    editor.overlay_renderer.annotate(workspace, 0.5F, annotations);
   }
 
   /// Mostly on something.
   glm::vec2 somewhere() {
-    const std::vector<Thing> things = all_things(studio.world());
-    const glm::vec2 anywhere = within({{0, 0}, studio.workspace.view_size});
+    const std::vector<Thing> things = all_things(editor.world());
+    const glm::vec2 anywhere = within({{0, 0}, editor.workspace.view_size});
     if (things.empty() || below(4) == 0) return anywhere;
-    return studio.workspace.view().project(bounds_of(studio.world(), one_of(things)).centre()).value_or(anywhere);
+    return editor.workspace.view().project(bounds_of(editor.world(), one_of(things)).centre()).value_or(anywhere);
   }
 
   void use_a_tool() {
-    if (below(3) == 0) studio.choose_tool(*studio.pointer.tools()[below(studio.pointer.tools().size())]);
-    if (below(12) == 0) studio.choose_part(part_source(one_of(part_names())));
+    if (below(3) == 0) editor.choose_tool(*editor.pointer.tools()[below(editor.pointer.tools().size())]);
+    if (below(12) == 0) editor.choose_part(part_source(one_of(part_names())));
     const glm::vec2 from = somewhere();
-    studio.pointer.press(Pointer::Button::Left, from, {});
-    studio.pointer.move(below(2) == 0 ? from : from + within({{-60, -60}, {120, 120}}));
-    studio.pointer.update();
+    editor.pointer.press(Pointer::Button::Left, from, {});
+    editor.pointer.move(below(2) == 0 ? from : from + within({{-60, -60}, {120, 120}}));
+    editor.pointer.update();
     paint();
-    studio.pointer.release(Pointer::Button::Left);
+    editor.pointer.release(Pointer::Button::Left);
   }
 
   void use_a_panel() {
@@ -75,20 +75,21 @@ class Monkey : public testing::TestWithParam<int> {
   }
 
   void act() {
-    const std::vector<Thing> things = all_things(studio.world());
+    const std::vector<Thing> things = all_things(editor.world());
     const Command chosen = one_of(commands());
     switch (below(8)) {
-      case 0: return chosen.menu == std::string_view("File") ? void() : chosen.execute(studio);
-      case 1: return things.empty() ? void() : studio.document().pick(one_of(things), below(3) == 0);
-      case 2: return studio.pointer.tool().holds_time() ? void() : studio.step();
+      case 0: return chosen.menu == std::string_view("File") ? void() : chosen.execute(editor);
+      case 1: return things.empty() ? void() : editor.document().pick(one_of(things), below(3) == 0);
+      case 2: return editor.pointer.tool().pauses_time() ? void() : editor.step();
       case 3:
-      case 4: return studio.attempt_quietly([&] { use_a_tool(); });
+      case 4: return editor.try_with_notice([&] { use_a_tool(); });
       default: return use_a_panel();
     }
   }
 
   std::mt19937 random{static_cast<unsigned>(100 * GTEST_FLAG_GET(random_seed) + GetParam())};
-  Studio studio{load_scene(preset_source(std::array{"welcome", "lesson-springs", "car", "fire"}.at(GetParam()))), {}};
+  EditorState editor{load_scene(preset_source(std::array{"welcome", "lesson-springs", "car", "fire"}.at(GetParam()))),
+                     {}};
   std::vector<Tab> left{outline_tab()};
   std::vector<Tab> right{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab()};
   Screen screen{[this] { draw(); }};
@@ -99,8 +100,8 @@ TEST_P(Monkey, BreaksNothingAndLeavesASceneThatOpens) {
     act();
     paint();
     if (turn % 30 != 0) continue;
-    Scene scene = Simulation(studio.document().timeline().simulation().checkpoint()).take_scene();
-    studio.workspace.dress()(scene);
+    Scene scene = Simulation(editor.document().timeline().simulation().checkpoint()).take_scene();
+    editor.workspace.save_hook()(scene);
     ASSERT_NO_THROW(load_scene({"saved", write_scene(scene)})) << "turn " << turn;
   }
 }

@@ -26,28 +26,28 @@ constexpr const char* kScene = R"({"mulli": 1, "name": "%s###é\",한\n%n", "des
 /// The panels that need no OpenGL, with the user's folders in a temporary one.
 class Panels : public testing::Test {
  protected:
-  Panels() { studio.folders = UserFolders(folder / "user"); }
+  Panels() { editor.folders = UserFolders(folder / "user"); }
 
   void draw() {
-    Workspace& workspace = studio.workspace;
+    Workspace& workspace = editor.workspace;
     const Layout layout(window, true, workspace.display.panel.has_value());
     workspace.view_size = layout.scene.size;
-    workspace.recorder.follow(workspace.document, workspace.display, 0);
-    draw_menu_bar(studio);
-    draw_tabs(studio, "left", layout.left, left);
-    draw_tabs(studio, "right", layout.right, right);
-    draw_drawer(studio, layout.drawer);
-    draw_timeline(studio, layout.timeline);
-    studio.attempt([&] { studio.dialogs.draw(); });
-    Marks marks{workspace.view()};
-    legends = draw_legends(studio.lens.mark(workspace, 1, marks), layout.scene);
-    draw_captions(studio, layout.scene, legends);
-    if (!ImGui::IsAnyItemActive()) studio.document().end_gesture();
+    workspace.recorder.update(workspace.document, workspace.display, 0);
+    draw_menu_bar(editor);
+    draw_tabs(editor, "left", layout.left, left);
+    draw_tabs(editor, "right", layout.right, right);
+    draw_drawer(editor, layout.drawer);
+    draw_timeline(editor, layout.timeline);
+    editor.try_with_dialog([&] { editor.dialogs.draw(); });
+    Annotations annotations{workspace.view()};
+    legends = draw_legends(editor.overlay_renderer.annotate(workspace, 1, annotations), layout.scene);
+    draw_captions(editor, layout.scene, legends);
+    if (!ImGui::IsAnyItemActive()) editor.document().end_gesture();
   }
 
   template <class IdType>
   [[nodiscard]] IdType nth(std::size_t index = 0) const {
-    return studio.world().all<IdType>().at(index);
+    return editor.world().all<IdType>().at(index);
   }
 
   void choose(const char* menu, const char* item) {
@@ -56,7 +56,7 @@ class Panels : public testing::Test {
   }
 
   TemporaryFolder folder;
-  Studio studio{load_scene({"scene", kScene}), {}};
+  EditorState editor{load_scene({"scene", kScene}), {}};
   std::vector<Tab> left{outline_tab()};
   std::vector<Tab> right{inspector_tab()};
   glm::vec2 window = kScreenSize;
@@ -68,43 +68,43 @@ TEST_F(Panels, ANameIsWholeInTheTitleTheOutlineAndTheInspector) {
   EXPECT_EQ(screen.count(kShown), 3);  // the scene's twice, and the body's
   EXPECT_EQ(screen.count("Try %d##this"), 2);
   screen.click(kTwinShown);
-  EXPECT_EQ(studio.document().selection(), std::set<Thing>{nth<BodyId>(1)});
+  EXPECT_EQ(editor.document().selection(), std::set<Thing>{nth<BodyId>(1)});
   EXPECT_EQ(screen.count(kTwinShown), 2);
 
   left.clear();
   screen.click(kTwinShown, 120);
   screen.type_line("!");
-  EXPECT_EQ(studio.world().get(nth<BodyId>(1)).name, "2###é\",한\n%n!");
+  EXPECT_EQ(editor.world().get(nth<BodyId>(1)).name, "2###é\",한\n%n!");
 }
 
 TEST_F(Panels, ANameIsWholeInMenusPlotsAndLegends) {
-  studio.document().select({nth<BodyId>(0), nth<BodyId>(1)});
-  studio.workspace.display.panel = Panel::Plots;
+  editor.document().select({nth<BodyId>(0), nth<BodyId>(1)});
+  editor.workspace.display.panel = Panel::Plots;
   screen.click("Plot a quantity…");
   EXPECT_EQ(screen.count(kShown), 4);
   for (const char* item : {kTwinShown, "Motion", "speed"}) screen.click(item);
   EXPECT_EQ(screen.count("'" + std::string(kTwinShown) + "'.speed"), 1);
 
-  studio.workspace.display.panel = Panel::Contact;
-  studio.workspace.display.overlays.separation = true;
+  editor.workspace.display.panel = Panel::Contact;
+  editor.workspace.display.overlays.separation = true;
   EXPECT_EQ(screen.count(kTwinShown), 3);  // in the outline, over the page and in the legend
 }
 
 TEST_F(Panels, AFilesNameIsWholeInTheBrowserTheRecentFilesAndUndo) {
   const std::string file = std::string(kShown) + ".json";
-  studio.open_file(folder.write(std::string(kName) + ".json", R"({"mulli": 1, "particles": [{}]})"));
+  editor.open_file(folder.write(std::string(kName) + ".json", R"({"mulli": 1, "particles": [{}]})"));
   choose("File", "Add to scene…");
   screen.click(file);
   screen.click("Open");
-  EXPECT_EQ(studio.world().all<ParticleId>().size(), 2U);
+  EXPECT_EQ(editor.world().all<ParticleId>().size(), 2U);
   screen.click("Edit");
   screen.click("Undo add " + (folder / file).string());
-  EXPECT_EQ(studio.world().all<ParticleId>().size(), 1U);
+  EXPECT_EQ(editor.world().all<ParticleId>().size(), 1U);
 
-  studio.open({"scene", kScene}, {});
+  editor.open({"scene", kScene}, {});
   choose("File", "Open recent");
   screen.click(file);
-  EXPECT_EQ(studio.document().name(), kName);
+  EXPECT_EQ(editor.document().name(), kName);
 }
 
 TEST_F(Panels, ARodIsGivenAnotherEndAndTakesItsLength) {
@@ -113,7 +113,7 @@ TEST_F(Panels, ARodIsGivenAnotherEndAndTakesItsLength) {
   left.clear();
   screen.click("bob");
   screen.click(kTwinShown);
-  const LinkDef rod = studio.world().get(nth<LinkId>());
+  const LinkDef rod = editor.world().get(nth<LinkId>());
   EXPECT_EQ(rod.a, LinkEnd(nth<BodyId>(1)));
   EXPECT_EQ(rod.length, 3);
   EXPECT_EQ(screen.count("tension 0 N"), 1);
@@ -123,60 +123,60 @@ TEST_F(Panels, AClothIsGivenAnotherPinAndItsFirstClip) {
   screen.click("sheet");
   screen.click("Clips", kToTheField);
   screen.click("Add one");
-  ASSERT_EQ(studio.world().get(nth<ClothId>()).clips.size(), 1U);
-  const glm::vec3 anchor = studio.world().get(nth<ClothId>()).clips[0].anchor.value();
+  ASSERT_EQ(editor.world().get(nth<ClothId>()).clips.size(), 1U);
+  const glm::vec3 anchor = editor.world().get(nth<ClothId>()).clips[0].anchor.value();
   screen.click("number 0");
   screen.click("Body", kToTheField);
   screen.click(kTwinShown);
-  EXPECT_EQ(studio.world().get(nth<ClothId>()).clips[0].anchor, anchor - glm::vec3(3, 0, 0));
+  EXPECT_EQ(editor.world().get(nth<ClothId>()).clips[0].anchor, anchor - glm::vec3(3, 0, 0));
 
   screen.click("Clips", kToTheField);
   screen.click("Pins", kToTheField);
   screen.click("Add one");
-  EXPECT_THAT(studio.world().get(nth<ClothId>()).pins, testing::ElementsAre(glm::ivec2(0, 0), glm::ivec2(1, 0)));
+  EXPECT_THAT(editor.world().get(nth<ClothId>()).pins, testing::ElementsAre(glm::ivec2(0, 0), glm::ivec2(1, 0)));
 }
 
 TEST_F(Panels, AFailedSaveSaysSoAndGoesOnOnceTheSceneIsSavedElsewhere) {
   fs::create_directory(folder / "disk");
-  studio.open_file(folder.write("disk/a.json", kScene));
-  studio.edit(Remove{{nth<ClothId>()}});
+  editor.open_file(folder.write("disk/a.json", kScene));
+  editor.edit(Remove{{nth<ClothId>()}});
   fs::remove_all(folder / "disk");
   choose("File", "Quit");
   screen.click("Discard", -60);  // Save
   EXPECT_EQ(screen.count("a.json: cannot save"), 1);
-  EXPECT_FALSE(studio.quitting);
+  EXPECT_FALSE(editor.quitting);
   screen.click("Save elsewhere…");
   screen.type_line(folder / "version 1.2");
   EXPECT_TRUE(load_scene(read_scene_file(folder / "version 1.2.json")).world.all<ClothId>().empty());
-  EXPECT_TRUE(studio.quitting);
+  EXPECT_TRUE(editor.quitting);
 }
 
 TEST_F(Panels, WhatFailsAfterASaveIsNotTakenForAFailedSave) {
-  studio.save([&] { studio.open_file(folder.write("bad.json", R"({"mulli": 1, "bodies": 3})")); });
+  editor.save([&] { editor.open_file(folder.write("bad.json", R"({"mulli": 1, "bodies": 3})")); });
   screen.type_line(folder / "kept");
   EXPECT_EQ(screen.count("bad.json:1: bodies"), 1);
   EXPECT_EQ(screen.count("Save the scene"), 0);
-  EXPECT_EQ(studio.document().file(), folder / "kept.json");
+  EXPECT_EQ(editor.document().file(), folder / "kept.json");
 }
 
 TEST_F(Panels, APresetGetsAPlainFileName) {
   choose("File", "Save as a preset…");
   screen.type_line("");
-  EXPECT_THAT(scene_files_in(studio.folders.presets),
+  EXPECT_THAT(scene_files_in(editor.folders.presets),
               testing::ElementsAre(folder / "user/presets/%s###é\",한-%n.json"));
   EXPECT_EQ(file_name_for("../Été"), "été.json");
 }
 
 TEST_F(Panels, OpeningAModelOffersToAddIt) {
-  studio.open_file(folder.write("tip.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"));
+  editor.open_file(folder.write("tip.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"));
   screen.click("As a body");
-  EXPECT_EQ(studio.world().get(nth<BodyId>(2)).name, "tip");
+  EXPECT_EQ(editor.world().get(nth<BodyId>(2)).name, "tip");
 
-  studio.open_file(folder.write("caf\xe9.obj", folder.read("tip.obj")));  // Latin-1
+  editor.open_file(folder.write("caf\xe9.obj", folder.read("tip.obj")));  // Latin-1
   screen.click("As scenery");
-  EXPECT_THAT(studio.world().get(nth<BodyId>(3)).name, testing::StartsWith("caf"));
+  EXPECT_THAT(editor.world().get(nth<BodyId>(3)).name, testing::StartsWith("caf"));
 
-  studio.open_file(folder.write("bad.obj", "v 0 0 0\nv 1 x 0\n"));
+  editor.open_file(folder.write("bad.obj", "v 0 0 0\nv 1 x 0\n"));
   screen.click("As a body");
   EXPECT_EQ(screen.count("bad.obj: line 2:"), 1);
 }
@@ -184,7 +184,7 @@ TEST_F(Panels, OpeningAModelOffersToAddIt) {
 TEST_F(Panels, AnExportedPlotReplacesTheOldFileInOneStep) {
   const fs::path table = folder.write("plot.csv", "old");
   fs::create_hard_link(table, folder / "before");  // which a write in place would change too
-  add_plot(studio, "bob.y");
+  add_plot(editor, "bob.y");
   ASSERT_EQ(screen.count("bob.y"), 1);
   screen.click(has_icons() ? icon::kMore : "More");
   screen.click("Export as CSV…");
@@ -195,11 +195,11 @@ TEST_F(Panels, AnExportedPlotReplacesTheOldFileInOneStep) {
 }
 
 TEST_F(Panels, ALongWarningKeepsClearOfTheLegends) {
-  studio.workspace.display.overlays.contacts = true;
-  studio.workspace.display.overlays.forces = true;
+  editor.workspace.display.overlays.contacts = true;
+  editor.workspace.display.overlays.forces = true;
   std::string warning;
   for (int word = 0; word < 60; ++word) warning += "Q ";
-  studio.notify(warning + warning + warning, true);
+  editor.notify(warning + warning + warning, true);
   window = {1280, 720};
   const std::vector<ImVec2> letters = screen.find("Q");
   ASSERT_GE(letters.size(), 180U);
@@ -210,20 +210,20 @@ TEST_F(Panels, ALongWarningKeepsClearOfTheLegends) {
 }
 
 TEST_F(Panels, TheTimeKeepsClearOfTheScrubberAfterAChangeOfRate) {
-  studio.open({"", R"({"mulli": 1, "world": {"rate": 1}})"}, {});
-  for (int step = 0; step < 10'000; ++step) studio.document().step();
-  studio.edit(SetSceneField{"rate", 1000.0F});
+  editor.open({"", R"({"mulli": 1, "world": {"rate": 1}})"}, {});
+  for (int step = 0; step < 10'000; ++step) editor.document().step();
+  editor.edit(SetSceneField{"rate", 1000.0F});
   screen.click("10000.00 s");
-  EXPECT_FALSE(studio.workspace.playback.paused);
+  EXPECT_FALSE(editor.workspace.playback.paused);
   screen.click("10000.00 s", -40);
-  EXPECT_TRUE(studio.workspace.playback.paused);
+  EXPECT_TRUE(editor.workspace.playback.paused);
 }
 
 TEST_F(Panels, AWarningNamesARunawayAndCountsTheOthers) {
-  studio.open({"", R"({"mulli": 1, "particles": [{"name": "%s##", "position": [99999, 0, 0], "velocity": [400, 0, 0]},
+  editor.open({"", R"({"mulli": 1, "particles": [{"name": "%s##", "position": [99999, 0, 0], "velocity": [400, 0, 0]},
                                                  {"position": [99999, 5, 0], "velocity": [400, 0, 0]}]})"},
               {});
-  studio.step();
+  editor.step();
   EXPECT_EQ(screen.count("\"%s##\" flew"), 1);
   EXPECT_EQ(screen.count("and 1 more"), 1);
 }

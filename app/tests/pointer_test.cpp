@@ -11,9 +11,9 @@
 namespace mulli::app {
 namespace {
 
-class Pointing : public Editing {
+class PointerTools : public Editing {
  protected:
-  Pointing() { workspace.view_size = {800, 600}; }
+  PointerTools() { workspace.view_size = {800, 600}; }
 
   [[nodiscard]] glm::vec2 pixel_of(const glm::dvec3& point) const { return workspace.view().project(point).value(); }
 
@@ -51,15 +51,16 @@ class Pointing : public Editing {
 
   /// The middle of the first mark of a colour.
   [[nodiscard]] glm::vec2 mark(const Color& color, std::size_t point = 0) const {
-    const std::vector<Marks::Path> paths = pointer.marks(false).paths;
-    const Marks::Path& path = paths.at(std::ranges::find(paths, color, &Marks::Path::color) - paths.begin());
+    const std::vector<Annotations::Path> paths = pointer.annotations(false).paths;
+    const Annotations::Path& path =
+        paths.at(std::ranges::find(paths, color, &Annotations::Path::color) - paths.begin());
     return path.width == 0 ? (path.pixels[0] + path.pixels[2]) / 2.0F : path.pixels.at(point);
   }
 
   Pointer pointer{workspace};
 };
 
-TEST_F(Pointing, AThrownBodyKeepsTheHandsSpeed) {
+TEST_F(PointerTools, AThrownBodyKeepsTheHandsSpeed) {
   drag(pixel_of({0, 0.5, 0.5}), pixel_of({0, 3.5, 0.5}), 30);
   EXPECT_NEAR(world().velocity(named("box")).y, 6, 1);
   EXPECT_FALSE(world().grabbed_point());
@@ -67,7 +68,7 @@ TEST_F(Pointing, AThrownBodyKeepsTheHandsSpeed) {
   EXPECT_TRUE(document.selection().empty());
 }
 
-TEST_F(Pointing, ADragWhilePausedIsAnEdit) {
+TEST_F(PointerTools, ADragWhilePausedIsAnEdit) {
   workspace.playback.paused = true;
   drag(pixel_of({0, 0.5, 0.5}), pixel_of({-1, 2.5, 0.5}), 0);
   document.restart();
@@ -75,7 +76,7 @@ TEST_F(Pointing, ADragWhilePausedIsAnEdit) {
   EXPECT_EQ(document.undo_label(), "move");
 }
 
-TEST_F(Pointing, AClickSelectsEvenATinyParticleAndTheFloorIsNothing) {
+TEST_F(PointerTools, AClickSelectsEvenATinyParticleAndTheFloorIsNothing) {
   const glm::vec2 beside = pixel_of({1.5, 2, 0}) + glm::vec2(5, 0);
   drag(beside, beside, 0);
   EXPECT_THAT(document.selection(), testing::ElementsAre(Thing(named<ParticleId>("bob"))));
@@ -83,7 +84,7 @@ TEST_F(Pointing, AClickSelectsEvenATinyParticleAndTheFloorIsNothing) {
   EXPECT_TRUE(document.selection().empty());
 }
 
-TEST_F(Pointing, AnAggregateIsPickedByARodAndMovesWhole) {
+TEST_F(PointerTools, AnAggregateIsPickedByARodAndMovesWhole) {
   workspace.playback.paused = true;
   edit(AddScene{part_source("braced-square"), {-2, 0, 0}});
   const AggregateId square = named<AggregateId>("square");
@@ -93,10 +94,10 @@ TEST_F(Pointing, AnAggregateIsPickedByARodAndMovesWhole) {
   EXPECT_LT(glm::distance(bounds_of(world(), square).centre(), {-1, 1.5, 0}), 1e-3);
 }
 
-TEST_F(Pointing, TheCameraFollowsOnlyWhatAKeyDrives) {
+TEST_F(PointerTools, TheCameraFollowsOnlyWhatAKeyDrives) {
   workspace.follow_driven(10);
   EXPECT_EQ(workspace.camera.target, glm::dvec3(0, 0.5, 0));
-  document.play(HeldKeys(1));
+  document.interact(HeldKeys(1));
   workspace.follow_driven(10);
   EXPECT_EQ(workspace.camera.target, glm::dvec3(0, 0.5, 0));  // the wheel is hinged to the world
   edit(field_edit(world(), {named<JointId>("axle")}, "b", named("ball")));
@@ -104,7 +105,7 @@ TEST_F(Pointing, TheCameraFollowsOnlyWhatAKeyDrives) {
   EXPECT_LT(glm::distance(workspace.camera.target, world().position(named("wheel"))), 1);
 }
 
-TEST_F(Pointing, ADragOnTheFloorOrbits) {
+TEST_F(PointerTools, ADragOnTheFloorOrbits) {
   const CameraDef before = workspace.camera;
   drag(pixel_of({2, 0, 3}), pixel_of({2, 0, 3}) + glm::vec2(100, 0), 0);
   EXPECT_EQ(workspace.camera.target, before.target);
@@ -112,17 +113,17 @@ TEST_F(Pointing, ADragOnTheFloorOrbits) {
   EXPECT_NEAR(glm::distance(workspace.camera.eye, before.target), 10, 1e-9);
 }
 
-TEST_F(Pointing, EachPartLandsWhereItsGhostWasAndIsOneUndoStep) {
+TEST_F(PointerTools, EachPartLandsWhereItsGhostWasAndIsOneUndoStep) {
   const std::string first = text();
   for (const std::string& part : part_names()) {
     SCOPED_TRACE(part);
     use_part(part);
     pointer.move(pixel_of({0, 0, 5}));
-    const Ghost ghost = pointer.marks(true).ghost.value();
-    const Bounds promised = bounds_of(ghost.things->world(), all_things(ghost.things->world()));
+    const PlacementPreview preview = pointer.annotations(true).preview.value();
+    const Bounds promised = bounds_of(preview.things->world(), all_things(preview.things->world()));
     click({0, 0, 5});
     const Bounds landed = bounds_of(world(), std::vector(document.selection().begin(), document.selection().end()));
-    EXPECT_LT(glm::distance(landed.centre(), promised.centre() + ghost.offset), 0.05);
+    EXPECT_LT(glm::distance(landed.centre(), promised.centre() + preview.offset), 0.05);
     document.undo();
     drag(pixel_of({0, 0, 5}), pixel_of({0.4, 0, 5}), 0);
     document.undo();
@@ -130,7 +131,7 @@ TEST_F(Pointing, EachPartLandsWhereItsGhostWasAndIsOneUndoStep) {
   }
 }
 
-TEST_F(Pointing, ADraggedBoxGetsItsSizeAndRestsOnWhatIsUnderThePointer) {
+TEST_F(PointerTools, ADraggedBoxGetsItsSizeAndRestsOnWhatIsUnderThePointer) {
   workspace.camera.eye.y = 5;
   use_part("box");
   drag(pixel_of({0, 1, 0}), pixel_of({0.2, 1, 0}), 0);
@@ -139,7 +140,7 @@ TEST_F(Pointing, ADraggedBoxGetsItsSizeAndRestsOnWhatIsUnderThePointer) {
   EXPECT_LT(glm::distance(box.position, {0, 1.2, 0}), 1e-3);
 }
 
-TEST_F(Pointing, EachKindOfConnectionHoldsABallFromAPointInTheAir) {
+TEST_F(PointerTools, EachKindOfConnectionHoldsABallFromAPointInTheAir) {
   for (const char* kind : {"spring", "rod", "cable", "rope", "hinge", "ball", "weld"}) {
     SCOPED_TRACE(kind);
     use("Connect", kind);
@@ -152,7 +153,7 @@ TEST_F(Pointing, EachKindOfConnectionHoldsABallFromAPointInTheAir) {
   }
 }
 
-TEST_F(Pointing, TheGizmosMoveTurnAndSizeInRoundStepsAndEscTakesADragBack) {
+TEST_F(PointerTools, TheGizmosMoveTurnAndSizeInRoundStepsAndEscTakesADragBack) {
   workspace.camera.eye = {2, 3, 9};
   const BodyId wheel = named("wheel");
   document.select({wheel});
@@ -179,14 +180,14 @@ TEST_F(Pointing, TheGizmosMoveTurnAndSizeInRoundStepsAndEscTakesADragBack) {
   EXPECT_LT(glm::distance(world().position(wheel), left_at), 0.01);  // its hinge has come along
 }
 
-TEST_F(Pointing, ABoxSelectsWhatIsInIt) {
+TEST_F(PointerTools, ABoxSelectsWhatIsInIt) {
   use("Arrange");
   drag(pixel_of({1, 5, 0}), pixel_of({4, 1.5, 0}), 0);
   EXPECT_THAT(document.selection(),
               testing::UnorderedElementsAre(Thing(named("ball")), Thing(named<ParticleId>("bob"))));
 }
 
-TEST_F(Pointing, ASketchedFrameStandsOnlyWhenItIsBraced) {
+TEST_F(PointerTools, ASketchedFrameStandsOnlyWhenItIsBraced) {
   for (const bool braced : {false, true}) {
     document = Document(load_scene({"", R"({"mulli": 1, "world": {"planar": true, "gravity": [1, -9.8, 0]},
       "bodies": [{"type": "static", "shape": {"type": "box", "size": [50, 1, 50]}, "position": [0, -0.5, 0]}]})"}));
@@ -196,11 +197,11 @@ TEST_F(Pointing, ASketchedFrameStandsOnlyWhenItIsBraced) {
     ASSERT_EQ(world().all<LinkId>().size(), 4U);
     if (braced) brace(document, document.selection());
     run(180);
-    EXPECT_EQ(bounds_of(world(), all_but_floors(world())).max.y > 1, braced);
+    EXPECT_EQ(bounds_of(world(), all_except_floors(world())).max.y > 1, braced);
   }
 }
 
-TEST_F(Pointing, ASketchStandsOnTerrainAndRisesBeforeIt) {
+TEST_F(PointerTools, ASketchStandsOnTerrainAndRisesBeforeIt) {
   document = Document(load_scene({"", R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"type": "mesh",
     "vertices": [[-9, -3, 9], [9, -3, 9], [0, 3, -9]], "triangles": [[0, 1, 2]]}}]})"}));
   use("Sketch");
@@ -212,7 +213,7 @@ TEST_F(Pointing, ASketchStandsOnTerrainAndRisesBeforeIt) {
   EXPECT_LT(glm::distance(world().position(made[2]), {0, 1, 1.5}), 0.1);
 }
 
-TEST_F(Pointing, APinHoldsAndASecondClickLetsGo) {
+TEST_F(PointerTools, APinHoldsAndASecondClickLetsGo) {
   use("Pin");
   for (const glm::dvec3 point : {glm::dvec3(3, 4, 0.5), {1.5, 2, 0}}) {
     const std::string before = text();
@@ -226,16 +227,16 @@ TEST_F(Pointing, APinHoldsAndASecondClickLetsGo) {
   EXPECT_GT(world().position(named("ball")).y, 3.3);
 }
 
-TEST_F(Pointing, AThrusterLiftsItsBodyWhileItsKeyIsHeld) {
+TEST_F(PointerTools, AThrusterLiftsItsBodyWhileItsKeyIsHeld) {
   use("Attach", "thruster");
   workspace.camera.eye = {3, 0.5, 5};
   click({3, 3.5, 0.05});
-  document.play(HeldKeys(1));
+  document.interact(HeldKeys(1));
   run(20);
   EXPECT_GT(world().velocity(named("ball")).y, 0.5);
 }
 
-TEST_F(Pointing, PlayToolsActOnThisRunOnly) {
+TEST_F(PointerTools, PlayToolsActOnThisRunOnly) {
   const std::string first = text();
   const auto box_moves = [&](const char* tool, const glm::vec2& from, const glm::vec2& to) {
     document.restart();
@@ -256,7 +257,7 @@ TEST_F(Pointing, PlayToolsActOnThisRunOnly) {
   EXPECT_EQ(text(), first);
 }
 
-TEST_F(Pointing, ADragThatBeginsBesideAClothBlowsOnIt) {
+TEST_F(PointerTools, ADragThatBeginsBesideAClothBlowsOnIt) {
   run(300);
   const ClothId sheet = named<ClothId>("sheet");
   const glm::dvec3 middle = bounds_of(world(), sheet).centre();
@@ -265,7 +266,7 @@ TEST_F(Pointing, ADragThatBeginsBesideAClothBlowsOnIt) {
   EXPECT_GT(bounds_of(world(), sheet).centre().x, middle.x + 0.02);
 }
 
-TEST_F(Pointing, AStrokeCutsLinksAndPartsACloth) {
+TEST_F(PointerTools, AStrokeCutsLinksAndPartsACloth) {
   run(300);
   use("Cut");
   drag(pixel_of({-0.5, 2.6, -4}), pixel_of({1.5, 2.6, -4}), 60);

@@ -25,9 +25,9 @@ TEST_P(EachPreset, RunsStaysInPlaceAndSavesToTheSameBytes) {
   EXPECT_FALSE(document.info().name.empty());
   EXPECT_FALSE(document.info().description.empty());
   EXPECT_FALSE(document.info().topic.empty());
-  const Bounds bounds = bounds_of(document.world(), all_but_floors(document.world()));
+  const Bounds bounds = bounds_of(document.world(), all_except_floors(document.world()));
   EXPECT_LT(glm::length(bounds.size()), 80);
-  const DrawList list = Painter().paint(document, View({}, {800, 600}), 1, Quality::Medium);
+  const DrawList list = ScenePainter().paint(document, View({}, {800, 600}), 1, Quality::Medium);
   EXPECT_FALSE(list.batches.empty() && list.effects.empty());
   EXPECT_EQ(document.world().all<JointId>(), preset_after(GetParam(), 0).world().all<JointId>());
   const std::string saved = write_scene(document.scene());
@@ -59,7 +59,7 @@ TEST(Presets, TheCarDrivesForwardAndSteersLeft) {
   Document document = preset_after("car", 30);
   const BodyId chassis = find_named(document.world(), "chassis");
   const glm::dvec3 start = document.world().position(chassis);
-  document.play(HeldKeys().set(static_cast<int>(ControlKey::Up)).set(static_cast<int>(ControlKey::Left)));
+  document.interact(HeldKeys().set(static_cast<int>(ControlKey::Up)).set(static_cast<int>(ControlKey::Left)));
   for (int step = 0; step < 90; ++step) document.step();
   const glm::dvec3 way = document.world().position(chassis) - start;
   EXPECT_GT(way.x, 2);
@@ -76,7 +76,7 @@ TEST(Presets, TheBridgeBearsItsCrateAndTheSheetTears) {
 TEST(Presets, TheBridgeBreaksUnderTheDroppedBlock) {
   Document document = preset_after("bridge", 30);
   const std::size_t whole = document.world().all<LinkId>().size();
-  document.edit(Place{{find_named(document.world(), "block")}, {{0, 4, 0.5}}});
+  document.edit(SetPositions{{find_named(document.world(), "block")}, {{0, 4, 0.5}}});
   for (int step = 0; step < 120; ++step) document.step();
   EXPECT_LT(document.world().all<LinkId>().size(), whole);
 }

@@ -10,13 +10,13 @@ TEST_F(Editing, SavingKeepsTheOldFileOnceAndCanWriteTimeZero) {
   const std::string start = text();
   const auto file = folder.write("a.json", "precious");
   run(10);
-  document.save(file, Document::Moment::Now, workspace.camera);
+  document.save(file, Document::SaveTime::Now, workspace.camera);
   EXPECT_EQ(folder.read("a.json"), text());
-  document.save(file, Document::Moment::Start, workspace.camera);
+  document.save(file, Document::SaveTime::Start, workspace.camera);
   EXPECT_EQ(folder.read("a.json"), start);
   EXPECT_EQ(folder.read("a.json.bak"), "precious");
   edit(Remove{{named("ball")}});
-  document.save(folder / "start.json", Document::Moment::Start, workspace.camera);
+  document.save(folder / "start.json", Document::SaveTime::Start, workspace.camera);
   EXPECT_EQ(document.file(), file);
   EXPECT_TRUE(document.modified());
 }
@@ -24,36 +24,36 @@ TEST_F(Editing, SavingKeepsTheOldFileOnceAndCanWriteTimeZero) {
 TEST_F(Editing, AnEarlierBackupIsReplacedRatherThanWrittenInto) {
   const TemporaryFolder folder;
   std::filesystem::create_hard_link(folder.write("older.json", "older"), folder / "a.json.bak");
-  document.save(folder.write("a.json", "old"), Document::Moment::Now, workspace.camera);
+  document.save(folder.write("a.json", "old"), Document::SaveTime::Now, workspace.camera);
   EXPECT_EQ(folder.read("a.json.bak"), "old");
   EXPECT_EQ(folder.read("older.json"), "older");
   EXPECT_EQ(folder.names().size(), 3U);
 }
 
-TEST(SpareCopies, AreWrittenAtMostEveryHalfMinuteAndOfferedOnlyWhenTheOwnerIsGone) {
+TEST(Autosaves, AreWrittenAtMostEveryHalfMinuteAndOfferedOnlyWhenTheOwnerIsGone) {
   const TemporaryFolder folder;
   const UserFolders folders(folder / "user");
   Document document(load_scene({"scene", kScene}), folder / "mine.json");
-  const auto name_in = [](const SpareCopy::Orphan& orphan) {
-    return load_scene(read_scene_file(orphan.copy)).info.name;
+  const auto name_in = [](const Autosave::RecoveryFile& recovery) {
+    return load_scene(read_scene_file(recovery.copy)).info.name;
   };
-  SpareCopy other(folders);
+  Autosave other(folders);
   for (const double second_edit_at : {29.0, 30.0}) {
-    std::optional<SpareCopy> spare(std::in_place, folders);
+    std::optional<Autosave> autosave(std::in_place, folders);
     document.edit(SetSceneField{"name", std::string("first")});
-    spare->update(document, {}, 0);
-    spare->finish();
+    autosave->update(document, {}, 0);
+    autosave->finish();
     document.edit(SetSceneField{"name", std::string("second")});
-    spare->update(document, {}, second_edit_at);
-    EXPECT_FALSE(other.find_orphan());
-    spare.reset();
-    const SpareCopy::Orphan orphan = other.find_orphan().value();
-    EXPECT_EQ(name_in(orphan), second_edit_at < 30 ? "first" : "second");
-    EXPECT_EQ(orphan.original, folder / "mine.json");
-    orphan.discard();
+    autosave->update(document, {}, second_edit_at);
+    EXPECT_FALSE(other.find_recovery_file());
+    autosave.reset();
+    const Autosave::RecoveryFile recovery = other.find_recovery_file().value();
+    EXPECT_EQ(name_in(recovery), second_edit_at < 30 ? "first" : "second");
+    EXPECT_EQ(recovery.original, folder / "mine.json");
+    recovery.discard();
   }
   other.update(document, {}, 0);
-  document.save(document.file(), Document::Moment::Now, {});
+  document.save(document.file(), Document::SaveTime::Now, {});
   other.update(document, {}, 1);
   EXPECT_TRUE(std::filesystem::is_empty(folder / "user/recovery"));
 }
@@ -62,16 +62,16 @@ TEST_F(Editing, ASceneThatHasGrownPastALimitKeepsItsFileAndItsSpareCopyUntilItIs
   const TemporaryFolder folder;
   const UserFolders folders(folder / "user");
   const EmitterDef burst{.cap = 20'000'000, .when = EmitterTrigger::Burst, .count = 20'000'000};
-  const auto save = [&] { document.save(folder / "a.json", Document::Moment::Now, {}); };
+  const auto save = [&] { document.save(folder / "a.json", Document::SaveTime::Now, {}); };
   save();
   const std::string saved = folder.read("a.json");
-  SpareCopy spare(folders);
+  Autosave autosave(folders);
   edit(Create{"add", {burst, burst}});
-  spare.update(document, {}, 0);
-  spare.finish();
+  autosave.update(document, {}, 0);
+  autosave.finish();
   edit(Create{"add", {burst}});
-  spare.update(document, {}, 30);
-  EXPECT_THAT([&] { spare.finish(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("no spare copy")));
+  autosave.update(document, {}, 30);
+  EXPECT_THAT([&] { autosave.finish(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("no spare copy")));
   EXPECT_THROW(save(), Error);
   EXPECT_EQ(folder.read("a.json"), saved);
   EXPECT_EQ(load_scene({"", folder.read("a.json.refused"), {}, {"emitters[2].cap=1"}}).world.all<EmitterId>().size(),
@@ -82,7 +82,7 @@ TEST_F(Editing, ASceneThatHasGrownPastALimitKeepsItsFileAndItsSpareCopyUntilItIs
   document.undo();
   save();
   EXPECT_FALSE(document.modified());
-  spare.update(document, {}, 31);
+  autosave.update(document, {}, 31);
   EXPECT_TRUE(std::filesystem::is_empty(folder / "user/recovery"));
 }
 
@@ -93,12 +93,12 @@ TEST(UserFiles, MatchNamesInAnyCaseAndListTheLatestFirst) {
   EXPECT_EQ(file_named_like(folder / "éTÉ.JSON"), summer);
   EXPECT_EQ(file_named_like(folder / "ete.json"), std::nullopt);
   const UserFolders folders(folder / "user");
-  for (const auto& file : {summer, other, folder / "gone.json", summer}) note_recent_file(folders, file);
+  for (const auto& file : {summer, other, folder / "gone.json", summer}) add_recent_file(folders, file);
   EXPECT_THAT(recent_files(folders), testing::ElementsAre(summer, other));
   std::filesystem::create_hard_link(folder / "user/recent", folder / "before");
-  note_recent_file(folders, other);
+  add_recent_file(folders, other);
   EXPECT_THAT(folder.read("before"), testing::StartsWith(summer));  // it was replaced, not written in place
-  EXPECT_NO_THROW(note_recent_file(UserFolders(summer), other));
+  EXPECT_NO_THROW(add_recent_file(UserFolders(summer), other));
 }
 
 }  // namespace

@@ -32,10 +32,10 @@ TEST(RealEncoder, WritesAnUprightVideoOfEvenSizeUnderAnyName) {
 }
 
 /// A script stands in for ffmpeg.
-class Filming : public testing::Test {
+class VideoRecording : public testing::Test {
  protected:
-  Filming() { ::setenv("PATH", (folder / "").c_str(), 1); }
-  ~Filming() override { ::setenv("PATH", path.c_str(), 1); }
+  VideoRecording() { ::setenv("PATH", (folder / "").c_str(), 1); }
+  ~VideoRecording() override { ::setenv("PATH", path.c_str(), 1); }
 
   void install(const std::string& script) {
     folder.write("ffmpeg", "#!/bin/sh\n" + script);
@@ -46,7 +46,7 @@ class Filming : public testing::Test {
   std::string path = std::getenv("PATH");
 };
 
-TEST_F(Filming, EachPictureLastsUntilItsTimeAndTheNameIsPassedAsItIs) {
+TEST_F(VideoRecording, EachPictureLastsUntilItsTimeAndTheNameIsPassedAsItIs) {
   install(R"(for last; do :; done; exec /bin/cat > "${last#file:}")");
   Video video(folder / "a $b; c.mp4", {1, 1});
   video.add({'a', 'a', 'a'}, 0.01);
@@ -56,7 +56,7 @@ TEST_F(Filming, EachPictureLastsUntilItsTimeAndTheNameIsPassedAsItIs) {
   EXPECT_EQ(folder.read("a $b; c.mp4"), "aaabbbbbb");
 }
 
-TEST_F(Filming, AnEncoderThatIsMissingOrFailsIsAnError) {
+TEST_F(VideoRecording, AnEncoderThatIsMissingOrFailsIsAnError) {
   EXPECT_THROW(Video(folder / "a.mp4", {1, 1}), Error);
   install("exit 1");
   Video video(folder / "a.mp4", {1000, 1000});

@@ -22,7 +22,8 @@ Bounds bounds_of_solids(const World& world) {
 bool is_loose(const World& world) {
   const auto fixed = [&](const Thing& thing) { return is_fixed(world, thing); };
   return std::ranges::none_of(all_things(world), fixed) &&
-         std::ranges::none_of(all_ties(world), [&](const Tie& tie) { return fixed(tie.b); });
+         std::ranges::none_of(all_connections(world),
+                              [&](const Connection& connection) { return fixed(connection.b); });
 }
 
 /// The room that a part needs, less a skin so that it may touch things: a ball's own, or else a box.
@@ -59,13 +60,14 @@ std::vector<Field> AddTool::options() {
 void AddTool::shape() {
   if (shaped_ && shaped_for_ == std::tuple(scale_, quarter_turns_, fixed_)) return;
   Scene scene = copy_scene(original_.world.snapshot(), {.controls = original_.info.controls});
-  const std::set<Thing> wholes = wholes_of(scene.world, all_things(scene.world));
+  const std::set<Thing> top_levels = top_level_things(scene.world, all_things(scene.world));
   const float angle = glm::radians(90.0F) * static_cast<float>(quarter_turns_);
-  if (scale_ != 1) apply_edit(scene, transformed(scene.world, wholes, {.stretch = glm::vec3(scale_)}, ""));
+  if (scale_ != 1) apply_edit(scene, transformed(scene.world, top_levels, {.scale = glm::vec3(scale_)}, ""));
   if (angle != 0)
-    apply_edit(scene, transformed(scene.world, wholes, {.turn = glm::angleAxis(angle, glm::vec3(0, 1, 0))}, ""));
+    apply_edit(scene,
+               transformed(scene.world, top_levels, {.rotation = glm::angleAxis(angle, glm::vec3(0, 1, 0))}, ""));
   loose_ = is_loose(scene.world);
-  for (const Thing& thing : fixed_ ? wholes : std::set<Thing>()) {
+  for (const Thing& thing : fixed_ ? top_levels : std::set<Thing>()) {
     if (is_one_of<BodyId>(thing))
       apply_changes(scene.world, {{thing, "type", static_cast<std::uint8_t>(BodyType::Static)}});
     if (is_one_of<ParticleId>(thing)) apply_changes(scene.world, {{thing, "pinned", true}});
@@ -75,11 +77,11 @@ void AddTool::shape() {
   shaped_for_ = {scale_, quarter_turns_, fixed_};
 }
 
-glm::dvec3 AddTool::offset_at(const Spot& spot) const {
-  const glm::dvec3 raised = spot.point + glm::dvec3(0, height_, 0);
+glm::dvec3 AddTool::offset_at(const PickPoint& picked) const {
+  const glm::dvec3 raised = picked.point + glm::dvec3(0, height_, 0);
   if (solids_.empty()) return raised;
   if (!loose_) return raised - solids_.centre() * glm::dvec3(1, 0, 1);
-  const glm::dvec3 normal = spot.target || spot.normal.y == 1 ? glm::dvec3(spot.normal) : glm::dvec3(0);
+  const glm::dvec3 normal = picked.target || picked.normal.y == 1 ? glm::dvec3(picked.normal) : glm::dvec3(0);
   glm::dvec3 middle = raised + normal * glm::dot(glm::abs(normal), solids_.size() / 2.0);
   // Out of whatever else is there, upward.
   constexpr float kSkin = 0.01F;  // m
@@ -93,7 +95,7 @@ glm::dvec3 AddTool::offset_at(const Spot& spot) const {
 }
 
 bool AddTool::press(const Cursor& cursor) {
-  pressed_ = surface_at(world(), view(), cursor.pixel);
+  pressed_ = pick_surface(world(), view(), cursor.pixel);
   pressed_at_ = cursor.pixel;
   scale_before_ = scale_;
   return true;
@@ -113,32 +115,33 @@ void AddTool::drag(const Cursor& cursor) {
 }
 
 void AddTool::release(const Cursor& /*cursor*/) {
-  const Spot spot = std::exchange(pressed_, std::nullopt).value();
+  const PickPoint picked = std::exchange(pressed_, std::nullopt).value();
   shape();
-  const AddScene add{{name_, write_scene(shaped_->scene())}, offset_at(spot)};
-  document().edit_together(describe(add), [&] {
+  const AddScene add{{name_, write_scene(shaped_->scene())}, offset_at(picked)};
+  document().edit_group(describe(add), [&] {
     const std::vector<Thing> added = document().edit(add);
     for (const MatterId matter : only<MatterId>(added)) {
       document().edit(SetField{{matter}, "points", std::vector<glm::vec3>()});  // fills around what is there
     }
-    if (solids_.empty()) mount(added, spot);
-    document().select(wholes_of(world(), added));
+    if (solids_.empty()) mount(added, picked);
+    document().select(top_level_things(world(), added));
   });
 }
 
-void AddTool::mount(const std::vector<Thing>& added, const Spot& spot) {
-  const BodyId* body = spot.on<BodyId>();
+void AddTool::mount(const std::vector<Thing>& added, const PickPoint& picked) {
+  const BodyId* body = picked.on<BodyId>();
   if (body == nullptr || is_fixed(world(), *body)) return;
-  const glm::quat turn = glm::conjugate(world().rotation(*body)) * glm::quat(glm::vec3(0, 1, 0), spot.normal);
+  const glm::quat turn = glm::conjugate(world().rotation(*body)) * glm::quat(glm::vec3(0, 1, 0), picked.normal);
   SetFields edit;
   for (const Thing& thing : added) {
     with_fields(world(), thing, [&](const std::vector<Field>& all) {
       const Field* direction = find_field(all, "direction");
       if (direction == nullptr) return;
-      edit.changes.insert(edit.changes.end(),
-                          {{thing, "body", *body},
-                           {thing, "anchor", anchor_at(world(), *body, spot.point + glm::dvec3(0.02F * spot.normal))},
-                           {thing, "direction", turn * *std::get<glm::vec3*>(direction->value)}});
+      edit.changes.insert(
+          edit.changes.end(),
+          {{thing, "body", *body},
+           {thing, "anchor", anchor_at(world(), *body, picked.point + glm::dvec3(0.02F * picked.normal))},
+           {thing, "direction", turn * *std::get<glm::vec3*>(direction->value)}});
     });
   }
   document().edit(edit);
@@ -149,17 +152,18 @@ bool AddTool::cancel() {
   return std::exchange(pressed_, std::nullopt).has_value();
 }
 
-void AddTool::draw(const Cursor* cursor, Marks& marks) {
+void AddTool::draw(const Cursor* cursor, Annotations& annotations) {
   if (cursor == nullptr) return;
   shape();
-  const Spot spot = pressed_.value_or(surface_at(world(), view(), cursor->pixel));
-  marks.ghost = {shaped_, offset_at(spot)};
+  const PickPoint picked = pressed_.value_or(pick_surface(world(), view(), cursor->pixel));
+  annotations.preview = {shaped_, offset_at(picked)};
   if (height_ > 0 || !loose_ || solids_.empty()) {
-    marks.line(circle(spot.point, spot.normal, 14 * view().pixel_size(view().depth(spot.point))), kToolColor);
+    annotations.line(circle(picked.point, picked.normal, 14 * view().pixel_size(view().depth(picked.point))),
+                     kToolColor);
   }
-  if (height_ > 0) marks.line({spot.point, spot.point + glm::dvec3(0, height_, 0)}, kToolColor, 1);
+  if (height_ > 0) annotations.line({picked.point, picked.point + glm::dvec3(0, height_, 0)}, kToolColor, 1);
   if (pressed_ && cursor->pixel != pressed_at_)
-    marks.labels.push_back({cursor->pixel, with_unit(scale_ * width_, " m")});
+    annotations.labels.push_back({cursor->pixel, with_unit(scale_ * width_, " m")});
 }
 
 }  // namespace mulli::app

@@ -28,12 +28,12 @@ class AddTool : public Tool {
   void drag(const Cursor& cursor) override;
   void release(const Cursor& cursor) override;
   bool cancel() override;
-  void draw(const Cursor* cursor, Marks& marks) override;
+  void draw(const Cursor* cursor, Annotations& annotations) override;
 
  private:
   void shape();
-  [[nodiscard]] glm::dvec3 offset_at(const Spot& spot) const;
-  void mount(const std::vector<Thing>& added, const Spot& spot);
+  [[nodiscard]] glm::dvec3 offset_at(const PickPoint& picked) const;
+  void mount(const std::vector<Thing>& added, const PickPoint& picked);
 
   std::string name_;
   Scene original_;
@@ -48,7 +48,7 @@ class AddTool : public Tool {
   Bounds solids_;  ///< of the shaped part; empty when it has none
   bool loose_ = true;
 
-  std::optional<Spot> pressed_;
+  std::optional<PickPoint> pressed_;
   glm::vec2 pressed_at_{0};
   float scale_before_ = 1;
 };

@@ -15,10 +15,10 @@ namespace {
 constexpr double kGravity = 9.81;  ///< that strengths are chosen for, m/s²
 
 /// How far it is from a spot on a body straight through the box around its shape, m.
-double thickness_at(const World& world, BodyId body, const Spot& spot) {
+double thickness_at(const World& world, BodyId body, const PickPoint& picked) {
   const Bounds box = bounds_of(world.get(body).shape);
-  const glm::dvec3 from = frame_on_body(world, body, {spot.point}).position;
-  const glm::dvec3 inward(glm::conjugate(world.rotation(body)) * -spot.normal);
+  const glm::dvec3 from = frame_on_body(world, body, {picked.point}).position;
+  const glm::dvec3 inward(glm::conjugate(world.rotation(body)) * -picked.normal);
   double depth = glm::length(box.size());
   for (int axis = 0; axis < 3; ++axis) {
     if (std::abs(inward[axis]) < 1e-6) continue;
@@ -34,7 +34,7 @@ int longest(const glm::vec3& vector) {
 }
 
 /// From the top of a body to the middle of its side that looks most nearly one way. A plank's side is hard to hit.
-Spot on_side(const World& world, BodyId body, const Spot& top, const glm::vec3& way) {
+PickPoint on_side(const World& world, BodyId body, const PickPoint& top, const glm::vec3& way) {
   const Bounds box = bounds_of(world.get(body).shape);
   const glm::quat inverse = glm::conjugate(world.rotation(body));
   const int up = longest(inverse * top.normal);
@@ -48,17 +48,17 @@ Spot on_side(const World& world, BodyId body, const Spot& top, const glm::vec3& 
 }
 
 /// The same line, pointing the same way from either side, so that all the wheels of a cart drive it one way.
-glm::vec3 agreed_axis(const glm::vec3& normal) { return normal[longest(normal)] > 0 ? -normal : normal; }
+glm::vec3 canonical_axis(const glm::vec3& normal) { return normal[longest(normal)] > 0 ? -normal : normal; }
 
 /// Of those within a radius (m) of an axle through a body: a fixed one, else the heaviest. Null when there is none.
-BodyId body_near_axle(const World& world, BodyId body, const Spot& spot, float radius) {
+BodyId body_near_axle(const World& world, BodyId body, const PickPoint& picked, float radius) {
   constexpr double kReach = 0.06;  // behind the body, m
-  const double depth = thickness_at(world, body, spot) + kReach;
+  const double depth = thickness_at(world, body, picked) + kReach;
   BodyId best;
   const auto weight = [&](BodyId id) { return is_fixed(world, id) ? kUnlimited : world.mass(id); };
-  for (const Target& near :
-       world.overlap(Cylinder{radius, static_cast<float>(depth)}, spot.point - glm::dvec3(spot.normal) * depth / 2.0,
-                     glm::quat(glm::vec3(0, 1, 0), spot.normal))) {
+  for (const Target& near : world.overlap(Cylinder{radius, static_cast<float>(depth)},
+                                          picked.point - glm::dvec3(picked.normal) * depth / 2.0,
+                                          glm::quat(glm::vec3(0, 1, 0), picked.normal))) {
     const BodyId* other = std::get_if<BodyId>(&near);
     if (other == nullptr || *other == body || is_floor(world.get(*other))) continue;
     if (!best || weight(*other) > weight(best)) best = *other;
@@ -66,9 +66,9 @@ BodyId body_near_axle(const World& world, BodyId body, const Spot& spot, float r
   return best;
 }
 
-double mass_with_all_tied(const World& world, BodyId body) {
+double jointed_mass(const World& world, BodyId body) {
   double mass = 0;
-  for (const BodyId id : only<BodyId>(jointed(world, {body}))) mass += world.mass(id);
+  for (const BodyId id : only<BodyId>(jointed_component(world, {body}))) mass += world.mass(id);
   return mass;
 }
 
@@ -96,30 +96,31 @@ class AttachTool : public Tool {
   }
 
   void click(const Cursor& cursor) override {
-    const std::optional<Spot> spot = spot_under(cursor);
-    if (!spot) throw Error("Click on a body");
-    const BodyId body = *spot->on<BodyId>();
+    const std::optional<PickPoint> picked = point_under(cursor);
+    if (!picked) throw Error("Click on a body");
+    const BodyId body = *picked->on<BodyId>();
     if (kind_ != Kind::Wheel && kind_ != Kind::Hair && is_fixed(world(), body)) throw Error("That body is fixed");
-    document().edit_together("add " + std::string(kKinds.at(static_cast<std::size_t>(kind_))), [&] {
+    document().edit_group("add " + std::string(kKinds.at(static_cast<std::size_t>(kind_))), [&] {
       switch (kind_) {
-        case Kind::Wheel: return document().select(wheels(body, *spot));
-        case Kind::Thruster: return document().select({thruster(body, *spot)});
-        case Kind::Hair: return document().select({hair(body, *spot)});
-        default: return document().select({hinge(body, *spot)});
+        case Kind::Wheel: return document().select(wheels(body, *picked));
+        case Kind::Thruster: return document().select({thruster(body, *picked)});
+        case Kind::Hair: return document().select({hair(body, *picked)});
+        default: return document().select({hinge(body, *picked)});
       }
     });
   }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
-    const std::optional<Spot> spot = cursor != nullptr ? spot_under(*cursor) : std::nullopt;
-    if (!spot) return;
-    const double pixel = view().pixel_size(view().depth(spot->point));
-    const glm::dvec3 out = glm::dvec3(spot->normal) * 45.0 * pixel;
-    if (kind_ == Kind::Thruster) marks.arrow(spot->point + out, spot->point, kHotColor);
+  void draw(const Cursor* cursor, Annotations& annotations) override {
+    const std::optional<PickPoint> picked = cursor != nullptr ? point_under(*cursor) : std::nullopt;
+    if (!picked) return;
+    const double pixel = view().pixel_size(view().depth(picked->point));
+    const glm::dvec3 out = glm::dvec3(picked->normal) * 45.0 * pixel;
+    if (kind_ == Kind::Thruster) annotations.arrow(picked->point + out, picked->point, kHighlightColor);
     if (kind_ == Kind::Thruster) return;
-    marks.line(circle(spot->point, spot->normal, kind_ == Kind::Wheel ? radius_ : 12 * pixel), kHotColor);
-    marks.line({spot->point, spot->point + out}, kHotColor);
-    marks.dot(spot->point, kHotColor, 3);
+    annotations.line(circle(picked->point, picked->normal, kind_ == Kind::Wheel ? radius_ : 12 * pixel),
+                     kHighlightColor);
+    annotations.line({picked->point, picked->point + out}, kHighlightColor);
+    annotations.dot(picked->point, kHighlightColor, 3);
   }
 
  private:
@@ -127,15 +128,15 @@ class AttachTool : public Tool {
   static constexpr std::array<std::string_view, 5> kKinds{"hinge", "motor", "wheel", "thruster", "hair"};
 
   /// On a ball, an axle is square to the view rather than to the surface.
-  [[nodiscard]] std::optional<Spot> spot_under(const Cursor& cursor) const {
-    Spot spot = spot_at(world(), view(), cursor.pixel, workspace.camera.target);
-    const BodyId* body = spot.on<BodyId>();
+  [[nodiscard]] std::optional<PickPoint> point_under(const Cursor& cursor) const {
+    PickPoint picked = pick_point(world(), view(), cursor.pixel, workspace.camera.target);
+    const BodyId* body = picked.on<BodyId>();
     if (body == nullptr || is_floor(world().get(*body))) return std::nullopt;
     const bool round = is_one_of<Sphere, Capsule>(world().get(*body).shape);
-    if (kind_ <= Kind::Wheel && (round || world().settings().planar)) spot.normal = facing_axis(world(), view());
-    if (kind_ == Kind::Wheel && spot.normal.y > 0.9F)
-      return on_side(world(), *body, spot, facing_axis(world(), view()));
-    return spot;
+    if (kind_ <= Kind::Wheel && (round || world().settings().planar)) picked.normal = facing_axis(world(), view());
+    if (kind_ == Kind::Wheel && picked.normal.y > 0.9F)
+      return on_side(world(), *body, picked, facing_axis(world(), view()));
+    return picked;
   }
 
   Thing add(const Definition& definition) { return document().edit(Create{"", {definition}}).front(); }
@@ -147,10 +148,10 @@ class AttachTool : public Tool {
   }
 
   /// A motor can lift its body at the end of an arm as long as the body.
-  Thing hinge(BodyId body, const Spot& spot) {
-    JointDef def{.type = JointType::Hinge, .a = body, .anchor = spot.point, .axis = agreed_axis(spot.normal)};
-    def.b = body_near_axle(world(), body, spot, 0.005F);
-    if (!def.b) def.b = body_near_axle(world(), body, spot, 0.2F);  // such as the post that a lever lies on
+  Thing hinge(BodyId body, const PickPoint& picked) {
+    JointDef def{.type = JointType::Hinge, .a = body, .anchor = picked.point, .axis = canonical_axis(picked.normal)};
+    def.b = body_near_axle(world(), body, picked, 0.005F);
+    if (!def.b) def.b = body_near_axle(world(), body, picked, 0.2F);  // such as the post that a lever lies on
     if (kind_ == Kind::Motor) {
       def.motor_speed = 4;
       def.motor_force = rounded(2 * world().mass(body) * kGravity * glm::length(bounds_of(world(), body).size()));
@@ -158,19 +159,19 @@ class AttachTool : public Tool {
     return add(def);
   }
 
-  std::set<Thing> wheels(BodyId body, const Spot& spot) {
+  std::set<Thing> wheels(BodyId body, const PickPoint& picked) {
     const double width = 0.5 * radius_;
-    const glm::dvec3 out(spot.normal);
-    std::vector<glm::dvec3> hubs{spot.point + out * (width / 2 + 0.01)};
-    if (pair_) hubs.push_back(spot.point - out * (thickness_at(world(), body, spot) + width / 2 + 0.01));
-    const glm::dvec3 rise = lift_for_wheel(body, hubs.front(), spot.normal);
+    const glm::dvec3 out(picked.normal);
+    std::vector<glm::dvec3> hubs{picked.point + out * (width / 2 + 0.01)};
+    if (pair_) hubs.push_back(picked.point - out * (thickness_at(world(), body, picked) + width / 2 + 0.01));
+    const glm::dvec3 rise = lift_for_wheel(body, hubs.front(), picked.normal);
     const double mass = is_fixed(world(), body) ? 100 : world().mass(body);
     std::set<Thing> axles;
     std::vector<ControlDef> controls;
     for (const glm::dvec3& hub : hubs) {
       const Thing wheel = add(BodyDef{.shape = Cylinder{radius_, static_cast<float>(width)},
                                       .position = hub + rise,
-                                      .rotation = glm::quat(glm::vec3(0, 1, 0), spot.normal),
+                                      .rotation = glm::quat(glm::vec3(0, 1, 0), picked.normal),
                                       .mass = rounded(mass / 10),
                                       .friction = 1.2F,
                                       .rolling_resistance = 0.01F,
@@ -179,7 +180,7 @@ class AttachTool : public Tool {
                                                        .a = std::get<BodyId>(wheel),
                                                        .b = body,
                                                        .anchor = hub + rise,
-                                                       .axis = agreed_axis(spot.normal)}));
+                                                       .axis = canonical_axis(picked.normal)}));
       const float speed = rounded(4 / radius_);  // 4 m/s
       const float torque = rounded(1.5 * mass * radius_);
       controls.insert(controls.end(),
@@ -193,29 +194,30 @@ class AttachTool : public Tool {
   /// Raises a body until a wheel on it would stand on the ground rather than in it. Returns how far.
   glm::dvec3 lift_for_wheel(BodyId body, const glm::dvec3& hub, const glm::vec3& axis) {
     const std::optional<CastHit> ground = world().cast_ray({hub, {0, -1, 0}, radius_});
-    const bool upright = std::abs(axis.y) < 0.5F;
-    if (!ground || !upright || is_fixed(world(), body) || !is_fixed(world(), owner(ground->target)))
+    const bool vertical_line = std::abs(axis.y) < 0.5F;
+    if (!ground || !vertical_line || is_fixed(world(), body) || !is_fixed(world(), owner(ground->target)))
       return glm::dvec3(0);
     const glm::dvec3 rise(0, radius_ - ground->distance, 0);
-    if (rise.y > 1e-3) document().edit(transformed(world(), jointed(world(), {body}), {.shift = rise}, ""));
+    if (rise.y > 1e-3)
+      document().edit(transformed(world(), jointed_component(world(), {body}), {.translation = rise}, ""));
     return rise.y > 1e-3 ? rise : glm::dvec3(0);
   }
 
   /// It can lift the body and all that is jointed to it.
-  Thing thruster(BodyId body, const Spot& spot) {
+  Thing thruster(BodyId body, const PickPoint& picked) {
     const Thing made = add(ThrusterDef{.body = body,
-                                       .anchor = anchor_at(world(), body, spot.point),
-                                       .direction = glm::conjugate(world().rotation(body)) * -spot.normal,
-                                       .force = rounded(1.5 * kGravity * mass_with_all_tied(world(), body)),
+                                       .anchor = anchor_at(world(), body, picked.point),
+                                       .direction = glm::conjugate(world().rotation(body)) * -picked.normal,
+                                       .force = rounded(1.5 * kGravity * jointed_mass(world(), body)),
                                        .enabled = false});
     bind({{.key = ControlKey::Up, .thruster = std::get<ThrusterId>(made)}});
     return made;
   }
 
-  Thing hair(BodyId body, const Spot& spot) {
+  Thing hair(BodyId body, const PickPoint& picked) {
     return add(HairDef{.body = body,
                        .length = rounded(0.3 * glm::length(bounds_of(world(), body).size())),
-                       .crown = anchor_at(world(), body, spot.point)});
+                       .crown = anchor_at(world(), body, picked.point)});
   }
 
   Kind kind_ = Kind::Hinge;

@@ -10,25 +10,29 @@
 namespace mulli::app {
 namespace {
 
-bool is_free(const World& world, const Spot& spot) { return spot.target && !is_fixed(world, owner(*spot.target)); }
+bool is_free(const World& world, const PickPoint& picked) {
+  return picked.target && !is_fixed(world, owner(*picked.target));
+}
 
 /// What a tie between two spots has to move, kg.
-float load_between(const World& world, const Spot& a, const Spot& b) {
+float load_between(const World& world, const PickPoint& a, const PickPoint& b) {
   float inverse = 0;
-  for (const Spot* spot : {&a, &b}) inverse += is_free(world, *spot) ? 1 / world.mass(spot->target.value()) : 0;
+  for (const PickPoint* picked : {&a, &b})
+    inverse += is_free(world, *picked) ? 1 / world.mass(picked->target.value()) : 0;
   return inverse > 0 ? 1 / inverse : 1;
 }
 
 /// Where the way from a spot toward a point leaves the spot's body.
-Spot clear_of_body(const World& world, Spot spot, const glm::dvec3& toward) {
+PickPoint clear_of_body(const World& world, PickPoint picked, const glm::dvec3& toward) {
   constexpr float kStride = 0.01F;  // m
   const auto inside = [&] {
-    return std::ranges::count(world.overlap(Sphere{kStride / 10}, spot.point, kNoRotation), spot.target.value()) > 0;
+    return std::ranges::count(world.overlap(Sphere{kStride / 10}, picked.point, kNoRotation), picked.target.value()) >
+           0;
   };
-  while (spot.on<BodyId>() != nullptr && glm::distance(spot.point, toward) > kStride && inside()) {
-    spot.point += glm::normalize(toward - spot.point) * double{kStride};
+  while (picked.on<BodyId>() != nullptr && glm::distance(picked.point, toward) > kStride && inside()) {
+    picked.point += glm::normalize(toward - picked.point) * double{kStride};
   }
-  return spot;
+  return picked;
 }
 
 class ConnectTool : public Tool {
@@ -51,59 +55,59 @@ class ConnectTool : public Tool {
   }
 
   bool press(const Cursor& cursor) override {
-    const Spot spot = spot_under(cursor);
-    dragged_ = !first_ && is_free(world(), spot);
-    if (dragged_) first_ = spot;
+    const PickPoint picked = point_under(cursor);
+    dragged_ = !first_ && is_free(world(), picked);
+    if (dragged_) first_ = picked;
     pressed_at_ = cursor.pixel;
     return dragged_;
   }
 
   void release(const Cursor& cursor) override {
-    if (cursor.pixel != pressed_at_) finish(spot_under(cursor));
+    if (cursor.pixel != pressed_at_) finish(point_under(cursor));
   }
 
   void click(const Cursor& cursor) override {
     if (std::exchange(dragged_, false)) return;
-    if (first_) return finish(spot_under(cursor));
-    first_ = spot_under(cursor);
+    if (first_) return finish(point_under(cursor));
+    first_ = point_under(cursor);
     first_view_ = view();
   }
 
   bool cancel() override { return std::exchange(first_, std::nullopt).has_value(); }
-  [[nodiscard]] bool holds_time() const override { return first_.has_value(); }
+  [[nodiscard]] bool pauses_time() const override { return first_.has_value(); }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
+  void draw(const Cursor* cursor, Annotations& annotations) override {
     if (first_ && !exists(world(), *first_)) first_.reset();
-    if (first_) draw_spot(*first_, marks);
+    if (first_) draw_pick_point(*first_, annotations);
     if (cursor == nullptr) return;
-    const Spot spot = spot_under(*cursor);
-    if (first_) draw_span(in_plane_of(*first_, spot).point, spot.point, marks);
-    draw_spot(spot, marks);
+    const PickPoint picked = point_under(*cursor);
+    if (first_) draw_span(in_plane_of(*first_, picked).point, picked.point, annotations);
+    draw_pick_point(picked, annotations);
   }
 
  private:
   enum class Kind : std::uint8_t { Spring, Rod, Cable, Rope, Hinge, Ball, Slider, Weld };
 
   /// Near the middle of a ball or a wheel, as seen, its centre of mass is meant.
-  [[nodiscard]] Spot spot_under(const Cursor& cursor) const {
-    Spot spot = spot_at(world(), view(), cursor.pixel, first_ ? first_->point : workspace.camera.target);
-    const BodyId* body = spot.on<BodyId>();
-    if (body == nullptr || is_floor(world().get(*body))) return spot;
+  [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
+    PickPoint picked = pick_point(world(), view(), cursor.pixel, first_ ? first_->point : workspace.camera.target);
+    const BodyId* body = picked.on<BodyId>();
+    if (body == nullptr || is_floor(world().get(*body))) return picked;
     const std::optional<glm::vec2> middle = view().project(world().position(*body));
-    if (middle && glm::distance(*middle, cursor.pixel) < 9) spot.point = world().position(*body);
-    return spot;
+    if (middle && glm::distance(*middle, cursor.pixel) < 9) picked.point = world().position(*body);
+    return picked;
   }
 
   /// A first point in the air has no depth of its own, so it takes that of the second.
-  [[nodiscard]] Spot in_plane_of(Spot first, const Spot& second) const {
+  [[nodiscard]] PickPoint in_plane_of(PickPoint first, const PickPoint& second) const {
     const auto pixel = !first.target && first_view_ ? first_view_->project(first.point) : std::nullopt;
     if (pixel) first.point = on_plane(*first_view_, *pixel, second.point, first.normal).value_or(first.point);
     return first;
   }
 
-  void finish(const Spot& second) {
+  void finish(const PickPoint& second) {
     if (!first_ || !exists(world(), *first_)) return;
-    const Spot first = in_plane_of(*std::exchange(first_, std::nullopt), second);
+    const PickPoint first = in_plane_of(*std::exchange(first_, std::nullopt), second);
     if (first.target && second.target && owner(*first.target) == owner(*second.target)) {
       throw Error("Both ends are on the same thing");
     }
@@ -114,7 +118,7 @@ class ConnectTool : public Tool {
     }
     const std::string label =
         "add " + std::string(std::get<Choice>(options().front().value).words[static_cast<int>(kind_)]);
-    document().edit_together(label, [&] {
+    document().edit_group(label, [&] {
       const Thing made = kind_ < Kind::Rope    ? link(first, second)
                          : kind_ == Kind::Rope ? rope(first, second)
                                                : joint(first, second);
@@ -122,25 +126,25 @@ class ConnectTool : public Tool {
     });
   }
 
-  void hang(const Spot& cloth, const Spot& other) {
+  void hang(const PickPoint& cloth, const PickPoint& other) {
     const BodyId* body = other.on<BodyId>();
     if (body == nullptr) throw Error("A cloth is clipped to a body. To hold it in the air, use Pin");
     clip(document(), *cloth.on<ClothPoint>(), *body, other.point + glm::dvec3(0.02F * other.normal));
   }
 
-  LinkEnd hook_at(const Spot& spot) {
-    return end_at(document(), spot, {.radius = kPointRadius, .pinned = true, .collide = false});
+  LinkEnd link_end_at(const PickPoint& picked) {
+    return end_at(document(), picked, {.radius = kPointRadius, .pinned = true, .collide = false});
   }
 
   /// A spring swings its load about once and a half a second, with a little damping.
-  Thing link(const Spot& a, const Spot& b) {
-    constexpr double kSwing = 10;  // rad/s
+  Thing link(const PickPoint& a, const PickPoint& b) {
+    constexpr double kNaturalFrequency = 10;  // rad/s
     const float load = load_between(world(), a, b);
-    const LinkEnd first = hook_at(a);
-    LinkDef def = link_between(world(), static_cast<LinkType>(kind_), first, a.point, hook_at(b), b.point);
+    const LinkEnd first = link_end_at(a);
+    LinkDef def = link_between(world(), static_cast<LinkType>(kind_), first, a.point, link_end_at(b), b.point);
     if (kind_ == Kind::Spring) {
-      def.stiffness = rounded(load * kSwing * kSwing);
-      def.damping = rounded(0.05 * load * kSwing);
+      def.stiffness = rounded(load * kNaturalFrequency * kNaturalFrequency);
+      def.damping = rounded(0.05 * load * kNaturalFrequency);
       def.length = static_cast<float>(glm::distance(a.point, b.point)) * (1 - pull_);
     }
     if (kind_ == Kind::Cable) def.radius = 0.012F;
@@ -148,9 +152,9 @@ class ConnectTool : public Tool {
   }
 
   /// A chain of short rods, the first and last of which reach the ends.
-  Thing rope(const Spot& first, const Spot& second) {
-    const Spot a = clear_of_body(world(), first, second.point);
-    const Spot b = clear_of_body(world(), second, first.point);
+  Thing rope(const PickPoint& first, const PickPoint& second) {
+    const PickPoint a = clear_of_body(world(), first, second.point);
+    const PickPoint b = clear_of_body(world(), second, first.point);
     const double length = glm::distance(a.point, b.point);
     if (length < 0.1) throw Error("The ends are too close for a rope");
     const auto rods = static_cast<std::uint32_t>(std::clamp(length / 0.12, 4.0, 40.0));
@@ -162,28 +166,28 @@ class ConnectTool : public Tool {
                            .mass = rounded(std::max(0.2 * length, load_between(world(), a, b) / 20.0)),
                            .count = rods - 2,
                            .pinned = false};
-    const std::array ends{hook_at(a), hook_at(b)};
+    const std::array ends{link_end_at(a), link_end_at(b)};
     const Thing made = document().edit(Create{"", {def}}).front();
     const std::vector<ParticleId> particles = world().get(std::get<AggregateId>(made)).particles;
-    Create ties;
+    Create connections;
     for (const int end : {0, 1}) {
       const ParticleId particle = end == 0 ? particles.front() : particles.back();
-      LinkDef tie = link_between(world(), LinkType::Rod, ends.at(end), (end == 0 ? a : b).point, particle, {});
-      tie.radius = 0.9F * world().get(particle).radius;
-      tie.collide_connected = false;
-      ties.definitions.emplace_back(tie);
+      LinkDef connection = link_between(world(), LinkType::Rod, ends.at(end), (end == 0 ? a : b).point, particle, {});
+      connection.radius = 0.9F * world().get(particle).radius;
+      connection.collide_connected = false;
+      connections.definitions.emplace_back(connection);
     }
-    document().edit(ties);
+    document().edit(connections);
     return made;
   }
 
   /// It sits at the end that cannot move, or else half-way. A hinge turns in the plane that is being looked at.
-  Thing joint(const Spot& first, const Spot& second) {
+  Thing joint(const PickPoint& first, const PickPoint& second) {
     if (first.on<ParticleId>() != nullptr || second.on<ParticleId>() != nullptr) {
       throw Error("A joint holds bodies. For a particle, use a rod");
     }
-    const Spot& moving = is_free(world(), first) ? first : second;
-    const Spot& other = is_free(world(), first) ? second : first;
+    const PickPoint& moving = is_free(world(), first) ? first : second;
+    const PickPoint& other = is_free(world(), first) ? second : first;
     constexpr std::array kTypes{JointType::Hinge, JointType::Ball, JointType::Slider, JointType::Weld};
     JointDef def{.type = kTypes.at(static_cast<int>(kind_) - static_cast<int>(Kind::Hinge)),
                  .a = *moving.on<BodyId>(),
@@ -196,7 +200,7 @@ class ConnectTool : public Tool {
 
   Kind kind_ = Kind::Spring;
   float pull_ = 0;
-  std::optional<Spot> first_;
+  std::optional<PickPoint> first_;
   std::optional<View> first_view_;  ///< from which a first point in the air was clicked
   bool dragged_ = false;            ///< the first end was set by the press, and a release elsewhere sets the second
   glm::vec2 pressed_at_{0};

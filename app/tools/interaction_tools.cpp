@@ -41,7 +41,7 @@ class ShootTool : public Tool {
     const glm::dvec3 from = world().settings().planar ? aim_at(world(), seen, {0, cursor.pixel.y})
                                                       : seen.unproject(seen.size() * glm::vec2(0.5F, 0.9F), depth);
     const float flight = std::max(static_cast<float>(glm::distance(from, goal)), 0.01F) / std::max(speed_, 0.1F);
-    document().play(
+    document().interact(
         Spawn{BodyDef{.shape = Sphere{radius_},
                       .position = from,
                       .velocity = glm::vec3(goal - from) / flight - world().settings().gravity * flight / 2.0F,
@@ -52,9 +52,9 @@ class ShootTool : public Tool {
     workspace.playback.paused = false;
   }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
+  void draw(const Cursor* cursor, Annotations& annotations) override {
     if (cursor == nullptr) return;
-    marks.line(circle(aim_at(world(), view(), cursor->pixel), view().forward(), radius_), kHotColor);
+    annotations.line(circle(aim_at(world(), view(), cursor->pixel), view().forward(), radius_), kHighlightColor);
   }
 
  private:
@@ -73,19 +73,19 @@ class ExplodeTool : public Tool {
   }
 
   void click(const Cursor& cursor) override {
-    document().play(Wield{on_everything({.type = ForceFieldType::Explosion,
-                                         .position = aim_at(world(), view(), cursor.pixel),
-                                         .strength = kick_,
-                                         .radius = radius_})});
+    document().interact(SetToolEffector{on_everything({.type = ForceFieldType::Explosion,
+                                                       .position = aim_at(world(), view(), cursor.pixel),
+                                                       .strength = kick_,
+                                                       .radius = radius_})});
     workspace.playback.paused = false;
   }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
+  void draw(const Cursor* cursor, Annotations& annotations) override {
     if (cursor == nullptr) return;
     const glm::dvec3 middle = aim_at(world(), view(), cursor->pixel);
-    marks.line(circle(middle, world().settings().planar ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0), radius_),
-               palette::kPulled);
-    marks.dot(middle, palette::kPulled);
+    annotations.line(circle(middle, world().settings().planar ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0), radius_),
+                     palette::kPulled);
+    annotations.dot(middle, palette::kPulled);
   }
 
  private:
@@ -94,31 +94,31 @@ class ExplodeTool : public Tool {
 };
 
 /// Holds a thing in the scene from a press to its release.
-class WieldingTool : public Tool {
+class EffectorTool : public Tool {
  public:
   using Tool::Tool;
 
   bool press(const Cursor& cursor) override {
     pressed_at = pixel = cursor.pixel;
-    wield();
+    update_effector();
     held_ = true;
     workspace.playback.paused = false;
     return true;
   }
 
   void drag(const Cursor& cursor) override {
-    if (std::exchange(pixel, cursor.pixel) != cursor.pixel) wield();
+    if (std::exchange(pixel, cursor.pixel) != cursor.pixel) update_effector();
   }
 
   void release(const Cursor& /*cursor*/) override { cancel(); }
 
   bool cancel() override {
-    if (held_) document().play(Release{});
+    if (held_) document().interact(Release{});
     return std::exchange(held_, false);
   }
 
  protected:
-  virtual void wield() = 0;
+  virtual void update_effector() = 0;
   [[nodiscard]] bool held() const { return held_; }
 
   glm::vec2 pressed_at{0};
@@ -128,23 +128,24 @@ class WieldingTool : public Tool {
   bool held_ = false;
 };
 
-class BlowTool : public WieldingTool {
+class BlowTool : public EffectorTool {
  public:
   explicit BlowTool(Workspace& space)
-      : WieldingTool(space, {"Blow", "\uf124", "Hold to blow away from you, or drag the way the wind should go"}) {}
+      : EffectorTool(space, {"Blow", "\uf124", "Hold to blow away from you, or drag the way the wind should go"}) {}
 
   std::vector<Field> options() override {
     return {{"speed", &speed_, "m/s", {1, 50}, "Of the air"}, {"radius", &radius_, "m", {0.2F, 10}, "Of the stream"}};
   }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
+  void draw(const Cursor* cursor, Annotations& annotations) override {
     if (cursor == nullptr) return;
     if (!held())
-      return marks.line(circle(aim_at(world(), view(), cursor->pixel), view().forward(), radius_), kToolColor);
+      return annotations.line(circle(aim_at(world(), view(), cursor->pixel), view().forward(), radius_), kToolColor);
     for (const double share : {0.0, 0.5, 1.0}) {
-      marks.line(circle(glm::mix(from_, to_, share), glm::normalize(glm::vec3(to_ - from_)), radius_), kToolColor, 1);
+      annotations.line(circle(glm::mix(from_, to_, share), glm::normalize(glm::vec3(to_ - from_)), radius_), kToolColor,
+                       1);
     }
-    marks.arrow(from_, to_, kToolColor);
+    annotations.arrow(from_, to_, kToolColor);
   }
 
  private:
@@ -158,7 +159,7 @@ class BlowTool : public WieldingTool {
     return std::nullopt;
   }
 
-  void wield() override {
+  void update_effector() override {
     const View seen = view();
     if (!held()) {
       start_ = aim_at(world(), seen, pressed_at);
@@ -176,12 +177,12 @@ class BlowTool : public WieldingTool {
                       .rotation = glm::quat(glm::vec3(0, 1, 0), glm::vec3(along)),
                       .radius = radius_,
                       .length = static_cast<float>(glm::distance(from_, to_))};
-    document().play(Wield{on_everything({.type = ForceFieldType::Wind,
-                                         .position = (from_ + to_) / 2.0,
-                                         .direction = along,
-                                         .strength = 1.5F,
-                                         .speed = speed_,
-                                         .zone = stream})});
+    document().interact(SetToolEffector{on_everything({.type = ForceFieldType::Wind,
+                                                       .position = (from_ + to_) / 2.0,
+                                                       .direction = along,
+                                                       .strength = 1.5F,
+                                                       .speed = speed_,
+                                                       .zone = stream})});
   }
 
   float speed_ = 10;
@@ -192,25 +193,25 @@ class BlowTool : public WieldingTool {
   glm::dvec3 to_{0};
 };
 
-class PourTool : public WieldingTool {
+class PourTool : public EffectorTool {
  public:
   explicit PourTool(Workspace& space)
-      : WieldingTool(space, {"Pour", "\uf043", "Hold to pour from above the pointer"}) {}
+      : EffectorTool(space, {"Pour", "\uf043", "Hold to pour from above the pointer"}) {}
 
   std::vector<Field> options() override {
-    return {choice("stuff", stuff_, kStuffs),
+    return {choice("stuff", material_, kMaterials),
             {"height", &height_, "m", {0.2F, 5}, "Above the surface under the pointer"}};
   }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
+  void draw(const Cursor* cursor, Annotations& annotations) override {
     if (cursor == nullptr) return;
     const glm::dvec3 spout = spout_at(cursor->pixel);
-    marks.line(circle(spout, {0, 1, 0}, kSpoutRadius), kToolColor);
-    if (!held()) marks.line({spout, spout - glm::dvec3(0, height_, 0)}, kToolColor, 1);
+    annotations.line(circle(spout, {0, 1, 0}, kSpoutRadius), kToolColor);
+    if (!held()) annotations.line({spout, spout - glm::dvec3(0, height_, 0)}, kToolColor, 1);
   }
 
  private:
-  static constexpr std::array<std::string_view, 2> kStuffs{"sand", "water"};
+  static constexpr std::array<std::string_view, 2> kMaterials{"sand", "water"};
   static constexpr float kSpoutRadius = 0.12F;  ///< m
 
   [[nodiscard]] glm::dvec3 spout_at(const glm::vec2& at) const {
@@ -219,29 +220,29 @@ class PourTool : public WieldingTool {
 
   /// What has been poured before takes more, whatever has been made of it since.
   MatterId matter() {
-    const std::string name = "poured " + std::string(kStuffs.at(stuff_));
+    const std::string name = "poured " + std::string(kMaterials.at(material_));
     for (const MatterId id : world().all<MatterId>()) {
       if (world().get(id).name == name) return id;
     }
-    const bool sand = stuff_ == 0;
+    const bool sand = material_ == 0;
     const MatterDef def{.name = name,
                         .type = sand ? MatterType::Grains : MatterType::Liquid,
                         .size = glm::vec3(0),
                         .radius = 0.035F,
                         .density = sand ? 2600.0F : 1000.0F,
                         .cap = 10000};
-    return std::get<MatterId>(document().play(Spawn{def}).front());
+    return std::get<MatterId>(document().interact(Spawn{def}).front());
   }
 
-  void wield() override {
+  void update_effector() override {
     EmitterDef spout{
         .position = spout_at(pixel), .rate = 200, .direction = {0, -1, 0}, .spread = 0.03F, .speed = {2, 2}};
     spout.zone = {.type = ZoneType::Disc, .radius = kSpoutRadius};
     spout.pours = matter();
-    document().play(Wield{spout});
+    document().interact(SetToolEffector{spout});
   }
 
-  std::uint8_t stuff_ = 0;
+  std::uint8_t material_ = 0;
   float height_ = 1.5F;
 };
 
@@ -270,14 +271,14 @@ class CutTool : public Tool {
       if (std::vector<glm::ivec2> cells = cells_under(blade, id); !cells.empty())
         cut.tears.push_back({id, std::move(cells)});
     }
-    if (!cut.links.empty() || !cut.tears.empty()) document().play(cut);
+    if (!cut.links.empty() || !cut.tears.empty()) document().interact(cut);
   }
 
   void release(const Cursor& /*cursor*/) override { cancel(); }
   bool cancel() override { return !std::exchange(stroke_, {}).empty(); }
 
-  void draw(const Cursor* /*cursor*/, Marks& marks) override {
-    if (stroke_.size() > 1) marks.paths.push_back({stroke_, palette::kContactDeep});
+  void draw(const Cursor* /*cursor*/, Annotations& annotations) override {
+    if (stroke_.size() > 1) annotations.paths.push_back({stroke_, palette::kContactDeep});
   }
 
  private:

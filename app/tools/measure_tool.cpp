@@ -34,32 +34,32 @@ std::vector<glm::dvec3> points_of(const World& world, const Gauge& gauge) {
 }
 
 /// With a tick at each round distance that leaves them some pixels apart.
-void mark_ruler(const glm::dvec3& from, const glm::dvec3& to, Marks& marks) {
+void mark_ruler(const glm::dvec3& from, const glm::dvec3& to, Annotations& annotations) {
   const double length = glm::distance(from, to);
-  const double pixel = marks.view.pixel_size(marks.view.depth((from + to) / 2.0));
-  marks.line({from, to}, kHotColor);
+  const double pixel = annotations.view.pixel_size(annotations.view.depth((from + to) / 2.0));
+  annotations.line({from, to}, kHighlightColor);
   if (pixel <= 0 || length == 0) return;
   const double spacing = std::pow(10.0, std::ceil(std::log10(std::max(5 * pixel, length / 300))));
-  const glm::dvec3 side(unit_or_up(glm::cross(glm::vec3(to - from), marks.view.forward())));
+  const glm::dvec3 side(unit_or_up(glm::cross(glm::vec3(to - from), annotations.view.forward())));
   for (int tick = 0; tick * spacing <= length; ++tick) {
     const glm::dvec3 at = glm::mix(from, to, tick * spacing / length);
-    marks.line({at, at + side * pixel * (tick % 5 == 0 ? 10.0 : 5.0)}, kHotColor, 1);
+    annotations.line({at, at + side * pixel * (tick % 5 == 0 ? 10.0 : 5.0)}, kHighlightColor, 1);
   }
 }
 
-void mark_protractor(const std::vector<glm::dvec3>& points, double degrees, Marks& marks) {
+void mark_protractor(const std::vector<glm::dvec3>& points, double degrees, Annotations& annotations) {
   constexpr int kPieces = 24;
-  marks.line(points, kHotColor);
+  annotations.line(points, kHighlightColor);
   const glm::vec3 first = unit_or_up(points[0] - points[1]);
   const glm::vec3 axis = unit_or_up(glm::cross(first, unit_or_up(points[2] - points[1])));
-  const float radius = 32 * marks.view.pixel_size(marks.view.depth(points[1]));
+  const float radius = 32 * annotations.view.pixel_size(annotations.view.depth(points[1]));
   std::vector<glm::dvec3> arc;
   for (int piece = 0; piece <= kPieces; ++piece) {
     const auto angle = static_cast<float>(glm::radians(degrees) * piece / kPieces);
     arc.push_back(points[1] + glm::dvec3(glm::angleAxis(angle, axis) * first * radius));
   }
-  marks.line(arc, kHotColor, 1.5F);
-  marks.label(arc[kPieces / 2], with_unit(std::round(10 * degrees) / 10, "°"), kHotColor);
+  annotations.line(arc, kHighlightColor, 1.5F);
+  annotations.label(arc[kPieces / 2], with_unit(std::round(10 * degrees) / 10, "°"), kHighlightColor);
 }
 
 class MeasureTool : public Tool {
@@ -88,11 +88,11 @@ class MeasureTool : public Tool {
 
   bool cancel() override { return !std::exchange(laid_, {}).empty(); }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
+  void draw(const Cursor* cursor, Annotations& annotations) override {
     Gauge shown(laid_.begin(),
                 laid_.begin() + std::min<std::ptrdiff_t>(std::ssize(laid_), kind_ == Kind::Ruler ? 1 : 2));
     if (cursor != nullptr) shown.push_back(point_at(cursor->pixel));
-    mark_gauge(world(), shown, marks);
+    mark_gauge(world(), shown, annotations);
   }
 
  private:
@@ -102,13 +102,14 @@ class MeasureTool : public Tool {
 
   [[nodiscard]] GaugePoint point_at(const glm::vec2& pixel) const {
     const std::vector<glm::dvec3> before = points_of(world(), laid_);
-    const Spot spot = spot_at(world(), view(), pixel, before.empty() ? workspace.camera.target : before.back());
-    if (!spot.target) return {spot.point};
-    const glm::dvec3 centre = world().position(*spot.target);
+    const PickPoint picked =
+        pick_point(world(), view(), pixel, before.empty() ? workspace.camera.target : before.back());
+    if (!picked.target) return {picked.point};
+    const glm::dvec3 centre = world().position(*picked.target);
     const std::optional<glm::vec2> seen = view().project(centre);
-    if (spot.on<BodyId>() == nullptr || (seen && glm::distance(*seen, pixel) < kReach))
-      return {glm::dvec3(0), spot.target};
-    return {glm::conjugate(rotation_of(world(), *spot.target)) * (spot.point - centre), spot.target};
+    if (picked.on<BodyId>() == nullptr || (seen && glm::distance(*seen, pixel) < kReach))
+      return {glm::dvec3(0), picked.target};
+    return {glm::conjugate(rotation_of(world(), *picked.target)) * (picked.point - centre), picked.target};
   }
 
   Kind kind_ = Kind::Ruler;
@@ -127,14 +128,14 @@ double reading_of(const World& world, const Gauge& gauge) {
   return glm::degrees(std::atan2(glm::length(glm::cross(first, second)), glm::dot(first, second)));
 }
 
-void mark_gauge(const World& world, const Gauge& gauge, Marks& marks) {
+void mark_gauge(const World& world, const Gauge& gauge, Annotations& annotations) {
   const std::vector<glm::dvec3> points = points_of(world, gauge);
-  if (points.size() == 3) mark_protractor(points, reading_of(world, gauge), marks);
+  if (points.size() == 3) mark_protractor(points, reading_of(world, gauge), annotations);
   if (points.size() == 2) {
-    mark_ruler(points[0], points[1], marks);
-    marks.label((points[0] + points[1]) / 2.0, figure(reading_of(world, gauge), "m"), kHotColor);
+    mark_ruler(points[0], points[1], annotations);
+    annotations.label((points[0] + points[1]) / 2.0, format_number(reading_of(world, gauge), "m"), kHighlightColor);
   }
-  for (const glm::dvec3& point : points) marks.dot(point, kHotColor, 3.5F);
+  for (const glm::dvec3& point : points) annotations.dot(point, kHighlightColor, 3.5F);
 }
 
 }  // namespace mulli::app

@@ -19,31 +19,31 @@ class PinTool : public Tool {
   }
 
   void click(const Cursor& cursor) override {
-    const Spot spot = spot_under(cursor);
-    if (const auto* particle = spot.on<ParticleId>()) {
+    const PickPoint picked = point_under(cursor);
+    if (const auto* particle = picked.on<ParticleId>()) {
       const bool pinned = world().get(*particle).pinned;
       document().edit(SetFields{pinned ? "unpin" : "pin", {{*particle, "pinned", !pinned}}});
-    } else if (const auto* point = spot.on<ClothPoint>()) {
+    } else if (const auto* point = picked.on<ClothPoint>()) {
       toggle(*point);
-    } else if (const auto* body = spot.on<BodyId>(); body != nullptr && !is_floor(world().get(*body))) {
-      toggle(*body, spot.point);
+    } else if (const auto* body = picked.on<BodyId>(); body != nullptr && !is_floor(world().get(*body))) {
+      toggle(*body, picked.point);
     }
   }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
+  void draw(const Cursor* cursor, Annotations& annotations) override {
     if (cursor == nullptr) return;
-    const Spot spot = spot_under(*cursor);
-    const BodyId* body = spot.on<BodyId>();
-    if (spot.target && (body == nullptr || !is_floor(world().get(*body)))) draw_spot(spot, marks);
+    const PickPoint picked = point_under(*cursor);
+    const BodyId* body = picked.on<BodyId>();
+    if (picked.target && (body == nullptr || !is_floor(world().get(*body)))) draw_pick_point(picked, annotations);
   }
 
  private:
   /// The edge of a cloth is thin, and is often just under the rod that it is meant for. So the nearest point of a cloth
   /// comes first, and one that is held before any other.
-  [[nodiscard]] Spot spot_under(const Cursor& cursor) const {
+  [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
     const View seen = view();
-    Spot spot = spot_at(world(), seen, cursor.pixel, workspace.camera.target);
-    const float farthest = spot.target ? seen.depth(spot.point) + 0.3F : kUnlimited;
+    PickPoint picked = pick_point(world(), seen, cursor.pixel, workspace.camera.target);
+    const float farthest = picked.target ? seen.depth(picked.point) + 0.3F : kUnlimited;
     float least = 14;  // pixels
     for (const ClothId id : world().all<ClothId>()) {
       const ClothDef cloth = world().get(id);
@@ -53,10 +53,11 @@ class PinTool : public Tool {
         if (!pixel || glm::distance(*pixel, cursor.pixel) > 14 || seen.depth(points[index]) > farthest) continue;
         const float pixels =
             glm::distance(*pixel, cursor.pixel) - (is_held(cloth, grid_point(cloth, {id, index})) ? 5.0F : 0);
-        if (pixels < least) std::tie(spot, least) = std::pair(Spot{points[index], {}, ClothPoint{id, index}}, pixels);
+        if (pixels < least)
+          std::tie(picked, least) = std::pair(PickPoint{points[index], {}, ClothPoint{id, index}}, pixels);
       }
     }
-    return spot;
+    return picked;
   }
 
   static bool is_held(const ClothDef& cloth, const glm::ivec2& place) {
@@ -73,7 +74,7 @@ class PinTool : public Tool {
       if (!held && body != nullptr && !is_floor(world().get(*body)))
         return clip(document(), point, *body, world().position(point));
     }
-    let_go_of(cloth, place);
+    unpin(cloth, place);
     if (!held) cloth.pins.push_back(place);
     document().edit(
         SetFields{held ? "unpin" : "pin", {{point.cloth, "pins", cloth.pins}, {point.cloth, "clips", cloth.clips}}});
@@ -85,7 +86,7 @@ class PinTool : public Tool {
     for (const JointId id : world().all<JointId>()) {
       const JointDef joint = world().get(id);
       if (joint.a != body || joint.b || glm::distance(joint.anchor, point) > reach) continue;
-      return document().edit_together("unpin", [&] { document().edit(Remove{{id}}); });
+      return document().edit_group("unpin", [&] { document().edit(Remove{{id}}); });
     }
     if (is_fixed(world(), body)) throw Error("That is fixed already. Its context menu frees it");
     document().edit(Create{"pin", {JointDef{.a = body, .anchor = point}}});

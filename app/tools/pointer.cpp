@@ -37,7 +37,7 @@ void Pointer::choose(Tool& tool) {
 
 Tool& Pointer::named(std::string_view name) const {
   for (const auto& tool : tools_) {
-    if (tool->about.name == name) return *tool;
+    if (tool->info.name == name) return *tool;
   }
   throw Error("there is no tool named " + std::string(name));
 }
@@ -47,7 +47,7 @@ void Pointer::press(Button button, const glm::vec2& pixel, Modifiers modifiers) 
   button_ = button;
   moved_ = false;
   pressed_at_ = pixel;
-  cursor_ = {pixel, modifiers.shift || modifiers.control, modifiers.twice};
+  cursor_ = {pixel, modifiers.shift || modifiers.control, modifiers.double_click};
   workspace_.document.end_gesture();
   mode_ = modifiers.shift || button == Button::Middle ? Mode::Pan : Mode::Orbit;
   if (mode_ == Mode::Orbit && button == Button::Left && tool_->press(cursor_)) mode_ = Mode::Tool;
@@ -71,7 +71,7 @@ bool Pointer::release(Button button) {
   document.end_gesture();
   if (moved_ || button != Button::Right || tool_->cancel()) return false;
   const std::optional<Thing> thing = pick_thing(document, workspace_.view(), cursor_.pixel);
-  if (thing && !is_selected(document, *thing)) document.pick(whole_of(document.world(), *thing), false);
+  if (thing && !is_selected(document, *thing)) document.pick(top_level(document.world(), *thing), false);
   return true;
 }
 
@@ -96,11 +96,11 @@ void Pointer::before_step(int steps_left) {
   if (mode_ == Mode::Tool) tool_->before_step(steps_left);
 }
 
-Marks Pointer::marks(bool over_scene) const {
-  Marks marks{workspace_.view()};
+Annotations Pointer::annotations(bool over_scene) const {
+  Annotations annotations{workspace_.view()};
   const bool aims = mode_ == Mode::Tool || (over_scene && (!dragging() || !moved_));
-  tool_->draw(aims ? &cursor_ : nullptr, marks);
-  return marks;
+  tool_->draw(aims ? &cursor_ : nullptr, annotations);
+  return annotations;
 }
 
 }  // namespace mulli::app

@@ -18,7 +18,7 @@ class Pointer {
   struct Modifiers {
     bool shift = false;
     bool control = false;
-    bool twice = false;  ///< the second press of a double click
+    bool double_click = false;  ///< the second press of a double click
   };
 
   explicit Pointer(Workspace& workspace);
@@ -45,7 +45,7 @@ class Pointer {
 
   [[nodiscard]] bool dragging() const { return mode_ != Mode::Idle; }
   /// `over_scene` is false while the pointer is on a panel.
-  [[nodiscard]] Marks marks(bool over_scene) const;
+  [[nodiscard]] Annotations annotations(bool over_scene) const;
 
  private:
   enum class Mode : std::uint8_t { Idle, Orbit, Pan, Tool };

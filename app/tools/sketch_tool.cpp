@@ -27,27 +27,27 @@ class SketchTool : public Tool {
 
   void click(const Cursor& cursor) override {
     forget_gone();
-    const Spot spot = spot_under(cursor);
-    if (last_ && spot.target == last_->target) return last_.reset();
-    document().edit_together("sketch", [&] {
-      const LinkEnd end = end_at(document(), spot, {.mass = mass_, .radius = kPointRadius});
-      if (last_) tie(end_at(document(), *last_, {}), end, spot.point);
-      last_ = {spot.point, spot.normal, std::visit([](auto id) { return Target(id); }, end)};
-      std::set<Thing> frame = assembly(world(), all_ties(world()), {thing_of(end)});
+    const PickPoint picked = point_under(cursor);
+    if (last_ && picked.target == last_->target) return last_.reset();
+    document().edit_group("sketch", [&] {
+      const LinkEnd end = end_at(document(), picked, {.mass = mass_, .radius = kPointRadius});
+      if (last_) add_link(end_at(document(), *last_, {}), end, picked.point);
+      last_ = {picked.point, picked.normal, std::visit([](auto id) { return Target(id); }, end)};
+      std::set<Thing> frame = connected_component(world(), all_connections(world()), {thing_of(end)});
       std::erase_if(frame, [](const Thing& thing) { return !std::holds_alternative<ParticleId>(thing); });
       document().select(std::move(frame));
     });
   }
 
   bool cancel() override { return std::exchange(last_, std::nullopt).has_value(); }
-  [[nodiscard]] bool holds_time() const override { return last_.has_value(); }
+  [[nodiscard]] bool pauses_time() const override { return last_.has_value(); }
 
-  void draw(const Cursor* cursor, Marks& marks) override {
+  void draw(const Cursor* cursor, Annotations& annotations) override {
     forget_gone();
     if (cursor == nullptr) return;
-    const Spot spot = spot_under(*cursor);
-    if (last_) draw_span(last_->point, spot.point, marks);
-    draw_spot(spot, marks);
+    const PickPoint picked = point_under(*cursor);
+    if (last_) draw_span(last_->point, picked.point, annotations);
+    draw_pick_point(picked, annotations);
   }
 
  private:
@@ -56,24 +56,24 @@ class SketchTool : public Tool {
   }
 
   /// A point on a floor or on terrain is a new particle that stands on it.
-  [[nodiscard]] Spot spot_under(const Cursor& cursor) const {
+  [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
     const glm::dvec3 through = last_ ? last_->point : workspace.camera.target;
-    const auto on_ground = [&](const Spot& spot) {
-      if (spot.on<BodyId>() == nullptr) return false;
-      const BodyDef body = world().get(*spot.on<BodyId>());
+    const auto on_ground = [&](const PickPoint& picked) {
+      if (picked.on<BodyId>() == nullptr) return false;
+      const BodyDef body = world().get(*picked.on<BodyId>());
       return is_floor(body) || is_one_of<Mesh>(body.shape);
     };
-    Spot spot = spot_at(world(), view(), cursor.pixel, through);
-    if (on_ground(spot)) spot = spot_over_ground(world(), view(), cursor.pixel, through);
-    if (on_ground(spot) || spot.on<ClothPoint>() != nullptr)
-      return {spot.point + glm::dvec3(kPointRadius * spot.normal)};
-    if (spot.target) return spot;
-    const Bounds ball{spot.point - double{kPointRadius}, spot.point + double{kPointRadius}};
+    PickPoint picked = pick_point(world(), view(), cursor.pixel, through);
+    if (on_ground(picked)) picked = pick_point_over_ground(world(), view(), cursor.pixel, through);
+    if (on_ground(picked) || picked.on<ClothPoint>() != nullptr)
+      return {picked.point + glm::dvec3(kPointRadius * picked.normal)};
+    if (picked.target) return picked;
+    const Bounds ball{picked.point - double{kPointRadius}, picked.point + double{kPointRadius}};
     const glm::dvec3 up(0, 2 * kPointRadius, 0);
-    return {spot.point + up + above_floors(world(), {ball.min + up, ball.max + up}, -up)};
+    return {picked.point + up + above_floors(world(), {ball.min + up, ball.max + up}, -up)};
   }
 
-  void tie(const LinkEnd& from, const LinkEnd& to, const glm::dvec3& point) {
+  void add_link(const LinkEnd& from, const LinkEnd& to, const glm::dvec3& point) {
     for (const LinkId id : world().all<LinkId>()) {
       const LinkDef link = world().get(id);
       if (std::minmax(link.a, link.b) == std::minmax(from, to)) return;
@@ -87,7 +87,7 @@ class SketchTool : public Tool {
 
   std::uint8_t springs_ = 0;
   float mass_ = 1;
-  std::optional<Spot> last_;
+  std::optional<PickPoint> last_;
 };
 
 }  // namespace

@@ -11,26 +11,26 @@ namespace mulli::app {
 /// The pointer, in the pixels of the view.
 struct Cursor {
   glm::vec2 pixel{0};
-  bool extend = false;  ///< Shift or Ctrl is held
-  bool twice = false;   ///< the second press of a double click
+  bool extend = false;        ///< Shift or Ctrl is held
+  bool double_click = false;  ///< the second press of a double click
 };
 
 /// One use of the left button in the scene. Whatever a tool throws as Error is shown to the user.
 class Tool {
  public:
-  struct About {
+  struct Info {
     const char* name;
     const char* icon;  ///< a character of Fork Awesome
-    const char* tip;
+    const char* tooltip;
     bool starts_group = false;
   };
 
-  Tool(Workspace& space, About description) : about(description), workspace(space) {}
+  Tool(Workspace& space, Info description) : info(description), workspace(space) {}
   Tool(const Tool&) = delete;
   virtual ~Tool() = default;
 
   /// What to do next.
-  [[nodiscard]] virtual std::string hint() const { return about.tip; }
+  [[nodiscard]] virtual std::string hint() const { return info.tooltip; }
   /// For the bar over the scene. The tool's key steps through the first when that is a choice.
   virtual std::vector<Field> options() { return {}; }
   /// The names of commands that get a button there.
@@ -52,11 +52,11 @@ class Tool {
   virtual void before_step(int /*steps_left*/) {}
 
   /// Whether time stands still for what it is doing.
-  [[nodiscard]] virtual bool holds_time() const { return false; }
+  [[nodiscard]] virtual bool pauses_time() const { return false; }
   /// `cursor` is null while the pointer is not over the scene.
-  virtual void draw(const Cursor* /*cursor*/, Marks& /*marks*/) {}
+  virtual void draw(const Cursor* /*cursor*/, Annotations& /*annotations*/) {}
 
-  const About about;
+  const Info info;
 
  protected:
   [[nodiscard]] Document& document() const { return workspace.document; }

@@ -21,7 +21,7 @@ struct SetField {
 };
 
 /// One field of one thing, with a value as in SetField.
-struct Change {
+struct FieldChange {
   Thing thing;
   std::string key;
   std::any value;
@@ -30,7 +30,7 @@ struct Change {
 /// The changes of one thing that follow each other are made at once.
 struct SetFields {
   std::string label;  ///< for the Undo menu
-  std::vector<Change> changes;
+  std::vector<FieldChange> changes;
 };
 
 /// The same as SetField for a field of WorldDef or SceneInfo.
@@ -44,7 +44,7 @@ struct SetControls {
 };
 
 /// Puts each body, particle, cloth or emitter at a place in the world, m.
-struct Place {
+struct SetPositions {
   std::vector<Thing> things;
   std::vector<glm::dvec3> places;
 };
@@ -65,7 +65,7 @@ struct Remove {
 };
 
 /// Changes the scene itself: it can be undone, and outlasts a restart.
-using Edit = std::variant<SetField, SetFields, SetSceneField, SetControls, Place, AddScene, Create, Remove>;
+using Edit = std::variant<SetField, SetFields, SetSceneField, SetControls, SetPositions, AddScene, Create, Remove>;
 
 struct Grab {
   Target target;
@@ -88,7 +88,7 @@ struct Spawn {
 };
 
 /// Holds a force field or an emitter in the hand, in place of any other. An explosion is gone after its step.
-struct Wield {
+struct SetToolEffector {
   Definition definition;
 };
 
@@ -103,9 +103,9 @@ struct Cut {
 };
 
 /// Changes only this run.
-using Play = std::variant<Grab, MoveGrab, Release, HeldKeys, Spawn, Wield, Cut>;
+using Interaction = std::variant<Grab, MoveGrab, Release, HeldKeys, Spawn, SetToolEffector, Cut>;
 
-using Action = std::variant<Edit, Play>;
+using Action = std::variant<Edit, Interaction>;
 
 struct StampedAction {
   std::uint64_t step = 0;  ///< the world's step count when it was applied

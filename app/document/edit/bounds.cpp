@@ -80,12 +80,12 @@ struct ThingBounds {
   /// As far as a typical particle gets in a quarter of a second.
   void operator()(EmitterId id) {
     const EmitterDef emitter = world.get(id);
-    bounds.add(seat_of(emitter), std::abs(emitter.speed.max) / 4);
+    bounds.add(origin_of(emitter), std::abs(emitter.speed.max) / 4);
   }
-  void operator()(ForceFieldId id) { bounds.add(seat_of(world.get(id)), 0.25); }
+  void operator()(ForceFieldId id) { bounds.add(origin_of(world.get(id)), 0.25); }
 
   template <class Def>
-  [[nodiscard]] glm::dvec3 seat_of(const Def& def) const {
+  [[nodiscard]] glm::dvec3 origin_of(const Def& def) const {
     return def.body ? anchor_point(world, def.body, def.anchor) : def.position;
   }
 };
@@ -114,11 +114,11 @@ Bounds bounds_of(const World& world, const std::vector<Thing>& things) {
 }
 
 bool is_floor(const BodyDef& body) {
-  constexpr float kLeastWidth = 8;  // m
+  constexpr float kMinWidth = 8;  // m
   const Box* box = std::get_if<Box>(&body.shape);
   if (box == nullptr || body.type != BodyType::Static || body.sensor) return false;
   const bool level = (body.rotation * glm::vec3(0, 1, 0)).y > 0.99999F;
-  return level && std::min(box->size.x, box->size.z) >= std::max(kLeastWidth, 4 * box->size.y);
+  return level && std::min(box->size.x, box->size.z) >= std::max(kMinWidth, 4 * box->size.y);
 }
 
 std::vector<Thing> floors(const World& world) {
@@ -129,7 +129,7 @@ std::vector<Thing> floors(const World& world) {
   return found;
 }
 
-std::vector<Thing> all_but_floors(const World& world) {
+std::vector<Thing> all_except_floors(const World& world) {
   const std::vector<Thing> left_out = floors(world);
   std::vector<Thing> things = all_things(world);
   std::erase_if(things, [&](const Thing& thing) { return std::ranges::binary_search(left_out, thing); });

@@ -29,7 +29,7 @@ Bounds bounds_of(const World& world, const std::vector<Thing>& things);
 /// A wide, level, static slab. It is drawn with a grid, and left out when the view frames the scene.
 bool is_floor(const BodyDef& body);
 std::vector<Thing> floors(const World& world);
-std::vector<Thing> all_but_floors(const World& world);
+std::vector<Thing> all_except_floors(const World& world);
 
 /// Where a joint's frame on a body, or on the world, is now.
 glm::dvec3 joint_point(const World& world, BodyId body, const JointFrame& frame);

@@ -8,22 +8,22 @@
 
 namespace mulli::app {
 
-std::vector<Tie> all_ties(const World& world) {
-  std::vector<Tie> ties;
+std::vector<Connection> all_connections(const World& world) {
+  std::vector<Connection> connections;
   for (const JointId id : world.all<JointId>()) {
     const JointDef joint = world.get(id);
-    ties.push_back({id, joint.a, joint.b});
+    connections.push_back({id, joint.a, joint.b});
   }
   for (const LinkId id : world.all<LinkId>()) {
     const LinkDef link = world.get(id);
-    ties.push_back({id, thing_of(link.a), thing_of(link.b)});
+    connections.push_back({id, thing_of(link.a), thing_of(link.b)});
   }
   for (const ClothId id : world.all<ClothId>()) {
     const ClothDef cloth = world.get(id);
-    if (!cloth.pins.empty()) ties.push_back({id, id, kWorld});
-    for (const ClothClip& clip : cloth.clips) ties.push_back({id, id, clip.body});
+    if (!cloth.pins.empty()) connections.push_back({id, id, kWorld});
+    for (const ClothClip& clip : cloth.clips) connections.push_back({id, id, clip.body});
   }
-  return ties;
+  return connections;
 }
 
 Thing thing_of(const LinkEnd& end) {
@@ -38,9 +38,11 @@ bool is_fixed(const World& world, const Thing& thing) {
   return particle != nullptr && world.get(*particle).pinned;
 }
 
-std::set<Thing> assembly(const World& world, const std::vector<Tie>& ties, std::set<Thing> solids) {
+std::set<Thing> connected_component(const World& world, const std::vector<Connection>& connections,
+                                    std::set<Thing> solids) {
   std::multimap<Thing, Thing> neighbours;
-  for (const Tie& tie : ties) neighbours.insert({{tie.a, tie.b}, {tie.b, tie.a}});
+  for (const Connection& connection : connections)
+    neighbours.insert({{connection.a, connection.b}, {connection.b, connection.a}});
   std::vector<Thing> open(solids.begin(), solids.end());
   while (!open.empty()) {
     const auto [first, last] = neighbours.equal_range(open.back());
@@ -54,10 +56,11 @@ std::set<Thing> assembly(const World& world, const std::vector<Tie>& ties, std::
   return solids;
 }
 
-std::set<Thing> jointed(const World& world, std::set<Thing> solids) {
-  std::vector<Tie> ties = all_ties(world);
-  std::erase_if(ties, [](const Tie& tie) { return !std::holds_alternative<JointId>(tie.by); });
-  return assembly(world, ties, std::move(solids));
+std::set<Thing> jointed_component(const World& world, std::set<Thing> solids) {
+  std::vector<Connection> connections = all_connections(world);
+  std::erase_if(connections,
+                [](const Connection& connection) { return !std::holds_alternative<JointId>(connection.by); });
+  return connected_component(world, connections, std::move(solids));
 }
 
 glm::dvec3 anchor_point(const World& world, const LinkEnd& end, const glm::vec3& anchor) {

@@ -12,13 +12,13 @@ namespace mulli::app {
 /// Stands for the world at the end of a tie.
 inline constexpr Thing kWorld = BodyId{};
 
-struct Tie {
+struct Connection {
   Thing by;  ///< a joint, a link or a cloth
   Thing a;
   Thing b;
 };
 
-std::vector<Tie> all_ties(const World& world);
+std::vector<Connection> all_connections(const World& world);
 
 Thing thing_of(const LinkEnd& end);
 bool is_solid(const Thing& thing);
@@ -26,9 +26,10 @@ bool is_solid(const Thing& thing);
 bool is_fixed(const World& world, const Thing& thing);
 
 /// The solids, and all that can move and is tied to them, however indirectly.
-std::set<Thing> assembly(const World& world, const std::vector<Tie>& ties, std::set<Thing> solids);
+std::set<Thing> connected_component(const World& world, const std::vector<Connection>& connections,
+                                    std::set<Thing> solids);
 /// The same through joints alone.
-std::set<Thing> jointed(const World& world, std::set<Thing> solids);
+std::set<Thing> jointed_component(const World& world, std::set<Thing> solids);
 
 /// Where a link's end, or anything else that is anchored from a centre of mass, is in the world, m.
 glm::dvec3 anchor_point(const World& world, const LinkEnd& end, const glm::vec3& anchor);

@@ -53,7 +53,7 @@ void refit(HairDef& hair, const HairDef& old) {
 }
 
 /// Where a rope starts, or any other aggregate stands.
-glm::dvec3 foot_of(const World& world, AggregateId id) {
+glm::dvec3 base_point(const World& world, AggregateId id) {
   const AggregateDef def = world.get(id);
   if (def.type == AggregateType::Rope) return world.position(def.particles.front());
   const Bounds bounds = bounds_of(world, id);
@@ -63,11 +63,11 @@ glm::dvec3 foot_of(const World& world, AggregateId id) {
 /// One that is built anew stays where it is, unless it is told where to go. Returns its new parts.
 std::vector<Thing> set_aggregate(World& world, AggregateId id, const AggregateDef& def) {
   const bool stays = def.position == world.get(id).position;
-  const glm::dvec3 foot = foot_of(world, id);
+  const glm::dvec3 base = base_point(world, id);
   world.set(id, def);
   const std::vector<ParticleId> particles = world.get(id).particles;
   if (particles == def.particles) return {};
-  const glm::dvec3 shift = stays ? foot - foot_of(world, id) : glm::dvec3(0);
+  const glm::dvec3 shift = stays ? base - base_point(world, id) : glm::dvec3(0);
   for (const ParticleId particle : particles) {
     ParticleDef moved = world.get(particle);
     moved.position += shift;
@@ -76,21 +76,21 @@ std::vector<Thing> set_aggregate(World& world, AggregateId id, const AggregateDe
   return parts_of(world, id);
 }
 
-void check_name_is_free(const World& world, const Change& change) {
+void check_name_is_free(const World& world, const FieldChange& change) {
   const auto* name = std::any_cast<std::string>(&change.value);
   if (change.key != "name" || name == nullptr || *name == name_of(world, change.thing)) return;
   if (thing_named(world, *name)) throw Error("name", "only one thing can be named \"" + *name + "\"");
 }
 
 /// The changes are all of one thing.
-std::vector<Thing> change_thing(World& world, std::span<const Change> changes) {
+std::vector<Thing> change_thing(World& world, std::span<const FieldChange> changes) {
   const Thing& thing = changes.front().thing;
   if (!contains(world, thing)) return {};
   Definition def = definition_of(world, thing);
   const std::vector<Field> all = fields_of(def);
   bool changed = false;
   bool state_given = false;
-  for (const Change& change : changes) {
+  for (const FieldChange& change : changes) {
     check_name_is_free(world, change);
     changed |= assign(all, change.key, change.value);
     state_given |= change.key == "points";
@@ -141,27 +141,27 @@ void remove_things(World& world, const Remove& edit) {
 
 }  // namespace
 
-std::vector<Change> changes_of(const World& world, const Edit& edit) {
+std::vector<FieldChange> changes_of(const World& world, const Edit& edit) {
   if (const auto* many = std::get_if<SetFields>(&edit)) return many->changes;
-  std::vector<Change> changes;
+  std::vector<FieldChange> changes;
   if (const auto* set = std::get_if<SetField>(&edit)) {
     for (const Thing& thing : set->things) changes.push_back({thing, set->key, set->value});
   }
-  const auto* place = std::get_if<Place>(&edit);
+  const auto* place = std::get_if<SetPositions>(&edit);
   for (std::size_t i = 0; place != nullptr && i < place->things.size(); ++i) {
     if (!contains(world, place->things[i])) continue;
     with_fields(world, place->things[i], [&](const std::vector<Field>& all) {
-      const Field* where = place_in(all);
+      const Field* where = position_field(all);
       if (where != nullptr) changes.push_back({place->things[i], std::string(where->key), place->places[i]});
     });
   }
   return changes;
 }
 
-std::vector<Thing> apply_changes(World& world, const std::vector<Change>& changes) {
+std::vector<Thing> apply_changes(World& world, const std::vector<FieldChange>& changes) {
   std::vector<Thing> made;
   for (auto first = changes.begin(); first != changes.end();) {
-    const auto last = std::find_if(first, changes.end(), [&](const Change& c) { return c.thing != first->thing; });
+    const auto last = std::find_if(first, changes.end(), [&](const FieldChange& c) { return c.thing != first->thing; });
     std::ranges::copy(change_thing(world, {first, last}), std::back_inserter(made));
     first = last;
   }
@@ -187,14 +187,14 @@ std::string describe(const Edit& edit) {
     std::ranges::replace(key, '_', ' ');
     return "set " + key;
   };
-  return std::visit(
-      Overloaded{[](const AddScene& add) { return "add " + add.source.name; },
-                 [](const Place&) { return std::string("move"); }, [](const Remove&) { return std::string("delete"); },
-                 [](const SetControls&) { return std::string("set keys"); },
-                 [&](const SetField& set) { return set_text(set.key); },
-                 [&](const SetSceneField& set) { return set_text(set.key); },
-                 [](const auto& labelled) { return labelled.label; }},
-      edit);
+  return std::visit(Overloaded{[](const AddScene& add) { return "add " + add.source.name; },
+                               [](const SetPositions&) { return std::string("move"); },
+                               [](const Remove&) { return std::string("delete"); },
+                               [](const SetControls&) { return std::string("set keys"); },
+                               [&](const SetField& set) { return set_text(set.key); },
+                               [&](const SetSceneField& set) { return set_text(set.key); },
+                               [](const auto& labelled) { return labelled.label; }},
+                    edit);
 }
 
 }  // namespace mulli::app

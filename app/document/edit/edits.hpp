@@ -12,8 +12,8 @@ namespace mulli::app {
 std::vector<Thing> apply_edit(Scene& scene, const Edit& edit);
 
 /// The fields of things that an edit sets.
-std::vector<Change> changes_of(const World& world, const Edit& edit);
-std::vector<Thing> apply_changes(World& world, const std::vector<Change>& changes);
+std::vector<FieldChange> changes_of(const World& world, const Edit& edit);
+std::vector<Thing> apply_changes(World& world, const std::vector<FieldChange>& changes);
 
 /// For the Undo menu, such as "set friction".
 std::string describe(const Edit& edit);

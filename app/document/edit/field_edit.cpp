@@ -9,8 +9,8 @@ namespace mulli::app {
 namespace {
 
 /// Of a joint that gets another body, anchor or axis.
-SetFields reseated(const World& world, const std::vector<Thing>& joints, const std::string& key,
-                   const std::any& value) {
+SetFields with_new_frames(const World& world, const std::vector<Thing>& joints, const std::string& key,
+                          const std::any& value) {
   SetFields edit{"set " + key};
   for (const Thing& thing : joints) {
     JointDef joint = world.get(std::get<JointId>(thing));
@@ -49,7 +49,7 @@ SetFields relinked(const World& world, const std::vector<Thing>& links, const st
 Edit field_edit(const World& world, const std::vector<Thing>& things, const std::string& key, const std::any& value) {
   const Thing& first = things.front();
   if (std::holds_alternative<JointId>(first) && (key == "a" || key == "b" || key == "anchor" || key == "axis")) {
-    return reseated(world, things, key, value);
+    return with_new_frames(world, things, key, value);
   }
   if (std::holds_alternative<LinkId>(first) && (key == "a" || key == "b"))
     return relinked(world, things, key, std::any_cast<LinkEnd>(value));
@@ -58,8 +58,8 @@ Edit field_edit(const World& world, const std::vector<Thing>& things, const std:
     return SetField{things, key, value};
   const BodyDef body = world.get(*id);
   Transform transform{.pivot = body.position};
-  if (key == "position") transform.shift = std::any_cast<glm::dvec3>(value) - body.position;
-  if (key == "rotation") transform.turn = std::any_cast<glm::quat>(value) * glm::conjugate(body.rotation);
+  if (key == "position") transform.translation = std::any_cast<glm::dvec3>(value) - body.position;
+  if (key == "rotation") transform.rotation = std::any_cast<glm::quat>(value) * glm::conjugate(body.rotation);
   SetFields edit = transformed(world, {first}, transform, "set " + key);
   edit.changes.push_back({first, key, value});  // to the last bit
   return edit;

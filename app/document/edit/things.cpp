@@ -23,7 +23,7 @@ Thing owner(const Target& target) {
                     target);
 }
 
-Thing whole_of(const World& world, const Thing& thing) {
+Thing top_level(const World& world, const Thing& thing) {
   if (const ParticleId* particle = std::get_if<ParticleId>(&thing)) {
     for (const AggregateId id : world.all<AggregateId>()) {
       if (std::ranges::count(world.get(id).particles, *particle) > 0) return id;
@@ -32,19 +32,19 @@ Thing whole_of(const World& world, const Thing& thing) {
   return thing;
 }
 
-std::set<Thing> wholes_of(const World& world, const std::vector<Thing>& things) {
+std::set<Thing> top_level_things(const World& world, const std::vector<Thing>& things) {
   std::map<Thing, Thing> whole;
   for (const AggregateId id : world.all<AggregateId>()) {
     for (const ParticleId particle : world.get(id).particles) whole[particle] = id;
   }
-  std::set<Thing> wholes;
+  std::set<Thing> top_levels;
   for (const Thing& thing : things) {
-    if (!is_one_of<JointId, LinkId>(thing)) wholes.insert(whole.contains(thing) ? whole[thing] : thing);
+    if (!is_one_of<JointId, LinkId>(thing)) top_levels.insert(whole.contains(thing) ? whole[thing] : thing);
   }
-  return wholes;
+  return top_levels;
 }
 
-BodyId mount_of(const World& world, const Thing& thing) {
+BodyId parent_body(const World& world, const Thing& thing) {
   const auto mount = [&](auto id) {
     if constexpr (requires { world.get(id).body; }) return world.get(id).body;
     return BodyId{};
@@ -141,7 +141,7 @@ const Field* find_field(const std::vector<Field>& among, std::string_view key) {
   return found == among.end() ? nullptr : &*found;
 }
 
-const Field* place_in(const std::vector<Field>& among) {
+const Field* position_field(const std::vector<Field>& among) {
   for (const Field& field : among) {
     if (std::holds_alternative<glm::dvec3*>(field.value) && !field.is(Field::kUnread)) return &field;
   }

@@ -42,11 +42,11 @@ bool contains(const World& world, const Thing& thing);
 Thing owner(const Target& target);
 
 /// The aggregate that a particle belongs to; any other thing is a whole itself.
-Thing whole_of(const World& world, const Thing& thing);
+Thing top_level(const World& world, const Thing& thing);
 /// The things, with each aggregate in place of its particles, and without joints and links.
-std::set<Thing> wholes_of(const World& world, const std::vector<Thing>& things);
+std::set<Thing> top_level_things(const World& world, const std::vector<Thing>& things);
 /// The body that a thing grows or rides on; null when there is none.
-BodyId mount_of(const World& world, const Thing& thing);
+BodyId parent_body(const World& world, const Thing& thing);
 /// An aggregate's particles, then the links between them. Two that are built alike give them in the same order.
 std::vector<Thing> parts_of(const World& world, AggregateId id);
 /// With each aggregate's particles in its stead.
@@ -72,7 +72,7 @@ void with_fields(const World& world, const Thing& thing, const std::function<voi
 const Field* find_field(const std::vector<Field>& among, std::string_view key);
 
 /// The field that says where the thing is; null when there is none.
-const Field* place_in(const std::vector<Field>& among);
+const Field* position_field(const std::vector<Field>& among);
 
 /// A copy of the field's value, as SetField takes it.
 std::any value_of(const Field& field);

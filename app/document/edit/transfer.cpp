@@ -16,7 +16,7 @@ namespace {
 glm::dvec3 free_offset(const World& world, const Bounds& wanted, const glm::dvec3& near) {
   constexpr int kRings = 64;
   std::vector<Bounds> taken;
-  for (const Thing& thing : all_but_floors(world)) taken.push_back(bounds_of(world, thing));
+  for (const Thing& thing : all_except_floors(world)) taken.push_back(bounds_of(world, thing));
   const glm::dvec3 size = wanted.size();
   const glm::dvec3 gap = glm::dvec3(1, 0, 1) * (0.1 * std::max({size.x, size.z, 0.1}));
   const glm::dvec3 to_near = (near - wanted.centre()) * glm::dvec3(1, 0, world.settings().planar ? 0 : 1);
@@ -37,7 +37,7 @@ glm::dvec3 free_offset(const World& world, const Bounds& wanted, const glm::dvec
 
 /// Whether it goes by itself when what it holds, rides on or is made of is removed.
 bool is_attached(const World& world, const Thing& thing) {
-  return is_one_of<JointId, LinkId, AggregateId>(thing) || mount_of(world, thing);
+  return is_one_of<JointId, LinkId, AggregateId>(thing) || parent_body(world, thing);
 }
 
 double floor_height(const World& world) {
@@ -88,7 +88,7 @@ SceneSource scene_from_obj(const std::filesystem::path& file, bool moves) {
 
 AddScene add_nearby(const World& world, const SceneSource& source, const glm::dvec3& near) {
   Scene added = load_scene(source);
-  const Bounds bounds = bounds_of(added.world, all_but_floors(added.world));
+  const Bounds bounds = bounds_of(added.world, all_except_floors(added.world));
   glm::dvec3 offset(0);
   if (!bounds.empty()) {
     if (const double rise = floor_height(world) - floor_height(added.world); std::isfinite(rise)) {

@@ -11,7 +11,7 @@
 namespace mulli::app {
 namespace {
 
-struct Stretcher {
+struct ShapeScaler {
   glm::vec3 by;
 
   void operator()(Box& box) const { box.size *= by; }
@@ -36,28 +36,28 @@ struct Stretcher {
   }
 };
 
-Shape stretched(Shape shape, const glm::vec3& by) {
-  std::visit(Stretcher{by}, shape);
+Shape scaled(Shape shape, const glm::vec3& by) {
+  std::visit(ShapeScaler{by}, shape);
   return shape;
 }
 
 /// Gathers the changes of one thing.
-class Carrier {
+class TransformVisitor {
  public:
-  Carrier(const World& world, const Thing& thing, const Transform& transform)
-      : world_(world), thing_(thing), to_(transform), stretches_(transform.stretch != glm::vec3(1)) {}
+  TransformVisitor(const World& world, const Thing& thing, const Transform& transform)
+      : world_(world), thing_(thing), to_(transform), is_scaled_(transform.scale != glm::vec3(1)) {}
 
   void operator()(const BodyDef& body) {
     put("position", to_.point(body.position));
-    put("rotation", to_.turn == kNoRotation ? body.rotation : glm::normalize(to_.turn * body.rotation));
-    if (!stretches_) return;
-    put("shape", stretched(body.shape, to_.stretch));
-    if (body.mass) put("mass", std::optional(*body.mass * to_.stretch.x * to_.stretch.y * to_.stretch.z));
+    put("rotation", to_.rotation == kNoRotation ? body.rotation : glm::normalize(to_.rotation * body.rotation));
+    if (!is_scaled_) return;
+    put("shape", scaled(body.shape, to_.scale));
+    if (body.mass) put("mass", std::optional(*body.mass * to_.scale.x * to_.scale.y * to_.scale.z));
   }
 
   void operator()(const ParticleDef& particle) {
     put("position", to_.point(particle.position));
-    if (stretches_) put("radius", particle.radius * to_.stretch.x);
+    if (is_scaled_) put("radius", particle.radius * to_.scale.x);
   }
 
   void operator()(ClothDef cloth) {
@@ -70,7 +70,7 @@ class Carrier {
 
   void operator()(const MatterDef& matter) {
     put("position", to_.point(matter.position));
-    if (stretches_) put("size", matter.size * to_.stretch);
+    if (is_scaled_) put("size", matter.size * to_.scale);
   }
 
   void operator()(const ThrusterDef& thruster) { aim(thruster.body, thruster.anchor, thruster.direction); }
@@ -85,30 +85,30 @@ class Carrier {
     if (!field.body) put("position", to_.point(field.position));
     aim(field.body, field.anchor, field.direction);
     if (field.zone) put("zone", std::optional(turned(field.body, *field.zone)));
-    if (stretches_) put("radius", field.radius * to_.stretch.x);
+    if (is_scaled_) put("radius", field.radius * to_.scale.x);
   }
 
   /// The rest go with what they are made of, grow on or tie.
   template <class Def>
   void operator()(const Def& /*def*/) {}
 
-  std::vector<Change> changes;
+  std::vector<FieldChange> changes;
 
  private:
   void put(const char* key, std::any value) { changes.push_back({thing_, key, std::move(value)}); }
 
   /// In the axes of the body that the thing rides on.
   [[nodiscard]] glm::quat own_turn(BodyId body) const {
-    return body ? glm::conjugate(world_.rotation(body)) * to_.turn * world_.rotation(body) : to_.turn;
+    return body ? glm::conjugate(world_.rotation(body)) * to_.rotation * world_.rotation(body) : to_.rotation;
   }
 
   void aim(BodyId body, const glm::vec3& anchor, const glm::vec3& direction) {
     if (body) put("anchor", anchor_at(world_, body, to_.point(anchor_point(world_, body, anchor))));
-    if (to_.turn != kNoRotation) put("direction", own_turn(body) * direction);
+    if (to_.rotation != kNoRotation) put("direction", own_turn(body) * direction);
   }
 
   [[nodiscard]] Zone turned(BodyId body, Zone zone) const {
-    const float by = to_.stretch.x;
+    const float by = to_.scale.x;
     zone.position = own_turn(body) * zone.position * by;
     zone.rotation = glm::normalize(own_turn(body) * zone.rotation);
     zone.radius *= by;
@@ -121,13 +121,14 @@ class Carrier {
   const World& world_;
   Thing thing_;
   const Transform& to_;
-  bool stretches_;
+  bool is_scaled_;
 };
 
 /// Works out what the things that tie or ride on moved solids have to become.
-class Reseater {
+class AttachmentUpdater {
  public:
-  Reseater(const World& world, const std::set<Thing>& moved, const Transform& transform, std::vector<Change>& changes)
+  AttachmentUpdater(const World& world, const std::set<Thing>& moved, const Transform& transform,
+                    std::vector<FieldChange>& changes)
       : world_(world), moved_(moved), to_(transform), changes_(changes) {}
 
   void operator()(JointId id) const {
@@ -135,26 +136,26 @@ class Reseater {
     const bool a = moved_.contains(joint.a);
     const bool b = moved_.contains(joint.b);
     const bool goes = a || moved_.contains(id) || (b && is_fixed(world_, joint.b));
-    if ((!goes && !b) || (a && b && !stretches())) return;
+    if ((!goes && !b) || (a && b && !is_scaled())) return;
     const JointFrames frames = joint.frames.value_or(JointFrames{});
-    const JointFrames seated{seat(joint.a, frames.a, goes), seat(joint.b, frames.b, goes)};
-    changes_.push_back({id, "frames", std::optional(seated)});
+    const JointFrames new_frames{local_frame(joint.a, frames.a, goes), local_frame(joint.b, frames.b, goes)};
+    changes_.push_back({id, "frames", std::optional(new_frames)});
   }
 
   void operator()(LinkId id) const {
     const LinkDef link = world_.get(id);
     const bool a = moved_.contains(thing_of(link.a));
     const bool b = moved_.contains(thing_of(link.b));
-    if ((!a && !b) || (a && b && !stretches())) return;
-    if (a && stretches()) changes_.push_back({id, "anchor_a", link.anchor_a * to_.stretch});
-    if (b && stretches()) changes_.push_back({id, "anchor_b", link.anchor_b * to_.stretch});
+    if ((!a && !b) || (a && b && !is_scaled())) return;
+    if (a && is_scaled()) changes_.push_back({id, "anchor_a", link.anchor_a * to_.scale});
+    if (b && is_scaled()) changes_.push_back({id, "anchor_b", link.anchor_b * to_.scale});
     const glm::dvec3 from = anchor_point(world_, link.a, link.anchor_a);
     const glm::dvec3 to = anchor_point(world_, link.b, link.anchor_b);
     const auto span = static_cast<float>(glm::distance(a ? to_.point(from) : from, b ? to_.point(to) : to));
     const float length = link.length.value_or(0);
     const bool taut = glm::distance(from, to) > 0.99 * length;
     if (a && b) {
-      changes_.push_back({id, "length", std::optional(length * to_.stretch.x)});
+      changes_.push_back({id, "length", std::optional(length * to_.scale.x)});
     } else if (link.type != LinkType::Spring) {
       changes_.push_back({id, "length", std::optional(taut ? span : std::max(span, length))});
     }
@@ -166,7 +167,7 @@ class Reseater {
     bool changed = false;
     for (ClothClip& clip : clips) {
       const bool body = moved_.contains(clip.body);
-      if (body == moved_.contains(id) && !(body && stretches())) continue;
+      if (body == moved_.contains(id) && !(body && is_scaled())) continue;
       const glm::dvec3 point =
           world_.position(ClothPoint{id, static_cast<std::uint32_t>(clip.point.y * columns + clip.point.x)});
       const glm::dvec3 arm = (moved_.contains(id) ? to_.point(point) : point) -
@@ -179,28 +180,29 @@ class Reseater {
 
   void operator()(HairId id) const {
     const HairDef hair = world_.get(id);
-    if (stretches() && moved_.contains(hair.body)) changes_.push_back({id, "length", hair.length * to_.stretch.y});
+    if (is_scaled() && moved_.contains(hair.body)) changes_.push_back({id, "length", hair.length * to_.scale.y});
   }
 
   template <class Tag>
   void operator()(Id<Tag> id) const {
     if constexpr (requires { world_.get(id).anchor + world_.get(id).direction; }) {
-      const auto rider = world_.get(id);
-      if (stretches() && moved_.contains(rider.body)) changes_.push_back({id, "anchor", rider.anchor * to_.stretch});
+      const auto attachment = world_.get(id);
+      if (is_scaled() && moved_.contains(attachment.body))
+        changes_.push_back({id, "anchor", attachment.anchor * to_.scale});
     }
   }
 
  private:
-  [[nodiscard]] bool stretches() const { return to_.stretch != glm::vec3(1); }
+  [[nodiscard]] bool is_scaled() const { return to_.scale != glm::vec3(1); }
 
   [[nodiscard]] glm::quat rotation_of(BodyId body) const {
-    return moved_.contains(body) ? to_.turn * world_.rotation(body) : world_.rotation(body);
+    return moved_.contains(body) ? to_.rotation * world_.rotation(body) : world_.rotation(body);
   }
 
   /// A joint's frame on a body, when the joint `goes` with the transform or stays.
-  [[nodiscard]] JointFrame seat(BodyId body, const JointFrame& frame, bool goes) const {
+  [[nodiscard]] JointFrame local_frame(BodyId body, const JointFrame& frame, bool goes) const {
     JointFrame placed = frame_in_world(world_, body, frame);
-    if (goes) placed = {to_.point(placed.position), to_.turn * placed.rotation};
+    if (goes) placed = {to_.point(placed.position), to_.rotation * placed.rotation};
     if (!moved_.contains(body)) return frame_on_body(world_, body, placed);
     const glm::quat inverse = glm::conjugate(rotation_of(body));
     return {glm::dquat(inverse) * (placed.position - to_.point(world_.transform(body)[3])), inverse * placed.rotation};
@@ -209,7 +211,7 @@ class Reseater {
   const World& world_;
   const std::set<Thing>& moved_;
   const Transform& to_;
-  std::vector<Change>& changes_;
+  std::vector<FieldChange>& changes_;
 };
 
 /// With each aggregate's particles, and each cloth that hangs only from bodies among them.
@@ -225,54 +227,54 @@ std::set<Thing> all_that_moves(const World& world, const std::set<Thing>& things
 }
 
 /// An aggregate is built anew at its new size, so that its gas, its skin and its muscles agree with that.
-Change resized(const World& world, AggregateId id, float by) {
+FieldChange resized(const World& world, AggregateId id, float by) {
   const AggregateDef def = world.get(id);
-  if (def.type == AggregateType::Jelly) return {id, "shape", stretched(def.shape, glm::vec3(by))};
+  if (def.type == AggregateType::Jelly) return {id, "shape", scaled(def.shape, glm::vec3(by))};
   return {id, "size", def.size * by};
 }
 
 }  // namespace
 
 glm::dvec3 Transform::point(const glm::dvec3& point) const {
-  const bool only_shifts = turn == kNoRotation && stretch == glm::vec3(1);
-  return only_shifts ? point + shift : pivot + shift + vector(point - pivot);
+  const bool only_shifts = rotation == kNoRotation && scale == glm::vec3(1);
+  return only_shifts ? point + translation : pivot + translation + vector(point - pivot);
 }
 
 glm::dvec3 Transform::vector(const glm::dvec3& vector) const {
-  if (stretch == glm::vec3(1)) return glm::dquat(turn) * vector;
-  return glm::dquat(turn * axes) * (glm::dvec3(stretch) * (glm::conjugate(glm::dquat(axes)) * vector));
+  if (scale == glm::vec3(1)) return glm::dquat(rotation) * vector;
+  return glm::dquat(rotation * axes) * (glm::dvec3(scale) * (glm::conjugate(glm::dquat(axes)) * vector));
 }
 
-glm::vec3 stretch_for(const Shape& shape, int axis, float factor) {
+glm::vec3 allowed_scale(const Shape& shape, int axis, float factor) {
   if (is_one_of<Sphere, Compound>(shape)) return glm::vec3(factor);
   if (is_one_of<Capsule, Cylinder>(shape) && axis != 1) return {factor, 1, factor};
-  glm::vec3 stretch(1);
-  stretch[axis] = factor;
-  return stretch;
+  glm::vec3 scale(1);
+  scale[axis] = factor;
+  return scale;
 }
 
-std::vector<Change> carried(const World& world, const Thing& thing, const Transform& transform) {
-  Carrier carrier(world, thing, transform);
-  std::visit(carrier, definition_of(world, thing));
-  return std::move(carrier.changes);
+std::vector<FieldChange> transform_changes(const World& world, const Thing& thing, const Transform& transform) {
+  TransformVisitor visitor(world, thing, transform);
+  std::visit(visitor, definition_of(world, thing));
+  return std::move(visitor.changes);
 }
 
 SetFields transformed(const World& world, const std::set<Thing>& things, const Transform& transform,
                       std::string label) {
   SetFields edit{std::move(label)};
   const AggregateId* alone = things.size() == 1 ? std::get_if<AggregateId>(&*things.begin()) : nullptr;
-  if (alone != nullptr && transform.stretch != glm::vec3(1)) {
-    edit.changes.push_back(resized(world, *alone, transform.stretch.x));
+  if (alone != nullptr && transform.scale != glm::vec3(1)) {
+    edit.changes.push_back(resized(world, *alone, transform.scale.x));
     return edit;
   }
   const std::set<Thing> moved = all_that_moves(world, things);
   for (const Thing& thing : moved) {
-    if (!moved.contains(mount_of(world, thing))) {
-      std::ranges::move(carried(world, thing, transform), std::back_inserter(edit.changes));
+    if (!moved.contains(parent_body(world, thing))) {
+      std::ranges::move(transform_changes(world, thing, transform), std::back_inserter(edit.changes));
     }
   }
-  const Reseater reseater(world, moved, transform, edit.changes);
-  for (const Thing& thing : all_things(world)) std::visit(reseater, thing);
+  const AttachmentUpdater updater(world, moved, transform, edit.changes);
+  for (const Thing& thing : all_things(world)) std::visit(updater, thing);
   return edit;
 }
 

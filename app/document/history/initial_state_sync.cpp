@@ -12,52 +12,53 @@
 namespace mulli::app {
 namespace {
 
-constexpr std::array<std::string_view, 6> kPlacingKeys{"position", "rotation", "origin", "pinned", "pins", "type"};
-constexpr std::array<std::string_view, 4> kTyingKeys{"a", "b", "frames", "clips"};
+constexpr std::array<std::string_view, 6> kPoseKeys{"position", "rotation", "origin", "pinned", "pins", "type"};
+constexpr std::array<std::string_view, 4> kConnectionKeys{"a", "b", "frames", "clips"};
 
-class Mirror {
+class InitialStateSync {
  public:
-  Mirror(const World& now, Scene& start, StartHandles& handles) : now_(now), start_(start), handles_(handles) {}
+  InitialStateSync(const World& now, Scene& start, InitialHandles& handles)
+      : now_(now), start_(start), handles_(handles) {}
 
   void apply(const Edit& edit, const std::vector<Thing>& added) {
-    const std::vector<Change> changes = changes_of(now_, edit);
+    const std::vector<FieldChange> changes = changes_of(now_, edit);
     const std::vector<Thing> made = apply_edit(start_, changes.empty() ? translated(edit, added) : translated(changes));
     for (std::size_t i = 0; i < added.size(); ++i) {
-      const Thing at_start = i < made.size() ? made[i] : null_like(added[i]);
-      if (at_start != added[i]) handles_[added[i]] = at_start;
+      const Thing initial_handle = i < made.size() ? made[i] : null_like(added[i]);
+      if (initial_handle != added[i]) handles_[added[i]] = initial_handle;
     }
     if (now_.step_count() > 0) align(changes, changes.empty() ? added : std::vector<Thing>());
   }
 
  private:
-  [[nodiscard]] Thing at_start(const Thing& thing) const {
+  [[nodiscard]] Thing initial_handle(const Thing& thing) const {
     const auto other = handles_.find(thing);
     return other == handles_.end() ? thing : other->second;
   }
 
   /// A thing of play that an edit refers to becomes part of the scene. Such things refer to no others.
-  Thing adopted(const Thing& thing) {
-    if (contains(now_, thing) && at_start(thing) == null_like(thing)) {
+  Thing adopt(const Thing& thing) {
+    if (contains(now_, thing) && initial_handle(thing) == null_like(thing)) {
       handles_[thing] = create(start_.world, definition_of(now_, thing));
     }
-    return at_start(thing);
+    return initial_handle(thing);
   }
 
   void translate(const std::vector<Field>& all) {
-    map_references(all, [this](const Thing& thing) { return adopted(thing); });
+    map_references(all, [this](const Thing& thing) { return adopt(thing); });
   }
 
-  Edit translated(std::vector<Change> changes) {
-    for (Change& change : changes) {
-      change.thing = at_start(change.thing);
-      map_references(change.value, [this](const Thing& thing) { return adopted(thing); });
+  Edit translated(std::vector<FieldChange> changes) {
+    for (FieldChange& change : changes) {
+      change.thing = initial_handle(change.thing);
+      map_references(change.value, [this](const Thing& thing) { return adopt(thing); });
     }
     return SetFields{"", std::move(changes)};
   }
 
   Edit translated(Edit edit, const std::vector<Thing>& added) {
     if (auto* remove = std::get_if<Remove>(&edit)) {
-      for (Thing& thing : remove->things) thing = at_start(thing);
+      for (Thing& thing : remove->things) thing = initial_handle(thing);
     } else if (auto* set = std::get_if<SetControls>(&edit)) {
       for (ControlDef& control : set->controls) translate(fields(control));
     } else if (auto* create = std::get_if<Create>(&edit)) {
@@ -66,35 +67,35 @@ class Mirror {
         if (is_one_of<JointId, LinkId>(added[i])) create->definitions[i] = definition_of(now_, added[i]);
         translate(fields_of(create->definitions[i]));
       }
-    } else if (std::holds_alternative<Place>(edit)) {
+    } else if (std::holds_alternative<SetPositions>(edit)) {
       return Remove{};  // all that it named is gone
     }
     return edit;
   }
 
-  void align(const std::vector<Change>& changes, const std::vector<Thing>& added) {
-    std::set<Thing> loose;
-    std::set<Thing> tying(added.begin(), added.end());
-    for (const Change& change : changes) {
+  void align(const std::vector<FieldChange>& changes, const std::vector<Thing>& added) {
+    std::set<Thing> moved;
+    std::set<Thing> connecting(added.begin(), added.end());
+    for (const FieldChange& change : changes) {
       if (!contains(now_, change.thing)) continue;
-      if (is_solid(change.thing) && std::ranges::count(kPlacingKeys, change.key) > 0) loose.insert(change.thing);
-      if (std::ranges::count(kTyingKeys, change.key) > 0) tying.insert(change.thing);
+      if (is_solid(change.thing) && std::ranges::count(kPoseKeys, change.key) > 0) moved.insert(change.thing);
+      if (std::ranges::count(kConnectionKeys, change.key) > 0) connecting.insert(change.thing);
     }
-    if (loose.empty() && tying.empty()) return;
-    const std::vector<Tie> ties = all_ties(now_);
-    if (!loose.empty()) return carry(ties, loose);
-    for (const Tie& tie : ties) {
-      if (tying.contains(tie.by)) loose.insert({tie.a, tie.b});
+    if (moved.empty() && connecting.empty()) return;
+    const std::vector<Connection> connections = all_connections(now_);
+    if (!moved.empty()) return copy_relative_poses(connections, moved);
+    for (const Connection& connection : connections) {
+      if (connecting.contains(connection.by)) moved.insert({connection.a, connection.b});
     }
     const bool all_new = std::ranges::all_of(
-        loose, [&](const Thing& end) { return end == kWorld || (changes.empty() && tying.contains(end)); });
+        moved, [&](const Thing& end) { return end == kWorld || (changes.empty() && connecting.contains(end)); });
     if (all_new) return;
-    std::erase_if(loose, [&](const Thing& end) { return is_fixed(now_, end); });
-    const auto anchors = [&](const Tie& tie) {
-      return tying.contains(tie.by) && (is_fixed(now_, tie.a) || is_fixed(now_, tie.b));
+    std::erase_if(moved, [&](const Thing& end) { return is_fixed(now_, end); });
+    const auto anchors = [&](const Connection& connection) {
+      return connecting.contains(connection.by) && (is_fixed(now_, connection.a) || is_fixed(now_, connection.b));
     };
-    if (std::ranges::none_of(ties, anchors)) loose.erase(heaviest(loose));
-    carry(ties, loose);
+    if (std::ranges::none_of(connections, anchors)) moved.erase(heaviest(moved));
+    copy_relative_poses(connections, moved);
   }
 
   [[nodiscard]] Thing heaviest(const std::set<Thing>& solids) const {
@@ -106,11 +107,12 @@ class Mirror {
   }
 
   /// What the solids are tied to, with the world in place of all that is fixed.
-  [[nodiscard]] std::set<Thing> partners(const std::vector<Tie>& ties, const std::set<Thing>& solids) const {
+  [[nodiscard]] std::set<Thing> neighbours(const std::vector<Connection>& connections,
+                                           const std::set<Thing>& solids) const {
     std::set<Thing> found;
-    for (const Tie& tie : ties) {
-      if (!solids.contains(tie.a) && !solids.contains(tie.b)) continue;
-      for (const Thing& end : {tie.a, tie.b}) {
+    for (const Connection& connection : connections) {
+      if (!solids.contains(connection.a) && !solids.contains(connection.b)) continue;
+      for (const Thing& end : {connection.a, connection.b}) {
         if (is_fixed(now_, end)) {
           found.insert(kWorld);
         } else if (!solids.contains(end)) {
@@ -122,16 +124,17 @@ class Mirror {
   }
 
   /// Two partners may have moved against each other since time 0; then the whole assembly has to take its present form.
-  void carry(const std::vector<Tie>& ties, std::set<Thing> loose) {
-    const std::set<Thing> held_by = partners(ties, loose);
+  void copy_relative_poses(const std::vector<Connection>& connections, std::set<Thing> moved) {
+    const std::set<Thing> held_by = neighbours(connections, moved);
     Thing base = held_by.empty() ? kWorld : heaviest_or_world(held_by);
     if (held_by.size() > 1 || std::holds_alternative<ClothId>(base)) {
-      loose = assembly(now_, ties, loose);
-      if (partners(ties, loose).contains(kWorld) || std::holds_alternative<ClothId>(base)) base = kWorld;
+      moved = connected_component(now_, connections, moved);
+      if (neighbours(connections, moved).contains(kWorld) || std::holds_alternative<ClothId>(base)) base = kWorld;
     }
-    const Transform back = way_back(base);
-    std::vector<Change> changes;
-    for (const Thing& solid : loose) std::ranges::move(carried(now_, solid, back), std::back_inserter(changes));
+    const Transform back = to_initial_pose(base);
+    std::vector<FieldChange> changes;
+    for (const Thing& solid : moved)
+      std::ranges::move(transform_changes(now_, solid, back), std::back_inserter(changes));
     apply_edit(start_, translated(std::move(changes)));
   }
 
@@ -140,28 +143,28 @@ class Mirror {
   }
 
   /// Takes a body or a particle from where it is to where it was at time 0.
-  [[nodiscard]] Transform way_back(const Thing& solid) const {
-    const Thing then = at_start(solid);
+  [[nodiscard]] Transform to_initial_pose(const Thing& solid) const {
+    const Thing then = initial_handle(solid);
     if (!contains(start_.world, then)) return {};
     if (const auto* particle = std::get_if<ParticleId>(&solid)) {
-      return {.shift = start_.world.position(std::get<ParticleId>(then)) - now_.position(*particle)};
+      return {.translation = start_.world.position(std::get<ParticleId>(then)) - now_.position(*particle)};
     }
     const BodyId body = std::get<BodyId>(solid);
     return {.pivot = now_.position(body),
-            .shift = start_.world.position(std::get<BodyId>(then)) - now_.position(body),
-            .turn = start_.world.rotation(std::get<BodyId>(then)) * glm::conjugate(now_.rotation(body))};
+            .translation = start_.world.position(std::get<BodyId>(then)) - now_.position(body),
+            .rotation = start_.world.rotation(std::get<BodyId>(then)) * glm::conjugate(now_.rotation(body))};
   }
 
   const World& now_;
   Scene& start_;
-  StartHandles& handles_;
+  InitialHandles& handles_;
 };
 
 }  // namespace
 
-void mirror_edit(const World& now, const Edit& edit, const std::vector<Thing>& added, Scene& start,
-                 StartHandles& handles) {
-  Mirror(now, start, handles).apply(edit, added);
+void sync_initial_state(const World& now, const Edit& edit, const std::vector<Thing>& added, Scene& start,
+                        InitialHandles& handles) {
+  InitialStateSync(now, start, handles).apply(edit, added);
 }
 
 }  // namespace mulli::app

@@ -10,7 +10,7 @@
 namespace mulli::app {
 namespace {
 
-void append_drives(const World& world, const ControlDef& control, std::vector<Change>& changes) {
+void append_drives(const World& world, const ControlDef& control, std::vector<FieldChange>& changes) {
   if (world.contains(control.joint)) {
     if (control.motor_speed) changes.push_back({control.joint, "motor_speed", *control.motor_speed});
     if (control.motor_force) changes.push_back({control.joint, "motor_force", *control.motor_force});
@@ -20,14 +20,15 @@ void append_drives(const World& world, const ControlDef& control, std::vector<Ch
   if (world.contains(control.emitter)) changes.push_back({control.emitter, "enabled", true});
 }
 
-bool sets_same_field(const std::vector<Change>& among, const Change& change) {
-  return std::ranges::any_of(among, [&](const Change& c) { return c.thing == change.thing && c.key == change.key; });
+bool sets_same_field(const std::vector<FieldChange>& among, const FieldChange& change) {
+  return std::ranges::any_of(among,
+                             [&](const FieldChange& c) { return c.thing == change.thing && c.key == change.key; });
 }
 
 }  // namespace
 
 Simulation::Simulation(Scene scene) : scene_(std::move(scene)) {
-  context_.start = std::make_shared<Start>(Start{scene_.world.snapshot(), scene_.info});
+  context_.start = std::make_shared<InitialState>(InitialState{scene_.world.snapshot(), scene_.info});
 }
 
 Simulation::Simulation(const Checkpoint& checkpoint) { restore(checkpoint); }
@@ -38,17 +39,17 @@ bool Simulation::is_active(const ControlDef& control) const {
 
 void Simulation::step() {
   scene_.world.step();
-  const auto* field = context_.wielded ? std::get_if<ForceFieldId>(&*context_.wielded) : nullptr;
+  const auto* field = context_.tool_effector ? std::get_if<ForceFieldId>(&*context_.tool_effector) : nullptr;
   if (field == nullptr || !scene_.world.contains(*field)) return;
-  if (scene_.world.get(*field).type == ForceFieldType::Explosion) put_down();
+  if (scene_.world.get(*field).type == ForceFieldType::Explosion) remove_tool_effector();
 }
 
 std::vector<Thing> Simulation::apply(const Action& action) {
   if (const Edit* change = std::get_if<Edit>(&action)) return edit(*change);
-  return play(std::get<Play>(action));
+  return interact(std::get<Interaction>(action));
 }
 
-void Simulation::restart(const std::shared_ptr<const Start>& start) {
+void Simulation::restart(const std::shared_ptr<const InitialState>& start) {
   restore({.world = start->world, .info = start->info, .context = {.start = start}});
 }
 
@@ -65,7 +66,7 @@ void Simulation::restore(const Checkpoint& checkpoint) {
 
 Scene Simulation::take_scene() && {
   drive(false);
-  put_down();
+  remove_tool_effector();
   return std::move(scene_);
 }
 
@@ -75,8 +76,8 @@ std::vector<Thing> Simulation::edit(const Edit& edit) {
     drive(false);  // so that the edit meets each joint's own motor, not the key's
     std::vector<Thing> added = apply_edit(scene_, edit);
     Scene start = copy_scene(context_.start->world, context_.start->info);
-    mirror_edit(scene_.world, edit, added, start, context_.start_handles);
-    context_.start = std::make_shared<Start>(Start{start.world.snapshot(), start.info});
+    sync_initial_state(scene_.world, edit, added, start, context_.initial_handles);
+    context_.start = std::make_shared<InitialState>(InitialState{start.world.snapshot(), start.info});
     drive(true);
     ++revision_;
     return added;
@@ -86,34 +87,35 @@ std::vector<Thing> Simulation::edit(const Edit& edit) {
   }
 }
 
-std::vector<Thing> Simulation::play(const Play& play) {
+std::vector<Thing> Simulation::interact(const Interaction& interact) {
   World& world = scene_.world;
   std::vector<Thing> added;
   const auto release = [&](Release) {
     world.release_grab();
-    put_down();
+    remove_tool_effector();
   };
   std::visit(Overloaded{[&](const Grab& grab) { world.grab(grab.target, grab.point); },
                         [&](const MoveGrab& move) { world.move_grab(move.goal); }, release,
                         [&](HeldKeys keys) { press(keys); },
                         [&](const Spawn& thing) { added.push_back(spawn(thing.definition)); },
-                        [&](const Wield& thing) { wield(thing.definition); }, [&](const Cut& stroke) { cut(stroke); }},
-             play);
-  context_.played = true;
+                        [&](const SetToolEffector& thing) { set_tool_effector(thing.definition); },
+                        [&](const Cut& stroke) { cut(stroke); }},
+             interact);
+  context_.interacted = true;
   return added;
 }
 
 Thing Simulation::spawn(const Definition& definition) {
   const Thing thing = create(scene_.world, definition);
-  context_.start_handles[thing] = null_like(thing);
+  context_.initial_handles[thing] = null_like(thing);
   ++revision_;
   return thing;
 }
 
 /// An emitter that is moved keeps its clock, and so its particles and its pace.
-void Simulation::wield(const Definition& definition) {
+void Simulation::set_tool_effector(const Definition& definition) {
   World& world = scene_.world;
-  const auto* held = context_.wielded ? std::get_if<EmitterId>(&*context_.wielded) : nullptr;
+  const auto* held = context_.tool_effector ? std::get_if<EmitterId>(&*context_.tool_effector) : nullptr;
   if (held != nullptr && world.contains(*held) && std::holds_alternative<EmitterDef>(definition)) {
     EmitterDef moved = std::get<EmitterDef>(definition);
     moved.clock = world.get(*held).clock;
@@ -122,15 +124,15 @@ void Simulation::wield(const Definition& definition) {
     return;
   }
   const Thing thing = spawn(definition);
-  put_down();
-  context_.wielded = thing;
+  remove_tool_effector();
+  context_.tool_effector = thing;
 }
 
-void Simulation::put_down() {
-  const std::optional<Thing> thing = std::exchange(context_.wielded, std::nullopt);
+void Simulation::remove_tool_effector() {
+  const std::optional<Thing> thing = std::exchange(context_.tool_effector, std::nullopt);
   if (!thing) return;
   apply_edit(scene_, Remove{{*thing}});
-  context_.start_handles.erase(*thing);
+  context_.initial_handles.erase(*thing);
   ++revision_;
 }
 
@@ -160,19 +162,19 @@ void Simulation::press(HeldKeys keys) {
 /// A field that stays driven is not given its own value in between, which would set a burst off again.
 void Simulation::drive(bool with_keys) {
   World& world = scene_.world;
-  std::vector<Change> wanted;
+  std::vector<FieldChange> wanted;
   glm::vec3 turn(0);
   for (const ControlDef& control : scene_.info.controls) {
     if (!with_keys || !is_active(control)) continue;
     append_drives(world, control, wanted);
     turn += control.tilt;
   }
-  std::vector<Change> released;
-  for (Change& own : std::exchange(context_.undriven, {})) {
+  std::vector<FieldChange> released;
+  for (FieldChange& own : std::exchange(context_.undriven, {})) {
     (sets_same_field(wanted, own) ? context_.undriven : released).push_back(std::move(own));
   }
   apply_changes(world, released);
-  for (const Change& change : wanted) {
+  for (const FieldChange& change : wanted) {
     if (sets_same_field(context_.undriven, change)) continue;
     with_fields(world, change.thing, [&](const std::vector<Field>& all) {
       context_.undriven.push_back({change.thing, change.key, value_of(*find_field(all, change.key))});

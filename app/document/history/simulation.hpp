@@ -13,21 +13,21 @@ namespace mulli::app {
 /// A scene now, and the same scene at time 0. An edit goes to both, so a restart keeps it.
 class Simulation {
  public:
-  struct Start {
+  struct InitialState {
     Snapshot world;
     SceneInfo info;
   };
 
   /// What a simulation holds besides the present scene.
   struct Context {
-    std::shared_ptr<const Start> start;
-    StartHandles start_handles;
-    bool played = false;  ///< since time 0
+    std::shared_ptr<const InitialState> start;
+    InitialHandles initial_handles;
+    bool interacted = false;  ///< since time 0
     HeldKeys keys;
     HeldKeys toggled;                   ///< pressed an odd number of times
-    std::vector<Change> undriven;       ///< the fields that keys have changed, as they were before
+    std::vector<FieldChange> undriven;  ///< the fields that keys have changed, as they were before
     std::optional<glm::vec3> untilted;  ///< gravity, likewise
-    std::optional<Thing> wielded;
+    std::optional<Thing> tool_effector;
   };
 
   /// The whole simulation at one moment.
@@ -44,16 +44,16 @@ class Simulation {
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] HeldKeys keys() const { return context_.keys; }
   [[nodiscard]] bool is_active(const ControlDef& control) const;
-  [[nodiscard]] const std::optional<Thing>& wielded() const { return context_.wielded; }
+  [[nodiscard]] const std::optional<Thing>& tool_effector() const { return context_.tool_effector; }
   /// Each edit makes a new one.
-  [[nodiscard]] const std::shared_ptr<const Start>& start() const { return context_.start; }
+  [[nodiscard]] const std::shared_ptr<const InitialState>& start() const { return context_.start; }
   /// Grows whenever the scene changes other than by a step or a grab.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   void step();
   /// Returns the things it added. An action that throws Error changes nothing.
   std::vector<Thing> apply(const Action& action);
-  void restart(const std::shared_ptr<const Start>& start);
+  void restart(const std::shared_ptr<const InitialState>& start);
 
   [[nodiscard]] Checkpoint checkpoint() const;
   void restore(const Checkpoint& checkpoint);
@@ -63,10 +63,10 @@ class Simulation {
 
  private:
   std::vector<Thing> edit(const Edit& edit);
-  std::vector<Thing> play(const Play& play);
+  std::vector<Thing> interact(const Interaction& interact);
   Thing spawn(const Definition& definition);
-  void wield(const Definition& definition);
-  void put_down();
+  void set_tool_effector(const Definition& definition);
+  void remove_tool_effector();
   void cut(const Cut& cut);
   void press(HeldKeys keys);
   /// Brings the world in line with the controls that are active, or with none.

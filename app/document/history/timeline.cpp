@@ -7,9 +7,9 @@ namespace mulli::app {
 namespace {
 
 constexpr std::uint64_t kStepsBetweenKeyframes = 30;
-constexpr std::size_t kMostAbandoned = 1024;
+constexpr std::size_t kMaxAbandoned = 1024;
 /// Replaying more edits than this costs more than a keyframe.
-constexpr std::ptrdiff_t kMostActionsOfAStep = 4;
+constexpr std::ptrdiff_t kMaxActionsOfAStep = 4;
 
 constexpr auto step_of = [](const std::shared_ptr<const Timeline::Keyframe>& key) { return key->checkpoint.step; };
 
@@ -20,7 +20,7 @@ Timeline::Actions::const_iterator first_after(const Timeline::Actions& actions, 
 }  // namespace
 
 Timeline::Timeline(Scene scene, std::size_t budget)
-    : simulation_(std::move(scene)), budget_(budget), last_step_(now()), last_start_(simulation_.start()) {}
+    : simulation_(std::move(scene)), budget_(budget), last_step_(now()), latest_initial_state_(simulation_.start()) {}
 
 std::uint64_t Timeline::first_step() const { return keyframes_.empty() ? now() : step_of(keyframes_.front()); }
 
@@ -58,11 +58,11 @@ std::vector<Thing> Timeline::apply(const Action& action) {
   if (now() < last_step_) {
     std::erase_if(actions_, [&](const auto& stamped) { return stamped->step > now(); });
     last_step_ = now();
-    last_start_ = simulation_.start();
-    let_go();
+    latest_initial_state_ = simulation_.start();
+    release_input();
   }
   std::vector<Thing> added = simulation_.apply(action);
-  last_start_ = simulation_.start();
+  latest_initial_state_ = simulation_.start();
   if (keyframes_.empty()) {
     actions_.clear();
   } else {
@@ -72,8 +72,8 @@ std::vector<Thing> Timeline::apply(const Action& action) {
 }
 
 bool Timeline::restart() {
-  const bool repeats =
-      !keyframes_.empty() && first_step() == 0 && actions_.empty() && !keyframes_.front()->checkpoint.context.played;
+  const bool repeats = !keyframes_.empty() && first_step() == 0 && actions_.empty() &&
+                       !keyframes_.front()->checkpoint.context.interacted;
   if (repeats) {
     seek(0);
     return true;
@@ -81,16 +81,17 @@ bool Timeline::restart() {
   abandon_from(0);
   actions_.clear();
   ++run_;
-  simulation_.restart(last_start_);
+  simulation_.restart(latest_initial_state_);
   last_step_ = now();
   return false;
 }
 
-Timeline::Moment Timeline::moment() const {
-  return {simulation_.checkpoint(), {keyframes_.begin(), keyframes_.end()}, actions_, last_step_, last_start_};
+Timeline::State Timeline::moment() const {
+  return {
+      simulation_.checkpoint(), {keyframes_.begin(), keyframes_.end()}, actions_, last_step_, latest_initial_state_};
 }
 
-void Timeline::restore(const Moment& moment) {
+void Timeline::restore(const State& moment) {
   abandon_from(0);
   ++run_;
   simulation_.restore(moment.present);
@@ -100,7 +101,7 @@ void Timeline::restore(const Moment& moment) {
   std::erase_if(abandoned_, [&](const auto& key) { return std::ranges::find(keyframes_, key) != keyframes_.end(); });
   actions_ = moment.actions;
   last_step_ = moment.last_step;
-  last_start_ = moment.last_start;
+  latest_initial_state_ = moment.latest_initial_state;
   if (now() < last_step_ && (keyframes_.empty() || first_step() > now())) {
     keyframes_.push_front(
         std::make_shared<Keyframe>(Keyframe{moment.present, snapshot_bytes(simulation_.scene().world)}));
@@ -113,7 +114,7 @@ bool Timeline::wants_keyframe() const {
   const std::uint64_t last = step_of(keyframes_.back());
   if (now() <= last) return false;
   return now() >= last + kStepsBetweenKeyframes ||
-         first_after(actions_, now()) - first_after(actions_, now() - 1) > kMostActionsOfAStep;
+         first_after(actions_, now()) - first_after(actions_, now() - 1) > kMaxActionsOfAStep;
 }
 
 void Timeline::add_keyframe() {
@@ -133,7 +134,7 @@ void Timeline::abandon_from(std::uint64_t step) {
 void Timeline::trim() {
   const auto steps_kept = static_cast<std::uint64_t>(kSecondsKept * simulation_.scene().world.settings().rate);
   std::size_t held = bytes();
-  while (!abandoned_.empty() && (held > budget_ || abandoned_.size() > kMostAbandoned)) {
+  while (!abandoned_.empty() && (held > budget_ || abandoned_.size() > kMaxAbandoned)) {
     held -= abandoned_.front()->bytes;
     abandoned_.pop_front();
   }
@@ -145,10 +146,10 @@ void Timeline::trim() {
   while (!actions_.empty() && actions_.front()->step <= first_step()) actions_.pop_front();
 }
 
-void Timeline::let_go() {
+void Timeline::release_input() {
   if (now() < last_step_) return;
-  if (simulation_.scene().world.grabbed_point() || simulation_.wielded()) apply(Play(Release{}));
-  if (simulation_.keys().any()) apply(Play(HeldKeys()));
+  if (simulation_.scene().world.grabbed_point() || simulation_.tool_effector()) apply(Interaction(Release{}));
+  if (simulation_.keys().any()) apply(Interaction(HeldKeys()));
 }
 
 void Timeline::replay_actions() {

@@ -23,12 +23,12 @@ class Timeline {
   };
 
   /// All that a timeline can return to. It keeps no keyframe alive, so the past is whatever the budget has spared.
-  struct Moment {
+  struct State {
     Simulation::Checkpoint present;
     std::vector<std::weak_ptr<const Keyframe>> keyframes;
     Actions actions;
     std::uint64_t last_step = 0;
-    std::shared_ptr<const Simulation::Start> last_start;
+    std::shared_ptr<const Simulation::InitialState> latest_initial_state;
   };
 
   static constexpr float kSecondsKept = 60;
@@ -45,7 +45,9 @@ class Timeline {
   /// After the first step, in order.
   [[nodiscard]] const Actions& actions() const { return actions_; }
   /// Time 0 with every edit, even those that lie ahead.
-  [[nodiscard]] const std::shared_ptr<const Simulation::Start>& last_start() const { return last_start_; }
+  [[nodiscard]] const std::shared_ptr<const Simulation::InitialState>& latest_initial_state() const {
+    return latest_initial_state_;
+  }
   [[nodiscard]] bool has_edits_ahead() const;
   /// What the keyframes take, by estimate.
   [[nodiscard]] std::size_t bytes() const;
@@ -59,10 +61,10 @@ class Timeline {
 
   /// To time 0 with every edit. The run stays when it would only repeat itself; returns whether it does.
   bool restart();
-  [[nodiscard]] Moment moment() const;
-  void restore(const Moment& moment);
+  [[nodiscard]] State moment() const;
+  void restore(const State& moment);
   /// Releases any thing or key that is held, unless its release lies ahead.
-  void let_go();
+  void release_input();
 
  private:
   using Keyframes = std::deque<std::shared_ptr<const Keyframe>>;
@@ -80,7 +82,7 @@ class Timeline {
   Actions actions_;
   std::uint64_t last_step_ = 0;
   std::uint64_t run_ = 0;
-  std::shared_ptr<const Simulation::Start> last_start_;
+  std::shared_ptr<const Simulation::InitialState> latest_initial_state_;
 };
 
 }  // namespace mulli::app

@@ -11,7 +11,7 @@ namespace mulli::app {
 namespace {
 
 constexpr float kTangent = 0.364F;       ///< a field of view of 40°
-constexpr float kLeastAspect = 1.25F;    ///< a narrower picture shows more height, not less width
+constexpr float kMinAspect = 1.25F;      ///< a narrower picture shows more height, not less width
 constexpr double kTurnPerPixel = 0.006;  ///< rad
 constexpr double kSteepest = 1.55;       ///< rad
 constexpr double kNearest = 0.02;        ///< m
@@ -23,7 +23,7 @@ View::View(const CameraDef& camera, const glm::vec2& size)
     : eye_(camera.eye),
       size_(glm::max(size, 1.0F)),
       distance_(static_cast<float>(glm::distance(camera.eye, camera.target))),
-      tangent_(kTangent * std::max(1.0F, kLeastAspect * size_.y / size_.x)) {
+      tangent_(kTangent * std::max(1.0F, kMinAspect * size_.y / size_.x)) {
   const glm::vec3 back(glm::normalize(camera.eye - camera.target));
   const glm::vec3 side(back.z, 0, -back.x);
   const glm::vec3 right = glm::length(side) > 1e-6F ? glm::normalize(side) : glm::vec3(1, 0, 0);
@@ -85,7 +85,7 @@ CameraDef framed(const CameraDef& camera, const Bounds& bounds) {
 CameraDef first_camera(const Scene& scene) {
   if (scene.info.camera) return *scene.info.camera;
   const CameraDef oblique{{3, 3, 8}, {0, 0, 0}};
-  Bounds bounds = bounds_of(scene.world, all_but_floors(scene.world));
+  Bounds bounds = bounds_of(scene.world, all_except_floors(scene.world));
   if (bounds.empty()) return oblique;
   // Things fall, so the floor below them belongs in the picture.
   const Bounds below = bounds_of(scene.world, floors(scene.world));

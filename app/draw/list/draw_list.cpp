@@ -15,22 +15,22 @@ void bake(const MeshData& mesh, const Instance& instance, MeshData& into) {
   for (const Vertex& v : mesh.vertices) {
     const glm::vec3 local = v.position * instance.scale + v.normal * instance.inflate;
     const glm::vec4 tint(glm::vec3(v.tint) * glm::min(instance.color, 1.0F), 255 * instance.highlight);
-    into.vertices.push_back({instance.position + turn * local, turn * v.normal, v.weave, tint + 0.5F});
+    into.vertices.push_back({instance.position + turn * local, turn * v.normal, v.uv, tint + 0.5F});
   }
   for (const std::uint32_t index : mesh.indices) into.indices.push_back(first + index);
 }
 
 void merge_meshes(DrawList& list) {
   using Batch = decltype(list.batches)::iterator;
-  std::map<std::pair<Material, bool>, std::vector<Batch>> alike;
+  std::map<std::pair<Material, bool>, std::vector<Batch>> same_kind;
   for (auto batch = list.batches.begin(); batch != list.batches.end(); ++batch)
-    alike[{batch->first.first, batch->first.second->lines}].push_back(batch);
-  for (auto& [kind, batches] : alike) {
-    if (batches.size() <= DrawList::kMostMeshes) continue;
+    same_kind[{batch->first.first, batch->first.second->lines}].push_back(batch);
+  for (auto& [kind, batches] : same_kind) {
+    if (batches.size() <= DrawList::kMaxMeshes) continue;
     std::ranges::sort(batches, std::greater(),
                       [](Batch batch) { return batch->first.second->vertices.size() * batch->second.size(); });
     MeshData merged{.lines = kind.second};
-    for (std::size_t i = DrawList::kMostMeshes - 1; i < batches.size(); ++i) {
+    for (std::size_t i = DrawList::kMaxMeshes - 1; i < batches.size(); ++i) {
       for (const Instance& instance : batches[i]->second) bake(*batches[i]->first.second, instance, merged);
       list.batches.erase(batches[i]);
     }

@@ -55,25 +55,25 @@ struct Sprite {
 };
 
 /// The first are those of EffectSprite.
-enum class PatchShape : std::uint8_t { Dot, Puff, Flake, Stain };
+enum class QuadShape : std::uint8_t { Dot, Puff, Flake, Stain };
 
-struct PatchCorner {
+struct QuadVertex {
   glm::vec3 position{0};  ///< from the eye, m
-  glm::vec3 weave{0};     ///< from -1 to 1 across the patch each way, and a random number from 0 to 1
+  glm::vec3 uv{0};        ///< from -1 to 1 across the patch each way, and a random number from 0 to 1
   glm::u8vec4 color{255};
 };
 
 /// One emitter's particles, or its stains.
 struct EffectBatch {
-  PatchShape shape = PatchShape::Dot;
+  QuadShape shape = QuadShape::Dot;
   EffectBlend blend = EffectBlend::Glow;
   std::vector<Sprite> dots;
-  std::vector<PatchCorner> corners;
+  std::vector<QuadVertex> corners;
   std::vector<std::uint32_t> indices;  ///< of triangles
 };
 
 /// The light that an emitter sheds.
-struct Lamp {
+struct PointLight {
   glm::vec3 position{0};  ///< from the eye, m
   float reach = 1;        ///< m
   Color color{0};
@@ -85,14 +85,14 @@ struct DrawList {
   using BatchKey = std::pair<Material, MeshHandle>;
 
   /// For each material's triangles or lines, after merge(). There are fewer stock meshes than this.
-  static constexpr std::size_t kMostMeshes = 16;
+  static constexpr std::size_t kMaxMeshes = 16;
 
   View view;
   Quality quality = Quality::High;
   std::map<BatchKey, std::vector<Instance>> batches;
   std::vector<Sprite> balls;
   std::vector<EffectBatch> effects;
-  std::vector<Lamp> lamps;
+  std::vector<PointLight> lights;
   float daylight = 1;
   /// The loads that have the full colour, N; 0 where nothing is coloured by load.
   float link_load = 0;

@@ -112,7 +112,7 @@ MeshData tube(int rings, int sides, const std::function<Vertex(int, float)>& at)
   return mesh;
 }
 
-StockMeshes::StockMeshes()
+PrimitiveMeshes::PrimitiveMeshes()
     : box(make_box()),
       wire_box(make_wire_box()),
       cone(lathe(8, {{0, -1, 0, -1}, {1, -1, 0, -1}, {1, -1, 0.9F, 0.45F}, {0, 1, 0.9F, 0.45F}})),
@@ -123,11 +123,11 @@ StockMeshes::StockMeshes()
   }
 }
 
-const MeshHandle& StockMeshes::capsule(float pixels) const { return capsules_[detail(pixels)]; }
+const MeshHandle& PrimitiveMeshes::capsule(float pixels) const { return capsules_[detail(pixels)]; }
 
-const MeshHandle& StockMeshes::cylinder(float pixels) const { return cylinders_[detail(pixels)]; }
+const MeshHandle& PrimitiveMeshes::cylinder(float pixels) const { return cylinders_[detail(pixels)]; }
 
-const MeshHandle& StockMeshes::coil(float wire_pixels) const {
+const MeshHandle& PrimitiveMeshes::coil(float wire_pixels) const {
   return coils_[wire_pixels < 1.2F ? 0 : wire_pixels < 2.5F ? 1 : 2];
 }
 

@@ -14,7 +14,7 @@ namespace mulli::app {
 struct Vertex {
   glm::vec3 position{0};
   glm::vec3 normal{0};
-  glm::vec2 weave{0};  ///< fabric: where it lies, in squares; strand: its shade, and how far along it is
+  glm::vec2 uv{0};  ///< fabric: where it lies, in squares; strand: its shade, and how far along it is
   glm::u8vec4 tint{255, 255, 255, 0};  ///< multiplies the instance's colour; an alpha of 255 highlights
 };
 
@@ -28,8 +28,8 @@ struct MeshData {
 using MeshHandle = std::shared_ptr<const MeshData>;
 
 /// The meshes that all instances share. Each spans -1 to 1, with its axis along y.
-struct StockMeshes {
-  StockMeshes();
+struct PrimitiveMeshes {
+  PrimitiveMeshes();
 
   /// Each takes the radius on screen, and gives no more detail than that shows.
   [[nodiscard]] const MeshHandle& capsule(float pixels) const;  ///< a segment, given its width by Instance::inflate

@@ -36,9 +36,9 @@ constexpr const char* kScene = R"({"mulli": 1,
                {"key": "down", "thruster": "jet", "emitter": "smoke", "toggle": true},
                {"key": "left", "tilt": [0, 0, 0.3]}]})";
 
-class Worker {
+class RandomEditor {
  public:
-  Worker(Document& document, unsigned seed) : document_(document), world_(document.world()), random_(seed) {}
+  RandomEditor(Document& document, unsigned seed) : document_(document), world_(document.world()), random_(seed) {}
 
   std::size_t below(std::size_t count) { return random_() % count; }
 
@@ -60,11 +60,11 @@ class Worker {
                 .type = static_cast<JointType>(below(4)), .a = one<BodyId>(), .b = one<BodyId>(), .anchor = place()}}});
         break;
       case 6:
-        document_.edit(transformed(world_, some(),
-                                   {.shift = place() / 8.0, .turn = glm::angleAxis(number(0, 1), glm::vec3(0, 1, 0))},
-                                   "move"));
+        document_.edit(transformed(
+            world_, some(),
+            {.translation = place() / 8.0, .rotation = glm::angleAxis(number(0, 1), glm::vec3(0, 1, 0))}, "move"));
         break;
-      case 7: document_.edit(transformed(world_, {any()}, {.stretch = glm::vec3(number(0.8F, 1.2F))}, "size")); break;
+      case 7: document_.edit(transformed(world_, {any()}, {.scale = glm::vec3(number(0.8F, 1.2F))}, "size")); break;
       case 8: weld(document_, {one<BodyId>(), one<BodyId>(), any()}); break;
       case 9: split(document_, one<BodyId>()); break;
       case 10: brace(document_, {one<ParticleId>(), one<ParticleId>(), one<AggregateId>()}); break;
@@ -73,26 +73,31 @@ class Worker {
     }
   }
 
-  void play() {
+  void interact() {
     switch (below(7)) {
       case 0: {
         const BodyId body = one<BodyId>();
-        document_.play(Grab{body, world_.position(body)});
-        document_.play(MoveGrab{place()});
+        document_.interact(Grab{body, world_.position(body)});
+        document_.interact(MoveGrab{place()});
         break;
       }
-      case 1: document_.play(Release{}); break;
-      case 2: document_.play(HeldKeys(below(8))); break;
-      case 3: document_.play(Spawn{BodyDef{.shape = Sphere{0.2F}, .position = place(), .velocity = {0, -3, 0}}}); break;
-      case 4:
-        document_.play(Wield{ForceFieldDef{.type = below(2) == 0 ? ForceFieldType::Explosion : ForceFieldType::Wind,
-                                           .position = place(),
-                                           .strength = 2,
-                                           .radius = 4,
-                                           .bodies = true}});
+      case 1: document_.interact(Release{}); break;
+      case 2: document_.interact(HeldKeys(below(8))); break;
+      case 3:
+        document_.interact(Spawn{BodyDef{.shape = Sphere{0.2F}, .position = place(), .velocity = {0, -3, 0}}});
         break;
-      case 5: document_.play(Wield{EmitterDef{.position = place(), .rate = 10, .pours = one<MatterId>()}}); break;
-      default: document_.play(Cut{{one<LinkId>()}, {{one<ClothId>(), {{below(3), below(3)}}}}});
+      case 4:
+        document_.interact(
+            SetToolEffector{ForceFieldDef{.type = below(2) == 0 ? ForceFieldType::Explosion : ForceFieldType::Wind,
+                                          .position = place(),
+                                          .strength = 2,
+                                          .radius = 4,
+                                          .bodies = true}});
+        break;
+      case 5:
+        document_.interact(SetToolEffector{EmitterDef{.position = place(), .rate = 10, .pours = one<MatterId>()}});
+        break;
+      default: document_.interact(Cut{{one<LinkId>()}, {{one<ClothId>(), {{below(3), below(3)}}}}});
     }
   }
 
@@ -108,9 +113,9 @@ class Worker {
 
   template <class IdType>
   IdType one() {
-    return from(only<IdType>(all_but_floors(world_)));
+    return from(only<IdType>(all_except_floors(world_)));
   }
-  Thing any() { return from(all_but_floors(world_)); }
+  Thing any() { return from(all_except_floors(world_)); }
   std::set<Thing> some() { return {any(), any(), any()}; }
   LinkEnd end() { return below(2) == 0 ? LinkEnd(one<BodyId>()) : one<ParticleId>(); }
 
@@ -154,13 +159,13 @@ class RandomWork : public testing::TestWithParam<unsigned> {
 
   void take_a_turn() {
     const Simulation& simulation = document.timeline().simulation();
-    was_held = simulation.keys().any() || simulation.wielded() || document.world().grabbed_point();
+    was_held = simulation.keys().any() || simulation.tool_effector() || document.world().grabbed_point();
     const std::size_t turn = worker.below(20);
     if (turn < 7) return try_an_edit();
     if (turn < 10) {
       hashes.erase(hashes.lower_bound(now()), hashes.end());
       try {
-        worker.play();
+        worker.interact();
       } catch (const Error&) {
         return;  // there was nothing of the kind to play with
       }
@@ -173,13 +178,13 @@ class RandomWork : public testing::TestWithParam<unsigned> {
       if (turn == 16) document.undo();
       if (turn == 17) document.redo();
       if (turn == 18) worker.below(2) == 0 ? document.restart() : document.return_to_last_run();
-      if (turn == 19) document.select(wholes_of(document.world(), all_things(document.world())));
+      if (turn == 19) document.select(top_level_things(document.world(), all_things(document.world())));
       if (turn != 19) hashes.clear();
     }
   }
 
   Document document{load_scene({"scene", kScene})};
-  Worker worker{document, GetParam()};
+  RandomEditor worker{document, GetParam()};
   std::map<std::uint64_t, std::uint64_t> hashes;  ///< by step
   bool was_held = false;                          ///< undo lets go, and so does not give the same bytes
   int edits = 0;
@@ -212,14 +217,14 @@ INSTANTIATE_TEST_SUITE_P(Seeds, RandomWork, testing::Range(1U, 13U));
 
 // Each is sized and moved, ever farther, until the edit is refused.
 TEST(ExtremeEdits, AreRefusedOrLeaveASceneThatOpensBeforeAndAfterSteps) {
-  const std::vector<Transform> transforms{{.stretch = glm::vec3(40)},
-                                          {.stretch = glm::vec3(0.025F)},
-                                          {.stretch = {1, 40, 1}},
-                                          {.stretch = {0.025F, 1, 1}},
-                                          {.shift = {0, 9e6, 0}}};
+  const std::vector<Transform> transforms{{.scale = glm::vec3(40)},
+                                          {.scale = glm::vec3(0.025F)},
+                                          {.scale = {1, 40, 1}},
+                                          {.scale = {0.025F, 1, 1}},
+                                          {.translation = {0, 9e6, 0}}};
   const Scene first = load_scene({"scene", kScene});
   int made = 0;
-  for (const Thing& thing : wholes_of(first.world, all_things(first.world))) {
+  for (const Thing& thing : top_level_things(first.world, all_things(first.world))) {
     for (const Transform& transform : transforms) {
       Document document(load_scene({"scene", kScene}));
       const auto opens = [&] { load_scene({label_of(first.world, thing), write_scene(document.scene())}); };

@@ -124,23 +124,23 @@ void Desktop::click(const glm::ivec2& pixel) {
 
 std::string Desktop::title() { return first_line(send({"getwindowname", window_})); }
 
-Patch Desktop::find(const std::function<bool(const glm::ivec3&)>& wanted, const glm::ivec2& from,
-                    const glm::ivec2& to) const {
+PixelRegion Desktop::find(const std::function<bool(const glm::ivec3&)>& wanted, const glm::ivec2& from,
+                          const glm::ivec2& to) const {
   // An XWD file ends with its pixels: blue, green, red and a spare byte for each.
   const std::string file = folder_.read("Xvfb_screen0");
   const glm::ivec2 screen = scale_ * kScreen;
   const auto* pixels = reinterpret_cast<const unsigned char*>(file.data() + file.size()) - 4 * screen.x * screen.y;
-  Patch patch;
+  PixelRegion region;
   for (int y = from.y; y < to.y; ++y) {
     for (int x = from.x; x < to.x; ++x) {
       const unsigned char* pixel = pixels + 4 * scale_ * (y * screen.x + x);
       if (!wanted({pixel[2], pixel[1], pixel[0]})) continue;
-      ++patch.count;
-      patch.centre += glm::ivec2(x, y);
+      ++region.count;
+      region.centre += glm::ivec2(x, y);
     }
   }
-  if (patch.count > 0) patch.centre /= patch.count;
-  return patch;
+  if (region.count > 0) region.centre /= region.count;
+  return region;
 }
 
 }  // namespace mulli::app

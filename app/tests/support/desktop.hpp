@@ -18,7 +18,7 @@ bool eventually(const std::function<bool()>& condition);
 inline constexpr glm::ivec2 kScreen{1280, 720};
 
 /// The pixels that a test looked for.
-struct Patch {
+struct PixelRegion {
   int count = 0;
   glm::ivec2 centre{0};
 };
@@ -47,8 +47,8 @@ class Desktop {
 
   [[nodiscard]] std::string title();
   /// Of the pixels on screen whose colour, from 0 to 255, passes the test.
-  [[nodiscard]] Patch find(const std::function<bool(const glm::ivec3&)>& wanted, const glm::ivec2& from = glm::ivec2(0),
-                           const glm::ivec2& to = kScreen) const;
+  [[nodiscard]] PixelRegion find(const std::function<bool(const glm::ivec3&)>& wanted,
+                                 const glm::ivec2& from = glm::ivec2(0), const glm::ivec2& to = kScreen) const;
   Process& sandbox() { return sandboxes_.back(); }
 
  private:

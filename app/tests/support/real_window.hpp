@@ -29,10 +29,10 @@ class InWindow : public testing::Test {
   }
 
   /// Within the scene.
-  [[nodiscard]] Patch find(bool (*color)(const glm::ivec3&)) const {
+  [[nodiscard]] PixelRegion find(bool (*color)(const glm::ivec3&)) const {
     return desktop.find(color, kSceneCorner, kSceneCorner + kSceneSize);
   }
-  [[nodiscard]] Patch marked() const { return find(is_marked); }
+  [[nodiscard]] PixelRegion marked() const { return find(is_marked); }
   [[nodiscard]] bool shows(bool (*color)(const glm::ivec3&)) const { return find(color).count > 10; }
   bool titled(const std::string& title) {
     return eventually([&] { return desktop.title() == title; });

@@ -16,7 +16,7 @@ Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  io.UserData = &typeface_;
+  io.UserData = &font_atlas_;
   io.DisplaySize = {kScreenSize.x, kScreenSize.y};
   io.DeltaTime = 0.1F;  // so that no two clicks make a double one
   io.KeyMap[ImGuiKey_Enter] = SDL_SCANCODE_RETURN;
@@ -26,7 +26,7 @@ Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
 Screen::~Screen() { ImGui::DestroyContext(); }
 
 void Screen::frame() {
-  if (typeface_.update(1)) ImGui::GetIO().Fonts->Build();
+  if (font_atlas_.update(1)) ImGui::GetIO().Fonts->Build();
   ImGui::NewFrame();
   draw_();
   ImGui::Render();

@@ -42,7 +42,7 @@ class Screen {
   [[nodiscard]] std::vector<Letter> letters() const;
 
   std::function<void()> draw_;
-  Typeface typeface_;
+  FontAtlas font_atlas_;
 };
 
 }  // namespace mulli::app

@@ -99,7 +99,7 @@ TEST_F(Building, ACartDrivesWhileItsKeyIsHeld) {
   desktop.send({"keydown", "Right"});
   const glm::ivec2 mark = pixel_of({-4, 0.5, -6});
   ASSERT_TRUE(eventually([&] {
-    const Patch seen = marked();
+    const PixelRegion seen = marked();
     return seen.count > 500 && seen.centre.x < mark.x - 30;
   }));  // the camera follows the cart
   desktop.send({"keyup", "Right"});

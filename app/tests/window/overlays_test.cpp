@@ -17,9 +17,9 @@ bool is_weight(const glm::ivec3& c) { return c == glm::ivec3(0xF0, 0xE4, 0x42); 
 bool is_menu(const glm::ivec3& c) { return c == glm::ivec3(33, 38, 48); }
 bool is_curve(const glm::ivec3& c) { return c == glm::ivec3(0x56, 0xB4, 0xE9); }
 
-class Seeing : public InWindow {
+class OverlaysInWindow : public InWindow {
  protected:
-  Seeing() : InWindow(kScene) {}
+  OverlaysInWindow() : InWindow(kScene) {}
 
   /// An item of the menu that a button opens.
   void choose(const glm::ivec2& button, const glm::ivec2& item) {
@@ -35,7 +35,7 @@ class Seeing : public InWindow {
   }
 };
 
-TEST_F(Seeing, ForcesAndAPlotAreShownSavedAndExported) {
+TEST_F(OverlaysInWindow, ForcesAndAPlotAreShownSavedAndExported) {
   ASSERT_FALSE(shows(is_weight));
   desktop.key("n");
   ASSERT_TRUE(eventually([&] { return shows(is_weight); }));

@@ -8,7 +8,7 @@
 
 namespace mulli::app {
 
-void Marks::line(const std::vector<glm::dvec3>& points, const Color& color, float width) {
+void Annotations::line(const std::vector<glm::dvec3>& points, const Color& color, float width) {
   Path path{{}, color, width};
   for (const glm::dvec3& point : points) {
     const std::optional<glm::vec2> pixel = view.project(point);
@@ -18,7 +18,7 @@ void Marks::line(const std::vector<glm::dvec3>& points, const Color& color, floa
   paths.push_back(std::move(path));
 }
 
-void Marks::dot(const glm::dvec3& point, const Color& color, float radius, int corners) {
+void Annotations::dot(const glm::dvec3& point, const Color& color, float radius, int corners) {
   const std::optional<glm::vec2> pixel = view.project(point);
   if (!pixel) return;
   Path path{{}, color, 0};
@@ -29,7 +29,7 @@ void Marks::dot(const glm::dvec3& point, const Color& color, float radius, int c
   paths.push_back(std::move(path));
 }
 
-void Marks::arrow(const glm::dvec3& from, const glm::dvec3& to, const Color& color, float width) {
+void Annotations::arrow(const glm::dvec3& from, const glm::dvec3& to, const Color& color, float width) {
   const std::optional<glm::vec2> tail = view.project(from);
   const std::optional<glm::vec2> tip = view.project(to);
   if (!tail || !tip || glm::distance(*tail, *tip) < 1) return;
@@ -39,7 +39,7 @@ void Marks::arrow(const glm::dvec3& from, const glm::dvec3& to, const Color& col
   paths.push_back({{*tip, *tip - along + across, *tip - along - across}, color, 0});
 }
 
-void Marks::label(const glm::dvec3& point, std::string text, const Color& color) {
+void Annotations::label(const glm::dvec3& point, std::string text, const Color& color) {
   if (const std::optional<glm::vec2> pixel = view.project(point)) labels.push_back({*pixel, std::move(text), color});
 }
 

@@ -12,12 +12,12 @@
 namespace mulli::app {
 
 inline constexpr Color kToolColor = palette::rgb(0x7FD4FF);
-inline constexpr Color kHotColor = palette::rgb(0xFFF200);
+inline constexpr Color kHighlightColor = palette::rgb(0xFFF200);
 inline constexpr std::array<Color, 3> kAxisColors{palette::rgb(0xFF7043), palette::rgb(0x3DDC97),
                                                   palette::rgb(0x4DA3FF)};
 
 /// What a tool shows over the scene in one frame. Flat marks cost no new picture of the scene.
-struct Marks {
+struct Annotations {
   struct Path {
     std::vector<glm::vec2> pixels;
     Color color{1};
@@ -41,7 +41,7 @@ struct Marks {
   View view;
   std::vector<Path> paths;
   std::vector<Label> labels;
-  std::optional<Ghost> ghost;
+  std::optional<PlacementPreview> preview;
 };
 
 /// A closed line of points about an axis. The radius is in metres.

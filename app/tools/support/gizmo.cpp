@@ -107,7 +107,7 @@ Gizmo::Drag Gizmo::drag(std::size_t index, const glm::vec2& from, const glm::vec
   if (mode_ == Mode::Size) return size(handle, from, to, snap);
   double way = travel(centre_, handle.direction, from, to);
   if (snap) way = snapped(way, snap_step(view_));
-  return {{.shift = glm::dvec3(handle.direction) * way}, with_unit(way, " m")};
+  return {{.translation = glm::dvec3(handle.direction) * way}, with_unit(way, " m")};
 }
 
 /// A ring that is seen edge on is rolled by its near side.
@@ -126,7 +126,7 @@ Gizmo::Drag Gizmo::turn(const Handle& handle, const glm::vec2& from, const glm::
   const double degrees = snapped(glm::degrees(angle), snap ? kTurnStep : 0.1);
   const glm::quat turn =
       degrees == 0 ? kNoRotation : glm::angleAxis(static_cast<float>(glm::radians(degrees)), handle.direction);
-  return {{.pivot = centre_, .turn = turn}, with_unit(degrees, "°")};
+  return {{.pivot = centre_, .rotation = turn}, with_unit(degrees, "°")};
 }
 
 /// A face moves, and the one opposite stays. The corner grows the whole from the middle of its foot.
@@ -138,24 +138,24 @@ Gizmo::Drag Gizmo::size(const Handle& handle, const glm::vec2& from, const glm::
   const double wanted = whole ? old * (1 + way / glm::distance(handle.line.front(), centre_)) : old + way;
   const double length = snap ? std::max(snapped(wanted, step), step) : std::max(wanted, step / 5);
   const auto factor = static_cast<float>(length / old);
-  Transform transform{.stretch = glm::vec3(factor), .axes = axes_};
+  Transform transform{.scale = glm::vec3(factor), .axes = axes_};
   const glm::dvec3 up = glm::abs(glm::dvec3(glm::conjugate(axes_) * glm::vec3(0, 1, 0)));
   transform.pivot =
       centre_ - (whole ? glm::dvec3(0, glm::dot(up, size_), 0) : glm::dvec3(handle.direction) * old) / 2.0;
-  if (!whole) transform.stretch = stretch_for(shape_.value_or(Box{}), handle.axis, factor);
+  if (!whole) transform.scale = allowed_scale(shape_.value_or(Box{}), handle.axis, factor);
   return {transform, with_unit(length, " m")};
 }
 
-void Gizmo::draw(std::optional<std::size_t> hot, bool alone, Marks& marks) const {
+void Gizmo::draw(std::optional<std::size_t> hot, bool alone, Annotations& annotations) const {
   for (std::size_t index = 0; index < handles_.size(); ++index) {
     const Handle& handle = handles_[index];
     if (alone && hot != index) continue;
-    const Color color = hot == index ? kHotColor : handle.axis < 0 ? palette::kHand : kAxisColors.at(handle.axis);
-    if (mode_ == Mode::Move) marks.arrow(handle.line.front(), handle.line.back(), color, 3);
-    if (mode_ == Mode::Turn) marks.line(handle.line, color, 3);
-    if (mode_ == Mode::Size) marks.dot(handle.line.front(), color, 7.5F, 4);
+    const Color color = hot == index ? kHighlightColor : handle.axis < 0 ? palette::kHand : kAxisColors.at(handle.axis);
+    if (mode_ == Mode::Move) annotations.arrow(handle.line.front(), handle.line.back(), color, 3);
+    if (mode_ == Mode::Turn) annotations.line(handle.line, color, 3);
+    if (mode_ == Mode::Size) annotations.dot(handle.line.front(), color, 7.5F, 4);
   }
-  if (!handles_.empty() && mode_ != Mode::Size) marks.dot(centre_, palette::kHand, 3);
+  if (!handles_.empty() && mode_ != Mode::Size) annotations.dot(centre_, palette::kHand, 3);
 }
 
 }  // namespace mulli::app

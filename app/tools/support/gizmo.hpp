@@ -33,7 +33,7 @@ class Gizmo {
   /// What a drag of a handle from one pixel to another does.
   [[nodiscard]] Drag drag(std::size_t handle, const glm::vec2& from, const glm::vec2& to, bool snap) const;
   /// With `alone`, only the hot handle.
-  void draw(std::optional<std::size_t> hot, bool alone, Marks& marks) const;
+  void draw(std::optional<std::size_t> hot, bool alone, Annotations& annotations) const;
 
  private:
   void add_size_handles(bool by_axis);

@@ -21,22 +21,22 @@ glm::dvec3 on_grid(glm::dvec3 point, const glm::vec3& normal, double step) {
   return point;
 }
 
-Spot in_air(const World& world, const View& view, const glm::vec2& pixel, glm::dvec3 through) {
+PickPoint in_air(const World& world, const View& view, const glm::vec2& pixel, glm::dvec3 through) {
   const glm::vec3 normal = facing_axis(world, view);
   if (world.settings().planar) through.z = 0;
   const glm::dvec3 point = on_plane(view, pixel, through, normal).value_or(view.unproject(pixel, view.distance()));
   return {on_grid(point, normal, snap_step(view)), normal};
 }
 
-Spot on_body(const World& world, const View& view, BodyId body, Spot spot) {
-  const float reach = kSnapReach * view.pixel_size(view.depth(spot.point));
-  glm::vec3 arm = anchor_at(world, body, spot.point);
-  const glm::vec3 normal = glm::conjugate(world.rotation(body)) * spot.normal;
+PickPoint on_body(const World& world, const View& view, BodyId body, PickPoint picked) {
+  const float reach = kSnapReach * view.pixel_size(view.depth(picked.point));
+  glm::vec3 arm = anchor_at(world, body, picked.point);
+  const glm::vec3 normal = glm::conjugate(world.rotation(body)) * picked.normal;
   for (int axis = 0; axis < 3; ++axis) {
     if (std::abs(arm[axis]) < reach && std::abs(normal[axis]) < 1e-3F) arm[axis] = 0;
   }
-  spot.point = anchor_point(world, body, arm);
-  return spot;
+  picked.point = anchor_point(world, body, arm);
+  return picked;
 }
 
 }  // namespace
@@ -72,35 +72,36 @@ std::optional<glm::dvec3> on_plane(const View& view, const glm::vec2& pixel, con
   return point - across * glm::dot(point - through, across);
 }
 
-Spot surface_at(const World& world, const View& view, const glm::vec2& pixel) {
+PickPoint pick_surface(const World& world, const View& view, const glm::vec2& pixel) {
   const glm::dvec3 target = view.unproject(view.size() / 2.0F, view.distance());
   if (world.settings().planar) return in_air(world, view, pixel, target);
   if (const std::optional<CastHit> hit = world.cast_ray(view.ray(pixel))) {
-    const Spot spot{hit->point, hit->normal, hit->target};
-    const BodyId* body = spot.on<BodyId>();
-    if (body == nullptr) return spot;
-    if (!is_floor(world.get(*body))) return on_body(world, view, *body, spot);
-    glm::dvec3 point = on_grid(spot.point, spot.normal, snap_step(view));
-    if (spot.normal.y > 0.99F) point.y = bounds_of(world, *body).max.y;
-    return {point, spot.normal, spot.target};
+    const PickPoint picked{hit->point, hit->normal, hit->target};
+    const BodyId* body = picked.on<BodyId>();
+    if (body == nullptr) return picked;
+    if (!is_floor(world.get(*body))) return on_body(world, view, *body, picked);
+    glm::dvec3 point = on_grid(picked.point, picked.normal, snap_step(view));
+    if (picked.normal.y > 0.99F) point.y = bounds_of(world, *body).max.y;
+    return {point, picked.normal, picked.target};
   }
   const std::optional<glm::dvec3> ground = on_plane(view, pixel, glm::dvec3(0), {0, 1, 0});
   if (ground && view.depth(*ground) < 3 * view.distance()) return {on_grid(*ground, {0, 1, 0}, snap_step(view))};
   return {in_air(world, view, pixel, target).point};
 }
 
-Spot spot_at(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through) {
+PickPoint pick_point(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through) {
   if (const std::optional<CastHit> hit = pick(world, view, pixel)) {
-    const Spot spot{hit->point, hit->normal, hit->target};
-    const BodyId* body = spot.on<BodyId>();
+    const PickPoint picked{hit->point, hit->normal, hit->target};
+    const BodyId* body = picked.on<BodyId>();
     if (body == nullptr) return {world.position(hit->target), facing_axis(world, view), hit->target};
-    return on_body(world, view, *body, spot);
+    return on_body(world, view, *body, picked);
   }
-  return spot_over_ground(world, view, pixel, through);
+  return pick_point_over_ground(world, view, pixel, through);
 }
 
-Spot spot_over_ground(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through) {
-  const Spot air = in_air(world, view, pixel, through);
+PickPoint pick_point_over_ground(const World& world, const View& view, const glm::vec2& pixel,
+                                 const glm::dvec3& through) {
+  const PickPoint air = in_air(world, view, pixel, through);
   const std::optional<CastHit> floor = world.cast_ray(view.ray(pixel));
   if (!floor || view.depth(floor->point) >= view.depth(air.point)) return air;
   if (floor->normal.y < 0.9999F) return {floor->point, floor->normal, floor->target};  // a grid would leave a slope

@@ -8,7 +8,7 @@
 
 namespace mulli::app {
 
-struct Spot {
+struct PickPoint {
   glm::dvec3 point{0};  ///< m
   glm::vec3 normal{0, 1, 0};
   std::optional<Target> target;  ///< nothing in the air
@@ -32,12 +32,13 @@ std::optional<glm::dvec3> on_plane(const View& view, const glm::vec2& pixel, con
                                    const glm::vec3& normal);
 
 /// On the body under the pixel, else on the ground at y = 0, else in the air.
-Spot surface_at(const World& world, const View& view, const glm::vec2& pixel);
+PickPoint pick_surface(const World& world, const View& view, const glm::vec2& pixel);
 /// On the thing under the pixel, else in the air on the plane `through` a point, or on the floor before that.
 /// Near the middle lines of a body's face, it is on them.
-Spot spot_at(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through);
+PickPoint pick_point(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through);
 /// The same, with whatever is under the pixel taken for the floor.
-Spot spot_over_ground(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through);
+PickPoint pick_point_over_ground(const World& world, const View& view, const glm::vec2& pixel,
+                                 const glm::dvec3& through);
 
 /// The part of a shift that leaves things no deeper in a floor than they are.
 glm::dvec3 above_floors(const World& world, const Bounds& things, glm::dvec3 shift);

@@ -20,10 +20,10 @@ constexpr float kMarkerReach = 8;    ///< pixels
 float cross(const glm::vec2& a, const glm::vec2& b) { return a.x * b.y - a.y * b.x; }
 
 /// Looks on screen for the particle that a pixel is meant for, where a ray would slip past it.
-class NearMiss {
+class NearParticlePicker {
  public:
   /// `farthest` is the distance of what hides things at the pixel, m.
-  NearMiss(const World& world, const View& view, const glm::vec2& pixel, float farthest)
+  NearParticlePicker(const World& world, const View& view, const glm::vec2& pixel, float farthest)
       : world_(world), view_(view), pixel_(pixel), farthest_(farthest) {}
 
   std::optional<CastHit> find() {
@@ -87,7 +87,7 @@ class NearMiss {
 };
 
 /// Of the joints and thrusters. They may lie inside a body.
-std::optional<Thing> nearest_fitting(const World& world, const View& view, const glm::vec2& pixel) {
+std::optional<Thing> nearest_joint_or_thruster(const World& world, const View& view, const glm::vec2& pixel) {
   std::optional<Thing> nearest;
   float least = kMarkerReach;
   for (const Thing& thing : all_things(world)) {
@@ -112,8 +112,8 @@ std::optional<Thing> thin_thing_at(const World& world, const View& view, const g
     const float end = std::min(glm::distance(pixel, *from), glm::distance(pixel, *to));
     const double share = glm::distance(pixel, *from) / std::max(glm::distance(*from, *to), 1.0F);
     if (end < kParticleReach || glm::length(view.relative(glm::mix(a, b, share))) > farthest) continue;
-    const Thing whole = whole_of(world, thing_of(link.a));
-    return whole == whole_of(world, thing_of(link.b)) ? whole : id;
+    const Thing whole = top_level(world, thing_of(link.a));
+    return whole == top_level(world, thing_of(link.b)) ? whole : id;
   }
   for (const MatterId id : world.all<MatterId>()) {
     for (const glm::dvec3& grain : world.points(id)) {
@@ -137,7 +137,8 @@ std::optional<CastHit> pick(const World& world, const View& view, const glm::vec
   for (const std::optional<CastHit>& hit : {any, solid}) {
     if (hit && !is_static(world, hit->target)) return hit;
   }
-  if (auto near = NearMiss(world, view, pixel, solid ? 1.05F * solid->distance : kUnlimited).find()) return near;
+  if (auto near = NearParticlePicker(world, view, pixel, solid ? 1.05F * solid->distance : kUnlimited).find())
+    return near;
   if (any && is_floor(world.get(std::get<BodyId>(any->target)))) return std::nullopt;
   return any;
 }
@@ -145,7 +146,7 @@ std::optional<CastHit> pick(const World& world, const View& view, const glm::vec
 std::optional<Thing> pick_thing(const Document& document, const View& view, const glm::vec2& pixel) {
   const World& world = document.world();
   if (const std::optional<Thing> marker = pick_marker(world, view, pixel, document.selection())) return marker;
-  if (const std::optional<Thing> fitting = nearest_fitting(world, view, pixel)) return fitting;
+  if (const std::optional<Thing> fitting = nearest_joint_or_thruster(world, view, pixel)) return fitting;
   const std::optional<CastHit> solid = world.cast_ray(view.ray(pixel));
   const std::optional<CastHit> hit = pick(world, view, pixel);
   const std::optional<Thing> thin =
@@ -155,25 +156,25 @@ std::optional<Thing> pick_thing(const Document& document, const View& view, cons
 }
 
 bool is_selected(const Document& document, const Thing& thing) {
-  return document.selection().contains(thing) || document.selection().contains(whole_of(document.world(), thing));
+  return document.selection().contains(thing) || document.selection().contains(top_level(document.world(), thing));
 }
 
-void select_at(Document& document, const View& view, const glm::vec2& pixel, bool extend, bool twice) {
+void select_at(Document& document, const View& view, const glm::vec2& pixel, bool extend, bool double_click) {
   const World& world = document.world();
   const std::optional<Thing> thing = pick_thing(document, view, pixel);
   if (!thing) return extend ? void() : document.select({});
-  const Thing whole = whole_of(world, *thing);
-  if (twice && is_solid(whole)) {
-    const std::set<Thing> tied = assembly(world, all_ties(world), {whole});
-    std::set<Thing> wholes = wholes_of(world, {tied.begin(), tied.end()});
-    if (extend) wholes.insert(document.selection().begin(), document.selection().end());
-    return document.select(std::move(wholes));
+  const Thing whole = top_level(world, *thing);
+  if (double_click && is_solid(whole)) {
+    const std::set<Thing> connected = connected_component(world, all_connections(world), {whole});
+    std::set<Thing> top_levels = top_level_things(world, {connected.begin(), connected.end()});
+    if (extend) top_levels.insert(document.selection().begin(), document.selection().end());
+    return document.select(std::move(top_levels));
   }
   document.pick(!extend && document.selection() == std::set{whole} ? *thing : whole, extend);
 }
 
 std::set<Thing> things_within(const World& world, const View& view, const glm::vec2& from, const glm::vec2& to) {
-  std::set<Thing> found = wholes_of(world, all_but_floors(world));
+  std::set<Thing> found = top_level_things(world, all_except_floors(world));
   std::erase_if(found, [&](const Thing& thing) {
     const std::optional<glm::vec2> seen = view.project(bounds_of(world, thing).centre());
     return !seen || glm::clamp(*seen, glm::min(from, to), glm::max(from, to)) != *seen;

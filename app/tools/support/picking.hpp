@@ -19,7 +19,7 @@ std::optional<Thing> pick_thing(const Document& document, const View& view, cons
 
 /// Selects as a click does. A second click on an aggregate selects its particle, and a double click on anything else
 /// selects all that is tied to it.
-void select_at(Document& document, const View& view, const glm::vec2& pixel, bool extend, bool twice);
+void select_at(Document& document, const View& view, const glm::vec2& pixel, bool extend, bool double_click);
 
 /// The wholes, but for floors, whose middles lie between two corners on screen.
 std::set<Thing> things_within(const World& world, const View& view, const glm::vec2& from, const glm::vec2& to);

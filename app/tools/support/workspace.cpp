@@ -19,8 +19,8 @@ void Workspace::step() {
 }
 
 void Workspace::follow_driven(double seconds) {
-  constexpr double kFreeRoom = 0.08;  // of the camera's distance
-  constexpr double kEagerness = 2.5;  // 1/s
+  constexpr double kDeadZone = 0.08;   // of the camera's distance
+  constexpr double kFollowRate = 2.5;  // 1/s
   const World& world = document.world();
   for (const ControlDef& control : document.info().controls) {
     const BodyId body = world.contains(control.joint)      ? world.get(control.joint).a
@@ -29,9 +29,9 @@ void Workspace::follow_driven(double seconds) {
     if (!body || !document.timeline().simulation().is_active(control)) continue;
     if (world.contains(control.joint) && is_fixed(world, world.get(control.joint).b)) continue;  // it goes nowhere
     const glm::dvec3 way = world.position(body) - camera.target;
-    const double beyond = glm::length(way) - kFreeRoom * glm::distance(camera.eye, camera.target);
+    const double beyond = glm::length(way) - kDeadZone * glm::distance(camera.eye, camera.target);
     const glm::dvec3 shift =
-        beyond > 0 ? glm::normalize(way) * beyond * -std::expm1(-kEagerness * seconds) : glm::dvec3(0);
+        beyond > 0 ? glm::normalize(way) * beyond * -std::expm1(-kFollowRate * seconds) : glm::dvec3(0);
     camera = {camera.eye + shift, camera.target + shift};
     return;
   }

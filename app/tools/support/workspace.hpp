@@ -16,7 +16,7 @@ struct Workspace {
 
   [[nodiscard]] View view() const { return {camera, view_size}; }
 
-  [[nodiscard]] Document::Dress dress() const {
+  [[nodiscard]] Document::SaveHook save_hook() const {
     return [this](Scene& scene) { display.write_to(scene); };
   }
 

@@ -12,20 +12,20 @@ namespace mulli::app {
 namespace {
 
 /// The part of the past that is kept, with a knob to drag through it and a tick at each edit.
-void scrubber(Studio& studio, float width) {
-  const Timeline& timeline = studio.document().timeline();
+void scrubber(EditorState& editor, float width) {
+  const Timeline& timeline = editor.document().timeline();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float middle = corner.y + ImGui::GetFrameHeight() / 2;
   const auto first = static_cast<double>(timeline.first_step());
   const double span =
-      std::max(static_cast<double>(timeline.last_step()) - first, 10.0 * studio.world().settings().rate);
+      std::max(static_cast<double>(timeline.last_step()) - first, 10.0 * editor.world().settings().rate);
   ImGui::InvisibleButton("scrubber", {width, ImGui::GetFrameHeight()});
-  tip("Drag to go back in time");
+  tooltip("Drag to go back in time");
   if (ImGui::IsItemActive()) {
-    studio.workspace.playback.paused = true;
-    studio.pointer.cancel();
+    editor.workspace.playback.paused = true;
+    editor.pointer.cancel();
     const double share = std::clamp((ImGui::GetMousePos().x - corner.x) / width, 0.0F, 1.0F);
-    studio.document().seek(std::llround(first + share * span));
+    editor.document().seek(std::llround(first + share * span));
   }
   const auto x_of = [&](std::uint64_t step) {
     return corner.x + width * static_cast<float>((static_cast<double>(step) - first) / span);
@@ -53,40 +53,40 @@ void right_aligned(const std::string& words, ImU32 color) {
 template <class IdType>
 std::string count_of(const World& world, const char* one, const char* many) {
   const std::size_t count = world.all<IdType>().size();
-  return count == 0 ? "" : counted(count, one, many) + "  ·  ";
+  return count == 0 ? "" : format_count(count, one, many) + "  ·  ";
 }
 
 }  // namespace
 
-void draw_timeline(Studio& studio, const Rect& rect) {
-  const bool paused = studio.workspace.playback.paused;
+void draw_timeline(EditorState& editor, const Rect& rect) {
+  const bool paused = editor.workspace.playback.paused;
   begin_panel("timeline", rect, tint::kBar, {em(0.75F), (rect.size.y - ImGui::GetFrameHeight()) / 2});
-  command_button(studio, icon::kRestart, "Restart");
-  command_button(studio, icon::kBack, "Step back");
-  command_button(studio, paused ? icon::kPlay : icon::kPause, "Pause", paused ? "Play" : "Pause");
-  command_button(studio, icon::kForward, "Step forward");
+  command_button(editor, icon::kRestart, "Restart");
+  command_button(editor, icon::kBack, "Step back");
+  command_button(editor, paused ? icon::kPlay : icon::kPause, "Pause", paused ? "Play" : "Pause");
+  command_button(editor, icon::kForward, "Step forward");
   ImGui::SameLine(0, em(1));
   const std::string plots = has_icons() ? std::string(icon::kChart) + "  Plots" : "Plots";
   const float button = rect.size.x - width_of(plots) - em(1.75F);
   // Room for the latest time in the widest digits, so that the bar holds still under a drag.
-  const Timeline& timeline = studio.document().timeline();
+  const Timeline& timeline = editor.document().timeline();
   const auto ahead = static_cast<double>(timeline.last_step() - timeline.now());
   const double latest =
-      studio.world().time() + ahead / studio.world().settings().rate;  // the rate may have been another
+      editor.world().time() + ahead / editor.world().settings().rate;  // the rate may have been another
   const float room = width_of(std::string(fmt::format("{:02.0f}", latest).size(), '0') + ".00 s") + em(1.5F);
-  scrubber(studio, std::max(button - ImGui::GetCursorPosX() - room, 1.0F));
-  const std::string time = fmt::format("{:.2f} s", studio.world().time());
+  scrubber(editor, std::max(button - ImGui::GetCursorPosX() - room, 1.0F));
+  const std::string time = fmt::format("{:.2f} s", editor.world().time());
   ImGui::SameLine(button - width_of(time) - em(0.75F));
   text(time);
   ImGui::SameLine(button);
-  if (chip(plots, studio.workspace.display.panel.has_value())) command("Plots and readouts").execute(studio);
-  tip("Plots, the energy account, the contact inspector and more  (G)");
+  if (toggle_button(plots, editor.workspace.display.panel.has_value())) command("Plots and readouts").execute(editor);
+  tooltip("Plots, the energy account, the contact inspector and more  (G)");
   ImGui::End();
 }
 
-void draw_status_bar(Studio& studio, const Rect& rect) {
-  const World& world = studio.world();
-  const Playback& playback = studio.workspace.playback;
+void draw_status_bar(EditorState& editor, const Rect& rect) {
+  const World& world = editor.world();
+  const Playback& playback = editor.workspace.playback;
   begin_panel("status", rect, tint::kBar, {em(0.75F), (rect.size.y - em(1)) / 2});
   text(count_of<BodyId>(world, "body", "bodies") + count_of<ParticleId>(world, "particle", "particles") +
            count_of<LinkId>(world, "link", "links") + count_of<JointId>(world, "joint", "joints") +
@@ -97,16 +97,16 @@ void draw_status_bar(Studio& studio, const Rect& rect) {
     ImGui::SameLine(0, em(1.5F));
     text("An emitter is at its cap", tint::kWarning);
   }
-  if (!playback.paused && playback.pace() < 0.9) {
+  if (!playback.paused && playback.speed_ratio() < 0.9) {
     ImGui::SameLine(0, em(1.5F));
-    text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.pace()), tint::kWarning);
+    text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.speed_ratio()), tint::kWarning);
   }
-  if (studio.camcorder.is_recording()) {
+  if (editor.screen_recorder.is_recording()) {
     ImGui::SameLine(0, em(1.5F));
-    text(fmt::format("Recording, {:.0f} s. F9 stops", studio.camcorder.seconds()), tint::kWarning);
+    text(fmt::format("Recording, {:.0f} s. F9 stops", editor.screen_recorder.seconds()), tint::kWarning);
   }
   const std::string frames = playback.paused ? "paused" : fmt::format("{:.0f} frames/s", 1 / playback.frame_seconds());
-  right_aligned(fmt::format("grid {:g} m  ·  step {:.2f} ms  ·  {}", studio.workspace.view().grid_spacing(),
+  right_aligned(fmt::format("grid {:g} m  ·  step {:.2f} ms  ·  {}", editor.workspace.view().grid_spacing(),
                             1000 * playback.step_seconds(), frames),
                 tint::kFaint);
   ImGui::End();

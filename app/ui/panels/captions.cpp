@@ -14,7 +14,7 @@ class Cards {
   Cards(const Rect& scene, const std::vector<Rect>& legends) : scene_(scene), legends_(legends) {}
 
   void draw(const std::string& words, ImU32 color, Edge edge) const {
-    note_letters(words);
+    request_glyphs(words);
     float left = scene_.corner.x + margin_;
     float right = scene_.corner.x + scene_.size.x - margin_;
     Rect card = lay_out(words, edge, left, right);
@@ -54,21 +54,21 @@ class Cards {
 
 }  // namespace
 
-void draw_captions(const Studio& studio, const Rect& scene, const std::vector<Rect>& legends) {
+void draw_captions(const EditorState& editor, const Rect& scene, const std::vector<Rect>& legends) {
   using enum Cards::Edge;
   const Cards cards(scene, legends);
   // A lesson has its own text, and over an open drawer there is little room.
-  const bool described = studio.show_description && !studio.workspace.display.lesson && !studio.workspace.display.panel;
-  const std::string hint = studio.pointer.tool().hint();
-  const std::string& words = hint.empty() && described ? studio.workspace.document.info().description : hint;
-  if (studio.show_panels && !words.empty()) cards.draw(words, tint::kText, Bottom);
-  if (studio.key_catcher) {
+  const bool described = editor.show_description && !editor.workspace.display.lesson && !editor.workspace.display.panel;
+  const std::string hint = editor.pointer.tool().hint();
+  const std::string& words = hint.empty() && described ? editor.workspace.document.info().description : hint;
+  if (editor.show_panels && !words.empty()) cards.draw(words, tint::kText, Bottom);
+  if (editor.key_capture) {
     cards.draw("Press a letter, a digit or an arrow key. Esc gives up.", tint::kAccent, Top);
-  } else if (const Notice& notice = studio.notice; notice.seconds_left > 0) {
-    cards.draw(notice.message, notice.warning ? tint::kWarning : tint::kText, Top);
-  } else if (studio.show_panels && studio.workspace.playback.paused) {
+  } else if (const Toast& toast = editor.toast; toast.seconds_left > 0) {
+    cards.draw(toast.message, toast.warning ? tint::kWarning : tint::kText, Top);
+  } else if (editor.show_panels && editor.workspace.playback.paused) {
     cards.draw("Paused. Space sets time running.", tint::kFaint, Top);
-  } else if (studio.pointer.tool().holds_time()) {
+  } else if (editor.pointer.tool().pauses_time()) {
     cards.draw("Time waits for you.", tint::kFaint, Top);
   }
 }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::array<const char*, 4> kAxisNames{"Face", "Face", "Edges", "Nearest"};
 
-std::string gap_text(float gap) { return figure(1000 * gap, "mm", 3); }
+std::string gap_text(float gap) { return format_number(1000 * gap, "mm", 3); }
 
 std::string describe(const World& world, const Pair& pair, const AxisTest& axis) {
   const std::string face = "The normal of a face of ";
@@ -27,12 +27,12 @@ std::string describe(const World& world, const Pair& pair, const AxisTest& axis)
 }
 
 /// A row for each axis, with the two shadows on it, all to one scale. Rows too thin for words name only their group.
-void draw_axes(Studio& studio, const Pair& pair, const PairTest& test) {
+void draw_axes(EditorState& editor, const Pair& pair, const PairTest& test) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float height = std::clamp(std::floor(room.y / static_cast<float>(test.axes.size())), 6.0F, em(1.3F));
   float reach = 1e-6F;
-  for (const AxisTest& axis : test.axes) reach = std::max({reach, -shown_stretch(axis).min, shown_stretch(axis).max});
+  for (const AxisTest& axis : test.axes) reach = std::max({reach, -shown_interval(axis).min, shown_interval(axis).max});
   const float left = em(3.5F);
   const float half = (room.x - left - em(4.5F)) / 2;
   float named_at = -FLT_MAX;
@@ -41,8 +41,8 @@ void draw_axes(Studio& studio, const Pair& pair, const PairTest& test) {
     const AxisTest& axis = test.axes[i];
     const ImVec2 at = ImGui::GetCursorScreenPos();
     ImGui::Dummy({room.x, height});
-    if (ImGui::IsItemHovered()) studio.workspace.display.axis = i;
-    tip(describe(studio.world(), pair, axis));
+    if (ImGui::IsItemHovered()) editor.workspace.display.axis = i;
+    tooltip(describe(editor.world(), pair, axis));
     const bool won = i == test.winner;
     const float middle = at.y + std::floor(height / 2);
     if (won || ImGui::IsItemHovered())
@@ -80,9 +80,9 @@ void draw_contacts(const World& world, const Pair& pair, float width) {
     }
   };
   row({"Age", "Depth", "Force"}, tint::kFaint);
-  tip("The steps since the point was found, how deep the overlap is there, and the push along the normal");
+  tooltip("The steps since the point was found, how deep the overlap is there, and the push along the normal");
   for (const ContactPoint& point : points) {
-    row({std::to_string(point.age), fmt::format("{:.2f} mm", 1000 * point.depth), figure(point.force, "N", 3)},
+    row({std::to_string(point.age), fmt::format("{:.2f} mm", 1000 * point.depth), format_number(point.force, "N", 3)},
         point.age == 0 ? tint::kWarning : tint::kText);
   }
   ImGui::EndChild();
@@ -100,62 +100,65 @@ void fraction(std::string_view start, const std::string& over, const std::string
   ImGui::GetWindowDrawList()->AddRectFilled({left, at.y + em(1)}, {left + width, at.y + em(1) + 1}, color);
 }
 
-void draw_impact(Studio& studio, const Pair& pair) {
-  const World& world = studio.world();
-  const std::optional<TimedImpact> last = studio.workspace.recorder.last_impact(world.step_count(), pair);
+void draw_impact(EditorState& editor, const Pair& pair) {
+  const World& world = editor.world();
+  const std::optional<TimedImpact> last = editor.workspace.recorder.last_impact(world.step_count(), pair);
   const double ago = last ? world.time() - last->time : 0;
   begin_column("Last impact", 0, !last ? "none yet" : ago == 0 ? "in this step" : fmt::format("{:.2f} s ago", ago));
   fraction("j =", "(1 + e) · v", "1/Ma + 1/Mb + Ka + Kb", tint::kFaint);
-  tip("v is the speed of approach along the normal n, and e the restitution. K = n·(I⁻¹(r×n)×r) is how readily a body "
+  tooltip(
+      "v is the speed of approach along the normal n, and e the restitution. K = n·(I⁻¹(r×n)×r) is how readily a body "
       "turns away from a blow at r from its centre of mass");
   if (last) {
-    const Impact& blow = last->impact;
-    const float sum = blow.inverse_mass_a + blow.inverse_mass_b + blow.turning_a + blow.turning_b;
-    const auto term = [&](float value) { return figure(value < 1e-4F * sum ? 0 : value, {}, 3); };
-    fraction("=", fmt::format("(1 + {}) · {}", figure(blow.restitution, {}, 3), figure(-blow.speed, "m/s")),
-             fmt::format("{} + {} + {} + {}", term(blow.inverse_mass_a), term(blow.inverse_mass_b),
-                         term(blow.turning_a), term(blow.turning_b)),
-             tint::kText);
-    tip("Each term under the bar is in 1/kg");
-    value_row("The formula gives", figure(blow.predicted_impulse(), "N·s"));
-    value_row("The solver applied", figure(blow.impulse, "N·s"), tint::kAccent);
-    if (!blow.isolated) wrapped_text("Solved among other contacts, so the two may differ.", tint::kFaint);
+    const Impact& impact = last->impact;
+    const float sum = impact.inverse_mass_a + impact.inverse_mass_b + impact.turning_a + impact.turning_b;
+    const auto term = [&](float value) { return format_number(value < 1e-4F * sum ? 0 : value, {}, 3); };
+    fraction(
+        "=",
+        fmt::format("(1 + {}) · {}", format_number(impact.restitution, {}, 3), format_number(-impact.speed, "m/s")),
+        fmt::format("{} + {} + {} + {}", term(impact.inverse_mass_a), term(impact.inverse_mass_b),
+                    term(impact.turning_a), term(impact.turning_b)),
+        tint::kText);
+    tooltip("Each term under the bar is in 1/kg");
+    value_row("The formula gives", format_number(impact.predicted_impulse(), "N·s"));
+    value_row("The solver applied", format_number(impact.impulse, "N·s"), tint::kAccent);
+    if (!impact.isolated) wrapped_text("Solved among other contacts, so the two may differ.", tint::kFaint);
   }
   ImGui::EndChild();
 }
 
 }  // namespace
 
-void draw_contact_controls(Studio& studio) {
-  Display& display = studio.workspace.display;
+void draw_contact_controls(EditorState& editor) {
+  Display& display = editor.workspace.display;
   if (ImGui::Checkbox("Pause on next impact", &display.pause_on_impact) && display.pause_on_impact)
-    studio.workspace.playback.paused = false;
-  tip("Of the selection, or of anything when nothing is selected  (I)");
-  const std::optional<Pair> pair = inspected_pair(studio.document(), studio.workspace.recorder);
+    editor.workspace.playback.paused = false;
+  tooltip("Of the selection, or of anything when nothing is selected  (I)");
+  const std::optional<Pair> pair = inspected_pair(editor.document(), editor.workspace.recorder);
   if (!pair) return;
   ImGui::SameLine(0, em(1));
   const ImVec2 at(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y + ImGui::GetStyle().FramePadding.y);
   const float room = ImGui::GetContentRegionAvail().x - em(2);
-  const std::string first = label_of(studio.world(), owner(pair->first));
+  const std::string first = label_of(editor.world(), owner(pair->first));
   const float split = at.x + std::min(width_of(first), std::floor(room / 2));
   draw_text(at, im(kFirstOfPair), first, split);
-  draw_text({split + em(0.6F), at.y}, im(kSecondOfPair), label_of(studio.world(), owner(pair->second)), at.x + room);
+  draw_text({split + em(0.6F), at.y}, im(kSecondOfPair), label_of(editor.world(), owner(pair->second)), at.x + room);
 }
 
-void draw_contact_inspector(Studio& studio) {
-  const std::optional<Pair> pair = inspected_pair(studio.document(), studio.workspace.recorder);
+void draw_contact_inspector(EditorState& editor) {
+  const std::optional<Pair> pair = inspected_pair(editor.document(), editor.workspace.recorder);
   if (!pair) return wrapped_text("Click one body, and Shift+click another. Or wait for two to touch.", tint::kFaint);
-  const PairTest test = test_pair(studio.world(), pair->first, pair->second);
+  const PairTest test = test_pair(editor.world(), pair->first, pair->second);
   const float width = std::clamp(ImGui::GetContentRegionAvail().x - em(27.5F), em(12), em(30));
   begin_column("Axes", width,
                fmt::format("{}; {}", test.axes.size(),
                            test.axes[test.winner].gap > 0 ? "widest gap wins" : "least overlap wins"));
-  draw_axes(studio, *pair, test);
+  draw_axes(editor, *pair, test);
   ImGui::EndChild();
-  draw_contacts(studio.world(), *pair, em(10.5F));
+  draw_contacts(editor.world(), *pair, em(10.5F));
   ImGui::SameLine(0, em(1));
   ImGui::BeginChild("impact", {std::min(ImGui::GetContentRegionAvail().x, em(17)), 0});
-  draw_impact(studio, *pair);
+  draw_impact(editor, *pair);
   ImGui::EndChild();
 }
 

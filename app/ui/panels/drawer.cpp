@@ -5,7 +5,7 @@
 namespace mulli::app {
 namespace {
 
-constexpr float kLeastWidth = 43;  ///< of a page of columns, em
+constexpr float kMinWidth = 43;  ///< of a page of columns, em
 
 }  // namespace
 
@@ -25,38 +25,38 @@ void value_row(std::string_view name, std::string_view value, ImU32 color) {
   draw_text({std::max(right - width_of(value), at.x), at.y}, color, value, right);
 }
 
-void draw_drawer(Studio& studio, const Rect& rect) {
-  struct Sheet {
+void draw_drawer(EditorState& editor, const Rect& rect) {
+  struct Page {
     const char* name;
-    void (*draw)(Studio&);
-    void (*controls)(Studio&) = nullptr;
+    void (*draw)(EditorState&);
+    void (*controls)(EditorState&) = nullptr;
   };
-  constexpr std::array<Sheet, kPanelWords.size()> kSheets{{{"Plots", draw_plots, draw_plot_controls},
-                                                           {"Energy", draw_energy},
-                                                           {"Contact", draw_contact_inspector, draw_contact_controls},
-                                                           {"Body", draw_body_readout},
-                                                           {"Engine", draw_engine_readout}}};
-  std::optional<Panel>& panel = studio.workspace.display.panel;
-  studio.workspace.display.axis.reset();
+  constexpr std::array<Page, kPanelWords.size()> kPages{{{"Plots", draw_plots, draw_plot_controls},
+                                                         {"Energy", draw_energy},
+                                                         {"Contact", draw_contact_inspector, draw_contact_controls},
+                                                         {"Body", draw_body_readout},
+                                                         {"Engine", draw_engine_readout}}};
+  std::optional<Panel>& panel = editor.workspace.display.panel;
+  editor.workspace.display.axis.reset();
   if (!panel || rect.size.y == 0) return;
-  const Sheet& shown = kSheets.at(static_cast<std::size_t>(*panel));
+  const Page& shown = kPages.at(static_cast<std::size_t>(*panel));
   begin_panel("drawer", rect, tint::kPanel, {em(0.75F), em(0.4F)});
-  for (const Sheet& sheet : kSheets) {
-    if (chip(sheet.name, &sheet == &shown)) panel = static_cast<Panel>(&sheet - kSheets.data());
+  for (const Page& page : kPages) {
+    if (toggle_button(page.name, &page == &shown)) panel = static_cast<Panel>(&page - kPages.data());
     ImGui::SameLine(0, 2);
   }
   ImGui::SameLine(0, em(1.25F));
-  if (shown.controls != nullptr) shown.controls(studio);
+  if (shown.controls != nullptr) shown.controls(editor);
   ImGui::SameLine(rect.size.x - em(2.25F));
   if (icon_button(icon::kClose, "Close")) panel.reset();
-  tip("Close  (G)");
+  tooltip("Close  (G)");
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 2);
-  const bool scrolls = shown.draw != draw_plots && ImGui::GetContentRegionAvail().x < em(kLeastWidth);
-  if (scrolls) ImGui::SetNextWindowContentSize({em(kLeastWidth), 0});
+  const bool scrolls = shown.draw != draw_plots && ImGui::GetContentRegionAvail().x < em(kMinWidth);
+  if (scrolls) ImGui::SetNextWindowContentSize({em(kMinWidth), 0});
   ImGui::BeginChild(shown.name, {0, 0}, false,
                     ImGuiWindowFlags_NoScrollWithMouse |
                         (scrolls ? ImGuiWindowFlags_HorizontalScrollbar : ImGuiWindowFlags_NoScrollbar));
-  shown.draw(studio);
+  shown.draw(editor);
   ImGui::EndChild();
   ImGui::End();
 }

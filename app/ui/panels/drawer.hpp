@@ -6,20 +6,20 @@
 
 namespace mulli::app {
 
-void draw_drawer(Studio& studio, const Rect& rect);
+void draw_drawer(EditorState& editor, const Rect& rect);
 
 /// Its pages. Each has some controls for the drawer's top row.
-void draw_plot_controls(Studio& studio);
-void draw_plots(Studio& studio);
-void draw_energy(Studio& studio);
-void draw_contact_controls(Studio& studio);
-void draw_contact_inspector(Studio& studio);
-void draw_body_readout(Studio& studio);
-void draw_engine_readout(Studio& studio);
+void draw_plot_controls(EditorState& editor);
+void draw_plots(EditorState& editor);
+void draw_energy(EditorState& editor);
+void draw_contact_controls(EditorState& editor);
+void draw_contact_inspector(EditorState& editor);
+void draw_body_readout(EditorState& editor);
+void draw_engine_readout(EditorState& editor);
 
 /// Menu items for each quantity of the selection and of the world. One that is chosen is plotted.
-void draw_plot_menu(Studio& studio);
-void add_plot(Studio& studio, const std::string& formula);
+void draw_plot_menu(EditorState& editor);
+void add_plot(EditorState& editor, const std::string& formula);
 
 inline constexpr float kColumnGap = 1;  ///< em
 

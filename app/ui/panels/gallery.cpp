@@ -39,19 +39,19 @@ Entry entry_for(SceneSource source, bool part, bool yours = false) {
   if (info.name.empty() || (yours && file.filename() != file_name_for(info.name))) info.name = file.stem();
   if (yours || info.topic.empty()) info.topic = yours ? kYours : "More";
   const std::string searched = fold_case(info.name + "\n" + info.topic + "\n" + info.description);
-  const std::string picture = Pictures::key_of(source, part);
+  const std::string picture = Thumbnails::key_of(source, part);
   return {std::move(source), std::move(info), picture, searched};
 }
 
 class Gallery {
  public:
-  Gallery(Pictures& pictures, bool parts) : pictures_(&pictures), parts_(parts) {}
+  Gallery(Thumbnails& thumbnails, bool parts) : thumbnails_(&thumbnails), parts_(parts) {}
 
-  void operator()(Studio& studio) {
-    if (files_saved_ != studio.files_saved || (!parts_ && ImGui::IsWindowAppearing())) gather(studio);
+  void operator()(EditorState& editor) {
+    if (files_saved_ != editor.files_saved || (!parts_ && ImGui::IsWindowAppearing())) gather(editor);
     const bool entered = search_box(search_);
     const std::vector<const Entry*> shown = found();
-    if (entered && !shown.empty()) use(studio, *shown.front());
+    if (entered && !shown.empty()) use(editor, *shown.front());
     ImGui::BeginChild("tiles");
     const float room = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize;
     const int columns = parts_ ? 3 : 2;
@@ -63,22 +63,22 @@ class Gallery {
         column = 0;
       }
       if (column > 0) ImGui::SameLine(0, 4);
-      tile(studio, *shown[i], width);
+      tile(editor, *shown[i], width);
     }
     if (shown.empty()) text("Nothing matches", tint::kFaint);
     ImGui::EndChild();
   }
 
  private:
-  void gather(const Studio& studio) {
-    files_saved_ = studio.files_saved;
+  void gather(const EditorState& editor) {
+    files_saved_ = editor.files_saved;
     std::erase_if(entries_, [](const Entry& entry) { return entry.info.topic == kYours; });
     for (const std::string& name : !entries_.empty() ? std::vector<std::string>()
                                    : parts_          ? part_names()
                                                      : preset_names()) {
       entries_.push_back(entry_for(parts_ ? part_source(name) : preset_source(name), parts_));
     }
-    for (const auto& file : parts_ ? std::vector<std::filesystem::path>() : scene_files_in(studio.folders.presets)) {
+    for (const auto& file : parts_ ? std::vector<std::filesystem::path>() : scene_files_in(editor.folders.presets)) {
       try {
         entries_.push_back(entry_for(read_scene_file(file), false, true));
       } catch (const Error&) {
@@ -104,19 +104,19 @@ class Gallery {
     return shown;
   }
 
-  void use(Studio& studio, const Entry& entry) const {
-    studio.attempt([&] {
-      if (parts_) return studio.choose_part(entry.source);
-      studio.offer_to_save([&studio, source = entry.source] { studio.open(source, {}); });
+  void use(EditorState& editor, const Entry& entry) const {
+    editor.try_with_dialog([&] {
+      if (parts_) return editor.choose_part(entry.source);
+      editor.offer_to_save([&editor, source = entry.source] { editor.open(source, {}); });
     });
   }
 
-  [[nodiscard]] bool is_lit(const Studio& studio, const Entry& entry) const {
-    const auto* adding = dynamic_cast<const AddTool*>(&studio.pointer.tool());
-    return entry.source.name == (!parts_ ? studio.preset : adding != nullptr ? adding->part() : "");
+  [[nodiscard]] bool is_lit(const EditorState& editor, const Entry& entry) const {
+    const auto* adding = dynamic_cast<const AddTool*>(&editor.pointer.tool());
+    return entry.source.name == (!parts_ ? editor.preset : adding != nullptr ? adding->part() : "");
   }
 
-  void tile(Studio& studio, const Entry& entry, float width) const {
+  void tile(EditorState& editor, const Entry& entry, float width) const {
     const glm::vec2 corner(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y);
     const glm::vec2 picture(width, std::floor(parts_ ? 0.8F * width : 0.654F * width));
     const std::vector<std::string> lines = lines_of(entry.info.name, width + 2);
@@ -127,15 +127,15 @@ class Gallery {
     ImGui::PopID();
     const bool hovered = ImGui::IsItemHovered();
     const bool on_plus = !parts_ && glm::distance(plus, {ImGui::GetMousePos().x, ImGui::GetMousePos().y}) < em(0.8F);
-    tip(on_plus ? "Add it to the present scene" : entry.info.name + "\n" + entry.info.description);
-    if (pressed && on_plus) studio.attempt([&] { studio.add(entry.source); });
-    if (pressed && !on_plus) use(studio, entry);
+    tooltip(on_plus ? "Add it to the present scene" : entry.info.name + "\n" + entry.info.description);
+    if (pressed && on_plus) editor.try_with_dialog([&] { editor.add(entry.source); });
+    if (pressed && !on_plus) use(editor, entry);
     if (!ImGui::IsItemVisible()) return;
 
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    const bool lit = is_lit(studio, entry);
+    const bool lit = is_lit(editor, entry);
     draw.AddRectFilled(im(corner), im(corner + picture), ImGui::GetColorU32(ImGuiCol_FrameBg), 5);
-    if (ImTextureID texture = pictures_->get(entry.picture, entry.source, parts_)) {
+    if (ImTextureID texture = thumbnails_->get(entry.picture, entry.source, parts_)) {
       const float crop = parts_ ? 0.09F : 0;
       draw.AddImageRounded(texture, im(corner), im(corner + picture), {crop, 1}, {1 - crop, 0}, IM_COL32_WHITE, 5);
     }
@@ -168,7 +168,7 @@ class Gallery {
     return words + "…";
   }
 
-  Pictures* pictures_;
+  Thumbnails* thumbnails_;
   bool parts_;
   std::vector<Entry> entries_;
   std::optional<std::uint64_t> files_saved_;  ///< when the entries were gathered
@@ -177,7 +177,7 @@ class Gallery {
 
 }  // namespace
 
-Tab presets_tab(Pictures& pictures) { return {"Presets", Gallery(pictures, false)}; }
-Tab parts_tab(Pictures& pictures) { return {"Add", Gallery(pictures, true)}; }
+Tab presets_tab(Thumbnails& thumbnails) { return {"Presets", Gallery(thumbnails, false)}; }
+Tab parts_tab(Thumbnails& thumbnails) { return {"Add", Gallery(thumbnails, true)}; }
 
 }  // namespace mulli::app

@@ -19,9 +19,9 @@ namespace {
 constexpr std::array<const char*, 2> kSurfaceKeys{"restitution", "friction"};
 
 /// Each is compared with so many of the others, to tell whether they differ.
-constexpr std::size_t kMostCompared = 32;
+constexpr std::size_t kMaxCompared = 32;
 
-struct Stuff {
+struct MaterialPreset {
   const char* name;
   float density;  ///< kg/m³
   float friction;
@@ -30,78 +30,79 @@ struct Stuff {
 };
 
 /// Round figures, of each against itself.
-constexpr std::array<Stuff, 6> kStuffs{{{"Rubber", 1100, 1.1F, 0.8F, palette::rgb(0xD55E00)},
-                                        {"Wood", 600, 0.5F, 0.3F, palette::rgb(0xC8954F)},
-                                        {"Steel", 7850, 0.6F, 0.55F, palette::rgb(0xB4BEC9)},
-                                        {"Ice", 917, 0.03F, 0.1F, palette::rgb(0xBFE6F7)},
-                                        {"Stone", 2600, 0.7F, 0.1F, palette::rgb(0x8C877E)},
-                                        {"Foam", 30, 0.8F, 0.05F, palette::rgb(0xF0E442)}}};
+constexpr std::array<MaterialPreset, 6> kMaterials{{{"Rubber", 1100, 1.1F, 0.8F, palette::rgb(0xD55E00)},
+                                                    {"Wood", 600, 0.5F, 0.3F, palette::rgb(0xC8954F)},
+                                                    {"Steel", 7850, 0.6F, 0.55F, palette::rgb(0xB4BEC9)},
+                                                    {"Ice", 917, 0.03F, 0.1F, palette::rgb(0xBFE6F7)},
+                                                    {"Stone", 2600, 0.7F, 0.1F, palette::rgb(0x8C877E)},
+                                                    {"Foam", 30, 0.8F, 0.05F, palette::rgb(0xF0E442)}}};
 
-void make_of(Studio& studio, const Stuff& stuff) {
-  SetFields edit{"make " + fold_case(stuff.name)};
-  for (const BodyId id : only<BodyId>(studio.document().selection())) {
+void apply_material(EditorState& editor, const MaterialPreset& material) {
+  SetFields edit{"make " + fold_case(material.name)};
+  for (const BodyId id : only<BodyId>(editor.document().selection())) {
     edit.changes.insert(edit.changes.end(), {{id, "mass", std::optional<float>()},
-                                             {id, "density", stuff.density},
-                                             {id, "friction", stuff.friction},
-                                             {id, "restitution", stuff.restitution},
-                                             {id, "color", std::optional(stuff.color)}});
+                                             {id, "density", material.density},
+                                             {id, "friction", material.friction},
+                                             {id, "restitution", material.restitution},
+                                             {id, "color", std::optional(material.color)}});
   }
-  studio.edit(edit);
+  editor.edit(edit);
 }
 
-bool is_made_of(const BodyDef& body, const Stuff& stuff) {
-  return !body.mass && body.density == stuff.density && body.friction == stuff.friction &&
-         body.restitution == stuff.restitution;
+bool has_material(const BodyDef& body, const MaterialPreset& material) {
+  return !body.mass && body.density == material.density && body.friction == material.friction &&
+         body.restitution == material.restitution;
 }
 
-void draw_materials(Studio& studio) {
-  const std::vector<BodyId> bodies = only<BodyId>(studio.document().selection());
+void draw_materials(EditorState& editor) {
+  const std::vector<BodyId> bodies = only<BodyId>(editor.document().selection());
   if (bodies.empty()) return;
-  const BodyDef first = studio.world().get(bodies.front());
+  const BodyDef first = editor.world().get(bodies.front());
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(em(0.4F), ImGui::GetStyle().FramePadding.y));
-  for (const Stuff& stuff : kStuffs) {
-    if (&stuff != kStuffs.data()) ImGui::SameLine(0, 2);
-    if (chip(stuff.name, is_made_of(first, stuff))) make_of(studio, stuff);
-    tip(fmt::format("{:g} kg/m³, friction {:g}, restitution {:g}", stuff.density, stuff.friction, stuff.restitution));
+  for (const MaterialPreset& material : kMaterials) {
+    if (&material != kMaterials.data()) ImGui::SameLine(0, 2);
+    if (toggle_button(material.name, has_material(first, material))) apply_material(editor, material);
+    tooltip(fmt::format("{:g} kg/m³, friction {:g}, restitution {:g}", material.density, material.friction,
+                        material.restitution));
   }
   ImGui::PopStyleVar();
 }
 
-void draw_simulation(Studio& studio) {
+void draw_simulation(EditorState& editor) {
   heading("Simulation");
   form_row("Time scale", "Simulated seconds for each real second");
-  float& time_scale = studio.workspace.playback.time_scale;
+  float& time_scale = editor.workspace.playback.time_scale;
   if (slider("time scale", time_scale, {0.02F, 4}, "×")) time_scale = std::clamp(time_scale, 0.001F, 100.0F);
 
-  const glm::vec3 gravity = studio.world().settings().gravity;
+  const glm::vec3 gravity = editor.world().settings().gravity;
   float strength = glm::length(gravity);
   const glm::vec3 down = strength > 0 ? gravity / strength : glm::vec3(0, -1, 0);
   form_row("Gravity", "Its strength. The Moon has 1.6 m/s², the Earth 9.81 and Jupiter 24.8");
-  if (slider("gravity", strength, {0, 30}, "m/s²")) studio.edit(SetSceneField{"gravity", down * strength});
+  if (slider("gravity", strength, {0, 30}, "m/s²")) editor.edit(SetSceneField{"gravity", down * strength});
 }
 
-void draw_world(Studio& studio) {
+void draw_world(EditorState& editor) {
   heading("World");
-  WorldDef settings = studio.world().settings();
+  WorldDef settings = editor.world().settings();
   for (const Field& field : fields(settings)) {
-    if (edit_field(field, studio.world())) studio.edit(SetSceneField{std::string(field.key), value_of(field)});
+    if (edit_field(field, editor.world())) editor.edit(SetSceneField{std::string(field.key), value_of(field)});
   }
 
   heading("Scene");
-  SceneInfo info = studio.document().info();
+  SceneInfo info = editor.document().info();
   for (const Field& field : fields(info)) {
     if (field.key == "show_load") continue;  // it is among the overlays
-    if (edit_field(field, studio.world())) studio.edit(SetSceneField{std::string(field.key), value_of(field)});
+    if (edit_field(field, editor.world())) editor.edit(SetSceneField{std::string(field.key), value_of(field)});
   }
 }
 
 /// What its fields do not tell.
 std::string summarize(const World& world, const Thing& thing) {
   const auto of = Overloaded{
-      [&](BodyId id) { return world.get(id).type == BodyType::Dynamic ? figure(world.mass(id), "kg") : ""; },
+      [&](BodyId id) { return world.get(id).type == BodyType::Dynamic ? format_number(world.mass(id), "kg") : ""; },
       [&](AggregateId id) { return fmt::format("{} particles", world.get(id).particles.size()); },
-      [&](JointId id) { return "bears " + figure(world.force(id), "N"); },
-      [&](LinkId id) { return "tension " + figure(world.tension(id), "N"); },
+      [&](JointId id) { return "bears " + format_number(world.force(id), "N"); },
+      [&](LinkId id) { return "tension " + format_number(world.tension(id), "N"); },
       [&](MatterId id) { return fmt::format("{} of them", world.points(id).size()); },
       [&](EmitterId id) {
         return fmt::format("{} alive{}", world.effects(id).x.size(), world.effects(id).full ? ", at its cap" : "");
@@ -127,10 +128,10 @@ bool same_value(const Field& a, const Field& b) {
 }
 
 /// By field.
-std::vector<bool> find_mixed(const World& world, const std::vector<Thing>& alike, const std::vector<Field>& first) {
+std::vector<bool> find_mixed(const World& world, const std::vector<Thing>& same_kind, const std::vector<Field>& first) {
   std::vector<bool> mixed(first.size());
-  for (std::size_t other = 1; other < std::min(alike.size(), kMostCompared); ++other) {
-    with_fields(world, alike[other], [&](const std::vector<Field>& all) {
+  for (std::size_t other = 1; other < std::min(same_kind.size(), kMaxCompared); ++other) {
+    with_fields(world, same_kind[other], [&](const std::vector<Field>& all) {
       for (std::size_t i = 0; i < all.size(); ++i) mixed[i] = mixed[i] || !same_value(first[i], all[i]);
     });
   }
@@ -138,16 +139,17 @@ std::vector<bool> find_mixed(const World& world, const std::vector<Thing>& alike
 }
 
 /// Shows the first thing's values. A change goes to them all.
-void draw_alike(Studio& studio, const std::vector<Thing>& alike) {
-  const World& world = studio.world();
-  const Thing& first = alike.front();
-  const bool several = alike.size() > 1;
-  heading(title_case(noun_of(first)), several ? fmt::format("and {} more", alike.size() - 1) : summarize(world, first));
+void draw_same_kind(EditorState& editor, const std::vector<Thing>& same_kind) {
+  const World& world = editor.world();
+  const Thing& first = same_kind.front();
+  const bool several = same_kind.size() > 1;
+  heading(title_case(noun_of(first)),
+          several ? fmt::format("and {} more", same_kind.size() - 1) : summarize(world, first));
   ImGui::PushID(static_cast<int>(first.index()));
-  draw_keys_of(studio, alike);
+  draw_keys_of(editor, same_kind);
   Definition def = shown_definition(world, first);
   const std::vector<Field> all = fields_of(def);
-  const std::vector<bool> mixed = find_mixed(world, alike, all);
+  const std::vector<bool> mixed = find_mixed(world, same_kind, all);
   bool open = true;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Field& field = all[i];
@@ -155,8 +157,8 @@ void draw_alike(Studio& studio, const std::vector<Thing>& alike) {
     const bool individual = field.key == "name" || std::holds_alternative<glm::dvec3*>(field.value);
     if (!open || (several && individual) || std::ranges::count(kSurfaceKeys, field.key) > 0) continue;
     if (!edit_field(field, world, mixed[i])) continue;
-    studio.attempt_quietly(
-        [&] { studio.document().edit(field_edit(world, alike, std::string(field.key), value_of(field))); });
+    editor.try_with_notice(
+        [&] { editor.document().edit(field_edit(world, same_kind, std::string(field.key), value_of(field))); });
   }
   ImGui::PopID();
 }
@@ -164,7 +166,7 @@ void draw_alike(Studio& studio, const std::vector<Thing>& alike) {
 /// The main sliders, then each field of the selection, then of the world.
 class Inspector {
  public:
-  void operator()(Studio& studio);
+  void operator()(EditorState& editor);
 
  private:
   /// A field that many things share.
@@ -175,8 +177,8 @@ class Inspector {
     bool mixed = false;
   };
 
-  void gather(Studio& studio);
-  void draw_surfaces(Studio& studio);
+  void gather(EditorState& editor);
+  void draw_surfaces(EditorState& editor);
 
   std::vector<Shared> surfaces_;
   /// What those were gathered for.
@@ -184,17 +186,17 @@ class Inspector {
   std::set<Thing> selection_;
 };
 
-void Inspector::gather(Studio& studio) {
-  const std::pair version(studio.scenes_opened, studio.document().revision());
-  if (version_ == version && selection_ == studio.document().selection()) return;
+void Inspector::gather(EditorState& editor) {
+  const std::pair version(editor.scenes_opened, editor.document().revision());
+  if (version_ == version && selection_ == editor.document().selection()) return;
   version_ = version;
-  selection_ = studio.document().selection();
+  selection_ = editor.document().selection();
   surfaces_.clear();
   for (const char* key : kSurfaceKeys) surfaces_.push_back({key});
-  const World& world = studio.world();
+  const World& world = editor.world();
   for (const Thing& thing : selection_.empty() ? all_things(world) : with_particles(world, selection_)) {
     if (std::holds_alternative<AggregateId>(thing)) continue;  // setting its own would build it anew
-    with_fields(studio.world(), thing, [&](const std::vector<Field>& all) {
+    with_fields(editor.world(), thing, [&](const std::vector<Field>& all) {
       for (Shared& shared : surfaces_) {
         const Field* field = find_field(all, shared.key);
         if (field == nullptr) continue;
@@ -207,8 +209,8 @@ void Inspector::gather(Studio& studio) {
   }
 }
 
-void Inspector::draw_surfaces(Studio& studio) {
-  gather(studio);
+void Inspector::draw_surfaces(EditorState& editor) {
+  gather(editor);
   const auto unused = [](const Shared& shared) { return shared.things.empty(); };
   if (!selection_.empty() && std::ranges::all_of(surfaces_, unused)) return;
   heading("Surfaces", selection_.empty() ? "of everything" : "of the selection");
@@ -220,33 +222,33 @@ void Inspector::draw_surfaces(Studio& studio) {
     form_row(title_case(shared.key), field.help);
     ImGui::BeginDisabled(shared.things.empty());
     if (slider(shared.key, value, field.range, shared.mixed ? "on average" : "")) {
-      studio.edit(SetField{shared.things, shared.key, value});
+      editor.edit(SetField{shared.things, shared.key, value});
     }
     ImGui::EndDisabled();
   }
-  draw_materials(studio);
+  draw_materials(editor);
 }
 
-void Inspector::operator()(Studio& studio) {
-  draw_simulation(studio);
-  draw_surfaces(studio);
+void Inspector::operator()(EditorState& editor) {
+  draw_simulation(editor);
+  draw_surfaces(editor);
   for (std::size_t kind = 0; kind < std::variant_size_v<Thing>; ++kind) {
-    std::vector<Thing> alike;
-    std::ranges::copy_if(studio.document().selection(), std::back_inserter(alike),
+    std::vector<Thing> same_kind;
+    std::ranges::copy_if(editor.document().selection(), std::back_inserter(same_kind),
                          [&](const Thing& thing) { return thing.index() == kind; });
-    if (!alike.empty()) draw_alike(studio, alike);
+    if (!same_kind.empty()) draw_same_kind(editor, same_kind);
   }
-  draw_world(studio);
+  draw_world(editor);
 }
 
 }  // namespace
 
-void draw_material_menu(Studio& studio) {
-  const std::vector<BodyId> bodies = only<BodyId>(studio.document().selection());
+void draw_material_menu(EditorState& editor) {
+  const std::vector<BodyId> bodies = only<BodyId>(editor.document().selection());
   if (bodies.empty() || !ImGui::BeginMenu("Material")) return;
-  const BodyDef first = studio.world().get(bodies.front());
-  for (const Stuff& stuff : kStuffs) {
-    if (ImGui::MenuItem(stuff.name, nullptr, is_made_of(first, stuff))) make_of(studio, stuff);
+  const BodyDef first = editor.world().get(bodies.front());
+  for (const MaterialPreset& material : kMaterials) {
+    if (ImGui::MenuItem(material.name, nullptr, has_material(first, material))) apply_material(editor, material);
   }
   ImGui::EndMenu();
 }

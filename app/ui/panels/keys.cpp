@@ -64,74 +64,74 @@ bool edit_control(ControlDef& control, const World& world) {
 }
 
 /// A line with its key and what it drives, which opens on its fields.
-void draw_control(Studio& studio, std::size_t index, bool starts_open) {
-  SetControls edit{studio.document().info().controls};
+void draw_control(EditorState& editor, std::size_t index, bool starts_open) {
+  SetControls edit{editor.document().info().controls};
   ControlDef& control = edit.controls[index];
   const std::vector<Thing> things = driven_by(control);
   const Choice key = std::get<Choice>(fields(control).front().value);
   ImGui::PushID(static_cast<int>(index));
   bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID("open"), starts_open);
   if (accent_button(title_case(key.words[*key.value]).c_str())) {
-    studio.key_catcher = [&studio, index](ControlKey caught) {
-      SetControls changed{studio.document().info().controls};
+    editor.key_capture = [&editor, index](ControlKey caught) {
+      SetControls changed{editor.document().info().controls};
       if (index < changed.controls.size()) changed.controls[index].key = caught;
-      studio.edit(changed);
+      editor.edit(changed);
     };
   }
-  tip("Click to choose another key");
+  tooltip("Click to choose another key");
   ImGui::SameLine(0, 2);
-  const std::string label = things.empty() ? "tilts gravity" : label_of(studio.world(), things.front());
+  const std::string label = things.empty() ? "tilts gravity" : label_of(editor.world(), things.front());
   if (list_row(label, open ? "less" : "more", false, em(2))) open = !open;
   ImGui::GetStateStorage()->SetBool(ImGui::GetID("open"), open);
   ImGui::SameLine(0, 2);
   const bool removed = icon_button(icon::kClose, "x");
-  tip("Unbind");
-  const bool changed = open && edit_control(control, studio.world());
+  tooltip("Unbind");
+  const bool changed = open && edit_control(control, editor.world());
   ImGui::PopID();
   if (removed) edit.controls.erase(edit.controls.begin() + static_cast<std::ptrdiff_t>(index));
-  if (removed || changed) studio.edit(edit);
+  if (removed || changed) editor.edit(edit);
 }
 
 /// Returns how many it has drawn.
-int draw_controls(Studio& studio, const std::function<bool(const Thing&)>& wanted, bool with_tilts) {
+int draw_controls(EditorState& editor, const std::function<bool(const Thing&)>& wanted, bool with_tilts) {
   int drawn = 0;
-  for (std::size_t index = 0; index < studio.document().info().controls.size(); ++index) {
-    const std::vector<Thing> things = driven_by(studio.document().info().controls[index]);
-    const auto exists = [&](const Thing& thing) { return contains(studio.world(), thing); };
+  for (std::size_t index = 0; index < editor.document().info().controls.size(); ++index) {
+    const std::vector<Thing> things = driven_by(editor.document().info().controls[index]);
+    const auto exists = [&](const Thing& thing) { return contains(editor.world(), thing); };
     if (!std::ranges::all_of(things, exists) || !(things.empty() ? with_tilts : std::ranges::any_of(things, wanted)))
       continue;
-    draw_control(studio, index, drawn == 0);
+    draw_control(editor, index, drawn == 0);
     ++drawn;
   }
   return drawn;
 }
 
-void draw_all_keys(Studio& studio) {
+void draw_all_keys(EditorState& editor) {
   if (draw_controls(
-          studio, [](const Thing&) { return true; }, true) == 0)
+          editor, [](const Thing&) { return true; }, true) == 0)
     text("No key does anything here yet.");
   ImGui::Spacing();
   wrapped_text("To bind a key, select a hinge, a slider, a thruster or an emitter, and look in the Inspector.",
                tint::kFaint);
   if (!ImGui::Button("Bind a key that tilts gravity")) return;
-  studio.key_catcher = [&studio](ControlKey key) {
-    SetControls edit{studio.document().info().controls};
+  editor.key_capture = [&editor](ControlKey key) {
+    SetControls edit{editor.document().info().controls};
     edit.controls.push_back({.key = key, .tilt = {0, 0, key == ControlKey::Left ? -0.5F : 0.5F}});
-    studio.edit(edit);
+    editor.edit(edit);
   };
 }
 
 }  // namespace
 
-void draw_keys_of(Studio& studio, const std::vector<Thing>& things) {
-  if (!std::ranges::all_of(things, [&](const Thing& thing) { return can_be_driven(studio.world(), thing); })) return;
+void draw_keys_of(EditorState& editor, const std::vector<Thing>& things) {
+  if (!std::ranges::all_of(things, [&](const Thing& thing) { return can_be_driven(editor.world(), thing); })) return;
   draw_controls(
-      studio, [&](const Thing& thing) { return std::ranges::count(things, thing) > 0; }, false);
+      editor, [&](const Thing& thing) { return std::ranges::count(things, thing) > 0; }, false);
   if (!ImGui::Button("Bind a key", {-FLT_MIN, 0})) return;
-  studio.key_catcher = [&studio, things](ControlKey key) {
-    studio.document().edit_together("bind a key", [&] {
+  editor.key_capture = [&editor, things](ControlKey key) {
+    editor.document().edit_group("bind a key", [&] {
       for (const Thing& thing : things) {
-        if (contains(studio.world(), thing)) bind_key(studio.document(), thing, key);
+        if (contains(editor.world(), thing)) bind_key(editor.document(), thing, key);
       }
     });
   };

@@ -26,8 +26,8 @@ void draw_prediction(const Prediction& prediction, const World& world) {
 
   const ImVec2 at = ImGui::GetCursorScreenPos();
   ImGui::Dummy({right, em(2.5F)});
-  tip(fmt::format("Predicted: {}\nMeasured: {}", prediction.predicted.formula.text(world),
-                  prediction.measured.formula.text(world)));
+  tooltip(fmt::format("Predicted: {}\nMeasured: {}", prediction.predicted.formula.text(world),
+                      prediction.measured.formula.text(world)));
   ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + right, at.y + em(2.5F)}, tint::kBar, 4);
   const auto cell = [&](float share, const char* title, const std::string& value, ImU32 color) {
     const float x = at.x + em(0.5F) + std::floor(share * right);
@@ -36,10 +36,10 @@ void draw_prediction(const Prediction& prediction, const World& world) {
   };
   const double predicted = prediction.predicted.at(now);
   const double measured = prediction.measured.at(now);
-  cell(0, "Predicted", figure(predicted, def.unit), tint::kText);
-  cell(0.38F, "Measured", std::isnan(measured) ? "waiting…" : figure(measured, def.unit), tint::kText);
+  cell(0, "Predicted", format_number(predicted, def.unit), tint::kText);
+  cell(0.38F, "Measured", std::isnan(measured) ? "waiting…" : format_number(measured, def.unit), tint::kText);
   const std::string off = std::isnan(error) ? "–"
-                          : predicted == 0  ? figure(std::abs(error), {}, 1)
+                          : predicted == 0  ? format_number(std::abs(error), {}, 1)
                                             : fmt::format("{:.1f}%", 100 * std::abs(error));
   cell(0.77F, "Off by", off,
        std::isnan(error)                  ? tint::kFaint
@@ -50,16 +50,16 @@ void draw_prediction(const Prediction& prediction, const World& world) {
 /// The text scrolls, and the sliders and predictions stay in sight below it.
 class LessonPage {
  public:
-  void operator()(Studio& studio) {
-    const std::optional<Lesson>& lesson = studio.workspace.display.lesson;
+  void operator()(EditorState& editor) {
+    const std::optional<Lesson>& lesson = editor.workspace.display.lesson;
     if (!lesson) return;
     const float room = ImGui::GetContentRegionAvail().y;
-    ImGui::PushID(static_cast<int>(studio.scenes_opened));
+    ImGui::PushID(static_cast<int>(editor.scenes_opened));
     ImGui::BeginChild("text", {0, std::max(std::min(room - lower_height_, text_height_), em(6))});
-    bold_text(studio.document().name());
+    bold_text(editor.document().name());
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, em(0.6F)));
     for (const std::string& paragraph : lesson->def.text) wrapped_text(paragraph);
-    for (const std::string& problem : studio.workspace.display.problems(studio.world()))
+    for (const std::string& problem : editor.workspace.display.problems(editor.world()))
       wrapped_text(problem, tint::kWarning);
     ImGui::PopStyleVar();
     text_height_ = ImGui::GetCursorPosY();
@@ -67,41 +67,41 @@ class LessonPage {
     ImGui::PopID();
     const float top = ImGui::GetCursorPosY();
     ImGui::Separator();
-    for (const LessonSlider& each : lesson->sliders) draw_slider(studio, each);
-    for (const Prediction& prediction : lesson->predictions) draw_prediction(prediction, studio.world());
+    for (const LessonSlider& each : lesson->sliders) draw_slider(editor, each);
+    for (const Prediction& prediction : lesson->predictions) draw_prediction(prediction, editor.world());
     lower_height_ = ImGui::GetCursorPosY() - top + 1;
   }
 
  private:
   /// It shows the value at time 0. Letting go of it runs the scene again from there.
-  void draw_slider(Studio& studio, const LessonSlider& shown) {
-    const std::shared_ptr<const Simulation::Start>& start = studio.document().timeline().last_start();
+  void draw_slider(EditorState& editor, const LessonSlider& shown) {
+    const std::shared_ptr<const Simulation::InitialState>& start = editor.document().timeline().latest_initial_state();
     if (std::exchange(start_, start) != start) at_start_ = std::make_shared<Scene>(copy_scene(start->world, {}));
     std::optional<double> chosen;
     ImGui::PushID(&shown);
-    shown.with_leaf(at_start_->world, [&](const Leaf& leaf) {
-      form_row(shown.def.label, leaf.field.help);
-      if (is_one_of<Choice, bool*>(leaf.field.value)) {
-        if (edit_value(leaf.field, at_start_->world)) chosen = number_in(leaf);
+    shown.with_property(at_start_->world, [&](const ScalarProperty& property) {
+      form_row(shown.def.label, property.field.help);
+      if (is_one_of<Choice, bool*>(property.field.value)) {
+        if (edit_value(property.field, at_start_->world)) chosen = number_in(property);
         return;
       }
-      const Range range = shown.def.range == Range{} ? leaf.field.range : shown.def.range;
+      const Range range = shown.def.range == Range{} ? property.field.range : shown.def.range;
       const double own =
-          std::isnan(number_in(leaf)) ? shown.field.read({at_start_->world}, nullptr).value : number_in(leaf);
+          std::isnan(number_in(property)) ? shown.field.read({at_start_->world}, nullptr).value : number_in(property);
       float value = dragged_ == &shown ? value_ : static_cast<float>(own);
       if (range.min >= range.max) return text("needs a range", tint::kWarning);
-      if (slider("value", value, range, leaf.field.unit)) std::tie(dragged_, value_) = std::pair(&shown, value);
+      if (slider("value", value, range, property.field.unit)) std::tie(dragged_, value_) = std::pair(&shown, value);
       if (dragged_ != &shown || ImGui::IsMouseDown(0)) return;
       chosen = value_;
       dragged_ = nullptr;
     });
     ImGui::PopID();
     if (!chosen) return;
-    studio.pointer.cancel();
-    studio.attempt_quietly([&] { shown.set(studio.document(), *chosen); });
+    editor.pointer.cancel();
+    editor.try_with_notice([&] { shown.set(editor.document(), *chosen); });
   }
 
-  std::shared_ptr<const Simulation::Start> start_;
+  std::shared_ptr<const Simulation::InitialState> start_;
   std::shared_ptr<Scene> at_start_;
   const LessonSlider* dragged_ = nullptr;
   float value_ = 0;  ///< of that slider
@@ -112,7 +112,8 @@ class LessonPage {
 }  // namespace
 
 Tab lesson_tab() {
-  return {"Lesson", LessonPage(), [](const Studio& studio) { return studio.workspace.display.lesson.has_value(); }};
+  return {"Lesson", LessonPage(),
+          [](const EditorState& editor) { return editor.workspace.display.lesson.has_value(); }};
 }
 
 }  // namespace mulli::app

@@ -11,17 +11,17 @@ namespace {
 /// All that the scene holds, as a list. An aggregate's parts are listed while it or one of them is selected.
 class Outline {
  public:
-  void operator()(Studio& studio) {
+  void operator()(EditorState& editor) {
     const bool entered = search_box(search_);
-    gather(studio);
-    const std::vector<const Row*> shown = found(studio.document().selection());
-    if (entered) select_range(studio, shown, 0, shown.size(), false);
+    gather(editor);
+    const std::vector<const Row*> shown = found(editor.document().selection());
+    if (entered) select_range(editor, shown, 0, shown.size(), false);
     ImGui::BeginChild("rows");
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 1));
     ImGuiListClipper visible;
     visible.Begin(static_cast<int>(shown.size()));
     while (visible.Step()) {
-      for (int index = visible.DisplayStart; index < visible.DisplayEnd; ++index) draw_row(studio, shown, index);
+      for (int index = visible.DisplayStart; index < visible.DisplayEnd; ++index) draw_row(editor, shown, index);
     }
     if (shown.empty()) text(rows_.empty() ? "The scene is empty" : "Nothing matches", tint::kFaint);
     ImGui::PopStyleVar();
@@ -37,9 +37,9 @@ class Outline {
     std::string searched;
   };
 
-  void gather(Studio& studio) {
-    const World& world = studio.world();
-    const std::tuple version(studio.scenes_opened, studio.document().revision(),
+  void gather(EditorState& editor) {
+    const World& world = editor.world();
+    const std::tuple version(editor.scenes_opened, editor.document().revision(),
                              world.all<LinkId>().size() + world.all<JointId>().size());  // those break by themselves
     if (std::exchange(version_, version) == version) return;
     std::map<AggregateId, std::vector<Thing>> parts;
@@ -56,7 +56,8 @@ class Outline {
                        label + "\n" + kind + "\n" + std::string(noun_of(thing))});
     };
     for (const Thing& thing : all_things(world)) {
-      if (listed_elsewhere.contains(thing) || thing == studio.document().timeline().simulation().wielded()) continue;
+      if (listed_elsewhere.contains(thing) || thing == editor.document().timeline().simulation().tool_effector())
+        continue;
       add(thing, thing);
       if (const auto* id = std::get_if<AggregateId>(&thing)) {
         for (const Thing& part : parts[*id]) add(part, thing);
@@ -82,22 +83,22 @@ class Outline {
     return shown;
   }
 
-  static void select_range(Studio& studio, const std::vector<const Row*>& shown, std::size_t first, std::size_t end,
-                           bool extend) {
-    std::set<Thing> things = extend ? studio.document().selection() : std::set<Thing>();
+  static void select_range(EditorState& editor, const std::vector<const Row*>& shown, std::size_t first,
+                           std::size_t end, bool extend) {
+    std::set<Thing> things = extend ? editor.document().selection() : std::set<Thing>();
     for (std::size_t index = first; index < std::min(end, shown.size()); ++index) things.insert(shown[index]->thing);
-    studio.document().select(std::move(things));
+    editor.document().select(std::move(things));
   }
 
-  void draw_row(Studio& studio, const std::vector<const Row*>& shown, std::size_t index) {
+  void draw_row(EditorState& editor, const std::vector<const Row*>& shown, std::size_t index) {
     const Row& row = *shown[index];
-    Document& document = studio.document();
+    Document& document = editor.document();
     const ImGuiIO& io = ImGui::GetIO();
     const bool selected = document.selection().contains(row.thing);
     ImGui::PushID(static_cast<int>(index));
     if (list_row((row.thing == row.whole ? "" : "    ") + row.label, row.kind, selected)) {
       if (io.KeyShift) {
-        select_range(studio, shown, std::min(index, anchor_), std::max(index, anchor_) + 1, true);
+        select_range(editor, shown, std::min(index, anchor_), std::max(index, anchor_) + 1, true);
       } else {
         document.pick(row.thing, io.KeyCtrl);
         anchor_ = index;
@@ -105,10 +106,10 @@ class Outline {
     }
     ImGui::PopID();
     if (!ImGui::IsItemHovered()) return;
-    if (ImGui::IsMouseDoubleClicked(0)) command("Frame the selection").execute(studio);
+    if (ImGui::IsMouseDoubleClicked(0)) command("Frame the selection").execute(editor);
     if (!ImGui::IsMouseReleased(1)) return;
     if (!selected) document.pick(row.thing, false);
-    studio.wants_context_menu = true;
+    editor.wants_context_menu = true;
   }
 
   std::vector<Row> rows_;

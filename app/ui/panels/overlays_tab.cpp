@@ -17,8 +17,8 @@ void draw_depth_slider(const Field& field) {
 }
 
 /// Switches lie two to a row.
-void draw_overlays(Studio& studio) {
-  Display& display = studio.workspace.display;
+void draw_overlays(EditorState& editor) {
+  Display& display = editor.workspace.display;
   std::vector<Field> all = fields(display.overlays);
   all.insert(std::ranges::find(all, "arrow_size", &Field::key),
              {"load", &display.load, "", {}, "Colour links and cloth by how hard they pull or push  (L)"});
@@ -32,7 +32,7 @@ void draw_overlays(Studio& studio) {
       continue;
     }
     if (flag == nullptr) {
-      edit_field(field, studio.world());
+      edit_field(field, editor.world());
       if (float* const* size = std::get_if<float*>(&field.value))
         **size = std::clamp(**size, internal::kOverlaySizes.min, internal::kOverlaySizes.max);
       left = true;
@@ -40,7 +40,7 @@ void draw_overlays(Studio& studio) {
     }
     if (!std::exchange(left, !left)) ImGui::SameLine(half);
     ImGui::Checkbox(title_case(field.key).c_str(), *flag);
-    tip(field.help);
+    tooltip(field.help);
   }
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kSecondsShown = 20;
 constexpr double kNoise = 1e-9;
-constexpr std::size_t kMostThingsInMenu = 8;
+constexpr std::size_t kMaxThingsInMenu = 8;
 
 using Choose = std::function<void(const std::string& formula)>;
 
@@ -32,11 +32,11 @@ void quantity_items(const std::vector<Quantity>& all, const std::string& prefix,
   }
 }
 
-void quantity_menu(Studio& studio, const Choose& choose) {
-  const World& world = studio.world();
-  const std::set<Thing>& selection = studio.document().selection();
+void quantity_menu(EditorState& editor, const Choose& choose) {
+  const World& world = editor.world();
+  const std::set<Thing>& selection = editor.document().selection();
   std::size_t listed = 0;
-  for (auto thing = selection.begin(); thing != selection.end() && listed++ < kMostThingsInMenu; ++thing) {
+  for (auto thing = selection.begin(); thing != selection.end() && listed++ < kMaxThingsInMenu; ++thing) {
     const std::string label = label_of(world, *thing);
     ImGui::PushID(static_cast<int>(listed));
     const bool alone = selection.size() == 1;
@@ -59,14 +59,14 @@ void quantity_menu(Studio& studio, const Choose& choose) {
 }
 
 /// The menu, and a field for any other formula.
-void formula_menu(Studio& studio, const Choose& choose) {
-  quantity_menu(studio, choose);
+void formula_menu(EditorState& editor, const Choose& choose) {
+  quantity_menu(editor, choose);
   ImGui::Separator();
-  std::string& typed = studio.typed_formula;
+  std::string& typed = editor.typed_formula;
   ImGui::SetNextItemWidth(em(15));
   const bool entered = text_field("##formula", typed, "Or a formula: ball.y - 1", ImGuiInputTextFlags_EnterReturnsTrue);
   if (typed.empty()) return;
-  const std::string problem = Formula(typed, studio.world()).problem();
+  const std::string problem = Formula(typed, editor.world()).problem();
   ImGui::PushTextWrapPos(em(15.5F));
   text(problem.empty() ? "Enter plots it" : problem, problem.empty() ? tint::kFaint : tint::kWarning);
   ImGui::PopTextWrapPos();
@@ -76,24 +76,24 @@ void formula_menu(Studio& studio, const Choose& choose) {
   ImGui::CloseCurrentPopup();
 }
 
-void export_csv(Studio& studio, const Plot& plot) {
-  const auto write = [&studio, csv = plot.csv(studio.world())](const std::filesystem::path& path) {
+void export_csv(EditorState& editor, const Plot& plot) {
+  const auto write = [&editor, csv = plot.csv(editor.world())](const std::filesystem::path& path) {
     internal::replace_file(path, csv);
-    studio.notify("Saved " + path.filename().string());
+    editor.notify("Saved " + path.filename().string());
   };
-  studio.dialogs.show(FileBrowser(FileBrowser::Purpose::Write, "Export the plot",
-                                  studio.document().file().parent_path() / "plot.csv", write, ".csv"));
+  editor.dialogs.show(FileBrowser(FileBrowser::Purpose::Write, "Export the plot",
+                                  editor.document().file().parent_path() / "plot.csv", write, ".csv"));
 }
 
 /// Returns whether the plot is to go.
-bool plot_menu(Studio& studio, Plot& plot) {
-  const World& world = studio.world();
+bool plot_menu(EditorState& editor, Plot& plot) {
+  const World& world = editor.world();
   const auto changed = [&] {
     plot.window.reset();
-    studio.document().mark_modified();
+    editor.document().mark_modified();
   };
   if (ImGui::BeginMenu("Add a curve")) {
-    formula_menu(studio, [&](const std::string& formula) {
+    formula_menu(editor, [&](const std::string& formula) {
       plot.y.push_back({{formula, world}});
       changed();
     });
@@ -106,24 +106,24 @@ bool plot_menu(Studio& studio, Plot& plot) {
     };
     if (ImGui::MenuItem("Time", nullptr, plot.x.formula.is_time())) against("time");
     ImGui::Separator();
-    formula_menu(studio, against);
+    formula_menu(editor, against);
     ImGui::EndMenu();
   }
   if (ImGui::MenuItem("Show all", "Right click", false, plot.window.has_value())) plot.window.reset();
-  if (ImGui::MenuItem("Export as CSV…")) export_csv(studio, plot);
+  if (ImGui::MenuItem("Export as CSV…")) export_csv(editor, plot);
   ImGui::Separator();
   return ImGui::MenuItem("Remove the plot");
 }
 
 /// Each curve's name and present value, wrapped into rows. A click on one removes it.
-void draw_key(Studio& studio, Plot& plot, float width) {
+void draw_curve_legend(EditorState& editor, Plot& plot, float width) {
   const float left = ImGui::GetCursorPosX();
   std::optional<std::size_t> removed;
   for (std::size_t i = 0; i < plot.y.size(); ++i) {
     const Formula& formula = plot.y[i].formula;
-    const std::string name = formula.text(studio.world());
-    const double now = plot.y[i].at(studio.world().step_count());
-    const std::string value = formula.problem().empty() ? figure(std::abs(now) < kNoise ? 0 : now, {}, 3) : "?";
+    const std::string name = formula.text(editor.world());
+    const double now = plot.y[i].at(editor.world().step_count());
+    const std::string value = formula.problem().empty() ? format_number(std::abs(now) < kNoise ? 0 : now, {}, 3) : "?";
     const float own = std::min(width_of(name) + em(3.9F), width);
     if (i > 0) ImGui::SameLine(0, 0);
     if (i > 0 && ImGui::GetCursorPosX() + own > left + width) ImGui::NewLine();
@@ -131,19 +131,19 @@ void draw_key(Studio& studio, Plot& plot, float width) {
     ImGui::PushID(static_cast<int>(i));
     if (ImGui::InvisibleButton("curve", {own, em(1)})) removed = i;
     ImGui::PopID();
-    tip((formula.problem().empty() ? name : name + ": " + formula.problem()) + "\nClick to remove this curve");
+    tooltip((formula.problem().empty() ? name : name + ": " + formula.problem()) + "\nClick to remove this curve");
     draw_text(at, formula.problem().empty() ? curve_color(i) : tint::kWarning, name, at.x + own - em(3.6F));
     draw_text({at.x + own - em(3.55F), at.y}, tint::kText, value, at.x + own + em(1));
   }
   if (plot.y.empty()) ImGui::Dummy({1, em(1)});
   if (!removed) return;
   plot.y.erase(plot.y.begin() + static_cast<std::ptrdiff_t>(*removed));
-  studio.document().mark_modified();
+  editor.document().mark_modified();
 }
 
 /// The steps to draw. Against time, they are those in the window; else all up to the present.
 std::pair<std::uint64_t, std::uint64_t> steps_shown(const Plot& plot, const World& world) {
-  const Series<Reading>& xs = plot.x.readings;
+  const Series<FormulaValue>& xs = plot.x.readings;
   const auto most = static_cast<std::uint64_t>(kSecondsShown * world.settings().rate);
   const std::uint64_t now = world.step_count();
   if (plot.window) return {xs.first(), xs.end()};
@@ -152,17 +152,17 @@ std::pair<std::uint64_t, std::uint64_t> steps_shown(const Plot& plot, const Worl
 }
 
 ChartWindow window_of(const Plot& plot, std::uint64_t first, std::uint64_t end) {
-  constexpr double kLeastSeconds = 2;
+  constexpr double kMinSeconds = 2;
   ChartWindow all{glm::dvec2(HUGE_VAL), glm::dvec2(-HUGE_VAL)};
   for (std::uint64_t step = first; step < end; ++step) {
-    for (const Probe& probe : plot.y) {
+    for (const PlotSeries& probe : plot.y) {
       const glm::dvec2 point(plot.x.at(step), probe.at(step));
       all = {glm::dvec2(std::fmin(all[0].x, point.x), std::fmin(all[0].y, point.y)),
              glm::dvec2(std::fmax(all[1].x, point.x), std::fmax(all[1].y, point.y))};
     }
   }
   if (!plot.x.formula.is_time()) return padded(all, {0.06, 0.1});
-  all[1].x = std::max(all[0].x + kLeastSeconds, all[1].x + 0.02 * (all[1].x - all[0].x));
+  all[1].x = std::max(all[0].x + kMinSeconds, all[1].x + 0.02 * (all[1].x - all[0].x));
   return padded(all, {0, 0.1});
 }
 
@@ -170,7 +170,7 @@ std::uint64_t nearest_step(const Plot& plot, const Chart& chart, std::uint64_t f
   const glm::vec2 pointer = chart.pixel_of(chart.pointed());
   std::pair<float, std::uint64_t> best(INFINITY, first);
   for (std::uint64_t step = first; step < end; ++step) {
-    for (const Probe& probe : plot.y) {
+    for (const PlotSeries& probe : plot.y) {
       const glm::dvec2 point(plot.x.at(step), plot.x.formula.is_time() ? chart.pointed().y : probe.at(step));
       if (!std::isnan(point.x + point.y)) best = std::min(best, {glm::distance(chart.pixel_of(point), pointer), step});
     }
@@ -179,95 +179,95 @@ std::uint64_t nearest_step(const Plot& plot, const Chart& chart, std::uint64_t f
 }
 
 std::string values_at(const Plot& plot, const World& world, std::uint64_t step) {
-  const auto line = [&](const Probe& probe) {
-    return probe.formula.text(world) + " = " + figure(probe.at(step), probe.formula.unit(), 5) + "\n";
+  const auto line = [&](const PlotSeries& probe) {
+    return probe.formula.text(world) + " = " + format_number(probe.at(step), probe.formula.unit(), 5) + "\n";
   };
   std::string words = line(plot.x);
-  for (const Probe& probe : plot.y) words += line(probe);
+  for (const PlotSeries& probe : plot.y) words += line(probe);
   return words;
 }
 
-void draw_chart(Studio& studio, Plot& plot) {
-  const World& world = studio.world();
+void draw_chart(EditorState& editor, Plot& plot) {
+  const World& world = editor.world();
   const std::uint64_t now = world.step_count();
   auto [first, end] = steps_shown(plot, world);
   const bool timed = plot.x.formula.is_time();
   const std::string& x_unit = plot.x.formula.unit();
   std::string units;
-  for (const Probe& probe : plot.y) {
+  for (const PlotSeries& probe : plot.y) {
     const std::string& unit = probe.formula.unit();
     if (!unit.empty() && (", " + units + ",").find(", " + unit + ",") == std::string::npos)
       units += (units.empty() ? "" : ", ") + unit;
   }
   // The window holds still under a drag, though the steps that it would fit change with the present.
-  if (studio.held_chart && !ImGui::IsMouseDown(0)) studio.held_chart.reset();
-  const bool held = studio.held_chart && studio.held_chart->plot == &plot;
-  if (held) std::tie(first, end) = studio.held_chart->steps;
+  if (editor.chart_drag && !ImGui::IsMouseDown(0)) editor.chart_drag.reset();
+  const bool held = editor.chart_drag && editor.chart_drag->plot == &plot;
+  if (held) std::tie(first, end) = editor.chart_drag->steps;
   const Chart chart(plot.window.value_or(window_of(plot, first, end)),
                     plot.x.formula.text(world) + (x_unit.empty() ? "" : ", " + x_unit), units);
   while (timed && first + 1 < end && chart.pixel_of({plot.x.at(first + 1), 0}).x < 0) ++first;
   while (timed && first + 1 < end && chart.pixel_of({plot.x.at(end - 2), 0}).x > ImGui::GetIO().DisplaySize.x) --end;
-  if (timed) chart.upright(world.time(), tint::kFaint);
+  if (timed) chart.vertical_line(world.time(), tint::kFaint);
   for (std::size_t i = 0; i < plot.y.size(); ++i) {
     const auto at = [&](std::uint64_t step) { return glm::dvec2(plot.x.at(step), plot.y[i].at(step)); };
     chart.line({std::max(now, first), end, at}, (curve_color(i) & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 100));
     chart.line({first, std::min(now + 1, end), at}, curve_color(i));
     chart.dot(at(now), curve_color(i));
   }
-  chart.steer(plot.window);
+  chart.handle_pan_and_zoom(plot.window);
   if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return;
   const std::uint64_t step = nearest_step(plot, chart, first, end);
-  for (const Probe& probe : plot.y) chart.dot({plot.x.at(step), probe.at(step)}, tint::kText);
-  tip(values_at(plot, world, step) + "Drag to go there. The wheel zooms; a right drag pans.");
+  for (const PlotSeries& probe : plot.y) chart.dot({plot.x.at(step), probe.at(step)}, tint::kText);
+  tooltip(values_at(plot, world, step) + "Drag to go there. The wheel zooms; a right drag pans.");
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(0)) return;
-  if (!held) studio.held_chart = {&plot, {first, end}};
-  studio.workspace.playback.paused = true;
-  studio.pointer.cancel();
-  studio.document().seek(step);
+  if (!held) editor.chart_drag = {&plot, {first, end}};
+  editor.workspace.playback.paused = true;
+  editor.pointer.cancel();
+  editor.document().seek(step);
 }
 
 /// Returns whether it is to go.
-bool draw_plot(Studio& studio, Plot& plot) {
+bool draw_plot(EditorState& editor, Plot& plot) {
   const ImVec2 corner = ImGui::GetCursorPos();
   const float width = ImGui::GetContentRegionAvail().x - em(1.75F);
   ImGui::SetCursorPos({corner.x + width, corner.y - 4});
   if (icon_button(icon::kMore, "More")) ImGui::OpenPopup("menu");
-  tip("Curves, axes and export");
+  tooltip("Curves, axes and export");
   bool removed = false;
   if (ImGui::BeginPopup("menu")) {
-    removed = plot_menu(studio, plot);
+    removed = plot_menu(editor, plot);
     ImGui::EndPopup();
   }
   ImGui::SetCursorPos(corner);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 2));
   const bool had_curves = !plot.y.empty();
-  draw_key(studio, plot, width);
+  draw_curve_legend(editor, plot, width);
   ImGui::PopStyleVar();
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 3);
-  draw_chart(studio, plot);
+  draw_chart(editor, plot);
   return removed || (had_curves && plot.y.empty());
 }
 
 }  // namespace
 
-void add_plot(Studio& studio, const std::string& formula) {
-  studio.workspace.display.plot(formula, studio.world());
-  studio.document().mark_modified();
+void add_plot(EditorState& editor, const std::string& formula) {
+  editor.workspace.display.plot(formula, editor.world());
+  editor.document().mark_modified();
 }
 
-void draw_plot_menu(Studio& studio) {
-  formula_menu(studio, [&](const std::string& formula) { add_plot(studio, formula); });
+void draw_plot_menu(EditorState& editor) {
+  formula_menu(editor, [&](const std::string& formula) { add_plot(editor, formula); });
 }
 
-void draw_plot_controls(Studio& studio) {
+void draw_plot_controls(EditorState& editor) {
   if (ImGui::Button("Plot a quantity…")) ImGui::OpenPopup("quantities");
   if (!ImGui::BeginPopup("quantities")) return;
-  draw_plot_menu(studio);
+  draw_plot_menu(editor);
   ImGui::EndPopup();
 }
 
-void draw_plots(Studio& studio) {
-  std::vector<Plot>& plots = studio.workspace.display.plots;
+void draw_plots(EditorState& editor) {
+  std::vector<Plot>& plots = editor.workspace.display.plots;
   if (plots.empty()) {
     return wrapped_text(
         "Select a thing, and choose Plot a quantity. The curve reaches back into the past, and is saved with the "
@@ -283,13 +283,13 @@ void draw_plots(Studio& studio) {
     if (i > 0) ImGui::SameLine(0, gap);
     ImGui::BeginChild(static_cast<ImGuiID>(i + 1), {width, 0}, false,
                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    if (draw_plot(studio, plots[i])) removed = i;
+    if (draw_plot(editor, plots[i])) removed = i;
     ImGui::EndChild();
   }
   ImGui::EndChild();
   if (!removed) return;
   plots.erase(plots.begin() + static_cast<std::ptrdiff_t>(*removed));
-  studio.document().mark_modified();
+  editor.document().mark_modified();
 }
 
 }  // namespace mulli::app

@@ -27,7 +27,7 @@ struct EnergyRow {
 };
 
 /// With a bar under it, and a click that plots it.
-void energy_row(Studio& studio, const EnergyRow& row, double largest, ImU32 bar) {
+void energy_row(EditorState& editor, const EnergyRow& row, double largest, ImU32 bar) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const auto share = static_cast<float>(std::min(std::abs(row.joules) / largest, 1.0));
   const float width = ImGui::GetContentRegionAvail().x;
@@ -35,16 +35,16 @@ void energy_row(Studio& studio, const EnergyRow& row, double largest, ImU32 bar)
   draw.AddRectFilled({at.x, at.y + em(1) + 1}, {at.x + width, at.y + em(1) + 3}, ImGui::GetColorU32(ImGuiCol_FrameBg));
   draw.AddRectFilled({at.x, at.y + em(1) + 1}, {at.x + std::round(share * width), at.y + em(1) + 3}, bar);
   const double step = std::pow(10.0, std::floor(std::log10(largest)) - 4);
-  value_row(row.name, figure(step * std::round(row.joules / step), "J"));
-  tip(fmt::format("{}\nClick to plot it", row.help));
-  if (ImGui::IsItemClicked()) add_plot(studio, std::string("energy.") + row.key);
+  value_row(row.name, format_number(step * std::round(row.joules / step), "J"));
+  tooltip(fmt::format("{}\nClick to plot it", row.help));
+  if (ImGui::IsItemClicked()) add_plot(editor, std::string("energy.") + row.key);
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 3);
 }
 
 void vector_rows(std::string_view name, const glm::dvec3& value, std::string_view unit) {
   const auto rounded = [&](double part) {
     const double step = std::max(std::pow(10.0, std::floor(std::log10(glm::length(value) + 1e-30)) - 2), 1e-4);
-    return figure(step * std::round(part / step), {}, 3);
+    return format_number(step * std::round(part / step), {}, 3);
   };
   value_row(name, unit, tint::kFaint);
   value_row("", fmt::format("{},  {},  {}", rounded(value.x), rounded(value.y), rounded(value.z)));
@@ -74,7 +74,7 @@ void matrix(const std::vector<std::vector<std::string>>& rows, float cell, bool 
 /// So many decimals that a number as large as `scale` has about four figures.
 std::string fixed(double value, double scale = 1) {
   const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(std::max(scale, 1e-30)))), 0, 99);
-  if (decimals > 5 || scale >= 1e6) return figure(std::abs(value) < 1e-4 * scale ? 0 : value, {}, 2);
+  if (decimals > 5 || scale >= 1e6) return format_number(std::abs(value) < 1e-4 * scale ? 0 : value, {}, 2);
   const std::string digits = fmt::format("{:.{}f}", std::abs(value), decimals);
   return (value < 0 && digits.find_first_of("123456789") != std::string::npos ? "−" : "") + digits;
 }
@@ -127,16 +127,16 @@ void draw_phase_graph(const std::deque<StepStats>& timings) {
 
 }  // namespace
 
-void draw_energy(Studio& studio) {
-  const EnergyAccount* found = studio.workspace.recorder.energy().at(studio.world().step_count());
+void draw_energy(EditorState& editor) {
+  const EnergyAccount* found = editor.workspace.recorder.energy().at(editor.world().step_count());
   if (found == nullptr) return;
   const EnergyAccount& e = *found;
   const double largest = std::max({e.moving, e.turning, std::abs(e.gravitational), e.elastic, std::abs(e.held()),
                                    std::abs(e.opening), std::abs(e.put_in()), std::abs(e.taken_out()), 1e-6});
   const float width = column_width(4, 15);
   const auto column = [&](const char* title, double sum, std::size_t color, std::initializer_list<EnergyRow> rows) {
-    begin_column(title, width, figure(std::abs(sum) < 1e-5 * largest ? 0 : sum, "J"));
-    for (const EnergyRow& row : rows) energy_row(studio, row, largest, curve_color(color));
+    begin_column(title, width, format_number(std::abs(sum) < 1e-5 * largest ? 0 : sum, "J"));
+    for (const EnergyRow& row : rows) energy_row(editor, row, largest, curve_color(color));
     ImGui::EndChild();
   };
   column("Held", e.held(), 0,
@@ -157,18 +157,18 @@ void draw_energy(Studio& studio) {
           {"Soft things", "soft", e.soft,
            "Inside cloth, hair and liquid. Found by difference, so it hides their numerical error"}});
   begin_column("Remainder", width, fmt::format("{:.2f}%", 100 * std::abs(e.remainder()) / largest));
-  energy_row(studio, {"Error", "remainder", e.remainder(), "Numerical error: held + taken out − put in"}, largest,
+  energy_row(editor, {"Error", "remainder", e.remainder(), "Numerical error: held + taken out − put in"}, largest,
              curve_color(5));
-  value_row("Since", fmt::format("{:.2f} s", studio.workspace.recorder.energy_since()));
+  value_row("Since", fmt::format("{:.2f} s", editor.workspace.recorder.energy_since()));
   vector_rows("Momentum", e.momentum, "kg·m/s");
   vector_rows("Angular", e.angular_momentum, "kg·m²/s");
-  tip("Angular momentum about the origin");
+  tooltip("Angular momentum about the origin");
   ImGui::EndChild();
 }
 
-void draw_body_readout(Studio& studio) {
-  const World& world = studio.world();
-  const std::vector<BodyId> bodies = only<BodyId>(studio.document().selection());
+void draw_body_readout(EditorState& editor) {
+  const World& world = editor.world();
+  const std::vector<BodyId> bodies = only<BodyId>(editor.document().selection());
   if (bodies.empty())
     return text("Select a body to see its quaternion, its matrix and its inertia tensor.", tint::kFaint);
   const BodyId id = bodies.front();
@@ -194,13 +194,13 @@ void draw_body_readout(Studio& studio) {
   begin_column("Inertia", 0, "in world axes, kg·m²");
   matrix(rows, cell + 4);
   text("Principal moments", tint::kFaint);
-  text(fmt::format("{},  {},  {}", figure(moments.x), figure(moments.y), figure(moments.z)));
+  text(fmt::format("{},  {},  {}", format_number(moments.x), format_number(moments.y), format_number(moments.z)));
   ImGui::EndChild();
 }
 
-void draw_engine_readout(Studio& studio) {
-  const World& world = studio.world();
-  const std::deque<StepStats>& timings = studio.workspace.recorder.timings();
+void draw_engine_readout(EditorState& editor) {
+  const World& world = editor.world();
+  const std::deque<StepStats>& timings = editor.workspace.recorder.timings();
   const auto mean = [&](const auto& ms) {
     double sum = 0;
     for (const StepStats& stats : timings) sum += std::invoke(ms, stats);
@@ -209,15 +209,15 @@ void draw_engine_readout(Studio& studio) {
   const double brute = brute_force_pairs(world);
   const auto pairs = static_cast<double>(candidate_pairs(world).size());
   begin_column("Counts", em(10.5F));
-  value_row("Pairs tested", figure(pairs));
-  tip("Pairs of bodies' convex parts that the broad phase hands on. Those that sleep are not among them");
-  value_row("By brute force", figure(brute));
-  tip("Every convex part against every other");
-  value_row("Share", brute > 0 ? figure(100 * pairs / brute, "%", 2) : "–");
-  value_row("In contact", figure(world.stats().contacts));
-  value_row("Awake islands", figure(world.stats().islands));
-  value_row("Sub-steps", figure(world.stats().sub_steps));
-  tip("The most that an island took");
+  value_row("Pairs tested", format_number(pairs));
+  tooltip("Pairs of bodies' convex parts that the broad phase hands on. Those that sleep are not among them");
+  value_row("By brute force", format_number(brute));
+  tooltip("Every convex part against every other");
+  value_row("Share", brute > 0 ? format_number(100 * pairs / brute, "%", 2) : "–");
+  value_row("In contact", format_number(world.stats().contacts));
+  value_row("Awake islands", format_number(world.stats().islands));
+  value_row("Sub-steps", format_number(world.stats().sub_steps));
+  tooltip("The most that an island took");
   ImGui::EndChild();
 
   begin_column("Step", em(12), mean(&StepStats::total_ms) + " on average");

@@ -20,29 +20,29 @@ void divider(float height) {
 }
 
 /// An icon, over its name where there is room.
-void tool_button(Studio& studio, std::size_t index, const glm::vec2& size) {
-  Tool& shown = *studio.pointer.tools()[index];
-  const bool lit = &shown == &studio.pointer.tool();
+void tool_button(EditorState& editor, std::size_t index, const glm::vec2& size) {
+  Tool& shown = *editor.pointer.tools()[index];
+  const bool lit = &shown == &editor.pointer.tool();
   const glm::vec2 corner(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y);
   ImGui::PushID(&shown);
   ImGui::PushStyleColor(ImGuiCol_Button, lit ? tint::kAccentFill : 0);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetColorU32(lit ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
-  if (ImGui::Button("##tool", im(size)) && !lit) studio.choose_tool(shown);
+  if (ImGui::Button("##tool", im(size)) && !lit) editor.choose_tool(shown);
   ImGui::PopStyleColor(2);
   ImGui::PopID();
   const std::string key = Shortcut{tool_key(index)}.text();
-  tip(key.empty() ? shown.about.tip : fmt::format("{}  ({})", shown.about.tip, key));
+  tooltip(key.empty() ? shown.info.tooltip : fmt::format("{}  ({})", shown.info.tooltip, key));
   const auto centred = [&](const char* words, float y, ImU32 color) {
     draw_text(im(glm::floor(corner + glm::vec2((size.x - width_of(words)) / 2, y))), color, words, corner.x + size.x);
   };
   const bool named = !has_icons() || size.x >= em(3.3F);
   if (has_icons()) {
     ImGui::PushFont(large_icon_font());
-    centred(shown.about.icon, named ? 4 : (size.y - em(1)) / 2, tint::kText);
+    centred(shown.info.icon, named ? 4 : (size.y - em(1)) / 2, tint::kText);
     ImGui::PopFont();
   }
   if (named)
-    centred(shown.about.name, has_icons() ? size.y - em(1.1F) : (size.y - em(1)) / 2, lit ? tint::kText : tint::kFaint);
+    centred(shown.info.name, has_icons() ? size.y - em(1.1F) : (size.y - em(1)) / 2, lit ? tint::kText : tint::kFaint);
   ImGui::SameLine(0, 2);
 }
 
@@ -52,7 +52,7 @@ void tool_option(const Field& option) {
   if (const Choice* choice = std::get_if<Choice>(&option.value)) {
     for (std::size_t index = 0; index < choice->words.size(); ++index) {
       if (index > 0) ImGui::SameLine(0, 2);
-      if (chip(title_case(choice->words[index]), index == *choice->value))
+      if (toggle_button(title_case(choice->words[index]), index == *choice->value))
         *choice->value = static_cast<std::uint8_t>(index);
     }
   } else if (bool* const* flag = std::get_if<bool*>(&option.value)) {
@@ -65,29 +65,29 @@ void tool_option(const Field& option) {
     if (slider("value", value, option.range, option.unit))
       value = std::clamp(value, option.range.min, 10 * option.range.max);
   }
-  tip(option.help);
+  tooltip(option.help);
   ImGui::PopID();
 }
 
 }  // namespace
 
-void command_button(Studio& studio, const char* icon, const char* name, const char* label) {
+void command_button(EditorState& editor, const char* icon, const char* name, const char* label) {
   const Command& action = command(name);
-  ImGui::BeginDisabled(!action.is_enabled(studio));
-  const bool pressed = icon_button(icon, label != nullptr ? label : name, action.is_checked(studio));
+  ImGui::BeginDisabled(!action.is_enabled(editor));
+  const bool pressed = icon_button(icon, label != nullptr ? label : name, action.is_checked(editor));
   ImGui::EndDisabled();
-  tip(fmt::format("{}  ({})", label != nullptr ? label : name, action.shortcut.text()));
-  if (pressed) action.execute(studio);
+  tooltip(fmt::format("{}  ({})", label != nullptr ? label : name, action.shortcut.text()));
+  if (pressed) action.execute(editor);
   ImGui::SameLine(0, 2);
 }
 
-void draw_tool_bar(Studio& studio, const Rect& rect) {
+void draw_tool_bar(EditorState& editor, const Rect& rect) {
   const float margin = em(0.5F);
   const float row = (rect.size.y - ImGui::GetFrameHeight()) / 2;
   const auto small = [&](std::initializer_list<std::pair<const char*, const char*>> buttons) {
     for (const auto& [picture, name] : buttons) {
       ImGui::SetCursorPosY(row);
-      command_button(studio, picture, name);
+      command_button(editor, picture, name);
     }
   };
   begin_panel("tools", rect, tint::kBar, {margin, 0});
@@ -96,7 +96,7 @@ void draw_tool_bar(Studio& studio, const Rect& rect) {
          {icon::kUndo, "Undo"},
          {icon::kRedo, "Redo"},
          {icon::kTrash, "Delete"}});
-  const auto& tools = studio.pointer.tools();
+  const auto& tools = editor.pointer.tools();
   const float room = rect.size.x - ImGui::GetCursorPosX() - em(9);
   const glm::vec2 size(std::min(em(3.75F), std::floor(room / static_cast<float>(tools.size())) - 2), rect.size.y - 5);
   ImGui::SetCursorPosX(
@@ -104,35 +104,35 @@ void draw_tool_bar(Studio& studio, const Rect& rect) {
                std::floor((rect.size.x - (size.x + 4) * static_cast<float>(tools.size())) / 2) - em(2.75F)));
   for (std::size_t index = 0; index < tools.size(); ++index) {
     ImGui::SetCursorPosY(1);
-    if (tools[index]->about.starts_group) divider(size.y);
+    if (tools[index]->info.starts_group) divider(size.y);
     ImGui::SetCursorPosY(1);
-    tool_button(studio, index, size);
+    tool_button(editor, index, size);
   }
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), rect.size.x - em(6)));
   small({{icon::kFrame, "Frame the selection"}, {icon::kContacts, "Contacts"}, {icon::kHelp, "Controls"}});
   ImGui::End();
 }
 
-void draw_tool_options(Studio& studio, const Rect& rect) {
+void draw_tool_options(EditorState& editor, const Rect& rect) {
   begin_panel("options", rect, tint::kPanel, {em(0.75F), (rect.size.y - ImGui::GetFrameHeight()) / 2});
-  Tool& chosen = studio.pointer.tool();
+  Tool& chosen = editor.pointer.tool();
   ImGui::AlignTextToFramePadding();
-  bold_text(chosen.about.name);
+  bold_text(chosen.info.name);
   ImGui::PushID(&chosen);
   const std::vector<Field> options = chosen.options();
   for (const Field& option : options) tool_option(option);
   for (const char* name : chosen.commands()) {
     ImGui::SameLine(0, em(1));
-    ImGui::BeginDisabled(!command(name).is_enabled(studio));
+    ImGui::BeginDisabled(!command(name).is_enabled(editor));
     const bool pressed = ImGui::Button(name);
     ImGui::EndDisabled();
-    tip(command(name).shortcut.text());
-    if (pressed) command(name).execute(studio);
+    tooltip(command(name).shortcut.text());
+    if (pressed) command(name).execute(editor);
   }
   ImGui::PopID();
-  if (options.empty() && chosen.hint() != chosen.about.tip) {
+  if (options.empty() && chosen.hint() != chosen.info.tooltip) {
     ImGui::SameLine(0, em(1));
-    text(chosen.about.tip, tint::kFaint);
+    text(chosen.info.tooltip, tint::kFaint);
   }
   ImGui::End();
 }

@@ -25,166 +25,174 @@ constexpr const char* kEmptyScene =
 constexpr Shortcut control(SDL_Keycode key) { return {key, true}; }
 constexpr Shortcut control_shift(SDL_Keycode key) { return {key, true, true}; }
 
-bool has_selection(Studio& studio) { return !studio.document().selection().empty(); }
+bool has_selection(EditorState& editor) { return !editor.document().selection().empty(); }
 
-std::vector<Thing> selected(Studio& studio) {
-  return {studio.document().selection().begin(), studio.document().selection().end()};
+std::vector<Thing> selected(EditorState& editor) {
+  return {editor.document().selection().begin(), editor.document().selection().end()};
 }
 
-void browse(Studio& studio, const char* title, const FileBrowser::Use& use) {
-  const fs::path folder = studio.document().file().parent_path() / "";
-  studio.dialogs.show(FileBrowser(FileBrowser::Purpose::Read, title, folder, use));
+void browse(EditorState& editor, const char* title, const FileBrowser::Use& use) {
+  const fs::path folder = editor.document().file().parent_path() / "";
+  editor.dialogs.show(FileBrowser(FileBrowser::Purpose::Read, title, folder, use));
 }
 
-void new_scene(Studio& studio) {
-  studio.offer_to_save([&] {
-    studio.open({.text = kEmptyScene}, {});
-    studio.workspace.playback.paused = true;
-    studio.choose_tool(studio.pointer.named("Add"));
+void new_scene(EditorState& editor) {
+  editor.offer_to_save([&] {
+    editor.open({.text = kEmptyScene}, {});
+    editor.workspace.playback.paused = true;
+    editor.choose_tool(editor.pointer.named("Add"));
   });
 }
 
-void open_file(Studio& studio) {
-  studio.offer_to_save([&] { browse(studio, "Open a scene", [&](const fs::path& file) { studio.open_file(file); }); });
+void open_file(EditorState& editor) {
+  editor.offer_to_save([&] { browse(editor, "Open a scene", [&](const fs::path& file) { editor.open_file(file); }); });
 }
 
-void add_file(Studio& studio) {
-  browse(studio, "Add a scene or an OBJ model", [&](const fs::path& file) { studio.add_file(file); });
+void add_file(EditorState& editor) {
+  browse(editor, "Add a scene or an OBJ model", [&](const fs::path& file) { editor.add_file(file); });
 }
 
-void quit(Studio& studio) {
-  studio.offer_to_save([&] { studio.quitting = true; });
+void quit(EditorState& editor) {
+  editor.offer_to_save([&] { editor.quitting = true; });
 }
 
-void undo(Studio& studio) {
-  studio.notify("Undone: " + studio.document().undo_label());
-  studio.document().undo();
+void undo(EditorState& editor) {
+  editor.notify("Undone: " + editor.document().undo_label());
+  editor.document().undo();
 }
 
-void redo(Studio& studio) {
-  studio.notify("Redone: " + studio.document().redo_label());
-  studio.document().redo();
+void redo(EditorState& editor) {
+  editor.notify("Redone: " + editor.document().redo_label());
+  editor.document().redo();
 }
 
-std::string copied_text(Studio& studio) {
-  return copy_things(studio.document().scene(), studio.document().selection());
+std::string copied_text(EditorState& editor) {
+  return copy_things(editor.document().scene(), editor.document().selection());
 }
 
-void paste_near(Studio& studio, const SceneSource& source, const glm::dvec3& near) {
-  const std::vector<Thing> added = studio.document().edit(add_nearby(studio.world(), source, near));
-  studio.document().select(wholes_of(studio.world(), added));
+void paste_near(EditorState& editor, const SceneSource& source, const glm::dvec3& near) {
+  const std::vector<Thing> added = editor.document().edit(add_nearby(editor.world(), source, near));
+  editor.document().select(top_level_things(editor.world(), added));
 }
 
-void paste(Studio& studio) { paste_near(studio, {"the clipboard", clipboard_text()}, studio.workspace.camera.target); }
-
-void duplicate(Studio& studio) {
-  paste_near(studio, {"a copy", copied_text(studio)}, bounds_of(studio.world(), selected(studio)).centre());
+void paste(EditorState& editor) {
+  paste_near(editor, {"the clipboard", clipboard_text()}, editor.workspace.camera.target);
 }
 
-void copy(Studio& studio) { set_clipboard_text(copied_text(studio)); }
-void remove(Studio& studio) { studio.edit(Remove{selected(studio)}); }
-
-void cut(Studio& studio) {
-  copy(studio);
-  remove(studio);
+void duplicate(EditorState& editor) {
+  paste_near(editor, {"a copy", copied_text(editor)}, bounds_of(editor.world(), selected(editor)).centre());
 }
 
-void select_all(Studio& studio) { studio.document().select(wholes_of(studio.world(), all_but_floors(studio.world()))); }
+void copy(EditorState& editor) { set_clipboard_text(copied_text(editor)); }
+void remove(EditorState& editor) { editor.edit(Remove{selected(editor)}); }
 
-void select_connected(Studio& studio) {
-  const World& world = studio.world();
-  const std::vector<Thing> parts = with_particles(world, studio.document().selection());
-  const std::set<Thing> tied = assembly(world, all_ties(world), {parts.begin(), parts.end()});
-  studio.document().select(wholes_of(world, {tied.begin(), tied.end()}));
+void cut(EditorState& editor) {
+  copy(editor);
+  remove(editor);
+}
+
+void select_all(EditorState& editor) {
+  editor.document().select(top_level_things(editor.world(), all_except_floors(editor.world())));
+}
+
+void select_connected(EditorState& editor) {
+  const World& world = editor.world();
+  const std::vector<Thing> parts = with_particles(world, editor.document().selection());
+  const std::set<Thing> connected = connected_component(world, all_connections(world), {parts.begin(), parts.end()});
+  editor.document().select(top_level_things(world, {connected.begin(), connected.end()}));
 }
 
 template <class IdType, std::size_t Least>
-bool selects(Studio& studio) {
-  return only<IdType>(studio.document().selection()).size() >= Least;
+bool selects(EditorState& editor) {
+  return only<IdType>(editor.document().selection()).size() >= Least;
 }
 
-void weld_selection(Studio& studio) {
-  const BodyId whole = weld(studio.document(), studio.document().selection());
-  studio.document().select({whole});
+void weld_selection(EditorState& editor) {
+  const BodyId whole = weld(editor.document(), editor.document().selection());
+  editor.document().select({whole});
 }
 
-bool can_split(Studio& studio) {
-  const std::vector<BodyId> bodies = only<BodyId>(studio.document().selection());
+bool can_split(EditorState& editor) {
+  const std::vector<BodyId> bodies = only<BodyId>(editor.document().selection());
   if (bodies.size() != 1) return false;
-  const Shape shape = studio.world().get(bodies.front()).shape;
+  const Shape shape = editor.world().get(bodies.front()).shape;
   return std::holds_alternative<Compound>(shape) && std::get<Compound>(shape).parts.size() > 1;
 }
 
-void split_selection(Studio& studio) {
-  const std::vector<Thing> pieces = split(studio.document(), only<BodyId>(studio.document().selection()).front());
-  studio.document().select({pieces.begin(), pieces.end()});
+void split_selection(EditorState& editor) {
+  const std::vector<Thing> pieces = split(editor.document(), only<BodyId>(editor.document().selection()).front());
+  editor.document().select({pieces.begin(), pieces.end()});
 }
 
-bool can_brace(Studio& studio) { return selects<ParticleId, 3>(studio) || selects<AggregateId, 1>(studio); }
+bool can_brace(EditorState& editor) { return selects<ParticleId, 3>(editor) || selects<AggregateId, 1>(editor); }
 
-void brace_selection(Studio& studio) {
-  const std::size_t added = brace(studio.document(), studio.document().selection());
-  studio.notify(added == 0 ? "It is stiff already" : "Added " + counted(added, "brace", "braces"));
+void brace_selection(EditorState& editor) {
+  const std::size_t added = brace(editor.document(), editor.document().selection());
+  editor.notify(added == 0 ? "It is stiff already" : "Added " + format_count(added, "brace", "braces"));
 }
 
-bool can_fix(Studio& studio) { return selects<BodyId, 1>(studio) || selects<ParticleId, 1>(studio); }
+bool can_fix(EditorState& editor) { return selects<BodyId, 1>(editor) || selects<ParticleId, 1>(editor); }
 
-bool is_all_fixed(Studio& studio) {
-  return can_fix(studio) && std::ranges::all_of(studio.document().selection(), [&](const Thing& thing) {
-           return !is_one_of<BodyId, ParticleId>(thing) || is_fixed(studio.world(), thing);
+bool is_all_fixed(EditorState& editor) {
+  return can_fix(editor) && std::ranges::all_of(editor.document().selection(), [&](const Thing& thing) {
+           return !is_one_of<BodyId, ParticleId>(thing) || is_fixed(editor.world(), thing);
          });
 }
 
-void fix_or_free(Studio& studio) {
-  const bool fix = !is_all_fixed(studio);
+void fix_or_free(EditorState& editor) {
+  const bool fix = !is_all_fixed(editor);
   const auto type = static_cast<std::uint8_t>(fix ? BodyType::Static : BodyType::Dynamic);
   SetFields edit{fix ? "fix" : "free"};
-  for (const BodyId id : only<BodyId>(studio.document().selection())) edit.changes.push_back({id, "type", type});
-  for (const ParticleId id : only<ParticleId>(studio.document().selection()))
+  for (const BodyId id : only<BodyId>(editor.document().selection())) edit.changes.push_back({id, "type", type});
+  for (const ParticleId id : only<ParticleId>(editor.document().selection()))
     edit.changes.push_back({id, "pinned", fix});
-  studio.edit(edit);
+  editor.edit(edit);
 }
 
-void step_forward(Studio& studio) {
-  studio.workspace.playback.paused = true;
-  studio.step();
+void step_forward(EditorState& editor) {
+  editor.workspace.playback.paused = true;
+  editor.step();
 }
 
-void step_back(Studio& studio) {
-  studio.workspace.playback.paused = true;
-  studio.document().seek(studio.document().timeline().now() - 1);
+void step_back(EditorState& editor) {
+  editor.workspace.playback.paused = true;
+  editor.document().seek(editor.document().timeline().now() - 1);
 }
 
-bool has_past(Studio& studio) { return studio.document().timeline().now() > studio.document().timeline().first_step(); }
-
-void frame(Studio& studio) {
-  const std::vector<Thing> things = has_selection(studio) ? selected(studio) : all_but_floors(studio.world());
-  studio.workspace.camera = framed(studio.workspace.camera, bounds_of(studio.world(), things));
+bool has_past(EditorState& editor) {
+  return editor.document().timeline().now() > editor.document().timeline().first_step();
 }
 
-template <bool Studio::*Flag>
+void frame(EditorState& editor) {
+  const std::vector<Thing> things = has_selection(editor) ? selected(editor) : all_except_floors(editor.world());
+  editor.workspace.camera = framed(editor.workspace.camera, bounds_of(editor.world(), things));
+}
+
+template <bool EditorState::*Flag>
 constexpr Command view_switch(const char* name, Shortcut shortcut) {
-  return {"View", name, shortcut, [](Studio& s) { s.*Flag = !(s.*Flag); }, nullptr, [](Studio& s) { return s.*Flag; }};
+  return {"View",   name,
+          shortcut, [](EditorState& s) { s.*Flag = !(s.*Flag); },
+          nullptr,  [](EditorState& s) { return s.*Flag; }};
 }
 
 template <bool OverlayDef::*Flag>
 constexpr Command overlay(const char* name, Shortcut shortcut) {
   return {"View",   name,
-          shortcut, [](Studio& s) { s.workspace.display.overlays.*Flag ^= true; },
-          nullptr,  [](Studio& s) { return s.workspace.display.overlays.*Flag; }};
+          shortcut, [](EditorState& s) { s.workspace.display.overlays.*Flag ^= true; },
+          nullptr,  [](EditorState& s) { return s.workspace.display.overlays.*Flag; }};
 }
 
-void open_or_close_drawer(Studio& studio) {
-  std::optional<Panel>& panel = studio.workspace.display.panel;
+void open_or_close_drawer(EditorState& editor) {
+  std::optional<Panel>& panel = editor.workspace.display.panel;
   panel = panel ? std::nullopt : std::optional(Panel::Plots);
 }
 
-void await_impact(Studio& studio) {
-  Display& display = studio.workspace.display;
+void await_impact(EditorState& editor) {
+  Display& display = editor.workspace.display;
   display.pause_on_impact = !display.pause_on_impact;
   if (!display.pause_on_impact) return;
   display.panel = Panel::Contact;
-  studio.workspace.playback.paused = false;
+  editor.workspace.playback.paused = false;
 }
 
 constexpr Command grouped(Command command) {
@@ -201,21 +209,23 @@ constexpr auto kCommands = std::to_array<Command>({
     {"File", "New", control(SDLK_n), new_scene},
     {"File", "Open…", control(SDLK_o), open_file},
     {"File", "Add to scene…", {}, add_file},
-    grouped({"File", "Save", control(SDLK_s), [](Studio& s) { s.save(); }}),
-    {"File", "Save as…", control_shift(SDLK_s), [](Studio& s) { s.save_as(Document::Moment::Now); }},
-    {"File", "Save starting state…", {}, [](Studio& s) { s.save_as(Document::Moment::Start); }},
-    {"File", "Save as a preset…", {}, [](Studio& s) { s.save_as_preset(); }},
-    grouped({"File", "Screenshot", {SDLK_F12}, [](Studio& s) { s.camcorder.ask_for_picture(); }}),
+    grouped({"File", "Save", control(SDLK_s), [](EditorState& s) { s.save(); }}),
+    {"File", "Save as…", control_shift(SDLK_s), [](EditorState& s) { s.save_as(Document::SaveTime::Now); }},
+    {"File", "Save starting state…", {}, [](EditorState& s) { s.save_as(Document::SaveTime::Start); }},
+    {"File", "Save as a preset…", {}, [](EditorState& s) { s.save_as_preset(); }},
+    grouped({"File", "Screenshot", {SDLK_F12}, [](EditorState& s) { s.screen_recorder.request_screenshot(); }}),
     {"File",
      "Record a video",
      {SDLK_F9},
-     [](Studio& s) { s.camcorder.start_or_stop(); },
+     [](EditorState& s) { s.screen_recorder.toggle_recording(); },
      nullptr,
-     [](Studio& s) { return s.camcorder.is_recording(); }},
+     [](EditorState& s) { return s.screen_recorder.is_recording(); }},
     grouped({"File", "Quit", control(SDLK_q), quit}),
 
-    repeating({"Edit", "Undo", control(SDLK_z), undo, [](Studio& s) { return !s.document().undo_label().empty(); }}),
-    repeating({"Edit", "Redo", control(SDLK_y), redo, [](Studio& s) { return !s.document().redo_label().empty(); }}),
+    repeating(
+        {"Edit", "Undo", control(SDLK_z), undo, [](EditorState& s) { return !s.document().undo_label().empty(); }}),
+    repeating(
+        {"Edit", "Redo", control(SDLK_y), redo, [](EditorState& s) { return !s.document().redo_label().empty(); }}),
     grouped({"Edit", "Cut", control(SDLK_x), cut, has_selection}),
     {"Edit", "Copy", control(SDLK_c), copy, has_selection},
     {"Edit", "Paste", control(SDLK_v), paste},
@@ -227,32 +237,32 @@ constexpr auto kCommands = std::to_array<Command>({
     {"Edit", "Fixed in place", control(SDLK_f), fix_or_free, can_fix, is_all_fixed},
     grouped({"Edit", "Select all", control(SDLK_a), select_all}),
     {"Edit", "Select what is tied", control(SDLK_l), select_connected, has_selection},
-    {"Edit", "Select nothing", {SDLK_ESCAPE}, [](Studio& s) { s.document().select({}); }, has_selection},
+    {"Edit", "Select nothing", {SDLK_ESCAPE}, [](EditorState& s) { s.document().select({}); }, has_selection},
 
     {"Simulation",
      "Pause",
      {SDLK_SPACE},
-     [](Studio& s) { s.workspace.playback.paused = !s.workspace.playback.paused; },
+     [](EditorState& s) { s.workspace.playback.paused = !s.workspace.playback.paused; },
      nullptr,
-     [](Studio& s) { return s.workspace.playback.paused; }},
+     [](EditorState& s) { return s.workspace.playback.paused; }},
     repeating({"Simulation", "Step forward", {SDLK_PERIOD}, step_forward}),
     repeating({"Simulation", "Step back", {SDLK_COMMA}, step_back, has_past}),
-    {"Simulation", "Restart", {SDLK_r}, [](Studio& s) { s.document().restart(); }},
+    {"Simulation", "Restart", {SDLK_r}, [](EditorState& s) { s.document().restart(); }},
     {"Simulation",
      "Back to the last run",
      {},
-     [](Studio& s) {
+     [](EditorState& s) {
        s.document().return_to_last_run();
        s.workspace.playback.paused = true;
      },
-     [](Studio& s) { return s.document().has_last_run(); }},
+     [](EditorState& s) { return s.document().has_last_run(); }},
 
     {"Simulation",
      "Pause on next impact",
      {SDLK_i},
      await_impact,
      nullptr,
-     [](Studio& s) { return s.workspace.display.pause_on_impact; }},
+     [](EditorState& s) { return s.workspace.display.pause_on_impact; }},
 
     overlay<&OverlayDef::contacts>("Contacts", {SDLK_c}),
     overlay<&OverlayDef::forces>("Forces", {SDLK_n}),
@@ -261,26 +271,26 @@ constexpr auto kCommands = std::to_array<Command>({
     {"View",
      "Load",
      {SDLK_l},
-     [](Studio& s) { s.workspace.display.load = !s.workspace.display.load; },
+     [](EditorState& s) { s.workspace.display.load = !s.workspace.display.load; },
      nullptr,
-     [](Studio& s) { return s.workspace.display.load; }},
-    {"View", "All overlays…", {}, [](Studio& s) { s.wanted_tab = "Show"; }},
+     [](EditorState& s) { return s.workspace.display.load; }},
+    {"View", "All overlays…", {}, [](EditorState& s) { s.wanted_tab = "Show"; }},
     {"View",
      "Clear measurements",
      {},
-     [](Studio& s) { s.workspace.display.gauges.clear(); },
-     [](Studio& s) { return !s.workspace.display.gauges.empty(); }},
+     [](EditorState& s) { s.workspace.display.gauges.clear(); },
+     [](EditorState& s) { return !s.workspace.display.gauges.empty(); }},
     grouped({"View",
              "Plots and readouts",
              {SDLK_g},
              open_or_close_drawer,
              nullptr,
-             [](Studio& s) { return s.workspace.display.panel.has_value(); }}),
-    view_switch<&Studio::show_description>("Description", {}),
-    view_switch<&Studio::show_panels>("Panels", {SDLK_TAB}),
+             [](EditorState& s) { return s.workspace.display.panel.has_value(); }}),
+    view_switch<&EditorState::show_description>("Description", {}),
+    view_switch<&EditorState::show_panels>("Panels", {SDLK_TAB}),
     grouped({"View", "Frame the selection", {SDLK_f}, frame}),
 
-    {"Help", "Controls", {SDLK_F1}, [](Studio& s) { s.dialogs.show(Page{"Controls", draw_help}); }},
+    {"Help", "Controls", {SDLK_F1}, [](EditorState& s) { s.dialogs.show(ContentDialog{"Controls", draw_help}); }},
 });
 
 }  // namespace
@@ -290,13 +300,14 @@ std::string Shortcut::text() const {
   return std::string(control ? "Ctrl+" : "") + (shift ? "Shift+" : "") + SDL_GetKeyName(key);
 }
 
-void Command::execute(Studio& studio) const {
-  if (!is_enabled(studio)) return;
-  const bool keeps_hold = checked != nullptr && std::string_view(menu) != "Edit" && !studio.pointer.tool().holds_time();
-  if (!keeps_hold) studio.pointer.cancel();  // all but a switch may take away what is held
-  studio.document().end_gesture();
-  studio.attempt([&] { run(studio); });
-  studio.document().end_gesture();
+void Command::execute(EditorState& editor) const {
+  if (!is_enabled(editor)) return;
+  const bool keeps_hold =
+      checked != nullptr && std::string_view(menu) != "Edit" && !editor.pointer.tool().pauses_time();
+  if (!keeps_hold) editor.pointer.cancel();  // all but a switch may take away what is held
+  editor.document().end_gesture();
+  editor.try_with_dialog([&] { run(editor); });
+  editor.document().end_gesture();
 }
 
 std::span<const Command> commands() { return kCommands; }

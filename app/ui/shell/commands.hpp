@@ -24,16 +24,16 @@ struct Command {
   const char* menu;
   const char* name;
   Shortcut shortcut;
-  void (*run)(Studio&);
-  bool (*enabled)(Studio&) = nullptr;  ///< null for always
-  bool (*checked)(Studio&) = nullptr;  ///< null unless it is a switch
+  void (*run)(EditorState&);
+  bool (*enabled)(EditorState&) = nullptr;  ///< null for always
+  bool (*checked)(EditorState&) = nullptr;  ///< null unless it is a switch
   bool starts_group = false;
   bool repeats = false;  ///< while its key is held
 
-  [[nodiscard]] bool is_enabled(Studio& studio) const { return enabled == nullptr || enabled(studio); }
-  [[nodiscard]] bool is_checked(Studio& studio) const { return checked != nullptr && checked(studio); }
+  [[nodiscard]] bool is_enabled(EditorState& editor) const { return enabled == nullptr || enabled(editor); }
+  [[nodiscard]] bool is_checked(EditorState& editor) const { return checked != nullptr && checked(editor); }
   /// Shows what goes wrong.
-  void execute(Studio& studio) const;
+  void execute(EditorState& editor) const;
 };
 
 /// In the order of the menus.

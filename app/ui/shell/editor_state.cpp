@@ -19,13 +19,13 @@ bool is_obj(const fs::path& file) { return fold_case(file.extension()) == ".obj"
 
 }  // namespace
 
-Studio::Studio(Scene scene, const fs::path& file) : workspace(std::move(scene), file) {
+EditorState::EditorState(Scene scene, const fs::path& file) : workspace(std::move(scene), file) {
   add_tool(pointer).choose(part_source("box"));
-  if (!file.empty()) note_recent_file(folders, file);
+  if (!file.empty()) add_recent_file(folders, file);
   show_lesson();
 }
 
-void Studio::step() {
+void EditorState::step() {
   workspace.step();
   const std::vector<std::string> warnings = runaway_warnings(world());
   if (warnings.empty()) return;
@@ -33,17 +33,19 @@ void Studio::step() {
          true);
 }
 
-void Studio::show_lesson() {
+void EditorState::show_lesson() {
   if (workspace.display.lesson) wanted_tab = "Lesson";
 }
 
-void Studio::edit(const Edit& edit) {
-  attempt_quietly([&] { document().edit(edit); });
+void EditorState::edit(const Edit& edit) {
+  try_with_notice([&] { document().edit(edit); });
 }
 
-void Studio::notify(const std::string& message, bool warning) { notice = {message, warning, warning ? 6.0F : 3.0F}; }
+void EditorState::notify(const std::string& message, bool warning) {
+  toast = {message, warning, warning ? 6.0F : 3.0F};
+}
 
-void Studio::attempt(const std::function<void()>& action) {
+void EditorState::try_with_dialog(const std::function<void()>& action) {
   try {
     action();
   } catch (const Error& error) {
@@ -52,7 +54,7 @@ void Studio::attempt(const std::function<void()>& action) {
   }
 }
 
-void Studio::attempt_quietly(const std::function<void()>& action) {
+void EditorState::try_with_notice(const std::function<void()>& action) {
   try {
     action();
   } catch (const Error& error) {
@@ -61,7 +63,7 @@ void Studio::attempt_quietly(const std::function<void()>& action) {
   }
 }
 
-void Studio::choose_tool(Tool& tool) {
+void EditorState::choose_tool(Tool& tool) {
   const std::vector<Field> options = tool.options();
   const Choice* first = options.empty() ? nullptr : std::get_if<Choice>(&options.front().value);
   if (&tool == &pointer.tool() && first != nullptr) *first->value = (*first->value + 1) % first->words.size();
@@ -69,31 +71,31 @@ void Studio::choose_tool(Tool& tool) {
   if (&tool == &add_tool(pointer)) wanted_tab = "Add";
 }
 
-void Studio::choose_part(const SceneSource& part) {
+void EditorState::choose_part(const SceneSource& part) {
   pointer.choose(add_tool(pointer));
   add_tool(pointer).choose(part);
 }
 
-void Studio::open(const SceneSource& source, const fs::path& file) {
+void EditorState::open(const SceneSource& source, const fs::path& file) {
   Workspace opened(load_scene(source), file);
   opened.view_size = workspace.view_size;
   pointer.choose(*pointer.tools().front());
-  key_catcher = {};
+  key_capture = {};
   workspace = std::move(opened);
   painter = {};
-  lens = {};
+  overlay_renderer = {};
   show_lesson();
   preset = file.empty() ? source.name : "";
   ++scenes_opened;
 }
 
-void Studio::open_file(const fs::path& file) {
+void EditorState::open_file(const fs::path& file) {
   if (is_obj(file)) return add_file(file);
   open(read_scene_file(file), file);
-  note_recent_file(folders, file);
+  add_recent_file(folders, file);
 }
 
-std::vector<Thing> Studio::add(const SceneSource& source) {
+std::vector<Thing> EditorState::add(const SceneSource& source) {
   CameraDef& camera = workspace.camera;
   std::vector<Thing> added = document().edit(add_nearby(world(), source, camera.target));
   // Back away until the new things are in the picture, together with what was being looked at.
@@ -107,28 +109,29 @@ std::vector<Thing> Studio::add(const SceneSource& source) {
   return added;
 }
 
-void Studio::add_file(const fs::path& file) {
+void EditorState::add_file(const fs::path& file) {
   const auto add_and_select = [this](const SceneSource& source) {
     const std::vector<Thing> added = add(source);
-    document().select(wholes_of(world(), added));
+    document().select(top_level_things(world(), added));
   };
   if (!is_obj(file)) return add_and_select(read_scene_file(file));
-  dialogs.show(Question{"Add " + file.filename().string(),
-                        "A body that moves takes the convex hull of the model. Scenery keeps every triangle, and stays "
-                        "where it is put.",
-                        {{"As a body", [=] { add_and_select(scene_from_obj(file, true)); }},
-                         {"As scenery", [=] { add_and_select(scene_from_obj(file, false)); }},
-                         {"Cancel"}}});
+  dialogs.show(
+      MessageBox{"Add " + file.filename().string(),
+                 "A body that moves takes the convex hull of the model. Scenery keeps every triangle, and stays "
+                 "where it is put.",
+                 {{"As a body", [=] { add_and_select(scene_from_obj(file, true)); }},
+                  {"As scenery", [=] { add_and_select(scene_from_obj(file, false)); }},
+                  {"Cancel"}}});
 }
 
-void Studio::take_drop(const fs::path& file) {
+void EditorState::handle_dropped_file(const fs::path& file) {
   pointer.cancel();
   if (is_obj(file)) return add_file(file);
-  dialogs.show(Question{file.filename().string(),
-                        "Open it, or add its things to " + document().name() + "?",
-                        {{"Open", [this, file] { offer_to_save([this, file] { open_file(file); }); }},
-                         {"Add", [this, file] { add_file(file); }},
-                         {"Cancel"}}});
+  dialogs.show(MessageBox{file.filename().string(),
+                          "Open it, or add its things to " + document().name() + "?",
+                          {{"Open", [this, file] { offer_to_save([this, file] { open_file(file); }); }},
+                           {"Add", [this, file] { add_file(file); }},
+                           {"Cancel"}}});
 }
 
 }  // namespace mulli::app

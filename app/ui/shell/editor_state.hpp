@@ -17,22 +17,22 @@
 namespace mulli::app {
 
 /// A line that shows over the scene for a few seconds.
-struct Notice {
+struct Toast {
   std::string message;
   bool warning = false;
   float seconds_left = 0;
 };
 
 /// A plot whose cursor is being dragged, and the steps that it showed when the drag began.
-struct HeldChart {
+struct ChartDrag {
   const Plot* plot = nullptr;
   std::pair<std::uint64_t, std::uint64_t> steps;
 };
 
 /// All that commands and panels work on.
-struct Studio {
-  Studio(Scene scene, const std::filesystem::path& file);
-  Studio(const Studio&) = delete;
+struct EditorState {
+  EditorState(Scene scene, const std::filesystem::path& file);
+  EditorState(const EditorState&) = delete;
 
   Document& document() { return workspace.document; }
   [[nodiscard]] const World& world() const { return workspace.document.world(); }
@@ -42,8 +42,8 @@ struct Studio {
   void edit(const Edit& edit);
   void notify(const std::string& message, bool warning = false);
   /// Each runs something that may throw Error, and shows that: in a dialog, or as a notice.
-  void attempt(const std::function<void()>& action);
-  void attempt_quietly(const std::function<void()>& action);
+  void try_with_dialog(const std::function<void()>& action);
+  void try_with_notice(const std::function<void()>& action);
 
   /// Choosing the tool that is in use steps through its first option.
   void choose_tool(Tool& tool);
@@ -57,29 +57,29 @@ struct Studio {
   /// A scene, or an OBJ file, about which it asks.
   void add_file(const std::filesystem::path& file);
   /// Asks what to do with a file that was dropped on the window.
-  void take_drop(const std::filesystem::path& file);
+  void handle_dropped_file(const std::filesystem::path& file);
   /// Asks about the edits that a crash has left behind, if there are any.
   void offer_to_recover();
 
   /// Each goes on with `then` only once the scene is saved, or the user has let its edits go.
   void save(const std::function<void()>& then = {});
-  void save_as(Document::Moment moment, const std::function<void()>& then = {});
+  void save_as(Document::SaveTime moment, const std::function<void()>& then = {});
   void offer_to_save(const std::function<void()>& then);
   void save_as_preset();
 
   Workspace workspace;
   Pointer pointer{workspace};
-  Painter painter;
-  Lens lens;
+  ScenePainter painter;
+  OverlayRenderer overlay_renderer;
   Dialogs dialogs;
-  Notice notice;
+  Toast toast;
   UserFolders folders;
-  SpareCopy spare{folders};
-  Camcorder camcorder;
+  Autosave autosave{folders};
+  ScreenRecorder screen_recorder;
   std::string typed_formula;
-  std::optional<HeldChart> held_chart;
+  std::optional<ChartDrag> chart_drag;
   /// While it is set, it gets the next key that a control can have.
-  std::function<void(ControlKey)> key_catcher;
+  std::function<void(ControlKey)> key_capture;
   std::uint64_t scenes_opened = 0;
   std::uint64_t files_saved = 0;
   std::string preset;              ///< that the scene came from, if any
@@ -92,8 +92,8 @@ struct Studio {
 
  private:
   void show_lesson();
-  void write(const std::filesystem::path& file, Document::Moment moment);
-  void browse_to_save(const char* title, const std::filesystem::path& suggestion, Document::Moment moment,
+  void write_file(const std::filesystem::path& file, Document::SaveTime moment);
+  void browse_to_save(const char* title, const std::filesystem::path& suggestion, Document::SaveTime moment,
                       const std::function<void()>& then);
 };
 

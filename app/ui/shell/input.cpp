@@ -36,22 +36,22 @@ bool popup_is_open() { return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup); 
 
 void Input::handle(const SDL_Event& event, unsigned modifiers, const Rect& scene) {
   switch (event.type) {
-    case SDL_QUIT: command("Quit").execute(studio_); break;
+    case SDL_QUIT: command("Quit").execute(editor_); break;
     case SDL_KEYDOWN:
     case SDL_KEYUP: handle_key(event.key); break;
     case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEBUTTONUP: studio_.attempt_quietly([&] { handle_button(event.button, modifiers, scene); }); break;
+    case SDL_MOUSEBUTTONUP: editor_.try_with_notice([&] { handle_button(event.button, modifiers, scene); }); break;
     case SDL_MOUSEMOTION:
       mouse_ = {event.motion.x, event.motion.y};
-      studio_.pointer.move(mouse_ - scene.corner);
+      editor_.pointer.move(mouse_ - scene.corner);
       break;
     case SDL_MOUSEWHEEL:
-      if (studio_.pointer.dragging() || points_at(scene)) studio_.pointer.wheel(event.wheel.preciseY);
+      if (editor_.pointer.dragging() || points_at(scene)) editor_.pointer.wheel(event.wheel.preciseY);
       break;
     case SDL_DROPFILE: {
       const std::filesystem::path file = event.drop.file;
       SDL_free(event.drop.file);
-      studio_.take_drop(file);
+      editor_.handle_dropped_file(file);
       break;
     }
     case SDL_WINDOWEVENT: handle_window(event.window); break;
@@ -60,13 +60,13 @@ void Input::handle(const SDL_Event& event, unsigned modifiers, const Rect& scene
 }
 
 bool Input::points_at(const Rect& scene) const {
-  return scene.contains(mouse_) && !popup_is_open() && !studio_.dialogs.is_open();
+  return scene.contains(mouse_) && !popup_is_open() && !editor_.dialogs.is_open();
 }
 
 void Input::handle_window(const SDL_WindowEvent& event) {
   if (event.event == SDL_WINDOWEVENT_LEAVE) mouse_ = glm::vec2(-1);
   if (event.event != SDL_WINDOWEVENT_FOCUS_LOST) return;
-  studio_.pointer.cancel();
+  editor_.pointer.cancel();
   held_.reset();
 }
 
@@ -77,42 +77,42 @@ void Input::handle_key(const SDL_KeyboardEvent& event) {
     if (control) held_.reset(static_cast<std::size_t>(*control));
     return;
   }
-  if (key == SDLK_ESCAPE && studio_.dialogs.is_open()) return studio_.dialogs.close();
-  if (studio_.dialogs.is_open() || is_typing() || (event.keysym.mod & (KMOD_LALT | KMOD_GUI)) != 0) return;
+  if (key == SDLK_ESCAPE && editor_.dialogs.is_open()) return editor_.dialogs.close();
+  if (editor_.dialogs.is_open() || is_typing() || (event.keysym.mod & (KMOD_LALT | KMOD_GUI)) != 0) return;
   if (key == SDLK_ESCAPE) return escape();
   const bool with_control = (event.keysym.mod & KMOD_CTRL) != 0;
   if (control && !with_control && press_control(*control)) return;
-  const auto& tools = studio_.pointer.tools();
+  const auto& tools = editor_.pointer.tools();
   for (std::size_t index = 0; index < tools.size() && !with_control && event.repeat == 0; ++index) {
-    if (key != SDLK_UNKNOWN && key == tool_key(index)) return studio_.choose_tool(*tools[index]);
+    if (key != SDLK_UNKNOWN && key == tool_key(index)) return editor_.choose_tool(*tools[index]);
   }
   const Command* meant = command_for({key, with_control, (event.keysym.mod & KMOD_SHIFT) != 0});
-  if (meant != nullptr && (event.repeat == 0 || meant->repeats)) meant->execute(studio_);
+  if (meant != nullptr && (event.repeat == 0 || meant->repeats)) meant->execute(editor_);
 }
 
 bool Input::press_control(ControlKey key) {
-  if (const auto catcher = std::exchange(studio_.key_catcher, {})) {
-    studio_.attempt_quietly([&] { catcher(key); });
+  if (const auto capture = std::exchange(editor_.key_capture, {})) {
+    editor_.try_with_notice([&] { capture(key); });
     return true;
   }
   const auto has_it = [&](const ControlDef& control) {
-    return control.key == key && is_live(studio_.world(), control);
+    return control.key == key && is_live(editor_.world(), control);
   };
-  if (std::ranges::none_of(studio_.document().info().controls, has_it)) return false;
+  if (std::ranges::none_of(editor_.document().info().controls, has_it)) return false;
   held_.set(static_cast<std::size_t>(key));
   tapped_.set(static_cast<std::size_t>(key));
-  tapped_at_ = studio_.world().step_count();
+  tapped_at_ = editor_.world().step_count();
   return true;
 }
 
 /// Each press gives up one thing.
 void Input::escape() {
-  Pointer& pointer = studio_.pointer;
-  if (std::exchange(studio_.key_catcher, {})) return;
+  Pointer& pointer = editor_.pointer;
+  if (std::exchange(editor_.key_capture, {})) return;
   if (popup_is_open()) return close_popups();
   if (pointer.cancel()) return;
   if (&pointer.tool() != pointer.tools().front().get()) return pointer.choose(*pointer.tools().front());
-  command("Select nothing").execute(studio_);
+  command("Select nothing").execute(editor_);
 }
 
 void Input::handle_button(const SDL_MouseButtonEvent& event, unsigned modifiers, const Rect& scene) {
@@ -120,24 +120,25 @@ void Input::handle_button(const SDL_MouseButtonEvent& event, unsigned modifiers,
   const auto button = static_cast<Pointer::Button>(event.button - SDL_BUTTON_LEFT);
   mouse_ = {event.x, event.y};
   if (event.type == SDL_MOUSEBUTTONUP) {
-    studio_.wants_context_menu |= studio_.pointer.release(button);
+    editor_.wants_context_menu |= editor_.pointer.release(button);
     return;
   }
-  studio_.key_catcher = {};
+  editor_.key_capture = {};
   if (!points_at(scene)) return;
-  studio_.pointer.press(button, mouse_ - scene.corner,
+  editor_.pointer.press(button, mouse_ - scene.corner,
                         {(modifiers & KMOD_SHIFT) != 0, (modifiers & KMOD_CTRL) != 0, event.clicks == 2});
 }
 
 void Input::update() {
-  Document& document = studio_.document();
+  Document& document = editor_.document();
   const Timeline& timeline = document.timeline();
   if (timeline.now() != tapped_at_) tapped_.reset();
-  if (studio_.workspace.playback.paused) tapped_.reset();
+  if (editor_.workspace.playback.paused) tapped_.reset();
   const HeldKeys keys = held_ | tapped_;
   // In a replay the recorded keys drive, until a real one is pressed.
   const bool replaying = timeline.now() < timeline.last_step() && keys.none();
-  if (!replaying && !studio_.pointer.tool().holds_time() && keys != timeline.simulation().keys()) document.play(keys);
+  if (!replaying && !editor_.pointer.tool().pauses_time() && keys != timeline.simulation().keys())
+    document.interact(keys);
 }
 
 }  // namespace mulli::app

@@ -10,7 +10,7 @@ namespace mulli::app {
 /// Sends each event to a command, to the pointer or to the scene's controls, unless it is meant for a panel.
 class Input {
  public:
-  explicit Input(Studio& studio) : studio_(studio) {}
+  explicit Input(EditorState& editor) : editor_(editor) {}
 
   void handle(const SDL_Event& event, unsigned modifiers, const Rect& scene);
   /// Call once a frame, after the events. Tells the document which of its keys are held.
@@ -26,7 +26,7 @@ class Input {
   void handle_button(const SDL_MouseButtonEvent& event, unsigned modifiers, const Rect& scene);
   void handle_window(const SDL_WindowEvent& event);
 
-  Studio& studio_;
+  EditorState& editor_;
   glm::vec2 mouse_{-1};
   HeldKeys held_;
   HeldKeys tapped_;  ///< since the last step, so that the briefest press counts for one

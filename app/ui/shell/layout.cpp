@@ -27,17 +27,17 @@ Layout::Layout(const glm::vec2& window, bool panels, bool drawer_open) : scene{{
   scene = {{left_width, top + options.size.y}, {middle, drawer.corner.y - top - options.size.y}};
 }
 
-void draw_tabs(Studio& studio, const char* id, const Rect& rect, const std::vector<Tab>& tabs) {
+void draw_tabs(EditorState& editor, const char* id, const Rect& rect, const std::vector<Tab>& tabs) {
   begin_panel(id, rect, tint::kPanel, {em(0.625F), em(0.4F)});
   if (ImGui::BeginTabBar("tabs")) {
     for (const Tab& tab : tabs) {
-      if (tab.offered != nullptr && !tab.offered(studio)) continue;
-      const bool wanted = studio.wanted_tab == tab.name;
-      if (wanted) studio.wanted_tab.clear();
+      if (tab.offered != nullptr && !tab.offered(editor)) continue;
+      const bool wanted = editor.wanted_tab == tab.name;
+      if (wanted) editor.wanted_tab.clear();
       if (!ImGui::BeginTabItem(tab.name, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0)) continue;
       ImGui::Spacing();
       ImGui::BeginChild(tab.name);
-      tab.draw(studio);
+      tab.draw(editor);
       ImGui::EndChild();
       ImGui::EndTabItem();
     }

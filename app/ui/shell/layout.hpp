@@ -18,10 +18,10 @@ struct Layout {
 /// A page of a side panel. It keeps whatever state it needs in its function.
 struct Tab {
   const char* name;
-  std::function<void(Studio&)> draw;
-  bool (*offered)(const Studio&) = nullptr;  ///< null for always
+  std::function<void(EditorState&)> draw;
+  bool (*offered)(const EditorState&) = nullptr;  ///< null for always
 };
 
-void draw_tabs(Studio& studio, const char* id, const Rect& rect, const std::vector<Tab>& tabs);
+void draw_tabs(EditorState& editor, const char* id, const Rect& rect, const std::vector<Tab>& tabs);
 
 }  // namespace mulli::app

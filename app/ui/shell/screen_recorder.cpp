@@ -4,14 +4,14 @@
 
 namespace mulli::app {
 
-std::string Camcorder::take(const glm::ivec2& pixels) {
-  if (!std::exchange(wants_picture_, false)) return film(pixels);
+std::string ScreenRecorder::capture(const glm::ivec2& pixels) {
+  if (!std::exchange(wants_screenshot_, false)) return record_frame(pixels);
   const std::filesystem::path file = capture_path("Pictures", ".png");
   write_png(file, pixels, read_window(pixels));
   return "Saved " + file.string();
 }
 
-std::string Camcorder::film(const glm::ivec2& pixels) {
+std::string ScreenRecorder::record_frame(const glm::ivec2& pixels) {
   using Clock = std::chrono::steady_clock;
   if (!video_) {
     if (!std::exchange(wants_video_, false)) return "";

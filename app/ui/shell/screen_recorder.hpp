@@ -9,21 +9,21 @@
 namespace mulli::app {
 
 /// Screenshots and videos of the window.
-class Camcorder {
+class ScreenRecorder {
  public:
-  void ask_for_picture() { wants_picture_ = true; }
-  void start_or_stop() { wants_video_ = !wants_video_; }
+  void request_screenshot() { wants_screenshot_ = true; }
+  void toggle_recording() { wants_video_ = !wants_video_; }
   [[nodiscard]] bool is_recording() const { return wants_video_; }
-  [[nodiscard]] bool is_busy() const { return wants_picture_ || wants_video_ || video_ != nullptr; }
+  [[nodiscard]] bool is_busy() const { return wants_screenshot_ || wants_video_ || video_ != nullptr; }
   [[nodiscard]] double seconds() const { return video_ ? video_->seconds() : 0; }
 
   /// Call with each frame drawn and not yet presented. Returns what to tell the user, if anything. Throws Error.
-  std::string take(const glm::ivec2& pixels);
+  std::string capture(const glm::ivec2& pixels);
 
  private:
-  std::string film(const glm::ivec2& pixels);
+  std::string record_frame(const glm::ivec2& pixels);
 
-  bool wants_picture_ = false;
+  bool wants_screenshot_ = false;
   bool wants_video_ = false;
   std::unique_ptr<Video> video_;
   std::chrono::steady_clock::time_point start_;

@@ -38,15 +38,15 @@ bool shows_only_fields(const World& world) { return world.all<ForceFieldId>().si
 
 }  // namespace
 
-Pictures::~Pictures() {
+Thumbnails::~Thumbnails() {
   for (const auto& [key, texture] : textures_) glDeleteTextures(1, &texture);
 }
 
-std::string Pictures::key_of(const SceneSource& source, bool part) {
+std::string Thumbnails::key_of(const SceneSource& source, bool part) {
   return fmt::format("{:016x}{}", std::hash<std::string>()(source.text), part ? "-part" : "");
 }
 
-ImTextureID Pictures::get(const std::string& key, const SceneSource& source, bool part) {
+ImTextureID Thumbnails::get(const std::string& key, const SceneSource& source, bool part) {
   if (textures_.contains(key) || (!job_ && load(key))) {
     return reinterpret_cast<ImTextureID>(std::uintptr_t{textures_[key]});  // NOLINT(performance-no-int-to-ptr)
   }
@@ -63,7 +63,7 @@ ImTextureID Pictures::get(const std::string& key, const SceneSource& source, boo
   return nullptr;
 }
 
-bool Pictures::work() {
+bool Thumbnails::work() {
   if (!job_) return false;
   const auto end = std::chrono::steady_clock::now() + kWorkInAFrame;
   for (; job_->steps_left > 0; --job_->steps_left) {
@@ -74,7 +74,7 @@ bool Pictures::work() {
   return true;
 }
 
-bool Pictures::load(const std::string& key) {
+bool Thumbnails::load(const std::string& key) {
   glm::ivec2 size(0);
   const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(stbi_load(file_of(key).c_str(), &size.x, &size.y, nullptr, 3),
                                                       stbi_image_free);
@@ -84,14 +84,14 @@ bool Pictures::load(const std::string& key) {
 }
 
 /// A picture that cannot be kept is drawn again next time.
-void Pictures::finish(Job job) {
+void Thumbnails::finish(Job job) {
   if (!renderer_) renderer_.emplace();
   Document document(std::move(job.scene));
-  Painter painter;
+  ScenePainter painter;
   DrawList list =
       painter.paint(document, View(job.camera, kSize), 1, Quality::Medium, {.load = document.info().show_load});
   if (shows_only_fields(document.world())) {
-    document.select(wholes_of(document.world(), all_things(document.world())));
+    document.select(top_level_things(document.world(), all_things(document.world())));
     paint_markers(document, painter.meshes(), list);
   }
   renderer_->draw(std::move(list), kSize);

@@ -14,11 +14,11 @@
 namespace mulli::app {
 
 /// Small pictures of scenes. Each is drawn when it is first asked for, a little in each frame, and kept on disk.
-class Pictures {
+class Thumbnails {
  public:
-  explicit Pictures(std::filesystem::path folder) : folder_(std::move(folder)) {}
-  Pictures(const Pictures&) = delete;
-  ~Pictures();
+  explicit Thumbnails(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  Thumbnails(const Thumbnails&) = delete;
+  ~Thumbnails();
 
   /// Of the scene's text. Equal keys share a picture.
   static std::string key_of(const SceneSource& source, bool part);

@@ -13,38 +13,38 @@ constexpr int kSlowFramesToStepDown = 8;
 constexpr int kFramesToRefine = 12;
 
 /// Numbers that differ whenever the overlays in the picture would.
-std::vector<double> overlay_state(const Studio& studio) {
-  OverlayDef overlays = studio.workspace.display.overlays;
-  const auto tracked_from = static_cast<double>(studio.workspace.recorder.track().first());
-  std::vector<double> state{studio.workspace.display.load ? 1.0 : 0.0, tracked_from};
-  for (const Leaf& leaf : leaves_of(fields(overlays))) state.push_back(number_in(leaf));
+std::vector<double> overlay_state(const EditorState& editor) {
+  OverlayDef overlays = editor.workspace.display.overlays;
+  const auto tracked_from = static_cast<double>(editor.workspace.recorder.track().first());
+  std::vector<double> state{editor.workspace.display.load ? 1.0 : 0.0, tracked_from};
+  for (const ScalarProperty& property : scalar_properties(fields(overlays))) state.push_back(number_in(property));
   return state;
 }
 
 }  // namespace
 
-void Viewport::draw(Studio& studio, const std::optional<Ghost>& ghost, const Rect& rect,
+void Viewport::draw(EditorState& editor, const std::optional<PlacementPreview>& preview, const Rect& rect,
                     const glm::ivec2& window_pixels, float density) {
-  const Workspace& workspace = studio.workspace;
+  const Workspace& workspace = editor.workspace;
   const glm::ivec2 corner(rect.corner * density);
   const glm::ivec2 pixels = glm::ivec2((rect.corner + rect.size) * density) - corner;
-  const Content content{studio.scenes_opened,
+  const Content content{editor.scenes_opened,
                         workspace.document.revision(),
-                        studio.world().step_count(),
+                        editor.world().step_count(),
                         workspace.playback.blend(),
                         workspace.camera.eye,
                         workspace.camera.target,
                         pixels,
                         workspace.document.selection(),
-                        ghost,
-                        overlay_state(studio),
-                        studio.quality};
-  if (content_ && content_->scene != content.scene) affordable_ = best_when_moving();
+                        preview,
+                        overlay_state(editor),
+                        editor.quality};
+  if (content_ && content_->scene != content.scene) adaptive_quality_ = best_when_moving();
   still_frames_ = content_ == content ? std::min(still_frames_, kFramesToRefine) + 1 : 0;
   content_ = content;
-  if (still_frames_ == 0) redraw(studio, studio.quality.value_or(affordable_));
-  if (still_frames_ == kFramesToRefine && !studio.quality && !studio.pointer.dragging() && !ghost)
-    redraw(studio, Quality::High);
+  if (still_frames_ == 0) redraw(editor, editor.quality.value_or(adaptive_quality_));
+  if (still_frames_ == kFramesToRefine && !editor.quality && !editor.pointer.dragging() && !preview)
+    redraw(editor, Quality::High);
   renderer_.show({corner.x, window_pixels.y - corner.y - pixels.y});
 }
 
@@ -56,18 +56,18 @@ bool Viewport::repeat(const Rect& rect, const glm::ivec2& window_pixels, float d
   return true;
 }
 
-void Viewport::redraw(Studio& studio, Quality quality) {
-  DrawList list = studio.lens.paint(studio.workspace, studio.painter, content_->blend, quality);
-  if (studio.show_panels) paint_markers(studio.document(), studio.painter.meshes(), list);
-  if (content_->ghost) ghost_painter_.paint(*content_->ghost, list);
+void Viewport::redraw(EditorState& editor, Quality quality) {
+  DrawList list = editor.overlay_renderer.paint(editor.workspace, editor.painter, content_->blend, quality);
+  if (editor.show_panels) paint_markers(editor.document(), editor.painter.meshes(), list);
+  if (content_->preview) preview_painter_.paint(*content_->preview, list);
   renderer_.draw(std::move(list), content_->pixels);
 }
 
-void Viewport::note_frame(double seconds) {
-  if (still_frames_ > 0 || content_->quality || affordable_ == Quality::Low) return;
+void Viewport::record_frame_time(double seconds) {
+  if (still_frames_ > 0 || content_->quality || adaptive_quality_ == Quality::Low) return;
   slow_frames_ = seconds > kSlowFrame ? slow_frames_ + 1 : 0;
   if (slow_frames_ < kSlowFramesToStepDown) return;
-  affordable_ = affordable_ == Quality::High ? Quality::Medium : Quality::Low;
+  adaptive_quality_ = adaptive_quality_ == Quality::High ? Quality::Medium : Quality::Low;
   slow_frames_ = 0;
 }
 

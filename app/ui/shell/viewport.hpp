@@ -15,12 +15,12 @@ namespace mulli::app {
 class Viewport {
  public:
   /// `density` is pixels to a unit of `rect`.
-  void draw(Studio& studio, const std::optional<Ghost>& ghost, const Rect& rect, const glm::ivec2& window_pixels,
-            float density);
+  void draw(EditorState& editor, const std::optional<PlacementPreview>& preview, const Rect& rect,
+            const glm::ivec2& window_pixels, float density);
   /// In place of draw(): shows the last picture again, however old. Returns false when that has another size.
   bool repeat(const Rect& rect, const glm::ivec2& window_pixels, float density);
   /// Tells it how long the last frame took to draw and show, s.
-  void note_frame(double seconds);
+  void record_frame_time(double seconds);
 
  private:
   /// All that the picture depends on.
@@ -30,7 +30,7 @@ class Viewport {
     glm::dvec3 eye, target;
     glm::ivec2 pixels;
     std::set<Thing> selection;
-    std::optional<Ghost> ghost;
+    std::optional<PlacementPreview> preview;
     std::vector<double> overlays;
     std::optional<Quality> quality;
 
@@ -38,11 +38,11 @@ class Viewport {
   };
 
   static Quality best_when_moving() { return Renderer::is_software() ? Quality::Medium : Quality::High; }
-  void redraw(Studio& studio, Quality quality);
+  void redraw(EditorState& editor, Quality quality);
 
   Renderer renderer_;
-  GhostPainter ghost_painter_;
-  Quality affordable_ = best_when_moving();
+  PreviewPainter preview_painter_;
+  Quality adaptive_quality_ = best_when_moving();
   std::optional<Content> content_;
   int still_frames_ = 0;
   int slow_frames_ = 0;

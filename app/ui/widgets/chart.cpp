@@ -28,14 +28,14 @@ struct Tick {
 std::vector<Tick> ticks(double from, double to, float most) {
   const double least = (to - from) / std::max(most, 1.5F);
   const double decade = std::pow(10.0, std::floor(std::log10(least)));
-  const double step = round_up(least);
+  const double step = nice_ceiling(least);
   const double largest = std::max({std::abs(from), std::abs(to), step});
   const int digits = std::clamp(static_cast<int>(std::log10(largest / decade)) + 1, 2, 12);
   std::vector<Tick> all;
   for (int i = 0; i < 100; ++i) {
     const double value = (std::ceil(from / step) + i) * step;
     if (!(value <= to)) break;
-    all.push_back({value, figure(value, {}, digits)});
+    all.push_back({value, format_number(value, {}, digits)});
   }
   return all;
 }
@@ -100,8 +100,8 @@ glm::dvec2 Chart::pointed() const {
 
 /// A long curve is cut into stretches, and only the lowest and highest point of each is drawn. So no spike is lost.
 void Chart::line(const ChartCurve& curve, ImU32 color) const {
-  constexpr std::uint64_t kMostStretches = 1500;
-  const std::uint64_t stride = 1 + (std::max(curve.end, curve.first) - curve.first) / kMostStretches;
+  constexpr std::uint64_t kMaxStretches = 1500;
+  const std::uint64_t stride = 1 + (std::max(curve.end, curve.first) - curve.first) / kMaxStretches;
   std::vector<ImVec2> points;
   const auto flush = [&] {
     canvas().AddPolyline(points.data(), static_cast<int>(points.size()), color, ImDrawFlags_None, 1.5F);
@@ -134,7 +134,7 @@ void Chart::dot(const glm::dvec2& point, ImU32 color) const {
   if (!std::isnan(point.x + point.y)) canvas().AddCircleFilled(im(pixel_of(point)), 3.5F, color);
 }
 
-void Chart::upright(double x, ImU32 color) const {
+void Chart::vertical_line(double x, ImU32 color) const {
   const float at = std::floor(pixel_of({x, 0}).x);
   canvas().AddRectFilled({at, area_.corner.y}, {at + 1, area_.corner.y + area_.size.y}, color);
 }
@@ -143,7 +143,7 @@ void Chart::block(const glm::dvec2& lower, const glm::dvec2& upper, ImU32 color)
   canvas().AddRectFilled(im(pixel_of({lower.x, upper.y})), im(pixel_of({upper.x, lower.y})), color);
 }
 
-void Chart::steer(std::optional<ChartWindow>& chosen) const {
+void Chart::handle_pan_and_zoom(std::optional<ChartWindow>& chosen) const {
   const ImGuiIO& io = ImGui::GetIO();
   const glm::dvec2 size = window_[1] - window_[0];
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) {

@@ -32,11 +32,11 @@ class Chart {
 
   void line(const ChartCurve& curve, ImU32 color) const;
   void dot(const glm::dvec2& point, ImU32 color) const;
-  void upright(double x, ImU32 color) const;
+  void vertical_line(double x, ImU32 color) const;
   void block(const glm::dvec2& lower, const glm::dvec2& upper, ImU32 color) const;
 
   /// The wheel zooms, a right drag pans and a right click shows all again. Over an axis, only that one zooms.
-  void steer(std::optional<ChartWindow>& chosen) const;
+  void handle_pan_and_zoom(std::optional<ChartWindow>& chosen) const;
 
  private:
   void draw_axes(const std::string& x_title) const;

@@ -20,13 +20,13 @@ void title(const std::string& words) {
 
 }  // namespace
 
-void Dialogs::show_error(const std::string& message) { show(Question{"That did not work", message, {{"OK"}}}); }
+void Dialogs::show_error(const std::string& message) { show(MessageBox{"That did not work", message, {{"OK"}}}); }
 
 void Dialogs::draw() {
   if (is_open() && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
-  const float width = em(std::holds_alternative<Page>(content_)       ? 54.0F
-                         : std::holds_alternative<Question>(content_) ? 28.0F
-                                                                      : 36.0F);
+  const float width = em(std::holds_alternative<ContentDialog>(content_) ? 54.0F
+                         : std::holds_alternative<MessageBox>(content_)  ? 28.0F
+                                                                         : 36.0F);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, ImGui::GetIO().DisplaySize.y});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(1.25F), em(1)));
@@ -46,12 +46,12 @@ std::function<void()> Dialogs::draw_content(std::monostate /*nothing*/) {
   return {};
 }
 
-std::function<void()> Dialogs::draw_content(Question& question) {
+std::function<void()> Dialogs::draw_content(MessageBox& question) {
   title(question.title);
   wrapped_text(question.message);
   ImGui::Dummy({0, em(0.5F)});
   std::function<void()> then;
-  for (const Question::Answer& answer : question.answers) {
+  for (const MessageBox::Answer& answer : question.answers) {
     const char* label = answer.label.c_str();
     const bool first = &answer == question.answers.data();
     if (!first) ImGui::SameLine();
@@ -77,7 +77,7 @@ std::function<void()> Dialogs::draw_content(FileBrowser& browser) {
   };
 }
 
-std::function<void()> Dialogs::draw_content(Page& page) {
+std::function<void()> Dialogs::draw_content(ContentDialog& page) {
   title(page.title);
   page.draw();
   ImGui::Dummy({0, em(0.5F)});

@@ -9,7 +9,7 @@
 
 namespace mulli::app {
 
-struct Question {
+struct MessageBox {
   struct Answer {
     std::string label;
     std::function<void()> act;  ///< may be empty, and may throw Error
@@ -21,7 +21,7 @@ struct Question {
 };
 
 /// Any other content, above a Close button.
-struct Page {
+struct ContentDialog {
   std::string title;
   std::function<void()> draw;
 };
@@ -29,7 +29,7 @@ struct Page {
 /// The one modal dialog.
 class Dialogs {
  public:
-  using Content = std::variant<std::monostate, Question, FileBrowser, Page>;
+  using Content = std::variant<std::monostate, MessageBox, FileBrowser, ContentDialog>;
 
   void show(Content content) { content_ = std::move(content); }
   void show_error(const std::string& message);
@@ -41,9 +41,9 @@ class Dialogs {
 
  private:
   /// Each returns what to do once the dialog is drawn.
-  std::function<void()> draw_content(Question& question);
+  std::function<void()> draw_content(MessageBox& question);
   std::function<void()> draw_content(FileBrowser& browser);
-  std::function<void()> draw_content(Page& page);
+  std::function<void()> draw_content(ContentDialog& page);
   static std::function<void()> draw_content(std::monostate nothing);
 
   Content content_;

@@ -93,7 +93,7 @@ bool edit_curve(Curve& curve, Range usual) {
   if (ImGui::IsItemActive() && held < curve.size()) {
     ImGui::SetTooltip("%s", fmt::format("{:.2f} at {:.0f}%", curve[held].y, 100 * curve[held].x).c_str());
   } else {
-    tip(kHowTo);
+    tooltip(kHowTo);
   }
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -121,7 +121,7 @@ bool edit_gradient(Gradient& gradient) {
         return ColorStop{x, value_at(gradient, x)};
       },
       [](ColorStop& stop, float x) { stop.at = x; });
-  tip(kHowTo);
+  tooltip(kHowTo);
   if (gradient.empty()) return changed;
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();

@@ -46,7 +46,7 @@ bool drag(T* values, int count, float speed, const char* format = "%.2f") {
 }
 
 /// A shape of another kind, by its place in Shape, that takes about the same room.
-Shape recast(const Shape& shape, std::size_t kind) {
+Shape convert_shape(const Shape& shape, std::size_t kind) {
   const glm::vec3 size = glm::max(glm::vec3(bounds_of(shape).size()), 0.01F);
   const float radius = std::max(size.x, size.z) / 2;
   Hull hull;
@@ -171,7 +171,8 @@ class Editor {
     const auto take = [&]<class Kind>(const Kind& kind) {
       if constexpr (std::is_assignable_v<decltype(*shape), Kind>) *shape = kind;
     };
-    if (changed) std::visit(take, recast(std::visit([](const auto& kind) { return Shape(kind); }, *shape), index));
+    if (changed)
+      std::visit(take, convert_shape(std::visit([](const auto& kind) { return Shape(kind); }, *shape), index));
     for (const Field& part : std::visit([](auto& kind) { return fields(kind); }, *shape))
       changed |= edit_field(part, world_);
     return changed;
@@ -197,13 +198,13 @@ class Editor {
   /// A count, which opens on the items.
   template <class T>
   bool operator()(std::vector<T>* items) const {
-    constexpr std::size_t kMostShown = 200;
+    constexpr std::size_t kMaxShown = 200;
     if (!ImGui::TreeNodeEx("items", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_FramePadding, "%zu",
                            items->size())) {
       return false;
     }
     bool changed = false;
-    for (std::size_t i = 0; i < std::min(items->size(), kMostShown); ++i) {
+    for (std::size_t i = 0; i < std::min(items->size(), kMaxShown); ++i) {
       ImGui::PushID(static_cast<int>(i));
       const bool removed = icon_button(icon::kClose, "x");
       ImGui::SameLine();
@@ -212,7 +213,7 @@ class Editor {
       if (removed) items->erase(items->begin() + static_cast<std::ptrdiff_t>(i));
       ImGui::PopID();
     }
-    if (items->size() > kMostShown) text("and " + std::to_string(items->size() - kMostShown) + " more", tint::kFaint);
+    if (items->size() > kMaxShown) text("and " + std::to_string(items->size() - kMaxShown) + " more", tint::kFaint);
     if (!ImGui::Button("Add one")) return changed;
     items->push_back(next_item(*items, world_));
     return true;

@@ -56,13 +56,13 @@ void FileBrowser::enter(const fs::path& folder) {
 
 void FileBrowser::draw_location() {
   if (icon_button(icon::kUp, "Up")) enter(folder_.parent_path());
-  tip("The folder above");
+  tooltip("The folder above");
   ImGui::SameLine(0, 0);
   if (icon_button(icon::kHome, "Home")) enter(home());
-  tip("Your home folder");
+  tooltip("Your home folder");
   ImGui::SameLine();
   text(folder_.string(), tint::kFaint);
-  tip(folder_.string());
+  tooltip(folder_.string());
 }
 
 bool FileBrowser::draw_entries() {

@@ -36,7 +36,7 @@ void add_font(const std::optional<std::string>& file, float height, const ImWcha
 
 }  // namespace
 
-bool Typeface::update(float density) {
+bool FontAtlas::update(float density) {
   if (!stale_ && density == density_) return false;
   stale_ = false;
   density_ = density;
@@ -52,30 +52,30 @@ bool Typeface::update(float density) {
   return true;
 }
 
-void Typeface::add_text_font(const char* pattern) {
+void FontAtlas::add_text_font(const char* pattern) {
   add_font(find_font(pattern), kTextHeight * density_, kTextRanges.data(), false);
   for (const auto& [file, ranges] : ranges_) add_font(file, kTextHeight * density_, ranges.data(), true);
 }
 
-void Typeface::want(ImWchar letter) {
-  if (!wanted_.insert(letter).second) return;
+void FontAtlas::request_glyph(ImWchar codepoint) {
+  if (!wanted_.insert(codepoint).second) return;
   for (const char* family : {"Inter", "NanumGothic", ""}) {
-    const auto file = find_font(fmt::format("{}:weight=80:slant=0:charset={:x}", family, letter));
+    const auto file = find_font(fmt::format("{}:weight=80:slant=0:charset={:x}", family, codepoint));
     if (!file) continue;
     std::vector<ImWchar>& ranges = ranges_.try_emplace(*file, 1, 0).first->second;
-    ranges.insert(ranges.begin(), {letter, letter});
+    ranges.insert(ranges.begin(), {codepoint, codepoint});
     stale_ = true;
     return;
   }
 }
 
-void note_letters(std::string_view words) {
+void request_glyphs(std::string_view words) {
   const ImGuiIO& io = ImGui::GetIO();
   for (const char *at = words.data(), *end = at + words.size(); at < end;) {
-    unsigned letter = 0;
-    at += std::max(ImTextCharFromUtf8(&letter, at, end), 1);
-    if (letter < 0x180 || io.Fonts->Fonts.front()->FindGlyphNoFallback(letter) != nullptr) continue;
-    static_cast<Typeface*>(io.UserData)->want(static_cast<ImWchar>(letter));
+    unsigned codepoint = 0;
+    at += std::max(ImTextCharFromUtf8(&codepoint, at, end), 1);
+    if (codepoint < 0x180 || io.Fonts->Fonts.front()->FindGlyphNoFallback(codepoint) != nullptr) continue;
+    static_cast<FontAtlas*>(io.UserData)->request_glyph(static_cast<ImWchar>(codepoint));
   }
 }
 

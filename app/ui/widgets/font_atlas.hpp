@@ -12,11 +12,11 @@ namespace mulli::app {
 
 /// ImGui's fonts. Letters beyond the European ones are loaded when they are first shown, from any font that has them,
 /// because Hangul alone has eleven thousand.
-class Typeface {
+class FontAtlas {
  public:
   /// For so many pixels to a unit. Returns whether it loaded the fonts anew. A missing font falls back on ImGui's own.
   bool update(float density);
-  void want(ImWchar letter);
+  void request_glyph(ImWchar codepoint);
 
  private:
   void add_text_font(const char* pattern);
@@ -28,7 +28,7 @@ class Typeface {
 };
 
 /// Call with any text of the user's that is shown. Its letters are there from the next frame on.
-void note_letters(std::string_view words);
+void request_glyphs(std::string_view words);
 
 ImFont* bold_font();
 ImFont* large_icon_font();

@@ -46,9 +46,9 @@ bool needs_own_frame(const SDL_Event& event) {
 Gui::Gui(const Window& window) : window_(window), mouse_(kNowhere) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  ImGui::GetIO().UserData = &typeface_;
+  ImGui::GetIO().UserData = &font_atlas_;
   apply_theme();
-  typeface_.update(window.density());
+  font_atlas_.update(window.density());
   ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -96,7 +96,7 @@ void Gui::note(const SDL_Event& event) {
 
 void Gui::load_fonts(float density) {
   ImGui_ImplOpenGL3_NewFrame();
-  if (!typeface_.update(density)) return;
+  if (!font_atlas_.update(density)) return;
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
 }

@@ -37,7 +37,7 @@ class Gui {
   void note(const SDL_Event& event);
 
   const Window& window_;
-  Typeface typeface_;
+  FontAtlas font_atlas_;
   std::deque<SDL_Event> waiting_;
   int frames_to_wait_ = 0;
   glm::vec2 mouse_;

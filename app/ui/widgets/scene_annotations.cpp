@@ -8,9 +8,9 @@ namespace mulli::app {
 namespace {
 
 /// Beside its point, on the first side where it hides no other. One that finds no room is left out.
-void draw_labels(const std::vector<Marks::Label>& labels, const Rect& scene) {
+void draw_labels(const std::vector<Annotations::Label>& labels, const Rect& scene) {
   std::vector<Rect> placed;
-  for (const Marks::Label& label : labels) {
+  for (const Annotations::Label& label : labels) {
     const glm::vec2 size(width_of(label.text) + 6, em(1) + 1);
     const glm::vec2 point = scene.corner + label.pixel;
     if (!Rect{scene.corner - em(4), scene.size + em(8)}.contains(point)) continue;
@@ -25,14 +25,14 @@ void draw_labels(const std::vector<Marks::Label>& labels, const Rect& scene) {
       if (std::ranges::any_of(placed, [&](const Rect& other) { return other.overlaps({corner, size}); })) continue;
       placed.push_back({corner, size});
       scene_canvas().AddRectFilled(im(corner), im(corner + size), tint::kCard, 3);
-      stamp(corner + glm::vec2(3, 0), im(label.color), label.text);
+      draw_scene_text(corner + glm::vec2(3, 0), im(label.color), label.text);
       break;
     }
   }
 }
 
 /// With a dark rim, so that it shows on any colour.
-void draw_path(const Marks::Path& path, const glm::vec2& corner) {
+void draw_path(const Annotations::Path& path, const glm::vec2& corner) {
   std::vector<ImVec2> points;
   points.reserve(path.pixels.size());
   for (const glm::vec2& pixel : path.pixels) points.push_back(im(corner + pixel));
@@ -47,10 +47,10 @@ void draw_path(const Marks::Path& path, const glm::vec2& corner) {
 
 }  // namespace
 
-void draw_marks(const Marks& marks, const Rect& scene) {
+void draw_annotations(const Annotations& annotations, const Rect& scene) {
   scene_canvas().PushClipRect(im(scene.corner), im(scene.corner + scene.size));
-  for (const Marks::Path& path : marks.paths) draw_path(path, scene.corner);
-  draw_labels(marks.labels, scene);
+  for (const Annotations::Path& path : annotations.paths) draw_path(path, scene.corner);
+  draw_labels(annotations.labels, scene);
   scene_canvas().PopClipRect();
 }
 

@@ -9,7 +9,7 @@
 namespace mulli::app {
 
 /// These lie over the scene, and take no input.
-void draw_marks(const Marks& marks, const Rect& scene);
+void draw_annotations(const Annotations& annotations, const Rect& scene);
 /// Returns where they are.
 std::vector<Rect> draw_legends(const std::vector<Legend>& legends, const Rect& scene);
 

@@ -26,7 +26,7 @@ std::string replaced(std::string words, std::string_view old, std::string_view f
 /// Also asks for its letters.
 std::string shown_line(std::string_view words) {
   std::string line = one_line(words);
-  note_letters(line);
+  request_glyphs(line);
   return line;
 }
 
@@ -40,7 +40,7 @@ void put_text(const std::string& words, ImU32 color) {
 }
 
 void put_lines(std::string_view words, ImU32 color, float wrap_at) {
-  note_letters(words);
+  request_glyphs(words);
   ImGui::PushTextWrapPos(wrap_at);
   put_text(replaced(std::string(words), kNull, " "), color);
   ImGui::PopTextWrapPos();
@@ -71,7 +71,7 @@ bool Rect::overlaps(const Rect& other) const {
 
 ImDrawList& scene_canvas() { return *ImGui::GetBackgroundDrawList(); }
 
-void stamp(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* font) {
+void draw_scene_text(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* font) {
   scene_canvas().AddText(font, em(1), im(at), color, shown_line(words).c_str());
 }
 
@@ -112,7 +112,7 @@ void heading(std::string_view title, std::string_view note) {
   text(note, tint::kFaint);
 }
 
-void tip(std::string_view words) {
+void tooltip(std::string_view words) {
   if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
   ImGui::BeginTooltip();
   put_lines(words, tint::kText, em(22));
@@ -124,7 +124,7 @@ void form_row(std::string_view label, std::string_view help, std::string_view un
   const ImVec2 at(corner.x, corner.y + ImGui::GetStyle().FramePadding.y);
   const float width = std::max(em(kLabelWidth), width_of(label));
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
-  tip(help);
+  tooltip(help);
   draw_text(at, tint::kText, label, at.x + width);
   draw_text({at.x + width_of(label) + em(0.35F), at.y}, tint::kFaint, unit, at.x + em(20));
   ImGui::SameLine();
@@ -150,7 +150,7 @@ bool accent_button(const char* label) {
   return pressed;
 }
 
-bool chip(std::string_view label, bool lit) {
+bool toggle_button(std::string_view label, bool lit) {
   ImGui::PushStyleColor(ImGuiCol_Button, lit ? tint::kAccentFill : ImGui::GetColorU32(ImGuiCol_FrameBg));
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetColorU32(lit ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
   const bool pressed = ImGui::Button(as_label(label).c_str());
@@ -184,7 +184,7 @@ bool list_row(std::string_view label, std::string_view note, bool selected, floa
   const float note_x = corner.x + size.x - padding.x - width_of(note);
   draw_text({corner.x + padding.x, corner.y + padding.y}, tint::kText, label, note_x - padding.x);
   draw_text({note_x, corner.y + padding.y}, tint::kFaint, note, corner.x + size.x);
-  if (corner.x + 2 * padding.x + width_of(label) > note_x) tip(label);
+  if (corner.x + 2 * padding.x + width_of(label) > note_x) tooltip(label);
   return pressed;
 }
 

@@ -35,14 +35,14 @@ void draw_text(const ImVec2& at, ImU32 color, std::string_view words, float righ
 /// Over the scene, and under the panels.
 ImDrawList& scene_canvas();
 /// One line on that.
-void stamp(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* font = nullptr);
+void draw_scene_text(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* font = nullptr);
 
 void text(std::string_view words, ImU32 color = tint::kText);
 void wrapped_text(std::string_view words, ImU32 color = tint::kText);
 void bold_text(std::string_view words, ImU32 color = tint::kText);
 void heading(std::string_view title, std::string_view note = {});
 /// For the item just before it.
-void tip(std::string_view words);
+void tooltip(std::string_view words);
 
 /// Starts a row of a form: a label at the left, and the rest of the width for the next item.
 void form_row(std::string_view label, std::string_view help, std::string_view unit = {});
@@ -51,7 +51,7 @@ void form_row(std::string_view label, std::string_view help, std::string_view un
 bool icon_button(const char* icon, const char* label, bool lit = false);
 bool accent_button(const char* label);
 /// One of a row of choices.
-bool chip(std::string_view label, bool lit);
+bool toggle_button(std::string_view label, bool lit);
 /// Returns what ImGui::InputText does.
 bool text_field(const char* id, std::string& words, const char* hint = "", ImGuiInputTextFlags flags = 0);
 /// Returns whether Enter was pressed in it.
