@@ -117,14 +117,15 @@ void describe_commands(CLI::App& program, Arguments& arguments) {
                 arguments);
 }
 
-/// Either may be yet to be made. A device can take any number of outputs.
+/// Returns whether two paths name the same file, which need not exist yet. A device never counts, because it can take
+/// several outputs.
 bool same_file(const fs::path& a, const fs::path& b) {
   std::error_code unknown;
   if (a.empty() || b.empty() || fs::is_other(a, unknown)) return false;
   return fs::equivalent(a, b, unknown) || fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal();
 }
 
-/// A trace or a picture would destroy the scene, and a save the trace.
+/// Refuses outputs that would overwrite the scene file or each other.
 void check_outputs(const NamedScene& named, const Arguments& arguments) {
   for (const std::string& output : {arguments.run.trace, arguments.shot.output}) {
     if (same_file(named.file, output)) throw Error(output + ": this is the scene file itself");
@@ -172,7 +173,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then reported, as a full disk is
+  std::signal(SIGXFSZ, SIG_IGN);  // exceeding the file size limit is then a write error, like a full disk
   CLI::App program("Mulli, a 3-D physics sandbox", "mulli");
   Arguments arguments;
   describe_commands(program, arguments);

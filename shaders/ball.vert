@@ -1,12 +1,12 @@
-// A grain or a drop: one point, which the fragment shader makes round.
+// Draws a grain or a drop as a point sprite, which the fragment shader shades as a sphere (an impostor).
 
 layout(location = 0) in vec4 position_radius;
 layout(location = 1) in vec4 color_highlight;
 
 flat out vec4 ball;
-flat out vec4 paint;
-flat out vec3 sun;   // the light that reaches it
-flat out vec3 glow;  // of lamps
+flat out vec4 tint;
+flat out vec3 sun;   // the sunlight that reaches the ball
+flat out vec3 glow;  // the light from point lights
 
 #ifndef BALL_SHADOW
 uniform sampler2DShadow shadow_map;
@@ -20,9 +20,9 @@ void main() {
 #else
   gl_Position = to_clip * vec4(ball.xyz, 1.0);
   gl_PointSize = max(2.0 * ball.w / (pixel_angle * max(gl_Position.w, 1e-6)), 1.5);
-  paint = color_highlight;
+  tint = color_highlight;
   vec3 lookup = 0.5 + 0.5 * (to_shadow * vec4(ball.xyz + to_sun * (3.0 * ball.w + shadow_texel), 1.0)).xyz;
   sun = sunlight() * max(textureLod(shadow_map, lookup, 0.0), beyond_shadow_map(lookup));
-  glow = lamplight(ball.xyz, vec3(0.0));
+  glow = point_lighting(ball.xyz, vec3(0.0));
 #endif
 }

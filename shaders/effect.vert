@@ -1,31 +1,31 @@
-// Built for POINTS, each a dot with a radius, or for the corners of patches.
+// With POINTS defined, each vertex is a point sprite with a radius. Otherwise it is a corner of a quad.
 
 layout(location = 0) in vec4 position_radius;
 layout(location = 1) in vec4 color;
-layout(location = 2) in vec3 corner_weave;
+layout(location = 2) in vec3 corner_uv;
 
-uniform vec2 adds_hides;  // of a particle that covers the pixel
+uniform vec2 blend_factors;  // the fraction of its colour that a particle adds, and of the background that it hides
 
 #ifdef POINTS
-flat out vec4 paint;
+flat out vec4 tint;
 #else
-out vec4 paint;
-out vec3 weave;
+out vec4 tint;
+out vec3 uv;
 #endif
 
 void main() {
-  vec3 place = position_radius.xyz;
+  vec3 eye_position = position_radius.xyz;
 #ifdef STAIN
-  place *= 0.998;  // toward the eye, clear of the surface that it lies on
+  eye_position *= 0.998;  // moves a stain toward the eye, to avoid z-fighting with its surface
 #endif
-  gl_Position = to_clip * vec4(place, 1.0);
-  // What hides as much as it adds is matter, and needs light to be seen by.
-  vec3 lit = adds_hides.y < 1.0 ? vec3(1.0) : to_screen(min(mix(vec3(0.2, 0.23, 0.32), vec3(1.0), daylight) +
-                                                            0.5 * lamplight(place, vec3(0.0)), 1.0));
-  paint = vec4(color.rgb * lit * adds_hides.x, adds_hides.y) * color.a;
+  gl_Position = to_clip * vec4(eye_position, 1.0);
+  // Alpha-blended particles, such as smoke, are lit by the scene. Glowing and additive ones are emissive.
+  vec3 lit = blend_factors.y < 1.0 ? vec3(1.0) : to_screen(min(mix(vec3(0.2, 0.23, 0.32), vec3(1.0), daylight) +
+                                                            0.5 * point_lighting(eye_position, vec3(0.0)), 1.0));
+  tint = vec4(color.rgb * lit * blend_factors.x, blend_factors.y) * color.a;
 #ifdef POINTS
   gl_PointSize = 2.0 * position_radius.w / (pixel_angle * max(gl_Position.w, 1e-6));
 #else
-  weave = corner_weave;
+  uv = corner_uv;
 #endif
 }

@@ -1,4 +1,4 @@
-// Only depth is kept.
+// The shadow pass writes only depth.
 void main() {
 #ifdef BALL_SHADOW
   vec2 p = 2.0 * gl_PointCoord - 1.0;

@@ -1,11 +1,11 @@
-// Built once for each Material, with its name defined.
+// This shader is compiled once for each Material, with that material's name defined.
 
-in vec3 place;
+in vec3 eye_position;
 in vec3 normal;
 in vec3 local;
-in vec3 shadow_place;
+in vec3 shadow_coord;
 flat in vec3 half_size;
-PAINT in vec4 paint;  // colour, and 1 when selected
+TINT_INTERPOLATION in vec4 tint;  // the colour, with an alpha of 1 if selected
 
 uniform sampler2DShadow shadow_map;
 
@@ -13,30 +13,30 @@ out vec4 result;
 
 const vec3 kSelected = vec3(1.0);
 
-// 0 in shadow, 1 in the sun.
-float sunlit() {
+// Returns 0 in shadow and 1 in full sunlight.
+float sun_visibility() {
 #ifdef SOFT_SHADOWS
   float lit = 0.0;
   for (int i = 0; i < 9; ++i) {
-    lit += texture(shadow_map, shadow_place + vec3(vec2(i % 3 - 1, i / 3 - 1) * shadow_step, 0.0)) / 9.0;
+    lit += texture(shadow_map, shadow_coord + vec3(vec2(i % 3 - 1, i / 3 - 1) * shadow_step, 0.0)) / 9.0;
   }
 #else
-  float lit = texture(shadow_map, shadow_place);
+  float lit = texture(shadow_map, shadow_coord);
 #endif
-  return max(lit, beyond_shadow_map(shadow_place));
+  return max(lit, beyond_shadow_map(shadow_coord));
 }
 
-// 1 on a box's edges, fading to 0 within `width` metres of them.
+// Returns 1 on a box's edges, fading to 0 within `width` metres of them.
 float near_edge(float width) {
   vec3 inside = half_size - abs(local);
   float second_nearest = max(min(inside.x, inside.y), min(max(inside.x, inside.y), inside.z));
   return clamp(1.0 - second_nearest / width, 0.0, 1.0);
 }
 
-// From -1 to 1 across the zeros of `wave`, within a pixel.
-float crisp(float wave) { return clamp(wave / (fwidth(wave) + 1e-9), -1.0, 1.0); }
+// Returns the sign of `wave`, antialiased over one pixel.
+float smooth_sign(float wave) { return clamp(wave / (fwidth(wave) + 1e-9), -1.0, 1.0); }
 
-// 1 on the lines through whole numbers. They fade where they would crowd into a blur.
+// Returns 1 on the grid lines at whole numbers. The lines fade out where they are too dense to resolve.
 float grid_lines(vec2 cell, vec2 cells_a_pixel) {
   vec2 line = clamp(1.0 - abs(fract(cell + 0.5) - 0.5) / cells_a_pixel, 0.0, 1.0);
   line *= clamp(1.0 - 5.0 * cells_a_pixel, 0.0, 1.0);
@@ -44,31 +44,31 @@ float grid_lines(vec2 cell, vec2 cells_a_pixel) {
 }
 
 vec3 surface_color(float pixel) {
-  vec3 color = to_linear(paint.rgb);
+  vec3 color = to_linear(tint.rgb);
 #if defined(EDGED)
   float thinnest = min(min(half_size.x, half_size.y), half_size.z);
   color *= 1.0 - 0.5 * near_edge(1.5 * pixel) * min(0.5 * thinnest / pixel, 1.0);
 #elif defined(MARKED)
-  color *= 0.86 + 0.14 * crisp(local.x) * crisp(local.z);
+  color *= 0.86 + 0.14 * smooth_sign(local.x) * smooth_sign(local.z);
 #elif defined(FABRIC)
   vec2 bands = abs(fract(0.5 * local.xy + 0.25) - 0.5) - 0.25;
-  color = mix(color, vec3(0.85), 0.13 + 0.065 * (crisp(bands.x) + crisp(bands.y)));
+  color = mix(color, vec3(0.85), 0.13 + 0.065 * (smooth_sign(bands.x) + smooth_sign(bands.y)));
   color *= gl_FrontFacing ? 0.8 : 1.0;
 #elif defined(STRAND)
-  color *= local.x * mix(0.55, 1.1, local.y);  // each has its own shade, and less light reaches the roots
+  color *= local.x * mix(0.55, 1.1, local.y);  // each strand has its own shade, and the roots are darker
 #elif defined(FLOOR)
-  vec2 cell = (place.xz + grid_origin) / grid_spacing;
+  vec2 cell = (eye_position.xz + grid_origin) / grid_spacing;
   vec2 cells_a_pixel = fwidth(cell) + 1e-6;
   float lines = 0.22 * grid_lines(cell, cells_a_pixel) + 0.3 * grid_lines(0.2 * cell, 0.2 * cells_a_pixel);
-  color *= 1.0 + (lines + 0.25 * paint.a) * max(normal.y, 0.0);
+  color *= 1.0 + (lines + 0.25 * tint.a) * max(normal.y, 0.0);
 #endif
   return color;
 }
 
 vec3 shade(vec3 color, vec3 n, vec3 to_eye, float rim) {
   float facing_sun = dot(n, to_sun);
-  float lit = sunlit();
-  vec3 light = ambient(n) + sunlight() * max(facing_sun, 0.0) * lit + lamplight(place, n);
+  float lit = sun_visibility();
+  vec3 light = ambient(n) + sunlight() * max(facing_sun, 0.0) * lit + point_lighting(eye_position, n);
 #ifdef FLOOR
   return color * light;
 #else
@@ -77,7 +77,7 @@ vec3 shade(vec3 color, vec3 n, vec3 to_eye, float rim) {
   return color * (light + 0.3 * sunlight() * max(-facing_sun, 0.0) * lit);  // the sun shines through
 #else
   float gloss = max(dot(n, normalize(to_sun + to_eye)), 0.0);
-  gloss /= 60.0 - 59.0 * gloss;  // Schlick's stand-in for a power of 60
+  gloss /= 60.0 - 59.0 * gloss;  // Schlick's approximation of a power of 60
   return color * light + 0.22 * gloss * gloss * lit * sunlight() + 0.1 * rim * rim * skylight();
 #endif
 #endif
@@ -88,32 +88,32 @@ vec3 shade_strand(vec3 color, vec3 axis, vec3 to_eye) {
   float along_sun = dot(axis, to_sun);
   float off_sheen = dot(axis, normalize(to_sun + to_eye));
   float sheen = local.x / (1.0 + 90.0 * off_sheen * off_sheen);
-  vec3 sun = sunlight() * mix(0.25, 1.0, sunlit());
+  vec3 sun = sunlight() * mix(0.25, 1.0, sun_visibility());
   return color * (skylight() + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) + 0.16 * sheen * sun * sqrt(color);
 }
 
-// At a slant it mirrors more of the sky, which is brightest near the horizon, and hides more of what is under it. Both
-// are stronger than in real water, so that its waves show under an empty sky. With alpha multiplied in.
+// Returns a liquid's colour with premultiplied alpha. At grazing angles it reflects more sky and is more opaque
+// (Fresnel). Both effects are stronger than in real water, so that waves show under an empty sky.
 vec4 shade_liquid(vec3 n, vec3 to_eye, float rim) {
-  vec3 mirrored = reflect(-to_eye, n);
-  float gloss = max(dot(mirrored, to_sun), 0.0);
+  vec3 reflected = reflect(-to_eye, n);
+  float gloss = max(dot(reflected, to_sun), 0.0);
   gloss /= 25.0 - 24.0 * gloss;
-  float lit = sunlit();
-  vec3 deep = to_linear(paint.rgb) * (0.6 * ambient(n) + 0.7 * mix(0.4, 1.0, lit) * sunlight() * max(dot(n, to_sun), 0.0));
-  float low = 1.0 - abs(mirrored.y - 0.15);
-  vec3 sky = skylight() * (0.25 + 2.2 * low * low * clamp(4.0 * mirrored.y + 1.0, 0.0, 1.0));
+  float lit = sun_visibility();
+  vec3 deep = to_linear(tint.rgb) * (0.6 * ambient(n) + 0.7 * mix(0.4, 1.0, lit) * sunlight() * max(dot(n, to_sun), 0.0));
+  float low = 1.0 - abs(reflected.y - 0.15);
+  vec3 sky = skylight() * (0.25 + 2.2 * low * low * clamp(4.0 * reflected.y + 1.0, 0.0, 1.0));
   vec3 color = to_screen(mix(deep, sky, min(0.02 + 0.9 * rim * sqrt(rim), 0.6)) + 1.2 * lit * gloss * gloss * sunlight() +
-                         0.2 * lamplight(place, n));
-  return vec4(mix(color, kSelected, 0.25 * paint.a), 1.0) * (0.7 + 0.28 * rim);
+                         0.2 * point_lighting(eye_position, n));
+  return vec4(mix(color, kSelected, 0.25 * tint.a), 1.0) * (0.7 + 0.28 * rim);
 }
 
 void main() {
 #ifdef OVERLAY
-  result = vec4(paint.rgb, 1.0);
+  result = vec4(tint.rgb, 1.0);
 #else
-  float range = length(place);
+  float range = length(eye_position);
   float pixel = range * pixel_angle;
-  vec3 to_eye = -place / range;
+  vec3 to_eye = -eye_position / range;
   vec3 n = normalize(normal);
 #if defined(FABRIC) || defined(FACETED) || defined(GLASS)
   n = gl_FrontFacing ? n : -n;
@@ -123,8 +123,8 @@ void main() {
 #if defined(LIQUID)
   result = shade_liquid(n, to_eye, rim);
 #elif defined(GLASS)
-  float opacity = 0.05 + 0.2 * rim + 0.15 * paint.a;
-  result = vec4(paint.rgb * opacity, opacity);
+  float opacity = 0.05 + 0.2 * rim + 0.15 * tint.a;
+  result = vec4(tint.rgb * opacity, opacity);
 #else
 #ifdef STRAND
   rim = 0.0;
@@ -133,18 +133,18 @@ void main() {
   vec3 color = to_screen(shade(surface_color(pixel), n, to_eye, rim));
 #endif
 #if defined(EDGED) || defined(FLOOR)
-  color = mix(color, kSelected, paint.a * max(0.1, min(2.0 * near_edge(3.0 * pixel), 1.0)));
+  color = mix(color, kSelected, tint.a * max(0.1, min(2.0 * near_edge(3.0 * pixel), 1.0)));
 #else
-  color = mix(color, kSelected, paint.a * min(0.18 + 1.6 * rim, 1.0));
+  color = mix(color, kSelected, tint.a * min(0.18 + 1.6 * rim, 1.0));
 #endif
-  // Far things fade into the backdrop: a floor wholly, so that it needs no horizon.
-  float haze = max(range / target_distance - 0.9, 0.0);
+  // Distant things fade into the background. A floor fades completely, so that it needs no horizon.
+  float fog = max(range / target_distance - 0.9, 0.0);
 #ifdef FLOOR
-  haze = smoothstep(0.0, 1.0, haze / (haze + 1.0) * 1.4);
+  fog = smoothstep(0.0, 1.0, fog / (fog + 1.0) * 1.4);
 #else
-  haze = 0.8 * haze * haze / (haze * haze + 8.0);
+  fog = 0.8 * fog * fog / (fog * fog + 8.0);
 #endif
-  result = vec4(mix(color, backdrop(gl_FragCoord.xy), haze), 1.0);
+  result = vec4(mix(color, background(gl_FragCoord.xy), fog), 1.0);
 #if defined(GEL)
   result *= 0.7 + 0.3 * rim;
 #elif defined(IMAGE)

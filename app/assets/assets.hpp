@@ -5,16 +5,16 @@
 
 namespace mulli::app {
 
-/// A file of assets/ or shaders/, which the build puts into the program.
+/// A file from assets/ or shaders/ that the build embeds in the executable.
 struct Asset {
-  std::string_view path;  ///< from the project's root
+  std::string_view path;  ///< relative to the project's root
   std::string_view bytes;
 };
 
-/// In the order of their paths.
+/// Returns every embedded file, sorted by path.
 std::vector<Asset> assets();
 
-/// Throws Error when there is none.
+/// Returns the content of an embedded file. Throws Error if there is no such file.
 std::string_view asset(std::string_view path);
 
 }  // namespace mulli::app

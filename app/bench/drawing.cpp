@@ -1,4 +1,4 @@
-// What preparing a frame costs beside the step that it shows.
+// Measures the time to build one frame's draw list, relative to the time of the step that it shows.
 #include "draw/scene_painter.hpp"
 
 #include <benchmark/benchmark.h>
@@ -8,7 +8,8 @@
 namespace mulli::app {
 namespace {
 
-/// Walls of 5 by 5 boxes, which are never allowed to sleep. Few scenes of as many bodies step faster.
+/// Builds walls of 5 by 5 boxes that never sleep. This scene steps fast for its size, so it is a hard test of the
+/// ratio.
 Scene walls_of(int boxes) {
   Scene scene{.world = World({.sleep = false})};
   scene.world.add(BodyDef{.type = BodyType::Static, .shape = Box{{1000, 1, 1000}}, .position = {0, -0.5, 0}});

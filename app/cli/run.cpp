@@ -20,7 +20,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A line on a terminal that counts the steps of a long run.
+/// Shows a step counter on standard error during a long run, if that is a terminal.
 class Progress {
  public:
   explicit Progress(std::int64_t steps) : steps_(steps) {}
@@ -43,7 +43,7 @@ class Progress {
   Clock::time_point last_ = Clock::now();
 };
 
-/// Holds Ctrl+C back for as long as it lives, in this thread and in those started meanwhile.
+/// Blocks SIGINT, SIGTERM and SIGHUP during its lifetime, in this thread and in threads that are started meanwhile.
 class BlockedSignals {
  public:
   BlockedSignals() {
@@ -55,7 +55,7 @@ class BlockedSignals {
   BlockedSignals(const BlockedSignals&) = delete;
   ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
-  /// Whether one has come that will end the program.
+  /// Returns whether a blocked signal is pending that will end the program once it is unblocked.
   [[nodiscard]] static bool waiting() {
     sigset_t pending;
     sigpending(&pending);
@@ -73,7 +73,8 @@ class BlockedSignals {
   sigset_t before_{};
 };
 
-/// A mistyped folder should not cost a long run. What else may go wrong shows only in the save itself.
+/// Checks the output folder before the run, so that a typing mistake does not waste a long simulation. Other failures
+/// show only when the file is written.
 void check_can_save(const std::filesystem::path& path) {
   std::error_code unknown;
   if (path.empty() || std::filesystem::exists(std::filesystem::symlink_status(path, unknown))) return;
@@ -87,7 +88,7 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
   check_can_save(options.save);
   World& world = scene.world;
   world.set_threads(options.threads);
-  std::optional<BlockedSignals> interrupt;  // so that a trace ends with a whole step
+  std::optional<BlockedSignals> interrupt;  // delays Ctrl+C until the trace holds a whole step
   std::optional<Trace> trace;
   if (!options.trace.empty()) {
     trace.emplace(world, options.trace, options.spreadsheet);

@@ -9,14 +9,14 @@ namespace mulli::app {
 
 struct RunOptions {
   std::int64_t steps = 0;
-  int threads = 0;    ///< 0 is one a core
+  int threads = 0;    ///< 0 uses one thread for each core
   std::string trace;  ///< a CSV file to write, if any
   std::int64_t every = 1;
-  bool spreadsheet = false;  ///< whether the trace is for one
+  bool spreadsheet = false;  ///< whether to escape names that a spreadsheet would run as formulas
   std::string save;          ///< a scene file to write, if any
 };
 
-/// Simulates, and returns the summary as one JSON object. Throws Error when a file cannot be written.
+/// Simulates the scene and returns the summary as one JSON object. Throws Error if a file cannot be written.
 std::string run_scene(Scene& scene, const RunOptions& options);
 
 }  // namespace mulli::app

@@ -21,7 +21,7 @@ Json tuple_of(const Json& item, int count) {
 template <class Def>
 Json object_of();
 
-/// The schema of a value, chosen by its type.
+/// A visitor that returns the JSON Schema for the type of a field.
 struct Describe {
   template <class T>
   Json operator()(T*) const {

@@ -4,7 +4,7 @@
 
 namespace mulli::app {
 
-/// The JSON Schema of scene files, made from the descriptions of the fields that the reader uses.
+/// Returns the JSON Schema of scene files. It is generated from the same field descriptions that the reader uses.
 std::string scene_schema();
 
 }  // namespace mulli::app

@@ -27,7 +27,7 @@ void switch_on(Display& display, const std::string& key) {
   throw Error(fmt::format(R"(--show: there is no overlay "{}". There are {})", key, known));
 }
 
-/// "fall.png" gives "fall-0000.png" and so on, all with as many digits.
+/// Returns the file name of one frame: "fall.png" gives "fall-0000.png" and so on, padded to the same number of digits.
 std::filesystem::path frame_path(const ShotOptions& options, std::int64_t frame) {
   std::filesystem::path path = options.output;
   if (options.frames == 0) return path;
@@ -57,7 +57,7 @@ Workspace prepare_shot(Scene scene, const ShotOptions& options) {
 
 void render_shots(Workspace& workspace, const ShotOptions& options) {
   const Window window(Window::Kind::Offscreen);
-  // Marks and lettering keep their share of a large picture.
+  // Annotations and text are scaled up in a large image, so that they keep their relative size.
   const auto density = static_cast<float>(std::max(std::min(options.size.x / 1280, options.size.y / 720), 1));
   const Rect rect{{0, 0}, glm::vec2(options.size) / density};
   workspace.view_size = rect.size;

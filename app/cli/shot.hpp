@@ -12,17 +12,17 @@ struct ShotOptions {
   std::int64_t steps = 0;
   glm::ivec2 size{1280, 720};  ///< pixels
   bool contacts = false;
-  std::vector<std::string> show;    ///< the keys of overlays
-  std::vector<std::string> select;  ///< the names of things
-  std::int64_t frames = 0;          ///< 0 for one picture with no number
+  std::vector<std::string> show;    ///< the keys of the overlays to switch on
+  std::vector<std::string> select;  ///< the names of the things to select
+  std::int64_t frames = 0;          ///< 0 writes one image, without a frame number
   std::int64_t every = 1;           ///< steps between frames
   std::string output;
 };
 
-/// The scene with the overlays and the selection that the options ask for. Throws Error when one is not there.
+/// Returns a workspace with the requested overlays and selection. Throws Error for an unknown overlay or name.
 Workspace prepare_shot(Scene scene, const ShotOptions& options);
 
-/// Simulates, and writes PNG files. Needs no display. Throws Error.
+/// Simulates the scene and writes PNG files, without needing a display. Throws Error on failure.
 void render_shots(Workspace& workspace, const ShotOptions& options);
 
 }  // namespace mulli::app

@@ -8,11 +8,11 @@
 
 namespace mulli::app {
 
-/// What `mulli run` prints at the end.
+/// Collects the statistics that `mulli run` prints at the end.
 class Summary {
  public:
   void add_step(double ms, const StepStats& stats);
-  /// One JSON object.
+  /// Returns the summary as one JSON object.
   [[nodiscard]] std::string json(const World& world, const EnergyAccount& energy) const;
 
  private:
@@ -21,9 +21,9 @@ class Summary {
   [[nodiscard]] double mean(double sum) const;
 
   std::int64_t steps_ = 0;
-  StepStats sums_;  ///< of the times, with whole steps as the caller timed them
+  StepStats sums_;  ///< the sums of the phase times; `total_ms` sums the caller's own timings
   double longest_ms_ = 0;
-  std::vector<double> samples_ms_;  ///< of every `stride_`th step, so that memory stays flat
+  std::vector<double> samples_ms_;  ///< the time of every `stride_`th step, so that memory use is bounded
   std::int64_t stride_ = 1;
 };
 

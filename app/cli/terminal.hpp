@@ -6,10 +6,10 @@
 
 namespace mulli::app {
 
-/// One line on standard error.
+/// Prints one line on standard error, with control characters escaped.
 void report(std::string_view message);
 
-/// A warning for each thing that the last step froze.
+/// Prints a warning for each thing that the last step froze because it flew out of range.
 void report_runaways(const World& world);
 
 }  // namespace mulli::app

@@ -10,17 +10,17 @@
 
 namespace mulli::app {
 
-/// A CSV file of the states of a world's named bodies, particles and cloth points.
+/// Writes the states of a world's named bodies, particles and cloth points to a CSV file.
 class Trace {
  public:
-  /// Throws Error when the file cannot be written, as every other call does. Programs look rows up by name, so names
-  /// are as they are unless the trace is for a spreadsheet.
+  /// Opens the file. This and every other call throw Error if it cannot be written. Programs look rows up by name, so
+  /// names are escaped only if `for_spreadsheet` is set.
   Trace(const World& world, std::filesystem::path path, bool for_spreadsheet);
 
-  /// The first name that is written so that a spreadsheet would run it.
+  /// Returns the first name that a spreadsheet would run as a formula, if any was written unescaped.
   [[nodiscard]] const std::optional<std::string>& formula_like() const { return formula_like_; }
 
-  /// One row for each thing. The file ends with a whole row after every call, even one that fails.
+  /// Writes one row for each thing. The file ends with a complete row after every call, even one that fails.
   void write_rows(const World& world);
 
  private:
@@ -33,7 +33,7 @@ class Trace {
 
   std::filesystem::path path_;
   std::ofstream file_;
-  std::uintmax_t whole_bytes_ = 0;  ///< up to the end of the last whole step
+  std::uintmax_t whole_bytes_ = 0;  ///< the size of the file after the last complete step
   std::vector<Row> rows_;
   std::optional<std::string> formula_like_;
 };

@@ -17,15 +17,16 @@ namespace fs = std::filesystem;
 fs::path lock_file_of(const fs::path& copy) { return copy.parent_path() / copy.stem(); }
 fs::path scene_file_of(const fs::path& lock_file) { return lock_file.string() + ".json"; }
 
-/// Empty for a scene that has no file.
+/// Reads the path of the original scene file from a lock file. The path is empty if the scene had no file.
 fs::path read_original_path(const fs::path& lock_file) {
   std::string original;
   std::getline(std::ifstream(lock_file), original, '\0');
   return original;
 }
 
-/// In place, because the lock is on this very file. So it is written only when it changes, and never left in part:
-/// a part of a path would name another file.
+/// Stores the path of the original scene file in the lock file. Replacing that file would lose the lock, so it is
+/// written in place, and only when the path changes. A failed write empties it, because a truncated path could name
+/// another file.
 void write_original_path(const fs::path& lock_file, const fs::path& file) {
   std::error_code ignored;
   const fs::path original = file.empty() ? file : fs::absolute(file, ignored);
@@ -68,7 +69,7 @@ void Autosave::update(const Document& document, const CameraDef& camera, double 
   if (save_hook) save_hook(scene);
   writing_ =
       std::async(std::launch::async, [start, scene = std::move(scene), file = scene_file_of(lock_file_)]() mutable {
-        save_scene(Scene(std::move(scene)), file);  // so that this thread also frees it
+        save_scene(Scene(std::move(scene)), file);  // moved in, so that the worker thread also frees the scene
         return start;
       });
 }
@@ -82,7 +83,7 @@ void Autosave::finish() {
 }
 
 std::optional<double> Autosave::due_in(const Document& document, double now) const {
-  constexpr double kPollInterval = 0.25;  // at the thread that writes, s
+  constexpr double kPollInterval = 0.25;  // how often the writing thread is polled, s
   if (writing_.valid()) return kPollInterval;
   if (!document.modified() || document.timeline().latest_initial_state() == written_) return std::nullopt;
   return std::max(next_write_ - now, 0.0);

@@ -7,12 +7,13 @@
 
 namespace mulli::app {
 
-/// A copy of a document's unsaved edits that outlives a crash. Its lock tells other sandboxes that its owner lives.
+/// Writes a document's unsaved edits to a recovery file, so that they survive a crash. A lock file tells other
+/// sandboxes that the owner is still running.
 class Autosave {
  public:
   static constexpr double kPeriod = 30;  ///< s
 
-  /// The copy of a sandbox that is gone.
+  /// A recovery file whose sandbox is no longer running.
   struct RecoveryFile {
     std::filesystem::path copy;
     std::filesystem::path original;  ///< empty when the scene had no file
@@ -22,26 +23,27 @@ class Autosave {
 
   explicit Autosave(const UserFolders& folders) : folder_(folders.state / "recovery") {}
   Autosave(const Autosave&) = delete;
-  /// Leaves the copy, because an exception may be ending the program.
+  /// The destructor keeps the recovery file, because an exception may be ending the program.
   ~Autosave();
 
-  /// Writes time 0 with every edit, at most once a period, or removes the copy when all is saved. `now` is in seconds.
-  /// Another thread writes, so a later call throws its Error. It then tries again after a period.
+  /// Writes the initial state with all edits, at most once in kPeriod, or removes the recovery file if nothing is
+  /// unsaved. `now` is in seconds. The write runs on another thread, so its Error is thrown by a later call; the write
+  /// is then retried after kPeriod.
   void update(const Document& document, const CameraDef& camera, double now, const Document::SaveHook& save_hook = {});
-  /// Waits for the copy that is being written, if any. Throws Error.
+  /// Waits for the write in progress, if any. Throws its Error.
   void finish();
-  /// How long until update() has something to do, s.
+  /// Returns the time until update() next has work to do, s, or nothing if it has none.
   [[nodiscard]] std::optional<double> due_in(const Document& document, double now) const;
   void discard();
 
-  /// The latest.
+  /// Returns the newest recovery file that no running sandbox has locked.
   [[nodiscard]] std::optional<RecoveryFile> find_recovery_file() const;
 
  private:
   void acquire_lock();
 
   std::filesystem::path folder_;
-  std::filesystem::path lock_file_;  ///< locked, and holds the path of the original
+  std::filesystem::path lock_file_;  ///< is locked while this runs, and holds the path of the original file
   int lock_ = -1;
   std::shared_ptr<const Simulation::InitialState> written_;
   std::future<std::shared_ptr<const Simulation::InitialState>> writing_;

@@ -30,7 +30,7 @@ std::vector<Thing> Document::edit(const Edit& edit) {
   try {
     added = timeline_.apply(edit);
   } catch (const Error&) {
-    if (before) timeline_.restore(before->moment);  // with what lay ahead
+    if (before) timeline_.restore(before->moment);  // brings back the future that apply() discarded
     throw;
   }
   if (before) push_undo(std::move(*before));
@@ -61,9 +61,9 @@ void Document::cancel_gesture() {
   end_gesture();
 }
 
-std::vector<Thing> Document::interact(const Interaction& interact) {
+std::vector<Thing> Document::interact(const Interaction& interaction) {
   save_future_for_undo();
-  std::vector<Thing> added = timeline_.apply(interact);
+  std::vector<Thing> added = timeline_.apply(interaction);
   prune_selection();
   return added;
 }
@@ -122,14 +122,15 @@ void Document::save(const fs::path& file, SaveTime moment, const CameraDef& came
   save_scene(scene, file);
   const fs::path whole_path = fs::absolute(file).lexically_normal();
   written_.insert(whole_path);
-  if (moment == SaveTime::Now) file_ = file;  // or the next plain save would replace time 0
+  if (moment == SaveTime::Now) file_ = file;  // otherwise the next plain save would overwrite the saved initial state
   if (file_.empty() || fs::absolute(file_).lexically_normal() == whole_path) saved_ = start;
 }
 
 void Document::back_up(const fs::path& file) {
   std::error_code error;
   if (written_.contains(fs::absolute(file).lexically_normal()) || !fs::is_regular_file(file, error)) return;
-  // Through a draft, so that an earlier backup outlasts a full disk, and one that is read-only is no obstacle.
+  // The backup is copied to a temporary file and then renamed. An earlier backup then survives a full disk, and a
+  // read-only one can still be replaced.
   const fs::path backup = file.string() + ".bak";
   const fs::path draft = file.parent_path() / (".mulli-" + std::to_string(::getpid()) + ".bak");
   fs::copy_file(file, draft, fs::copy_options::overwrite_existing, error);
@@ -148,7 +149,8 @@ void Document::push_undo(UndoStep step) {
   redo_.clear();
 }
 
-/// Play in the past replaces what lay ahead. When that held edits, undo can bring it back.
+/// An interaction after a rewind discards the timeline's future. If that future holds edits, this pushes an undo step
+/// that brings them back.
 void Document::save_future_for_undo() {
   if (!timeline_.has_edits_ahead()) return;
   const std::uint64_t now = timeline_.now();

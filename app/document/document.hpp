@@ -13,14 +13,14 @@
 
 namespace mulli::app {
 
-/// The open scene, with its history, selection and file. Every change to the scene goes through edit() or play().
+/// The open scene, with its history, selection and file. Every change to the scene goes through edit() or interact().
 class Document {
  public:
   enum class SaveTime : std::uint8_t { Now, Start };
-  /// Adds to a scene, as it is saved, what is not the document's to keep.
+  /// Adds state that the document does not own, such as plots, to a scene that is about to be saved.
   using SaveHook = std::function<void(Scene&)>;
 
-  /// `file` is empty when the scene did not come from one.
+  /// Opens a scene. `file` is empty if the scene did not come from a file.
   explicit Document(Scene scene, std::filesystem::path file = {});
 
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
@@ -29,48 +29,49 @@ class Document {
   [[nodiscard]] const SceneInfo& info() const { return scene().info; }
   [[nodiscard]] std::uint64_t revision() const { return timeline_.simulation().revision(); }
 
-  /// Returns the things it added. Throws Error, and then changes nothing.
-  /// Edits of one kind are a single undo step until end_gesture(), as in one drag of a slider.
+  /// Applies an edit and returns the things that it added. If it throws Error, nothing has changed. Consecutive edits
+  /// with the same label are a gesture, such as one drag of a slider, and form one undo step until end_gesture().
   std::vector<Thing> edit(const Edit& edit);
-  /// Makes one undo step of all the edits that `make` makes. When it throws Error, none of them stays.
+  /// Groups all the edits that `make` applies into one undo step. If `make` throws Error, they are all rolled back.
   void edit_group(const std::string& label, const std::function<void()>& make);
   void end_gesture() { gesture_.clear(); }
-  /// Takes back the gesture in progress, if any, and leaves nothing to redo.
+  /// Rolls back the gesture in progress, if any, without making it available to redo.
   void cancel_gesture();
-  /// Returns the things it added. Throws Error.
-  std::vector<Thing> interact(const Interaction& interact);
+  /// Applies an interaction, which lasts until a restart, and returns the things that it added. Throws Error.
+  std::vector<Thing> interact(const Interaction& interaction);
 
   void step(const std::function<void()>& stepped = {});
   void seek(std::uint64_t step);
-  /// To time 0, with the edits kept.
+  /// Returns to time 0, keeping the edits.
   void restart();
-  /// A restart that would not repeat the run puts it aside, until the next edit.
+  /// Returns whether restart() has set a run aside. It does so if the new run would differ, until the next edit.
   [[nodiscard]] bool has_last_run() const {
     return last_run_ && last_run_->latest_initial_state == timeline_.latest_initial_state();
   }
-  /// Trades the present run for that one.
+  /// Swaps the current run with the one that restart() set aside.
   void return_to_last_run();
 
-  /// What would be undone or redone; empty when nothing would.
+  /// These return the label of the step that would be undone or redone, or an empty string if there is none.
   [[nodiscard]] std::string undo_label() const { return undo_.empty() ? "" : undo_.back().label; }
   [[nodiscard]] std::string redo_label() const { return redo_.empty() ? "" : redo_.back().label; }
-  /// Returns the whole world, the timeline and the selection to the moment before the last edit.
+  /// Restores the world, the timeline and the selection to their state before the last edit.
   void undo() { move_between_stacks(undo_, redo_); }
   void redo() { move_between_stacks(redo_, undo_); }
 
-  /// Holds only things that exist.
+  /// Returns the selection, which never holds a stale handle.
   [[nodiscard]] const std::set<Thing>& selection() const { return selection_; }
   void select(std::set<Thing> things);
-  /// As a click does: the thing alone, or with `extend` in or out of the selection.
+  /// Selects only this thing, as a click does. With `extend`, it toggles the thing in the selection instead.
   void pick(const Thing& thing, bool extend);
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] std::string name() const;
-  /// Whether there are edits that its file, or any file if it has none, does not hold.
+  /// Returns whether there are unsaved edits.
   [[nodiscard]] bool modified() const { return timeline_.latest_initial_state() != saved_; }
-  /// For a scene that was recovered, or whose plots have changed.
+  /// Marks the document as unsaved without an edit, as after a recovery or a change to the plots.
   void mark_modified() { saved_.reset(); }
-  /// The first time that a file is overwritten, the old one is kept as NAME.bak. Throws Error.
+  /// Saves the current or the initial state. The first time that a file is overwritten, the old one is kept as
+  /// NAME.bak. Throws Error.
   void save(const std::filesystem::path& file, SaveTime moment, const CameraDef& camera,
             const SaveHook& save_hook = {});
 
@@ -92,7 +93,7 @@ class Document {
   std::deque<UndoStep> redo_;
   std::optional<Timeline::State> last_run_;
   std::string gesture_;
-  std::string group_;  ///< the label of the edits that are being made together
+  std::string group_;  ///< the label of the edit_group() in progress, if any
   std::set<Thing> selection_;
   std::filesystem::path file_;
   std::set<std::filesystem::path> written_;

@@ -6,8 +6,8 @@
 namespace mulli::app {
 namespace {
 
-constexpr double kLongestFrame = 0.25;  ///< s; a longer stall is not made up for
-constexpr double kSmoothingTime = 0.5;  ///< of the figures that the status bar shows, s
+constexpr double kLongestFrame = 0.25;  ///< s; simulated time does not catch up after a longer stall
+constexpr double kSmoothingTime = 0.5;  ///< the time constant of the status bar's averages, s
 constexpr double kStepSmoothing = 0.2;
 
 }  // namespace

@@ -2,21 +2,21 @@
 
 namespace mulli::app {
 
-/// Turns real time into fixed steps.
+/// A fixed-timestep accumulator: it converts elapsed real time into a number of steps.
 class Playback {
  public:
   bool paused = false;
   float time_scale = 1;
 
-  /// How many steps are due now that `elapsed` seconds have passed, at `rate` steps a simulated second.
-  /// Steps that would not fit in `budget` seconds of work are dropped, so a heavy scene slows instead of freezing.
+  /// Returns the number of steps to take after `elapsed` seconds, at `rate` steps for each simulated second. Steps that
+  /// would not fit in `budget` seconds of work are dropped, so that a heavy scene slows down instead of freezing.
   int steps_due(double elapsed, double rate, double budget);
-  /// Tells it how long a step took, s.
+  /// Adds the duration of a step, s, to the running average.
   void record_step_time(double seconds);
 
-  /// How far the picture is from the step before to the present one, from 0 to 1.
+  /// Returns the interpolation factor for drawing, from 0 (the previous step) to 1 (the current step).
   [[nodiscard]] float blend() const { return paused ? 1 : static_cast<float>(accumulator_); }
-  /// The share of the asked-for speed that has lately been reached.
+  /// Returns the recent simulation speed as a fraction of the requested speed.
   [[nodiscard]] double speed_ratio() const { return speed_ratio_; }
   [[nodiscard]] double step_seconds() const { return step_seconds_; }
   [[nodiscard]] double frame_seconds() const { return frame_seconds_; }

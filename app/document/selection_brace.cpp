@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t kMaxBraced = 150;  ///< particles
 
-/// The rows of a frame's rigidity matrix, kept orthonormal. A rod stiffens the frame when its row is a new direction.
+/// The rigidity matrix of a bar framework, with its rows kept orthonormal by Gram-Schmidt. A rod stiffens the frame if
+/// its row is linearly independent of the others.
 class RigidityMatrix {
  public:
   RigidityMatrix(std::vector<glm::dvec3> points, double min_residual)
@@ -46,7 +47,8 @@ class RigidityMatrix {
 
 using Pair = std::pair<std::size_t, std::size_t>;
 
-/// Adds to `rods`, shortest first, until they leave the points no way to move but as one body.
+/// Adds candidates to `rods`, shortest first, until the rigidity matrix has full rank and the frame can move only as a
+/// rigid body.
 void stiffen(RigidityMatrix frame, const std::vector<Pair>& candidates, std::size_t full_rank,
              std::vector<Pair>& rods) {
   for (const auto& [a, b] : rods) frame.stiffens(a, b);
@@ -55,7 +57,8 @@ void stiffen(RigidityMatrix frame, const std::vector<Pair>& candidates, std::siz
   }
 }
 
-/// A flat frame can fold whatever its rods, to first order. So it also gets those that it would need if it were bent.
+/// Returns the rods plus the braces that make the frame rigid. A flat frame can fold to first order whatever its rods,
+/// so a second pass perturbs the points and adds the braces that the perturbed frame needs.
 std::vector<Pair> with_braces(std::vector<glm::dvec3> points, std::vector<Pair> rods, bool planar) {
   std::vector<Pair> candidates;
   for (std::size_t b = 0; b < points.size(); ++b) {
@@ -65,7 +68,8 @@ std::vector<Pair> with_braces(std::vector<glm::dvec3> points, std::vector<Pair> 
   std::ranges::stable_sort(candidates, {}, length);
   const std::size_t count = points.size();
   const std::size_t full_rank = planar || count < 3 ? 2 * count - 3 : 3 * count - 6;
-  stiffen({points, 0.05}, candidates, full_rank, rods);  // a rod that adds less would bear twenty times the load
+  // A rod with a residual under 0.05 would carry over 20 times the load.
+  stiffen({points, 0.05}, candidates, full_rank, rods);
   const double bend = planar ? 0 : length(candidates[std::min(count, candidates.size()) - 1]);
   std::minstd_rand random;
   for (glm::dvec3& point : points) {

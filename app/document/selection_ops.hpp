@@ -1,7 +1,7 @@
 #pragma once
 
-// Edits of a whole selection that take some working out. Each is one undo step. Each throws Error, which says what the
-// selection lacks, and then changes nothing.
+// Operations on a selection that take several edits. Each is one undo step. If the selection is unsuitable, each throws
+// an Error that says why, and changes nothing.
 
 #include "document/document.hpp"
 
@@ -10,14 +10,15 @@
 
 namespace mulli::app {
 
-/// Makes one compound of the bodies, with their mass and all that is tied to them or rides on them. Returns it.
+/// Merges the bodies into one compound, which keeps their total mass, their connections and their attachments. Returns
+/// the compound.
 BodyId weld(Document& document, const std::set<Thing>& things);
 
-/// Makes a body of each part of a compound. The first keeps the ties. Returns them all.
+/// Splits a compound into one body for each part, and returns the bodies. The first part keeps the connections.
 std::vector<Thing> split(Document& document, BodyId body);
 
-/// Adds the shortest links that make the particles one stiff frame: rods, or springs where it is made of those. Returns
-/// how many it added.
+/// Adds the shortest links that make the particles a rigid frame, and returns their number. They are springs if the
+/// frame is made of springs, and otherwise rods.
 std::size_t brace(Document& document, const std::set<Thing>& things);
 
 }  // namespace mulli::app

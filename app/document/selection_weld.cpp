@@ -18,7 +18,7 @@ std::vector<CompoundPart> convex_parts(const Shape& shape) {
                     shape);
 }
 
-/// The first body, grown by the parts of the others.
+/// Returns the first body's definition, with a compound of all the bodies' shapes as its shape.
 BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
   BodyDef whole = world.get(bodies.front());
   Compound compound;
@@ -39,7 +39,8 @@ BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
   return whole;
 }
 
-/// Moves all that some bodies hold to one of them, whose shape, and so whose centre of mass, is about to change.
+/// Collects the changes that move the connections and attachments of several bodies to the first of them. That body's
+/// shape is about to change, so anchors are measured from its new centre of mass.
 class Reparenter {
  public:
   Reparenter(const World& world, const std::vector<BodyId>& from, const BodyDef& changed)
@@ -61,7 +62,7 @@ class Reparenter {
     return glm::conjugate(rotation_) * glm::vec3(anchor_point(world_, end, old) - centre_);
   }
 
-  /// A tie between two of the bodies goes when one of them does.
+  /// A joint between two of the merged bodies needs no change, because it is removed with one of them.
   void reparent(JointId id) {
     const JointDef joint = world_.get(id);
     if (moves(joint.a) == moves(joint.b)) return;
@@ -113,7 +114,8 @@ class Reparenter {
   glm::dvec3 centre_{0};
 };
 
-/// The first of `bodies` becomes `changed` where it stands, and takes over what they all hold.
+/// Returns the edit that gives the first of `bodies` the definition `changed`, and the connections and attachments of
+/// them all.
 SetFields reshaped(const World& world, const std::vector<BodyId>& bodies, const BodyDef& changed) {
   const BodyId id = bodies.front();
   SetFields edit{"",
@@ -157,7 +159,7 @@ std::vector<Thing> split(Document& document, BodyId body) {
     if (whole.mass) std::tie(piece.density, piece.mass) = std::pair(*whole.mass / volume, std::nullopt);
     pieces.definitions.emplace_back(piece);
   }
-  // The first piece stays a compound, so that its axes, and with them its joints' frames, stay as they are.
+  // The first piece stays a compound, so that its local axes, and with them its joints' frames, do not change.
   BodyDef first = whole;
   first.shape = Compound{{convex_parts(whole.shape).front()}};
   if (whole.mass) first.mass = alone.mass(alone.add(std::get<BodyDef>(pieces.definitions.front())));

@@ -58,7 +58,7 @@ std::optional<fs::path> file_named_like(const fs::path& file) {
   return std::nullopt;
 }
 
-/// Names are UTF-8 whatever the user's locale is. A byte that is not stays as it is.
+/// Converts UTF-8 text to lower case, whatever the user's locale is. Bytes that are not valid UTF-8 are kept.
 std::string fold_case(const std::string& text) {
   const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   const locale_t own = ::uselocale(unicode);
@@ -81,11 +81,12 @@ std::string file_name_for(const std::string& scene_name) {
   std::string name = fold_case(scene_name);
   std::ranges::replace_if(
       name, [](unsigned char c) { return c <= ' ' || c == '/'; }, '-');
-  name.erase(0, name.find_first_not_of(".-"));  // which would hide the file, or make it look like a flag
+  // A leading dot would hide the file, and a dash would look like a flag.
+  name.erase(0, name.find_first_not_of(".-"));
   return (name.empty() ? "scene" : name) + ".json";
 }
 
-/// The list has a path on each line. A line break within one is written as a null, which no path holds.
+/// The file has one path on each line. A line break within a path is stored as a null byte, which no path contains.
 std::vector<fs::path> recent_files(const UserFolders& folders) {
   std::vector<fs::path> files;
   std::ifstream list(folders.state / "recent");
@@ -97,7 +98,7 @@ std::vector<fs::path> recent_files(const UserFolders& folders) {
   return files;
 }
 
-/// The list is a convenience, so a folder that cannot be written is no error.
+/// The list is only a convenience, so a failure to write it is ignored.
 void add_recent_file(const UserFolders& folders, const fs::path& file) {
   std::error_code ignored;
   const fs::path latest = fs::absolute(file, ignored).lexically_normal();

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the sandbox keeps in the user's folders, where the XDG base directory specification says.
+// The sandbox's per-user files, in the folders of the XDG base directory specification.
 
 #include <filesystem>
 #include <optional>
@@ -10,7 +10,7 @@
 namespace mulli::app {
 
 struct UserFolders {
-  /// From the environment. None is made until it is needed.
+  /// Takes the folders from the environment. A folder is created only when something is written to it.
   UserFolders();
   explicit UserFolders(const std::filesystem::path& root) : presets(root / "presets"), state(root), thumbnails(root) {}
 
@@ -19,16 +19,16 @@ struct UserFolders {
   std::filesystem::path thumbnails;
 };
 
-/// The scene files in a folder, by name.
+/// Returns the scene files in a folder, sorted by name.
 std::vector<std::filesystem::path> scene_files_in(const std::filesystem::path& folder);
 
-/// The file whose name is this one, else one that differs from it only in letter case.
+/// Returns the file if it exists, or else a file whose name differs only in letter case.
 std::optional<std::filesystem::path> file_named_like(const std::filesystem::path& file);
 std::string fold_case(const std::string& text);
-/// "Spring web" gives "spring-web.json".
+/// Returns a safe file name for a scene: "Spring web" gives "spring-web.json".
 std::string file_name_for(const std::string& scene_name);
 
-/// The latest first, without those that are gone.
+/// Returns the recently used files that still exist, newest first.
 std::vector<std::filesystem::path> recent_files(const UserFolders& folders);
 void add_recent_file(const UserFolders& folders, const std::filesystem::path& file);
 

@@ -5,7 +5,7 @@
 namespace mulli::app {
 namespace {
 
-/// Of the scene behind the contacts, so that they stand out on any colour.
+/// The scene's colours are multiplied by this, so that contacts stand out on any colour.
 constexpr float kDimming = 0.68F;
 
 void dot(const glm::dvec3& point, float pixels, const Color& color, const PrimitiveMeshes& meshes, DrawList& list) {

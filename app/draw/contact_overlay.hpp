@@ -1,6 +1,6 @@
 #pragma once
 
-// Marks drawn over the scene, at a steady size on screen.
+// The contact overlay, which is drawn over the scene at a constant size on screen.
 
 #include "draw/list/draw_list.hpp"
 
@@ -10,11 +10,11 @@
 
 namespace mulli::app {
 
-/// The overlap from which a contact counts as deep, m.
+/// A contact with at least this penetration depth is drawn as deep, m.
 inline constexpr float kDeepContact = 0.005F;
 
-/// Dims the scene, and adds a dot at each point, an arrow along its normal, and a bar as long as its depth. The colour
-/// also shows the depth.
+/// Dims the scene, and draws each contact as a dot, an arrow along its normal, and a bar as long as its depth. The
+/// colour also shows the depth.
 void paint_contacts(const std::vector<ContactPoint>& contacts, const PrimitiveMeshes& meshes, DrawList& list);
 
 }  // namespace mulli::app

@@ -11,27 +11,28 @@ namespace {
 
 using glm::vec3;
 
-/// A soft rim makes a particle look smaller than it is drawn, so it is drawn this much wider.
+/// A soft edge makes a particle look smaller than its geometry, so its radius is multiplied by this.
 constexpr float kRim = 1.5F;
-/// One that is narrower than this would flicker, so it is widened and faded to match; radius, pixels.
+/// The smallest radius, in pixels. A smaller particle would flicker, so it is widened to this and faded to match.
 constexpr float kThinnest = 1.1F;
-/// A larger dot is drawn as a patch: a point vanishes whole at the edge of the picture; radius, pixels.
+/// The largest radius of a point sprite, in pixels. A larger dot is drawn as a quad, because OpenGL clips a whole point
+/// when its centre leaves the viewport.
 constexpr float kLargestPoint = 12;
 
-/// The most dots that one emitter draws at each Quality. A patch costs as much as several.
+/// The most dots that one emitter draws at each Quality. Other styles count as kCostOfStyle dots.
 constexpr std::array<float, 3> kMaxDots{45000, 150000, 2e6F};
 constexpr std::array<float, 3> kCostOfStyle{1, 3, 9};
 
 glm::u8vec4 bytes_of(const glm::vec4& color) { return glm::min(color, 1.0F) * 255.0F + 0.5F; }
 
-/// From 0 to 1, the same for the same numbers.
+/// Hashes two numbers to a pseudo-random value from 0 to 1.
 float hash_to_unit(float a, float b) {
   std::uint32_t bits = (std::bit_cast<std::uint32_t>(a) ^ std::rotl(std::bit_cast<std::uint32_t>(b), 13)) * 0x9E3779B1;
   bits = (bits ^ bits >> 15U) * 0x85EBCA6B;
   return static_cast<float>(static_cast<std::int32_t>(bits >> 8U)) * 0x1p-24F;
 }
 
-/// Two corners across a strip. They are joined to the two before, unless they are its first.
+/// Adds two vertices across a triangle strip. Unless `first` is set, they form a quad with the previous two.
 void add_strip_edge(EffectBatch& batch, const vec3& middle, const vec3& side, float along, float seed,
                     glm::u8vec4 color, bool first) {
   const auto at = static_cast<std::uint32_t>(batch.corners.size());
@@ -61,7 +62,7 @@ class EffectBatchBuilder {
     kept_ = std::min(kMaxDots.at(static_cast<std::size_t>(list.quality)) / (cost * static_cast<float>(count())), 1.0F);
   }
 
-  /// Of a crowd that is too large, a share is drawn, each the bolder for it.
+  /// Builds the batch. If there are too many particles, it draws a random fraction, enlarged to cover the same area.
   EffectBatch paint() {
     const bool shaped = def_.style == EffectStyle::Sprite;
     batch_ = {shaped ? static_cast<QuadShape>(def_.sprite) : QuadShape::Dot, def_.blend};
@@ -80,7 +81,7 @@ class EffectBatchBuilder {
     return std::move(batch_);
   }
 
-  /// Where the brightest of a sample are, and of their colour.
+  /// Returns the emitter's light, at the opacity-weighted mean position and colour of a sample of its particles.
   [[nodiscard]] PointLight light() const {
     constexpr std::uint32_t kSample = 512;
     constexpr float kHalfLit = 40;  // particles
@@ -111,7 +112,7 @@ class EffectBatchBuilder {
     return visual_.color(age_of(i) / particles_.life[i], particles_.shade.empty() ? 0 : particles_.shade[i]);
   }
 
-  /// Square to a way and to the line of sight, of length 1.
+  /// Returns the unit vector that is perpendicular to both `way` and the line of sight to `place`.
   [[nodiscard]] vec3 across(const vec3& way, const vec3& place) const {
     const vec3 side = glm::cross(way, place);
     const float squared = glm::dot(side, side);
@@ -143,14 +144,14 @@ class EffectBatchBuilder {
     add_quad(batch_, place - half, side * radius, half + glm::cross(glm::normalize(place), side) * radius, 0, color);
   }
 
-  /// A strip with a round head, which narrows and fades to nothing.
+  /// Draws a trail as a strip with a round head, which narrows and fades toward its tail.
   void trail(std::uint32_t i, const vec3& place, float radius, const glm::vec4& color) {
     vec3 side = across(velocity_of(i), place);
     add_strip_edge(batch_, place + glm::cross(glm::normalize(place), side) * radius, side * radius, 1, 0,
                    bytes_of(color), true);
     add_strip_edge(batch_, place, side * radius, 0, 0, bytes_of(color), false);
     vec3 last = place;
-    // Between two steps, the latest point can lie ahead of the picture.
+    // In an interpolated frame the newest trail point can lie ahead of the particle, so it is skipped.
     for (std::size_t k = lag_ > 0 || trail_stride_ > 1 ? 1 : 0; k < kTrailPoints; k += trail_stride_) {
       const auto& point = particles_.trail.at(k);
       const vec3 next = origin_ + vec3(point[0][i], point[1][i], point[2][i]);
@@ -171,11 +172,11 @@ class EffectBatchBuilder {
   float lag_;  ///< s
   vec3 origin_;
   std::size_t trail_stride_;
-  float kept_ = 1;  ///< the share that is drawn
+  float kept_ = 1;  ///< the fraction of the particles that is drawn
   EffectBatch batch_;
 };
 
-/// Each spreads as it lands, and fades through the last quarter of its time.
+/// Draws an emitter's stains. Each grows just after it lands, and fades out over the last quarter of its life.
 EffectBatch paint_stains(const World& world, const EmitterVisual& visual, std::span<const Stain> stains,
                          const Poses& poses, const DrawList& list) {
   constexpr float kSpreading = 0.08F;  // s

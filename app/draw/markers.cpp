@@ -32,10 +32,11 @@ Marker marker_of(const World& world, IdType id, const Def& def) {
   return {id, anchor_point(world, def.body, def.anchor), world.rotation(def.body)};
 }
 
-/// Births at impacts and from other particles have no place to mark, unless the emitter rides on a body.
+/// Returns whether an emitter has a position to mark. One that emits at impacts or from other particles has none,
+/// unless it is attached to a body.
 bool has_marker(const EmitterDef& def) { return def.body || def.when < EmitterTrigger::Impact; }
 
-/// Lines in some axes.
+/// Builds a wireframe mesh in local space.
 class Wire {
  public:
   void line(const vec3& from, const vec3& to) {
@@ -59,7 +60,7 @@ class Wire {
     polygon(vec3(0), kZ * radius, kX * radius);
   }
 
-  /// About y. Each end is a radius and a height.
+  /// Adds a truncated cone about y. Each end is given as (radius, height).
   void tube(const glm::vec2& bottom, const glm::vec2& top) {
     for (const glm::vec2& end : {bottom, top}) polygon(kY * end.y, kX * end.x, kZ * end.x);
     for (const vec3& out : {kX, -kX, kZ, -kZ}) line(out * bottom.x + kY * bottom.y, out * top.x + kY * top.y);
@@ -138,7 +139,7 @@ class MarkerBuilder {
   }
 
  private:
-  /// A ring or a diamond, with a dot in it while it is on.
+  /// Draws the marker's icon: a ring or a diamond, with a dot in it if the thing is enabled.
   void badge(int sides, const Color& own, bool on) {
     if (pixel_ <= 0) return;
     const Color color = selected_ ? palette::kHand : own;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Emitters and force fields have no shape of their own, so each is shown, and picked, by a small marker.
+// Emitters and force fields have no shape of their own, so each is drawn and picked as a small marker.
 
 #include "document/document.hpp"
 #include "draw/list/draw_list.hpp"
@@ -9,10 +9,11 @@
 
 namespace mulli::app {
 
-/// A selected one also shows its zones, its direction and its radius.
+/// Draws the markers. A selected thing also shows its zones, direction and radius.
 void paint_markers(const Document& document, const PrimitiveMeshes& meshes, DrawList& list);
 
-/// Of markers that lie on each other, the one after a `selected` one is meant, so that clicks go round them.
+/// Returns the marker at a pixel. If several overlap, it returns the one after the selected one, so that repeated
+/// clicks cycle through them.
 std::optional<Thing> pick_marker(const World& world, const View& view, const glm::vec2& pixel,
                                  const std::set<Thing>& selected = {});
 

@@ -1,5 +1,5 @@
-// A liquid's surface is a level of its smoothed density, found by Gibson's surface nets on a grid with the drops'
-// spacing. The grid exists only in bricks near the drops.
+// Draws grains and liquids. A liquid's surface is an isosurface of its smoothed density, extracted by Gibson's surface
+// nets on a grid with the drops' spacing. The grid is sparse: it exists only in bricks near the drops.
 #include "draw/matter.hpp"
 
 #include "draw/list/palette.hpp"
@@ -17,23 +17,23 @@ namespace {
 using glm::ivec3;
 using glm::vec3;
 
-constexpr int kBrick = 16;          ///< cells along an edge
-constexpr int kNodes = kBrick + 2;  ///< with those that the cells on its borders need
-constexpr float kReach = 2;         ///< of a drop, cells
-/// 315/(64π·reach³), which makes the density 1 inside the liquid.
+constexpr int kBrick = 16;          ///< cells along a brick's edge
+constexpr int kNodes = kBrick + 2;  ///< nodes along an edge, including one layer of each neighbour
+constexpr float kReach = 2;         ///< the radius of the smoothing kernel, in cells
+/// The poly6 kernel's normalisation, 315/(64π·reach³), which makes the density 1 inside the liquid.
 constexpr float kPeak = 0.19584F;
-/// Under a half, so that a film one drop deep is whole.
+/// The isosurface's density. It is below one half, so that a film one drop deep has no holes.
 constexpr float kLevel = 0.36F;
 constexpr std::array<int, 3> kStep{1, kNodes, kNodes* kNodes};
 
-/// On a software renderer a surface costs less than all its drops would, so a slow one keeps it until the meshing
-/// itself is the burden, and then draws only some drops.
+/// At low quality, a liquid with more drops than this is drawn as a sample of kDropsWhenSlow drops. Below it, meshing
+/// is cheaper on a software renderer than drawing every drop.
 constexpr std::size_t kMaxMeshedWhenSlow = 20000;
 constexpr float kDropsWhenSlow = 6000;
 
 int index_of(const ivec3& node) { return node.x + kNodes * (node.y + kNodes * node.z); }
 
-/// Node (1, 1, 1) is the first that a brick owns.
+/// Meshes one brick of the sparse grid at a time. A brick owns the nodes from (1, 1, 1) on.
 class Brick {
  public:
   Brick(std::span<const vec3> drops, float spacing, LiquidSurface& surface)
@@ -87,7 +87,7 @@ class Brick {
     });
   }
 
-  /// At the mean of the places where the level crosses the cell's edges.
+  /// Returns the index of a cell's vertex, which lies at the mean of the isosurface's crossings of the cell's edges.
   std::uint32_t vertex_in(const ivec3& cell) {
     std::uint32_t& known = vertices_[index_of(cell)];
     if (known != 0) return known - 1;
@@ -113,7 +113,7 @@ class Brick {
     return known - 1;
   }
 
-  /// Joins the four cells round the edge from a node along an axis.
+  /// Adds the quad that joins the four cells around the grid edge from `node` along `axis`.
   void add_face(const ivec3& node, int axis, bool facing_along) {
     ivec3 u(0);
     ivec3 v(0);
@@ -127,9 +127,10 @@ class Brick {
   float spacing_;
   LiquidSurface& surface_;
   ivec3 corner_{0}, low_{0}, high_{0};
-  /// The way out of the liquid, and the density.
+  /// Each node holds the outward normal (not normalised) in xyz and the density in w.
   std::vector<glm::vec4> nodes_ = std::vector<glm::vec4>(kStep[2] * kNodes, glm::vec4(0));
-  std::vector<std::uint32_t> vertices_ = std::vector<std::uint32_t>(kStep[2] * kNodes);  ///< by cell, counted from 1
+  /// Each cell's vertex index plus 1, or 0 if it has none.
+  std::vector<std::uint32_t> vertices_ = std::vector<std::uint32_t>(kStep[2] * kNodes);
 };
 
 struct BrickHash {
@@ -138,7 +139,7 @@ struct BrickHash {
   }
 };
 
-/// From 0 to 1.
+/// Hashes an index to a pseudo-random value from 0 to 1.
 float random_of(std::uint32_t index) { return static_cast<float>((index * index * 0x9E3779B1) >> 16U) / 65536; }
 
 glm::u8vec4 bytes_of(const Color& color, float highlight) {
@@ -188,13 +189,14 @@ void paint_matter(const MatterDef& matter, float lag, bool planar, float highlig
     const float kept = kDropsWhenSlow / static_cast<float>(points.size());
     for (std::uint32_t i = 0; i < points.size(); ++i) {
       if (random_of(i) >= kept) continue;
-      const float speed = matter.velocities.empty() ? 0 : glm::length(matter.velocities[i]);  // none while all rest
+      // The list is empty while all drops are at rest.
+      const float speed = matter.velocities.empty() ? 0 : glm::length(matter.velocities[i]);
       add_drop(i, 1.3F / std::cbrt(kept), std::min(speed / 8, 0.6F));
     }
     return;
   }
   if (planar) {
-    for (vec3& point : points) point.z = 0;  // so that the one layer lies on nodes of the grid
+    for (vec3& point : points) point.z = 0;  // the single layer then lies on grid nodes
   }
   LiquidSurface surface = liquid_surface(points, 2 * matter.radius);
   for (const std::uint32_t i : surface.spray) add_drop(i, 0.7F, 0.4F);

@@ -6,16 +6,16 @@
 
 namespace mulli::app {
 
-/// The surface around the drops of a liquid, and the drops that are too few together to make one.
+/// A liquid's surface mesh, and the indices of the drops that are too isolated to form a surface.
 struct LiquidSurface {
   MeshData mesh;
   std::vector<std::uint32_t> spray;
 };
 
-/// `spacing` is the distance between drops at rest, m.
+/// Meshes a liquid. `spacing` is the distance between drops at rest, m.
 LiquidSurface liquid_surface(std::span<const glm::vec3> drops, float spacing);
 
-/// The picture is `lag` s behind the world.
+/// Adds grains or a liquid to the list. The frame shows the world as it was `lag` seconds ago.
 void paint_matter(const MatterDef& matter, float lag, bool planar, float highlight, DrawList& list);
 
 }  // namespace mulli::app

@@ -4,7 +4,7 @@
 
 namespace mulli::app {
 
-/// A draw list is relative to the eye, so moving the eye one way moves the things the other.
+/// Positions in a draw list are relative to the eye, so the preview is offset by moving the eye the opposite way.
 void PreviewPainter::paint(const PlacementPreview& preview, DrawList& list) {
   constexpr Color kColor = palette::rgb(0x8FDBFF);
   if (painted_ != preview.things) painter_ = {};

@@ -6,7 +6,7 @@
 
 namespace mulli::app {
 
-/// Things that are not in the scene yet, shown where they would go.
+/// A translucent preview of things that are not in the scene yet, shown where they would be placed.
 struct PlacementPreview {
   std::shared_ptr<const Document> things;
   glm::dvec3 offset{0};  ///< m

@@ -11,25 +11,25 @@
 namespace mulli::app {
 
 struct Pose {
-  glm::dvec3 position{0};  ///< of the shape's origin, m
+  glm::dvec3 position{0};  ///< the shape's origin in world space, m
   glm::quat rotation = kNoRotation;
 
   [[nodiscard]] glm::dvec3 apply(const glm::dvec3& local) const;
 };
 
 Pose pose_of(const World& world, BodyId id);
-/// The centre of mass, from the shape's origin and in the body's axes, m.
+/// Returns a body's centre of mass in its local space, m.
 glm::vec3 local_centre(const World& world, BodyId id);
 
-/// A body, with its local_centre.
+/// A body with its cached local_centre().
 struct BodyCentre {
   BodyId id;
   glm::vec3 centre{0};
 };
 
-/// Where everything was at one step, by the index of its handle.
+/// The positions of everything at one step, indexed by handle index.
 struct StepPoses {
-  /// `all` are the world's bodies, in order.
+  /// Reads the poses from a world. `all` lists the world's bodies in order of index.
   void read(const World& world, const std::vector<BodyCentre>& all);
 
   std::optional<std::uint64_t> step;
@@ -39,7 +39,7 @@ struct StepPoses {
   std::vector<std::vector<glm::dvec3>> hair;
 };
 
-/// Where things are in a picture: as at the earlier step for a `blend` of 0, and as at the later for 1.
+/// Interpolates poses between two steps. A `blend` of 0 gives the earlier step, and 1 the later.
 struct Poses {
   [[nodiscard]] Pose body(BodyId id) const {
     const Pose& to = later.bodies[id.index];
@@ -54,7 +54,7 @@ struct Poses {
   [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const { return mix(&StepPoses::cloths, id.index); }
   [[nodiscard]] std::vector<glm::dvec3> points(HairId id) const { return mix(&StepPoses::hair, id.index); }
 
-  const StepPoses& earlier;  ///< not read for a `blend` of 1
+  const StepPoses& earlier;  ///< is not read if `blend` is 1
   const StepPoses& later;
   float blend = 1;
 

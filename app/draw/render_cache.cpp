@@ -14,7 +14,7 @@
 namespace mulli::app {
 namespace {
 
-/// More coils than this are a blur, and slow to draw.
+/// With more springs than this, coils would be a blur and slow to draw, so all are drawn as lines.
 constexpr int kMaxCoils = 500;
 
 template <class T>
@@ -35,7 +35,7 @@ ParticleVisual visual_of(const World& world, ParticleId id) {
 }
 
 ClothVisual visual_of(const World& world, ClothId id) {
-  constexpr float kSquares = 10;  // along the longer edge
+  constexpr float kSquares = 10;  // chequer squares along the longer edge
   const ClothDef def = world.get(id);
   const glm::vec2 edges(glm::length(def.u), glm::length(def.v));
   const float longer = std::max(edges.x, edges.y);
@@ -52,7 +52,7 @@ ClothVisual visual_of(const World& world, ClothId id) {
   return visual;
 }
 
-/// Fewer strands are drawn wider, so that they cover the same scalp.
+/// Hair with fewer strands gets wider ones, so that it covers the same area.
 HairVisual visual_of(const World& world, HairId id) {
   const HairDef def = world.get(id);
   const auto diagonal = static_cast<float>(glm::length(bounds_of(world.get(def.body).shape).size()));
@@ -65,7 +65,7 @@ JointVisual visual_of(const World& world, JointId id) {
   const JointDef def = world.get(id);
   JointVisual visual{
       .id = id, .a = def.a, .b = def.b, .frames = def.frames.value_or(JointFrames{}), .radius = kUnlimited};
-  // An arm ends at the middle of a moving body. A fixed one needs no arm to show what holds the joint.
+  // A joint is drawn with an arm to the centre of mass of each moving body. A static body gets no arm.
   const auto arm_end = [&](BodyId body, const JointFrame& frame) {
     if (!body) return glm::vec3(frame.position);
     const BodyDef held = world.get(body);
@@ -97,7 +97,7 @@ void fill(std::vector<Visual>& visuals, const World& world) {
 
 }  // namespace
 
-/// Visits a shape, and gives its parts.
+/// A visitor that returns the drawable parts of a shape.
 class RenderCache::ShapeVisitor {
  public:
   using Parts = std::vector<PartVisual>;
@@ -188,7 +188,8 @@ void RenderCache::update(const World& world) {
   }
 }
 
-/// A blob shows only its skin, a jelly also its lattice, and a figure only its bones.
+/// Adjusts the look of aggregates: a blob shows only its skin, a jelly its skin and lattice, and a stick figure only
+/// its bones.
 void RenderCache::style_aggregates(const World& world) {
   struct Member {
     AggregateId whole;
@@ -219,7 +220,7 @@ void RenderCache::style_aggregates(const World& world) {
     if (type == AggregateType::Blob || muscle) link.style = LinkVisual::Style::Hidden;
     if (type != AggregateType::Jelly) continue;
     link.style = LinkVisual::Style::Line;
-    link.def.color = palette::kSteel;  // its own colour would not show through the skin
+    link.def.color = palette::kSteel;  // the link's own colour would not show through the skin
   }
 }
 

@@ -12,23 +12,24 @@
 
 namespace mulli::app {
 
-/// One piece of a body's shape, in the body's axes.
+/// One drawable part of a body's shape, in the body's local space.
 struct PartVisual {
   enum class Form : std::uint8_t { Fixed, Capsule, Cylinder };
 
   Form form = Form::Fixed;
   Material material = Material::Plain;
-  MeshHandle mesh;  ///< for Form::Fixed; the others get one that suits their size on screen
+  MeshHandle mesh;  ///< set for Form::Fixed; other forms get a level of detail in each frame
   Instance instance;
   BodyId body;
 };
 
 struct FloorVisual {
-  /// Where a point of a line of this radius comes to lie, when it sinks to `point` from the height `hung_at`; m.
+  /// Lifts a point of a sagging cable onto this floor if it would sink into it. `hung_at` is the point's height without
+  /// sag. All lengths are in m.
   [[nodiscard]] glm::dvec3 rest(const glm::dvec3& point, double hung_at, double radius) const;
 
   Pose pose;
-  glm::vec3 half{0};  ///< of its size, m
+  glm::vec3 half{0};  ///< half the floor's size, m
 };
 
 struct ParticleVisual {
@@ -36,15 +37,15 @@ struct ParticleVisual {
   float radius = 0;  ///< m
   bool pinned = false;
   Color color{1};
-  bool hidden = false;  ///< under a skin
+  bool hidden = false;  ///< set if a skin covers the particle
 };
 
-/// The surface of a blob or a jelly.
+/// The surface mesh of a blob or a jelly.
 struct SkinVisual {
   AggregateId id;
   std::vector<ParticleId> particles;
   std::vector<glm::uvec3> triangles;
-  float radius = 0;  ///< of the particles, m
+  float radius = 0;  ///< the radius of the particles, m
   bool translucent = false;
   Color color{1};
 };
@@ -52,13 +53,13 @@ struct SkinVisual {
 struct HairVisual {
   HairId id;
   std::size_t resolution = 0;
-  float width = 0;  ///< of a strand, m
+  float width = 0;  ///< the width of a strand, m
   Color color{1};
 };
 
 struct ClothVisual {
   ClothId id;
-  MeshData mesh;  ///< only the weave of its vertices
+  MeshData mesh;  ///< holds only the vertices' uv coordinates
   std::vector<std::uint32_t> pins;
   float pin_radius = 0;  ///< m
   Color color{1};
@@ -68,26 +69,27 @@ struct JointVisual {
   JointId id;
   BodyId a, b;
   JointFrames frames;
-  glm::vec3 centre_a{0}, centre_b{0};  ///< where its arms end, in each body's axes, m
-  float radius = 0;                    ///< of the arms, m
+  glm::vec3 centre_a{0}, centre_b{0};  ///< the ends of the joint's arms, in each body's local space, m
+  float radius = 0;                    ///< the radius of the arms, m
 };
 
 struct LinkVisual {
   enum class Style : std::uint8_t { Solid, Line, Hidden };
 
   LinkId id;
-  LinkDef def;  ///< with the anchors measured from the shapes' origins
+  LinkDef def;  ///< its anchors are measured from the shapes' origins
   Style style = Style::Solid;
 };
 
-/// What each thing looks like. Only an edit changes that, so it is not worked out for every frame.
+/// The meshes, colours and sizes of everything in a world. Steps do not change them, so they are rebuilt only after an
+/// edit.
 class RenderCache {
  public:
   void update(const World& world);
 
   PrimitiveMeshes primitives;
   std::vector<BodyCentre> bodies;
-  std::vector<PartVisual> parts;  ///< in the order of their bodies
+  std::vector<PartVisual> parts;  ///< sorted by body
   std::vector<FloorVisual> floors;
   std::vector<ParticleVisual> particles;
   std::vector<SkinVisual> skins;
@@ -104,7 +106,7 @@ class RenderCache {
 
   void style_aggregates(const World& world);
 
-  MeshCache meshes_;  ///< by the bytes of the hull or mesh, so that equal shapes are one draw call
+  MeshCache meshes_;  ///< keyed by the bytes of the hull or mesh, so that equal shapes share a draw call
 };
 
 }  // namespace mulli::app

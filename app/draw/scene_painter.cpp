@@ -17,14 +17,14 @@
 namespace mulli::app {
 namespace {
 
-/// Thinner lines and smaller dots flicker, and cannot be found.
+/// Lines and dots have these minimum sizes, because smaller ones flicker and are hard to see.
 constexpr float kThinnestLine = 0.55F;  ///< radius, pixels
 constexpr float kSmallestDot = 1.5F;    ///< radius, pixels
 
-/// At low quality.
+/// At low quality, hair is thinned out to about this many points.
 constexpr std::size_t kMaxHairPoints = 8000;
 
-/// The selection, and the particles of its aggregates.
+/// Returns the selected things and the particles of selected aggregates.
 std::set<Thing> highlighted(const Document& document) {
   std::set<Thing> things = document.selection();
   for (const Thing& thing : with_particles(document.world(), things)) things.insert(thing);
@@ -35,13 +35,14 @@ Color color_of(const std::vector<std::optional<Color>>& given, std::uint32_t ind
   return index < given.size() ? given[index].value_or(own) : own;
 }
 
-/// From a body's axes to the picture's. Most parts are a whole body, and need no arithmetic.
+/// Transforms a part from its body's local space to eye-relative space. Most parts have no local offset, so that case
+/// skips the arithmetic.
 void place(Instance& part, const glm::vec3& origin, const glm::quat& rotation) {
   part.position = part.position == glm::vec3(0) ? origin : origin + rotation * part.position;
   part.rotation = part.rotation.w == 1 ? rotation : rotation * part.rotation;
 }
 
-/// `origin` is the body's, from the eye.
+/// Returns the mesh for a part at its size on screen. `origin` is the body's position relative to the eye.
 const MeshHandle& mesh_of(const PartVisual& part, const glm::vec3& origin, const PrimitiveMeshes& primitives,
                           const View& view) {
   if (part.form == PartVisual::Form::Fixed) return part.mesh;
@@ -50,7 +51,7 @@ const MeshHandle& mesh_of(const PartVisual& part, const glm::vec3& origin, const
                                                 : primitives.cylinder(part.instance.scale.x / pixel);
 }
 
-/// Finds a list's batches faster than its map does.
+/// A small linear cache of a draw list's batches, which is faster than a look-up in the list's map.
 class RecentBatches {
  public:
   RecentBatches(DrawList& list, std::size_t instances) : list_(list), instances_(instances) {}
@@ -78,7 +79,7 @@ class RecentBatches {
   std::vector<Entry> entries_;
 };
 
-/// Adds each kind of thing to one draw list.
+/// Adds the things of one frame to a draw list.
 class DrawListBuilder {
  public:
   DrawListBuilder(const Document& document, const RenderCache& cache, const Poses& poses, const Coloring& coloring,
@@ -95,7 +96,7 @@ class DrawListBuilder {
   template <class Visual>
   void paint_all(const std::vector<Visual>& cache) {
     for (const Visual& visual : cache) {
-      if (!world_.contains(visual.id)) continue;  // it broke
+      if (!world_.contains(visual.id)) continue;  // a joint or link may have broken since the cache was built
       highlight_ = selection_.contains(visual.id) ? 1 : 0;
       paint(visual);
     }
@@ -106,7 +107,8 @@ class DrawListBuilder {
       paint_matter(world_.get(id), lag_, world_.settings().planar, selection_.contains(id) ? 1 : 0, list_);
   }
 
-  /// Colours the links and cloths that follow by their tension, with the full colour at the greatest of each.
+  /// Finds the greatest tension among the links and among the cloths, which get the full load colour. Call it before
+  /// they are drawn.
   void show_load(const RenderCache& cache) {
     constexpr float kLeast = 1e-3F;  // N
     for (const LinkVisual& link : cache.links) {
@@ -119,7 +121,7 @@ class DrawListBuilder {
     }
   }
 
-  /// The hot loop of a large scene.
+  /// Adds every body part. This is the hot loop in a large scene.
   void paint_bodies(const std::vector<PartVisual>& parts) {
     std::vector<bool> selected(poses_.later.bodies.size());
     for (const BodyId id : only<BodyId>(selection_)) selected[id.index] = true;
@@ -135,7 +137,7 @@ class DrawListBuilder {
     }
   }
 
-  /// Lines of one colour are one mesh, which costs far less than an instance each.
+  /// Adds the collected lines. Lines of one colour form one mesh, which costs far less than an instance for each.
   void finish() {
     for (auto& [color, mesh] : lines_) {
       list_.add(Material::Plain, std::make_shared<MeshData>(std::move(mesh)),
@@ -213,7 +215,7 @@ class DrawListBuilder {
   void paint(const EmitterVisual& emitter) { paint_effect(world_, emitter, poses_, lag_, list_); }
 
   [[nodiscard]] Color color_by_load(const LinkVisual& link) const {
-    constexpr float kShades = 64;  // so that lines share their meshes
+    constexpr float kShades = 64;  // the colour is quantised so that lines share meshes
     return load_color(std::round(kShades * world_.tension(link.id) / list_.link_load) / kShades);
   }
 
@@ -266,7 +268,7 @@ class DrawListBuilder {
     add(Material::Plain, primitives_.coil(instance.inflate / pixel_at((from + to) / 2.0)), instance);
   }
 
-  /// A slack cable hangs as the parabola that has its length, as far down as a floor lets it.
+  /// Draws a cable. A slack one hangs as a parabola of the cable's length, and rests on any floor below it.
   void cable(const glm::dvec3& from, const glm::dvec3& to, double length, float radius, const Color& color) {
     constexpr int kPieces = 16;
     const double span = glm::distance(from, to);
@@ -288,7 +290,7 @@ class DrawListBuilder {
   const std::vector<FloorVisual>& floors_;
   const Poses& poses_;
   const Coloring& coloring_;
-  float lag_;  ///< of the picture behind the world, s
+  float lag_;  ///< how far the frame is behind the world, s
   DrawList& list_;
   float highlight_ = 0;
   std::map<ClothId, std::vector<float>> cloth_tensions_;

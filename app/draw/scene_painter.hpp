@@ -11,27 +11,27 @@
 
 namespace mulli::app {
 
-/// Colours that stand for something, in place of the things' own.
+/// Colours that visualise data, such as islands or load, and replace the things' own colours.
 struct Coloring {
   void set(const Target& solid, const Color& color);
 
-  bool load = false;  ///< of links and cloth
-  /// By the index of the handle.
+  bool load = false;  ///< whether links and cloth are coloured by tension
+  /// These are indexed by handle index.
   std::vector<std::optional<Color>> bodies;
   std::vector<std::optional<Color>> particles;
 };
 
-/// Turns one document into draw lists. It only reads.
+/// Builds a draw list for each frame of one document. It never changes the document.
 class ScenePainter {
  public:
-  /// Call before a step, so that pictures can be drawn between that moment and the next.
+  /// Stores the current poses. Call it before a step, so that frames can be interpolated across that step.
   void capture_poses(const Document& document);
 
-  /// `blend` goes from 0, the remembered step, to 1, the present.
+  /// Builds a frame. `blend` runs from 0, the captured step, to 1, the current step.
   DrawList paint(const Document& document, const View& view, float blend, Quality quality = Quality::High,
                  const Coloring& coloring = {});
-  /// After paint(): adds a faint copy of a body or a particle, with its centre of mass somewhere else. It fades into
-  /// the backdrop as `age` goes from 0 to 1.
+  /// Adds a faint copy of a body or a particle with its centre of mass at another pose. The copy fades into the
+  /// background as `age` goes from 0 to 1. Call it after paint().
   void paint_strobe_image(const Target& solid, const glm::dvec3& centre, const glm::quat& rotation, float age,
                           DrawList& list) const;
 
@@ -44,7 +44,7 @@ class ScenePainter {
   StepPoses now_;
 };
 
-/// Of something under a share of the full load: from -1, pushed, to 1, pulled.
+/// Returns the colour for a fraction of the full load, from -1 (compression) to 1 (tension).
 Color load_color(float share);
 
 }  // namespace mulli::app

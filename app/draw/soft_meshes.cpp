@@ -10,14 +10,15 @@
 namespace mulli::app {
 namespace {
 
-/// The middle of the cubic curve that leaves each end at right angles to its normal, as in PN triangles.
+/// Returns the midpoint of the cubic curve between two vertices that is perpendicular to both normals, as in PN
+/// triangles.
 Vertex curved_middle(const Vertex& a, const Vertex& b) {
   const glm::vec3 edge = b.position - a.position;
   const glm::vec3 bulge = (glm::dot(edge, b.normal) * b.normal - glm::dot(edge, a.normal) * a.normal) / 8.0F;
   return {(a.position + b.position) / 2.0F + bulge, unit_or_up(a.normal + b.normal)};
 }
 
-/// Cuts each triangle into four.
+/// Splits each triangle into four, with curved edges.
 void subdivide(MeshData& mesh) {
   const std::vector<std::uint32_t> coarse = std::move(mesh.indices);
   mesh.indices.clear();
@@ -32,7 +33,7 @@ void subdivide(MeshData& mesh) {
   }
 }
 
-/// Copies of the outline that shrink toward its middle, in front of it and behind it.
+/// Inflates a flat outline into a cushion, made of copies of the outline that shrink toward its centre on both sides.
 MeshData cushion(const std::vector<glm::vec3>& outline, float thickness) {
   constexpr int kLayers = 11;
   const auto count = static_cast<float>(outline.size());

@@ -6,7 +6,7 @@
 
 namespace mulli::app {
 
-/// A nozzle for each thruster, and a flame for each that fires.
+/// Draws a nozzle for each thruster, and a flame for each one that is firing.
 void paint_thrusters(const Document& document, const Poses& poses, const PrimitiveMeshes& meshes, DrawList& list);
 
 }  // namespace mulli::app

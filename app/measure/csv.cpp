@@ -12,7 +12,8 @@ std::string csv_cell(std::string_view text) {
   return text.find_first_of(",\"\r\n") == std::string_view::npos ? std::string(text) : csv_quoted(text);
 }
 
-/// Quotes do not stop a spreadsheet, and some split cells at a semicolon or a tab, within quotes too.
+/// Quoting does not stop a spreadsheet from running a formula. Some also split cells at a semicolon or a tab, even
+/// within quotes, so the text after those is escaped too.
 std::string escape_spreadsheet_formulas(std::string_view text) {
   constexpr std::string_view kStarts = "=+-@";
   constexpr std::string_view kSplits = ",;\t\r\n";

@@ -5,12 +5,12 @@
 
 namespace mulli::app {
 
-/// In double quotes, as RFC 4180 has it.
+/// Returns the text in double quotes, escaped as RFC 4180 specifies.
 std::string csv_quoted(std::string_view text);
-/// Quoted only when it has to be.
+/// Returns the text as a CSV cell, quoted only if necessary.
 std::string csv_cell(std::string_view text);
 
-/// With an apostrophe before each sign that a spreadsheet would take for the start of a formula.
+/// Inserts an apostrophe before each character that a spreadsheet would take for the start of a formula.
 std::string escape_spreadsheet_formulas(std::string_view text);
 
 }  // namespace mulli::app

@@ -12,7 +12,7 @@
 
 namespace mulli::app {
 
-/// A formula, and what it has read.
+/// A formula and its recorded value at each step.
 struct PlotSeries {
   Formula formula;
   Series<FormulaValue> readings;
@@ -23,12 +23,14 @@ struct PlotSeries {
 struct Plot {
   Plot(const PlotDef& def, const ThingIndex& things);
 
-  /// A column for the step, for x and for each y, and a row for each step. No cell is a spreadsheet formula.
+  /// Returns the plot as CSV, with a row for each step and columns for the step, x and each y. Titles are escaped for
+  /// spreadsheets.
   [[nodiscard]] std::string csv(const ThingIndex& things) const;
 
   PlotSeries x;
   std::vector<PlotSeries> y;
-  std::optional<std::array<glm::dvec2, 2>> window;  ///< its lower and upper corner; left out, all is shown
+  /// The lower and upper corner of the zoomed range; if unset, the plot fits its data.
+  std::optional<std::array<glm::dvec2, 2>> window;
 };
 
 struct Prediction {
@@ -36,7 +38,7 @@ struct Prediction {
   PlotSeries predicted;
   PlotSeries measured;
 
-  /// Measured less predicted, as a share of the prediction, or as it is for a prediction of zero.
+  /// Returns the relative error of the measurement, or the absolute error if the prediction is zero.
   [[nodiscard]] double error_at(std::uint64_t step) const;
 };
 
@@ -44,9 +46,9 @@ struct LessonSlider {
   SliderDef def;
   Formula field;
 
-  /// Calls `use` with the field as it is in a world. Returns false when there is no such field.
+  /// Calls `use` with the slider's field in the given world. Returns false if the field does not exist.
   bool with_property(const World& world, const std::function<void(const ScalarProperty&)>& use) const;
-  /// Goes back to time 0, and sets the field there. Throws Error.
+  /// Restarts the document and sets the slider's field at time 0. Throws Error.
   void set(Document& document, double value) const;
 };
 
@@ -56,40 +58,40 @@ struct Lesson {
   std::vector<Prediction> predictions;
 };
 
-/// A point that a ruler or a protractor holds. On a thing, it moves along.
+/// A point of a ruler or a protractor. If it is attached to a thing, it moves with that thing.
 struct GaugePoint {
-  glm::dvec3 place{0};  ///< in the world, or from the thing's centre of mass and in its axes, m
+  glm::dvec3 place{0};  ///< in world space, or if `on` is set, in body axes from the centre of mass, m
   std::optional<Target> on;
 };
 
-/// Two points are a ruler; three are a protractor, with its corner in the middle.
+/// A ruler (two points) or a protractor (three points, with the vertex in the middle).
 using Gauge = std::vector<GaugePoint>;
 
 enum class Panel : std::uint8_t { Plots, Energy, Contact, Body, Engine };
 inline constexpr std::array<std::string_view, 5> kPanelWords{"plots", "energy", "contact", "body", "engine"};
 
-/// What is shown of a scene's physics. Like the camera it is saved with the scene but is no edit, so changing it
-/// disturbs neither the world nor the timeline.
+/// The overlays, plots, lesson and gauges of a scene. Like the camera, they are saved with the scene but are not edits,
+/// so changing them affects neither the world nor the timeline.
 struct Display {
   explicit Display(const Scene& scene);
 
   void write_to(Scene& scene) const;
-  /// Call after an edit.
+  /// Resolves the names in all formulas again. Call it after an edit.
   void rebind(const ThingIndex& things);
-  /// Each formula, slider and name that is wrong, with its key path in the file.
+  /// Returns a message for each invalid formula, slider and name, starting with its key path in the file.
   [[nodiscard]] std::vector<std::string> problems(const World& world) const;
-  /// What the lesson wants selected.
+  /// Returns the things that the lesson selects when it opens.
   [[nodiscard]] std::set<Thing> first_selection(const ThingIndex& things) const;
-  /// Joins a plot against time that has its unit, or else starts one.
+  /// Adds a curve to a plot against time that has the same unit, or else to a new plot.
   void plot(const std::string& formula, const World& world);
 
   OverlayDef overlays;
-  bool load = false;  ///< whether links and cloth are coloured by it
+  bool load = false;  ///< whether links and cloth are coloured by tension
   std::vector<Plot> plots;
   std::optional<Lesson> lesson;
   std::vector<Gauge> gauges;
-  std::optional<Panel> panel;       ///< that is open
-  std::optional<std::size_t> axis;  ///< the separating axis to draw in place of the winner
+  std::optional<Panel> panel;       ///< the open page of the drawer, if any
+  std::optional<std::size_t> axis;  ///< the separating axis to draw instead of the best one
   bool pause_on_impact = false;
 };
 

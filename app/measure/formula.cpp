@@ -18,7 +18,7 @@ constexpr int kDeepest = 64;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-/// Any letter beyond ASCII counts.
+/// Returns whether a byte can be part of an unquoted name. Every non-ASCII byte can.
 bool is_in_word(char c) {
   const auto byte = static_cast<unsigned char>(c);
   return std::isalnum(byte) != 0 || c == '_' || byte >= 0x80;
@@ -32,7 +32,8 @@ std::string written_name(const std::string& name) {
   return text + "'";
 }
 
-/// A thing that is gone keeps its handle, which an undo makes good again.
+/// Resolves a reference to a thing. If the thing was removed, the stale handle is kept, because an undo makes it valid
+/// again.
 void find_thing(const ThingIndex& things, Reference& reference) {
   const World& world = things.world;
   const bool held = contains(world, reference.thing);
@@ -59,7 +60,7 @@ double gap_between(const World& world, const Thing& a, const Thing& b) {
 
 }  // namespace
 
-/// Recursive descent. Throws Error.
+/// A recursive-descent parser that emits postfix operations. It throws Error for a syntax error.
 class Formula::Parser {
  public:
   explicit Parser(Formula& formula) : formula_(formula), text_(formula.text_) {}
@@ -202,7 +203,7 @@ class Formula::Parser {
     return text_.substr(begin, at_ - begin);
   }
 
-  /// A quote within it is written twice.
+  /// Parses a name in single quotes, in which a quote is written twice.
   std::string quoted_name() {
     std::string name;
     for (++at_; at_ < text_.size(); name += text_[at_++]) {
@@ -265,7 +266,8 @@ void Formula::find_unit() {
     const Function& function = functions()[operation.index];
     std::string unit = units.back();
     units.resize(units.size() - function.arguments + 1);
-    if (unit.empty() && function.name != "first") unit = units.back();  // as in "ball.y - 1"
+    // A plain number takes the other operand's unit, as in "ball.y - 1".
+    if (unit.empty() && function.name != "first") unit = units.back();
     switch (function.unit) {
       case Function::Unit::None: unit.clear(); break;
       case Function::Unit::Same: break;
@@ -289,7 +291,7 @@ std::string Formula::text(const ThingIndex& things) const {
     } else if (contains(things.world, reference.thing)) {
       text += reference_to(things, reference.thing);
     } else {
-      text += "'deleted " + std::string(noun_of(reference.thing)) + "'";  // its place is another's now
+      text += "'deleted " + std::string(noun_of(reference.thing)) + "'";  // its index now belongs to another thing
     }
   }
   return text + text_.substr(at);

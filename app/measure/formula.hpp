@@ -10,53 +10,54 @@
 
 namespace mulli::app {
 
-/// A quantity that a formula names, such as `ball.vy`, `'stack 1'.y`, `body[3].mass` or `energy.held`.
+/// A formula's reference to a quantity, such as `ball.vy`, `'stack 1'.y`, `body[3].mass` or `energy.held`.
 struct Reference {
   Scope scope = Scope::Thing;
-  std::string name;                  ///< of a thing, unless it has none
-  std::size_t place = 0;             ///< in its list, for a thing without a name
-  Thing thing;                       ///< null until it has been found
-  std::string key;                   ///< empty for the thing itself, as an argument of gap()
-  std::size_t begin = 0;             ///< of the thing's name in the text
-  std::size_t end = 0;               ///< likewise
-  std::optional<Quantity> quantity;  ///< it outlasts its thing, for a replay of the past
+  std::string name;                  ///< the thing's name; empty if it has none
+  std::size_t place = 0;             ///< the index in its list, for a thing without a name
+  Thing thing;                       ///< null until the reference is resolved
+  std::string key;                   ///< empty if the thing itself is meant, as an argument of gap()
+  std::size_t begin = 0;             ///< the offset in the text where the thing's name begins
+  std::size_t end = 0;               ///< the offset where it ends
+  std::optional<Quantity> quantity;  ///< is kept when the thing is removed, so that a replay of the past can read it
 };
 
-/// One operation on a stack of values.
+/// One instruction of the stack machine that evaluates a formula.
 struct Operation {
   enum class Kind : std::uint8_t { Number, Reference, Gap, Function };
 
   Kind kind = Kind::Number;
   double number = 0;
-  std::size_t index = 0;  ///< of the reference or the function
+  std::size_t index = 0;  ///< the index of the reference or of the function
 };
 
-/// A formula's value at one step, with what its functions of the past have to remember for the next.
+/// A formula's value at one step, with the state that functions such as mean() and rate() carry to the next step.
 struct FormulaValue {
   double value = kUnknown;
   std::vector<double> memory;
 };
 
-/// Arithmetic on a world's quantities. One that is wrong keeps its text, reads as kUnknown, and says why.
+/// A parsed formula over a world's quantities. An invalid one keeps its text, evaluates to kUnknown, and gives the
+/// cause in problem(), so that an editor can show it and the user can mend it.
 class Formula {
  public:
   Formula(std::string text, const ThingIndex& things);
 
-  /// Call after an edit. It finds things by name, and follows one that has been renamed.
+  /// Resolves the references again, and follows things that were renamed. Call it after an edit.
   void rebind(const ThingIndex& things);
 
-  /// As it would be written for this world.
+  /// Returns the formula's text, with the current names of its things.
   [[nodiscard]] std::string text(const ThingIndex& things) const;
-  /// Empty when it can be read.
+  /// Returns why the formula is invalid, or an empty string if it is valid.
   [[nodiscard]] const std::string& problem() const { return problem_; }
-  /// Empty unless it is plain from the quantities.
+  /// Returns the result's unit, or an empty string if it cannot be inferred.
   [[nodiscard]] const std::string& unit() const { return unit_; }
   [[nodiscard]] bool uses(Scope scope) const;
-  /// Null unless it is one quantity and nothing else.
+  /// Returns the reference if the formula is a single quantity, and otherwise null.
   [[nodiscard]] const Reference* sole_reference() const;
   [[nodiscard]] bool is_time() const;
 
-  /// `before` is the reading of the step before, or null at the first.
+  /// Evaluates the formula. `before` is the result of the previous step, or null at the first step.
   [[nodiscard]] FormulaValue read(const FormulaContext& now, const FormulaValue* before) const;
 
  private:
@@ -66,12 +67,12 @@ class Formula {
 
   std::string text_;
   std::vector<Reference> references_;
-  std::vector<Operation> program_;  ///< in postfix order; empty when the text is no formula
+  std::vector<Operation> program_;  ///< in postfix order; empty after a syntax error
   std::string problem_;
   std::string unit_;
 };
 
-/// How a formula names a thing.
+/// Returns the text by which a formula refers to a thing, such as `ball` or `body[3]`.
 std::string reference_to(const ThingIndex& things, const Thing& thing);
 
 }  // namespace mulli::app

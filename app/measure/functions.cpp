@@ -18,7 +18,8 @@ double mean(const Call& c) {
   return c.memory[0] = count == 1 ? c.x : c.memory[0] + (c.x - c.memory[0]) / count;
 }
 
-/// Between the last two crests. A crest lies where the slope, taken at the middle of each step, passes through zero.
+/// Returns the time between the last two maxima. A maximum is interpolated where the slope, taken at the middle of each
+/// step, crosses zero.
 double period(const Call& c) {
   const double step = c.time - c.memory[1];
   const double slope = rate(c);

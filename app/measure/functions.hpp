@@ -8,20 +8,20 @@
 namespace mulli::app {
 
 struct Call {
-  double x = 0;  ///< the arguments
+  double x = 0;  ///< the first argument; `y` is the last
   double y = 0;
   double time = 0;           ///< s
-  double* memory = nullptr;  ///< the function's own, as the step before left it; all unknown at the first
+  double* memory = nullptr;  ///< the function's state from the previous step; all NaN at the first step
 };
 
-/// A function or an operator of a formula.
+/// A built-in function or operator of the formula language.
 struct Function {
   enum class Unit : std::uint8_t { None, Same, PerSecond, Seconds };
 
   std::string_view name;
   std::size_t arguments = 1;
   double (*apply)(const Call&) = nullptr;
-  Unit unit = Unit::None;  ///< against that of its last argument
+  Unit unit = Unit::None;  ///< how the result's unit follows from the last argument's
   std::size_t memory = 0;
 };
 

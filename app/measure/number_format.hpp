@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers as a person reads them.
+// Formats numbers for display.
 
 #include <cstddef>
 #include <string>
@@ -8,12 +8,12 @@
 
 namespace mulli::app {
 
-/// So many significant figures, with no exponent for everyday sizes; a dash for what is not a number.
+/// Formats a value to `digits` significant figures, without an exponent for everyday sizes. NaN becomes a dash.
 std::string format_number(double value, std::string_view unit = {}, int digits = 4);
-/// Such as "1 body" or "2 bodies".
+/// Formats a count with its noun, such as "1 body" or "2 bodies".
 std::string format_count(std::size_t count, const char* one, const char* many);
 
-/// The next of 1, 2, 5, 10 and so on. A value that is one of them but for rounding stays.
+/// Rounds up to 1, 2 or 5 times a power of ten. A value within 0.1% above such a number rounds down to it.
 double nice_ceiling(double value);
 
 }  // namespace mulli::app

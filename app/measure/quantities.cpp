@@ -23,14 +23,14 @@ class QuantityList {
     all.push_back({std::move(key), unit, group, std::move(read)});
   }
 
-  /// Its length, unless that has no name, and its components, as in "speed", "vx", "vy" and "vz".
+  /// Adds a vector's magnitude (unless `length` is empty) and its components, such as "speed", "vx", "vy" and "vz".
   void add_vector(const std::string& length, const std::string& prefix, std::string_view unit, const ReadVector& read) {
     if (!length.empty()) add(length, unit, [read](const FormulaContext& now) { return glm::length(read(now)); });
     for (int i = 0; i < 3; ++i)
       add(prefix + kAxes[i], unit, [read, i](const FormulaContext& now) { return read(now)[i]; });
   }
 
-  /// `with` calls its argument with the fields as they are at an instant.
+  /// A callback that receives a definition's fields. `with` in add_fields() calls it with the fields in a given world.
   using UseFields = std::function<void(const std::vector<Field>&)>;
   void add_fields(const World& world, const std::function<void(const World&, const UseFields&)>& with) {
     group = "Fields";
@@ -88,7 +88,7 @@ double rotational_energy(const World& world, const Target& target) {
   return id != nullptr ? glm::dot(world.angular_velocity(*id), angular_momentum(world, *id)) / 2 : 0;
 }
 
-/// Of the common centre of mass of some solids.
+/// Adds the motion of the common centre of mass of some bodies or particles.
 void add_motion(QuantityList& list, const std::function<std::vector<Target>(const World&)>& members) {
   const auto sum = [members](auto of) {
     return [members, of](const FormulaContext& now) {
@@ -98,7 +98,7 @@ void add_motion(QuantityList& list, const std::function<std::vector<Target>(cons
     };
   };
   const auto mass = sum([](const World& world, const Target& t) { return double{world.mass(t)}; });
-  // What has no mass still has a place.
+  // The weights have a tiny minimum, so that a massless (static) body still has a position.
   const auto mean = [=](auto of) {
     const auto weight = [](const World& world, const Target& t) { return std::max<double>(world.mass(t), 1e-30); };
     const auto moment = sum([=](const World& world, const Target& t) { return weight(world, t) * of(world, t); });

@@ -1,6 +1,6 @@
 #pragma once
 
-// Every number that a formula can name.
+// The quantities that a formula can refer to.
 
 #include "measure/scalar_properties.hpp"
 
@@ -17,34 +17,34 @@
 
 namespace mulli::app {
 
-/// A world, with what is known of its past. What is not kept is null.
+/// What a formula is evaluated against: a world, and optional data about its past, which is null if it is not recorded.
 struct FormulaContext {
   const World& world;
   const EnergyAccount* energy = nullptr;
-  const Impact* impact = nullptr;  ///< the latest
+  const Impact* impact = nullptr;  ///< the most recent impact
 };
 
-/// What a quantity is of.
+/// The kind of subject that a quantity belongs to.
 enum class Scope : std::uint8_t { World, Energy, Engine, Impact, Thing };
 inline constexpr std::array<std::string_view, 4> kScopeWords{"world", "energy", "engine", "impact"};
 
 struct Quantity {
   std::string key;
   std::string_view unit;
-  std::string_view group;  ///< in a menu
-  /// A quantity of a thing needs that thing to exist.
+  std::string_view group;  ///< the submenu that lists it
+  /// Reads the value. For a quantity of a thing, that thing must exist.
   std::function<double(const FormulaContext&)> read;
 };
 
-/// What is measured, then each number among the fields. `thing` is read only for Scope::Thing.
+/// Returns the measured quantities of a subject, then its numeric fields. `thing` is used only for Scope::Thing.
 std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing);
 
-/// Nothing unless it is a body or a particle.
+/// Returns the thing as a Target if it is a body or a particle, and otherwise nothing.
 std::optional<Target> as_solid(const Thing& thing);
 glm::vec3 net_force(const std::vector<Force>& forces);
-/// About its centre of mass, kg·m²/s.
+/// Returns a body's angular momentum about its centre of mass, kg·m²/s.
 glm::vec3 angular_momentum(const World& world, BodyId id);
-/// How many pairs a test of every convex part against every other would take.
+/// Returns the number of pairs that testing every convex part against every other would take.
 double brute_force_pairs(const World& world);
 
 }  // namespace mulli::app

@@ -13,9 +13,9 @@ using Clock = std::chrono::steady_clock;
 constexpr std::size_t kStepsKept = 65536;
 constexpr std::size_t kStepsTracked = 8192;
 constexpr std::size_t kMaxImpactsPerStep = 16;
-/// A seek replays some steps of its own, so a shorter stretch than this is not worth one.
+/// The fewest steps that are worth replaying, because the seek to their start replays some steps too.
 constexpr double kShortestReplay = 60;
-/// Recording a step is reckoned to cost this much besides the step, s.
+/// The estimated cost of recording one step, not counting the step itself, s.
 constexpr double kRecordingCost = 2e-5;
 
 bool is_between(const Impact& impact, const Pair& pair) {
@@ -131,7 +131,8 @@ void Recorder::update(const Document& document, Display& display, double budget)
   record(document.world(), channels);
 }
 
-/// It goes on into what lies ahead on the timeline for as long as there is time.
+/// Fills the series from step `from` by replaying a copy of the timeline. It continues past the current step while the
+/// time budget lasts.
 void Recorder::replay(const Timeline& timeline, const Channels& channels, std::uint64_t from, double budget) {
   const Clock::time_point start = Clock::now();
   each_series(channels, [&](auto& series) {

@@ -10,11 +10,11 @@ namespace mulli::app {
 
 inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
-/// One number or choice within a definition, such as "shape.size.x".
+/// One number, flag or choice within a definition, addressed by a key path such as "shape.size.x".
 struct ScalarProperty {
   std::string key;
-  Field field;  ///< with the leaf's own value, unit and range
-  Field whole;  ///< the definition's field that holds it
+  Field field;  ///< points to the scalar itself, and has its unit and range
+  Field whole;  ///< the top-level field that contains the scalar
 };
 
 std::vector<ScalarProperty> scalar_properties(const std::vector<Field>& fields);

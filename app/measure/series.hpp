@@ -6,21 +6,21 @@
 
 namespace mulli::app {
 
-/// A value for each step of an unbroken stretch of a run.
+/// A time series with one value for each of a range of consecutive steps.
 template <class T>
 class Series {
  public:
   [[nodiscard]] bool empty() const { return values_.empty(); }
   [[nodiscard]] std::uint64_t first() const { return first_; }
-  /// The step after the last.
+  /// Returns the step after the last one.
   [[nodiscard]] std::uint64_t end() const { return first_ + values_.size(); }
-  /// Null outside the stretch.
+  /// Returns the value at a step, or null if the step is out of range.
   [[nodiscard]] const T* at(std::uint64_t step) const {
     return step >= first_ && step < end() ? &values_[step - first_] : nullptr;
   }
   [[nodiscard]] bool comes_next(std::uint64_t step) const { return empty() || step == end(); }
 
-  /// The step has to come next. Beyond `most` values, the oldest goes.
+  /// Appends a value, for which comes_next(step) must hold. The oldest value is dropped if there are more than `most`.
   void add(std::uint64_t step, T value, std::size_t most) {
     if (empty()) first_ = step;
     values_.push_back(std::move(value));

@@ -11,9 +11,9 @@
 namespace mulli::app {
 namespace {
 
-/// With more things than this, values would hide the scene.
+/// With more subjects than this, arrows get no labels, which would hide the scene.
 constexpr std::size_t kMaxLabelled = 4;
-/// Finding the forces on a thing takes a pass over all contacts.
+/// Forces are shown for at most this many subjects, because each takes a pass over all contacts.
 constexpr std::size_t kMaxWithForces = 24;
 constexpr float kLongestArrow = 8 * Legend::kBar;  ///< pixels
 
@@ -22,7 +22,7 @@ struct ArrowStyle {
   Color color;
 };
 
-/// By ForceSource.
+/// The style of each force, indexed by ForceSource.
 constexpr std::array<ArrowStyle, 10> kForceStyles{{{"weight", palette::rgb(0xF0E442)},
                                                    {"normal", palette::rgb(0x56B4E9)},
                                                    {"friction", palette::rgb(0xFF7A33)},
@@ -71,7 +71,7 @@ class ArrowBuilder {
   }
 
  private:
-  /// What one bar of the legend stands for, such that the longest arrow fits the picture.
+  /// Returns the value that one legend bar represents, chosen so that the longest arrow so far fits the view.
   float bar_for(std::size_t kind, float largest) {
     float& peak = peaks_.at(kind);
     peak = std::max({peak, largest, 1e-9F});
@@ -97,7 +97,7 @@ class ArrowBuilder {
                     const std::function<glm::vec3(const Target&)>& read) {
     float largest = 0;
     for (const Target& subject : subjects_) {
-      // What has always stood still but for rounding must not set the scale.
+      // A subject that moves only by rounding error must not set the scale, so each counts as moving at 0.5 or more.
       const BodyId* body = std::get_if<BodyId>(&subject);
       const bool turning = kind % 2 == 1 && body != nullptr;
       const float motion = glm::length(turning ? world_.angular_velocity(*body) : world_.velocity(subject));
@@ -111,7 +111,8 @@ class ArrowBuilder {
         {std::string(style.name) + "  " + (scaled ? format_number(bar, unit) : "none yet"), style.color, true});
   }
 
-  /// A blow is far larger than the forces that last, so contacts set the scale only where there is nothing else.
+  /// Draws the force arrows. Impact forces are far larger than steady ones, so contact forces set the scale only if
+  /// there are no others.
   void forces() {
     const std::span<const Target> subjects = std::span(subjects_).first(std::min(subjects_.size(), kMaxWithForces));
     std::vector<std::vector<Force>> all;
@@ -137,7 +138,7 @@ class ArrowBuilder {
     if (subjects.size() < subjects_.size()) legend_.rows.push_back({fmt::format("on the first {}", subjects.size())});
   }
 
-  /// For a sum too small for an arrow: rounded to about what the labels of its parts show.
+  /// Returns the net force when it is too small for an arrow, rounded to about the precision of the other labels.
   static double shown_sum(const std::vector<Force>& forces, float bar) {
     const double step = bar / 100;
     return step * std::round(glm::length(net_force(forces)) / step);

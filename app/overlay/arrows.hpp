@@ -9,15 +9,15 @@
 
 namespace mulli::app {
 
-/// Where a thing is in a picture that lies `lag` seconds behind the world.
+/// Returns a solid's centre of mass as it was `lag` seconds ago, to match an interpolated frame.
 inline glm::dvec3 interpolated_centre(const World& world, const Target& solid, float lag) {
   return world.position(solid) - glm::dvec3(world.velocity(solid) * lag);
 }
 
-/// Velocities, momenta and forces, each kind to a scale of its own.
+/// Draws arrows for velocity, spin, momentum and force. Each kind has its own scale.
 class Arrows {
  public:
-  /// The largest value of each kind since the subjects were chosen. It sets a scale that holds still.
+  /// The largest value of each kind since the subjects were chosen. Scaling by it keeps the scale steady.
   using Peaks = std::array<float, 5>;
 
   void annotate(const Workspace& workspace, const std::vector<Target>& subjects, float lag, Annotations& annotations,

@@ -12,7 +12,7 @@
 namespace mulli::app {
 namespace {
 
-/// More numbers than this would hide the scene.
+/// Contacts are labelled only up to this number, because more labels would hide the scene.
 constexpr std::size_t kMaxLabels = 16;
 constexpr std::size_t kMaxJoints = 300;
 
@@ -23,7 +23,7 @@ constexpr Color kApart = palette::kContactGap;
 constexpr Color kTouching = palette::kContactTouch;
 constexpr Color kLimit = palette::rgb(0xF0E442);
 
-/// From blue through green to yellow, ever lighter.
+/// Returns the colour for a depth in the broad phase, on a ramp from dark blue through green to light yellow.
 Color depth_color(int depth, int deepest) {
   constexpr std::array kStops{palette::rgb(0x8A7CFF), palette::rgb(0x3FB8E8), palette::rgb(0x4FDB8F),
                               palette::rgb(0xFDE725)};
@@ -59,7 +59,7 @@ Legend paint_cells(const World& world, int only_depth, const PrimitiveMeshes& me
 Legend paint_pairs(const World& world, const PrimitiveMeshes& meshes, DrawList& list) {
   const std::vector<CandidatePair> pairs = candidate_pairs(world);
   std::map<BodyId, Bounds> scenery;
-  // The middle of a floor may be far away, so a line ends at the nearest point of anything static.
+  // A floor's centre may be far away, so a line to a static body ends at the nearest point of its bounds.
   const auto end = [&](BodyId id, const glm::dvec3& centre, const glm::dvec3& other) {
     if (!scenery.contains(id)) scenery[id] = is_fixed(world, id) ? bounds_of(world, id) : Bounds{};
     return scenery[id].empty() ? centre : glm::clamp(other, scenery[id].min, scenery[id].max);
@@ -111,7 +111,7 @@ Coloring color_solids(const World& world, const OverlayDef& overlays, std::vecto
   const std::vector<Island> all = islands(world);
   std::array<std::size_t, 2> solids{};
   for (const Island& island : all) {
-    // Its first member gives it a colour that lasts from step to step.
+    // An island is coloured by its first member's index, so that the colour is stable from step to step.
     const Color own = palette::for_index(std::visit([](auto id) { return id.index; }, owner(island.members.front())));
     const Color color = overlays.sleep && island.asleep ? kAsleep : overlays.islands ? own : kAwake;
     for (const Target& member : island.members) coloring.set(member, color);
@@ -136,7 +136,7 @@ void paint_broad_phase(const World& world, const OverlayDef& overlays, const Pri
   if (overlays.pairs) legends.push_back(paint_pairs(world, meshes, list));
 }
 
-/// Of the selection's contacts, or of all when nothing is selected.
+/// Labels the depths of the selection's contacts, or of all contacts if nothing is selected.
 void mark_contact_depths(const Document& document, std::vector<ContactPoint> contacts, Annotations& annotations,
                          std::vector<Legend>& legends) {
   float deepest = 0;

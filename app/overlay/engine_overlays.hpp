@@ -1,6 +1,6 @@
 #pragma once
 
-// How the engine thinks. Each function adds the legends of what it draws.
+// Debug overlays that show the engine's internal data. Each function also adds the legends for what it draws.
 
 #include "draw/scene_painter.hpp"
 #include "overlay/legend.hpp"
@@ -11,9 +11,9 @@
 
 namespace mulli::app {
 
-/// By island or by sleep.
+/// Returns colours for bodies and particles that show their island or whether they sleep.
 Coloring color_solids(const World& world, const OverlayDef& overlays, std::vector<Legend>& legends);
-/// Boxes, cells and pairs.
+/// Draws the broad phase's bounding boxes, cells and candidate pairs.
 void paint_broad_phase(const World& world, const OverlayDef& overlays, const PrimitiveMeshes& meshes, DrawList& list,
                        std::vector<Legend>& legends);
 
@@ -22,7 +22,8 @@ void mark_contact_depths(const Document& document, std::vector<ContactPoint> con
 void mark_joints(const Document& document, Annotations& annotations, std::vector<Legend>& legends);
 void mark_separation(const Workspace& workspace, Annotations& annotations, std::vector<Legend>& legends);
 
-/// The stretch of an axis that is worth showing: a floor's shadow is far longer than what stands on it.
+/// Returns the part of a separating axis to show. It is clipped near the smaller projection, because a floor's
+/// projection is far longer than that of a body on it.
 Range shown_interval(const AxisTest& axis);
 
 }  // namespace mulli::app

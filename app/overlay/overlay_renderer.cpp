@@ -18,7 +18,7 @@ std::vector<Target> existing(const World& world, std::vector<Target> subjects) {
   return subjects;
 }
 
-/// The first step that trails and strobe images show.
+/// Returns the earliest step that trails and strobe images show.
 std::uint64_t first_shown(const Workspace& workspace) {
   const World& world = workspace.document.world();
   const auto steps = static_cast<std::uint64_t>(workspace.display.overlays.trail_time * world.settings().rate);
@@ -91,7 +91,7 @@ void mark_trails(const Workspace& workspace, float lag, Annotations& annotations
   }
 }
 
-/// The engineer's symbol: a disc with two dark quarters.
+/// Draws the centre-of-mass symbol: a disc with two dark quarters.
 void mark_centre(const glm::dvec3& centre, float radius, const Color& color, Annotations& annotations) {
   const std::optional<glm::vec2> pixel = annotations.view.project(centre);
   if (!pixel) return;

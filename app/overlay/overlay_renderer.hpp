@@ -10,16 +10,17 @@
 
 namespace mulli::app {
 
-/// Draws a workspace with the overlays of its display. It only reads.
+/// Draws a workspace's scene with the overlays that its display has switched on. It never changes the workspace.
 class OverlayRenderer {
  public:
-  /// The scene, with the overlays that are too many to be flat marks. `blend` is as for Painter.
+  /// Builds the draw list, including the overlays that have too many elements for 2-D annotations. `blend` is as in
+  /// ScenePainter::paint.
   DrawList paint(const Workspace& workspace, ScenePainter& painter, float blend, Quality quality);
-  /// Adds the other overlays, and returns the legends of all. Call it after paint().
+  /// Adds the remaining overlays as annotations, and returns the legends of all overlays. Call it after paint().
   std::vector<Legend> annotate(const Workspace& workspace, float blend, Annotations& annotations);
 
  private:
-  std::vector<Legend> painted_;  ///< the legends of the last picture
+  std::vector<Legend> painted_;  ///< the legends from the last call of paint()
   std::vector<ContactPoint> contacts_;
   Arrows arrows_;
 };

@@ -12,13 +12,14 @@ namespace mulli::app {
 /// RGB bytes, in rows from the bottom up.
 using Pixels = std::vector<std::uint8_t>;
 
-/// What has been drawn in the window and not yet presented.
+/// Reads the window's back buffer, which holds the frame that has not been presented yet.
 Pixels read_window(const glm::ivec2& size);
 
-/// Throws Error, and then the old file is whole.
+/// Writes a PNG file atomically. If it throws Error, any old file is intact.
 void write_png(const std::filesystem::path& path, const glm::ivec2& size, const Pixels& pixels);
 
-/// A name that no file has yet, with the date and time in it: in ~/Pictures or ~/Videos, else in the present folder.
+/// Returns an unused file name that contains the date and time. It is in `folder` under the home folder if that exists,
+/// and otherwise in the working directory.
 std::filesystem::path capture_path(const char* folder, const std::string& extension);
 
 }  // namespace mulli::app

@@ -17,12 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Beyond this, a picture that waits is shown for longer, and the new one is dropped.
+/// If this many frames are queued, a new frame is dropped and the last queued one is shown for longer.
 constexpr std::size_t kMaxWaiting = 8;
 
 std::string cause_of(int code) { return std::generic_category().message(code); }
 
-/// With no shell in between, so that a file's name means nothing but a name. Returns an error code.
+/// Starts ffmpeg and returns an errno value. No shell is involved, so the file name needs no escaping.
 int start_encoder(const fs::path& file, const glm::ivec2& size, int input, pid_t& id) {
   const std::string frame = std::to_string(size.x) + "x" + std::to_string(size.y);
   // clang-format off
@@ -31,7 +31,7 @@ int start_encoder(const fs::path& file, const glm::ivec2& size, int input, pid_t
       "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", frame,
       "-framerate", std::to_string(Video::kFramesASecond), "-i", "-",
       "-vf", "vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709",
-      "-colorspace", "bt709",  // left unsaid, players guess it from the size
+      "-colorspace", "bt709",  // otherwise players guess the colour space from the frame size
       "-pix_fmt", "yuv420p", "-preset", "veryfast",
       "file:" + file.string()};
   // clang-format on
@@ -56,7 +56,8 @@ bool send_all(int socket, const Pixels& bytes) {
 
 }  // namespace
 
-/// A socket rather than a pipe: writing to a closed one is then an error, not a signal that ends the program.
+/// Frames are sent through a socket rather than a pipe, because MSG_NOSIGNAL then turns a dead encoder into an error
+/// instead of SIGPIPE.
 Video::Video(fs::path file, const glm::ivec2& size) : file_(std::move(file)), size_(size) {
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)

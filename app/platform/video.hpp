@@ -11,12 +11,12 @@
 
 namespace mulli::app {
 
-/// An MP4 file that ffmpeg is writing. A thread feeds it, so that a slow encoder never holds the window up.
+/// Writes an MP4 file through ffmpeg. A worker thread sends the frames, so that a slow encoder never blocks the window.
 class Video {
  public:
   static constexpr int kFramesASecond = 30;
 
-  /// Throws Error when ffmpeg cannot be started.
+  /// Starts the encoder. Throws Error if ffmpeg cannot be started.
   Video(std::filesystem::path file, const glm::ivec2& size);
   Video(const Video&) = delete;
   ~Video();
@@ -24,12 +24,12 @@ class Video {
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] const glm::ivec2& size() const { return size_; }
   [[nodiscard]] double seconds() const { return static_cast<double>(frames_) / kFramesASecond; }
-  /// Whether ffmpeg has stopped taking frames.
+  /// Returns whether ffmpeg has stopped accepting frames.
   [[nodiscard]] bool broken();
 
-  /// Shows the picture until the video is so many seconds long.
+  /// Appends an image, repeated until the video is `until` seconds long.
   void add(Pixels pixels, double until);
-  /// Waits for ffmpeg. Throws Error when that failed.
+  /// Waits for ffmpeg to finish. Throws Error if it failed.
   void finish();
 
  private:

@@ -16,7 +16,7 @@ namespace {
 constexpr glm::ivec2 kFirstSize{1280, 720};
 constexpr glm::ivec2 kMinSize{900, 520};
 
-/// With no display, SDL falls back on a driver that shows nothing.
+/// Returns whether SDL chose a driver that shows nothing, as it does when there is no display.
 bool driver_is_invisible() {
   const std::string_view driver = SDL_GetCurrentVideoDriver();
   return driver == "offscreen" || driver == "dummy" || driver == "evdev";
@@ -27,7 +27,7 @@ bool may_have_display() {
                              [](const char* name) { return SDL_getenv(name) != nullptr; });
 }
 
-/// X11 gives every window one pixel to a unit, however dense the display.
+/// Returns the UI scale. X11 reports no pixel density, so there the scale comes from the environment.
 int scale_from_environment() {
   const bool x11 = std::string_view(SDL_GetCurrentVideoDriver()) == "x11";
   const char* given = SDL_getenv("MULLI_SCALE");
@@ -39,7 +39,8 @@ SDL_Window* create_window(Window::Kind kind, int scale) {
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);  // the scene has a buffer of its own
+  // The scene is drawn into its own framebuffer, which has the depth buffer.
+  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
   for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
     SDL_GL_SetAttribute(channel, 8);
   if (kind == Window::Kind::Offscreen)
@@ -51,7 +52,7 @@ SDL_Window* create_window(Window::Kind kind, int scale) {
 }  // namespace
 
 Window::Video::Video(Kind kind) {
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");  // Ctrl+C in the terminal ends the program, as usual
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");  // lets Ctrl+C in the terminal end the program
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");

@@ -10,28 +10,28 @@ struct SDL_Window;
 
 namespace mulli::app {
 
-/// A window with a current OpenGL 3.3 core context. There is one at a time.
+/// A window with a current OpenGL 3.3 core context. Only one may exist at a time.
 class Window {
  public:
   enum class Kind : std::uint8_t {
     Visible,
-    Offscreen,  ///< only for its context; needs no display
+    Offscreen,  ///< provides only a context, and needs no display
   };
 
-  /// Throws Error, which says what is missing. A visible window is never opened where nobody can see it.
+  /// Opens the window. Throws an Error that says what is missing, also if a visible window would have no display.
   explicit Window(Kind kind);
 
   [[nodiscard]] SDL_Window* handle() const { return window_.get(); }
   [[nodiscard]] void* context() const { return context_.get(); }
-  /// The size in the pointer's units, and in pixels; they differ on a dense display.
+  /// These return the window's size in UI units and in pixels, which differ on a high-DPI display.
   [[nodiscard]] glm::ivec2 size() const;
   [[nodiscard]] glm::ivec2 pixels() const;
-  /// Pixels to a unit.
+  /// Returns the number of pixels in a UI unit.
   [[nodiscard]] float density() const { return static_cast<float>(pixels().x) / static_cast<float>(size().x); }
-  /// What the places in SDL's events have to be divided by.
+  /// Returns the divisor that converts coordinates in SDL events to UI units.
   [[nodiscard]] int scale() const { return scale_; }
   [[nodiscard]] bool minimized() const;
-  /// Of the display, s.
+  /// Returns the display's refresh period, s.
   [[nodiscard]] double refresh_period() const;
 
   void set_title(const std::string& title);

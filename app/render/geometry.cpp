@@ -12,7 +12,7 @@ GLsizeiptr byte_size(const std::vector<T>& values) {
   return static_cast<GLsizeiptr>(values.size() * sizeof(T));
 }
 
-/// Reads a shader input from each T of the bound buffer.
+/// Binds a vertex attribute to a member of each T in the bound buffer.
 template <class T>
 void attribute(GLuint location, GLint count, std::size_t offset, GLenum type = GL_FLOAT) {
   glEnableVertexAttribArray(location);
@@ -38,7 +38,7 @@ GpuGeometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
 GpuGeometry::GpuGeometry() {
   glBindVertexArray(sprite_layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
-  attribute<Sprite>(0, 4, offsetof(Sprite, position));  // and the radius
+  attribute<Sprite>(0, 4, offsetof(Sprite, position));  // the fourth float is the radius
   attribute<Sprite>(1, 4, offsetof(Sprite, color), GL_UNSIGNED_BYTE);
   glBindVertexArray(quad_layout_.name());
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, corner_indices_.name());
@@ -72,8 +72,8 @@ void GpuGeometry::draw_batch(const DrawList::BatchKey& key, std::size_t instance
   glBindBuffer(GL_ARRAY_BUFFER, instances_.name());
   attribute<Instance>(3, 3, first + offsetof(Instance, position));
   attribute<Instance>(4, 4, first + offsetof(Instance, rotation));
-  attribute<Instance>(5, 4, first + offsetof(Instance, scale));  // and inflate
-  attribute<Instance>(6, 4, first + offsetof(Instance, color));  // and highlight
+  attribute<Instance>(5, 4, first + offsetof(Instance, scale));  // the fourth float is `inflate`
+  attribute<Instance>(6, 4, first + offsetof(Instance, color));  // the fourth float is `highlight`
   glDrawElementsInstanced(mesh.lines ? GL_LINES : GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()),
                           GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(instances));
 }

@@ -8,15 +8,15 @@
 
 namespace mulli::app {
 
-/// A draw list's meshes, instances and sprites, on the graphics card.
+/// The GPU buffers for a draw list's meshes, instances and sprites.
 class GpuGeometry {
  public:
   GpuGeometry();
 
-  /// Takes the instances of a frame, and frees the meshes that nothing holds any longer.
+  /// Uploads a frame's instances and new meshes, and frees the buffers of meshes that no longer exist.
   void upload(const DrawList& list);
 
-  /// Each draws with the program in use.
+  /// These draw with the shader program that is currently in use.
   void draw_batch(const DrawList::BatchKey& key, std::size_t instances) const;
   void draw_sprites(const std::vector<Sprite>& sprites) const;
   void draw_quads(const EffectBatch& batch) const;
@@ -32,7 +32,8 @@ class GpuGeometry {
   };
 
   std::map<std::weak_ptr<const MeshData>, MeshBuffers, std::owner_less<>> meshes_;
-  std::map<std::pair<Material, const MeshData*>, std::size_t> offsets_;  ///< of each batch in `instances_`, bytes
+  /// Each batch's offset in `instances_`, in bytes.
+  std::map<std::pair<Material, const MeshData*>, std::size_t> offsets_;
   gl::Object instances_ = gl::buffer();
   gl::Object sprites_ = gl::buffer();
   gl::Object sprite_layout_ = gl::vertex_array();

@@ -18,7 +18,7 @@ void attach_shader(GLuint program, GLenum stage, const std::string& file, const 
   glShaderSource(shader, 1, &source, nullptr);
   glCompileShader(shader);
   glAttachShader(program, shader);
-  glDeleteShader(shader);  // it lives as long as the program
+  glDeleteShader(shader);  // OpenGL defers the deletion until the program is deleted
   GLint compiled = 0;
   glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
   if (compiled != 0) return;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Owners of OpenGL objects. Each needs the context to outlive it.
+// RAII owners of OpenGL objects. The context must outlive each of them.
 
 #include <glad/gl.h>
 #include <glm/vec2.hpp>
@@ -32,10 +32,11 @@ inline Object texture() { return {glGenTextures, glDeleteTextures}; }
 inline Object renderbuffer() { return {glGenRenderbuffers, glDeleteRenderbuffers}; }
 inline Object framebuffer() { return {glGenFramebuffers, glDeleteFramebuffers}; }
 
-/// Links shaders/VERTEX.vert and shaders/FRAGMENT.frag, each after `defines` and shaders/common.glsl. Throws Error.
+/// Compiles and links shaders/VERTEX.vert and shaders/FRAGMENT.frag, each prefixed with `defines` and
+/// shaders/common.glsl. Throws Error with the driver's log.
 Object program(const std::string& vertex, const std::string& fragment, const std::string& defines);
 
-/// Colour and depth to draw into. Throws Error when the size is too large.
+/// A framebuffer with colour and depth. The constructor throws Error if the driver refuses the size.
 struct RenderTarget {
   RenderTarget(const glm::ivec2& pixels, int sample_count);
 
@@ -46,7 +47,7 @@ struct RenderTarget {
   Object depth = renderbuffer();
 };
 
-/// Depth as the sun sees it.
+/// A depth texture that is rendered from the sun's direction.
 struct ShadowMap {
   explicit ShadowMap(int pixels);
 

@@ -22,11 +22,12 @@ constexpr std::array<const char*, 13> kMaterialNames{"PLAIN",  "EDGED",   "MARKE
                                                      "STRAND", "FLOOR",   "GEL",    "LIQUID", "GLASS",
                                                      "IMAGE",  "OVERLAY", "OVERLAY"};
 constexpr std::array<const char*, 4> kShapeNames{"DOT", "PUFF", "FLAKE", "STAIN"};
-/// By EffectBlend: the share of its colour that a particle adds, and the share of what is behind it that it hides.
+/// For each EffectBlend: the fraction of a particle's colour that is added, and the fraction of the background that it
+/// hides.
 constexpr std::array<glm::vec2, 3> kBlendFactors{{{0.85F, 0.6F}, {1, 0}, {1, 1}}};
 constexpr std::size_t kMaxLights = 4;
 
-/// The block `Frame` of shaders/common.glsl, which explains each member.
+/// The uniform block `Frame` of shaders/common.glsl, which documents each member.
 struct FrameUniforms {
   glm::mat4 to_clip;
   glm::mat4 to_shadow;
@@ -39,11 +40,11 @@ struct FrameUniforms {
   float grid_spacing;
   float shadow_step;
   std::array<PointLight, kMaxLights> lights;
-  glm::vec4 daylight;  ///< in x
+  glm::vec4 daylight;  ///< only x is used; the rest is std140 padding
 };
 
-/// The shadow map covers a square around the camera's target. Its size and place move in whole steps, or the edges of
-/// shadows would crawl as the camera moves.
+/// The shadow map covers a square around the camera's target. Its size is quantised and its position is snapped to
+/// texels, so that shadow edges do not crawl as the camera moves.
 FrameUniforms frame_uniforms(const View& view, const glm::ivec2& pixels, int shadow_size) {
   const float reach = std::exp2(std::ceil(4 * std::log2(1.1F * view.distance())) / 4);
   const float texel = 2 * reach / static_cast<float>(shadow_size);
@@ -118,9 +119,9 @@ class Renderer::Passes {
     std::ranges::partial_sort_copy(list.lights, uniforms.lights, std::greater(), &PointLight::strength,
                                    &PointLight::strength);
     frame_defines_ = list.quality == Quality::High ? "#define SOFT_SHADOWS\n" : "";
-    // Lamps come and go with their particles, and each count would be a program to build.
+    // The number of lights changes often, so it is rounded up to 1 or kMaxLights to limit the shader variants.
     if (!list.lights.empty())
-      frame_defines_ += "#define LAMPS " + std::to_string(list.lights.size() > 1 ? kMaxLights : 1) + "\n";
+      frame_defines_ += "#define LIGHTS " + std::to_string(list.lights.size() > 1 ? kMaxLights : 1) + "\n";
     glEnable(GL_PROGRAM_POINT_SIZE);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
     glBufferData(GL_UNIFORM_BUFFER, sizeof(uniforms), &uniforms, GL_STREAM_DRAW);
@@ -129,7 +130,7 @@ class Renderer::Passes {
     glDepthFunc(GL_LEQUAL);
   }
 
-  /// Programs are built when first needed, so the first frame waits for no more than it shows.
+  /// Binds a shader program. Programs are compiled on first use, so that the first frame waits only for those it needs.
   GLuint use(const std::string& vertex, const std::string& fragment, const std::string& variant = "PLAIN") {
     const std::string defines = "#define " + variant + "\n" + frame_defines_;
     const std::string key = vertex + fragment + defines;
@@ -144,7 +145,7 @@ class Renderer::Passes {
     glBindFramebuffer(GL_FRAMEBUFFER, shadow_->frame.name());
     glViewport(0, 0, shadow_->size, shadow_->size);
     glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_CLAMP);  // what is high above the map still casts its shadow
+    glEnable(GL_DEPTH_CLAMP);  // things in front of the near plane still cast shadows
     use("solid", "shadow", "SHADOW");
     for (const auto& [key, instances] : list.batches) {
       if (key.first < Material::Floor || key.first == Material::Gel) draw_batch(key, instances.size());
@@ -173,9 +174,9 @@ class Renderer::Passes {
     geometry_.draw_sprites(list.balls);
   }
 
-  /// After the solids, so that it is shaded only where it shows.
+  /// The background is drawn after the opaque geometry, so that the depth test skips its covered pixels.
   void draw_background() {
-    use("backdrop", "backdrop");
+    use("background", "background");
     geometry_.draw_screen();
   }
 
@@ -185,7 +186,7 @@ class Renderer::Passes {
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     draw_effects(list, [](const EffectBatch& batch) { return batch.shape == QuadShape::Stain; });
     draw_materials(list, Material::Gel, Material::Image);
-    // Light comes last, so that smoke does not put out its own fire.
+    // Glowing and additive particles are drawn last, so that smoke does not hide its fire.
     for (const EffectBlend blend : {EffectBlend::Blended, EffectBlend::Glow, EffectBlend::Additive}) {
       draw_effects(list,
                    [&](const EffectBatch& batch) { return batch.blend == blend && batch.shape != QuadShape::Stain; });
@@ -201,7 +202,7 @@ class Renderer::Passes {
       if (!chosen(batch)) continue;
       const auto start = [&](const char* variant) {
         const glm::vec2 shares = kBlendFactors.at(static_cast<std::size_t>(batch.blend));
-        glUniform2f(glGetUniformLocation(use("effect", "effect", variant), "adds_hides"), shares.x, shares.y);
+        glUniform2f(glGetUniformLocation(use("effect", "effect", variant), "blend_factors"), shares.x, shares.y);
       };
       if (!batch.dots.empty()) {
         start("POINTS");
@@ -217,7 +218,7 @@ class Renderer::Passes {
   gl::Object uniforms_ = gl::buffer();
   std::optional<gl::RenderTarget> multisampled_;
   std::optional<gl::ShadowMap> shadow_;
-  std::string frame_defines_;  ///< what every program of this frame has defined
+  std::string frame_defines_;  ///< the #define lines for every program in this frame
   std::map<std::string, gl::Object> programs_;
 };
 

@@ -8,21 +8,21 @@
 
 namespace mulli::app {
 
-/// Draws a list into a picture of its own. Needs a current OpenGL context for as long as it lives.
+/// Renders a draw list into an offscreen framebuffer. It needs a current OpenGL context throughout its lifetime.
 class Renderer {
  public:
   Renderer();
   ~Renderer();
 
-  /// Whether the processor, not a graphics card, does the drawing.
+  /// Returns whether the OpenGL driver is a software rasteriser.
   [[nodiscard]] static bool is_software();
 
-  /// Leaves the picture bound, to be drawn on.
+  /// Renders a frame, and leaves the framebuffer bound for further drawing.
   void draw(DrawList list, const glm::ivec2& pixels);
 
-  /// Copies the picture into the window, with its lower left corner at `corner`.
+  /// Copies the frame to the window, with its lower left corner at `corner`.
   void show(const glm::ivec2& corner) const;
-  /// The picture as rows of RGB bytes, from the bottom up.
+  /// Returns the frame as rows of RGB bytes, from the bottom up.
   [[nodiscard]] std::vector<std::uint8_t> read() const;
 
  private:

@@ -35,7 +35,7 @@ class CommandLine : public testing::Test {
  protected:
   CommandLine() { folder.write("a.json", kScene); }
 
-  /// `before` may name a program that starts it.
+  /// Runs the program and returns its exit status. `before` may name a wrapper, such as prlimit.
   int mulli(std::vector<std::string> arguments, const std::vector<std::string>& before = {}) {
     arguments.insert(arguments.begin(), MULLI_PROGRAM);
     arguments.insert(arguments.begin(), before.begin(), before.end());

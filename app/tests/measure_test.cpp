@@ -13,7 +13,7 @@ using testing::Contains;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr double kAmple = 1e6;  ///< as a budget for replays, s
+constexpr double kAmple = 1e6;  ///< a time budget that no replay exceeds, s
 
 void switch_all_on(Display& display) {
   for (const Field& field : fields(display.overlays)) {
@@ -22,7 +22,7 @@ void switch_all_on(Display& display) {
   display.load = true;
 }
 
-/// Returns the labels.
+/// Draws the overlays, and returns the text of all legends and labels.
 std::vector<std::string> look_at(Workspace& workspace) {
   workspace.view_size = {800, 600};
   workspace.recorder.update(workspace.document, workspace.display, kAmple);
@@ -248,7 +248,7 @@ TEST(Overlays, TheArrowsOfABoxOnASlopeAreTheTextbooks) {
   Workspace workspace(load_scene(source));
   workspace.document.select({thing_named(workspace.document.world(), "rubber").value()});
   for (int step = 0; step < 25; ++step) workspace.step();
-  // 98.1 N, times the cosine and the sine of 18°.
+  // The weight is 98.1 N; the normal force and the friction are that times the cosine and the sine of 18°.
   EXPECT_THAT(look_at(workspace),
               testing::IsSupersetOf({"weight 98.1 N", "normal 93.3 N", "friction 30.3 N", "sum 0 N"}));
 }

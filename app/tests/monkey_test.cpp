@@ -1,4 +1,4 @@
-// Works the whole sandbox at random. --gtest_random_seed=N gives other runs.
+// Drives the whole sandbox with random input. --gtest_random_seed=N gives other runs.
 #include "assets/presets.hpp"
 #include "draw/markers.hpp"
 #include "tests/support/screen.hpp"
@@ -12,7 +12,7 @@
 namespace mulli::app {
 namespace {
 
-/// It stays out of dialogs and the File menu, so it writes no file.
+/// The monkey avoids dialogs and the File menu, so that it writes no file.
 class Monkey : public testing::TestWithParam<int> {
  protected:
   std::size_t below(std::size_t count) { return random() % count; }
@@ -42,11 +42,11 @@ class Monkey : public testing::TestWithParam<int> {
     DrawList list = editor.overlay_renderer.paint(workspace, editor.painter, 0.5F, Quality::Low);
     paint_markers(editor.document(), editor.painter.meshes(), list);
     Annotations annotations{workspace.view()};
-    editor.try_with_notice([&] { annotations = editor.pointer.annotations(true); });
+    editor.try_with_toast([&] { annotations = editor.pointer.annotations(true); });
     editor.overlay_renderer.annotate(workspace, 0.5F, annotations);
   }
 
-  /// Mostly on something.
+  /// Returns a random pixel, which is usually on a thing.
   glm::vec2 somewhere() {
     const std::vector<Thing> things = all_things(editor.world());
     const glm::vec2 anywhere = within({{0, 0}, editor.workspace.view_size});
@@ -82,7 +82,7 @@ class Monkey : public testing::TestWithParam<int> {
       case 1: return things.empty() ? void() : editor.document().pick(one_of(things), below(3) == 0);
       case 2: return editor.pointer.tool().pauses_time() ? void() : editor.step();
       case 3:
-      case 4: return editor.try_with_notice([&] { use_a_tool(); });
+      case 4: return editor.try_with_toast([&] { use_a_tool(); });
       default: return use_a_panel();
     }
   }

@@ -12,9 +12,9 @@ namespace fs = std::filesystem;
 
 constexpr const char* kName = "%s###é\",한\n%n";
 constexpr const char* kShown = "%s###é\",한↵%n";
-/// ImGui would give it the same id as the other.
+/// This name has the same text after "###" as kName, so ImGui would give both the same id.
 constexpr const char* kTwinShown = "2###é\",한↵%n";
-constexpr float kToTheField = 170;  ///< from a row's label, pixels
+constexpr float kToTheField = 170;  ///< the distance from a row's label to its field, in pixels
 
 constexpr const char* kScene = R"({"mulli": 1, "name": "%s###é\",한\n%n", "description": "Try %d##this",
   "bodies": [{"name": "%s###é\",한\n%n", "shape": {"type": "box"}},
@@ -23,7 +23,7 @@ constexpr const char* kScene = R"({"mulli": 1, "name": "%s###é\",한\n%n", "des
   "cloths": [{"name": "sheet", "origin": [0, 3, -4], "resolution": [5, 5], "pins": [[0, 0]]}],
   "links": [{"name": "tie", "type": "rod", "a": "bob", "b": "%s###é\",한\n%n"}]})";
 
-/// The panels that need no OpenGL, with the user's folders in a temporary one.
+/// A fixture for the panels that need no OpenGL. The user's folders are redirected to a temporary folder.
 class Panels : public testing::Test {
  protected:
   Panels() { editor.folders = UserFolders(folder / "user"); }
@@ -65,7 +65,7 @@ class Panels : public testing::Test {
 };
 
 TEST_F(Panels, ANameIsWholeInTheTitleTheOutlineAndTheInspector) {
-  EXPECT_EQ(screen.count(kShown), 3);  // the scene's twice, and the body's
+  EXPECT_EQ(screen.count(kShown), 3);  // the scene's name twice, and the body's name once
   EXPECT_EQ(screen.count("Try %d##this"), 2);
   screen.click(kTwinShown);
   EXPECT_EQ(editor.document().selection(), std::set<Thing>{nth<BodyId>(1)});
@@ -142,7 +142,7 @@ TEST_F(Panels, AFailedSaveSaysSoAndGoesOnOnceTheSceneIsSavedElsewhere) {
   editor.edit(Remove{{nth<ClothId>()}});
   fs::remove_all(folder / "disk");
   choose("File", "Quit");
-  screen.click("Discard", -60);  // Save
+  screen.click("Discard", -60);  // hits the Save button
   EXPECT_EQ(screen.count("a.json: cannot save"), 1);
   EXPECT_FALSE(editor.quitting);
   screen.click("Save elsewhere…");
@@ -172,7 +172,7 @@ TEST_F(Panels, OpeningAModelOffersToAddIt) {
   screen.click("As a body");
   EXPECT_EQ(editor.world().get(nth<BodyId>(2)).name, "tip");
 
-  editor.open_file(folder.write("caf\xe9.obj", folder.read("tip.obj")));  // Latin-1
+  editor.open_file(folder.write("caf\xe9.obj", folder.read("tip.obj")));  // the name is in Latin-1
   screen.click("As scenery");
   EXPECT_THAT(editor.world().get(nth<BodyId>(3)).name, testing::StartsWith("caf"));
 
@@ -183,7 +183,7 @@ TEST_F(Panels, OpeningAModelOffersToAddIt) {
 
 TEST_F(Panels, AnExportedPlotReplacesTheOldFileInOneStep) {
   const fs::path table = folder.write("plot.csv", "old");
-  fs::create_hard_link(table, folder / "before");  // which a write in place would change too
+  fs::create_hard_link(table, folder / "before");  // a write in place would change this link too
   add_plot(editor, "bob.y");
   ASSERT_EQ(screen.count("bob.y"), 1);
   screen.click(has_icons() ? icon::kMore : "More");

@@ -17,7 +17,7 @@ class PointerTools : public Editing {
 
   [[nodiscard]] glm::vec2 pixel_of(const glm::dvec3& point) const { return workspace.view().project(point).value(); }
 
-  /// From where the pointer is pressed, in one frame of so many steps.
+  /// Presses at `from`, moves to `to` within one frame of `steps` steps, and releases.
   void drag(const glm::vec2& from, const glm::vec2& to, int steps) {
     pointer.press(Pointer::Button::Left, from, {});
     pointer.move(to);
@@ -31,7 +31,7 @@ class PointerTools : public Editing {
 
   void click(const glm::dvec3& point) { drag(pixel_of(point), pixel_of(point), 0); }
 
-  /// With its first option, if a word is given.
+  /// Chooses a tool. If `kind` is given, it sets the tool's first option to that word.
   void use(const char* tool, std::string_view kind = "") {
     pointer.choose(pointer.named(tool));
     if (kind.empty()) return;
@@ -49,7 +49,7 @@ class PointerTools : public Editing {
     return only<IdType>(document.selection()).at(0);
   }
 
-  /// The middle of the first mark of a colour.
+  /// Returns the centre of the first filled annotation of a colour, or one point of it if it is a line.
   [[nodiscard]] glm::vec2 mark(const Color& color, std::size_t point = 0) const {
     const std::vector<Annotations::Path> paths = pointer.annotations(false).paths;
     const Annotations::Path& path =
@@ -177,7 +177,7 @@ TEST_F(PointerTools, TheGizmosMoveTurnAndSizeInRoundStepsAndEscTakesADragBack) {
   EXPECT_EQ(text(), before);
   const glm::dvec3 left_at = world().position(wheel);
   run(30);
-  EXPECT_LT(glm::distance(world().position(wheel), left_at), 0.01);  // its hinge has come along
+  EXPECT_LT(glm::distance(world().position(wheel), left_at), 0.01);  // the hinge moved with the wheel
 }
 
 TEST_F(PointerTools, ABoxSelectsWhatIsInIt) {

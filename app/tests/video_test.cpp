@@ -31,7 +31,7 @@ TEST(RealEncoder, WritesAnUprightVideoOfEvenSizeUnderAnyName) {
   EXPECT_NEAR(static_cast<unsigned char>(frames[frames.size() - 3]), 200, 4);
 }
 
-/// A script stands in for ffmpeg.
+/// A fixture in which a shell script replaces ffmpeg.
 class VideoRecording : public testing::Test {
  protected:
   VideoRecording() { ::setenv("PATH", (folder / "").c_str(), 1); }

@@ -26,7 +26,8 @@ bool is_loose(const World& world) {
                               [&](const Connection& connection) { return fixed(connection.b); });
 }
 
-/// The room that a part needs, less a skin so that it may touch things: a ball's own, or else a box.
+/// Returns the shape that must be free for a part: its sphere if it is one ball, or else its bounding box. The shape is
+/// shrunk by `skin`, so that the part may touch other things.
 ConvexShape room_for(const World& part, const Bounds& solids, float skin) {
   const std::vector<BodyId> bodies = part.all<BodyId>();
   const Shape shape = all_things(part).size() == 1 && !bodies.empty() ? part.get(bodies.front()).shape : Box{};
@@ -83,7 +84,7 @@ glm::dvec3 AddTool::offset_at(const PickPoint& picked) const {
   if (!loose_) return raised - solids_.centre() * glm::dvec3(1, 0, 1);
   const glm::dvec3 normal = picked.target || picked.normal.y == 1 ? glm::dvec3(picked.normal) : glm::dvec3(0);
   glm::dvec3 middle = raised + normal * glm::dot(glm::abs(normal), solids_.size() / 2.0);
-  // Out of whatever else is there, upward.
+  // The part is raised until it overlaps nothing, and then lowered onto what is below it.
   constexpr float kSkin = 0.01F;  // m
   const ConvexShape room = room_for(shaped_->world(), solids_, kSkin);
   const double lift = std::max(solids_.size().y, 0.2) / 8;
@@ -101,7 +102,7 @@ bool AddTool::press(const Cursor& cursor) {
   return true;
 }
 
-/// The pointer is at the part's edge. A size that the engine refuses leaves the last one.
+/// Scales the part so that its edge follows the pointer. If the engine refuses a size, the previous size is kept.
 void AddTool::drag(const Cursor& cursor) {
   const double step = snap_step(view());
   const double reach =
@@ -121,7 +122,8 @@ void AddTool::release(const Cursor& /*cursor*/) {
   document().edit_group(describe(add), [&] {
     const std::vector<Thing> added = document().edit(add);
     for (const MatterId matter : only<MatterId>(added)) {
-      document().edit(SetField{{matter}, "points", std::vector<glm::vec3>()});  // fills around what is there
+      // Refills the block around existing things.
+      document().edit(SetField{{matter}, "points", std::vector<glm::vec3>()});
     }
     if (solids_.empty()) mount(added, picked);
     document().select(top_level_things(world(), added));

@@ -10,15 +10,15 @@
 
 namespace mulli::app {
 
-/// Puts a part, which is any small scene, where the pointer is.
+/// Places a part, which is any small scene, at the pointer.
 ///
-/// A part that holds only loose things rests on the surface. Any other stands with its y = 0 on it. One that holds only
-/// emitters and fields rides on the body that it is put on.
+/// A part with only movable things rests on the surface. A part with anything fixed is placed with its y = 0 on the
+/// surface. A part with only emitters and force fields is attached to the body under the pointer.
 class AddTool : public Tool {
  public:
   explicit AddTool(Workspace& space);
 
-  /// Throws Error for a bad source.
+  /// Sets the part to place. Throws Error for a bad source.
   void choose(const SceneSource& part);
   [[nodiscard]] const std::string& part() const { return name_; }
 
@@ -37,7 +37,7 @@ class AddTool : public Tool {
 
   std::string name_;
   Scene original_;
-  double width_ = 1;  ///< of the original, at its widest, m
+  double width_ = 1;  ///< the largest extent of the unscaled part, m
   float scale_ = 1;
   std::uint8_t quarter_turns_ = 0;
   float height_ = 0;  ///< m
@@ -45,7 +45,7 @@ class AddTool : public Tool {
 
   std::shared_ptr<const Document> shaped_;
   std::tuple<float, std::uint8_t, bool> shaped_for_;
-  Bounds solids_;  ///< of the shaped part; empty when it has none
+  Bounds solids_;  ///< the bounds of the transformed part's solids; empty if it has none
   bool loose_ = true;
 
   std::optional<PickPoint> pressed_;

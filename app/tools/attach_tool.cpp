@@ -1,4 +1,4 @@
-// The tool that fits something to a body with one click.
+// The Attach tool, which fits a hinge, a motor, wheels, a thruster or hair to a body with one click.
 #include "document/edit/connections.hpp"
 #include "document/edit/transform.hpp"
 #include "tools/support/pick_point.hpp"
@@ -12,9 +12,10 @@
 namespace mulli::app {
 namespace {
 
-constexpr double kGravity = 9.81;  ///< that strengths are chosen for, m/s²
+constexpr double kGravity = 9.81;  ///< the gravity for which default strengths are chosen, m/s²
 
-/// How far it is from a spot on a body straight through the box around its shape, m.
+/// Returns the distance from a surface point, along the inward normal, to the far side of the body's local bounding
+/// box, m.
 double thickness_at(const World& world, BodyId body, const PickPoint& picked) {
   const Bounds box = bounds_of(world.get(body).shape);
   const glm::dvec3 from = frame_on_body(world, body, {picked.point}).position;
@@ -27,13 +28,14 @@ double thickness_at(const World& world, BodyId body, const PickPoint& picked) {
   return std::max(depth, 0.0);
 }
 
-/// The axis along which a vector reaches farthest.
+/// Returns the index of the component with the largest magnitude.
 int longest(const glm::vec3& vector) {
   const glm::vec3 size = glm::abs(vector);
   return size.z >= std::max(size.x, size.y) ? 2 : size.x > size.y ? 0 : 1;
 }
 
-/// From the top of a body to the middle of its side that looks most nearly one way. A plank's side is hard to hit.
+/// Moves a point from the top of a body to the middle of the side that faces `way`, because the side of a thin plank is
+/// hard to click.
 PickPoint on_side(const World& world, BodyId body, const PickPoint& top, const glm::vec3& way) {
   const Bounds box = bounds_of(world.get(body).shape);
   const glm::quat inverse = glm::conjugate(world.rotation(body));
@@ -47,12 +49,14 @@ PickPoint on_side(const World& world, BodyId body, const PickPoint& top, const g
   return {joint_point(world, body, {point}), world.rotation(body) * normal, top.target};
 }
 
-/// The same line, pointing the same way from either side, so that all the wheels of a cart drive it one way.
+/// Gives an axis the same sign whichever side it was picked from, so that all the wheels of a cart drive it the same
+/// way.
 glm::vec3 canonical_axis(const glm::vec3& normal) { return normal[longest(normal)] > 0 ? -normal : normal; }
 
-/// Of those within a radius (m) of an axle through a body: a fixed one, else the heaviest. Null when there is none.
+/// Returns the body to hinge to, among those within `radius` (m) of an axle through `body`. A fixed body is preferred,
+/// then the heaviest. Returns null if there is none.
 BodyId body_near_axle(const World& world, BodyId body, const PickPoint& picked, float radius) {
-  constexpr double kReach = 0.06;  // behind the body, m
+  constexpr double kReach = 0.06;  // how far the search extends behind the body, m
   const double depth = thickness_at(world, body, picked) + kReach;
   BodyId best;
   const auto weight = [&](BodyId id) { return is_fixed(world, id) ? kUnlimited : world.mass(id); };
@@ -127,7 +131,7 @@ class AttachTool : public Tool {
   enum class Kind : std::uint8_t { Hinge, Motor, Wheel, Thruster, Hair };
   static constexpr std::array<std::string_view, 5> kKinds{"hinge", "motor", "wheel", "thruster", "hair"};
 
-  /// On a ball, an axle is square to the view rather than to the surface.
+  /// Returns the attachment point. On a sphere or a capsule, an axle points at the camera instead of along the normal.
   [[nodiscard]] std::optional<PickPoint> point_under(const Cursor& cursor) const {
     PickPoint picked = pick_point(world(), view(), cursor.pixel, workspace.camera.target);
     const BodyId* body = picked.on<BodyId>();
@@ -147,11 +151,12 @@ class AttachTool : public Tool {
     document().edit(edit);
   }
 
-  /// A motor can lift its body at the end of an arm as long as the body.
+  /// Adds a hinge. A motor gets twice the torque that lifts the body at the end of an arm as long as the body.
   Thing hinge(BodyId body, const PickPoint& picked) {
     JointDef def{.type = JointType::Hinge, .a = body, .anchor = picked.point, .axis = canonical_axis(picked.normal)};
     def.b = body_near_axle(world(), body, picked, 0.005F);
-    if (!def.b) def.b = body_near_axle(world(), body, picked, 0.2F);  // such as the post that a lever lies on
+    // Finds a nearby support, such as the post under a lever.
+    if (!def.b) def.b = body_near_axle(world(), body, picked, 0.2F);
     if (kind_ == Kind::Motor) {
       def.motor_speed = 4;
       def.motor_force = rounded(2 * world().mass(body) * kGravity * glm::length(bounds_of(world(), body).size()));
@@ -181,7 +186,7 @@ class AttachTool : public Tool {
                                                        .b = body,
                                                        .anchor = hub + rise,
                                                        .axis = canonical_axis(picked.normal)}));
-      const float speed = rounded(4 / radius_);  // 4 m/s
+      const float speed = rounded(4 / radius_);  // drives at 4 m/s
       const float torque = rounded(1.5 * mass * radius_);
       controls.insert(controls.end(),
                       {{ControlKey::Right, axle, speed, torque}, {ControlKey::Left, axle, -speed, torque}});
@@ -191,7 +196,7 @@ class AttachTool : public Tool {
     return axles;
   }
 
-  /// Raises a body until a wheel on it would stand on the ground rather than in it. Returns how far.
+  /// Raises a body until its new wheel stands on the ground instead of sinking into it, and returns the offset.
   glm::dvec3 lift_for_wheel(BodyId body, const glm::dvec3& hub, const glm::vec3& axis) {
     const std::optional<CastHit> ground = world().cast_ray({hub, {0, -1, 0}, radius_});
     const bool vertical_line = std::abs(axis.y) < 0.5F;
@@ -203,7 +208,7 @@ class AttachTool : public Tool {
     return rise.y > 1e-3 ? rise : glm::dvec3(0);
   }
 
-  /// It can lift the body and all that is jointed to it.
+  /// Adds a thruster with 1.5 times the weight of the body and everything that is jointed to it.
   Thing thruster(BodyId body, const PickPoint& picked) {
     const Thing made = add(ThrusterDef{.body = body,
                                        .anchor = anchor_at(world(), body, picked.point),

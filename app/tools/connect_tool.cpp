@@ -14,7 +14,7 @@ bool is_free(const World& world, const PickPoint& picked) {
   return picked.target && !is_fixed(world, owner(*picked.target));
 }
 
-/// What a tie between two spots has to move, kg.
+/// Returns the reduced mass of the two ends of a connection, kg, or 1 if neither can move.
 float load_between(const World& world, const PickPoint& a, const PickPoint& b) {
   float inverse = 0;
   for (const PickPoint* picked : {&a, &b})
@@ -22,7 +22,7 @@ float load_between(const World& world, const PickPoint& a, const PickPoint& b) {
   return inverse > 0 ? 1 / inverse : 1;
 }
 
-/// Where the way from a spot toward a point leaves the spot's body.
+/// Moves a point toward a target until it is outside its body.
 PickPoint clear_of_body(const World& world, PickPoint picked, const glm::dvec3& toward) {
   constexpr float kStride = 0.01F;  // m
   const auto inside = [&] {
@@ -88,7 +88,7 @@ class ConnectTool : public Tool {
  private:
   enum class Kind : std::uint8_t { Spring, Rod, Cable, Rope, Hinge, Ball, Slider, Weld };
 
-  /// Near the middle of a ball or a wheel, as seen, its centre of mass is meant.
+  /// Returns the point under the cursor. It snaps to a body's centre of mass if that is within 9 pixels.
   [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
     PickPoint picked = pick_point(world(), view(), cursor.pixel, first_ ? first_->point : workspace.camera.target);
     const BodyId* body = picked.on<BodyId>();
@@ -98,7 +98,7 @@ class ConnectTool : public Tool {
     return picked;
   }
 
-  /// A first point in the air has no depth of its own, so it takes that of the second.
+  /// A first point in empty space has no depth of its own, so this moves it to the depth of the second point.
   [[nodiscard]] PickPoint in_plane_of(PickPoint first, const PickPoint& second) const {
     const auto pixel = !first.target && first_view_ ? first_view_->project(first.point) : std::nullopt;
     if (pixel) first.point = on_plane(*first_view_, *pixel, second.point, first.normal).value_or(first.point);
@@ -136,7 +136,7 @@ class ConnectTool : public Tool {
     return end_at(document(), picked, {.radius = kPointRadius, .pinned = true, .collide = false});
   }
 
-  /// A spring swings its load about once and a half a second, with a little damping.
+  /// Adds a link. A spring's stiffness gives its load a natural frequency of 10 rad/s, with light damping.
   Thing link(const PickPoint& a, const PickPoint& b) {
     constexpr double kNaturalFrequency = 10;  // rad/s
     const float load = load_between(world(), a, b);
@@ -151,7 +151,7 @@ class ConnectTool : public Tool {
     return document().edit(Create{"", {def}}).front();
   }
 
-  /// A chain of short rods, the first and last of which reach the ends.
+  /// Adds a rope aggregate, with one more rod from each of its ends to the picked point.
   Thing rope(const PickPoint& first, const PickPoint& second) {
     const PickPoint a = clear_of_body(world(), first, second.point);
     const PickPoint b = clear_of_body(world(), second, first.point);
@@ -181,7 +181,7 @@ class ConnectTool : public Tool {
     return made;
   }
 
-  /// It sits at the end that cannot move, or else half-way. A hinge turns in the plane that is being looked at.
+  /// Adds a joint at the fixed end, or halfway if both ends can move. A hinge's axis points at the camera.
   Thing joint(const PickPoint& first, const PickPoint& second) {
     if (first.on<ParticleId>() != nullptr || second.on<ParticleId>() != nullptr) {
       throw Error("A joint holds bodies. For a particle, use a rod");
@@ -201,8 +201,8 @@ class ConnectTool : public Tool {
   Kind kind_ = Kind::Spring;
   float pull_ = 0;
   std::optional<PickPoint> first_;
-  std::optional<View> first_view_;  ///< from which a first point in the air was clicked
-  bool dragged_ = false;            ///< the first end was set by the press, and a release elsewhere sets the second
+  std::optional<View> first_view_;  ///< the view in which a first point in empty space was clicked
+  bool dragged_ = false;            ///< set if the press placed the first end, so that the release places the second
   glm::vec2 pressed_at_{0};
 };
 

@@ -1,4 +1,5 @@
-// The tools that change only this run. All but Cut set time running, because they do nothing while it stands.
+// The tools that affect only the current run. All except Cut also unpause the simulation, because they do nothing while
+// it is paused.
 #include "document/edit/connections.hpp"
 #include "tools/support/pick_point.hpp"
 #include "tools/toolbox.hpp"
@@ -11,7 +12,7 @@
 namespace mulli::app {
 namespace {
 
-/// On what is under the pixel, or else as far away as the camera's target.
+/// Returns the surface point under a pixel, or else the point at the depth of the camera's target.
 glm::dvec3 aim_at(const World& world, const View& view, const glm::vec2& pixel) {
   if (world.settings().planar) return on_plane(view, pixel, glm::dvec3(0), {0, 0, 1}).value_or(glm::dvec3(0));
   const std::optional<CastHit> hit = world.cast_ray(view.ray(pixel));
@@ -33,7 +34,7 @@ class ShootTool : public Tool {
             {"mass", &mass_, "kg", {0.1F, 1000}, "Of the ball"}};
   }
 
-  /// It is aimed high by as much as it will fall. In a planar world it comes from the left.
+  /// Shoots a ball, aimed high enough to make up for its fall. In a planar world the ball comes from the left.
   void click(const Cursor& cursor) override {
     const View seen = view();
     const glm::dvec3 goal = aim_at(world(), seen, cursor.pixel);
@@ -93,7 +94,7 @@ class ExplodeTool : public Tool {
   float radius_ = 3;
 };
 
-/// Holds a thing in the scene from a press to its release.
+/// A base for tools that keep a force field or an emitter in the scene while the button is held.
 class EffectorTool : public Tool {
  public:
   using Tool::Tool;
@@ -149,7 +150,8 @@ class BlowTool : public EffectorTool {
   }
 
  private:
-  /// Of the first thing under the drag that can move, m. What lies under the press may be a floor far behind that.
+  /// Returns the depth of the first movable thing along the drag, m. The surface under the press may be a floor far
+  /// behind it.
   [[nodiscard]] std::optional<float> depth_to_blow_at(const View& seen) const {
     constexpr int kProbes = 32;
     for (int probe = 0; probe <= kProbes && !world().settings().planar; ++probe) {
@@ -187,9 +189,9 @@ class BlowTool : public EffectorTool {
 
   float speed_ = 10;
   float radius_ = 1;
-  std::optional<float> depth_;  ///< of the stream, once the drag has met something, m
-  glm::dvec3 start_{0};         ///< under the press, m
-  glm::dvec3 from_{0};          ///< of the stream, m
+  std::optional<float> depth_;  ///< the stream's depth, once the drag has crossed a movable thing, m
+  glm::dvec3 start_{0};         ///< the point under the press, m
+  glm::dvec3 from_{0};          ///< the start of the stream, m
   glm::dvec3 to_{0};
 };
 
@@ -218,7 +220,8 @@ class PourTool : public EffectorTool {
     return aim_at(world(), view(), at) + glm::dvec3(0, height_, 0);
   }
 
-  /// What has been poured before takes more, whatever has been made of it since.
+  /// Returns the matter to pour into. It reuses the matter from earlier pouring, even if the user has edited that
+  /// since.
   MatterId matter() {
     const std::string name = "poured " + std::string(kMaterials.at(material_));
     for (const MatterId id : world().all<MatterId>()) {
@@ -282,7 +285,7 @@ class CutTool : public Tool {
   }
 
  private:
-  /// One straight piece of the stroke. It cuts at any depth.
+  /// One segment of the stroke on screen. It cuts at any depth.
   struct Blade {
     View view;
     glm::vec2 from, to;
@@ -297,7 +300,7 @@ class CutTool : public Tool {
     }
   };
 
-  /// Of those that are whole.
+  /// Returns the untorn cells of a cloth that the segment crosses.
   [[nodiscard]] std::vector<glm::ivec2> cells_under(const Blade& blade, ClothId id) const {
     const std::vector<glm::dvec3> points = world().points(id);
     const auto columns = static_cast<std::uint32_t>(world().get(id).resolution.x);

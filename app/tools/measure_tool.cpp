@@ -11,7 +11,7 @@
 namespace mulli::app {
 namespace {
 
-constexpr float kReach = 10;  ///< of a centre of mass, pixels
+constexpr float kReach = 10;  ///< the distance within which a point snaps to a centre of mass, in pixels
 
 glm::dquat rotation_of(const World& world, const Target& target) {
   const BodyId* body = std::get_if<BodyId>(&target);
@@ -23,7 +23,7 @@ bool exists(const World& world, const Target& target) {
   return contains(world, owner(target)) && (point == nullptr || point->index < world.points(point->cloth).size());
 }
 
-/// Empty while something that it holds is gone.
+/// Returns a gauge's points in world space, or none if a thing that it is attached to is gone.
 std::vector<glm::dvec3> points_of(const World& world, const Gauge& gauge) {
   std::vector<glm::dvec3> points;
   for (const auto& [place, on] : gauge) {
@@ -33,7 +33,7 @@ std::vector<glm::dvec3> points_of(const World& world, const Gauge& gauge) {
   return points;
 }
 
-/// With a tick at each round distance that leaves them some pixels apart.
+/// Draws a ruler, with ticks at the smallest power of ten that keeps them 5 pixels apart.
 void mark_ruler(const glm::dvec3& from, const glm::dvec3& to, Annotations& annotations) {
   const double length = glm::distance(from, to);
   const double pixel = annotations.view.pixel_size(annotations.view.depth((from + to) / 2.0));

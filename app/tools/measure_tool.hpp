@@ -6,10 +6,10 @@
 
 namespace mulli::app {
 
-/// Lays rulers and protractors.
+/// Makes the Measure tool, which places rulers and protractors.
 std::unique_ptr<Tool> make_measure_tool(Workspace& workspace);
 
-/// A ruler's length in metres, or a protractor's angle in degrees. Unknown while something that it holds is gone.
+/// Returns a ruler's length in metres, or a protractor's angle in degrees. It is NaN if an attached thing is gone.
 double reading_of(const World& world, const Gauge& gauge);
 void mark_gauge(const World& world, const Gauge& gauge, Annotations& annotations);
 

@@ -38,8 +38,8 @@ class PinTool : public Tool {
   }
 
  private:
-  /// The edge of a cloth is thin, and is often just under the rod that it is meant for. So the nearest point of a cloth
-  /// comes first, and one that is held before any other.
+  /// Returns the point to pin. A cloth's edge is thin and often lies just behind its rail, so a nearby cloth point has
+  /// priority, and a pinned one has priority over other points.
   [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
     const View seen = view();
     PickPoint picked = pick_point(world(), seen, cursor.pixel, workspace.camera.target);
@@ -80,7 +80,7 @@ class PinTool : public Tool {
         SetFields{held ? "unpin" : "pin", {{point.cloth, "pins", cloth.pins}, {point.cloth, "clips", cloth.clips}}});
   }
 
-  /// A body is pinned by a ball joint to the world.
+  /// Pins a body with a ball joint to the world, or removes such a joint near the point.
   void toggle(BodyId body, const glm::dvec3& point) {
     const double reach = 12 * view().pixel_size(view().depth(point));
     for (const JointId id : world().all<JointId>()) {

@@ -17,7 +17,7 @@ constexpr float kClickReach = 4;  ///< pixels
 
 std::unique_ptr<Tool> make_add_tool(Workspace& workspace) { return std::make_unique<AddTool>(workspace); }
 
-/// The tool bar follows from this, and the keys go by the place in it.
+/// The tools, in the order of the tool bar. A tool's index here also selects its key.
 constexpr std::array kToolMakers{make_grab_tool,    make_arrange_tool, make_add_tool,    make_connect_tool,
                                  make_attach_tool,  make_pin_tool,     make_sketch_tool, make_shoot_tool,
                                  make_explode_tool, make_blow_tool,    make_pour_tool,   make_cut_tool,

@@ -9,8 +9,8 @@
 
 namespace mulli::app {
 
-/// What the mouse does in the scene: it works the chosen tool, and orbits, pans and zooms. Pixels are those of the
-/// view. Whatever works a tool may throw Error.
+/// Routes mouse input in the viewport to the current tool, or to the camera's orbit, pan and zoom. Positions are in
+/// viewport pixels. Any method that calls a tool may throw Error.
 class Pointer {
  public:
   enum class Button : std::uint8_t { Left, Middle, Right };
@@ -23,28 +23,29 @@ class Pointer {
 
   explicit Pointer(Workspace& workspace);
 
-  /// In the order of the tool bar. The first is the one to come back to.
+  /// Returns the tools in the order of the tool bar. The first is the default, to which Esc returns.
   [[nodiscard]] const std::vector<std::unique_ptr<Tool>>& tools() const { return tools_; }
   [[nodiscard]] Tool& tool() const { return *tool_; }
   void choose(Tool& tool);
-  /// Throws Error when there is none.
+  /// Finds a tool by its name. Throws Error if there is none.
   [[nodiscard]] Tool& named(std::string_view name) const;
 
   void press(Button button, const glm::vec2& pixel, Modifiers modifiers);
   void move(const glm::vec2& pixel);
-  /// Returns whether it was a right click that asks for the context menu. That has selected what it was on.
+  /// Returns whether this was a right click that should open the context menu. If so, the thing under it is now
+  /// selected.
   bool release(Button button);
   void wheel(float clicks);
-  /// Ends a drag without making a click of it, and drops what the tool has half done. Returns whether there was any.
+  /// Ends a drag without a click, and cancels the tool's operation. Returns whether there was anything to cancel.
   bool cancel();
 
-  /// Call once a frame, before its steps.
+  /// Passes the drag to the tool. Call it once a frame, before the frame's steps.
   void update();
-  /// Call before each step.
+  /// Lets the tool act before a step. `steps_left` counts the frame's remaining steps, including this one.
   void before_step(int steps_left);
 
   [[nodiscard]] bool dragging() const { return mode_ != Mode::Idle; }
-  /// `over_scene` is false while the pointer is on a panel.
+  /// Returns what the tool draws. `over_scene` is false while the pointer is over a panel.
   [[nodiscard]] Annotations annotations(bool over_scene) const;
 
  private:
@@ -55,7 +56,7 @@ class Pointer {
   Tool* tool_;
   Mode mode_ = Mode::Idle;
   Button button_ = Button::Left;
-  bool moved_ = false;  ///< too far for a click
+  bool moved_ = false;  ///< set once the pointer has moved too far for a click
   glm::vec2 pressed_at_{0};
   Cursor cursor_;
 };

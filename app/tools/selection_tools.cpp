@@ -1,4 +1,4 @@
-// The tools that select things and move them.
+// The Grab and Arrange tools, which select and move things.
 #include "document/edit/connections.hpp"
 #include "draw/markers.hpp"
 #include "tools/support/gizmo.hpp"
@@ -13,7 +13,7 @@
 namespace mulli::app {
 namespace {
 
-/// What a drag takes hold of.
+/// The thing and the point that a drag starts on.
 struct DragTarget {
   Thing thing;
   glm::dvec3 point;  ///< m
@@ -28,7 +28,8 @@ std::optional<DragTarget> drag_target_at(const World& world, const View& view, c
   return DragTarget{owner(hit->target), hit->point, hit->target};
 }
 
-/// What both have: a click selects, a band selects many, and a drag is one edit that Esc takes back.
+/// The behaviour that Grab and Arrange share: click selection, marquee selection, and a drag that is one undo step
+/// which Esc cancels.
 class SelectingTool : public Tool {
  public:
   using Tool::Tool;
@@ -65,7 +66,7 @@ class SelectingTool : public Tool {
     applied_ = {};
   }
 
-  /// From where the things were when the drag began, so that no rounding builds up.
+  /// Applies a transform to the things as they were when the drag began, so that rounding errors do not accumulate.
   void move(Transform transform, const char* label) {
     transform.translation =
         above_floors(world(), bounds_, transform.translation) * glm::dvec3(1, 1, world().settings().planar ? 0 : 1);
@@ -76,7 +77,7 @@ class SelectingTool : public Tool {
     if (effect(transform) != effect({})) document().edit(transformed(world(), moved_, transform, label));
   }
 
-  /// Returns whether there was a drag.
+  /// Ends the drag, and rolls its edit back unless `keep` is set. Returns whether a drag was in progress.
   bool finish(bool keep) {
     const bool busy = marquee_ || moving();
     if (moving() && !keep) document().cancel_gesture();
@@ -90,7 +91,7 @@ class SelectingTool : public Tool {
 
  private:
   std::optional<std::pair<glm::vec2, glm::vec2>> marquee_;
-  std::set<Thing> kept_;  ///< of the selection, beside what the band holds
+  std::set<Thing> kept_;  ///< the earlier selection, which the marquee extends
   std::set<Thing> moved_;
   Bounds bounds_;
   Transform applied_;
@@ -138,7 +139,7 @@ class GrabTool : public SelectingTool {
     goal_ = hand();
   }
 
-  /// The hand covers its way evenly over the frame's steps, so a throw keeps its speed.
+  /// Moves the grab's target evenly over the frame's steps, so that a thrown body keeps the pointer's speed.
   void before_step(int steps_left) override {
     if (!holding_ || hand() == goal_) return;
     goal_ = glm::mix(goal_, hand(), 1.0 / steps_left);
@@ -173,10 +174,10 @@ class GrabTool : public SelectingTool {
   }
 
   bool holding_ = false;
-  Thing dragged_thing_;  ///< a pinned particle, an emitter or a field, which is dragged while time runs
+  Thing dragged_thing_;  ///< a pinned particle, emitter or force field that is being dragged while time runs
   glm::vec2 pixel_{0};
-  float depth_ = 0;     ///< of the hand, m
-  glm::dvec3 goal_{0};  ///< where the world last heard that the hand was, m
+  float depth_ = 0;     ///< the depth of the drag plane, m
+  glm::dvec3 goal_{0};  ///< the last target position that was sent to the world, m
 };
 
 class ArrangeTool : public SelectingTool {
@@ -246,7 +247,7 @@ class ArrangeTool : public SelectingTool {
   }
 
  private:
-  /// Level, unless the eye looks along the ground.
+  /// Slides the selection in the horizontal plane, or in a vertical one if the view is nearly horizontal.
   void slide(const glm::vec2& pixel) {
     const bool level = !world().settings().planar && std::abs(view().ray(from_).direction.y) > 0.12F;
     const std::optional<glm::dvec3> to =
@@ -261,10 +262,10 @@ class ArrangeTool : public SelectingTool {
 
   Gizmo::Mode mode_ = Gizmo::Mode::Move;
   bool snap_ = true;
-  std::optional<Gizmo> gizmo_;  ///< as it was when the drag began
+  std::optional<Gizmo> gizmo_;  ///< the gizmo as it was when the drag began
   std::optional<std::size_t> handle_;
   glm::vec2 from_{0};
-  glm::dvec3 held_{0};  ///< the point by which a thing is slid, m
+  glm::dvec3 held_{0};  ///< the point by which the thing is being slid, m
   std::set<Thing> slid_;
   std::string reading_;
 };

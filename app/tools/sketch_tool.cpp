@@ -55,7 +55,8 @@ class SketchTool : public Tool {
     if (last_ && !exists(world(), *last_)) last_.reset();
   }
 
-  /// A point on a floor or on terrain is a new particle that stands on it.
+  /// Returns the point under the cursor. On a floor or terrain, it is raised so that a new particle there rests on the
+  /// surface.
   [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
     const glm::dvec3 through = last_ ? last_->point : workspace.camera.target;
     const auto on_ground = [&](const PickPoint& picked) {

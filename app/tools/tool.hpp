@@ -8,19 +8,19 @@
 
 namespace mulli::app {
 
-/// The pointer, in the pixels of the view.
+/// The state of the pointer, with its position in viewport pixels.
 struct Cursor {
   glm::vec2 pixel{0};
   bool extend = false;        ///< Shift or Ctrl is held
   bool double_click = false;  ///< the second press of a double click
 };
 
-/// One use of the left button in the scene. Whatever a tool throws as Error is shown to the user.
+/// A mouse tool, which handles the left button in the viewport. Any Error that it throws is shown to the user.
 class Tool {
  public:
   struct Info {
     const char* name;
-    const char* icon;  ///< a character of Fork Awesome
+    const char* icon;  ///< a glyph of the Fork Awesome font
     const char* tooltip;
     bool starts_group = false;
   };
@@ -29,31 +29,31 @@ class Tool {
   Tool(const Tool&) = delete;
   virtual ~Tool() = default;
 
-  /// What to do next.
+  /// Returns the caption that tells the user what to do next.
   [[nodiscard]] virtual std::string hint() const { return info.tooltip; }
-  /// For the bar over the scene. The tool's key steps through the first when that is a choice.
+  /// Returns the fields for the options bar. If the first is a choice, the tool's key cycles through it.
   virtual std::vector<Field> options() { return {}; }
-  /// The names of commands that get a button there.
+  /// Returns the names of commands that get a button in the options bar.
   [[nodiscard]] virtual std::vector<const char*> commands() const { return {}; }
 
-  /// Returns whether the tool takes the drag; if not, that turns the camera.
+  /// Handles a press. Returns whether the tool captures the drag; otherwise the drag orbits the camera.
   virtual bool press(const Cursor& /*cursor*/) { return false; }
-  /// Once a frame, from when the pointer has moved too far for a click.
+  /// Is called once a frame during a captured drag, once the pointer has moved too far for a click.
   virtual void drag(const Cursor& /*cursor*/) {}
-  /// Ends a drag that the tool took.
+  /// Ends a captured drag.
   virtual void release(const Cursor& /*cursor*/) {}
-  /// Follows a press and a release at one place, taken or not.
+  /// Is called after a press and a release at the same position, whether or not the press was captured.
   virtual void click(const Cursor& /*cursor*/) {}
-  /// During a drag that the tool took. Returns whether it used it; if not, that zooms.
+  /// Handles the wheel during a captured drag. Returns whether the tool used it; otherwise the camera zooms.
   virtual bool wheel(float /*clicks*/) { return false; }
-  /// Drops what is half done. Returns whether there was anything.
+  /// Cancels the operation in progress. Returns whether there was one.
   virtual bool cancel() { return false; }
-  /// Before each of a frame's steps, during a drag that the tool took.
+  /// Is called before each step during a captured drag.
   virtual void before_step(int /*steps_left*/) {}
 
-  /// Whether time stands still for what it is doing.
+  /// Returns whether the simulation must pause for the operation in progress.
   [[nodiscard]] virtual bool pauses_time() const { return false; }
-  /// `cursor` is null while the pointer is not over the scene.
+  /// Adds the tool's annotations. `cursor` is null while the pointer is not over the viewport.
   virtual void draw(const Cursor* /*cursor*/, Annotations& /*annotations*/) {}
 
   const Info info;

@@ -18,9 +18,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr double kMinStepBudget = 0.02;  ///< of a frame, s
-constexpr double kReplayBudget = 0.3;    ///< for the past of a plot, s
-/// After the last event, enough for ImGui to settle and for the picture to be refined.
+constexpr double kMinStepBudget = 0.02;  ///< the least time for steps in a frame, s
+constexpr double kReplayBudget = 0.3;    ///< the time allowed for filling in a plot's past, s
+/// The loop draws this many frames after the last event, so that ImGui settles and the viewport is refined.
 constexpr int kFramesBeforeIdle = 20;
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
@@ -42,7 +42,7 @@ class Sandbox {
         wait_for_event();
         last = Clock::now();
       }
-      // For a driver that does not wait for the display.
+      // This limits the frame rate if the driver ignores vsync.
       std::this_thread::sleep_until(start + std::chrono::duration<double>(0.9 * window_.refresh_period()));
     }
     editor_.autosave.discard();
@@ -55,14 +55,14 @@ class Sandbox {
     editor_.toast.seconds_left -= static_cast<float>(std::min(elapsed, 0.25));
     for (const SDL_Event& event : events)
       editor_.try_with_dialog([&] { input_.handle(event, gui_.modifiers(), scene_); });
-    editor_.try_with_notice([&] {
+    editor_.try_with_toast([&] {
       input_.update();
       editor_.pointer.update();
     });
     update_recorder();
     if (!events.empty()) last_event_ = Clock::now();
     const Clock::time_point working = Clock::now();
-    // The first frame does not wait for the scene's shaders, which a driver may take a second to build.
+    // The first frame shows only the panels, because a driver may take a second to compile the scene's shaders.
     const bool opening = !std::exchange(has_opened_, true);
     const bool panels_only = opening || should_skip_scene();
     unsimulated_ += elapsed;
@@ -73,7 +73,7 @@ class Sandbox {
     draw_panels();
     update_recorder();
     Annotations annotations{editor_.workspace.view()};
-    editor_.try_with_notice([&] { annotations = editor_.pointer.annotations(input_.points_at(scene_)); });
+    editor_.try_with_toast([&] { annotations = editor_.pointer.annotations(input_.points_at(scene_)); });
     if (opening) ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize, tint::kBar);
     const bool repeated = opening || (panels_only && viewport_.repeat(scene_, window_.pixels(), window_.density()));
     if (!repeated) viewport_.draw(editor_, annotations.preview, scene_, window_.pixels(), window_.density());
@@ -98,13 +98,14 @@ class Sandbox {
     scene_shown_ = Clock::now();
     if (thumbnails_.work()) idle_frames_ = 0;
     if (!is_mid_gesture()) {
-      editor_.try_with_notice([&] {
+      editor_.try_with_toast([&] {
         editor_.autosave.update(editor_.document(), editor_.workspace.camera, uptime(), editor_.workspace.save_hook());
       });
     }
   }
 
-  /// While the panels are in use, a heavy scene stands aside for twice as long as its last frame took.
+  /// Returns whether to skip stepping and rendering in this frame. While the user works in the panels, a heavy scene is
+  /// skipped for twice as long as its last frame took, which keeps the panels responsive.
   [[nodiscard]] bool should_skip_scene() const {
     constexpr double kHeavy = 0.05;  // s
     constexpr double kInUse = 0.3;   // s
@@ -112,7 +113,7 @@ class Sandbox {
            seconds_since(last_event_) < kInUse && !input_.points_at(scene_) && !editor_.pointer.dragging();
   }
 
-  /// A drag may change the past in every frame, so that is replayed only once it ends.
+  /// A drag may invalidate the recorded past in every frame, so the replay is deferred until the drag ends.
   void update_recorder() {
     Workspace& workspace = editor_.workspace;
     workspace.recorder.update(workspace.document, workspace.display, is_mid_gesture() ? 0 : kReplayBudget);
@@ -121,7 +122,7 @@ class Sandbox {
   [[nodiscard]] double uptime() const { return seconds_since(opened_); }
   [[nodiscard]] bool is_mid_gesture() const { return editor_.pointer.dragging() || ImGui::IsAnyMouseDown(); }
 
-  /// Until an event comes, the caret has to blink, or the spare copy is due.
+  /// Sleeps until an event arrives, the text caret has to blink, or an autosave is due.
   void wait_for_event() {
     constexpr double kBlink = 0.4;  // s
     const std::optional<double> due =
@@ -130,7 +131,7 @@ class Sandbox {
     SDL_WaitEventTimeout(nullptr, wait ? static_cast<int>(1000 * *wait) + 1 : -1);
   }
 
-  /// Time stands still behind a dialog and the context menu, so that they act on what was on screen.
+  /// The simulation pauses behind a dialog or the context menu, so that they act on the state that the user saw.
   [[nodiscard]] bool is_running() const {
     return !editor_.workspace.playback.paused && !editor_.dialogs.is_open() && !window_.minimized() &&
            !editor_.pointer.tool().pauses_time() && !context_menu_is_open_;
@@ -148,7 +149,7 @@ class Sandbox {
     const double budget = std::clamp(draw_seconds_, kMinStepBudget, 3 * kMinStepBudget);
     for (int left = playback.steps_due(elapsed, editor_.world().settings().rate, budget); left > 0 && !playback.paused;
          --left) {
-      editor_.try_with_notice([&] { editor_.pointer.before_step(left); });
+      editor_.try_with_toast([&] { editor_.pointer.before_step(left); });
       if (left == 1) editor_.painter.capture_poses(editor_.document());
       const Clock::time_point start = Clock::now();
       editor_.step();
@@ -189,7 +190,7 @@ class Sandbox {
   bool context_menu_is_open_ = false;
   Rect scene_;
   double draw_seconds_ = 0;
-  double scene_seconds_ = 0;  ///< that the last frame with steps and a picture took
+  double scene_seconds_ = 0;  ///< the duration of the last frame that stepped and rendered the scene
   double unsimulated_ = 0;    ///< s
   Clock::time_point scene_shown_;
   Clock::time_point last_event_;

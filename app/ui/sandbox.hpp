@@ -7,8 +7,8 @@
 
 namespace mulli::app {
 
-/// Opens the window on a scene, which came from a file or else from a preset, and returns when the user quits.
-/// Throws Error when there is no display or no OpenGL.
+/// Opens the window on a scene, which came from `file` or else from `preset`, and returns when the user quits. Throws
+/// Error if there is no display or no OpenGL.
 void run_sandbox(Scene scene, const std::filesystem::path& file, const std::string& preset);
 
 }  // namespace mulli::app

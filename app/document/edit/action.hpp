@@ -1,6 +1,6 @@
 #pragma once
 
-// Everything that changes a running scene is one of these values, so a list of them replays a run.
+// Every change to an open scene is one of these values (the command pattern), so that a list of them can replay a run.
 
 #include "document/edit/things.hpp"
 
@@ -13,27 +13,28 @@
 
 namespace mulli::app {
 
-/// Sets one field of each thing that has it. The value has the field's own type; an enumeration's is std::uint8_t.
+/// Sets one field of each listed thing that has it. The value has the field's own type, or std::uint8_t for an
+/// enumeration.
 struct SetField {
   std::vector<Thing> things;
   std::string key;
   std::any value;
 };
 
-/// One field of one thing, with a value as in SetField.
+/// A new value for one field of one thing. The value is typed as in SetField.
 struct FieldChange {
   Thing thing;
   std::string key;
   std::any value;
 };
 
-/// The changes of one thing that follow each other are made at once.
+/// Sets many fields. Consecutive changes to the same thing are applied in one call of World::set.
 struct SetFields {
   std::string label;  ///< for the Undo menu
   std::vector<FieldChange> changes;
 };
 
-/// The same as SetField for a field of WorldDef or SceneInfo.
+/// Sets a field of WorldDef or SceneInfo. The value is typed as in SetField.
 struct SetSceneField {
   std::string key;
   std::any value;
@@ -43,7 +44,7 @@ struct SetControls {
   std::vector<ControlDef> controls;
 };
 
-/// Puts each body, particle, cloth or emitter at a place in the world, m.
+/// Moves each body, particle, cloth or emitter to a position in world space, m.
 struct SetPositions {
   std::vector<Thing> things;
   std::vector<glm::dvec3> places;
@@ -54,7 +55,7 @@ struct AddScene {
   glm::dvec3 offset{0};  ///< m
 };
 
-/// Adds things, which may refer to those that are there already.
+/// Adds things, whose definitions may refer to things that already exist.
 struct Create {
   std::string label;  ///< for the Undo menu
   std::vector<Definition> definitions;
@@ -64,7 +65,7 @@ struct Remove {
   std::vector<Thing> things;
 };
 
-/// Changes the scene itself: it can be undone, and outlasts a restart.
+/// An edit changes the scene permanently: it can be undone, and it survives a restart.
 using Edit = std::variant<SetField, SetFields, SetSceneField, SetControls, SetPositions, AddScene, Create, Remove>;
 
 struct Grab {
@@ -76,18 +77,19 @@ struct MoveGrab {
   glm::dvec3 goal{0};  ///< m
 };
 
-/// Lets go of what is grabbed or wielded.
+/// Releases the mouse grab and removes the tool's effector.
 struct Release {};
 
-/// By ControlKey.
+/// The keys that are held, indexed by ControlKey.
 using HeldKeys = std::bitset<64>;
 
-/// Adds a thing to this run, such as a ball that is shot.
+/// Adds a thing to the current run only, such as a ball from the Shoot tool.
 struct Spawn {
   Definition definition;
 };
 
-/// Holds a force field or an emitter in the hand, in place of any other. An explosion is gone after its step.
+/// Sets the tool's effector: a temporary force field or emitter that follows the pointer. It replaces the previous one.
+/// An explosion is removed after one step.
 struct SetToolEffector {
   Definition definition;
 };
@@ -102,7 +104,7 @@ struct Cut {
   std::vector<Tear> tears;
 };
 
-/// Changes only this run.
+/// An interaction changes only the current run: a restart discards it.
 using Interaction = std::variant<Grab, MoveGrab, Release, HeldKeys, Spawn, SetToolEffector, Cut>;
 
 using Action = std::variant<Edit, Interaction>;

@@ -77,7 +77,7 @@ struct ThingBounds {
     const ThrusterDef thruster = world.get(id);
     bounds.add(anchor_point(world, thruster.body, thruster.anchor));
   }
-  /// As far as a typical particle gets in a quarter of a second.
+  /// An emitter's bounds cover the distance that its fastest particles travel in a quarter of a second.
   void operator()(EmitterId id) {
     const EmitterDef emitter = world.get(id);
     bounds.add(origin_of(emitter), std::abs(emitter.speed.max) / 4);

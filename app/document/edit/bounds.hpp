@@ -8,7 +8,7 @@
 
 namespace mulli::app {
 
-/// A box along the axes, m.
+/// An axis-aligned bounding box, m. It is empty by default.
 struct Bounds {
   glm::dvec3 min{std::numeric_limits<double>::infinity()};
   glm::dvec3 max{-std::numeric_limits<double>::infinity()};
@@ -21,17 +21,18 @@ struct Bounds {
   void add(const Bounds& other);
 };
 
-/// In the shape's own axes.
+/// Returns the bounds in the shape's local space.
 Bounds bounds_of(const Shape& shape);
 Bounds bounds_of(const World& world, const Thing& thing);
 Bounds bounds_of(const World& world, const std::vector<Thing>& things);
 
-/// A wide, level, static slab. It is drawn with a grid, and left out when the view frames the scene.
+/// Returns whether a body is a floor: a wide, level, static box. A floor is drawn with a grid, and the camera ignores
+/// it when it frames the scene.
 bool is_floor(const BodyDef& body);
 std::vector<Thing> floors(const World& world);
 std::vector<Thing> all_except_floors(const World& world);
 
-/// Where a joint's frame on a body, or on the world, is now.
+/// Returns the world position of a joint frame on a body, m. A null body means the world.
 glm::dvec3 joint_point(const World& world, BodyId body, const JointFrame& frame);
 
 }  // namespace mulli::app

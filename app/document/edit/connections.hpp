@@ -1,6 +1,7 @@
 #pragma once
 
-// What holds what. Bodies, particles and cloths are solids; joints, links, clips and a cloth's pins tie them.
+// The scene as a graph. Its nodes are the solids (bodies, particles and cloths), and its edges are the connections
+// between them (joints, links, and a cloth's clips and pins).
 
 #include "document/edit/things.hpp"
 
@@ -9,7 +10,7 @@
 
 namespace mulli::app {
 
-/// Stands for the world at the end of a tie.
+/// The node that represents the static world.
 inline constexpr Thing kWorld = BodyId{};
 
 struct Connection {
@@ -22,21 +23,21 @@ std::vector<Connection> all_connections(const World& world);
 
 Thing thing_of(const LinkEnd& end);
 bool is_solid(const Thing& thing);
-/// The world, a static body or a pinned particle.
+/// Returns whether a thing cannot move: it is the world, a static body or a pinned particle.
 bool is_fixed(const World& world, const Thing& thing);
 
-/// The solids, and all that can move and is tied to them, however indirectly.
+/// Returns the given solids and every movable solid that is connected to them, directly or indirectly.
 std::set<Thing> connected_component(const World& world, const std::vector<Connection>& connections,
                                     std::set<Thing> solids);
-/// The same through joints alone.
+/// Returns the connected component as above, but follows only joints.
 std::set<Thing> jointed_component(const World& world, std::set<Thing> solids);
 
-/// Where a link's end, or anything else that is anchored from a centre of mass, is in the world, m.
+/// Converts an anchor, given in body axes from the centre of mass, to a point in world space, m.
 glm::dvec3 anchor_point(const World& world, const LinkEnd& end, const glm::vec3& anchor);
-/// The reverse.
+/// Converts a point in world space to an anchor. It is the inverse of anchor_point().
 glm::vec3 anchor_at(const World& world, const LinkEnd& end, const glm::dvec3& point);
 
-/// From a body's axes to the world's, and back. A null body is the world.
+/// These convert a joint frame from a body's local space to world space, and back. A null body means the world.
 JointFrame frame_in_world(const World& world, BodyId body, const JointFrame& frame);
 JointFrame frame_on_body(const World& world, BodyId body, const JointFrame& in_world);
 

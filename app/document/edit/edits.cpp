@@ -13,7 +13,7 @@
 namespace mulli::app {
 namespace {
 
-/// False when there is no such field.
+/// Assigns a value to the field with this key. Returns false if there is no such field, or if the type differs.
 bool assign(const std::vector<Field>& among, const std::string& key, const std::any& value) {
   const Field* field = find_field(among, key);
   const auto copy = [&]<class T>(T* out) {
@@ -25,7 +25,8 @@ bool assign(const std::vector<Field>& among, const std::string& key, const std::
          std::visit(Overloaded{[&](Choice choice) { return copy(choice.value); }, copy}, field->value);
 }
 
-/// A sheet cut to a new size starts flat, with its pins at the same places along its edges.
+/// Adapts a cloth whose size or resolution has changed: it starts flat again, and its pins and clips move to the
+/// nearest points of the new grid.
 void refit(ClothDef& cloth, const ClothDef& old) {
   if (cloth.resolution == old.resolution && cloth.u == old.u && cloth.v == old.v) return;
   cloth.points.clear();
@@ -42,7 +43,7 @@ void refit(ClothDef& cloth, const ClothDef& old) {
   }
 }
 
-/// Hair with other roots or other strands grows anew.
+/// Drops the simulated points of hair whose roots or strands have changed, so that the engine generates them again.
 void refit(HairDef& hair, const HairDef& old) {
   const auto growth = [](const HairDef& h) {
     return std::tie(h.body, h.strands, h.resolution, h.length, h.crown, h.spread);
@@ -52,7 +53,7 @@ void refit(HairDef& hair, const HairDef& old) {
   hair.velocities.clear();
 }
 
-/// Where a rope starts, or any other aggregate stands.
+/// Returns the first particle's position for a rope, and the bottom centre of the bounds for any other aggregate, m.
 glm::dvec3 base_point(const World& world, AggregateId id) {
   const AggregateDef def = world.get(id);
   if (def.type == AggregateType::Rope) return world.position(def.particles.front());
@@ -60,7 +61,8 @@ glm::dvec3 base_point(const World& world, AggregateId id) {
   return {bounds.centre().x, bounds.min.y, bounds.centre().z};
 }
 
-/// One that is built anew stays where it is, unless it is told where to go. Returns its new parts.
+/// Redefines an aggregate and returns its new parts, if the engine rebuilt it. A rebuilt aggregate is moved back to
+/// where the old one was, unless the edit sets its position.
 std::vector<Thing> set_aggregate(World& world, AggregateId id, const AggregateDef& def) {
   const bool stays = def.position == world.get(id).position;
   const glm::dvec3 base = base_point(world, id);
@@ -82,7 +84,7 @@ void check_name_is_free(const World& world, const FieldChange& change) {
   if (thing_named(world, *name)) throw Error("name", "only one thing can be named \"" + *name + "\"");
 }
 
-/// The changes are all of one thing.
+/// Applies changes that all belong to one thing, and returns any things that this created.
 std::vector<Thing> change_thing(World& world, std::span<const FieldChange> changes) {
   const Thing& thing = changes.front().thing;
   if (!contains(world, thing)) return {};

@@ -7,15 +7,15 @@
 
 namespace mulli::app {
 
-/// Returns the things it made, in an order that depends on the edit alone: those it lists, then the parts of
-/// aggregates. Things that are gone are passed over. After an Error the scene may be half changed.
+/// Applies an edit and returns the things that it created, in an order that depends only on the edit: those that it
+/// lists, then the parts of aggregates. Stale handles are skipped. If it throws Error, the scene may be partly changed.
 std::vector<Thing> apply_edit(Scene& scene, const Edit& edit);
 
-/// The fields of things that an edit sets.
+/// Returns the fields of things that an edit sets. The list is empty for other kinds of edit.
 std::vector<FieldChange> changes_of(const World& world, const Edit& edit);
 std::vector<Thing> apply_changes(World& world, const std::vector<FieldChange>& changes);
 
-/// For the Undo menu, such as "set friction".
+/// Returns the edit's label for the Undo menu, such as "set friction".
 std::string describe(const Edit& edit);
 
 }  // namespace mulli::app

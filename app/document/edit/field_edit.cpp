@@ -8,7 +8,8 @@
 namespace mulli::app {
 namespace {
 
-/// Of a joint that gets another body, anchor or axis.
+/// Returns the edit that changes a joint's body, anchor or axis. It recomputes both frames, so that the joint is not
+/// strained.
 SetFields with_new_frames(const World& world, const std::vector<Thing>& joints, const std::string& key,
                           const std::any& value) {
   SetFields edit{"set " + key};
@@ -29,7 +30,8 @@ SetFields with_new_frames(const World& world, const std::vector<Thing>& joints, 
   return edit;
 }
 
-/// Of a link that gets another end, which it holds at the centre. All but a spring take their new length.
+/// Returns the edit that attaches one end of a link to the centre of another thing. A rod or a cable also takes the new
+/// distance as its length.
 SetFields relinked(const World& world, const std::vector<Thing>& links, const std::string& key, const LinkEnd& end) {
   SetFields edit{"set " + key};
   for (const Thing& thing : links) {
@@ -61,7 +63,7 @@ Edit field_edit(const World& world, const std::vector<Thing>& things, const std:
   if (key == "position") transform.translation = std::any_cast<glm::dvec3>(value) - body.position;
   if (key == "rotation") transform.rotation = std::any_cast<glm::quat>(value) * glm::conjugate(body.rotation);
   SetFields edit = transformed(world, {first}, transform, "set " + key);
-  edit.changes.push_back({first, key, value});  // to the last bit
+  edit.changes.push_back({first, key, value});  // sets the typed value exactly, without the transform's rounding
   return edit;
 }
 

@@ -4,7 +4,8 @@
 
 namespace mulli::app {
 
-/// As SetField, for a field that a person has changed: it keeps ties seated as `transformed` does.
+/// Returns the edit for a field that the user changed in the inspector. Unlike a plain SetField, it also updates the
+/// affected joints and links, as transformed() does, so that none is strained.
 Edit field_edit(const World& world, const std::vector<Thing>& things, const std::string& key, const std::any& value);
 
 }  // namespace mulli::app

@@ -175,7 +175,8 @@ std::size_t snapshot_bytes(const World& world) {
     const EffectView view = world.effects(id);
     const std::size_t extras =
         view.mass.size() + view.spin.size() + view.shade.size() + 3 * kTrailPoints * view.trail[0][0].size();
-    bytes += kForEffect * view.x.size() + 5 * extras + view.stains.size_bytes();  // a float, and a quarter to spare
+    // 5 bytes for a float allows for spare capacity.
+    bytes += kForEffect * view.x.size() + 5 * extras + view.stains.size_bytes();
   }
   return bytes;
 }

@@ -12,7 +12,7 @@
 
 namespace mulli::app {
 
-/// A visitor made of lambdas.
+/// Combines lambdas into one visitor for std::visit.
 template <class... Cases>
 struct Overloaded : Cases... {
   using Cases::operator()...;
@@ -25,7 +25,7 @@ bool is_one_of(const Variant& value) {
   return (std::holds_alternative<Kinds>(value) || ...);
 }
 
-/// The handles of one kind.
+/// Returns the handles of one kind from a collection of Things.
 template <class IdType, class Things>
 std::vector<IdType> only(const Things& things) {
   std::vector<IdType> ids;
@@ -38,49 +38,50 @@ std::vector<IdType> only(const Things& things) {
 std::vector<Thing> all_things(const World& world);
 bool contains(const World& world, const Thing& thing);
 
-/// A cloth's point stands for the cloth.
+/// Returns the thing that a target belongs to: the cloth for a cloth point, and otherwise the target itself.
 Thing owner(const Target& target);
 
-/// The aggregate that a particle belongs to; any other thing is a whole itself.
+/// Returns the aggregate that a particle belongs to, or else the thing itself.
 Thing top_level(const World& world, const Thing& thing);
-/// The things, with each aggregate in place of its particles, and without joints and links.
+/// Applies top_level() to each thing, and leaves out joints and links.
 std::set<Thing> top_level_things(const World& world, const std::vector<Thing>& things);
-/// The body that a thing grows or rides on; null when there is none.
+/// Returns the body that a thruster, emitter, force field or hair is attached to, or null if there is none.
 BodyId parent_body(const World& world, const Thing& thing);
-/// An aggregate's particles, then the links between them. Two that are built alike give them in the same order.
+/// Returns an aggregate's particles, then the links between them. Aggregates with equal definitions list their parts in
+/// the same order.
 std::vector<Thing> parts_of(const World& world, AggregateId id);
-/// With each aggregate's particles in its stead.
+/// Returns the things, sorted, with each aggregate replaced by its particles.
 std::vector<Thing> with_particles(const World& world, const std::set<Thing>& things);
 
 std::string name_of(const World& world, const Thing& thing);
-/// Nothing when no thing has the name.
+/// Finds a thing by its name. Returns nothing if no thing has that name.
 std::optional<Thing> thing_named(const World& world, const std::string& name);
 std::string_view noun_of(const Thing& thing);
 
-/// Such as "hinge" or "sphere": its type or shape where it has one, else its noun.
+/// Returns a word such as "hinge" or "sphere": the thing's type or shape if it has one, or else its noun.
 std::string kind_of(const World& world, const Thing& thing);
-/// Its name, or else its kind and number.
+/// Returns the thing's name, or its kind and index if it has no name.
 std::string label_of(const World& world, const Thing& thing);
 
-/// A sentence for each thing that the last step froze.
+/// Returns a warning for each thing that the last step froze because it flew out of range.
 std::vector<std::string> runaway_warnings(const World& world);
 
 /// Calls `use` with the fields of a copy of the thing's definition.
 void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use);
 
-/// Null when there is none.
+/// Finds a field by its key. Returns null if there is none.
 const Field* find_field(const std::vector<Field>& among, std::string_view key);
 
-/// The field that says where the thing is; null when there is none.
+/// Returns the field that holds the thing's position, or null if there is none.
 const Field* position_field(const std::vector<Field>& among);
 
-/// A copy of the field's value, as SetField takes it.
+/// Returns a copy of the field's value, typed as SetField expects it.
 std::any value_of(const Field& field);
 
-/// A scene of its own, made from a snapshot.
+/// Builds an independent scene from a snapshot.
 Scene copy_scene(const Snapshot& world, const SceneInfo& info);
 
-/// Roughly what a snapshot of the world takes.
+/// Estimates the size of a snapshot of the world, in bytes.
 std::size_t snapshot_bytes(const World& world);
 
 }  // namespace mulli::app

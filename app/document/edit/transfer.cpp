@@ -12,7 +12,8 @@
 namespace mulli::app {
 namespace {
 
-/// Tries ever wider rings around `near`, sideways first, and returns the horizontal offset.
+/// Returns a horizontal offset that puts `wanted` in free space. It searches ever wider rings around `near`, trying
+/// left and right first.
 glm::dvec3 free_offset(const World& world, const Bounds& wanted, const glm::dvec3& near) {
   constexpr int kRings = 64;
   std::vector<Bounds> taken;
@@ -35,7 +36,7 @@ glm::dvec3 free_offset(const World& world, const Bounds& wanted, const glm::dvec
   return to_near;
 }
 
-/// Whether it goes by itself when what it holds, rides on or is made of is removed.
+/// Returns whether the engine removes this thing by itself when its bodies or particles are removed.
 bool is_attached(const World& world, const Thing& thing) {
   return is_one_of<JointId, LinkId, AggregateId>(thing) || parent_body(world, thing);
 }
@@ -46,7 +47,8 @@ double floor_height(const World& world) {
   return height;
 }
 
-/// Through a scene that only names the file. An error is cleared of its place in that, which the user has not seen.
+/// Loads an OBJ file by way of a generated scene that refers to it. The user never sees that scene, so its key path is
+/// stripped from any error.
 Scene load_model(const std::filesystem::path& file, const std::string& shape) {
   const std::string bytes = read_scene_file(file).text;
   const std::string text =

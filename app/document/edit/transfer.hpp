@@ -1,6 +1,6 @@
 #pragma once
 
-// Moving things from one scene to another, as scene text.
+// Copy, paste and import. Things move from one scene to another as scene text.
 
 #include "document/edit/action.hpp"
 
@@ -9,14 +9,15 @@
 
 namespace mulli::app {
 
-/// A scene of the selected things, with what rides on them, and the joints and links that hold only those.
+/// Returns the text of a scene that holds the selected things, their attachments, and the joints and links among them.
 std::string copy_things(const Scene& scene, const std::set<Thing>& selection);
 
-/// A scene of one body that stands on y = 0: the model's hull when it moves, else its mesh. Throws Error.
+/// Returns a scene with one body that stands on y = 0. Its shape is the model's convex hull if `moves` is set, and
+/// otherwise a static mesh. Throws Error for a bad file.
 SceneSource scene_from_obj(const std::filesystem::path& file, bool moves);
 
-/// The edit that adds a scene to a world, at the free spot nearest to `near`. Where both have a floor, the new things
-/// stand on the world's and leave their own behind. Throws Error for a bad source.
+/// Returns the edit that adds a scene to a world, in the free space nearest to `near`. If both have a floor, the added
+/// scene's floor is dropped and its things stand on the world's floor. Throws Error for a bad source.
 AddScene add_nearby(const World& world, const SceneSource& source, const glm::dvec3& near);
 
 }  // namespace mulli::app

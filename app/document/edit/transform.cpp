@@ -41,7 +41,7 @@ Shape scaled(Shape shape, const glm::vec3& by) {
   return shape;
 }
 
-/// Gathers the changes of one thing.
+/// Collects the field changes that apply a transform to one thing.
 class TransformVisitor {
  public:
   TransformVisitor(const World& world, const Thing& thing, const Transform& transform)
@@ -88,7 +88,7 @@ class TransformVisitor {
     if (is_scaled_) put("radius", field.radius * to_.scale.x);
   }
 
-  /// The rest go with what they are made of, grow on or tie.
+  /// Aggregates, hair, joints and links have no pose of their own: they follow their particles or bodies.
   template <class Def>
   void operator()(const Def& /*def*/) {}
 
@@ -97,7 +97,7 @@ class TransformVisitor {
  private:
   void put(const char* key, std::any value) { changes.push_back({thing_, key, std::move(value)}); }
 
-  /// In the axes of the body that the thing rides on.
+  /// Returns the transform's rotation in the local space of the parent body, if there is one.
   [[nodiscard]] glm::quat own_turn(BodyId body) const {
     return body ? glm::conjugate(world_.rotation(body)) * to_.rotation * world_.rotation(body) : to_.rotation;
   }
@@ -124,7 +124,7 @@ class TransformVisitor {
   bool is_scaled_;
 };
 
-/// Works out what the things that tie or ride on moved solids have to become.
+/// Collects the field changes that keep joints, links, clips and attachments consistent with the transformed solids.
 class AttachmentUpdater {
  public:
   AttachmentUpdater(const World& world, const std::set<Thing>& moved, const Transform& transform,
@@ -199,7 +199,7 @@ class AttachmentUpdater {
     return moved_.contains(body) ? to_.rotation * world_.rotation(body) : world_.rotation(body);
   }
 
-  /// A joint's frame on a body, when the joint `goes` with the transform or stays.
+  /// Returns a joint's new frame in a body's local space. `goes` says whether the joint moves with the transform.
   [[nodiscard]] JointFrame local_frame(BodyId body, const JointFrame& frame, bool goes) const {
     JointFrame placed = frame_in_world(world_, body, frame);
     if (goes) placed = {to_.point(placed.position), to_.rotation * placed.rotation};
@@ -214,7 +214,7 @@ class AttachmentUpdater {
   std::vector<FieldChange>& changes_;
 };
 
-/// With each aggregate's particles, and each cloth that hangs only from bodies among them.
+/// Expands a selection by the particles of its aggregates, and by each cloth that hangs only from selected bodies.
 std::set<Thing> all_that_moves(const World& world, const std::set<Thing>& things) {
   const std::vector<Thing> listed = with_particles(world, things);
   std::set<Thing> moved(listed.begin(), listed.end());
@@ -226,7 +226,8 @@ std::set<Thing> all_that_moves(const World& world, const std::set<Thing>& things
   return moved;
 }
 
-/// An aggregate is built anew at its new size, so that its gas, its skin and its muscles agree with that.
+/// Scales an aggregate by changing its definition. The engine then rebuilds it, so that its gas volume, skin and
+/// muscles match the new size.
 FieldChange resized(const World& world, AggregateId id, float by) {
   const AggregateDef def = world.get(id);
   if (def.type == AggregateType::Jelly) return {id, "shape", scaled(def.shape, glm::vec3(by))};

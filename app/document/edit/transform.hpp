@@ -8,26 +8,27 @@
 
 namespace mulli::app {
 
-/// Stretches about the pivot, then turns about it, then shifts.
+/// An affine transform. It scales about the pivot, then rotates about the pivot, then translates.
 struct Transform {
   glm::dvec3 pivot{0};        ///< m
   glm::dvec3 translation{0};  ///< m
   glm::quat rotation = kNoRotation;
-  glm::vec3 scale{1};            ///< differs between the axes only for a body whose axes they are, a cloth or matter
-  glm::quat axes = kNoRotation;  ///< of the stretch
+  glm::vec3 scale{1};            ///< may be non-uniform only for a cloth, matter, or a body whose local axes are `axes`
+  glm::quat axes = kNoRotation;  ///< the axes along which `scale` applies
 
   [[nodiscard]] glm::dvec3 point(const glm::dvec3& point) const;
   [[nodiscard]] glm::dvec3 vector(const glm::dvec3& vector) const;
 };
 
-/// The stretch that a shape can take in place of the one that is wanted: a sphere stays round, and so on.
+/// Returns the nearest scale that a shape supports to `factor` along one axis. For example, a sphere scales uniformly.
 glm::vec3 allowed_scale(const Shape& shape, int axis, float factor);
 
-/// What puts one body, particle, cloth, or anything else with a place, where the transform takes it.
+/// Returns the field changes that apply a transform to one body, particle, cloth or other thing with a position.
 std::vector<FieldChange> transform_changes(const World& world, const Thing& thing, const Transform& transform);
 
-/// The same for many, so that nothing snaps when time runs on: a joint goes with its first body and is seated anew on
-/// what stays, a rod or a taut cable takes its new length, and a cloth that hangs only from what moves goes along.
+/// Returns the edit that transforms many things without straining a connection. A joint moves with its first body and
+/// gets a new frame on the other. A rod or a taut cable takes its new length. A cloth that hangs only from moved bodies
+/// moves too.
 SetFields transformed(const World& world, const std::set<Thing>& things, const Transform& transform, std::string label);
 
 }  // namespace mulli::app

@@ -36,7 +36,9 @@ class InitialStateSync {
     return other == handles_.end() ? thing : other->second;
   }
 
-  /// A thing of play that an edit refers to becomes part of the scene. Such things refer to no others.
+  /// Returns a thing's handle in the initial state. If an edit refers to a thing that an interaction spawned (a shot
+  /// ball), this first copies that thing into the initial state. Spawned things hold no handles, so the copy needs no
+  /// remapping.
   Thing adopt(const Thing& thing) {
     if (contains(now_, thing) && initial_handle(thing) == null_like(thing)) {
       handles_[thing] = create(start_.world, definition_of(now_, thing));
@@ -63,12 +65,12 @@ class InitialStateSync {
       for (ControlDef& control : set->controls) translate(fields(control));
     } else if (auto* create = std::get_if<Create>(&edit)) {
       for (std::size_t i = 0; i < create->definitions.size(); ++i) {
-        // A tie takes the frames and the length that it has got now.
+        // A new joint or link copies its resolved frames and length, because its bodies may be elsewhere at time 0.
         if (is_one_of<JointId, LinkId>(added[i])) create->definitions[i] = definition_of(now_, added[i]);
         translate(fields_of(create->definitions[i]));
       }
     } else if (std::holds_alternative<SetPositions>(edit)) {
-      return Remove{};  // all that it named is gone
+      return Remove{};  // every thing that the edit names is gone, so an empty edit will do
     }
     return edit;
   }
@@ -106,7 +108,7 @@ class InitialStateSync {
     });
   }
 
-  /// What the solids are tied to, with the world in place of all that is fixed.
+  /// Returns the solids that are directly connected to the given ones. All fixed solids count as kWorld.
   [[nodiscard]] std::set<Thing> neighbours(const std::vector<Connection>& connections,
                                            const std::set<Thing>& solids) const {
     std::set<Thing> found;
@@ -123,7 +125,9 @@ class InitialStateSync {
     return found;
   }
 
-  /// Two partners may have moved against each other since time 0; then the whole assembly has to take its present form.
+  /// Gives the moved solids the same pose relative to their neighbour in the initial state as they have now. Two
+  /// neighbours may have moved relative to each other since time 0; in that case the whole connected component takes
+  /// its current poses.
   void copy_relative_poses(const std::vector<Connection>& connections, std::set<Thing> moved) {
     const std::set<Thing> held_by = neighbours(connections, moved);
     Thing base = held_by.empty() ? kWorld : heaviest_or_world(held_by);
@@ -142,7 +146,7 @@ class InitialStateSync {
     return solids.contains(kWorld) ? kWorld : heaviest(solids);
   }
 
-  /// Takes a body or a particle from where it is to where it was at time 0.
+  /// Returns the transform from a body's or particle's current pose to its pose at time 0.
   [[nodiscard]] Transform to_initial_pose(const Thing& solid) const {
     const Thing then = initial_handle(solid);
     if (!contains(start_.world, then)) return {};

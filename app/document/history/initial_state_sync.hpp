@@ -7,14 +7,15 @@
 
 namespace mulli::app {
 
-/// The handle at time 0 of each thing that has another one now, as when a joint took a broken one's slot. It is null
-/// for a thing that only play has made.
+/// Maps a current handle to the same thing's handle in the initial state, where the two differ, as when a new joint
+/// reuses a broken one's slot. A thing that an interaction spawned maps to null.
 using InitialHandles = std::map<Thing, Thing>;
 
-/// Makes an edit that `now` has just had, and that added `added` there, to the same scene at time 0.
+/// Repeats an edit on the initial state (the scene at time 0). `now` has just had the edit, which added `added` to it.
 ///
-/// Things may have moved since. So that no tie is strained at time 0, what the edit places or ties takes the same place
-/// there, relative to what it is tied to, as it has now: a wheel fitted to a cart that has driven off returns with it.
+/// Things may have moved since time 0. Whatever the edit moves or connects therefore gets the same pose relative to its
+/// neighbours in the initial state as it has now, so that no connection is strained. For example, a wheel that is
+/// fitted to a cart that has driven off returns to the start with the cart.
 void sync_initial_state(const World& now, const Edit& edit, const std::vector<Thing>& added, Scene& start,
                         InitialHandles& handles);
 

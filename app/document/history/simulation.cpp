@@ -87,7 +87,7 @@ std::vector<Thing> Simulation::edit(const Edit& edit) {
   }
 }
 
-std::vector<Thing> Simulation::interact(const Interaction& interact) {
+std::vector<Thing> Simulation::interact(const Interaction& interaction) {
   World& world = scene_.world;
   std::vector<Thing> added;
   const auto release = [&](Release) {
@@ -100,7 +100,7 @@ std::vector<Thing> Simulation::interact(const Interaction& interact) {
                         [&](const Spawn& thing) { added.push_back(spawn(thing.definition)); },
                         [&](const SetToolEffector& thing) { set_tool_effector(thing.definition); },
                         [&](const Cut& stroke) { cut(stroke); }},
-             interact);
+             interaction);
   context_.interacted = true;
   return added;
 }
@@ -112,7 +112,7 @@ Thing Simulation::spawn(const Definition& definition) {
   return thing;
 }
 
-/// An emitter that is moved keeps its clock, and so its particles and its pace.
+/// Moving an emitter updates it in place, so that it keeps its particles and its emission rate.
 void Simulation::set_tool_effector(const Definition& definition) {
   World& world = scene_.world;
   const auto* held = context_.tool_effector ? std::get_if<EmitterId>(&*context_.tool_effector) : nullptr;

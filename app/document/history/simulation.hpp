@@ -63,7 +63,7 @@ class Simulation {
 
  private:
   std::vector<Thing> edit(const Edit& edit);
-  std::vector<Thing> interact(const Interaction& interact);
+  std::vector<Thing> interact(const Interaction& interaction);
   Thing spawn(const Definition& definition);
   void set_tool_effector(const Definition& definition);
   void remove_tool_effector();

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint64_t kStepsBetweenKeyframes = 30;
 constexpr std::size_t kMaxAbandoned = 1024;
-/// Replaying more edits than this costs more than a keyframe.
+/// A step with more actions than this gets a keyframe, which is cheaper than replaying them.
 constexpr std::ptrdiff_t kMaxActionsOfAStep = 4;
 
 constexpr auto step_of = [](const std::shared_ptr<const Timeline::Keyframe>& key) { return key->checkpoint.step; };
@@ -130,7 +130,7 @@ void Timeline::abandon_from(std::uint64_t step) {
   keyframes_.erase(first, keyframes_.end());
 }
 
-/// Keeps the keyframe that the present step follows, whatever it takes.
+/// Drops the oldest keyframes to meet the time and memory limits. The keyframe before the current step is always kept.
 void Timeline::trim() {
   const auto steps_kept = static_cast<std::uint64_t>(kSecondsKept * simulation_.scene().world.settings().rate);
   std::size_t held = bytes();

@@ -10,19 +10,21 @@
 
 namespace mulli::app {
 
-/// A simulation and its recent past: a keyframe every few steps, and each action stamped with its step.
-/// Any step of that past is reached by replay. Stepping on from there repeats the run; an action starts a new one.
+/// A simulation and its recent past, stored as a keyframe every few steps and a log of actions stamped with their
+/// steps. Any past step is reached by replay from a keyframe. Stepping on from there repeats the recorded run, while a
+/// new action discards the future.
 class Timeline {
  public:
   using Actions = std::deque<std::shared_ptr<const StampedAction>>;
 
-  /// From after the actions of its step.
+  /// The state at one step, taken after that step's actions.
   struct Keyframe {
     Simulation::Checkpoint checkpoint;
     std::size_t bytes = 0;
   };
 
-  /// All that a timeline can return to. It keeps no keyframe alive, so the past is whatever the budget has spared.
+  /// The state of a timeline, as undo stores it. It refers to keyframes weakly, so that it does not count against their
+  /// budget; restoring it brings back only the keyframes that still exist.
   struct State {
     Simulation::Checkpoint present;
     std::vector<std::weak_ptr<const Keyframe>> keyframes;
@@ -40,30 +42,32 @@ class Timeline {
   [[nodiscard]] std::uint64_t first_step() const;
   [[nodiscard]] std::uint64_t now() const { return simulation_.scene().world.step_count(); }
   [[nodiscard]] std::uint64_t last_step() const { return last_step_; }
-  /// Changes whenever the past is traded for another.
+  /// Returns a number that changes whenever a restart or a restore replaces the recorded run.
   [[nodiscard]] std::uint64_t run() const { return run_; }
-  /// After the first step, in order.
+  /// Returns the actions after the first keyframe, in order.
   [[nodiscard]] const Actions& actions() const { return actions_; }
-  /// Time 0 with every edit, even those that lie ahead.
+  /// Returns the initial state with every edit on the timeline, including edits at steps after the current one.
   [[nodiscard]] const std::shared_ptr<const Simulation::InitialState>& latest_initial_state() const {
     return latest_initial_state_;
   }
   [[nodiscard]] bool has_edits_ahead() const;
-  /// What the keyframes take, by estimate.
+  /// Returns the estimated size of the keyframes, in bytes.
   [[nodiscard]] std::size_t bytes() const;
 
-  /// `stepped` sees the world before the actions that a replay has for the new step.
+  /// Takes one step. `stepped` is called after the step, before any recorded actions of the new step are replayed.
   void step(const std::function<void()>& stepped = {});
-  /// To the nearest step that is still held, with the actions of that step applied.
+  /// Goes to the nearest step that is still stored, and applies that step's actions.
   void seek(std::uint64_t step);
-  /// As Simulation::apply. What lay ahead is forgotten.
+  /// Applies and records an action, as Simulation::apply does. It discards the timeline's future.
   std::vector<Thing> apply(const Action& action);
 
-  /// To time 0 with every edit. The run stays when it would only repeat itself; returns whether it does.
+  /// Goes to time 0 with every edit. The recorded run is kept if a new run would repeat it exactly. Returns whether it
+  /// was kept.
   bool restart();
   [[nodiscard]] State moment() const;
   void restore(const State& moment);
-  /// Releases any thing or key that is held, unless its release lies ahead.
+  /// Releases the grab, the tool's effector and all keys. It does nothing in the past, where the recorded actions
+  /// release them.
   void release_input();
 
  private:
@@ -78,7 +82,7 @@ class Timeline {
   Simulation simulation_;
   std::size_t budget_;
   Keyframes keyframes_;
-  Keyframes abandoned_;  ///< of runs that undo may bring back; they go first when room is short
+  Keyframes abandoned_;  ///< keyframes of runs that undo may bring back; they are dropped first when memory is short
   Actions actions_;
   std::uint64_t last_step_ = 0;
   std::uint64_t run_ = 0;

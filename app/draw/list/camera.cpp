@@ -10,8 +10,8 @@
 namespace mulli::app {
 namespace {
 
-constexpr float kTangent = 0.364F;       ///< a field of view of 40°
-constexpr float kMinAspect = 1.25F;      ///< a narrower picture shows more height, not less width
+constexpr float kTangent = 0.364F;       ///< gives a vertical field of view of 40°
+constexpr float kMinAspect = 1.25F;      ///< a narrower viewport keeps this horizontal field of view
 constexpr double kTurnPerPixel = 0.006;  ///< rad
 constexpr double kSteepest = 1.55;       ///< rad
 constexpr double kNearest = 0.02;        ///< m
@@ -87,7 +87,7 @@ CameraDef first_camera(const Scene& scene) {
   const CameraDef oblique{{3, 3, 8}, {0, 0, 0}};
   Bounds bounds = bounds_of(scene.world, all_except_floors(scene.world));
   if (bounds.empty()) return oblique;
-  // Things fall, so the floor below them belongs in the picture.
+  // Things will fall, so the view includes the floor below them.
   const Bounds below = bounds_of(scene.world, floors(scene.world));
   if (!below.empty()) bounds.min.y = std::min(bounds.min.y, below.max.y);
   return framed(oblique, bounds);

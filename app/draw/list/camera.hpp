@@ -8,7 +8,7 @@
 
 namespace mulli::app {
 
-/// A camera over a picture of some size. Pixels count from the top left corner.
+/// A perspective camera with a viewport size. Pixels are counted from the top left corner.
 class View {
  public:
   View(const CameraDef& camera, const glm::vec2& size);
@@ -18,41 +18,41 @@ class View {
   [[nodiscard]] glm::vec3 right() const { return axes_[0]; }
   [[nodiscard]] glm::vec3 up() const { return axes_[1]; }
   [[nodiscard]] glm::vec3 forward() const { return -axes_[2]; }
-  [[nodiscard]] float distance() const { return distance_; }  ///< to the target, m
+  [[nodiscard]] float distance() const { return distance_; }  ///< from the eye to the target, m
 
-  /// From the eye, where single precision is enough, m.
+  /// Returns a point relative to the eye, m. Single precision is enough in this space, however large the world is.
   [[nodiscard]] glm::vec3 relative(const glm::dvec3& point) const { return point - eye_; }
-  /// From relative() to clip space.
+  /// Returns the view-projection matrix, from eye-relative space to clip space.
   [[nodiscard]] glm::mat4 matrix() const;
 
-  /// Along the line of sight, m.
+  /// Returns a point's distance along the view direction, m.
   [[nodiscard]] float depth(const glm::dvec3& point) const;
-  /// The width of a pixel at a depth, m.
+  /// Returns the width of one pixel at a given depth, m.
   [[nodiscard]] float pixel_size(float depth) const { return depth * 2 * tangent_ / size_.y; }
   [[nodiscard]] glm::dvec3 unproject(const glm::vec2& pixel, float depth) const;
-  /// Nothing for a point behind the eye.
+  /// Returns a point's position on screen, or nothing if it is behind the eye.
   [[nodiscard]] std::optional<glm::vec2> project(const glm::dvec3& point) const;
   [[nodiscard]] Ray ray(const glm::vec2& pixel) const;
 
-  /// Between the lines on a floor: a power of ten that suits the distance, m.
+  /// Returns the spacing of the floor grid, m: a power of ten that suits the camera's distance.
   [[nodiscard]] float grid_spacing() const;
 
  private:
   glm::dvec3 eye_;
   glm::vec2 size_;
   float distance_;
-  float tangent_;  ///< of half the vertical field of view
+  float tangent_;  ///< the tangent of half the vertical field of view
   glm::mat3 axes_{1};
 };
 
-/// Turns the eye about the target, by pixels of pointer movement.
+/// Orbits the eye about the target by a pointer movement.
 CameraDef orbited(const CameraDef& camera, const glm::vec2& pixels);
-/// Slides both, so that what lies at the target follows the pointer.
+/// Moves the eye and the target together, so that the point at the target follows the pointer.
 CameraDef panned(const CameraDef& camera, const View& view, const glm::vec2& pixels);
 CameraDef zoomed(const CameraDef& camera, float wheel_clicks);
-/// Looks the same way at something else.
+/// Fits the bounds into the view, keeping the view direction.
 CameraDef framed(const CameraDef& camera, const Bounds& bounds);
-/// The scene's own camera, or else one that frames it.
+/// Returns the scene's own camera, or else one that frames the scene.
 CameraDef first_camera(const Scene& scene);
 
 }  // namespace mulli::app

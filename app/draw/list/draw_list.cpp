@@ -8,7 +8,7 @@
 namespace mulli::app {
 namespace {
 
-/// Does what the vertex shader would.
+/// Appends an instance to a mesh, transforming its vertices on the CPU as the vertex shader would.
 void bake(const MeshData& mesh, const Instance& instance, MeshData& into) {
   const auto first = static_cast<std::uint32_t>(into.vertices.size());
   const glm::mat3 turn = glm::mat3_cast(instance.rotation);

@@ -14,16 +14,16 @@
 namespace mulli::app {
 
 enum class Quality : std::uint8_t {
-  Low,     ///< plain shadows, thinned-out hair and effects, and much liquid as drops
-  Medium,  ///< all the hair, and smooth edges
-  High,    ///< also finer, softer shadows
+  Low,     ///< hard shadows, fewer hairs and effect particles, and large liquids as drops
+  Medium,  ///< adds all the hair, and multisampling
+  High,    ///< adds a finer shadow map, and soft shadows
 };
 
-/// In the order of drawing.
+/// A shader variant. Materials are drawn in this order.
 enum class Material : std::uint8_t {
   Plain,
-  Edged,    ///< a box, with its edges picked out
-  Marked,   ///< round, with marks that show its spin
+  Edged,    ///< a box, with darkened edges
+  Marked,   ///< a round shape, with a pattern that shows its spin
   Fabric,   ///< two-sided and chequered
   Faceted,  ///< two-sided
   Strand,   ///< two-sided; its normals run along the strand
@@ -36,10 +36,10 @@ enum class Material : std::uint8_t {
   Overlay,  ///< unlit, and in front of everything
 };
 
-/// A vertex goes to position + rotation × (vertex × scale + normal × inflate). So one mesh serves for every sphere and
-/// capsule, and one for every coil, without distortion.
+/// One instance of a mesh. A vertex is drawn at position + rotation × (vertex × scale + normal × inflate). The
+/// `inflate` term lets one mesh serve for every sphere and capsule, and one for every coil, without distortion.
 struct Instance {
-  glm::vec3 position{0};  ///< from the eye, m
+  glm::vec3 position{0};  ///< relative to the eye, m
   glm::quat rotation = kNoRotation;
   glm::vec3 scale{1};
   float inflate = 0;  ///< m
@@ -47,44 +47,45 @@ struct Instance {
   float highlight = 0;  ///< 1 when selected
 };
 
-/// A soft dot, or a lit ball, whose alpha is 255 when it is selected.
+/// A point sprite: a soft dot of an effect, or a lit ball. A ball's alpha is 255 if it is selected.
 struct Sprite {
-  glm::vec3 position{0};  ///< from the eye, m
+  glm::vec3 position{0};  ///< relative to the eye, m
   float radius = 0;       ///< m
   glm::u8vec4 color{255};
 };
 
-/// The first are those of EffectSprite.
+/// The pattern that the shader draws on a quad. The first values match those of EffectSprite.
 enum class QuadShape : std::uint8_t { Dot, Puff, Flake, Stain };
 
 struct QuadVertex {
-  glm::vec3 position{0};  ///< from the eye, m
-  glm::vec3 uv{0};        ///< from -1 to 1 across the patch each way, and a random number from 0 to 1
+  glm::vec3 position{0};  ///< relative to the eye, m
+  glm::vec3 uv{0};        ///< x and y run from -1 to 1 across the quad; z is a random seed from 0 to 1
   glm::u8vec4 color{255};
 };
 
-/// One emitter's particles, or its stains.
+/// The geometry of one emitter's particles, or of its stains.
 struct EffectBatch {
   QuadShape shape = QuadShape::Dot;
   EffectBlend blend = EffectBlend::Glow;
   std::vector<Sprite> dots;
   std::vector<QuadVertex> corners;
-  std::vector<std::uint32_t> indices;  ///< of triangles
+  std::vector<std::uint32_t> indices;  ///< three for each triangle
 };
 
-/// The light that an emitter sheds.
+/// The light that an emitter casts on the scene.
 struct PointLight {
-  glm::vec3 position{0};  ///< from the eye, m
+  glm::vec3 position{0};  ///< relative to the eye, m
   float reach = 1;        ///< m
   Color color{0};
   float strength = 0;  ///< from 0 to 1
 };
 
-/// All that the renderer needs for one picture. Each batch is one draw call.
+/// Everything that the renderer needs for one frame. Each batch is one draw call.
 struct DrawList {
   using BatchKey = std::pair<Material, MeshHandle>;
 
-  /// For each material's triangles or lines, after merge(). There are fewer stock meshes than this.
+  /// The most batches that merge() leaves for each material and primitive type. It exceeds the number of primitive
+  /// meshes, so that those are not merged.
   static constexpr std::size_t kMaxMeshes = 16;
 
   View view;
@@ -94,12 +95,12 @@ struct DrawList {
   std::vector<EffectBatch> effects;
   std::vector<PointLight> lights;
   float daylight = 1;
-  /// The loads that have the full colour, N; 0 where nothing is coloured by load.
+  /// The tensions that map to the full load colour, N. They are 0 if nothing is coloured by load.
   float link_load = 0;
   float cloth_load = 0;
 
-  /// Bounds the number of batches, however many different shapes, cloths and emitters there are: the smallest of a
-  /// material's meshes become one, and so do effects that are drawn alike.
+  /// Bounds the number of draw calls, however many different shapes, cloths and emitters there are. It merges the
+  /// smallest meshes of each material, and the effects that have the same shape and blend mode.
   void merge();
 
   void add(Material material, const MeshHandle& mesh, const Instance& instance) {
@@ -107,7 +108,7 @@ struct DrawList {
   }
 };
 
-/// For a mesh that runs along y from -1 to 1: lays it from one point to another, with a scale across.
+/// Returns an instance that stretches a mesh, which runs along y from -1 to 1, between two points.
 Instance between(const View& view, const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color);
 
 }  // namespace mulli::app

@@ -25,7 +25,7 @@ MeshHandle make_capsule(int sides) {
   }));
 }
 
-/// Turns an outline about y. Each point is (radius, height, normal's radial part, normal's height).
+/// Builds a surface of revolution about y. Each outline point is (radius, height, radial normal, vertical normal).
 MeshHandle lathe(int sides, const std::vector<glm::vec4>& outline) {
   return std::make_shared<MeshData>(tube(static_cast<int>(outline.size()), sides, [&](int ring, float turns) {
     const glm::vec4& p = outline[ring];
@@ -37,7 +37,8 @@ MeshHandle make_cylinder(int sides) {
   return lathe(sides, {{0, -1, 0, -1}, {1, -1, 0, -1}, {1, -1, 1, 0}, {1, 1, 1, 0}, {1, 1, 0, 1}, {0, 1, 0, 1}});
 }
 
-/// The coil's centre line, for `along` from 0 to 1: a straight lead at each end, and a helix between.
+/// Returns a point on a coil's centre line, for `along` from 0 to 1. The line is a helix with a straight lead at each
+/// end.
 glm::vec3 coil_point(float along) {
   const float radius = std::clamp((std::min(along, 1 - along) - 0.05F) * 40, 0.0F, 1.0F);
   return radial(along * kCoilTurns) * radius + glm::vec3(0, 2 * along - 1, 0);
@@ -47,7 +48,7 @@ MeshHandle make_coil(int steps_a_turn, int sides) {
   const int steps = kCoilTurns * steps_a_turn;
   return std::make_shared<MeshData>(tube(steps + 1, sides, [&](int ring, float turns) {
     const float along = share(ring, steps);
-    const glm::vec3 stretch(1, 12, 1);  // a typical spring's proportions, at which the wire is round
+    const glm::vec3 stretch(1, 12, 1);  // the wire is round at these typical proportions of a spring
     const glm::vec3 tangent = glm::normalize((coil_point(along + 1e-3F) - coil_point(along - 1e-3F)) * stretch);
     const glm::vec3 side = glm::normalize(glm::cross(tangent, radial(along * kCoilTurns)));
     const glm::vec3 around = radial(turns);

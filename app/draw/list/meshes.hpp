@@ -14,45 +14,46 @@ namespace mulli::app {
 struct Vertex {
   glm::vec3 position{0};
   glm::vec3 normal{0};
-  glm::vec2 uv{0};  ///< fabric: where it lies, in squares; strand: its shade, and how far along it is
+  /// For cloth, the position in chequer squares. For hair, the strand's shade and the fraction of its length.
+  glm::vec2 uv{0};
   glm::u8vec4 tint{255, 255, 255, 0};  ///< multiplies the instance's colour; an alpha of 255 highlights
 };
 
 struct MeshData {
   std::vector<Vertex> vertices;
-  std::vector<std::uint32_t> indices;  ///< of triangles, anticlockwise from outside
-  bool lines = false;                  ///< the indices are pairs instead
+  std::vector<std::uint32_t> indices;  ///< three for each triangle, anticlockwise from outside
+  bool lines = false;                  ///< if set, the indices are pairs that form lines
 };
 
-/// The renderer keeps a mesh on the graphics card for as long as anything else holds it.
+/// A shared, immutable mesh. The renderer keeps its GPU buffers for as long as any handle to it exists.
 using MeshHandle = std::shared_ptr<const MeshData>;
 
-/// The meshes that all instances share. Each spans -1 to 1, with its axis along y.
+/// The unit meshes that instances share. Each spans -1 to 1, with its axis along y.
 struct PrimitiveMeshes {
   PrimitiveMeshes();
 
-  /// Each takes the radius on screen, and gives no more detail than that shows.
-  [[nodiscard]] const MeshHandle& capsule(float pixels) const;  ///< a segment, given its width by Instance::inflate
+  /// These return the level of detail that suits a radius on screen, in pixels.
+  [[nodiscard]] const MeshHandle& capsule(float pixels) const;  ///< a segment; Instance::inflate gives its radius
   [[nodiscard]] const MeshHandle& cylinder(float pixels) const;
-  [[nodiscard]] const MeshHandle& coil(float wire_pixels) const;  ///< a helix, whose wire is Instance::inflate
+  [[nodiscard]] const MeshHandle& coil(float wire_pixels) const;  ///< Instance::inflate gives the wire's radius
 
   MeshHandle box;
   MeshHandle wire_box;
   MeshHandle cone;
 
  private:
-  std::vector<MeshHandle> capsules_, cylinders_, coils_;  ///< from coarse to fine
+  std::vector<MeshHandle> capsules_, cylinders_, coils_;  ///< levels of detail, from coarse to fine
 };
 
 glm::vec3 unit_or_up(const glm::vec3& v);
 
-/// Rings of `sides` vertices, each joined to the next. `at` takes the ring and the share of a turn around it.
+/// Builds a tube of rings with `sides` vertices each. `at` returns the vertex for a ring and a fraction of a turn.
 MeshData tube(int rings, int sides, const std::function<Vertex(int, float)>& at);
 
-/// With a flat normal for each triangle.
+/// Builds a flat-shaded mesh, with one normal for each triangle.
 MeshHandle faceted_mesh(const Mesh& mesh);
 
-/// Gives each vertex the mean normal of its triangles.
+/// Sets each vertex normal to the area-weighted mean of its triangles' normals.
 void smooth_normals(MeshData& mesh);
 
 }  // namespace mulli::app

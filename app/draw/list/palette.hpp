@@ -12,7 +12,8 @@ constexpr Color rgb(std::uint32_t hex) {
           static_cast<float>(hex & 255U) / 255};
 }
 
-/// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+/// The default colours of things: the Okabe-Ito palette, which stays distinct under the common kinds of colour
+/// blindness.
 inline constexpr std::array<Color, 7> kThings{rgb(0xE69F00), rgb(0x56B4E9), rgb(0x009E73), rgb(0xD55E00),
                                               rgb(0xCC79A7), rgb(0x0072B2), rgb(0xF0E442)};
 

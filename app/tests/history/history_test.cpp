@@ -1,4 +1,5 @@
-// Random work on a document. It needs only the engine and the document, so that a sanitized build of it is cheap.
+// Applies random edits, interactions and rewinds to a document. It links only the engine and the document, so that a
+// sanitized build is cheap.
 
 #include "document/document.hpp"
 #include "document/edit/bounds.hpp"
@@ -42,7 +43,7 @@ class RandomEditor {
 
   std::size_t below(std::size_t count) { return random_() % count; }
 
-  /// Many of these are refused, as a person's would be.
+  /// Applies a random edit. Many are invalid and throw Error, as a user's would.
   void edit() {
     document_.end_gesture();
     switch (below(13)) {
@@ -151,7 +152,7 @@ class RandomWork : public testing::TestWithParam<unsigned> {
     ASSERT_EQ(text(), after);
   }
 
-  /// A step that has been seen before has to come out as it did then.
+  /// Checks that a step which was simulated before gives the same hash again.
   void check_hash() {
     const std::uint64_t hash = document.world().hash();
     ASSERT_EQ(hashes.try_emplace(now(), hash).first->second, hash) << "at step " << now();
@@ -167,7 +168,7 @@ class RandomWork : public testing::TestWithParam<unsigned> {
       try {
         worker.interact();
       } catch (const Error&) {
-        return;  // there was nothing of the kind to play with
+        return;  // the scene had no thing of the required kind
       }
     } else if (turn < 14) {
       for (std::size_t steps = worker.below(25); steps > 0; --steps, check_hash()) document.step();
@@ -185,8 +186,8 @@ class RandomWork : public testing::TestWithParam<unsigned> {
 
   Document document{load_scene({"scene", kScene})};
   RandomEditor worker{document, GetParam()};
-  std::map<std::uint64_t, std::uint64_t> hashes;  ///< by step
-  bool was_held = false;                          ///< undo lets go, and so does not give the same bytes
+  std::map<std::uint64_t, std::uint64_t> hashes;  ///< indexed by step
+  bool was_held = false;                          ///< undo releases held input, so it then gives other bytes
   int edits = 0;
 };
 
@@ -215,7 +216,7 @@ TEST_P(RandomWork, ReplaysExactlyAndIsAllUndone) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomWork, testing::Range(1U, 13U));
 
-// Each is sized and moved, ever farther, until the edit is refused.
+// Each thing is scaled and moved repeatedly, until the edit is refused.
 TEST(ExtremeEdits, AreRefusedOrLeaveASceneThatOpensBeforeAndAfterSteps) {
   const std::vector<Transform> transforms{{.scale = glm::vec3(40)},
                                           {.scale = glm::vec3(0.025F)},

@@ -32,7 +32,7 @@ bool eventually(const std::function<bool()>& condition) {
   return true;
 }
 
-/// The server picks a free display and prints its number, and keeps its screen in a file of the folder.
+/// Xvfb picks a free display, prints its number, and keeps its framebuffer in a file in the folder.
 Desktop::Desktop(const TemporaryFolder& folder, const std::string& scene, int scale)
     : folder_(folder),
       scale_(scale),
@@ -63,7 +63,7 @@ void Desktop::resize(const glm::ivec2& size) {
   send({"windowsize", "--sync", window_, std::to_string(scale_ * size.x), std::to_string(scale_ * size.y)});
 }
 
-/// The source's side of the XDND protocol, version 5.
+/// Implements the source's side of the XDND protocol, version 5.
 void Desktop::drop(const std::filesystem::path& file) {
   const Connection display = connect(display_);
   const auto atom = [&](const char* name) { return XInternAtom(display.get(), name, False); };

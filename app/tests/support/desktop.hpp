@@ -12,29 +12,30 @@
 
 namespace mulli::app {
 
-/// Polls until the condition holds. False when it still does not after far longer than a busy machine needs.
+/// Polls until the condition holds. Returns false after a timeout that is far longer than a busy machine needs.
 bool eventually(const std::function<bool()>& condition);
 
 inline constexpr glm::ivec2 kScreen{1280, 720};
 
-/// The pixels that a test looked for.
+/// The number and the centroid of the pixels that matched a colour test.
 struct PixelRegion {
   int count = 0;
   glm::ivec2 centre{0};
 };
 
-/// A screen of its own, as large as the sandbox's window, with the sandbox on it. Places are in the sandbox's units.
+/// A virtual X display, as large as the sandbox's window, with the sandbox running on it. Positions are in UI units.
 class Desktop {
  public:
-  /// `scale` is pixels to a unit. Returns once the window is open. Throws when it does not open.
+  /// Starts the display and waits for the window. `scale` is the number of pixels in a unit. Throws if the window does
+  /// not open.
   Desktop(const TemporaryFolder& folder, const std::string& scene, int scale = 1);
 
-  /// Starts another sandbox over those that are there, and turns to it.
+  /// Starts another sandbox on top of the others, and directs further input to it.
   void launch(const std::string& scene);
-  /// Stops the sandbox without warning.
+  /// Kills the newest sandbox without letting it clean up.
   void crash() { sandboxes_.pop_back(); }
   void resize(const glm::ivec2& size);
-  /// As a file manager does.
+  /// Drops a file on the window, as a file manager does.
   void drop(const std::filesystem::path& file);
   void take_focus_away();
 
@@ -46,7 +47,7 @@ class Desktop {
   void click(const glm::ivec2& pixel);
 
   [[nodiscard]] std::string title();
-  /// Of the pixels on screen whose colour, from 0 to 255, passes the test.
+  /// Finds the pixels on screen whose colour, with channels from 0 to 255, passes a test.
   [[nodiscard]] PixelRegion find(const std::function<bool(const glm::ivec3&)>& wanted,
                                  const glm::ivec2& from = glm::ivec2(0), const glm::ivec2& to = kScreen) const;
   Process& sandbox() { return sandboxes_.back(); }

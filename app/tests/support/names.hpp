@@ -8,7 +8,7 @@
 
 namespace mulli::app {
 
-/// Null when there is none.
+/// Finds a thing by its name. Returns a null handle if there is none.
 template <class IdType = BodyId>
 IdType find_named(const World& world, const std::string& name) {
   for (const IdType id : world.all<IdType>()) {
@@ -17,7 +17,7 @@ IdType find_named(const World& world, const std::string& name) {
   return {};
 }
 
-/// For a test that is run on each of some presets.
+/// Names a parameterised test after its preset.
 inline std::string name_after_preset(const testing::TestParamInfo<std::string>& test) {
   std::string name = test.param;
   std::ranges::replace(name, '-', '_');

@@ -21,8 +21,9 @@ Process::Process(const TemporaryFolder& folder, std::string name, const std::vec
   for (const char* variable : {"XDG_DATA_HOME=", "XDG_STATE_HOME="})
     words.push_back(variable + (folder / "user").string());
   words.push_back("HOME=" + (folder / "").string());
-  words.emplace_back("XDG_CACHE_HOME=" MULLI_TEST_CACHE);  // shared, so that pictures and shaders are made once
-  words.emplace_back("ASAN_OPTIONS=detect_leaks=0");       // graphics drivers keep their memory to the end
+  // Tests share the cache, so that thumbnails and shaders are built once.
+  words.emplace_back("XDG_CACHE_HOME=" MULLI_TEST_CACHE);
+  words.emplace_back("ASAN_OPTIONS=detect_leaks=0");  // graphics drivers never free some memory
   words.insert(words.end(), command.begin(), command.end());
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();

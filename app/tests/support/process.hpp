@@ -10,8 +10,7 @@
 
 namespace mulli::app {
 
-/// A program that a test starts, in the test's folder and with no display unless it is given one.
-/// It is stopped when this goes.
+/// A child process that runs in the test's folder, without a display unless it is given one. The destructor stops it.
 class Process {
  public:
   /// `command` may begin with NAME=VALUE words. Output goes to NAME.out and NAME.err in the folder.
@@ -19,7 +18,7 @@ class Process {
   Process(const Process&) = delete;
   ~Process();
 
-  /// The exit status, or 128 and the signal.
+  /// Waits for the process, and returns its exit status, or 128 plus the signal that ended it.
   int wait();
   [[nodiscard]] bool running();
   [[nodiscard]] pid_t id() const { return id_; }

@@ -1,6 +1,6 @@
 #pragma once
 
-// These tests use the real program as a person does: by mouse and keys, judged by the screen and by the files it saves.
+// A fixture that drives the real program by mouse and keyboard, and checks the screen and the files that it saves.
 
 #include "draw/list/camera.hpp"
 #include "tests/support/desktop.hpp"
@@ -9,12 +9,12 @@
 
 namespace mulli::app {
 
-/// In the panels of a window of the first size.
+/// These positions hold for a window of the default size.
 inline constexpr glm::ivec2 kSceneCorner{232, 108};
 inline constexpr glm::ivec2 kSceneSize{728, 546};
 inline constexpr glm::ivec2 kSearchBox{120, 124};
 
-/// Scenes paint what a test looks for magenta.
+/// Test scenes colour the thing that a test looks for magenta.
 inline bool is_marked(const glm::ivec3& c) { return c.r > c.g + 60 && c.b > c.g + 60; }
 inline bool is_warning(const glm::ivec3& c) { return c.r > 200 && c.g > 140 && c.g < 190 && c.b < 80; }
 
@@ -28,7 +28,7 @@ class InWindow : public testing::Test {
     ASSERT_TRUE(eventually([&] { return marked().count > 500; }));
   }
 
-  /// Within the scene.
+  /// Finds the pixels of a colour within the viewport.
   [[nodiscard]] PixelRegion find(bool (*color)(const glm::ivec3&)) const {
     return desktop.find(color, kSceneCorner, kSceneCorner + kSceneSize);
   }

@@ -18,7 +18,7 @@ Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
   io.IniFilename = nullptr;
   io.UserData = &font_atlas_;
   io.DisplaySize = {kScreenSize.x, kScreenSize.y};
-  io.DeltaTime = 0.1F;  // so that no two clicks make a double one
+  io.DeltaTime = 0.1F;  // long enough that two clicks never make a double click
   io.KeyMap[ImGuiKey_Enter] = SDL_SCANCODE_RETURN;
   apply_theme();
 }
@@ -36,7 +36,8 @@ void Screen::settle() {
   for (int frames = 0; frames < 4; ++frames) frame();
 }
 
-/// A letter is four vertices, of which the first and third have the corners of its picture in the font's texture.
+/// Recovers the drawn glyphs from ImGui's vertex buffers. A glyph is four vertices, of which the first and third hold
+/// the corners of its rectangle in the font texture.
 std::vector<Screen::Letter> Screen::letters() const {
   std::multimap<std::pair<float, float>, const ImFontGlyph*> by_sides;
   for (const ImFont* font : ImGui::GetIO().Fonts->Fonts) {
@@ -95,7 +96,7 @@ void Screen::type_line(const std::string& text) {
   ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
   settle();
   ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = true;
-  frame();  // only one, or the key would repeat
+  frame();  // a second frame would repeat the key
   ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = false;
   settle();
 }

@@ -11,23 +11,23 @@
 
 namespace mulli::app {
 
-inline constexpr glm::vec2 kScreenSize{1600, 2000};  ///< so that no panel scrolls
+inline constexpr glm::vec2 kScreenSize{1600, 2000};  ///< tall enough that no panel scrolls
 
-/// Runs panels with no window, and reads the letters that they draw. So a test clicks on words, as a person does.
+/// Runs ImGui panels without a window and reads the text that they draw, so that a test can click on words.
 class Screen {
  public:
   explicit Screen(std::function<void()> draw);
   Screen(const Screen&) = delete;
   ~Screen();
 
-  /// How often the words are drawn whole. Spaces do not count.
+  /// Returns how many times the text is drawn in full. Spaces are ignored.
   int count(std::string_view words);
-  /// The first letter of each place where they are.
+  /// Returns the position of the first letter of each occurrence.
   std::vector<ImVec2> find(std::string_view words);
-  /// At the last place where the words are drawn. Throws when there is none.
+  /// Clicks on the last occurrence of the text. Throws if there is none.
   void click(std::string_view words, float to_the_right = 0);
   void drag(const glm::vec2& from, const glm::vec2& to);
-  /// Into the field that has the keyboard, and then Enter.
+  /// Types into the focused field, and then presses Enter.
   void type_line(const std::string& text);
 
  private:
@@ -37,7 +37,7 @@ class Screen {
   };
 
   void frame();
-  /// Draws until popups have their size and new letters are loaded.
+  /// Draws frames until popups have their final size and new glyphs are loaded.
   void settle();
   [[nodiscard]] std::vector<Letter> letters() const;
 

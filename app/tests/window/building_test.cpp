@@ -10,7 +10,7 @@
 namespace mulli::app {
 namespace {
 
-/// The mark shows that the first picture has been drawn.
+/// The magenta box tells the test that the first frame has been drawn.
 constexpr const char* kStage = R"({"mulli": 1, "name": "Stage", "camera": {"eye": [1, 3, 9], "target": [0, 1.2, 0]},
   "bodies": [
     {"type": "static", "shape": {"type": "box", "size": [200, 1, 40]}, "position": [0, -0.5, 0]},
@@ -33,12 +33,12 @@ class Building : public InWindow {
     desktop.type_line(name);
   }
 
-  /// The tool's key, pressed again, steps through its kinds.
+  /// Chooses a tool by its key, and presses the key again to cycle to one of its kinds.
   void choose_tool(const std::string& key, int kind = 0) {
     for (int press = 0; press <= kind; ++press) desktop.key(key);
   }
 
-  /// Opens the file in the window, where it runs, and saves it again and again until it has run for so long.
+  /// Opens a file in the window and saves it repeatedly, until the saved scene has run for `seconds`.
   Scene reopened_after(const std::string& name, double seconds) {
     const double start = load_scene(read_scene_file(folder / (name + ".json"))).world.settings().clock;
     open(name);
@@ -90,7 +90,7 @@ TEST_F(Building, ACartDrivesWhileItsKeyIsHeld) {
   click({0, 0, 0});
   choose_tool("5", 2);
   click({-0.8, 0.16, 0});
-  click({0.8, 0.43, 0});  // the first pair has lifted it
+  click({0.8, 0.43, 0});  // the first pair of wheels has lifted the plank
   const Scene cart = save_as("cart");
   EXPECT_EQ(cart.world.all<JointId>().size(), 4U);
   const BodyId bed = find_named(cart.world, "plank");

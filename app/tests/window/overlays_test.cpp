@@ -21,7 +21,7 @@ class OverlaysInWindow : public InWindow {
  protected:
   OverlaysInWindow() : InWindow(kScene) {}
 
-  /// An item of the menu that a button opens.
+  /// Clicks a button, waits for its menu, and clicks the item at an offset from the button.
   void choose(const glm::ivec2& button, const glm::ivec2& item) {
     desktop.click(button);
     ASSERT_TRUE(eventually([&] { return desktop.find(is_menu, button, button + item).count > 500; }));

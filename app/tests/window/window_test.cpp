@@ -35,7 +35,7 @@ class RealWindow : public InWindow {
     ASSERT_TRUE(eventually([&] { return shows(is_hand); }));
   }
 
-  /// A dialog dims all that is behind it.
+  /// Waits for a modal dialog, which is detected by the dimming of the menu bar.
   bool asks() {
     return eventually([&] {
       return desktop.find([](const glm::ivec3& c) { return c.r > 200; }, {0, 0}, {300, 24}).count == 0;
@@ -47,7 +47,7 @@ TEST_F(RealWindow, DragsABodyTogglesContactsSavesAndLoads) {
   EXPECT_EQ(desktop.title(), "First - Mulli");
   ASSERT_FALSE(shows(is_contact));
   desktop.key("c");
-  ASSERT_TRUE(eventually([&] { return find(is_contact).count > 150; }));  // more than the legend has
+  ASSERT_TRUE(eventually([&] { return find(is_contact).count > 150; }));  // the legend alone has fewer such pixels
   desktop.key("c");
   ASSERT_TRUE(eventually([&] { return !shows(is_contact); }));
 
@@ -132,7 +132,7 @@ TEST_F(RealWindow, TypingANameSetsOffNoShortcutAndShowsItsLetters) {
   EXPECT_EQ(box_in(save_as("typed")).name, "r 3c");
   EXPECT_FALSE(shows(is_contact));
 
-  // Any letter that is missing is drawn as the same question mark.
+  // Every missing glyph is drawn as a question mark, so real glyphs must cover more pixels than "??".
   std::vector<int> inks;
   for (const std::string name : {"??", "한글"}) {
     std::string scene = kScene;

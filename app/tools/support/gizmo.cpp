@@ -18,7 +18,7 @@ constexpr double kTurnStep = 15;   ///< degrees
 
 glm::vec3 unit(int axis) { return glm::mat3(1)[axis]; }
 
-/// A body that is hinged at one place turns about that, like a lever.
+/// Returns the anchor of a body's only hinge or ball joint, so that the gizmo rotates a lever about its pivot.
 std::optional<glm::dvec3> only_pivot(const World& world, BodyId body) {
   std::vector<glm::dvec3> pivots;
   for (const JointId id : world.all<JointId>()) {
@@ -69,7 +69,7 @@ void Gizmo::add_size_handles(bool by_axis) {
     const double offset = std::max(size_[axis] / 2, reach_ / 4);
     if (size_[axis] > 1e-3) handles_.push_back({axis, out, {centre_ + glm::dvec3(out) * offset}});
   }
-  // The corner that is farthest up and to the right on screen.
+  // The uniform scale handle is at the corner that is farthest up and to the right on screen.
   const glm::vec3 corner = glm::sign(glm::conjugate(axes_) * (view_.right() + view_.up()));
   const glm::vec3 arm = axes_ * (corner * glm::vec3(glm::max(size_ / 2.0, reach_ / 3)));
   handles_.push_back({-1, glm::normalize(arm), {centre_ + glm::dvec3(arm)}});
@@ -92,7 +92,7 @@ std::optional<std::size_t> Gizmo::handle_at(const glm::vec2& pixel) const {
 
 double Gizmo::travel(const glm::dvec3& through, const glm::vec3& along, const glm::vec2& from,
                      const glm::vec2& to) const {
-  // The plane that holds the line and faces the eye as well as it can.
+  // The pointer is projected onto the plane that contains the line and faces the eye most directly.
   const glm::vec3 sight = view_.relative(through);
   const glm::vec3 facing = sight - along * glm::dot(sight, along);
   if (glm::length(facing) < 1e-3F * glm::length(sight)) return 0;
@@ -110,7 +110,8 @@ Gizmo::Drag Gizmo::drag(std::size_t index, const glm::vec2& from, const glm::vec
   return {{.translation = glm::dvec3(handle.direction) * way}, with_unit(way, " m")};
 }
 
-/// A ring that is seen edge on is rolled by its near side.
+/// Computes a rotation drag. A ring that is seen nearly edge-on is dragged along its tangent instead of around its
+/// centre.
 Gizmo::Drag Gizmo::turn(const Handle& handle, const glm::vec2& from, const glm::vec2& to, bool snap) const {
   const glm::vec3 sight = glm::normalize(view_.relative(centre_));
   const auto start = on_plane(view_, from, centre_, handle.direction);
@@ -129,7 +130,8 @@ Gizmo::Drag Gizmo::turn(const Handle& handle, const glm::vec2& from, const glm::
   return {{.pivot = centre_, .rotation = turn}, with_unit(degrees, "°")};
 }
 
-/// A face moves, and the one opposite stays. The corner grows the whole from the middle of its foot.
+/// Computes a scale drag. A face handle moves that face and keeps the opposite one fixed. The corner handle scales
+/// uniformly about the bottom centre.
 Gizmo::Drag Gizmo::size(const Handle& handle, const glm::vec2& from, const glm::vec2& to, bool snap) const {
   const double way = travel(handle.line.front(), handle.direction, from, to);
   const double step = snap_step(view_) / 2;

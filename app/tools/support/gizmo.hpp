@@ -11,33 +11,33 @@
 
 namespace mulli::app {
 
-/// The handles that move, turn or size some things, as those were when it was made.
+/// The translate, rotate and scale handles for a set of things, in the poses that they had at construction.
 class Gizmo {
  public:
   enum class Mode : std::uint8_t { Move, Turn, Size };
 
   struct Handle {
-    int axis = -1;  ///< of the gizmo's; -1 sizes along all
+    int axis = -1;  ///< the index of the gizmo's axis, or -1 for uniform scale
     glm::vec3 direction{0};
     std::vector<glm::dvec3> line;  ///< an arrow, a ring or a single point
   };
 
   struct Drag {
     Transform transform;
-    std::string reading;  ///< such as "15°"
+    std::string reading;  ///< the text to show, such as "15°"
   };
 
   Gizmo(const World& world, const std::set<Thing>& things, const View& view, Mode mode);
 
   [[nodiscard]] std::optional<std::size_t> handle_at(const glm::vec2& pixel) const;
-  /// What a drag of a handle from one pixel to another does.
+  /// Returns the transform for a drag of a handle from one pixel to another.
   [[nodiscard]] Drag drag(std::size_t handle, const glm::vec2& from, const glm::vec2& to, bool snap) const;
-  /// With `alone`, only the hot handle.
+  /// Draws the handles and highlights `hot`. With `alone`, it draws only that handle.
   void draw(std::optional<std::size_t> hot, bool alone, Annotations& annotations) const;
 
  private:
   void add_size_handles(bool by_axis);
-  /// How far the pointer has gone along a line through a point, m.
+  /// Returns how far the pointer has moved along a line through a point, m.
   [[nodiscard]] double travel(const glm::dvec3& through, const glm::vec3& along, const glm::vec2& from,
                               const glm::vec2& to) const;
   [[nodiscard]] Drag turn(const Handle& handle, const glm::vec2& from, const glm::vec2& to, bool snap) const;
@@ -46,10 +46,10 @@ class Gizmo {
   View view_;
   Mode mode_;
   glm::dvec3 centre_{0};          ///< m
-  glm::dvec3 size_{0};            ///< of the things' box, along the axes, m
-  glm::quat axes_ = kNoRotation;  ///< a single body's own, for turning and sizing
-  double reach_ = 0;              ///< of arrows and rings, m
-  std::optional<Shape> shape_;    ///< of a single body
+  glm::dvec3 size_{0};            ///< the size of the things' bounding box along `axes_`, m
+  glm::quat axes_ = kNoRotation;  ///< a single body's local axes when it is scaled, or else the world's
+  double reach_ = 0;              ///< the radius of the arrows and rings, m
+  std::optional<Shape> shape_;    ///< set if a single body is rotated or scaled
   std::vector<Handle> handles_;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr float kSnapReach = 9;  ///< pixels
 
-/// Only along the axes that lie in the surface.
+/// Snaps a point to the grid, but only along the axes that lie in its surface.
 glm::dvec3 on_grid(glm::dvec3 point, const glm::vec3& normal, double step) {
   for (int axis = 0; axis < 3; ++axis) {
     if (std::abs(normal[axis]) < 1e-4F) point[axis] = snapped(point[axis], step);
@@ -43,7 +43,8 @@ PickPoint on_body(const World& world, const View& view, BodyId body, PickPoint p
 
 double snap_step(const View& view) { return std::pow(10.0, std::round(std::log10(view.grid_spacing())) - 1); }
 
-/// Dividing by 10 gives the nearest double to a tenth, which multiplying by 0.1 may not.
+/// Steps below 1 are applied by division, because dividing by 10 gives the nearest double to a tenth and multiplying by
+/// 0.1 may not.
 double snapped(double value, double step) {
   return (step < 1 ? std::round(value / step) / std::round(1 / step) : std::round(value / step) * step) + 0.0;
 }
@@ -104,8 +105,9 @@ PickPoint pick_point_over_ground(const World& world, const View& view, const glm
   const PickPoint air = in_air(world, view, pixel, through);
   const std::optional<CastHit> floor = world.cast_ray(view.ray(pixel));
   if (!floor || view.depth(floor->point) >= view.depth(air.point)) return air;
-  if (floor->normal.y < 0.9999F) return {floor->point, floor->normal, floor->target};  // a grid would leave a slope
-  // Just below the plane's foot, the foot is meant.
+  // Snapping would move the point off a slope.
+  if (floor->normal.y < 0.9999F) return {floor->point, floor->normal, floor->target};
+  // A pixel just below the line where the plane meets the floor snaps to that line.
   glm::dvec3 foot = air.point;
   foot.y = floor->point.y;
   const bool near_foot = glm::distance(view.project(foot).value_or(glm::vec2(0)), pixel) < 2 * kSnapReach;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where in the world the pointer is, for building.
+// Converts the pointer's position to a point in the world, with snapping, for the building tools.
 
 #include "draw/list/camera.hpp"
 
@@ -11,7 +11,7 @@ namespace mulli::app {
 struct PickPoint {
   glm::dvec3 point{0};  ///< m
   glm::vec3 normal{0, 1, 0};
-  std::optional<Target> target;  ///< nothing in the air
+  std::optional<Target> target;  ///< unset for a point in empty space
 
   template <class Kind>
   [[nodiscard]] const Kind* on() const {
@@ -19,28 +19,29 @@ struct PickPoint {
   }
 };
 
-/// What places are rounded to: a tenth of the floor's grid, m.
+/// Returns the step to which positions snap, m: a tenth of the floor grid's spacing.
 double snap_step(const View& view);
 double snapped(double value, double step);
-/// To two significant figures, for a positive value that the user has not chosen but will read.
+/// Rounds a positive value to two significant figures, so that a computed default is easy to read.
 float rounded(double value);
 
-/// The world's axis that points most nearly at the eye. Points in the air lie on a plane square to it.
+/// Returns the world axis that points most directly at the eye. Points in empty space lie on a plane perpendicular to
+/// it.
 glm::vec3 facing_axis(const World& world, const View& view);
-/// Nothing when the pixel's ray misses the plane.
+/// Intersects a pixel's ray with a plane. Returns nothing if it misses.
 std::optional<glm::dvec3> on_plane(const View& view, const glm::vec2& pixel, const glm::dvec3& through,
                                    const glm::vec3& normal);
 
-/// On the body under the pixel, else on the ground at y = 0, else in the air.
+/// Returns the surface point under a pixel, or else a point on the plane y = 0, or else one in empty space.
 PickPoint pick_surface(const World& world, const View& view, const glm::vec2& pixel);
-/// On the thing under the pixel, else in the air on the plane `through` a point, or on the floor before that.
-/// Near the middle lines of a body's face, it is on them.
+/// Returns the point on the thing under a pixel. With no thing there, it uses the camera-facing plane that contains
+/// `through`, or a floor in front of that plane. The point snaps to the centre lines of a body's face.
 PickPoint pick_point(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through);
-/// The same, with whatever is under the pixel taken for the floor.
+/// Works like pick_point(), but treats whatever is under the pixel as the floor.
 PickPoint pick_point_over_ground(const World& world, const View& view, const glm::vec2& pixel,
                                  const glm::dvec3& through);
 
-/// The part of a shift that leaves things no deeper in a floor than they are.
+/// Clamps a translation so that it pushes the bounds no deeper into a floor.
 glm::dvec3 above_floors(const World& world, const Bounds& things, glm::dvec3 shift);
 
 }  // namespace mulli::app

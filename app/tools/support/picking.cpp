@@ -19,10 +19,10 @@ constexpr float kMarkerReach = 8;    ///< pixels
 
 float cross(const glm::vec2& a, const glm::vec2& b) { return a.x * b.y - a.y * b.x; }
 
-/// Looks on screen for the particle that a pixel is meant for, where a ray would slip past it.
+/// Picks a particle by its distance on screen, for particles, links and skins that a ray cast would miss.
 class NearParticlePicker {
  public:
-  /// `farthest` is the distance of what hides things at the pixel, m.
+  /// `farthest` is the distance to the surface that occludes things at the pixel, m.
   NearParticlePicker(const World& world, const View& view, const glm::vec2& pixel, float farthest)
       : world_(world), view_(view), pixel_(pixel), farthest_(farthest) {}
 
@@ -63,7 +63,7 @@ class NearParticlePicker {
     }
   }
 
-  /// From the pixel; nothing for a particle that cannot be seen.
+  /// Returns a particle's offset from the pixel on screen, or nothing if it is not visible.
   [[nodiscard]] std::optional<glm::vec2> offset(ParticleId id) const {
     const glm::dvec3 position = world_.position(id);
     const std::optional<glm::vec2> seen = view_.project(position);
@@ -86,7 +86,7 @@ class NearParticlePicker {
   float best_pixels_ = 0;
 };
 
-/// Of the joints and thrusters. They may lie inside a body.
+/// Returns the joint or thruster nearest to a pixel. Occlusion is ignored, because they may be inside a body.
 std::optional<Thing> nearest_joint_or_thruster(const World& world, const View& view, const glm::vec2& pixel) {
   std::optional<Thing> nearest;
   float least = kMarkerReach;
@@ -100,7 +100,7 @@ std::optional<Thing> nearest_joint_or_thruster(const World& world, const View& v
   return nearest;
 }
 
-/// Of the links and grains that are nearer than `farthest`, m.
+/// Returns the link or matter at a pixel, if it is nearer than `farthest`, m.
 std::optional<Thing> thin_thing_at(const World& world, const View& view, const glm::vec2& pixel, float farthest) {
   for (const LinkId id : world.all<LinkId>()) {
     const LinkDef link = world.get(id);

@@ -19,7 +19,7 @@ void Workspace::step() {
 }
 
 void Workspace::follow_driven(double seconds) {
-  constexpr double kDeadZone = 0.08;   // of the camera's distance
+  constexpr double kDeadZone = 0.08;   // as a fraction of the camera's distance
   constexpr double kFollowRate = 2.5;  // 1/s
   const World& world = document.world();
   for (const ControlDef& control : document.info().controls) {
@@ -27,7 +27,8 @@ void Workspace::follow_driven(double seconds) {
                         : world.contains(control.thruster) ? world.get(control.thruster).body
                                                            : BodyId{};
     if (!body || !document.timeline().simulation().is_active(control)) continue;
-    if (world.contains(control.joint) && is_fixed(world, world.get(control.joint).b)) continue;  // it goes nowhere
+    // A joint to something fixed is no vehicle.
+    if (world.contains(control.joint) && is_fixed(world, world.get(control.joint).b)) continue;
     const glm::dvec3 way = world.position(body) - camera.target;
     const double beyond = glm::length(way) - kDeadZone * glm::distance(camera.eye, camera.target);
     const glm::dvec3 shift =

@@ -7,7 +7,7 @@
 
 namespace mulli::app {
 
-/// A document, and how it is being watched.
+/// A document with its view state: the camera, the display, the recorder and the playback clock.
 struct Workspace {
   explicit Workspace(Scene scene, std::filesystem::path file = {})
       : camera(first_camera(scene)), display(scene), document(std::move(scene), std::move(file)) {
@@ -20,13 +20,13 @@ struct Workspace {
     return [this](Scene& scene) { display.write_to(scene); };
   }
 
-  /// One step, with all that the display records of it. An impact that the display waits for pauses the playback.
+  /// Takes one step and records it. With pause_on_impact set, an impact of the selection pauses the playback.
   void step();
-  /// While a key drives a vehicle, eases the camera along, so that it stays in the picture.
+  /// Moves the camera smoothly after a vehicle that a key is driving, so that it stays in view.
   void follow_driven(double seconds);
 
   CameraDef camera;
-  glm::vec2 view_size{1};  ///< in the pointer's units
+  glm::vec2 view_size{1};  ///< in UI units
   Display display;
   Document document;
   Recorder recorder;

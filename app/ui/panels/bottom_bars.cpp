@@ -1,4 +1,4 @@
-// The two bars along the bottom.
+// The timeline bar and the status bar.
 #include "measure/number_format.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell/commands.hpp"
@@ -11,7 +11,7 @@
 namespace mulli::app {
 namespace {
 
-/// The part of the past that is kept, with a knob to drag through it and a tick at each edit.
+/// Draws the scrubber: the stored part of the timeline, with a draggable knob and a tick at each edit.
 void scrubber(EditorState& editor, float width) {
   const Timeline& timeline = editor.document().timeline();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -68,11 +68,12 @@ void draw_timeline(EditorState& editor, const Rect& rect) {
   ImGui::SameLine(0, em(1));
   const std::string plots = has_icons() ? std::string(icon::kChart) + "  Plots" : "Plots";
   const float button = rect.size.x - width_of(plots) - em(1.75F);
-  // Room for the latest time in the widest digits, so that the bar holds still under a drag.
+  // The label's width is reserved for the latest time, so that the scrubber does not resize during a drag.
   const Timeline& timeline = editor.document().timeline();
   const auto ahead = static_cast<double>(timeline.last_step() - timeline.now());
   const double latest =
-      editor.world().time() + ahead / editor.world().settings().rate;  // the rate may have been another
+      // An estimate, because the rate may change ahead.
+      editor.world().time() + ahead / editor.world().settings().rate;
   const float room = width_of(std::string(fmt::format("{:02.0f}", latest).size(), '0') + ".00 s") + em(1.5F);
   scrubber(editor, std::max(button - ImGui::GetCursorPosX() - room, 1.0F));
   const std::string time = fmt::format("{:.2f} s", editor.world().time());

@@ -5,8 +5,7 @@
 namespace mulli::app {
 namespace {
 
-/// Text on a dark card, at the top or the bottom of the scene. It is in the middle, or as near as the legends let it
-/// be.
+/// Draws text on a dark card at the top or bottom of the viewport, as near the centre as the legends allow.
 class Cards {
  public:
   enum class Edge : std::uint8_t { Top, Bottom };
@@ -18,14 +17,14 @@ class Cards {
     float left = scene_.corner.x + margin_;
     float right = scene_.corner.x + scene_.size.x - margin_;
     Rect card = lay_out(words, edge, left, right);
-    // A narrower card is taller, and so may meet more legends.
+    // Narrowing the card makes it taller, so it may then overlap another legend.
     for (std::size_t tries = 0; tries < legends_.size(); ++tries) {
       const auto met = std::ranges::find_if(legends_, [&](const Rect& legend) { return card.overlaps(legend); });
       if (met == legends_.end()) break;
       const bool on_left = met->corner.x + met->size.x / 2 < scene_.corner.x + scene_.size.x / 2;
       const float from = on_left ? met->corner.x + met->size.x + margin_ : left;
       const float to = on_left ? right : met->corner.x - margin_;
-      if (to - from < em(10)) break;  // too narrow to read, so it covers the legend
+      if (to - from < em(10)) break;  // a narrower card would be unreadable, so it covers the legend
       card = lay_out(words, edge, left = from, right = to);
     }
     const bool covers = std::ranges::any_of(legends_, [&](const Rect& legend) { return card.overlaps(legend); });
@@ -57,7 +56,7 @@ class Cards {
 void draw_captions(const EditorState& editor, const Rect& scene, const std::vector<Rect>& legends) {
   using enum Cards::Edge;
   const Cards cards(scene, legends);
-  // A lesson has its own text, and over an open drawer there is little room.
+  // The description is hidden for a lesson, which has its own text, and while the drawer takes up the room.
   const bool described = editor.show_description && !editor.workspace.display.lesson && !editor.workspace.display.panel;
   const std::string hint = editor.pointer.tool().hint();
   const std::string& words = hint.empty() && described ? editor.workspace.document.info().description : hint;

@@ -26,7 +26,8 @@ std::string describe(const World& world, const Pair& pair, const AxisTest& axis)
                      gap_text(std::abs(axis.gap)));
 }
 
-/// A row for each axis, with the two shadows on it, all to one scale. Rows too thin for words name only their group.
+/// Draws a row for each separating axis, with both shapes' projections at a common scale. If the rows are too thin for
+/// text, only their groups are labelled.
 void draw_axes(EditorState& editor, const Pair& pair, const PairTest& test) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const ImVec2 room = ImGui::GetContentRegionAvail();
@@ -88,7 +89,7 @@ void draw_contacts(const World& world, const Pair& pair, float width) {
   ImGui::EndChild();
 }
 
-/// "start" and then one line over another, with a bar between.
+/// Draws `start` followed by a fraction.
 void fraction(std::string_view start, const std::string& over, const std::string& under, ImU32 color) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float left = at.x + em(1.4F);

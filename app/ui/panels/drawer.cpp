@@ -5,7 +5,7 @@
 namespace mulli::app {
 namespace {
 
-constexpr float kMinWidth = 43;  ///< of a page of columns, em
+constexpr float kMinWidth = 43;  ///< a narrower page scrolls sideways, em
 
 }  // namespace
 

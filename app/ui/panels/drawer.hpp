@@ -1,6 +1,6 @@
 #pragma once
 
-// The panel under the scene, which shows measurements, and the side tabs that go with it.
+// The drawer, which is the panel of measurements under the viewport, and the side tabs that go with it.
 
 #include "ui/panels/panels.hpp"
 
@@ -8,7 +8,7 @@ namespace mulli::app {
 
 void draw_drawer(EditorState& editor, const Rect& rect);
 
-/// Its pages. Each has some controls for the drawer's top row.
+/// These draw the drawer's pages, and the controls that some pages add to its top row.
 void draw_plot_controls(EditorState& editor);
 void draw_plots(EditorState& editor);
 void draw_energy(EditorState& editor);
@@ -17,15 +17,15 @@ void draw_contact_inspector(EditorState& editor);
 void draw_body_readout(EditorState& editor);
 void draw_engine_readout(EditorState& editor);
 
-/// Menu items for each quantity of the selection and of the world. One that is chosen is plotted.
+/// Draws a menu item for each quantity of the selection and of the world. Choosing one plots it.
 void draw_plot_menu(EditorState& editor);
 void add_plot(EditorState& editor, const std::string& formula);
 
 inline constexpr float kColumnGap = 1;  ///< em
 
-/// Starts a column of a page, after the one before it. Pair it with ImGui::EndChild.
+/// Starts a page's next column. Pair it with ImGui::EndChild.
 void begin_column(const char* title, float width, std::string_view note = {});
-/// A name at the left, and a value at the right.
+/// Draws a row with a name at the left and a value at the right.
 void value_row(std::string_view name, std::string_view value, ImU32 color = tint::kText);
 
 Tab overlays_tab();

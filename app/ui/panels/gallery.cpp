@@ -1,4 +1,4 @@
-// The tabs that show scenes as pictures: the presets, and the parts that can be added.
+// The Presets and Add tabs, which show scenes and parts as thumbnails.
 #include "assets/presets.hpp"
 #include "tools/add_tool.hpp"
 #include "ui/panels/panels.hpp"
@@ -13,7 +13,7 @@ namespace mulli::app {
 namespace {
 
 constexpr std::string_view kYours = "Yours";
-/// These come first, and any others after them by name.
+/// These topics are listed first, and any others follow in alphabetical order.
 constexpr std::array<std::string_view, 9> kFirstTopics{kYours,    "All together", "Shapes", "Building",   "Stacks",
                                                        "Impacts", "Lessons",      "Joints", "Soft things"};
 
@@ -21,7 +21,7 @@ struct Entry {
   SceneSource source;
   SceneInfo info;
   std::string picture;
-  std::string searched;  ///< all that a search looks through
+  std::string searched;  ///< the case-folded text that a search matches
 };
 
 SceneInfo info_of(const SceneSource& source) {
@@ -32,7 +32,7 @@ SceneInfo info_of(const SceneSource& source) {
   }
 }
 
-/// One of the user's goes by the name of its file, unless that was made from the scene's own.
+/// Makes a gallery entry. A user's preset is titled by its file name, unless that was derived from the scene's name.
 Entry entry_for(SceneSource source, bool part, bool yours = false) {
   SceneInfo info = info_of(source);
   const std::filesystem::path file = source.name;
@@ -86,12 +86,12 @@ class Gallery {
       }
     }
     std::ranges::sort(entries_, {}, [](const Entry& entry) {
-      const std::size_t digits = entry.info.name.find_first_not_of("0123456789");  // so that 10 comes after 9
+      const std::size_t digits = entry.info.name.find_first_not_of("0123456789");  // sorts 10 after 9
       return std::tuple(std::ranges::find(kFirstTopics, entry.info.topic), entry.info.topic, digits, entry.info.name);
     });
   }
 
-  /// A name that begins with the words comes before any other match.
+  /// Returns the entries that match the search, ranked by how early the match is. An exact name comes first.
   [[nodiscard]] std::vector<const Entry*> found() const {
     const std::string words = fold_case(search_);
     std::vector<const Entry*> shown;
@@ -151,7 +151,7 @@ class Gallery {
       draw.AddRectFilled(im(plus - arm), im(plus + arm), tint::kText);
   }
 
-  /// One line, or two that are broken at a space.
+  /// Splits a name into at most two lines, at a space.
   static std::vector<std::string> lines_of(const std::string& name, float width) {
     std::size_t end = name.size();
     while (end != std::string::npos && end > 0 && width_of(name.substr(0, end)) > width) end = name.rfind(' ', end - 1);
@@ -171,7 +171,7 @@ class Gallery {
   Thumbnails* thumbnails_;
   bool parts_;
   std::vector<Entry> entries_;
-  std::optional<std::uint64_t> files_saved_;  ///< when the entries were gathered
+  std::optional<std::uint64_t> files_saved_;  ///< the value of EditorState::files_saved when the entries were read
   std::string search_;
 };
 

@@ -15,10 +15,10 @@
 namespace mulli::app {
 namespace {
 
-/// These have sliders of their own, above the other fields.
+/// These fields have their own sliders, above the other fields.
 constexpr std::array<const char*, 2> kSurfaceKeys{"restitution", "friction"};
 
-/// Each is compared with so many of the others, to tell whether they differ.
+/// Only this many selected things are compared to find the fields whose values are mixed.
 constexpr std::size_t kMaxCompared = 32;
 
 struct MaterialPreset {
@@ -29,7 +29,7 @@ struct MaterialPreset {
   Color color;
 };
 
-/// Round figures, of each against itself.
+/// The values are typical round figures for each material against itself.
 constexpr std::array<MaterialPreset, 6> kMaterials{{{"Rubber", 1100, 1.1F, 0.8F, palette::rgb(0xD55E00)},
                                                     {"Wood", 600, 0.5F, 0.3F, palette::rgb(0xC8954F)},
                                                     {"Steel", 7850, 0.6F, 0.55F, palette::rgb(0xB4BEC9)},
@@ -91,12 +91,12 @@ void draw_world(EditorState& editor) {
   heading("Scene");
   SceneInfo info = editor.document().info();
   for (const Field& field : fields(info)) {
-    if (field.key == "show_load") continue;  // it is among the overlays
+    if (field.key == "show_load") continue;  // this field is shown in the overlays tab
     if (edit_field(field, editor.world())) editor.edit(SetSceneField{std::string(field.key), value_of(field)});
   }
 }
 
-/// What its fields do not tell.
+/// Returns a short text about a thing's state that its fields do not show.
 std::string summarize(const World& world, const Thing& thing) {
   const auto of = Overloaded{
       [&](BodyId id) { return world.get(id).type == BodyType::Dynamic ? format_number(world.mass(id), "kg") : ""; },
@@ -111,7 +111,7 @@ std::string summarize(const World& world, const Thing& thing) {
   return std::visit(of, thing);
 }
 
-/// A joint shows where it is in the world, not its frames.
+/// Returns the definition to show. A joint's frames are cleared, so that its anchor and axis are shown instead.
 Definition shown_definition(const World& world, const Thing& thing) {
   Definition def = definition_of(world, thing);
   if (auto* joint = std::get_if<JointDef>(&def)) joint->frames.reset();
@@ -127,7 +127,7 @@ bool same_value(const Field& a, const Field& b) {
                     a.value);
 }
 
-/// By field.
+/// Returns, for each field, whether its value differs among the things.
 std::vector<bool> find_mixed(const World& world, const std::vector<Thing>& same_kind, const std::vector<Field>& first) {
   std::vector<bool> mixed(first.size());
   for (std::size_t other = 1; other < std::min(same_kind.size(), kMaxCompared); ++other) {
@@ -138,7 +138,7 @@ std::vector<bool> find_mixed(const World& world, const std::vector<Thing>& same_
   return mixed;
 }
 
-/// Shows the first thing's values. A change goes to them all.
+/// Draws the fields of several things of one kind. It shows the first thing's values, and applies a change to them all.
 void draw_same_kind(EditorState& editor, const std::vector<Thing>& same_kind) {
   const World& world = editor.world();
   const Thing& first = same_kind.front();
@@ -157,19 +157,19 @@ void draw_same_kind(EditorState& editor, const std::vector<Thing>& same_kind) {
     const bool individual = field.key == "name" || std::holds_alternative<glm::dvec3*>(field.value);
     if (!open || (several && individual) || std::ranges::count(kSurfaceKeys, field.key) > 0) continue;
     if (!edit_field(field, world, mixed[i])) continue;
-    editor.try_with_notice(
+    editor.try_with_toast(
         [&] { editor.document().edit(field_edit(world, same_kind, std::string(field.key), value_of(field))); });
   }
   ImGui::PopID();
 }
 
-/// The main sliders, then each field of the selection, then of the world.
+/// The Inspector tab: the main sliders, then the fields of the selection, then those of the world.
 class Inspector {
  public:
   void operator()(EditorState& editor);
 
  private:
-  /// A field that many things share.
+  /// One field across many things, with its mean value.
   struct Shared {
     const char* key;
     std::vector<Thing> things;
@@ -181,7 +181,7 @@ class Inspector {
   void draw_surfaces(EditorState& editor);
 
   std::vector<Shared> surfaces_;
-  /// What those were gathered for.
+  /// `surfaces_` is valid for this scene, revision and selection.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> version_;
   std::set<Thing> selection_;
 };
@@ -195,7 +195,7 @@ void Inspector::gather(EditorState& editor) {
   for (const char* key : kSurfaceKeys) surfaces_.push_back({key});
   const World& world = editor.world();
   for (const Thing& thing : selection_.empty() ? all_things(world) : with_particles(world, selection_)) {
-    if (std::holds_alternative<AggregateId>(thing)) continue;  // setting its own would build it anew
+    if (std::holds_alternative<AggregateId>(thing)) continue;  // setting an aggregate's own field would rebuild it
     with_fields(editor.world(), thing, [&](const std::vector<Field>& all) {
       for (Shared& shared : surfaces_) {
         const Field* field = find_field(all, shared.key);

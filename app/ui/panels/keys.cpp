@@ -1,4 +1,4 @@
-// The scene's controls: which key drives what.
+// The Keys tab and the inspector's key bindings, which edit the scene's controls.
 #include "document/edit/bounds.hpp"
 #include "tools/support/pick_point.hpp"
 #include "ui/panels/panels.hpp"
@@ -23,8 +23,8 @@ bool can_be_driven(const World& world, const Thing& thing) {
   return internal::can_be_driven(world.get(*joint).type);
 }
 
-/// The key takes over what the thing does by itself: a motor brakes, and the others rest, until it is held. A second
-/// key on a joint runs it the other way.
+/// Binds a key to a joint, thruster or emitter, which then runs only while the key is held: otherwise a motor brakes,
+/// and the others are disabled. A second key on a joint runs it in reverse.
 void bind_key(Document& document, const Thing& thing, ControlKey key) {
   const World& world = document.world();
   SetControls edit{document.info().controls};
@@ -47,7 +47,8 @@ void bind_key(Document& document, const Thing& thing, ControlKey key) {
   document.edit(edit);
 }
 
-/// Of the fields that matter for what it drives. Those of a joint take its units and ranges.
+/// Draws the fields of a control that apply to its target, and returns whether one changed. Motor fields use the
+/// joint's units and ranges.
 bool edit_control(ControlDef& control, const World& world) {
   JointDef joint = control.joint ? world.get(control.joint) : JointDef{};
   const std::vector<Field> of_joint = fields(joint);
@@ -63,7 +64,7 @@ bool edit_control(ControlDef& control, const World& world) {
   return changed;
 }
 
-/// A line with its key and what it drives, which opens on its fields.
+/// Draws one control as a row with its key and its target, which expands to show its fields.
 void draw_control(EditorState& editor, std::size_t index, bool starts_open) {
   SetControls edit{editor.document().info().controls};
   ControlDef& control = edit.controls[index];
@@ -92,7 +93,7 @@ void draw_control(EditorState& editor, std::size_t index, bool starts_open) {
   if (removed || changed) editor.edit(edit);
 }
 
-/// Returns how many it has drawn.
+/// Draws the controls whose targets pass `wanted`, and returns their number.
 int draw_controls(EditorState& editor, const std::function<bool(const Thing&)>& wanted, bool with_tilts) {
   int drawn = 0;
   for (std::size_t index = 0; index < editor.document().info().controls.size(); ++index) {

@@ -47,7 +47,7 @@ void draw_prediction(const Prediction& prediction, const World& world) {
                                           : tint::kWarning);
 }
 
-/// The text scrolls, and the sliders and predictions stay in sight below it.
+/// The Lesson tab. Its text scrolls, while the sliders and predictions stay visible below it.
 class LessonPage {
  public:
   void operator()(EditorState& editor) {
@@ -73,7 +73,7 @@ class LessonPage {
   }
 
  private:
-  /// It shows the value at time 0. Letting go of it runs the scene again from there.
+  /// Draws a slider that shows its field's value at time 0. Releasing it restarts the scene with the new value.
   void draw_slider(EditorState& editor, const LessonSlider& shown) {
     const std::shared_ptr<const Simulation::InitialState>& start = editor.document().timeline().latest_initial_state();
     if (std::exchange(start_, start) != start) at_start_ = std::make_shared<Scene>(copy_scene(start->world, {}));
@@ -98,13 +98,13 @@ class LessonPage {
     ImGui::PopID();
     if (!chosen) return;
     editor.pointer.cancel();
-    editor.try_with_notice([&] { shown.set(editor.document(), *chosen); });
+    editor.try_with_toast([&] { shown.set(editor.document(), *chosen); });
   }
 
   std::shared_ptr<const Simulation::InitialState> start_;
   std::shared_ptr<Scene> at_start_;
   const LessonSlider* dragged_ = nullptr;
-  float value_ = 0;  ///< of that slider
+  float value_ = 0;  ///< the value of the slider that is being dragged
   float text_height_ = FLT_MAX;
   float lower_height_ = 0;
 };

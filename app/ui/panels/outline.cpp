@@ -8,7 +8,8 @@
 namespace mulli::app {
 namespace {
 
-/// All that the scene holds, as a list. An aggregate's parts are listed while it or one of them is selected.
+/// The Outline tab, which lists every thing in the scene. An aggregate's parts are listed while it or one of them is
+/// selected.
 class Outline {
  public:
   void operator()(EditorState& editor) {
@@ -33,14 +34,15 @@ class Outline {
     Thing thing;
     Thing whole;
     std::string label;
-    std::string kind;  ///< empty when the label says it
+    std::string kind;  ///< empty if the label already starts with the kind
     std::string searched;
   };
 
   void gather(EditorState& editor) {
     const World& world = editor.world();
     const std::tuple version(editor.scenes_opened, editor.document().revision(),
-                             world.all<LinkId>().size() + world.all<JointId>().size());  // those break by themselves
+                             // These can break without an edit.
+                             world.all<LinkId>().size() + world.all<JointId>().size());
     if (std::exchange(version_, version) == version) return;
     std::map<AggregateId, std::vector<Thing>> parts;
     std::set<Thing> listed_elsewhere;
@@ -114,9 +116,9 @@ class Outline {
 
   std::vector<Row> rows_;
   std::optional<std::tuple<std::uint64_t, std::uint64_t, std::size_t>> version_;
-  bool folded_ = false;  ///< the rows' words are in one letter case
+  bool folded_ = false;  ///< whether the rows' search text has been case-folded
   std::string search_;
-  std::size_t anchor_ = 0;  ///< the row from which Shift selects
+  std::size_t anchor_ = 0;  ///< the row from which Shift+click selects a range
 };
 
 }  // namespace

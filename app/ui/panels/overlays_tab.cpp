@@ -16,7 +16,7 @@ void draw_depth_slider(const Field& field) {
                    depth < 0 ? "all" : "only %d");
 }
 
-/// Switches lie two to a row.
+/// Draws the Show tab, with two checkboxes in each row.
 void draw_overlays(EditorState& editor) {
   Display& display = editor.workspace.display;
   std::vector<Field> all = fields(display.overlays);

@@ -19,21 +19,22 @@ Tab inspector_tab();
 Tab keys_tab();
 
 void draw_menu_bar(EditorState& editor);
-/// Returns whether it is open.
+/// Draws the context menu, and returns whether it is open.
 bool draw_context_menu(EditorState& editor);
 void draw_tool_bar(EditorState& editor, const Rect& rect);
 void draw_tool_options(EditorState& editor, const Rect& rect);
 void draw_timeline(EditorState& editor, const Rect& rect);
 void draw_status_bar(EditorState& editor, const Rect& rect);
 
-/// A button for the command of a name, after the item before it.
+/// Draws an icon button for the named command, on the same line as the previous item.
 void command_button(EditorState& editor, const char* icon, const char* name, const char* label = nullptr);
-/// Nothing unless bodies are selected.
+/// Draws the Material submenu if any bodies are selected.
 void draw_material_menu(EditorState& editor);
-/// The keys that drive some things, and a button that binds another. Nothing for things that no key can drive.
+/// Draws the controls that drive some things, and a button that binds another key. It draws nothing if a key cannot
+/// drive them.
 void draw_keys_of(EditorState& editor, const std::vector<Thing>& things);
 
-/// The description or the tool's hint, and the notice. They keep clear of the legends.
+/// Draws the scene's description or the tool's hint, and the toast, avoiding the legends.
 void draw_captions(const EditorState& editor, const Rect& scene, const std::vector<Rect>& legends);
 
 }  // namespace mulli::app

@@ -58,7 +58,7 @@ void quantity_menu(EditorState& editor, const Choose& choose) {
   }
 }
 
-/// The menu, and a field for any other formula.
+/// Draws the menu of quantities, and a text field for any other formula.
 void formula_menu(EditorState& editor, const Choose& choose) {
   quantity_menu(editor, choose);
   ImGui::Separator();
@@ -85,7 +85,7 @@ void export_csv(EditorState& editor, const Plot& plot) {
                                   editor.document().file().parent_path() / "plot.csv", write, ".csv"));
 }
 
-/// Returns whether the plot is to go.
+/// Draws a plot's menu, and returns whether the user chose to remove the plot.
 bool plot_menu(EditorState& editor, Plot& plot) {
   const World& world = editor.world();
   const auto changed = [&] {
@@ -115,7 +115,7 @@ bool plot_menu(EditorState& editor, Plot& plot) {
   return ImGui::MenuItem("Remove the plot");
 }
 
-/// Each curve's name and present value, wrapped into rows. A click on one removes it.
+/// Draws each curve's name and current value, wrapped into rows. A click on one removes the curve.
 void draw_curve_legend(EditorState& editor, Plot& plot, float width) {
   const float left = ImGui::GetCursorPosX();
   std::optional<std::size_t> removed;
@@ -141,7 +141,8 @@ void draw_curve_legend(EditorState& editor, Plot& plot, float width) {
   editor.document().mark_modified();
 }
 
-/// The steps to draw. Against time, they are those in the window; else all up to the present.
+/// Returns the range of steps to draw: all of them if the plot is zoomed, and otherwise kSecondsShown that include the
+/// current step.
 std::pair<std::uint64_t, std::uint64_t> steps_shown(const Plot& plot, const World& world) {
   const Series<FormulaValue>& xs = plot.x.readings;
   const auto most = static_cast<std::uint64_t>(kSecondsShown * world.settings().rate);
@@ -199,7 +200,7 @@ void draw_chart(EditorState& editor, Plot& plot) {
     if (!unit.empty() && (", " + units + ",").find(", " + unit + ",") == std::string::npos)
       units += (units.empty() ? "" : ", ") + unit;
   }
-  // The window holds still under a drag, though the steps that it would fit change with the present.
+  // The range of steps is frozen during a drag, because seeking would otherwise scroll the plot under the pointer.
   if (editor.chart_drag && !ImGui::IsMouseDown(0)) editor.chart_drag.reset();
   const bool held = editor.chart_drag && editor.chart_drag->plot == &plot;
   if (held) std::tie(first, end) = editor.chart_drag->steps;
@@ -226,7 +227,7 @@ void draw_chart(EditorState& editor, Plot& plot) {
   editor.document().seek(step);
 }
 
-/// Returns whether it is to go.
+/// Draws a plot, and returns whether it should be removed.
 bool draw_plot(EditorState& editor, Plot& plot) {
   const ImVec2 corner = ImGui::GetCursorPos();
   const float width = ImGui::GetContentRegionAvail().x - em(1.75F);

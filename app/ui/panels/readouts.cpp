@@ -1,4 +1,4 @@
-// The pages of the drawer that only show figures.
+// The drawer's read-only pages: Energy, Body and Engine.
 #include "ui/panels/drawer.hpp"
 
 #include "measure/number_format.hpp"
@@ -14,7 +14,7 @@
 namespace mulli::app {
 namespace {
 
-/// The width of each of some equal columns.
+/// Returns the width of each of `count` equal columns, at most `widest` em.
 float column_width(float count, float widest) {
   return std::min(std::floor((ImGui::GetContentRegionAvail().x - (count - 1) * em(kColumnGap)) / count), em(widest));
 }
@@ -26,7 +26,7 @@ struct EnergyRow {
   const char* help;
 };
 
-/// With a bar under it, and a click that plots it.
+/// Draws one entry of the energy account with a bar under it. A click on it plots the entry.
 void energy_row(EditorState& editor, const EnergyRow& row, double largest, ImU32 bar) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const auto share = static_cast<float>(std::min(std::abs(row.joules) / largest, 1.0));
@@ -50,7 +50,7 @@ void vector_rows(std::string_view name, const glm::dvec3& value, std::string_vie
   value_row("", fmt::format("{},  {},  {}", rounded(value.x), rounded(value.y), rounded(value.z)));
 }
 
-/// Rows of figures between brackets.
+/// Draws a matrix of numbers between brackets.
 void matrix(const std::vector<std::vector<std::string>>& rows, float cell, bool axes_in_color = false) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const ImVec2 size(cell * static_cast<float>(rows[0].size()) + em(0.6F), em(1.3F) * static_cast<float>(rows.size()));
@@ -71,7 +71,7 @@ void matrix(const std::vector<std::vector<std::string>>& rows, float cell, bool 
   ImGui::Dummy({size.x, size.y + 4});
 }
 
-/// So many decimals that a number as large as `scale` has about four figures.
+/// Formats a value with as many decimals as give a number of size `scale` about four significant figures.
 std::string fixed(double value, double scale = 1) {
   const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(std::max(scale, 1e-30)))), 0, 99);
   if (decimals > 5 || scale >= 1e6) return format_number(std::abs(value) < 1e-4 * scale ? 0 : value, {}, 2);
@@ -107,7 +107,8 @@ constexpr std::array<Phase, 6> kPhases{{
      }},
 }};
 
-/// One slow step in many would flatten the others, so the top is set by the 95th percentile.
+/// Draws the time of each phase for recent steps. The axis follows the 95th percentile, because one slow step would
+/// flatten the others.
 void draw_phase_graph(const std::deque<StepStats>& timings) {
   std::vector<double> totals{0.01};
   for (const StepStats& stats : timings) totals.push_back(stats.total_ms);

@@ -1,4 +1,4 @@
-// The tools, and the options of the chosen one.
+// The tool bar, and the options bar of the current tool.
 #include "ui/panels/panels.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/widgets/slider.hpp"
@@ -19,7 +19,7 @@ void divider(float height) {
   ImGui::SameLine(0, 2);
 }
 
-/// An icon, over its name where there is room.
+/// Draws a tool's button: its icon, with its name below if there is room.
 void tool_button(EditorState& editor, std::size_t index, const glm::vec2& size) {
   Tool& shown = *editor.pointer.tools()[index];
   const bool lit = &shown == &editor.pointer.tool();

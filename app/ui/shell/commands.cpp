@@ -304,7 +304,7 @@ void Command::execute(EditorState& editor) const {
   if (!is_enabled(editor)) return;
   const bool keeps_hold =
       checked != nullptr && std::string_view(menu) != "Edit" && !editor.pointer.tool().pauses_time();
-  if (!keeps_hold) editor.pointer.cancel();  // all but a switch may take away what is held
+  if (!keeps_hold) editor.pointer.cancel();  // any command but a toggle may remove the grabbed thing
   editor.document().end_gesture();
   editor.try_with_dialog([&] { run(editor); });
   editor.document().end_gesture();
@@ -325,7 +325,7 @@ const Command* command_for(Shortcut keys) {
   if (keys.key == SDLK_UNKNOWN) return nullptr;
   if (keys == Shortcut{SDLK_p}) return &command("Pause");
   if (keys == control_shift(SDLK_z)) return &command("Redo");
-  if (!keys.control) keys.shift = false;  // some layouts need Shift for a full stop
+  if (!keys.control) keys.shift = false;  // some keyboard layouts need Shift for a full stop
   const auto* found = std::ranges::find(kCommands, keys, &Command::shortcut);
   return found == kCommands.end() ? nullptr : found;
 }

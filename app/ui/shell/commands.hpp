@@ -19,29 +19,29 @@ struct Shortcut {
   friend bool operator==(const Shortcut&, const Shortcut&) = default;
 };
 
-/// Something that a user can do. The menus, the tool bar, the keys and the help are all made from these.
+/// A user command. The menus, the tool bar, the shortcuts and the help page are all generated from these.
 struct Command {
   const char* menu;
   const char* name;
   Shortcut shortcut;
   void (*run)(EditorState&);
-  bool (*enabled)(EditorState&) = nullptr;  ///< null for always
-  bool (*checked)(EditorState&) = nullptr;  ///< null unless it is a switch
+  bool (*enabled)(EditorState&) = nullptr;  ///< null if the command is always enabled
+  bool (*checked)(EditorState&) = nullptr;  ///< null unless the command is a toggle
   bool starts_group = false;
-  bool repeats = false;  ///< while its key is held
+  bool repeats = false;  ///< whether key repeat triggers it again
 
   [[nodiscard]] bool is_enabled(EditorState& editor) const { return enabled == nullptr || enabled(editor); }
   [[nodiscard]] bool is_checked(EditorState& editor) const { return checked != nullptr && checked(editor); }
-  /// Shows what goes wrong.
+  /// Runs the command if it is enabled, and shows any Error in a dialog.
   void execute(EditorState& editor) const;
 };
 
-/// In the order of the menus.
+/// Returns all commands, in menu order.
 std::span<const Command> commands();
 const Command& command(std::string_view name);
-/// By a tool's place in the tool bar.
+/// Returns the key of the tool at an index in the tool bar.
 SDL_Keycode tool_key(std::size_t index);
-/// Null when the keys mean nothing.
+/// Returns the command for a shortcut, or null if there is none.
 const Command* command_for(Shortcut keys);
 
 /// Draws the table of mouse controls and shortcuts for the Help dialog.

@@ -1,4 +1,4 @@
-// Saving, and the questions that keep edits from being lost.
+// Saving, and the prompts that keep unsaved edits from being lost.
 #include "ui/shell/editor_state.hpp"
 
 namespace mulli::app {
@@ -37,7 +37,7 @@ void EditorState::browse_to_save(const char* title, const fs::path& suggestion, 
                                  const std::function<void()>& then) {
   dialogs.show(FileBrowser(FileBrowser::Purpose::Write, title, suggestion, [this, moment, then](const fs::path& file) {
     write_file(file, moment);
-    if (then) try_with_dialog(then);  // or the browser would stay, as if the save had failed
+    if (then) try_with_dialog(then);  // an error here must not reopen the browser as if the save had failed
   }));
 }
 

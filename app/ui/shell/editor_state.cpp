@@ -38,7 +38,7 @@ void EditorState::show_lesson() {
 }
 
 void EditorState::edit(const Edit& edit) {
-  try_with_notice([&] { document().edit(edit); });
+  try_with_toast([&] { document().edit(edit); });
 }
 
 void EditorState::notify(const std::string& message, bool warning) {
@@ -54,7 +54,7 @@ void EditorState::try_with_dialog(const std::function<void()>& action) {
   }
 }
 
-void EditorState::try_with_notice(const std::function<void()>& action) {
+void EditorState::try_with_toast(const std::function<void()>& action) {
   try {
     action();
   } catch (const Error& error) {
@@ -98,7 +98,7 @@ void EditorState::open_file(const fs::path& file) {
 std::vector<Thing> EditorState::add(const SceneSource& source) {
   CameraDef& camera = workspace.camera;
   std::vector<Thing> added = document().edit(add_nearby(world(), source, camera.target));
-  // Back away until the new things are in the picture, together with what was being looked at.
+  // The camera zooms out until it shows both the new things and its old target.
   for (const Thing& floor : floors(world())) std::erase(added, floor);
   Bounds bounds = bounds_of(world(), added);
   if (bounds.empty()) return added;

@@ -16,20 +16,20 @@
 
 namespace mulli::app {
 
-/// A line that shows over the scene for a few seconds.
+/// A message that is shown over the scene for a few seconds.
 struct Toast {
   std::string message;
   bool warning = false;
   float seconds_left = 0;
 };
 
-/// A plot whose cursor is being dragged, and the steps that it showed when the drag began.
+/// The plot whose cursor is being dragged, and the range of steps that it showed when the drag began.
 struct ChartDrag {
   const Plot* plot = nullptr;
   std::pair<std::uint64_t, std::uint64_t> steps;
 };
 
-/// All that commands and panels work on.
+/// The state of the editor, on which commands and panels operate.
 struct EditorState {
   EditorState(Scene scene, const std::filesystem::path& file);
   EditorState(const EditorState&) = delete;
@@ -38,30 +38,30 @@ struct EditorState {
   [[nodiscard]] const World& world() const { return workspace.document.world(); }
 
   void step();
-  /// Makes an edit; when the world refuses it, says why.
+  /// Applies an edit. If the engine refuses it, a toast shows the cause.
   void edit(const Edit& edit);
   void notify(const std::string& message, bool warning = false);
-  /// Each runs something that may throw Error, and shows that: in a dialog, or as a notice.
+  /// These run an action and show any Error that it throws, in a dialog or as a toast.
   void try_with_dialog(const std::function<void()>& action);
-  void try_with_notice(const std::function<void()>& action);
+  void try_with_toast(const std::function<void()>& action);
 
-  /// Choosing the tool that is in use steps through its first option.
+  /// Makes a tool current. Choosing the current tool again cycles through its first option.
   void choose_tool(Tool& tool);
   void choose_part(const SceneSource& part);
 
-  /// These throw Error for a bad source, and then change nothing.
+  /// These replace the open scene. For a bad source they throw Error and change nothing.
   void open(const SceneSource& source, const std::filesystem::path& file);
   void open_file(const std::filesystem::path& file);
-  /// Near the camera's target, and in view. Returns the new things.
+  /// Adds a scene near the camera's target, brings it into view, and returns the new things.
   std::vector<Thing> add(const SceneSource& source);
-  /// A scene, or an OBJ file, about which it asks.
+  /// Adds a scene file or an OBJ file. For an OBJ file, it first asks whether the body should move.
   void add_file(const std::filesystem::path& file);
-  /// Asks what to do with a file that was dropped on the window.
+  /// Asks whether to open or add a file that was dropped on the window.
   void handle_dropped_file(const std::filesystem::path& file);
-  /// Asks about the edits that a crash has left behind, if there are any.
+  /// Offers to recover the edits of a sandbox that crashed, if there are any.
   void offer_to_recover();
 
-  /// Each goes on with `then` only once the scene is saved, or the user has let its edits go.
+  /// These call `then` only after the scene is saved, or after the user has chosen to discard the edits.
   void save(const std::function<void()>& then = {});
   void save_as(Document::SaveTime moment, const std::function<void()>& then = {});
   void offer_to_save(const std::function<void()>& then);
@@ -78,13 +78,13 @@ struct EditorState {
   ScreenRecorder screen_recorder;
   std::string typed_formula;
   std::optional<ChartDrag> chart_drag;
-  /// While it is set, it gets the next key that a control can have.
+  /// While this is set, it receives the next key that can be bound to a control.
   std::function<void(ControlKey)> key_capture;
   std::uint64_t scenes_opened = 0;
   std::uint64_t files_saved = 0;
-  std::string preset;              ///< that the scene came from, if any
+  std::string preset;              ///< the preset that the scene came from, if any
   std::string wanted_tab;          ///< the name of a tab to bring to the front
-  std::optional<Quality> quality;  ///< left out, it follows the renderer's speed
+  std::optional<Quality> quality;  ///< if unset, the quality adapts to the renderer's speed
   bool wants_context_menu = false;
   bool show_panels = true;
   bool show_description = true;

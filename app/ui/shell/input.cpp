@@ -40,7 +40,7 @@ void Input::handle(const SDL_Event& event, unsigned modifiers, const Rect& scene
     case SDL_KEYDOWN:
     case SDL_KEYUP: handle_key(event.key); break;
     case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEBUTTONUP: editor_.try_with_notice([&] { handle_button(event.button, modifiers, scene); }); break;
+    case SDL_MOUSEBUTTONUP: editor_.try_with_toast([&] { handle_button(event.button, modifiers, scene); }); break;
     case SDL_MOUSEMOTION:
       mouse_ = {event.motion.x, event.motion.y};
       editor_.pointer.move(mouse_ - scene.corner);
@@ -92,7 +92,7 @@ void Input::handle_key(const SDL_KeyboardEvent& event) {
 
 bool Input::press_control(ControlKey key) {
   if (const auto capture = std::exchange(editor_.key_capture, {})) {
-    editor_.try_with_notice([&] { capture(key); });
+    editor_.try_with_toast([&] { capture(key); });
     return true;
   }
   const auto has_it = [&](const ControlDef& control) {
@@ -105,7 +105,7 @@ bool Input::press_control(ControlKey key) {
   return true;
 }
 
-/// Each press gives up one thing.
+/// Each press of Esc cancels one thing: a key capture, a popup, a drag, the tool, or else the selection.
 void Input::escape() {
   Pointer& pointer = editor_.pointer;
   if (std::exchange(editor_.key_capture, {})) return;
@@ -135,7 +135,7 @@ void Input::update() {
   if (timeline.now() != tapped_at_) tapped_.reset();
   if (editor_.workspace.playback.paused) tapped_.reset();
   const HeldKeys keys = held_ | tapped_;
-  // In a replay the recorded keys drive, until a real one is pressed.
+  // During a replay the recorded keys stay in effect, until the user presses a key.
   const bool replaying = timeline.now() < timeline.last_step() && keys.none();
   if (!replaying && !editor_.pointer.tool().pauses_time() && keys != timeline.simulation().keys())
     document.interact(keys);

@@ -7,20 +7,20 @@
 
 namespace mulli::app {
 
-/// Sends each event to a command, to the pointer or to the scene's controls, unless it is meant for a panel.
+/// Dispatches each event that no panel consumes to a command, the pointer or the scene's controls.
 class Input {
  public:
   explicit Input(EditorState& editor) : editor_(editor) {}
 
   void handle(const SDL_Event& event, unsigned modifiers, const Rect& scene);
-  /// Call once a frame, after the events. Tells the document which of its keys are held.
+  /// Sends the held keys to the document. Call it once a frame, after the events.
   void update();
-  /// Whether the pointer is over the scene, with no menu or dialog in the way.
+  /// Returns whether the pointer is over the viewport, with no menu or dialog in the way.
   [[nodiscard]] bool points_at(const Rect& scene) const;
 
  private:
   void handle_key(const SDL_KeyboardEvent& event);
-  /// Returns whether a control, or the wait for a key to bind, has taken it.
+  /// Returns whether a control or a key capture consumed the key.
   bool press_control(ControlKey key);
   void escape();
   void handle_button(const SDL_MouseButtonEvent& event, unsigned modifiers, const Rect& scene);
@@ -29,7 +29,7 @@ class Input {
   EditorState& editor_;
   glm::vec2 mouse_{-1};
   HeldKeys held_;
-  HeldKeys tapped_;  ///< since the last step, so that the briefest press counts for one
+  HeldKeys tapped_;  ///< keys pressed since the last step, so that the briefest press lasts one step
   std::uint64_t tapped_at_ = 0;
 };
 

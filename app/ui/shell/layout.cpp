@@ -12,7 +12,7 @@ Layout::Layout(const glm::vec2& window, bool panels, bool drawer_open) : scene{{
   const float top = tool_bar.corner.y + tool_bar.size.y;
   const float left_width = em(14.5F);
   const float middle = window.x - left_width - em(20);
-  const bool narrow = middle < em(45);  // for a tool's options, which then take the whole width
+  const bool narrow = middle < em(45);  // if so, the options bar takes the window's whole width
   options = {{narrow ? 0 : left_width, top}, {narrow ? window.x : middle, em(2.25F)}};
   const float side_top = narrow ? top + options.size.y : top;
   left = {{0, side_top}, {left_width, status_bar.corner.y - side_top}};
@@ -20,7 +20,7 @@ Layout::Layout(const glm::vec2& window, bool panels, bool drawer_open) : scene{{
   timeline = {{left_width, status_bar.corner.y - em(2.5F)}, {middle, em(2.5F)}};
   const float drawer_height = drawer_open ? std::clamp(std::floor(0.29F * window.y), em(13.25F), em(22)) : 0;
   drawer = {{left_width, timeline.corner.y - drawer_height}, {middle, drawer_height}};
-  if (narrow && drawer_open) {  // it takes the lower part of the left panel too
+  if (narrow && drawer_open) {  // the drawer then extends under the left panel too
     left.size.y = drawer.corner.y - side_top;
     for (Rect* wide : {&drawer, &timeline}) *wide = {{0, wide->corner.y}, {left_width + middle, wide->size.y}};
   }

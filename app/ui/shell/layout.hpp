@@ -8,18 +8,18 @@
 
 namespace mulli::app {
 
-/// Where each part of the window lies, below the menu bar.
+/// The rectangles of the window's panels, below the menu bar.
 struct Layout {
   Layout(const glm::vec2& window, bool panels, bool drawer_open);
 
   Rect tool_bar, options, left, scene, right, drawer, timeline, status_bar;
 };
 
-/// A page of a side panel. It keeps whatever state it needs in its function.
+/// A tab of a side panel. Any state that it needs lives in its `draw` function object.
 struct Tab {
   const char* name;
   std::function<void(EditorState&)> draw;
-  bool (*offered)(const EditorState&) = nullptr;  ///< null for always
+  bool (*offered)(const EditorState&) = nullptr;  ///< null if the tab is always shown
 };
 
 void draw_tabs(EditorState& editor, const char* id, const Rect& rect, const std::vector<Tab>& tabs);

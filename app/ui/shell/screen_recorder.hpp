@@ -8,7 +8,7 @@
 
 namespace mulli::app {
 
-/// Screenshots and videos of the window.
+/// Takes screenshots and records videos of the window.
 class ScreenRecorder {
  public:
   void request_screenshot() { wants_screenshot_ = true; }
@@ -17,7 +17,8 @@ class ScreenRecorder {
   [[nodiscard]] bool is_busy() const { return wants_screenshot_ || wants_video_ || video_ != nullptr; }
   [[nodiscard]] double seconds() const { return video_ ? video_->seconds() : 0; }
 
-  /// Call with each frame drawn and not yet presented. Returns what to tell the user, if anything. Throws Error.
+  /// Captures the frame if that was requested. Call it after drawing and before presenting. Returns a message for the
+  /// user, which may be empty. Throws Error.
   std::string capture(const glm::ivec2& pixels);
 
  private:

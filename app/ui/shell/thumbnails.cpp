@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds kWorkInAFrame{10};
 constexpr int kStepsOfAPreset = 36;
 constexpr int kStepsOfAnEffect = 80;
 
-/// The rows go from the bottom up, in the texture and on disk.
+/// Uploads a thumbnail. Its rows run from the bottom up, both in the texture and on disk.
 unsigned make_texture(const void* rgb) {
   GLint bound = 0;
   GLuint texture = 0;
@@ -33,7 +33,7 @@ unsigned make_texture(const void* rgb) {
   return texture;
 }
 
-/// Then there is nothing to see but their markers, which show the most when they are selected.
+/// A scene with only force fields shows nothing but their markers, so its thumbnail selects them to show their zones.
 bool shows_only_fields(const World& world) { return world.all<ForceFieldId>().size() == all_things(world).size(); }
 
 }  // namespace
@@ -58,7 +58,7 @@ ImTextureID Thumbnails::get(const std::string& key, const SceneSource& source, b
     const CameraDef camera = zoomed(first_camera(scene), shows_only_fields(scene.world) ? -9.0F : part ? 0.0F : 1.0F);
     job_ = {key, std::move(scene), camera, emits ? kStepsOfAnEffect : part ? 0 : kStepsOfAPreset};
   } catch (const Error&) {
-    textures_[key] = 0;  // opening it says why
+    textures_[key] = 0;  // the error is reported when the user opens the scene
   }
   return nullptr;
 }
@@ -83,7 +83,8 @@ bool Thumbnails::load(const std::string& key) {
   return true;
 }
 
-/// A picture that cannot be kept is drawn again next time.
+/// Renders a thumbnail and writes it to the cache. A failed write is ignored, and the thumbnail is rendered again next
+/// time.
 void Thumbnails::finish(Job job) {
   if (!renderer_) renderer_.emplace();
   Document document(std::move(job.scene));

@@ -13,18 +13,19 @@
 
 namespace mulli::app {
 
-/// Small pictures of scenes. Each is drawn when it is first asked for, a little in each frame, and kept on disk.
+/// Renders thumbnails of scenes on demand, a little in each frame, and caches them on disk.
 class Thumbnails {
  public:
   explicit Thumbnails(std::filesystem::path folder) : folder_(std::move(folder)) {}
   Thumbnails(const Thumbnails&) = delete;
   ~Thumbnails();
 
-  /// Of the scene's text. Equal keys share a picture.
+  /// Returns the cache key, which is a hash of the scene's text.
   static std::string key_of(const SceneSource& source, bool part);
-  /// Null until it is ready, and for a scene that does not load. A part is shown as it is; any other scene has run.
+  /// Returns a thumbnail, or null if it is not ready or the scene does not load. A part is shown at time 0, unless it
+  /// has emitters; other scenes are simulated briefly first.
   ImTextureID get(const std::string& key, const SceneSource& source, bool part);
-  /// Call once a frame. Returns whether there is more to do.
+  /// Works on the pending thumbnail, and returns whether there may be more to do. Call it once a frame.
   bool work();
 
  private:
@@ -40,7 +41,7 @@ class Thumbnails {
   void finish(Job job);
 
   std::filesystem::path folder_;
-  std::map<std::string, unsigned> textures_;  ///< 0 for a scene that has none
+  std::map<std::string, unsigned> textures_;  ///< 0 for a scene that does not load
   std::optional<Job> job_;
   std::optional<Renderer> renderer_;
 };

@@ -9,10 +9,10 @@ namespace {
 
 constexpr double kSlowFrame = 1.0 / 24;  ///< s
 constexpr int kSlowFramesToStepDown = 8;
-/// A picture that has been still for so many frames is worth drawing at its best.
+/// An image that has not changed for this many frames is rendered again at the highest quality.
 constexpr int kFramesToRefine = 12;
 
-/// Numbers that differ whenever the overlays in the picture would.
+/// Returns the overlay settings as numbers, so that any change to them can be detected.
 std::vector<double> overlay_state(const EditorState& editor) {
   OverlayDef overlays = editor.workspace.display.overlays;
   const auto tracked_from = static_cast<double>(editor.workspace.recorder.track().first());

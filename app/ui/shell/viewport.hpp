@@ -11,19 +11,20 @@
 
 namespace mulli::app {
 
-/// The picture of the scene. It is drawn again only when it would differ, as finely as the renderer's speed allows.
+/// The rendered view of the scene. It is rendered again only when it would differ, at the quality that the renderer's
+/// speed allows.
 class Viewport {
  public:
-  /// `density` is pixels to a unit of `rect`.
+  /// Draws the scene into `rect`. `density` is the number of pixels in a UI unit.
   void draw(EditorState& editor, const std::optional<PlacementPreview>& preview, const Rect& rect,
             const glm::ivec2& window_pixels, float density);
-  /// In place of draw(): shows the last picture again, however old. Returns false when that has another size.
+  /// Shows the last image again without rendering, however old it is. Returns false if its size no longer matches.
   bool repeat(const Rect& rect, const glm::ivec2& window_pixels, float density);
-  /// Tells it how long the last frame took to draw and show, s.
+  /// Takes the time that the last frame took to render and present, s, and lowers the quality if frames stay slow.
   void record_frame_time(double seconds);
 
  private:
-  /// All that the picture depends on.
+  /// Everything that the image depends on.
   struct Content {
     std::uint64_t scene, revision, step;
     float blend;

@@ -24,7 +24,7 @@ struct Tick {
   std::string label;
 };
 
-/// At multiples of 1, 2 or 5 times a power of ten, with enough figures to tell them apart.
+/// Returns axis ticks at multiples of 1, 2 or 5 times a power of ten, with enough digits to tell them apart.
 std::vector<Tick> ticks(double from, double to, float most) {
   const double least = (to - from) / std::max(most, 1.5F);
   const double decade = std::pow(10.0, std::floor(std::log10(least)));
@@ -60,7 +60,7 @@ Chart::Chart(const ChartWindow& window, const std::string& x_title, std::string 
   canvas().PushClipRect(im(area_.corner), im(area_.corner + area_.size), true);
 }
 
-/// The unit goes on top of the curves.
+/// The destructor draws the unit last, so that it is on top of the curves.
 Chart::~Chart() {
   const glm::vec2 end = area_.corner + glm::vec2(width_of(y_unit_) + 8, em(1) + 2);
   if (!y_unit_.empty()) canvas().AddRectFilled(im(area_.corner), im(end), tint::kCard, 4);
@@ -98,7 +98,7 @@ glm::dvec2 Chart::pointed() const {
   return window_[0] + glm::dvec2(share.x, 1 - share.y) * (window_[1] - window_[0]);
 }
 
-/// A long curve is cut into stretches, and only the lowest and highest point of each is drawn. So no spike is lost.
+/// A long curve is decimated: only the lowest and highest point of each bucket of steps is drawn, so no spike is lost.
 void Chart::line(const ChartCurve& curve, ImU32 color) const {
   constexpr std::uint64_t kMaxStretches = 1500;
   const std::uint64_t stride = 1 + (std::max(curve.end, curve.first) - curve.first) / kMaxStretches;
@@ -169,7 +169,7 @@ ChartWindow padded(ChartWindow window, const glm::dvec2& share) {
     double& to = window[1][axis];
     if (!(from <= to) || !std::isfinite(to - from)) std::tie(from, to) = std::pair(0.0, 1.0);
     if (from == 0 && to == 0 && share[axis] > 0) std::tie(from, to) = std::pair(-1.0, 1.0);
-    // Rounding noise on a steady value is not worth the whole height.
+    // The range is at least 1% of the value, so that rounding noise on a steady value does not fill the chart.
     const double least = std::max(0.01 * std::max(std::abs(from), std::abs(to)) * (share[axis] > 0 ? 1 : 0), 1e-4);
     const double margin = std::max(share[axis] * (to - from), (least - (to - from)) / 2);
     from -= margin;

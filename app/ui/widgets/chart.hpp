@@ -10,17 +10,17 @@
 
 namespace mulli::app {
 
-/// A lower and an upper corner, in a chart's own units.
+/// The lower and upper corner of a chart's visible range, in data units.
 using ChartWindow = std::array<glm::dvec2, 2>;
 
-/// The point of a curve at a step. One that is not a number breaks the curve.
+/// A curve with one point for each step in a range. A NaN point leaves a gap.
 struct ChartCurve {
   std::uint64_t first = 0;
   std::uint64_t end = 0;
   std::function<glm::dvec2(std::uint64_t)> at;
 };
 
-/// Axes with a grid and figures. It fills the rest of the window, and is the last item for ImGui.
+/// A chart with axes, a grid and tick labels. It fills the rest of the ImGui window, and counts as the last item.
 class Chart {
  public:
   Chart(const ChartWindow& window, const std::string& x_title, std::string y_unit);
@@ -35,7 +35,7 @@ class Chart {
   void vertical_line(double x, ImU32 color) const;
   void block(const glm::dvec2& lower, const glm::dvec2& upper, ImU32 color) const;
 
-  /// The wheel zooms, a right drag pans and a right click shows all again. Over an axis, only that one zooms.
+  /// Zooms with the wheel, pans with a right drag and resets with a right click. Over an axis, only that axis zooms.
   void handle_pan_and_zoom(std::optional<ChartWindow>& chosen) const;
 
  private:
@@ -47,10 +47,10 @@ class Chart {
   Rect area_;
 };
 
-/// With a margin, and never flat. An empty window becomes a unit square.
+/// Adds a margin to a range and gives it a minimum size. An empty range becomes a unit square.
 ChartWindow padded(ChartWindow window, const glm::dvec2& share);
 
-/// The colour of a plot's curve.
+/// Returns the colour of the curve with this index.
 ImU32 curve_color(std::size_t index);
 
 }  // namespace mulli::app

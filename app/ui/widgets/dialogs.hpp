@@ -17,16 +17,16 @@ struct MessageBox {
 
   std::string title;
   std::string message;
-  std::vector<Answer> answers;  ///< Enter gives the first
+  std::vector<Answer> answers;  ///< Enter chooses the first
 };
 
-/// Any other content, above a Close button.
+/// A dialog with custom content above a Close button.
 struct ContentDialog {
   std::string title;
   std::function<void()> draw;
 };
 
-/// The one modal dialog.
+/// Shows at most one modal dialog at a time.
 class Dialogs {
  public:
   using Content = std::variant<std::monostate, MessageBox, FileBrowser, ContentDialog>;
@@ -36,11 +36,12 @@ class Dialogs {
   void close() { content_ = {}; }
   [[nodiscard]] bool is_open() const { return !std::holds_alternative<std::monostate>(content_); }
 
-  /// Throws what an answer throws. What a chosen file throws is shown in the browser, which stays open.
+  /// Draws the dialog. An Error from an answer is passed on. An Error from a chosen file is shown in the file browser,
+  /// which stays open.
   void draw();
 
  private:
-  /// Each returns what to do once the dialog is drawn.
+  /// Each of these returns an action to run after the dialog has been drawn.
   std::function<void()> draw_content(MessageBox& question);
   std::function<void()> draw_content(FileBrowser& browser);
   std::function<void()> draw_content(ContentDialog& page);

@@ -13,11 +13,11 @@
 namespace mulli::app {
 namespace {
 
-constexpr float kGrip = 4;   ///< radius of a point, pixels
+constexpr float kGrip = 4;   ///< the radius of a control point, in pixels
 constexpr float kReach = 9;  ///< pixels
 constexpr const char* kHowTo = "Click to add a point, drag to move it, right-click to remove it";
 
-/// A clickable graph, whose own coordinates go from 0 to 1 with y up.
+/// A clickable graph area, whose coordinates run from 0 to 1 with y up.
 class Graph {
  public:
   explicit Graph(float height) {
@@ -33,8 +33,8 @@ class Graph {
   [[nodiscard]] glm::vec2 pixel(const glm::vec2& point) const { return origin_ + point * span_; }
   [[nodiscard]] glm::vec2 pointer() const { return (mouse() - origin_) / span_; }
 
-  /// Adds, drags and removes points. `at` gives where one is drawn, `make` a new one at the pointer, and `drag` moves
-  /// one there, between two values of x.
+  /// Adds, drags and removes control points, and returns whether any changed. `at` gives a point's position, `make`
+  /// creates a point at an x, and `drag` moves a point to an x between its neighbours.
   template <class Point, class At, class Make, class Drag>
   bool edit(std::vector<Point>& points, const At& at, const Make& make, const Drag& drag) const {
     const auto off = [&](const Point& point) { return glm::distance(pixel(at(point)), mouse()); };
@@ -60,7 +60,7 @@ class Graph {
     return points[held] != before;
   }
 
-  /// The point that was last pressed.
+  /// Returns the index of the point that was pressed last.
   static int& chosen() { return *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("chosen")); }
 
  private:
@@ -71,7 +71,7 @@ class Graph {
 
 float rounded(float value) { return std::round(200 * value) / 200; }
 
-/// The button that an empty curve or gradient shows in its place.
+/// Draws the full-width button that replaces an empty curve or gradient.
 bool offer(const char* label) { return ImGui::Button(label, {-FLT_MIN, 0}); }
 
 }  // namespace

@@ -29,7 +29,7 @@ bool combo(std::uint8_t& index, std::span<const std::string_view> words, std::si
   return changed;
 }
 
-/// Numbers side by side. One that rounds to zero shows no minus sign.
+/// Draws a row of draggable numbers. A value that rounds to zero is shown without a minus sign.
 template <class T>
 bool drag(T* values, int count, float speed, const char* format = "%.2f") {
   constexpr ImGuiDataType kType = std::is_integral_v<T> ? ImGuiDataType_S32
@@ -45,7 +45,7 @@ bool drag(T* values, int count, float speed, const char* format = "%.2f") {
   return shown != before;
 }
 
-/// A shape of another kind, by its place in Shape, that takes about the same room.
+/// Converts a shape to the alternative of Shape with index `kind`, keeping about the same size.
 Shape convert_shape(const Shape& shape, std::size_t kind) {
   const glm::vec3 size = glm::max(glm::vec3(bounds_of(shape).size()), 0.01F);
   const float radius = std::max(size.x, size.z) / 2;
@@ -75,7 +75,7 @@ T next_item(const std::vector<T>& items, const World& /*world*/) {
   return items.empty() ? T{} : items.back();
 }
 
-/// The first point along a cloth's edge that is not taken.
+/// Returns the first point along a cloth's edge that no item uses.
 template <class T, class PointOf>
 glm::ivec2 free_point(const std::vector<T>& items, const PointOf& point_of) {
   glm::ivec2 point(0);
@@ -87,7 +87,7 @@ glm::ivec2 next_item(const std::vector<glm::ivec2>& pins, const World& /*world*/
   return free_point(pins, std::identity());
 }
 
-/// A clip cannot be without a body.
+/// A new clip needs a body, so it takes the previous clip's body or else the world's first.
 ClothClip next_item(const std::vector<ClothClip>& clips, const World& world) {
   const std::vector<BodyId> bodies = world.all<BodyId>();
   return {free_point(clips, &ClothClip::point), !clips.empty()   ? clips.back().body
@@ -95,7 +95,7 @@ ClothClip next_item(const std::vector<ClothClip>& clips, const World& world) {
                                                                  : bodies.front()};
 }
 
-/// The widget for each type of field. The row's label is already drawn.
+/// A visitor that draws the widget for each type of field, after the row's label has been drawn.
 class Editor {
  public:
   Editor(const Field& field, const World& world) : field_(field), world_(world) {}
@@ -143,7 +143,7 @@ class Editor {
     return true;
   }
 
-  /// As turns about x, y and z.
+  /// A rotation is edited as Euler angles in degrees.
   bool operator()(glm::quat* value) const {
     glm::vec3 degrees = glm::degrees(glm::eulerAngles(*value));
     if (!drag(glm::value_ptr(degrees), 3, 1, "%.0f°")) return false;
@@ -195,7 +195,7 @@ class Editor {
   bool operator()(std::optional<Zone>* zone) const { return edit_zone(*zone, field_.unit, world_); }
   bool operator()(std::vector<Zone>* zones) const { return edit_zone(*zones, field_.unit, world_); }
 
-  /// A count, which opens on the items.
+  /// A list is shown as its length, and expands to show its items.
   template <class T>
   bool operator()(std::vector<T>* items) const {
     constexpr std::size_t kMaxShown = 200;
@@ -219,7 +219,7 @@ class Editor {
     return true;
   }
 
-  /// Frames and cameras are state, which no form shows.
+  /// Joint frames and cameras are state that no form edits.
   bool operator()(void* /*other*/) const { return show(""); }
 
  private:
@@ -229,7 +229,8 @@ class Editor {
     return false;
   }
 
-  /// From the things of the same kinds as `kinds`, and none where the field may be left out.
+  /// Draws a combo box of the things whose kind is in `kinds`, with a null entry if the field is optional. Returns the
+  /// user's choice.
   [[nodiscard]] std::optional<Thing> choose_thing(const Thing& present, const std::vector<Thing>& kinds) const {
     const char* none = field_.key == "b" ? "the world" : "none";
     const auto label = [&](const Thing& thing) { return contains(world_, thing) ? label_of(world_, thing) : none; };
@@ -261,7 +262,7 @@ class Editor {
     return changed;
   }
 
-  /// Another point or another body is held where it is, not at the old anchor.
+  /// Changing a clip's point or body resets its anchor, so that the cloth is held where it is now.
   bool item(ClothClip& clip, std::size_t index) const {
     const ClothClip before = clip;
     const bool changed = fields_of_item(clip, index);
@@ -316,7 +317,7 @@ bool edit_value(const Field& field, const World& world) { return std::visit(Edit
 bool edit_field(const Field& field, const World& world, bool mixed) {
   if (field.is(Field::kState | Field::kUnread)) return false;
   ImGui::PushID(field.key.data(), field.key.data() + field.key.size());
-  // A slider shows its own unit; several numbers share one beside the label.
+  // A slider shows its own unit, while the components of a vector share one beside the label.
   form_row(title_case(field.key), field.help, mixed ? "mixed" : is_vector(field) ? field.unit : "");
   const bool changed = edit_value(field, world);
   ImGui::PopID();

@@ -4,10 +4,10 @@
 
 namespace mulli::app {
 
-/// Shows one field as a row of a form, and changes it in place. Returns whether it did. `world` names what the field
-/// refers to. `mixed` says that other things, which a change goes to as well, have other values.
+/// Draws a field as a form row, edits it in place, and returns whether it changed. `world` supplies the names of things
+/// that the field refers to. `mixed` marks a field whose value differs among the selected things.
 bool edit_field(const Field& field, const World& world, bool mixed = false);
-/// The same without a label, for a row that has been started.
+/// Works like edit_field(), but draws no label, for a row that has already been started.
 bool edit_value(const Field& field, const World& world);
 
 }  // namespace mulli::app

@@ -109,7 +109,7 @@ fs::path FileBrowser::choice() const {
   fs::path path = name_ == "~" ? home() : name_.starts_with("~/") ? home() / name_.substr(2) : folder_ / name_;
   std::error_code ignored;
   if (!path.has_filename() || fs::exists(path, ignored)) return path;
-  // The end of "version 1.2" is no extension, and a file without the right one would not be listed.
+  // The extension is appended unless the name has a listed one, so "version 1.2" becomes "version 1.2.json".
   if (!is_listed(path.filename(), extension_)) path += extension_;
   return file_named_like(path).value_or(path);
 }

@@ -8,33 +8,34 @@
 
 namespace mulli::app {
 
-/// Picks a file to read or to write, by browsing or by typing a path.
+/// A file dialog for opening or saving, by browsing or by typing a path.
 class FileBrowser {
  public:
   enum class Purpose : std::uint8_t { Read, Write };
   enum class Outcome : std::uint8_t { Browsing, Chosen, Cancelled };
   using Use = std::function<void(const std::filesystem::path&)>;
 
-  /// Starts in the folder of `suggestion`; its file name, if any, is offered.
+  /// The dialog starts in the folder of `suggestion`, with its file name, if any, filled in.
   FileBrowser(Purpose purpose, std::string title, const std::filesystem::path& suggestion, Use use,
               std::string extension = ".json");
 
   [[nodiscard]] const std::string& title() const { return title_; }
   Outcome draw();
-  /// Hands over the chosen file. When that throws Error, returns false and shows the message.
+  /// Passes the chosen file to the callback. If that throws Error, it shows the message and returns false.
   bool use_choice();
 
  private:
   struct Entry {
-    bool file = false;  ///< so that folders sort first
+    bool file = false;  ///< false sorts first, which lists folders before files
     std::string name;
   };
 
   void enter(const std::filesystem::path& folder);
   void draw_location();
-  /// Whether a file was double-clicked.
+  /// Draws the folder's entries, and returns whether a file was double-clicked.
   bool draw_entries();
-  /// A name that differs from a file's only in letter case means that file, as it would on many disks.
+  /// Returns the chosen path. A name that differs from an existing file's only in letter case means that file, as on a
+  /// case-insensitive disk.
   [[nodiscard]] std::filesystem::path choice() const;
   Outcome submit();
 

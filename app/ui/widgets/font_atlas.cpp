@@ -16,7 +16,7 @@ constexpr float kTextHeight = 16;
 constexpr float kIconHeight = 13;
 constexpr float kLargeIconHeight = 18;
 constexpr const char* kIcons = "forkawesome";
-/// Latin, Greek, Cyrillic, punctuation, arrows, and the minus and root signs.
+/// These glyphs are always loaded: Latin, Greek, Cyrillic, punctuation, arrows, and the minus and root signs.
 constexpr std::array<ImWchar, 13> kTextRanges{0x20,   0x17F,  0x391,  0x3C9,  0x400,  0x45F, 0x2010,
                                               0x2026, 0x2190, 0x2193, 0x2212, 0x221A, 0};
 constexpr std::array<ImWchar, 3> kIconRange{0xF000, 0xF25F, 0};
@@ -29,7 +29,7 @@ void add_font(const std::optional<std::string>& file, float height, const ImWcha
   if (file) {
     atlas.AddFontFromFileTTF(file->c_str(), height, &config, ranges);
   } else if (!merge) {
-    config.SizePixels *= 13.0F / kTextHeight;  // the size that ImGui's own font is drawn for
+    config.SizePixels *= 13.0F / kTextHeight;  // ImGui's built-in font is designed for 13 pixels
     atlas.AddFontDefault(&config);
   }
 }

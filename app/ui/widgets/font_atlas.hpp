@@ -10,11 +10,12 @@
 
 namespace mulli::app {
 
-/// ImGui's fonts. Letters beyond the European ones are loaded when they are first shown, from any font that has them,
+/// Manages ImGui's font atlas. Glyphs beyond the European scripts are loaded on first use, from any font that has them,
 /// because Hangul alone has eleven thousand.
 class FontAtlas {
  public:
-  /// For so many pixels to a unit. Returns whether it loaded the fonts anew. A missing font falls back on ImGui's own.
+  /// Rebuilds the atlas if the pixel density changed or new glyphs were requested, and returns whether it did. A
+  /// missing font falls back to ImGui's own.
   bool update(float density);
   void request_glyph(ImWchar codepoint);
 
@@ -24,10 +25,11 @@ class FontAtlas {
   float density_ = 0;
   bool stale_ = true;
   std::set<ImWchar> wanted_;
-  std::map<std::string, std::vector<ImWchar>> ranges_;  ///< of the wanted letters, by the font file that has them
+  std::map<std::string, std::vector<ImWchar>> ranges_;  ///< the glyph ranges to load from each font file
 };
 
-/// Call with any text of the user's that is shown. Its letters are there from the next frame on.
+/// Requests the glyphs for a text, which are available from the next frame on. Call it with any user text that is
+/// shown.
 void request_glyphs(std::string_view words);
 
 ImFont* bold_font();

@@ -13,7 +13,7 @@
 namespace mulli::app {
 namespace {
 
-/// A dialog takes this many frames to appear and give its text field the keyboard.
+/// A dialog takes this many frames to appear and focus its text field.
 constexpr int kFramesToOpenDialog = 4;
 constexpr glm::vec2 kNowhere{-FLT_MAX};
 
@@ -101,7 +101,7 @@ void Gui::load_fonts(float density) {
   ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
-/// The first pass only asks for the letters.
+/// It draws twice, because the first pass only requests the glyphs.
 void Gui::draw_on_picture(const glm::vec2& size, float density, const std::function<void()>& draw) {
   ImGui::GetIO().DisplaySize = {size.x, size.y};
   ImGui::GetIO().DisplayFramebufferScale = {density, density};
@@ -117,7 +117,7 @@ void Gui::draw_on_picture(const glm::vec2& size, float density, const std::funct
 void Gui::begin_frame() {
   load_fonts(window_.density());
   ImGui_ImplSDL2_NewFrame();
-  // The back end asks SDL for the present state, which may be ahead of the events taken.
+  // The back end polls SDL for the current state, which may be ahead of the events taken so far, so this overrides it.
   ImGuiIO& io = ImGui::GetIO();
   const glm::vec2 size(window_.size());
   io.DisplaySize = {size.x, size.y};
@@ -127,7 +127,7 @@ void Gui::begin_frame() {
   for (std::size_t i = 0; i < buttons_.size(); ++i) io.MouseDown[i] = buttons_.at(i);
   io.KeyCtrl = (modifiers_ & KMOD_CTRL) != 0;
   io.KeyShift = (modifiers_ & KMOD_SHIFT) != 0;
-  // Outside a text field Tab hides the panels; ImGui would move the keyboard into one.
+  // Outside a text field, Tab hides the panels, so ImGui must not use it to move the focus.
   if (!io.WantTextInput) io.KeysDown[SDL_SCANCODE_TAB] = false;
   ImGui::NewFrame();
 }
@@ -140,7 +140,7 @@ void Gui::end_frame() {
 
 void close_popups() { ImGui::ClosePopupToLevel(0, true); }
 
-// ImGuiIO::WantTextInput is a frame late, and the first key after a click would be taken for a shortcut.
+// ImGuiIO::WantTextInput lags by a frame, so with it the first key after a click would be taken for a shortcut.
 bool is_typing() {
   const ImGuiContext& context = *ImGui::GetCurrentContext();
   return context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID;

@@ -13,23 +13,24 @@
 
 namespace mulli::app {
 
-/// Dear ImGui on a window. All that depends on ImGui's version is here.
+/// Sets up Dear ImGui on a window. All code that depends on ImGui's version is here.
 class Gui {
  public:
   explicit Gui(const Window& window);
   Gui(const Gui&) = delete;
   ~Gui();
 
-  /// This frame's events, which ImGui has been told of. ImGui 1.86 sees only the state at the start of a frame, so each
-  /// click and each editing key gets a frame to itself. However slow frames are, no input is lost or reordered.
+  /// Returns this frame's events, after passing them to ImGui. ImGui 1.86 samples input only at the start of a frame,
+  /// so each click and each editing key gets its own frame. No input is then lost or reordered, however slow the frames
+  /// are.
   std::vector<SDL_Event> take_events();
   [[nodiscard]] bool has_events() const { return !waiting_.empty(); }
-  /// The modifier keys as of the events taken.
+  /// Returns the modifier keys as of the last event taken.
   [[nodiscard]] unsigned modifiers() const { return modifiers_; }
 
   void begin_frame();
   void end_frame();
-  /// In place of a frame of the window: draws on the bound picture, which has `density` pixels to a unit of `size`.
+  /// Draws into the bound framebuffer instead of the window. `size` is in UI units of `density` pixels.
   void draw_on_picture(const glm::vec2& size, float density, const std::function<void()>& draw);
 
  private:
@@ -45,13 +46,13 @@ class Gui {
   unsigned modifiers_ = 0;
 };
 
-/// Whether a text field has the keyboard.
+/// Returns whether a text field has the keyboard focus.
 bool is_typing();
 
-/// Whether Enter went down in this frame.
+/// Returns whether Enter was pressed in this frame.
 bool enter_pressed();
 
-/// Closes any open menu or list of choices.
+/// Closes any open menu or combo box.
 void close_popups();
 
 }  // namespace mulli::app

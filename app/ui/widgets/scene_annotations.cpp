@@ -7,7 +7,8 @@
 namespace mulli::app {
 namespace {
 
-/// Beside its point, on the first side where it hides no other. One that finds no room is left out.
+/// Draws each label beside its point, on the first side where it overlaps no other label. A label that fits nowhere is
+/// skipped.
 void draw_labels(const std::vector<Annotations::Label>& labels, const Rect& scene) {
   std::vector<Rect> placed;
   for (const Annotations::Label& label : labels) {
@@ -31,7 +32,7 @@ void draw_labels(const std::vector<Annotations::Label>& labels, const Rect& scen
   }
 }
 
-/// With a dark rim, so that it shows on any colour.
+/// Draws a path. An opaque one gets a dark outline, so that it shows on any colour.
 void draw_path(const Annotations::Path& path, const glm::vec2& corner) {
   std::vector<ImVec2> points;
   points.reserve(path.pixels.size());

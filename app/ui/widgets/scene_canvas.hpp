@@ -8,9 +8,9 @@
 
 namespace mulli::app {
 
-/// These lie over the scene, and take no input.
+/// Draws annotations over the viewport. They take no input.
 void draw_annotations(const Annotations& annotations, const Rect& scene);
-/// Returns where they are.
+/// Draws legends over the viewport, and returns their rectangles.
 std::vector<Rect> draw_legends(const std::vector<Legend>& legends, const Rect& scene);
 
 }  // namespace mulli::app

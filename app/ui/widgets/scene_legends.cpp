@@ -13,7 +13,7 @@ glm::vec2 size_of(const Legend& legend) {
   float width = std::max(1.08F * width_of(legend.title), legend.ramp.empty() ? 0 : em(7));
   for (const Legend::Row& row : legend.rows) width = std::max(width, indent_of(row) + width_of(row.meaning));
   const auto lines = static_cast<float>(1 + legend.rows.size());
-  // Whole steps, so that the card does not shiver as its figures change.
+  // The width is rounded up in steps, so that the card does not jitter as its numbers change.
   return {em(1.5F) * std::ceil(width / em(1.5F)) + em(1.25F),
           em(1.125F) * lines + (legend.ramp.empty() ? 0 : em(1.75F)) + em(0.625F)};
 }
@@ -48,7 +48,7 @@ void draw_legend(const Legend& legend, const Rect& rect) {
 
 }  // namespace
 
-/// Down the left side, and then down the right.
+/// Legends are stacked down the left side, and then down the right.
 std::vector<Rect> draw_legends(const std::vector<Legend>& legends, const Rect& scene) {
   const float margin = em(0.5F);
   std::vector<Rect> drawn;

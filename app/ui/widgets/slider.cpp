@@ -10,7 +10,7 @@
 namespace mulli::app {
 namespace {
 
-/// Between values and shares of the bar's width.
+/// Maps between a value and a fraction of the slider's width.
 class Scale {
  public:
   explicit Scale(Range range)
@@ -24,7 +24,7 @@ class Scale {
                                            : (held - least_) / (range_.max - least_));
   }
 
-  /// A round number.
+  /// Returns the value at a fraction of the width, rounded to about two significant figures.
   [[nodiscard]] float value_at(float share) const {
     if (share <= 0.01F) return range_.min;
     if (share >= 0.99F) return range_.max;

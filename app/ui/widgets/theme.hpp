@@ -8,7 +8,7 @@ namespace mulli::app {
 
 void apply_theme();
 
-/// Sizes are multiples of the text's height.
+/// Converts a multiple of the font height to whole pixels. All UI sizes are given in this unit.
 inline float em(float count) { return static_cast<float>(static_cast<int>(count * ImGui::GetFontSize())); }
 
 namespace tint {
@@ -22,7 +22,7 @@ inline constexpr ImU32 kAccentFill = IM_COL32(38, 88, 126, 255);
 inline constexpr ImU32 kWarning = IM_COL32(245, 176, 65, 255);
 }  // namespace tint
 
-/// Fork Awesome's characters.
+/// Glyphs of the Fork Awesome icon font.
 namespace icon {
 inline constexpr const char* kBack = "\uf048";
 inline constexpr const char* kChart = "\uf201";

@@ -12,7 +12,7 @@ namespace {
 
 constexpr float kLabelWidth = 8.5F;  ///< em
 constexpr std::string_view kBreak = "↵";
-constexpr std::string_view kNull("\0", 1);  ///< which would end the text
+constexpr std::string_view kNull("\0", 1);  ///< a null byte would end the string for ImGui
 
 std::string replaced(std::string words, std::string_view old, std::string_view fresh) {
   std::string result;
@@ -23,14 +23,15 @@ std::string replaced(std::string words, std::string_view old, std::string_view f
   return result.append(words, from);
 }
 
-/// Also asks for its letters.
+/// Converts text to one line, and requests its glyphs.
 std::string shown_line(std::string_view words) {
   std::string line = one_line(words);
   request_glyphs(line);
   return line;
 }
 
-/// ImGui ends a label at "##", and takes its id from "###" on. It draws nothing for the "\r" that parts them.
+/// Escapes text for use as a label. ImGui ends a label at "##" and takes its id from "###" on, so each "#" is followed
+/// by "\r", which ImGui does not draw.
 std::string as_label(std::string_view words) { return replaced(shown_line(words), "#", "#\r"); }
 
 void put_text(const std::string& words, ImU32 color) {

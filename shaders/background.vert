@@ -1,2 +1,2 @@
-// One triangle that covers the screen, at the far plane.
+// Draws one triangle that covers the screen, at the far plane.
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 1.0, 1.0); }
