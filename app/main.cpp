@@ -76,6 +76,17 @@ void describe_run(CLI::App& run, Arguments& arguments) {
   run.add_option("--every", options.every, "Trace only every so many steps")->transform(whole_number(1, kMaxSteps));
   run.add_flag("--spreadsheet", options.spreadsheet, "In the trace, put ' before a name that looks like a formula")
       ->needs(trace);
+  const auto add_hold = [&options](const std::string& text) {
+    try {
+      options.holds.push_back(parse_key_hold(text));
+    } catch (const Error& error) {
+      throw CLI::ValidationError(internal::printable(text + ": " + error.what()));
+    }
+  };
+  run.add_option("--hold", "Hold a key between two times in seconds, as in right:0.5:2; may be repeated")
+      ->each(add_hold)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->type_name("KEY[:FROM[:TO]]");
   run.add_option("--save", options.save, "Save the final state to this scene file")->type_name("FILE");
 }
 

@@ -82,10 +82,18 @@ void check_can_save(const std::filesystem::path& path) {
   throw Error(path.string() + ": cannot save in that folder: " + std::generic_category().message(errno));
 }
 
+void warn_of_unbound_keys(const SceneInfo& info, const std::vector<KeyHold>& holds) {
+  for (const KeyHold& hold : holds) {
+    if (std::ranges::count(info.controls, hold.key, &ControlDef::key) == 0)
+      report("warning: --hold " + hold.text + ": no control of the scene uses this key");
+  }
+}
+
 }  // namespace
 
 std::string run_scene(Scene& scene, const RunOptions& options) {
   check_can_save(options.save);
+  warn_of_unbound_keys(scene.info, options.holds);
   World& world = scene.world;
   world.set_threads(options.threads);
   std::optional<BlockedSignals> interrupt;  // delays Ctrl+C until the trace holds a whole step
@@ -104,11 +112,15 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
   Summary summary;
   Progress progress(options.steps);
   EnergyAccount energy = open_account(world);
+  Runtime runtime;
   Bookkeeper bookkeeper;
   bookkeeper.before_step(world, energy);
   for (std::int64_t step = 1; step <= options.steps; ++step) {
+    runtime.set_keys(keys_held(options.holds, step - 1, world.settings().rate));
+    // A control can change the stored energy, as a tilt does, and the account has to book that as an edit.
+    if (runtime.apply(scene)) bookkeeper.before_step(world, energy);
     const Clock::time_point start = Clock::now();
-    world.step();
+    runtime.step(scene);
     summary.add_step(std::chrono::duration<double, std::milli>(Clock::now() - start).count(), world.stats());
     bookkeeper.after_step(world, energy);
     report_runaways(world);
@@ -118,6 +130,7 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
     progress.update(step);
   }
 
+  runtime.suspend(scene);  // the file holds the scene's own motors and gravity, not those of a held key
   if (!options.save.empty()) save_scene(scene, options.save);
   return summary.json(world, energy);
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "cli/key_holds.hpp"
+
 #include <mulli/scene.hpp>
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace mulli::app {
 
@@ -14,6 +17,7 @@ struct RunOptions {
   std::int64_t every = 1;
   bool spreadsheet = false;  ///< whether to escape names that a spreadsheet would run as formulas
   std::string save;          ///< a scene file to write, if any
+  std::vector<KeyHold> holds;
 };
 
 /// Simulates the scene and returns the summary as one JSON object. Throws Error if a file cannot be written.

@@ -14,7 +14,7 @@ namespace mulli::app {
 
 /// A formula and its recorded value at each step.
 struct PlotSeries {
-  Formula formula;
+  CompiledFormula formula;
   Series<FormulaValue> readings;
 
   [[nodiscard]] double at(std::uint64_t step) const;
@@ -44,7 +44,7 @@ struct Prediction {
 
 struct LessonSlider {
   SliderDef def;
-  Formula field;
+  CompiledFormula field;
 
   /// Calls `use` with the slider's field in the given world. Returns false if the field does not exist.
   bool with_property(const World& world, const std::function<void(const ScalarProperty&)>& use) const;

@@ -1,5 +1,8 @@
+#include "assets/presets.hpp"
+#include "document/document.hpp"
 #include "tests/support/process.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <stb_image.h>
 
@@ -113,6 +116,11 @@ TEST_F(CommandLine, BadInputGivesStatus2AndNamesTheCause) {
       {{"shot", "a.json", "-o", "a.png", "--show", "forces,farces"}, R"(no overlay "farces")"},
       {{"shot", "a.json", "-o", "a.png", "--select", "nobody"}, "nobody"},
       {{"shot", "a.json", "-o", "a.png", "--every", "2"}, "--frames"},
+      {{"run", "car", "--steps", "1", "--hold", "rihgt"}, R"(Did you mean "right"?)"},
+      {{"run", "car", "--steps", "1", "--hold", "up:soon"}, R"(found "soon")"},
+      {{"run", "car", "--steps", "1", "--hold", "up:-1"}, "--hold: up:-1"},
+      {{"run", "car", "--steps", "1", "--hold", "up:1:2:3"}, "KEY[:FROM[:TO]]"},
+      {{"run", "car", "--steps", "1", "--hold", "up:2:1"}, "released before it is pressed"},
       {{"--nonsense"}, "--nonsense"},
   };
   for (const auto& [arguments, cause] : cases) {
@@ -121,6 +129,53 @@ TEST_F(CommandLine, BadInputGivesStatus2AndNamesTheCause) {
     EXPECT_EQ(output, "");
   }
   EXPECT_EQ(folder.read("a.json"), kScene);
+}
+
+TEST_F(CommandLine, HeldKeysGiveTheSameHashInARunTheDocumentAndTheApi) {
+  const auto keys_at = [](int step) {
+    return KeySet()
+        .set(static_cast<int>(ControlKey::Up), step >= 6 && step < 60)
+        .set(static_cast<int>(ControlKey::Left), step >= 30)
+        .set(static_cast<int>(ControlKey::Right), step == 15);
+  };
+  int keyed_presets = 0;
+  for (const std::string& name : preset_names()) {
+    Scene scene = load_scene(preset_source(name));
+    if (scene.info.controls.empty()) continue;
+    SCOPED_TRACE(name);
+    ++keyed_presets;
+    const auto at = [&](int step) { return std::to_string(step / double{scene.world.settings().rate}); };
+    ASSERT_EQ(mulli({"run", name, "--steps", "90", "--hold", "up:" + at(6) + ":" + at(60), "--hold", "left:" + at(30),
+                     "--hold", "right:" + at(15) + ":" + at(15)}),
+              0)
+        << errors;
+
+    Runtime runtime;
+    Document document(load_scene(preset_source(name)));
+    for (int step = 0; step < 90; ++step) {
+      if (keys_at(step) != runtime.keys()) document.interact(keys_at(step));
+      runtime.set_keys(keys_at(step));
+      document.step();
+      runtime.step(scene);
+    }
+    EXPECT_THAT(hash(), HasSubstr(fmt::format("{:016x}", scene.world.hash())));
+    EXPECT_EQ(document.world().hash(), scene.world.hash());
+    document.seek(20);
+    document.seek(90);
+    EXPECT_EQ(document.world().hash(), scene.world.hash());
+  }
+  EXPECT_GE(keyed_presets, 2);
+}
+
+TEST_F(CommandLine, AHeldKeyActsIsBookedAndIsNotSaved) {
+  folder.write("tilt.json", R"({"mulli": 1, "particles": [{"position": [10, 0, 0], "mass": 1}],
+                                "controls": [{"key": "right", "tilt": [0, 0, 0.5]}]})");
+  ASSERT_EQ(mulli({"run", "tilt.json", "--steps", "60", "--hold", "right:0.5", "--hold", "q", "--save", "b.json"}), 0);
+  EXPECT_EQ(errors, "mulli: warning: --hold q: no control of the scene uses this key\n");
+  const Scene saved = load_scene(read_scene_file(folder / "b.json"));
+  EXPECT_NEAR(saved.world.velocity(saved.world.all<ParticleId>()[0]).x, 0.5 * 9.81 * std::sin(0.5), 1e-3);
+  EXPECT_EQ(saved.world.settings().gravity, WorldDef().gravity);
+  EXPECT_NEAR(std::stod(output.substr(output.find("\"remainder\":") + 12)), 0, 0.05);  // the tilt itself is 48 J
 }
 
 TEST_F(CommandLine, SetChangesTheRunAndAWrongFormulaOnlyWarns) {

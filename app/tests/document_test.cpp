@@ -18,7 +18,7 @@ TEST_F(Editing, AReplayGivesTheSameHashAtEveryStep) {
     if (step == 10) document.interact(Grab{named("box"), {0.3, 0.9, 0.5}});
     if (step > 10 && step < 70) document.interact(MoveGrab{{0.03 * step, 1 + 0.02 * step, 0}});
     if (step == 30) edit(SetField{all_things(world()), "restitution", 0.7F});
-    if (step == 45) document.interact(HeldKeys(1));
+    if (step == 45) document.interact(KeySet(1));
     if (step == 60) edit(AddScene{{"more", R"({"mulli": 1, "particles": [{}]})"}, {0, 5, 0}});
     if (step == 70) document.interact(Release{});
     if (step == 95) edit(Remove{{named("ball")}});
@@ -179,13 +179,13 @@ TEST_F(Editing, AShotBallJoinsTheSceneOnlyOnceSomethingIsTiedToIt) {
 TEST_F(Editing, DeletingWhatIsGrabbedDrivenAndCarryingIsSafeAndUndone) {
   edit(Create{"add", {EmitterDef{.name = "smoke", .body = named("wheel")}, ThrusterDef{.body = named("wheel")}}});
   const std::size_t count = all_things(world()).size();
-  document.interact(HeldKeys(1));
+  document.interact(KeySet(1));
   document.interact(Grab{named("wheel"), {-3, 3, 0}});
   run(5);
   document.select({named("wheel"), named<EmitterId>("smoke"), named<JointId>("axle")});
   edit(Remove{{named("wheel")}});
   document.interact(MoveGrab{{0, 0, 0}});
-  document.interact(HeldKeys());
+  document.interact(KeySet());
   run(5);
   EXPECT_EQ(all_things(world()).size(), count - 4);
   EXPECT_TRUE(load_scene({"saved", text()}).info.controls.empty());
@@ -198,8 +198,8 @@ TEST_F(Editing, AToggleKeyFiresAThrusterUntilItIsPressedAgain) {
   edit(Create{"add", {ThrusterDef{.name = "jet", .body = named("box"), .enabled = false}}});
   edit(SetControls{{{.key = ControlKey::W, .thruster = named<ThrusterId>("jet"), .toggle = true}}});
   for (const bool firing : {true, false}) {
-    document.interact(HeldKeys().set(static_cast<int>(ControlKey::W)));
-    document.interact(HeldKeys());
+    document.interact(KeySet().set(static_cast<int>(ControlKey::W)));
+    document.interact(KeySet());
     EXPECT_EQ(world().get(named<ThrusterId>("jet")).enabled, firing);
   }
 }
@@ -247,7 +247,7 @@ TEST_F(Editing, PlayInThePastLetsGoAndKeepsLaterEditsForUndo) {
   edit(Remove{{named("ball")}});
   document.seek(10);
   EXPECT_TRUE(document.modified());
-  document.interact(HeldKeys(1));
+  document.interact(KeySet(1));
   EXPECT_FALSE(world().grabbed_point());
   EXPECT_EQ(document.timeline().last_step(), 10U);
   EXPECT_TRUE(named("ball"));
@@ -264,24 +264,24 @@ TEST_F(Editing, AClothCutAgainKeepsItsCornerPins) {
 
 TEST_F(Editing, AKeyDrivesAMotorOnlyWhileHeldAndIsNotSaved) {
   const TemporaryFolder folder;
-  document.interact(HeldKeys(1));
+  document.interact(KeySet(1));
   run(30);
   EXPECT_NEAR(world().angular_velocity(named("wheel")).y, 2, 0.01);
   EXPECT_FALSE(document.modified());
   document.save(folder / "a.json", Document::SaveTime::Now, {});
   const Scene saved = load_scene(read_scene_file(folder / "a.json"));
   EXPECT_EQ(saved.world.get(saved.world.all<JointId>().at(0)).motor_force, 0);
-  document.interact(HeldKeys());
+  document.interact(KeySet());
   EXPECT_EQ(world().get(named<JointId>("axle")).motor_force, 0);
 }
 
 TEST(Tilting, TurnsGravityOnlyWhileTheKeyIsHeld) {
   Document document(load_scene(preset_source("blob")));
-  document.interact(HeldKeys().set(static_cast<int>(ControlKey::Right)));
+  document.interact(KeySet().set(static_cast<int>(ControlKey::Right)));
   EXPECT_GT(document.world().settings().gravity.x, 3);
   document.edit(SetSceneField{"gravity", glm::vec3(0, -2, 0)});
   EXPECT_NEAR(glm::length(document.world().settings().gravity), 2, 1e-5);
-  document.interact(HeldKeys());
+  document.interact(KeySet());
   EXPECT_EQ(document.world().settings().gravity, glm::vec3(0, -2, 0));
 }
 

@@ -41,9 +41,9 @@ std::vector<std::string> look_at(Workspace& workspace) {
 class Measuring : public Editing {
  protected:
   [[nodiscard]] double value(const std::string& text) const {
-    return Formula(text, world()).read({world()}, nullptr).value;
+    return CompiledFormula(text, world()).read({world()}, nullptr).value;
   }
-  [[nodiscard]] std::string problem(const std::string& text) const { return Formula(text, world()).problem(); }
+  [[nodiscard]] std::string problem(const std::string& text) const { return CompiledFormula(text, world()).problem(); }
 
   void advance(int steps) {
     for (int step = 0; step < steps; ++step) workspace.step();
@@ -70,8 +70,8 @@ TEST_F(Measuring, FormulasDoArithmeticOnQuantitiesAndFields) {
   EXPECT_NEAR(value("ball.potential_energy / (ball.mass * g)"), 4, 1e-9);
   EXPECT_NEAR(value("gap(floor, ball) + ball.shape.radius"), 4, 1e-5);
   EXPECT_TRUE(std::isnan(value("1 / 0")));
-  EXPECT_EQ(Formula("rate(ball.vy - 1)", world()).unit(), "m/s²");
-  EXPECT_EQ(Formula("ball.vy * 2", world()).unit(), "");
+  EXPECT_EQ(CompiledFormula("rate(ball.vy - 1)", world()).unit(), "m/s²");
+  EXPECT_EQ(CompiledFormula("ball.vy * 2", world()).unit(), "");
 }
 
 TEST_F(Measuring, AWrongFormulaSaysWhy) {

@@ -97,7 +97,7 @@ TEST_F(PointerTools, AnAggregateIsPickedByARodAndMovesWhole) {
 TEST_F(PointerTools, TheCameraFollowsOnlyWhatAKeyDrives) {
   workspace.follow_driven(10);
   EXPECT_EQ(workspace.camera.target, glm::dvec3(0, 0.5, 0));
-  document.interact(HeldKeys(1));
+  document.interact(KeySet(1));
   workspace.follow_driven(10);
   EXPECT_EQ(workspace.camera.target, glm::dvec3(0, 0.5, 0));  // the wheel is hinged to the world
   edit(field_edit(world(), {named<JointId>("axle")}, "b", named("ball")));
@@ -231,7 +231,7 @@ TEST_F(PointerTools, AThrusterLiftsItsBodyWhileItsKeyIsHeld) {
   use("Attach", "thruster");
   workspace.camera.eye = {3, 0.5, 5};
   click({3, 3.5, 0.05});
-  document.interact(HeldKeys(1));
+  document.interact(KeySet(1));
   run(20);
   EXPECT_GT(world().velocity(named("ball")).y, 0.5);
 }

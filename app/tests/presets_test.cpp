@@ -59,7 +59,7 @@ TEST(Presets, TheCarDrivesForwardAndSteersLeft) {
   Document document = preset_after("car", 30);
   const BodyId chassis = find_named(document.world(), "chassis");
   const glm::dvec3 start = document.world().position(chassis);
-  document.interact(HeldKeys().set(static_cast<int>(ControlKey::Up)).set(static_cast<int>(ControlKey::Left)));
+  document.interact(KeySet().set(static_cast<int>(ControlKey::Up)).set(static_cast<int>(ControlKey::Left)));
   for (int step = 0; step < 90; ++step) document.step();
   const glm::dvec3 way = document.world().position(chassis) - start;
   EXPECT_GT(way.x, 2);

@@ -4,8 +4,9 @@
 
 #include "document/edit/things.hpp"
 
+#include <mulli/runtime.hpp>
+
 #include <any>
-#include <bitset>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -80,9 +81,6 @@ struct MoveGrab {
 /// Releases the mouse grab and removes the tool's effector.
 struct Release {};
 
-/// The keys that are held, indexed by ControlKey.
-using HeldKeys = std::bitset<64>;
-
 /// Adds a thing to the current run only, such as a ball from the Shoot tool.
 struct Spawn {
   Definition definition;
@@ -104,8 +102,9 @@ struct Cut {
   std::vector<Tear> tears;
 };
 
-/// An interaction changes only the current run: a restart discards it.
-using Interaction = std::variant<Grab, MoveGrab, Release, HeldKeys, Spawn, SetToolEffector, Cut>;
+/// An interaction changes only the current run: a restart discards it. A KeySet gives the keys that are held from now
+/// on.
+using Interaction = std::variant<Grab, MoveGrab, Release, KeySet, Spawn, SetToolEffector, Cut>;
 
 using Action = std::variant<Edit, Interaction>;
 

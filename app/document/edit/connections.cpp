@@ -1,7 +1,5 @@
 #include "document/edit/connections.hpp"
 
-#include "document/edit/bounds.hpp"
-
 #include <glm/gtc/quaternion.hpp>
 
 #include <map>
@@ -61,12 +59,6 @@ std::set<Thing> jointed_component(const World& world, std::set<Thing> solids) {
   std::erase_if(connections,
                 [](const Connection& connection) { return !std::holds_alternative<JointId>(connection.by); });
   return connected_component(world, connections, std::move(solids));
-}
-
-glm::dvec3 anchor_point(const World& world, const LinkEnd& end, const glm::vec3& anchor) {
-  const BodyId* body = std::get_if<BodyId>(&end);
-  if (body == nullptr) return world.position(std::get<ParticleId>(end));
-  return world.position(*body) + glm::dvec3(world.rotation(*body) * anchor);
 }
 
 glm::vec3 anchor_at(const World& world, const LinkEnd& end, const glm::dvec3& point) {

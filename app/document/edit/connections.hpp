@@ -3,6 +3,7 @@
 // The scene as a graph. Its nodes are the solids (bodies, particles and cloths), and its edges are the connections
 // between them (joints, links, and a cloth's clips and pins).
 
+#include "document/edit/bounds.hpp"
 #include "document/edit/things.hpp"
 
 #include <set>
@@ -32,8 +33,6 @@ std::set<Thing> connected_component(const World& world, const std::vector<Connec
 /// Returns the connected component as above, but follows only joints.
 std::set<Thing> jointed_component(const World& world, std::set<Thing> solids);
 
-/// Converts an anchor, given in body axes from the centre of mass, to a point in world space, m.
-glm::dvec3 anchor_point(const World& world, const LinkEnd& end, const glm::vec3& anchor);
 /// Converts a point in world space to an anchor. It is the inverse of anchor_point().
 glm::vec3 anchor_at(const World& world, const LinkEnd& end, const glm::dvec3& point);
 

@@ -30,24 +30,12 @@ void map_if_held(std::any& value, const HandleMap& map) {
 
 }  // namespace
 
-Definition definition_of(const World& world, const Thing& thing) {
-  return std::visit([&](auto id) { return Definition(world.get(id)); }, thing);
-}
-
-std::vector<Field> fields_of(Definition& definition) {
-  return std::visit([](auto& def) { return fields(def); }, definition);
-}
-
 Thing create(World& world, const Definition& definition) {
   return std::visit([&](const auto& def) { return Thing(world.add(def)); }, definition);
 }
 
 void redefine(World& world, const Thing& thing, const Definition& definition) {
   std::visit([&](auto id) { world.set(id, std::get<decltype(world.get(id))>(definition)); }, thing);
-}
-
-Thing null_like(const Thing& thing) {
-  return std::visit([](auto id) { return Thing(decltype(id){}); }, thing);
 }
 
 void map_references(const std::vector<Field>& among, const HandleMap& map) {

@@ -6,18 +6,6 @@
 
 namespace mulli::app {
 
-std::vector<Thing> all_things(const World& world) {
-  std::vector<Thing> things;
-  for_each_list([&]<class List>(List) {
-    for (const auto id : world.all<typename List::Id>()) things.emplace_back(id);
-  });
-  return things;
-}
-
-bool contains(const World& world, const Thing& thing) {
-  return std::visit([&](auto id) { return world.contains(id); }, thing);
-}
-
 Thing owner(const Target& target) {
   return std::visit(Overloaded{[](ClothPoint point) { return Thing(point.cloth); }, [](auto id) { return Thing(id); }},
                     target);
@@ -80,24 +68,12 @@ std::vector<Thing> with_particles(const World& world, const std::set<Thing>& thi
   return {found.begin(), found.end()};
 }
 
-std::string name_of(const World& world, const Thing& thing) {
-  return std::visit([&](auto id) { return world.get(id).name; }, thing);
-}
-
 std::optional<Thing> thing_named(const World& world, const std::string& name) {
   if (name.empty()) return std::nullopt;
   for (const Thing& thing : all_things(world)) {
     if (name_of(world, thing) == name) return thing;
   }
   return std::nullopt;
-}
-
-std::string_view noun_of(const Thing& thing) {
-  std::string_view noun;
-  for_each_list([&]<class List>(List list) {
-    if (std::holds_alternative<typename List::Id>(thing)) noun = list.noun;
-  });
-  return noun;
 }
 
 std::string kind_of(const World& world, const Thing& thing) {
@@ -129,16 +105,6 @@ std::vector<std::string> runaway_warnings(const World& world) {
                        fate);
   }
   return warnings;
-}
-
-void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use) {
-  Definition def = definition_of(world, thing);
-  use(fields_of(def));
-}
-
-const Field* find_field(const std::vector<Field>& among, std::string_view key) {
-  const auto found = std::ranges::find(among, key, &Field::key);
-  return found == among.end() ? nullptr : &*found;
 }
 
 const Field* position_field(const std::vector<Field>& among) {

@@ -12,18 +12,14 @@
 
 namespace mulli::app {
 
-/// Combines lambdas into one visitor for std::visit.
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
-
-template <class... Kinds, class Variant>
-bool is_one_of(const Variant& value) {
-  return (std::holds_alternative<Kinds>(value) || ...);
-}
+using internal::all_things;
+using internal::contains;
+using internal::find_field;
+using internal::is_one_of;
+using internal::name_of;
+using internal::noun_of;
+using internal::Overloaded;
+using internal::with_fields;
 
 /// Returns the handles of one kind from a collection of Things.
 template <class IdType, class Things>
@@ -34,9 +30,6 @@ std::vector<IdType> only(const Things& things) {
   }
   return ids;
 }
-
-std::vector<Thing> all_things(const World& world);
-bool contains(const World& world, const Thing& thing);
 
 /// Returns the thing that a target belongs to: the cloth for a cloth point, and otherwise the target itself.
 Thing owner(const Target& target);
@@ -53,11 +46,8 @@ std::vector<Thing> parts_of(const World& world, AggregateId id);
 /// Returns the things, sorted, with each aggregate replaced by its particles.
 std::vector<Thing> with_particles(const World& world, const std::set<Thing>& things);
 
-std::string name_of(const World& world, const Thing& thing);
 /// Finds a thing by its name. Returns nothing if no thing has that name.
 std::optional<Thing> thing_named(const World& world, const std::string& name);
-std::string_view noun_of(const Thing& thing);
-
 /// Returns a word such as "hinge" or "sphere": the thing's type or shape if it has one, or else its noun.
 std::string kind_of(const World& world, const Thing& thing);
 /// Returns the thing's name, or its kind and index if it has no name.
@@ -65,12 +55,6 @@ std::string label_of(const World& world, const Thing& thing);
 
 /// Returns a warning for each thing that the last step froze because it flew out of range.
 std::vector<std::string> runaway_warnings(const World& world);
-
-/// Calls `use` with the fields of a copy of the thing's definition.
-void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use);
-
-/// Finds a field by its key. Returns null if there is none.
-const Field* find_field(const std::vector<Field>& among, std::string_view key);
 
 /// Returns the field that holds the thing's position, or null if there is none.
 const Field* position_field(const std::vector<Field>& among);

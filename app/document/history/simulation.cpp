@@ -2,30 +2,10 @@
 
 #include "document/edit/edits.hpp"
 
-#include <glm/gtc/quaternion.hpp>
-
 #include <algorithm>
 #include <utility>
 
 namespace mulli::app {
-namespace {
-
-void append_drives(const World& world, const ControlDef& control, std::vector<FieldChange>& changes) {
-  if (world.contains(control.joint)) {
-    if (control.motor_speed) changes.push_back({control.joint, "motor_speed", *control.motor_speed});
-    if (control.motor_force) changes.push_back({control.joint, "motor_force", *control.motor_force});
-    if (control.rest) changes.push_back({control.joint, "rest", *control.rest});
-  }
-  if (world.contains(control.thruster)) changes.push_back({control.thruster, "enabled", true});
-  if (world.contains(control.emitter)) changes.push_back({control.emitter, "enabled", true});
-}
-
-bool sets_same_field(const std::vector<FieldChange>& among, const FieldChange& change) {
-  return std::ranges::any_of(among,
-                             [&](const FieldChange& c) { return c.thing == change.thing && c.key == change.key; });
-}
-
-}  // namespace
 
 Simulation::Simulation(Scene scene) : scene_(std::move(scene)) {
   context_.start = std::make_shared<InitialState>(InitialState{scene_.world.snapshot(), scene_.info});
@@ -33,12 +13,8 @@ Simulation::Simulation(Scene scene) : scene_(std::move(scene)) {
 
 Simulation::Simulation(const Checkpoint& checkpoint) { restore(checkpoint); }
 
-bool Simulation::is_active(const ControlDef& control) const {
-  return (control.toggle ? context_.toggled : context_.keys)[static_cast<std::size_t>(control.key)];
-}
-
 void Simulation::step() {
-  scene_.world.step();
+  context_.runtime.step(scene_);
   const auto* field = context_.tool_effector ? std::get_if<ForceFieldId>(&*context_.tool_effector) : nullptr;
   if (field == nullptr || !scene_.world.contains(*field)) return;
   if (scene_.world.get(*field).type == ForceFieldType::Explosion) remove_tool_effector();
@@ -65,7 +41,7 @@ void Simulation::restore(const Checkpoint& checkpoint) {
 }
 
 Scene Simulation::take_scene() && {
-  drive(false);
+  context_.runtime.suspend(scene_);
   remove_tool_effector();
   return std::move(scene_);
 }
@@ -73,12 +49,12 @@ Scene Simulation::take_scene() && {
 std::vector<Thing> Simulation::edit(const Edit& edit) {
   const Checkpoint before = checkpoint();
   try {
-    drive(false);  // so that the edit meets each joint's own motor, not the key's
+    context_.runtime.suspend(scene_);  // so that the edit meets each joint's own motor, not the key's
     std::vector<Thing> added = apply_edit(scene_, edit);
     Scene start = copy_scene(context_.start->world, context_.start->info);
     sync_initial_state(scene_.world, edit, added, start, context_.initial_handles);
     context_.start = std::make_shared<InitialState>(InitialState{start.world.snapshot(), start.info});
-    drive(true);
+    context_.runtime.apply(scene_);
     ++revision_;
     return added;
   } catch (const Error&) {
@@ -94,13 +70,13 @@ std::vector<Thing> Simulation::interact(const Interaction& interaction) {
     world.release_grab();
     remove_tool_effector();
   };
-  std::visit(Overloaded{[&](const Grab& grab) { world.grab(grab.target, grab.point); },
-                        [&](const MoveGrab& move) { world.move_grab(move.goal); }, release,
-                        [&](HeldKeys keys) { press(keys); },
-                        [&](const Spawn& thing) { added.push_back(spawn(thing.definition)); },
-                        [&](const SetToolEffector& thing) { set_tool_effector(thing.definition); },
-                        [&](const Cut& stroke) { cut(stroke); }},
-             interaction);
+  std::visit(
+      Overloaded{[&](const Grab& grab) { world.grab(grab.target, grab.point); },
+                 [&](const MoveGrab& move) { world.move_grab(move.goal); }, release, [&](KeySet keys) { press(keys); },
+                 [&](const Spawn& thing) { added.push_back(spawn(thing.definition)); },
+                 [&](const SetToolEffector& thing) { set_tool_effector(thing.definition); },
+                 [&](const Cut& stroke) { cut(stroke); }},
+      interaction);
   context_.interacted = true;
   return added;
 }
@@ -152,48 +128,10 @@ void Simulation::cut(const Cut& cut) {
   ++revision_;
 }
 
-void Simulation::press(HeldKeys keys) {
-  context_.toggled ^= keys & ~context_.keys;
-  context_.keys = keys;
-  drive(true);
+void Simulation::press(KeySet keys) {
+  context_.runtime.set_keys(keys);
+  context_.runtime.apply(scene_);
   ++revision_;
-}
-
-/// A field that stays driven is not given its own value in between, which would set a burst off again.
-void Simulation::drive(bool with_keys) {
-  World& world = scene_.world;
-  std::vector<FieldChange> wanted;
-  glm::vec3 turn(0);
-  for (const ControlDef& control : scene_.info.controls) {
-    if (!with_keys || !is_active(control)) continue;
-    append_drives(world, control, wanted);
-    turn += control.tilt;
-  }
-  std::vector<FieldChange> released;
-  for (FieldChange& own : std::exchange(context_.undriven, {})) {
-    (sets_same_field(wanted, own) ? context_.undriven : released).push_back(std::move(own));
-  }
-  apply_changes(world, released);
-  for (const FieldChange& change : wanted) {
-    if (sets_same_field(context_.undriven, change)) continue;
-    with_fields(world, change.thing, [&](const std::vector<Field>& all) {
-      context_.undriven.push_back({change.thing, change.key, value_of(*find_field(all, change.key))});
-    });
-  }
-  apply_changes(world, wanted);
-  tilt(turn);
-}
-
-void Simulation::tilt(const glm::vec3& turn) {
-  const float angle = glm::length(turn);
-  if (angle == 0 && !context_.untilted) return;
-  WorldDef settings = scene_.world.settings();
-  settings.gravity = std::exchange(context_.untilted, std::nullopt).value_or(settings.gravity);
-  if (angle > 0) {
-    context_.untilted = settings.gravity;
-    settings.gravity = glm::angleAxis(angle, turn / angle) * settings.gravity;
-  }
-  scene_.world.set(settings);
 }
 
 }  // namespace mulli::app

@@ -23,10 +23,7 @@ class Simulation {
     std::shared_ptr<const InitialState> start;
     InitialHandles initial_handles;
     bool interacted = false;  ///< since time 0
-    HeldKeys keys;
-    HeldKeys toggled;                   ///< pressed an odd number of times
-    std::vector<FieldChange> undriven;  ///< the fields that keys have changed, as they were before
-    std::optional<glm::vec3> untilted;  ///< gravity, likewise
+    Runtime runtime;
     std::optional<Thing> tool_effector;
   };
 
@@ -42,8 +39,7 @@ class Simulation {
   explicit Simulation(const Checkpoint& checkpoint);
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
-  [[nodiscard]] HeldKeys keys() const { return context_.keys; }
-  [[nodiscard]] bool is_active(const ControlDef& control) const;
+  [[nodiscard]] const Runtime& runtime() const { return context_.runtime; }
   [[nodiscard]] const std::optional<Thing>& tool_effector() const { return context_.tool_effector; }
   /// Each edit makes a new one.
   [[nodiscard]] const std::shared_ptr<const InitialState>& start() const { return context_.start; }
@@ -68,10 +64,7 @@ class Simulation {
   void set_tool_effector(const Definition& definition);
   void remove_tool_effector();
   void cut(const Cut& cut);
-  void press(HeldKeys keys);
-  /// Brings the world in line with the controls that are active, or with none.
-  void drive(bool with_keys);
-  void tilt(const glm::vec3& turn);
+  void press(KeySet keys);
 
   Scene scene_;
   Context context_;

@@ -149,7 +149,7 @@ void Timeline::trim() {
 void Timeline::release_input() {
   if (now() < last_step_) return;
   if (simulation_.scene().world.grabbed_point() || simulation_.tool_effector()) apply(Interaction(Release{}));
-  if (simulation_.keys().any()) apply(Interaction(HeldKeys()));
+  if (simulation_.runtime().keys().any()) apply(Interaction(KeySet()));
 }
 
 void Timeline::replay_actions() {

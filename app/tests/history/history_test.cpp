@@ -83,7 +83,7 @@ class RandomEditor {
         break;
       }
       case 1: document_.interact(Release{}); break;
-      case 2: document_.interact(HeldKeys(below(8))); break;
+      case 2: document_.interact(KeySet(below(8))); break;
       case 3:
         document_.interact(Spawn{BodyDef{.shape = Sphere{0.2F}, .position = place(), .velocity = {0, -3, 0}}});
         break;
@@ -160,7 +160,7 @@ class RandomWork : public testing::TestWithParam<unsigned> {
 
   void take_a_turn() {
     const Simulation& simulation = document.timeline().simulation();
-    was_held = simulation.keys().any() || simulation.tool_effector() || document.world().grabbed_point();
+    was_held = simulation.runtime().keys().any() || simulation.tool_effector() || document.world().grabbed_point();
     const std::size_t turn = worker.below(20);
     if (turn < 7) return try_an_edit();
     if (turn < 10) {

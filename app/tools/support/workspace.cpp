@@ -26,7 +26,7 @@ void Workspace::follow_driven(double seconds) {
     const BodyId body = world.contains(control.joint)      ? world.get(control.joint).a
                         : world.contains(control.thruster) ? world.get(control.thruster).body
                                                            : BodyId{};
-    if (!body || !document.timeline().simulation().is_active(control)) continue;
+    if (!body || !document.timeline().simulation().runtime().is_active(control)) continue;
     // A joint to something fixed is no vehicle.
     if (world.contains(control.joint) && is_fixed(world, world.get(control.joint).b)) continue;
     const glm::dvec3 way = world.position(body) - camera.target;

@@ -66,7 +66,7 @@ void formula_menu(EditorState& editor, const Choose& choose) {
   ImGui::SetNextItemWidth(em(15));
   const bool entered = text_field("##formula", typed, "Or a formula: ball.y - 1", ImGuiInputTextFlags_EnterReturnsTrue);
   if (typed.empty()) return;
-  const std::string problem = Formula(typed, editor.world()).problem();
+  const std::string problem = CompiledFormula(typed, editor.world()).problem();
   ImGui::PushTextWrapPos(em(15.5F));
   text(problem.empty() ? "Enter plots it" : problem, problem.empty() ? tint::kFaint : tint::kWarning);
   ImGui::PopTextWrapPos();
@@ -120,7 +120,7 @@ void draw_curve_legend(EditorState& editor, Plot& plot, float width) {
   const float left = ImGui::GetCursorPosX();
   std::optional<std::size_t> removed;
   for (std::size_t i = 0; i < plot.y.size(); ++i) {
-    const Formula& formula = plot.y[i].formula;
+    const CompiledFormula& formula = plot.y[i].formula;
     const std::string name = formula.text(editor.world());
     const double now = plot.y[i].at(editor.world().step_count());
     const std::string value = formula.problem().empty() ? format_number(std::abs(now) < kNoise ? 0 : now, {}, 3) : "?";

@@ -134,10 +134,10 @@ void Input::update() {
   const Timeline& timeline = document.timeline();
   if (timeline.now() != tapped_at_) tapped_.reset();
   if (editor_.workspace.playback.paused) tapped_.reset();
-  const HeldKeys keys = held_ | tapped_;
+  const KeySet keys = held_ | tapped_;
   // During a replay the recorded keys stay in effect, until the user presses a key.
   const bool replaying = timeline.now() < timeline.last_step() && keys.none();
-  if (!replaying && !editor_.pointer.tool().pauses_time() && keys != timeline.simulation().keys())
+  if (!replaying && !editor_.pointer.tool().pauses_time() && keys != timeline.simulation().runtime().keys())
     document.interact(keys);
 }
 

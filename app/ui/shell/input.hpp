@@ -28,8 +28,8 @@ class Input {
 
   EditorState& editor_;
   glm::vec2 mouse_{-1};
-  HeldKeys held_;
-  HeldKeys tapped_;  ///< keys pressed since the last step, so that the briefest press lasts one step
+  KeySet held_;
+  KeySet tapped_;  ///< keys pressed since the last step, so that the briefest press lasts one step
   std::uint64_t tapped_at_ = 0;
 };
 

@@ -28,7 +28,7 @@ Uses read_includes(const fs::path& root) {
 
 TEST(Layers, AFolderOfTheEngineIncludesOnlyThoseBeforeIt) {
   const std::vector<std::string> order{"core",  "geometry", "collision", "dynamics", "effects", "matter", "soft",
-                                       "state", "solver",   "step",      "api",      "inspect", "scene"};
+                                       "state", "solver",   "step",      "api",      "inspect", "scene",  "runtime"};
   const Uses uses = read_includes("engine/src");
   EXPECT_EQ(uses.size(), order.size());
   for (const auto& [folder, included] : uses) {

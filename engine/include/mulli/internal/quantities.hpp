@@ -2,7 +2,7 @@
 
 // The quantities that a formula can refer to.
 
-#include "measure/scalar_properties.hpp"
+#include <mulli/internal/scalar_properties.hpp>
 
 #include <mulli/energy.hpp>
 #include <mulli/inspect.hpp>
@@ -15,7 +15,7 @@
 #include <string_view>
 #include <vector>
 
-namespace mulli::app {
+namespace mulli::internal {
 
 /// What a formula is evaluated against: a world, and optional data about its past, which is null if it is not recorded.
 struct FormulaContext {
@@ -47,4 +47,4 @@ glm::vec3 angular_momentum(const World& world, BodyId id);
 /// Returns the number of pairs that testing every convex part against every other would take.
 double brute_force_pairs(const World& world);
 
-}  // namespace mulli::app
+}  // namespace mulli::internal

@@ -1,10 +1,10 @@
-#include "measure/functions.hpp"
+#include "runtime/functions.hpp"
 
 #include <array>
 #include <cmath>
 #include <utility>
 
-namespace mulli::app {
+namespace mulli::internal {
 namespace {
 
 double rate(const Call& c) {
@@ -77,4 +77,4 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 std::span<const Function> functions() { return kFunctions; }
 
-}  // namespace mulli::app
+}  // namespace mulli::internal

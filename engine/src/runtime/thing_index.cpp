@@ -1,8 +1,8 @@
-#include "measure/thing_index.hpp"
+#include <mulli/internal/thing_index.hpp>
 
 #include <algorithm>
 
-namespace mulli::app {
+namespace mulli::internal {
 
 const std::vector<Thing>& ThingIndex::things() const {
   if (things_.empty()) things_ = all_things(world);
@@ -34,4 +34,4 @@ std::size_t ThingIndex::place_of(const Thing& thing) const {
   return places_.at(thing) - start_of_list(thing);
 }
 
-}  // namespace mulli::app
+}  // namespace mulli::internal

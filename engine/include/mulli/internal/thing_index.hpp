@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/edit/things.hpp"
+#include <mulli/internal/things.hpp>
 
 #include <map>
 #include <optional>
@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace mulli::app {
+namespace mulli::internal {
 
 /// Looks up a world's things by name or by their index in a list. Its tables are built on first use, so any number of
 /// look-ups costs one pass over the world. An edit invalidates it.
@@ -35,4 +35,4 @@ class ThingIndex {
   mutable std::map<Thing, std::size_t> places_;  ///< each thing's index in things_
 };
 
-}  // namespace mulli::app
+}  // namespace mulli::internal

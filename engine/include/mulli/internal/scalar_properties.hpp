@@ -1,12 +1,12 @@
 #pragma once
 
-#include "document/edit/things.hpp"
+#include <mulli/internal/things.hpp>
 
 #include <limits>
 #include <string>
 #include <vector>
 
-namespace mulli::app {
+namespace mulli::internal {
 
 inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
@@ -21,4 +21,4 @@ std::vector<ScalarProperty> scalar_properties(const std::vector<Field>& fields);
 double number_in(const ScalarProperty& property);
 void set_number(const ScalarProperty& property, double value);
 
-}  // namespace mulli::app
+}  // namespace mulli::internal

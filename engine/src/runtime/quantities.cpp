@@ -1,7 +1,6 @@
-#include "measure/quantities.hpp"
+#include <mulli/internal/quantities.hpp>
 
-#include "document/edit/bounds.hpp"
-#include "document/edit/connections.hpp"
+#include <mulli/internal/bounds.hpp>
 
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>
@@ -9,7 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace mulli::app {
+namespace mulli::internal {
 namespace {
 
 using Read = std::function<double(const FormulaContext&)>;
@@ -328,4 +327,4 @@ double brute_force_pairs(const World& world) {
   return parts * std::max(parts - 1, 0.0) / 2;
 }
 
-}  // namespace mulli::app
+}  // namespace mulli::internal

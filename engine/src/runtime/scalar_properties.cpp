@@ -1,9 +1,9 @@
-#include "measure/scalar_properties.hpp"
+#include <mulli/internal/scalar_properties.hpp>
 
 #include <algorithm>
 #include <cmath>
 
-namespace mulli::app {
+namespace mulli::internal {
 namespace {
 
 void add_properties(const std::string& prefix, const Field& field, const Field& whole,
@@ -54,4 +54,4 @@ void set_number(const ScalarProperty& property, double value) {
              property.field.value);
 }
 
-}  // namespace mulli::app
+}  // namespace mulli::internal

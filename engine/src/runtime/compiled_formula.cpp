@@ -1,6 +1,6 @@
-#include "measure/formula.hpp"
+#include <mulli/internal/compiled_formula.hpp>
 
-#include "measure/functions.hpp"
+#include "runtime/functions.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include <charconv>
 #include <numbers>
 
-namespace mulli::app {
+namespace mulli::internal {
 namespace {
 
 using Kind = Operation::Kind;
@@ -61,9 +61,9 @@ double gap_between(const World& world, const Thing& a, const Thing& b) {
 }  // namespace
 
 /// A recursive-descent parser that emits postfix operations. It throws Error for a syntax error.
-class Formula::Parser {
+class CompiledFormula::Parser {
  public:
-  explicit Parser(Formula& formula) : formula_(formula), text_(formula.text_) {}
+  explicit Parser(CompiledFormula& formula) : formula_(formula), text_(formula.text_) {}
 
   void parse() {
     binary(0);
@@ -213,13 +213,13 @@ class Formula::Parser {
     fail("expected a closing quote");
   }
 
-  Formula& formula_;
+  CompiledFormula& formula_;
   const std::string& text_;
   std::size_t at_ = 0;
   int depth_ = 0;
 };
 
-Formula::Formula(std::string text, const ThingIndex& things) : text_(std::move(text)) {
+CompiledFormula::CompiledFormula(std::string text, const ThingIndex& things) : text_(std::move(text)) {
   try {
     Parser(*this).parse();
   } catch (const Error& error) {
@@ -230,7 +230,7 @@ Formula::Formula(std::string text, const ThingIndex& things) : text_(std::move(t
   rebind(things);
 }
 
-void Formula::rebind(const ThingIndex& things) {
+void CompiledFormula::rebind(const ThingIndex& things) {
   const World& world = things.world;
   if (program_.empty()) return;
   problem_.clear();
@@ -254,7 +254,7 @@ void Formula::rebind(const ThingIndex& things) {
   if (problem_.empty()) find_unit();
 }
 
-void Formula::find_unit() {
+void CompiledFormula::find_unit() {
   std::vector<std::string> units;
   for (const Operation& operation : program_) {
     if (operation.kind != Kind::Function) {
@@ -279,7 +279,7 @@ void Formula::find_unit() {
   unit_ = units.back();
 }
 
-std::string Formula::text(const ThingIndex& things) const {
+std::string CompiledFormula::text(const ThingIndex& things) const {
   std::string text;
   std::size_t at = 0;
   for (const Reference& reference : references_) {
@@ -297,18 +297,18 @@ std::string Formula::text(const ThingIndex& things) const {
   return text + text_.substr(at);
 }
 
-bool Formula::uses(Scope scope) const { return std::ranges::count(references_, scope, &Reference::scope) > 0; }
+bool CompiledFormula::uses(Scope scope) const { return std::ranges::count(references_, scope, &Reference::scope) > 0; }
 
-const Reference* Formula::sole_reference() const {
+const Reference* CompiledFormula::sole_reference() const {
   return program_.size() == 1 && program_[0].kind == Kind::Reference ? references_.data() : nullptr;
 }
 
-bool Formula::is_time() const {
+bool CompiledFormula::is_time() const {
   const Reference* sole = sole_reference();
   return sole != nullptr && sole->scope == Scope::World && sole->key == "time";
 }
 
-FormulaValue Formula::read(const FormulaContext& now, const FormulaValue* before) const {
+FormulaValue CompiledFormula::read(const FormulaContext& now, const FormulaValue* before) const {
   FormulaValue reading;
   if (before != nullptr) reading.memory = before->memory;
   std::vector<double> stack;
@@ -340,4 +340,4 @@ std::string reference_to(const ThingIndex& things, const Thing& thing) {
   return fmt::format("{}[{}]", noun_of(thing), things.place_of(thing));
 }
 
-}  // namespace mulli::app
+}  // namespace mulli::internal

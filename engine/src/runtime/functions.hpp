@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace mulli::app {
+namespace mulli::internal {
 
 struct Call {
   double x = 0;  ///< the first argument; `y` is the last
@@ -27,4 +27,4 @@ struct Function {
 
 std::span<const Function> functions();
 
-}  // namespace mulli::app
+}  // namespace mulli::internal
