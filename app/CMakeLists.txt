@@ -55,6 +55,10 @@ if(MULLI_BUILD_TESTS)
   mulli_compile_options(drawing_bench)
   target_link_libraries(drawing_bench PRIVATE mulli_draw benchmark::benchmark_main)
 
+  add_executable(editing_bench bench/editing.cpp)
+  mulli_compile_options(editing_bench)
+  target_link_libraries(editing_bench PRIVATE mulli_document benchmark::benchmark_main)
+
   find_program(PYTHON python3 HINTS /usr/bin REQUIRED)  # the system's, which has jsonschema
   add_test(NAME Schema.AgreesWithTheReader
     COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/schema_test.py $<TARGET_FILE:mulli> ${PROJECT_SOURCE_DIR})
@@ -63,7 +67,7 @@ if(MULLI_BUILD_TESTS)
   add_test(NAME Manual.LinksLeadSomewhereAndScenesOpen
     COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py $<TARGET_FILE:mulli> ${PROJECT_SOURCE_DIR})
 
-  add_executable(history_tests tests/history/history_test.cpp)
+  add_executable(history_tests tests/history/history_test.cpp tests/history/undo_test.cpp)
   mulli_compile_options(history_tests)
   target_compile_options(history_tests PRIVATE $<$<CONFIG:Release>:-O0>)
   target_link_libraries(history_tests PRIVATE mulli_document GTest::gtest_main)

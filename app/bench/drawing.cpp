@@ -1,4 +1,5 @@
 // Measures the time to build one frame's draw list, relative to the time of the step that it shows.
+#include "bench/walls.hpp"
 #include "draw/scene_painter.hpp"
 
 #include <benchmark/benchmark.h>
@@ -7,19 +8,6 @@
 
 namespace mulli::app {
 namespace {
-
-/// Builds walls of 5 by 5 boxes that never sleep. This scene steps fast for its size, so it is a hard test of the
-/// ratio.
-Scene walls_of(int boxes) {
-  Scene scene{.world = World({.sleep = false})};
-  scene.world.add(BodyDef{.type = BodyType::Static, .shape = Box{{1000, 1, 1000}}, .position = {0, -0.5, 0}});
-  for (int i = 0; i < boxes; ++i) {
-    const glm::ivec2 wall(i / 25 % 20, i / 500);
-    const glm::ivec2 brick(i % 5, i / 5 % 5);
-    scene.world.add(BodyDef{.position = {8 * wall.x + brick.x, 0.5 + brick.y, 3 * wall.y}});
-  }
-  return scene;
-}
 
 void prepare_a_frame(benchmark::State& state) {
   using Clock = std::chrono::steady_clock;

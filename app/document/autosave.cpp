@@ -63,8 +63,8 @@ void Autosave::update(const Document& document, const CameraDef& camera, double 
   next_write_ = now + kPeriod;
   if (lock_ < 0) acquire_lock();
   write_original_path(lock_file_, document.file());
-  const std::shared_ptr<const Simulation::InitialState>& start = document.timeline().latest_initial_state();
-  Scene scene = copy_scene(start->world, start->info);
+  const VersionHandle& start = document.timeline().latest_initial_state();
+  Scene scene = build_scene(*start);
   scene.info.camera = camera;
   if (save_hook) save_hook(scene);
   writing_ =

@@ -45,8 +45,8 @@ class Autosave {
   std::filesystem::path folder_;
   std::filesystem::path lock_file_;  ///< is locked while this runs, and holds the path of the original file
   int lock_ = -1;
-  std::shared_ptr<const Simulation::InitialState> written_;
-  std::future<std::shared_ptr<const Simulation::InitialState>> writing_;
+  VersionHandle written_;
+  std::future<VersionHandle> writing_;
   double next_write_ = 0;  ///< s
 };
 

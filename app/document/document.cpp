@@ -13,30 +13,49 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMaxUndoSteps = 256;
-constexpr std::size_t kMinUndoSteps = 8;
-constexpr std::size_t kUndoBytes = std::size_t{1} << 30U;
+/// A gesture with at least this many edits is merged into one when it ends. Merging costs a copy of the world, which is
+/// not worth it for a shorter gesture.
+constexpr int kMinEditsToMerge = 8;
 
 }  // namespace
 
 Document::Document(Scene scene, fs::path file)
-    : timeline_(std::move(scene)), file_(std::move(file)), saved_(timeline_.simulation().start()) {}
+    : timeline_(std::move(scene)), file_(std::move(file)), saved_(timeline_.simulation().initial_state()) {}
 
 std::vector<Thing> Document::edit(const Edit& edit) {
   const std::string label = group_.empty() ? describe(edit) : group_;
   std::optional<UndoStep> before;
-  if (label != gesture_) before = {label, timeline_.moment(), selection_};
+  if (label != gesture_.label) {
+    end_gesture();
+    before = undo_step(label);
+  }
   std::vector<Thing> added;
   try {
     added = timeline_.apply(edit);
   } catch (const Error&) {
-    if (before) timeline_.restore(before->moment);  // brings back the future that apply() discarded
+    if (before) timeline_.restore(before->timeline);  // brings back the future that apply() discarded
     throw;
   }
+  const bool is_net = before || (gesture_.net_edit && overwrites(edit, *gesture_.net_edit));
+  gesture_ = {label, gesture_.edits + 1, is_net ? std::optional(edit) : std::nullopt};
   if (before) push_undo(std::move(*before));
-  gesture_ = label;
   prune_selection();
   return added;
+}
+
+void Document::replace_gesture(const Edit& edit) {
+  if (!gesture_.net_edit || !overwrites(edit, *gesture_.net_edit)) cancel_gesture();
+  this->edit(edit);
+}
+
+// A drag makes an edit in every frame, so each long drag would leave its own snapshot in the history. Where only the
+// last edit matters, this rolls the gesture back and applies that edit alone. Merely dropping the others from the log
+// would not do, because a replay has to give exactly the state on screen, including handles and rounding.
+void Document::end_gesture() {
+  const Gesture ended = std::exchange(gesture_, {});
+  if (!ended.net_edit || ended.edits < kMinEditsToMerge) return;
+  timeline_.amend(undo_.back().timeline, *ended.net_edit);
+  prune_selection();
 }
 
 void Document::edit_group(const std::string& label, const std::function<void()>& make) {
@@ -54,14 +73,13 @@ void Document::edit_group(const std::string& label, const std::function<void()>&
 }
 
 void Document::cancel_gesture() {
-  if (gesture_.empty()) return;
-  timeline_.restore(undo_.back().moment);
-  select(undo_.back().selection);
+  if (gesture_.label.empty()) return;
+  return_to(undo_.back());
   undo_.pop_back();
-  end_gesture();
 }
 
 std::vector<Thing> Document::interact(const Interaction& interaction) {
+  gesture_.net_edit.reset();  // merging the gesture would roll this interaction back
   save_future_for_undo();
   std::vector<Thing> added = timeline_.apply(interaction);
   prune_selection();
@@ -69,6 +87,7 @@ std::vector<Thing> Document::interact(const Interaction& interaction) {
 }
 
 void Document::step(const std::function<void()>& stepped) {
+  gesture_.net_edit.reset();  // merging the gesture would roll this step back
   timeline_.step(stepped);
   prune_selection();
 }
@@ -82,7 +101,7 @@ void Document::seek(std::uint64_t step) {
 void Document::restart() {
   end_gesture();
   const bool had_run = timeline_.last_step() > 0;
-  Timeline::State run = timeline_.moment();
+  Timeline::State run = timeline_.state();
   if (!timeline_.restart() && had_run) last_run_ = std::move(run);
   prune_selection();
 }
@@ -90,7 +109,7 @@ void Document::restart() {
 void Document::return_to_last_run() {
   if (!has_last_run()) return;
   end_gesture();
-  timeline_.restore(std::exchange(last_run_.value(), timeline_.moment()));
+  timeline_.restore(std::exchange(last_run_.value(), timeline_.state()));
   timeline_.release_input();
   prune_selection();
 }
@@ -114,7 +133,7 @@ std::string Document::name() const {
 void Document::save(const fs::path& file, SaveTime moment, const CameraDef& camera, const SaveHook& save_hook) {
   Simulation copy(timeline_.simulation().checkpoint());
   if (moment == SaveTime::Start) copy.restart(timeline_.latest_initial_state());
-  const std::shared_ptr<const Simulation::InitialState> start = copy.start();
+  const VersionHandle start = copy.initial_state();
   Scene scene = std::move(copy).take_scene();
   scene.info.camera = camera;
   if (save_hook) save_hook(scene);
@@ -141,11 +160,19 @@ void Document::back_up(const fs::path& file) {
   throw Error(file.string() + ": cannot keep the old file as " + backup.filename().string() + ": " + cause);
 }
 
+UndoStep Document::undo_step(const std::string& label) const {
+  return {label, timeline_.state(), {selection_.begin(), selection_.end()}};
+}
+
+void Document::return_to(const UndoStep& step) {
+  gesture_ = {};
+  timeline_.restore(step.timeline);
+  select({step.selection.begin(), step.selection.end()});
+}
+
 void Document::push_undo(UndoStep step) {
-  const std::size_t step_bytes = 2 * snapshot_bytes(world());  // the moment itself, and time 0
-  const std::size_t kept = std::clamp(kUndoBytes / step_bytes, kMinUndoSteps, kMaxUndoSteps);
-  while (undo_.size() >= kept) undo_.pop_front();
   undo_.push_back(std::move(step));
+  trim_undo_stack(undo_);
   redo_.clear();
 }
 
@@ -153,21 +180,21 @@ void Document::push_undo(UndoStep step) {
 /// that brings them back.
 void Document::save_future_for_undo() {
   if (!timeline_.has_edits_ahead()) return;
+  end_gesture();
   const std::uint64_t now = timeline_.now();
   timeline_.seek(timeline_.last_step());
-  push_undo({"rewind", timeline_.moment(), selection_});
+  push_undo(undo_step("rewind"));
   timeline_.seek(now);
-  end_gesture();
 }
 
-void Document::move_between_stacks(std::deque<UndoStep>& from, std::deque<UndoStep>& to) {
+void Document::move_between_stacks(UndoStack& from, UndoStack& to) {
   if (from.empty()) return;
-  to.push_back({from.back().label, timeline_.moment(), selection_});
-  timeline_.restore(from.back().moment);
-  timeline_.release_input();
-  select(from.back().selection);
-  from.pop_back();
   end_gesture();
+  to.push_back(undo_step(from.back().label));
+  return_to(from.back());
+  from.pop_back();
+  timeline_.release_input();
+  prune_selection();
 }
 
 void Document::prune_selection() {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "document/history/timeline.hpp"
+#include "document/history/undo_stack.hpp"
 
 #include <cstdint>
-#include <deque>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -34,7 +34,11 @@ class Document {
   std::vector<Thing> edit(const Edit& edit);
   /// Groups all the edits that `make` applies into one undo step. If `make` throws Error, they are all rolled back.
   void edit_group(const std::string& label, const std::function<void()>& make);
-  void end_gesture() { gesture_.clear(); }
+  /// Makes `edit` the whole effect of the gesture in progress, as each frame of a drag does. The edit must have been
+  /// computed from the scene as it was before the gesture.
+  void replace_gesture(const Edit& edit);
+  /// Ends the gesture in progress, so that the next edit starts a new undo step.
+  void end_gesture();
   /// Rolls back the gesture in progress, if any, without making it available to redo.
   void cancel_gesture();
   /// Applies an interaction, which lasts until a restart, and returns the things that it added. Throws Error.
@@ -76,28 +80,31 @@ class Document {
             const SaveHook& save_hook = {});
 
  private:
-  struct UndoStep {
-    std::string label;
-    Timeline::State moment;
-    std::set<Thing> selection;
+  /// The edits of the newest undo step, while more can join them.
+  struct Gesture {
+    std::string label;  ///< empty if no gesture is in progress
+    int edits = 0;
+    std::optional<Edit> net_edit;  ///< the last edit, as long as each has overwritten the one before
   };
 
+  [[nodiscard]] UndoStep undo_step(const std::string& label) const;
+  void return_to(const UndoStep& step);
   void push_undo(UndoStep step);
   void save_future_for_undo();
-  void move_between_stacks(std::deque<UndoStep>& from, std::deque<UndoStep>& to);
+  void move_between_stacks(UndoStack& from, UndoStack& to);
   void prune_selection();
   void back_up(const std::filesystem::path& file);
 
   Timeline timeline_;
-  std::deque<UndoStep> undo_;
-  std::deque<UndoStep> redo_;
+  UndoStack undo_;
+  UndoStack redo_;
   std::optional<Timeline::State> last_run_;
-  std::string gesture_;
+  Gesture gesture_;
   std::string group_;  ///< the label of the edit_group() in progress, if any
   std::set<Thing> selection_;
   std::filesystem::path file_;
   std::set<std::filesystem::path> written_;
-  std::shared_ptr<const Simulation::InitialState> saved_;
+  VersionHandle saved_;
 };
 
 }  // namespace mulli::app

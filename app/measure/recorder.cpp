@@ -139,7 +139,7 @@ void Recorder::replay(const Timeline& timeline, const Channels& channels, std::u
     if (series.first() > from && series.end() - series.first() < kShortestReplay) series.clear();
   });
   Timeline copy{Scene()};
-  copy.restore(timeline.moment());
+  copy.restore(timeline.state());
   copy.seek(from);
   const World& world = copy.simulation().scene().world;
   record(world, channels);

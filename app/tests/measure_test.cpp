@@ -129,6 +129,16 @@ TEST_F(Measuring, ANewPlotReachesIntoThePastAndFollowsRewindUndoAndRestart) {
   EXPECT_EQ(curve().at(5), 0);
 }
 
+TEST_F(Measuring, APlotKeepsItsPastWithoutAReplayAfterALongDragOfASlider) {
+  display.plot("ball.vy", world());
+  advance(40);
+  for (int frame = 1; frame <= 30; ++frame)
+    document.edit(SetField{{named("box")}, "friction", static_cast<float>(frame)});
+  document.end_gesture();
+  workspace.recorder.update(document, display, 0);
+  EXPECT_NEAR(display.plots.at(0).y.at(0).at(30), -9.81 / 2, 1e-4);
+}
+
 TEST_F(Measuring, AReplayedAccountIsTheOneThatWasKeptLive) {
   display.plot("energy.edits + energy.impacts + energy.hand", world());
   advance(30);

@@ -76,6 +76,26 @@ TEST_F(PointerTools, ADragWhilePausedIsAnEdit) {
   EXPECT_EQ(document.undo_label(), "move");
 }
 
+TEST_F(PointerTools, ALongDragEndsAsOneEditAndDoesNotCopyTheWorldInEachFrame) {
+  workspace.playback.paused = true;
+  const glm::vec2 from = pixel_of({-3, 3, 0.5});
+  drag(from, from + glm::vec2(100, 0), 0);
+  const std::string in_one_frame = text();
+  document.undo();
+
+  const std::uint64_t copies = document.timeline().simulation().world_copies();
+  pointer.press(Pointer::Button::Left, from, {});
+  for (int frame = 1; frame <= 50; ++frame) {
+    pointer.move(from + glm::vec2(2 * frame, 0));
+    pointer.update();
+  }
+  pointer.release(Pointer::Button::Left);
+  EXPECT_EQ(text(), in_one_frame);
+  EXPECT_LE(document.timeline().simulation().world_copies() - copies, 2U);
+  document.undo();
+  EXPECT_FALSE(document.modified());
+}
+
 TEST_F(PointerTools, AClickSelectsEvenATinyParticleAndTheFloorIsNothing) {
   const glm::vec2 beside = pixel_of({1.5, 2, 0}) + glm::vec2(5, 0);
   drag(beside, beside, 0);

@@ -64,6 +64,7 @@ class SelectingTool : public Tool {
     moved_ = std::move(things);
     bounds_ = bounds_of(world(), std::vector(moved_.begin(), moved_.end()));
     applied_ = {};
+    before_drag_.reset();
   }
 
   /// Applies a transform to the things as they were when the drag began, so that rounding errors do not accumulate.
@@ -73,8 +74,10 @@ class SelectingTool : public Tool {
     const auto effect = [](const Transform& t) { return std::tuple(t.translation, t.rotation, t.scale); };
     if (effect(transform) == effect(applied_)) return;
     applied_ = transform;
-    document().cancel_gesture();
-    if (effect(transform) != effect({})) document().edit(transformed(world(), moved_, transform, label));
+    if (effect(transform) == effect({})) return document().cancel_gesture();
+    // The world is copied once for the drag, which saves rolling the document back in every frame.
+    if (!before_drag_) before_drag_ = copy_scene(world().snapshot(), {});
+    document().replace_gesture(transformed(before_drag_->world, moved_, transform, label));
   }
 
   /// Ends the drag, and rolls its edit back unless `keep` is set. Returns whether a drag was in progress.
@@ -83,6 +86,7 @@ class SelectingTool : public Tool {
     if (moving() && !keep) document().cancel_gesture();
     marquee_.reset();
     moved_.clear();
+    before_drag_.reset();
     return busy;
   }
 
@@ -95,6 +99,7 @@ class SelectingTool : public Tool {
   std::set<Thing> moved_;
   Bounds bounds_;
   Transform applied_;
+  std::optional<Scene> before_drag_;
 };
 
 class GrabTool : public SelectingTool {

@@ -2,6 +2,7 @@
 
 #include "document/edit/bounds.hpp"
 
+#include <mulli/internal/add_scene.hpp>
 #include <mulli/internal/info_checks.hpp>
 
 #include <glm/common.hpp>
@@ -173,15 +174,48 @@ std::vector<Thing> apply_changes(World& world, const std::vector<FieldChange>& c
 std::vector<Thing> apply_edit(Scene& scene, const Edit& edit) {
   World& world = scene.world;
   std::vector<Thing> added;
-  std::visit(
-      Overloaded{[&](const SetSceneField& set) { set_scene_field(scene, set); },
-                 [&](const SetControls& set) { set_controls(scene, set); },
-                 [&](const AddScene& add) { added = with_parts(world, add_scene(scene, add.source, add.offset)); },
-                 [&](const Create& add) { added = create_things(world, add); },
-                 [&](const Remove& remove) { remove_things(world, remove); },
-                 [&](const auto&) { added = apply_changes(world, changes_of(world, edit)); }},
-      edit);
+  std::visit(Overloaded{[&](const SetSceneField& set) { set_scene_field(scene, set); },
+                        [&](const SetControls& set) { set_controls(scene, set); },
+                        [&](const AddScene& add) {
+                          added = with_parts(world, internal::add_scene_in_place(scene, add.source, add.offset));
+                        },
+                        [&](const Create& add) { added = create_things(world, add); },
+                        [&](const Remove& remove) { remove_things(world, remove); },
+                        [&](const auto&) { added = apply_changes(world, changes_of(world, edit)); }},
+             edit);
   return added;
+}
+
+bool overwrites(const Edit& later, const Edit& earlier) {
+  const auto same_field = [](const FieldChange& a, const FieldChange& b) {
+    return a.thing == b.thing && a.key == b.key;
+  };
+  const auto same_targets = Overloaded{
+      [](const SetField& a, const SetField& b) { return a.key == b.key && a.things == b.things; },
+      [&](const SetFields& a, const SetFields& b) { return std::ranges::equal(a.changes, b.changes, same_field); },
+      [](const SetSceneField& a, const SetSceneField& b) { return a.key == b.key; },
+      [](const SetControls&, const SetControls&) { return true; },
+      [](const SetPositions& a, const SetPositions& b) { return a.things == b.things; },
+      [](const auto&, const auto&) { return false; }};
+  return std::visit(same_targets, later, earlier);
+}
+
+std::size_t edit_bytes(const Edit& edit) {
+  const auto changes_bytes = [](const SetFields& set) {
+    std::size_t bytes = set.changes.size() * sizeof(FieldChange);
+    for (const FieldChange& change : set.changes) {
+      if (const auto* points = std::any_cast<std::vector<glm::vec3>>(&change.value))
+        bytes += points->size() * sizeof(glm::vec3);
+    }
+    return bytes;
+  };
+  const auto content_bytes = Overloaded{changes_bytes,
+                                        [](const SetSceneField&) { return sizeof(FieldChange); },
+                                        [](const SetControls& set) { return set.controls.size() * sizeof(ControlDef); },
+                                        [](const AddScene& add) { return add.source.text.size(); },
+                                        [](const Create& add) { return add.definitions.size() * sizeof(Definition); },
+                                        [](const auto& listed) { return listed.things.size() * sizeof(FieldChange); }};
+  return sizeof(Edit) + std::visit(content_bytes, edit);
 }
 
 std::string describe(const Edit& edit) {

@@ -15,6 +15,13 @@ std::vector<Thing> apply_edit(Scene& scene, const Edit& edit);
 std::vector<FieldChange> changes_of(const World& world, const Edit& edit);
 std::vector<Thing> apply_changes(World& world, const std::vector<FieldChange>& changes);
 
+/// Returns whether two edits set exactly the same fields, so that `later` leaves nothing of the effect of `earlier`.
+bool overwrites(const Edit& later, const Edit& earlier);
+
+/// Estimates the size of an edit in bytes. Each field that it sets counts as a FieldChange, however compactly the edit
+/// lists them, so that the size also reflects the time to replay it.
+std::size_t edit_bytes(const Edit& edit);
+
 /// Returns the edit's label for the Undo menu, such as "set friction".
 std::string describe(const Edit& edit);
 

@@ -17,12 +17,12 @@ constexpr std::array<std::string_view, 4> kConnectionKeys{"a", "b", "frames", "c
 
 class InitialStateSync {
  public:
-  InitialStateSync(const World& now, Scene& start, InitialHandles& handles)
+  InitialStateSync(const World& now, VersionedScene& start, InitialHandles& handles)
       : now_(now), start_(start), handles_(handles) {}
 
   void apply(const Edit& edit, const std::vector<Thing>& added) {
     const std::vector<FieldChange> changes = changes_of(now_, edit);
-    const std::vector<Thing> made = apply_edit(start_, changes.empty() ? translated(edit, added) : translated(changes));
+    const std::vector<Thing> made = edit_start(changes.empty() ? translated(edit, added) : translated(changes));
     for (std::size_t i = 0; i < added.size(); ++i) {
       const Thing initial_handle = i < made.size() ? made[i] : null_like(added[i]);
       if (initial_handle != added[i]) handles_[added[i]] = initial_handle;
@@ -31,6 +31,11 @@ class InitialStateSync {
   }
 
  private:
+  std::vector<Thing> edit_start(const Edit& edit) {
+    Runtime no_keys_held;
+    return start_.edit(edit, no_keys_held);
+  }
+
   [[nodiscard]] Thing initial_handle(const Thing& thing) const {
     const auto other = handles_.find(thing);
     return other == handles_.end() ? thing : other->second;
@@ -41,7 +46,7 @@ class InitialStateSync {
   /// remapping.
   Thing adopt(const Thing& thing) {
     if (contains(now_, thing) && initial_handle(thing) == null_like(thing)) {
-      handles_[thing] = create(start_.world, definition_of(now_, thing));
+      handles_[thing] = edit_start(Create{"", {definition_of(now_, thing)}}).front();
     }
     return initial_handle(thing);
   }
@@ -139,7 +144,7 @@ class InitialStateSync {
     std::vector<FieldChange> changes;
     for (const Thing& solid : moved)
       std::ranges::move(transform_changes(now_, solid, back), std::back_inserter(changes));
-    apply_edit(start_, translated(std::move(changes)));
+    edit_start(translated(std::move(changes)));
   }
 
   [[nodiscard]] Thing heaviest_or_world(const std::set<Thing>& solids) const {
@@ -149,24 +154,24 @@ class InitialStateSync {
   /// Returns the transform from a body's or particle's current pose to its pose at time 0.
   [[nodiscard]] Transform to_initial_pose(const Thing& solid) const {
     const Thing then = initial_handle(solid);
-    if (!contains(start_.world, then)) return {};
+    if (!contains(start_.scene().world, then)) return {};
     if (const auto* particle = std::get_if<ParticleId>(&solid)) {
-      return {.translation = start_.world.position(std::get<ParticleId>(then)) - now_.position(*particle)};
+      return {.translation = start_.scene().world.position(std::get<ParticleId>(then)) - now_.position(*particle)};
     }
     const BodyId body = std::get<BodyId>(solid);
     return {.pivot = now_.position(body),
-            .translation = start_.world.position(std::get<BodyId>(then)) - now_.position(body),
-            .rotation = start_.world.rotation(std::get<BodyId>(then)) * glm::conjugate(now_.rotation(body))};
+            .translation = start_.scene().world.position(std::get<BodyId>(then)) - now_.position(body),
+            .rotation = start_.scene().world.rotation(std::get<BodyId>(then)) * glm::conjugate(now_.rotation(body))};
   }
 
   const World& now_;
-  Scene& start_;
+  VersionedScene& start_;
   InitialHandles& handles_;
 };
 
 }  // namespace
 
-void sync_initial_state(const World& now, const Edit& edit, const std::vector<Thing>& added, Scene& start,
+void sync_initial_state(const World& now, const Edit& edit, const std::vector<Thing>& added, VersionedScene& start,
                         InitialHandles& handles) {
   InitialStateSync(now, start, handles).apply(edit, added);
 }

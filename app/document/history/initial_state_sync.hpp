@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/edit/action.hpp"
+#include "document/history/versioned_scene.hpp"
 
 #include <map>
 #include <vector>
@@ -16,7 +16,7 @@ using InitialHandles = std::map<Thing, Thing>;
 /// Things may have moved since time 0. Whatever the edit moves or connects therefore gets the same pose relative to its
 /// neighbours in the initial state as it has now, so that no connection is strained. For example, a wheel that is
 /// fitted to a cart that has driven off returns to the start with the cart.
-void sync_initial_state(const World& now, const Edit& edit, const std::vector<Thing>& added, Scene& start,
+void sync_initial_state(const World& now, const Edit& edit, const std::vector<Thing>& added, VersionedScene& start,
                         InitialHandles& handles);
 
 }  // namespace mulli::app

@@ -7,17 +7,15 @@
 
 namespace mulli::app {
 
-Simulation::Simulation(Scene scene) : scene_(std::move(scene)) {
-  context_.start = std::make_shared<InitialState>(InitialState{scene_.world.snapshot(), scene_.info});
-}
+Simulation::Simulation(Scene scene) : current_(std::move(scene)), context_{.initial_state = current_.version()} {}
 
 Simulation::Simulation(const Checkpoint& checkpoint) { restore(checkpoint); }
 
 void Simulation::step() {
-  context_.runtime.step(scene_);
+  context_.runtime.step(current_.modify());
   const auto* field = context_.tool_effector ? std::get_if<ForceFieldId>(&*context_.tool_effector) : nullptr;
-  if (field == nullptr || !scene_.world.contains(*field)) return;
-  if (scene_.world.get(*field).type == ForceFieldType::Explosion) remove_tool_effector();
+  if (field == nullptr || !scene().world.contains(*field)) return;
+  if (scene().world.get(*field).type == ForceFieldType::Explosion) remove_tool_effector();
 }
 
 std::vector<Thing> Simulation::apply(const Action& action) {
@@ -25,36 +23,38 @@ std::vector<Thing> Simulation::apply(const Action& action) {
   return interact(std::get<Interaction>(action));
 }
 
-void Simulation::restart(const std::shared_ptr<const InitialState>& start) {
-  restore({.world = start->world, .info = start->info, .context = {.start = start}});
+void Simulation::restart(const VersionHandle& initial_state) {
+  restore({.scene = initial_state, .context = {.initial_state = initial_state}});
 }
 
 Simulation::Checkpoint Simulation::checkpoint() const {
-  return {scene_.world.step_count(), scene_.world.snapshot(), scene_.info, context_};
+  return {scene().world.step_count(), current_.version(), context_};
 }
 
 void Simulation::restore(const Checkpoint& checkpoint) {
-  scene_.world.restore(checkpoint.world);
-  scene_.info = checkpoint.info;
+  current_.restore(checkpoint.scene);
   context_ = checkpoint.context;
   ++revision_;
 }
 
 Scene Simulation::take_scene() && {
-  context_.runtime.suspend(scene_);
+  context_.runtime.suspend(current_.modify());
   remove_tool_effector();
-  return std::move(scene_);
+  return std::move(current_.modify());
 }
 
 std::vector<Thing> Simulation::edit(const Edit& edit) {
   const Checkpoint before = checkpoint();
   try {
-    context_.runtime.suspend(scene_);  // so that the edit meets each joint's own motor, not the key's
-    std::vector<Thing> added = apply_edit(scene_, edit);
-    Scene start = copy_scene(context_.start->world, context_.start->info);
-    sync_initial_state(scene_.world, edit, added, start, context_.initial_handles);
-    context_.start = std::make_shared<InitialState>(InitialState{start.world.snapshot(), start.info});
-    context_.runtime.apply(scene_);
+    std::vector<Thing> added = current_.edit(edit, context_.runtime);
+    if (before.scene == context_.initial_state) {
+      // Until the first step or interaction the scene is its own initial state, so the two share their versions.
+      context_.initial_state = current_.version();
+    } else {
+      initial_.restore(context_.initial_state);
+      sync_initial_state(scene().world, edit, added, initial_, context_.initial_handles);
+      context_.initial_state = initial_.version();
+    }
     ++revision_;
     return added;
   } catch (const Error&) {
@@ -64,7 +64,7 @@ std::vector<Thing> Simulation::edit(const Edit& edit) {
 }
 
 std::vector<Thing> Simulation::interact(const Interaction& interaction) {
-  World& world = scene_.world;
+  World& world = current_.modify().world;
   std::vector<Thing> added;
   const auto release = [&](Release) {
     world.release_grab();
@@ -82,7 +82,7 @@ std::vector<Thing> Simulation::interact(const Interaction& interaction) {
 }
 
 Thing Simulation::spawn(const Definition& definition) {
-  const Thing thing = create(scene_.world, definition);
+  const Thing thing = create(current_.modify().world, definition);
   context_.initial_handles[thing] = null_like(thing);
   ++revision_;
   return thing;
@@ -90,7 +90,7 @@ Thing Simulation::spawn(const Definition& definition) {
 
 /// Moving an emitter updates it in place, so that it keeps its particles and its emission rate.
 void Simulation::set_tool_effector(const Definition& definition) {
-  World& world = scene_.world;
+  World& world = current_.modify().world;
   const auto* held = context_.tool_effector ? std::get_if<EmitterId>(&*context_.tool_effector) : nullptr;
   if (held != nullptr && world.contains(*held) && std::holds_alternative<EmitterDef>(definition)) {
     EmitterDef moved = std::get<EmitterDef>(definition);
@@ -107,13 +107,13 @@ void Simulation::set_tool_effector(const Definition& definition) {
 void Simulation::remove_tool_effector() {
   const std::optional<Thing> thing = std::exchange(context_.tool_effector, std::nullopt);
   if (!thing) return;
-  apply_edit(scene_, Remove{{*thing}});
+  apply_edit(current_.modify(), Remove{{*thing}});
   context_.initial_handles.erase(*thing);
   ++revision_;
 }
 
 void Simulation::cut(const Cut& cut) {
-  World& world = scene_.world;
+  World& world = current_.modify().world;
   for (const LinkId link : cut.links) {
     if (world.contains(link)) world.remove(link);
   }
@@ -130,7 +130,7 @@ void Simulation::cut(const Cut& cut) {
 
 void Simulation::press(KeySet keys) {
   context_.runtime.set_keys(keys);
-  context_.runtime.apply(scene_);
+  context_.runtime.apply(current_.modify());
   ++revision_;
 }
 

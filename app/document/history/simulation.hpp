@@ -2,59 +2,57 @@
 
 #include "document/edit/action.hpp"
 #include "document/history/initial_state_sync.hpp"
+#include "document/history/versioned_scene.hpp"
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <vector>
 
 namespace mulli::app {
 
-/// A scene now, and the same scene at time 0. An edit goes to both, so a restart keeps it.
+/// The current scene together with its initial state, which is the same scene at time 0. An edit is applied to both,
+/// so that a restart keeps it. An interaction is applied only to the current scene.
 class Simulation {
  public:
-  struct InitialState {
-    Snapshot world;
-    SceneInfo info;
-  };
-
-  /// What a simulation holds besides the present scene.
+  /// The state of a simulation apart from the current scene.
   struct Context {
-    std::shared_ptr<const InitialState> start;
+    VersionHandle initial_state;
     InitialHandles initial_handles;
-    bool interacted = false;  ///< since time 0
+    bool interacted = false;  ///< whether there has been an interaction since time 0
     Runtime runtime;
     std::optional<Thing> tool_effector;
   };
 
-  /// The whole simulation at one moment.
+  /// The whole state of a simulation at one moment.
   struct Checkpoint {
     std::uint64_t step = 0;
-    Snapshot world;
-    SceneInfo info;
+    VersionHandle scene;
     Context context;
   };
 
   explicit Simulation(Scene scene);
   explicit Simulation(const Checkpoint& checkpoint);
 
-  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const Scene& scene() const { return current_.scene(); }
   [[nodiscard]] const Runtime& runtime() const { return context_.runtime; }
   [[nodiscard]] const std::optional<Thing>& tool_effector() const { return context_.tool_effector; }
-  /// Each edit makes a new one.
-  [[nodiscard]] const std::shared_ptr<const InitialState>& start() const { return context_.start; }
-  /// Grows whenever the scene changes other than by a step or a grab.
+  /// Returns the initial state. Each edit replaces the handle, so comparing handles tells whether there was an edit.
+  [[nodiscard]] const VersionHandle& initial_state() const { return context_.initial_state; }
+  /// Returns a number that grows whenever the scene changes other than by a step or a grab, for invalidating caches.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  /// Returns how often a whole world has been copied to or from a snapshot.
+  [[nodiscard]] std::uint64_t world_copies() const { return current_.world_copies() + initial_.world_copies(); }
 
   void step();
-  /// Returns the things it added. An action that throws Error changes nothing.
+  /// Applies an action and returns the things that it added. If it throws Error, nothing has changed.
   std::vector<Thing> apply(const Action& action);
-  void restart(const std::shared_ptr<const InitialState>& start);
+  void restart(const VersionHandle& initial_state);
 
+  /// Returns the current state. It copies the world after a step or an interaction, but rarely after an edit.
   [[nodiscard]] Checkpoint checkpoint() const;
   void restore(const Checkpoint& checkpoint);
 
-  /// Gives up the scene as a file should hold it: with no key held, and nothing in the hand.
+  /// Moves the scene out as a file should hold it: with the controls suspended, and without the tool's effector.
   Scene take_scene() &&;
 
  private:
@@ -66,7 +64,9 @@ class Simulation {
   void cut(const Cut& cut);
   void press(KeySet keys);
 
-  Scene scene_;
+  VersionedScene current_;
+  /// A working copy of the initial state. It is filled only when an edit is made after the run has left that state.
+  VersionedScene initial_;
   Context context_;
   std::uint64_t revision_ = 0;
 };

@@ -20,7 +20,10 @@ Timeline::Actions::const_iterator first_after(const Timeline::Actions& actions, 
 }  // namespace
 
 Timeline::Timeline(Scene scene, std::size_t budget)
-    : simulation_(std::move(scene)), budget_(budget), last_step_(now()), latest_initial_state_(simulation_.start()) {}
+    : simulation_(std::move(scene)),
+      budget_(budget),
+      last_step_(now()),
+      latest_initial_state_(simulation_.initial_state()) {}
 
 std::uint64_t Timeline::first_step() const { return keyframes_.empty() ? now() : step_of(keyframes_.front()); }
 
@@ -58,11 +61,11 @@ std::vector<Thing> Timeline::apply(const Action& action) {
   if (now() < last_step_) {
     std::erase_if(actions_, [&](const auto& stamped) { return stamped->step > now(); });
     last_step_ = now();
-    latest_initial_state_ = simulation_.start();
+    latest_initial_state_ = simulation_.initial_state();
     release_input();
   }
   std::vector<Thing> added = simulation_.apply(action);
-  latest_initial_state_ = simulation_.start();
+  latest_initial_state_ = simulation_.initial_state();
   if (keyframes_.empty()) {
     actions_.clear();
   } else {
@@ -86,27 +89,38 @@ bool Timeline::restart() {
   return false;
 }
 
-Timeline::State Timeline::moment() const {
+Timeline::State Timeline::state() const {
   return {
       simulation_.checkpoint(), {keyframes_.begin(), keyframes_.end()}, actions_, last_step_, latest_initial_state_};
 }
 
-void Timeline::restore(const State& moment) {
+void Timeline::restore(const State& state) {
   abandon_from(0);
   ++run_;
-  simulation_.restore(moment.present);
-  for (const auto& weak : moment.keyframes) {
+  simulation_.restore(state.present);
+  for (const auto& weak : state.keyframes) {
     if (auto keyframe = weak.lock()) keyframes_.push_back(std::move(keyframe));
   }
   std::erase_if(abandoned_, [&](const auto& key) { return std::ranges::find(keyframes_, key) != keyframes_.end(); });
-  actions_ = moment.actions;
-  last_step_ = moment.last_step;
-  latest_initial_state_ = moment.latest_initial_state;
+  actions_ = state.actions;
+  last_step_ = state.last_step;
+  latest_initial_state_ = state.latest_initial_state;
   if (now() < last_step_ && (keyframes_.empty() || first_step() > now())) {
-    keyframes_.push_front(
-        std::make_shared<Keyframe>(Keyframe{moment.present, snapshot_bytes(simulation_.scene().world)}));
+    keyframes_.push_front(std::make_shared<Keyframe>(Keyframe{state.present, state.present.scene->base_bytes}));
   }
   trim();
+}
+
+void Timeline::amend(const State& before, const Edit& edit) {
+  const State after = state();
+  const std::uint64_t run = run_;
+  restore(before);
+  try {
+    apply(edit);
+  } catch (const Error&) {
+    restore(after);
+  }
+  run_ = run;
 }
 
 bool Timeline::wants_keyframe() const {
@@ -118,9 +132,13 @@ bool Timeline::wants_keyframe() const {
 }
 
 void Timeline::add_keyframe() {
-  const bool own_start = !keyframes_.empty() && keyframes_.back()->checkpoint.context.start != simulation_.start();
-  const std::size_t bytes = (own_start ? 2 : 1) * snapshot_bytes(simulation_.scene().world);
-  keyframes_.push_back(std::make_shared<Keyframe>(Keyframe{simulation_.checkpoint(), bytes}));
+  Keyframe keyframe{simulation_.checkpoint()};
+  keyframe.bytes = keyframe.checkpoint.scene->base_bytes;
+  // Keyframes share the snapshot under their initial states, so only the first one that uses it counts it.
+  const SceneVersion& initial = simulation_.initial_state()->base();
+  if (!keyframes_.empty() && &keyframes_.back()->checkpoint.context.initial_state->base() != &initial)
+    keyframe.bytes += initial.base_bytes;
+  keyframes_.push_back(std::make_shared<Keyframe>(std::move(keyframe)));
   trim();
 }
 

@@ -30,7 +30,7 @@ class Timeline {
     std::vector<std::weak_ptr<const Keyframe>> keyframes;
     Actions actions;
     std::uint64_t last_step = 0;
-    std::shared_ptr<const Simulation::InitialState> latest_initial_state;
+    VersionHandle latest_initial_state;
   };
 
   static constexpr float kSecondsKept = 60;
@@ -47,9 +47,7 @@ class Timeline {
   /// Returns the actions after the first keyframe, in order.
   [[nodiscard]] const Actions& actions() const { return actions_; }
   /// Returns the initial state with every edit on the timeline, including edits at steps after the current one.
-  [[nodiscard]] const std::shared_ptr<const Simulation::InitialState>& latest_initial_state() const {
-    return latest_initial_state_;
-  }
+  [[nodiscard]] const VersionHandle& latest_initial_state() const { return latest_initial_state_; }
   [[nodiscard]] bool has_edits_ahead() const;
   /// Returns the estimated size of the keyframes, in bytes.
   [[nodiscard]] std::size_t bytes() const;
@@ -64,8 +62,11 @@ class Timeline {
   /// Goes to time 0 with every edit. The recorded run is kept if a new run would repeat it exactly. Returns whether it
   /// was kept.
   bool restart();
-  [[nodiscard]] State moment() const;
-  void restore(const State& moment);
+  [[nodiscard]] State state() const;
+  void restore(const State& state);
+  /// Replaces the edits since `before`, which is a state at the current step, by one edit. If the engine refuses that
+  /// edit, they stay. Earlier steps are not affected, so run() does not change.
+  void amend(const State& before, const Edit& edit);
   /// Releases the grab, the tool's effector and all keys. It does nothing in the past, where the recorded actions
   /// release them.
   void release_input();
@@ -86,7 +87,7 @@ class Timeline {
   Actions actions_;
   std::uint64_t last_step_ = 0;
   std::uint64_t run_ = 0;
-  std::shared_ptr<const Simulation::InitialState> latest_initial_state_;
+  VersionHandle latest_initial_state_;
 };
 
 }  // namespace mulli::app

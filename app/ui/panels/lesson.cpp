@@ -75,8 +75,8 @@ class LessonPage {
  private:
   /// Draws a slider that shows its field's value at time 0. Releasing it restarts the scene with the new value.
   void draw_slider(EditorState& editor, const LessonSlider& shown) {
-    const std::shared_ptr<const Simulation::InitialState>& start = editor.document().timeline().latest_initial_state();
-    if (std::exchange(start_, start) != start) at_start_ = std::make_shared<Scene>(copy_scene(start->world, {}));
+    const VersionHandle& start = editor.document().timeline().latest_initial_state();
+    if (std::exchange(start_, start) != start) at_start_ = std::make_shared<Scene>(build_scene(*start));
     std::optional<double> chosen;
     ImGui::PushID(&shown);
     shown.with_property(at_start_->world, [&](const ScalarProperty& property) {
@@ -101,7 +101,7 @@ class LessonPage {
     editor.try_with_toast([&] { shown.set(editor.document(), *chosen); });
   }
 
-  std::shared_ptr<const Simulation::InitialState> start_;
+  VersionHandle start_;
   std::shared_ptr<Scene> at_start_;
   const LessonSlider* dragged_ = nullptr;
   float value_ = 0;  ///< the value of the slider that is being dragged

@@ -1,9 +1,11 @@
 #include "scene/load.hpp"
 
-#include <mulli/fields.hpp>
 #include "scene/info_reader.hpp"
 #include "scene/limit_check.hpp"
 #include "scene/names.hpp"
+
+#include <mulli/fields.hpp>
+#include <mulli/internal/add_scene.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -112,16 +114,20 @@ Scene load_scene(const SceneSource& source) { return scene::load_within(source, 
 
 SceneInfo load_scene_info(const SceneSource& source) { return read_header(scene::ValueReader(source, {})).info; }
 
-std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
+std::vector<Thing> internal::add_scene_in_place(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
   scene::ValueReader reader(source, {});
   read_header(reader);
+  std::vector<Thing> added = Loader(reader).add_things(scene.world, offset);
+  for (const ControlDef& control : read_controls(reader, scene.world)) {
+    if (control.joint || control.thruster || control.emitter) scene.info.controls.push_back(control);
+  }
+  return added;
+}
+
+std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
   const Snapshot world = scene.world.snapshot();
   try {
-    std::vector<Thing> added = Loader(reader).add_things(scene.world, offset);
-    for (const ControlDef& control : read_controls(reader, scene.world)) {
-      if (control.joint || control.thruster || control.emitter) scene.info.controls.push_back(control);
-    }
-    return added;
+    return internal::add_scene_in_place(scene, source, offset);
   } catch (...) {
     scene.world.restore(world);
     throw;
