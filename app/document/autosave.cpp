@@ -78,7 +78,7 @@ void Autosave::finish() {
   try {
     if (writing_.valid()) written_ = writing_.get();
   } catch (const Error& error) {
-    throw Error(std::string("Your edits have no spare copy against a crash. ") + error.what());
+    throw Error(std::string("Your edits could not be autosaved. ") + error.what());
   }
 }
 
@@ -106,8 +106,7 @@ void Autosave::acquire_lock() {
   std::string name = folder_ / "scene-XXXXXX";
   lock_ = ::mkostemp(name.data(), O_CLOEXEC);
   if (lock_ < 0) {
-    throw Error(folder_.string() +
-                ": cannot keep a spare copy of your edits: " + std::generic_category().message(errno));
+    throw Error(folder_.string() + ": cannot autosave your edits: " + std::generic_category().message(errno));
   }
   ::flock(lock_, LOCK_EX);
   lock_file_ = name;

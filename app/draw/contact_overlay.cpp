@@ -6,7 +6,7 @@ namespace mulli::app {
 namespace {
 
 /// The scene's colours are multiplied by this, so that contacts stand out on any colour.
-constexpr float kDimming = 0.68F;
+constexpr float kSceneBrightness = 0.68F;
 
 void dot(const glm::dvec3& point, float pixels, const Color& color, const PrimitiveMeshes& meshes, DrawList& list) {
   const float radius = pixels * list.view.pixel_size(list.view.depth(point));
@@ -23,7 +23,7 @@ Color depth_color(float depth) {
 
 void paint_contacts(const std::vector<ContactPoint>& contacts, const PrimitiveMeshes& meshes, DrawList& list) {
   for (auto& batch : list.batches) {
-    for (Instance& instance : batch.second) instance.color *= kDimming;
+    for (Instance& instance : batch.second) instance.color *= kSceneBrightness;
   }
   const View& view = list.view;
   for (const ContactPoint& contact : contacts) {

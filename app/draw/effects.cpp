@@ -12,12 +12,12 @@ namespace {
 using glm::vec3;
 
 /// A soft edge makes a particle look smaller than its geometry, so its radius is multiplied by this.
-constexpr float kRim = 1.5F;
+constexpr float kSoftEdgeScale = 1.5F;
 /// The smallest radius, in pixels. A smaller particle would flicker, so it is widened to this and faded to match.
-constexpr float kThinnest = 1.1F;
+constexpr float kMinRadius = 1.1F;
 /// The largest radius of a point sprite, in pixels. A larger dot is drawn as a quad, because OpenGL clips a whole point
 /// when its centre leaves the viewport.
-constexpr float kLargestPoint = 12;
+constexpr float kMaxPointRadius = 12;
 
 /// The most dots that one emitter draws at each Quality. Other styles count as kCostOfStyle dots.
 constexpr std::array<float, 3> kMaxDots{45000, 150000, 2e6F};
@@ -123,14 +123,15 @@ class EffectBatchBuilder {
     const vec3 place = place_of(i);
     const float pixel = view_.pixel_size(glm::dot(place, view_.forward()));
     if (pixel <= 0) return;
-    const float wanted = kRim * particles_.size[i] * visual_.growth(age_of(i) / particles_.life[i]) / std::sqrt(kept_);
-    const float radius = std::max(wanted, kThinnest * pixel);
+    const float wanted =
+        kSoftEdgeScale * particles_.size[i] * visual_.growth(age_of(i) / particles_.life[i]) / std::sqrt(kept_);
+    const float radius = std::max(wanted, kMinRadius * pixel);
     glm::vec4 color = color_of(i);
     color.a *= std::max(wanted / radius, 0.1F);
     if (color.a < 0.002F || wanted == 0) return;
     if (def_.style == EffectStyle::Streak) return streak(i, place, radius, color);
     if (def_.style == EffectStyle::Trail) return trail(i, place, radius, color);
-    if (def_.sprite == EffectSprite::Dot && radius < kLargestPoint * pixel)
+    if (def_.sprite == EffectSprite::Dot && radius < kMaxPointRadius * pixel)
       return batch_.dots.push_back({place, radius, bytes_of(color)});
     const float angle = 100 * random_of(i) + (particles_.spin.empty() ? 0 : particles_.spin[i] * age_of(i));
     const glm::vec2 turn = radius * glm::vec2(std::cos(angle), std::sin(angle));

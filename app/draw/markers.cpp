@@ -142,7 +142,7 @@ class MarkerBuilder {
   /// Draws the marker's icon: a ring or a diamond, with a dot in it if the thing is enabled.
   void badge(int sides, const Color& own, bool on) {
     if (pixel_ <= 0) return;
-    const Color color = selected_ ? palette::kHand : own;
+    const Color color = selected_ ? palette::kPointer : own;
     Wire wire;
     wire.polygon(vec3(0), list_.view.right() * (kMarker * pixel_), list_.view.up() * (kMarker * pixel_), sides);
     wire.add_to(list_, position_, kNoRotation, color);

@@ -61,7 +61,7 @@ HairVisual visual_of(const World& world, HairId id) {
 }
 
 JointVisual visual_of(const World& world, JointId id) {
-  constexpr float kThickestArm = 0.04F;  // m
+  constexpr float kMaxArmRadius = 0.04F;  // m
   const JointDef def = world.get(id);
   JointVisual visual{
       .id = id, .a = def.a, .b = def.b, .frames = def.frames.value_or(JointFrames{}), .radius = kUnlimited};
@@ -72,7 +72,7 @@ JointVisual visual_of(const World& world, JointId id) {
     const glm::vec3 size(bounds_of(held.shape).size());
     const float middle_extent =
         size.x + size.y + size.z - std::max({size.x, size.y, size.z}) - std::min({size.x, size.y, size.z});
-    visual.radius = std::min({visual.radius, middle_extent / 32, kThickestArm});
+    visual.radius = std::min({visual.radius, middle_extent / 32, kMaxArmRadius});
     return held.type == BodyType::Static ? glm::vec3(frame.position) : local_centre(world, body);
   };
   visual.centre_a = arm_end(def.a, visual.frames.a);

@@ -18,8 +18,8 @@ namespace mulli::app {
 namespace {
 
 /// Lines and dots have these minimum sizes, because smaller ones flicker and are hard to see.
-constexpr float kThinnestLine = 0.55F;  ///< radius, pixels
-constexpr float kSmallestDot = 1.5F;    ///< radius, pixels
+constexpr float kMinLineRadius = 0.55F;  ///< radius, pixels
+constexpr float kMinDotRadius = 1.5F;    ///< radius, pixels
 
 /// At low quality, hair is thinned out to about this many points.
 constexpr std::size_t kMaxHairPoints = 8000;
@@ -151,7 +151,7 @@ class DrawListBuilder {
     const glm::dvec3& position = poses_.particle(particle.id);
     if (!particle.pinned)
       return ball(position, particle.radius, color_of(coloring_.particles, particle.id.index, particle.color));
-    const glm::vec3 half(0.85F * std::max(particle.radius, kSmallestDot * pixel_at(position)));
+    const glm::vec3 half(0.85F * std::max(particle.radius, kMinDotRadius * pixel_at(position)));
     add(Material::Edged, primitives_.box,
         {.position = list_.view.relative(position), .scale = half, .color = particle.color});
   }
@@ -201,7 +201,7 @@ class DrawListBuilder {
     const LinkDef& def = link.def;
     const glm::dvec3 a = end_point(def.a, def.anchor_a);
     const glm::dvec3 b = end_point(def.b, def.anchor_b);
-    const Color color = highlight_ > 0   ? palette::kHand
+    const Color color = highlight_ > 0   ? palette::kPointer
                         : coloring_.load ? color_by_load(link)
                                          : def.color.value_or(palette::kSteel);
     if (link.style == LinkVisual::Style::Line) return line(a, b, color);
@@ -252,14 +252,14 @@ class DrawListBuilder {
   void ball(const glm::dvec3& centre, float radius, const Color& color) {
     const float pixel = pixel_at(centre);
     add(Material::Plain, primitives_.capsule(radius / pixel),
-        {list_.view.relative(centre), kNoRotation, glm::vec3(0), std::max(radius, kSmallestDot * pixel), color});
+        {list_.view.relative(centre), kNoRotation, glm::vec3(0), std::max(radius, kMinDotRadius * pixel), color});
   }
 
   void bar(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {
     if (glm::distance(from, to) < radius) return;
     const float pixel = pixel_at((from + to) / 2.0);
     add(Material::Plain, primitives_.cylinder(radius / pixel),
-        between(list_.view, from, to, std::max(radius, kThinnestLine * pixel), color));
+        between(list_.view, from, to, std::max(radius, kMinLineRadius * pixel), color));
   }
 
   void coil(const glm::dvec3& from, const glm::dvec3& to, float radius, const Color& color) {

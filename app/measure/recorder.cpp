@@ -14,7 +14,7 @@ constexpr std::size_t kStepsKept = 65536;
 constexpr std::size_t kStepsTracked = 8192;
 constexpr std::size_t kMaxImpactsPerStep = 16;
 /// The fewest steps that are worth replaying, because the seek to their start replays some steps too.
-constexpr double kShortestReplay = 60;
+constexpr double kMinReplaySteps = 60;
 /// The estimated cost of recording one step, not counting the step itself, s.
 constexpr double kRecordingCost = 2e-5;
 
@@ -123,7 +123,7 @@ void Recorder::update(const Document& document, Display& display, double budget)
     const double affordable = budget / (kRecordingCost + step_seconds_ / std::max(steps_, 1.0));
     const auto held = static_cast<double>(timeline.now() - timeline.first_step());
     const std::uint64_t from = timeline.now() - static_cast<std::uint64_t>(std::min(affordable, held));
-    if (affordable >= kShortestReplay && timeline.last_step() > from) replay(timeline, channels, from, budget);
+    if (affordable >= kMinReplaySteps && timeline.last_step() > from) replay(timeline, channels, from, budget);
   }
   each_series(channels, [&](auto& series) {
     if (series.at(timeline.now()) == nullptr) series.clear();
@@ -136,7 +136,7 @@ void Recorder::update(const Document& document, Display& display, double budget)
 void Recorder::replay(const Timeline& timeline, const Channels& channels, std::uint64_t from, double budget) {
   const Clock::time_point start = Clock::now();
   each_series(channels, [&](auto& series) {
-    if (series.first() > from && series.end() - series.first() < kShortestReplay) series.clear();
+    if (series.first() > from && series.end() - series.first() < kMinReplaySteps) series.clear();
   });
   Timeline copy{Scene()};
   copy.restore(timeline.state());

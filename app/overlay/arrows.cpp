@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMaxLabelled = 4;
 /// Forces are shown for at most this many subjects, because each takes a pass over all contacts.
 constexpr std::size_t kMaxWithForces = 24;
-constexpr float kLongestArrow = 8 * Legend::kBar;  ///< pixels
+constexpr float kMaxArrowLength = 8 * Legend::kBar;  ///< pixels
 
 struct ArrowStyle {
   const char* name;
@@ -81,7 +81,7 @@ class ArrowBuilder {
 
   void arrow(const glm::dvec3& from, const glm::vec3& value, float bar, const ArrowStyle& style, const char* unit) {
     const float size = glm::length(value);
-    const float pixels = std::min(Legend::kBar * size / bar, kLongestArrow);
+    const float pixels = std::min(Legend::kBar * size / bar, kMaxArrowLength);
     if (!(pixels >= 1)) return;
     const glm::dvec3 tip =
         from + glm::dvec3(value / size * (pixels * annotations_.view.pixel_size(annotations_.view.distance())));
@@ -129,7 +129,7 @@ class ArrowBuilder {
       lasting = std::max(lasting, largest.at(static_cast<std::size_t>(source)));
     const float bar = bar_for(4, lasting > 0 ? lasting : std::ranges::max(largest));
     for (std::size_t i = 0; i < subjects.size(); ++i) forces_on_one(subjects[i], all[i], bar);
-    legend_.rows.push_back({peaks_[4] > 1e-9F ? format_number(bar, "N") : "none yet", palette::kHand, true});
+    legend_.rows.push_back({peaks_[4] > 1e-9F ? format_number(bar, "N") : "none yet", palette::kPointer, true});
     for (std::size_t source = 0; source < largest.size() && !labelled_; ++source) {
       if (largest.at(source) > 0) legend_.rows.push_back({kForceStyles.at(source).name, kForceStyles.at(source).color});
     }
@@ -151,7 +151,7 @@ class ArrowBuilder {
       if (force.source == ForceSource::Joint && std::holds_alternative<ParticleId>(subject)) style.name = "link";
       arrow(force.point + centre - world_.position(subject), force.force, bar, style, "N");
     }
-    if (forces.size() > 1 && labelled_) arrow(centre, net_force(forces), bar, {"sum", palette::kHand}, "N");
+    if (forces.size() > 1 && labelled_) arrow(centre, net_force(forces), bar, {"sum", palette::kPointer}, "N");
   }
 
   const std::vector<Target>& subjects_;

@@ -77,7 +77,7 @@ Legend paint_pairs(const World& world, const PrimitiveMeshes& meshes, DrawList& 
            {"apart", kApart}}};
 }
 
-void mark_limits(const JointDef& joint, const JointFrame& b, double size, Annotations& annotations) {
+void annotate_limits(const JointDef& joint, const JointFrame& b, double size, Annotations& annotations) {
   const auto on_b = [&](const glm::dvec3& local) { return b.position + glm::dquat(b.rotation) * local; };
   if (joint.cone) {
     const double cone = *joint.cone;
@@ -137,8 +137,8 @@ void paint_broad_phase(const World& world, const OverlayDef& overlays, const Pri
 }
 
 /// Labels the depths of the selection's contacts, or of all contacts if nothing is selected.
-void mark_contact_depths(const Document& document, std::vector<ContactPoint> contacts, Annotations& annotations,
-                         std::vector<Legend>& legends) {
+void annotate_contact_depths(const Document& document, std::vector<ContactPoint> contacts, Annotations& annotations,
+                             std::vector<Legend>& legends) {
   float deepest = 0;
   for (const ContactPoint& contact : contacts) deepest = std::max(deepest, contact.depth);
   legends.push_back({format_count(contacts.size(), "contact", "contacts"),
@@ -157,7 +157,7 @@ void mark_contact_depths(const Document& document, std::vector<ContactPoint> con
     annotations.label(contact.position, fmt::format("{:.2f} mm", 1000 * contact.depth));
 }
 
-void mark_joints(const Document& document, Annotations& annotations, std::vector<Legend>& legends) {
+void annotate_joints(const Document& document, Annotations& annotations, std::vector<Legend>& legends) {
   const World& world = document.world();
   const std::vector<JointId> joints = world.all<JointId>();
   std::size_t drawn = 0;
@@ -171,7 +171,7 @@ void mark_joints(const Document& document, Annotations& annotations, std::vector
     const double pixel = annotations.view.pixel_size(annotations.view.depth(a.position));
     const double diagonal = glm::length(bounds_of(world.get(joint.a).shape).size());
     const double size = std::min(std::max(0.4 * diagonal, (selected(id) ? 50 : 8) * pixel), 60 * pixel);
-    mark_limits(joint, b, size, annotations);
+    annotate_limits(joint, b, size, annotations);
     for (int axis = 0; axis < 3; ++axis) {
       const glm::dvec3 way = size * glm::dmat3(1)[axis];
       annotations.line({b.position, b.position + glm::dquat(b.rotation) * way * 0.6}, 0.6F * kAxisColors.at(axis),
@@ -193,7 +193,7 @@ Range shown_interval(const AxisTest& axis) {
   return {std::max(std::min(axis.a.min, axis.b.min), -room), std::min(std::max(axis.a.max, axis.b.max), room)};
 }
 
-void mark_separation(const Workspace& workspace, Annotations& annotations, std::vector<Legend>& legends) {
+void annotate_separation(const Workspace& workspace, Annotations& annotations, std::vector<Legend>& legends) {
   const World& world = workspace.document.world();
   const std::optional<Pair> pair = inspected_pair(workspace.document, workspace.recorder);
   if (!pair) return legends.push_back({"Separating axis", {{"select two things"}}});
@@ -210,7 +210,7 @@ void mark_separation(const Workspace& workspace, Annotations& annotations, std::
                      color, 5);
   };
   const float margin = (shown.max - shown.min) / 8;
-  annotations.arrow(at(shown.min - margin), at(shown.max + 2 * margin), palette::kHand, 1.5F);
+  annotations.arrow(at(shown.min - margin), at(shown.max + 2 * margin), palette::kPointer, 1.5F);
   shadow(axis.a, side, kFirstOfPair);
   shadow(axis.b, -side, kSecondOfPair);
   annotations.label(at(shown.max + 2 * margin),

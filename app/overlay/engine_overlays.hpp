@@ -17,10 +17,10 @@ Coloring color_solids(const World& world, const OverlayDef& overlays, std::vecto
 void paint_broad_phase(const World& world, const OverlayDef& overlays, const PrimitiveMeshes& meshes, DrawList& list,
                        std::vector<Legend>& legends);
 
-void mark_contact_depths(const Document& document, std::vector<ContactPoint> contacts, Annotations& annotations,
-                         std::vector<Legend>& legends);
-void mark_joints(const Document& document, Annotations& annotations, std::vector<Legend>& legends);
-void mark_separation(const Workspace& workspace, Annotations& annotations, std::vector<Legend>& legends);
+void annotate_contact_depths(const Document& document, std::vector<ContactPoint> contacts, Annotations& annotations,
+                             std::vector<Legend>& legends);
+void annotate_joints(const Document& document, Annotations& annotations, std::vector<Legend>& legends);
+void annotate_separation(const Workspace& workspace, Annotations& annotations, std::vector<Legend>& legends);
 
 /// Returns the part of a separating axis to show. It is clipped near the smaller projection, because a floor's
 /// projection is far longer than that of a body on it.

@@ -68,7 +68,7 @@ Color color_of(const World& world, const Target& solid) {
   return world.get(std::get<ParticleId>(solid)).color.value_or(palette::kThings[0]);
 }
 
-void mark_trails(const Workspace& workspace, float lag, Annotations& annotations) {
+void annotate_trails(const Workspace& workspace, float lag, Annotations& annotations) {
   constexpr std::uint64_t kMaxPoints = 600;
   const World& world = workspace.document.world();
   const std::vector<Target>& subjects = workspace.recorder.subjects();
@@ -92,7 +92,7 @@ void mark_trails(const Workspace& workspace, float lag, Annotations& annotations
 }
 
 /// Draws the centre-of-mass symbol: a disc with two dark quarters.
-void mark_centre(const glm::dvec3& centre, float radius, const Color& color, Annotations& annotations) {
+void annotate_centre(const glm::dvec3& centre, float radius, const Color& color, Annotations& annotations) {
   const std::optional<glm::vec2> pixel = annotations.view.project(centre);
   if (!pixel) return;
   annotations.dot(centre, color, radius);
@@ -102,24 +102,24 @@ void mark_centre(const glm::dvec3& centre, float radius, const Color& color, Ann
   }
 }
 
-void mark_centres(const World& world, const std::vector<Target>& subjects, float lag, Annotations& annotations,
-                  std::vector<Legend>& legends) {
+void annotate_centres(const World& world, const std::vector<Target>& subjects, float lag, Annotations& annotations,
+                      std::vector<Legend>& legends) {
   double mass = 0;
   glm::dvec3 moment(0);
   for (const Target& subject : subjects) {
     const glm::dvec3 centre = interpolated_centre(world, subject, lag);
-    if (std::holds_alternative<BodyId>(subject)) mark_centre(centre, 6, palette::kHand, annotations);
+    if (std::holds_alternative<BodyId>(subject)) annotate_centre(centre, 6, palette::kPointer, annotations);
     mass += world.mass(subject);
     moment += double{world.mass(subject)} * centre;
   }
   if (subjects.size() < 2 || mass == 0) return;
-  mark_centre(moment / mass, 8, kHighlightColor, annotations);
+  annotate_centre(moment / mass, 8, kHighlightColor, annotations);
   legends.push_back(
       {"Centre of mass",
        {{fmt::format("of {} things, {}", subjects.size(), format_number(mass, "kg", 3)), kHighlightColor}}});
 }
 
-Legend mark_axes(const World& world, const std::vector<Target>& subjects, float lag, Annotations& annotations) {
+Legend annotate_axes(const World& world, const std::vector<Target>& subjects, float lag, Annotations& annotations) {
   for (const Target& subject : subjects) {
     const BodyId* body = std::get_if<BodyId>(&subject);
     if (body == nullptr) continue;
@@ -160,14 +160,14 @@ std::vector<Legend> OverlayRenderer::annotate(const Workspace& workspace, float 
   const float lag = (1 - blend) / world.settings().rate;
   const std::vector<Target> subjects = existing(world, workspace.recorder.subjects());
   std::vector<Legend> legends;
-  if (overlays.trails) mark_trails(workspace, lag, annotations);
-  if (overlays.axes) legends.push_back(mark_axes(world, subjects, lag, annotations));
-  if (overlays.joints) mark_joints(workspace.document, annotations, legends);
-  if (overlays.separation) mark_separation(workspace, annotations, legends);
+  if (overlays.trails) annotate_trails(workspace, lag, annotations);
+  if (overlays.axes) legends.push_back(annotate_axes(world, subjects, lag, annotations));
+  if (overlays.joints) annotate_joints(workspace.document, annotations, legends);
+  if (overlays.separation) annotate_separation(workspace, annotations, legends);
   arrows_.annotate(workspace, subjects, lag, annotations, legends);
-  if (overlays.centres) mark_centres(world, subjects, lag, annotations, legends);
-  for (const Gauge& gauge : workspace.display.gauges) mark_gauge(world, gauge, annotations);
-  if (overlays.contacts) mark_contact_depths(workspace.document, contacts_, annotations, legends);
+  if (overlays.centres) annotate_centres(world, subjects, lag, annotations, legends);
+  for (const Gauge& gauge : workspace.display.gauges) annotate_gauge(world, gauge, annotations);
+  if (overlays.contacts) annotate_contact_depths(workspace.document, contacts_, annotations, legends);
   legends.insert(legends.end(), painted_.begin(), painted_.end());
   return legends;
 }

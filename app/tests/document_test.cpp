@@ -36,7 +36,7 @@ TEST_F(Editing, AReplayGivesTheSameHashAtEveryStep) {
   }
 }
 
-TEST_F(Editing, RestartKeepsEditsAndForgetsPlay) {
+TEST_F(Editing, RestartKeepsEditsAndForgetsInteractions) {
   document.interact(Grab{named("box"), {0, 1, 0}});
   document.interact(MoveGrab{{0, 3, 0}});
   run(40);
@@ -162,7 +162,7 @@ TEST_F(Editing, WhatIsFittedToAThingThatHasMovedReturnsWithIt) {
   EXPECT_LT(glm::distance(world().position(named("knob")), {0, 0.5, 0.8}), 1e-4);
 }
 
-TEST_F(Editing, AShotBallJoinsTheSceneOnlyOnceSomethingIsTiedToIt) {
+TEST_F(Editing, AShotBallJoinsTheSceneOnlyOnceSomethingIsConnectedToIt) {
   run(1);
   document.interact(Spawn{BodyDef{.name = "shot", .position = {0, 5, 0}}});
   edit(Create{"add", {BodyDef{.name = "later", .position = {9, 5, 0}}}});
@@ -204,7 +204,7 @@ TEST_F(Editing, AToggleKeyFiresAThrusterUntilItIsPressedAgain) {
   }
 }
 
-TEST_F(Editing, AWeldKeepsMassAndTiesAndASplitGivesThePiecesBack) {
+TEST_F(Editing, AWeldKeepsMassAndConnectionsAndASplitGivesThePiecesBack) {
   const float mass = world().mass(named("box")) + world().mass(named("wheel")) + world().mass(named("ball"));
   const BodyId whole = weld(document, {named("box"), named("wheel"), named("ball")});
   EXPECT_NEAR(world().mass(whole), mass, 0.1);
@@ -241,7 +241,7 @@ TEST_F(Editing, ARefusedEditChangesNothing) {
   EXPECT_FALSE(document.modified());
 }
 
-TEST_F(Editing, PlayInThePastLetsGoAndKeepsLaterEditsForUndo) {
+TEST_F(Editing, AnInteractionInThePastReleasesTheGrabAndKeepsLaterEditsForUndo) {
   document.interact(Grab{named("box"), {0, 1, 0}});
   run(20);
   edit(Remove{{named("ball")}});

@@ -20,7 +20,7 @@ Document after(int steps, const std::string& lists) {
   return document;
 }
 
-TEST(EffectDrawing, AParticleTakesItsLooksFromItsAge) {
+TEST(EffectDrawing, AParticleTakesItsAppearanceFromItsAge) {
   const Document document = after(30, R"("emitters": [{"when": "burst", "count": 1, "speed": 0, "life": 2, "size": 0.02,
       "color": [1, 1, 0.5], "gradient": [{"at": 0, "color": [0, 1, 1]}, {"at": 0.5, "color": [1, 1, 1]}],
       "size_curve": [[0, 1], [1, 5]], "opacity": 0.8, "opacity_curve": [[0, 0], [1, 1]]}])");
@@ -95,7 +95,7 @@ TEST(MatterDrawing, MuchLiquidThatHasNotMovedYetIsDrawnAsDrops) {
   EXPECT_NEAR(ScenePainter().paint(document, kView, 1, Quality::Low).balls.size(), 6000, 600);
 }
 
-TEST(MatterDrawing, GrainsHaveAGhostWhereTheyWouldGo) {
+TEST(MatterDrawing, GrainsHaveAPreviewWhereTheyWouldGo) {
   const auto sand = std::make_shared<Document>(after(0, R"("matter": [{"points": [[0, 1, 0]]}])"));
   DrawList list{.view = kView};
   PreviewPainter().paint({sand, {2, 0, 0}}, list);

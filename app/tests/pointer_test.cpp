@@ -133,7 +133,7 @@ TEST_F(PointerTools, ADragOnTheFloorOrbits) {
   EXPECT_NEAR(glm::distance(workspace.camera.eye, before.target), 10, 1e-9);
 }
 
-TEST_F(PointerTools, EachPartLandsWhereItsGhostWasAndIsOneUndoStep) {
+TEST_F(PointerTools, EachPartLandsWhereItsPreviewWasAndIsOneUndoStep) {
   const std::string first = text();
   for (const std::string& part : part_names()) {
     SCOPED_TRACE(part);
@@ -189,7 +189,7 @@ TEST_F(PointerTools, TheGizmosMoveTurnAndSizeInRoundStepsAndEscTakesADragBack) {
   EXPECT_NEAR(bounds_of(world(), wheel).max.x, -1.5, 1e-5);
 
   const std::string before = text();
-  pointer.press(Pointer::Button::Left, mark(palette::kHand), {});
+  pointer.press(Pointer::Button::Left, mark(palette::kPointer), {});
   pointer.move({700, 10});
   pointer.update();
   EXPECT_NE(text(), before);
@@ -256,7 +256,7 @@ TEST_F(PointerTools, AThrusterLiftsItsBodyWhileItsKeyIsHeld) {
   EXPECT_GT(world().velocity(named("ball")).y, 0.5);
 }
 
-TEST_F(PointerTools, PlayToolsActOnThisRunOnly) {
+TEST_F(PointerTools, InteractionToolsActOnThisRunOnly) {
   const std::string first = text();
   const auto box_moves = [&](const char* tool, const glm::vec2& from, const glm::vec2& to) {
     document.restart();

@@ -58,7 +58,7 @@ TEST(Autosaves, AreWrittenAtMostEveryHalfMinuteAndOfferedOnlyWhenTheOwnerIsGone)
   EXPECT_TRUE(std::filesystem::is_empty(folder / "user/recovery"));
 }
 
-TEST_F(Editing, ASceneThatHasGrownPastALimitKeepsItsFileAndItsSpareCopyUntilItIsWithinItAgain) {
+TEST_F(Editing, ASceneThatHasGrownPastALimitKeepsItsFileAndItsAutosaveUntilItIsWithinItAgain) {
   const TemporaryFolder folder;
   const UserFolders folders(folder / "user");
   const EmitterDef burst{.cap = 20'000'000, .when = EmitterTrigger::Burst, .count = 20'000'000};
@@ -71,7 +71,7 @@ TEST_F(Editing, ASceneThatHasGrownPastALimitKeepsItsFileAndItsSpareCopyUntilItIs
   autosave.finish();
   edit(Create{"add", {burst}});
   autosave.update(document, {}, 30);
-  EXPECT_THAT([&] { autosave.finish(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("no spare copy")));
+  EXPECT_THAT([&] { autosave.finish(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("could not be autosaved")));
   EXPECT_THROW(save(), Error);
   EXPECT_EQ(folder.read("a.json"), saved);
   EXPECT_EQ(load_scene({"", folder.read("a.json.refused"), {}, {"emitters[2].cap=1"}}).world.all<EmitterId>().size(),

@@ -46,7 +46,7 @@ void AddTool::choose(const SceneSource& part) {
   const Bounds bounds = bounds_of_solids(original_.world);
   width_ = bounds.empty() ? 1 : std::max({bounds.size().x, bounds.size().y, bounds.size().z});
   scale_ = 1;
-  shaped_.reset();
+  preview_.reset();
 }
 
 std::string AddTool::hint() const { return "Click where it should go, or drag to size it. Right drag looks around."; }
@@ -58,8 +58,8 @@ std::vector<Field> AddTool::options() {
           {"fixed", &fixed_, "", {}, "Bodies and particles stay where they are put"}};
 }
 
-void AddTool::shape() {
-  if (shaped_ && shaped_for_ == std::tuple(scale_, quarter_turns_, fixed_)) return;
+void AddTool::update_preview() {
+  if (preview_ && preview_for_ == std::tuple(scale_, quarter_turns_, fixed_)) return;
   Scene scene = copy_scene(original_.world.snapshot(), {.controls = original_.info.controls});
   const std::set<Thing> top_levels = top_level_things(scene.world, all_things(scene.world));
   const float angle = glm::radians(90.0F) * static_cast<float>(quarter_turns_);
@@ -74,8 +74,8 @@ void AddTool::shape() {
     if (is_one_of<ParticleId>(thing)) apply_changes(scene.world, {{thing, "pinned", true}});
   }
   solids_ = bounds_of_solids(scene.world);
-  shaped_ = std::make_shared<Document>(std::move(scene));
-  shaped_for_ = {scale_, quarter_turns_, fixed_};
+  preview_ = std::make_shared<Document>(std::move(scene));
+  preview_for_ = {scale_, quarter_turns_, fixed_};
 }
 
 glm::dvec3 AddTool::offset_at(const PickPoint& picked) const {
@@ -86,7 +86,7 @@ glm::dvec3 AddTool::offset_at(const PickPoint& picked) const {
   glm::dvec3 middle = raised + normal * glm::dot(glm::abs(normal), solids_.size() / 2.0);
   // The part is raised until it overlaps nothing, and then lowered onto what is below it.
   constexpr float kSkin = 0.01F;  // m
-  const ConvexShape room = room_for(shaped_->world(), solids_, kSkin);
+  const ConvexShape room = room_for(preview_->world(), solids_, kSkin);
   const double lift = std::max(solids_.size().y, 0.2) / 8;
   int lifts = 0;
   for (; lifts < 64 && !world().overlap(room, middle, kNoRotation).empty(); ++lifts) middle.y += lift;
@@ -109,7 +109,7 @@ void AddTool::drag(const Cursor& cursor) {
       glm::distance(cursor.pixel, pressed_at_) * view().pixel_size(view().depth(pressed_.value().point));
   const float last = std::exchange(scale_, static_cast<float>(std::max(snapped(2 * reach, step), step) / width_));
   try {
-    shape();
+    update_preview();
   } catch (const Error&) {
     scale_ = last;
   }
@@ -117,8 +117,8 @@ void AddTool::drag(const Cursor& cursor) {
 
 void AddTool::release(const Cursor& /*cursor*/) {
   const PickPoint picked = std::exchange(pressed_, std::nullopt).value();
-  shape();
-  const AddScene add{{name_, write_scene(shaped_->scene())}, offset_at(picked)};
+  update_preview();
+  const AddScene add{{name_, write_scene(preview_->scene())}, offset_at(picked)};
   document().edit_group(describe(add), [&] {
     const std::vector<Thing> added = document().edit(add);
     for (const MatterId matter : only<MatterId>(added)) {
@@ -156,9 +156,9 @@ bool AddTool::cancel() {
 
 void AddTool::draw(const Cursor* cursor, Annotations& annotations) {
   if (cursor == nullptr) return;
-  shape();
+  update_preview();
   const PickPoint picked = pressed_.value_or(pick_surface(world(), view(), cursor->pixel));
-  annotations.preview = {shaped_, offset_at(picked)};
+  annotations.preview = {preview_, offset_at(picked)};
   if (height_ > 0 || !loose_ || solids_.empty()) {
     annotations.line(circle(picked.point, picked.normal, 14 * view().pixel_size(view().depth(picked.point))),
                      kToolColor);

@@ -31,7 +31,7 @@ class AddTool : public Tool {
   void draw(const Cursor* cursor, Annotations& annotations) override;
 
  private:
-  void shape();
+  void update_preview();
   [[nodiscard]] glm::dvec3 offset_at(const PickPoint& picked) const;
   void mount(const std::vector<Thing>& added, const PickPoint& picked);
 
@@ -43,8 +43,8 @@ class AddTool : public Tool {
   float height_ = 0;  ///< m
   bool fixed_ = false;
 
-  std::shared_ptr<const Document> shaped_;
-  std::tuple<float, std::uint8_t, bool> shaped_for_;
+  std::shared_ptr<const Document> preview_;
+  std::tuple<float, std::uint8_t, bool> preview_for_;
   Bounds solids_;  ///< the bounds of the transformed part's solids; empty if it has none
   bool loose_ = true;
 

@@ -38,7 +38,7 @@ PickPoint clear_of_body(const World& world, PickPoint picked, const glm::dvec3& 
 class ConnectTool : public Tool {
  public:
   explicit ConnectTool(Workspace& space)
-      : Tool(space, {"Connect", "\uf0c1", "Tie two points with a spring, a rod, a cable, a rope or a joint"}) {}
+      : Tool(space, {"Connect", "\uf0c1", "Connect two points with a spring, a rod, a cable, a rope or a joint"}) {}
 
   [[nodiscard]] std::string hint() const override {
     return first_ ? "Click the other end. Esc gives up."

@@ -261,17 +261,17 @@ class CutTool : public Tool {
 
   void drag(const Cursor& cursor) override {
     if (cursor.pixel == stroke_.back()) return;
-    const Blade blade{view(), stroke_.back(), cursor.pixel};
+    const CutSegment segment{view(), stroke_.back(), cursor.pixel};
     stroke_.push_back(cursor.pixel);
     Cut cut;
     for (const LinkId id : world().all<LinkId>()) {
       const LinkDef link = world().get(id);
-      if (blade.crosses(anchor_point(world(), link.a, link.anchor_a), anchor_point(world(), link.b, link.anchor_b))) {
+      if (segment.crosses(anchor_point(world(), link.a, link.anchor_a), anchor_point(world(), link.b, link.anchor_b))) {
         cut.links.push_back(id);
       }
     }
     for (const ClothId id : world().all<ClothId>()) {
-      if (std::vector<glm::ivec2> cells = cells_under(blade, id); !cells.empty())
+      if (std::vector<glm::ivec2> cells = cells_under(segment, id); !cells.empty())
         cut.tears.push_back({id, std::move(cells)});
     }
     if (!cut.links.empty() || !cut.tears.empty()) document().interact(cut);
@@ -286,7 +286,7 @@ class CutTool : public Tool {
 
  private:
   /// One segment of the stroke on screen. It cuts at any depth.
-  struct Blade {
+  struct CutSegment {
     View view;
     glm::vec2 from, to;
 
@@ -301,14 +301,14 @@ class CutTool : public Tool {
   };
 
   /// Returns the untorn cells of a cloth that the segment crosses.
-  [[nodiscard]] std::vector<glm::ivec2> cells_under(const Blade& blade, ClothId id) const {
+  [[nodiscard]] std::vector<glm::ivec2> cells_under(const CutSegment& segment, ClothId id) const {
     const std::vector<glm::dvec3> points = world().points(id);
     const auto columns = static_cast<std::uint32_t>(world().get(id).resolution.x);
     std::vector<glm::ivec2> cells;
     for (const glm::uvec3& triangle : world().triangles(id)) {
       const std::uint32_t corner = std::min({triangle.x, triangle.y, triangle.z});
       for (int edge = 0; edge < 3; ++edge) {
-        if (blade.crosses(points[triangle[edge]], points[triangle[(edge + 1) % 3]]))
+        if (segment.crosses(points[triangle[edge]], points[triangle[(edge + 1) % 3]]))
           cells.emplace_back(corner % columns, corner / columns);
       }
     }

@@ -34,7 +34,7 @@ std::vector<glm::dvec3> points_of(const World& world, const Gauge& gauge) {
 }
 
 /// Draws a ruler, with ticks at the smallest power of ten that keeps them 5 pixels apart.
-void mark_ruler(const glm::dvec3& from, const glm::dvec3& to, Annotations& annotations) {
+void annotate_ruler(const glm::dvec3& from, const glm::dvec3& to, Annotations& annotations) {
   const double length = glm::distance(from, to);
   const double pixel = annotations.view.pixel_size(annotations.view.depth((from + to) / 2.0));
   annotations.line({from, to}, kHighlightColor);
@@ -47,7 +47,7 @@ void mark_ruler(const glm::dvec3& from, const glm::dvec3& to, Annotations& annot
   }
 }
 
-void mark_protractor(const std::vector<glm::dvec3>& points, double degrees, Annotations& annotations) {
+void annotate_protractor(const std::vector<glm::dvec3>& points, double degrees, Annotations& annotations) {
   constexpr int kPieces = 24;
   annotations.line(points, kHighlightColor);
   const glm::vec3 first = unit_or_up(points[0] - points[1]);
@@ -69,9 +69,9 @@ class MeasureTool : public Tool {
 
   [[nodiscard]] std::string hint() const override {
     if (kind_ == Kind::Ruler)
-      return laid_.empty() ? "Click one end. Near a centre of mass, it snaps to that." : "Click the other end.";
+      return placed_.empty() ? "Click one end. Near a centre of mass, it snaps to that." : "Click the other end.";
     return std::array{"Click a point on one arm.", "Click the corner.", "Click a point on the other arm."}.at(
-        laid_.size());
+        placed_.size());
   }
 
   std::vector<Field> options() override {
@@ -81,18 +81,18 @@ class MeasureTool : public Tool {
   [[nodiscard]] std::vector<const char*> commands() const override { return {"Clear measurements"}; }
 
   void click(const Cursor& cursor) override {
-    laid_.resize(std::min(laid_.size(), points_wanted() - 1));
-    laid_.push_back(point_at(cursor.pixel));
-    if (laid_.size() == points_wanted()) workspace.display.gauges.push_back(std::exchange(laid_, {}));
+    placed_.resize(std::min(placed_.size(), points_wanted() - 1));
+    placed_.push_back(point_at(cursor.pixel));
+    if (placed_.size() == points_wanted()) workspace.display.gauges.push_back(std::exchange(placed_, {}));
   }
 
-  bool cancel() override { return !std::exchange(laid_, {}).empty(); }
+  bool cancel() override { return !std::exchange(placed_, {}).empty(); }
 
   void draw(const Cursor* cursor, Annotations& annotations) override {
-    Gauge shown(laid_.begin(),
-                laid_.begin() + std::min<std::ptrdiff_t>(std::ssize(laid_), kind_ == Kind::Ruler ? 1 : 2));
+    Gauge shown(placed_.begin(),
+                placed_.begin() + std::min<std::ptrdiff_t>(std::ssize(placed_), kind_ == Kind::Ruler ? 1 : 2));
     if (cursor != nullptr) shown.push_back(point_at(cursor->pixel));
-    mark_gauge(world(), shown, annotations);
+    annotate_gauge(world(), shown, annotations);
   }
 
  private:
@@ -101,7 +101,7 @@ class MeasureTool : public Tool {
   [[nodiscard]] std::size_t points_wanted() const { return kind_ == Kind::Ruler ? 2 : 3; }
 
   [[nodiscard]] GaugePoint point_at(const glm::vec2& pixel) const {
-    const std::vector<glm::dvec3> before = points_of(world(), laid_);
+    const std::vector<glm::dvec3> before = points_of(world(), placed_);
     const PickPoint picked =
         pick_point(world(), view(), pixel, before.empty() ? workspace.camera.target : before.back());
     if (!picked.target) return {picked.point};
@@ -113,7 +113,7 @@ class MeasureTool : public Tool {
   }
 
   Kind kind_ = Kind::Ruler;
-  Gauge laid_;
+  Gauge placed_;
 };
 
 }  // namespace
@@ -128,11 +128,11 @@ double reading_of(const World& world, const Gauge& gauge) {
   return glm::degrees(std::atan2(glm::length(glm::cross(first, second)), glm::dot(first, second)));
 }
 
-void mark_gauge(const World& world, const Gauge& gauge, Annotations& annotations) {
+void annotate_gauge(const World& world, const Gauge& gauge, Annotations& annotations) {
   const std::vector<glm::dvec3> points = points_of(world, gauge);
-  if (points.size() == 3) mark_protractor(points, reading_of(world, gauge), annotations);
+  if (points.size() == 3) annotate_protractor(points, reading_of(world, gauge), annotations);
   if (points.size() == 2) {
-    mark_ruler(points[0], points[1], annotations);
+    annotate_ruler(points[0], points[1], annotations);
     annotations.label((points[0] + points[1]) / 2.0, format_number(reading_of(world, gauge), "m"), kHighlightColor);
   }
   for (const glm::dvec3& point : points) annotations.dot(point, kHighlightColor, 3.5F);

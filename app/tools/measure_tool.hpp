@@ -11,6 +11,6 @@ std::unique_ptr<Tool> make_measure_tool(Workspace& workspace);
 
 /// Returns a ruler's length in metres, or a protractor's angle in degrees. It is NaN if an attached thing is gone.
 double reading_of(const World& world, const Gauge& gauge);
-void mark_gauge(const World& world, const Gauge& gauge, Annotations& annotations);
+void annotate_gauge(const World& world, const Gauge& gauge, Annotations& annotations);
 
 }  // namespace mulli::app

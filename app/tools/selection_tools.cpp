@@ -118,7 +118,7 @@ class GrabTool : public SelectingTool {
     if (!hold) return false;
     pixel_ = cursor.pixel;
     depth_ = view().depth(hold->point);
-    goal_ = hand();
+    goal_ = drag_point();
     const bool paused = workspace.playback.paused;
     const bool selected = is_selected(document(), hold->thing);
     if (hold->target && is_static(world(), *hold->target) && !(paused && selected)) return false;
@@ -137,17 +137,17 @@ class GrabTool : public SelectingTool {
   void drag(const Cursor& cursor) override {
     update_marquee(cursor);
     pixel_ = cursor.pixel;
-    if (moving()) move({.translation = hand() - goal_}, "move");
-    if (!contains(world(), dragged_thing_) || hand() == goal_) return;
-    const glm::dvec3 way = (hand() - goal_) * glm::dvec3(1, 1, world().settings().planar ? 0 : 1);
+    if (moving()) move({.translation = drag_point() - goal_}, "move");
+    if (!contains(world(), dragged_thing_) || drag_point() == goal_) return;
+    const glm::dvec3 way = (drag_point() - goal_) * glm::dvec3(1, 1, world().settings().planar ? 0 : 1);
     document().edit(SetPositions{{dragged_thing_}, {bounds_of(world(), dragged_thing_).centre() + way}});
-    goal_ = hand();
+    goal_ = drag_point();
   }
 
   /// Moves the grab's target evenly over the frame's steps, so that a thrown body keeps the pointer's speed.
   void before_step(int steps_left) override {
-    if (!holding_ || hand() == goal_) return;
-    goal_ = glm::mix(goal_, hand(), 1.0 / steps_left);
+    if (!holding_ || drag_point() == goal_) return;
+    goal_ = glm::mix(goal_, drag_point(), 1.0 / steps_left);
     document().interact(MoveGrab{goal_});
   }
 
@@ -165,12 +165,12 @@ class GrabTool : public SelectingTool {
     draw_marquee(annotations);
     const std::optional<glm::dvec3> held = world().grabbed_point();
     if (!held) return;
-    if (holding_) annotations.line({*held, hand()}, palette::kHand);
-    annotations.dot(*held, palette::kHand);
+    if (holding_) annotations.line({*held, drag_point()}, palette::kPointer);
+    annotations.dot(*held, palette::kPointer);
   }
 
  private:
-  [[nodiscard]] glm::dvec3 hand() const { return view().unproject(pixel_, depth_); }
+  [[nodiscard]] glm::dvec3 drag_point() const { return view().unproject(pixel_, depth_); }
 
   bool release_input(bool keep) {
     dragged_thing_ = {};

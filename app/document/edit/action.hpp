@@ -48,7 +48,7 @@ struct SetControls {
 /// Moves each body, particle, cloth or emitter to a position in world space, m.
 struct SetPositions {
   std::vector<Thing> things;
-  std::vector<glm::dvec3> places;
+  std::vector<glm::dvec3> positions;
 };
 
 struct AddScene {

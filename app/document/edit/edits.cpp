@@ -155,7 +155,7 @@ std::vector<FieldChange> changes_of(const World& world, const Edit& edit) {
     if (!contains(world, place->things[i])) continue;
     with_fields(world, place->things[i], [&](const std::vector<Field>& all) {
       const Field* where = position_field(all);
-      if (where != nullptr) changes.push_back({place->things[i], std::string(where->key), place->places[i]});
+      if (where != nullptr) changes.push_back({place->things[i], std::string(where->key), place->positions[i]});
     });
   }
   return changes;

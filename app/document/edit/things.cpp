@@ -98,11 +98,11 @@ std::vector<std::string> runaway_warnings(const World& world) {
   for (const Runaway& runaway : world.events().frozen) {
     const Thing thing = std::visit([](auto id) { return Thing(id); }, runaway);
     if (!contains(world, thing)) continue;
-    const char* fate = std::holds_alternative<MatterId>(thing) ? "in part removed"
-                       : std::holds_alternative<HairId>(thing) ? "grown again"
-                                                               : "frozen";
+    const char* outcome = std::holds_alternative<MatterId>(thing) ? "in part removed"
+                          : std::holds_alternative<HairId>(thing) ? "grown again"
+                                                                  : "frozen";
     warnings.push_back('"' + label_of(world, thing) + "\" flew beyond 100 km or past any sensible speed, and was " +
-                       fate);
+                       outcome);
   }
   return warnings;
 }

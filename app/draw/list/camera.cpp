@@ -13,7 +13,7 @@ namespace {
 constexpr float kTangent = 0.364F;       ///< gives a vertical field of view of 40°
 constexpr float kMinAspect = 1.25F;      ///< a narrower viewport keeps this horizontal field of view
 constexpr double kTurnPerPixel = 0.006;  ///< rad
-constexpr double kSteepest = 1.55;       ///< rad
+constexpr double kMaxPitch = 1.55;       ///< rad
 constexpr double kNearest = 0.02;        ///< m
 constexpr double kFarthest = 1e5;        ///< m
 
@@ -59,7 +59,7 @@ CameraDef orbited(const CameraDef& camera, const glm::vec2& pixels) {
   const glm::dvec3 arm = camera.eye - camera.target;
   const double yaw = std::atan2(arm.x, arm.z) - kTurnPerPixel * pixels.x;
   const double pitch =
-      std::clamp(std::atan2(arm.y, std::hypot(arm.x, arm.z)) + kTurnPerPixel * pixels.y, -kSteepest, kSteepest);
+      std::clamp(std::atan2(arm.y, std::hypot(arm.x, arm.z)) + kTurnPerPixel * pixels.y, -kMaxPitch, kMaxPitch);
   const glm::dvec3 back(std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw));
   return {camera.target + back * glm::length(arm), camera.target};
 }

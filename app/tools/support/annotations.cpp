@@ -1,9 +1,9 @@
 #include "tools/support/annotations.hpp"
 
+#include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>
 
 #include <cmath>
-#include <cstdio>
 #include <numbers>
 
 namespace mulli::app {
@@ -55,9 +55,7 @@ std::vector<glm::dvec3> circle(const glm::dvec3& centre, const glm::vec3& axis, 
 }
 
 std::string with_unit(double value, const char* unit) {
-  std::array<char, 64> text{};
-  std::snprintf(text.data(), text.size(), "%.4g%s", std::round(1000 * value) / 1000 + 0.0, unit);
-  return text.data();
+  return fmt::format("{:.4g}{}", std::round(1000 * value) / 1000 + 0.0, unit);  // adding 0 turns -0 into 0
 }
 
 }  // namespace mulli::app

@@ -152,12 +152,14 @@ void Gizmo::draw(std::optional<std::size_t> hot, bool alone, Annotations& annota
   for (std::size_t index = 0; index < handles_.size(); ++index) {
     const Handle& handle = handles_[index];
     if (alone && hot != index) continue;
-    const Color color = hot == index ? kHighlightColor : handle.axis < 0 ? palette::kHand : kAxisColors.at(handle.axis);
+    const Color color = hot == index      ? kHighlightColor
+                        : handle.axis < 0 ? palette::kPointer
+                                          : kAxisColors.at(handle.axis);
     if (mode_ == Mode::Move) annotations.arrow(handle.line.front(), handle.line.back(), color, 3);
     if (mode_ == Mode::Turn) annotations.line(handle.line, color, 3);
     if (mode_ == Mode::Size) annotations.dot(handle.line.front(), color, 7.5F, 4);
   }
-  if (!handles_.empty() && mode_ != Mode::Size) annotations.dot(centre_, palette::kHand, 3);
+  if (!handles_.empty() && mode_ != Mode::Size) annotations.dot(centre_, palette::kPointer, 3);
 }
 
 }  // namespace mulli::app

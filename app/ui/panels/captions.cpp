@@ -6,11 +6,11 @@ namespace mulli::app {
 namespace {
 
 /// Draws text on a dark card at the top or bottom of the viewport, as near the centre as the legends allow.
-class Cards {
+class CaptionLayout {
  public:
   enum class Edge : std::uint8_t { Top, Bottom };
 
-  Cards(const Rect& scene, const std::vector<Rect>& legends) : scene_(scene), legends_(legends) {}
+  CaptionLayout(const Rect& scene, const std::vector<Rect>& legends) : scene_(scene), legends_(legends) {}
 
   void draw(const std::string& words, ImU32 color, Edge edge) const {
     request_glyphs(words);
@@ -54,8 +54,8 @@ class Cards {
 }  // namespace
 
 void draw_captions(const EditorState& editor, const Rect& scene, const std::vector<Rect>& legends) {
-  using enum Cards::Edge;
-  const Cards cards(scene, legends);
+  using enum CaptionLayout::Edge;
+  const CaptionLayout cards(scene, legends);
   // The description is hidden for a lesson, which has its own text, and while the drawer takes up the room.
   const bool described = editor.show_description && !editor.workspace.display.lesson && !editor.workspace.display.panel;
   const std::string hint = editor.pointer.tool().hint();

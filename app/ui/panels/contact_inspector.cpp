@@ -20,7 +20,7 @@ std::string describe(const World& world, const Pair& pair, const AxisTest& axis)
   const std::string face = "The normal of a face of ";
   const std::array sources{face + label_of(world, owner(pair.first)), face + label_of(world, owner(pair.second)),
                            std::string("Square to an edge of each"), std::string("Through the nearest points")};
-  return fmt::format("{}: {:.2f}, {:.2f}, {:.2f}\nShadows: {:.3f} to {:.3f} m, and {:.3f} to {:.3f} m\n{} {}",
+  return fmt::format("{}: {:.2f}, {:.2f}, {:.2f}\nProjections: {:.3f} to {:.3f} m, and {:.3f} to {:.3f} m\n{} {}",
                      sources.at(static_cast<std::size_t>(axis.kind)), axis.axis.x, axis.axis.y, axis.axis.z, axis.a.min,
                      axis.a.max, axis.b.min, axis.b.max, axis.gap > 0 ? "It separates them by" : "They overlap by",
                      gap_text(std::abs(axis.gap)));
@@ -109,7 +109,7 @@ void draw_impact(EditorState& editor, const Pair& pair) {
   fraction("j =", "(1 + e) · v", "1/Ma + 1/Mb + Ka + Kb", tint::kFaint);
   tooltip(
       "v is the speed of approach along the normal n, and e the restitution. K = n·(I⁻¹(r×n)×r) is how readily a body "
-      "turns away from a blow at r from its centre of mass");
+      "turns away from an impact at r from its centre of mass");
   if (last) {
     const Impact& impact = last->impact;
     const float sum = impact.inverse_mass_a + impact.inverse_mass_b + impact.turning_a + impact.turning_b;

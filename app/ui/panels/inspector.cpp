@@ -170,7 +170,7 @@ class Inspector {
 
  private:
   /// One field across many things, with its mean value.
-  struct Shared {
+  struct SharedField {
     const char* key;
     std::vector<Thing> things;
     float mean = 0;
@@ -180,7 +180,7 @@ class Inspector {
   void gather(EditorState& editor);
   void draw_surfaces(EditorState& editor);
 
-  std::vector<Shared> surfaces_;
+  std::vector<SharedField> surfaces_;
   /// `surfaces_` is valid for this scene, revision and selection.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> version_;
   std::set<Thing> selection_;
@@ -197,7 +197,7 @@ void Inspector::gather(EditorState& editor) {
   for (const Thing& thing : selection_.empty() ? all_things(world) : with_particles(world, selection_)) {
     if (std::holds_alternative<AggregateId>(thing)) continue;  // setting an aggregate's own field would rebuild it
     with_fields(editor.world(), thing, [&](const std::vector<Field>& all) {
-      for (Shared& shared : surfaces_) {
+      for (SharedField& shared : surfaces_) {
         const Field* field = find_field(all, shared.key);
         if (field == nullptr) continue;
         const float value = *std::get<float*>(field->value);
@@ -211,12 +211,12 @@ void Inspector::gather(EditorState& editor) {
 
 void Inspector::draw_surfaces(EditorState& editor) {
   gather(editor);
-  const auto unused = [](const Shared& shared) { return shared.things.empty(); };
+  const auto unused = [](const SharedField& shared) { return shared.things.empty(); };
   if (!selection_.empty() && std::ranges::all_of(surfaces_, unused)) return;
   heading("Surfaces", selection_.empty() ? "of everything" : "of the selection");
   BodyDef example;
   const std::vector<Field> described = fields(example);
-  for (const Shared& shared : surfaces_) {
+  for (const SharedField& shared : surfaces_) {
     const Field& field = *find_field(described, shared.key);
     float value = shared.mixed ? std::round(100 * shared.mean) / 100 : shared.mean;
     form_row(title_case(shared.key), field.help);

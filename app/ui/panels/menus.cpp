@@ -69,21 +69,9 @@ void draw_menu_bar(EditorState& editor) {
 
 bool draw_context_menu(EditorState& editor) {
   constexpr const char* kPopup = "context";
-  constexpr std::array kItems{"Duplicate",
-                              "Cut",
-                              "Copy",
-                              "Paste",
-                              "Delete",
-                              "",
-                              "Fixed in place",
-                              "Weld",
-                              "Split",
-                              "Brace",
-                              "Material",
-                              "",
-                              "Select what is tied",
-                              "Select all",
-                              "Frame the selection"};
+  constexpr std::array kItems{
+      "Duplicate", "Cut",   "Copy",     "Paste", "Delete",           "",           "Fixed in place",     "Weld",
+      "Split",     "Brace", "Material", "",      "Select connected", "Select all", "Frame the selection"};
   if (std::exchange(editor.wants_context_menu, false)) ImGui::OpenPopup(kPopup);
   if (!ImGui::BeginPopup(kPopup, ImGuiWindowFlags_NoMove)) return false;
   for (const std::string_view name : kItems) {

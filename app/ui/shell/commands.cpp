@@ -236,7 +236,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"Edit", "Brace", control(SDLK_b), brace_selection, can_brace},
     {"Edit", "Fixed in place", control(SDLK_f), fix_or_free, can_fix, is_all_fixed},
     grouped({"Edit", "Select all", control(SDLK_a), select_all}),
-    {"Edit", "Select what is tied", control(SDLK_l), select_connected, has_selection},
+    {"Edit", "Select connected", control(SDLK_l), select_connected, has_selection},
     {"Edit", "Select nothing", {SDLK_ESCAPE}, [](EditorState& s) { s.document().select({}); }, has_selection},
 
     {"Simulation",

@@ -13,7 +13,7 @@ constexpr auto kMouse = std::to_array<std::pair<const char*, const char*>>({
     {"Wheel while dragging", "Nearer or farther"},
     {"Click", "Select"},
     {"Shift or Ctrl+click", "Add to the selection"},
-    {"Double-click", "Select all that is tied to it"},
+    {"Double-click", "Select all that is connected"},
     {"Ctrl+drag", "Select with a box"},
     {"Right click", "Context menu"},
     {"Right drag", "Orbit"},

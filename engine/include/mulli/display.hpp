@@ -1,6 +1,6 @@
 #pragma once
 
-// What a scene shows of its own physics. The engine only keeps these; the sandbox acts on them, and reads the formulas.
+// What a scene shows of its own physics. The sandbox draws these; Formula in <mulli/runtime.hpp> evaluates a formula.
 
 #include <mulli/math.hpp>
 

@@ -31,7 +31,7 @@ enum class ControlKey : std::uint8_t {
 };
 // clang-format on
 
-/// What a key does for as long as it is held. The engine only keeps controls; the sandbox acts on them.
+/// What a key does for as long as it is held. A Runtime, from <mulli/runtime.hpp>, applies controls.
 struct ControlDef {
   ControlKey key = ControlKey::Up;
   JointId joint;                     ///< null when the key drives none
