@@ -46,7 +46,7 @@ class RandomEditor {
   /// Applies a random edit. Many are invalid and throw Error, as a user's would.
   void edit() {
     document_.end_gesture();
-    switch (below(13)) {
+    switch (below(14)) {
       case 0: document_.edit(SetField{{any(), any()}, "friction", number(-0.1F, 1)}); break;
       case 1: document_.edit(Remove{{any()}}); break;
       case 2: document_.edit(add_nearby(world_, {"copy", copy_things(document_.scene(), some())}, place())); break;
@@ -70,6 +70,7 @@ class RandomEditor {
       case 9: split(document_, one<BodyId>()); break;
       case 10: brace(document_, {one<ParticleId>(), one<ParticleId>(), one<AggregateId>()}); break;
       case 11: document_.edit(field_edit(world_, {one<JointId>()}, "b", one<BodyId>())); break;
+      case 12: drag(); break;
       default: document_.edit(Create{"thrust", {ThrusterDef{.body = one<BodyId>(), .force = 20}}});
     }
   }
@@ -103,6 +104,20 @@ class RandomEditor {
   }
 
  private:
+  /// Moves some things over enough frames that the gesture is merged when it ends.
+  void drag() {
+    const Scene before = copy_scene(world_.snapshot(), {});
+    const std::set<Thing> things = some();
+    try {
+      for (int frame = 0; frame < 10; ++frame)
+        document_.replace_gesture(transformed(before.world, things, {.translation = place() / 8.0}, "move"));
+    } catch (const Error&) {
+      document_.cancel_gesture();
+      throw;
+    }
+    document_.end_gesture();
+  }
+
   float number(float least, float most) { return least + (most - least) * static_cast<float>(below(1001)) / 1000; }
   glm::dvec3 place() { return {number(-4, 4), number(1, 4), number(-4, 4)}; }
 
