@@ -39,8 +39,8 @@ void time_pairs(benchmark::State& state, const Shape& first, const Shape& second
   constexpr std::size_t kPlacements = 8192;
   const auto geometry_a = build_geometry(first);
   const auto geometry_b = build_geometry(second);
-  const Convex& a = geometry_a->parts[0].convex;
-  const Convex& b = geometry_b->parts[0].convex;
+  const Convex a = geometry_a->part(0).convex;
+  const Convex b = geometry_b->part(0).convex;
   std::mt19937 random(1);
   std::vector<Placement> placements(kPlacements);
   for (Placement& p : placements) {

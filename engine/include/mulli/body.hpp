@@ -39,7 +39,8 @@ struct BodyDef {
   std::uint32_t groups = 1;
   std::uint32_t collides_with = kAllGroups;
   std::optional<Color> color;
-  bool glass = false;  ///< whether it is drawn see-through
+  bool glass = false;        ///< whether it is drawn see-through
+  SharedShape shared_shape;  ///< when it is not null, it takes the place of `shape`, which must be left at its default
 };
 
 }  // namespace mulli

@@ -108,13 +108,33 @@ std::vector<Field> fields(EmitterDef& def);
 std::vector<Field> fields(ForceFieldDef& def);
 std::vector<Field> fields(Zone& zone);
 std::vector<Field> fields(ColorStop& stop);
-std::vector<Field> fields(Box& box);
-std::vector<Field> fields(Sphere& sphere);
-std::vector<Field> fields(Capsule& capsule);
-std::vector<Field> fields(Cylinder& cylinder);
 std::vector<Field> fields(Hull& hull);
 std::vector<Field> fields(Compound& compound);
 std::vector<Field> fields(CompoundPart& part);
 std::vector<Field> fields(Mesh& mesh);
+
+// The primitive shapes are described in this file, with their words, so that a new one needs no other for its format.
+
+namespace detail {
+/// A length of a primitive shape.
+inline Field size_field(std::string_view key, const FieldValue& value, std::string_view help) {
+  return {key, value, "m", {0.01F, 20}, help, Field::kWritten};
+}
+}  // namespace detail
+
+inline std::vector<Field> fields(Box& box) { return {detail::size_field("size", &box.size, "Full edge lengths")}; }
+inline std::vector<Field> fields(Sphere& sphere) {
+  return {detail::size_field("radius", &sphere.radius, "Half the width")};
+}
+
+inline std::vector<Field> fields(Capsule& capsule) {
+  return {detail::size_field("radius", &capsule.radius, "Half the width"),
+          detail::size_field("length", &capsule.length, "Between the cap centres, along y")};
+}
+
+inline std::vector<Field> fields(Cylinder& cylinder) {
+  return {detail::size_field("radius", &cylinder.radius, "Half the width"),
+          detail::size_field("length", &cylinder.length, "Along y")};
+}
 
 }  // namespace mulli

@@ -5,6 +5,7 @@
 #include <mulli/math.hpp>
 
 #include <cstdint>
+#include <vector>
 
 namespace mulli {
 
@@ -14,16 +15,17 @@ struct Ray {
   float max_distance = 10000;     ///< m
 };
 
-/// Which things a query sees.
+/// Selects what a query can find.
 struct QueryFilter {
   std::uint32_t groups = kAllGroups;
-  bool intangible = false;  ///< also sensors, and things with `collide` off
+  bool intangible = false;     ///< whether it also finds sensors, and what has `collide` off
+  std::vector<BodyId> ignore;  ///< bodies that it passes through; a stale handle has no effect
 };
 
 struct CastHit {
   Target target;
   glm::dvec3 point{0};  ///< m
-  glm::vec3 normal{0};  ///< out of the thing that was hit
+  glm::vec3 normal{0};  ///< out of the surface that was hit
   float distance = 0;   ///< travelled along the ray, m
 };
 

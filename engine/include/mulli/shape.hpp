@@ -2,6 +2,8 @@
 
 #include <mulli/math.hpp>
 
+#include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -54,6 +56,11 @@ struct CompoundPart {
   ConvexShape shape;
   glm::vec3 position{0};  ///< in the body's axes, m
   glm::quat rotation = kNoRotation;
+  // Each of these that is given takes the place of the body's value for this part.
+  std::optional<float> density;  ///< kg/m³. If the body's `mass` is given, densities only distribute it
+  std::optional<float> friction;
+  std::optional<float> restitution;
+  std::optional<float> rolling_resistance;
 
   friend bool operator==(const CompoundPart&, const CompoundPart&) = default;
 };
@@ -66,6 +73,28 @@ struct Compound {
 };
 
 using Shape = std::variant<Box, Sphere, Capsule, Cylinder, Hull, Compound, Mesh>;
+
+struct Geometry;
+
+/// A handle to a shape that has been checked and prepared for simulation. The shape never changes, and copying the
+/// handle does not copy it. Any number of bodies may use it, in any worlds and on any threads.
+class SharedShape {
+ public:
+  /// The null handle.
+  SharedShape() = default;
+  /// Throws Error for a shape that no body could have.
+  explicit SharedShape(Shape shape);
+
+  explicit operator bool() const { return geometry_ != nullptr; }
+  /// The shape as it was given. Throws Error for the null handle.
+  const Shape& operator*() const;
+  /// Whether two handles hold the same object. Compare `*a == *b` for equal contents.
+  friend bool operator==(const SharedShape&, const SharedShape&) = default;
+
+ private:
+  friend struct SharedShapeAccess;
+  std::shared_ptr<const Geometry> geometry_;
+};
 
 /// The surface of a hull as triangles, anticlockwise from outside. Throws Error when the hull is flat.
 Mesh triangulate(const Hull& hull);

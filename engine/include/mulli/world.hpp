@@ -111,6 +111,8 @@ class World {
   [[nodiscard]] HairDef get(HairId id) const;
   [[nodiscard]] EmitterDef get(EmitterId id) const;
   [[nodiscard]] ForceFieldDef get(ForceFieldId id) const;
+  /// As `get`, but with the shape in `shared_shape`, so that a mesh, hull or compound is not copied.
+  [[nodiscard]] BodyDef get_shared(BodyId id) const;
 
   /// Changes any field, and wakes the thing and what it touches.
   void set(BodyId id, const BodyDef& def);
@@ -184,6 +186,10 @@ class World {
   /// The first body or particle that a shape meets as its origin moves along a ray.
   [[nodiscard]] std::optional<CastHit> cast_shape(const ConvexShape& shape, const glm::quat& rotation, const Ray& ray,
                                                   const QueryFilter& filter = {}) const;
+  /// As `cast_ray` and `cast_shape`, but giving the first hit on each body, particle or cloth, nearest first.
+  [[nodiscard]] std::vector<CastHit> cast_ray_all(const Ray& ray, const QueryFilter& filter = {}) const;
+  [[nodiscard]] std::vector<CastHit> cast_shape_all(const ConvexShape& shape, const glm::quat& rotation, const Ray& ray,
+                                                    const QueryFilter& filter = {}) const;
   /// The bodies and particles that a shape overlaps.
   [[nodiscard]] std::vector<Target> overlap(const ConvexShape& shape, const glm::dvec3& position,
                                             const glm::quat& rotation, const QueryFilter& filter = {}) const;

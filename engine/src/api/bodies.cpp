@@ -36,25 +36,24 @@ Def describe_common(const Body& body, const BodyDetails& details) {
   return def;
 }
 
-/// Scenes list like bodies one after another or by turns, and these share their geometry.
-std::shared_ptr<const Geometry> recent_geometry(const WorldState& state, const Shape& shape) {
-  constexpr std::size_t kRecent = 8;
-  for (const BodyDetails& details : std::span(state.details).last(std::min(state.details.size(), kRecent))) {
-    if (details.geometry && details.geometry->shape == shape) return details.geometry;
-  }
-  return nullptr;
+/// A body that is being changed keeps its `current` geometry if its shape is equal, and with that its contacts.
+std::shared_ptr<const Geometry> geometry_for(const BodyDef& def, GeometryCache& cache,
+                                             const std::shared_ptr<const Geometry>& current) {
+  const std::shared_ptr<const Geometry>& given = SharedShapeAccess::geometry(def.shared_shape);
+  const Shape& shape = given ? given->shape : def.shape;
+  if (current && current->suits(def.density) && (current == given || current->shape == shape)) return current;
+  return given && given->suits(def.density) ? given : cache.get(shape, def.density);
 }
 
-/// `known` is used again when it has the same shape.
-NewBody make(const BodyDef& def, const std::shared_ptr<const Geometry>& known) {
+NewBody make(const BodyDef& def, GeometryCache& cache, const std::shared_ptr<const Geometry>& current = nullptr) {
   check(def);
   NewBody built = make_common(def);
-  built.details.geometry = known && known->shape == def.shape ? known : build_geometry(def.shape);
+  built.details.geometry = geometry_for(def, cache, current);
   const Geometry& geometry = *built.details.geometry;
   built.details.given_mass = def.mass;
   built.details.density = def.density;
   built.details.glass = def.glass;
-  built.details.mass = def.mass.value_or(def.density * geometry.volume);
+  built.details.mass = def.mass.value_or(geometry.mass(def.density));
   Body& body = built.body;
   body.type = def.type;
   body.rotation = unit_rotation("rotation", def.rotation);
@@ -93,7 +92,7 @@ NewBody make(const ParticleDef& def) {
 
 BodyId World::add(const BodyDef& def) {
   const WorldState& state = impl_->state;
-  return state.bodies.id<BodyId>(insert_body(*impl_, make(def, recent_geometry(state, def.shape))));
+  return state.bodies.id<BodyId>(insert_body(*impl_, make(def, impl_->geometry_cache)));
 }
 
 ParticleId World::add(const ParticleDef& def) {
@@ -101,11 +100,18 @@ ParticleId World::add(const ParticleDef& def) {
 }
 
 BodyDef World::get(BodyId id) const {
+  BodyDef def = get_shared(id);
+  def.shape = *def.shared_shape;
+  def.shared_shape = {};
+  return def;
+}
+
+BodyDef World::get_shared(BodyId id) const {
   const Body& body = impl_->state.bodies[slot_of(impl_->state, id)];
   const BodyDetails& details = impl_->state.details[id.index];
   auto def = describe_common<BodyDef>(body, details);
   def.type = body.type;
-  def.shape = details.geometry->shape;
+  def.shared_shape = SharedShapeAccess::wrap(details.geometry);
   def.position = origin_of(body, details);
   def.rotation = body.rotation;
   def.angular_velocity = body.angular_velocity;
@@ -133,7 +139,7 @@ ParticleDef World::get(ParticleId id) const {
 
 void World::set(BodyId id, const BodyDef& def) {
   const std::uint32_t slot = slot_of(impl_->state, id);
-  replace_body(*impl_, slot, make(def, impl_->state.details[slot].geometry));
+  replace_body(*impl_, slot, make(def, impl_->geometry_cache, impl_->state.details[slot].geometry));
 }
 
 void World::set(ParticleId id, const ParticleDef& def) { replace_body(*impl_, slot_of(impl_->state, id), make(def)); }

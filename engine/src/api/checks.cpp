@@ -105,7 +105,9 @@ void check(const BodyDef& def) {
   check_between("linear_damping", def.linear_damping, 0, 1e6);
   check_between("angular_damping", def.angular_damping, 0, 1e6);
   check_between("gravity_scale", def.gravity_scale, -1000, 1000);
-  if (std::holds_alternative<Mesh>(def.shape) && def.type != BodyType::Static) {
+  if (def.shared_shape && def.shape != Shape{})
+    throw Error("shape", "is given together with shared_shape; to change the shape, set shared_shape to {}");
+  if (std::holds_alternative<Mesh>(def.shared_shape ? *def.shared_shape : def.shape) && def.type != BodyType::Static) {
     throw Error("shape", "a mesh needs a static body; for one that moves, use a hull or a compound");
   }
 }

@@ -22,6 +22,7 @@ Cloth make(const WorldState& state, const ClothDef& def) {
 
 ClothId World::add(const ClothDef& def) {
   WorldState& state = impl_->state;
+  impl_->query_index.note_cloth_edit();
   return state.cloths.id<ClothId>(state.cloths.insert(make(state, def)));
 }
 
@@ -36,6 +37,7 @@ void World::set(ClothId id, const ClothDef& def) {
       def.resolution == state.cloths[slot].def.resolution && def.pins == state.cloths[slot].def.pins;
   if (state.held_point(id.index) != nullptr && !same_points) state.grab.reset();
   state.cloths[slot] = std::move(cloth);
+  impl_->query_index.note_cloth_edit();
 }
 
 void World::remove(ClothId id) {
@@ -43,6 +45,7 @@ void World::remove(ClothId id) {
   wake_cloth(state, slot_of(state, id));
   if (state.held_point(id.index) != nullptr) state.grab.reset();
   state.cloths.erase(id.index);
+  impl_->query_index.note_cloth_edit();
 }
 
 std::vector<glm::dvec3> World::points(ClothId id) const {

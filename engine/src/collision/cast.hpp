@@ -8,14 +8,14 @@ namespace mulli {
 
 struct ConvexHit {
   float fraction = 0;  ///< of the travel, from 0 to 1
-  vec3 point{0};       ///< on the solid that was hit, m
-  vec3 normal{0};      ///< out of it
+  vec3 point{0};       ///< on the shape that was hit, m
+  vec3 normal{0};      ///< out of that shape
 };
 
-/// Where a point that moves by `travel` enters a solid. A point that starts inside hits nothing.
+/// Finds where a point that moves by `travel` enters a shape. A point that starts inside hits nothing.
 std::optional<ConvexHit> cast_ray(const vec3& origin, const vec3& travel, const Convex& target, const Pose& pose);
 
-/// Where a solid that moves by `travel` first touches another. Solids that start in overlap hit at fraction 0.
+/// Finds where a shape that moves by `travel` first touches another. Shapes that start in overlap hit at fraction 0.
 std::optional<ConvexHit> cast_convex(const Convex& moving, const Pose& start, const vec3& travel, const Convex& target,
                                      const Pose& pose);
 

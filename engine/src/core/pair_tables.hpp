@@ -13,31 +13,35 @@ inline std::uint64_t pair_key(std::uint32_t a, std::uint32_t b) {
   return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
 }
 
+inline std::uint64_t key_bits(std::uint64_t key) { return key; }
+
 /// A flat table with linear probing, which allocates only to grow and copies in one piece. An entry is empty while its
-/// `key` is 0.
+/// `key` is zero. A key that is not an integer needs an overload of `key_bits`.
 template <class Entry>
 class PairTable {
  public:
-  [[nodiscard]] bool contains(std::uint64_t key) const { return entries_[find(key)].key != 0; }
+  using Key = decltype(Entry::key);
+
+  [[nodiscard]] bool contains(const Key& key) const { return entries_[find(key)].key != Key{}; }
 
   /// Starts to fetch the place of a key that will soon be used.
-  void expect(std::uint64_t key) const { prefetch(&entries_[home(key)]); }
+  void expect(const Key& key) const { prefetch(&entries_[home(key)]); }
 
   /// The entry of a key, which is made if there is none.
-  Entry& enter(std::uint64_t key) {
+  Entry& enter(const Key& key) {
     if (8 * used_ >= 5 * entries_.size()) grow();
     Entry& entry = entries_[find(key)];
-    used_ += entry.key == 0 ? 1 : 0;
+    used_ += entry.key == Key{} ? 1 : 0;
     entry.key = key;
     return entry;
   }
 
   /// The key must be present.
-  void erase(std::uint64_t key) {
+  void erase(const Key& key) {
     std::size_t hole = find(key);
     --used_;
     // Later entries of the run move back, so that no search stops short at the hole.
-    for (std::size_t at = wrap(hole + 1); entries_[at].key != 0; at = wrap(at + 1)) {
+    for (std::size_t at = wrap(hole + 1); entries_[at].key != Key{}; at = wrap(at + 1)) {
       if (wrap(at - home(entries_[at].key)) < wrap(at - hole)) continue;
       entries_[hole] = entries_[at];
       hole = at;
@@ -47,11 +51,14 @@ class PairTable {
 
  private:
   [[nodiscard]] std::size_t wrap(std::size_t index) const { return index & (entries_.size() - 1); }
-  [[nodiscard]] std::size_t home(std::uint64_t key) const { return wrap((key ^ key >> 29) * 0x9E3779B97F4A7C15 >> 32); }
+  [[nodiscard]] std::size_t home(const Key& key) const {
+    const std::uint64_t bits = key_bits(key);
+    return wrap((bits ^ bits >> 29) * 0x9E3779B97F4A7C15 >> 32);
+  }
 
-  [[nodiscard]] std::size_t find(std::uint64_t key) const {
+  [[nodiscard]] std::size_t find(const Key& key) const {
     std::size_t at = home(key);
-    while (entries_[at].key != 0 && entries_[at].key != key) at = wrap(at + 1);
+    while (entries_[at].key != Key{} && entries_[at].key != key) at = wrap(at + 1);
     return at;
   }
 
@@ -59,7 +66,7 @@ class PairTable {
     std::vector<Entry> old(2 * entries_.size());
     old.swap(entries_);
     for (const Entry& entry : old) {
-      if (entry.key != 0) entries_[find(entry.key)] = entry;
+      if (entry.key != Key{}) entries_[find(entry.key)] = entry;
     }
   }
 

@@ -28,9 +28,9 @@ const Body& Obstacles::owner(std::uint32_t collider) const {
   return scenery_.bodies[scenery_.colliders[collider].owner.index];
 }
 
-Pose Obstacles::pose(std::uint32_t collider) const {
+Pose Obstacles::pose(std::uint32_t collider, const Part& part) const {
   const Body& body = owner(collider);
-  return Pose{body.position - origin_, body.rotation} * scenery_.colliders[collider].part.pose;
+  return Pose{body.position - origin_, body.rotation} * part.pose;
 }
 
 void Obstacles::find(const Aabb& region, std::vector<std::uint32_t>& colliders) const {
@@ -44,19 +44,19 @@ void Obstacles::gather(const Aabb& region, Scratch& scratch) {
   find(region, found);
   const auto convex = [&](std::uint32_t slot) -> const Convex& { return scenery_.colliders[slot].part.convex; };
   const auto boxes_end = std::partition(found.begin(), found.end(), [&](std::uint32_t slot) {
-    return convex(slot).type == ConvexType::Box && owner(slot).velocity == vec3(0) &&
-           owner(slot).angular_velocity == vec3(0);
+    return scenery_.colliders[slot].mesh == nullptr && convex(slot).type == ConvexType::Box &&
+           owner(slot).velocity == vec3(0) && owner(slot).angular_velocity == vec3(0);
   });
   const auto slabs_end = found.begin() + std::min(boxes_end - found.begin(), std::ssize(slabs_));
   std::partial_sort(found.begin(), slabs_end, boxes_end, [&](std::uint32_t a, std::uint32_t b) {
     return std::pair(-convex(a).outer_radius, a) < std::pair(-convex(b).outer_radius, b);
   });
   std::for_each(found.begin(), slabs_end, [&](std::uint32_t slot) { add_slab(slot); });
-  add_zones({slabs_end, found.end()});
+  add_zones({slabs_end, found.end()}, placed(region, origin_));
 }
 
 void Obstacles::add_slab(std::uint32_t collider) {
-  const Pose where = pose(collider);
+  const Pose where = pose(collider, scenery_.colliders[collider].part);
   const mat3 axes = glm::mat3_cast(where.rotation);
   const vec3& half = scenery_.colliders[collider].part.convex.half;
   const vec3 emitter = -where.position * axes;
@@ -68,21 +68,24 @@ void Obstacles::add_slab(std::uint32_t collider) {
   slabs_[slab_count_++] = {turned, where.position * turned, {half[x], half[y], half[z]}};
 }
 
-/// One zone for each octant about the middle of the colliders.
-void Obstacles::add_zones(std::span<const std::uint32_t> colliders) {
-  const Aabb nothing{vec3(kUnlimited), vec3(-kUnlimited)};
-  const auto doubled_centre = [&](std::uint32_t slot) {
-    return scenery_.colliders[slot].fat.lower + scenery_.colliders[slot].fat.upper;
+/// Makes one zone for each octant about the middle of the colliders' parts that are in a region of the world.
+void Obstacles::add_zones(std::span<const std::uint32_t> colliders, const Aabb& region) {
+  const auto each_box = [&](const auto& visit) {
+    for (const std::uint32_t slot : colliders) {
+      const Collider& collider = scenery_.colliders[slot];
+      each_part_in(collider, owner(slot), region,
+                   [&](std::uint32_t triangle) { visit(step_bounds(collider, owner(slot), triangle)); });
+    }
   };
-  Aabb centres = nothing;
-  for (const std::uint32_t slot : colliders) centres = merged(centres, {doubled_centre(slot), doubled_centre(slot)});
+  Aabb centres = kEmptyAabb;  // doubled
+  each_box([&](const Aabb& box) { centres = merged(centres, {box.lower + box.upper, box.lower + box.upper}); });
   std::array<Aabb, 8> octants;
-  octants.fill(nothing);
-  for (const std::uint32_t slot : colliders) {
-    const glm::ivec3 high(glm::greaterThan(2.0F * doubled_centre(slot), centres.lower + centres.upper));
+  octants.fill(kEmptyAabb);
+  each_box([&](const Aabb& box) {
+    const glm::ivec3 high(glm::greaterThan(2.0F * (box.lower + box.upper), centres.lower + centres.upper));
     Aabb& octant = octants[high.x + 2 * high.y + 4 * high.z];
-    octant = merged(octant, scenery_.colliders[slot].fat);
-  }
+    octant = merged(octant, box);
+  });
   for (const Aabb& octant : octants) {
     if (octant.lower.x <= octant.upper.x) zones_[zone_count_++] = placed(octant, -origin_);
   }
@@ -90,7 +93,8 @@ void Obstacles::add_zones(std::span<const std::uint32_t> colliders) {
 
 std::optional<Strike> Obstacles::strike(const vec3& start, const vec3& end, float radius, float time,
                                         Scratch& scratch) const {
-  find(grown({glm::min(start, end), glm::max(start, end)}, radius), scratch.colliders);
+  const Aabb path = grown({glm::min(start, end), glm::max(start, end)}, radius);
+  find(path, scratch.colliders);
   std::sort(scratch.colliders.begin(), scratch.colliders.end());  // so that ties fall alike in every broad phase
   std::optional<Strike> first;
   for (const std::uint32_t slot : scratch.colliders) {
@@ -100,15 +104,19 @@ std::optional<Strike> Obstacles::strike(const vec3& start, const vec3& end, floa
     const quat turn = rotation_by(body.angular_velocity * time);
     const vec3 shifted = start + body.velocity * time;
     const vec3 carried = body.angular_velocity == vec3(0) ? shifted : centre + turn * (shifted - centre);
-    const Pose where = pose(slot);
-    std::optional<Strike> strike = cast_ball(scenery_.colliders[slot].part.convex, where.to_local(carried),
-                                             glm::conjugate(where.rotation) * (end - carried), radius);
-    if (!strike || (first && first->fraction <= strike->fraction)) continue;
-    strike->normal = where.rotation * strike->normal;
-    strike->point = where.apply(strike->point);
-    strike->velocity = body.velocity_at(strike->point - centre);
-    strike->body = scenery_.colliders[slot].owner;
-    first = strike;
+    const Collider& collider = scenery_.colliders[slot];
+    each_part_in(collider, body, placed(path, origin_), [&](std::uint32_t triangle) {
+      const Part part = collider.part_at(triangle);
+      const Pose where = pose(slot, part);
+      std::optional<Strike> strike =
+          cast_ball(part.convex, where.to_local(carried), glm::conjugate(where.rotation) * (end - carried), radius);
+      if (!strike || (first && first->fraction <= strike->fraction)) return;
+      strike->normal = where.rotation * strike->normal;
+      strike->point = where.apply(strike->point);
+      strike->velocity = body.velocity_at(strike->point - centre);
+      strike->body = collider.owner;
+      first = strike;
+    });
   }
   return first;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/broad_phase/broad_phase.hpp"
-#include "dynamics/bodies/body.hpp"
+#include "dynamics/bodies/collider.hpp"
 
 #include <array>
 #include <span>
@@ -63,10 +63,10 @@ class Obstacles {
 
  private:
   [[nodiscard]] const Body& owner(std::uint32_t collider) const;
-  [[nodiscard]] Pose pose(std::uint32_t collider) const;
+  [[nodiscard]] Pose pose(std::uint32_t collider, const Part& part) const;
   void find(const Aabb& region, std::vector<std::uint32_t>& colliders) const;
   void add_slab(std::uint32_t collider);
-  void add_zones(std::span<const std::uint32_t> colliders);
+  void add_zones(std::span<const std::uint32_t> colliders, const Aabb& region);
 
   const Scenery& scenery_;
   dvec3 origin_;

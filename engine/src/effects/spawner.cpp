@@ -134,7 +134,7 @@ vec3 Births::in_cone(const mat3& axes, float first, float second) const {
   return axes * vec3(1 - depth, vec2(cos_sin(2 * kPi * second)) * std::sqrt(std::max(depth * (2 - depth), 0.0F)));
 }
 
-vec3 Births::aim_at(const Spot& spot) const {
+vec3 Births::aim_at(const SurfacePoint& spot) const {
   if (def_->aim == EmitterAim::Outward) return spot.normal;
   const vec3 axis = region_.pose.rotation * vec3(0, 1, 0);
   return normalize_or(glm::cross(axis, spot.point - region_.pose.position), glm::cross(axis, spot.normal));
@@ -159,7 +159,7 @@ Newborn Births::newborn(std::uint32_t n) const {
   if (def.one_color) born.shade = Rng(~def.seed, salvo.first).unit();
 
   const bool aimed = def.aim != EmitterAim::Direction;
-  Spot spot = region_.is_point() && !aimed ? Spot{region_.pose.position} : region_.draw(rng, surface_);
+  SurfacePoint spot = region_.is_point() && !aimed ? SurfacePoint{region_.pose.position} : region_.draw(rng, surface_);
   if (region_.form == Region::Form::Body) spot.point += spot.normal * born.size;
   const Seat& seat = salvo.seat;
   const quat turn = seat.spin == vec3(0) ? seat.rotation : rotation_by(seat.spin * -born.age) * seat.rotation;

@@ -66,7 +66,7 @@ class Births {
 
   [[nodiscard]] mat3 axes_about(const vec3& axis) const;
   [[nodiscard]] vec3 in_cone(const mat3& axes, float first, float second) const;
-  [[nodiscard]] vec3 aim_at(const Spot& spot) const;
+  [[nodiscard]] vec3 aim_at(const SurfacePoint& spot) const;
 
   EmitterDef* def_ = nullptr;
   const SurfacePieces* surface_ = nullptr;

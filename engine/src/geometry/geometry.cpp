@@ -2,99 +2,123 @@
 
 #include <mulli/error.hpp>
 
-#include "geometry/hull.hpp"
 #include "geometry/mass.hpp"
-#include "geometry/mesh.hpp"
-#include "geometry/shape_limits.hpp"
+#include "geometry/part_context.hpp"
 
 #include <fmt/core.h>
 
 #include <list>
+#include <utility>
 
 namespace mulli {
 namespace {
 
-/// Checks shapes and turns them into parts.
-struct PartMaker {
-  std::string field;
-  std::list<HullData>& hulls;
-
-  [[nodiscard]] float length(const char* name, float value, float least = kShortestShape) const {
-    if (value >= least && value <= kLongestShape) return value;
-    throw Error(fmt::format("{}.{}", field, name),
-                fmt::format("must be from {} to {} m, not {}", least, kLongestShape, value));
-  }
-
-  Part operator()(const Box& box) const {
-    const vec3 half = vec3{length("size", box.size.x), length("size", box.size.y), length("size", box.size.z)} / 2.0F;
-    return {{ConvexType::Box, half, 0, min_component(half), glm::length(half)}};
-  }
-  Part operator()(const Sphere& sphere) const { return {make_sphere(length("radius", sphere.radius))}; }
-  Part operator()(const Capsule& capsule) const {
-    const float radius = length("radius", capsule.radius);
-    return {make_capsule(radius, length("length", capsule.length, 0) / 2)};
-  }
-  Part operator()(const Cylinder& cylinder) const {
-    const float radius = length("radius", cylinder.radius);
-    const float half = length("length", cylinder.length) / 2;
-    return {{ConvexType::Cylinder, vec3(0, half, 0), radius, glm::min(radius, half), glm::length(vec2(radius, half))}};
-  }
-  Part operator()(const Hull& hull) const { return hulls.emplace_back(hull.points, field + ".points").part(); }
+/// What parts point to. The elements of a list stay where they are, even when the list is moved.
+struct PartStorage {
+  std::list<ConvexHull> hulls;
+  std::list<PartMaterial> materials;
 };
 
-template <class Single>
-std::vector<Part> parts_of(const Single& shape, std::list<HullData>& hulls) {
-  return {PartMaker{"shape", hulls}(shape)};
+/// The ranges are those of a body's own values.
+void check_optional(const std::string& part, const char* name, std::optional<float> value, float low, float high) {
+  if (!value || (*value >= low && *value <= high)) return;
+  throw Error(fmt::format("{}.{}", part, name),
+              fmt::format("must be from {:g} to {:g}, but is {:.7g}", low, high, *value));
 }
 
-std::vector<Part> parts_of(const Compound& compound, std::list<HullData>& hulls) {
-  if (compound.parts.empty()) throw Error("shape.parts", "a compound needs at least one part");
-  std::vector<Part> parts;
-  for (const CompoundPart& given : compound.parts) {
-    const std::string field = fmt::format("shape.parts[{}]", parts.size());
-    if (!(glm::length(given.position) <= kLongestShape)) {
-      throw Error(field + ".position", fmt::format("must be within {} m of the origin", kLongestShape));
-    }
-    if (const float size = glm::length(given.rotation); !std::isfinite(size) || size < 1e-6F) {
-      throw Error(field + ".rotation", "must be a finite quaternion other than zero");
-    }
-    Part& part = parts.emplace_back(std::visit(PartMaker{field + ".shape", hulls}, given.shape));
-    part.pose = Pose{given.position, glm::normalize(given.rotation)} * part.pose;
+Part make_compound_part(const CompoundPart& given, const std::string& field, PartStorage& storage) {
+  if (!(glm::length(given.position) <= kLongestShape)) {
+    throw Error(field + ".position", fmt::format("must be within {} m of the origin", kLongestShape));
   }
-  return parts;
+  if (const float size = glm::length(given.rotation); !std::isfinite(size) || size < 1e-6F) {
+    throw Error(field + ".rotation", "must be a finite quaternion other than zero");
+  }
+  check_optional(field, "density", given.density, 1e-6F, 1e9F);
+  check_optional(field, "friction", given.friction, 0, 1000);
+  check_optional(field, "restitution", given.restitution, 0, 1);
+  check_optional(field, "rolling_resistance", given.rolling_resistance, 0, 1000);
+
+  PartContext context{field + ".shape", storage.hulls};
+  Part part = std::visit([&](const auto& shape) { return make_part(shape, context); }, given.shape);
+  part.pose = Pose{given.position, glm::normalize(given.rotation)} * part.pose;
+  if (given.friction || given.restitution || given.rolling_resistance) {
+    storage.materials.push_back({given.friction, given.restitution, given.rolling_resistance});
+    part.material = &storage.materials.back();
+  }
+  return part;
 }
 
-void fill(Geometry& geometry, const Mesh& mesh) {
-  const auto data = std::make_shared<const MeshData>(mesh);
-  geometry.parts = data->parts();
-  geometry.storage = data;
-}
-
-template <class Solid>
-void fill(Geometry& geometry, const Solid& solid) {
-  std::list<HullData> hulls;  // a list's elements stay where they are
-  geometry.parts = parts_of(solid, hulls);
-  if (!hulls.empty()) geometry.storage = std::make_shared<const std::list<HullData>>(std::move(hulls));
-  const MassSpread spread = mass_spread(geometry.parts);
-  const PrincipalInertia inertia = principal_inertia(spread.second);
-  geometry.volume = static_cast<float>(spread.volume);
-  geometry.centre = spread.centroid;
+/// Finds the centre of mass and the inertia, and moves the origin of the parts to that centre.
+void finish_parts(Geometry& geometry, std::span<const double> weights, PartStorage storage) {
+  if (!storage.hulls.empty() || !storage.materials.empty())
+    geometry.storage = std::make_shared<const PartStorage>(std::move(storage));
+  const MassProperties whole = mass_properties(geometry.parts, weights);
+  const PrincipalInertia inertia = principal_inertia(whole.covariance);
+  geometry.centre = whole.centroid;
   geometry.gyration = inertia.gyration;
   geometry.principal_axes = inertia.axes;
-  for (Part& part : geometry.parts) part.pose.position -= geometry.centre;
+  geometry.inner_radius = kUnlimited;
+  for (Part& part : geometry.parts) {
+    part.pose.position -= geometry.centre;
+    geometry.inner_radius = glm::min(geometry.inner_radius, part.convex.inner_radius);
+    geometry.outer_radius = glm::max(geometry.outer_radius, glm::length(part.pose.position) + part.convex.outer_radius);
+  }
+}
+
+double volume_of(const Part& part) { return kind_of(part.convex).mass(part.convex).volume; }
+
+template <class ConvexDef>
+void prepare(Geometry& geometry, const ConvexDef& shape, float /*density*/) {
+  PartStorage storage;
+  PartContext context{"shape", storage.hulls};
+  geometry.parts = {make_part(shape, context)};
+  geometry.volume = static_cast<float>(volume_of(geometry.parts[0]));
+  finish_parts(geometry, std::array{1.0}, std::move(storage));
+}
+
+void prepare(Geometry& geometry, const Compound& compound, float density) {
+  if (compound.parts.empty()) throw Error("shape.parts", "a compound needs at least one part");
+  PartStorage storage;
+  std::vector<double> weights;  // each part's density over the body's
+  double volume = 0;
+  double own_mass = 0;
+  for (const CompoundPart& given : compound.parts) {
+    const std::string field = fmt::format("shape.parts[{}]", weights.size());
+    const double own_volume = volume_of(geometry.parts.emplace_back(make_compound_part(given, field, storage)));
+    given.density ? own_mass += * given.density* own_volume : volume += own_volume;
+    weights.push_back(double{given.density.value_or(density)} / density);
+  }
+  geometry.volume = static_cast<float>(volume);
+  geometry.own_mass = static_cast<float>(own_mass);
+  if (own_mass > 0) geometry.body_density = density;
+  finish_parts(geometry, weights, std::move(storage));
+}
+
+void prepare(Geometry& geometry, const Mesh& mesh, float /*density*/) {
+  geometry.mesh = std::make_shared<const TriangleMesh>(mesh);
+  for (const Triangle& triangle : geometry.mesh->triangles())
+    geometry.outer_radius = glm::max(geometry.outer_radius, glm::length(triangle.centroid) + triangle.outer_radius);
 }
 
 }  // namespace
 
-std::shared_ptr<const Geometry> build_geometry(const Shape& shape) {
-  const auto geometry = std::make_shared<Geometry>(Geometry{.shape = shape, .inner_radius = kUnlimited});
-  std::visit([&](const auto& given) { fill(*geometry, given); }, shape);
-  for (const Part& part : geometry->parts) {
-    geometry->inner_radius = glm::min(geometry->inner_radius, part.convex.inner_radius);
-    geometry->outer_radius =
-        glm::max(geometry->outer_radius, glm::length(part.pose.position) + part.convex.outer_radius);
-  }
+std::shared_ptr<const Geometry> build_geometry(Shape shape, float density) {
+  const auto geometry = std::make_shared<Geometry>(Geometry{.shape = std::move(shape)});
+  std::visit([&](const auto& given) { prepare(*geometry, given, density); }, geometry->shape);
   return geometry;
+}
+
+SharedShape::SharedShape(Shape shape) : geometry_(build_geometry(std::move(shape))) {}
+
+const Shape& SharedShape::operator*() const {
+  if (!geometry_) throw Error("shared_shape", "is null");
+  return geometry_->shape;
+}
+
+SharedShape SharedShapeAccess::wrap(std::shared_ptr<const Geometry> geometry) {
+  SharedShape shape;
+  shape.geometry_ = std::move(geometry);
+  return shape;
 }
 
 }  // namespace mulli

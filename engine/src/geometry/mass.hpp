@@ -1,26 +1,29 @@
 #pragma once
 
-#include "geometry/geometry.hpp"
+#include "geometry/convex.hpp"
+
+#include <span>
 
 namespace mulli {
 
-/// How a solid of uniform density fills space.
-struct MassSpread {
-  double volume = 0;     ///< m³
-  glm::dmat3 second{0};  ///< the mean of x·xᵀ over the solid, with x from the centroid, m²
-  dvec3 centroid{0};     ///< m
+/// The mass properties of a shape of unit density.
+struct MassProperties {
+  double volume = 0;         ///< m³
+  glm::dmat3 covariance{0};  ///< the mean of x·xᵀ over the shape, with x from the centroid, m²
+  dvec3 centroid{0};         ///< m
 };
 
-MassSpread mass_spread(const Convex& convex);
-MassSpread mass_spread(const Polytope& polytope);
-/// Where parts overlap, each counts.
-MassSpread mass_spread(const std::vector<Part>& parts);
+inline glm::dmat3 diagonal(const dvec3& d) { return {d.x, 0, 0, 0, d.y, 0, 0, 0, d.z}; }
+
+MassProperties mass_properties(const Polytope& polytope);
+/// Each part's volume is multiplied by its weight, a relative density. Where parts overlap, each counts.
+MassProperties mass_properties(std::span<const Part> parts, std::span<const double> weights);
 
 struct PrincipalInertia {
-  vec3 gyration{0};  ///< moments for each kg, smallest first, m²
+  vec3 gyration{0};  ///< the principal moments of inertia for each kg, smallest first, m²
   quat axes = kNoRotation;
 };
 
-PrincipalInertia principal_inertia(const glm::dmat3& second);
+PrincipalInertia principal_inertia(const glm::dmat3& covariance);
 
 }  // namespace mulli

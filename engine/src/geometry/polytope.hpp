@@ -7,7 +7,7 @@
 
 namespace mulli {
 
-/// A convex solid with flat faces. It owns nothing.
+/// A convex polyhedron, as views of arrays that something else owns.
 struct Polytope {
   struct Face {
     vec3 normal{0};           ///< outward
@@ -16,7 +16,7 @@ struct Polytope {
     std::uint32_t count = 0;
   };
 
-  /// Runs anticlockwise round its left face.
+  /// An edge between two vertices and two faces. It runs anticlockwise round its left face.
   struct Edge {
     std::uint32_t from = 0;
     std::uint32_t to = 0;
@@ -47,21 +47,17 @@ std::uint32_t farthest(std::span<const vec3> points, const Vector& direction) {
   return best;
 }
 
-inline bool is_polytope(const Convex& convex) {
-  return convex.type == ConvexType::Box || convex.type == ConvexType::Hull || convex.type == ConvexType::Triangle;
-}
+/// A convex shape with flat faces as a Polytope, with room for the vertices and faces of one that does not store them.
+struct PolytopeView : Polytope {
+  /// `is_polytope(convex)` must hold.
+  explicit PolytopeView(const Convex& convex) { kind_of(convex).polytope(convex, *this); }
+  PolytopeView(const PolytopeView&) = delete;
+  PolytopeView& operator=(const PolytopeView&) = delete;
 
-/// A box, hull or triangle as a polytope. A triangle is a prism of no height: its three sides are faces with two
-/// corners, which keeps every arc of its Gauss map under half a turn.
-class Facets : public Polytope {
- public:
-  explicit Facets(const Convex& convex);
-  Facets(const Facets&) = delete;
-  Facets& operator=(const Facets&) = delete;
+  void set(const Polytope& polytope) { static_cast<Polytope&>(*this) = polytope; }
 
- private:
-  std::array<vec3, 8> own_vertices_;
-  std::array<Face, 6> own_faces_;
+  std::array<vec3, 8> own_vertices;
+  std::array<Face, 6> own_faces;
 };
 
 SurfaceDistance distance_to(const Polytope& polytope, const vec3& point);

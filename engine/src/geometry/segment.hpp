@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math.hpp"
+#include "geometry/convex.hpp"
 
 namespace mulli {
 
@@ -16,7 +16,14 @@ struct Segment {
   }
 };
 
-/// Where on each of two segments they are nearest.
+/// The segment along the local y axis of a capsule or cylinder, from the centre of one cap to the other's.
+inline Segment axis_segment(const Convex& convex, const Pose& pose) {
+  const quat& q = pose.rotation;
+  const vec3 y_axis(2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.w * q.x));
+  return {pose.position, y_axis, convex.half.y};
+}
+
+/// The parameters t of the closest points of two segments.
 inline vec2 nearest_between(const Segment& a, const Segment& b) {
   // Cross products keep their precision when the two are nearly parallel, where 1 − cos² does not.
   const vec3 across = glm::cross(a.axis, b.axis);

@@ -8,7 +8,7 @@
 
 namespace mulli {
 
-/// Far beyond the engine's range, but short of where a volume or a moment would overflow or vanish. m
+/// These sizes are far beyond the useful range, but keep a volume or a moment from overflowing or vanishing. m
 inline constexpr float kShortestShape = 1e-6F;
 inline constexpr float kLongestShape = 1e6F;
 

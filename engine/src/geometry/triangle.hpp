@@ -1,27 +1,32 @@
 #pragma once
 
-#include "core/math.hpp"
+#include "geometry/convex.hpp"
 
 #include <array>
-#include <span>
 
 namespace mulli {
 
-/// The plane of a neighbour that rises steeply from a triangle, and has all of the triangle in front of it.
-struct Wall {
-  vec3 normal{0};         ///< toward the triangle
-  float offset = 0;       ///< from the triangle's centroid, m
-  bool in_front = false;  ///< whether it rises from the triangle's front or from its back
-};
+class TriangleMesh;
 
-/// One triangle of a mesh, about its centroid, and how the mesh goes on around it. Edge i runs from vertex i.
+/// One triangle of a mesh, prepared for the narrow phase. Edge i runs from vertex i to the next.
 struct Triangle {
-  std::array<vec3, 3> vertices;                 ///< m
-  vec3 normal{0};                               ///< of the front
-  std::array<vec3, 3> sides;                    ///< outward from each edge, in the plane
-  std::array<std::span<const vec3>, 3> spokes;  ///< unit vectors along the mesh's edges from each vertex
-  std::array<std::span<const vec3>, 3> wings;   ///< unit vectors square to each edge, into the other triangles on it
-  std::span<const Wall> walls;
+  std::array<vec3, 3> vertices;        ///< from the centroid, m
+  vec3 centroid{0};                    ///< in the mesh's frame, m
+  vec3 normal{0};                      ///< of the front
+  std::array<vec3, 3> edge_normals;    ///< outward from each edge, in the triangle's plane
+  float outer_radius = 0;              ///< about the centroid, m
+  const TriangleMesh* mesh = nullptr;  ///< knows its neighbours
+
+  /// In the mesh's frame.
+  [[nodiscard]] Aabb bounds() const {
+    return {centroid + glm::min(vertices[0], glm::min(vertices[1], vertices[2])),
+            centroid + glm::max(vertices[0], glm::max(vertices[1], vertices[2]))};
+  }
+
+  /// The part points to this triangle.
+  [[nodiscard]] Part part() const {
+    return {{.type = ConvexType::Triangle, .outer_radius = outer_radius, .triangle = this}, {centroid}};
+  }
 };
 
 }  // namespace mulli

@@ -2,7 +2,6 @@
 #include <mulli/inspect.hpp>
 
 #include "api/checks.hpp"
-#include "geometry/polytope.hpp"
 #include "inspect/access.hpp"
 
 #include <algorithm>
@@ -38,14 +37,9 @@ struct Directions {
   std::vector<vec3> edges;
 
   explicit Directions(const PlacedPart& part) {
-    const vec3 length = part.pose.rotation * vec3(0, 1, 0);
-    if (part.convex.type == ConvexType::Cylinder) faces.push_back(length);
-    if (part.convex.type == ConvexType::Cylinder || part.convex.type == ConvexType::Capsule) edges.push_back(length);
-    if (!is_polytope(part.convex)) return;
-    const Facets facets(part.convex);
-    for (const Polytope::Face& face : facets.faces) add_direction(faces, part.pose.rotation * face.normal);
-    for (const Polytope::Edge& edge : facets.edges)
-      add_direction(edges, part.pose.rotation * glm::normalize(facets.vertices[edge.to] - facets.vertices[edge.from]));
+    const CandidateAxes local = kind_of(part.convex).candidate_axes(part.convex);
+    for (const vec3& face : local.faces) add_direction(faces, part.pose.rotation * face);
+    for (const vec3& edge : local.edges) add_direction(edges, part.pose.rotation * edge);
   }
 };
 
@@ -86,7 +80,11 @@ std::vector<PlacedPart> parts_of(const WorldState& state, std::uint32_t slot, co
   const Pose pose{body.position - origin, body.rotation};
   if (body.particle) return {{make_sphere(body.inner_radius), pose}};
   std::vector<PlacedPart> parts;
-  for (const Part& part : state.details[slot].geometry->parts) parts.push_back({part.convex, pose * part.pose});
+  const Geometry& geometry = *state.details[slot].geometry;
+  for (std::size_t index = 0; index < geometry.part_count(); ++index) {
+    const Part part = geometry.part(index);
+    parts.push_back({part.convex, pose * part.pose});
+  }
   return parts;
 }
 
@@ -134,16 +132,16 @@ std::vector<Extent> broad_phase_cells(const World& world) {
 
 std::vector<CandidatePair> candidate_pairs(const World& world) {
   const WorldState& state = WorldAccess::state(world);
-  const auto centre = [&](const Collider& collider) {
+  const auto centre = [&](const Collider& collider, std::uint32_t triangle) {
     const Body& body = state.bodies[collider.owner.index];
-    return body.position + rotate(body.rotation, collider.part.pose.position);
+    return body.position + rotate(body.rotation, collider.part_at(triangle).pose.position);
   };
   std::vector<CandidatePair> pairs;
   state.contacts.each_pair([&](const Pair& pair) {
     if (!state.holds(pair)) return;
     const Collider& a = state.colliders[pair.collider_a];
     const Collider& b = state.colliders[pair.collider_b];
-    pairs.push_back({a.owner, b.owner, centre(a), centre(b), pair.touching});
+    pairs.push_back({a.owner, b.owner, centre(a, pair.triangle), centre(b, pair.triangle), pair.touching});
   });
   return pairs;
 }

@@ -32,11 +32,11 @@ HWY_INLINE WideSurface slab_surface(Wide along, const vec3& axis, float half) {
   return {abs(along) - half, splat(axis) * select(along < 0.0F, -1.0F, 1.0F)};
 }
 
-/// Lane by lane, for those that are within `reach` of the triangle's plane.
-HWY_INLINE WideSurface triangle_surface(const Convex& convex, const Wide3& point, Wide reach) {
-  const vec3& normal = convex.triangle->normal;
-  const Wide height = abs(dot(point, splat(normal)));
-  const Wide bound = max(height, length(point) - convex.outer_radius);
+/// Works for any shape, by the scalar distance of each lane that is within `reach` of the bounding sphere.
+HWY_INLINE WideSurface scalar_surface(const Convex& convex, const Wide3& point, Wide reach) {
+  Wide bound = length(point) - convex.outer_radius;
+  // A triangle's plane rules out most of the points that its bounding sphere does not.
+  if (convex.type == ConvexType::Triangle) bound = max(abs(dot(point, splat(convex.triangle->normal))), bound);
   std::array<std::array<float, kLanes>, 4> lanes;
   store(point.x, lanes[0].data());
   store(point.y, lanes[1].data());
@@ -57,29 +57,33 @@ HWY_INLINE WideSurface plain_surface(const Convex& convex, const Wide3& point) {
   const Wide3 core{clamp(point.x, -half.x, half.x), clamp(point.y, -half.y, half.y), clamp(point.z, -half.z, half.z)};
   const WideSurface outer = round_surface(point - core, convex.radius);
   const Mask outside = outer.distance > 0.0F;
-  if (convex.type != ConvexType::Box || hn::AllTrue(Tag(), outside)) return outer;
+  if (hn::AllTrue(Tag(), outside) || kind_of(convex).wide_distance != WideDistance::Box) return outer;
   const WideSurface inner =
       higher(higher(slab_surface(point.x, {1, 0, 0}, half.x), slab_surface(point.y, {0, 1, 0}, half.y)),
              slab_surface(point.z, {0, 0, 1}, half.z));
   return {select(outside, outer.distance, inner.distance), select(outside, outer.normal, inner.normal)};
 }
 
+HWY_INLINE WideSurface planes_surface(const Polytope& polytope, const Wide3& point) {
+  WideSurface highest{-kUnlimited, zero3()};
+  for (const Polytope::Face& face : polytope.faces)
+    highest = higher(highest, {dot(point, splat(face.normal)) - face.offset, splat(face.normal)});
+  return highest;
+}
+
 /// In the solid's axes. Beyond the rim of a cylinder or the edge of a hull it gives the highest face's plane, which
 /// is a little near. Beyond `reach` it may give anything farther.
 HWY_INLINE WideSurface surface_of(const Convex& convex, const Wide3& point, Wide reach) {
-  const vec3& half = convex.half;
-  if (convex.type == ConvexType::Triangle) return triangle_surface(convex, point, reach);
-  if (convex.type == ConvexType::Cylinder) {
-    return higher(round_surface({point.x, 0.0F, point.z}, convex.radius), slab_surface(point.y, {0, 1, 0}, half.y));
+  switch (kind_of(convex).wide_distance) {
+    case WideDistance::RoundedCore:
+    case WideDistance::Box: return plain_surface(convex, point);
+    case WideDistance::Cylinder:
+      return higher(round_surface({point.x, 0.0F, point.z}, convex.radius),
+                    slab_surface(point.y, {0, 1, 0}, convex.half.y));
+    case WideDistance::FacePlanes: return planes_surface(*convex.hull, point);
+    case WideDistance::Scalar: break;
   }
-  if (convex.type == ConvexType::Hull) {
-    WideSurface highest{-kUnlimited, zero3()};
-    for (const Polytope::Face& face : convex.hull->faces) {
-      highest = higher(highest, {dot(point, splat(face.normal)) - face.offset, splat(face.normal)});
-    }
-    return highest;
-  }
-  return plain_surface(convex, point);
+  return scalar_surface(convex, point, reach);
 }
 
 }  // namespace mulli::HWY_NAMESPACE

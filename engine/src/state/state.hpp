@@ -4,6 +4,7 @@
 
 #include "core/pair_tables.hpp"
 #include "dynamics/contacts/contact_table.hpp"
+#include "dynamics/contacts/pair_set.hpp"
 #include "dynamics/joints/joint.hpp"
 #include "effects/emitter.hpp"
 #include "matter/grain_contacts.hpp"
@@ -72,7 +73,7 @@ struct WorldState {
   Pool<SleepingIsland> sleeping;
 
   ContactTable contacts;         ///< all but those of sleeping islands
-  PairTable<PairMark> pairs;     ///< of colliders in that table or in a sleeping island
+  PairSet pairs;                 ///< all that are in that table or in a sleeping island
   PairTable<PairCount> touches;  ///< of bodies: how many of their contacts touch
   ContactsByParticle<Contact> particle_contacts;
   GrainContacts grain_contacts;

@@ -11,14 +11,18 @@ namespace {
 void add_colliders(Simulation& simulation, std::uint32_t slot) {
   WorldState& state = simulation.state;
   Body& body = state.bodies[slot];
-  for (const Part& part : state.details[slot].geometry->parts) {
-    Collider collider{.owner = state.bodies.id<BodyId>(slot), .next = body.first_collider, .part = part};
-    const Convex& convex = part.convex;
-    const bool round = convex.type == ConvexType::Sphere || convex.type == ConvexType::Capsule;
-    collider.lever = glm::length(part.pose.position) + convex.outer_radius - (round ? convex.radius : 0);
+  const auto add = [&](Collider collider) {
+    collider.owner = state.bodies.id<BodyId>(slot);
+    collider.next = body.first_collider;
     collider.fat = world_bounds(collider, body);
     body.first_collider = state.colliders.insert(collider);
     simulation.broad_phase->insert(body.first_collider, collider.fat);
+  };
+  const Geometry& geometry = *state.details[slot].geometry;
+  if (geometry.mesh) add({.lever = geometry.outer_radius, .mesh = geometry.mesh.get()});
+  for (const Part& part : geometry.parts) {
+    // Turning about its own centre does not move a ball's surface, so only the core of a rounded part counts.
+    add({.lever = glm::length(part.pose.position) + part.convex.outer_radius - core_radius(part.convex), .part = part});
   }
 }
 
@@ -80,7 +84,7 @@ void release_if_held(WorldState& state, std::uint32_t slot) {
 std::uint32_t insert_body(Simulation& simulation, NewBody built) {
   WorldState& state = simulation.state;
   const std::uint32_t slot = state.insert_body(built.body, std::move(built.details));
-  if (!built.body.particle) add_colliders(simulation, slot);
+  built.body.particle ? simulation.query_index.note_edit(slot) : add_colliders(simulation, slot);
   activate(state, slot);
   return slot;
 }
@@ -108,6 +112,7 @@ void replace_body(Simulation& simulation, std::uint32_t slot, NewBody built) {
   const quat old_rotation = std::exchange(body, built.body).rotation;
   const bool new_shape = built.details.geometry != details.geometry;
   details = std::move(built.details);
+  if (body.particle) simulation.query_index.note_edit(slot);
   if (!body.particle) same_parts ? move_colliders(simulation, slot) : add_colliders(simulation, slot);
   activate(state, slot);
   refit_hair(state, slot, old_rotation, new_shape);

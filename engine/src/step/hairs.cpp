@@ -17,8 +17,10 @@ void list_neighbours(const WorldState& state, const BroadPhase& broad_phase, Hai
   });
   for (const std::uint32_t collider : found) {
     const std::uint32_t body = state.colliders[collider].owner.index;
-    if (body == hair.def.body.index || state.bodies[body].stops(kHairGroups))
-      hair.neighbours.push_back({body, collider});
+    if (body != hair.def.body.index && !state.bodies[body].stops(kHairGroups)) continue;
+    each_part_in(state.colliders[collider], state.bodies[body], box, [&](std::uint32_t triangle) {
+      hair.neighbours.push_back({body, collider, triangle});
+    });
   }
 }
 

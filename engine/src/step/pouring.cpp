@@ -82,13 +82,19 @@ void each_particle_near(const WorldState& state, const Aabb& box, bool between_s
 bool inside_a_body(const WorldState& state, const BroadPhase& broad_phase, const dvec3& centre, float radius,
                    std::vector<std::uint32_t>& found) {
   found.clear();
-  broad_phase.query(placed(grown({}, radius), centre), found);
+  const Aabb box = placed(grown({}, radius), centre);
+  broad_phase.query(box, found);
   return std::any_of(found.begin(), found.end(), [&](std::uint32_t slot) {
     const Collider& collider = state.colliders[slot];
     const Body& body = state.bodies[collider.owner.index];
-    const Pose pose = Pose{body.position - centre, body.rotation} * collider.part.pose;
-    return body.collide && !body.sensor &&
-           distance_to(collider.part.convex, pose.to_local(vec3(0))).distance < 0.9F * radius;
+    if (!body.collide || body.sensor) return false;
+    bool inside = false;
+    each_part_in(collider, body, box, [&](std::uint32_t triangle) {
+      const Part part = collider.part_at(triangle);
+      const Pose pose = Pose{body.position - centre, body.rotation} * part.pose;
+      inside = inside || distance_to(part.convex, pose.to_local(vec3(0))).distance < 0.9F * radius;
+    });
+    return inside;
   });
 }
 

@@ -44,6 +44,7 @@ void Simulation::step() {
   stats = {};
   const Stopwatch watch(stats.total_ms);
   clear(state.events);
+  query_index.invalidate();
   apply_edits();
   drive_figures();
   fire_thrusters(state);
@@ -171,6 +172,7 @@ void Simulation::step_effects() {
 }
 
 void Simulation::rebuild_broad_phase() {
+  query_index.invalidate();
   broad_phase = make_broad_phase(state.settings.broad_phase);
   state.colliders.each([&](std::uint32_t slot) {
     if (!state.colliders[slot].removed) broad_phase->insert(slot, state.colliders[slot].fat);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "effects/effects.hpp"
+#include "geometry/geometry_cache.hpp"
 #include "solver/solver.hpp"
 #include "step/constraints.hpp"
 #include "step/contacts/link_pairs.hpp"
@@ -8,6 +9,7 @@
 #include "step/contacts/pair_search.hpp"
 #include "step/contacts/particle_pairs.hpp"
 #include "step/islands/islands.hpp"
+#include "step/query_index.hpp"
 #include "step/tunnelling.hpp"
 
 namespace mulli {
@@ -26,6 +28,8 @@ class Simulation {
 
   WorldState state;
   std::unique_ptr<BroadPhase> broad_phase;
+  QueryIndex query_index;
+  GeometryCache geometry_cache;
   StepStats stats;
 
  private:

@@ -8,17 +8,19 @@
 namespace mulli {
 namespace {
 
-struct Placed {
+struct MovingShape {
   const Convex& convex;
   Pose pose;
   vec3 travel;
 };
 
-/// The share of their travel that two solids can keep, so that the centre of the smaller stays out of the larger.
-float safe_share(const Placed& first, const Placed& second) {
+/// The fraction of their travel that two shapes can keep, so that the centre of the smaller stays out of the larger.
+/// The smaller stops when it overlaps by a tenth of its inner radius, so the next step is sure to find a contact. A
+/// move of under a quarter of that radius is left to the contacts.
+float safe_fraction(const MovingShape& first, const MovingShape& second) {
   const bool first_smaller = first.convex.outer_radius < second.convex.outer_radius || second.convex.inner_radius == 0;
-  const Placed& small = first_smaller ? first : second;
-  const Placed& large = first_smaller ? second : first;
+  const MovingShape& small = first_smaller ? first : second;
+  const MovingShape& large = first_smaller ? second : first;
   const vec3 path = small.travel - large.travel;
   if (length_squared(path) < square(0.25F * small.convex.inner_radius)) return 1;
   const std::optional<ConvexHit> hit = cast_ray(small.pose.position - path, path, large.convex, large.pose);
@@ -27,14 +29,14 @@ float safe_share(const Placed& first, const Placed& second) {
   return std::max(hit->fraction - 0.9F * small.convex.inner_radius / closing, 0.0F);
 }
 
-/// Contacts are springs, and a heavy load can press a light particle through them. Its centre is kept outside.
+/// Contacts are soft, so a heavy load can press a light particle through them. This keeps its centre outside the shape.
 /// Returns whether it was moved.
 bool keep_outside(WorldState& state, Contact& contact) {
-  constexpr float kDeepest = 0.7F;  // of the radius
+  constexpr float kDeepest = 0.7F;  // the deepest overlap allowed, over the radius
   Body& particle = state.bodies[contact.body_b];
   const float excess = -contact.separation[0] - kDeepest * particle.inner_radius;
   if (excess <= 0 || !particle.dynamic() || !state.is_awake(contact.body_b)) return false;
-  // A runaway has been put back where it was, so what the solver left of the separation means nothing.
+  // A runaway body has been moved back to where it started, so the separation from the solver is meaningless.
   if (particle.runaway || state.bodies[contact.body_a].runaway) return false;
   particle.position += dvec3(contact.normal * excess);
   particle.travel += contact.normal * excess;
@@ -50,24 +52,31 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
   Body& body = state.bodies[slot];
   const Pose pose = Pose{vec3(0), body.rotation} * part.pose;
   found_.clear();
-  broad_phase.query(swept(placed(bounds(part.convex, pose), body.position), -body.travel), found_);
+  const Aabb path = swept(placed(bounds(part.convex, pose), body.position), -body.travel);
+  broad_phase.query(path, found_);
   state.sort_yielding_first(found_);
   for (const std::uint32_t index : found_) {
     const Collider& collider = state.colliders[index];
     Body& other = state.bodies[collider.owner.index];
     if (!other.collide || other.sensor || !may_collide(state, slot, collider.owner.index)) continue;
-    const Pose other_pose = Pose{other.position - body.position, other.rotation} * collider.part.pose;
-    const float share = safe_share({part.convex, pose, body.travel}, {collider.part.convex, other_pose, other.travel});
-    if (share == 1) continue;
     const bool other_yields = other.inverse_mass > body.inverse_mass && state.is_awake(collider.owner.index);
-    const vec3 back = (other.travel - body.travel) * (other_yields ? share - 1 : 1 - share);
-    Body& yielding = other_yields ? other : body;
-    yielding.position += dvec3(back);
-    yielding.travel += back;
+    each_part_in(collider, other, path, [&](std::uint32_t triangle) {
+      const Part obstacle = collider.part_at(triangle);
+      const Pose other_pose = Pose{other.position - body.position, other.rotation} * obstacle.pose;
+      const float fraction =
+          safe_fraction({part.convex, pose, body.travel}, {obstacle.convex, other_pose, other.travel});
+      if (fraction == 1) return;
+      const vec3 back = (other.travel - body.travel) * (other_yields ? fraction - 1 : 1 - fraction);
+      Body& yielding = other_yields ? other : body;
+      yielding.position += dvec3(back);
+      yielding.travel += back;
+    });
   }
 }
 
 void TunnelGuard::check(WorldState& state, const BroadPhase& broad_phase, const std::vector<std::uint32_t>& deflected) {
+  // Contacts with bodies that cannot yield come first. A particle that a dynamic body then pushes is checked against
+  // the rest.
   for (const bool yields : {false, true}) {
     for (Contact& contact : state.particle_contacts.records) {
       if (contact.separation[0] > -0.5F * contact.size || contact.collider_a == kNone ||

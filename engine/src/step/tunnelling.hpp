@@ -7,9 +7,9 @@
 
 namespace mulli {
 
-/// Contacts are made for where velocities point at the start of a step. A body that is struck or turned aside during
-/// the step can cross something that it has no contact with. This takes it back along its path to just before that
-/// thing, with its velocity kept, so that the next step finds the impact.
+/// Speculative contacts are made for the velocities at the start of a step. A body that is struck or deflected during
+/// the step can pass through a shape that it has no contact with. This class moves it back along its path to just
+/// before that shape, and keeps its velocity, so that the next step finds the impact.
 class TunnelGuard {
  public:
   void check(WorldState& state, const BroadPhase& broad_phase, const std::vector<std::uint32_t>& deflected);

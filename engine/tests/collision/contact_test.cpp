@@ -224,7 +224,8 @@ Mesh terrain(int n, const Height& height) {
 /// The manifolds with points that a solid has with the parts of a shape.
 std::vector<Manifold> contacts(const Geometry& ground, const Solid& body, float margin) {
   std::vector<Manifold> found;
-  for (const Part& part : ground.parts) {
+  for (std::size_t index = 0; index < ground.part_count(); ++index) {
+    const Part part = ground.part(index);
     AxisCache cache;
     const Pose pose{part.pose.position + ground.centre, part.pose.rotation};
     const Manifold manifold = collide(part.convex, pose, body.convex(), body.pose, margin, cache);

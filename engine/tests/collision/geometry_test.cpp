@@ -125,7 +125,7 @@ TEST(Geometry, BadShapesNameTheirField) {
       EXPECT_EQ(error.field(), field);
     }
   }
-  EXPECT_EQ(build_geometry(Mesh{flat, {{0, 1, 2}, {0, 1, 1}}})->parts.size(), 1U);
+  EXPECT_EQ(build_geometry(Mesh{flat, {{0, 1, 2}, {0, 1, 1}}})->part_count(), 1U);
 }
 
 Solid random_solid(int type, float size, Random& random) {

@@ -61,11 +61,13 @@ inline Shape make_shape(ConvexType type, const vec3& size, Random& random) {
 /// A shape of one convex part, with that part's centroid placed somewhere.
 struct Solid {
   std::shared_ptr<const Geometry> geometry;
+  Part part;
   Pose pose;
 
-  explicit Solid(const Shape& shape, const Pose& where = {}) : geometry(build_geometry(shape)), pose(where) {}
+  explicit Solid(const Shape& shape, const Pose& where = {})
+      : geometry(build_geometry(shape)), part(geometry->part(0)), pose(where) {}
 
-  [[nodiscard]] const Convex& convex() const { return geometry->parts[0].convex; }
+  [[nodiscard]] const Convex& convex() const { return part.convex; }
 
   /// How far it reaches along a unit vector.
   [[nodiscard]] double extent(const dvec3& direction) const {
@@ -84,7 +86,7 @@ struct Solid {
     for (const vec3& p : hull != nullptr ? hull->points : std::get<Mesh>(shape).vertices) {
       most = std::max(most, glm::dot(d, dvec3(p)));
     }
-    return base + most - glm::dot(d, dvec3(geometry->centre + geometry->parts[0].pose.position));
+    return base + most - glm::dot(d, dvec3(geometry->centre + part.pose.position));
   }
 };
 

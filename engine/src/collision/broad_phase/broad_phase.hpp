@@ -11,7 +11,7 @@
 
 namespace mulli {
 
-/// A set of boxes, each under a small integer that the caller chooses.
+/// A set of boxes, each identified by a proxy: a small integer that the caller chooses.
 ///
 /// Queries give exactly what testing every box would give, once each and in any order. They may run on many
 /// threads at once, and need a `commit` after the last change.
@@ -22,7 +22,7 @@ class BroadPhase {
   virtual void insert(std::uint32_t proxy, const Aabb& box) = 0;
   virtual void move(std::uint32_t proxy, const Aabb& box) = 0;
   virtual void remove(std::uint32_t proxy) = 0;
-  /// Costs nothing when nothing has changed, and little when little has.
+  /// Applies the changes. It costs nothing when nothing has changed, and little when little has.
   virtual void commit() = 0;
 
   /// Appends the proxies that overlap a box.

@@ -1,6 +1,5 @@
 #include "collision/broad_phase/bvh.hpp"
 
-#include "collision/broad_phase/box_sweep.hpp"
 #include "core/growth.hpp"
 
 #include <algorithm>
@@ -9,8 +8,8 @@
 namespace mulli {
 namespace {
 
-constexpr float kWorn = 1.3F;  // growth in a subtree's cost that calls for a rebuild
-constexpr std::uint32_t kCreditLimit = 1U << 30;
+constexpr float kRebuildGrowth = 1.3F;  // growth in a subtree's cost that calls for a rebuild
+constexpr std::uint32_t kMostChanges = 1U << 30;
 
 /// The slots that a mask of four bits names, in order.
 struct Slots {
@@ -28,22 +27,13 @@ constexpr std::array<Slots, 16> kSlots = [] {
   return table;
 }();
 
-/// Half the surface: the chance that a query meets a box is about in proportion to it.
+/// Half the surface area, m². The chance that a query hits a box is about proportional to it.
 float area(const Aabb& box) {
   const vec3 size = box.upper - box.lower;
   return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
 }  // namespace
-
-Aabb Bvh::Node::box(int slot) const {
-  return {{lower[0][slot], lower[1][slot], lower[2][slot]}, {upper[0][slot], upper[1][slot], upper[2][slot]}};
-}
-
-Aabb Bvh::Node::bounds() const {
-  return {{least_lane(lower[0]), least_lane(lower[1]), least_lane(lower[2])},
-          {greatest_lane(upper[0]), greatest_lane(upper[1]), greatest_lane(upper[2])}};
-}
 
 Float4 Bvh::Node::areas() const {
   const Float4 x = upper[0] - lower[0];
@@ -52,32 +42,25 @@ Float4 Bvh::Node::areas() const {
   return x * y + y * z + z * x;
 }
 
-void Bvh::Node::set_box(int slot, const Aabb& box) {
-  for (int axis = 0; axis < 3; ++axis) {
-    lower[axis][slot] = box.lower[axis];
-    upper[axis][slot] = box.upper[axis];
-  }
-}
-
 void Bvh::Node::clear(int slot) {
-  set_box(slot, {vec3(kUnlimited), vec3(-kUnlimited)});
+  set_box(slot, kEmptyAabb);
   leaves &= ~(1U << slot);
   branches &= ~(1U << slot);
 }
 
 void Bvh::insert(std::uint32_t proxy, const Aabb& box) {
   if (proxy >= places_.size()) places_.resize(proxy + 1, kNone);
-  places_[proxy] = kWaiting | static_cast<std::uint32_t>(items_.size());
+  places_[proxy] = kPending | static_cast<std::uint32_t>(items_.size());
   append(items_, {box, proxy});
 }
 
 void Bvh::move(std::uint32_t proxy, const Aabb& box) {
   const std::uint32_t place = places_[proxy];
   const int slot = static_cast<int>(place % 4);
-  if ((place & kWaiting) == 0 && overlaps(nodes_[place / 4].box(slot), box)) {
+  if ((place & kPending) == 0 && overlaps(nodes_[place / 4].box(slot), box)) {
     nodes_[place / 4].set_box(slot, box);
-    touch(place / 4);
-  } else {  // after a jump it has new neighbours
+    mark_changed(place / 4);
+  } else {  // a box that has left its old one is inserted again, near its new neighbours
     remove(proxy);
     insert(proxy, box);
   }
@@ -85,37 +68,37 @@ void Bvh::move(std::uint32_t proxy, const Aabb& box) {
 
 void Bvh::remove(std::uint32_t proxy) {
   const std::uint32_t place = places_[proxy];
-  if ((place & kWaiting) != 0) {
-    items_[place & ~kWaiting] = items_.back();
+  if ((place & kPending) != 0) {
+    items_[place & ~kPending] = items_.back();
     places_[items_.back().proxy] = place;
     items_.pop_back();
   } else {
     nodes_[place / 4].clear(static_cast<int>(place % 4));
-    touch(place / 4);
+    mark_changed(place / 4);
   }
   places_[proxy] = kNone;
 }
 
 void Bvh::commit() {
-  if (items_.size() > upkeep_[0].proxies / 4) return build_all();
+  if (items_.size() > stats_[0].proxies / 4) return build_all();
   for (; !items_.empty(); items_.pop_back()) {
-    if (!sink(items_.back())) return build_all();
+    if (!insert_leaf(items_.back())) return build_all();
   }
-  if (upkeep_[0].changes == 0) return;
+  if (stats_[0].changes == 0) return;
   refit(0);
-  renew(0, 0);
+  rebuild_degraded(0, 0);
 }
 
 std::uint32_t Bvh::allocate() {
   if (spare_nodes_.empty()) {
     append(nodes_, {});
-    append(upkeep_, {});
+    append(stats_, {});
     return static_cast<std::uint32_t>(nodes_.size() - 1);
   }
   const std::uint32_t node = spare_nodes_.back();
   spare_nodes_.pop_back();
   nodes_[node] = {};
-  upkeep_[node] = {};
+  stats_[node] = {};
   return node;
 }
 
@@ -132,22 +115,22 @@ void Bvh::set_branch(std::uint32_t node, int slot, std::uint32_t child) {
   nodes_[node].child[slot] = child;
   nodes_[node].branches |= 1U << slot;
   nodes_[node].leaves &= ~(1U << slot);
-  upkeep_[child].place = 4 * node + slot;
+  stats_[child].place = 4 * node + slot;
 }
 
-/// Counts a change, and marks the way to it from the root.
-void Bvh::touch(std::uint32_t node) {
-  while (upkeep_[node].changes++ == 0 && node != 0) node = upkeep_[node].place / 4;
+/// Counts a change in a node, and marks its ancestors for a refit.
+void Bvh::mark_changed(std::uint32_t node) {
+  while (stats_[node].changes++ == 0 && node != 0) node = stats_[node].place / 4;
 }
 
-/// Takes an item down the way that adds least area. Fails if that leads too deep.
-bool Bvh::sink(const Item& item) {
+/// Inserts an item along the path that adds the least surface area. Returns false if that leads too deep.
+bool Bvh::insert_leaf(const Item& item) {
   std::uint32_t node = 0;
-  for (int depth = 0; depth < kDeep; ++depth) {
+  for (int depth = 0; depth < kMostDepth; ++depth) {
     const Node& here = nodes_[node];
     if (const int vacant = std::countr_one(static_cast<unsigned>(here.leaves | here.branches)); vacant < 4) {
       set_leaf(node, vacant, item);
-      touch(node);
+      mark_changed(node);
       return true;
     }
     int best = 0;
@@ -175,15 +158,15 @@ void Bvh::refit(std::uint32_t node) {
   for (unsigned bits = nodes_[node].branches; bits != 0; bits &= bits - 1) {
     const int slot = std::countr_zero(bits);
     const std::uint32_t child = nodes_[node].child[slot];
-    if (upkeep_[child].changes == 0) continue;
+    if (stats_[child].changes == 0) continue;
     refit(child);
-    upkeep_[node].changes += upkeep_[child].changes - 1;  // `touch` counted one
+    stats_[node].changes += stats_[child].changes - 1;  // `mark_changed` counted one
     shrink(node, slot);
   }
-  measure(node);
-  Upkeep& upkeep = upkeep_[node];
-  upkeep.least_cost = std::min(upkeep.least_cost, upkeep.cost);
-  upkeep.credit = std::min(upkeep.credit + upkeep.changes, kCreditLimit);
+  update_stats(node);
+  NodeStats& stats = stats_[node];
+  stats.least_cost = std::min(stats.least_cost, stats.cost);
+  stats.total_changes = std::min(stats.total_changes + stats.changes, kMostChanges);
 }
 
 /// Fits a slot to its node, and drops that node if fewer than two children are left in it.
@@ -203,43 +186,43 @@ void Bvh::shrink(std::uint32_t node, int slot) {
   spare_nodes_.push_back(child);
 }
 
-void Bvh::measure(std::uint32_t node) {
+void Bvh::update_stats(std::uint32_t node) {
   const Node& here = nodes_[node];
-  Upkeep& upkeep = upkeep_[node];
-  upkeep.proxies = kSlots[here.leaves].count;
-  upkeep.cost = 0;
+  NodeStats& stats = stats_[node];
+  stats.proxies = kSlots[here.leaves].count;
+  stats.cost = 0;
   const Float4 areas = here.areas();
   for (unsigned bits = here.branches; bits != 0; bits &= bits - 1) {
     const int slot = std::countr_zero(bits);
-    upkeep.proxies += upkeep_[here.child[slot]].proxies;
-    upkeep.cost += upkeep_[here.child[slot]].cost + areas[slot];
+    stats.proxies += stats_[here.child[slot]].proxies;
+    stats.cost += stats_[here.child[slot]].cost + areas[slot];
   }
 }
 
-/// Rebuilds the highest worn subtrees among those that changed, and clears the marks.
-void Bvh::renew(std::uint32_t node, int depth) {
-  Upkeep& upkeep = upkeep_[node];
-  upkeep.changes = 0;
-  if (upkeep.cost > kWorn * upkeep.least_cost && upkeep.credit >= upkeep.proxies) {
+/// Rebuilds the highest degraded subtrees among those that changed, and clears their marks.
+void Bvh::rebuild_degraded(std::uint32_t node, int depth) {
+  NodeStats& stats = stats_[node];
+  stats.changes = 0;
+  if (stats.cost > kRebuildGrowth * stats.least_cost && stats.total_changes >= stats.proxies) {
     if (node == 0) return build_all();
-    dismantle(node);
+    collect_subtree(node);
     build(node, items_, depth);
     items_.clear();
     return;
   }
   for (unsigned bits = nodes_[node].branches; bits != 0; bits &= bits - 1) {
     const std::uint32_t child = nodes_[node].child[std::countr_zero(bits)];
-    if (upkeep_[child].changes != 0) renew(child, depth + 1);
+    if (stats_[child].changes != 0) rebuild_degraded(child, depth + 1);
   }
 }
 
 /// Empties a subtree into `items_`, and frees all its nodes but the top one.
-void Bvh::dismantle(std::uint32_t node) {
+void Bvh::collect_subtree(std::uint32_t node) {
   Node& here = nodes_[node];
   for (int slot = 0; slot < 4; ++slot) {
     if ((here.leaves >> slot & 1) != 0) items_.push_back({here.box(slot), here.child[slot]});
     if ((here.branches >> slot & 1) != 0) {
-      dismantle(here.child[slot]);
+      collect_subtree(here.child[slot]);
       spare_nodes_.push_back(here.child[slot]);
     }
   }
@@ -255,7 +238,7 @@ void Bvh::build(std::uint32_t node, std::span<Item> items, int depth) {
       std::span<Item>& most = *std::max_element(groups.begin(), groups.begin() + next,
                                                 [](const auto& a, const auto& b) { return a.size() < b.size(); });
       if (most.size() <= 4 && items.size() > 6) break;
-      const std::size_t count = split(most, depth >= kDeep);
+      const std::size_t count = split(most, depth >= kMostDepth);
       groups[next] = most.subspan(count);
       most = most.first(count);
     }
@@ -267,28 +250,28 @@ void Bvh::build(std::uint32_t node, std::span<Item> items, int depth) {
     build(child, groups[slot], depth + 1);
     set_branch(node, slot, child);
   }
-  measure(node);
-  upkeep_[node].least_cost = upkeep_[node].cost;
-  upkeep_[node].credit = 0;
+  update_stats(node);
+  stats_[node].least_cost = stats_[node].cost;
+  stats_[node].total_changes = 0;
 }
 
 void Bvh::build_all() {
-  dismantle(0);
+  collect_subtree(0);
   nodes_.assign(1, {});
-  upkeep_.assign(1, {});
+  stats_.assign(1, {});
   spare_nodes_.clear();
-  // Room for a tree whose nodes have 2.7 children on average. A sparser one grows past it.
+  // This reserves enough for nodes with 2.7 children on average. A sparser tree grows past it.
   make_room(nodes_, items_.size() * 3 / 5);
-  make_room(upkeep_, items_.size() * 3 / 5);
+  make_room(stats_, items_.size() * 3 / 5);
   spare_nodes_.reserve(nodes_.capacity());
   build(0, items_, 0);
   items_.clear();
 }
 
-// Breadth first, so that the next node's test does not wait for this one's. Every child is written down and only those
-// that were hit are kept, which leaves few branches to mispredict.
-template <class Test>
-void Bvh::walk(std::uint32_t top, const Test& test, std::vector<std::uint32_t>& found) const {
+// The traversal is breadth first, so that the next node's test does not wait for this one's. Every child is written to
+// the queue and only those that were hit are kept, which leaves few branches to mispredict.
+template <class Region>
+void Bvh::traverse(std::uint32_t top, const Region& region, std::vector<std::uint32_t>& found) const {
   constexpr std::size_t kBatch = 96;
   std::array<std::uint32_t, 4 * kBatch + 4> queue;
   std::array<std::uint32_t, kBatch> with_leaves;  // 16 × node + a bit for each leaf that was hit
@@ -305,49 +288,25 @@ void Bvh::walk(std::uint32_t top, const Test& test, std::vector<std::uint32_t>& 
   };
   for (; next < std::min(size, kBatch); ++next) {
     const Node& node = nodes_[queue[next]];
-    const unsigned hits = test(node);
+    const unsigned hits = node.test(region);
     with_leaves[ends] = 16 * queue[next] + (hits & node.leaves);
     ends += (hits & node.leaves) != 0 ? 1 : 0;
     keep(node, hits & node.branches, queue.data(), size);
   }
-  for (; next < size; ++next) walk(queue[next], test, found);
+  for (; next < size; ++next) traverse(queue[next], region, found);
   size = 0;
   for (std::size_t i = 0; i < ends; ++i) keep(nodes_[with_leaves[i] / 16], with_leaves[i], queue.data(), size);
   found.insert(found.end(), queue.begin(), queue.begin() + static_cast<std::ptrdiff_t>(size));
 }
 
-void Bvh::query(const Aabb& box, std::vector<std::uint32_t>& found) const {
-  const std::array<Float4, 3> lower{splat(box.lower.x), splat(box.lower.y), splat(box.lower.z)};
-  const std::array<Float4, 3> upper{splat(box.upper.x), splat(box.upper.y), splat(box.upper.z)};
-  walk(
-      0,
-      [&](const Node& node) {
-        return lane_bits((node.lower[0] <= upper[0]) & (node.lower[1] <= upper[1]) & (node.lower[2] <= upper[2]) &
-                         (lower[0] <= node.upper[0]) & (lower[1] <= node.upper[1]) & (lower[2] <= node.upper[2]));
-      },
-      found);
-}
+void Bvh::query(const Aabb& box, std::vector<std::uint32_t>& found) const { traverse(0, Aabb4::repeat(box), found); }
 
 void Bvh::cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t>& found) const {
-  const BoxSweep sweep(box, travel);
-  walk(
-      0,
-      [&](const Node& node) {
-        Float4 enter = splat(0);
-        Float4 leave = splat(1);
-        for (int axis = 0; axis < 3; ++axis) {
-          const Float4 first = (node.lower[axis] - sweep.box.upper[axis]) * sweep.inverse[axis];
-          const Float4 second = (node.upper[axis] - sweep.box.lower[axis]) * sweep.inverse[axis];
-          enter = max4(enter, min4(first, second));
-          leave = min4(leave, max4(first, second));
-        }
-        return lane_bits(enter <= leave);
-      },
-      found);
+  traverse(0, BoxSweep(box, travel), found);
 }
 
 void Bvh::each_cell(const CellVisitor& visit) const {
-  if (upkeep_[0].proxies == 0) return;
+  if (stats_[0].proxies == 0) return;
   for (std::vector<std::pair<std::uint32_t, int>> open{{0, 0}}; !open.empty();) {
     const auto [node, depth] = open.back();
     open.pop_back();

@@ -17,7 +17,7 @@ void sort_few(std::span<Bvh::Item> items, const Key& key) {
   keys.fill(INT32_MAX);
   for (std::size_t i = 0; i < items.size(); ++i) {
     copy[i] = items[i];
-    // Integers in the order of the floats, with the index in the low bits so that no two are equal.
+    // The keys are integers in the order of the floats, with the index in the low bits so that no two are equal.
     const auto bits = std::bit_cast<std::int32_t>(key(items[i]));
     keys[i] = ((bits < 0 ? bits ^ INT32_MAX : bits) & ~15) | static_cast<std::int32_t>(i);
   }
@@ -56,7 +56,8 @@ std::size_t Bvh::split(std::span<Item> items, bool at_median) {
     return count;
   };
   if (!at_median && items.size() > kFew) {
-    // A box as large as the whole group, such as a floor, would swell every node above it.
+    // Boxes about as large as the whole group, such as a floor, are split off first, or they would swell every node
+    // above them.
     const float large = 0.5F * greatest_lane(largest);
     if (large > 0.25F * spread[axis]) {
       const std::size_t count =
@@ -67,7 +68,7 @@ std::size_t Bvh::split(std::span<Item> items, bool at_median) {
     const std::size_t count = partition([&](const Bvh::Item& item) { return key(item) < middle; });
     if (count > 0 && count < items.size()) return count;
   }
-  // A multiple of four fills the lowest nodes.
+  // The median is rounded to a multiple of four, which fills the lowest nodes.
   const std::size_t count = items.size() > 4 ? (items.size() + 4) / 8 * 4 : items.size() / 2;
   if (items.size() <= kFew) {
     sort_few(items, key);

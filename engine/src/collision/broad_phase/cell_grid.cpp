@@ -23,15 +23,16 @@ struct Tested {
 
 constexpr std::size_t kMostTested = 256;
 
-// Apart from the tests, so that no test has to wait to learn where the one before it has put its finds.
-HWY_NOINLINE void hand_over(std::span<const Tested> tests, const GridHarvest& harvest) {
+// Compacts the results and passes them on. This is separate from the tests, so that no test has to wait for the number
+// of hits of the one before.
+HWY_NOINLINE void report_pairs(std::span<const Tested> tests, const GridCallback& callback) {
   std::array<std::uint32_t, (kMostTested + 1) * kLanes> probes, balls;
   std::uint32_t count = 0;
   for (const Tested& test : tests) {
     store(whole(test.probe), &probes[count]);
     count += store_where(test.near, whole_from(test.begin), &balls[count]);
   }
-  harvest.take(harvest.context, {probes.data(), balls.data(), count});
+  callback.take(callback.context, {probes.data(), balls.data(), count});
 }
 
 /// Calls `scan(begin, end)` for each run of sorted balls that may hold one that overlaps this and is no larger.
@@ -52,7 +53,7 @@ HWY_INLINE void each_row(const GridCells& cells, const GridBall& ball, const Sca
   }
 }
 
-HWY_FLATTEN void search_grid(const GridCells& cells, const GridProbes& probes, const GridHarvest& harvest) {
+HWY_FLATTEN void search_grid(const GridCells& cells, const GridProbes& probes, const GridCallback& callback) {
   const float *xs = cells.x.data(), *ys = cells.y.data(), *zs = cells.z.data(), *radii = cells.radius.data();
   std::array<Tested, kMostTested> tests;
   std::size_t count = 0;
@@ -71,13 +72,13 @@ HWY_FLATTEN void search_grid(const GridCells& cells, const GridProbes& probes, c
         const std::uint32_t found = flags_of(both(near, less(index, whole(end))));
         tests[count] = {probe, begin, found};
         count += found != 0 ? 1 : 0;
-        if (count == kMostTested) hand_over({tests.data(), std::exchange(count, 0)}, harvest);
+        if (count == kMostTested) report_pairs({tests.data(), std::exchange(count, 0)}, callback);
         begin += kLanes;
       } while (begin < end);
     });
     ++probe;
   }
-  hand_over({tests.data(), count}, harvest);
+  report_pairs({tests.data(), count}, callback);
 }
 
 }  // namespace mulli::HWY_NAMESPACE
@@ -119,13 +120,13 @@ void CellGrid::build(const std::vector<GridBall>& balls) {
   std::vector<std::uint32_t>& starts = cells_.starts;
   starts.reserve(8 * balls.size() + 2);
   starts.assign(static_cast<std::size_t>(cells_.size.x) * cells_.size.y * cells_.size.z + 2, 0);
-  homes_.resize(balls.size());
+  cell_indices_.resize(balls.size());
   for (std::size_t ball = 0; ball < balls.size(); ++ball) {
-    homes_[ball] = cells_.index_of(cells_.cell_of(balls[ball].centre));
-    ++starts[homes_[ball] + 2];
+    cell_indices_[ball] = cells_.index_of(cells_.cell_of(balls[ball].centre));
+    ++starts[cell_indices_[ball] + 2];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (std::size_t ball = 0; ball < balls.size(); ++ball) sorted_[starts[homes_[ball] + 1]++] = balls[ball];
+  for (std::size_t ball = 0; ball < balls.size(); ++ball) sorted_[starts[cell_indices_[ball] + 1]++] = balls[ball];
   for (std::vector<float>* values : {&cells_.x, &cells_.y, &cells_.z, &cells_.radius})
     values->resize(balls.size() + kMaxLanes);
   for (std::size_t index = 0; index < sorted_.size(); ++index) {

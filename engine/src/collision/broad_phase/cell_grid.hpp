@@ -26,7 +26,7 @@ struct GridCells {
   std::vector<std::uint32_t> starts;
   std::vector<float> x, y, z, radius;  ///< of the sorted balls, padded by a vector's worth
 
-  /// What is not a number, in a step that is breaking down, goes to the first cell.
+  /// A coordinate that is NaN, in a simulation that is diverging, maps to the first cell.
   [[nodiscard]] glm::ivec3 cell_of(const vec3& point) const {
     const vec3 cell = (point - lower) * inverse_cell;
     const auto bounded = [](float at) { return static_cast<int>(std::min(1e9F, std::max(0.0F, at))); };
@@ -47,8 +47,8 @@ struct GridPairs {
   std::uint32_t count = 0;
 };
 
-/// Receives what a search has found, a few hundred at a time.
-struct GridHarvest {
+/// A callback that receives the pairs that a search has found, a few hundred at a time.
+struct GridCallback {
   const void* context = nullptr;
   void (*take)(const void* context, const GridPairs& pairs) = nullptr;
 };
@@ -56,10 +56,10 @@ struct GridHarvest {
 struct GridProbes {
   std::span<const GridBall> balls;
   std::uint32_t first = 0;  ///< the index of the first
-  bool own = false;         ///< they are the grid's sorted balls, and find an equal one only if it comes later
+  bool own = false;         ///< whether they are the grid's own balls; a pair of equal radius is then found once
 };
 
-using GridSearch = void (*)(const GridCells&, const GridProbes&, const GridHarvest&);
+using GridSearch = void (*)(const GridCells&, const GridProbes&, const GridCallback&);
 
 GridSearch choose_grid_search(SimdTargets targets);
 
@@ -81,7 +81,7 @@ class CellGrid {
             {&take, [](const void* context, const GridPairs& pairs) { (*static_cast<const Take*>(context))(pairs); }});
   }
 
-  /// The same as calls of `visit(probe, ball)`.
+  /// As `search`, but calls `visit(probe, ball)` for each pair.
   template <class Visit>
   void each_overlap(const GridProbes& probes, const Visit& visit) const {
     search(probes, [&](const GridPairs pairs) {
@@ -89,7 +89,8 @@ class CellGrid {
     });
   }
 
-  /// Over all balls these find each overlapping pair once, and nobody searches wider than twice their radius.
+  /// The grid's own balls as probes. Over all of them each overlapping pair is found once, by its larger ball, so no
+  /// ball searches farther than twice its radius.
   [[nodiscard]] GridProbes own(std::uint32_t begin, std::uint32_t end) const {
     return {std::span(sorted_).subspan(begin, end - begin), begin, true};
   }
@@ -100,7 +101,7 @@ class CellGrid {
   float across_;
   GridSearch search_ = choose_grid_search(allowed_simd_targets());
   GridCells cells_;
-  std::vector<std::uint32_t> homes_;  ///< the cell of each ball as it came
+  std::vector<std::uint32_t> cell_indices_;  ///< the cell of each ball as it came
   std::vector<GridBall> sorted_;
 };
 

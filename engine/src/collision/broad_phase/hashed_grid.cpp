@@ -1,6 +1,6 @@
 #include "collision/broad_phase/hashed_grid.hpp"
 
-#include "collision/broad_phase/box_sweep.hpp"
+#include "geometry/box_sweep.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,11 +10,11 @@ namespace mulli {
 namespace {
 
 /// The cell size is chosen again after this many moves for each box, or half as many additions and removals as boxes.
-constexpr std::size_t kMovesToRetune = 32;
+constexpr std::size_t kMovesToResize = 32;
 constexpr int kCoordinateBits = 20;
 
 glm::ivec3 cell_of(const dvec3& point, double inverse_cell) {
-  // Shifted to be positive, so that truncation rounds down.
+  // The index is shifted to be positive, so that truncation rounds down.
   constexpr double kHuge = 1 << 29;
   const auto index = [&](double x) {
     return static_cast<int>(std::min(2 * kHuge, std::max(0.0, x * inverse_cell + kHuge)));
@@ -41,32 +41,32 @@ double HashedGrid::Block::cells() const {
 void HashedGrid::insert(std::uint32_t proxy, const Aabb& box) {
   if (proxy >= entries_.size()) entries_.resize(proxy + 1);
   entries_[proxy].box = box;
-  file(proxy, admit(box));
+  link(proxy, assign_level(box));
   ++population_;
-  wear_ += 2 * kMovesToRetune;
+  changes_ += 2 * kMovesToResize;
 }
 
 void HashedGrid::move(std::uint32_t proxy, const Aabb& box) {
   entries_[proxy].box = box;
-  ++wear_;
-  if (const std::uint64_t key = admit(box); key != entries_[proxy].key) {
-    unfile(proxy);
-    file(proxy, key);
+  ++changes_;
+  if (const std::uint64_t key = assign_level(box); key != entries_[proxy].key) {
+    unlink(proxy);
+    link(proxy, key);
   }
 }
 
 void HashedGrid::remove(std::uint32_t proxy) {
-  unfile(proxy);
+  unlink(proxy);
   --population_;
-  wear_ += 2 * kMovesToRetune;
+  changes_ += 2 * kMovesToResize;
 }
 
 void HashedGrid::commit() {
-  if (population_ > 0 && wear_ > kMovesToRetune * population_) retune();
+  if (population_ > 0 && changes_ > kMovesToResize * population_) choose_cell_size();
 }
 
 /// Widens the limits of the level that a box belongs to, and gives its key.
-std::uint64_t HashedGrid::admit(const Aabb& box) {
+std::uint64_t HashedGrid::assign_level(const Aabb& box) {
   const dvec3 size = dvec3(box.upper) - dvec3(box.lower);
   const double longest = std::max({size.x, size.y, size.z});
   int index = 0;
@@ -82,7 +82,7 @@ std::size_t HashedGrid::bucket(std::uint64_t key) const {
   return (((key >> kCoordinateBits) * 0x9E3779B97F4A7C15ULL >> 36) + key) & (buckets_.size() - 1);
 }
 
-void HashedGrid::file(std::uint32_t proxy, std::uint64_t key) {
+void HashedGrid::link(std::uint32_t proxy, std::uint64_t key) {
   Level& level = levels_[level_of(key)];
   entries_[proxy].key = key;
   chain(entries_, &Entry::in_bucket, buckets_[bucket(key)], proxy);
@@ -90,7 +90,7 @@ void HashedGrid::file(std::uint32_t proxy, std::uint64_t key) {
   ++level.population;
 }
 
-void HashedGrid::unfile(std::uint32_t proxy) {
+void HashedGrid::unlink(std::uint32_t proxy) {
   const std::uint64_t key = entries_[proxy].key;
   Level& level = levels_[level_of(key)];
   unchain(entries_, &Entry::in_bucket, buckets_[bucket(key)], proxy);
@@ -99,13 +99,14 @@ void HashedGrid::unfile(std::uint32_t proxy) {
   entries_[proxy].key = kAbsent;
 }
 
-void HashedGrid::retune() {
+void HashedGrid::choose_cell_size() {
   sizes_.clear();
   for (const Entry& entry : entries_) {
     if (entry.key != kAbsent) sizes_.push_back(max_component(entry.box.upper - entry.box.lower));
   }
   const auto median = sizes_.begin() + static_cast<std::ptrdiff_t>(sizes_.size() / 2);
   std::nth_element(sizes_.begin(), median, sizes_.end());
+  // With cells somewhat larger than the median, most boxes of a scene of mixed sizes are on the finest level.
   double cell = std::max(1.6 * *median, 1e-3);
   for (Level& level : levels_) {
     level = {.inverse_cell = 1 / cell};
@@ -113,12 +114,12 @@ void HashedGrid::retune() {
   }
   buckets_.assign(std::bit_ceil(4 * population_), kChainEnd);
   for (std::uint32_t proxy = 0; proxy < entries_.size(); ++proxy) {
-    if (entries_[proxy].key != kAbsent) file(proxy, admit(entries_[proxy].box));
+    if (entries_[proxy].key != kAbsent) link(proxy, assign_level(entries_[proxy].box));
   }
-  wear_ = 0;
+  changes_ = 0;
 }
 
-/// The cells under which a box that overlaps this one could be filed.
+/// The cells in which a box that overlaps this one could be stored.
 HashedGrid::Block HashedGrid::block_for(int level, const Aabb& box) const {
   const Level& grid = levels_[level];
   return {cell_of(glm::max(dvec3(box.lower) - grid.largest, dvec3(grid.bounds.lower)), grid.inverse_cell),
@@ -167,7 +168,7 @@ void HashedGrid::cast(const Aabb& box, const vec3& travel, std::vector<std::uint
     const Level& grid = levels_[level];
     const vec2 span = sweep.span_in(grid.bounds);
     if (grid.population == 0 || span.x > span.y) continue;
-    // The way through the level is cut into pieces about a cell long.
+    // The path through the level is cut into pieces about a cell long.
     const double pieces = std::floor(max_component(glm::abs(travel)) * (span.y - span.x) * grid.inverse_cell) + 1;
     const dvec3 size = (dvec3(box.upper - box.lower) + grid.largest) * grid.inverse_cell + 2.0;
     if (!(pieces * size.x * size.y * size.z < std::min<double>(grid.population, 1 << kCoordinateBits))) {

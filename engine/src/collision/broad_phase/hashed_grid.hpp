@@ -7,7 +7,7 @@
 
 namespace mulli {
 
-/// A uniform grid kept in a hash table, so it has no bounds. A box is filed under the cell of its lower corner.
+/// A uniform grid kept in a hash table, so it has no bounds. A box is stored in the cell of its lower corner.
 ///
 /// The cell size follows the median box. Boxes larger than a cell go to coarser grids in the same table, each four
 /// times the last, so a floor takes one entry.
@@ -48,11 +48,11 @@ class HashedGrid final : public BroadPhase {
     [[nodiscard]] double cells() const;
   };
 
-  std::uint64_t admit(const Aabb& box);
+  std::uint64_t assign_level(const Aabb& box);
   [[nodiscard]] std::size_t bucket(std::uint64_t key) const;
-  void file(std::uint32_t proxy, std::uint64_t key);
-  void unfile(std::uint32_t proxy);
-  void retune();
+  void link(std::uint32_t proxy, std::uint64_t key);
+  void unlink(std::uint32_t proxy);
+  void choose_cell_size();
   [[nodiscard]] Block block_for(int level, const Aabb& box) const;
   template <class Test>
   void search(int level, const Block& block, const Test& test, std::vector<std::uint32_t>& found) const;
@@ -62,9 +62,9 @@ class HashedGrid final : public BroadPhase {
   std::array<Level, kLevels> levels_;
   std::vector<std::uint32_t> buckets_ = std::vector<std::uint32_t>(64, kChainEnd);  ///< a power of two of them
   std::vector<Entry> entries_;                                                      ///< by proxy
-  std::vector<float> sizes_;                                                        ///< room to find the median, m
+  std::vector<float> sizes_;  ///< scratch space for finding the median, m
   std::size_t population_ = 0;
-  std::size_t wear_ = 0;  ///< changes since the cell size was chosen, weighted
+  std::size_t changes_ = 0;  ///< changes since the cell size was chosen, weighted
 };
 
 }  // namespace mulli

@@ -1,6 +1,6 @@
 #include "collision/broad_phase/octree.hpp"
 
-#include "collision/broad_phase/box_sweep.hpp"
+#include "geometry/box_sweep.hpp"
 
 #include <array>
 #include <bit>
@@ -9,14 +9,14 @@
 namespace mulli {
 namespace {
 
-constexpr std::uint32_t kCrowded = 16;  // a cell divides above this population
-constexpr std::uint32_t kSparse = 6;    // and joins up again at this
-constexpr float kFinest = 0x1p-22F;     // of the root, so that every cell's centre is exact
-constexpr float kWidest = 1e30F;        // m
+constexpr std::uint32_t kSplitAbove = 16;  // the number of boxes above which a cell is subdivided
+constexpr std::uint32_t kMergeAt = 6;      // the number at which its children are merged again
+constexpr float kFinest = 0x1p-22F;        // the smallest cell over the root, so that every cell's centre is exact
+constexpr float kWidest = 1e30F;           // m
 
 vec3 centre_of(const Aabb& box) { return 0.5F * (box.lower + box.upper); }
 
-/// From the centre, rounded up.
+/// The largest half extent of a box, rounded up. m
 float reach_of(const Aabb& box) {
   return 1.000001F * max_component(glm::max(box.upper - centre_of(box), centre_of(box) - box.lower));
 }
@@ -38,7 +38,7 @@ void Octree::insert(std::uint32_t proxy, const Aabb& box) {
   while (half <= needed && half < kWidest) half *= 4;
   if (half > cells_[0].half) grow_to(half);
   entries_[proxy].box = box;
-  sink(proxy, 0);
+  insert_below(proxy, 0);
 }
 
 void Octree::move(std::uint32_t proxy, const Aabb& box) {
@@ -64,7 +64,7 @@ void Octree::remove(std::uint32_t proxy) {
   unchain(entries_, &Entry::link, cells_[at].first, proxy);
   for (;; at = cells_[at].parent) {
     Cell& cell = cells_[at];
-    if (--cell.population <= kSparse) gather(at, at);
+    if (--cell.population <= kMergeAt) merge_children(at, at);
     if (at == 0) return;
     if (cell.population == 0) cells_[cell.parent].occupied &= ~(1U << (at - cells_[cell.parent].children));
   }
@@ -74,12 +74,12 @@ void Octree::grow_to(float half) {
   cells_.assign(1, {.half = half});
   spare_blocks_.clear();
   for (std::uint32_t proxy = 0; proxy < entries_.size(); ++proxy) {
-    if (entries_[proxy].cell != kChainEnd) sink(proxy, 0);
+    if (entries_[proxy].cell != kChainEnd) insert_below(proxy, 0);
   }
 }
 
 /// Adds a proxy to a cell, or to one below it.
-void Octree::sink(std::uint32_t proxy, std::uint32_t cell) {
+void Octree::insert_below(std::uint32_t proxy, std::uint32_t cell) {
   const vec3 centre = centre_of(entries_[proxy].box);
   const float reach = reach_of(entries_[proxy].box);
   for (;;) {
@@ -94,10 +94,10 @@ void Octree::sink(std::uint32_t proxy, std::uint32_t cell) {
   entries_[proxy].cell = cell;
   chain(entries_, &Entry::link, cells_[cell].first, proxy);
   const Cell& home = cells_[cell];
-  if (home.children == 0 && home.population > kCrowded && home.half > kFinest * cells_[0].half) divide(cell);
+  if (home.children == 0 && home.population > kSplitAbove && home.half > kFinest * cells_[0].half) subdivide(cell);
 }
 
-void Octree::divide(std::uint32_t cell) {
+void Octree::subdivide(std::uint32_t cell) {
   if (spare_blocks_.empty()) {
     spare_blocks_.push_back(static_cast<std::uint32_t>(cells_.size()));
     cells_.resize(cells_.size() + 8);
@@ -112,17 +112,17 @@ void Octree::divide(std::uint32_t cell) {
   here.population = 0;
   for (std::uint32_t proxy = std::exchange(here.first, kChainEnd); proxy != kChainEnd;) {
     const std::uint32_t next = entries_[proxy].link.next;
-    sink(proxy, cell);
+    insert_below(proxy, cell);
     proxy = next;
   }
 }
 
 /// Moves everything below a cell into another, and frees the cells below.
-void Octree::gather(std::uint32_t cell, std::uint32_t into) {
+void Octree::merge_children(std::uint32_t cell, std::uint32_t into) {
   const std::uint32_t children = std::exchange(cells_[cell].children, 0);
   if (children == 0) return;
   for (std::uint32_t child = children; child < children + 8; ++child) {
-    gather(child, into);
+    merge_children(child, into);
     for (std::uint32_t proxy = cells_[child].first; proxy != kChainEnd;) {
       const std::uint32_t next = entries_[proxy].link.next;
       entries_[proxy].cell = into;

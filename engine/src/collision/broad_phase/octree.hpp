@@ -39,9 +39,9 @@ class Octree final : public BroadPhase {
   };
 
   void grow_to(float half);
-  void sink(std::uint32_t proxy, std::uint32_t cell);
-  void divide(std::uint32_t cell);
-  void gather(std::uint32_t cell, std::uint32_t into);
+  void insert_below(std::uint32_t proxy, std::uint32_t cell);
+  void subdivide(std::uint32_t cell);
+  void merge_children(std::uint32_t cell, std::uint32_t into);
   void query_cell(const Cell& cell, const Aabb& box, std::vector<std::uint32_t>& found) const;
   void cast_cell(const Cell& cell, const BoxSweep& sweep, std::vector<std::uint32_t>& found) const;
 

@@ -1,4 +1,4 @@
-// Contact points for any pair: look along the normal, and find where the two solids' features overlap.
+// Contact points for any pair: the two shapes' support features are projected along the normal and clipped.
 #include "collision/narrow_phase/convex_pair.hpp"
 #include "collision/narrow_phase/manifold_reduction.hpp"
 #include "geometry/feature.hpp"
@@ -8,30 +8,31 @@ namespace {
 
 using Points = ClippedPolygon<2 * kMostCorners + 8>;
 
-/// Looks along a direction at a flat feature of one solid, the reference, from behind.
-class Sight {
+/// An oblique projection along a direction onto the plane of a flat feature, the reference. It maps a point to two
+/// coordinates across the direction and its distance from the plane along it.
+class Projection {
  public:
-  Sight(const Feature& reference, const vec3& direction, const quat& rotation)
+  Projection(const Feature& reference, const vec3& direction, const quat& rotation)
       : reference_(reference), direction_(direction) {
-    // Axes that turn with the solid make the same choice of points however the pair as a whole lies.
+    // The axes turn with the shape, so the choice of points does not depend on how the pair as a whole is oriented.
     const vec3 own_x = rotation * vec3(1, 0, 0);
     const vec3 seed = std::abs(glm::dot(own_x, direction)) < 0.8F ? own_x : rotation * vec3(0, 0, 1);
     v_ = glm::normalize(glm::cross(direction, seed));
     u_ = glm::cross(v_, direction);
-    rise_ = reference.normal / glm::dot(reference.normal, direction);
-    base_ = glm::dot(rise_, reference.centre);
+    gradient_ = reference.normal / glm::dot(reference.normal, direction);
+    base_ = glm::dot(gradient_, reference.centre);
   }
 
   [[nodiscard]] const Feature& reference() const { return reference_; }
   [[nodiscard]] const vec3& direction() const { return direction_; }
   [[nodiscard]] vec2 across(const vec3& point) const { return {glm::dot(u_, point), glm::dot(v_, point)}; }
   /// How far ahead of the reference's plane a point is, m.
-  [[nodiscard]] float ahead(const vec3& point) const { return glm::dot(rise_, point) - base_; }
-  [[nodiscard]] vec3 see(const vec3& point) const { return {across(point), ahead(point)}; }
-  /// Back from `see`, to midway between that point and the plane.
-  [[nodiscard]] vec3 midway(const vec3& seen) const {
-    const vec3 flat = seen.x * u_ + seen.y * v_;
-    return flat + direction_ * (0.5F * seen.z - ahead(flat));
+  [[nodiscard]] float height(const vec3& point) const { return glm::dot(gradient_, point) - base_; }
+  [[nodiscard]] vec3 project(const vec3& point) const { return {across(point), height(point)}; }
+  /// The inverse of `project`, but to midway between the point and the plane.
+  [[nodiscard]] vec3 midway(const vec3& projected) const {
+    const vec3 flat = projected.x * u_ + projected.y * v_;
+    return flat + direction_ * (0.5F * projected.z - height(flat));
   }
 
  private:
@@ -39,38 +40,39 @@ class Sight {
   vec3 direction_;
   vec3 u_;
   vec3 v_;
-  vec3 rise_;
+  vec3 gradient_;
   float base_;
 };
 
 /// Calls `visit(side, limit)` for each edge of a polygon, whose inside has side·(x, y) ≤ limit.
 template <class Visit>
-void for_each_side(const Sight& sight, const Feature& polygon, const Visit& visit) {
-  const float turn = glm::dot(polygon.normal, sight.direction()) > 0 ? 1 : -1;
+void for_each_side(const Projection& projection, const Feature& polygon, const Visit& visit) {
+  const float turn = glm::dot(polygon.normal, projection.direction()) > 0 ? 1 : -1;
   for (int from = polygon.count - 1, to = 0; to < polygon.count; from = to++) {
-    const vec2 edge = sight.across(polygon.corners[to] - polygon.corners[from]);
+    const vec2 edge = projection.across(polygon.corners[to] - polygon.corners[from]);
     const float length = glm::length(edge);
     if (length < 1e-18F) continue;
     const vec2 side = vec2(edge.y, -edge.x) * (turn / length);
-    visit(side, glm::dot(side, sight.across(polygon.corners[to])));
+    visit(side, glm::dot(side, projection.across(polygon.corners[to])));
   }
 }
 
-void clip_to_polygon(const Sight& sight, const Feature& other, float slack, Points& points) {
-  for (int i = 0; i < other.count; ++i) points.add(sight.see(other.corners[i]));
-  for_each_side(sight, sight.reference(), [&](const vec2& side, float limit) { clip(points, side, limit, slack); });
+void clip_to_polygon(const Projection& projection, const Feature& other, float slack, Points& points) {
+  for (int i = 0; i < other.count; ++i) points.add(projection.project(other.corners[i]));
+  for_each_side(projection, projection.reference(),
+                [&](const vec2& side, float limit) { clip(points, side, limit, slack); });
 }
 
 /// Adds the corners of a feature that lie over the disc, and the places where its edges cross the rim.
-void add_edges_over_disc(const Sight& sight, const Feature& other, float slack, Points& points) {
-  const Feature& disc = sight.reference();
-  const auto on_disc = [&](const vec3& p) { return p - sight.direction() * sight.ahead(p) - disc.centre; };
+void add_edges_over_disc(const Projection& projection, const Feature& other, float slack, Points& points) {
+  const Feature& disc = projection.reference();
+  const auto on_disc = [&](const vec3& p) { return p - projection.direction() * projection.height(p) - disc.centre; };
   for (int from = other.count - 1, to = 0; to < other.count; from = to++) {
     const vec3 start = on_disc(other.corners[from]);
     const vec3 end = on_disc(other.corners[to]);
     const bool start_inside = length_squared(start) <= square(disc.radius + slack);
     const bool end_inside = length_squared(end) <= square(disc.radius + slack);
-    if (end_inside) points.add(sight.see(other.corners[to]));
+    if (end_inside) points.add(projection.project(other.corners[to]));
     const vec3 edge = end - start;
     if ((start_inside && end_inside) || (other.count == 2 && to == 0) || length_squared(edge) < square(slack)) continue;
     const float middle = -glm::dot(start, edge) / length_squared(edge);
@@ -78,26 +80,28 @@ void add_edges_over_disc(const Sight& sight, const Feature& other, float slack, 
     if (chord_squared <= 0) continue;
     const float half = std::sqrt(chord_squared / length_squared(edge));
     for (const float t : {start_inside ? -1 : middle - half, end_inside ? -1 : middle + half}) {
-      if (t > 0 && t < 1) points.add(sight.see(other.corners[from] + t * (other.corners[to] - other.corners[from])));
+      if (t > 0 && t < 1)
+        points.add(projection.project(other.corners[from] + t * (other.corners[to] - other.corners[from])));
     }
   }
 }
 
 /// Adds the points of the disc's rim that lie under a flat feature.
-void add_rim_under(const Sight& sight, const Feature& other, Points& points) {
-  const Feature& disc = sight.reference();
+void add_rim_under(const Projection& projection, const Feature& other, Points& points) {
+  const Feature& disc = projection.reference();
   unsigned outside = 0;
-  for_each_side(sight, other, [&](const vec2& side, float limit) {
-    for (int i = 0; i < disc.count; ++i) outside |= glm::dot(side, sight.across(disc.corners[i])) > limit ? 1U << i : 0;
+  for_each_side(projection, other, [&](const vec2& side, float limit) {
+    for (int i = 0; i < disc.count; ++i)
+      outside |= glm::dot(side, projection.across(disc.corners[i])) > limit ? 1U << i : 0;
   });
   for (int i = 0; i < disc.count; ++i) {
     if ((outside >> i & 1) != 0) continue;
-    points.add({sight.across(disc.corners[i]),
-                glm::dot(other.centre - disc.corners[i], other.normal) / glm::dot(sight.direction(), other.normal)});
+    points.add({projection.across(disc.corners[i]), glm::dot(other.centre - disc.corners[i], other.normal) /
+                                                        glm::dot(projection.direction(), other.normal)});
   }
 }
 
-/// Two lines meet in more than a point only where they run side by side.
+/// Clips two segments. They touch in more than a point only if they are within about 25° of parallel.
 void clip_lines(const ConvexPair& pair, const Feature& a, const Feature& b, Manifold& manifold) {
   if (a.count < 2 || b.count < 2 || std::abs(glm::dot(a.edge, b.edge)) < 0.9F) return;
   const auto segment = [](const Feature& line) {
@@ -123,7 +127,7 @@ bool first_is_reference(const Feature& a, const Feature& b, const vec3& normal) 
   return glm::dot(a.normal, normal) >= -glm::dot(b.normal, normal) - 0.01F && a.flat();
 }
 
-/// Makes sure of the deepest point, which clipping misses where a rim or a thinned-out face touches.
+/// Adds the deepest point if clipping has missed it, as it can at a rim or a face of very many corners.
 void include(Manifold& manifold, const ManifoldPoint& deepest, const ConvexPair& pair) {
   if (deepest.separation >= pair.margin || least_separation(manifold) < deepest.separation + 2 * pair.slack()) return;
   int nearest = 0;
@@ -148,19 +152,20 @@ Manifold clip_features(const ConvexPair& pair, const Separation& separation) {
 
   if (a.flat() || b.flat()) {
     const bool first = first_is_reference(a, b, normal);
-    const Sight sight = first ? Sight(a, normal, pair.pose_a.rotation) : Sight(b, -normal, pair.pose_b.rotation);
+    const Projection projection =
+        first ? Projection(a, normal, pair.pose_a.rotation) : Projection(b, -normal, pair.pose_b.rotation);
     const Feature& other = first ? b : a;
     Points points;
-    if (sight.reference().radius > 0) {
-      add_edges_over_disc(sight, other, pair.side_slack(), points);
-      if (other.flat()) add_rim_under(sight, other, points);
+    if (projection.reference().radius > 0) {
+      add_edges_over_disc(projection, other, pair.side_slack(), points);
+      if (other.flat()) add_rim_under(projection, other, points);
     } else {
-      clip_to_polygon(sight, other, pair.side_slack(), points);
+      clip_to_polygon(projection, other, pair.side_slack(), points);
     }
     manifold.count = choose_points(points.points.data(), points.count, pair.margin, pair.slack());
     for (int i = 0; i < manifold.count; ++i) {
-      // Slack at the side of a steep face could otherwise make a point deeper than the solids are.
-      manifold.points[i] = {sight.midway(points.points[i]), glm::max(points.points[i].z, separation.distance)};
+      // The tolerance at the side of a steep face could otherwise make a point deeper than the shapes are.
+      manifold.points[i] = {projection.midway(points.points[i]), glm::max(points.points[i].z, separation.distance)};
     }
   } else {
     clip_lines(pair, a, b, manifold);
@@ -171,7 +176,7 @@ Manifold clip_features(const ConvexPair& pair, const Separation& separation) {
 
 Manifold find_points(const ConvexPair& pair, const Separation& separation) {
   Manifold manifold = clip_features(pair, separation);
-  // Among faces that are almost in one plane, the one that holds the foremost vertex can lie beside the contact.
+  // Among faces that are almost coplanar, the one with the support vertex can lie beside the contact.
   if (separation.distance < 0 && !separation.deepest &&
       least_separation(manifold) > separation.distance + 4 * pair.slack()) {
     if (const auto deepest = separate_convex(pair, separation.normal).deepest) include(manifold, *deepest, pair);

@@ -18,7 +18,8 @@ Manifold collide_general(const ConvexPair& pair, AxisCache& cache) {
   return manifold;
 }
 
-/// For a pair whose types are in the order of ConvexType, and the larger first when they are the same.
+/// Collides a pair whose types are in the order of ConvexType, with the larger first when they are the same. The cases
+/// are closed forms for speed; the default needs only a shape's ConvexKind, so it is right for every kind.
 Manifold collide_ordered(const ConvexPair& pair, AxisCache& cache) {
   const ConvexType a = pair.a.type;
   switch (pair.b.type) {
@@ -28,24 +29,18 @@ Manifold collide_ordered(const ConvexPair& pair, AxisCache& cache) {
       if (a == ConvexType::Box) return collide_boxes(pair, cache);
       return a == ConvexType::Sphere ? collide_sphere_box(pair) : collide_capsule_box(pair);
     case ConvexType::Triangle: return collide_triangle(pair, cache);
-    default: return a == ConvexType::Sphere ? collide_sphere_solid(pair) : collide_general(pair, cache);
+    default: return a == ConvexType::Sphere ? collide_sphere_convex(pair) : collide_general(pair, cache);
   }
 }
 
 }  // namespace
 
-vec3 roll_between(const Convex& convex, const Pose& pose, const vec3& from, const vec3& to) {
-  if (convex.type != ConvexType::Cylinder) return convex.radius * (to - from);
-  const vec3 axis = core_of(convex, pose).axis;
-  if (std::abs(glm::dot(axis, to)) > 0.7F) return vec3(0);
-  const auto radial = [&](const vec3& v) { return glm::normalize(v - axis * glm::dot(v, axis)); };
-  return convex.radius * (radial(to) - radial(from));
-}
-
 void smooth_seams(const ConvexPair& pair, const vec3& gaps, const vec3& normal, Manifold& manifold) {
-  const unsigned level = lane_bits((abs4(to_lanes(gaps)) < kGraze * pair.scale()) & (abs4(to_lanes(normal)) != 1));
-  for (unsigned bits = level & 7U; bits != 0 && manifold.count > 0; bits &= bits - 1) {
+  const unsigned flush =
+      lane_bits((abs4(to_lanes(gaps)) < kFlushTolerance * pair.scale()) & (abs4(to_lanes(normal)) != 1));
+  for (unsigned bits = flush & 7U; bits != 0 && manifold.count > 0; bits &= bits - 1) {
     const int i = std::countr_zero(bits);
+    // A normal more than about 6° off the face's comes from one of the box's sides.
     if (std::abs(normal[i]) < 0.995F) {
       manifold.count = 0;
     } else {

@@ -14,8 +14,8 @@ struct ManifoldPoint {
 
 struct Manifold {
   vec3 normal{0, 1, 0};  ///< from a to b; set even when there are no points
-  /// The gap between the two solids' extents along the normal: never more than the true distance, and in overlap
-  /// minus the least penetration. Set even when there are no points. m
+  /// The gap between the two shapes' extents along the normal, m. It is never more than the true distance, and in
+  /// overlap it is minus the least penetration. It is set even when there are no points.
   float distance = 0;
   int count = 0;
   std::array<ManifoldPoint, 4> points;
@@ -28,11 +28,12 @@ struct AxisCache {
   std::uint16_t b = 0;
 };
 
-/// Up to four points, those with a separation under `margin`, that span where two solids meet.
+/// Finds the manifold of two convex shapes: up to four points that span their contact, with separations under `margin`
+/// (m).
 Manifold collide(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b, float margin,
                  AxisCache& cache);
 
-/// The same test, giving only the deepest point.
+/// As `collide`, but keeps only the deepest point.
 Manifold collide_once(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b, float margin,
                       AxisCache& cache);
 

@@ -37,21 +37,21 @@ int top_lane(Float4 values) {
   return std::countr_zero(lane_bits(values == max4(values, max4(cycled(values), cycled(cycled(values))))) | 4U);
 }
 
-/// One box as another sees it. m
-struct View {
+/// The incident box in the frame of the reference box, whose half extents are `own_half`. m
+struct RelativeBox {
   Float4 own_half;
   Float4 half;
   Float4 centre;
   Matrix axes;
   Matrix rows;  ///< the transpose of `axes`
 
-  [[nodiscard]] View reversed() const { return {half, own_half, -(rows * centre), rows, axes}; }
+  [[nodiscard]] RelativeBox reversed() const { return {half, own_half, -(rows * centre), rows, axes}; }
 
-  /// Along the viewer's three axes.
+  /// The gaps along the reference box's three axes.
   [[nodiscard]] Float4 face_gaps() const { return abs4(centre) - own_half - abs(axes) * half; }
 
-  /// Along the viewer's edge i crossed with each of the other's. The usual short cut for the other's extent relies
-  /// on its axes being exactly orthogonal, and fails for nearly parallel edges; this projects them.
+  /// The gaps along the reference box's edge i crossed with each edge of the other. The usual short cut for the other's
+  /// extent relies on its axes being exactly orthogonal, and fails for nearly parallel edges, so this projects them.
   [[nodiscard]] Float4 edge_gaps(int i) const {
     const int j = kCycle[i + 1];
     const int k = kCycle[i + 2];
@@ -76,8 +76,10 @@ Axis widest(Float4 gaps, AxisKind kind, int edge_of_a = 0) {
   return {kind, edge_of_a, lane, gaps[lane]};
 }
 
-/// The widest gap, or any over the margin. Faces win over edges, and a's over b's, unless they lose by `slack`.
-Axis find_axis(const View& from_a, const View& from_b, const AxisCache& cache, float margin, float slack) {
+/// Finds the axis with the widest gap, or any over the margin. Faces win over edges, and a's over b's, unless they lose
+/// by `slack`.
+Axis find_axis(const RelativeBox& from_a, const RelativeBox& from_b, const AxisCache& cache, float margin,
+               float slack) {
   if (cache.kind == kEdges && cache.a < 3) {
     const Axis cached = widest(from_a.edge_gaps(cache.a), kEdges, cache.a);
     if (cached.gap >= margin) return cached;
@@ -92,22 +94,23 @@ Axis find_axis(const View& from_a, const View& from_b, const AxisCache& cache, f
   return {kEdges, top_lane(transposed(gaps)[edge.index]), edge.index, edge.gap};
 }
 
-/// In the viewer's axes, toward the other box.
-Float4 direction_of(const Axis& axis, const View& view) {
+/// The axis as a unit vector in the reference box's frame, toward the other box.
+Float4 direction_of(const Axis& axis, const RelativeBox& relative) {
   Float4 direction = kUnit[axis.index];
   if (axis.kind == kEdges) {
     const Float4 a = kUnit[axis.edge_of_a];
-    const Float4 b = view.axes[axis.index];
+    const Float4 b = relative.axes[axis.index];
     direction = cycled(a * cycled(b) - cycled(a) * b);
     direction /= std::sqrt(dot(direction, direction));
   }
-  return direction * std::copysign(1.0F, dot(direction, view.centre));
+  return direction * std::copysign(1.0F, dot(direction, relative.centre));
 }
 
-/// Whether a face of each box lies in one plane, across the normal.
-bool grazes(const View& view, Float4 normal, float tolerance) {
-  const Float4 parallel = max4(abs4(view.axes[0]), max4(abs4(view.axes[1]), abs4(view.axes[2])));
-  return lane_bits((abs4(view.face_gaps()) < tolerance) & (abs4(normal) < 0.7F) & (parallel > 0.999F)) != 0;
+/// Whether a face of each box lies in one plane that runs along the normal, as with a box that slides onto the next
+/// tile.
+bool faces_are_flush(const RelativeBox& relative, Float4 normal, float tolerance) {
+  const Float4 parallel = max4(abs4(relative.axes[0]), max4(abs4(relative.axes[1]), abs4(relative.axes[2])));
+  return lane_bits((abs4(relative.face_gaps()) < tolerance) & (abs4(normal) < 0.7F) & (parallel > 0.999F)) != 0;
 }
 
 /// Four points seen along the normal: x and y lie across it, z is the separation. m
@@ -122,7 +125,7 @@ Float4 following(Float4 a) { return __builtin_shufflevector(a, a, 1, 2, 3, 0); }
 /// The corners of the overlap between a quadrilateral and the rectangle |x| ≤ limit.x, |y| ≤ limit.y: the ends of
 /// its edges once they are cut to the rectangle (Liang and Barsky), and the rectangle's corners that it covers.
 int overlap(Corners quad, const vec2& limit, float margin, float slack, vec3* points) {
-  // Edges that all but coincide are made to, so that they do not cut each other to pieces.
+  // Edges that nearly coincide are snapped together, so that they do not clip each other into slivers.
   const auto snap = [&](Float4 x, float half) { return abs4(abs4(x) - half) < slack ? copysign4(splat(half), x) : x; };
   const Corners plane = quad;
   quad = {snap(quad.x, limit.x), snap(quad.y, limit.y), quad.z};
@@ -167,19 +170,19 @@ int overlap(Corners quad, const vec2& limit, float margin, float slack, vec3* po
   return count > 4 ? choose_points(points, count, margin, slack) : count;
 }
 
-/// Clips the other box's nearest face to the viewer's, looking along the normal. For an edge axis the look is
-/// slanted, and the crossing of the two edges comes out as one of the corners.
-void clip_faces(const View& view, Float4 normal, const Matrix& to_world, const vec3& other_position,
+/// Clips the incident face to the reference face, projecting along the normal. For an edge axis the projection is
+/// oblique, and the crossing of the two edges comes out as one of the corners.
+void clip_faces(const RelativeBox& relative, Float4 normal, const Matrix& to_world, const vec3& other_position,
                 const ConvexPair& pair, Manifold& manifold) {
   const int w = top_lane(abs4(normal));
   const int u = kCycle[w + 1];
   const int v = kCycle[w + 2];
-  const Float4 facing = view.rows * normal;
+  const Float4 facing = relative.rows * normal;
   const int face = top_lane(abs4(facing));
-  const Float4 own_face = kUnit[w] * copysign4(view.own_half, normal);
-  const Float4 middle = view.centre - own_face - view.axes[face] * copysign4(view.half, facing)[face];
-  const Float4 first = view.axes[kCycle[face + 1]] * view.half[kCycle[face + 1]];
-  const Float4 second = view.axes[kCycle[face + 2]] * view.half[kCycle[face + 2]];
+  const Float4 own_face = kUnit[w] * copysign4(relative.own_half, normal);
+  const Float4 middle = relative.centre - own_face - relative.axes[face] * copysign4(relative.half, facing)[face];
+  const Float4 first = relative.axes[kCycle[face + 1]] * relative.half[kCycle[face + 1]];
+  const Float4 second = relative.axes[kCycle[face + 2]] * relative.half[kCycle[face + 2]];
   const auto corners = [&](int i) {
     return middle[i] + first[i] * Float4{1, -1, -1, 1} + second[i] * Float4{1, 1, -1, -1};
   };
@@ -187,8 +190,8 @@ void clip_faces(const View& view, Float4 normal, const Matrix& to_world, const v
 
   std::array<vec3, 12> points;
   manifold.count = overlap({corners(u) - ahead * normal[u], corners(v) - ahead * normal[v], ahead},
-                           {view.own_half[u], view.own_half[v]}, pair.margin, pair.slack(), points.data());
-  const Float4 origin = own_face - view.centre;
+                           {relative.own_half[u], relative.own_half[v]}, pair.margin, pair.slack(), points.data());
+  const Float4 origin = own_face - relative.centre;
   for (int i = 0; i < manifold.count; ++i) {
     const Float4 local = origin + kUnit[u] * points[i].x + kUnit[v] * points[i].y + normal * (0.5F * points[i].z);
     manifold.points[i] = {other_position + from_lanes(to_world * local), points[i].z};
@@ -199,21 +202,22 @@ void clip_faces(const View& view, Float4 normal, const Matrix& to_world, const v
 
 Manifold collide_boxes(const ConvexPair& pair, AxisCache& cache) {
   const Matrix axes_a = axes_of(pair.pose_a.rotation);
-  const Matrix relative = axes_of(glm::conjugate(pair.pose_a.rotation) * pair.pose_b.rotation);
-  const View from_a{to_lanes(pair.a.half), to_lanes(pair.b.half),
-                    transposed(axes_a) * to_lanes(pair.pose_b.position - pair.pose_a.position), relative,
-                    transposed(relative)};
-  const View from_b = from_a.reversed();
+  const Matrix axes_b = axes_of(glm::conjugate(pair.pose_a.rotation) * pair.pose_b.rotation);
+  const RelativeBox from_a{to_lanes(pair.a.half), to_lanes(pair.b.half),
+                           transposed(axes_a) * to_lanes(pair.pose_b.position - pair.pose_a.position), axes_b,
+                           transposed(axes_b)};
+  const RelativeBox from_b = from_a.reversed();
   const Axis axis = find_axis(from_a, from_b, cache, pair.margin, pair.slack());
   cache = {axis.kind, static_cast<std::uint16_t>(axis.edge_of_a), static_cast<std::uint16_t>(axis.index)};
 
-  const bool b_looks = axis.kind == kFaceOfB;
-  const View& view = b_looks ? from_b : from_a;
-  const Matrix to_world = b_looks ? axes_of(pair.pose_b.rotation) : axes_a;
-  const Float4 normal = direction_of(axis, view);
-  Manifold manifold{.normal = from_lanes(to_world * (b_looks ? -normal : normal)), .distance = axis.gap};
-  if (axis.gap < pair.margin && !grazes(view, normal, kGraze * pair.scale())) {
-    clip_faces(view, normal, to_world, b_looks ? pair.pose_a.position : pair.pose_b.position, pair, manifold);
+  const bool b_is_reference = axis.kind == kFaceOfB;
+  const RelativeBox& relative = b_is_reference ? from_b : from_a;
+  const Matrix to_world = b_is_reference ? axes_of(pair.pose_b.rotation) : axes_a;
+  const Float4 normal = direction_of(axis, relative);
+  Manifold manifold{.normal = from_lanes(to_world * (b_is_reference ? -normal : normal)), .distance = axis.gap};
+  if (axis.gap < pair.margin && !faces_are_flush(relative, normal, kFlushTolerance * pair.scale())) {
+    clip_faces(relative, normal, to_world, b_is_reference ? pair.pose_a.position : pair.pose_b.position, pair,
+               manifold);
   }
   return manifold;
 }

@@ -39,15 +39,15 @@ float nearest_to_box(const Segment& core, const vec3& half) {
   return low + (high - low) * (falling / (falling - first_rising(at_first, at_second, 1e30F)));
 }
 
-struct Approach {
+struct CoreSeparation {
   vec3 normal{0};  ///< out of the box
   float gap = 0;   ///< between the box and the core, m
   float t = 0;     ///< of the core's deepest point
 };
 
 /// The separating axis test, for a core that reaches the box.
-Approach least_penetration(const Segment& core, const vec3& half, float slack) {
-  Approach best{.gap = -kUnlimited};
+CoreSeparation least_penetration(const Segment& core, const vec3& half, float slack) {
+  CoreSeparation best{.gap = -kUnlimited};
   for (int i = 0; i < 3; ++i) {
     const float gap = std::abs(core.centre[i]) - std::abs(core.axis[i]) * core.half - half[i];
     if (gap <= best.gap) continue;
@@ -70,7 +70,8 @@ Approach least_penetration(const Segment& core, const vec3& half, float slack) {
   return best;
 }
 
-/// The ends of the stretch of the core that lies over the face or edge that the normal points from.
+/// The contacts at the ends of the interval of the core that lies over the box's face or edge with this normal. That
+/// feature is on the axes where the normal has a component over 0.3.
 std::array<std::optional<ManifoldPoint>, 2> facing_ends(const Segment& core, const vec3& half, const vec3& normal,
                                                         float radius) {
   const Float4 size = to_lanes(half);
@@ -81,45 +82,46 @@ std::array<std::optional<ManifoldPoint>, 2> facing_ends(const Segment& core, con
   const Float4 inverse = 1 / (bounded ? axis : splat(1));
   const Float4 middle = -to_lanes(core.centre) * inverse;
   const Float4 span = size * abs4(inverse);
-  const vec2 stretch(greatest_lane(bounded ? middle - span : splat(-core.half)),
-                     least_lane(bounded ? middle + span : splat(core.half)));
-  if (stretch.x > stretch.y) return {};
+  const vec2 interval(greatest_lane(bounded ? middle - span : splat(-core.half)),
+                      least_lane(bounded ? middle + span : splat(core.half)));
+  if (interval.x > interval.y) return {};
   const auto contact = [&](float t) {
     return ball_contact(core.at(t), from_lanes(outer ? surface : clamp4(to_lanes(core.at(t)), size)), -normal, radius,
                         radius);
   };
-  return {contact(stretch.x), contact(stretch.y)};
+  return {contact(interval.x), contact(interval.y)};
 }
 
 }  // namespace
 
 Manifold collide_capsule_box(const ConvexPair& pair) {
   const mat3 axes = glm::mat3_cast(pair.pose_b.rotation);
-  const Segment placed_core = core_of(pair.a, pair.pose_a);
+  const Segment placed_core = axis_segment(pair.a, pair.pose_a);
   const Segment core{(placed_core.centre - pair.pose_b.position) * axes, placed_core.axis * axes, placed_core.half};
   const vec3& half = pair.b.half;
   const float radius = pair.a.radius;
 
-  Approach approach{.t = nearest_to_box(core, half)};
-  vec3 offset = outside(core.at(approach.t), half);
-  // Beside the core the offset is at right angles to it; only rounding says otherwise.
-  if (std::abs(approach.t) < core.half) offset -= core.axis * glm::dot(offset, core.axis);
-  approach.gap = glm::length(offset);
-  if (approach.gap > 0.02F * radius) {
-    approach.normal = offset / approach.gap;
+  CoreSeparation nearest{.t = nearest_to_box(core, half)};
+  vec3 offset = outside(core.at(nearest.t), half);
+  // Between the core's ends the offset is perpendicular to it, but for rounding.
+  if (std::abs(nearest.t) < core.half) offset -= core.axis * glm::dot(offset, core.axis);
+  nearest.gap = glm::length(offset);
+  // A core that nearly touches the box gives no reliable direction, so the separating axis test takes over.
+  if (nearest.gap > 0.02F * radius) {
+    nearest.normal = offset / nearest.gap;
   } else {
-    approach = least_penetration(core, half, pair.slack());
+    nearest = least_penetration(core, half, pair.slack());
   }
 
-  Manifold manifold{.normal = axes * -approach.normal, .distance = approach.gap - radius};
+  Manifold manifold{.normal = axes * -nearest.normal, .distance = nearest.gap - radius};
   if (manifold.distance >= pair.margin) return manifold;
-  const ManifoldPoint deepest{core.at(approach.t) - approach.normal * (radius + 0.5F * manifold.distance),
+  const ManifoldPoint deepest{core.at(nearest.t) - nearest.normal * (radius + 0.5F * manifold.distance),
                               manifold.distance};
-  add_line_contact(manifold, deepest, facing_ends(core, half, approach.normal, radius), pair);
+  add_line_contact(manifold, deepest, facing_ends(core, half, nearest.normal, radius), pair);
   for (int i = 0; i < manifold.count; ++i) {
     manifold.points[i].position = placed_core.centre + axes * (manifold.points[i].position - core.centre);
   }
-  smooth_seams(pair, glm::abs(core.centre) - glm::abs(core.axis) * core.half - half - radius, -approach.normal,
+  smooth_seams(pair, glm::abs(core.centre) - glm::abs(core.axis) * core.half - half - radius, -nearest.normal,
                manifold);
   return manifold;
 }

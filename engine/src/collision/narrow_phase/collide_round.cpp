@@ -11,9 +11,9 @@ Manifold single_point(const ConvexPair& pair, const vec3& centre, const vec3& no
   return manifold;
 }
 
-/// The part of an offset from a segment that is at right angles to it, where the nearest point is not an end.
-/// Rounding along a long segment would otherwise tilt the normal.
-vec3 square_to(const Segment& segment, float t, const vec3& offset) {
+/// Removes from an offset its component along a segment, unless the nearest point is an end. Rounding along a long
+/// segment would otherwise tilt the normal.
+vec3 perpendicular_part(const Segment& segment, float t, const vec3& offset) {
   return std::abs(t) < segment.half ? offset - segment.axis * glm::dot(offset, segment.axis) : offset;
 }
 
@@ -40,10 +40,10 @@ void add_line_contact(Manifold& manifold, const ManifoldPoint& deepest,
     }
     if (point.separation < pair.margin) manifold.points[manifold.count++] = point;
   };
-  // Along a level line the deepest point wanders, so an end that is as deep stands in for it.
+  // Along a line that is parallel to the surface the deepest point is unstable, so an end that is as deep replaces it.
   const int lower = ends[0] && (!ends[1] || ends[0]->separation <= ends[1]->separation + 0.5F * pair.slack()) ? 0 : 1;
-  const float level = glm::min(deepest.separation + pair.slack(), pair.margin);
-  if (!ends[0] || !ends[1] || ends[lower]->separation >= level) add(deepest);
+  const float as_deep = glm::min(deepest.separation + pair.slack(), pair.margin);
+  if (!ends[0] || !ends[1] || ends[lower]->separation >= as_deep) add(deepest);
   if (ends[lower]) add(*ends[lower]);
   if (ends[1 - lower]) add(*ends[1 - lower]);
 }
@@ -56,9 +56,9 @@ Manifold collide_spheres(const ConvexPair& pair) {
 }
 
 Manifold collide_sphere_capsule(const ConvexPair& pair) {
-  const Segment core = core_of(pair.b, pair.pose_b);
+  const Segment core = axis_segment(pair.b, pair.pose_b);
   const float t = core.nearest(pair.pose_a.position);
-  const vec3 offset = square_to(core, t, core.at(t) - pair.pose_a.position);
+  const vec3 offset = perpendicular_part(core, t, core.at(t) - pair.pose_a.position);
   const float length = glm::length(offset);
   const vec3 normal = length > 1e-4F * pair.scale() ? offset / length : perpendicular(core.axis);
   return single_point(pair, pair.pose_a.position, normal, length - pair.a.radius - pair.b.radius);
@@ -73,18 +73,18 @@ Manifold collide_sphere_box(const ConvexPair& pair) {
   return manifold;
 }
 
-Manifold collide_sphere_solid(const ConvexPair& pair) {
+Manifold collide_sphere_convex(const ConvexPair& pair) {
   const SurfaceDistance surface = distance_to(pair.b, pair.pose_b.to_local(pair.pose_a.position));
   return single_point(pair, pair.pose_a.position, pair.pose_b.rotation * -surface.normal,
                       surface.distance - pair.a.radius);
 }
 
 Manifold collide_capsules(const ConvexPair& pair) {
-  const Segment a = core_of(pair.a, pair.pose_a);
-  const Segment b = core_of(pair.b, pair.pose_b);
+  const Segment a = axis_segment(pair.a, pair.pose_a);
+  const Segment b = axis_segment(pair.b, pair.pose_b);
   const float reach = pair.a.radius + pair.b.radius;
   const vec2 t = nearest_between(a, b);
-  const vec3 offset = square_to(a, t.x, square_to(b, t.y, b.at(t.y) - a.at(t.x)));
+  const vec3 offset = perpendicular_part(a, t.x, perpendicular_part(b, t.y, b.at(t.y) - a.at(t.x)));
   const float length = glm::length(offset);
   Manifold manifold{.distance = length - reach};
   if (length > 1e-4F * pair.scale()) {
@@ -98,6 +98,7 @@ Manifold collide_capsules(const ConvexPair& pair) {
   const ManifoldPoint deepest{a.at(t.x) + manifold.normal * (pair.a.radius + 0.5F * manifold.distance),
                               manifold.distance};
   std::array<std::optional<ManifoldPoint>, 2> ends;
+  // Capsules within about 25° of parallel get a point at each end of their overlap, so that they do not rock.
   if (std::abs(glm::dot(a.axis, b.axis)) > 0.9F) {
     for (int end = 0; end < 2; ++end) {
       const vec3 centre = a.at(a.nearest(b.at(end == 0 ? -b.half : b.half)));

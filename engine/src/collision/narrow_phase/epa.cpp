@@ -9,18 +9,18 @@ constexpr int kMostVertices = 128;
 constexpr int kMostFaces = 2 * kMostVertices;
 
 /// Adds points of the difference, or replaces them, until a simplex has some volume.
-void fill_out(Simplex& simplex, const Difference& difference, double tolerance) {
+void complete_simplex(Simplex& simplex, const MinkowskiDifference& difference, double tolerance) {
   const dvec3 base = simplex.vertices[0].point;
   dvec3 along(0);
   dvec3 direction(1, 0, 0);  // at right angles to what the earlier vertices span
   for (int i = 1; i < 4; ++i) {
-    const auto reach = [&](const Difference::Vertex& v) {
+    const auto reach = [&](const MinkowskiDifference::Vertex& v) {
       const dvec3 offset = v.point - base;
       return i == 3 ? std::abs(glm::dot(offset, direction)) : glm::length(offset - along * glm::dot(offset, along));
     };
     if (i >= simplex.count || reach(simplex.vertices[i]) < tolerance) {
-      const Difference::Vertex one = difference.lowest(direction);
-      const Difference::Vertex other = difference.lowest(-direction);
+      const MinkowskiDifference::Vertex one = difference.lowest(direction);
+      const MinkowskiDifference::Vertex other = difference.lowest(-direction);
       simplex.vertices[i] = reach(one) > reach(other) ? one : other;
     }
     const dvec3 offset = simplex.vertices[i].point - base;
@@ -30,9 +30,9 @@ void fill_out(Simplex& simplex, const Difference& difference, double tolerance) 
   simplex.count = 4;
 }
 
-/// A polytope inside the difference. It need not hold the origin at first: a face that has the origin outside it
-/// counts as the nearest, and is pushed out first.
-class Shell {
+/// A polytope inside the Minkowski difference. It need not contain the origin at first: a face that has the origin
+/// outside it counts as the nearest, and is expanded first.
+class ExpandingPolytope {
  public:
   struct Face {
     dvec3 normal;   ///< outward
@@ -40,7 +40,7 @@ class Shell {
     std::array<std::uint8_t, 3> corners;
   };
 
-  explicit Shell(const Simplex& simplex) {
+  explicit ExpandingPolytope(const Simplex& simplex) {
     std::copy(simplex.vertices.begin(), simplex.vertices.end(), vertices_.begin());
     if (glm::dot(glm::cross(at(1) - at(0), at(2) - at(0)), at(3) - at(0)) > 0) std::swap(vertices_[0], vertices_[1]);
     for (const auto& [a, b, c] : {Corners{0, 1, 2}, Corners{0, 3, 1}, Corners{1, 3, 2}, Corners{2, 3, 0}})
@@ -53,7 +53,7 @@ class Shell {
   }
 
   /// Replaces the faces that a vertex is more than `flat` above. Fails, and changes nothing, if there is no room.
-  bool add(const Difference::Vertex& vertex, double flat) {
+  bool add(const MinkowskiDifference::Vertex& vertex, double flat) {
     const auto sees = [&](const Face& face) { return glm::dot(face.normal, vertex.point) - face.offset > flat; };
     std::array<std::array<std::uint8_t, 2>, 3 * kMostFaces> horizon;
     auto* end = horizon.begin();
@@ -82,7 +82,7 @@ class Shell {
     return true;
   }
 
-  /// The point on a where the ray from the origin along a unit vector leaves the shell.
+  /// The point on a where the ray from the origin along a unit vector leaves the polytope.
   [[nodiscard]] dvec3 exit_on_a(const dvec3& direction) const {
     dvec3 on_a = vertices_[0].on_a;
     double most_central = -kEndless;
@@ -109,12 +109,12 @@ class Shell {
   void add_face(std::uint8_t a, std::uint8_t b, std::uint8_t c) {
     const dvec3 across = glm::cross(at(b) - at(a), at(c) - at(a));
     const double length = glm::length(across);
-    // A face with no area is never the nearest, and is never seen.
+    // A face with no area is never the nearest, and is never visible from a new vertex.
     faces_[face_count_++] = length > 0 ? Face{across / length, glm::dot(across, at(a)) / length, {a, b, c}}
                                        : Face{dvec3(0), kEndless, {a, b, c}};
   }
 
-  std::array<Difference::Vertex, kMostVertices> vertices_;
+  std::array<MinkowskiDifference::Vertex, kMostVertices> vertices_;
   std::array<Face, kMostFaces> faces_;
   std::uint8_t vertex_count_ = 4;
   int face_count_ = 0;
@@ -123,21 +123,21 @@ class Shell {
 }  // namespace
 
 Separation expand_polytope(const ConvexPair& pair, Simplex simplex) {
-  const Difference difference(pair, true);
+  const MinkowskiDifference difference(pair, true);
   const double tolerance = 1e-5 * pair.scale();
-  fill_out(simplex, difference, tolerance);
-  Shell shell(simplex);
+  complete_simplex(simplex, difference, tolerance);
+  ExpandingPolytope polytope(simplex);
   dvec3 best_normal(0, 1, 0);
   double best_gap = -kEndless;
   for (;;) {
-    const Shell::Face& face = shell.nearest();
-    const Difference::Vertex vertex = difference.lowest(-face.normal);
+    const ExpandingPolytope::Face& face = polytope.nearest();
+    const MinkowskiDifference::Vertex vertex = difference.lowest(-face.normal);
     if (const double gap = -glm::dot(vertex.point, face.normal); gap > best_gap)
       best_gap = gap, best_normal = -face.normal;
-    if (-face.offset - best_gap <= tolerance || !shell.add(vertex, 1e-4 * tolerance)) break;
+    if (-face.offset - best_gap <= tolerance || !polytope.add(vertex, 1e-4 * tolerance)) break;
   }
   const auto distance = static_cast<float>(best_gap);
-  const vec3 middle(shell.exit_on_a(-best_normal) + 0.5 * best_gap * best_normal);
+  const vec3 middle(polytope.exit_on_a(-best_normal) + 0.5 * best_gap * best_normal);
   return {vec3(best_normal), distance, ManifoldPoint{middle, distance}};
 }
 

@@ -1,4 +1,4 @@
-// The distance between two convex solids (Gilbert, Johnson and Keerthi 1988).
+// The distance between two convex shapes (Gilbert, Johnson and Keerthi 1988).
 #include "collision/narrow_phase/minkowski.hpp"
 
 namespace mulli {
@@ -7,12 +7,12 @@ namespace {
 constexpr int kMostIterations = 48;
 
 /// A point of a simplex, as weights of its vertices.
-struct Blend {
+struct SimplexPoint {
   glm::dvec4 weights{0};
   dvec3 point{0};
 };
 
-bool holds_origin(const Simplex& simplex) {
+bool contains_origin(const Simplex& simplex) {
   const auto volume = [&](int i, int j, int k) {
     const dvec3& first = simplex.vertices[i].point;
     return glm::dot(first, glm::cross(simplex.vertices[j].point - first, simplex.vertices[k].point - first));
@@ -22,10 +22,10 @@ bool holds_origin(const Simplex& simplex) {
 }
 
 /// The point nearest the origin on the corner, edges and faces that have the newest vertex.
-Blend nearest_on(const Simplex& simplex) {
+SimplexPoint nearest_on(const Simplex& simplex) {
   const int last = simplex.count - 1;
   const dvec3& newest = simplex.vertices[last].point;
-  Blend best{.point = newest};
+  SimplexPoint best{.point = newest};
   best.weights[last] = 1;
   const auto consider = [&](const dvec3& point, int i, int j, const dvec3& weights) {
     if (glm::dot(point, point) >= glm::dot(best.point, best.point)) return;
@@ -52,7 +52,7 @@ Blend nearest_on(const Simplex& simplex) {
   return best;
 }
 
-/// Drops the vertices with no weight, and gives the blend's point on a.
+/// Drops the vertices with no weight, and returns the weighted point on a.
 dvec3 keep_used(Simplex& simplex, const glm::dvec4& weights) {
   dvec3 on_a(0);
   int kept = 0;
@@ -68,8 +68,8 @@ dvec3 keep_used(Simplex& simplex, const glm::dvec4& weights) {
 }  // namespace
 
 Separation separate_convex(const ConvexPair& pair, const vec3& guess) {
-  const Difference difference(pair, false);
-  const double radii = double{rounding_of(pair.a)} + rounding_of(pair.b);
+  const MinkowskiDifference difference(pair, false);
+  const double radii = double{core_radius(pair.a)} + core_radius(pair.b);
   const double tolerance = 1e-6 * pair.scale();
   Simplex simplex;
   dvec3 normal = glm::normalize(dvec3(guess));
@@ -79,23 +79,23 @@ Separation separate_convex(const ConvexPair& pair, const vec3& guess) {
   double best_gap = -kEndless;
   double nearest = kEndless;
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-    const Difference::Vertex vertex = difference.lowest(normal);
+    const MinkowskiDifference::Vertex vertex = difference.lowest(normal);
     if (const double gap = glm::dot(vertex.point, normal); gap > best_gap) best_gap = gap, best_normal = normal;
     if (best_gap - radii >= pair.margin) return {vec3(best_normal), static_cast<float>(best_gap - radii)};
     if (nearest - best_gap <= tolerance) break;
     simplex.vertices[simplex.count++] = vertex;
-    if (simplex.count == 4 && holds_origin(simplex)) break;
-    const Blend blend = nearest_on(simplex);
-    const double length = glm::length(blend.point);
+    if (simplex.count == 4 && contains_origin(simplex)) break;
+    const SimplexPoint closest = nearest_on(simplex);
+    const double length = glm::length(closest.point);
     if (length >= nearest) break;
-    on_a = keep_used(simplex, blend.weights);
+    on_a = keep_used(simplex, closest.weights);
     nearest = length;
     if (nearest <= tolerance) break;
-    normal = blend.point / nearest;
+    normal = closest.point / nearest;
   }
   if (best_gap <= 0) return expand_polytope(pair, simplex);
   const auto distance = static_cast<float>(best_gap - radii);
-  const vec3 middle(on_a + best_normal * (rounding_of(pair.a) + 0.5 * distance));
+  const vec3 middle(on_a + best_normal * (core_radius(pair.a) + 0.5 * distance));
   return {vec3(best_normal), distance, ManifoldPoint{middle, distance}};
 }
 

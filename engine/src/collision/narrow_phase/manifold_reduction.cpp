@@ -36,7 +36,7 @@ int choose_points(vec3* points, int count, float margin, float slack) {
 
   float width = slack;
   for (int i = 1; i < kept; ++i) width = glm::max(width, glm::length(vec2(points[i] - points[0])));
-  // A slight slope, in no special direction, picks the same corner of a level patch each time.
+  // A slight bias, in an arbitrary direction, picks the same corner of a flat contact each time.
   const vec2 slope = vec2(0.43F, 0.25F) * (slack / width);
   const vec3 origin = points[0];
   promote(points, kept, 0, 0, [&](const vec3& p) { return glm::dot(vec2(p - origin), slope) - p.z; });

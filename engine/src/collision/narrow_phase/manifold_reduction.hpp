@@ -4,7 +4,7 @@
 
 namespace mulli {
 
-/// A convex polygon where two solids meet, seen along the normal: x and y lie across it, z is the separation. m
+/// The convex polygon where two shapes meet, projected along the normal: x and y lie across it, z is the separation. m
 template <int Capacity>
 struct ClippedPolygon {
   std::array<vec3, Capacity> points;
@@ -15,32 +15,32 @@ struct ClippedPolygon {
   }
 };
 
-/// Keeps the part of a patch where side·(x, y) ≤ limit (Sutherland and Hodgman). A patch that passes the limit by
-/// no more than `slack` stays whole, so that edges that coincide do not cut each other to pieces.
+/// Keeps the part of a polygon where side·(x, y) ≤ limit (Sutherland and Hodgman). A polygon that passes the limit by
+/// no more than `slack` stays whole, so that coincident edges do not clip each other into slivers.
 template <int Capacity>
-void clip(ClippedPolygon<Capacity>& patch, const vec2& side, float limit, float slack) {
+void clip(ClippedPolygon<Capacity>& polygon, const vec2& side, float limit, float slack) {
   std::array<float, Capacity> beyond;
   float most = 0;
-  const int count = patch.count;
+  const int count = polygon.count;
   for (int i = 0; i < count; ++i) {
-    beyond[i] = side.x * patch.points[i].x + side.y * patch.points[i].y - limit;
+    beyond[i] = side.x * polygon.points[i].x + side.y * polygon.points[i].y - limit;
     most = glm::max(most, beyond[i]);
   }
   if (most <= slack) return;
   std::array<vec3, Capacity> old;
-  for (int i = 0; i < count; ++i) old[i] = patch.points[i];
-  patch.count = 0;
+  for (int i = 0; i < count; ++i) old[i] = polygon.points[i];
+  polygon.count = 0;
   for (int from = count - 1, to = 0; to < count; from = to++) {
-    // A patch of two points has one edge, not two.
+    // A polygon of two points has one edge, not two.
     if ((beyond[from] > 0) != (beyond[to] > 0) && (count > 2 || to == 1)) {
-      patch.add(old[from] + (old[to] - old[from]) * (beyond[from] / (beyond[from] - beyond[to])));
+      polygon.add(old[from] + (old[to] - old[from]) * (beyond[from] / (beyond[from] - beyond[to])));
     }
-    if (beyond[to] <= 0) patch.add(old[to]);
+    if (beyond[to] <= 0) polygon.add(old[to]);
   }
 }
 
-/// Moves to the front those points under `margin` that best span the patch, at most four and with the deepest (to
-/// within `slack`) among them, and gives their number.
+/// Moves to the front at most four points under `margin` that span the largest area and include the deepest, to within
+/// `slack`. Returns their number.
 int choose_points(vec3* points, int count, float margin, float slack);
 
 }  // namespace mulli

@@ -1,38 +1,40 @@
 #pragma once
 
 #include "collision/narrow_phase/convex_pair.hpp"
-#include "geometry/support.hpp"
 
 namespace mulli {
 
-/// The set of all (point of b − point of a), in double precision. Two solids overlap when it holds the origin, and
-/// their gap along a direction is its least extent that way.
-class Difference {
+/// The Minkowski difference b − a, in double precision. Two shapes overlap when it contains the origin, and their gap
+/// along a direction is its least extent that way.
+class MinkowskiDifference {
  public:
   struct Vertex {
     dvec3 point;  ///< m
     dvec3 on_a;   ///< m
   };
 
-  /// Of the cores, or with `rounded` of the whole solids.
-  Difference(const ConvexPair& pair, bool rounded)
+  /// The difference of the cores, or with `rounded` of the whole shapes.
+  MinkowskiDifference(const ConvexPair& pair, bool rounded)
       : pair_(pair),
+        support_a_(kind_of(pair.a).precise_core_support),
+        support_b_(kind_of(pair.b).precise_core_support),
         axes_a_(glm::mat3_cast(glm::dquat(pair.pose_a.rotation))),
         axes_b_(glm::mat3_cast(glm::dquat(pair.pose_b.rotation))),
-        radius_a_(rounded ? rounding_of(pair.a) : 0),
-        radius_b_(rounded ? rounding_of(pair.b) : 0) {}
+        radius_a_(rounded ? core_radius(pair.a) : 0),
+        radius_b_(rounded ? core_radius(pair.b) : 0) {}
 
   /// The vertex that is least far along a unit vector.
   [[nodiscard]] Vertex lowest(const dvec3& normal) const {
-    const dvec3 a =
-        dvec3(pair_.pose_a.position) + axes_a_ * core_support(pair_.a, normal * axes_a_) + radius_a_ * normal;
+    const dvec3 a = dvec3(pair_.pose_a.position) + axes_a_ * support_a_(pair_.a, normal * axes_a_) + radius_a_ * normal;
     const dvec3 b =
-        dvec3(pair_.pose_b.position) + axes_b_ * core_support(pair_.b, -normal * axes_b_) - radius_b_ * normal;
+        dvec3(pair_.pose_b.position) + axes_b_ * support_b_(pair_.b, -normal * axes_b_) - radius_b_ * normal;
     return {b - a, a};
   }
 
  private:
   const ConvexPair& pair_;
+  decltype(ConvexKind::precise_core_support) support_a_;
+  decltype(ConvexKind::precise_core_support) support_b_;
   glm::dmat3 axes_a_;
   glm::dmat3 axes_b_;
   double radius_a_;
@@ -40,7 +42,7 @@ class Difference {
 };
 
 struct Simplex {
-  std::array<Difference::Vertex, 4> vertices;
+  std::array<MinkowskiDifference::Vertex, 4> vertices;
   int count = 0;
 };
 
@@ -51,7 +53,7 @@ inline dvec3 origin_weights(const dvec3& a, const dvec3& b, const dvec3& c) {
           glm::dot(glm::cross(a, b - a), normal)};
 }
 
-/// The least penetration of two overlapping solids, by the expanding polytope algorithm (van den Bergen 2001).
+/// The least penetration of two overlapping shapes, by the expanding polytope algorithm (van den Bergen 2001).
 /// The simplex is any few points of their difference.
 Separation expand_polytope(const ConvexPair& pair, Simplex simplex);
 

@@ -1,21 +1,21 @@
-// Picks the way to find a pair's normal, and makes it exact where a curved surface meets something straight.
+// Chooses the method for a pair's normal, and makes the normal exact where a curved surface meets a face or an edge.
 #include "collision/narrow_phase/convex_pair.hpp"
 #include "geometry/feature.hpp"
-#include "geometry/support.hpp"
+#include "geometry/polytope.hpp"
 
 namespace mulli {
 namespace {
 
-vec3 foremost(const Convex& convex, const Pose& pose, const vec3& direction) {
+vec3 rotated_support(const Convex& convex, const Pose& pose, const vec3& direction) {
   return pose.rotation * support(convex, glm::conjugate(pose.rotation) * direction);
 }
 
 bool has_few_edges(const Convex& convex) {
-  return is_polytope(convex) && (convex.hull == nullptr || convex.hull->edges.size() <= kMostSatEdges);
+  return is_polytope(convex) && (convex.type != ConvexType::Hull || convex.hull->edges.size() <= kMostSatEdges);
 }
 
-/// Faces the small solid from the large one's nearest surface. If the small one's foremost point is as far from
-/// that surface as the gap is wide, no axis can do better, and the result has its deepest point.
+/// Tries the normal of the larger shape's surface nearest the smaller one's centre. If the smaller one's support point
+/// is as far from that surface as the gap is wide, no axis can do better, and the result has its deepest point.
 Separation face_from_larger(const ConvexPair& pair) {
   const bool a_larger = pair.a.outer_radius >= pair.b.outer_radius;
   const Convex& large = a_larger ? pair.a : pair.b;
@@ -26,7 +26,7 @@ Separation face_from_larger(const ConvexPair& pair) {
   Separation separation{a_larger ? outward : -outward};
   separation.distance = pair.gap_along(separation.normal);
   if (separation.distance >= pair.margin) return separation;
-  const vec3 tip = small_pose.position + foremost(small, small_pose, -outward);
+  const vec3 tip = small_pose.position + rotated_support(small, small_pose, -outward);
   const SurfaceDistance surface = distance_to(large, large_pose.to_local(tip));
   if (surface.distance < separation.distance + 0.1F * pair.slack() &&
       length_squared(large_pose.rotation * surface.normal - outward) < 1e-10F) {
@@ -35,8 +35,9 @@ Separation face_from_larger(const ConvexPair& pair) {
   return separation;
 }
 
-/// Iteration only comes near the normal of a curved surface, and a wheel would feel the error as bumps. So prefer
-/// an exact axis that does as well: a face's, or one square to two lines.
+/// GJK and EPA only approximate the normal of a curved surface, and a wheel would feel the error as bumps. So this
+/// prefers an exact axis: a face's normal, or the cross product of two edges. One within 6° may lose by the slack, and
+/// one within 11° must do as well.
 void make_exact(const ConvexPair& pair, Separation& separation) {
   const vec3 rough = separation.normal;
   const Feature a = find_feature(pair.a, pair.pose_a, rough);
@@ -69,7 +70,7 @@ void make_exact(const ConvexPair& pair, Separation& separation) {
 }  // namespace
 
 float ConvexPair::gap_along(const vec3& normal) const {
-  // Each term is projected alone: adding a large solid's corner to a small one's would round the small one away.
+  // Each term is projected alone, since adding a large shape's corner to a small one's would round the small one away.
   const vec3 for_a = glm::conjugate(pose_a.rotation) * normal;
   const vec3 for_b = glm::conjugate(pose_b.rotation) * -normal;
   return glm::dot(pose_b.position - pose_a.position, normal) - glm::dot(support(a, for_a), for_a) -

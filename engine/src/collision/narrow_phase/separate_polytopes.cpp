@@ -14,7 +14,7 @@ struct Axis {
   float gap = -kUnlimited;  ///< m
 };
 
-AxisCache name(AxisKind kind, std::size_t a, std::size_t b) {
+AxisCache axis_id(AxisKind kind, std::size_t a, std::size_t b) {
   return {kind, static_cast<std::uint16_t>(a), static_cast<std::uint16_t>(b)};
 }
 
@@ -45,7 +45,7 @@ struct Arcs {
 
 Float4 dot4(const std::array<Float4, 3>& a, const vec3& b) { return a[0] * b.x + a[1] * b.y + a[2] * b.z; }
 
-/// The best of several axes, or the first over the margin.
+/// Finds the axis with the widest gap, or the first over the margin.
 template <class Measure>
 Axis widest(std::size_t count, float margin, const Measure& measure) {
   Axis best;
@@ -56,9 +56,9 @@ Axis widest(std::size_t count, float margin, const Measure& measure) {
 }
 
 /// Two polytopes in the first one's axes.
-class Test {
+class SatTest {
  public:
-  explicit Test(const ConvexPair& pair)
+  explicit SatTest(const ConvexPair& pair)
       : a_(pair.a),
         b_(pair.b),
         axes_(glm::mat3_cast(glm::conjugate(pair.pose_a.rotation) * pair.pose_b.rotation)),
@@ -83,7 +83,7 @@ class Test {
     return widest(b_.edges.size(), margin, [&](std::size_t i) { return edge_of_b(arcs, i); });
   }
 
-  /// Midway between the two edges of an edge axis, in a's axes; nothing if they pass each other by.
+  /// The point midway between the two edges of an edge axis, in a's frame, or nothing if the segments do not cross.
   [[nodiscard]] std::optional<vec3> crossing(const Axis& axis, float slack) const {
     const Segment a = segment(a_, a_.edges[axis.which.a]);
     const Segment own = segment(b_, b_.edges[axis.which.b]);
@@ -107,13 +107,13 @@ class Test {
 
   [[nodiscard]] Axis face_of_a(std::size_t i) const {
     const Polytope::Face& face = a_.faces[i];
-    return {name(kFaceOfA, i, 0), face.normal,
+    return {axis_id(kFaceOfA, i, 0), face.normal,
             glm::dot(face.normal, centre_) - face.offset + lowest(b_, face.normal * axes_)};
   }
 
   [[nodiscard]] Axis face_of_b(std::size_t i) const {
     const vec3 outward = axes_ * b_.faces[i].normal;
-    return {name(kFaceOfB, 0, i), -outward, lowest(a_, outward) - glm::dot(outward, centre_) - b_.faces[i].offset};
+    return {axis_id(kFaceOfB, 0, i), -outward, lowest(a_, outward) - glm::dot(outward, centre_) - b_.faces[i].offset};
   }
 
   /// The best axis between one edge of b and any of a. It must lie on the arc between the normals of a's two faces,
@@ -138,25 +138,25 @@ class Test {
         const std::size_t i = glm::min(4 * block + lane, a_.edges.size() - 1);
         const vec3 direction =
             vec3(on_arc[0][lane], on_arc[1][lane], on_arc[2][lane]) / std::abs(left_slope[lane] - right_slope[lane]);
-        // At a knife edge the two normals almost cancel, and it is the cross product that is precise.
+        // At a very sharp edge the two normals almost cancel, and the cross product is the more precise.
         const vec3 along_a = a_.vertices[a_.edges[i].to] - a_.vertices[a_.edges[i].from];
         const vec3 across = glm::cross(along_a, along);
         const bool skew = length_squared(across) > 0.01F * length_squared(along_a) * length_squared(along);
         const vec3 normal = glm::normalize(!skew ? direction : glm::dot(across, direction) < 0 ? -across : across);
         const float gap = glm::dot(normal, start - a_.vertices[a_.edges[i].from]);
-        if (gap > best.gap) best = {name(kEdges, i, j), normal, gap};
+        if (gap > best.gap) best = {axis_id(kEdges, i, j), normal, gap};
       }
     }
     return best;
   }
 
-  Facets a_;
-  Facets b_;
+  PolytopeView a_;
+  PolytopeView b_;
   mat3 axes_;    ///< b's
   vec3 centre_;  ///< b's, m
 };
 
-Axis find_axis(const Test& test, const AxisCache& cache, float margin, float slack) {
+Axis find_axis(const SatTest& test, const AxisCache& cache, float margin, float slack) {
   Axis best = test.retry(cache);
   if (best.gap >= margin) return best;
   best = test.faces_of_a(margin);
@@ -170,7 +170,7 @@ Axis find_axis(const Test& test, const AxisCache& cache, float margin, float sla
 }  // namespace
 
 Separation separate_polytopes(const ConvexPair& pair, AxisCache& cache) {
-  const Test test(pair);
+  const SatTest test(pair);
   const Axis axis = find_axis(test, cache, pair.margin, pair.slack());
   cache = axis.which;
   Separation separation{pair.pose_a.rotation * axis.normal, axis.gap};

@@ -79,17 +79,6 @@ struct BodyDetails {
   std::vector<std::uint32_t> links;
 };
 
-/// One convex part of a body. Its slot is its proxy in the broad phase.
-struct Collider {
-  Aabb fat;  ///< holds the part through the step, with room to spare
-  BodyId owner;
-  std::uint32_t next = kNone;  ///< of the same body
-  bool moved = false;          ///< its pairs have to be looked for
-  bool removed = false;        ///< it waits for its contacts to go
-  float lever = 0;             ///< how fast its surface can advance for each rad/s of its body, m
-  Part part;
-};
-
 /// R·diag(moments)·Rᵀ
 inline mat3 tensor_in_world(const quat& axes, const vec3& moments) {
   const mat3 r = glm::mat3_cast(axes);

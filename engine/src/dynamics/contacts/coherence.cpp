@@ -5,10 +5,10 @@
 namespace mulli {
 namespace {
 
-constexpr float kSlidAway = 0.05F;  // of the thinner solid's size
-constexpr float kSamePoint = 0.2F;
+constexpr float kSlidAway = 0.05F;  // the tangential drift that drops a point, over the smaller inner radius
+constexpr float kSamePoint = 0.2F;  // the distance within which a new point replaces an old one, likewise
 
-/// Grows with the area that four points span, whatever their order.
+/// The square of twice the area of the quadrilateral that four points span, whatever their order. m⁴
 float spread(const std::array<ManifoldPoint, 4>& p) {
   const auto diagonals = [&](int a, int b, int c, int d) {
     return length_squared(glm::cross(p[a].position - p[b].position, p[c].position - p[d].position));
@@ -16,7 +16,8 @@ float spread(const std::array<ManifoldPoint, 4>& p) {
   return std::max({diagonals(0, 1, 2, 3), diagonals(0, 2, 1, 3), diagonals(0, 3, 1, 2)});
 }
 
-/// Where a new point goes: over one that it repeats, else at the end, else where it leaves the widest support.
+/// Chooses the index of a new point: that of a point it duplicates, else a free one, else the one whose replacement
+/// leaves the largest area.
 int place_for(const ManifoldPoint& fresh, const Manifold& kept, float size) {
   for (int i = 0; i < kept.count; ++i) {
     if (glm::distance(kept.points[i].position, fresh.position) < kSamePoint * size) return i;
@@ -33,27 +34,27 @@ int place_for(const ManifoldPoint& fresh, const Manifold& kept, float size) {
 
 }  // namespace
 
-Manifold accumulate_points(Contact& contact, const TimeOfImpact& encounter) {
-  const Manifold& found = encounter.manifold();
+Manifold accumulate_points(Contact& contact, const TimeOfImpact& impact) {
+  const Manifold& found = impact.manifold();
   Manifold kept{found.normal, found.distance};
   if (found.count == 0) return kept;
   if (contact.round_a || contact.round_b) return found;
   const int earlier = contact.anchors.empty() ? 0 : contact.count;
   contact.anchors.resize(4);
   for (int i = 0; i < earlier; ++i) {
-    const vec3 on_a = encounter.body_a().apply(contact.anchors[i].a);
-    const vec3 gap = encounter.body_b().apply(contact.anchors[i].b) - on_a;
+    const vec3 on_a = impact.body_a().apply(contact.anchors[i].a);
+    const vec3 gap = impact.body_b().apply(contact.anchors[i].b) - on_a;
     const float separation = glm::dot(gap, found.normal);
-    const bool parted = separation > 2 * encounter.margin();
-    if (parted || glm::length(gap - separation * found.normal) > kSlidAway * encounter.size()) continue;
+    const bool parted = separation > 2 * impact.margin();
+    if (parted || glm::length(gap - separation * found.normal) > kSlidAway * impact.size()) continue;
     contact.anchors[kept.count] = contact.anchors[i];
     kept.points[kept.count++] = {on_a + 0.5F * gap, std::max(separation, found.distance)};
   }
   const ManifoldPoint& fresh = found.points[0];
-  const int place = place_for(fresh, kept, encounter.size());
+  const int place = place_for(fresh, kept, impact.size());
   const vec3 half_gap = 0.5F * fresh.separation * found.normal;
-  contact.anchors[place] = {encounter.body_a().to_local(fresh.position - half_gap),
-                            encounter.body_b().to_local(fresh.position + half_gap)};
+  contact.anchors[place] = {impact.body_a().to_local(fresh.position - half_gap),
+                            impact.body_b().to_local(fresh.position + half_gap)};
   kept.points[place] = fresh;
   kept.count = std::max(kept.count, place + 1);
   return kept;

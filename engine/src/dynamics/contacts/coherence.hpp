@@ -4,8 +4,8 @@
 
 namespace mulli {
 
-/// The coherent way to a manifold: measures the contact's earlier points again, drops those that have parted or slid
-/// away, and adds the one point that the encounter found. Updates the contact's anchors to match.
-Manifold accumulate_points(Contact& contact, const TimeOfImpact& encounter);
+/// Builds a persistent manifold for ContactMode::Coherent. It updates the contact's earlier points, drops those that
+/// have separated or slid apart, and adds the one new point. The contact's anchors are updated to match.
+Manifold accumulate_points(Contact& contact, const TimeOfImpact& impact);
 
 }  // namespace mulli

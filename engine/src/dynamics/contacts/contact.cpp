@@ -7,8 +7,9 @@
 namespace mulli {
 namespace {
 
-constexpr float kLeeway = 0.01F;       // of the thinner solid's size
-constexpr float kTurnLeeway = 0.004F;  // rad
+/// A manifold is reused while the shapes have moved and turned by less than these.
+constexpr float kRecycleDistance = 0.01F;  // over the smaller inner radius; it equals the least slop
+constexpr float kRecycleAngle = 0.004F;    // rad
 
 /// For small angles, the square of the angle between two rotations.
 float angle_squared(const quat& a, const quat& b) {
@@ -16,8 +17,9 @@ float angle_squared(const quat& a, const quat& b) {
   return 4 * glm::dot(difference, difference);
 }
 
-/// Nothing can part along z in a planar world, so the gap is measured in the plane.
-void flatten(Manifold& manifold) {
+/// Projects a manifold into the plane of a planar world, where nothing can separate along z. A normal that is nearly
+/// along z would need a huge push in the plane, so it gives no contact.
+void project_to_plane(Manifold& manifold) {
   const float in_plane = glm::length(vec2(manifold.normal));
   if (in_plane < 0.3F) {
     manifold.count = 0;
@@ -27,16 +29,18 @@ void flatten(Manifold& manifold) {
   for (ManifoldPoint& point : manifold.points) point.separation /= in_plane;
 }
 
-/// A body that lies across the edge of a tile sinks unevenly, and its own face can then win the test. That tilt
-/// would push it along a level floor.
-void level(Manifold& manifold, const quat& tile) {
+/// Snaps a normal that is nearly one of a static box's face normals to that normal. A body that lies across the edge of
+/// a floor tile sinks unevenly, so its own face can win the separating axis test, and that tilt would push it along a
+/// flat floor.
+void snap_to_face(Manifold& manifold, const quat& box_rotation) {
   constexpr float kSinkingTilt = 0.003F;  // rad
-  const vec3 local = glm::conjugate(tile) * manifold.normal;
+  const vec3 local = glm::conjugate(box_rotation) * manifold.normal;
   const vec3 face = glm::round(local);
-  if (length_squared(local - face) < square(kSinkingTilt)) manifold.normal = tile * face;
+  if (length_squared(local - face) < square(kSinkingTilt)) manifold.normal = box_rotation * face;
 }
 
-/// Points that are still some way off count for less, so that friction acts where the load will be.
+/// The centre of the manifold. Points more than one slop farther off than the nearest count for less, and from two for
+/// nothing, so that friction acts where the load will be.
 vec3 centre_of(const Manifold& manifold, float slop) {
   float nearest = kHuge;
   for (int i = 0; i < manifold.count; ++i) nearest = std::min(nearest, manifold.points[i].separation);
@@ -50,9 +54,10 @@ vec3 centre_of(const Manifold& manifold, float slop) {
   return sum / total;
 }
 
-/// Each earlier point hands its load to the nearest new one, so the total survives any change of points.
-void inherit_loads(Contact& contact, const ContactConstraint& earlier, const Manifold& manifold, float size,
-                   std::uint32_t step) {
+/// Warm starting: each earlier point passes its force to the nearest new one, so the total survives any change of
+/// points. Nothing is passed on if the normal has turned by over 45°.
+void warm_start(Contact& contact, const ContactConstraint& earlier, const Manifold& manifold, float size,
+                std::uint32_t step) {
   const std::array<std::uint32_t, 4> found = contact.found;
   contact.found.fill(step);
   if (earlier.count == 0 || glm::dot(earlier.normal, manifold.normal) < 0.7F) return;
@@ -69,36 +74,37 @@ void inherit_loads(Contact& contact, const ContactConstraint& earlier, const Man
   contact.rolling_torque = earlier.rolling_torque;
 }
 
-/// Returns whether any point can come near in this step.
-bool place_points(Contact& contact, const Manifold& manifold, const TimeOfImpact& encounter, float dt) {
-  const vec3 centre = centre_of(manifold, encounter.slop());
+/// Copies a manifold into the constraint, with each separation taken back to the start of the step. Returns whether any
+/// point can come within the margin in this step.
+bool place_points(Contact& contact, const Manifold& manifold, const TimeOfImpact& impact, float dt) {
+  const vec3 centre = centre_of(manifold, impact.slop());
   contact.normal = manifold.normal;
   contact.tangent = perpendicular(manifold.normal);
-  contact.arm_a = centre - encounter.body_a().position;
+  contact.arm_a = centre - impact.body_a().position;
   contact.arm_b = centre;
   const vec3 bitangent = glm::cross(contact.normal, contact.tangent);
   bool near = false;
   for (int i = 0; i < manifold.count; ++i) {
     const ManifoldPoint& point = manifold.points[i];
-    const float closing = encounter.closing_speed(point.position, manifold.normal);
+    const float closing = impact.closing_speed(point.position, manifold.normal);
     contact.u[i] = glm::dot(point.position - centre, contact.tangent);
     contact.v[i] = glm::dot(point.position - centre, bitangent);
-    contact.separation[i] = point.separation + closing * encounter.time();
-    near = near || contact.separation[i] - std::max(closing, 0.0F) * dt < encounter.margin();
+    contact.separation[i] = point.separation + closing * impact.time();
+    near = near || contact.separation[i] - std::max(closing, 0.0F) * dt < impact.margin();
     if (contact.force[i] == 0) contact.approach = std::max(contact.approach, closing);
   }
   return near;
 }
 
-float rolling_radius(const ContactShape& solid) {
-  return solid.body.dynamic() && !solid.body.particle ? solid.part.convex.inner_radius : 0;
+float rolling_radius(const ContactShape& shape) {
+  return shape.body.dynamic() && !shape.body.particle ? shape.part.convex.inner_radius : 0;
 }
 
 void combine_surfaces(Contact& contact, const ContactShape& a, const ContactShape& b) {
-  contact.friction = std::sqrt(a.body.friction * b.body.friction);
-  contact.restitution = std::max(a.body.restitution, b.body.restitution);
+  contact.friction = std::sqrt(friction_of(a.part, a.body) * friction_of(b.part, b.body));
+  contact.restitution = std::max(restitution_of(a.part, a.body), restitution_of(b.part, b.body));
   const float radius = b.body.dynamic() ? rolling_radius(b) : rolling_radius(a);
-  contact.rolling_arm = std::max(a.body.rolling_resistance, b.body.rolling_resistance) * radius;
+  contact.rolling_arm = std::max(rolling_resistance_of(a.part, a.body), rolling_resistance_of(b.part, b.body)) * radius;
 }
 
 }  // namespace
@@ -107,6 +113,7 @@ bool stays_apart(const Pair& pair, const Body& a, const Body& b, float dt) {
   if (pair.clearance == 0) return false;
   const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
   const float shift = std::sqrt(length_squared(moved)) + std::sqrt(length_squared(a.velocity - b.velocity)) * dt;
+  // The angle so far plus that of this step, a + b, is at most √(2(a² + b²)).
   const auto swing = [&](const Body& body, const quat& measured) {
     return std::sqrt(2 * (angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt));
   };
@@ -119,7 +126,7 @@ bool can_recycle(const Pair& pair, const Body& a, const Body& b, float dt) {
   if (length_squared(moved) + length_squared(a.velocity - b.velocity) * dt * dt >= limit) return false;
   const auto steady = [&](const Body& body, const quat& measured, float lever) {
     const float turned = angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt;
-    return lever == 0 || (turned < square(kTurnLeeway) && turned * square(lever) < limit);
+    return lever == 0 || (turned < square(kRecycleAngle) && turned * square(lever) < limit);
   };
   return steady(a, pair.measured_a, pair.lever_a) && steady(b, pair.measured_b, pair.lever_b);
 }
@@ -129,12 +136,12 @@ void measure(Contact& contact, const ContactShape& a, const ContactShape& b, con
   const bool loaded = contact.load() > 0;
   contact.approach = 0;
   contact.struck = 0;
-  TimeOfImpact encounter(a, b, settings, contact.axis);
-  const bool apart = encounter.manifold().count == 0 && !contact.sensor;
-  contact.clearance = apart ? std::max(encounter.manifold().distance - encounter.margin(), 0.0F) : 0;
-  if (!loaded) encounter.advance();
-  contact.slop = encounter.slop();
-  contact.recycle_distance = coherent || contact.sensor ? 0 : kLeeway * encounter.size();
+  TimeOfImpact impact(a, b, settings, contact.axis);
+  const bool apart = impact.manifold().count == 0 && !contact.sensor;
+  contact.clearance = apart ? std::max(impact.manifold().distance - impact.margin(), 0.0F) : 0;
+  if (!loaded) impact.advance();
+  contact.slop = impact.slop();
+  contact.recycle_distance = coherent || contact.sensor ? 0 : kRecycleDistance * impact.size();
   contact.measured_a = a.body.rotation;
   contact.measured_b = b.body.rotation;
   contact.measured_offset = a.body.position - b.body.position;
@@ -143,26 +150,26 @@ void measure(Contact& contact, const ContactShape& a, const ContactShape& b, con
   contact.round_a = a.part.convex.type == ConvexType::Sphere;
   contact.round_b = b.part.convex.type == ConvexType::Sphere;
   if (contact.sensor) {
-    contact.sensed = encounter.manifold().distance <= 0.1F * encounter.slop();
+    contact.sensed = impact.manifold().distance <= 0.1F * impact.slop();
     return;
   }
-  if (contact.count == 0 && encounter.manifold().count == 0) return;
+  if (contact.count == 0 && impact.manifold().count == 0) return;
 
-  Manifold manifold = coherent ? accumulate_points(contact, encounter) : encounter.manifold();
+  Manifold manifold = coherent ? accumulate_points(contact, impact) : impact.manifold();
   if (!a.body.dynamic() && a.part.convex.type == ConvexType::Box)
-    level(manifold, encounter.body_a().rotation * a.part.pose.rotation);
-  if (settings.planar) flatten(manifold);
+    snap_to_face(manifold, impact.body_a().rotation * a.part.pose.rotation);
+  if (settings.planar) project_to_plane(manifold);
   const ContactConstraint earlier = contact;
   static_cast<ContactConstraint&>(contact) = ContactConstraint{};
   if (manifold.count == 0) return;
-  inherit_loads(contact, earlier, manifold, encounter.size(), settings.step);
-  if (!place_points(contact, manifold, encounter, settings.dt) || (!loaded && encounter.grazes())) {
+  warm_start(contact, earlier, manifold, impact.size(), settings.step);
+  if (!place_points(contact, manifold, impact, settings.dt) || (!loaded && impact.is_ghost_collision())) {
     contact.force = {};
     return;
   }
   contact.count = manifold.count;
   contact.clearance = 0;
-  contact.size = encounter.size();
+  contact.size = impact.size();
   combine_surfaces(contact, a, b);
 }
 

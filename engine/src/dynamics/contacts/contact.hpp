@@ -3,84 +3,86 @@
 #include <mulli/world.hpp>
 
 #include "collision/narrow_phase/collide.hpp"
-#include "dynamics/bodies/body.hpp"
+#include "dynamics/bodies/collider.hpp"
 #include "dynamics/records.hpp"
 
 namespace mulli {
 
-/// A contact point fixed in each of two bodies, from their centres of mass and in their own axes.
+/// A contact point fixed in each of two bodies, from their centres of mass and in their own axes. m
 struct Anchors {
   vec3 a{0};
   vec3 b{0};
 };
 
-/// Two convex parts that are near each other, as they stood when they were last measured. `b` belongs to the smaller
-/// body. This is all that is kept of a pair that is apart, as most pairs of a heap are.
+/// Two convex parts whose boxes overlap, with their poses at the last run of the narrow phase. `b` belongs to the
+/// smaller body. A pair with no contact points keeps only this record, and most pairs of a heap have none.
 struct Pair {
   std::uint32_t body_a = kNone;
   std::uint32_t body_b = kNone;
   quat measured_a = kNoRotation;
   quat measured_b = kNoRotation;
   vec3 measured_offset{0};  ///< m
-  float lever_a = 0;        ///< as in Collider
+  float lever_a = 0;        ///< the `lever` of each Collider, m
   float lever_b = 0;
-  float clearance = 0;               ///< how far it may move and still need no point, m
-  float recycle_distance = 0;        ///< how far it may move and keep its points, m
+  float clearance = 0;               ///< the relative motion within which no point can arise, m
+  float recycle_distance = 0;        ///< the relative motion within which the manifold is reused, m
   std::uint32_t collider_a = kNone;  ///< none for a particle
   std::uint32_t collider_b = kNone;
+  std::uint32_t triangle = kNone;  ///< of the collider that is a mesh, if one is
   AxisCache axis;
   bool sensor = false;
-  bool touching = false;
+  bool touching = false;  ///< whether its begin event has been sent, and its end event has not
 
-  /// Has the next step measure it.
+  /// Invalidates the cached manifold, so that the narrow phase runs on this pair in the next step.
   void invalidate() { clearance = recycle_distance = 0; }
 };
 
-/// A pair with its patch.
+/// A pair that has contact points or overlaps a sensor, with its constraint for the solver.
 struct alignas(64) Contact : ContactConstraint, Pair {
   float slop = 0;      ///< a gap or overlap too small to matter, m
-  float approach = 0;  ///< the speed at which it is about to be hit, m/s
+  float approach = 0;  ///< the closing speed of the points that carry no load yet, m/s
   float struck = 0;    ///< the part of `impulse` that was resolved as impacts, N·s
   float restitution = 0;
-  bool sensed = false;
-  bool round_a = false;
+  bool sensed = false;   ///< whether a sensor pair overlaps
+  bool round_a = false;  ///< whether the shape is a sphere, whose contact does not turn with it
   bool round_b = false;
   std::array<std::uint32_t, 4> found{};  ///< the step in which each point appeared
   std::vector<Anchors> anchors;          ///< kept in the coherent mode only
 };
 
-/// One side of a contact.
+/// One of the two shapes of a contact.
 struct ContactShape {
   const Body& body;
   const Part& part;
-  float lever = 0;  ///< as in Collider
+  float lever = 0;  ///< the `lever` of its Collider, m
 };
 
 struct ContactSettings {
   float dt = 0;    ///< s
-  float fall = 0;  ///< g·dt²: how far a thing can get within a step that its velocity does not foretell, m
+  float fall = 0;  ///< g·dt²: how far a body can move in a step beyond what its velocity predicts, m
   std::uint32_t step = 0;
   ContactMode mode = ContactMode::Clipped;
   bool planar = false;
 };
 
-/// How near two things of this size must be for the solver to look after them, m.
+/// The speculative margin: shapes nearer than this get contact points, m. `size` is the smaller inner radius (m), and
+/// 4% of it is four times the least slop, so that a resting contact does not flicker.
 inline float contact_margin(float size, const ContactSettings& settings) { return 0.04F * size + settings.fall; }
 
-/// After the solver. Slower than a fall of two steps, a touch is only a thing settling.
+/// Whether a solved contact counts as an impact. An approach slower than two steps of free fall is only settling.
 inline bool is_hit(const Contact& contact, const ContactSettings& settings) {
   return contact.count > 0 && contact.approach > std::max(2 * settings.fall / settings.dt, 0.01F) &&
          contact.impulse > 0;
 }
 
-/// Whether a pair that was apart cannot have come near, nor will in this step.
+/// Whether a pair with no points has moved, and will move in this step, too little to gain any.
 bool stays_apart(const Pair& pair, const Body& a, const Body& b, float dt);
 
-/// Whether a pair has moved so little that its patch still holds (Box3D's contact recycling). The solver keeps the
+/// Whether a pair has moved so little that its manifold can be reused (Box3D's contact recycling). The solver keeps the
 /// separations up to date.
 bool can_recycle(const Pair& pair, const Body& a, const Body& b, float dt);
 
-/// Finds the patch through which two solids may push each other in the coming step.
+/// Runs the narrow phase on two shapes, and sets up their contact constraint for the coming step.
 void measure(Contact& contact, const ContactShape& a, const ContactShape& b, const ContactSettings& settings);
 
 }  // namespace mulli

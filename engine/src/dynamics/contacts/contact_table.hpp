@@ -7,20 +7,20 @@
 
 namespace mulli {
 
-/// The last takes its place.
+/// Removes an element by moving the last one into its place.
 template <class T>
 void remove_at(std::vector<T>& list, std::size_t index) {
   if (index + 1 < list.size()) list[index] = std::move(list.back());
   list.pop_back();
 }
 
-/// The pairs of colliders whose boxes overlap, filed by their smaller body. One thread looks after a bucket, and finds
-/// its bodies side by side in memory.
+/// The pairs of convex parts whose boxes overlap, in buckets by the slot of their smaller body. One thread updates a
+/// whole bucket, whose bodies are adjacent in memory.
 struct ContactTable {
   static constexpr std::uint32_t kBodiesInBucket = 64;
 
   struct alignas(64) Bucket {
-    std::vector<Contact> contacts;  ///< that have a point or touch
+    std::vector<Contact> contacts;  ///< the pairs that have a point, or are touching
     std::vector<Pair> apart;
   };
 

@@ -9,10 +9,6 @@ constexpr int kMaxAdvances = 24;
 
 float thickness(const Convex& convex) { return convex.type == ConvexType::Triangle ? kHuge : convex.inner_radius; }
 
-bool has_flat_faces(const Convex& convex) {
-  return convex.type != ConvexType::Sphere && convex.type != ConvexType::Capsule;
-}
-
 }  // namespace
 
 TimeOfImpact::TimeOfImpact(const ContactShape& a, const ContactShape& b, const ContactSettings& settings,
@@ -26,6 +22,8 @@ TimeOfImpact::TimeOfImpact(const ContactShape& a, const ContactShape& b, const C
       spin_(glm::length(a.body.angular_velocity) * std::min(a.lever, glm::length(start_) + b.body.outer_radius) +
             glm::length(b.body.angular_velocity) * b.lever),
       size_(std::min(thickness(a.part.convex), thickness(b.part.convex))),
+      // The slop is a quarter of a step's fall, which is what gravity alone can press in, kept in scale with the
+      // shapes.
       slop_(std::clamp(0.25F * settings.fall, 0.01F * size_, 0.2F * size_)),
       margin_(contact_margin(size_, settings)) {
   move_to(0);
@@ -54,8 +52,9 @@ float TimeOfImpact::closing_speed(const vec3& point, const vec3& normal) const {
                   normal);
 }
 
-// Under straight motion the distance is convex in time, so Newton's method from the left never steps past the
-// touch. Turning is bounded instead, so that no advance can carry a solid more than a quarter through the other.
+// Under translation the distance is convex in time, so Newton's method from the left never steps past the touch.
+// Rotation is bounded instead, so that no advance can carry a shape more than a quarter through the other. Within a
+// tenth of the slop the shapes count as touching.
 void TimeOfImpact::advance() {
   for (int advances = 0; advances < kMaxAdvances && manifold_.distance > 0.1F * slop_; ++advances) {
     const float left = settings_.dt - time_;
@@ -73,17 +72,19 @@ void TimeOfImpact::advance() {
   }
 }
 
-// A true contact gets deeper when a is moved on: straight into b, and along its path.
-bool TimeOfImpact::grazes() const {
+// A true contact gets deeper when a is moved on, and a ghost collision with an edge does not. Shapes with flat faces
+// are tested by moving a along the normal. A rounded one is tested only against a static or kinematic body that it
+// approaches at under 30°, by moving a along its path and seeing whether the normal turns out of the way.
+bool TimeOfImpact::is_ghost_collision() const {
   if (manifold_.count == 0 || std::abs(manifold_.distance) > slop_) return false;
-  const bool with_scenery = !a_.body.dynamic() || !b_.body.dynamic();
-  const bool flat = has_flat_faces(a_.part.convex) && has_flat_faces(b_.part.convex);
+  const bool one_is_immovable = !a_.body.dynamic() || !b_.body.dynamic();
+  const bool flat = !kind_of(a_.part.convex).rounded && !kind_of(b_.part.convex).rounded;
   const float depth = manifold_.distance + 2 * slop_;
   AxisCache axis;
   if (flat) return test(manifold_.normal * depth, margin_, axis).distance > -slop_;
   const float closing = glm::dot(velocity_, manifold_.normal);
   const float speed = glm::length(velocity_);
-  if (!with_scenery || closing <= 1e-3F * speed || closing > 0.5F * speed) return false;
+  if (!one_is_immovable || closing <= 1e-3F * speed || closing > 0.5F * speed) return false;
   const Manifold ahead = test(velocity_ * std::min(depth / closing, size_ / speed), size_, axis);
   return ahead.distance > -slop_ && glm::dot(velocity_, ahead.normal) < 0.25F * closing;
 }

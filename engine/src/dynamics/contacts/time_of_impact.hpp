@@ -4,19 +4,19 @@
 
 namespace mulli {
 
-/// Two solids followed through a step at their present velocities, in a frame that moves with b's centre of mass.
+/// Follows two convex shapes through a step at constant velocities, in a frame that moves with b's centre of mass.
 ///
-/// This is the continuous collision test. A contact is measured where the solids meet, not where they start, so its
-/// normal and lever arms are those of the impact, and a near miss gives no contact at all.
+/// This is the continuous collision test. The manifold is found where the shapes meet, not where they start, so its
+/// normal and lever arms are those of the impact, and a near miss gives no contact.
 class TimeOfImpact {
  public:
   TimeOfImpact(const ContactShape& a, const ContactShape& b, const ContactSettings& settings, AxisCache& axis);
 
-  /// Moves on to the first touch, or as far as the solids go on closing in.
+  /// Conservative advancement: moves to the first touch, or as far as the shapes keep closing within the step.
   void advance();
 
-  /// Whether the solids only brush an edge by less than the slop, as at the seam between two tiles.
-  [[nodiscard]] bool grazes() const;
+  /// Whether the shapes only clip an edge by less than the slop, as at the seam between two floor tiles.
+  [[nodiscard]] bool is_ghost_collision() const;
 
   /// How fast the gap at a point shrinks, m/s.
   [[nodiscard]] float closing_speed(const vec3& point, const vec3& normal) const;
@@ -25,8 +25,8 @@ class TimeOfImpact {
   [[nodiscard]] const Pose& body_a() const { return body_a_; }
   [[nodiscard]] const Pose& body_b() const { return body_b_; }
   [[nodiscard]] float time() const { return time_; }      ///< from the start of the step, s
-  [[nodiscard]] float size() const { return size_; }      ///< of the thinner solid, m
-  [[nodiscard]] float slop() const { return slop_; }      ///< m
+  [[nodiscard]] float size() const { return size_; }      ///< the smaller inner radius, m
+  [[nodiscard]] float slop() const { return slop_; }      ///< a gap or overlap too small to matter, m
   [[nodiscard]] float margin() const { return margin_; }  ///< m
 
  private:
@@ -39,7 +39,7 @@ class TimeOfImpact {
   AxisCache& axis_;
   vec3 start_;     ///< of a, m
   vec3 velocity_;  ///< of a, m/s
-  float spin_;     ///< the fastest that turning can close a gap, m/s
+  float spin_;     ///< an upper bound on the speed at which rotation closes a gap, m/s
   float size_;
   float slop_;
   float margin_;

@@ -1,22 +1,9 @@
 #include "effects/fields/zones.hpp"
 
-#include "geometry/polytope.hpp"
-
 #include <algorithm>
 
 namespace mulli {
 namespace {
-
-/// Square to y.
-vec3 draw_heading(Rng& rng) {
-  const vec2 unit(cos_sin(2 * kPi * rng.unit()));
-  return {unit.x, 0, unit.y};
-}
-
-vec3 draw_direction(Rng& rng) {
-  const float y = rng.signed_unit();
-  return draw_heading(rng) * std::sqrt(1 - y * y) + vec3(0, y, 0);
-}
 
 /// By Newton's method from x^(5/16): the library's differs in the last bit from one system to the next.
 float cube_root(float x) {
@@ -27,7 +14,7 @@ float cube_root(float x) {
   return root;
 }
 
-Spot draw_in_box(const vec3& half, Rng& rng) {
+SurfacePoint draw_in_box(const vec3& half, Rng& rng) {
   vec3 unit;
   for (int axis = 0; axis < 3; ++axis) unit[axis] = rng.signed_unit();
   return {unit * half, half.y == 0 ? vec3(0, 1, 0) : normalize_or(unit * half, vec3(0, 1, 0))};
@@ -36,53 +23,20 @@ Spot draw_in_box(const vec3& half, Rng& rng) {
 }  // namespace
 
 SurfacePieces::SurfacePieces(std::shared_ptr<const Geometry> geometry) : geometry_(std::move(geometry)) {
-  for (const Part& part : geometry_->parts) {
-    const Convex& convex = part.convex;
-    if (!is_polytope(convex)) {
-      const bool flat_ends = convex.type == ConvexType::Cylinder;
-      add((flat_ends ? 2.0 : 4.0) * kPi * square(convex.radius),
-          {.form = flat_ends ? Form::Lids : Form::Domes, .part = &part});
-      add(4.0 * kPi * convex.radius * convex.half.y, {.form = Form::Wall, .part = &part});
-      continue;
-    }
-    const Facets facets(convex);
-    for (const Polytope::Face& face : facets.faces) {
-      for (std::uint32_t i = 2; i < face.count; ++i) {
-        const std::array corners{facets.corner(face, 0), facets.corner(face, i - 1), facets.corner(face, i)};
-        add(glm::length(glm::cross(corners[1] - corners[0], corners[2] - corners[0])) / 2,
-            {.part = &part, .corners = corners, .normal = face.normal});
-      }
-    }
+  double area = 0;
+  for (std::size_t index = 0; index < geometry_->part_count(); ++index) {
+    const Convex convex = geometry_->part(index).convex;
+    for (const SurfacePiece& piece : kind_of(convex).surface_pieces(convex))
+      pieces_.push_back({area += piece.area, index, piece});
   }
 }
 
-void SurfacePieces::add(double area, Piece piece) {
-  piece.area_so_far = area + (pieces_.empty() ? 0 : pieces_.back().area_so_far);
-  pieces_.push_back(piece);
-}
-
-Spot SurfacePieces::draw_on(const Piece& piece, Rng& rng) {
-  const Convex& convex = piece.part->convex;
-  if (piece.form == Form::Triangle) {
-    const float out = std::sqrt(rng.unit());
-    return {glm::mix(piece.corners[0], glm::mix(piece.corners[1], piece.corners[2], rng.unit()), out), piece.normal};
-  }
-  if (piece.form == Form::Domes) {
-    const vec3 normal = draw_direction(rng);
-    return {normal * convex.radius + vec3(0, std::copysign(convex.half.y, normal.y), 0), normal};
-  }
-  const vec3 heading = draw_heading(rng);
-  const float y = rng.signed_unit();
-  if (piece.form == Form::Wall) return {heading * convex.radius + vec3(0, y * convex.half.y, 0), heading};
-  const vec3 normal(0, std::copysign(1.0F, y), 0);
-  return {heading * (convex.radius * std::sqrt(std::abs(y))) + normal * convex.half.y, normal};
-}
-
-Spot SurfacePieces::draw(Rng& rng) const {
+SurfacePoint SurfacePieces::draw(Rng& rng) const {
   const double area = rng.unit() * pieces_.back().area_so_far;
   const Piece& piece = *std::ranges::upper_bound(pieces_.begin(), pieces_.end() - 1, area, {}, &Piece::area_so_far);
-  const Spot spot = draw_on(piece, rng);
-  return {piece.part->pose.apply(spot.point), piece.part->pose.rotation * spot.normal};
+  const Part part = geometry_->part(piece.part);
+  const SurfacePoint spot = piece.surface.sample(part.convex, piece.surface, rng);
+  return {part.pose.apply(spot.point), part.pose.rotation * spot.normal};
 }
 
 Region::Region(const Zone& zone, const Seat& seat) : pose{zone.position, glm::normalize(zone.rotation)} {
@@ -120,8 +74,8 @@ Region::Region(const Zone& zone, const Seat& seat, const dvec3& origin) : Region
 }
 
 // Each radius comes from the inverse of the share of the volume that lies within it.
-Spot Region::draw(Rng& rng, const SurfacePieces* surface) const {
-  Spot spot;
+SurfacePoint Region::draw(Rng& rng, const SurfacePieces* surface) const {
+  SurfacePoint spot;
   const float hollow = outer > 0 ? inner / outer : 0;
   if (form == Form::Ball) {
     spot.normal = draw_direction(rng);
@@ -160,9 +114,11 @@ bool Region::holds(const vec3& local) const {
     case Form::Body: break;
   }
   if (length_squared(local) > square(geometry->outer_radius + outer)) return false;
-  return std::ranges::any_of(geometry->parts, [&](const Part& part) {
-    return distance_to(part.convex, part.pose.to_local(local)).distance <= outer;
+  bool near = false;
+  geometry->each_part_in(grown({local, local}, outer), [&](const Part& part) {
+    near = near || distance_to(part.convex, part.pose.to_local(local)).distance <= outer;
   });
+  return near;
 }
 
 }  // namespace mulli

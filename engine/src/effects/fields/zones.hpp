@@ -4,6 +4,7 @@
 
 #include "core/rng.hpp"
 #include "dynamics/bodies/body.hpp"
+#include "geometry/surface_sampling.hpp"
 
 #include <array>
 
@@ -28,12 +29,6 @@ Seat seat_of(const Def& def, const Pool<Body>& bodies, const std::vector<BodyDet
           body.angular_velocity,      def.anchor,    details[def.body.index].geometry.get()};
 }
 
-/// A point of a zone, and the way out of the zone there.
-struct Spot {
-  vec3 point{0};
-  vec3 normal{0, 1, 0};
-};
-
 /// The surface of a body in pieces, to draw points evenly from.
 class SurfacePieces {
  public:
@@ -41,20 +36,14 @@ class SurfacePieces {
 
   [[nodiscard]] const Geometry* geometry() const { return geometry_.get(); }
   /// From the centre of mass, in the body's axes.
-  [[nodiscard]] Spot draw(Rng& rng) const;
+  [[nodiscard]] SurfacePoint draw(Rng& rng) const;
 
  private:
-  enum class Form : std::uint8_t { Triangle, Domes, Wall, Lids };
   struct Piece {
     double area_so_far = 0;  ///< with this one, m²
-    Form form = Form::Triangle;
-    const Part* part = nullptr;
-    std::array<vec3, 3> corners{};
-    vec3 normal{0};
+    std::size_t part = 0;
+    SurfacePiece surface;
   };
-
-  void add(double area, Piece piece);
-  static Spot draw_on(const Piece& piece, Rng& rng);
 
   std::shared_ptr<const Geometry> geometry_;
   std::vector<Piece> pieces_;
@@ -79,7 +68,7 @@ struct Region {
 
   [[nodiscard]] bool is_point() const { return form == Form::Ball && outer == 0; }
   /// Evenly through it. `surface` is read only for a body.
-  [[nodiscard]] Spot draw(Rng& rng, const SurfacePieces* surface) const;
+  [[nodiscard]] SurfacePoint draw(Rng& rng, const SurfacePieces* surface) const;
   /// Whether a straight way ends in it, or crosses its middle plane within it, as it does through a flat one.
   [[nodiscard]] bool catches(const vec3& start, const vec3& end) const;
   /// Of a point in the region's own axes.

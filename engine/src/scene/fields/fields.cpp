@@ -40,7 +40,6 @@ Field collides_with(std::uint32_t& value) {
 Field break_force(float& value) {
   return {"break_force", &value, "N", {1, 1e6F}, "The load at which it breaks", Field::kLimit};
 }
-Field radius(float& value) { return {"radius", &value, "m", kSize, "Half the width", Field::kWritten}; }
 
 }  // namespace
 
@@ -319,19 +318,6 @@ std::vector<Field> fields(LinkDef& def) {
   };
 }
 
-std::vector<Field> fields(Box& box) { return {{"size", &box.size, "m", kSize, "Full edge lengths", Field::kWritten}}; }
-
-std::vector<Field> fields(Sphere& sphere) { return {radius(sphere.radius)}; }
-
-std::vector<Field> fields(Capsule& capsule) {
-  return {radius(capsule.radius),
-          {"length", &capsule.length, "m", kSize, "Between the cap centres, along y", Field::kWritten}};
-}
-
-std::vector<Field> fields(Cylinder& cylinder) {
-  return {radius(cylinder.radius), {"length", &cylinder.length, "m", kSize, "Along y", Field::kWritten}};
-}
-
 std::vector<Field> fields(Hull& hull) { return {{"points", &hull.points, "m", {}, "What the hull is wrapped around"}}; }
 
 std::vector<Field> fields(Compound& compound) {
@@ -343,6 +329,10 @@ std::vector<Field> fields(CompoundPart& part) {
       {"shape", &part.shape, "", {}, "Any but a compound or a mesh", Field::kRequired},
       {"position", &part.position, "m", {}, "In the body's axes"},
       {"rotation", &part.rotation, "", {}, "From the part's axes to the body's"},
+      {"density", &part.density, "kg/m³", {10, 20000}, "Left out, it is the body's"},
+      {"friction", &part.friction, "", {0, 2}, "Left out, it is the body's"},
+      {"restitution", &part.restitution, "", kFraction, "Left out, it is the body's"},
+      {"rolling_resistance", &part.rolling_resistance, "", {0, 0.2F}, "Left out, it is the body's"},
   };
 }
 

@@ -89,11 +89,14 @@ std::vector<glm::uvec3> Cloth::triangles() const {
 }
 
 // Möller and Trumbore's test, on each triangle.
-std::optional<ClothHit> Cloth::cast_ray(const dvec3& from, const vec3& travel) const {
+std::optional<ClothHit> Cloth::cast_ray(const dvec3& from, const vec3& travel, const glm::uvec2& low,
+                                        const glm::uvec2& high) const {
   const vec3 start(from - origin);
   std::optional<ClothHit> nearest;
-  each_point([&](std::uint32_t place) {
-    if (woven->cells[place] == 0) return;
+  const glm::uvec2 cells = high - low;
+  for (std::uint32_t cell = 0; cell < cells.x * cells.y; ++cell) {
+    const std::uint32_t place = place_of(low + glm::uvec2(cell % cells.x, cell / cells.x));
+    if (woven->cells[place] == 0) continue;
     for (const glm::uvec3& corners : triangles_of(place)) {
       const vec3 first = position[corners.y] - position[corners.x];
       const vec3 second = position[corners.z] - position[corners.x];
@@ -109,7 +112,7 @@ std::optional<ClothHit> Cloth::cast_ray(const dvec3& from, const vec3& travel) c
       nearest = {{fraction, travel * fraction, glm::normalize(facing > 0 ? -normal : normal)},
                  index_at(corners[corner])};
     }
-  });
+  }
   return nearest;
 }
 

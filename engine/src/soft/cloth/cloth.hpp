@@ -87,7 +87,9 @@ struct Cloth {
 
   [[nodiscard]] ClothDef describe() const;
   [[nodiscard]] std::vector<glm::uvec3> triangles() const;
-  [[nodiscard]] std::optional<ClothHit> cast_ray(const dvec3& from, const vec3& travel) const;
+  /// The nearest hit on the cells between the points `low` and `high`.
+  [[nodiscard]] std::optional<ClothHit> cast_ray(const dvec3& from, const vec3& travel, const glm::uvec2& low,
+                                                 const glm::uvec2& high) const;
   void add_to(Hasher& hasher) const;
 
   /// A power of two. `load` is the mass of the heaviest body in its island, kg.

@@ -46,7 +46,10 @@ struct ClothSolid {
   float friction = 0;
 
   /// Whether the kernels can find its distance exactly.
-  [[nodiscard]] bool is_plain() const { return convex.type <= ConvexType::Box; }
+  [[nodiscard]] bool is_plain() const {
+    const WideDistance form = kind_of(convex).wide_distance;
+    return form == WideDistance::RoundedCore || form == WideDistance::Box;
+  }
 };
 
 /// The surface of a solid as seen from consecutive points, in its own axes. One more than a run makes a row of cells.

@@ -36,14 +36,16 @@ Follicle find_follicle(const Geometry& geometry, const vec3& direction) {
   const vec3 outside = 1.01F * geometry.outer_radius * direction;
   const float slack = 1e-3F * geometry.outer_radius;  // for rounding, in passing over the parts that are out of the way
   std::optional<ConvexHit> first;
-  for (const Part& part : geometry.parts) {
+  for (std::size_t index = 0; index < geometry.part_count(); ++index) {
+    const Part part = geometry.part(index);
     if (length_squared(glm::cross(part.pose.position, direction)) > square(part.convex.outer_radius + slack)) continue;
     const std::optional<ConvexHit> hit = cast_ray(outside, -1.001F * outside, part.convex, part.pose);
     if (hit && (!first || hit->fraction < first->fraction)) first = hit;
   }
   if (first) return {first->point, first->normal};
   SurfaceDistance nearest{kUnlimited};
-  for (const Part& part : geometry.parts) {
+  for (std::size_t index = 0; index < geometry.part_count(); ++index) {
+    const Part part = geometry.part(index);
     if (length_squared(outside - part.pose.position) > square(nearest.distance + part.convex.outer_radius + slack))
       continue;
     const SurfaceDistance surface = distance_to(part.convex, part.pose.to_local(outside));

@@ -20,6 +20,7 @@ inline constexpr std::uint32_t kTuft = kMaxLanes;
 struct HairNeighbour {
   std::uint32_t body = 0;
   std::uint32_t collider = kNone;  ///< none for a particle
+  std::uint32_t triangle = kNone;  ///< of a collider that is a mesh
 };
 
 /// The strands on one body. Segment j of a strand ends at its point j + 1, and the two share a place in the arrays.

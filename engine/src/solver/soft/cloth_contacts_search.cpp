@@ -14,7 +14,7 @@ constexpr float kHysteresis = 4;
 
 // Whether a solid can reach a triangle whose corners are kept off it. A chord c dips into a ball by c²/8R.
 bool ClothContacts::bulges(const Convex& convex, const Cloth& cloth) {
-  if (convex.type != ConvexType::Sphere && convex.type != ConvexType::Capsule) return true;
+  if (!kind_of(convex).rounded) return true;
   const float chord = std::max(cloth.rest_length({1, 1}), cloth.rest_length({-1, 1}));
   return square(chord) > 8 * convex.radius * (1 - kFaceThickness) * cloth.thickness();
 }
@@ -118,15 +118,16 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
     if (obstacle.collider == kNone && !body.particle) continue;
     const Collider collider =
         body.particle ? Collider{.part = {make_sphere(body.inner_radius)}} : state.colliders[obstacle.collider];
+    const Part part = collider.part_at(obstacle.triangle);
     ContactShape& solid = solids_.emplace_back();
-    solid.convex = collider.part.convex;
+    solid.convex = part.convex;
     solid.slot = obstacle.body;
     solid.index = bodies.index_of(state, obstacle.body);
-    solid.local = Pose{vec3(0), frame_of(body, solid.index)} * collider.part.pose;
+    solid.local = Pose{vec3(0), frame_of(body, solid.index)} * part.pose;
     solid.body_start = body.position - cloth.origin;
     solid.yields = body.dynamic();
     solid.bulges = bulges(solid.convex, cloth);
-    solid.friction = std::sqrt(body.friction * cloth.def.friction);
+    solid.friction = std::sqrt(friction_of(part, body) * cloth.def.friction);
     solid.place(bodies);
     const float swing = glm::length(body.angular_velocity) * collider.lever * state.dt();
     solid.sweep = glm::length(body.velocity) * state.dt() + swing;

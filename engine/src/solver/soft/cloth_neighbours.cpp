@@ -21,7 +21,10 @@ void ClothNeighbours::find_obstacles(const WorldState& state, const BroadPhase& 
   std::sort(found_.begin(), found_.end());
   for (const std::uint32_t collider : found_) {
     const std::uint32_t body = state.colliders[collider].owner.index;
-    if (state.bodies[body].stops(kClothGroups)) obstacles.push_back({body, collider});
+    if (!state.bodies[body].stops(kClothGroups)) continue;
+    each_part_in(state.colliders[collider], state.bodies[body], box, [&](std::uint32_t triangle) {
+      obstacles.push_back({body, collider, triangle});
+    });
   }
   for (const ClothClip& clip : cloth.def.clips) obstacles.push_back({clip.body.index});
   state.each_particle_in(box, [&](std::uint32_t particle) {

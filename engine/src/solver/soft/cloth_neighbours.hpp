@@ -11,6 +11,7 @@ namespace mulli {
 struct Obstacle {
   std::uint32_t body = 0;
   std::uint32_t collider = kNone;  ///< none for a particle, and for a clip
+  std::uint32_t triangle = kNone;  ///< of a collider that is a mesh
 };
 
 /// What each awake cloth may meet in a step.

@@ -23,7 +23,8 @@ mat3 inertia_of(const mat3& second) { return mat3(second[0][0] + second[1][1] + 
 void HairSolver::add_solid(const WorldState& state, const HairNeighbour& neighbour, BatchBodies& bodies, Rig& rig) {
   const Hair& hair = *rig.step.hair;
   const Body& body = state.bodies[neighbour.body];
-  const Part part = body.particle ? Part{make_sphere(body.inner_radius)} : state.colliders[neighbour.collider].part;
+  const Part part = body.particle ? Part{make_sphere(body.inner_radius)}
+                                  : state.colliders[neighbour.collider].part_at(neighbour.triangle);
   const bool own = neighbour.body == hair.def.body.index;
   const std::uint32_t index = own ? rig.body.index : bodies.index_of(state, neighbour.body);
   const vec3 start(body.position - state.bodies[hair.def.body.index].position);
@@ -41,7 +42,8 @@ void HairSolver::add_solid(const WorldState& state, const HairNeighbour& neighbo
     obstacle.points += static_cast<float>(kTuft * hair.segments());
   }
   rig.obstacles.push_back(obstacle);
-  rig.solids.push_back({.convex = part.convex, .friction = std::sqrt(body.friction * hair.def.friction), .own = own});
+  rig.solids.push_back(
+      {.convex = part.convex, .friction = std::sqrt(friction_of(part, body) * hair.def.friction), .own = own});
 }
 
 void HairSolver::prepare(WorldState& state, const Batch& batch, const HairKernels& kernels, BatchBodies& bodies) {

@@ -8,13 +8,13 @@
 namespace mulli {
 namespace {
 
-/// A link as a rigid capsule that moves as its ends do, with the surface of its first end.
-struct Bar {
+/// A link as a rigid capsule that moves with its ends. It has the friction and restitution of its first end.
+struct LinkCapsule {
   Body body;
   Part part;
   vec3 span{0};  ///< from the first end to the second, m
 
-  Bar(const WorldState& state, const Link& link) : body(state.bodies[link.a]) {
+  LinkCapsule(const WorldState& state, const Link& link) : body(state.bodies[link.a]) {
     const auto [first, second] = frames_of(state, link);
 
     span = second.world_position() - first.world_position();
@@ -23,22 +23,23 @@ struct Bar {
     part.convex = make_capsule(link.def.radius, glm::length(span) / 2);
     body.type = BodyType::Dynamic;
     body.position = first.world_position() + dvec3(span / 2.0F);
-    body.rotation = glm::quat_cast(mat3(across, axis, glm::cross(across, axis)));
+    body.rotation = glm::quat_cast(mat3(across, axis, glm::collide_links(across, axis)));
     body.velocity = (first.velocity() + second.velocity()) / 2.0F;
     body.angular_velocity =
-        glm::cross(span, second.velocity() - first.velocity()) / std::max(length_squared(span), 1e-12F);
+        glm::collide_links(span, second.velocity() - first.velocity()) / std::max(length_squared(span), 1e-12F);
     body.outer_radius = part.convex.outer_radius;
   }
 
-  [[nodiscard]] ContactShape solid() const { return {body, part, part.convex.half.y}; }
+  [[nodiscard]] ContactShape shape() const { return {body, part, part.convex.half.y}; }
 
-  /// From 0 at the first end to 1 at the second, for a point given from the middle.
+  /// Where a point, given from the middle, lies along the link: 0 at the first end and 1 at the second.
   [[nodiscard]] float along(const vec3& arm) const {
     return std::clamp(0.5F + glm::dot(arm, span) / std::max(length_squared(span), 1e-12F), 0.0F, 1.0F);
   }
 };
 
-/// What shares an end with the link, or is tied to one and let through it, lies against it by design.
+/// A link collides only with what both its ends may collide with. A body that is one of its ends, or is connected to
+/// one without `collide_connected`, overlaps it by design.
 bool may_collide_with(const WorldState& state, const Link& link, std::uint32_t other) {
   return may_collide(state, link.a, other) && may_collide(state, link.b, other);
 }
@@ -54,7 +55,7 @@ bool may_hit(const WorldState& state, const Link& link, std::uint32_t other) {
 }
 
 auto key_of(const LinkContact& found) {
-  return std::tie(found.link, found.contact.body_b, found.contact.collider_b, found.other_link);
+  return std::tie(found.link, found.contact.body_b, found.contact.collider_b, found.contact.triangle, found.other_link);
 }
 bool in_order(const LinkContact& a, const LinkContact& b) { return key_of(a) < key_of(b); }
 
@@ -64,46 +65,47 @@ void wake_sleepers(WorldState& state, std::initializer_list<std::uint32_t> bodie
   }
 }
 
-/// Measures the contact that `found` names, from what the last step left of it. Returns whether it has a point.
-bool touch(WorldState& state, const Bar& bar, const ContactShape& solid, LinkContact& found) {
+/// Runs the narrow phase for the contact that `found` identifies, warm started from the last step. Returns whether it
+/// has a point.
+bool update_contact(WorldState& state, const LinkCapsule& capsule, const ContactShape& shape, LinkContact& found) {
   const auto earlier = std::lower_bound(state.link_contacts.begin(), state.link_contacts.end(), found, in_order);
   if (earlier != state.link_contacts.end() && key_of(*earlier) == key_of(found)) found = *earlier;
   const Link& link = state.links[found.link];
   Contact& contact = found.contact;
   const int points_before = contact.count;
   contact.body_a = link.a;
-  measure(contact, bar.solid(), solid, state.contact_settings());
+  measure(contact, capsule.shape(), shape, state.contact_settings());
   if (contact.count == 0) return false;
   if (contact.count != points_before) found.friction = {};
-  for (int i = 0; i < contact.count; ++i) found.along[i] = bar.along(contact.arm_a + contact.offset(i));
+  for (int i = 0; i < contact.count; ++i) found.along[i] = capsule.along(contact.arm_a + contact.offset(i));
   wake_sleepers(state, {contact.body_b, link.a, link.b});
   return true;
 }
 
-void meet(WorldState& state, std::uint32_t link, const Bar& bar, std::uint32_t body, std::uint32_t collider,
-          std::vector<LinkContact>& all) {
+void collide_with_part(WorldState& state, std::uint32_t link, const LinkCapsule& capsule, std::uint32_t body,
+                       std::uint32_t collider, std::uint32_t triangle, std::vector<LinkContact>& all) {
   LinkContact found{.link = link};
   found.contact.body_b = body;
   found.contact.collider_b = collider;
+  found.contact.triangle = triangle;
   const Body& other = state.bodies[body];
-  const Part ball{make_sphere(other.inner_radius)};
-  const ContactShape solid = collider == kNone
-                                 ? ContactShape{other, ball}
-                                 : ContactShape{other, state.colliders[collider].part, state.colliders[collider].lever};
-  if (touch(state, bar, solid, found)) all.push_back(found);
+  const Part part =
+      collider == kNone ? Part{make_sphere(other.inner_radius)} : state.colliders[collider].part_at(triangle);
+  const float lever = collider == kNone ? 0 : state.colliders[collider].lever;
+  if (update_contact(state, capsule, {other, part, lever}, found)) all.push_back(found);
 }
 
-void cross(WorldState& state, std::uint32_t first, std::uint32_t second, std::vector<LinkContact>& all) {
+void collide_links(WorldState& state, std::uint32_t first, std::uint32_t second, std::vector<LinkContact>& all) {
   const Link& link = state.links[first];
   const Link& other = state.links[second];
   if (!may_collide_with(state, link, other.a) || !may_collide_with(state, link, other.b)) return;
   if (!may_push(state, link, other.a) && !may_push(state, link, other.b)) return;
   LinkContact found{.link = first, .other_link = second};
   found.contact.body_b = other.a;
-  const Bar bar(state, other);
-  if (!touch(state, Bar(state, link), bar.solid(), found)) return;
+  const LinkCapsule capsule(state, other);
+  if (!update_contact(state, LinkCapsule(state, link), capsule.shape(), found)) return;
   for (int i = 0; i < found.contact.count; ++i)
-    found.along_other[i] = bar.along(found.contact.arm_b + found.contact.offset(i));
+    found.along_other[i] = capsule.along(found.contact.arm_b + found.contact.offset(i));
   wake_sleepers(state, {other.b});
   all.push_back(found);
 }
@@ -116,31 +118,35 @@ std::uint32_t dynamic_end(const WorldState& state, const Link& link) {
 
 void LinkPairs::find_for(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot) {
   const Link& link = state.links[slot];
-  const Bar bar(state, link);
+  const LinkCapsule capsule(state, link);
   const float dt = state.dt();
-  const float room = contact_margin(link.def.radius, state.contact_settings()) +
-                     glm::length(bar.body.angular_velocity) * bar.body.outer_radius * dt;
-  const Aabb box =
-      placed(swept(grown(bounds(bar.part.convex, {vec3(0), bar.body.rotation}), room), bar.body.velocity * dt),
-             bar.body.position);
+  const float margin = contact_margin(link.def.radius, state.contact_settings()) +
+                       glm::length(capsule.body.angular_velocity) * capsule.body.outer_radius * dt;
+  const Aabb box = placed(
+      swept(grown(bounds(capsule.part.convex, {vec3(0), capsule.body.rotation}), margin), capsule.body.velocity * dt),
+      capsule.body.position);
   boxes_.emplace_back(box, slot);
   colliders_.clear();
   broad_phase.query(box, colliders_);
   std::sort(colliders_.begin(), colliders_.end());
   for (const std::uint32_t collider : colliders_) {
     const std::uint32_t body = state.colliders[collider].owner.index;
-    if (may_hit(state, link, body)) meet(state, slot, bar, body, collider, found_);
+    if (!may_hit(state, link, body)) continue;
+    each_part_in(state.colliders[collider], state.bodies[body], box, [&](std::uint32_t triangle) {
+      collide_with_part(state, slot, capsule, body, collider, triangle, found_);
+    });
   }
   auto near =
       std::lower_bound(particles_.begin(), particles_.end(), std::pair{double{box.lower.x - widest_particle_}, 0U});
   for (; near != particles_.end() && near->first <= box.upper.x + widest_particle_; ++near) {
     const Body& particle = state.bodies[near->second];
     const Aabb path = placed(swept(grown({}, particle.inner_radius), particle.velocity * dt), particle.position);
-    if (overlaps(box, path) && may_hit(state, link, near->second)) meet(state, slot, bar, near->second, kNone, found_);
+    if (overlaps(box, path) && may_hit(state, link, near->second))
+      collide_with_part(state, slot, capsule, near->second, kNone, kNone, found_);
   }
 }
 
-// Sweep and prune along x.
+// Finds the contacts between links, by sweep and prune along x.
 void LinkPairs::find_crossings(WorldState& state) {
   std::sort(boxes_.begin(), boxes_.end(), [](const auto& a, const auto& b) {
     return std::pair(a.first.lower.x, a.second) < std::pair(b.first.lower.x, b.second);
@@ -148,7 +154,7 @@ void LinkPairs::find_crossings(WorldState& state) {
   for (auto one = boxes_.begin(); one != boxes_.end(); ++one) {
     for (auto two = one + 1; two != boxes_.end() && two->first.lower.x <= one->first.upper.x; ++two) {
       if (overlaps(one->first, two->first))
-        cross(state, std::min(one->second, two->second), std::max(one->second, two->second), found_);
+        collide_links(state, std::min(one->second, two->second), std::max(one->second, two->second), found_);
     }
   }
 }

@@ -9,13 +9,13 @@ namespace mulli {
 /// Finds the bodies, particles and other links that each colliding link may hit in a step.
 class LinkPairs {
  public:
-  /// Also wakes the islands that are touched, after which it has to run again.
+  /// Finds the contacts, and wakes the islands that they touch. If any woke, it has to be called again.
   void find(WorldState& state, const BroadPhase& broad_phase);
 
-  /// Makes the contacts that were found the state's own, and lists them for the solver.
+  /// Stores the contacts that were found in the state, and lists their edges for the solver.
   void commit(WorldState& state);
 
-  /// Each joins a solid to the first dynamic end of its link.
+  /// Each edge joins the body that is touched to the first dynamic end of the link.
   [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
 
  private:
@@ -25,8 +25,8 @@ class LinkPairs {
   std::vector<LinkContact> found_;
   std::vector<std::uint32_t> colliders_;
   std::vector<std::pair<Aabb, std::uint32_t>> boxes_;        ///< of each colliding link through the step
-  std::vector<std::pair<double, std::uint32_t>> particles_;  ///< that collide, by x
-  float widest_particle_ = 0;                                ///< with its travel, m
+  std::vector<std::pair<double, std::uint32_t>> particles_;  ///< the x (m) and slot of each colliding particle, sorted
+  float widest_particle_ = 0;                                ///< the largest radius plus travel along x, m
   std::vector<Edge> edges_;
 };
 

@@ -9,25 +9,34 @@ namespace mulli {
 namespace {
 
 bool boxes_overlap(const WorldState& state, const Pair& pair) {
-  return overlaps(state.colliders[pair.collider_a].fat, state.colliders[pair.collider_b].fat);
+  const Collider& a = state.colliders[pair.collider_a];
+  const Collider& b = state.colliders[pair.collider_b];
+  if (pair.triangle == kNone) return overlaps(a.fat, b.fat);
+  return overlaps(step_bounds(a, state.bodies[pair.body_a], pair.triangle),
+                  step_bounds(b, state.bodies[pair.body_b], pair.triangle));
 }
 
-void measure_again(Contact& contact, const WorldState& state, const ContactSettings& settings) {
+void update_manifold(Contact& contact, const WorldState& state, const ContactSettings& settings) {
   const Collider& a = state.colliders[contact.collider_a];
   const Collider& b = state.colliders[contact.collider_b];
-  measure(contact, {state.bodies[contact.body_a], a.part, a.lever}, {state.bodies[contact.body_b], b.part, b.lever},
-          settings);
+  const auto update = [&](const Part& part_a, const Part& part_b) {
+    measure(contact, {state.bodies[contact.body_a], part_a, a.lever}, {state.bodies[contact.body_b], part_b, b.lever},
+            settings);
+  };
+  // `part_at` copies, which the commonest pairs can do without.
+  contact.triangle == kNone ? update(a.part, b.part) : update(a.part_at(contact.triangle), b.part_at(contact.triangle));
 }
 
-/// The smaller body of a pair is one of a few in its bucket, but the other may be anywhere.
-void expect_larger(const WorldState& state, const Pair& pair) {
+/// Prefetches a pair's larger body. The smaller is one of the few in its bucket, but the larger may be anywhere.
+void prefetch_larger(const WorldState& state, const Pair& pair) {
   prefetch<2 * kCacheLine>(&state.bodies[pair.body_a]);
   prefetch<sizeof(Collider)>(&state.colliders[pair.collider_a]);
 }
 
 bool is_apart(const Contact& contact) { return contact.count == 0 && !contact.sensed && !contact.touching; }
 
-/// From `first` on. Those that have come apart join the other list.
+/// Updates a bucket's contacts from `first` on. Those that have lost their points move to its list of pairs that are
+/// apart.
 void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std::size_t first) {
   const ContactSettings settings = state.contact_settings();
   for (std::size_t index = first; index < bucket.contacts.size();) {
@@ -36,9 +45,9 @@ void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std
     contact.approach = 0;
     contact.struck = 0;
     if (!can_recycle(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings.dt)) {
-      if (index + 2 < bucket.contacts.size()) expect_larger(state, bucket.contacts[index + 2]);
+      if (index + 2 < bucket.contacts.size()) prefetch_larger(state, bucket.contacts[index + 2]);
       if (boxes_overlap(state, contact)) {
-        measure_again(contact, state, settings);
+        update_manifold(contact, state, settings);
       } else {
         contact.count = 0;
         contact.sensed = false;
@@ -54,32 +63,33 @@ void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std
   }
 }
 
-/// From `first` on, last first. Those that have come near become contacts, and those whose boxes have parted go.
+/// Updates a bucket's pairs that are apart, from the last down to `first`. Those that gain points become contacts, and
+/// those whose boxes no longer overlap are removed. A first pass without branches picks out the pairs that need work.
 void refresh_apart(const WorldState& state, ContactTable::Bucket& bucket, std::size_t first,
-                   std::vector<std::uint64_t>& parted) {
+                   std::vector<PairKey>& removed) {
   const ContactSettings settings = state.contact_settings();
-  std::array<std::size_t, 128> doubtful;
+  std::array<std::size_t, 128> candidates;
   for (std::size_t next = bucket.apart.size(); next > first;) {
     std::size_t count = 0;
-    while (next > first && count < doubtful.size()) {
-      const Pair& pair = bucket.apart[doubtful[count] = --next];
+    while (next > first && count < candidates.size()) {
+      const Pair& pair = bucket.apart[candidates[count] = --next];
       if (next >= kAhead) prefetch(&state.bodies[bucket.apart[next - kAhead].body_a]);
       count += stays_apart(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings.dt) ? 0 : 1;
     }
     for (std::size_t at = 0; at < count; ++at) {
-      if (at + 2 < count) expect_larger(state, bucket.apart[doubtful[at + 2]]);
-      Pair& pair = bucket.apart[doubtful[at]];
+      if (at + 2 < count) prefetch_larger(state, bucket.apart[candidates[at + 2]]);
+      Pair& pair = bucket.apart[candidates[at]];
       if (can_recycle(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings.dt)) continue;
       if (boxes_overlap(state, pair)) {
         Contact contact{{}, pair};
-        measure_again(contact, state, settings);
+        update_manifold(contact, state, settings);
         pair = contact;
         if (is_apart(contact)) continue;
         append(bucket.contacts, std::move(contact));
       } else {
-        parted.push_back(pair_key(pair.collider_a, pair.collider_b));
+        removed.push_back(key_of(pair));
       }
-      remove_at(bucket.apart, doubtful[at]);
+      remove_at(bucket.apart, candidates[at]);
     }
   }
 }
@@ -111,7 +121,7 @@ void report_hit(WorldState& state, const Contact& contact) {
   const TouchEvent pair = owners(state, contact);
   const Body& a = state.bodies[contact.body_a];
   const Body& b = state.bodies[contact.body_b];
-  // A thing that bounces has already left the place, so the point is taken on the other: the heavier.
+  // The lighter body may already have bounced away, so the point is taken on the heavier.
   const dvec3 point =
       a.inverse_mass < b.inverse_mass ? a.position + dvec3(contact.arm_a) : b.position + dvec3(contact.arm_b);
   state.events.hits.push_back({pair.a, pair.b, point, contact.normal, contact.approach, contact.impulse});
@@ -121,61 +131,61 @@ void report_hit(WorldState& state, const Contact& contact) {
 
 void end_pair(WorldState& state, Pair& pair) {
   set_touching(state, pair, false);
-  state.pairs.erase(pair_key(pair.collider_a, pair.collider_b));
+  state.pairs.erase(key_of(pair));
 }
 
 void NarrowPhase::begin_step() {
-  for (const std::uint32_t index : busy_) {
-    Findings& findings = findings_[index];
-    findings.measured = glm::uvec2(0);
-    findings.edges.clear();
-    findings.parted.clear();
-    findings.news.clear();
-    findings.busy = false;
+  for (const std::uint32_t index : active_) {
+    BucketResults& results = results_[index];
+    results.updated = glm::uvec2(0);
+    results.edges.clear();
+    results.removed.clear();
+    results.eventful.clear();
+    results.active = false;
   }
-  busy_.clear();
+  active_.clear();
 }
 
-void NarrowPhase::measure_bucket(const WorldState& state, ContactTable::Bucket& bucket, Findings& findings) {
-  const std::uint32_t first = findings.measured.x;
+void NarrowPhase::update_bucket(const WorldState& state, ContactTable::Bucket& bucket, BucketResults& results) {
+  const std::uint32_t first = results.updated.x;
   refresh_contacts(state, bucket, first);
-  refresh_apart(state, bucket, findings.measured.y, findings.parted);
+  refresh_apart(state, bucket, results.updated.y, results.removed);
   trim(bucket.contacts);
   trim(bucket.apart);
-  findings.measured = {bucket.contacts.size(), bucket.apart.size()};
+  results.updated = {bucket.contacts.size(), bucket.apart.size()};
   // The list may have moved since the earlier edges of this step were made.
-  for (Edge& edge : findings.edges) edge.record = static_cast<ContactConstraint*>(&bucket.contacts[edge.index]);
-  findings.sleepers.clear();
+  for (Edge& edge : results.edges) edge.record = static_cast<ContactConstraint*>(&bucket.contacts[edge.index]);
+  results.sleepers.clear();
   const auto sleeps = [&](std::uint32_t body) { return state.bodies[body].sleeping_island != kNone; };
-  for (std::uint32_t index = first; index < findings.measured.x; ++index) {
+  for (std::uint32_t index = first; index < results.updated.x; ++index) {
     Contact& contact = bucket.contacts[index];
     if (contact.count == 0) {
-      if (contact.sensed != contact.touching) findings.news.push_back(index);
+      if (contact.sensed != contact.touching) results.eventful.push_back(index);
       continue;
     }
-    append(findings.edges, contact_edge(contact, state.dt())).index = index;
+    append(results.edges, contact_edge(contact, state.dt())).index = index;
     if (state.sleeping.empty()) continue;
     const bool pushed = state.is_awake(contact.body_a) || state.is_awake(contact.body_b);
-    if (pushed && (sleeps(contact.body_a) || sleeps(contact.body_b))) findings.sleepers.push_back(index);
+    if (pushed && (sleeps(contact.body_a) || sleeps(contact.body_b))) results.sleepers.push_back(index);
   }
 }
 
 void NarrowPhase::measure(WorldState& state, ThreadPool& pool, const std::function<void()>& meanwhile) {
   std::vector<ContactTable::Bucket>& buckets = state.contacts.buckets;
-  if (findings_.size() < buckets.size()) findings_.resize(buckets.size());
+  if (results_.size() < buckets.size()) results_.resize(buckets.size());
   due_.clear();
   for (std::uint32_t index = 0; index < buckets.size(); ++index) {
-    if (findings_[index].measured == glm::uvec2(buckets[index].contacts.size(), buckets[index].apart.size())) continue;
+    if (results_[index].updated == glm::uvec2(buckets[index].contacts.size(), buckets[index].apart.size())) continue;
     due_.push_back(index);
-    if (!std::exchange(findings_[index].busy, true)) busy_.push_back(index);
+    if (!std::exchange(results_[index].active, true)) active_.push_back(index);
   }
   const std::uint32_t others = meanwhile ? 1 : 0;
   pool.run(count_of(due_) + others, [&](std::uint32_t task, int) {
     if (task < others) return meanwhile();
-    measure_bucket(state, buckets[due_[task - others]], findings_[due_[task - others]]);
+    update_bucket(state, buckets[due_[task - others]], results_[due_[task - others]]);
   });
   for (const std::uint32_t bucket : due_) {
-    for (const std::uint32_t index : findings_[bucket].sleepers) {
+    for (const std::uint32_t index : results_[bucket].sleepers) {
       const Pair pair = buckets[bucket].contacts[index];  // a copy, since waking adds to the lists
       wake(state, pair.body_a);
       wake(state, pair.body_b);
@@ -184,43 +194,43 @@ void NarrowPhase::measure(WorldState& state, ThreadPool& pool, const std::functi
 }
 
 void NarrowPhase::list_edges(EdgeRuns& runs) const {
-  for (const std::uint32_t bucket : busy_) runs.emplace_back(findings_[bucket].edges);
+  for (const std::uint32_t bucket : active_) runs.emplace_back(results_[bucket].edges);
 }
 
 std::uint32_t NarrowPhase::count() const {
   std::uint32_t count = 0;
-  for (const std::uint32_t bucket : busy_) count += findings_[bucket].measured.x + findings_[bucket].measured.y;
+  for (const std::uint32_t bucket : active_) count += results_[bucket].updated.x + results_[bucket].updated.y;
   return count;
 }
 
 void NarrowPhase::report(WorldState& state, ThreadPool& pool) {
   const ContactSettings settings = state.contact_settings();
-  pool.run(count_of(busy_), [&](std::uint32_t task, int) {
-    Findings& findings = findings_[busy_[task]];
-    const std::vector<Contact>& contacts = state.contacts.buckets[busy_[task]].contacts;
-    for (const Edge& edge : findings.edges) {
+  pool.run(count_of(active_), [&](std::uint32_t task, int) {
+    BucketResults& results = results_[active_[task]];
+    const std::vector<Contact>& contacts = state.contacts.buckets[active_[task]].contacts;
+    for (const Edge& edge : results.edges) {
       const Contact& contact = contacts[edge.index];
-      if (touches(contact) != contact.touching || is_hit(contact, settings)) findings.news.push_back(edge.index);
+      if (touches(contact) != contact.touching || is_hit(contact, settings)) results.eventful.push_back(edge.index);
     }
   });
-  const auto each_news = [&](const auto& visit) {
-    for (const std::uint32_t bucket : busy_) {
-      for (const std::uint32_t index : findings_[bucket].news) visit(state.contacts.buckets[bucket].contacts[index]);
+  const auto each_eventful = [&](const auto& visit) {
+    for (const std::uint32_t bucket : active_) {
+      for (const std::uint32_t index : results_[bucket].eventful) visit(state.contacts.buckets[bucket].contacts[index]);
     }
   };
-  each_news([&](const Contact& contact) { prefetch<sizeof(Contact)>(&contact); });
-  each_news([&](const Contact& contact) { state.touches.expect(pair_key(contact.body_a, contact.body_b)); });
-  // Beginnings come first, so that a body that passes from one part of another to the next never leaves it.
-  each_news([&](Contact& contact) {
+  each_eventful([&](const Contact& contact) { prefetch<sizeof(Contact)>(&contact); });
+  each_eventful([&](const Contact& contact) { state.touches.expect(pair_key(contact.body_a, contact.body_b)); });
+  // Touches begin before any ends, so that a body that slides from one part of another to the next sends no event.
+  each_eventful([&](Contact& contact) {
     if (touches(contact)) set_touching(state, contact, true);
     if (is_hit(contact, settings)) report_hit(state, contact);
   });
-  each_news([&](Contact& contact) { set_touching(state, contact, touches(contact)); });
-  for (const std::uint32_t bucket : busy_) {
-    for (const std::uint64_t key : findings_[bucket].parted) state.pairs.expect(key);
+  each_eventful([&](Contact& contact) { set_touching(state, contact, touches(contact)); });
+  for (const std::uint32_t bucket : active_) {
+    for (const PairKey& key : results_[bucket].removed) state.pairs.expect(key);
   }
-  for (const std::uint32_t bucket : busy_) {
-    for (const std::uint64_t key : findings_[bucket].parted) state.pairs.erase(key);
+  for (const std::uint32_t bucket : active_) {
+    for (const PairKey& key : results_[bucket].removed) state.pairs.erase(key);
   }
 }
 

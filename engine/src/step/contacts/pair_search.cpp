@@ -3,14 +3,15 @@
 #include "core/prefetch.hpp"
 #include "state/attachments.hpp"
 #include "step/contacts/narrow_phase.hpp"
+#include "step/sleep.hpp"
 
 #include <algorithm>
 
 namespace mulli {
 namespace {
 
-/// Room around a collider's box, so that small moves need no search for pairs: a share of its size.
-constexpr float kRoom = 0.2F;
+/// The margin of a fat box, over the collider's inner radius. Moves within it need no search for pairs.
+constexpr float kFatMargin = 0.2F;
 
 bool may_pair(const WorldState& state, std::uint32_t a, std::uint32_t b) {
   const Body& first = state.bodies[a];
@@ -21,22 +22,29 @@ bool may_pair(const WorldState& state, std::uint32_t a, std::uint32_t b) {
   return (senses || first.dynamic() || second.dynamic()) && may_collide(state, a, b);
 }
 
-/// Returns whether the box changed.
+/// A body that does not collide needs its box only for queries, and only once it sleeps: see QueryIndex.
+bool needs_box(const Body& body, const WorldState& state) {
+  return body.collide || (state.settings.sleep && body.sleep_timer + state.dt() >= kTimeToSleep);
+}
+
+/// Gives a collider a new fat box if its motion in this step would leave the old one, or if that has become far too
+/// large. Returns whether the box changed.
 bool refit(Collider& collider, const Body& body, const ContactSettings& settings) {
   const float size = collider.part.convex.inner_radius;
   const vec3 travel = body.velocity * settings.dt;
+  // However far it turns, a point moves at most the diameter of its circle.
   const float swing = collider.lever * std::min(glm::length(body.angular_velocity) * settings.dt, 2.0F);
   const Aabb needed = swept(grown(world_bounds(collider, body), contact_margin(size, settings) + swing), travel);
-  const float room = kRoom * size + settings.fall;
-  const bool far_too_big = !encloses(grown(needed, 4 * room + 2 * glm::length(travel)), collider.fat);
+  const float margin = kFatMargin * size + settings.fall;
+  const bool far_too_big = !encloses(grown(needed, 4 * margin + 2 * glm::length(travel)), collider.fat);
   if (encloses(collider.fat, needed) && !far_too_big) return false;
-  collider.fat = grown(needed, room);
+  collider.fat = grown(needed, margin);
   return true;
 }
 
-/// Bodies that were put on one spot would cost the square of their number. Where a collider is sunk in a crowd of its
-/// own size, it keeps only a few neighbours by slot, with all that is not dynamic. Returns whether it is in one.
-bool thin_crowd(const WorldState& state, std::uint32_t slot, std::vector<std::uint32_t>& found) {
+/// Bodies that were placed on one spot would cost the square of their number. A collider that overlaps many of its own
+/// size deeply keeps only the few nearest to it by slot, and all that are not dynamic. Returns whether it does.
+bool limit_crowd(const WorldState& state, std::uint32_t slot, std::vector<std::uint32_t>& found) {
   constexpr std::ptrdiff_t kCrowd = 24;
   if (std::ssize(found) < 4 * kCrowd) return false;
   const auto body_of = [&](std::uint32_t collider) -> const Body& {
@@ -47,40 +55,39 @@ bool thin_crowd(const WorldState& state, std::uint32_t slot, std::vector<std::ui
            rotate(body_of(collider).rotation, state.colliders[collider].part.pose.position);
   };
   const auto radius_of = [&](std::uint32_t collider) { return state.colliders[collider].part.convex.inner_radius; };
-  const auto loose = [&](std::uint32_t other) {
+  const auto droppable = [&](std::uint32_t other) {
     return body_of(other).dynamic() && !body_of(other).sensor &&
            may_pair(state, state.colliders[slot].owner.index, state.colliders[other].owner.index);
   };
   if (!body_of(slot).dynamic() || body_of(slot).sensor) return false;
-  const auto sunk = std::ranges::count_if(found, [&](std::uint32_t other) {
+  const auto overlapping = std::ranges::count_if(found, [&](std::uint32_t other) {
     return radius_of(other) > radius_of(slot) / 2 &&
-           glm::distance(centre_of(slot), centre_of(other)) < radius_of(slot) + radius_of(other) && loose(other);
+           glm::distance(centre_of(slot), centre_of(other)) < radius_of(slot) + radius_of(other) && droppable(other);
   });
-  if (sunk < kCrowd) return false;
+  if (overlapping < kCrowd) return false;
   std::sort(found.begin(), found.end());
   const std::ptrdiff_t own = std::lower_bound(found.begin(), found.end(), slot) - found.begin();
   const std::uint32_t lowest = found[std::max<std::ptrdiff_t>(own - kCrowd / 2, 0)];
   const std::uint32_t highest = found[std::min(own + kCrowd / 2, std::ssize(found) - 1)];
-  std::erase_if(found, [&](std::uint32_t other) { return (other < lowest || other > highest) && loose(other); });
+  std::erase_if(found, [&](std::uint32_t other) { return (other < lowest || other > highest) && droppable(other); });
   return true;
 }
 
-void create_pair(WorldState& state, std::uint32_t collider_a, std::uint32_t collider_b) {
+void create_pair(WorldState& state, std::uint32_t collider_a, std::uint32_t collider_b, std::uint32_t triangle) {
   const auto body_of = [&](std::uint32_t collider) { return state.colliders[collider].owner.index; };
   if (state.bodies[body_of(collider_a)].outer_radius < state.bodies[body_of(collider_b)].outer_radius)
     std::swap(collider_a, collider_b);
-  Pair pair{
-      .body_a = body_of(collider_a), .body_b = body_of(collider_b), .collider_a = collider_a, .collider_b = collider_b};
+  Pair pair{.body_a = body_of(collider_a),
+            .body_b = body_of(collider_b),
+            .collider_a = collider_a,
+            .collider_b = collider_b,
+            .triangle = triangle};
   pair.sensor = state.bodies[pair.body_a].sensor || state.bodies[pair.body_b].sensor;
   append(state.contacts.bucket_of(pair).apart, Pair(pair));
-  state.pairs.enter(pair_key(collider_a, collider_b));
+  state.pairs.insert(key_of(pair));
 }
 
 }  // namespace
-
-Aabb world_bounds(const Collider& collider, const Body& body) {
-  return placed(bounds(collider.part.convex, Pose{vec3(0), body.rotation} * collider.part.pose), body.position);
-}
 
 void PairSearch::purge(WorldState& state) {
   if (!std::exchange(state.contacts_stale, false)) return;
@@ -101,18 +108,18 @@ void PairSearch::purge(WorldState& state) {
 void PairSearch::refit_boxes(WorldState& state, ThreadPool& pool) {
   const ContactSettings settings = state.contact_settings();
   const std::uint32_t count = count_of(state.awake);
-  if (state.colliders.slots() < count / 2) {  // most of what is awake has no collider
+  if (state.colliders.slots() < count / 2) {  // most awake bodies are particles, which have no collider
     return refitted_.collect(pool, 0, state.colliders.slots(), 256, [&](std::uint32_t slot, auto& changed, int) {
       Collider& collider = state.colliders[slot];
       if (!state.colliders.used(slot) || !state.is_awake(collider.owner.index)) return;
       const Body& body = state.bodies[collider.owner.index];
-      if (body.collide && refit(collider, body, settings)) changed.push_back(slot);
+      if (needs_box(body, state) && refit(collider, body, settings)) changed.push_back(slot);
     });
   }
   refitted_.collect(pool, 0, count, 256, [&](std::uint32_t index, auto& changed, int) {
     if (index + kAhead < count) prefetch(&state.bodies[state.awake[index + kAhead]].first_collider);
     const Body& body = state.bodies[state.awake[index]];
-    if (body.first_collider == kNone || !body.collide) return;
+    if (body.first_collider == kNone || !needs_box(body, state)) return;
     for (std::uint32_t slot = body.first_collider; slot != kNone; slot = state.colliders[slot].next) {
       if (refit(state.colliders[slot], body, settings)) changed.push_back(slot);
     }
@@ -127,32 +134,44 @@ void PairSearch::move_boxes(WorldState& state, BroadPhase& broad_phase) const {
   broad_phase.commit();
 }
 
+// Meshes are static, so at most one of the two colliders is a mesh.
+void PairSearch::list_new_pairs(const WorldState& state, std::uint32_t other, std::uint32_t slot,
+                                std::vector<NewPair>& pairs) {
+  const bool own_mesh = state.colliders[slot].mesh != nullptr;
+  const Collider& searched = state.colliders[own_mesh ? slot : other];
+  const Aabb& box = state.colliders[own_mesh ? other : slot].fat;
+  each_part_in(searched, state.bodies[searched.owner.index], box, [&](std::uint32_t triangle) {
+    const NewPair pair{other, slot, triangle};
+    if (triangle == kNone || !state.pairs.contains(pair.key())) pairs.push_back(pair);
+  });
+}
+
 void PairSearch::find(WorldState& state, BroadPhase& broad_phase, ThreadPool& pool) {
   broad_phase.commit();
-  found_.resize(pool.size());
-  fresh_.collect(pool, 0, count_of(state.moved_colliders), 64, [&](std::uint32_t index, auto& pairs, int worker) {
+  scratch_.resize(pool.size());
+  new_pairs_.collect(pool, 0, count_of(state.moved_colliders), 64, [&](std::uint32_t index, auto& pairs, int worker) {
     const std::uint32_t slot = state.moved_colliders[index];
     const Collider& collider = state.colliders[slot];
     if (!state.bodies[collider.owner.index].collide) return;
-    std::vector<std::uint32_t>& found = found_[worker].colliders;
+    std::vector<std::uint32_t>& found = scratch_[worker].colliders;
     found.clear();
     broad_phase.query(collider.fat, found);
-    if (thin_crowd(state, slot, found)) pairs.emplace_back(slot, slot);
-    // When both have moved, the later one makes the pair.
+    if (limit_crowd(state, slot, found)) pairs.push_back({slot, slot});
+    // When both have moved, the one with the higher slot creates the pair.
     std::erase_if(found, [&](std::uint32_t other) {
-      return (other >= slot && state.colliders[other].moved) || state.pairs.contains(pair_key(slot, other)) ||
+      return (other >= slot && state.colliders[other].moved) || state.pairs.contains({pair_key(slot, other), kNone}) ||
              !may_pair(state, collider.owner.index, state.colliders[other].owner.index);
     });
     std::sort(found.begin(), found.end());
-    for (const std::uint32_t other : found) pairs.emplace_back(other, slot);
+    for (const std::uint32_t other : found) list_new_pairs(state, other, slot, pairs);
   });
   for (const std::uint32_t slot : state.moved_colliders) state.colliders[slot].moved = false;
   state.moved_colliders.clear();
-  fresh_.each([&](const glm::uvec2& pair) { state.pairs.expect(pair_key(pair.x, pair.y)); });
-  fresh_.each([&](const glm::uvec2& pair) {
-    if (pair.x != pair.y) return create_pair(state, pair.x, pair.y);
-    state.colliders[pair.x].moved = true;
-    state.moved_colliders.push_back(pair.x);
+  new_pairs_.each([&](const NewPair& pair) { state.pairs.expect(pair.key()); });
+  new_pairs_.each([&](const NewPair& pair) {
+    if (pair.collider_a != pair.collider_b) return create_pair(state, pair.collider_a, pair.collider_b, pair.triangle);
+    state.colliders[pair.collider_a].moved = true;
+    state.moved_colliders.push_back(pair.collider_a);
   });
 }
 

@@ -2,21 +2,21 @@
 
 #include "core/prefetch.hpp"
 #include "state/attachments.hpp"
-#include "step/contacts/wet_solids.hpp"
+#include "step/contacts/liquid_boundaries.hpp"
 #include "step/sleep.hpp"
 
 namespace mulli {
 namespace {
 
 constexpr std::uint32_t kChunk = 256;
-constexpr std::uint32_t kBlock = 16;  // particles that share one query of the broad phase
-constexpr std::size_t kMostShared = 24;
+constexpr std::uint32_t kBlock = 16;     // particles that share one query of the broad phase
+constexpr std::size_t kMostShared = 24;  // parts found by that query, above which each particle makes its own
 
 /// A particle takes no more contacts once it overlaps this many of its own size. Only a crowd that was put on one spot
 /// comes near it, and that would cost the square of its number.
 constexpr float kCrowd = 24;
 
-/// Two particles fall alike, so however long a step is, they need not look far.
+/// The speculative margin between two particles, m. Both fall alike, so however long a step is, one diameter is enough.
 float margin_between(float radius, const ContactSettings& settings) {
   return std::min(contact_margin(radius, settings), 2 * radius);
 }
@@ -26,39 +26,37 @@ std::uint32_t owner_of(const GrainContact& contact) { return contact.b; }
 std::uint32_t other_of(const Contact& contact) { return contact.body_a; }
 std::uint32_t other_of(const GrainContact& contact) { return contact.a; }
 
-/// A particle's contact of the last step with a body's collider or another particle.
-const Contact* recall(const ContactsByParticle<Contact>& contacts, std::uint32_t other, std::uint32_t collider,
-                      std::uint32_t particle) {
+/// Finds a particle's contact of the last step with a convex part or another particle, for warm starting.
+const Contact* find_earlier(const ContactsByParticle<Contact>& contacts, std::uint32_t other, std::uint32_t collider,
+                            std::uint32_t triangle, std::uint32_t particle) {
   if (particle >= contacts.first.size()) return nullptr;
   const std::vector<Contact>& all = contacts.records;
   for (std::size_t at = contacts.first[particle]; at < all.size() && all[at].body_b == particle; ++at) {
-    if (all[at].body_a == other && all[at].collider_a == collider) return &all[at];
+    if (all[at].body_a == other && all[at].collider_a == collider && all[at].triangle == triangle) return &all[at];
   }
   return nullptr;
 }
 
-bool may_meet(const WorldState& state, std::uint32_t a, std::uint32_t b) {
+bool may_touch(const WorldState& state, std::uint32_t a, std::uint32_t b) {
   const Body& first = state.bodies[a];
   return (state.is_awake(a) || state.is_awake(b)) && (first.dynamic() || state.bodies[b].dynamic()) && first.collide &&
          !first.sensor && may_collide(state, a, b);
 }
 
-/// A contact of the general kind, with a body or with a particle that bounces. Returns whether it has a point.
-bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t collider, std::uint32_t particle,
-                 std::vector<Contact>& contacts) {
-  const Contact* earlier = recall(state.particle_contacts, other, collider, particle);
+/// Appends a full Contact, which a particle needs with a body or when it bounces. Returns whether it has a point.
+bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t collider, std::uint32_t triangle,
+                 std::uint32_t particle, std::vector<Contact>& contacts) {
+  const Contact* earlier = find_earlier(state.particle_contacts, other, collider, triangle, particle);
   Contact contact = earlier != nullptr ? *earlier : Contact{};
   contact.body_a = other;
   contact.body_b = particle;
   contact.collider_a = collider;
+  contact.triangle = triangle;
   const Body& a = state.bodies[other];
   const Body& b = state.bodies[particle];
-  const Part ball_a{make_sphere(a.inner_radius)};
-  const Part ball_b{make_sphere(b.inner_radius)};
-  const ContactShape solid = collider == kNone
-                                 ? ContactShape{a, ball_a}
-                                 : ContactShape{a, state.colliders[collider].part, state.colliders[collider].lever};
-  measure(contact, solid, {b, ball_b}, state.contact_settings());
+  const Part part = collider == kNone ? Part{make_sphere(a.inner_radius)} : state.colliders[collider].part_at(triangle);
+  const float lever = collider == kNone ? 0 : state.colliders[collider].lever;
+  measure(contact, {a, part, lever}, {b, {make_sphere(b.inner_radius)}}, state.contact_settings());
   if (contact.count > 0) contacts.push_back(contact);
   return contact.count > 0;
 }
@@ -69,7 +67,8 @@ void note_sleepers(const WorldState& state, std::uint32_t a, std::uint32_t b, st
   }
 }
 
-/// The contacts of sleeping particles are not looked for. They are kept, to be drawn and to warm-start the waking.
+/// Copies the contacts of sleeping particles, which are not searched for again. They are kept to be drawn, and to warm
+/// start the island when it wakes.
 template <class Record>
 void keep_sleeping(const WorldState& state, const std::vector<Record>& records, std::vector<Record>& kept) {
   kept.clear();
@@ -103,12 +102,12 @@ void place_contacts(const std::vector<Contact>& found, std::uint32_t first, Cont
 
 void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
   const ContactSettings settings = state.contact_settings();
-  // Rounded, so that particles at rest keep their cells.
+  // The origin is rounded, so that particles at rest keep their cells.
   origin_ = glm::round(state.bodies[state.particles[0]].position / 64.0) * 64.0;
   resize(balls_, state.particles.size());
   resize(unsorted_, balls_.size());
   const GrainContacts& before = state.grain_contacts;
-  std::atomic<bool> ghosts{false};
+  std::atomic<bool> some_do_not_collide{false};
   pool.run_ranges(count_of(balls_), 512, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
       if (index + kAhead < end) prefetch<2 * kCacheLine>(&state.bodies[state.particles[index + kAhead]]);
@@ -133,10 +132,10 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
                           plain};
       balls_[index] = {start + travel / 2.0F, body.inner_radius + (glm::length(travel) + margin) / 2,
                        body.collide ? index : kNone};
-      if (!body.collide) ghosts.store(true, std::memory_order_relaxed);
+      if (!body.collide) some_do_not_collide.store(true, std::memory_order_relaxed);
     }
   });
-  if (ghosts) std::erase_if(balls_, [](const GridBall& ball) { return ball.item == kNone; });
+  if (some_do_not_collide) std::erase_if(balls_, [](const GridBall& ball) { return ball.item == kNone; });
   grid_.build(balls_);
   resize(grains_, balls_.size());
   resize(loose_, balls_.size());
@@ -148,48 +147,65 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
   });
 }
 
-// Returns whether two grains that come near get a contact of the plain kind.
-[[gnu::always_inline]] inline bool ParticlePairs::admit(std::uint32_t first, std::uint32_t second,
-                                                        const WorldState& state, Chunk& chunk) const {
+// Returns whether two particles that come near get a GrainContact. A pair with restitution is listed for `bounce`
+// instead.
+[[gnu::always_inline]] inline bool ParticlePairs::accept_pair(std::uint32_t first, std::uint32_t second,
+                                                              const WorldState& state, Chunk& chunk) const {
   const Grain& a = grains_[first];
   const Grain& b = grains_[second];
-  const std::array<float, 2> room{kCrowd * square(b.radius), chunk.room};  // with no branch to mispredict
-  chunk.room = room[std::exchange(chunk.last, second) == second ? 1 : 0];
+  const std::array<float, 2> overlap_budget{kCrowd * square(b.radius),
+                                            chunk.overlap_budget};  // indexed, since a branch would be mispredicted
+  chunk.overlap_budget = overlap_budget[std::exchange(chunk.last, second) == second ? 1 : 0];
   const bool plain = a.plain && b.plain;
-  if (chunk.room < 0 || (!plain && !may_meet(state, a.slot, b.slot))) return false;
+  if (chunk.overlap_budget < 0 || (!plain && !may_touch(state, a.slot, b.slot))) return false;
   const bool overlap = length_squared(b.start - a.start) < square(a.radius + b.radius);
-  chunk.room -= square(std::min(a.radius, b.radius)) * static_cast<float>(overlap);
+  chunk.overlap_budget -= square(std::min(a.radius, b.radius)) * static_cast<float>(overlap);
   if (plain) return true;
   const bool bounces = state.bodies[a.slot].restitution > 0 || state.bodies[b.slot].restitution > 0;
   bounces ? chunk.bouncing.push_back({first, second}) : note_sleepers(state, a.slot, b.slot, chunk.sleepers);
   return !bounces;
 }
 
-void ParticlePairs::meet_particles(GridPairs pairs, const WorldState& state, Chunk& chunk) const {
-  if (pairs.count == 0 || (chunk.room < 0 && pairs.probes[pairs.count - 1] == chunk.last)) return;
+void ParticlePairs::pair_particles(GridPairs pairs, const WorldState& state, Chunk& chunk) const {
+  if (pairs.count == 0 || (chunk.overlap_budget < 0 && pairs.probes[pairs.count - 1] == chunk.last)) return;
   kernels_.keep_near(grains_.data(), pairs);
   if (const std::size_t most = chunk.pairs + pairs.count + kMaxLanes; most > chunk.balls.size()) {
     chunk.balls.resize(2 * most);
     chunk.probes.resize(2 * most);
   }
   for (std::uint32_t at = 0; at < pairs.count; ++at) {
-    if (!admit(pairs.balls[at], pairs.probes[at], state, chunk)) continue;
+    if (!accept_pair(pairs.balls[at], pairs.probes[at], state, chunk)) continue;
     chunk.balls[chunk.pairs] = pairs.balls[at];
     chunk.probes[chunk.pairs++] = pairs.probes[at];
   }
 }
 
-// This waits for the grain's turn among the bodies, so that its contacts of the general kind stay together.
+// Adds the full contacts of one particle with others. It is called just before that particle's contacts with bodies are
+// added, since `find_earlier` needs them all in one run.
 void ParticlePairs::bounce(std::uint32_t index, const WorldState& state, Chunk& chunk) const {
   for (; chunk.bounced < chunk.bouncing.size() && chunk.bouncing[chunk.bounced].y == index; ++chunk.bounced) {
     const std::uint32_t other = grains_[chunk.bouncing[chunk.bounced].x].slot;
-    if (add_contact(state, other, kNone, grains_[index].slot, chunk.contacts))
+    if (add_contact(state, other, kNone, kNone, grains_[index].slot, chunk.contacts))
       note_sleepers(state, other, grains_[index].slot, chunk.sleepers);
   }
 }
 
-void ParticlePairs::meet_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state,
-                                const BroadPhase& broad_phase, Chunk& chunk) const {
+void ParticlePairs::find_parts(const WorldState& state, const BroadPhase& broad_phase, const Aabb& box, Chunk& chunk) {
+  chunk.colliders.clear();
+  broad_phase.query(box, chunk.colliders);
+  std::sort(chunk.colliders.begin(), chunk.colliders.end());
+  chunk.parts.clear();
+  for (const std::uint32_t slot : chunk.colliders) {
+    const Collider& collider = state.colliders[slot];
+    const Body& body = state.bodies[collider.owner.index];
+    each_part_in(collider, body, box, [&](std::uint32_t triangle) {
+      chunk.parts.push_back({step_bounds(collider, body, triangle), slot, triangle});
+    });
+  }
+}
+
+void ParticlePairs::pair_with_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state,
+                                     const BroadPhase& broad_phase, Chunk& chunk) const {
   const ContactSettings settings = state.contact_settings();
   const auto box_of = [&](std::uint32_t index) {
     const Grain& grain = grains_[index];
@@ -197,31 +213,26 @@ void ParticlePairs::meet_bodies(std::uint32_t begin, std::uint32_t end, const Wo
     const Aabb here = grown({grain.start, grain.start}, reach + contact_margin(grain.radius, settings));
     return placed(swept(here, grain.travel), origin_);
   };
-  const auto query = [&](const Aabb& box) {
-    chunk.colliders.clear();
-    broad_phase.query(box, chunk.colliders);
-    std::sort(chunk.colliders.begin(), chunk.colliders.end());
-  };
   std::array<Aabb, kBlock> boxes;
   Aabb all = box_of(begin);
   for (std::uint32_t index = begin; index < end; ++index) all = merged(all, boxes[index - begin] = box_of(index));
-  query(all);
-  const bool shared = chunk.colliders.size() <= kMostShared;
+  find_parts(state, broad_phase, all, chunk);
+  const bool shared = chunk.parts.size() <= kMostShared;
   for (std::uint32_t index = begin; index < end; ++index) {
     bounce(index, state, chunk);
-    if (!shared) query(boxes[index - begin]);
+    if (!shared) find_parts(state, broad_phase, boxes[index - begin], chunk);
     const std::uint32_t particle = grains_[index].slot;
-    const std::size_t wetted = chunk.wettings.size();
-    for (const std::uint32_t collider : chunk.colliders) {
+    const std::size_t first_boundary = chunk.wettings.size();
+    for (const auto& [box, collider, triangle] : chunk.parts) {
       const std::uint32_t body = state.colliders[collider].owner.index;
-      if (!overlaps(state.colliders[collider].fat, boxes[index - begin]) || !may_meet(state, body, particle)) continue;
+      if (!overlaps(box, boxes[index - begin]) || !may_touch(state, body, particle)) continue;
       const bool drop = grains_[index].liquid != kNone;
-      if (drop && !wet(state, collider, particle, chunk.wettings)) continue;
-      if (add_contact(state, body, collider, particle, chunk.contacts))
+      if (drop && !add_boundary(state, collider, triangle, particle, chunk.wettings)) continue;
+      if (add_contact(state, body, collider, triangle, particle, chunk.contacts))
         note_sleepers(state, body, particle, chunk.sleepers);
     }
-    keep_visible(chunk.wettings, wetted);
-    for (const Wetting& wetting : std::span(chunk.wettings).subspan(wetted))
+    remove_hidden_boundaries(chunk.wettings, first_boundary);
+    for (const Wetting& wetting : std::span(chunk.wettings).subspan(first_boundary))
       note_sleepers(state, wetting.body, particle, chunk.sleepers);
   }
 }
@@ -241,15 +252,17 @@ void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, Threa
     chunk.bouncing.clear();
     chunk.bounced = 0;
     chunk.last = kNone;
-    grid_.search(grid_.own(begin, end), [&](const GridPairs& pairs) { meet_particles(pairs, state, chunk); });
-    for (; begin < end; begin += kBlock) meet_bodies(begin, std::min(begin + kBlock, end), state, broad_phase, chunk);
+    grid_.search(grid_.own(begin, end), [&](const GridPairs& pairs) { pair_particles(pairs, state, chunk); });
+    for (; begin < end; begin += kBlock)
+      pair_with_bodies(begin, std::min(begin + kBlock, end), state, broad_phase, chunk);
   });
   for (std::uint32_t chunk = 0; chunk < chunk_count_; ++chunk) {
     for (const std::uint32_t body : chunks_[chunk].sleepers) wake(state, body);
   }
 }
 
-// The solver numbers bodies as they stand in this list. In the grid's order, neighbours share cache lines and threads.
+// Sorts the free particles in the list of awake bodies into the grid's order. The solver numbers bodies as they stand
+// in that list, so neighbours then share cache lines and threads.
 void ParticlePairs::order_awake(WorldState& state) const {
   for (const std::uint32_t slot : loose_) {
     if (slot != kNone) state.awake[state.awake_index[slot]] = kNone;
@@ -263,7 +276,7 @@ void ParticlePairs::order_awake(WorldState& state) const {
   }
 }
 
-// In the grid's order, as the bodies are.
+// The edges are in the grid's order, as the bodies are.
 void ParticlePairs::list_edges(EdgeRuns& runs) const {
   for (std::uint32_t index = 0; index < chunk_count_; ++index) {
     const Chunk& chunk = chunks_[index];

@@ -13,42 +13,52 @@ namespace mulli {
 /// broad phase.
 class ParticlePairs {
  public:
-  /// Also wakes the islands that are touched, after which it has to run again.
+  /// Finds the contacts, and wakes the islands that they touch. If any woke, it has to be called again.
   void find(WorldState& state, const BroadPhase& broad_phase, ThreadPool& pool);
 
-  /// Makes the contacts that were found the state's own, and lists them for the solver.
+  /// Stores the contacts that were found in the state, and lists their edges for the solver.
   void commit(WorldState& state, ThreadPool& pool);
 
   void list_edges(EdgeRuns& runs) const;
   [[nodiscard]] std::uint32_t count() const { return count_of(edges_); }
 
  private:
+  /// A convex part of a body, with its `step_bounds`.
+  struct NearPart {
+    Aabb box;
+    std::uint32_t collider = kNone;
+    std::uint32_t triangle = kNone;
+  };
+
+  /// The results and scratch space for one run of particles, which one thread handles.
   struct alignas(64) Chunk {
     std::vector<std::uint32_t> probes, balls;  ///< the pairs that get a GrainContact, as in GridPairs
     std::uint32_t pairs = 0;
     std::vector<Contact> contacts;
     std::vector<Wetting> wettings;
-    std::vector<glm::uvec2> bouncing;  ///< pairs of grains, in order of the second
-    std::size_t bounced = 0;           ///< how many of those have been measured
-    std::uint32_t last = kNone;        ///< the grain whose pairs came last
-    float room = 0;                    ///< that it has left for overlaps, m²
+    std::vector<glm::uvec2> bouncing;  ///< pairs of particles with restitution, in order of the second
+    std::size_t bounced = 0;           ///< how many of those have been collided
+    std::uint32_t last = kNone;        ///< the particle whose pairs came last
+    float overlap_budget = 0;          ///< what that particle has left of kCrowd, m²
     std::vector<std::uint32_t> colliders;
+    std::vector<NearPart> parts;
     std::vector<std::uint32_t> sleepers;
-    glm::uvec3 place{0};  ///< of its grains, contacts and wettings among all
+    glm::uvec3 place{0};  ///< where its grain contacts, other contacts and boundaries start among all
   };
 
+  static void find_parts(const WorldState& state, const BroadPhase& broad_phase, const Aabb& box, Chunk& chunk);
   void sort(const WorldState& state, ThreadPool& pool);
   void order_awake(WorldState& state) const;
-  bool admit(std::uint32_t first, std::uint32_t second, const WorldState& state, Chunk& chunk) const;
-  void meet_particles(GridPairs pairs, const WorldState& state, Chunk& chunk) const;
+  bool accept_pair(std::uint32_t first, std::uint32_t second, const WorldState& state, Chunk& chunk) const;
+  void pair_particles(GridPairs pairs, const WorldState& state, Chunk& chunk) const;
   void commit(Chunk& chunk, WorldState& state);
   void bounce(std::uint32_t index, const WorldState& state, Chunk& chunk) const;
-  void meet_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state, const BroadPhase& broad_phase,
-                   Chunk& chunk) const;
+  void pair_with_bodies(std::uint32_t begin, std::uint32_t end, const WorldState& state, const BroadPhase& broad_phase,
+                        Chunk& chunk) const;
 
   GrainKernels kernels_ = choose_grain_kernels(allowed_simd_targets());
   dvec3 origin_{0};
-  std::vector<Grain> unsorted_;  ///< as in the list of particles
+  std::vector<Grain> unsorted_;  ///< in the order of the state's list of particles
   std::vector<GridBall> balls_;
   CellGrid grid_;
   std::vector<Grain> grains_;         ///< in the grid's order

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "geometry/geometry.hpp"
 #include "geometry/polytope.hpp"
 
 #include <string>
+#include <vector>
 
 namespace mulli {
 
 /// The convex hull of some points, about its centroid, with faces that lie in one plane merged.
-class HullData {
+class ConvexHull {
  public:
   /// Throws Error, naming `field`, for points that are too few, flat or not finite.
-  HullData(std::span<const vec3> points, const std::string& field);
-  HullData(const HullData&) = delete;
-  HullData& operator=(const HullData&) = delete;
+  ConvexHull(std::span<const vec3> points, const std::string& field);
+  ConvexHull(const ConvexHull&) = delete;
+  ConvexHull& operator=(const ConvexHull&) = delete;
 
-  /// Placed among the given points. It points into this object.
+  /// The part's pose is in the frame of the given points, and its Convex points into this object.
   [[nodiscard]] Part part() const;
 
  private:

@@ -1,4 +1,4 @@
-#include "geometry/hull.hpp"
+#include "geometry/convex_hull.hpp"
 
 #include <mulli/error.hpp>
 
@@ -17,7 +17,7 @@ namespace mulli {
 namespace {
 
 /// Vertices, and each face's loop of them, anticlockwise from outside.
-struct Surface {
+struct HullFaces {
   std::vector<vec3> vertices;
   std::vector<std::vector<std::uint32_t>> loops;
 };
@@ -25,8 +25,8 @@ struct Surface {
 /// Owns the state of one run of Qhull.
 struct Qhull {
   qhT state{};
-  std::array<char, 256> complaints{};  ///< kept from standard error
-  std::FILE* log = ::fmemopen(complaints.data(), complaints.size(), "w");
+  std::array<char, 256> messages{};  ///< Qhull's, which would otherwise go to standard error
+  std::FILE* log = ::fmemopen(messages.data(), messages.size(), "w");
 
   Qhull() { qh_zero(&state, log); }
   Qhull(const Qhull&) = delete;
@@ -42,9 +42,9 @@ struct Qhull {
 
 /// Twice the area of a loop, along its normal.
 dvec3 area_of(const std::vector<vec3>& vertices, const std::vector<std::uint32_t>& loop) {
-  const auto spoke = [&](std::size_t i) { return dvec3(vertices[loop[i]]) - dvec3(vertices[loop[0]]); };
+  const auto from_first = [&](std::size_t i) { return dvec3(vertices[loop[i]]) - dvec3(vertices[loop[0]]); };
   dvec3 area(0);
-  for (std::size_t i = 2; i < loop.size(); ++i) area += glm::cross(spoke(i - 1), spoke(i));
+  for (std::size_t i = 2; i < loop.size(); ++i) area += glm::cross(from_first(i - 1), from_first(i));
   return area;
 }
 
@@ -56,7 +56,8 @@ double checked_extent(std::span<const vec3> points, const std::string& field) {
     check_vertex(p, field, offsets.size());
     offsets.push_back(dvec3(p) - dvec3(points[0]));
   }
-  // Take away the longest offset's direction three times over, as in Gram and Schmidt's method.
+  // Gram-Schmidt with pivoting finds the length, width and thickness in turn. The thickness must be four times the
+  // greatest tolerance within which faces are merged, or the top and bottom could merge.
   double extent = 0;
   for (int dimension = 0; dimension < 3; ++dimension) {
     const dvec3 longest = *std::max_element(
@@ -72,7 +73,7 @@ double checked_extent(std::span<const vec3> points, const std::string& field) {
   return extent;
 }
 
-Surface wrap(std::span<const vec3> points, const std::string& field) {
+HullFaces run_qhull(std::span<const vec3> points, const std::string& field) {
   const double extent = checked_extent(points, field);
   std::vector<double> coordinates;
   for (const vec3& p : points) {
@@ -90,32 +91,32 @@ Surface wrap(std::span<const vec3> points, const std::string& field) {
                    qhull->log) != 0) {
     throw Error(field, "the points are too nearly flat or coincident to wrap in a hull");
   }
-  Surface surface;
+  HullFaces faces;
   std::map<int, std::uint32_t> numbers;
   for (facetT* facet = qh->facet_list; facet->next != nullptr; facet = facet->next) {
-    std::vector<std::uint32_t>& loop = surface.loops.emplace_back();
+    std::vector<std::uint32_t>& loop = faces.loops.emplace_back();
     setT* ordered = qh_facet3vertex(qh, facet);
     for (int i = 0; i < qh_setsize(qh, ordered); ++i) {
       const int point = qh_pointid(qh, SETelemt_(ordered, i, vertexT)->point);
       const auto [entry, added] = numbers.try_emplace(point, static_cast<std::uint32_t>(numbers.size()));
-      if (added) surface.vertices.push_back(points[point]);
+      if (added) faces.vertices.push_back(points[point]);
       loop.push_back(entry->second);
     }
     qh_settempfree(qh, &ordered);
-    if (glm::dot(area_of(surface.vertices, loop), dvec3(facet->normal[0], facet->normal[1], facet->normal[2])) < 0) {
+    if (glm::dot(area_of(faces.vertices, loop), dvec3(facet->normal[0], facet->normal[1], facet->normal[2])) < 0) {
       std::reverse(loop.begin(), loop.end());
     }
   }
-  return surface;
+  return faces;
 }
 
 }  // namespace
 
-HullData::HullData(std::span<const vec3> points, const std::string& field) {
-  const Surface surface = wrap(points, field);
-  vertices_ = surface.vertices;
+ConvexHull::ConvexHull(std::span<const vec3> points, const std::string& field) {
+  const HullFaces faces = run_qhull(points, field);
+  vertices_ = faces.vertices;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> open_edges;
-  for (const std::vector<std::uint32_t>& loop : surface.loops) {
+  for (const std::vector<std::uint32_t>& loop : faces.loops) {
     const auto face = static_cast<std::uint32_t>(faces_.size());
     faces_.push_back({vec3(glm::normalize(area_of(vertices_, loop))), 0, static_cast<std::uint32_t>(corners_.size()),
                       static_cast<std::uint32_t>(loop.size())});
@@ -127,7 +128,7 @@ HullData::HullData(std::span<const vec3> points, const std::string& field) {
   }
   polytope_ = {vertices_, faces_, edges_, corners_};
 
-  centroid_ = mass_spread(polytope_).centroid;
+  centroid_ = mass_properties(polytope_).centroid;
   for (vec3& vertex : vertices_) vertex -= centroid_;
   for (Polytope::Face& face : faces_) {
     for (std::uint32_t i = 0; i < face.count; ++i) {
@@ -136,7 +137,7 @@ HullData::HullData(std::span<const vec3> points, const std::string& field) {
   }
 }
 
-Part HullData::part() const {
+Part ConvexHull::part() const {
   Convex convex{.type = ConvexType::Hull, .inner_radius = kUnlimited, .hull = &polytope_};
   for (const Polytope::Face& face : faces_) convex.inner_radius = std::min(convex.inner_radius, face.offset);
   for (const vec3& vertex : vertices_) convex.outer_radius = std::max(convex.outer_radius, glm::length(vertex));
@@ -144,9 +145,9 @@ Part HullData::part() const {
 }
 
 Mesh triangulate(const Hull& hull) {
-  const Surface surface = wrap(hull.points, "shape.points");
-  Mesh mesh{.vertices = surface.vertices};
-  for (const std::vector<std::uint32_t>& loop : surface.loops) {
+  const HullFaces faces = run_qhull(hull.points, "shape.points");
+  Mesh mesh{.vertices = faces.vertices};
+  for (const std::vector<std::uint32_t>& loop : faces.loops) {
     for (std::size_t i = 2; i < loop.size(); ++i) mesh.triangles.emplace_back(loop[0], loop[i - 1], loop[i]);
   }
   return mesh;

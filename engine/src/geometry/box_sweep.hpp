@@ -4,7 +4,7 @@
 
 namespace mulli {
 
-/// A moving box, ready for the slab test against many others.
+/// A moving box, prepared for the slab test against many static boxes.
 struct BoxSweep {
   Aabb box;      ///< at the start, grown by more than the rounding of the test
   vec3 inverse;  ///< of the travel, kept finite
@@ -15,7 +15,7 @@ struct BoxSweep {
     for (int axis = 0; axis < 3; ++axis) inverse[axis] = std::abs(travel[axis]) > 1e-20F ? 1 / travel[axis] : 1e20F;
   }
 
-  /// The fractions of the travel at which it enters and leaves a box: the wrong way round if it misses.
+  /// The fractions of the travel at which it enters and leaves a box. On a miss, the first is the greater.
   [[nodiscard]] vec2 span_in(const Aabb& other) const {
     const vec3 first = (other.lower - box.upper) * inverse;
     const vec3 second = (other.upper - box.lower) * inverse;

@@ -1,16 +1,18 @@
-#include "step/contacts/wet_solids.hpp"
+#include "step/contacts/liquid_boundaries.hpp"
 
 #include <algorithm>
 
 namespace mulli {
 
-bool wet(const WorldState& state, std::uint32_t collider_slot, std::uint32_t drop, std::vector<Wetting>& wettings) {
+bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uint32_t triangle, std::uint32_t drop,
+                  std::vector<Wetting>& wettings) {
   const Collider& collider = state.colliders[collider_slot];
   const Body& body = state.bodies[collider.owner.index];
   const Body& ball = state.bodies[drop];
   const vec3 centre(ball.position - body.position);
-  const Pose pose = Pose{vec3(0), body.rotation} * collider.part.pose;
-  const SurfaceDistance surface = distance_to(collider.part.convex, pose.to_local(centre));
+  const Part part = collider.part_at(triangle);
+  const Pose pose = Pose{vec3(0), body.rotation} * part.pose;
+  const SurfaceDistance surface = distance_to(part.convex, pose.to_local(centre));
   const vec3 normal = pose.rotation * surface.normal;
   const float closing =
       glm::dot(body.velocity - ball.velocity, normal) + glm::length(body.angular_velocity) * collider.lever;
@@ -20,12 +22,14 @@ bool wet(const WorldState& state, std::uint32_t collider_slot, std::uint32_t dro
   return nearest < ball.inner_radius + contact_margin(ball.inner_radius, state.contact_settings());
 }
 
-void keep_visible(std::vector<Wetting>& wettings, std::size_t first) {
+void remove_hidden_boundaries(std::vector<Wetting>& wettings, std::size_t first) {
   if (wettings.size() < first + 2) return;
   const auto begin = wettings.begin() + static_cast<std::ptrdiff_t>(first);
   for (auto next = begin; next < wettings.end(); ++next) {
     std::iter_swap(next, std::min_element(next, wettings.end(),
                                           [](const Wetting& a, const Wetting& b) { return a.distance < b.distance; }));
+    // The farther point's depth along the nearer normal is distance × cosine. At 80% of the nearer plane's it counts as
+    // behind that plane, which allows for a curved surface. Planes at right angles, as in a corner, both count.
     const auto hidden = [&near = *next](const Wetting& far) {
       const float facing = glm::dot(far.normal, near.normal);
       return facing > 0.1F && far.distance * facing > 0.8F * near.distance;

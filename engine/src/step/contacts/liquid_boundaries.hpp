@@ -1,0 +1,19 @@
+#pragma once
+
+// Finds the convex parts near a drop of liquid. Each is a boundary half-space that adds to the drop's density.
+
+#include "matter/wetting.hpp"
+#include "state/state.hpp"
+
+namespace mulli {
+
+/// Appends a part's tangent plane if it comes within a drop's smoothing radius in this step. Returns whether the two
+/// may also need a contact.
+bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uint32_t triangle, std::uint32_t drop,
+                  std::vector<Wetting>& wettings);
+
+/// Of one drop's boundaries, from `first` on, removes those that lie behind the plane of a nearer one. So a floor
+/// counts once, however many boxes or triangles it is made of.
+void remove_hidden_boundaries(std::vector<Wetting>& wettings, std::size_t first);
+
+}  // namespace mulli
