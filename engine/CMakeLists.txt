@@ -4,6 +4,7 @@ add_library(mulli::engine ALIAS mulli_engine)
 mulli_compile_options(mulli_engine)
 target_compile_features(mulli_engine PUBLIC cxx_std_20)
 target_include_directories(mulli_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_include_directories(mulli_engine SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 # Kernels keep vectors in structs, which the scalable instruction sets do not allow.
 target_compile_definitions(mulli_engine PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 target_link_libraries(mulli_engine

@@ -95,6 +95,7 @@ Json one_of_shapes(const std::variant<Shapes...>&) {
     if (word == "hull" || word == "mesh")
       kinds[index]["properties"]["file"] = {{"type", "string"}, {"description", "An OBJ file beside the scene"}};
   }
+  kinds.push_back({{"type", "string"}, {"description", "The name of an entry of \"shapes\""}});
   return {{"oneOf", kinds}};
 }
 
@@ -107,6 +108,10 @@ std::string scene_schema() {
   keys["mulli"] = {{"const", 1}, {"description", "The version of the format"}};
   keys["$schema"] = {{"type", "string"}, {"description", "Where an editor finds this schema"}};
   keys["world"] = object_of<WorldDef>();
+  std::string name;
+  Shape shape;
+  keys["shapes"] = list_of(object_with({{"name", &name, "", {}, "Unique among the shapes", Field::kRequired},
+                                        {"shape", &shape, "", {}, "What the name stands for", Field::kRequired}}));
   for_each_list([&]<class List>(List list) { keys[std::string(list.key)] = list_of(object_of<typename List::Def>()); });
   keys["controls"] = list_of(object_of<ControlDef>());
   schema["required"].push_back("mulli");

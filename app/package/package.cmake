@@ -18,7 +18,7 @@ install(FILES LICENSE RENAME copyright DESTINATION ${doc_folder})  # where Debia
 install(DIRECTORY docs DESTINATION ${doc_folder})
 install(FILES third_party/NOTICES.md DESTINATION ${doc_folder}/third_party)
 # These are compiled in, so no dependency brings their terms.
-foreach(package libglm-dev nlohmann-json3-dev libimgui-dev libcli11-dev python3-glad)
+foreach(package libglm-dev nlohmann-json3-dev libtinyobjloader-dev libimgui-dev libcli11-dev python3-glad)
   install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.copyright DESTINATION ${doc_folder}/third_party
     OPTIONAL)
 endforeach()

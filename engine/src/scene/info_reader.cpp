@@ -23,13 +23,13 @@ World read_world(const ValueReader& reader) {
   if (entry == nullptr) return World();
   WorldDef def;
   reader.read_object(*entry, fields(def));
-  return reader.blaming(*entry, [&] { return World(def); });
+  return reader.with_location(*entry, [&] { return World(def); });
 }
 
 ControlDef read_control(const ValueReader& reader, const World& world, const Json& entry) {
   ControlDef def;
   reader.read_object(entry, fields(def));
-  reader.blaming(entry, [&] { internal::check_control(def); });
+  reader.with_location(entry, [&] { internal::check_control(def); });
   if (def.joint && !internal::can_be_driven(world.get(def.joint).type))
     reader.fail(entry, Error("joint", "only a hinge or a slider can be driven"));
   return def;
@@ -39,11 +39,11 @@ ControlDef read_control(const ValueReader& reader, const World& world, const Jso
 
 Scene read_header(const ValueReader& reader) {
   check_version(reader);
-  std::vector<std::string_view> others{"mulli", "world", "controls", "$schema"};
+  std::vector<std::string_view> others{"mulli", "world", "shapes", "controls", "$schema"};
   for_each_list([&](auto list) { others.push_back(list.key); });
   SceneInfo info;
   reader.read_object(reader.root(), fields(info), others);
-  reader.blaming(reader.root(), [&] { internal::check_info(info); });
+  reader.with_location(reader.root(), [&] { internal::check_info(info); });
   return {info, read_world(reader)};
 }
 

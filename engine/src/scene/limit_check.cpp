@@ -14,7 +14,7 @@ double length_of(const List& list) {
   return static_cast<double>(list.size());
 }
 
-/// An emitter's cap is often far above what its rate lets it reach.
+/// An upper bound on an emitter's live particles. Its cap is often far above what its rate lets it reach.
 double most_alive(const EmitterDef& def) {
   constexpr double kCausesInASecond = 60;  // hits, deaths or metres
   const double life = def.life.max + (def.on_hit == EffectHit::Stick ? def.stain_life : 0.0);
@@ -34,6 +34,20 @@ double parts_of(const Shape& shape) {
   return 1;
 }
 
+/// Each use of a compound makes a collider for each part, and each use of a hull visits its points. A body's mesh is
+/// one collider whose bounds are known, and nothing else may use a mesh.
+double cost_of_use(const Shape& shape) {
+  if (const auto* hull = std::get_if<Hull>(&shape)) return length_of(hull->points);
+  double cost = 0;
+  if (const auto* compound = std::get_if<Compound>(&shape)) {
+    for (const CompoundPart& part : compound->parts) {
+      const auto* hull = std::get_if<Hull>(&part.shape);
+      cost += hull != nullptr ? length_of(hull->points) : 1;
+    }
+  }
+  return cost;
+}
+
 }  // namespace
 
 template <class Def, class Visit>
@@ -42,7 +56,7 @@ void SceneLimitCheck::each(std::string_view key, const Visit& visit) const {
     Def def;
     reader_.read_object(entry, fields(def));
     // An emitter cannot be checked without the body that it rides on.
-    if constexpr (!std::is_same_v<Def, EmitterDef>) reader_.blaming(entry, [&] { check(def); });
+    if constexpr (!std::is_same_v<Def, EmitterDef>) reader_.with_location(entry, [&] { check(def); });
     visit(entry, def);
   }
 }
@@ -54,16 +68,15 @@ void SceneLimitCheck::add(const Json& entry, double amount, std::size_t Limits::
 }
 
 void SceneLimitCheck::count_ahead(bool planar) {
-  // The survey of the text has not seen what overrides add.
+  // `prescan_json` has checked the text, but not what overrides have added to it.
   for (const Json& list : reader_.root().items) {
     const std::size_t most = limits_.entries(list.key);
     if (list.items.size() > most) reader_.fail(list, past_limit(most, "entries in this list"));
   }
-  double obj_elements = 0;
   for (const char* key : {"bodies", "aggregates"}) {
-    for (const Json& entry : reader_.entries(key)) count_obj_files(entry, obj_elements);
+    for (const Json& entry : reader_.entries(key)) count_shape(entry);
   }
-  reader_.put_off_from(0);  // nothing is there to refer to yet
+  reader_.defer_references_from(0);  // nothing is there to refer to yet
   count_cloth_and_hair();
   count_matter_and_effects(planar);
   count_aggregates(planar);
@@ -74,16 +87,20 @@ void SceneLimitCheck::count_roots(const Json& entry, const HairDef& def, const S
       "for strands of hair times the triangles, points or parts of their bodies", root_searches_);
 }
 
-void SceneLimitCheck::count_obj_files(const Json& owner, double& sum) const {
+void SceneLimitCheck::count_shape(const Json& owner) {
   const Json* shape = owner.find("shape");
   if (shape == nullptr) return;
+  if (shape->kind == Json::Kind::Text) {
+    add(*shape, cost_of_use(*reader_.named_shape(*shape)), &Limits::named_shape_uses,
+        "parts and points of named shapes, counted at each use", named_shape_uses_);
+  }
   if (const Json* file = shape->find("file")) {
     const Mesh& mesh = reader_.obj_file(*file);
     add(*file, length_of(mesh.vertices) + length_of(mesh.triangles), &Limits::obj_elements,
-        "vertices and triangles from OBJ files", sum);
+        "vertices and triangles from OBJ files", obj_elements_);
   }
   if (const Json* parts = shape->find("parts")) {
-    for (const Json& part : parts->items) count_obj_files(part, sum);
+    for (const Json& part : parts->items) count_shape(part);
   }
 }
 
@@ -92,7 +109,7 @@ void SceneLimitCheck::count_aggregates(bool planar) const {
   double links = length_of(reader_.entries("links"));
   each<AggregateDef>("aggregates", [&](const Json& entry, const AggregateDef& def) {
     if (!def.particles.empty()) return;
-    const Blueprint blueprint = reader_.blaming(entry, [&] { return draw_blueprint(def, planar); });
+    const Blueprint blueprint = reader_.with_location(entry, [&] { return draw_blueprint(def, planar); });
     add(entry, length_of(blueprint.particles), &Limits::things, "particles in a scene", particles);
     add(entry, length_of(blueprint.ties), &Limits::things, "links in a scene", links);
   });
@@ -111,7 +128,7 @@ void SceneLimitCheck::count_cloth_and_hair() const {
 
 void SceneLimitCheck::count_matter_and_effects(bool planar) const {
   double grains = 0;
-  double room = 0;  // that pouring may fill
+  double room = 0;  // the grains that emitters may still pour
   double largest_room = 0;
   each<MatterDef>("matter", [&](const Json& entry, const MatterDef& def) {
     const dvec3 block = block_counts(def, planar);

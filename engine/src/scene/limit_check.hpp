@@ -11,9 +11,11 @@ class SceneLimitCheck {
  public:
   explicit SceneLimitCheck(ValueReader& reader) : reader_(reader), limits_(reader.limits()) {}
 
-  /// Counts the whole scene before any of it is built.
+  /// Counts the shape of an entry, or of a part of a compound, before it is read.
+  void count_shape(const Json& owner);
+  /// Counts the whole scene before any object is built. The named shapes must have been read.
   void count_ahead(bool planar);
-  /// This has to wait for the body.
+  /// Counts the work of finding the roots of some hair. It needs the shape of the body, so it cannot be done ahead.
   void count_roots(const Json& entry, const HairDef& def, const Shape& scalp);
 
  private:
@@ -22,13 +24,14 @@ class SceneLimitCheck {
   void each(std::string_view key, const Visit& visit) const;
   void add(const Json& entry, double amount, std::size_t Limits::*limit, std::string_view what, double& sum) const;
 
-  void count_obj_files(const Json& owner, double& sum) const;
   void count_aggregates(bool planar) const;
   void count_cloth_and_hair() const;
   void count_matter_and_effects(bool planar) const;
 
   ValueReader& reader_;
   const Limits& limits_;
+  double obj_elements_ = 0;
+  double named_shape_uses_ = 0;
   double root_searches_ = 0;
 };
 

@@ -9,7 +9,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Keeps a text that may not replace a file beside it. Returns what to add to the refusal, whose cause is on `line`.
+/// Writes a text that cannot be loaded to NAME.refused. Returns the sentence to add to the error, whose cause is on
+/// `line`.
 std::string keep_refused(const fs::path& path, const std::string& text, const std::string& line) {
   if (!scene::is_replaced_whole(path)) return "";
   const fs::path kept = path.string() + ".refused";
@@ -27,7 +28,7 @@ std::string keep_refused(const fs::path& path, const std::string& text, const st
 
 }  // namespace
 
-/// The text is opened before it replaces anything. No second set of checks could be sure to agree with the reader.
+/// Loads the text before it replaces anything, because no second set of checks could be sure to agree with the reader.
 void scene::save_within(const Scene& scene, const std::filesystem::path& path, const Limits& limits) {
   const SceneSource source{.text = write_scene(scene)};
   try {

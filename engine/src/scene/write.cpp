@@ -1,12 +1,15 @@
 #include <mulli/fields.hpp>
 #include <mulli/internal/info_checks.hpp>
 #include <mulli/scene.hpp>
+#include "scene/definition.hpp"
 #include "scene/json/json.hpp"
 #include "scene/names.hpp"
+#include "scene/shape_table.hpp"
 
 #include <fmt/core.h>
 #include <glm/common.hpp>
 
+#include <algorithm>
 #include <map>
 #include <type_traits>
 
@@ -16,20 +19,21 @@ namespace {
 using scene::Json;
 using Kind = Json::Kind;
 
-/// A longer name is not written again wherever it is referred to, which could swell a file without bound; bytes.
+/// The longest name that is written at each reference, in bytes. A longer one could swell a file without bound, so
+/// references to it use its index.
 constexpr std::size_t kLongestReference = 200;
 
 Json text(std::string_view value) { return {.kind = Kind::Text, .text = std::string(value)}; }
 
-/// "#rrggbb" when that reads back as the same colour.
+/// Returns "#rrggbb" if that reads back as the same colour.
 std::optional<Json> hex_color(const Color& color) {
   const glm::ivec3 bytes(glm::round(glm::clamp(color, 0.0F, 1.0F) * 255.0F));
   if (Color(bytes) / 255.0F != color) return std::nullopt;
   return text(fmt::format("#{:02x}{:02x}{:02x}", bytes.r, bytes.g, bytes.b));
 }
 
-/// Whether what it drove is gone or can no longer be driven, which the reader would refuse.
-bool is_idle(const World& world, const ControlDef& control) {
+/// Whether a control's target has been removed or can no longer be driven. The reader would refuse such a control.
+bool is_dangling(const World& world, const ControlDef& control) {
   const auto gone = [&](auto id) { return id && !world.contains(id); };
   if (gone(control.joint) || gone(control.thruster) || gone(control.emitter)) return true;
   return control.joint && !internal::can_be_driven(world.get(control.joint).type);
@@ -38,6 +42,8 @@ bool is_idle(const World& world, const ControlDef& control) {
 /// Turns definitions into JSON.
 class Writer {
  public:
+  explicit Writer(const World& world) : shapes_(world) {}
+
   Json write_root(const Scene& scene) {
     Json root{.kind = Kind::Object};
     root.add("mulli", write(scene::kFormatVersion));
@@ -45,10 +51,11 @@ class Writer {
     WorldDef settings = scene.world.settings();
     settings.clock += scene.world.time();
     add_unless_empty(root, "world", write(settings));
+    add_unless_empty(root, "shapes", write_named_shapes());
     for_each_list([&](auto list) { name_all(scene.world, list); });
     for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(scene.world, list)); });
     std::vector<ControlDef> controls = scene.info.controls;
-    std::erase_if(controls, [&](const ControlDef& control) { return is_idle(scene.world, control); });
+    std::erase_if(controls, [&](const ControlDef& control) { return is_dangling(scene.world, control); });
     add_unless_empty(root, "controls", write(controls));
     return root;
   }
@@ -58,12 +65,12 @@ class Writer {
     if (!value.items.empty()) object.add(key, std::move(value));
   }
 
-  /// Before anything is written, since a thing may refer to a later one.
+  /// Names every object of a list. This comes before anything is written, since an object may refer to a later one.
   template <class List>
   void name_all(const World& world, List list) {
     std::size_t index = 0;
     for (const auto id : world.all<typename List::Id>()) {
-      const std::string name = names_.take(scene::valid_utf8(world.get(id).name));
+      const std::string name = names_.take(scene::valid_utf8(scene::definition_of(world, id).name));
       Json place{.kind = Kind::Object};
       place.add(list.noun, write(index++));
       references_[id] = {name.empty() || name.size() > kLongestReference ? place : text(name), name};
@@ -74,10 +81,10 @@ class Writer {
   Json write_list(const World& world, List /*list*/) {
     Json out{.kind = Kind::List};
     for (const auto id : world.all<typename List::Id>()) {
-      typename List::Def def = world.get(id);
+      typename List::Def def = scene::definition_of(world, id);
       def.name = references_.at(id).name;
       if constexpr (std::is_same_v<typename List::Def, JointDef>) {
-        // The frames decide; an anchor beside them would invite an edit that does nothing.
+        // The frames define the joint, and the reader refuses an anchor or an axis beside them.
         if (def.frames) std::tie(def.anchor, def.axis) = std::pair(JointDef{}.anchor, JointDef{}.axis);
       }
       if constexpr (std::is_same_v<typename List::Def, EmitterDef>) {
@@ -85,8 +92,32 @@ class Writer {
         const bool lasts = def.when == EmitterTrigger::Burst && def.clock < def.start + def.life.min;
         if (lasts) def.clock = std::min<double>(def.clock, def.start);
       }
-      out.items.push_back(write(def));
+      Json& entry = out.items.emplace_back(write(def));
+      if constexpr (std::is_same_v<typename List::Def, BodyDef>) {
+        Json& shape = *std::ranges::find(entry.items, "shape", &Json::key);
+        shape = write(*def.shared_shape);
+        shape.key = "shape";
+      }
     }
+    return out;
+  }
+
+  [[nodiscard]] Json write_named_shapes() const {
+    Json out{.kind = Kind::List};
+    for (const scene::ShapeTable::Entry& entry : shapes_.entries()) {
+      if (entry.name.empty()) continue;
+      Json& item = out.items.emplace_back(Json{.kind = Kind::Object});
+      item.add("name", text(entry.name));
+      item.add("shape", std::visit([this](const auto* shape) { return this->write_in_full(*shape); }, entry.shape));
+    }
+    return out;
+  }
+
+  template <class ShapeDef>
+  [[nodiscard]] Json write_in_full(const ShapeDef& shape) const {
+    Json out{.kind = Kind::Object};
+    out.add("type", text(kShapeWords.at(Shape(ShapeDef{}).index())));
+    add_fields(out, shape);
     return out;
   }
 
@@ -118,7 +149,7 @@ class Writer {
         field.value);
   }
 
-  /// A number, or a struct with fields.
+  /// Writes a number, or a struct that has fields.
   template <class T>
   [[nodiscard]] Json write(const T& value) const {
     if constexpr (std::is_arithmetic_v<T>) {
@@ -159,10 +190,14 @@ class Writer {
 
   template <class... Shapes>
   [[nodiscard]] Json write(const std::variant<Box, Shapes...>& shape) const {
-    Json out{.kind = Kind::Object};
-    out.add("type", text(kShapeWords.at(shape.index())));
-    std::visit([&](const auto& kind) { add_fields(out, kind); }, shape);
-    return out;
+    return std::visit(
+        [this]<class ShapeDef>(const ShapeDef& given) {
+          if constexpr (std::is_constructible_v<scene::ShapeTable::Pointer, const ShapeDef*>) {
+            if (const std::string name = shapes_.name_of(&given); !name.empty()) return text(name);
+          }
+          return this->write_in_full(given);
+        },
+        shape);
   }
 
   [[nodiscard]] Json write(const LinkEnd& end) const {
@@ -177,12 +212,13 @@ class Writer {
     std::string name;
   };
 
+  scene::ShapeTable shapes_;
   std::map<Thing, Reference> references_;
   scene::UniqueNames names_;  ///< a world may hold a name twice; a file may not
 };
 
 }  // namespace
 
-std::string write_scene(const Scene& scene) { return print_json(Writer().write_root(scene)); }
+std::string write_scene(const Scene& scene) { return print_json(Writer(scene.world).write_root(scene)); }
 
 }  // namespace mulli

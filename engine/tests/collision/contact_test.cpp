@@ -94,7 +94,7 @@ void expect_like_reference(const Case& c, float margin) {
   EXPECT_NEAR(manifold.distance, reference::gap_along(c.a, c.b, manifold.normal), 0.1F * tolerance + c.rounding);
   expect_points_on_both(c, manifold, margin);
   if (truth > tolerance) {
-    EXPECT_GT(manifold.distance, -kGraze * c.scale - c.rounding);
+    EXPECT_GT(manifold.distance, -kFlushTolerance * c.scale - c.rounding);
   } else {
     EXPECT_GT(manifold.distance, truth - tolerance + 0.01 * std::min(truth, 0.0));
   }

@@ -45,6 +45,21 @@ TEST(SceneObj, TakesFilesAsExportersWriteThem) {
   }
 }
 
+// tinyobjloader has its own routine for numbers, which must agree with the standard library's.
+TEST(SceneObj, NumbersAreReadToTheNearestFloat) {
+  Dice dice(1);
+  std::string obj = kVertices + std::string("f 1 2 3\n");
+  std::vector<vec3> expected;
+  for (int i = 0; i < 20000; ++i) {
+    const double number = double{dice.scale(1e-9F, 1e6F)} * dice.between(-1, 1);
+    const std::array words{fmt::format("{}", number), fmt::format("{:.6f}", number), fmt::format("{:.8E}", number)};
+    obj += fmt::format("v {} {} {}\n", words[0], words[1], words[2]);
+    expected.emplace_back(std::stod(words[0]), std::stod(words[1]), std::stod(words[2]));
+  }
+  const Mesh mesh = mesh_of(obj);
+  EXPECT_TRUE(std::vector(mesh.vertices.begin() + 5, mesh.vertices.end()) == expected);
+}
+
 TEST(SceneObj, FacesWithNoAreaDoNoHarm) {
   Scene scene = load_scene(with_obj("mesh", kVertices + std::string("f 1 1 1\nf 1 2 2 1 1 2\nf 1 2 3 3 4 1\n")));
   const BodyId ball = scene.world.add(BodyDef{.shape = Sphere{0.1F}, .position = {0.4, 0.3, 0.5}});

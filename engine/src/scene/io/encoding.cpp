@@ -32,14 +32,14 @@ std::string to_utf8(std::string_view bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
   if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
   if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
-  // Our files begin with an ASCII character, so without a mark its zero byte tells (RFC 4627).
+  // These formats begin with an ASCII character, so without a byte-order mark its zero byte shows UTF-16 (RFC 4627).
   if (bytes.size() > 2 && (bytes[0] == 0) != (bytes[1] == 0)) return from_utf16(bytes, bytes[0] == 0);
   return std::string(bytes);
 }
 
 }  // namespace
 
-std::string plain_text(std::string_view bytes) {
+std::string decode_text(std::string_view bytes) {
   std::string text = to_utf8(bytes);
   text.erase(text.find_last_not_of('\0') + 1);
   for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {

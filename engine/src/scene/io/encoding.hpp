@@ -5,7 +5,7 @@
 
 namespace mulli::scene {
 
-/// A file of UTF-8 or UTF-16 as UTF-8, with no byte-order mark, no padding of zeros, and an LF in each line's end.
-std::string plain_text(std::string_view bytes);
+/// Converts UTF-8 or UTF-16 to UTF-8 with no byte-order mark and no trailing zeros. Every line end then has an LF.
+std::string decode_text(std::string_view bytes);
 
 }  // namespace mulli::scene

@@ -15,14 +15,15 @@ namespace {
 namespace fs = std::filesystem;
 using namespace scene;
 
-/// A pipe that nobody has opened for writing by then counts as empty; ms.
+/// How long to wait for a writer to open a pipe, which otherwise counts as empty; ms.
 constexpr int kWaitForWriter = 500;
 
 void check_size(const fs::path& path, std::size_t bytes) {
   if (bytes > kLargestFile) throw Error(path.string() + ": " + past_limit(kLargestFile >> 20U, "MiB in a file"));
 }
 
-/// A device may never end, and merely to open one may set something off.
+/// Returns a file's size. It refuses a device before it is opened, since reading one may never end and opening one may
+/// have side effects.
 std::size_t checked_size(const fs::path& path, bool pipe_will_do) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) fail_to("open the file", path);

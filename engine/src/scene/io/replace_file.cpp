@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace scene;
 
-constexpr int kMostLinks = 40;  // as the system has it
+constexpr int kMostLinks = 40;  // the same as Linux's own limit
 
 bool write_all(const Descriptor& file, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -28,13 +28,14 @@ bool write_all(const Descriptor& file, std::string_view bytes) {
   return true;
 }
 
-/// The links there stand for files that a process has open, as /dev/stdout does.
+/// Whether a link is in /proc, where links stand for files that a process has open, as /dev/stdout does.
 bool is_in_proc(const fs::path& link) {
   struct statfs system {};
   return ::statfs((link.parent_path() / ".").c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
 }
 
-/// Where a symbolic link leads, even when nothing is there yet, so that it stays a link.
+/// Resolves symbolic links, even to a file that does not exist yet, so that saving replaces the target and not the
+/// link.
 fs::path follow_links(fs::path path) {
   std::error_code not_a_link;
   for (int links = 0; links < kMostLinks; ++links) {
@@ -45,26 +46,27 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
-/// As far as the user may: only root can give a file away, but a member can keep its group.
+/// Copies the old file's owner and permissions as far as the user may: only root can change the owner, but a member can
+/// keep the group.
 void inherit_access(const Descriptor& file, const struct stat& old) {
   if (::fchown(file.get(), old.st_uid, old.st_gid) != 0) std::ignore = ::fchown(file.get(), -1, old.st_gid);
   ::fchmod(file.get(), old.st_mode & 0777U);
 }
 
-/// Writes beside the file and renames, which the system does in one step.
-void write_through_draft(const fs::path& path, const fs::path& target, std::string_view bytes) {
+/// Writes a temporary file in the same folder and renames it, which is atomic.
+void write_and_rename(const fs::path& path, const fs::path& target, std::string_view bytes) {
   struct stat old {};
   const bool existed = ::stat(target.c_str(), &old) == 0;
   if (existed ? ::access(target.c_str(), W_OK) != 0 : errno != ENOENT) fail_to("save", path);
 
-  const fs::path draft = target.parent_path() / (".mulli-" + std::to_string(::gettid()) + ".tmp");
-  ::unlink(draft.c_str());
-  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, existed ? 0600 : 0666));
+  const fs::path temporary = target.parent_path() / (".mulli-" + std::to_string(::gettid()) + ".tmp");
+  ::unlink(temporary.c_str());
+  const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, existed ? 0600 : 0666));
   if (!file) fail_to(errno == EACCES ? "save, as its folder is read-only" : "save", path);
   if (existed) inherit_access(file, old);
-  if (write_all(file, bytes) && ::fsync(file.get()) == 0 && std::rename(draft.c_str(), target.c_str()) == 0) return;
+  if (write_all(file, bytes) && ::fsync(file.get()) == 0 && std::rename(temporary.c_str(), target.c_str()) == 0) return;
   const int code = errno;
-  ::unlink(draft.c_str());
+  ::unlink(temporary.c_str());
   errno = code;
   fail_to("save", path);
 }
@@ -78,7 +80,7 @@ bool scene::is_replaced_whole(const fs::path& path) {
 }
 
 void internal::replace_file(const fs::path& path, std::string_view bytes) {
-  if (is_replaced_whole(path)) return write_through_draft(path, follow_links(path), bytes);
+  if (is_replaced_whole(path)) return write_and_rename(path, follow_links(path), bytes);
   const Descriptor file(::open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));  // a directory fails to open
   if (!file || !write_all(file, bytes)) fail_to("save", path);
 }

@@ -6,13 +6,13 @@
 
 namespace mulli::scene {
 
-/// Equal but for the case of ASCII letters.
+/// Whether two words are equal but for the case of ASCII letters.
 bool same_word(std::string_view a, std::string_view b);
 
 /// A sentence to add to a message, with the known word that is fewest edits away; empty when no word is known.
 std::string suggest(std::string_view word, std::span<const std::string_view> known);
 
-/// For a message: on one line, and cut short when it is long.
+/// A text as it can stand in a message: on one line, and cut short if it is long.
 std::string excerpt(std::string_view text);
 
 /// An excerpt in double quotes.

@@ -22,7 +22,7 @@ struct Json {
   std::string key;  ///< in the object that holds it
   std::vector<Json> items;
 
-  /// Keys match in any letter case.
+  /// Finds a member by its key, in any letter case. Returns null if there is none.
   [[nodiscard]] const Json* find(std::string_view member) const;
   void add(std::string_view member, Json value);
 
@@ -32,10 +32,11 @@ struct Json {
 /// Accepts a byte-order mark, UTF-16, comments and trailing commas. Throws Error, which begins with "name:line:".
 Json parse_json(std::string_view text, const std::string& name, const Limits& limits = {});
 
-/// With U+FFFD for each byte that is not part of a UTF-8 character, which JSON cannot hold.
+/// Replaces with U+FFFD each byte that is not part of a UTF-8 character, since JSON cannot hold those.
 std::string valid_utf8(const std::string& text);
 
-/// One line for each member of the root, and for each item of its lists. Throws Error at a number that is not finite.
+/// Prints one line for each member of the root, and for each item of its lists. Throws Error at a number that is not
+/// finite.
 std::string print_json(const Json& root);
 
 /// The key path of a value inside `root`, such as "bodies[2].shape".

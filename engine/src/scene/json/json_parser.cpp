@@ -72,7 +72,7 @@ class TreeBuilder {
     return "expected a number, true, false, or text in double quotes";
   }
 
-  /// Of the token just read. The parser looks one character past a number, which may be a line's end.
+  /// The line of the token that was just read. The parser looks one character past a number, which may be a line end.
   int line() {
     const auto read = static_cast<std::size_t>(input_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
     const std::string_view text = input_.view();
@@ -121,9 +121,9 @@ class TreeBuilder {
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& name, const Limits& limits) {
-  std::string clean = plain_text(text);
+  std::string clean = decode_text(text);
   if (clean.find_first_not_of(" \t\r\n") == std::string::npos) throw Error(name + ":1: the file is empty");
-  for (const std::size_t comma : survey(clean, name, limits)) clean[comma] = ' ';
+  for (const std::size_t comma : prescan_json(clean, name, limits)) clean[comma] = ' ';
   return TreeBuilder(std::move(clean), name).build();
 }
 

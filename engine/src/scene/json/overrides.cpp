@@ -35,7 +35,8 @@ bool begins_with_name(std::string_view path, std::string_view name) {
   return !name.empty() && path.starts_with(name) && first_step(path.substr(name.size())).empty();
 }
 
-/// The default of a vector of the world or of a thing, so that one component of it can be set; else an empty object.
+/// The default value of a vector field of the world or of an object, so that one component of it can be set. For any
+/// other key it is an empty object.
 Json default_of(std::string_view owner, std::string_view key) {
   Json found{.kind = Kind::Object};
   const auto look_in = [&](auto def) {
@@ -56,7 +57,7 @@ Json default_of(std::string_view owner, std::string_view key) {
   return found;
 }
 
-/// Makes one override. A key that is not there is added, and the reader judges it as it does any other.
+/// Applies one override. A key that is missing is added, and the reader then checks it as it does any other.
 class Override {
  public:
   Override(const SceneSource& source, std::size_t index)
@@ -72,7 +73,7 @@ class Override {
     value_ = parse_value(text.substr(equals + 1));
   }
 
-  void make(Json& root) const {
+  void apply(Json& root) const {
     if (root.kind != Kind::Object) return;
     check_list_is_named(root);
     descend(root, path_, "");
@@ -81,7 +82,7 @@ class Override {
  private:
   [[noreturn]] void fail(const std::string& cause) const { throw Error(place_ + ": " + cause); }
 
-  /// A shell takes the quotes off a word or a colour, so those need none.
+  /// Parses the value. A shell strips the quotes from a word or a colour, so those need none.
   [[nodiscard]] Json parse_value(std::string_view text) const {
     try {
       return parse_json(text, "");
@@ -93,9 +94,9 @@ class Override {
     }
   }
 
-  void stamp(Json& value) const {
+  void set_lines(Json& value) const {
     value.line = line_;
-    for (Json& item : value.items) stamp(item);
+    for (Json& item : value.items) set_lines(item);
   }
 
   void check_list_is_named(const Json& root) const {
@@ -112,7 +113,7 @@ class Override {
       std::string key = std::move(at.key);
       at = value_;
       at.key = std::move(key);
-      stamp(at);
+      set_lines(at);
     } else if (at.kind == Kind::List) {
       descend_list(at, path, owner);
     } else if (at.kind == Kind::Object) {
@@ -133,7 +134,7 @@ class Override {
     if (member == object.items.end()) {
       object.add(key, default_of(owner, key));
       member = std::prev(object.items.end());
-      stamp(*member);
+      set_lines(*member);
     }
     descend(*member, rest, key);
   }
@@ -174,7 +175,7 @@ class Override {
 
 Json parse_with_overrides(const SceneSource& source, const Limits& limits) {
   Json root = parse_json(source.text, source.name, limits);
-  for (std::size_t index = 0; index < source.overrides.size(); ++index) Override(source, index).make(root);
+  for (std::size_t index = 0; index < source.overrides.size(); ++index) Override(source, index).apply(root);
   return root;
 }
 

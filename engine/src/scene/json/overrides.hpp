@@ -7,10 +7,11 @@
 
 namespace mulli::scene {
 
-/// The source's text with its overrides made. What the first of them wrote has line -1, and so on. Throws Error.
+/// Parses the source's text and applies its overrides. Values from the first override have line −1, and so on. Throws
+/// Error.
 Json parse_with_overrides(const SceneSource& source, const Limits& limits);
 
-/// How an error about something on a line begins: with the file and the line, or with the override that wrote it.
+/// The start of an error message about a line: the file and the line, or the override that wrote the value.
 std::string place_of_line(const SceneSource& source, int line);
 
 }  // namespace mulli::scene

@@ -8,9 +8,9 @@
 namespace mulli::scene {
 namespace {
 
-class Surveyor {
+class Prescanner {
  public:
-  Surveyor(std::string_view text, const std::string& name, const Limits& limits)
+  Prescanner(std::string_view text, const std::string& name, const Limits& limits)
       : text_(text), name_(name), limits_(limits) {}
 
   std::vector<std::size_t> run() {
@@ -38,8 +38,8 @@ class Surveyor {
       case '/': return end_of_comment(at);
       case '"': return take_text(at);
       case ',':
-        if (!awaited_) comma_ = at;
-        awaited_ = true;
+        if (!expects_item_) comma_ = at;
+        expects_item_ = true;
         break;
       case '[':
       case '{': open(at); break;
@@ -51,8 +51,8 @@ class Surveyor {
   }
 
   void note_value(std::size_t at) {
-    if (!awaited_) return;
-    awaited_ = false;
+    if (!expects_item_) return;
+    expects_item_ = false;
     comma_ = kNowhere;
     if (++values_ > limits_.values) fail(at, past_limit(limits_.values, "values in a file"));
     if (depth_ == 2 && ++entries_ > most_entries_) fail(at, past_limit(most_entries_, "entries in this list"));
@@ -60,7 +60,7 @@ class Surveyor {
 
   void open(std::size_t at) {
     note_value(at);
-    awaited_ = true;
+    expects_item_ = true;
     if (++depth_ > kDeepestNesting) fail(at, past_limit(kDeepestNesting, "nested brackets"));
     if (depth_ != 2) return;
     entries_ = 0;
@@ -70,14 +70,14 @@ class Surveyor {
   void close() {
     if (comma_ != kNowhere) trailing_.push_back(comma_);
     comma_ = kNowhere;
-    awaited_ = false;
+    expects_item_ = false;
     depth_ -= std::min<std::size_t>(depth_, 1);
   }
 
   std::size_t take_text(std::size_t first) {
     std::size_t at = first + 1;
     while (at < text_.size() && text_[at] != '"') at += text_[at] == '\\' ? 2 : 1;
-    if (depth_ == 1 && awaited_) section_ = text_.substr(first + 1, at - first - 1);
+    if (depth_ == 1 && expects_item_) section_ = text_.substr(first + 1, at - first - 1);
     note_value(first);
     return at;
   }
@@ -100,8 +100,8 @@ class Surveyor {
   const Limits& limits_;
   std::vector<std::size_t> trailing_;
   std::string_view section_;      ///< the last key of the root
-  bool awaited_ = true;           ///< whether what comes next begins an item
-  std::size_t comma_ = kNowhere;  ///< the one after the last item, until another item begins
+  bool expects_item_ = true;      ///< whether what comes next begins an item
+  std::size_t comma_ = kNowhere;  ///< the comma after the last item, until another item begins
   std::size_t depth_ = 0;
   std::size_t values_ = 0;
   std::size_t entries_ = 0;  ///< of the section
@@ -110,8 +110,8 @@ class Surveyor {
 
 }  // namespace
 
-std::vector<std::size_t> survey(std::string_view text, const std::string& name, const Limits& limits) {
-  return Surveyor(text, name, limits).run();
+std::vector<std::size_t> prescan_json(std::string_view text, const std::string& name, const Limits& limits) {
+  return Prescanner(text, name, limits).run();
 }
 
 }  // namespace mulli::scene

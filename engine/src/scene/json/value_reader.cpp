@@ -15,6 +15,8 @@ namespace {
 
 using Kind = Json::Kind;
 
+constexpr std::string_view kShapeExample = R"(a shape such as {"type": "sphere", "radius": 0.5})";
+
 std::string describe(const Json& value) {
   switch (value.kind) {
     case Kind::Null: return "null";
@@ -43,7 +45,7 @@ std::size_t index_of(std::span<const std::string_view> words, std::string_view w
   return std::ranges::find_if(words, [&](std::string_view known) { return same_word(known, word); }) - words.begin();
 }
 
-/// Where a value begins, unless an override wrote a part of it.
+/// The line on which a value begins. It is negative if an override wrote a part of the value.
 int least_line(const Json& value) {
   int line = value.line;
   for (const Json& item : value.items) line = std::min(line, least_line(item));
@@ -89,12 +91,12 @@ std::size_t ValueReader::word(const Json& value, std::span<const std::string_vie
   return index;
 }
 
-void ValueReader::remember(const Json& entry, const std::string& name, Thing thing) {
+void ValueReader::register_object(const Json& entry, const std::string& name, Thing thing) {
   listed_.at(thing.index()).push_back(thing);
-  remember_name(entry, name, thing);
+  register_name(entry, name, thing);
 }
 
-void ValueReader::remember_name(const Json& entry, const std::string& name, Thing thing) {
+void ValueReader::register_name(const Json& entry, const std::string& name, Thing thing) {
   if (name.empty()) return;
   const Json& value = nearest_at(entry, "name");
   const auto [first, fresh] = named_.try_emplace(name, Named{thing, value.line});
@@ -139,7 +141,25 @@ const Mesh& ValueReader::obj_file(const Json& file) const {
   }
 }
 
-/// A number, or a struct with fields.
+void ValueReader::define_shape(const Json& entry) {
+  std::string name;
+  Shape shape;
+  read_object(entry, {{.key = "name", .value = &name, .flags = Field::kRequired},
+                      {.key = "shape", .value = &shape, .flags = Field::kRequired}});
+  if (shapes_.contains(name)) fail(*entry.find("name"), "an earlier shape is also named " + quote(name));
+  shapes_.emplace(name, with_location(entry, [&] { return SharedShape(std::move(shape)); }));
+}
+
+const SharedShape& ValueReader::named_shape(const Json& name) const {
+  if (const auto found = shapes_.find(name.text); found != shapes_.end()) return found->second;
+  if (shapes_.empty()) expect(name, Kind::Object, kShapeExample);
+  std::vector<std::string_view> names;
+  names.reserve(shapes_.size());
+  for (const auto& entry : shapes_) names.emplace_back(entry.first);
+  fail(name, R"(no earlier entry of "shapes" is named )" + quote(name.text) + suggest(name.text, names));
+}
+
+/// Reads a number, or a struct that has fields.
 template <class T>
 void ValueReader::read(const Json& value, T& out) const {
   if constexpr (std::is_arithmetic_v<T>) {
@@ -178,8 +198,8 @@ void ValueReader::read(const Json& value, glm::vec<Size, T>& out) const {
 
 template <class Tag>
 void ValueReader::read(const Json& value, Id<Tag>& out) const {
-  if (Thing(out).index() >= first_put_off_) {
-    put_off_ = true;
+  if (Thing(out).index() >= first_deferred_) {
+    any_deferred_ = true;
     return;
   }
   const Thing thing = reference(value);
@@ -206,7 +226,17 @@ T ValueReader::read_shape(const Json& value) const {
 
 template <class... Shapes>
 void ValueReader::read(const Json& value, std::variant<Box, Shapes...>& out) const {
-  expect(value, Kind::Object, R"(a shape such as {"type": "sphere", "radius": 0.5})");
+  if (value.kind == Kind::Text) {
+    const auto copy = [&]<class T>(const T& named) {
+      if constexpr (std::is_assignable_v<decltype(out), const T&>) {
+        out = named;
+      } else {
+        fail(value, quote(value.text) + " is a mesh or a compound, and neither can be part of a compound");
+      }
+    };
+    return std::visit(copy, *named_shape(value));
+  }
+  expect(value, Kind::Object, kShapeExample);
   const auto words = std::span(kShapeWords).first(1 + sizeof...(Shapes));
   const Json* type = value.find("type");
   if (type == nullptr) fail(value, R"("type" is missing; it is )" + one_of(words));

@@ -13,7 +13,8 @@
 
 namespace mulli::scene {
 
-/// Fills definitions from a scene's JSON. It knows the things read so far, which later ones refer to.
+/// Fills definitions from a scene's JSON. It keeps the objects that have been read, so that later entries can refer to
+/// them.
 class ValueReader {
  public:
   ValueReader(const SceneSource& source, const Limits& limits);
@@ -21,34 +22,40 @@ class ValueReader {
   [[nodiscard]] const Json& root() const { return root_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
 
-  /// Any key that is neither a field nor one of `others`, which the caller reads, is an error.
+  /// Reads an object into fields. Any key that is neither a field nor one of `others`, which the caller reads, is an
+  /// error.
   void read_object(const Json& object, const std::vector<Field>& known,
                    std::span<const std::string_view> others = {}) const;
   [[nodiscard]] const std::vector<Json>& list(const Json& value) const;
-  /// Of a list at the top of the file; none when it is left out.
+  /// The entries of a list at the top level of the file, or none if it is left out.
   [[nodiscard]] std::span<const Json> entries(std::string_view key) const;
-  /// Each file is read once, however often it is named.
+  /// The mesh of the OBJ file that a value names. Each file is read once, however often it is named.
   [[nodiscard]] const Mesh& obj_file(const Json& file) const;
 
-  /// Lets later entries refer to a thing, by its name and by its place in its list.
-  void remember(const Json& entry, const std::string& name, Thing thing);
-  /// For a thing that an entry made besides its own.
-  void remember_name(const Json& entry, const std::string& name, Thing thing);
+  /// Reads and prepares an entry of the list "shapes", which later entries may then name.
+  void define_shape(const Json& entry);
+  [[nodiscard]] const SharedShape& named_shape(const Json& name) const;
 
-  /// References to this list of Thing and to later ones are left null for now.
-  void put_off_from(std::size_t list) {
-    first_put_off_ = list;
-    put_off_ = false;
+  /// Lets later entries refer to an object, by its name and by its index in its list.
+  void register_object(const Json& entry, const std::string& name, Thing thing);
+  /// Lets later entries refer by name to an object that an entry made besides its own, such as a particle of an
+  /// aggregate.
+  void register_name(const Json& entry, const std::string& name, Thing thing);
+
+  /// Defers the references to this list of Thing and to later ones: they are read as null.
+  void defer_references_from(std::size_t list) {
+    first_deferred_ = list;
+    any_deferred_ = false;
   }
-  /// Whether any was, since the last call.
-  bool has_put_off() { return std::exchange(put_off_, false); }
+  /// Whether any reference has been deferred since the last call.
+  bool take_deferred() { return std::exchange(any_deferred_, false); }
 
   [[noreturn]] void fail(const Json& value, const std::string& cause) const;
-  /// Points what the world said about a definition at the place in the file that it came from.
+  /// Rethrows an error about a definition, with the line and key path of the entry that it came from.
   [[noreturn]] void fail(const Json& entry, const Error& error) const;
-  /// Returns what `call` does, and fails at the entry when it throws Error.
+  /// Returns the result of `call`. An Error that it throws is rethrown with the location of the entry.
   template <class Call>
-  auto blaming(const Json& entry, const Call& call) const {
+  auto with_location(const Json& entry, const Call& call) const {
     try {
       return call();
     } catch (const Error& error) {
@@ -92,10 +99,11 @@ class ValueReader {
   Limits limits_;
   Json root_;
   std::map<std::string, Named> named_;
+  std::map<std::string, SharedShape> shapes_;
   std::array<std::vector<Thing>, std::variant_size_v<Thing>> listed_;
   std::vector<std::string_view> nouns_;  ///< in the order of Thing
-  std::size_t first_put_off_ = std::variant_size_v<Thing>;
-  mutable bool put_off_ = false;
+  std::size_t first_deferred_ = std::variant_size_v<Thing>;
+  mutable bool any_deferred_ = false;
   mutable std::map<std::string, Mesh> obj_files_;
   mutable std::size_t obj_bytes_ = 0;
 };

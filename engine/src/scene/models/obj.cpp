@@ -1,163 +1,67 @@
-// Only `v` and `f` matter to physics. They are read here because tinyobjloader takes a number that it cannot read for
-// 0, knows no continued lines, and may cut a concave quadrilateral along its outer diagonal.
 #include "scene/models/obj.hpp"
 
-#include <mulli/error.hpp>
 #include "scene/io/encoding.hpp"
-#include "scene/io/text.hpp"
-#include "scene/limits.hpp"
+#include "scene/models/obj_check.hpp"
 #include "scene/models/polygon.hpp"
 
-#include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <limits>
+// The library is compiled in, so that a program that links the engine needs no further library. Its namespace is
+// renamed, so that such a program may have a copy of its own.
+#define TINYOBJLOADER_IMPLEMENTATION
+#define tinyobj mulli_tinyobj
+#include <tiny_obj_loader.h>
+
+#include <cstdint>
+#include <span>
+#include <sstream>
+#include <vector>
 
 namespace mulli::scene {
 namespace {
 
-bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
-
-/// The words of a text, one statement after another.
-class Words {
- public:
-  explicit Words(std::string_view text) : text_(text) {}
-
-  /// Moves to the next line; false at the end.
-  bool next_statement() {
-    if (line_ > 0) at_ = std::min(text_.find('\n', at_), text_.size()) + 1;
-    ++line_;
-    return at_ < text_.size();
-  }
-
-  /// Empty at the end of the statement, which a backslash carries on to the next line.
-  std::string_view next() {
-    while (true) {
-      while (at_ < text_.size() && is_blank(text_[at_])) ++at_;
-      if (at_ >= text_.size() || text_[at_] != '\\') break;
-      const std::size_t end = text_.find_first_not_of(" \t\r", at_ + 1);
-      if (end == text_.npos || text_[end] != '\n') return text_.substr(at_++, 1);
-      at_ = end + 1;
-      ++line_;
-    }
-    const std::size_t first = at_;
-    while (at_ < text_.size() && !ends_word(text_[at_])) ++at_;
-    return text_.substr(first, at_ - first);
-  }
-
-  [[nodiscard]] int line() const { return line_; }
-
- private:
-  static bool ends_word(char c) { return is_blank(c) || c == '\n' || c == '#' || c == '\\'; }
-
-  std::string_view text_;
-  std::size_t at_ = 0;
-  int line_ = 0;
+/// A face may use vertices that come after it, so faces are kept as polygons until the whole file has been read.
+struct Polygons {
+  std::vector<glm::vec3> vertices;
+  std::vector<std::uint32_t> corners;  ///< of one polygon after another, counted from 0
+  std::vector<std::uint32_t> sizes;
 };
 
-[[noreturn]] void fail(const Words& words, const std::string& cause) {
-  throw Error("line " + std::to_string(words.line()) + ": " + cause);
+void add_vertex(void* polygons, float x, float y, float z, float /*weight*/) {
+  static_cast<Polygons*>(polygons)->vertices.emplace_back(x, y, z);
 }
 
-/// Whether all of the word is a number.
-template <class T>
-bool read_number(std::string_view word, T& out) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), out);
-  return error == std::errc() && end == word.data() + word.size();
-}
-
-/// Calls `on_vertex()` or `on_face()` for each such statement, when its first word has been read.
-template <class OnVertex, class OnFace>
-void each_statement(Words& words, const OnVertex& on_vertex, const OnFace& on_face) {
-  while (words.next_statement()) {
-    std::string_view word = words.next();
-    if (word.starts_with("\xEF\xBB\xBF")) word.remove_prefix(3);  // files that were joined keep their marks
-    const bool vertex = same_word(word.substr(0, 1), "v");
-    if (!vertex && !same_word(word.substr(0, 1), "f")) continue;
-    if (word.size() == 1) {
-      vertex ? on_vertex() : on_face();
-    } else if (word[1] < 'A' || word[1] > 'z') {
-      fail(words, "expected a plain space after the " + quote(word.substr(0, 1)) + " of " + quote(word));
-    }
+void add_face(void* data, tinyobj::index_t* indices, int count) {
+  Polygons& polygons = *static_cast<Polygons*>(data);
+  const auto so_far = static_cast<int>(polygons.vertices.size());
+  for (int i = 0; i < count; ++i) {
+    const int index = indices[i].vertex_index;
+    polygons.corners.push_back(static_cast<std::uint32_t>(index > 0 ? index - 1 : so_far + index));
   }
+  polygons.sizes.push_back(static_cast<std::uint32_t>(count));
 }
 
-/// A weight or a colour may follow the coordinates.
-glm::vec3 read_vertex(Words& words) {
-  glm::vec3 vertex(0);
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::string_view word = words.next();
-    if (word.empty()) fail(words, "a vertex needs 3 numbers, but this has " + std::to_string(axis));
-    double number = 0;
-    if (!read_number(word, number) || !(std::abs(number) <= std::numeric_limits<float>::max())) {
-      const bool comma = word.find(',') != word.npos;
-      fail(words, "expected a finite number, found " + quote(word) + (comma ? "; decimals take a point" : ""));
-    }
-    vertex[axis] = static_cast<float>(number);
-  }
-  return vertex;
-}
-
-/// Each corner is v, v/vt, v//vn or v/vt/vn. A negative v counts back from the last of the `so_far` vertices.
-void read_face(Words& words, std::int64_t so_far, std::int64_t in_all, std::vector<std::uint32_t>& corners) {
-  corners.clear();
-  for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
-    std::int64_t number = 0;
-    if (!read_number(word.substr(0, word.find('/')), number))
-      fail(words, "expected the number of a vertex, found " + quote(word));
-    if (number == 0) fail(words, "a face uses vertex 0, but they count from 1");
-    if (number > in_all || number < -so_far)
-      fail(words,
-           "a face uses vertex " + std::to_string(number) + " of " + std::to_string(number > 0 ? in_all : so_far));
-    corners.push_back(static_cast<std::uint32_t>(number > 0 ? number - 1 : so_far + number));
-  }
-}
-
-/// A quick pass, before anything is stored. Returns the number of vertices.
-std::size_t check_counts(std::string_view text, std::size_t most) {
-  Words words(text);
-  std::size_t vertices = 0;
-  std::size_t triangles = 0;
-  const auto check = [&] {
-    if (vertices + triangles > most) fail(words, past_limit(most, "vertices and triangles from OBJ files"));
-  };
-  const auto on_vertex = [&] {
-    ++vertices;
-    check();
-  };
-  each_statement(words, on_vertex, [&] {
-    for (std::size_t corners = 1; !words.next().empty(); ++corners) {
-      if (corners > kMostCorners) fail(words, past_limit(kMostCorners, "corners in a face"));
-      triangles += corners > 2 ? 1 : 0;
-    }
-    check();
-  });
-  return vertices;
+/// This uses the callbacks because `LoadObj` keeps the size of a face in one byte.
+Polygons read_polygons(std::string statements) {
+  std::istringstream input(std::move(statements));
+  tinyobj::callback_t callbacks;
+  callbacks.vertex_cb = add_vertex;
+  callbacks.index_cb = add_face;
+  Polygons polygons;
+  tinyobj::LoadObjWithCallback(input, callbacks, &polygons);
+  return polygons;
 }
 
 }  // namespace
 
+// The library's own triangulation is not used, since it may split a concave quadrilateral along its outer diagonal.
 Mesh parse_obj(std::string_view bytes, std::size_t most) {
-  const std::string text = plain_text(bytes);
-  const std::size_t count = check_counts(text, most);
-  if (count == 0) throw Error("it has no vertices; is it an OBJ file?");
-  // A face may use vertices that come after it, so these are read first.
-  Mesh mesh;
-  mesh.vertices.reserve(count);
-  Words words(text);
-  each_statement(
-      words, [&] { mesh.vertices.push_back(read_vertex(words)); }, [] {});
-
-  words = Words(text);
-  std::int64_t so_far = 0;
-  std::vector<std::uint32_t> corners;
-  const auto on_face = [&] {
-    read_face(words, so_far, std::ssize(mesh.vertices), corners);
-    cut_polygon(corners, mesh.vertices, mesh.triangles);
-  };
-  each_statement(
-      words, [&] { ++so_far; }, on_face);
+  std::string statements = checked_obj_statements(decode_text(bytes), most);
+  Polygons polygons = read_polygons(std::move(statements));
+  Mesh mesh{std::move(polygons.vertices)};
+  std::span<const std::uint32_t> corners = polygons.corners;
+  for (const std::uint32_t size : polygons.sizes) {
+    triangulate_polygon(corners.first(size), mesh.vertices, mesh.triangles);
+    corners = corners.subspan(size);
+  }
   return mesh;
 }
 

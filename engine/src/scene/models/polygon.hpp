@@ -10,7 +10,7 @@ namespace mulli::scene {
 
 /// Appends the n − 2 triangles that cover a polygon of n corners, which may be concave, and which need not be quite
 /// flat. They keep its winding.
-void cut_polygon(std::span<const std::uint32_t> corners, std::span<const glm::vec3> vertices,
-                 std::vector<glm::uvec3>& triangles);
+void triangulate_polygon(std::span<const std::uint32_t> corners, std::span<const glm::vec3> vertices,
+                         std::vector<glm::uvec3>& triangles);
 
 }  // namespace mulli::scene

@@ -23,10 +23,10 @@ struct LinkCapsule {
     part.convex = make_capsule(link.def.radius, glm::length(span) / 2);
     body.type = BodyType::Dynamic;
     body.position = first.world_position() + dvec3(span / 2.0F);
-    body.rotation = glm::quat_cast(mat3(across, axis, glm::collide_links(across, axis)));
+    body.rotation = glm::quat_cast(mat3(across, axis, glm::cross(across, axis)));
     body.velocity = (first.velocity() + second.velocity()) / 2.0F;
     body.angular_velocity =
-        glm::collide_links(span, second.velocity() - first.velocity()) / std::max(length_squared(span), 1e-12F);
+        glm::cross(span, second.velocity() - first.velocity()) / std::max(length_squared(span), 1e-12F);
     body.outer_radius = part.convex.outer_radius;
   }
 
