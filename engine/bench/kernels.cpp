@@ -25,7 +25,7 @@ struct Bodies {
   std::vector<SolverRotation> rotations{kBodies, {kNoRotation, vec3(3, 2, 1), 1, vec3(3, 2, 1)}};
   std::vector<Swing> swings{kBodies};
   Softness soft = Softness::of(200, 10, 1.0F / 240);
-  SolverContext sweep{states.data(), rotations.data(), swings.data(), 1.0F / 240, 0, 1, soft, soft};
+  SolverContext context{states.data(), rotations.data(), swings.data(), 1.0F / 240, 0, 1, soft, soft};
 };
 
 /// One sub-step of a lattice in which each body is tied to two others.
@@ -40,9 +40,9 @@ void rows(benchmark::State& state, RowKind kind, const Record& record) {
   Colouring colouring;
   colouring.add(entries);
   colouring.pack(1, kBodies - 1, kernels);
-  colouring.run(Pass::Prepare, bodies.sweep);
+  colouring.run(Pass::Prepare, bodies.context);
   time_each(state, records.size(), [&] {
-    for (const Pass pass : {Pass::WarmStart, Pass::Solve, Pass::Relax}) colouring.run(pass, bodies.sweep);
+    for (const Pass pass : {Pass::WarmStart, Pass::Solve, Pass::Relax}) colouring.run(pass, bodies.context);
   });
 }
 
@@ -54,19 +54,19 @@ const ContactConstraint kSquare{.friction = 0.5F,
                                 .u = {-1, 1, 1, -1},
                                 .v = {-1, -1, 1, 1},
                                 .separation = {}};
-const JointRecord kJoint{.arm_a = {1, 0, 0}, .lower = -1, .arm_b = {-1, 0, 0}, .upper = 1, .offset = {2, 0, 0}};
+const JointRecord kJoint{.arm_a = {1, 0, 0}, .arm_b = {-1, 0, 0}, .offset = {2, 0, 0}, .free = {{{-1, 1}}}};
 
 BENCHMARK_CAPTURE(rows, manifold, RowKind::Manifold, kSquare);
 BENCHMARK_CAPTURE(rows, point, RowKind::Point, kSquare);
 BENCHMARK_CAPTURE(rows, grain, RowKind::Grain, GrainContact{.normal = {0, 1, 0}, .friction = 0.5F, .size = 1});
-BENCHMARK_CAPTURE(rows, rod, RowKind::Rod, kJoint);
-BENCHMARK_CAPTURE(rows, ball, RowKind::Ball, kJoint);
-BENCHMARK_CAPTURE(rows, hinge, RowKind::Hinge, kJoint);
+BENCHMARK_CAPTURE(rows, rod, kKindOf<RodLink>, kJoint);
+BENCHMARK_CAPTURE(rows, ball, kKindOf<BallJoint>, kJoint);
+BENCHMARK_CAPTURE(rows, hinge, kKindOf<HingeJoint>, kJoint);
 
 void drift(benchmark::State& state) {
   const Kernels kernels = choose_kernels(allowed_simd_targets());
   Bodies bodies;
-  time_each(state, kBodies, [&] { kernels.drift(bodies.sweep, 0, kBodies); });
+  time_each(state, kBodies, [&] { kernels.drift(bodies.context, 0, kBodies); });
 }
 BENCHMARK(drift);
 

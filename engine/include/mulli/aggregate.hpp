@@ -51,6 +51,7 @@ struct AggregateDef {
   float restitution = 0;
   std::optional<Color> color;
   std::vector<ParticleId> particles;  ///< when given, it is made of these, and nothing is added
+  std::uint64_t user_data = 0;        ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

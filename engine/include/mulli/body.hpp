@@ -41,6 +41,15 @@ struct BodyDef {
   std::optional<Color> color;
   bool glass = false;        ///< whether it is drawn see-through
   SharedShape shared_shape;  ///< when it is not null, it takes the place of `shape`, which must be left at its default
+  /// From the shape's origin and in the body's axes, m. Left out, it is that of the shape.
+  std::optional<glm::vec3> centre_of_mass;
+  /// The principal moments of inertia about the centre of mass, kg·m². Left out, they follow from the shape and the
+  /// mass.
+  std::optional<glm::vec3> inertia;
+  glm::quat inertia_axes = kNoRotation;  ///< from the axes of `inertia` to the body's
+  glm::bvec3 lock_position{false};       ///< the world's axes along which a dynamic body's centre of mass does not move
+  glm::bvec3 lock_rotation{false};       ///< the world's axes about which a dynamic body does not turn
+  std::uint64_t user_data = 0;           ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

@@ -3,6 +3,7 @@
 #include <mulli/ids.hpp>
 #include <mulli/math.hpp>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,7 @@ struct ClothDef {
   /// The state, by ClothPoint index; both empty for a flat sheet at rest.
   std::vector<glm::vec3> points;      ///< from the origin, m
   std::vector<glm::vec3> velocities;  ///< m/s
+  std::uint64_t user_data = 0;        ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

@@ -114,8 +114,9 @@ struct EmitterDef {
   Gradient gradient;       ///< over life
   Curve size_curve;        ///< over life; bodies are hit with the size at birth
   float opacity = 1;
-  Curve opacity_curve;  ///< over life; left empty, they fade through the last third
-  float light = 0;      ///< how far they light the things around them, m
+  Curve opacity_curve;          ///< over life; left empty, they fade through the last third
+  float light = 0;              ///< how far they light the things around them, m
+  std::uint64_t user_data = 0;  ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 /// A particle that has stuck to a body.

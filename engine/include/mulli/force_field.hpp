@@ -58,7 +58,8 @@ struct ForceFieldDef {
   float duration = kUnlimited;  ///< s
   float period = kUnlimited;    ///< after which it starts again, s
   std::uint32_t seed = 1;
-  double clock = 0;  ///< how long it has run, s
+  double clock = 0;             ///< how long it has run, s
+  std::uint64_t user_data = 0;  ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

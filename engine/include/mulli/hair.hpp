@@ -3,6 +3,7 @@
 #include <mulli/ids.hpp>
 #include <mulli/math.hpp>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct HairDef {
   /// The state, in world axes; both empty for hair in its rest shape that moves with its body.
   std::vector<glm::vec3> points;      ///< each from its strand's root, m
   std::vector<glm::vec3> velocities;  ///< m/s; those of the roots are not read
+  std::uint64_t user_data = 0;        ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

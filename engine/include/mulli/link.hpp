@@ -39,6 +39,7 @@ struct LinkDef {
   /// Whether the two ends collide with each other. Left out: true when an end is a body.
   std::optional<bool> collide_connected;
   std::optional<Color> color;
+  std::uint64_t user_data = 0;  ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

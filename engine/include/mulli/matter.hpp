@@ -28,6 +28,7 @@ struct MatterDef {
   /// The state, from `position`. Left empty, the block is filled; so it is when World::set changes the size or radius.
   std::vector<glm::vec3> points;
   std::vector<glm::vec3> velocities;
+  std::uint64_t user_data = 0;  ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

@@ -24,6 +24,7 @@ struct ParticleDef {
   std::uint32_t groups = 1;  ///< as for a body
   std::uint32_t collides_with = kAllGroups;
   std::optional<Color> color;
+  std::uint64_t user_data = 0;  ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

@@ -3,6 +3,7 @@
 #include <mulli/ids.hpp>
 #include <mulli/math.hpp>
 
+#include <cstdint>
 #include <string>
 
 namespace mulli {
@@ -15,6 +16,7 @@ struct ThrusterDef {
   glm::vec3 direction{0, 1, 0};  ///< of the push, in the body's axes; of any length but zero
   float force = 100;             ///< N
   bool enabled = true;
+  std::uint64_t user_data = 0;  ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 
 }  // namespace mulli

@@ -127,6 +127,25 @@ class World {
   void set(EmitterId id, const EmitterDef& def);
   void set(ForceFieldId id, const ForceFieldDef& def);
 
+  /// Each of these changes one thing, keeps the contacts and the warm start, and costs the same in a world of any size.
+  /// A pose is that of the shape's origin, as in BodyDef. A static body or a pinned particle takes no velocity.
+  void set_pose(BodyId id, const glm::dvec3& position, const glm::quat& rotation);
+  void set_position(ParticleId id, const glm::dvec3& position);
+  void set_velocity(BodyId id, const glm::vec3& velocity, const glm::vec3& angular_velocity);
+  void set_velocity(ParticleId id, const glm::vec3& velocity);
+  /// Gives a kinematic body the velocity that takes it to a pose in the next step. It keeps that velocity afterwards.
+  void move_kinematic(BodyId id, const glm::dvec3& position, const glm::quat& rotation);
+  /// These set a hinge's or slider's `motor_speed` and `motor_force`, and its `rest`, in the units of JointDef.
+  void set_motor(JointId id, float speed, float max_force);
+  void set_spring_rest(JointId id, float rest);
+  void set_rest_length(LinkId id, float length);  ///< m
+
+  /// The `user_data` of any kind of thing, with no copy of its definition.
+  template <class Tag>
+  [[nodiscard]] std::uint64_t user_data(Id<Tag> id) const;
+  template <class Tag>
+  void set_user_data(Id<Tag> id, std::uint64_t data);
+
   /// Joints, links, hair, thrusters, emitters, fields and a grab go with the thing they hold or ride on.
   void remove(BodyId id);
   void remove(JointId id);
@@ -151,13 +170,15 @@ class World {
   [[nodiscard]] float mass(const Target& target) const;           ///< kg
   [[nodiscard]] bool asleep(const Target& target) const;
   [[nodiscard]] glm::quat rotation(BodyId id) const;
-  [[nodiscard]] glm::vec3 angular_velocity(BodyId id) const;       ///< in world axes, rad/s
-  [[nodiscard]] glm::dmat4 transform(BodyId id) const;             ///< from the shape's axes to the world
-  [[nodiscard]] glm::mat3 inertia(BodyId id) const;                ///< about the centre of mass, in world axes, kg·m²
-  [[nodiscard]] float coordinate(JointId id) const;                ///< rad or m
-  [[nodiscard]] float force(JointId id) const;                     ///< that holds the anchors together, N
-  [[nodiscard]] float tension(LinkId id) const;                    ///< negative when it pushes, N
-  [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const;  ///< by ClothPoint index, m
+  [[nodiscard]] glm::vec3 angular_velocity(BodyId id) const;  ///< in world axes, rad/s
+  [[nodiscard]] glm::dmat4 transform(BodyId id) const;        ///< from the shape's axes to the world
+  [[nodiscard]] glm::mat3 inertia(BodyId id) const;           ///< about the centre of mass, in world axes, kg·m²
+  [[nodiscard]] float coordinate(JointId id) const;           ///< rad or m
+  [[nodiscard]] float force(JointId id) const;                ///< that holds the anchors together, N
+  /// Of the joint's locked axes and its limits, without its motor and spring. Its sizes are what break the joint.
+  [[nodiscard]] JointReaction reaction(JointId id) const;
+  [[nodiscard]] float tension(LinkId id) const;                       ///< negative when it pushes, N
+  [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const;     ///< by ClothPoint index, m
   [[nodiscard]] std::vector<glm::uvec3> triangles(ClothId id) const;  ///< of the points
   [[nodiscard]] std::vector<glm::dvec3> points(HairId id) const;      ///< strand after strand, roots first, m
   [[nodiscard]] std::vector<glm::dvec3> points(MatterId id) const;    ///< grains or drops, oldest first, m

@@ -1,5 +1,6 @@
 // Adding, reading, changing and removing bodies and particles.
 #include "api/checks.hpp"
+#include "dynamics/bodies/given_mass.hpp"
 #include "step/body_edits.hpp"
 
 namespace mulli {
@@ -18,6 +19,7 @@ NewBody make_common(const Def& def) {
   built.details.name = def.name;
   built.details.origin = def.position;
   built.details.color = def.color;
+  built.details.user_data = def.user_data;
   return built;
 }
 
@@ -33,7 +35,13 @@ Def describe_common(const Body& body, const BodyDetails& details) {
   def.groups = body.groups;
   def.collides_with = body.collides_with;
   def.color = details.color;
+  def.user_data = details.user_data;
   return def;
+}
+
+/// The geometry of a body's shape, without the centre of mass or the inertia that its definition may give.
+const std::shared_ptr<const Geometry>& shape_geometry(const BodyDetails& details) {
+  return details.given ? details.given->original : details.geometry;
 }
 
 /// A body that is being changed keeps its `current` geometry if its shape is equal, and with that its contacts.
@@ -45,15 +53,33 @@ std::shared_ptr<const Geometry> geometry_for(const BodyDef& def, GeometryCache& 
   return given && given->suits(def.density) ? given : cache.get(shape, def.density);
 }
 
-NewBody make(const BodyDef& def, GeometryCache& cache, const std::shared_ptr<const Geometry>& current = nullptr) {
+/// Gives a body a geometry of its own when its definition has a centre of mass or an inertia. It keeps that of
+/// `current` if nothing that the geometry depends on has changed.
+void apply_given_mass(const BodyDef& def, const BodyDetails& current, BodyDetails& details) {
+  if (!def.centre_of_mass && !def.inertia && def.inertia_axes == kNoRotation) return;
+  const quat axes = unit_rotation("inertia_axes", def.inertia_axes);
+  details.given = std::make_shared<GivenMass>(GivenMass{def.centre_of_mass, def.inertia, axes, details.geometry});
+  if (details.geometry->mesh) return;
+  if (current.given && *current.given == *details.given && current.mass == details.mass) {
+    details.geometry = current.geometry;
+    return;
+  }
+  auto geometry = std::make_shared<Geometry>(*details.geometry);
+  if (def.centre_of_mass) move_centre(*geometry, *def.centre_of_mass);
+  if (def.inertia) set_gyration(*geometry, *def.inertia / details.mass, axes);
+  details.geometry = std::move(geometry);
+}
+
+NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& current = {}) {
   check(def);
   NewBody built = make_common(def);
-  built.details.geometry = geometry_for(def, cache, current);
+  built.details.geometry = geometry_for(def, cache, shape_geometry(current));
+  built.details.mass = def.mass.value_or(built.details.geometry->mass(def.density));
+  apply_given_mass(def, current, built.details);
   const Geometry& geometry = *built.details.geometry;
   built.details.given_mass = def.mass;
   built.details.density = def.density;
   built.details.glass = def.glass;
-  built.details.mass = def.mass.value_or(geometry.mass(def.density));
   Body& body = built.body;
   body.type = def.type;
   body.rotation = unit_rotation("rotation", def.rotation);
@@ -67,6 +93,8 @@ NewBody make(const BodyDef& def, GeometryCache& cache, const std::shared_ptr<con
   body.angular_damping = def.angular_damping;
   body.gravity_scale = def.gravity_scale;
   body.principal_axes = geometry.principal_axes;
+  body.lock_rotation = def.lock_rotation;
+  built.details.lock_position = def.lock_position;
   if (body.dynamic()) {
     body.inverse_mass = 1 / built.details.mass;
     body.inverse_moments = body.inverse_mass / geometry.gyration;
@@ -111,7 +139,7 @@ BodyDef World::get_shared(BodyId id) const {
   const BodyDetails& details = impl_->state.details[id.index];
   auto def = describe_common<BodyDef>(body, details);
   def.type = body.type;
-  def.shared_shape = SharedShapeAccess::wrap(details.geometry);
+  def.shared_shape = SharedShapeAccess::wrap(shape_geometry(details));
   def.position = origin_of(body, details);
   def.rotation = body.rotation;
   def.angular_velocity = body.angular_velocity;
@@ -123,6 +151,13 @@ BodyDef World::get_shared(BodyId id) const {
   def.angular_damping = body.angular_damping;
   def.gravity_scale = body.gravity_scale;
   def.sensor = body.sensor;
+  def.lock_position = details.lock_position;
+  def.lock_rotation = body.lock_rotation;
+  if (details.given) {
+    def.centre_of_mass = details.given->centre;
+    def.inertia = details.given->inertia;
+    def.inertia_axes = details.given->inertia_axes;
+  }
   return def;
 }
 
@@ -139,7 +174,7 @@ ParticleDef World::get(ParticleId id) const {
 
 void World::set(BodyId id, const BodyDef& def) {
   const std::uint32_t slot = slot_of(impl_->state, id);
-  replace_body(*impl_, slot, make(def, impl_->geometry_cache, impl_->state.details[slot].geometry));
+  replace_body(*impl_, slot, make(def, impl_->geometry_cache, impl_->state.details[slot]));
 }
 
 void World::set(ParticleId id, const ParticleDef& def) { replace_body(*impl_, slot_of(impl_->state, id), make(def)); }

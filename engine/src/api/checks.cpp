@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kLargest = 1e15;
 constexpr double kSmallestMass = 1e-9;               // kg
+constexpr double kSmallestInertia = 1e-15;           // kg·m²
 constexpr double kSmallestSize = 1e-5;               // m
 constexpr std::size_t kLongestAggregateName = 1000;  // bytes; each of its particles repeats it
 
@@ -24,6 +25,8 @@ void check_amount(const char* field, double value) { check_between(field, value,
 void check_strength(const char* field, float value) {
   if (!(value > 0)) throw Error(field, fmt::format("must be more than 0, but is {:g}", value));
 }
+
+double largest_coordinate(const JointLayout& layout) { return layout.slides() ? kLargestSize : 3.1416; }
 
 template <class Def>
 void check_common(const Def& def) {
@@ -80,6 +83,17 @@ void check_color(const std::optional<Color>& color) {
   for (int channel = 0; color && channel < 3; ++channel) check_between("color", (*color)[channel], 0, 1);
 }
 
+void check_motor(float speed, float max_force) {
+  check_between("motor_speed", speed, -kFastest, kFastest);
+  check_amount("motor_force", max_force);
+}
+
+void check_rest(const JointLayout& layout, float rest) {
+  check_between("rest", rest, -largest_coordinate(layout), largest_coordinate(layout));
+}
+
+void check_length(float length) { check_between("length", length, 0, kFarthestApart); }
+
 quat unit_rotation(const char* field, const quat& rotation) {
   const float size = glm::length(rotation);
   if (!(size > 1e-6F && size < 1e6F)) throw Error(field, "is not a rotation: a quaternion needs a length near 1");
@@ -105,6 +119,9 @@ void check(const BodyDef& def) {
   check_between("linear_damping", def.linear_damping, 0, 1e6);
   check_between("angular_damping", def.angular_damping, 0, 1e6);
   check_between("gravity_scale", def.gravity_scale, -1000, 1000);
+  if (def.centre_of_mass) check_vector("centre_of_mass", *def.centre_of_mass, kLargestSize);
+  for (int axis = 0; def.inertia && axis < 3; ++axis)
+    check_between("inertia", (*def.inertia)[axis], kSmallestInertia, kLargest);
   if (def.shared_shape && def.shape != Shape{})
     throw Error("shape", "is given together with shared_shape; to change the shape, set shared_shape to {}");
   if (std::holds_alternative<Mesh>(def.shared_shape ? *def.shared_shape : def.shape) && def.type != BodyType::Static) {
@@ -113,7 +130,8 @@ void check(const BodyDef& def) {
 }
 
 void check(const JointDef& def) {
-  check_choice("type", def.type, JointType::Weld);
+  if (!is_joint(kind_of(def)))
+    throw Error("type", fmt::format("is {}, which is no type of joint", static_cast<int>(def.type)));
   if (def.a == def.b) throw Error("b", "a joint needs two different bodies");
   if (def.frames) {
     check_vector("frames", def.frames->a.position, kFarthestApart);
@@ -122,12 +140,13 @@ void check(const JointDef& def) {
     check_position("anchor", def.anchor);
     check_direction("axis", def.axis);
   }
-  const double farthest = def.type == JointType::Slider ? kLargestSize : 3.1416;
+  const JointLayout& layout = layout_of(def.type);
+  const double farthest = largest_coordinate(layout);
   if (def.limits) check_range("limits", *def.limits, -farthest, farthest);
   if (def.cone) check_between("cone", *def.cone, 0, 3.1416);
-  check_between("rest", def.rest, -farthest, farthest);
-  check_between("motor_speed", def.motor_speed, -kFastest, kFastest);
-  check_amount("motor_force", def.motor_force);
+  check_rest(layout, def.rest);
+  check_motor(def.motor_speed, def.motor_force);
+  check_strength("break_torque", def.break_torque);
   check_amount("stiffness", def.stiffness);
   check_amount("damping", def.damping);
   check_strength("break_force", def.break_force);
@@ -151,7 +170,7 @@ void check(const LinkDef& def) {
   if (def.a == def.b) throw Error("b", "a link needs two different ends");
   check_vector("anchor_a", def.anchor_a, kLargestSize);
   check_vector("anchor_b", def.anchor_b, kLargestSize);
-  if (def.length) check_between("length", *def.length, 0, kFarthestApart);
+  if (def.length) check_length(*def.length);
   check_amount("stiffness", def.stiffness);
   check_amount("damping", def.damping);
   check_strength("break_force", def.break_force);

@@ -29,6 +29,11 @@ void check_range(const char* field, const Range& range, double low, double high)
 void check_direction(const char* field, const vec3& direction);
 void check_color(const std::optional<Color>& color);
 
+/// These check the fields of a joint or link that have setters of their own.
+void check_motor(float speed, float max_force);
+void check_rest(const JointLayout& layout, float rest);
+void check_length(float length);
+
 /// For an enumeration whose values run from 0 to `last`.
 template <class Enum>
 void check_choice(const char* field, Enum value, Enum last) {

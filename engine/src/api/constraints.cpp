@@ -13,25 +13,55 @@ JointFrame frame_on(const WorldState& state, BodyId id, const JointFrame& in_wor
   return {rotate(inverse, in_world.position - origin_of(body, state.details[id.index])), inverse * in_world.rotation};
 }
 
+JointFrame frame_in_world(const WorldState& state, BodyId id, const JointFrame& frame) {
+  if (!id) return frame;
+  const Body& body = state.bodies[id.index];
+  return {origin_of(body, state.details[id.index]) + rotate(body.rotation, frame.position),
+          body.rotation * frame.rotation};
+}
+
+/// The frames of a joint that is given by an anchor and an axis in the world.
+JointFrames frames_at(const WorldState& state, const JointDef& def) {
+  const vec3 x = glm::normalize(def.axis);
+  const vec3 y = perpendicular(x);
+  const JointFrame in_world{def.anchor, glm::quat_cast(mat3(x, y, glm::cross(x, y)))};
+  return {frame_on(state, def.a, in_world), frame_on(state, def.b, in_world)};
+}
+
+/// Moves the frames of a definition from World::get to its edited anchor, and turns them to its edited axis. Both
+/// frames move alike, so the joint keeps its coordinate.
+JointFrames follow_edits(const WorldState& state, const JointDef& def, const JointFrames& frames) {
+  check_position("anchor", def.anchor);
+  check_direction("axis", def.axis);
+  const JointFrame a = frame_in_world(state, def.a, frames.a);
+  const dvec3 anchor = def.anchor != def.found->anchor ? def.anchor : a.position;
+  const quat turn =
+      def.axis != def.found->axis ? quat(a.rotation * vec3(1, 0, 0), glm::normalize(def.axis)) : kNoRotation;
+  const auto moved = [&](BodyId id, const JointFrame& frame) {
+    const JointFrame old = frame_in_world(state, id, frame);
+    return frame_on(state, id, {anchor + rotate(turn, old.position - a.position), turn * old.rotation});
+  };
+  return {moved(def.a, frames.a), moved(def.b, frames.b)};
+}
+
 Joint make(const WorldState& state, const JointDef& def) {
   slot_of(state, def.a, "a");
   if (def.b) slot_of(state, def.b, "b");
   check(def);
-  Joint joint{.def = def};
-  JointFrames frames;
-  if (def.frames) {
-    frames = *def.frames;
-  } else {
-    const vec3 x = glm::normalize(def.axis);
-    const vec3 y = perpendicular(x);
-    const JointFrame in_world{def.anchor, glm::quat_cast(mat3(x, y, glm::cross(x, y)))};
-    frames = {frame_on(state, def.a, in_world), frame_on(state, def.b, in_world)};
-  }
+  JointFrames frames = def.frames ? *def.frames : frames_at(state, def);
+  const bool edited =
+      def.found && def.frames == def.found->frames && (def.anchor != def.found->anchor || def.axis != def.found->axis);
+  if (edited) frames = follow_edits(state, def, frames);
   frames.a.rotation = unit_rotation("frames", frames.a.rotation);
   frames.b.rotation = unit_rotation("frames", frames.b.rotation);
+  Joint joint{.a = def.a.index,
+              .b = def.b ? def.b.index : kNone,
+              .kind = kind_of(def),
+              .breakable = def.break_force != kUnlimited || def.break_torque != kUnlimited,
+              .def = def};
   joint.def.frames = frames;
-  set_drive(joint.record, def);
-  joint.brief = {def.a.index, def.b ? def.b.index : kNone, joint.kind(), def.break_force != kUnlimited};
+  joint.def.found.reset();
+  set_free_rows(joint);
   return joint;
 }
 
@@ -48,21 +78,19 @@ Link make(const WorldState& state, const LinkDef& def) {
   }
   link.collide_connected =
       def.collide_connected.value_or(!state.bodies[link.a].particle || !state.bodies[link.b].particle);
-  // A cable is a free row with an upper limit where it is taut.
-  link.record.lower = -kHuge;
-  link.record.upper = def.type == LinkType::Cable ? 0 : kHuge;
-  link.record.stiffness = def.stiffness;
-  link.record.damping = def.damping;
+  link.record.free[0] = {
+      .upper = def.type == LinkType::Cable ? 0 : kHuge, .stiffness = def.stiffness, .damping = def.damping};
   return link;
 }
 
+RowKind kind_of(const Joint& joint) { return joint.kind; }
+RowKind kind_of(const Link& link) { return link.kind(); }
+
 /// Keeps the warm start through a change, when the rows still mean the same.
-template <class Tie>
-Tie with_loads(Tie changed, const Tie& old) {
-  if (changed.kind() != old.kind() || changed.def.a != old.def.a || changed.def.b != old.def.b) return changed;
-  changed.record.loads_low = old.record.loads_low;
-  changed.record.loads_middle = old.record.loads_middle;
-  changed.record.load_last = old.record.load_last;
+template <class Constraint>
+Constraint with_loads(Constraint changed, const Constraint& old) {
+  if (kind_of(changed) == kind_of(old) && changed.def.a == old.def.a && changed.def.b == old.def.b)
+    changed.record.copy_loads(old.record);
   return changed;
 }
 
@@ -84,6 +112,7 @@ JointDef World::get(JointId id) const {
   JointDef def = joint.def;
   def.anchor = on_a.world_position();
   def.axis = on_a.world_rotation() * vec3(1, 0, 0);
+  def.found = {def.anchor, def.axis, *def.frames};
   return def;
 }
 
@@ -110,7 +139,11 @@ float World::coordinate(JointId id) const {
   return joint_coordinate(joint, first, second);
 }
 
-float World::force(JointId id) const { return impl_->state.joints[slot_of(impl_->state, id)].force(); }
+JointReaction World::reaction(JointId id) const {
+  return reaction_of(impl_->state, impl_->state.joints[slot_of(impl_->state, id)], JointLoads::Holding);
+}
+
+float World::force(JointId id) const { return glm::length(reaction(id).force); }
 float World::tension(LinkId id) const { return impl_->state.links[slot_of(impl_->state, id)].mean_tension(); }
 
 }  // namespace mulli

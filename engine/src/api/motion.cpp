@@ -40,7 +40,7 @@ void add_impulse(WorldState& state, std::uint32_t slot, const vec3& impulse, con
   wake(state, slot);
   body.velocity += impulse * body.inverse_mass;
   body.angular_velocity += inverse_inertia(body, state.settings.planar) * glm::cross(arm, impulse);
-  if (state.settings.planar) keep_in_plane(body);
+  state.remove_forbidden_motion(slot);
 }
 
 vec3 arm_to(const WorldState& state, std::uint32_t slot, const dvec3& point) {

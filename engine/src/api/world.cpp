@@ -1,48 +1,10 @@
-// The world as a whole: settings, stepping, snapshots and handles.
+// The world as a whole: settings, stepping and snapshots.
 #include "api/checks.hpp"
 #include "core/hasher.hpp"
 #include "step/simulation.hpp"
 #include "step/sleep.hpp"
 
 namespace mulli {
-namespace {
-
-template <class IdType>
-const auto& pool_of(const WorldState& state) {
-  if constexpr (std::is_same_v<IdType, JointId>) {
-    return state.joints;
-  } else if constexpr (std::is_same_v<IdType, ThrusterId>) {
-    return state.thrusters;
-  } else if constexpr (std::is_same_v<IdType, LinkId>) {
-    return state.links;
-  } else if constexpr (std::is_same_v<IdType, AggregateId>) {
-    return state.aggregates;
-  } else if constexpr (std::is_same_v<IdType, ClothId>) {
-    return state.cloths;
-  } else if constexpr (std::is_same_v<IdType, MatterId>) {
-    return state.matter;
-  } else if constexpr (std::is_same_v<IdType, HairId>) {
-    return state.hairs;
-  } else if constexpr (std::is_same_v<IdType, EmitterId>) {
-    return state.emitters;
-  } else if constexpr (std::is_same_v<IdType, ForceFieldId>) {
-    return state.fields;
-  } else {
-    return state.bodies;
-  }
-}
-
-/// Bodies, particles and the grains of matter share a pool.
-template <class IdType>
-bool is_kind(const WorldState& state, std::uint32_t slot) {
-  if constexpr (std::is_same_v<IdType, BodyId>) return !state.bodies[slot].particle;
-  if constexpr (std::is_same_v<IdType, ParticleId>)
-    return state.bodies[slot].particle && state.bodies[slot].matter == kNone;
-  return true;
-}
-
-}  // namespace
-
 World::World(const WorldDef& def) : impl_(std::make_unique<Impl>()) {
   check(def);
   impl_->state.settings = def;
@@ -67,7 +29,7 @@ void World::set(const WorldDef& def) {
   const bool new_contacts = def.contacts != old.contacts || def.planar != old.planar;
   if (new_contacts || def.gravity != old.gravity || def.wind != old.wind || def.sleep != old.sleep) {
     wake_all(state);
-    state.contacts_stale = true;
+    state.bodies.each([&](std::uint32_t slot) { state.invalidate_manifolds(slot); });
   }
   if (def.contacts != old.contacts) {
     for (ContactTable::Bucket& bucket : state.contacts.buckets) {
@@ -117,43 +79,5 @@ void World::restore(const Snapshot& snapshot) {
   impl_->state = *snapshot.state_;
   impl_->rebuild_broad_phase();
 }
-
-template <class Tag>
-bool World::contains(Id<Tag> id) const {
-  return pool_of<Id<Tag>>(impl_->state).contains(id) && is_kind<Id<Tag>>(impl_->state, id.index);
-}
-
-template <class IdType>
-std::vector<IdType> World::all() const {
-  const auto& pool = pool_of<IdType>(impl_->state);
-  std::vector<IdType> ids;
-  pool.each([&](std::uint32_t slot) {
-    if (is_kind<IdType>(impl_->state, slot)) ids.push_back(pool.template id<IdType>(slot));
-  });
-  return ids;
-}
-
-template bool World::contains(BodyId) const;
-template bool World::contains(JointId) const;
-template bool World::contains(ThrusterId) const;
-template bool World::contains(ParticleId) const;
-template bool World::contains(LinkId) const;
-template bool World::contains(AggregateId) const;
-template bool World::contains(ClothId) const;
-template bool World::contains(MatterId) const;
-template bool World::contains(HairId) const;
-template bool World::contains(EmitterId) const;
-template bool World::contains(ForceFieldId) const;
-template std::vector<BodyId> World::all() const;
-template std::vector<JointId> World::all() const;
-template std::vector<ThrusterId> World::all() const;
-template std::vector<ParticleId> World::all() const;
-template std::vector<LinkId> World::all() const;
-template std::vector<AggregateId> World::all() const;
-template std::vector<ClothId> World::all() const;
-template std::vector<MatterId> World::all() const;
-template std::vector<HairId> World::all() const;
-template std::vector<EmitterId> World::all() const;
-template std::vector<ForceFieldId> World::all() const;
 
 }  // namespace mulli

@@ -30,7 +30,4 @@ inline vec3 centre_of_pressure(const ContactConstraint& patch) {
   return patch.load() > 0 ? sum / patch.load() : sum;
 }
 
-/// What a joint exerts on its body `def.a`, N.
-vec3 joint_force(const WorldState& state, const Joint& joint);
-
 }  // namespace mulli

@@ -120,17 +120,21 @@ class FreeBody {
   }
 
   void add_ties() {
+    if (const std::uint32_t slot = state_.details[slot_].lock; slot != kNone) {
+      const auto& rows = state_.locks[slot].record.free;
+      add(ForceSource::Joint, kNone, vec3(0), {rows[0].limit_load(), rows[1].limit_load(), rows[2].limit_load()});
+    }
     for (const std::uint32_t slot : state_.details[slot_].joints) {
       const Joint& joint = state_.joints[slot];
       const vec3 arm(frames_of(state_, joint).second.world_position() - body_.position);
-      add(ForceSource::Joint, slot, arm, joint_force(state_, joint) * (joint.def.a.index == slot_ ? 1.0F : -1.0F));
+      add(ForceSource::Joint, slot, arm,
+          reaction_of(state_, joint, JointLoads::All).force * (joint.def.a.index == slot_ ? 1.0F : -1.0F));
     }
     for (const std::uint32_t slot : state_.details[slot_].links) {
       const Link& link = state_.links[slot];
       const auto [a, b] = frames_of(state_, link);
-      const std::array<float, 4>& loads = link.record.loads_low;
-      const vec3 on_a = link.kind() == RowKind::Ball
-                            ? -vec3(loads[0], loads[1], loads[2])
+      const vec3 on_a = link.kind() == kKindOf<BallJoint>
+                            ? -link.point_force()
                             : normalize_or(b.world_position() - a.world_position(), vec3(0)) * link.mean_tension();
       add(link.def.type == LinkType::Spring ? ForceSource::Spring : ForceSource::Joint, (1ULL << 32) + slot,
           (link.a == slot_ ? a : b).world_position() - body_.position, link.a == slot_ ? on_a : -on_a);
@@ -144,13 +148,6 @@ class FreeBody {
 };
 
 }  // namespace
-
-vec3 joint_force(const WorldState& state, const Joint& joint) {
-  const JointRecord& record = joint.record;
-  if (joint.def.type != JointType::Slider) return {record.loads_low[0], record.loads_low[1], record.loads_low[2]};
-  const float along = record.loads_middle[1] - record.loads_middle[2] + joint.spring_load() + joint.motor_load();
-  return frames_of(state, joint).first.world_rotation() * vec3(along, record.loads_low[0], record.loads_low[1]);
-}
 
 std::vector<Force> forces_on(const World& world, const Target& target) {
   const WorldState& state = WorldAccess::state(world);

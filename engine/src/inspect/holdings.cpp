@@ -52,11 +52,10 @@ TieNote note_of(const WorldState& state, const Link& link) {
 }
 
 TieNote note_of(const WorldState& state, const Joint& joint) {
-  if (!joint.driven()) return {};
+  if (!joint.layout().driven()) return {};
   const auto [first, second] = frames_of(state, joint);
-  const vec3 relative = joint.def.type == JointType::Slider
-                            ? second.velocity() - first.velocity()
-                            : second.body.angular_velocity - first.body.angular_velocity;
+  const vec3 relative = joint.layout().slides() ? second.velocity() - first.velocity()
+                                                : second.body.angular_velocity - first.body.angular_velocity;
   const float coordinate = joint_coordinate(joint, first, second);
   return {coordinate, glm::dot(relative, first.world_rotation() * vec3(1, 0, 0)), joint.def.rest,
           joint.def.stiffness * square(coordinate - joint.def.rest) / 2};

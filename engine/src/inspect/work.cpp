@@ -224,17 +224,21 @@ void Ledger::book_joint(std::uint32_t slot, WorkTerms& page) const {
   for (const std::uint32_t end : {a, b}) {
     if (end == kNone || !passages_[end].kinematic) continue;
     const vec3 arm(frames_of(state_, joint).second.world_position() - state_.bodies[end].position);
-    book_kinematic(end, arm, joint_force(state_, joint) * (end == b ? dt : -dt), own);
+    book_kinematic(end, arm, reaction_of(state_, joint, JointLoads::All).force * (end == b ? dt : -dt), own);
   }
   const float mean_rate = (start.rate + now.rate) / 2;
-  const vec3 relative = joint.def.type == JointType::Slider
+  const vec3 relative = joint.layout().slides()
                             ? frames_of(state_, joint).first.world_rotation() * vec3(mean_rate, 0, 0)
                             : mean_spin(a) - (b != kNone ? mean_spin(b) : vec3(0));
-  if (joint.def.limits || joint.def.cone) own.impacts -= glm::dot(joint.record.limit_impulse, relative);
-  if (!joint.driven()) return;
+  if (joint.def.limits || joint.def.cone) {
+    const auto [first, second] = frames_of(state_, joint);
+    const JointReaction impulse = limit_impulse(joint, first, second);
+    own.impacts -= glm::dot(joint.layout().slides() ? impulse.force : impulse.torque, relative);
+  }
+  if (!joint.layout().driven()) return;
   own.damping += joint.def.damping * mean_square(start.rate, now.rate, mean_rate) * dt;
   // A motor with no speed is a brake.
-  const float work = joint.record.motor_impulse * mean_rate;
+  const float work = joint.record.free[0].motor_impulse * mean_rate;
   joint.def.motor_speed != 0 ? own.motors += work : own.friction -= work;
 }
 

@@ -23,6 +23,8 @@ void check_overlays(OverlayDef overlays) {
 
 }  // namespace
 
+bool can_be_driven(JointType type) { return layout_of(type).driven(); }
+
 void check_info(const SceneInfo& info) {
   if (info.camera) check_camera(*info.camera);
   check_between("daylight", info.daylight, 0, 1);

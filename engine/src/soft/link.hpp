@@ -2,36 +2,42 @@
 
 #include <mulli/link.hpp>
 
-#include "dynamics/records.hpp"
+#include "dynamics/joints/record.hpp"
 
 namespace mulli {
 
+/// A spring, rod or cable between two bodies or particles.
 struct Link {
   JointRecord record;
-  LinkDef def;  ///< always with a length
-  std::uint32_t a = 0;
+  LinkDef def;          ///< always has a length
+  std::uint32_t a = 0;  ///< the slots of its ends
   std::uint32_t b = 0;
   bool collide_connected = false;
 
   [[nodiscard]] RowKind kind() const {
-    if (def.type == LinkType::Spring) return RowKind::StiffSpring;
-    if (def.length == 0) return RowKind::Ball;  // with no length it has no direction to push in
-    return def.type == LinkType::Rod ? RowKind::Rod : RowKind::Cable;
+    if (def.type == LinkType::Spring) return kKindOf<SpringLink>;
+    // With no length, a rod or cable has no direction to act in, and holds its ends together as a ball joint does.
+    if (def.length == 0) return kKindOf<BallJoint>;
+    return def.type == LinkType::Rod ? kKindOf<RodLink> : kKindOf<CableLink>;
   }
 
-  /// N. A rod has one locked row; a cable's is the upper limit of a free row, and a spring's follows the limits.
+  /// The force on the second end of a link that has no length, N.
+  [[nodiscard]] vec3 point_force() const {
+    return {record.locked_loads[0], record.locked_loads[1], record.locked_loads[2]};
+  }
+
+  /// The tension in the last sub-step, N.
   [[nodiscard]] float tension() const {
-    if (def.type == LinkType::Spring) return -record.loads_low[2];
-    if (def.length == 0) return glm::length(vec3(record.loads_low[0], record.loads_low[1], record.loads_low[2]));
-    return def.type == LinkType::Rod ? -record.loads_low[0] : record.loads_low[1];
+    if (kind() == kKindOf<BallJoint>) return glm::length(point_force());
+    return kind() == kKindOf<RodLink> ? -record.locked_loads[0] : -record.free[0].load();
   }
 
-  /// Over the last step. With many sub-steps, rounding alone shakes the load of a single one. N
+  /// The mean tension over the last step, N. With many sub-steps, rounding alone shakes the tension of a single one.
   [[nodiscard]] float mean_tension() const {
-    return kind() == RowKind::Rod || kind() == RowKind::Cable ? -record.mean_load : tension();
+    return kind() == kKindOf<RodLink> || kind() == kKindOf<CableLink> ? -record.mean_load : tension();
   }
 
-  /// The rest length after some time, m.
+  /// The rest length at a time after the start of the step, m.
   [[nodiscard]] float rest_length(float later) const {
     const float length = def.length.value_or(0);
     if (def.muscle_amplitude == 0) return length;

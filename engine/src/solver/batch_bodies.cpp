@@ -22,7 +22,7 @@ SolverRotation solver_rotation_of(const Body& body, bool planar, bool held) {
   const bool needle = body.inverse_moments.x > kNeedle * body.inverse_moments.y && body.attachments == 0 && !held;
   return {body.rotation * body.principal_axes,
           body.inverse_moments,
-          body.tumbles() && !planar ? (needle ? 2.0F : 1.0F) : 0.0F,
+          body.tumbles() && !planar && !body.rotation_locked() ? (needle ? 2.0F : 1.0F) : 0.0F,
           vec3(m[0][0], m[1][1], m[2][2]),
           0,
           vec3(m[0][1], m[0][2], m[1][2])};

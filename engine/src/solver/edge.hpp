@@ -26,7 +26,7 @@ struct Edge {
   ImpactClass blow = ImpactClass::None;
   std::uint32_t index = 0;  ///< for its maker to find the record again
 
-  [[nodiscard]] bool is_contact() const { return kind >= RowKind::Grain; }
+  [[nodiscard]] bool is_contact() const { return !is_joint(kind); }
 };
 
 /// The edges of a step, as the threads found them.

@@ -38,7 +38,7 @@ void BatchSolver::take_edges(const WorldState& state, const Batch& batch, float 
       return link_rows_.add(state, *static_cast<LinkContact*>(edge.record), bodies_, h);
     const RowRef ref{edge.record, bodies_.index_of(state, edge.a), bodies_.index_of(state, edge.b)};
     if (special.impact) impacts_.add(state, batch.schedule, ref);
-    edge.kind == RowKind::StiffSpring ? springs_.add(ref) : rows_.add(edge.kind, ref);
+    edge.kind == kKindOf<SpringLink> ? springs_.add(ref) : rows_.add(edge.kind, ref);
   });
 }
 
@@ -51,45 +51,45 @@ void BatchSolver::each_tile(ThreadPool& pool, const Work& work) {
 }
 
 // While a tile's rows are in the cache, they lay aside their warm start for the next kick, or if there is none store.
-void BatchSolver::look_ahead(std::uint32_t tile, const SolverContext& sweep, float next_weight) {
-  if (next_weight == 0) return rows_.run_tile(tile, Pass::Store, sweep);
-  SolverContext aside = sweep;
-  aside.states = bodies_.carried.data();
-  aside.weight = next_weight;
+void BatchSolver::look_ahead(std::uint32_t tile, const SolverContext& context, float next_weight) {
+  if (next_weight == 0) return rows_.run_tile(tile, Pass::Store, context);
+  SolverContext ahead = context;
+  ahead.states = bodies_.carried.data();
+  ahead.weight = next_weight;
   bodies_.clear_carried(rows_.tiling().first_body_of(2 * tile), rows_.tiling().first_body_of(2 * tile + 2));
-  rows_.run_tile(tile, Pass::WarmStart, aside);
+  rows_.run_tile(tile, Pass::WarmStart, ahead);
 }
 
-void BatchSolver::prepare(const StepInputs& context, const Batch& batch, ThreadPool& pool) {
-  WorldState& state = context.state;
+void BatchSolver::prepare(const StepInputs& inputs, const Batch& batch, ThreadPool& pool) {
+  WorldState& state = inputs.state;
   const float h = state.dt() / static_cast<float>(batch.schedule.sub_steps);
-  bodies_.load(state, batch, context.indices, pool);
+  bodies_.load(state, batch, inputs.indices, pool);
   take_edges(state, batch, h, pool);
   springs_.prepare(bodies_, h, rows_);
   gas_.prepare(state, batch, bodies_);
   mouse_joint_.prepare(state, batch, bodies_, h);
-  cloths_.prepare(state, batch, context.neighbours, context.cloth_kernels, bodies_, pool);
-  hairs_.prepare(state, batch, context.hair_kernels, bodies_);
+  cloths_.prepare(state, batch, inputs.neighbours, inputs.cloth_kernels, bodies_, pool);
+  hairs_.prepare(state, batch, inputs.hair_kernels, bodies_);
   hair_on_cloth_.prepare(state, batch, bodies_, pool);
   prepare_liquids(state, batch);
   bodies_.seal();
   resize(bodies_.carried, rows_.tiling().tiles() > 0 ? bodies_.states.size() : 0);
-  rows_.pack_outer(context.kernels, pool);
-  sweep_ = {bodies_.states.data(),
-            bodies_.rotations.data(),
-            bodies_.swings.data(),
-            h,
-            0,
-            1,
-            Softness::of(kContactStiffness / h, kContactDampingRatio, h),
-            Softness::of(kJointStiffness / h, kJointDampingRatio, h),
-            batch.schedule.jointed,
-            batch.size > kLargestInCache};
-  rows_.run_outer(Pass::Prepare, sweep_, pool);
+  rows_.pack_outer(inputs.kernels, pool);
+  context_ = {bodies_.states.data(),
+              bodies_.rotations.data(),
+              bodies_.swings.data(),
+              h,
+              0,
+              1,
+              Softness::of(kContactStiffness / h, kContactDampingRatio, h),
+              Softness::of(kJointStiffness / h, kJointDampingRatio, h),
+              batch.schedule.jointed,
+              batch.size > kLargestInCache};
+  rows_.run_outer(Pass::Prepare, context_, pool);
   each_tile(pool, [&](std::uint32_t tile) {
-    rows_.pack_tile(tile, context.kernels);
-    rows_.run_tile(tile, Pass::Prepare, sweep_);
-    look_ahead(tile, sweep_, weight_of_kick(batch.schedule, 0));
+    rows_.pack_tile(tile, inputs.kernels);
+    rows_.run_tile(tile, Pass::Prepare, context_);
+    look_ahead(tile, context_, weight_of_kick(batch.schedule, 0));
   });
 }
 
@@ -106,44 +106,44 @@ void BatchSolver::prepare_liquids(const WorldState& state, const Batch& batch) {
 
 // All forces for a share of a sub-step. Those of the constraints are taken to be what they last were.
 void BatchSolver::kick(float weight, ThreadPool& pool) {
-  sweep_.weight = weight;
-  bodies_.kick(sweep_.h * weight, pool);
-  springs_.kick(bodies_, sweep_.h * weight);
-  gas_.kick(bodies_, sweep_.h * weight);
+  context_.weight = weight;
+  bodies_.kick(context_.h * weight, pool);
+  springs_.kick(bodies_, context_.h * weight);
+  gas_.kick(bodies_, context_.h * weight);
   link_rows_.warm_start(bodies_, weight);
   mouse_joint_.warm_start(bodies_, weight);
-  rows_.run_outer(Pass::WarmStart, sweep_, pool);
-  bodies_.damp(sweep_.h * weight, pool);
+  rows_.run_outer(Pass::WarmStart, context_, pool);
+  bodies_.damp(context_.h * weight, pool);
 }
 
 // The tiles' rows are the last to be solved and the first to be relaxed, so a tile is read once for both and the move.
 void BatchSolver::advance(const Kernels& kernels, float next_weight, ThreadPool& pool) {
   const Tiling& tiling = rows_.tiling();
-  const SolverContext before = sweep_;
-  sweep_.time += sweep_.h;
+  const SolverContext before = context_;
+  context_.time += context_.h;
   each_tile(pool, [&](std::uint32_t tile) {
     rows_.run_tile(tile, Pass::Solve, before);
     kernels.drift(before, tiling.first_body_of(2 * tile), tiling.first_body_of(2 * tile + 2));
-    rows_.run_tile(tile, Pass::Relax, sweep_);
-    look_ahead(tile, sweep_, next_weight);
+    rows_.run_tile(tile, Pass::Relax, context_);
+    look_ahead(tile, context_, next_weight);
   });
   const std::uint32_t tiled = tiling.tiles() > 0 ? tiling.first_body_of(2 * tiling.tiles()) : 0;
   pool.run_ranges(count_of(bodies_.states) - tiled, 16 * kMaxLanes,
                   [&](std::uint32_t begin, std::uint32_t end) { kernels.drift(before, tiled + begin, tiled + end); });
-  springs_.measure(bodies_, sweep_.time);
+  springs_.measure(bodies_, context_.time);
 }
 
 // All but the tiles.
 void BatchSolver::constrain(Pass pass, ThreadPool& pool) {
   mouse_joint_.solve(bodies_);
-  link_rows_.solve(pass, bodies_, sweep_);
-  rows_.run_outer(pass, sweep_, pool);
+  link_rows_.solve(pass, bodies_, context_);
+  rows_.run_outer(pass, context_, pool);
 }
 
 void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool) {
-  rows_.run_outer(Pass::Store, sweep_, pool);
-  springs_.store(sweep_.h);
-  link_rows_.store(bodies_, sweep_.h);
+  rows_.run_outer(Pass::Store, context_, pool);
+  springs_.store(context_.h);
+  link_rows_.store(bodies_, context_.h);
   impacts_.store();
   mouse_joint_.store(state.dt());
   for (const LiquidSolver& liquid : std::span(liquids_).first(liquid_count_)) liquid.store(state);
@@ -152,32 +152,32 @@ void BatchSolver::store(WorldState& state, const Batch& batch, ThreadPool& pool)
   bodies_.store(state, batch, pool, deflected);
 }
 
-void BatchSolver::solve(const StepInputs& context, const Batch& batch, ThreadPool& pool) {
-  prepare(context, batch, pool);
+void BatchSolver::solve(const StepInputs& inputs, const Batch& batch, ThreadPool& pool) {
+  prepare(inputs, batch, pool);
   const Schedule& schedule = batch.schedule;
   for (std::uint32_t sub_step = 0; sub_step < schedule.sub_steps; ++sub_step) {
     kick(weight_of_kick(schedule, sub_step), pool);
     for (LiquidSolver& liquid : std::span(liquids_).first(liquid_count_))
-      liquid.kick(sub_step, context.liquid_kernels, bodies_, pool);
+      liquid.kick(sub_step, inputs.liquid_kernels, bodies_, pool);
     springs_.damp(bodies_);
-    impacts_.resolve(bodies_, sweep_.h);
-    hair_on_cloth_.solve(bodies_, sweep_.h);
-    cloths_.advance(bodies_, sweep_.time, pool);
+    impacts_.resolve(bodies_, context_.h);
+    hair_on_cloth_.solve(bodies_, context_.h);
+    cloths_.advance(bodies_, context_.time, pool);
     hairs_.advance(bodies_, pool);
     constrain(Pass::Solve, pool);
-    advance(context.kernels, weight_of_kick(schedule, sub_step + 1), pool);
+    advance(inputs.kernels, weight_of_kick(schedule, sub_step + 1), pool);
     springs_.damp(bodies_);
     constrain(Pass::Relax, pool);
   }
   if (schedule.verlet) {
     kick(weight_of_kick(schedule, schedule.sub_steps), pool);
     each_tile(pool, [&](std::uint32_t tile) {
-      rows_.run_tile(tile, Pass::Relax, sweep_);
-      rows_.run_tile(tile, Pass::Store, sweep_);
+      rows_.run_tile(tile, Pass::Relax, context_);
+      rows_.run_tile(tile, Pass::Store, context_);
     });
     constrain(Pass::Relax, pool);
   }
-  store(context.state, batch, pool);
+  store(inputs.state, batch, pool);
 }
 
 // A batch that is a large part of the work is shared out by tile or by colour. The others are each solved whole by one
@@ -190,7 +190,7 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   for (const Batch& batch : batches) {
     for (std::uint32_t index = 0; index < batch.bodies.size(); ++index) indices_[batch.bodies[index]] = index + 1;
   }
-  const StepInputs context{state, kernels_, cloth_kernels_, hair_kernels_, liquid_kernels_, neighbours, indices_};
+  const StepInputs inputs{state, kernels_, cloth_kernels_, hair_kernels_, liquid_kernels_, neighbours, indices_};
   const auto work = [](const Batch& batch) { return std::uint64_t{batch.size} * batch.schedule.sub_steps; };
   std::uint64_t total = 0;
   for (const Batch& batch : batches) total += work(batch);
@@ -199,13 +199,13 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
     const bool large = batch.size >= kSmallestShared && work(batch) * 3 * pool.size() > total;
     const bool foremost = work(batch) * 3 > total * 2 && Tiling(count_of(batch.bodies)).tiles() > 0;
     if (large || foremost) {
-      workers_.back()->solve(context, batch, pool);
+      workers_.back()->solve(inputs, batch, pool);
     } else {
       small_.push_back(&batch);
     }
   }
   pool.run(count_of(small_), [&](std::uint32_t index, int worker) {
-    workers_[worker]->solve(context, *small_[index], workers_[worker]->alone);
+    workers_[worker]->solve(inputs, *small_[index], workers_[worker]->alone);
   });
   collect(state.log.exchanges);
   if (state.step_count % kStepsBetweenTrims == 0) trim(state.log.exchanges);

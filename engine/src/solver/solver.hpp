@@ -29,7 +29,7 @@ struct StepInputs {
 /// Takes one batch through a step: one loop of sub-steps on one set of velocities (Catto's Soft Step).
 class BatchSolver {
  public:
-  void solve(const StepInputs& context, const Batch& batch, ThreadPool& pool);
+  void solve(const StepInputs& inputs, const Batch& batch, ThreadPool& pool);
   void trim() { rows_.trim(); }
 
   std::vector<std::uint32_t> deflected;  ///< see BatchBodies::store
@@ -37,18 +37,18 @@ class BatchSolver {
   [[nodiscard]] std::vector<ImpactRecord>& exchanges() { return impacts_.exchanges; }
 
  private:
-  void prepare(const StepInputs& context, const Batch& batch, ThreadPool& pool);
+  void prepare(const StepInputs& inputs, const Batch& batch, ThreadPool& pool);
   void take_edges(const WorldState& state, const Batch& batch, float h, ThreadPool& pool);
   void prepare_liquids(const WorldState& state, const Batch& batch);
   template <class Work>
   void each_tile(ThreadPool& pool, const Work& work);
-  void look_ahead(std::uint32_t tile, const SolverContext& sweep, float next_weight);
+  void look_ahead(std::uint32_t tile, const SolverContext& context, float next_weight);
   void kick(float weight, ThreadPool& pool);
   void advance(const Kernels& kernels, float next_weight, ThreadPool& pool);
   void constrain(Pass pass, ThreadPool& pool);
   void store(WorldState& state, const Batch& batch, ThreadPool& pool);
 
-  SolverContext sweep_;
+  SolverContext context_;
   bool backwards_ = false;  ///< the order of the last turn through the tiles
   BatchBodies bodies_;
   Rows rows_;

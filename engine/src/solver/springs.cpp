@@ -13,8 +13,8 @@ void Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
   if (springs_.empty()) return;
   stiffness_.assign(bodies.states.size(), 0);
   for (const Spring& spring : springs_) {
-    stiffness_[spring.a] += spring.record->stiffness;
-    stiffness_[spring.b] += spring.record->stiffness;
+    stiffness_[spring.a] += spring.record->free[0].stiffness;
+    stiffness_[spring.b] += spring.record->free[0].stiffness;
   }
   std::size_t kept = 0;
   for (Spring& spring : springs_) {
@@ -24,12 +24,12 @@ void Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
     const float b =
         point_response(bodies.states[spring.b].inverse_mass, bodies.rotations[spring.b].inverse_moments, record.arm_b);
     if ((stiffness_[spring.a] * a + stiffness_[spring.b] * b) * h * h > square(kStiffest)) {
-      rows.add(RowKind::StiffSpring, {spring.record, spring.a, spring.b});
+      rows.add(kKindOf<SpringLink>, {spring.record, spring.a, spring.b});
       continue;
     }
     // As for a body's damping: exact to second order, and never more than stops the ends.
-    const float x = record.damping * (a + b) * h / 2;
-    spring.drag = record.damping * h / 2 * (1 + x / 2) / (1 + x + x * x / 2);
+    const float x = record.free[0].damping * (a + b) * h / 2;
+    spring.drag = record.free[0].damping * h / 2 * (1 + x / 2) / (1 + x + x * x / 2);
     spring.off_centre = record.arm_a != vec3(0) || record.arm_b != vec3(0);
     any_damping_ = any_damping_ || spring.drag > 0;
     springs_[kept++] = spring;
@@ -49,7 +49,7 @@ void Springs::measure(const BatchBodies& bodies, float time) {
     }
     const float length = glm::length(span);
     spring.direction = length > 1e-9F ? span * (1 / length) : vec3(0, 1, 0);
-    spring.tension = record.stiffness * (length - record.rest - record.speed * time);
+    spring.tension = record.free[0].stiffness * (length - record.length - record.length_rate * time);
   }
 }
 
@@ -80,7 +80,8 @@ void Springs::damp(BatchBodies& bodies) {
 }
 
 void Springs::store(float h) const {
-  for (const Spring& spring : springs_) spring.record->loads_low[2] = -(spring.tension + spring.damped / (h / 2));
+  for (const Spring& spring : springs_)
+    spring.record->free[0].spring_load = -(spring.tension + spring.damped / (h / 2));
 }
 
 }  // namespace mulli

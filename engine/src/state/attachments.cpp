@@ -9,7 +9,7 @@ namespace {
 
 constexpr Body kWorldBody;
 
-BodyFrame mount_on(const WorldState& state, BodyId id, const JointFrame& frame) {
+BodyFrame frame_on(const WorldState& state, BodyId id, const JointFrame& frame) {
   if (!id) return {kWorldBody, frame.position, frame.rotation};
   return {state.bodies[id.index], frame.position - dvec3(state.details[id.index].geometry->centre), frame.rotation,
           state.is_awake(id.index)};
@@ -24,7 +24,7 @@ struct Ends {
   friend bool operator==(const Ends&, const Ends&) = default;
 };
 
-Ends ends_of(const Joint& joint) { return {joint.brief.a, joint.brief.b, joint.def.collide_connected}; }
+Ends ends_of(const Joint& joint) { return {joint.a, joint.b, joint.def.collide_connected}; }
 
 Ends ends_of(const Link& link) { return {link.a, link.b, link.collide_connected}; }
 
@@ -36,29 +36,30 @@ void each_constraint(const WorldState& state, std::uint32_t body, const Visit& v
 
 using List = std::vector<std::uint32_t> BodyDetails::*;
 
-void set_tied(WorldState& state, const Ends& ends, List list, std::uint32_t slot, bool tied) {
+void set_attached(WorldState& state, const Ends& ends, List list, std::uint32_t slot, bool attached) {
   for (const std::uint32_t body : {ends.a, ends.b}) {
     if (body == kNone) continue;
     std::vector<std::uint32_t>& slots = state.details[body].*list;
-    if (tied) {
+    if (attached) {
       slots.push_back(slot);
     } else {
       std::erase(slots, slot);
     }
-    state.bodies[body].attachments = count_of(state.details[body].joints) + count_of(state.details[body].links);
+    state.bodies[body].attachments = state.details[body].attachment_count();
     wake(state, body);
-    const bool looking = tied && state.step_count == 0;  // all of a new world's colliders are
+    const bool looking = attached && state.step_count == 0;  // all of a new world's colliders are
     if (state.bodies[body].type != BodyType::Static && !looking) mark_moved(state, body);
   }
-  state.contacts_stale = true;
+  // Only a pair of its two ends depends on a joint or link.
+  if (ends.b != kNone && !ends.collide) state.invalidate_pairs(ends.a);
 }
 
-template <class Tie>
-void replace(WorldState& state, Tie& place, const Tie& changed, List list, std::uint32_t slot) {
+template <class Constraint>
+void replace(WorldState& state, Constraint& place, const Constraint& changed, List list, std::uint32_t slot) {
   const Ends ends = ends_of(changed);
   if (ends != ends_of(place)) {
-    set_tied(state, ends_of(place), list, slot, false);
-    set_tied(state, ends, list, slot, true);
+    set_attached(state, ends_of(place), list, slot, false);
+    set_attached(state, ends, list, slot, true);
   }
   place = changed;
   wake(state, ends.a);
@@ -69,12 +70,17 @@ void replace(WorldState& state, Tie& place, const Tie& changed, List list, std::
 
 std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Joint& joint) {
   const JointFrames frames = joint.def.frames.value_or(JointFrames{});
-  return {mount_on(state, joint.def.b, frames.b), mount_on(state, joint.def.a, frames.a)};
+  return {frame_on(state, joint.def.b, frames.b), frame_on(state, joint.def.a, frames.a)};
 }
 
 std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Link& link) {
   return {{state.bodies[link.a], link.def.anchor_a, kNoRotation, state.is_awake(link.a)},
           {state.bodies[link.b], link.def.anchor_b, kNoRotation, state.is_awake(link.b)}};
+}
+
+JointReaction reaction_of(const WorldState& state, const Joint& joint, JointLoads loads) {
+  const auto [first, second] = frames_of(state, joint);
+  return joint_reaction(joint, first, second, loads);
 }
 
 bool may_collide(const WorldState& state, std::uint32_t a, std::uint32_t b) {
@@ -109,20 +115,20 @@ float connected_mass(const WorldState& state, std::uint32_t body) {
 
 std::uint32_t attach(WorldState& state, const Joint& joint) {
   const std::uint32_t slot = state.joints.insert(joint);
-  set_tied(state, ends_of(joint), &BodyDetails::joints, slot, true);
+  set_attached(state, ends_of(joint), &BodyDetails::joints, slot, true);
   return slot;
 }
 
 std::uint32_t attach(WorldState& state, const Link& link) {
   const std::uint32_t slot = state.links.insert(link);
   state.colliding_links += link.def.collide ? 1 : 0;
-  set_tied(state, ends_of(link), &BodyDetails::links, slot, true);
+  set_attached(state, ends_of(link), &BodyDetails::links, slot, true);
   return slot;
 }
 
 void reattach(WorldState& state, std::uint32_t slot, const Joint& joint) {
   replace(state, state.joints[slot], joint, &BodyDetails::joints, slot);
-  state.joints[slot].mounted = false;
+  state.joints[slot].frames_cached = false;
 }
 
 void reattach(WorldState& state, std::uint32_t slot, const Link& link) {
@@ -131,12 +137,12 @@ void reattach(WorldState& state, std::uint32_t slot, const Link& link) {
 }
 
 void remove_joint(WorldState& state, std::uint32_t slot) {
-  set_tied(state, ends_of(state.joints[slot]), &BodyDetails::joints, slot, false);
+  set_attached(state, ends_of(state.joints[slot]), &BodyDetails::joints, slot, false);
   state.joints.erase(slot);
 }
 
 void remove_link(WorldState& state, std::uint32_t slot) {
-  set_tied(state, ends_of(state.links[slot]), &BodyDetails::links, slot, false);
+  set_attached(state, ends_of(state.links[slot]), &BodyDetails::links, slot, false);
   if (state.links[slot].def.collide) {
     --state.colliding_links;
     std::erase_if(state.link_contacts,
@@ -146,7 +152,7 @@ void remove_link(WorldState& state, std::uint32_t slot) {
 }
 
 void wake_attached(WorldState& state, std::uint32_t body) {
-  for (const std::uint32_t joint : state.details[body].joints) state.joints[joint].mounted = false;
+  for (const std::uint32_t joint : state.details[body].joints) state.joints[joint].frames_cached = false;
   wake(state, body);
   each_constraint(state, body, [&](const Ends& ends) {
     if (ends.other(body) != kNone) wake(state, ends.other(body));

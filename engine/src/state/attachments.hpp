@@ -10,6 +10,9 @@ namespace mulli {
 std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Joint& joint);
 std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Link& link);
 
+/// What a joint exerted on its body `def.a` in the last sub-step.
+JointReaction reaction_of(const WorldState& state, const Joint& joint, JointLoads loads);
+
 /// Whether the groups of two bodies or particles, and the joints and links between them, let them collide.
 bool may_collide(const WorldState& state, std::uint32_t a, std::uint32_t b);
 

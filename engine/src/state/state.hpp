@@ -57,6 +57,7 @@ struct WorldState {
   std::vector<BodyDetails> details;
   Pool<Collider> colliders;
   Pool<Joint> joints;
+  Pool<AxisLock> locks;
   Pool<ThrusterDef> thrusters;
   Pool<Link> links;
   Pool<Aggregate> aggregates;
@@ -85,7 +86,9 @@ struct WorldState {
   std::vector<std::uint32_t> moved_colliders;
   std::vector<std::uint32_t> removed_colliders;
   std::vector<Aabb> disturbed;  ///< places where things have to wake and look for pairs
-  bool contacts_stale = false;  ///< surfaces, filters or poses have changed
+  std::vector<std::uint32_t>
+      edited_bodies;         ///< the slots of those whose `edited` is set, and of those that were removed
+  bool pairs_stale = false;  ///< whether an edited body may have pairs that are no longer allowed
 
   Events events;
   StepLog log;
@@ -124,6 +127,28 @@ struct WorldState {
       bodies[load.body].torqued = true;
     }
     log.coming.push_back(load);
+  }
+
+  /// Zeroes the parts of a body's velocity that its type, its locked axes or a planar world forbid.
+  void remove_forbidden_motion(std::uint32_t slot) {
+    Body& body = bodies[slot];
+    if (body.type == BodyType::Static) body.velocity = body.angular_velocity = vec3(0);
+    if (settings.planar) keep_in_plane(body);
+    if (!body.dynamic()) return;
+    body.velocity = glm::mix(body.velocity, vec3(0), details[slot].lock_position);
+    body.angular_velocity = glm::mix(body.angular_velocity, vec3(0), body.lock_rotation);
+  }
+
+  /// Makes the narrow phase run on each of a body's pairs in the next step.
+  void invalidate_manifolds(std::uint32_t body) {
+    if (!bodies[body].edited) edited_bodies.push_back(body);
+    bodies[body].edited = true;
+  }
+
+  /// Also makes the next step drop those of the body's pairs that its colliders, groups and joints no longer allow.
+  void invalidate_pairs(std::uint32_t body) {
+    invalidate_manifolds(body);
+    pairs_stale = true;
   }
 
   /// Whether both sides of a pair still exist.

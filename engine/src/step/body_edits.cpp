@@ -47,23 +47,50 @@ void move_colliders(Simulation& simulation, std::uint32_t slot) {
   }
 }
 
-/// Has the next step wake whatever is near a body, and look for its pairs.
-void disturb(WorldState& state, std::uint32_t slot) {
+/// A box that holds a body and reaches everything that touches it.
+Aabb surroundings(const WorldState& state, std::uint32_t slot) {
   const Body& body = state.bodies[slot];
-  if (state.sleeping.empty() && (body.particle || state.is_awake(slot) || state.step_count == 0)) return;
   Aabb place = placed(grown({}, body.particle ? 2 * body.outer_radius : 0), body.position);
   for (std::uint32_t index = body.first_collider; index != kNone; index = state.colliders[index].next) {
     place = merged(place, state.colliders[index].fat);
   }
-  state.disturbed.push_back(grown(place, state.contact_settings().fall));
+  return grown(place, state.contact_settings().fall);
 }
 
-/// Brings a body that has just been defined into the step.
-void activate(WorldState& state, std::uint32_t slot) {
+/// Makes the next step wake whatever is near a body, and search for their pairs.
+void disturb(WorldState& state, std::uint32_t slot) {
+  if (state.sleeping.empty() && (state.bodies[slot].particle || state.is_awake(slot) || state.step_count == 0)) return;
+  state.disturbed.push_back(surroundings(state, slot));
+}
+
+/// Makes, moves or removes a body's AxisLock, so that it holds the body where it is now.
+void update_lock(WorldState& state, std::uint32_t slot) {
   Body& body = state.bodies[slot];
-  if (body.type == BodyType::Static) body.velocity = body.angular_velocity = vec3(0);
-  if (state.settings.planar) keep_in_plane(body);
+  BodyDetails& details = state.details[slot];
+  const bool wanted = body.dynamic() && glm::any(details.lock_position);
+  if (details.lock != kNone) state.locks.erase(std::exchange(details.lock, kNone));
+  if (wanted) {
+    AxisLock lock{.position = body.position};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (details.lock_position[axis]) lock.record.free[axis].lower = lock.record.free[axis].upper = 0;
+    }
+    details.lock = state.locks.insert(lock);
+  }
+  body.attachments = details.attachment_count();
+}
+
+/// A kinematic body is in the list of awake bodies only while it moves.
+void update_motion(WorldState& state, std::uint32_t slot) {
+  state.remove_forbidden_motion(slot);
+  const Body& body = state.bodies[slot];
   set_awake(state, slot, body.dynamic() || body.velocity != vec3(0) || body.angular_velocity != vec3(0));
+}
+
+/// Brings a body that has just been defined or moved into the step.
+void activate(WorldState& state, std::uint32_t slot) {
+  const Body& body = state.bodies[slot];
+  update_lock(state, slot);
+  update_motion(state, slot);
   if (body.type != BodyType::Static) mark_moved(state, slot);
   disturb(state, slot);
 }
@@ -72,7 +99,6 @@ void activate(WorldState& state, std::uint32_t slot) {
 void wake_dependents(WorldState& state, std::uint32_t slot) {
   wake_attached(state, slot);
   disturb(state, slot);
-  state.contacts_stale = true;
 }
 
 void release_if_held(WorldState& state, std::uint32_t slot) {
@@ -93,13 +119,15 @@ std::uint32_t insert_body(Simulation& simulation, NewBody built) {
 void replace_body(Simulation& simulation, std::uint32_t slot, NewBody built) {
   WorldState& state = simulation.state;
   wake_dependents(state, slot);
+  state.invalidate_pairs(slot);
   Body& body = state.bodies[slot];
   BodyDetails& details = state.details[slot];
   const bool same_parts = built.details.geometry == details.geometry && built.body.sensor == body.sensor &&
                           built.body.inverse_mass == body.inverse_mass;
   if (!same_parts) remove_colliders(simulation, slot);
   built.body.first_collider = body.first_collider;
-  built.body.attachments = body.attachments;
+  built.body.edited = body.edited;
+  built.details.lock = details.lock;
   built.details.aggregate = details.aggregate;
   built.details.particle_index = details.particle_index;
   built.details.joints = std::move(details.joints);
@@ -119,9 +147,39 @@ void replace_body(Simulation& simulation, std::uint32_t slot, NewBody built) {
   if (!body.dynamic()) release_if_held(state, slot);
 }
 
+void move_body(Simulation& simulation, std::uint32_t slot, const dvec3& origin, const quat& rotation) {
+  WorldState& state = simulation.state;
+  wake_dependents(state, slot);
+  state.invalidate_manifolds(slot);
+  Body& body = state.bodies[slot];
+  BodyDetails& details = state.details[slot];
+  const quat old_rotation = std::exchange(body.rotation, rotation);
+  details.origin = origin;
+  body.position = body.particle ? origin : origin + rotate(rotation, details.geometry->centre);
+  body.moved = false;
+  move_colliders(simulation, slot);
+  activate(state, slot);
+  refit_hair(state, slot, old_rotation, false);
+}
+
+// The pairs of a kinematic body that was at rest may have been dropped, or have gone to sleep with an island.
+void set_body_velocity(WorldState& state, std::uint32_t slot, const vec3& velocity, const vec3& angular_velocity) {
+  Body& body = state.bodies[slot];
+  const bool was_awake = state.is_awake(slot);
+  wake(state, slot);
+  body.velocity = velocity;
+  body.angular_velocity = angular_velocity;
+  update_motion(state, slot);
+  if (body.dynamic() || was_awake == state.is_awake(slot)) return;
+  wake_attached(state, slot);
+  mark_moved(state, slot);
+  state.disturbed.push_back(surroundings(state, slot));
+}
+
 void erase_body(Simulation& simulation, std::uint32_t slot) {
   WorldState& state = simulation.state;
   wake_dependents(state, slot);
+  state.invalidate_pairs(slot);
   remove_attached(state, slot);
   remove_attached_effects(state, slot);
   if (const std::uint32_t aggregate = state.details[slot].aggregate; aggregate != kNone) {
@@ -132,6 +190,7 @@ void erase_body(Simulation& simulation, std::uint32_t slot) {
   release_if_held(state, slot);
   remove_colliders(simulation, slot);
   set_awake(state, slot, false);
+  if (state.details[slot].lock != kNone) state.locks.erase(state.details[slot].lock);
   std::erase_if(state.log.coming, [&](const AppliedLoad& load) { return load.body == slot; });
   std::erase_if(state.log.loads, [&](const AppliedLoad& load) { return load.body == slot; });
   state.erase_body(slot);
@@ -146,8 +205,8 @@ void freeze_body(Simulation& simulation, std::uint32_t slot) {
   built.body.runaway = false;
   replace_body(simulation, slot, std::move(built));
   // The loads may not be numbers.
-  for (const std::uint32_t joint : state.details[slot].joints) state.joints[joint].record.unload();
-  for (const std::uint32_t link : state.details[slot].links) state.links[link].record.unload();
+  for (const std::uint32_t joint : state.details[slot].joints) state.joints[joint].record.clear_loads();
+  for (const std::uint32_t link : state.details[slot].links) state.links[link].record.clear_loads();
 }
 
 }  // namespace mulli

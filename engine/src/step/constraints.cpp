@@ -9,26 +9,27 @@ namespace {
 constexpr std::uint32_t kChunkSize = 256;
 
 // Between two bodies that move, the arms and frames stay as they are until something is edited.
-void mount_joint(const WorldState& state, Joint& joint) {
-  const auto [a, b, kind, breaks] = joint.brief;
+void prepare_joint(const WorldState& state, Joint& joint) {
+  const std::uint32_t a = joint.a;
+  const std::uint32_t b = joint.b;
   const bool both_move = b != kNone && state.is_awake(a) && state.is_awake(b);
-  if (std::exchange(joint.mounted, both_move) && both_move) {
+  if (std::exchange(joint.frames_cached, both_move) && both_move) {
     joint.record.offset = state.bodies[a].position - state.bodies[b].position;
     return;
   }
   const auto [first, second] = frames_of(state, joint);
-  mount(joint.record, first, second);
+  set_frames(joint.record, first, second);
 }
 
-void mount_link(const WorldState& state, Link& link) {
+void prepare_link(const WorldState& state, Link& link) {
   const auto [first, second] = frames_of(state, link);
-  mount(link.record, first, second);
-  link.record.rest = link.rest_length(0);
-  link.record.speed = (link.rest_length(state.dt()) - link.record.rest) / state.dt();
+  set_frames(link.record, first, second);
+  link.record.length = link.rest_length(0);
+  link.record.length_rate = (link.rest_length(state.dt()) - link.record.length) / state.dt();
 }
 
 /// A body's joints are three pointers away, so each of those is asked for in its turn.
-void expect_ties(const WorldState& state, std::uint32_t node) {
+void prefetch_joints(const WorldState& state, std::uint32_t node) {
   if (node + 3 * kAhead >= state.awake.size()) return;
   const auto body = [&](std::uint32_t turns) { return state.awake[node + turns * kAhead]; };
   prefetch<2 * kCacheLine>(&state.bodies[body(3)]);
@@ -37,7 +38,7 @@ void expect_ties(const WorldState& state, std::uint32_t node) {
   prefetch(state.details[body(2)].joints.data());
   for (const std::uint32_t slot : state.details[body(1)].joints) {
     prefetch(&state.joints[slot].record);
-    prefetch(&state.joints[slot].brief);
+    prefetch(&state.joints[slot].a);
   }
 }
 
@@ -47,24 +48,30 @@ void expect_ties(const WorldState& state, std::uint32_t node) {
 void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chunk) {
   if (state.bodies[body].attachments == 0 || !state.bodies[body].dynamic()) return;
   const auto takes = [&](std::uint32_t first) { return first == body || !state.bodies[first].dynamic(); };
+  if (const std::uint32_t slot = state.details[body].lock; slot != kNone) {
+    AxisLock& lock = state.locks[slot];
+    lock.record.offset = state.bodies[body].position - lock.position;
+    append(chunk.edges, {&lock.record, kNone, body, kKindOf<PositionLock>});
+  }
   for (const std::uint32_t slot : state.details[body].joints) {
     Joint& joint = state.joints[slot];
-    if (!takes(joint.brief.a)) continue;
-    mount_joint(state, joint);
-    if (joint.brief.breaks) chunk.joints.push_back(slot);
-    append(chunk.edges, {&joint.record, joint.brief.b, joint.brief.a, joint.brief.kind});
+    if (!takes(joint.a)) continue;
+    prepare_joint(state, joint);
+    if (joint.breakable) chunk.joints.push_back(slot);
+    append(chunk.edges, {&joint.record, joint.b, joint.a, joint.kind});
   }
   for (const std::uint32_t slot : state.details[body].links) {
     Link& link = state.links[slot];
     if (!takes(link.a)) continue;
-    mount_link(state, link);
+    prepare_link(state, link);
     if (link.def.break_force != kUnlimited || link.def.muscle_amplitude != 0) chunk.links.push_back(slot);
     append(chunk.edges, {&link.record, link.a, link.b, link.kind()});
   }
 }
 
 void Constraints::gather(WorldState& state, ThreadPool& pool) {
-  const std::uint32_t count = state.joints.empty() && state.links.empty() ? 0 : count_of(state.awake);
+  const std::uint32_t count =
+      state.joints.empty() && state.links.empty() && state.locks.empty() ? 0 : count_of(state.awake);
   used_ = (count + kChunkSize - 1) / kChunkSize;
   if (chunks_.size() < used_) chunks_.resize(used_);
   pool.run_ranges(count, kChunkSize, [&](std::uint32_t begin, std::uint32_t end) {
@@ -73,7 +80,7 @@ void Constraints::gather(WorldState& state, ThreadPool& pool) {
     chunk.joints.clear();
     chunk.links.clear();
     for (; begin < end; ++begin) {
-      expect_ties(state, begin);
+      prefetch_joints(state, begin);
       gather_from(state, state.awake[begin], chunk);
     }
   });
@@ -83,10 +90,12 @@ void Constraints::list_edges(EdgeRuns& runs) const {
   for (const Chunk& chunk : std::span(chunks_).first(used_)) runs.emplace_back(chunk.edges);
 }
 
-void Constraints::strain(WorldState& state) const {
+void Constraints::finish_step(WorldState& state) const {
   for (const Chunk& chunk : std::span(chunks_).first(used_)) {
     for (const std::uint32_t slot : chunk.joints) {
-      if (state.joints[slot].force() <= state.joints[slot].def.break_force) continue;
+      const JointDef& def = state.joints[slot].def;
+      const JointReaction load = reaction_of(state, state.joints[slot], JointLoads::Holding);
+      if (glm::length(load.force) <= def.break_force && glm::length(load.torque) <= def.break_torque) continue;
       state.events.broken_joints.push_back(state.joints.id<JointId>(slot));
       remove_joint(state, slot);
     }

@@ -13,7 +13,7 @@ class Constraints {
   void list_edges(EdgeRuns& runs) const;
 
   /// After the step: runs the muscles' clocks on, and breaks the joints and links that bore too much.
-  void strain(WorldState& state) const;
+  void finish_step(WorldState& state) const;
 
  private:
   struct alignas(64) Chunk {

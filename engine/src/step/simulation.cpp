@@ -55,7 +55,7 @@ void Simulation::step() {
   solve();
   narrow_phase_.report(state, pool());
   if (state.settings.sleep) put_to_sleep(state, islands_);
-  constraints_.strain(state);
+  constraints_.finish_step(state);
   freeze_runaways(*this, runaways_);
   drain_spills(state);
   step_effects();
@@ -119,6 +119,8 @@ void Simulation::collide() {
 
   particle_pairs_.commit(state, pool());
   link_pairs_.commit(state);
+  for (const std::uint32_t slot : state.edited_bodies) state.bodies[slot].edited = false;
+  state.edited_bodies.clear();
 }
 
 void Simulation::solve() {

@@ -31,12 +31,13 @@ auto first(const Scene& scene) {
 }
 
 /// Saved in mid-run by the release of format version 1, and never to be edited. The first has every kind of thing with
-/// all its keys, and the second the words and the keys of the top level that the first lacks. The third
-/// has named shapes, and a compound part with its own density and surface.
-inline std::array<SceneSource, 3> version_1_files() {
+/// all its keys, and the second the words and the keys of the top level that the first lacks. The third has named
+/// shapes and a compound part with its own density and surface, and the fourth a given inertia and locked axes.
+inline std::array<SceneSource, 4> version_1_files() {
   return {read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-words.json"),
-          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-shapes.json")};
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-shapes.json"),
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-mass-and-locks.json")};
 }
 
 }  // namespace mulli

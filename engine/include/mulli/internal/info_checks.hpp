@@ -14,6 +14,6 @@ void check_info(const SceneInfo& info);
 void check_control(const ControlDef& control);
 
 /// Whether it has a motor and a spring for a control to work.
-inline bool can_be_driven(JointType type) { return type == JointType::Hinge || type == JointType::Slider; }
+bool can_be_driven(JointType type);
 
 }  // namespace mulli::internal

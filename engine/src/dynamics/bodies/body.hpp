@@ -25,15 +25,18 @@ struct alignas(64) Body {
   float inverse_mass = 0;  ///< 0 unless dynamic, 1/kg
   float sleep_timer = 0;   ///< how long it has been nearly still, s
   BodyType type = BodyType::Static;
-  bool particle = false;
-  bool collide = true;
-  bool sensor = false;
-  bool drop = false;
-  bool moved = false;    ///< since it was defined
-  bool torqued = false;  ///< its details have a torque for the next step
-  bool runaway = false;  ///< this step has found that it has to be frozen
+  // Only edits write these five, so they can share a byte that many threads read.
+  bool particle : 1 = false;
+  bool collide : 1 = true;
+  bool sensor : 1 = false;
+  bool drop : 1 = false;    ///< whether it is a particle of a liquid
+  bool edited : 1 = false;  ///< whether it has been changed since the last step, so that its manifolds are stale
+  glm::bvec3 lock_rotation{false};  ///< as in BodyDef
+  bool moved = false;               ///< since it was defined
+  bool torqued = false;             ///< its details have a torque for the next step
+  bool runaway = false;             ///< this step has found that it has to be frozen
   std::uint32_t first_collider = kNone;
-  std::uint32_t attachments = 0;  ///< joints and links
+  std::uint32_t attachments = 0;  ///< how many joints, links and axis locks it has
   std::uint32_t groups = 1;
   std::uint32_t collides_with = kAllGroups;
   float friction = 0;
@@ -55,10 +58,21 @@ struct alignas(64) Body {
   /// Whether it stops cloth or hair of these groups.
   [[nodiscard]] bool stops(std::uint32_t others) const { return collide && !sensor && (collides_with & others) != 0; }
   [[nodiscard]] bool tumbles() const { return inverse_moments.x != inverse_moments.z; }
+  [[nodiscard]] bool rotation_locked() const { return lock_rotation.x || lock_rotation.y || lock_rotation.z; }
   [[nodiscard]] vec3 velocity_at(const vec3& arm) const { return velocity + glm::cross(angular_velocity, arm); }
   [[nodiscard]] vec3 acceleration(const vec3& gravity) const {
     return dynamic() ? gravity * gravity_scale + force * inverse_mass : vec3(0);
   }
+};
+
+/// The fields of a BodyDef that override how its shape spreads its mass.
+struct GivenMass {
+  std::optional<vec3> centre;   ///< m
+  std::optional<vec3> inertia;  ///< kg·m²
+  quat inertia_axes = kNoRotation;
+  std::shared_ptr<const Geometry> original;  ///< the shape's own geometry, which other bodies may share
+
+  bool operator==(const GivenMass&) const = default;
 };
 
 /// What is kept of a body's or particle's definition, and read only to edit it or give it back.
@@ -75,8 +89,16 @@ struct BodyDetails {
   vec3 torque{0};  ///< applied for the next step, N·m
   std::uint32_t aggregate = kNone;
   std::uint32_t particle_index = kNone;  ///< its place in the list of particles
+  std::uint32_t lock = kNone;            ///< the slot of its AxisLock
+  glm::bvec3 lock_position{false};
+  std::uint64_t user_data = 0;
+  std::shared_ptr<const GivenMass> given;  ///< none when the shape decides how the mass is spread
   std::vector<std::uint32_t> joints;
   std::vector<std::uint32_t> links;
+
+  [[nodiscard]] std::uint32_t attachment_count() const {
+    return count_of(joints) + count_of(links) + (lock != kNone ? 1 : 0);
+  }
 };
 
 /// R·diag(moments)·Rᵀ
@@ -85,7 +107,14 @@ inline mat3 tensor_in_world(const quat& axes, const vec3& moments) {
   return mat3(r[0] * moments.x, r[1] * moments.y, r[2] * moments.z) * glm::transpose(r);
 }
 
+/// The inverse inertia of a body that may turn only about some of the world's axes: the inverse of the block of its
+/// inertia tensor for those axes, with zeros elsewhere.
+mat3 locked_inverse_inertia(const Body& body, const glm::bvec3& locked);
+
+/// In world axes, 1/(kg·m²).
 inline mat3 inverse_inertia(const Body& body, bool planar) {
+  if (body.rotation_locked())
+    return locked_inverse_inertia(body, body.lock_rotation || glm::bvec3(planar, planar, false));
   if (!planar && !body.tumbles()) return mat3(body.inverse_moments.x);
   const quat axes = body.rotation * body.principal_axes;
   if (!planar) return tensor_in_world(axes, body.inverse_moments);

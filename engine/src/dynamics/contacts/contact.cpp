@@ -110,7 +110,7 @@ void combine_surfaces(Contact& contact, const ContactShape& a, const ContactShap
 }  // namespace
 
 bool stays_apart(const Pair& pair, const Body& a, const Body& b, float dt) {
-  if (pair.clearance == 0) return false;
+  if (pair.clearance == 0 || a.edited || b.edited) return false;
   const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
   const float shift = std::sqrt(length_squared(moved)) + std::sqrt(length_squared(a.velocity - b.velocity)) * dt;
   // The angle so far plus that of this step, a + b, is at most √(2(a² + b²)).
@@ -121,6 +121,7 @@ bool stays_apart(const Pair& pair, const Body& a, const Body& b, float dt) {
 }
 
 bool can_recycle(const Pair& pair, const Body& a, const Body& b, float dt) {
+  if (a.edited || b.edited) return false;
   const float limit = square(pair.recycle_distance);
   const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
   if (length_squared(moved) + length_squared(a.velocity - b.velocity) * dt * dt >= limit) return false;

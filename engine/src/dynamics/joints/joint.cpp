@@ -1,11 +1,13 @@
 #include "dynamics/joints/joint.hpp"
 
+#include "dynamics/joints/jacobian.hpp"
+
 namespace mulli {
 namespace {
 
-/// Returns the place that the arm starts from. The solver has one body, unturned, for all that is fixed, so a fixed
-/// mount is given as it stands in the world.
-dvec3 mount_end(const BodyFrame& end, vec3& arm, quat& frame) {
+/// Returns the point that the arm starts from. The solver has one unrotated body for everything that does not move, so
+/// a frame on such a body is given as it stands in the world, with no arm.
+dvec3 set_frame(const BodyFrame& end, vec3& arm, quat& frame) {
   if (!end.moves) {
     arm = vec3(0);
     frame = end.world_rotation();
@@ -17,46 +19,75 @@ dvec3 mount_end(const BodyFrame& end, vec3& arm, quat& frame) {
   return end.body.position;
 }
 
+quat solver_rotation(const BodyFrame& end) {
+  return end.moves ? end.body.rotation * end.body.principal_axes : kNoRotation;
+}
+
+/// Sums each row's direction times `load_of(row)`, on the second body and about its anchor.
+template <class LoadOf>
+JointReaction sum_rows(const Joint& joint, const BodyFrame& first, const BodyFrame& second, const LoadOf& load_of) {
+  JointRecord record = joint.record;
+  set_frames(record, first, second);
+  Jacobian jacobian;
+  evaluate_rows(joint.kind, record, {solver_rotation(first), solver_rotation(second)}, jacobian);
+  JointReaction sum;
+  for (int index = 0; index < joint.layout().count; ++index) {
+    const JacobianRow& row = jacobian.rows[index];
+    if (joint.layout().rows[index].linear()) {
+      sum.force += row.linear * load_of(index);
+    } else {
+      sum.torque += row.angular_b * load_of(index);
+    }
+  }
+  return sum;
+}
+
 }  // namespace
 
-RowKind Joint::kind() const {
-  switch (def.type) {
-    case JointType::Ball: return def.limits || def.cone ? RowKind::LimitedBall : RowKind::Ball;
-    case JointType::Hinge: return RowKind::Hinge;
-    case JointType::Slider: return RowKind::Slider;
-    case JointType::Weld: break;
+void set_frames(JointRecord& record, const BodyFrame& first, const BodyFrame& second) {
+  record.offset = set_frame(second, record.arm_b, record.frame_b) - set_frame(first, record.arm_a, record.frame_a);
+}
+
+void set_free_rows(Joint& joint) {
+  const JointDef& def = joint.def;
+  const JointLayout& layout = joint.layout();
+  joint.record.middle = def.limits ? (def.limits->min + def.limits->max) / 2 : def.rest;
+  for (int index = 0; index < layout.free(); ++index) {
+    FreeRow& row = joint.record.free[index];
+    if (layout.rows[layout.locked + index].measure == RowMeasure::Cone) {
+      row.upper = def.cone.value_or(kHuge);
+    } else if (index == 0) {
+      row.lower = def.limits ? def.limits->min : -kHuge;
+      row.upper = def.limits ? def.limits->max : kHuge;
+      row.stiffness = def.stiffness;
+      row.damping = def.damping;
+      row.rest = def.rest;
+      row.motor_speed = def.motor_speed;
+      row.motor_force = def.motor_force;
+    }
   }
-  return RowKind::Weld;
-}
-
-float Joint::force() const {
-  // A slider's third direction is its free row, where the limits bear.
-  const float third =
-      def.type == JointType::Slider ? record.loads_middle[1] - record.loads_middle[2] : record.loads_low[2];
-  return glm::length(vec3(record.loads_low[0], record.loads_low[1], third));
-}
-
-void mount(JointRecord& record, const BodyFrame& first, const BodyFrame& second) {
-  record.offset = mount_end(second, record.arm_b, record.frame_b) - mount_end(first, record.arm_a, record.frame_a);
-}
-
-void set_drive(JointRecord& record, const JointDef& def) {
-  record.lower = def.limits ? def.limits->min : -kHuge;
-  record.upper = def.limits ? def.limits->max : kHuge;
-  record.cone = def.cone.value_or(kHuge);
-  record.middle = def.limits ? (def.limits->min + def.limits->max) / 2 : def.rest;
-  record.stiffness = def.stiffness;
-  record.damping = def.damping;
-  record.rest = def.rest;
-  record.speed = def.motor_speed;
-  record.motor_force = def.motor_force;
 }
 
 float joint_coordinate(const Joint& joint, const BodyFrame& first, const BodyFrame& second) {
   const quat to_first = glm::conjugate(first.world_rotation());
-  if (joint.def.type == JointType::Slider) return (to_first * vec3(second.world_position() - first.world_position())).x;
+  if (joint.layout().slides()) return (to_first * vec3(second.world_position() - first.world_position())).x;
   const quat relative = to_first * second.world_rotation();
   return joint.record.middle + std::remainder(2 * std::atan2(relative.x, relative.w) - joint.record.middle, 2 * kPi);
+}
+
+JointReaction joint_reaction(const Joint& joint, const BodyFrame& first, const BodyFrame& second, JointLoads loads) {
+  const int locked = joint.layout().locked;
+  return sum_rows(joint, first, second, [&](int row) {
+    if (row < locked) return joint.record.locked_loads[row];
+    const FreeRow& free = joint.record.free[row - locked];
+    return loads == JointLoads::All ? free.load() : free.limit_load();
+  });
+}
+
+JointReaction limit_impulse(const Joint& joint, const BodyFrame& first, const BodyFrame& second) {
+  const int locked = joint.layout().locked;
+  return sum_rows(joint, first, second,
+                  [&](int row) { return row < locked ? 0 : joint.record.free[row - locked].limit_impulse; });
 }
 
 }  // namespace mulli

@@ -3,32 +3,28 @@
 #include <mulli/joint.hpp>
 
 #include "dynamics/bodies/body.hpp"
-#include "dynamics/records.hpp"
+#include "dynamics/joints/record.hpp"
 
 namespace mulli {
 
-/// What each step needs of a joint's definition, which is long.
-struct JointBrief {
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;  ///< none for the world
-  RowKind kind = RowKind::Ball;
-  bool breaks = false;
+struct alignas(64) Joint {
+  /// The solver measures its second body from its first, so `def.b` is the record's a, and `def.a` its b.
+  JointRecord record;
+  // Each step reads these, so they are kept apart from the definition, which spans several cache lines.
+  std::uint32_t a = 0;  ///< the slot of `def.a`
+  std::uint32_t b = 0;  ///< the slot of `def.b`; none for the world
+  RowKind kind = kKindOf<BallJoint>;
+  bool breakable = false;
+  bool frames_cached = false;  ///< whether the record has the arms and frames for two bodies that both move
+  JointDef def;                ///< always has frames
+
+  [[nodiscard]] const JointLayout& layout() const { return layout_of(kind); }
 };
 
-struct alignas(64) Joint {
-  /// For the solver, which measures its second body from its first: so `def.b` comes first.
-  JointRecord record;
-  JointBrief brief;
-  bool mounted = false;  ///< the record has the arms and frames for two bodies that move
-  JointDef def;          ///< always with frames
-
-  [[nodiscard]] RowKind kind() const;
-  /// The force that holds the anchors together, N.
-  [[nodiscard]] float force() const;
-  [[nodiscard]] bool driven() const { return def.type == JointType::Hinge || def.type == JointType::Slider; }
-  /// Along the coordinate of a driven joint, N or N·m.
-  [[nodiscard]] float spring_load() const { return record.loads_middle[3]; }
-  [[nodiscard]] float motor_load() const { return record.load_last; }
+/// Holds a body's centre of mass at a point, along the world's axes that its definition locks.
+struct AxisLock {
+  JointRecord record;  ///< of a PositionLock from the world to the body
+  dvec3 position{0};   ///< m
 };
 
 /// A frame on a body, from its centre of mass and in its own axes.
@@ -36,7 +32,7 @@ struct BodyFrame {
   const Body& body;
   dvec3 arm{0};  ///< m
   quat rotation = kNoRotation;
-  bool moves = false;  ///< in the coming step
+  bool moves = false;  ///< whether the body moves in the coming step
 
   [[nodiscard]] dvec3 world_position() const { return body.position + rotate(body.rotation, arm); }
   [[nodiscard]] vec3 velocity() const { return body.velocity_at(body.rotation * vec3(arm)); }
@@ -44,12 +40,24 @@ struct BodyFrame {
 };
 
 /// Sets a record's arms, frames and offset for the coming step.
-void mount(JointRecord& record, const BodyFrame& first, const BodyFrame& second);
+void set_frames(JointRecord& record, const BodyFrame& first, const BodyFrame& second);
 
-/// Sets a record's limits, motor and spring.
-void set_drive(JointRecord& record, const JointDef& def);
+/// Copies the limits, the motor and the spring from a joint's definition to its record.
+void set_free_rows(Joint& joint);
 
-/// How far the second frame has turned about the first's x axis, or for a slider moved along it.
+/// How far the second frame has turned about the first's x axis (rad), or for a joint that slides, moved along it (m).
 float joint_coordinate(const Joint& joint, const BodyFrame& first, const BodyFrame& second);
+
+/// Which of a joint's loads count toward a reaction.
+enum class JointLoads : std::uint8_t {
+  Holding,  ///< those of its locked rows and its limits, which can break it
+  All,      ///< also those of its motor and its spring
+};
+
+/// What the joint exerted on the second frame's body in the last sub-step.
+JointReaction joint_reaction(const Joint& joint, const BodyFrame& first, const BodyFrame& second, JointLoads loads);
+
+/// What the joint's limits gave the second frame's body over the last step, in N·s and N·m·s.
+JointReaction limit_impulse(const Joint& joint, const BodyFrame& first, const BodyFrame& second);
 
 }  // namespace mulli

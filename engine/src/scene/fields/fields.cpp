@@ -1,3 +1,4 @@
+#include "dynamics/joints/kinds.hpp"
 #include "scene/fields/field_parts.hpp"
 
 namespace mulli {
@@ -116,6 +117,26 @@ std::vector<Field> fields(BodyDef& def) {
       collides_with(def.collides_with),
       color(def.color),
       {"glass", &def.glass, "", {}, "Drawn see-through"},
+      {"centre_of_mass",
+       &def.centre_of_mass,
+       "m",
+       {},
+       "From the shape's origin. Left out, the shape's own",
+       moving,
+       "Mass distribution"},
+      {"inertia", &def.inertia, "kg·m²", {}, "Principal moments. Left out, they follow from the shape", dynamic},
+      {"inertia_axes",
+       &def.inertia_axes,
+       "",
+       {},
+       "From the axes of the inertia to the body's",
+       dynamic | only_if(def.inertia.has_value())},
+      {"lock_x", &def.lock_position.x, "", {}, "It does not move along the world's x axis", dynamic, "Locked axes"},
+      {"lock_y", &def.lock_position.y, "", {}, "It does not move along the world's y axis", dynamic},
+      {"lock_z", &def.lock_position.z, "", {}, "It does not move along the world's z axis", dynamic},
+      {"lock_rotation_x", &def.lock_rotation.x, "", {}, "It does not turn about the world's x axis", dynamic},
+      {"lock_rotation_y", &def.lock_rotation.y, "", {}, "It does not turn about the world's y axis", dynamic},
+      {"lock_rotation_z", &def.lock_rotation.z, "", {}, "It does not turn about the world's z axis", dynamic},
   };
 }
 
@@ -245,8 +266,9 @@ std::vector<Field> fields(HairDef& def) {
 }
 
 std::vector<Field> fields(JointDef& def) {
-  const bool slides = def.type == JointType::Slider;
-  const unsigned driven = only_if(slides || def.type == JointType::Hinge);
+  const JointLayout& layout = layout_of(def.type);
+  const bool slides = layout.slides();
+  const unsigned driven = only_if(layout.driven());
   const std::string_view coordinate = slides ? "m" : "rad";
   return {
       name(def.name),
@@ -255,14 +277,15 @@ std::vector<Field> fields(JointDef& def) {
       {"b", &def.b, "", {}, "The second body. Left out, the world"},
       {"anchor", &def.anchor, "m", {}, "Where the bodies are joined, in the world", only_if(!def.frames)},
       {"axis", &def.axis, "", {}, "Of turning or sliding, in the world", only_if(!def.frames)},
-      {"limits", &def.limits, coordinate, {}, "Of a's turn or slide against b", only_if(def.type != JointType::Weld)},
-      {"cone", &def.cone, "rad", kHalfTurn, "How far the axis may swing", only_if(def.type == JointType::Ball)},
+      {"limits", &def.limits, coordinate, {}, "Of a's turn or slide against b", only_if(layout.free() > 0)},
+      {"cone", &def.cone, "rad", kHalfTurn, "How far the axis may swing", only_if(layout.has_cone())},
       {"motor_speed", &def.motor_speed, slides ? "m/s" : "rad/s", {-30, 30}, "What the motor aims for", driven},
       {"motor_force", &def.motor_force, slides ? "N" : "N·m", {0, 1e5F}, "The most it gives; 0 is no motor", driven},
       {"stiffness", &def.stiffness, slides ? "N/m" : "N·m/rad", {0, 1e5F}, "Of a spring on the joint", driven},
       {"damping", &def.damping, slides ? "N·s/m" : "N·m·s/rad", {0, 1e4F}, "Of that spring", driven},
       {"rest", &def.rest, coordinate, {-3, 3}, "Where that spring is slack", driven},
       break_force(def.break_force),
+      {"break_torque", &def.break_torque, "N·m", {1, 1e6F}, "The torque at which it breaks", Field::kLimit},
       {"collide_connected", &def.collide_connected, "", {}, "Whether the two bodies collide with each other"},
       {"frames", &def.frames, "", {}, "Where it sits on each body, in place of anchor and axis", Field::kState},
   };

@@ -94,20 +94,20 @@ void Colouring::trim() {
   if (storage_.size() * sizeof(Line) > std::exchange(most_bytes_, 0) * 5 / 4 + kTrifle) *this = {};
 }
 
-void Colouring::run(Pass pass, const SolverContext& sweep) const {
-  for (const Block& block : blocks_) block.run(pass, sweep);
+void Colouring::run(Pass pass, const SolverContext& context) const {
+  for (const Block& block : blocks_) block.run(pass, context);
 }
 
-void Colouring::run(Pass pass, const SolverContext& sweep, ThreadPool& pool) const {
+void Colouring::run(Pass pass, const SolverContext& context, ThreadPool& pool) const {
   if (pass == Pass::Prepare || pass == Pass::Store) {  // these write no body
-    return pool.run(count_of(blocks_), [&](std::uint32_t index, int) { blocks_[index].run(pass, sweep); });
+    return pool.run(count_of(blocks_), [&](std::uint32_t index, int) { blocks_[index].run(pass, context); });
   }
   std::uint32_t begin = 0;
   for (const std::uint32_t end : colour_ends_) {
-    pool.run(end - begin, [&, begin](std::uint32_t index, int) { blocks_[begin + index].run(pass, sweep); });
+    pool.run(end - begin, [&, begin](std::uint32_t index, int) { blocks_[begin + index].run(pass, context); });
     begin = end;
   }
-  for (; begin < blocks_.size(); ++begin) blocks_[begin].run(pass, sweep);
+  for (; begin < blocks_.size(); ++begin) blocks_[begin].run(pass, context);
 }
 
 }  // namespace mulli

@@ -47,9 +47,9 @@ class alignas(64) Colouring {
   /// Constraints can share the `count` bodies from `first` on. Any others are never shared, or never written.
   void pack(std::uint32_t first, std::uint32_t count, const Kernels& kernels);
 
-  void run(Pass pass, const SolverContext& sweep) const;
+  void run(Pass pass, const SolverContext& context) const;
   /// Shares each colour among the threads.
-  void run(Pass pass, const SolverContext& sweep, ThreadPool& pool) const;
+  void run(Pass pass, const SolverContext& context, ThreadPool& pool) const;
 
   /// Gives back its room, if no `pack` since the last call has needed most of it. The next call must be to `pack`.
   void trim();
@@ -63,8 +63,8 @@ class alignas(64) Colouring {
     const RowKernel* kernel = nullptr;
     Bundles bundles;
 
-    void run(Pass pass, const SolverContext& sweep) const {
-      kernel->passes[static_cast<std::size_t>(pass)](sweep, bundles);
+    void run(Pass pass, const SolverContext& context) const {
+      kernel->passes[static_cast<std::size_t>(pass)](context, bundles);
     }
   };
 

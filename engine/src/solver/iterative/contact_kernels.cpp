@@ -87,11 +87,11 @@ struct ContactBundle {
            dot(cross(arm_b, second), inertia_b * cross(arm_b, first));
   }
 
-  HWY_NOINLINE void weigh(const SolverContext& sweep, const Refs& refs) {
-    inertia_a = load_inverse_inertia(sweep, refs, &Refs::a);
-    inertia_b = load_inverse_inertia(sweep, refs, &Refs::b);
+  HWY_NOINLINE void weigh(const SolverContext& context, const Refs& refs) {
+    inertia_a = load_inverse_inertia(context, refs, &Refs::a);
+    inertia_b = load_inverse_inertia(context, refs, &Refs::b);
     const Wide inverse_mass =
-        load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass;
+        load_velocity(context, refs, &Refs::a).inverse_mass + load_velocity(context, refs, &Refs::b).inverse_mass;
     const Wide3 across = bitangent();
     const WideSymmetric sum{inertia_a.diagonal + inertia_b.diagonal, inertia_a.off + inertia_b.off};
     const Wide parting = inverse_mass + leverage(normal, normal);
@@ -114,37 +114,37 @@ struct ContactBundle {
     rolling_mass = inverse_or_zero(sum.diagonal.x + sum.diagonal.y + sum.diagonal.z);
   }
 
-  HWY_INLINE void prepare(const SolverContext& sweep, const Refs& refs) {
-    const auto patches = records_of<const ContactConstraint>(refs);
-    const Wide4 first = gather(patches, &ContactConstraint::normal);
-    const Wide4 lever = gather(patches, &ContactConstraint::arm_a);
+  HWY_INLINE void prepare(const SolverContext& context, const Refs& refs) {
+    const auto records = records_of<const ContactConstraint>(refs);
+    const Wide4 first = gather(records, &ContactConstraint::normal);
+    const Wide4 lever = gather(records, &ContactConstraint::arm_a);
     normal = first.xyz;
     friction = first.w;
-    tangent = gather(patches, &ContactConstraint::tangent).xyz;
+    tangent = gather(records, &ContactConstraint::tangent).xyz;
     arm_a = lever.xyz;
     rolling_arm = lever.w;
-    const Wide4 second_lever = gather(patches, &ContactConstraint::arm_b);
+    const Wide4 second_lever = gather(records, &ContactConstraint::arm_b);
     arm_b = second_lever.xyz;
     size = second_lever.w;
-    const auto separation = unpack(gather(patches, &ContactConstraint::separation));
-    const auto force = unpack(gather(patches, &ContactConstraint::force));
+    const auto separation = unpack(gather(records, &ContactConstraint::separation));
+    const auto force = unpack(gather(records, &ContactConstraint::force));
     MULLI_UNROLL
-    for (int i = 0; i < kPoints; ++i) points[i] = {separation[i], 0.0F, force[i] * sweep.h};
-    const Wide4 grip = gather(patches, &ContactConstraint::friction_force);
-    slide_u = dot(grip.xyz, tangent) * sweep.h;
-    slide_v = dot(grip.xyz, bitangent()) * sweep.h;
+    for (int i = 0; i < kPoints; ++i) points[i] = {separation[i], 0.0F, force[i] * context.h};
+    const Wide4 grip = gather(records, &ContactConstraint::friction_force);
+    slide_u = dot(grip.xyz, tangent) * context.h;
+    slide_v = dot(grip.xyz, bitangent()) * context.h;
     if constexpr (kSpread) {
-      spread.u = unpack(gather(patches, &ContactConstraint::u));
-      spread.v = unpack(gather(patches, &ContactConstraint::v));
+      spread.u = unpack(gather(records, &ContactConstraint::u));
+      spread.v = unpack(gather(records, &ContactConstraint::v));
       MULLI_UNROLL
       for (int i = 0; i < kPoints; ++i) spread.radius[i] = sqrt(spread.u[i] * spread.u[i] + spread.v[i] * spread.v[i]);
-      spread.twist = grip.w * sweep.h;
+      spread.twist = grip.w * context.h;
     }
-    rolling = select(rolling_arm > 0.0F, gather(patches, &ContactConstraint::rolling_torque).xyz * sweep.h, zero3());
+    rolling = select(rolling_arm > 0.0F, gather(records, &ContactConstraint::rolling_torque).xyz * context.h, zero3());
     total = 0.0F;
     total_u = -slide_u;
     total_v = -slide_v;
-    weigh(sweep, refs);
+    weigh(context, refs);
   }
 
   HWY_INLINE void warm_start(Twist& a, Twist& b, float weight) {
@@ -160,15 +160,15 @@ struct ContactBundle {
   }
 
   template <Pass kPass>
-  HWY_INLINE void solve_normal(Twist& a, Twist& b, const Wide3& moved, const SolverContext& sweep) {
+  HWY_INLINE void solve_normal(Twist& a, Twist& b, const Wide3& moved, const SolverContext& context) {
     Wide3 speeds = freedoms(a, b);
     Wide3 pushes = zero3();
     MULLI_UNROLL
     for (int i = 0; i < kPoints; ++i) {
       Point& point = points[i];
       const Wide gap = point.separation + at(i, moved);
-      const Wide3 change =
-          from(i, push<kPass>(point.impulse, gap, at(i, speeds), point.mass, size, sweep.contact, sweep.h));
+      const Wide3 change = from(
+          i, solve_unilateral<kPass>(point.impulse, gap, at(i, speeds), point.mass, size, context.contact, context.h));
       if constexpr (kSpread) speeds += spread.response * change;
       pushes += change;
     }
@@ -220,31 +220,31 @@ struct ContactBundle {
     apply(a, b, solve_sliding(relative(a, b), friction * load), zero3());
   }
 
-  [[nodiscard]] HWY_INLINE Wide3 displacement(const SolverContext& sweep, const Refs& refs) const {
-    return freedoms(load_displacement(sweep, refs, &Refs::a), load_displacement(sweep, refs, &Refs::b));
+  [[nodiscard]] HWY_INLINE Wide3 displacement(const SolverContext& context, const Refs& refs) const {
+    return freedoms(load_displacement(context, refs, &Refs::a), load_displacement(context, refs, &Refs::b));
   }
 
   template <Pass kPass>
-  HWY_INLINE void sweep_once(const SolverContext& sweep, const Refs& refs, SolverBody& sink) {
-    if (kPass == Pass::Relax && sweep.jointed) weigh(sweep, refs);
-    const Wide3 moved = kPass == Pass::WarmStart ? zero3() : displacement(sweep, refs);
-    Twist a = load_velocity(sweep, refs, &Refs::a);
-    Twist b = load_velocity(sweep, refs, &Refs::b);
+  HWY_INLINE void run(const SolverContext& context, const Refs& refs, SolverBody& sink) {
+    if (kPass == Pass::Relax && context.jointed) weigh(context, refs);
+    const Wide3 moved = kPass == Pass::WarmStart ? zero3() : displacement(context, refs);
+    Twist a = load_velocity(context, refs, &Refs::a);
+    Twist b = load_velocity(context, refs, &Refs::b);
     if constexpr (kPass == Pass::WarmStart) {
-      warm_start(a, b, sweep.weight);
+      warm_start(a, b, context.weight);
     } else {
-      solve_normal<kPass>(a, b, moved, sweep);
+      solve_normal<kPass>(a, b, moved, context);
       solve_friction(a, b);
     }
-    store_velocity(a, sweep, refs, &Refs::a, sink);
-    store_velocity(b, sweep, refs, &Refs::b, sink);
+    store_velocity(a, context, refs, &Refs::a, sink);
+    store_velocity(b, context, refs, &Refs::b, sink);
   }
 
-  HWY_INLINE void store(const SolverContext& sweep, const Refs& refs) const {
+  HWY_INLINE void store(const SolverContext& context, const Refs& refs) const {
     ContactConstraint sink;
-    const auto patches = records_of(refs, &sink);
-    const Wide3 moved = displacement(sweep, refs);
-    const float rate = 1 / sweep.h;
+    const auto records = records_of(refs, &sink);
+    const Wide3 moved = displacement(context, refs);
+    const float rate = 1 / context.h;
     std::array<Wide, 4> separation{kHuge, kHuge, kHuge, kHuge};
     std::array<Wide, 4> force{0.0F, 0.0F, 0.0F, 0.0F};
     MULLI_UNROLL
@@ -252,14 +252,14 @@ struct ContactBundle {
       separation[i] = points[i].separation + at(i, moved);
       force[i] = points[i].impulse * rate;
     }
-    scatter({{separation[0], separation[1], separation[2]}, separation[3]}, patches, &ContactConstraint::separation);
-    scatter({{force[0], force[1], force[2]}, force[3]}, patches, &ContactConstraint::force);
+    scatter({{separation[0], separation[1], separation[2]}, separation[3]}, records, &ContactConstraint::separation);
+    scatter({{force[0], force[1], force[2]}, force[3]}, records, &ContactConstraint::force);
     Wide twist = 0.0F;
     if constexpr (kSpread) twist = spread.twist;
-    scatter({(tangent * slide_u + bitangent() * slide_v) * rate, twist * rate}, patches,
+    scatter({(tangent * slide_u + bitangent() * slide_v) * rate, twist * rate}, records,
             &ContactConstraint::friction_force);
-    scatter({rolling * rate, total}, patches, &ContactConstraint::rolling_torque);
-    scatter({tangent * (total_u + slide_u) + bitangent() * (total_v + slide_v), 0.0F}, patches,
+    scatter({rolling * rate, total}, records, &ContactConstraint::rolling_torque);
+    scatter({tangent * (total_u + slide_u) + bitangent() * (total_v + slide_v), 0.0F}, records,
             &ContactConstraint::friction_impulse);
   }
 };
@@ -271,28 +271,28 @@ struct GrainBundle {
   Wide3 normal, slide;
   Wide separation, impulse, friction, size, mass;
 
-  HWY_INLINE void prepare(const SolverContext& sweep, const Refs& refs) {
+  HWY_INLINE void prepare(const SolverContext& context, const Refs& refs) {
     const auto contacts = records_of<const GrainContact>(refs);
     const Wide4 place = gather(contacts, &GrainContact::normal);
     const Wide4 loads = gather(contacts, &GrainContact::friction_force);
     normal = place.xyz;
     separation = place.w;
-    slide = (loads.xyz - normal * dot(loads.xyz, normal)) * sweep.h;
-    impulse = loads.w * sweep.h;
+    slide = (loads.xyz - normal * dot(loads.xyz, normal)) * context.h;
+    impulse = loads.w * context.h;
     const Wide3 surface = gather(contacts, &GrainContact::friction).xyz;
     friction = surface.x;
     size = surface.y;
-    mass = inverse_or_zero(load_velocity(sweep, refs, &Refs::a).inverse_mass +
-                           load_velocity(sweep, refs, &Refs::b).inverse_mass);
+    mass = inverse_or_zero(load_velocity(context, refs, &Refs::a).inverse_mass +
+                           load_velocity(context, refs, &Refs::b).inverse_mass);
   }
 
   template <Pass kPass>
-  HWY_INLINE Wide3 solve(const SolverContext& sweep, const Refs& refs, const Wide3& velocity) {
+  HWY_INLINE Wide3 solve(const SolverContext& context, const Refs& refs, const Wide3& velocity) {
     const Wide3 moved =
-        load_displacement(sweep, refs, &Refs::b).linear - load_displacement(sweep, refs, &Refs::a).linear;
+        load_displacement(context, refs, &Refs::b).linear - load_displacement(context, refs, &Refs::a).linear;
     const Wide speed = dot(velocity, normal);
-    const Wide change =
-        push<kPass>(impulse, separation + dot(moved, normal), speed, mass, size, sweep.contact, sweep.h);
+    const Wide change = solve_unilateral<kPass>(impulse, separation + dot(moved, normal), speed, mass, size,
+                                                context.contact, context.h);
     const Wide3 wanted = slide - (velocity - normal * speed) * mass;
     const Wide3 grip = wanted * shrink_to(friction * impulse, dot(wanted, wanted)) - slide;
     slide += grip;
@@ -300,18 +300,19 @@ struct GrainBundle {
   }
 
   template <Pass kPass>
-  HWY_INLINE void sweep_once(const SolverContext& sweep, const Refs& refs, SolverBody& sink) {
-    const Twist a = load_velocity(sweep, refs, &Refs::a);
-    const Twist b = load_velocity(sweep, refs, &Refs::b);
-    const Wide3 change = kPass == Pass::WarmStart ? (normal * impulse + slide) * sweep.weight
-                                                  : solve<kPass>(sweep, refs, b.linear - a.linear);
-    store_velocity<false>({a.linear - change * a.inverse_mass, a.inverse_mass}, sweep, refs, &Refs::a, sink);
-    store_velocity<false>({b.linear + change * b.inverse_mass, b.inverse_mass}, sweep, refs, &Refs::b, sink);
+  HWY_INLINE void run(const SolverContext& context, const Refs& refs, SolverBody& sink) {
+    const Twist a = load_velocity(context, refs, &Refs::a);
+    const Twist b = load_velocity(context, refs, &Refs::b);
+    const Wide3 change = kPass == Pass::WarmStart ? (normal * impulse + slide) * context.weight
+                                                  : solve<kPass>(context, refs, b.linear - a.linear);
+    store_velocity<false>({a.linear - change * a.inverse_mass, a.inverse_mass}, context, refs, &Refs::a, sink);
+    store_velocity<false>({b.linear + change * b.inverse_mass, b.inverse_mass}, context, refs, &Refs::b, sink);
   }
 
-  HWY_INLINE void store(const SolverContext& sweep, const Refs& refs) const {
+  HWY_INLINE void store(const SolverContext& context, const Refs& refs) const {
     GrainContact sink;
-    scatter({slide * (1 / sweep.h), impulse * (1 / sweep.h)}, records_of(refs, &sink), &GrainContact::friction_force);
+    scatter({slide * (1 / context.h), impulse * (1 / context.h)}, records_of(refs, &sink),
+            &GrainContact::friction_force);
   }
 };
 

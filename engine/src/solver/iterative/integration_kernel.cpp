@@ -89,26 +89,26 @@ HWY_INLINE Records<Record> movable(Record* bodies, std::uint32_t first, Record& 
   return records;
 }
 
-HWY_INLINE void turn_bodies(const SolverContext& sweep, std::uint32_t first, StandIn& stand_in) {
-  const Records<SolverBody> states = movable(sweep.states, first, stand_in.motion);
+HWY_INLINE void turn_bodies(const SolverContext& context, std::uint32_t first, StandIn& stand_in) {
+  const Records<SolverBody> states = movable(context.states, first, stand_in.motion);
   const Wide3 spin = gather(states, &SolverBody::angular_velocity).xyz;
   const Mask spins = dot(spin, spin) > 0.0F;
   if (!any(spins)) return;
-  const Records<SolverRotation> rotations = movable(sweep.rotations, first, stand_in.attitude);
-  scatter({gather(states, &SolverBody::turn).xyz + spin * sweep.h, 0.0F}, states, &SolverBody::turn);
+  const Records<SolverRotation> rotations = movable(context.rotations, first, stand_in.attitude);
+  scatter({gather(states, &SolverBody::turn).xyz + spin * context.h, 0.0F}, states, &SolverBody::turn);
 
   const Wide4 before = gather(rotations, &SolverRotation::rotation);
   const Wide4 moments = gather(rotations, &SolverRotation::inverse_moments);
   const Mask tumbles = both(spins, moments.w > 0.5F);
-  Wide4 after = turned(before, spin * sweep.h);
+  Wide4 after = turned(before, spin * context.h);
   if (any(tumbles)) {
     Wide4 q = before;
     Wide3 new_spin = spin;
     const Mask needles = both(spins, moments.w > 1.5F);
     if (any(needles)) {
-      tumble_needles(q, new_spin, moments.xyz, sweep.h, needles, consecutive(sweep.swings + first));
+      tumble_needles(q, new_spin, moments.xyz, context.h, needles, consecutive(context.swings + first));
     } else {
-      tumble(q, new_spin, moments.xyz, sweep.h);
+      tumble(q, new_spin, moments.xyz, context.h);
     }
     after = select(tumbles, q, after);
     scatter({select(tumbles, new_spin, spin), 0.0F}, states, &SolverBody::angular_velocity);
@@ -118,11 +118,11 @@ HWY_INLINE void turn_bodies(const SolverContext& sweep, std::uint32_t first, Sta
 }
 
 HWY_FLATTEN void drift(const SolverContext& shared, std::uint32_t begin, std::uint32_t end) {
-  const SolverContext sweep = shared;
+  const SolverContext context = shared;
   StandIn stand_in;
-  for (std::uint32_t first = begin; first < end; first += kLanes) turn_bodies(sweep, first, stand_in);
+  for (std::uint32_t first = begin; first < end; first += kLanes) turn_bodies(context, first, stand_in);
   for (std::uint32_t index = std::max(begin, 1U); index < end; ++index)
-    sweep.states[index].travel += sweep.states[index].velocity * sweep.h;
+    context.states[index].travel += context.states[index].velocity * context.h;
 }
 
 }  // namespace

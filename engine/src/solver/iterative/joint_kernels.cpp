@@ -1,10 +1,13 @@
-// Joints, rods and cables. All the rows of a joint are solved together, so a light body on a long arm is as stiff as
-// any other. The geometry is measured again after every move, which makes the scheme SHAKE and keeps the energy.
+// The iterative solver's kernel for joints and links, written once for any assembly of parts.
+//
+// All the rows of one joint are solved together, so a light body on a long arm is as stiff as any other. The rows are
+// evaluated again after every drift, which makes the scheme SHAKE and keeps the energy.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/iterative/joint_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "solver/iterative/joint_rows-inl.hpp"
+#include "dynamics/joints/parts-inl.hpp"
+#include "solver/iterative/rows-inl.hpp"
 
 #include <algorithm>
 
@@ -14,82 +17,105 @@ namespace {
 
 /// A joint that has been torn open closes no faster than this, m/s or rad/s.
 constexpr float kMaxCorrection = 30;
-/// A limit is a contact of things this large, m or rad.
+
+/// Joint limits reuse the contact model; this length (m or rad) sets their deepest spring and their push-out speed.
 constexpr float kLimitSize = 0.5F;
 
-/// A pull turns with the joint, and so acts on it as a spring of (ωh)² = impulse × h × leverage, which is explicit.
-/// The warm start is held to this much of that. A joint that is overloaded for its sub-steps then gives, where it
-/// would explode.
-constexpr float kMostWhip = 1.5F;
+/// A joint's tension turns with its bodies, and so acts on them as an explicit spring (its geometric stiffness) with
+/// (ωh)² = impulse × h × leverage. That is unstable from 4 on, and a body between two joints gets the sum of both. So
+/// the warm start of each is held under this value, and a joint that is overloaded for its sub-step stretches instead.
+constexpr float kMaxGeometricStiffness = 1.5F;
 
-/// A joint's frames, in the principal axes of its bodies.
-struct Orientations {
+/// An explicit joint spring is stable up to (ωh)² = 4. Past this value it is solved implicitly.
+constexpr float kMaxExplicitStiffness = 0.5F;
+
+/// The rotations of a joint's frames, in the principal axes of its bodies.
+struct FrameRotations {
   Wide4 a, b;
   Wide middle;  ///< as in JointRecord
 };
 
 /// As in JointRecord.
-struct Drive {
-  Wide lower, upper, cone, stiffness, damping, motor_force;
+struct LinkLength {
+  Wide start, rate;
 };
 
-/// As in JointRecord.
-struct Aim {
-  Wide rest, speed;
+/// The limits of a free row, as in FreeRow, with their impulses in the present sub-step.
+struct Limits {
+  Wide lower, upper, lower_impulse, upper_impulse;
+  Wide earlier;  ///< the impulse of the step so far, less the present ones
+
+  [[nodiscard]] HWY_INLINE Wide impulse() const { return lower_impulse - upper_impulse; }
 };
+
+/// The spring and motor of a free row, as in FreeRow, with their impulses in the present sub-step.
+struct Drive {
+  Wide stiffness, damping, rest, motor_speed, motor_force, spring_impulse, motor_impulse;
+  Wide earlier;  ///< the motor's impulse in the step so far, less the present one
+};
+
+template <class Record>
+HWY_INLINE auto free_rows_of(const Records<Record>& records, int index) {
+  Records<std::remove_reference_t<decltype(records[0]->free[0])>> rows;
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) rows[lane] = &records[lane]->free[index];
+  return rows;
+}
+
+/// The fifth and sixth locked loads, which share their group of four floats with `mean_load`.
+struct LastLoads {
+  float first;
+};
+
+template <class Record>
+HWY_INLINE auto last_loads_of(const Records<Record>& records) {
+  using Target = std::conditional_t<std::is_const_v<Record>, const LastLoads, LastLoads>;
+  Records<Target> loads;
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane)
+    loads[lane] = reinterpret_cast<Target*>(&records[lane]->locked_loads[4]);
+  return loads;
+}
 
 template <class Kind>
 struct JointBundle {
-  static constexpr int kLocked = Kind::kLocked;
-  static constexpr int kRows = Kind::kLocked + Kind::kFree;
-  static constexpr int kPins = Kind::kPins;
-  static constexpr int kSpring = kLocked + 2 * Kind::kFree;
-  static constexpr int kMotor = kSpring + 1;
-  static constexpr int kImpulses = kSpring + (Kind::kDriven ? 2 : 0);
-  static constexpr bool kOriented = !Kind::kIsLink && kRows > kPins;
-  static constexpr bool kAimed = Kind::kIsLink || Kind::kDriven;
-  static constexpr std::size_t kRecordBytes = kOriented || kAimed ? sizeof(JointRecord) : kCacheLine;
+  static constexpr JointLayout kLayout = Kind::kLayout;
+  static constexpr int kRows = kLayout.count;
+  static constexpr int kLocked = kLayout.locked;
+  static constexpr int kFree = kLayout.free();
+  static constexpr int kSprung = kLayout.sprung;
+  static constexpr bool kIsLink = kLayout.is_link();
+  /// The rows of a locked PointPart lie along the world's axes, so the two arms are all that they need.
+  static constexpr int kPointRows = kLayout.rows[0].measure == RowMeasure::Point ? 3 : 0;
+  static constexpr bool kOriented = !kIsLink && kRows > kPointRows;
+  static constexpr std::size_t kRecordBytes =
+      kRows == kPointRows ? kCacheLine : offsetof(JointRecord, free) + kFree * sizeof(FreeRow);
   using Column = std::array<Wide, kRows>;
 
   Wide3 arm_a, arm_b, offset;
-  [[no_unique_address]] If<kOriented, Orientations> orientations;
-  [[no_unique_address]] If<(Kind::kFree > 0), Drive> free;
-  [[no_unique_address]] If<kAimed, Aim> aim;
-  Wide strongest;  ///< warm start, N·s
-  // The rows of a pin lie along the world's axes, so the arms are all that they need. Any others then only turn.
-  Wide3 lever_a, lever_b;
-  std::array<Wide, kPins> pin_errors;
-  std::array<Row, kRows - kPins> other_rows;
-  Wide inverse_mass;                   ///< of both bodies
+  [[no_unique_address]] If<kOriented, FrameRotations> frame_rotations;
+  [[no_unique_address]] If<kIsLink, LinkLength> link_length;
+  Wide max_warm_start;     ///< N·s
+  Wide3 lever_a, lever_b;  ///< the arms in world axes, for the point rows
+  std::array<Wide, kPointRows> point_errors;
+  std::array<Row, kRows - kPointRows> other_rows;
+  Wide inverse_mass;                   ///< the sum of both bodies'
   WideSymmetric inertia_a, inertia_b;  ///< inverse
-  /// J·M⁻¹·Jᵀ with the locked rows eliminated. Below the diagonal, their columns hold L of LDLᵀ and their diagonal
-  /// holds 1/D. What is left in the corner is how the free rows respond while the locked ones hold.
+  /// J·M⁻¹·Jᵀ with the locked rows eliminated. Their columns hold L of LDLᵀ below the diagonal, and 1/D on it. The
+  /// remaining corner is the Schur complement: how the free rows respond while the locked ones hold.
   std::array<Column, kRows> factors;
-  std::array<Column, Kind::kFree> coupling;  ///< the free rows of J·M⁻¹·Jᵀ itself
-  /// The locked rows; the lower and upper limit of each free row; the spring; the motor.
-  std::array<Wide, kImpulses> impulse;
-  /// So far in the step, less the present impulses: of the limits of each free row, and of the motor.
-  /// A rod has that of its one row.
-  std::array<Wide, Kind::kIsLink ? (Kind::kDriven ? 0 : 1) : Kind::kFree + (Kind::kDriven ? 1 : 0)> totals;
+  std::array<Column, kFree> coupling;  ///< the free rows of J·M⁻¹·Jᵀ itself
+  std::array<Wide, kLocked> locked_impulses;
+  std::array<Limits, kFree> limits;
+  std::array<Drive, kSprung> drives;
+  /// A rod's impulse in the step so far, less the present one.
+  [[no_unique_address]] If<kIsLink && kLocked == 1, Wide> earlier;
 
-  [[nodiscard]] HWY_INLINE const Row& row_at(int i) const { return other_rows[i - kPins]; }
+  [[nodiscard]] HWY_INLINE const Row& row_at(int i) const { return other_rows[i - kPointRows]; }
 
-  [[nodiscard]] HWY_INLINE Wide error_of(int i) const {
-    if constexpr (kPins > 0) {
-      if (i < kPins) return pin_errors[i];
+  [[nodiscard]] HWY_INLINE Wide value_of(int i) const {
+    if constexpr (kPointRows > 0) {
+      if (i < kPointRows) return point_errors[i];
     }
     return row_at(i).value;
-  }
-
-  [[nodiscard]] HWY_INLINE Wide present(int total) const {
-    if constexpr (Kind::kDriven) {
-      if (total == Kind::kFree) return impulse[kMotor];
-    }
-    if constexpr (Kind::kFree == 0) {
-      return impulse[0];
-    } else {
-      return impulse[kLocked + 2 * total] - impulse[kLocked + 2 * total + 1];
-    }
   }
 
   HWY_INLINE void factorize(const std::array<Row, kRows>& rows) {
@@ -101,11 +127,11 @@ struct JointBundle {
       MULLI_UNROLL
       for (int j = 0; j <= i; ++j) {
         factors[i][j] = dot(turn_a, rows[j].angular_a) + dot(turn_b, rows[j].angular_b);
-        if (kPins == 0) factors[i][j] += inverse_mass * dot(rows[i].linear, rows[j].linear);
-        if (i == j && i < kPins) factors[i][j] += inverse_mass;
+        if (kPointRows == 0) factors[i][j] += inverse_mass * dot(rows[i].linear, rows[j].linear);
+        if (i == j && i < kPointRows) factors[i][j] += inverse_mass;
       }
       if (i >= kLocked) std::copy_n(factors[i].begin(), kLocked, coupling[i - kLocked].begin());
-      smallest[i] = factors[i][i] * 1e-6F;  // below this, a pivot is rounding error
+      smallest[i] = factors[i][i] * 1e-6F;  // A smaller pivot is rounding error.
     }
     MULLI_UNROLL
     for (int k = 0; k < kLocked; ++k) {
@@ -121,106 +147,121 @@ struct JointBundle {
     for (int k = kLocked; k < kRows; ++k) factors[k][k] = max(factors[k][k], smallest[k]);
   }
 
-  HWY_NOINLINE HWY_FLATTEN void measure(const SolverContext& sweep, const Refs& refs) {
-    const Wide4 a = gather(bodies_at(sweep.rotations, refs, &Refs::a), &SolverRotation::rotation);
-    const Wide4 b = gather(bodies_at(sweep.rotations, refs, &Refs::b), &SolverRotation::rotation);
+  /// Evaluates the rows where the bodies are now, and factorises them.
+  HWY_NOINLINE HWY_FLATTEN void evaluate(const SolverContext& context, const Refs& refs) {
+    const Wide4 a = gather(bodies_at(context.rotations, refs, &Refs::a), &SolverRotation::rotation);
+    const Wide4 b = gather(bodies_at(context.rotations, refs, &Refs::b), &SolverRotation::rotation);
     const Wide3 moved =
-        load_displacement(sweep, refs, &Refs::b).linear - load_displacement(sweep, refs, &Refs::a).linear;
+        load_displacement(context, refs, &Refs::b).linear - load_displacement(context, refs, &Refs::a).linear;
     Frames frames{rotate(a, arm_a), rotate(b, arm_b), zero3(), a, b, 0.0F};
     if constexpr (kOriented) {
-      frames.a = a * orientations.a;
-      frames.b = b * orientations.b;
-      frames.middle = orientations.middle;
+      frames.a = a * frame_rotations.a;
+      frames.b = b * frame_rotations.b;
+      frames.middle = frame_rotations.middle;
     }
     frames.gap = offset + frames.arm_b - frames.arm_a + moved;
     std::array<Row, kRows> rows;
-    Kind::build(frames, rows.data());
-    if constexpr (Kind::kIsLink) rows[0].value -= aim.rest + aim.speed * sweep.time;
-    if constexpr (kPins > 0) {
+    build_rows(Kind{}, frames, rows.data());
+    if constexpr (kIsLink) rows[0].value -= link_length.start + link_length.rate * context.time;
+    if constexpr (kPointRows > 0) {
       lever_a = frames.arm_a;
       lever_b = frames.arm_b;
-      pin_errors = {frames.gap.x, frames.gap.y, frames.gap.z};
+      point_errors = {frames.gap.x, frames.gap.y, frames.gap.z};
     }
     MULLI_UNROLL
-    for (int i = kPins; i < kRows; ++i) other_rows[i - kPins] = rows[i];
-    inertia_a = load_inverse_inertia(sweep, refs, &Refs::a);
-    inertia_b = load_inverse_inertia(sweep, refs, &Refs::b);
+    for (int i = kPointRows; i < kRows; ++i) other_rows[i - kPointRows] = rows[i];
+    inertia_a = load_inverse_inertia(context, refs, &Refs::a);
+    inertia_b = load_inverse_inertia(context, refs, &Refs::b);
     factorize(rows);
   }
 
   /// The arm's length over the mean moment of inertia across it, 1/(kg·m).
-  HWY_INLINE static Wide leverage_of(const SolverContext& sweep, const Refs& refs, End end, const Wide3& arm) {
-    const Wide3 w = gather(bodies_at(sweep.rotations, refs, end), &SolverRotation::inverse_moments).xyz;
+  HWY_INLINE static Wide leverage_of(const SolverContext& context, const Refs& refs, End end, const Wide3& arm) {
+    const Wide3 w = gather(bodies_at(context.rotations, refs, end), &SolverRotation::inverse_moments).xyz;
     const Wide3 squares{arm.x * arm.x, arm.y * arm.y, arm.z * arm.z};
     return dot(squares, {w.y + w.z, w.x + w.z, w.x + w.y}) * inverse_or_zero(2.0F * length(arm));
   }
 
-  HWY_INLINE void read_settings(const Records<const JointRecord>& records) {
+  HWY_INLINE void read_frames(const Records<const JointRecord>& records) {
     const Wide4 a = gather(records, &JointRecord::arm_a);
     const Wide4 b = gather(records, &JointRecord::arm_b);
     const Wide4 between = gather(records, &JointRecord::offset);
-    const Wide4 spring = gather(records, &JointRecord::stiffness);
-    const Wide3 motor = gather(records, &JointRecord::motor_force).xyz;
     arm_a = a.xyz;
     arm_b = b.xyz;
     offset = between.xyz;
     if constexpr (kOriented)
-      orientations = {gather(records, &JointRecord::frame_a), gather(records, &JointRecord::frame_b), motor.y};
-    if constexpr (Kind::kFree > 0) free = {a.w, b.w, between.w, spring.xyz.x, spring.xyz.y, motor.x};
-    if constexpr (kAimed) aim = {spring.xyz.z, spring.w};
+      frame_rotations = {gather(records, &JointRecord::frame_a), gather(records, &JointRecord::frame_b), between.w};
+    if constexpr (kIsLink) link_length = {a.w, b.w};
   }
 
-  HWY_INLINE void prepare(const SolverContext& sweep, const Refs& refs) {
+  HWY_INLINE void read_free_row(const Records<const FreeRow>& rows, int index, float h) {
+    const Wide4 bounds = gather(rows, &FreeRow::lower);
+    const Wide4 loads = gather(rows, &FreeRow::lower_load);
+    limits[index] = {bounds.xyz.x, bounds.xyz.y, loads.xyz.x * h, loads.xyz.y * h, 0.0F};
+    limits[index].earlier = -limits[index].impulse();
+    if (index >= kSprung) return;
+    const Wide3 motor = gather(rows, &FreeRow::rest).xyz;
+    drives[index] = {bounds.xyz.z, bounds.w, motor.x, motor.y, motor.z, loads.xyz.z * h, loads.w * h, -(loads.w * h)};
+  }
+
+  HWY_INLINE void prepare(const SolverContext& context, const Refs& refs) {
     const auto records = records_of<const JointRecord>(refs);
-    read_settings(records);
-    const Wide4 low = gather(records, &JointRecord::loads_low);
-    const Wide4 mid = gather(records, &JointRecord::loads_middle);
-    const std::array<Wide, 9> loads{low.xyz.x, low.xyz.y, low.xyz.z,
-                                    low.w,     mid.xyz.x, mid.xyz.y,
-                                    mid.xyz.z, mid.w,     gather(records, &JointRecord::load_last).xyz.x};
-    for (int i = 0; i < kImpulses; ++i) impulse[i] = loads[i] * sweep.h;
-    for (int i = 0; i < std::ssize(totals); ++i) totals[i] = -present(i);
+    read_frames(records);
+    const Wide4 first = gather(records, &JointRecord::locked_loads);
+    const Wide4 last = kLocked > 4 ? gather(last_loads_of(records), &LastLoads::first) : first;
+    const std::array<Wide, kMaxJointRows> loads{first.xyz.x, first.xyz.y, first.xyz.z, first.w, last.xyz.x, last.xyz.y};
+    for (int i = 0; i < kLocked; ++i) locked_impulses[i] = loads[i] * context.h;
+    MULLI_UNROLL
+    for (int i = 0; i < kFree; ++i) read_free_row(free_rows_of(records, i), i, context.h);
+    if constexpr (kIsLink && kLocked == 1) earlier = -locked_impulses[0];
     inverse_mass =
-        load_velocity(sweep, refs, &Refs::a).inverse_mass + load_velocity(sweep, refs, &Refs::b).inverse_mass;
-    measure(sweep, refs);
-    Wide leverage = leverage_of(sweep, refs, &Refs::a, arm_a) + leverage_of(sweep, refs, &Refs::b, arm_b);
-    if constexpr (Kind::kIsLink) leverage += inverse_mass / max(aim.rest + error_of(0), 1e-6F);
-    strongest = min(kMostWhip / max(leverage * sweep.h, 1e-18F), 1e18F);
+        load_velocity(context, refs, &Refs::a).inverse_mass + load_velocity(context, refs, &Refs::b).inverse_mass;
+    evaluate(context, refs);
+    Wide leverage = leverage_of(context, refs, &Refs::a, arm_a) + leverage_of(context, refs, &Refs::b, arm_b);
+    if constexpr (kIsLink) leverage += inverse_mass / max(link_length.start + value_of(0), 1e-6F);
+    max_warm_start = min(kMaxGeometricStiffness / max(leverage * context.h, 1e-18F), 1e18F);
   }
 
-  HWY_INLINE void store(const SolverContext& sweep, const Refs& refs) const {
+  HWY_INLINE void store_free_row(const Records<FreeRow>& rows, int index, float rate) const {
+    Wide4 loads{{limits[index].lower_impulse * rate, limits[index].upper_impulse * rate, 0.0F}, 0.0F};
+    Wide4 sums{{limits[index].earlier + limits[index].impulse(), 0.0F, 0.0F}, 0.0F};
+    if (index < kSprung) {
+      loads.xyz.z = drives[index].spring_impulse * rate;
+      loads.w = drives[index].motor_impulse * rate;
+      sums.xyz.y = drives[index].earlier + drives[index].motor_impulse;
+    }
+    scatter(loads, rows, &FreeRow::lower_load);
+    scatter(sums, rows, &FreeRow::limit_impulse);
+  }
+
+  HWY_INLINE void store(const SolverContext& context, const Refs& refs) const {
     JointRecord sink;
     const auto records = records_of(refs, &sink);
-    std::array<Wide, 9> loads;
-    for (int i = 0; i < 9; ++i) loads[i] = i < kImpulses ? impulse[i] * (1 / sweep.h) : Wide(0.0F);
-    scatter({{loads[0], loads[1], loads[2]}, loads[3]}, records, &JointRecord::loads_low);
-    if (kImpulses > 4) scatter({{loads[4], loads[5], loads[6]}, loads[7]}, records, &JointRecord::loads_middle);
-    if (kImpulses > 8) scatter({{loads[8], 0.0F, 0.0F}, 0.0F}, records, &JointRecord::load_last);
-    if constexpr (Kind::kIsLink && !Kind::kDriven)
-      scatter({{0.0F, (totals[0] + present(0)) * (1 / sweep.time), 0.0F}, 0.0F}, records, &JointRecord::load_last);
-    if constexpr (!Kind::kIsLink && Kind::kFree > 0) {
-      Wide4 whole{zero3(), 0.0F};
-      for (int i = 0; i < Kind::kFree; ++i) {
-        const Row& row = row_at(kLocked + i);
-        whole.xyz += (Kind::kPulls == 2 ? row.linear : row.angular_b) * (totals[i] + present(i));
-      }
-      if constexpr (Kind::kDriven) whole.w = totals.back() + impulse[kMotor];
-      scatter(whole, records, &JointRecord::limit_impulse);
-    }
+    const float rate = 1 / context.h;
+    std::array<Wide, kMaxJointRows> loads;
+    for (int i = 0; i < kMaxJointRows; ++i) loads[i] = i < kLocked ? locked_impulses[i] * rate : Wide(0.0F);
+    Wide mean_load = 0.0F;
+    if constexpr (kIsLink && kLocked == 1) mean_load = (earlier + locked_impulses[0]) * (1 / context.time);
+    if constexpr (kIsLink && kLocked == 0) mean_load = (limits[0].earlier + limits[0].impulse()) * (1 / context.time);
+    scatter({{loads[0], loads[1], loads[2]}, loads[3]}, records, &JointRecord::locked_loads);
+    if (kLocked > 4 || kIsLink)
+      scatter({{loads[4], loads[5], mean_load}, 0.0F}, last_loads_of(records), &LastLoads::first);
+    MULLI_UNROLL
+    for (int i = 0; i < kFree; ++i) store_free_row(free_rows_of(records, i), i, rate);
   }
 
-  HWY_INLINE void apply(Twist& a, Twist& b, const Column& amounts) const {
+  HWY_INLINE void apply(Twist& a, Twist& b, const Column& impulses) const {
     Wide3 linear = zero3(), angular_a = zero3(), angular_b = zero3();
-    if constexpr (kPins > 0) {
-      linear = {amounts[0], amounts[1], amounts[2]};
+    if constexpr (kPointRows > 0) {
+      linear = {impulses[0], impulses[1], impulses[2]};
       angular_a = cross(lever_a, linear);
       angular_b = cross(lever_b, linear);
     }
     MULLI_UNROLL
-    for (int i = kPins; i < kRows; ++i) {
-      if (kPins == 0) linear += row_at(i).linear * amounts[i];
-      angular_a += row_at(i).angular_a * amounts[i];
-      angular_b += row_at(i).angular_b * amounts[i];
+    for (int i = kPointRows; i < kRows; ++i) {
+      if (kPointRows == 0) linear += row_at(i).linear * impulses[i];
+      angular_a += row_at(i).angular_a * impulses[i];
+      angular_b += row_at(i).angular_b * impulses[i];
     }
     a.linear -= linear * a.inverse_mass;
     b.linear += linear * b.inverse_mass;
@@ -228,56 +269,92 @@ struct JointBundle {
     b.angular += inertia_b * angular_b;
   }
 
-  HWY_INLINE Column warm_start(float weight) {
-    Wide pull = 0.0F;
+  /// Scales all the impulses down until the tension is within `max_warm_start`.
+  HWY_INLINE void limit_warm_start() {
+    Wide tension_squared = 0.0F;
     MULLI_UNROLL
-    for (int i = 0; i < Kind::kPulls; ++i) pull += impulse[i] * impulse[i];
-    const Wide share = shrink_to(strongest, pull);
-    MULLI_UNROLL
-    for (Wide& each : impulse) each = each * share;
-    for (int i = 0; i < std::ssize(totals); ++i) totals[i] += present(i) * weight;
-    Column amounts;
-    MULLI_UNROLL
-    for (int i = 0; i < kLocked; ++i) amounts[i] = impulse[i] * weight;
-    for (int i = kLocked; i < kRows; ++i)
-      amounts[i] = (impulse[2 * i - kLocked] - impulse[2 * i - kLocked + 1]) * weight;
-    if constexpr (Kind::kDriven) amounts[kLocked] += (impulse[kSpring] + impulse[kMotor]) * weight;
-    return amounts;
-  }
-
-  /// The spring is explicit, and so keeps its energy, unless it is too stiff for the sub-step. Damping is implicit.
-  template <Pass kPass>
-  HWY_INLINE Wide drive(Wide rate, Wide response, float h) {
-    Wide change = 0.0F;
-    if constexpr (kPass == Pass::Solve) {
-      const Wide stretch = Kind::kIsLink ? error_of(kLocked) : error_of(kLocked) - aim.rest;
-      const Wide stiff = free.stiffness * (h * h);
-      const Wide drag = free.damping * h + (Kind::kIsLink ? stiff : select(stiff * response > 0.5F, stiff, 0.0F));
-      change = -(free.stiffness * h * stretch + drag * rate + impulse[kSpring]) / (1.0F + drag * response);
-      impulse[kSpring] += change;
+    for (int i = 0; i < kLocked; ++i) {
+      if (kLayout.rows[i].linear()) tension_squared += locked_impulses[i] * locked_impulses[i];
     }
-    if constexpr (Kind::kIsLink) return change;
-    const Wide wanted = impulse[kMotor] + (aim.speed - rate - change * response) * inverse_or_zero(response);
-    const Wide motor = clamp(wanted, free.motor_force * -h, free.motor_force * h) - impulse[kMotor];
-    impulse[kMotor] += motor;
-    return change + motor;
+    if constexpr (kIsLink && kLocked == 0) {
+      Wide tension = limits[0].upper_impulse;
+      if constexpr (kSprung > 0) tension = drives[0].spring_impulse;
+      tension_squared = tension * tension;
+    }
+    const Wide share = shrink_to(max_warm_start, tension_squared);
+    MULLI_UNROLL
+    for (int i = 0; i < kLocked; ++i) locked_impulses[i] = locked_impulses[i] * share;
+    MULLI_UNROLL
+    for (int i = 0; i < kFree; ++i) {
+      limits[i].lower_impulse = limits[i].lower_impulse * share;
+      limits[i].upper_impulse = limits[i].upper_impulse * share;
+      if (i >= kSprung) continue;
+      drives[i].spring_impulse = drives[i].spring_impulse * share;
+      drives[i].motor_impulse = drives[i].motor_impulse * share;
+    }
   }
 
+  HWY_INLINE Column warm_start(float weight) {
+    limit_warm_start();
+    if constexpr (kIsLink && kLocked == 1) earlier += locked_impulses[0] * weight;
+    Column impulses;
+    MULLI_UNROLL
+    for (int i = 0; i < kLocked; ++i) impulses[i] = locked_impulses[i] * weight;
+    MULLI_UNROLL
+    for (int i = 0; i < kFree; ++i) {
+      impulses[kLocked + i] = limits[i].impulse() * weight;
+      limits[i].earlier += impulses[kLocked + i];
+      if (i >= kSprung) continue;
+      drives[i].earlier += drives[i].motor_impulse * weight;
+      impulses[kLocked + i] += (drives[i].spring_impulse + drives[i].motor_impulse) * weight;
+    }
+    return impulses;
+  }
+
+  /// Returns the change of the spring's impulse. Damping is implicit. A joint's spring is explicit, and so keeps its
+  /// energy, unless it is too stiff for the sub-step. A link's spring comes here only when it is too stiff.
+  HWY_INLINE static Wide solve_spring(Drive& drive, Wide value, Wide rate, Wide response, float h) {
+    const Wide stretch = kIsLink ? value : value - drive.rest;
+    const Wide stiff = drive.stiffness * (h * h);
+    const Wide implicit = kIsLink ? stiff : select(stiff * response > kMaxExplicitStiffness, stiff, 0.0F);
+    const Wide drag = drive.damping * h + implicit;
+    const Wide change =
+        -(drive.stiffness * h * stretch + drag * rate + drive.spring_impulse) / (1.0F + drag * response);
+    drive.spring_impulse += change;
+    return change;
+  }
+
+  /// Returns the change of the motor's impulse. `error` is the motor's speed less the row's.
+  HWY_INLINE static Wide solve_motor(Drive& drive, Wide error, Wide response, float h) {
+    const Wide wanted = drive.motor_impulse + error * inverse_or_zero(response);
+    const Wide change = clamp(wanted, drive.motor_force * -h, drive.motor_force * h) - drive.motor_impulse;
+    drive.motor_impulse += change;
+    return change;
+  }
+
+  /// Returns the change of a free row's impulse. The limits come last, so that they overrule the motor and the spring.
   template <Pass kPass>
-  HWY_INLINE Wide solve_free(int row, Wide rate, const SolverContext& sweep) {
+  HWY_INLINE Wide solve_free(int row, Wide rate, const SolverContext& context) {
+    const RowLayout layout = kLayout.rows[row];
     const Wide response = factors[row][row];
     const Wide mass = inverse_or_zero(response);
-    const Wide value = error_of(row);
-    const bool is_cone = row > kLocked;
-    Wide* limits = &impulse[2 * row - kLocked];
+    const Wide value = value_of(row);
+    Limits& limit = limits[row - kLocked];
     Wide change = 0.0F;
-    if constexpr (Kind::kDriven) change = drive<kPass>(rate, response, sweep.h);
-    if (!is_cone)
-      change += push<kPass>(limits[0], value - free.lower, rate + change * response, mass, Wide(kLimitSize),
-                            sweep.joint, sweep.h);
-    const Wide room = (is_cone ? free.cone : free.upper) - value;
-    return change -
-           push<kPass>(limits[1], room, -rate - change * response, mass, Wide(kLimitSize), sweep.joint, sweep.h);
+    if constexpr (kSprung > 0) {
+      Drive& drive = drives[std::min(row - kLocked, kSprung - 1)];
+      if (layout.has_spring() && kPass == Pass::Solve) change = solve_spring(drive, value, rate, response, context.h);
+      if (layout.has_motor())
+        change += solve_motor(drive, drive.motor_speed - rate - change * response, response, context.h);
+    }
+    const auto solve_limit = [&](Wide& impulse, Wide gap, Wide speed) HWY_ATTR {
+      return solve_unilateral<kPass>(impulse, gap, speed, mass, Wide(kLimitSize), context.joint, context.h);
+    };
+    if (layout.has_lower_limit())
+      change += solve_limit(limit.lower_impulse, value - limit.lower, rate + change * response);
+    if (layout.has_upper_limit())
+      change -= solve_limit(limit.upper_impulse, limit.upper - value, -rate - change * response);
+    return change;
   }
 
   /// Solves Lᵀx = b for the locked rows, in place, from the first `kKnown` rows.
@@ -295,7 +372,7 @@ struct JointBundle {
     Column changes;
     MULLI_UNROLL
     for (int i = 0; i < kLocked; ++i) {
-      if (kPass == Pass::Solve) rates[i] += clamp(error_of(i) * soft.bias_rate, -kMaxCorrection, kMaxCorrection);
+      if (kPass == Pass::Solve) rates[i] += clamp(value_of(i) * soft.bias_rate, -kMaxCorrection, kMaxCorrection);
       MULLI_UNROLL
       for (int k = 0; k < i; ++k) rates[i] -= factors[i][k] * rates[k];
       changes[i] = -rates[i] * factors[i][i];
@@ -305,74 +382,76 @@ struct JointBundle {
     for (int i = 0; i < kRows; ++i) {
       if (i >= kLocked) changes[i] = 0.0F;
       if (i < kLocked && kPass == Pass::Solve)
-        changes[i] = changes[i] * soft.mass_scale - impulse[i] * soft.impulse_scale;
+        changes[i] = changes[i] * soft.mass_scale - locked_impulses[i] * soft.impulse_scale;
     }
     return changes;
   }
 
-  // The locked rows answer a free row's impulse rigidly. That impulse is sized for the whole swinging mass, and any
-  // part of it that softness let through would spin a light body far too fast.
-  template <Pass kPass>
-  HWY_INLINE Column solve(const Twist& a, const Twist& b, const SolverContext& sweep) {
+  [[nodiscard]] HWY_INLINE Column rates_of(const Twist& a, const Twist& b) const {
     Column rates;
-    if constexpr (kPins > 0) {
+    if constexpr (kPointRows > 0) {
       const Wide3 parting = b.linear - a.linear + cross(b.angular, lever_b) - cross(a.angular, lever_a);
       rates = {parting.x, parting.y, parting.z};
     }
     MULLI_UNROLL
-    for (int i = kPins; i < kRows; ++i) {
+    for (int i = kPointRows; i < kRows; ++i) {
       rates[i] = dot(row_at(i).angular_b, b.angular) - dot(row_at(i).angular_a, a.angular);
-      if (kPins == 0) rates[i] += dot(row_at(i).linear, b.linear - a.linear);
+      if (kPointRows == 0) rates[i] += dot(row_at(i).linear, b.linear - a.linear);
     }
-    if constexpr (Kind::kIsLink) rates[0] -= aim.speed;
-    Column changes = solve_locked<kPass>(rates, sweep.joint);
-    if constexpr (Kind::kFree > 0) {
-      Column answer;
+    if constexpr (kIsLink) rates[0] -= link_length.rate;
+    return rates;
+  }
+
+  // The locked rows react to a free row's impulse rigidly. That impulse is sized for the whole swinging mass, and any
+  // part of it that their softness let through would spin a light body far too fast.
+  template <Pass kPass>
+  HWY_INLINE Column solve(const Twist& a, const Twist& b, const SolverContext& context) {
+    Column rates = rates_of(a, b);
+    Column changes = solve_locked<kPass>(rates, context.joint);
+    if constexpr (kFree > 0) {
+      Column reaction;
       MULLI_UNROLL
       for (int i = 0; i < kRows; ++i) {
-        answer[i] = 0.0F;
+        reaction[i] = 0.0F;
         if (i < kLocked) continue;
         MULLI_UNROLL
         for (int k = 0; k < kLocked; ++k) rates[i] += coupling[i - kLocked][k] * changes[k];
-        if (i > kLocked) rates[i] += factors[i][kLocked] * answer[kLocked];
-        answer[i] = solve_free<kPass>(i, rates[i], sweep);
+        MULLI_UNROLL
+        for (int k = kLocked; k < i; ++k) rates[i] += factors[i][k] * reaction[k];
+        reaction[i] = solve_free<kPass>(i, rates[i], context);
       }
-      substitute_back<kRows>(answer);
+      substitute_back<kRows>(reaction);
       MULLI_UNROLL
-      for (int i = 0; i < kRows; ++i) changes[i] += answer[i];
+      for (int i = 0; i < kRows; ++i) changes[i] += reaction[i];
     }
     MULLI_UNROLL
-    for (int k = 0; k < kLocked; ++k) impulse[k] += changes[k];
+    for (int k = 0; k < kLocked; ++k) locked_impulses[k] += changes[k];
     return changes;
   }
 
   template <Pass kPass>
-  HWY_INLINE void sweep_once(const SolverContext& sweep, const Refs& refs, SolverBody& sink) {
-    if constexpr (kPass == Pass::Relax) measure(sweep, refs);
-    Twist a = load_velocity(sweep, refs, &Refs::a);
-    Twist b = load_velocity(sweep, refs, &Refs::b);
+  HWY_INLINE void run(const SolverContext& context, const Refs& refs, SolverBody& sink) {
+    if constexpr (kPass == Pass::Relax) evaluate(context, refs);
+    Twist a = load_velocity(context, refs, &Refs::a);
+    Twist b = load_velocity(context, refs, &Refs::b);
     if constexpr (kPass == Pass::WarmStart) {
-      apply(a, b, warm_start(sweep.weight));
+      apply(a, b, warm_start(context.weight));
     } else {
-      apply(a, b, solve<kPass>(a, b, sweep));
+      apply(a, b, solve<kPass>(a, b, context));
     }
-    store_velocity(a, sweep, refs, &Refs::a, sink);
-    store_velocity(b, sweep, refs, &Refs::b, sink);
+    store_velocity(a, context, refs, &Refs::a, sink);
+    store_velocity(b, context, refs, &Refs::b, sink);
   }
 };
 
+template <class... Kinds>
+void set_kernels(Kernels& kernels, KindList<Kinds...>) {
+  (set_kernel<JointBundle<Kinds>>(kernels, kKindOf<Kinds>), ...);
+}
+
 }  // namespace
 
-void set_joint_kernels(Kernels& kernels) {
-  set_kernel<JointBundle<DistanceRows<0, 1, true>>>(kernels, RowKind::StiffSpring);
-  set_kernel<JointBundle<DistanceRows<1, 0>>>(kernels, RowKind::Rod);
-  set_kernel<JointBundle<DistanceRows<0, 1>>>(kernels, RowKind::Cable);
-  set_kernel<JointBundle<BallRows>>(kernels, RowKind::Ball);
-  set_kernel<JointBundle<LimitedBallRows>>(kernels, RowKind::LimitedBall);
-  set_kernel<JointBundle<HingeRows>>(kernels, RowKind::Hinge);
-  set_kernel<JointBundle<SliderRows>>(kernels, RowKind::Slider);
-  set_kernel<JointBundle<WeldRows>>(kernels, RowKind::Weld);
-}
+void set_joint_kernels(Kernels& kernels) { set_kernels(kernels, JointKinds{}); }
 
 }  // namespace mulli::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/simd.hpp"
-#include "dynamics/records.hpp"
+#include "dynamics/joints/record.hpp"
 
 #include <array>
 #include <cstddef>

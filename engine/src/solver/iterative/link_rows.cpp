@@ -10,7 +10,7 @@ using std::min;
 
 float select(bool condition, float yes, float no) { return condition ? yes : no; }
 
-#include "solver/iterative/push.inc"
+#include "solver/iterative/unilateral.inc"
 
 }  // namespace
 
@@ -70,15 +70,16 @@ void LinkRows::warm_start(BatchBodies& bodies, float weight) const {
   for (const Row& row : rows_) row.apply(bodies, (row.source->contact.normal * row.impulse + row.slide) * weight);
 }
 
-void LinkRows::solve(Pass pass, BatchBodies& bodies, const SolverContext& sweep) {
+void LinkRows::solve(Pass pass, BatchBodies& bodies, const SolverContext& context) {
   for (Row& row : rows_) {
     const vec3& n = row.source->contact.normal;
     const float size = row.source->contact.size;
     const float gap = row.gap(bodies);
     const float speed = glm::dot(row.velocity(bodies), n);
-    const float change = pass == Pass::Solve
-                             ? push<Pass::Solve>(row.impulse, gap, speed, row.mass, size, sweep.contact, sweep.h)
-                             : push<Pass::Relax>(row.impulse, gap, speed, row.mass, size, sweep.contact, sweep.h);
+    const float change =
+        pass == Pass::Solve
+            ? solve_unilateral<Pass::Solve>(row.impulse, gap, speed, row.mass, size, context.contact, context.h)
+            : solve_unilateral<Pass::Relax>(row.impulse, gap, speed, row.mass, size, context.contact, context.h);
     if (change == 0 && row.impulse == 0 && row.slide == vec3(0)) continue;
     row.apply(bodies, n * change);
     const vec3 velocity = row.velocity(bodies);

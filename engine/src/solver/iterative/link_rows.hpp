@@ -11,7 +11,7 @@ class LinkRows {
   void clear() { rows_.clear(); }
   void add(const WorldState& state, LinkContact& contact, BatchBodies& bodies, float h);
   void warm_start(BatchBodies& bodies, float weight) const;
-  void solve(Pass pass, BatchBodies& bodies, const SolverContext& sweep);
+  void solve(Pass pass, BatchBodies& bodies, const SolverContext& context);
   void store(const BatchBodies& bodies, float h) const;
 
  private:

@@ -66,14 +66,14 @@ struct Twist {
   Wide3 angular;
 };
 
-HWY_INLINE Twist load_velocity(const SolverContext& sweep, const Refs& refs, End end) {
-  const auto states = bodies_at(sweep.states, refs, end);
+HWY_INLINE Twist load_velocity(const SolverContext& context, const Refs& refs, End end) {
+  const auto states = bodies_at(context.states, refs, end);
   const Wide4 linear = gather(states, &SolverBody::velocity);
   return {linear.xyz, linear.w, gather(states, &SolverBody::angular_velocity).xyz};
 }
 
-HWY_INLINE Twist load_displacement(const SolverContext& sweep, const Refs& refs, End end) {
-  const auto states = bodies_at(sweep.states, refs, end);
+HWY_INLINE Twist load_displacement(const SolverContext& context, const Refs& refs, End end) {
+  const auto states = bodies_at(context.states, refs, end);
   return {gather(states, &SolverBody::travel).xyz, 0.0F, gather(states, &SolverBody::turn).xyz};
 }
 
@@ -84,27 +84,27 @@ HWY_INLINE void scatter_velocity(const Twist& twist, const Places& states) {
 }
 
 template <bool kTurns = true>
-HWY_INLINE void store_velocity(const Twist& twist, const SolverContext& sweep, const Refs& refs, End end,
+HWY_INLINE void store_velocity(const Twist& twist, const SolverContext& context, const Refs& refs, End end,
                                SolverBody& sink) {
-  const RecordsAt<SolverBody> states{sweep.states, refs.*end};
+  const RecordsAt<SolverBody> states{context.states, refs.*end};
   const hn::RebindToUnsigned<Tag> tag;
   if (hn::AllFalse(tag, hn::Eq(hn::LoadU(tag, refs.*end), hn::Zero(tag))))
     return scatter_velocity<kTurns>(twist, states);
   scatter_velocity<kTurns>(twist, diverted(states, sink));
 }
 
-HWY_INLINE WideSymmetric load_inverse_inertia(const SolverContext& sweep, const Refs& refs, End end) {
-  const auto rotations = bodies_at(sweep.rotations, refs, end);
+HWY_INLINE WideSymmetric load_inverse_inertia(const SolverContext& context, const Refs& refs, End end) {
+  const auto rotations = bodies_at(context.rotations, refs, end);
   return {gather(rotations, &SolverRotation::inverse_inertia_diagonal).xyz,
           gather(rotations, &SolverRotation::inverse_inertia_off).xyz};
 }
 
-#include "solver/iterative/push.inc"
+#include "solver/iterative/unilateral.inc"
 
 template <class Bundle, Pass kPass>
 HWY_FLATTEN void run_pass(const SolverContext& shared, const Bundles& given) {
   const Bundles bundles = given;
-  const SolverContext sweep = shared;  // a copy, which the stores to the bodies cannot alias
+  const SolverContext context = shared;  // a copy, which the stores to the bodies cannot alias
   auto* bundle = reinterpret_cast<Bundle*>(bundles.data);
   SolverBody sink;
   for (std::uint32_t index = 0; index < bundles.count; ++index, ++bundle) {
@@ -113,13 +113,13 @@ HWY_FLATTEN void run_pass(const SolverContext& shared, const Bundles& given) {
     if ((kPass == Pass::Prepare || kPass == Pass::Store) && index + 1 < bundles.count) {
       for (std::uint32_t lane = kLanes; lane < 2 * kLanes; ++lane) prefetch<Bundle::kRecordBytes>(refs.records[lane]);
     }
-    if (sweep.cold && index + 1 < bundles.count) prefetch<sizeof(Bundle)>(bundle + 1);
+    if (context.cold && index + 1 < bundles.count) prefetch<sizeof(Bundle)>(bundle + 1);
     if constexpr (kPass == Pass::Prepare) {
-      bundle->prepare(sweep, refs);
+      bundle->prepare(context, refs);
     } else if constexpr (kPass == Pass::Store) {
-      bundle->store(sweep, refs);
+      bundle->store(context, refs);
     } else {
-      bundle->template sweep_once<kPass>(sweep, refs, sink);
+      bundle->template run<kPass>(context, refs, sink);
     }
   }
 }

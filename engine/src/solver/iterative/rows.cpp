@@ -69,7 +69,7 @@ void Rows::take(const WorldState& state, const Batch& batch, const BatchBodies& 
       const ImpactClass least = run.few ? ImpactClass::Inelastic : ImpactClass::Elastic;
       for (const Edge& edge : run.edges) {
         const RowRef ref{edge.record, bodies.own_index_of(state, edge.a), bodies.own_index_of(state, edge.b)};
-        const bool row = edge.kind > RowKind::StiffSpring && edge.kind < RowKind::LinkContact;
+        const bool row = edge.kind != kKindOf<SpringLink> && edge.kind < RowKind::LinkContact;
         if (row && edge.blow < least && std::max(ref.a, ref.b) != kNone) {
           entries.emplace_back(edge.kind, ref);
         } else if (edge.kind != RowKind::Wetting) {
@@ -97,9 +97,9 @@ void Rows::pack_outer(const Kernels& kernels, ThreadPool& pool) {
            [&](std::uint32_t task, int) { pack(task == 0 ? tiling_.rest() : 2 * task - 1, kernels); });
 }
 
-void Rows::run_outer(Pass pass, const SolverContext& sweep, ThreadPool& pool) const {
-  pool.run(tiling_.rest() / 2, [&](std::uint32_t seam, int) { homes_[2 * seam + 1].run(pass, sweep); });
-  homes_[tiling_.rest()].run(pass, sweep, pool);
+void Rows::run_outer(Pass pass, const SolverContext& context, ThreadPool& pool) const {
+  pool.run(tiling_.rest() / 2, [&](std::uint32_t seam, int) { homes_[2 * seam + 1].run(pass, context); });
+  homes_[tiling_.rest()].run(pass, context, pool);
 }
 
 }  // namespace mulli

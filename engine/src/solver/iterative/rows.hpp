@@ -32,14 +32,16 @@ class Rows {
   /// Colours and packs all but the tiles. Nothing may be added after this.
   void pack_outer(const Kernels& kernels, ThreadPool& pool);
   /// Sweeps all but the tiles.
-  void run_outer(Pass pass, const SolverContext& sweep, ThreadPool& pool) const;
+  void run_outer(Pass pass, const SolverContext& context, ThreadPool& pool) const;
 
   /// Between steps. A growing island is cut into ever more tiles, and each would keep the room of the largest it was.
   void trim() { std::ranges::for_each(homes_, &Colouring::trim); }
 
   [[nodiscard]] const Tiling& tiling() const { return tiling_; }
   void pack_tile(std::uint32_t tile, const Kernels& kernels) { pack(2 * tile, kernels); }
-  void run_tile(std::uint32_t tile, Pass pass, const SolverContext& sweep) const { homes_[2 * tile].run(pass, sweep); }
+  void run_tile(std::uint32_t tile, Pass pass, const SolverContext& context) const {
+    homes_[2 * tile].run(pass, context);
+  }
 
  private:
   /// What one task has made of its part of the edges.

@@ -90,9 +90,12 @@ void create_pair(WorldState& state, std::uint32_t collider_a, std::uint32_t coll
 }  // namespace
 
 void PairSearch::purge(WorldState& state) {
-  if (!std::exchange(state.contacts_stale, false)) return;
-  const auto is_void = [&](Pair& pair) {
-    pair.invalidate();
+  if (!std::exchange(state.pairs_stale, false)) return;
+  // This table is far smaller than the bodies, so the pass over the pairs reads nothing else of most of them.
+  std::vector<bool> edited(state.bodies.slots());
+  for (const std::uint32_t body : state.edited_bodies) edited[body] = true;
+  const auto is_void = [&](const Pair& pair) {
+    if (!edited[pair.body_a] && !edited[pair.body_b]) return false;
     return state.colliders[pair.collider_a].removed || state.colliders[pair.collider_b].removed ||
            !may_pair(state, pair.body_a, pair.body_b);
   };

@@ -29,41 +29,41 @@ void Islands::sum_stiffness(const WorldState& state) {
   stiffness_.assign(first_cloth_, 0);
   for (const Task& task : std::span(tasks_).first(task_count_)) {
     task.each_edge([&](const Edge& edge) {
-      if (edge.kind != RowKind::StiffSpring) return;
+      if (edge.kind != kKindOf<SpringLink>) return;
       for (const std::uint32_t node : {node_of(state, edge.a), node_of(state, edge.b)}) {
-        if (node != kNone) stiffness_[node] += static_cast<const JointRecord*>(edge.record)->stiffness;
+        if (node != kNone) stiffness_[node] += static_cast<const JointRecord*>(edge.record)->free[0].stiffness;
       }
     });
   }
 }
 
-void Islands::profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const {
+void Islands::profile_joint(const WorldState& state, const Edge& edge, IslandProfile& profile) const {
   const JointRecord& record = *static_cast<const JointRecord*>(edge.record);
-  const bool link = edge.kind <= RowKind::Cable;
-  profile.restless = profile.restless || (link && record.speed != 0);
+  const bool link = layout_of(edge.kind).is_link();
+  profile.restless = profile.restless || (link && record.length_rate != 0);
   float omega_squared = 0;
   float inverse_mass = 0;
   for (const auto& [end, arm] : {std::pair{edge.a, record.arm_a}, std::pair{edge.b, record.arm_b}}) {
     if (island_of(state, end) == kNone) continue;
     const Body& body = state.bodies[end];
-    if (edge.kind == RowKind::StiffSpring) {
+    if (edge.kind == kKindOf<SpringLink>) {
       const float response = point_response(body.inverse_mass, body.inverse_moments, arm);
       omega_squared += stiffness_[node_of(state, end)] * response;
       inverse_mass += response;
       continue;
     }
     const float lever = glm::length(arm);
-    profile.shortest = std::min(profile.shortest, std::max(link ? record.rest : lever, body.inner_radius));
+    profile.shortest = std::min(profile.shortest, std::max(link ? record.length : lever, body.inner_radius));
     profile.turning = std::max(profile.turning, lever * body.inverse_moments.y / body.inverse_mass);
   }
-  if (edge.kind != RowKind::StiffSpring) {
+  if (edge.kind != kKindOf<SpringLink>) {
     ++profile.joints;
     return;
   }
   ++profile.springs;
   profile.spring_squared = std::max(profile.spring_squared, omega_squared);
   // The damping ratio is c/2 × √(w/k); under a tenth, the spring rings for long enough to show an error.
-  if (square(record.damping) * inverse_mass < 0.04F * record.stiffness) {
+  if (square(record.free[0].damping) * inverse_mass < 0.04F * record.free[0].stiffness) {
     profile.lively_squared = std::max(profile.lively_squared, omega_squared);
   }
 }
@@ -109,7 +109,7 @@ void Islands::profile_edges(const WorldState& state, std::span<const Edge> edges
       ++profile->contacts;
     } else {
       if (edges.data() + edges.size() - &edge > kAhead) prefetch((&edge)[kAhead].record);
-      profile_tie(state, edge, *profile);
+      profile_joint(state, edge, *profile);
     }
   }
   end_run(edges.data() + edges.size());

@@ -81,7 +81,7 @@ class Islands {
   IslandProfile& profile_for(Task& task, std::uint32_t island);
   void profile_bodies(WorldState& state, Task& task);
   void profile_edges(const WorldState& state, std::span<const Edge> edges, Task& task);
-  void profile_tie(const WorldState& state, const Edge& edge, IslandProfile& profile) const;
+  void profile_joint(const WorldState& state, const Edge& edge, IslandProfile& profile) const;
   void profile_soft(const WorldState& state, const ClothNeighbours& cloths);
   void form_batches(const WorldState& state, ThreadPool& pool);
   void place_members(const WorldState& state);

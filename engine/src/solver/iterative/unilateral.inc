@@ -5,7 +5,7 @@
 /// Across a gap the row is speculative: it allows just the speed that closes the gap. When relaxing it only takes
 /// impulse back there, so that an impact in the next sub-step still finds the speed of approach.
 template <Pass kPass, class Real>
-HWY_INLINE Real push(Real& impulse, Real gap, Real speed, Real mass, Real size, const Softness& soft, float h) {
+HWY_INLINE Real solve_unilateral(Real& impulse, Real gap, Real speed, Real mass, Real size, const Softness& soft, float h) {
   const auto apart = gap > 0.0F;
   const Real speculative = mass * (speed + gap * (1 / h));
   Real excess = 0.0F;

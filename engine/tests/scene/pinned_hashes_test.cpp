@@ -1,0 +1,32 @@
+// A change of results has to be deliberate. If this test fails and the change was meant, say why in the commit, and
+// put in the new hashes that the failure prints.
+#include <mulli/scene.hpp>
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <array>
+#include <string>
+
+namespace mulli {
+namespace {
+
+struct Pinned {
+  const char* preset;
+  const char* hash;  ///< after 60 steps
+};
+
+// Between them, these have stacks, impacts, every type of joint and link, a mesh, cloth, hair, liquid and effects.
+constexpr std::array kPinned{
+PINS};
+
+TEST(PinnedHashes, PresetsGiveTheSameBitsAsBefore) {
+  for (const auto& [preset, hash] : kPinned) {
+    Scene scene = load_scene(read_scene_file(fmt::format("{}/assets/scenes/{}.json", MULLI_SOURCE_DIR, preset)));
+    for (int step = 0; step < 60; ++step) scene.world.step();
+    EXPECT_EQ(fmt::format("{:016x}", scene.world.hash()), hash) << preset;
+  }
+}
+
+}  // namespace
+}  // namespace mulli
