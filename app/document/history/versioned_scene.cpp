@@ -79,11 +79,10 @@ const VersionHandle& VersionedScene::version() const {
   return version_;
 }
 
-void VersionedScene::restore(const VersionHandle& version) {
-  const VersionHandle target = version;
+void VersionedScene::restore(VersionHandle target) {
   const VersionHandle current = std::exchange(version_, nullptr);
   if (replay(scene_, current.get(), *target)) ++world_copies_;
-  version_ = target;
+  version_ = std::move(target);
 }
 
 }  // namespace mulli::app

@@ -74,7 +74,7 @@ class VersionedScene {
   [[nodiscard]] const VersionHandle& version() const;
   /// Puts the scene into the state of a version. That copies the world, unless the version is the current one or is
   /// reached from it by deltas, as in a redo.
-  void restore(const VersionHandle& version);
+  void restore(VersionHandle target);
 
   /// Returns how often the whole world has been copied to or from a snapshot.
   [[nodiscard]] std::uint64_t world_copies() const { return world_copies_; }
