@@ -14,7 +14,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
   find_program(CCACHE ccache)
   if(CCACHE)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    # ccache stores nothing that uses a precompiled header unless it is given these two settings.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
   endif()
 endif()
 
@@ -27,6 +28,13 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 function(mulli_compile_options target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
     -ffp-contract=off -fno-math-errno $<$<BOOL:${MULLI_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Parsing the standard library and GLM is about half the cost of compiling a file, so a target with many files does it
+# once. Further arguments are more headers.
+function(mulli_precompile_headers target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map>
+    <memory> <optional> <span> <string> <unordered_map> <variant> <vector> <glm/gtc/quaternion.hpp> ${ARGN})
 endfunction()
 
 include(third_party/engine.cmake)

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(mulli_bench ${sources})
 mulli_compile_options(mulli_bench)
+mulli_precompile_headers(mulli_bench)
 target_include_directories(mulli_bench PRIVATE ../src)
 target_link_libraries(mulli_bench PRIVATE mulli::engine benchmark::benchmark_main)
 
