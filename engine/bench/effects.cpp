@@ -11,7 +11,7 @@
 namespace mulli {
 namespace {
 
-/// In s.
+/// The time that `work` takes, s.
 template <class Work>
 double time_of(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -64,7 +64,7 @@ BENCHMARK(million_effects)
     ->Iterations(100)
     ->Unit(benchmark::kMillisecond);
 
-/// A ball of particles in free space, about one to each cube of 0.2 m.
+/// A ball of particles in free space, one to each cube of 0.2 m: the radius is ∛(3/4π) × 0.2 m = 0.124 m times ∛count.
 void effect_forces(benchmark::State& state, EmitterDef def, const std::optional<ForceFieldDef>& field) {
   World world({.gravity = glm::vec3(0)});
   def.when = EmitterTrigger::Burst;

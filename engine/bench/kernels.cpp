@@ -58,7 +58,7 @@ const JointRecord kJoint{.arm_a = {1, 0, 0}, .arm_b = {-1, 0, 0}, .offset = {2, 
 
 BENCHMARK_CAPTURE(rows, manifold, RowKind::Manifold, kSquare);
 BENCHMARK_CAPTURE(rows, point, RowKind::Point, kSquare);
-BENCHMARK_CAPTURE(rows, grain, RowKind::Grain, GrainContact{.normal = {0, 1, 0}, .friction = 0.5F, .size = 1});
+BENCHMARK_CAPTURE(rows, cell_size, RowKind::Grain, GrainContact{.normal = {0, 1, 0}, .friction = 0.5F, .size = 1});
 BENCHMARK_CAPTURE(rows, rod, kKindOf<RodLink>, kJoint);
 BENCHMARK_CAPTURE(rows, ball, kKindOf<BallJoint>, kJoint);
 BENCHMARK_CAPTURE(rows, hinge, kKindOf<HingeJoint>, kJoint);
@@ -90,20 +90,20 @@ void grid_search(benchmark::State& state) {
 }
 BENCHMARK(grid_search);
 
-/// Density and then pressure.
+/// The density kernel and then the pressure kernel.
 void liquid_sums(benchmark::State& state) {
   const LiquidKernels kernels = choose_liquid_kernels(allowed_simd_targets());
   const std::vector<GridBall> drops = lattice(1.15F);
-  std::vector<DropValue> places(drops.size() + 1, {vec3(1e9F)});
-  for (const GridBall& drop : drops) places[drop.item] = {drop.centre / 2.2F, 1};
+  std::vector<DropValue> positions(drops.size() + 1, {vec3(1e9F)});
+  for (const GridBall& drop : drops) positions[drop.item] = {drop.centre / 2.2F, 1};
   ThreadPool pool;
   DropNeighbours neighbours;
   neighbours.find(drops, count_of(drops), pool);
   std::array<DropValue, kMaxLanes> sums;
   time_each(state, drops.size(), [&] {
     for (std::uint32_t first = 0; first < drops.size(); first += kMaxLanes) {
-      kernels.density(neighbours.block(first), places.data(), sums.data());
-      kernels.pressure(neighbours.block(first), places.data(), sums.data());
+      kernels.density(neighbours.block(first), positions.data(), sums.data());
+      kernels.pressure(neighbours.block(first), positions.data(), sums.data());
     }
   });
 }
@@ -113,15 +113,15 @@ BENCHMARK(liquid_sums);
 void cloth_fabric(benchmark::State& state) {
   const ClothKernels kernels = choose_cloth_kernels(allowed_simd_targets());
   Cloth cloth(ClothDef{.resolution = {64, 16}});
-  const Give give{0.02F, 0.02F, 1e-6F};
-  Sheet sheet{.cloth = &cloth, .h = 1e-3F, .shear = give, .bend = {give, give}};
-  sheet.next = sheet.spare = sheet.normal = cloth.velocity;
+  const SpringCoefficients spring{0.02F, 0.02F, 1e-6F};
+  SolverCloth sheet{.cloth = &cloth, .h = 1e-3F, .shear = spring, .bend = {spring, spring}};
+  sheet.next = sheet.scratch = sheet.normal = cloth.velocity;
   const Band all{cloth.place_of({0, 0}), cloth.place_of({0, cloth.rows()})};
   time_each(state, cloth.count(), [&] {
     kernels.predict(sheet, all);
-    kernels.bend_across(sheet, all);
-    kernels.tighten(sheet, all, 0);
-    kernels.tighten(sheet, {all.begin - cloth.stride, all.end}, 1);
+    kernels.bend_along_v(sheet, all);
+    kernels.solve_stretch_and_shear(sheet, all, 0);
+    kernels.solve_stretch_and_shear(sheet, {all.begin - cloth.stride, all.end}, 1);
   });
 }
 BENCHMARK(cloth_fabric);

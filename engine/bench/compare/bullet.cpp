@@ -17,7 +17,7 @@ std::unique_ptr<btCollisionShape> convert(const Shape& shape) {
   return std::make_unique<btCapsuleShape>(std::get<Capsule>(shape).radius, std::get<Capsule>(shape).length);
 }
 
-class Bullet final : public Rival {
+class Bullet final : public OtherEngine {
  public:
   explicit Bullet(const World& source) : dt_(1 / source.settings().rate) {
     world_.setGravity(convert(source.settings().gravity));
@@ -73,7 +73,7 @@ class Bullet final : public Rival {
 
 }  // namespace
 
-std::unique_ptr<Rival> make_bullet(const World& world) {
+std::unique_ptr<OtherEngine> make_bullet(const World& world) {
   if (!world.all<ClothId>().empty() || !world.all<MatterId>().empty()) return nullptr;
   return std::make_unique<Bullet>(world);
 }

@@ -52,7 +52,7 @@ struct Library {
   std::optional<JPH::Factory> factory;
 };
 
-class Jolt final : public Rival {
+class Jolt final : public OtherEngine {
  public:
   Jolt(const World& source, int threads)
       : dt_(1 / source.settings().rate), jobs_(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, threads - 1) {
@@ -148,7 +148,7 @@ class Jolt final : public Rival {
 
 }  // namespace
 
-std::unique_ptr<Rival> make_jolt(const World& world, int threads) {
+std::unique_ptr<OtherEngine> make_jolt(const World& world, int threads) {
   if (!world.all<MatterId>().empty()) return nullptr;
   return std::make_unique<Jolt>(world, threads);
 }

@@ -37,7 +37,7 @@ struct Options {
   }
 };
 
-/// Of each step, sorted, ms.
+/// The time of each step, sorted, ms.
 struct Times {
   std::vector<double> ms;
 
@@ -61,7 +61,7 @@ double mean_ms(World&& world, int steps) {
   return Times(steps, [&] { world.step(); }).mean();
 }
 
-/// Takes `count` measures in turn, again and again, so that a change in the machine's load falls on all alike.
+/// The median of each of `count` measurements. They are interleaved, so that a change in load affects all alike.
 template <class Measure>
 std::vector<double> medians(int count, int repeats, const Measure& measure) {
   std::vector<std::vector<double>> samples(count);
@@ -86,7 +86,7 @@ double mean_height(const World& world) {
   return sum.x / sum.y;
 }
 
-std::unique_ptr<Rival> make_rival(int column, const World& world, [[maybe_unused]] int threads) {
+std::unique_ptr<OtherEngine> make_other_engine(int column, const World& world, [[maybe_unused]] int threads) {
 #ifdef MULLI_HAS_JOLT
   if (column == 1) return make_jolt(world, threads);
 #endif
@@ -101,7 +101,7 @@ void compare_rivals(const Options& options) {
     std::array<double, 3> heights{};
     const std::vector<double> ms = medians(3, options.repeats, [&](int column) {
       World world = options.make(workload, options.threads);
-      const std::unique_ptr<Rival> rival = make_rival(column, world, options.threads);
+      const std::unique_ptr<OtherEngine> rival = make_other_engine(column, world, options.threads);
       if (column > 0 && !rival) return 0.0;
       const Times times(workload.steps, [&] { rival ? rival->step() : world.step(); });
       heights[column] = rival ? rival->mean_height() : mean_height(world);

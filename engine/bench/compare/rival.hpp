@@ -8,17 +8,17 @@ namespace mulli::bench {
 
 /// Another engine at its own default settings, with a copy of a world's boxes, spheres, capsules, particles, ball
 /// joints and cloth. Nothing sleeps and nothing is damped.
-class Rival {
+class OtherEngine {
  public:
-  virtual ~Rival() = default;
+  virtual ~OtherEngine() = default;
   virtual void step() = 0;
-  /// Of all that moves, m. It shows whether two engines came to the same end.
+  /// The mean height of everything that moves, m. It shows whether two engines reached the same state.
   [[nodiscard]] virtual double mean_height() const = 0;
 };
 
-/// Each is null for a world that it has no counterpart of.
-std::unique_ptr<Rival> make_jolt(const World& world, int threads);
-std::unique_ptr<Rival> make_bullet(const World& world);
+/// Each returns null for a world that the engine cannot represent.
+std::unique_ptr<OtherEngine> make_jolt(const World& world, int threads);
+std::unique_ptr<OtherEngine> make_bullet(const World& world);
 
 /// A particle as a ball.
 inline BodyDef as_body(const ParticleDef& particle) {

@@ -67,7 +67,7 @@ World islands(double scale, unsigned) {
   return world;
 }
 
-/// The place of one of `side` × `side` in each layer, in units of their pitch, about the y axis.
+/// The position of item `index` in layers of `side` × `side` centred on the y axis, in units of their pitch.
 glm::dvec3 in_layers(int index, int side) {
   return glm::dvec3(glm::ivec3(index % side, index / (side * side), index / side % side)) -
          glm::dvec3(side - 1, 0, side - 1) / 2.0;

@@ -16,7 +16,7 @@ Value interpolate(const std::vector<Point>& points, float x, float Point::*at, V
   return glm::mix(a.*value, b.*value, (x - a.*at) / (b.*at - a.*at));
 }
 
-/// `end` is at most 1.
+/// The area under a piecewise linear curve from 0 to `end`, which is at most 1.
 double area_within(const Curve& curve, double end) {
   double area = 0;
   glm::dvec2 last(0, curve.front().y);

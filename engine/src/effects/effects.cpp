@@ -5,31 +5,32 @@ namespace {
 
 using Store = EffectStore;
 
-constexpr std::uint32_t kBirthsPerTask = 512;
-constexpr std::uint32_t kMostPoured = 20000;  ///< by one emitter in one step
-/// Room for the colliders that one particle's way can meet, so that steps need not allocate.
+constexpr std::uint32_t kSpawnsPerTask = 512;
+constexpr std::uint32_t kMaxPouredPerStep = 20000;  ///< per emitter
+/// The capacity reserved for the colliders along one particle's path, so that steps need not allocate.
 constexpr std::size_t kScratchColliders = 256;
-/// Obstacles are gathered for this much acceleration by fields. A particle that has more looks for its own; m/s².
-constexpr float kUsualPull = 200;
+/// Obstacles are gathered with a margin for this much acceleration by fields, m/s². A particle that travels beyond the
+/// margin queries the broad phase itself.
+constexpr float kAssumedFieldAcceleration = 200;
 
-vec3 triple(const Store& store, int x, std::uint32_t i) {
+vec3 vec3_at(const Store& store, int x, std::uint32_t i) {
   return {store.values(x)[i], store.values(x + 1)[i], store.values(x + 2)[i]};
 }
 
-void write(const Newborn& born, Store& store, std::uint32_t i) {
+void write(const SpawnedParticle& particle, Store& store, std::uint32_t i) {
   const Store::Layout& layout = store.layout();
   for (int axis = 0; axis < 3; ++axis) {
-    store.data(Store::kX + axis)[i] = born.position[axis];
-    store.data(Store::kVx + axis)[i] = born.velocity[axis];
+    store.data(Store::kX + axis)[i] = particle.position[axis];
+    store.data(Store::kVx + axis)[i] = particle.velocity[axis];
   }
-  store.data(Store::kAge)[i] = born.age;
-  store.data(Store::kLife)[i] = born.life;
-  store.data(Store::kSize)[i] = born.size;
-  if (layout.mass != 0) store.data(layout.mass)[i] = born.mass;
-  if (layout.spin != 0) store.data(layout.spin)[i] = born.spin;
-  if (layout.shade != 0) store.data(layout.shade)[i] = born.shade;
+  store.data(Store::kAge)[i] = particle.age;
+  store.data(Store::kLife)[i] = particle.life;
+  store.data(Store::kSize)[i] = particle.size;
+  if (layout.mass != 0) store.data(layout.mass)[i] = particle.mass;
+  if (layout.spin != 0) store.data(layout.spin)[i] = particle.spin;
+  if (layout.shade != 0) store.data(layout.shade)[i] = particle.shade;
   for (int k = 0; layout.trail != 0 && k < Store::kTrailColumns; ++k)
-    store.data(layout.trail + k)[i] = born.position[k % 3];
+    store.data(layout.trail + k)[i] = particle.position[k % 3];
 }
 
 FieldPoints points_of(Emitter& emitter, const EffectChunk& chunk, std::uint32_t slot) {
@@ -45,20 +46,21 @@ FieldPoints points_of(Emitter& emitter, const EffectChunk& chunk, std::uint32_t 
           .masses = mass != 0 ? at(mass) : nullptr};
 }
 
-void add_swarm(const VectorArray& accelerations, const EffectChunk& chunk, Pull& pull) {
+void add_swarm(const VectorArray& accelerations, const EffectChunk& chunk, FieldSums& sums) {
   for (std::uint32_t i = 0; i < chunk.count; ++i) {
-    for (int axis = 0; axis < 3; ++axis) pull.push[axis][i] += accelerations[chunk.begin + i][axis];
+    for (int axis = 0; axis < 3; ++axis) sums.acceleration[axis][i] += accelerations[chunk.begin + i][axis];
   }
 }
 
-/// As in the store, so that the spare lanes find nothing that the last particle does not.
-void pad(Pull& pull, std::uint32_t count) {
+/// Repeats the last particle's values in the spare lanes, as EffectStore::pad does, so that they hit nothing extra.
+void pad(FieldSums& sums, std::uint32_t count) {
   const std::uint32_t spare = (kMaxLanes - count % kMaxLanes) % kMaxLanes;
-  for (Pull::Column* column : {pull.push.data(), &pull.push[1], &pull.push[2], &pull.drag, &pull.limit})
+  for (FieldSums::Column* column :
+       {sums.acceleration.data(), &sums.acceleration[1], &sums.acceleration[2], &sums.drag, &sums.limit})
     std::fill_n(column->begin() + count, spare, (*column)[count - 1]);
 }
 
-/// With room to spare, so that a count that wavers does not allocate.
+/// Appends with spare capacity, so that a fluctuating count does not allocate.
 template <class T>
 void append(std::vector<T>& all, const std::vector<T>& more) {
   if (all.size() + more.size() > all.capacity()) all.reserve(2 * (all.size() + more.size()) + 64);
@@ -67,58 +69,58 @@ void append(std::vector<T>& all, const std::vector<T>& more) {
 
 }  // namespace
 
-void note_hit(const EffectFlight& flight, std::uint32_t i, const vec3& start, const vec3& free_end, EffectChunk& chunk,
-              Obstacles::Scratch& scratch) {
-  Store& store = flight.store;
+void record_hit(const EffectContext& context, std::uint32_t i, const vec3& start, const vec3& free_end,
+                EffectChunk& chunk, Obstacles::Scratch& scratch) {
+  Store& store = context.store;
   const float age = store.data(Store::kAge)[i];
-  const float time = flight.newborn ? age : flight.dt;
+  const float time = context.newborn ? age : context.dt;
   const float size = store.data(Store::kSize)[i];
-  // A little larger, so as not to miss what the lanes found.
-  const std::optional<Strike> strike = flight.obstacles.strike(start, free_end, 1.02F * size, time, scratch);
-  if (!strike) return;
-  const float since = time * (1 - strike->fraction);
+  // The radius is enlarged by 2%, so that this scalar sweep does not miss a hit that the SIMD test found.
+  const std::optional<SweepHit> hit = context.obstacles.sweep(start, free_end, 1.02F * size, time, scratch);
+  if (!hit) return;
+  const float since = time * (1 - hit->fraction);
   float& life = store.data(Store::kLife)[i];
   if (age - since >= life) return;
 
-  const bool bounces = flight.def.on_hit == EffectHit::Bounce;
-  const bool settling =
-      strike->start_height - strike->end_height <= 2 * glm::length(flight.gravity) * square(flight.dt);
-  const dvec3 touch = flight.obstacles.origin() + dvec3(strike->point);
-  if (flight.report_hits && !(bounces && settling))
-    chunk.events.push_back({EmitterTrigger::Collision, touch, triple(store, Store::kVx, i), strike->normal, since});
+  const bool bounces = context.def.on_hit == EffectHit::Bounce;
+  // A particle that approaches no faster than two steps of free fall is only settling, and reports no bounce.
+  const bool settling = hit->start_height - hit->end_height <= 2 * glm::length(context.gravity) * square(context.dt);
+  const dvec3 hit_point = context.obstacles.origin() + dvec3(hit->point);
+  if (context.report_hits && !(bounces && settling))
+    chunk.events.push_back({EmitterTrigger::Collision, hit_point, vec3_at(store, Store::kVx, i), hit->normal, since});
   if (bounces) return;
-  if (flight.def.on_hit == EffectHit::Stick) {
-    const Body& body = flight.obstacles.body(strike->body);
+  if (context.def.on_hit == EffectHit::Stick) {
+    const Body& body = context.obstacles.body(hit->body);
     const quat to_body = glm::conjugate(body.rotation);
     const int shade = store.layout().shade;
-    chunk.stains.push_back({strike->body, to_body * vec3(touch - body.position), to_body * strike->normal,
-                            size * flight.def.stain_size, shade != 0 ? store.data(shade)[i] : 0, (age - since) / life});
+    chunk.stains.push_back({hit->body, to_body * vec3(hit_point - body.position), to_body * hit->normal,
+                            size * context.def.stain_size, shade != 0 ? store.data(shade)[i] : 0,
+                            (age - since) / life});
   }
   life = age;
-  for (int axis = 0; axis < 3; ++axis)
-    store.data(Store::kX + axis)[i] = strike->point[axis] + size * strike->normal[axis];
+  for (int axis = 0; axis < 3; ++axis) store.data(Store::kX + axis)[i] = hit->point[axis] + size * hit->normal[axis];
 }
 
-void note_death(const EffectFlight& flight, std::uint32_t i, EffectChunk& chunk) {
-  const Store& store = flight.store;
+void record_death(const EffectContext& context, std::uint32_t i, EffectChunk& chunk) {
+  const Store& store = context.store;
   const float since = store.values(Store::kAge)[i] - store.values(Store::kLife)[i];
-  const vec3 velocity = triple(store, Store::kVx, i);
-  const dvec3 place = flight.obstacles.origin() + dvec3(triple(store, Store::kX, i) - velocity * since);
-  chunk.events.push_back({EmitterTrigger::Death, place, velocity, vec3(0), since});
+  const vec3 velocity = vec3_at(store, Store::kVx, i);
+  const dvec3 position = context.obstacles.origin() + dvec3(vec3_at(store, Store::kX, i) - velocity * since);
+  chunk.events.push_back({EmitterTrigger::Death, position, velocity, vec3(0), since});
 }
 
-// All fly before any gives birth, so that offspring do not depend on the order of the emitters.
+// All emitters are integrated before any spawns, so that sub-emitters do not depend on the order of the emitters.
 void Effects::step(Pool<Emitter>& emitters, const EffectSettings& settings) {
   poured_.clear();
   if (emitters.empty()) return;
   while (std::ssize(workers_) < settings.pool.size())
     workers_.emplace_back().scratch.colliders.reserve(kScratchColliders);
-  watched_.assign(emitters.slots(), {});
+  subscriptions_.assign(emitters.slots(), {});
   emitters.each([&](std::uint32_t slot) {
     const EmitterDef& def = emitters[slot].def;
     if (!def.parent || !def.enabled) return;
-    watched_[def.parent.index].deaths |= def.when == EmitterTrigger::Death;
-    watched_[def.parent.index].hits |= def.when == EmitterTrigger::Collision;
+    subscriptions_[def.parent.index].deaths |= def.when == EmitterTrigger::Death;
+    subscriptions_[def.parent.index].hits |= def.when == EmitterTrigger::Collision;
   });
   const auto dt = static_cast<float>(settings.dt);
   emitters.each([&](std::uint32_t slot) {
@@ -126,66 +128,68 @@ void Effects::step(Pool<Emitter>& emitters, const EffectSettings& settings) {
     emitter.events.clear();
     append(emitter.events, emitter.late_events);
     emitter.late_events.clear();
-    emitter.lengthen_trails(dt);
-    fly(emitter, slot, 0, nullptr, settings);
+    emitter.update_trails(dt);
+    integrate(emitter, slot, 0, nullptr, settings);
   });
   emitters.each([&](std::uint32_t slot) {
-    give_birth(emitters, slot, settings);
+    spawn(emitters, slot, settings);
     emitters[slot].age_stains(dt);
   });
 }
 
-void Effects::give_birth(Pool<Emitter>& emitters, std::uint32_t slot, const EffectSettings& settings) {
+void Effects::spawn(Pool<Emitter>& emitters, std::uint32_t slot, const EffectSettings& settings) {
   Emitter& emitter = emitters[slot];
   const EmitterDef& def = emitter.def;
-  BirthCauses causes{settings.dt, settings.planar, seat_of(def, settings.scenery.bodies, settings.details),
-                     settings.scenery.bodies, settings.hits};
-  if (def.parent) causes.parent_events = emitters[def.parent.index].events;
+  SpawnContext context{settings.dt, settings.planar, effect_frame(def, settings.scene.bodies, settings.details),
+                       settings.scene.bodies, settings.hits};
+  if (def.parent) context.parent_events = emitters[def.parent.index].events;
   const bool on_surface =
       def.zone.type == ZoneType::Surface || (def.velocity_zone && def.velocity_zone->type == ZoneType::Surface);
-  if (on_surface && (!emitter.surface || emitter.surface->geometry() != causes.seat.geometry))
-    emitter.surface = std::make_shared<const SurfacePieces>(settings.details[def.body.index].geometry);
+  if (on_surface && (!emitter.surface || emitter.surface->geometry() != context.frame.geometry))
+    emitter.surface = std::make_shared<const SurfaceSampler>(settings.details[def.body.index].geometry);
 
   Store& store = emitter.particles;
   const std::uint32_t first = store.count();
-  births_.plan(emitter, causes, def.pours ? kMostPoured : def.cap - first);
-  emitter.full_for = births_.short_of_room() ? 1 : std::max(emitter.full_for - static_cast<float>(settings.dt), 0.0F);
+  spawner_.plan(emitter, context, def.pours ? kMaxPouredPerStep : def.cap - first);
+  emitter.full_timer = spawner_.hit_cap() ? 1 : std::max(emitter.full_timer - static_cast<float>(settings.dt), 0.0F);
   if (def.pours) return pour(emitter, slot, settings.gravity);
-  if (births_.count() == 0) return;
+  if (spawner_.count() == 0) return;
 
-  store.resize(first + births_.count());
-  const std::uint32_t tasks = (births_.count() + kBirthsPerTask - 1) / kBirthsPerTask;
-  if (tasks > birth_extents_.size()) birth_extents_.resize(2 * tasks);
-  settings.pool.run_ranges(births_.count(), kBirthsPerTask, [&](std::uint32_t begin, std::uint32_t end) {
+  store.resize(first + spawner_.count());
+  const std::uint32_t tasks = (spawner_.count() + kSpawnsPerTask - 1) / kSpawnsPerTask;
+  if (tasks > spawn_extents_.size()) spawn_extents_.resize(2 * tasks);
+  settings.pool.run_ranges(spawner_.count(), kSpawnsPerTask, [&](std::uint32_t begin, std::uint32_t end) {
     EffectExtent extent;
     for (std::uint32_t n = begin; n < end; ++n) {
-      const Newborn born = births_.newborn(n);
-      write(born, store, first + n);
-      const vec3 speeds = glm::abs(born.velocity);
-      extent = joined(extent, {{born.position, born.position}, speeds.x + speeds.y + speeds.z, born.size});
+      const SpawnedParticle particle = spawner_.particle_at(n);
+      write(particle, store, first + n);
+      const vec3 speeds = glm::abs(particle.velocity);
+      extent = joined(extent, {{particle.position, particle.position}, speeds.x + speeds.y + speeds.z, particle.size});
     }
-    birth_extents_[begin / kBirthsPerTask] = extent;
+    spawn_extents_[begin / kSpawnsPerTask] = extent;
   });
-  EffectExtent births;
-  for (std::uint32_t task = 0; task < tasks; ++task) births = joined(births, birth_extents_[task]);
-  fly(emitter, slot, first, &births, settings);
+  EffectExtent spawned;
+  for (std::uint32_t task = 0; task < tasks; ++task) spawned = joined(spawned, spawn_extents_[task]);
+  integrate(emitter, slot, first, &spawned, settings);
 }
 
 void Effects::pour(const Emitter& emitter, std::uint32_t slot, const vec3& gravity) {
-  for (std::uint32_t n = 0; n < births_.count(); ++n) {
-    const Newborn born = births_.newborn(n);
-    const vec3 travel = (born.velocity + gravity * (born.age / 2)) * born.age;
-    poured_.push_back({slot, emitter.origin + dvec3(born.position + travel), born.velocity + gravity * born.age});
+  for (std::uint32_t n = 0; n < spawner_.count(); ++n) {
+    const SpawnedParticle particle = spawner_.particle_at(n);
+    const vec3 travel = (particle.velocity + gravity * (particle.age / 2)) * particle.age;
+    poured_.push_back(
+        {slot, emitter.origin + dvec3(particle.position + travel), particle.velocity + gravity * particle.age});
   }
 }
 
-/// Moves the particles from `first` on, and removes those that die. `births` is null unless they are newborn.
-void Effects::fly(Emitter& emitter, std::uint32_t slot, std::uint32_t first, const EffectExtent* births,
-                  const EffectSettings& settings) {
+/// Integrates the particles from `first` on, and removes those that die. `spawned` is their extent if they were spawned
+/// in this step, and null otherwise.
+void Effects::integrate(Emitter& emitter, std::uint32_t slot, std::uint32_t first, const EffectExtent* spawned,
+                        const EffectSettings& settings) {
   const EmitterDef& def = emitter.def;
   Store& store = emitter.particles;
-  const bool newborn = births != nullptr;
-  const EffectExtent extent = newborn ? *births : std::exchange(emitter.extent, {});
+  const bool newborn = spawned != nullptr;
+  const EffectExtent extent = newborn ? *spawned : std::exchange(emitter.extent, {});
   const std::uint32_t last = store.count();
   if (first == last) return;
   store.pad();
@@ -194,15 +198,23 @@ void Effects::fly(Emitter& emitter, std::uint32_t slot, std::uint32_t first, con
   const vec3 gravity = settings.gravity * def.gravity_scale;
   const VectorArray* swarm =
       Swarm::acts_in(def) && !newborn ? &swarm_.accelerations(def, store, dt / 2, settings.pool) : nullptr;
-  const bool pulled = swarm != nullptr || settings.fields.act_on(&ForceFieldDef::effects, def.groups);
-  const float margin = (extent.speed + (glm::length(gravity) + (pulled ? kUsualPull : 0)) * dt) * dt;
-  Obstacles obstacles(settings.scenery, emitter.origin);
+  const bool has_fields = swarm != nullptr || settings.fields.any_acts_on(&ForceFieldDef::effects, def.groups);
+  const float margin = (extent.speed + (glm::length(gravity) + (has_fields ? kAssumedFieldAcceleration : 0)) * dt) * dt;
+  Obstacles obstacles(settings.scene, emitter.origin);
   if (def.collide) obstacles.gather(grown(extent.box, margin + extent.size), workers_[0].scratch);
   kill_zones_.clear();
   for (const Zone& zone : def.kill_zones)
-    kill_zones_.emplace_back(zone, seat_of(def, settings.scenery.bodies, settings.details), emitter.origin);
-  const EffectFlight flight{def, store,  obstacles, kill_zones_,           gravity,
-                            dt,  margin, newborn,   watched_[slot].deaths, watched_[slot].hits};
+    kill_zones_.emplace_back(zone, effect_frame(def, settings.scene.bodies, settings.details), emitter.origin);
+  const EffectContext context{def,
+                              store,
+                              obstacles,
+                              kill_zones_,
+                              gravity,
+                              dt,
+                              margin,
+                              newborn,
+                              subscriptions_[slot].deaths,
+                              subscriptions_[slot].hits};
 
   const std::uint32_t chunks = (last - first + kEffectChunk - 1) / kEffectChunk;
   if (chunks >= chunks_.size()) chunks_.resize(2 * chunks + 2);
@@ -210,23 +222,23 @@ void Effects::fly(Emitter& emitter, std::uint32_t slot, std::uint32_t first, con
     EffectChunk& chunk = chunks_[index];
     chunk.begin = first + index * kEffectChunk;
     chunk.count = std::min(kEffectChunk, last - chunk.begin);
-    Pull& pull = workers_[worker].pull;
-    // Forces are read halfway along the way, which makes the step Verlet's: orbits keep their energy.
-    if (pulled) settings.fields.sum(points_of(emitter, chunk, slot), newborn ? 0 : dt / 2, pull);
-    if (swarm != nullptr) add_swarm(*swarm, chunk, pull);
-    if (pulled) pad(pull, chunk.count);
-    kernel_(flight, pulled ? &pull : nullptr, chunk, workers_[worker].scratch);
+    FieldSums& sums = workers_[worker].sums;
+    // Forces are sampled half a step ahead, which makes this position Verlet, so orbits keep their energy.
+    if (has_fields) settings.fields.sum(points_of(emitter, chunk, slot), newborn ? 0 : dt / 2, sums);
+    if (swarm != nullptr) add_swarm(*swarm, chunk, sums);
+    if (has_fields) pad(sums, chunk.count);
+    kernel_(context, has_fields ? &sums : nullptr, chunk, workers_[worker].scratch);
   });
   for (EffectChunk& chunk : std::span(chunks_).first(chunks)) {
     emitter.extent = joined(emitter.extent, chunk.extent);
     append(newborn ? emitter.late_events : emitter.events, chunk.events);
     append(emitter.stains, chunk.stains);
   }
-  close_gaps(store, chunks);
+  compact(store, chunks);
 }
 
 /// Fills the gap at the end of each chunk from the last chunk that has any particles.
-void Effects::close_gaps(EffectStore& store, std::uint32_t chunks) {
+void Effects::compact(EffectStore& store, std::uint32_t chunks) {
   const auto end_of = [&](std::uint32_t chunk) { return chunks_[chunk].begin + chunks_[chunk].count; };
   std::uint32_t front = 0;
   std::uint32_t back = chunks - 1;

@@ -7,26 +7,26 @@
 
 namespace mulli {
 
-/// The world as effects find it, after the bodies have moved.
+/// The inputs of a step of effects, which runs after the bodies have moved.
 struct EffectSettings {
   double dt = 0;    ///< s
   vec3 gravity{0};  ///< m/s²
   bool planar = false;
-  Scenery scenery;
+  Scenery scene;
   const std::vector<BodyDetails>& details;
   std::span<const HitEvent> hits;
   const ForceFields& fields;
   ThreadPool& pool;
 };
 
-/// A birth of an emitter that pours, as it is at the end of the step.
+/// A grain or drop spawned by an emitter that pours, at the end of the step.
 struct PouredGrain {
-  std::uint32_t emitter = 0;  ///< slot
+  std::uint32_t emitter = 0;  ///< the emitter's slot
   dvec3 position{0};          ///< m
   vec3 velocity{0};           ///< m/s
 };
 
-/// Steps emitters. It keeps only scratch space.
+/// Steps the emitters. It keeps no state between steps, only scratch space.
 class Effects {
  public:
   explicit Effects(SimdTargets targets) : kernel_(choose_effect_kernel(targets)), swarm_(targets) {}
@@ -37,28 +37,28 @@ class Effects {
  private:
   struct Worker {
     Obstacles::Scratch scratch;
-    Pull pull;
+    FieldSums sums;
   };
 
-  /// Which of an emitter's events another waits for.
-  struct Watched {
+  /// Which of an emitter's events trigger a sub-emitter.
+  struct Subscriptions {
     bool deaths = false;
     bool hits = false;
   };
 
-  void give_birth(Pool<Emitter>& emitters, std::uint32_t slot, const EffectSettings& settings);
+  void spawn(Pool<Emitter>& emitters, std::uint32_t slot, const EffectSettings& settings);
   void pour(const Emitter& emitter, std::uint32_t slot, const vec3& gravity);
-  void fly(Emitter& emitter, std::uint32_t slot, std::uint32_t first, const EffectExtent* births,
-           const EffectSettings& settings);
-  void close_gaps(EffectStore& store, std::uint32_t chunks);
+  void integrate(Emitter& emitter, std::uint32_t slot, std::uint32_t first, const EffectExtent* spawned,
+                 const EffectSettings& settings);
+  void compact(EffectStore& store, std::uint32_t chunks);
 
   EffectKernel kernel_;
   Swarm swarm_;
-  Births births_;
-  std::vector<Watched> watched_;  ///< by slot
+  Spawner spawner_;
+  std::vector<Subscriptions> subscriptions_;  ///< by emitter slot
   std::vector<PouredGrain> poured_;
   std::vector<Region> kill_zones_;
-  std::vector<EffectExtent> birth_extents_;
+  std::vector<EffectExtent> spawn_extents_;
   std::vector<EffectChunk> chunks_;
   std::vector<Worker> workers_;
 };

@@ -6,7 +6,7 @@ namespace mulli {
 
 void Emitter::redefine(const EmitterDef& next) {
   const bool again = next.enabled && !def.enabled && next.when == EmitterTrigger::Burst;
-  if (next.body != def.body) last_place.reset();
+  if (next.body != def.body) last_position.reset();
   if (particles.count() > next.cap) particles.resize(next.cap);
   particles.fit(next);
   if (next.position != def.position) move_origin(next.position);
@@ -27,8 +27,8 @@ void Emitter::move_origin(const dvec3& to) {
   origin = to;
 }
 
-// The points are a whole number of steps apart.
-void Emitter::lengthen_trails(float dt) {
+// The points of a trail are a whole number of steps apart.
+void Emitter::update_trails(float dt) {
   const int trail = particles.layout().trail;
   if (trail == 0) return;
   const float stride = 1 / std::max(std::round(def.trail / (dt * (kTrailPoints - 1))), 1.0F);
@@ -60,7 +60,7 @@ EffectView Emitter::view() const {
     view.trail[k / 3][k % 3] = all(layout.trail + (3 * trail_head + k) % Store::kTrailColumns);
   view.trail_phase = trail_phase;
   view.stains = stains;
-  view.full = full_for > 0;
+  view.full = full_timer > 0;
   return view;
 }
 

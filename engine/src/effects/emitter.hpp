@@ -9,13 +9,13 @@
 
 namespace mulli {
 
-class SurfacePieces;
+class SurfaceSampler;
 
-/// Where some particles are, and how far they can get.
+/// Bounds on the position, speed and size of a set of particles.
 struct EffectExtent {
-  Aabb box{vec3(kUnlimited), vec3(-kUnlimited)};  ///< of their centres, m
-  float speed = 0;                                ///< none is faster, m/s
-  float size = 0;                                 ///< none is larger, m
+  Aabb box{vec3(kUnlimited), vec3(-kUnlimited)};  ///< around their centres, m
+  float speed = 0;                                ///< an upper bound, m/s
+  float size = 0;                                 ///< the largest radius, m
 };
 
 inline EffectExtent joined(const EffectExtent& a, const EffectExtent& b) {
@@ -25,33 +25,35 @@ inline EffectExtent joined(const EffectExtent& a, const EffectExtent& b) {
 /// A particle's death, or its hit on a body.
 struct EffectEvent {
   EmitterTrigger kind = EmitterTrigger::Death;
-  dvec3 place{0};    ///< m
-  vec3 velocity{0};  ///< m/s
-  vec3 normal{0};    ///< of the surface that it hit
-  float age = 0;     ///< how long before the end of the step, s
+  dvec3 position{0};  ///< m
+  vec3 velocity{0};   ///< m/s
+  vec3 normal{0};     ///< the normal of the surface that was hit
+  float age = 0;      ///< the time from the event to the end of the step, s
 };
 
 /// An emitter and its live particles.
 struct Emitter {
   EmitterDef def;
-  dvec3 origin{0};  ///< of the particles' positions; it stays near where they are born
+  /// The origin of the particles' positions, m. It stays near where they spawn, for precision.
+  dvec3 origin{0};
   EffectStore particles;
   EffectExtent extent;
   std::vector<Stain> stains;
-  /// For the emitters whose parent it is. What befalls the newborn is known too late for them, and waits a step.
+  /// The events that trigger sub-emitters. Those of particles spawned in this step are known only after the
+  /// sub-emitters have run, so they wait in `late_events` for the next step.
   std::vector<EffectEvent> events, late_events;
-  std::optional<dvec3> last_place;               ///< at the end of the last step
-  std::shared_ptr<const SurfacePieces> surface;  ///< of its body, once it has been needed
-  int trail_head = 0;                            ///< the latest of the trail's points
-  float trail_phase = 0;
-  float full_for = 0;  ///< how much longer it shows that the cap was reached, s
+  std::optional<dvec3> last_position;             ///< the emitter's, at the end of the last step, m
+  std::shared_ptr<const SurfaceSampler> surface;  ///< for its body's surface, built on first use
+  int trail_head = 0;                             ///< the index of the newest trail point
+  float trail_phase = 0;  ///< the time since the newest trail point, as a fraction of their interval
+  float full_timer = 0;   ///< how much longer EffectView::full stays set, s
 
-  /// Particles in flight stay where they are in the world. Those over a lower cap go.
+  /// Changes the definition. Live particles keep their world positions; those over a lowered cap are removed.
   void redefine(const EmitterDef& next);
   void move_origin(const dvec3& to);
-  /// Before a step of `dt` s: notes where the particles are, when that is due.
-  void lengthen_trails(float dt);
-  /// After a step: ages the stains, and removes the old ones and those over the cap.
+  /// Records the particles' positions as a new trail point, if one is due. Call it before a step of `dt` s.
+  void update_trails(float dt);
+  /// Ages the stains by `dt` s, and removes the expired ones and those over the cap. Call it after a step.
   void age_stains(float dt);
 
   [[nodiscard]] EffectView view() const;

@@ -5,9 +5,10 @@
 namespace mulli {
 namespace {
 
-/// The distance from a convex solid is a convex function, so Newton's method closes in on it from the near side.
-std::optional<Strike> cast_ball(const Convex& convex, const vec3& start, const vec3& travel, float radius) {
-  constexpr int kMostSteps = 12;
+/// Sweeps a sphere by conservative advancement. The distance to a convex solid is a convex function, so Newton's method
+/// approaches the first contact without passing it. The tolerance is 1% of the radius.
+std::optional<SweepHit> cast_sphere(const Convex& convex, const vec3& start, const vec3& travel, float radius) {
+  constexpr int kMaxIterations = 12;
   float fraction = 0;
   for (int step = 0;; ++step) {
     const SurfaceDistance surface = distance_to(convex, start + fraction * travel);
@@ -15,9 +16,9 @@ std::optional<Strike> cast_ball(const Convex& convex, const vec3& start, const v
     const float rise = glm::dot(travel, surface.normal);
     const float end_height = gap + (1 - fraction) * rise;
     if (end_height > -0.01F * radius || (step == 0 && surface.distance < -0.5F * radius)) return std::nullopt;
-    if (gap < 0.01F * radius || step == kMostSteps)
-      return Strike{fraction,   surface.normal, end_height - rise,
-                    end_height, vec3(0),        start + fraction * travel - surface.distance * surface.normal};
+    if (gap < 0.01F * radius || step == kMaxIterations)
+      return SweepHit{fraction,   surface.normal, end_height - rise,
+                      end_height, vec3(0),        start + fraction * travel - surface.distance * surface.normal};
     fraction -= gap / rise;
   }
 }
@@ -25,7 +26,7 @@ std::optional<Strike> cast_ball(const Convex& convex, const vec3& start, const v
 }  // namespace
 
 const Body& Obstacles::owner(std::uint32_t collider) const {
-  return scenery_.bodies[scenery_.colliders[collider].owner.index];
+  return scene_.bodies[scene_.colliders[collider].owner.index];
 }
 
 Pose Obstacles::pose(std::uint32_t collider, const Part& part) const {
@@ -35,16 +36,16 @@ Pose Obstacles::pose(std::uint32_t collider, const Part& part) const {
 
 void Obstacles::find(const Aabb& region, std::vector<std::uint32_t>& colliders) const {
   colliders.clear();
-  scenery_.broad_phase.query(placed(region, origin_), colliders);
+  scene_.broad_phase.query(placed(region, origin_), colliders);
   std::erase_if(colliders, [&](std::uint32_t slot) { return !owner(slot).collide || owner(slot).sensor; });
 }
 
 void Obstacles::gather(const Aabb& region, Scratch& scratch) {
   std::vector<std::uint32_t>& found = scratch.colliders;
   find(region, found);
-  const auto convex = [&](std::uint32_t slot) -> const Convex& { return scenery_.colliders[slot].part.convex; };
+  const auto convex = [&](std::uint32_t slot) -> const Convex& { return scene_.colliders[slot].part.convex; };
   const auto boxes_end = std::partition(found.begin(), found.end(), [&](std::uint32_t slot) {
-    return scenery_.colliders[slot].mesh == nullptr && convex(slot).type == ConvexType::Box &&
+    return scene_.colliders[slot].mesh == nullptr && convex(slot).type == ConvexType::Box &&
            owner(slot).velocity == vec3(0) && owner(slot).angular_velocity == vec3(0);
   });
   const auto slabs_end = found.begin() + std::min(boxes_end - found.begin(), std::ssize(slabs_));
@@ -52,13 +53,13 @@ void Obstacles::gather(const Aabb& region, Scratch& scratch) {
     return std::pair(-convex(a).outer_radius, a) < std::pair(-convex(b).outer_radius, b);
   });
   std::for_each(found.begin(), slabs_end, [&](std::uint32_t slot) { add_slab(slot); });
-  add_zones({slabs_end, found.end()}, placed(region, origin_));
+  add_clusters({slabs_end, found.end()}, placed(region, origin_));
 }
 
 void Obstacles::add_slab(std::uint32_t collider) {
-  const Pose where = pose(collider, scenery_.colliders[collider].part);
+  const Pose where = pose(collider, scene_.colliders[collider].part);
   const mat3 axes = glm::mat3_cast(where.rotation);
-  const vec3& half = scenery_.colliders[collider].part.convex.half;
+  const vec3& half = scene_.colliders[collider].part.convex.half;
   const vec3 emitter = -where.position * axes;
   const vec3 beyond = glm::abs(emitter) - half;
   const int y = beyond.y >= beyond.x && beyond.y >= beyond.z ? 1 : beyond.x >= beyond.z ? 0 : 2;
@@ -68,16 +69,16 @@ void Obstacles::add_slab(std::uint32_t collider) {
   slabs_[slab_count_++] = {turned, where.position * turned, {half[x], half[y], half[z]}};
 }
 
-/// Makes one zone for each octant about the middle of the colliders' parts that are in a region of the world.
-void Obstacles::add_zones(std::span<const std::uint32_t> colliders, const Aabb& region) {
+/// Groups the colliders' parts that overlap a world-space region by octant about their middle, and bounds each group.
+void Obstacles::add_clusters(std::span<const std::uint32_t> colliders, const Aabb& region) {
   const auto each_box = [&](const auto& visit) {
     for (const std::uint32_t slot : colliders) {
-      const Collider& collider = scenery_.colliders[slot];
+      const Collider& collider = scene_.colliders[slot];
       each_part_in(collider, owner(slot), region,
                    [&](std::uint32_t triangle) { visit(step_bounds(collider, owner(slot), triangle)); });
     }
   };
-  Aabb centres = kEmptyAabb;  // doubled
+  Aabb centres = kEmptyAabb;  // the bounds of the centres, times two
   each_box([&](const Aabb& box) { centres = merged(centres, {box.lower + box.upper, box.lower + box.upper}); });
   std::array<Aabb, 8> octants;
   octants.fill(kEmptyAabb);
@@ -87,35 +88,35 @@ void Obstacles::add_zones(std::span<const std::uint32_t> colliders, const Aabb& 
     octant = merged(octant, box);
   });
   for (const Aabb& octant : octants) {
-    if (octant.lower.x <= octant.upper.x) zones_[zone_count_++] = placed(octant, -origin_);
+    if (octant.lower.x <= octant.upper.x) clusters_[cluster_count_++] = placed(octant, -origin_);
   }
 }
 
-std::optional<Strike> Obstacles::strike(const vec3& start, const vec3& end, float radius, float time,
-                                        Scratch& scratch) const {
+std::optional<SweepHit> Obstacles::sweep(const vec3& start, const vec3& end, float radius, float time,
+                                         Scratch& scratch) const {
   const Aabb path = grown({glm::min(start, end), glm::max(start, end)}, radius);
   find(path, scratch.colliders);
-  std::sort(scratch.colliders.begin(), scratch.colliders.end());  // so that ties fall alike in every broad phase
-  std::optional<Strike> first;
+  std::sort(scratch.colliders.begin(), scratch.colliders.end());  // so that every broad phase breaks ties the same way
+  std::optional<SweepHit> first;
   for (const std::uint32_t slot : scratch.colliders) {
-    // The way as the body sees it: the start is carried along to where the body ends up.
+    // The sweep is relative to the body: the start point moves with the body to its pose at the end of the step.
     const Body& body = owner(slot);
     const vec3 centre(body.position - origin_);
     const quat turn = rotation_by(body.angular_velocity * time);
     const vec3 shifted = start + body.velocity * time;
     const vec3 carried = body.angular_velocity == vec3(0) ? shifted : centre + turn * (shifted - centre);
-    const Collider& collider = scenery_.colliders[slot];
+    const Collider& collider = scene_.colliders[slot];
     each_part_in(collider, body, placed(path, origin_), [&](std::uint32_t triangle) {
       const Part part = collider.part_at(triangle);
       const Pose where = pose(slot, part);
-      std::optional<Strike> strike =
-          cast_ball(part.convex, where.to_local(carried), glm::conjugate(where.rotation) * (end - carried), radius);
-      if (!strike || (first && first->fraction <= strike->fraction)) return;
-      strike->normal = where.rotation * strike->normal;
-      strike->point = where.apply(strike->point);
-      strike->velocity = body.velocity_at(strike->point - centre);
-      strike->body = collider.owner;
-      first = strike;
+      std::optional<SweepHit> hit =
+          cast_sphere(part.convex, where.to_local(carried), glm::conjugate(where.rotation) * (end - carried), radius);
+      if (!hit || (first && first->fraction <= hit->fraction)) return;
+      hit->normal = where.rotation * hit->normal;
+      hit->point = where.apply(hit->point);
+      hit->velocity = body.velocity_at(hit->point - centre);
+      hit->body = collider.owner;
+      first = hit;
     });
   }
   return first;

@@ -25,7 +25,7 @@ void EffectStore::fit(const EmitterDef& def) {
     if (to != 0 && from != 0) keep(from, to);
     if (to != 0 && from == 0) std::fill_n(next.data(to), count_, (range.min + range.max) / 2);
   };
-  for (int column = 0; column < kPlainColumns; ++column) keep(column, column);
+  for (int column = 0; column < kBaseColumns; ++column) keep(column, column);
   keep_or_fill(layout_.mass, wanted.mass, def.mass);
   keep_or_fill(layout_.spin, wanted.spin, def.spin);
   keep_or_fill(layout_.shade, wanted.shade, {0, 1});
@@ -39,7 +39,7 @@ void EffectStore::resize(std::uint32_t count) {
   if (lines > stride_) {
     EffectStore larger;
     larger.layout_ = layout_;
-    // An odd stride puts the columns in different sets of the cache.
+    // An odd stride maps the columns to different cache sets.
     larger.stride_ = (lines + lines / 4 + 4) | 7;
     larger.lines_.resize(layout_.columns * larger.stride_);
     for (int column = 0; column < layout_.columns; ++column) std::copy_n(data(column), count_, larger.data(column));

@@ -13,27 +13,27 @@ namespace mulli {
 class EffectStore {
  public:
   /// Positions from the effect's origin in m, velocities in m/s, age and life in s, and the radius in m.
-  enum Column : std::uint8_t { kX, kY, kZ, kVx, kVy, kVz, kAge, kLife, kSize, kPlainColumns };
+  enum Column : std::uint8_t { kX, kY, kZ, kVx, kVy, kVz, kAge, kLife, kSize, kBaseColumns };
   static constexpr int kTrailColumns = 3 * kTrailPoints;
-  static constexpr int kMostColumns = kPlainColumns + 3 + kTrailColumns;
+  static constexpr int kMaxColumns = kBaseColumns + 3 + kTrailColumns;
 
-  /// Where the columns are that only some emitters need; 0 for one that is left out.
+  /// The indices of the optional columns; 0 for one that is absent.
   struct Layout {
     int mass = 0;
     int spin = 0;
     int shade = 0;
     int trail = 0;  ///< x, y and z of each point in turn
-    int columns = kPlainColumns;
+    int columns = kBaseColumns;
 
     friend bool operator==(const Layout&, const Layout&) = default;
   };
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
-  /// Keeps the columns that a definition needs. Particles in flight get its middle values in the new ones.
+  /// Changes the layout to the columns that `def` needs. In a new column, live particles get the middle of its range.
   void fit(const EmitterDef& def);
 
   [[nodiscard]] std::uint32_t count() const { return count_; }
-  /// Added particles have no values yet. Allocates only past the most that there have been, with some to spare.
+  /// Added particles are uninitialised. It allocates only when the count exceeds the capacity, and then adds a reserve.
   void resize(std::uint32_t count);
 
   float* data(int column) { return reinterpret_cast<float*>(lines_.data() + column * stride_); }
@@ -41,9 +41,9 @@ class EffectStore {
     return {reinterpret_cast<const float*>(lines_.data() + column * stride_), count_};
   }
 
-  /// The two runs must not overlap.
+  /// Copies a range of particles. The two ranges must not overlap.
   void copy(std::uint32_t from, std::uint32_t to, std::uint32_t count);
-  /// Fills the spare lanes with the last particle, so that they find nothing that it does not.
+  /// Fills the spare lanes with copies of the last particle, so that they hit nothing that it does not.
   void pad();
 
  private:
@@ -53,7 +53,7 @@ class EffectStore {
 
   Layout layout_;
   std::vector<Line> lines_;
-  std::size_t stride_ = 0;  ///< lines in a column
+  std::size_t stride_ = 0;  ///< the cache lines in a column
   std::uint32_t count_ = 0;
 };
 

@@ -10,12 +10,12 @@ namespace {
 constexpr std::uint32_t kLeaf = 8;
 /// A node counts as one mass when its longest edge is under this share of its distance.
 constexpr float kOpeningAngle = 0.5F;
-/// Sources go to a kernel in batches of this many. It is also the most neighbours that a group of a flock heeds.
+/// Sources go to a kernel in batches of this many. It also caps the neighbours that a flocking group considers.
 constexpr std::uint32_t kBatch = 512;
 constexpr int kIndexBits = 25;
 constexpr float kCells = 8191;  // 13 bits along each axis
 
-/// Puts two zeros between each two of 13 bits.
+/// Inserts two zeros between each pair of the low 13 bits, for a Morton code.
 std::uint64_t spread_bits(std::uint64_t x) {
   x = (x | x << 16) & 0xFF0000FF;
   x = (x | x << 8) & 0xF00F00F00F;
@@ -31,7 +31,8 @@ float gap_squared(const Aabb& a, const Aabb& b) {
 
 vec3 at(const SwarmGroup::Vectors& vectors, std::uint32_t i) { return {vectors[0][i], vectors[1][i], vectors[2][i]}; }
 
-/// No rate is more than 1/dt, at which a step would overshoot.
+/// Reynolds's separation, alignment and cohesion, plus a pull toward the cruising speed, m/s². Rates are capped at
+/// 1/dt, above which a step would overshoot.
 vec3 steering(const EmitterDef& def, const SwarmGroup& group, std::uint32_t i, const vec3& velocity, float dt) {
   const vec3 cruising = (normalize_or(velocity, vec3(0)) * def.cruise - velocity) * std::min(2.0F, 1 / dt);
   if (group.weight[i] == 0) return cruising;
@@ -65,11 +66,11 @@ void Swarm::sort(const EmitterDef& def, const EffectStore& store, float ahead) {
   for (std::uint32_t i = 0; i < count; ++i) sorted_[i] = source(index_in(keys_[i]));
 }
 
-/// Splits at the highest bit in which the keys differ.
+/// Builds the subtree over a range of sorted particles, splitting at the highest bit in which their keys differ.
 void Swarm::build(std::uint32_t begin, std::uint32_t end, bool in_group) {
   const std::uint32_t index = count_of(nodes_);
   nodes_.emplace_back();
-  const bool fits = end - begin <= SwarmGroup::kMost;
+  const bool fits = end - begin <= SwarmGroup::kCapacity;
   if (fits && !in_group) groups_.push_back(index);
   Node node{.box = {vec3(kUnlimited), vec3(-kUnlimited)}, .begin = begin, .end = end};
   const auto add = [&](const Aabb& box, const vec3& centre, float mass) {
@@ -113,7 +114,7 @@ void Swarm::attract(const Aabb& box, float softening, SwarmGroup& group) const {
   kernels_.attract(group, {batch.data(), count}, softening);
 }
 
-/// In a crowd, an even sample of the neighbours stands for them all, so that the cost stays bounded.
+/// Sums over the flock neighbours within `radius` (m). In a crowd it takes an even sample of them, to bound the cost.
 void Swarm::flock(const Aabb& box, float radius, SwarmGroup& group) const {
   std::array<SwarmSource, kBatch> batch;
   std::uint32_t count = 0;

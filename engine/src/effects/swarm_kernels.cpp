@@ -10,8 +10,8 @@ HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 namespace {
 
-/// The share of its sight within which one of a flock gives way.
-constexpr float kPersonalSpace = 0.5F;
+/// Separation acts within this fraction of the flock's radius.
+constexpr float kSeparationRange = 0.5F;
 
 HWY_INLINE Wide3 get(const SwarmGroup::Vectors& from, std::uint32_t i) {
   return {load(&from[0][i]), load(&from[1][i]), load(&from[2][i])};
@@ -23,7 +23,7 @@ HWY_INLINE void put(const Wide3& v, SwarmGroup::Vectors& to, std::uint32_t i) {
   store(v.z, &to[2][i]);
 }
 
-/// With Plummer's softening, a particle's pull on itself is nil.
+/// With Plummer softening a particle exerts no force on itself, so it need not be skipped.
 void attract(SwarmGroup& group, std::span<const SwarmSource> sources, float softening) {
   for (std::uint32_t i = 0; i < group.count; i += kLanes) {
     const Wide3 position = get(group.position, i);
@@ -49,7 +49,7 @@ void flock(SwarmGroup& group, std::span<const SwarmSource> sources, float radius
       total += weight;
       toward += to * weight;
       velocity += splat(source.velocity) * weight;
-      away -= to * max(1.0F / max(distance, 1e-9F) - 1 / (kPersonalSpace * radius), 0.0F);
+      away -= to * max(1.0F / max(distance, 1e-9F) - 1 / (kSeparationRange * radius), 0.0F);
     }
     store(total, &group.weight[i]);
     put(toward, group.toward, i);

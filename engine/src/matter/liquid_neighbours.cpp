@@ -5,8 +5,8 @@
 namespace mulli {
 namespace {
 
-/// Three times as many as at rest. Only drops that were placed on top of each other have more.
-constexpr std::uint32_t kMostNeighbours = 192;
+/// This is three times the count at rest. Only drops that were placed on top of each other have more.
+constexpr std::uint32_t kMaxNeighbours = 192;
 
 }  // namespace
 
@@ -19,7 +19,7 @@ std::uint32_t DropNeighbours::list_block(std::span<const GridBall> drops, std::u
       const std::uint32_t lane = pairs.probes[at];
       std::uint32_t count = counts[lane];
       for (; at < pairs.count && pairs.probes[at] == lane; ++at) {
-        if (count < kMostNeighbours)
+        if (count < kMaxNeighbours)
           lists[kMaxLanes * count++ + lane] = sorted[pairs.balls[at]].item * sizeof(DropValue);
       }
       counts[lane] = count;
@@ -38,7 +38,7 @@ void DropNeighbours::find(const std::vector<GridBall>& drops, std::uint32_t padd
   chunks_.resize(std::max<std::size_t>(chunks_.size(), drops.size() / kChunk + 1));
   pool.run_ranges(count_of(drops), kChunk, [&](std::uint32_t begin, std::uint32_t end) {
     Chunk& chunk = chunks_[begin / kChunk];
-    chunk.lists.resize(kChunk * kMostNeighbours);
+    chunk.lists.resize(kChunk * kMaxNeighbours);
     for (std::uint32_t index = 0; begin < end; ++index, begin += kMaxLanes) {
       const auto block = std::span(drops).subspan(begin, std::min(kMaxLanes, end - begin));
       chunk.starts[index + 1] = chunk.starts[index] + list_block(block, padding, &chunk.lists[chunk.starts[index]]);

@@ -8,15 +8,16 @@
 
 namespace mulli {
 
-/// For each drop, the others that are within its range or nearly so, laid out for the kernels.
+/// For each drop, the others within its support radius or just beyond, in the kernels' layout.
 class DropNeighbours {
  public:
   static constexpr std::uint32_t kChunk = 8 * kMaxLanes;
 
-  /// The drops are balls of half the distance to search, each with its index as its item. `padding` fills the lists.
+  /// Builds the lists. Each drop is a ball of half the search distance, with its index as its item. `padding` is the
+  /// index of the distant drop that fills short lists.
   void find(const std::vector<GridBall>& drops, std::uint32_t padding, ThreadPool& pool);
 
-  /// `first` is a multiple of kMaxLanes.
+  /// The block that starts at drop `first`, which must be a multiple of kMaxLanes.
   [[nodiscard]] DropBlock block(std::uint32_t first) const {
     const Chunk& chunk = chunks_[first / kChunk];
     const std::uint32_t index = first % kChunk / kMaxLanes;

@@ -14,18 +14,18 @@ struct LiquidPush {
   vec3 force{0};  ///< N
 };
 
-/// Its grains or drops are particles that the public API does not list.
+/// A block of grains or liquid. Its members are particles that the public API does not list.
 struct Matter {
   MatterDef def;                       ///< without the state
   std::vector<std::uint32_t> members;  ///< body slots, oldest first
   std::vector<LiquidPush> pushes;      ///< in the last step
-  Aabb first_bounds;                   ///< around its members, for as long as no step has moved them
-  std::uint64_t first_step = 0;        ///< the world's count of steps when its first member came
+  Aabb first_bounds;                   ///< bounds its members until a step moves them, m
+  std::uint64_t first_step = 0;        ///< the world's step count when its first member was added
 
   [[nodiscard]] bool liquid() const { return def.type == MatterType::Liquid; }
   [[nodiscard]] float spacing() const { return 2 * def.radius; }  ///< m
 
-  /// A drop stands for a cube of liquid, and a grain is a ball. kg
+  /// The mass of one member, kg. A drop stands for a cube of liquid; a grain is a ball, which fills π/6 of that cube.
   [[nodiscard]] float member_mass() const {
     return def.density * spacing() * spacing() * spacing() * (liquid() ? 1 : kPi / 6);
   }

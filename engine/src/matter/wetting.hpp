@@ -6,10 +6,10 @@
 
 namespace mulli {
 
-/// A drop feels what is within this many spacings of it.
+/// The support radius of the SPH kernel, in spacings of the drops.
 inline constexpr float kDropRange = 2.2F;
 
-/// A solid within a drop's range, taken as a half-space. It counts toward the drop's density.
+/// A solid within a drop's support radius, treated as a half-space. It contributes to the drop's density.
 struct Wetting {
   vec3 normal{0};      ///< out of the solid
   float distance = 0;  ///< to the drop's centre, m

@@ -32,12 +32,12 @@ struct Link {
     return kind() == kKindOf<RodLink> ? -record.locked_loads[0] : -record.free[0].load();
   }
 
-  /// The mean tension over the last step, N. With many sub-steps, rounding alone shakes the tension of a single one.
+  /// The mean tension over the last step, N. With many sub-steps, a single one's tension is noisy from rounding.
   [[nodiscard]] float mean_tension() const {
     return kind() == kKindOf<RodLink> || kind() == kKindOf<CableLink> ? -record.mean_load : tension();
   }
 
-  /// The rest length at a time after the start of the step, m.
+  /// The rest length `later` s after the start of the step, m.
   [[nodiscard]] float rest_length(float later) const {
     const float length = def.length.value_or(0);
     if (def.muscle_amplitude == 0) return length;

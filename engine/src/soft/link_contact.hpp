@@ -8,7 +8,7 @@ namespace mulli {
 struct LinkContact {
   Contact contact;
   std::uint32_t link = 0;
-  std::array<float, 4> along{};  ///< of each point: 0 at the link's first end, 1 at its second
+  std::array<float, 4> along{};  ///< each point's position: 0 at the link's first end, 1 at its second
   std::uint32_t other_link = kNone;
   std::array<float, 4> along_other{};
   std::array<vec3, 4> friction{};  ///< on the solid at each point, N

@@ -1,9 +1,9 @@
-// What the kernels of cloth and hair share: consecutive points in lanes, and the wind on them.
-#if defined(MULLI_AGGREGATE_POINTS_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef MULLI_AGGREGATE_POINTS_INL
-#undef MULLI_AGGREGATE_POINTS_INL
+// Helpers for the cloth and hair kernels: SIMD access to consecutive points, and the wind at them.
+#if defined(MULLI_SOFT_POINTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef MULLI_SOFT_POINTS_INL
+#undef MULLI_SOFT_POINTS_INL
 #else
-#define MULLI_AGGREGATE_POINTS_INL
+#define MULLI_SOFT_POINTS_INL
 #endif
 
 #include "core/vector_array.hpp"
@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 
-/// The addresses of a VectorArray, held where a store cannot change them.
+/// A VectorArray's data pointers, copied so that the compiler need not reload them after each store.
 struct Lanes3 {
   float* x;
   float* y;
@@ -36,17 +36,17 @@ HWY_INLINE Wide3 times(const Wide3& v, const mat3& m) {
   return {dot(v, splat(m[0])), dot(v, splat(m[1])), dot(v, splat(m[2]))};
 }
 
-/// Much like sin(2π·turns): two parabolas.
+/// Approximates sin(2π·turns) by two parabolas. The factor 16 makes their peaks ±1.
 HWY_INLINE Wide wave(Wide turns) {
   const Wide x = turns - Wide(hn::Floor(turns.raw)) - 0.5F;
   return 16.0F * x * (abs(x) - 0.5F);
 }
 
-/// `place` is from where the wind was taken.
-HWY_INLINE Wide3 wind_at(const Wind& wind, const Wide3& place) {
-  const Wide surge = wave(dot(place, splat(wind.waves[0])) + wind.phases.x);
-  const Wide veer = wave(dot(place, splat(wind.waves[1])) + wind.phases.y);
-  const Wide rise = wave(dot(place, splat(wind.waves[2])) + wind.phases.z);
+/// The air's velocity, m/s. `position` is relative to the point that was given to Wind::at, m.
+HWY_INLINE Wide3 wind_at(const Wind& wind, const Wide3& position) {
+  const Wide surge = wave(dot(position, splat(wind.waves[0])) + wind.phases.x);
+  const Wide veer = wave(dot(position, splat(wind.waves[1])) + wind.phases.y);
+  const Wide rise = wave(dot(position, splat(wind.waves[2])) + wind.phases.z);
   return splat(wind.mean) * (1.0F + 0.25F * surge) + splat(wind.side) * (0.2F * veer) +
          splat(wind.lift) * (0.1F * rise);
 }

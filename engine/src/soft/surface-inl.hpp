@@ -1,9 +1,9 @@
 // The distance from a point in each lane to a convex solid.
-#if defined(MULLI_AGGREGATE_SURFACE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef MULLI_AGGREGATE_SURFACE_INL
-#undef MULLI_AGGREGATE_SURFACE_INL
+#if defined(MULLI_SOFT_SURFACE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef MULLI_SOFT_SURFACE_INL
+#undef MULLI_SOFT_SURFACE_INL
 #else
-#define MULLI_AGGREGATE_SURFACE_INL
+#define MULLI_SOFT_SURFACE_INL
 #endif
 
 #include "core/wide-inl.hpp"
@@ -27,7 +27,7 @@ HWY_INLINE WideSurface round_surface(const Wide3& offset, float radius) {
   return {size - radius, offset * inverse_or_zero(size)};
 }
 
-/// Of the two planes at ±half along an axis.
+/// The surface of the slab between the two planes at ±half along an axis.
 HWY_INLINE WideSurface slab_surface(Wide along, const vec3& axis, float half) {
   return {abs(along) - half, splat(axis) * select(along < 0.0F, -1.0F, 1.0F)};
 }
@@ -51,8 +51,8 @@ HWY_INLINE WideSurface scalar_surface(const Convex& convex, const Wide3& point, 
   return {load(lanes[3].data()), {load(lanes[0].data()), load(lanes[1].data()), load(lanes[2].data())}};
 }
 
-/// Of a sphere, capsule or box, in its axes.
-HWY_INLINE WideSurface plain_surface(const Convex& convex, const Wide3& point) {
+/// The surface of a sphere, capsule or box, in its axes.
+HWY_INLINE WideSurface primitive_surface(const Convex& convex, const Wide3& point) {
   const vec3& half = convex.half;
   const Wide3 core{clamp(point.x, -half.x, half.x), clamp(point.y, -half.y, half.y), clamp(point.z, -half.z, half.z)};
   const WideSurface outer = round_surface(point - core, convex.radius);
@@ -71,12 +71,12 @@ HWY_INLINE WideSurface planes_surface(const Polytope& polytope, const Wide3& poi
   return highest;
 }
 
-/// In the solid's axes. Beyond the rim of a cylinder or the edge of a hull it gives the highest face's plane, which
-/// is a little near. Beyond `reach` it may give anything farther.
+/// The surface of any solid, in its axes. Beyond the rim of a cylinder or the edge of a hull it returns the highest
+/// face's plane, which slightly underestimates the distance. Beyond `reach` it may return any larger distance.
 HWY_INLINE WideSurface surface_of(const Convex& convex, const Wide3& point, Wide reach) {
   switch (kind_of(convex).wide_distance) {
     case WideDistance::RoundedCore:
-    case WideDistance::Box: return plain_surface(convex, point);
+    case WideDistance::Box: return primitive_surface(convex, point);
     case WideDistance::Cylinder:
       return higher(round_surface({point.x, 0.0F, point.z}, convex.radius),
                     slab_surface(point.y, {0, 1, 0}, convex.half.y));

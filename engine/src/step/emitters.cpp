@@ -18,13 +18,13 @@ void pour_and_drain(WorldState& state, BroadPhase& broad_phase, std::span<const 
     }
     const Matter& matter = state.matter[def.pours.index];
     pour(state, broad_phase, def.pours.index, grains);
-    if (!grains.empty() && matter.members.size() >= matter.def.cap) emitter.full_for = 1;
-    const Seat seat = seat_of(def, state.bodies, state.details);
+    if (!grains.empty() && matter.members.size() >= matter.def.cap) emitter.full_timer = 1;
+    const EffectFrame frame = effect_frame(def, state.bodies, state.details);
     for (const Zone& zone : def.kill_zones) {
-      const Region region(zone, seat, seat.place);
+      const Region region(zone, frame, frame.position);
       drain(state, def.pours.index, [&](const Body& grain) {
-        const vec3 end(grain.position - seat.place);
-        return region.catches(end - grain.velocity * state.dt(), end);
+        const vec3 end(grain.position - frame.position);
+        return region.hit_by_segment(end - grain.velocity * state.dt(), end);
       });
     }
   });

@@ -7,16 +7,16 @@ namespace mulli {
 
 struct PouredGrain;
 
-/// Hands the births of emitters that pour to their matter, and drains what has entered their kill zones.
+/// Adds the grains that emitters poured to their matter, and removes those that have entered the emitters' kill zones.
 void pour_and_drain(WorldState& state, BroadPhase& broad_phase, std::span<const PouredGrain> poured);
 
-/// Its offspring are left without a parent.
+/// Removes an emitter. Its sub-emitters are left without a parent.
 void remove_emitter(WorldState& state, std::uint32_t slot);
 
-/// Takes away the emitters, fields and stains on a body that is about to go.
+/// Removes the emitters, fields and stains on a body that is about to be removed.
 void remove_attached_effects(WorldState& state, std::uint32_t body);
 
-/// The emitters that poured into matter that is about to go are switched off.
+/// Disables the emitters that pour into matter that is about to be removed.
 void stop_pouring(WorldState& state, MatterId matter);
 
 }  // namespace mulli

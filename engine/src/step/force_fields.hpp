@@ -5,8 +5,8 @@
 
 namespace mulli {
 
-/// Begins the fields' step, and lets them act on all but effects: bodies, particles and matter get a force for the
-/// step, and cloth and hair a kick. Whatever is pushed wakes; drag alone wakes nothing.
+/// Begins the fields' step, and applies them to everything but effects. Bodies, particles and matter get a force for
+/// the step, and cloth and hair a change of velocity. A field wakes what it accelerates; drag alone wakes nothing.
 void apply_fields(WorldState& state, ForceFields& fields);
 
 }  // namespace mulli

@@ -62,9 +62,9 @@ void refit_hair(WorldState& state, std::uint32_t slot, const quat& old_rotation,
       hair = Hair(hair.def, *state.details[slot].geometry, body.rotation, body.velocity, body.angular_velocity);
     } else if (body.rotation != old_rotation) {
       const quat turn = body.rotation * glm::conjugate(old_rotation);
-      for (std::uint32_t place = 0; place < hair.tension.size(); ++place)
-        hair.offset.set(place, turn * hair.offset[place]);
-      hair.survey(body.rotation);
+      for (std::uint32_t vertex = 0; vertex < hair.tension.size(); ++vertex)
+        hair.offset.set(vertex, turn * hair.offset[vertex]);
+      hair.update_bounds(body.rotation);
     }
   });
 }

@@ -5,16 +5,16 @@
 
 namespace mulli {
 
-/// Enough for the tips of long hair to follow a quick turn of the head.
+/// This many sub-steps let the tips of long hair follow a quick turn of the head.
 inline constexpr std::uint32_t kHairSubSteps = 8;
 
-/// Holds all that a hair may touch in a step.
+/// A world-space box around everything that a hair may touch in a step.
 Aabb swept_bounds(const Hair& hair, const WorldState& state);
 
-/// Lists what each hair may meet in a step, and wakes it or them. If anything woke, it has to run again.
+/// Lists what each hair may touch in a step, and wakes whichever side sleeps. If anything woke, it has to run again.
 void find_hair_neighbours(WorldState& state, const BroadPhase& broad_phase, std::vector<std::uint32_t>& found);
 
-/// After a body has been redefined: its hair turns with it, and grows again if the shape is new.
+/// Updates the hair of a redefined body: it rotates with the body, and is rebuilt if the shape has changed.
 void refit_hair(WorldState& state, std::uint32_t slot, const quat& old_rotation, bool new_shape);
 
 }  // namespace mulli

@@ -8,18 +8,19 @@
 namespace mulli {
 namespace {
 
-/// Matter is spilt when it is this far below where it was placed, m.
+/// Matter is removed when it is this far below where it was placed, m.
 constexpr double kSpillDepth = 100;
 
-/// Grains in a block are scattered by this share of their radius, and every other layer is shifted by kStagger, so
-/// that no column stands on its own.
-constexpr float kGrainPlay = 0.06F;
+/// Grains in a block are jittered by this fraction of their radius, and alternate layers are shifted by ±kStagger
+/// radii, so that they do not stack in columns.
+constexpr float kGrainJitter = 0.06F;
 constexpr vec3 kStagger{0.45F, 0, 0.3F};
 
-/// Balls in hashed grids that can grow one ball at a time. Each grid is for balls up to twice the size of the last's.
-class Crowd {
+/// Spheres in a hierarchy of hashed grids, inserted one at a time. Each level holds radii up to twice the last level's.
+/// Its cells are four such radii wide, so a query touches only 2 × 2 × 2 of them.
+class SphereGrid {
  public:
-  explicit Crowd(float radius) : radius_(radius) {}
+  explicit SphereGrid(float radius) : radius_(radius) {}
 
   void add(const vec3& centre, float radius) {
     std::size_t level = 0;
@@ -28,7 +29,7 @@ class Crowd {
     grids_[level].emplace(key(cell_of(centre, level)), glm::vec4(centre, radius));
   }
 
-  /// Whether a ball of the crowd's own radius fits here.
+  /// Whether a sphere of the grid's own radius fits here, allowing an overlap of 2%.
   [[nodiscard]] bool has_room(const vec3& centre) const {
     const auto hits = [&](const auto& entry) {
       return length_squared(vec3(entry.second) - centre) < square(0.98F * (entry.second.w + radius_));
@@ -56,26 +57,26 @@ class Crowd {
   std::vector<std::unordered_multimap<std::uint64_t, glm::vec4>> grids_;
 };
 
-/// Calls `visit(slot)` for each particle in a box. Between steps, matter that has not moved yet is passed over whole
-/// if it lies elsewhere, or a scene of many blocks would take the square of its grains to fill.
+/// Calls `visit(slot)` for each particle in a box. Between steps, a block of matter that has not moved yet and lies
+/// elsewhere is skipped whole. Otherwise, filling a scene of many blocks would take time quadratic in its grains.
 template <class Visit>
 void each_particle_near(const WorldState& state, const Aabb& box, bool between_steps, const Visit& visit) {
   const auto try_one = [&](std::uint32_t slot) {
     const Body& body = state.bodies[slot];
     if (overlaps(box, placed(grown({}, body.inner_radius), body.position))) visit(slot);
   };
-  std::size_t plain = state.particles.size();
+  std::size_t ordinary = state.particles.size();
   state.matter.each([&](std::uint32_t slot) {
     const Matter& matter = state.matter[slot];
-    plain -= matter.members.size();
+    ordinary -= matter.members.size();
     const bool elsewhere =
         between_steps && matter.first_step == state.step_count && !overlaps(box, matter.first_bounds);
     if (!elsewhere) std::ranges::for_each(matter.members, try_one);
   });
-  for (auto slot = state.particles.begin(); plain > 0; ++slot) {
+  for (auto slot = state.particles.begin(); ordinary > 0; ++slot) {
     if (state.bodies[*slot].matter != kNone) continue;
     try_one(*slot);
-    --plain;
+    --ordinary;
   }
 }
 
@@ -106,31 +107,33 @@ void add_where_free(WorldState& state, BroadPhase& broad_phase, std::uint32_t ma
   const float radius = owner.def.radius;
   Aabb region;
   for (const NewGrain& grain : grains) region = merged(region, {grain.position - origin, grain.position - origin});
-  Crowd crowd(radius);
+  SphereGrid occupied(radius);
   each_particle_near(state, placed(grown(region, radius), origin), between_steps, [&](std::uint32_t slot) {
     const Body& body = state.bodies[slot];
-    if (body.collide) crowd.add(body.position - origin, body.inner_radius);
+    if (body.collide) occupied.add(body.position - origin, body.inner_radius);
   });
   broad_phase.commit();
   std::vector<std::uint32_t> found;
   for (const NewGrain& grain : grains) {
     if (owner.members.size() == owner.def.cap) break;
     const vec3 centre(grain.position - origin);
-    if (!crowd.has_room(centre) || inside_a_body(state, broad_phase, grain.position, radius, found)) continue;
-    crowd.add(centre, radius);
+    if (!occupied.has_room(centre) || inside_a_body(state, broad_phase, grain.position, radius, found)) continue;
+    occupied.add(centre, radius);
     add_grain(state, matter, grain);
   }
 }
 
-/// From −1 to 1 along each axis, spread evenly by the additive recurrence of the generalised golden ratio.
-vec3 scatter_of(std::size_t index) {
+/// A quasi-random offset from −1 to 1 along each axis, by the additive recurrence of the generalised golden ratio.
+vec3 jitter_of(std::size_t index) {
   const dvec3 turns = static_cast<double>(index * index % 1000003) * dvec3(0.8191725134, 0.6710436067, 0.5497004779);
   return vec3(2.0 * glm::fract(turns) - 1.0);
 }
 
 vec3 stagger_of(const MatterDef& def) { return def.type == MatterType::Grains ? kStagger * def.radius : vec3(0); }
 
-float pitch_of(const MatterDef& def) { return 2 * def.radius * (def.type == MatterType::Grains ? 1 + kGrainPlay : 1); }
+float pitch_of(const MatterDef& def) {
+  return 2 * def.radius * (def.type == MatterType::Grains ? 1 + kGrainJitter : 1);
+}
 
 }  // namespace
 
@@ -167,25 +170,25 @@ void fill_block(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter
   const MatterDef& def = state.matter[matter].def;
   const dvec3 counts = block_counts(def, state.settings.planar);
   if (counts.x * counts.y * counts.z == 0) return;
-  // Drops are shifted too, by a trifle: a perfect lattice would stay balanced on itself.
-  const float play = def.radius * (def.type == MatterType::Grains ? kGrainPlay : 0.01F);
-  const vec3 freedom(1, 1, state.settings.planar ? 0 : 1);
+  // Drops get a little jitter too, because a perfect lattice would stay in unstable equilibrium.
+  const float jitter = def.radius * (def.type == MatterType::Grains ? kGrainJitter : 0.01F);
+  const vec3 free_axes(1, 1, state.settings.planar ? 0 : 1);
   std::vector<NewGrain> grains;
   for (int y = 0; y < static_cast<int>(counts.y); ++y) {
     for (int z = 0; z < static_cast<int>(counts.z); ++z) {
       for (int x = 0; x < static_cast<int>(counts.x); ++x) {
-        const dvec3 place = (dvec3(x, y, z) - (counts - 1.0) / 2.0) * double{pitch_of(def)};
-        const vec3 shift = play * scatter_of(grains.size()) + stagger_of(def) * (y % 2 == 0 ? 1.0F : -1.0F);
-        grains.push_back({def.position + place + dvec3(freedom * shift), def.velocity});
+        const dvec3 offset = (dvec3(x, y, z) - (counts - 1.0) / 2.0) * double{pitch_of(def)};
+        const vec3 shift = jitter * jitter_of(grains.size()) + stagger_of(def) * (y % 2 == 0 ? 1.0F : -1.0F);
+        grains.push_back({def.position + offset + dvec3(free_axes * shift), def.velocity});
       }
     }
   }
   add_where_free(state, broad_phase, matter, grains, true);
 }
 
-void drain(WorldState& state, std::uint32_t matter, const std::function<bool(const Body&)>& goes) {
+void drain(WorldState& state, std::uint32_t matter, const std::function<bool(const Body&)>& should_remove) {
   std::erase_if(state.matter[matter].members, [&](std::uint32_t slot) {
-    if (!goes(state.bodies[slot])) return false;
+    if (!should_remove(state.bodies[slot])) return false;
     wake(state, slot);
     set_awake(state, slot, false);
     state.erase_body(slot);

@@ -13,17 +13,17 @@ struct NewGrain {
   vec3 velocity{0};   ///< m/s
 };
 
-/// Adds a grain or drop to the matter in a slot, whatever is there.
+/// Adds a grain or drop to the matter in a slot, without testing for overlap.
 void add_grain(WorldState& state, std::uint32_t matter, const NewGrain& grain);
 
-/// Adds those that overlap no body, no particle and none before them, up to the matter's cap.
+/// Adds the grains that overlap no body, particle or earlier grain, up to the matter's cap.
 void pour(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter, std::span<const NewGrain> grains);
 
-/// Pours the matter's block.
+/// Fills the matter's block with grains or drops, wherever there is room.
 void fill_block(WorldState& state, BroadPhase& broad_phase, std::uint32_t matter);
 
-/// Removes the grains or drops for which `goes` is true.
-void drain(WorldState& state, std::uint32_t matter, const std::function<bool(const Body&)>& goes);
+/// Removes the grains or drops for which `should_remove` is true.
+void drain(WorldState& state, std::uint32_t matter, const std::function<bool(const Body&)>& should_remove);
 
 /// Removes what has fallen off the world, which would otherwise keep its matter awake for ever.
 void drain_spills(WorldState& state);

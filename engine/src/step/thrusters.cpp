@@ -4,7 +4,7 @@
 
 namespace mulli {
 
-// A force keeps its direction through a step, so it gets the one that the body will have half-way through.
+// A force keeps its direction through a step, so it uses the body's orientation half-way through the step.
 void fire_thrusters(WorldState& state) {
   state.thrusters.each([&](std::uint32_t slot) {
     const ThrusterDef& thruster = state.thrusters[slot];

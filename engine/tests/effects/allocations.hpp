@@ -4,7 +4,7 @@
 
 namespace mulli::test {
 
-/// How often the fourth second of a world allocates memory.
+/// The number of allocations in the fourth second of a world's simulation.
 std::size_t steady_allocations(World& world);
 
 }  // namespace mulli::test

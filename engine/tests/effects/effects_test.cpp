@@ -182,14 +182,14 @@ World fountain(int threads, BroadPhaseType broad_phase) {
   return world;
 }
 
-/// The same with every trigger, every field and every fate.
-World carnival(int threads, BroadPhaseType broad_phase) {
+/// The fountain, with every trigger, every field and every response to a hit.
+World every_feature(int threads, BroadPhaseType broad_phase) {
   World world = fountain(threads, broad_phase);
-  const BodyId rider = world.add(
+  const BodyId carrier = world.add(
       BodyDef{.type = BodyType::Kinematic, .shape = Capsule{}, .position = {0, 2, 0}, .angular_velocity = {1, 2, 3}});
   const EmitterId parent = world.add(EmitterDef{.rate = 1511,
                                                 .life = {0.01F, 0.9F},
-                                                .body = rider,
+                                                .body = carrier,
                                                 .inherit = 1,
                                                 .zone = {ZoneType::Surface},
                                                 .aim = EmitterAim::Outward,
@@ -229,7 +229,7 @@ World carnival(int threads, BroadPhaseType broad_phase) {
 
 TEST(Effects, TheHashDependsOnNeitherThreadsLanesBroadPhaseNorASnapshot) {
   const auto hash = [](int threads, BroadPhaseType broad_phase) {
-    World world = carnival(threads, broad_phase);
+    World world = every_feature(threads, broad_phase);
     run(world, 45);
     if (threads > 1) {
       const Snapshot snapshot = world.snapshot();
@@ -240,7 +240,7 @@ TEST(Effects, TheHashDependsOnNeitherThreadsLanesBroadPhaseNorASnapshot) {
     return world.hash();
   };
   const std::uint64_t expected = hash(1, BroadPhaseType::Bvh);
-  EXPECT_NE(carnival(1, BroadPhaseType::Bvh).hash(), expected);
+  EXPECT_NE(every_feature(1, BroadPhaseType::Bvh).hash(), expected);
   EXPECT_EQ(hash(3, BroadPhaseType::Octree), expected);
   for (const char* lanes : {"scalar", "sse4", "avx2"}) {
     setenv("MULLI_SIMD", lanes, 1);
@@ -252,10 +252,10 @@ TEST(Effects, TheHashDependsOnNeitherThreadsLanesBroadPhaseNorASnapshot) {
 TEST(Effects, ASteadyStepDoesNotAllocate) {
   World world = fountain(2, BroadPhaseType::Bvh);
   EXPECT_EQ(test::steady_allocations(world), 0U);
-  world = carnival(2, BroadPhaseType::Bvh);
-  BodyDef rider = world.get(world.all<BodyId>().back());
-  rider.type = BodyType::Static;  // the step of bodies is not under test
-  world.set(world.all<BodyId>().back(), rider);
+  world = every_feature(2, BroadPhaseType::Bvh);
+  BodyDef carrier = world.get(world.all<BodyId>().back());
+  carrier.type = BodyType::Static;  // the step of bodies is not under test
+  world.set(world.all<BodyId>().back(), carrier);
   EXPECT_EQ(test::steady_allocations(world), 0U);
 }
 

@@ -16,7 +16,7 @@ using enum ForceFieldType;
 
 World weightless(float rate = 60) { return World({.gravity = vec3(0), .rate = rate}); }
 
-/// What one short step gives a particle at rest at each place, m/s².
+/// The acceleration that one short step gives a particle at rest at each position, m/s².
 std::vector<dvec3> accelerations(const ForceFieldDef& field, const std::vector<dvec3>& places) {
   World world = weightless(1000);
   world.add(field);
@@ -59,7 +59,7 @@ TEST(Fields, TerminalVelocityIsExactForEffectsAndBodies) {
   }
 }
 
-/// By Kepler's third law, and for a hundred orbits without losing energy.
+/// The period follows Kepler's third law, and a hundred orbits lose no energy.
 TEST(Fields, AnEllipticOrbitCloses) {
   constexpr double kPeriod = 5;
   constexpr double kAxis = 3;

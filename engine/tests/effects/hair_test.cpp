@@ -148,7 +148,7 @@ TEST(Hair, KeepsItsLengthAndStaysOutOfAHeadThatIsShakenHard) {
   }
 }
 
-/// Linear, and angular about the origin.
+/// The linear momentum (kg·m/s), and the angular momentum about the origin (kg·m²/s).
 std::array<dvec3, 2> momentum(const World& world, HairId id) {
   std::array<dvec3, 2> sum{dvec3(0), dvec3(0)};
   const auto add = [&](const dvec3& position, const dvec3& linear) {

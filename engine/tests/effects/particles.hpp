@@ -17,7 +17,7 @@ struct Particle {
   double size;
 };
 
-/// Oldest first.
+/// An emitter's particles, oldest first.
 inline std::vector<Particle> particles(const World& world, EmitterId id) {
   const EffectView view = world.effects(id);
   std::vector<Particle> all;

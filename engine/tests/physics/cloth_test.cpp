@@ -7,7 +7,7 @@
 namespace mulli::test {
 namespace {
 
-/// Two metres square and level, around the y axis.
+/// A level sheet of 2 m × 2 m, centred on the y axis.
 ClothDef sheet(int n, double height = 0) {
   return {.origin = {-1, height, -1}, .u = {2, 0, 0}, .v = {0, 0, 2}, .resolution = {n, n}, .self_collision = false};
 }
@@ -18,7 +18,7 @@ ClothDef hammock(int n) {
   return def;
 }
 
-/// Of each thread that is stretched, in order.
+/// The strain of each thread, sorted; 0 for one that is compressed.
 std::vector<double> strains(const World& world, ClothId id, std::size_t n) {
   const std::vector<dvec3> points = world.points(id);
   std::vector<double> all;
@@ -32,7 +32,7 @@ std::vector<double> strains(const World& world, ClothId id, std::size_t n) {
   return all;
 }
 
-/// The share of the threads that pass through a triangle, going by the one opposite each triangle's first corner.
+/// The fraction of threads that pass through a triangle, sampled by the edge opposite each triangle's first corner.
 double share_piercing(const World& world, ClothId id) {
   const std::vector<dvec3> points = world.points(id);
   const std::vector<glm::uvec3> triangles = world.triangles(id);
@@ -49,8 +49,8 @@ double share_piercing(const World& world, ClothId id) {
   return static_cast<double>(count) / static_cast<double>(triangles.size());
 }
 
-double height_at(const World& world, const dvec3& place) {
-  const std::optional<CastHit> hit = world.cast_ray({.origin = {place.x, -50, place.z}, .direction = kUp});
+double height_at(const World& world, const dvec3& position) {
+  const std::optional<CastHit> hit = world.cast_ray({.origin = {position.x, -50, position.z}, .direction = kUp});
   return hit ? hit->point.y : -50;
 }
 
@@ -76,20 +76,20 @@ TEST(Cloth, EachPointIsTetheredToItsNearestPins) {
     for (int row = 0; row < 45; row += dice.whole(1, 3))
       def.pins.emplace_back(dice.whole(0, def.resolution.x - 1), row);
     const Cloth cloth(def);
-    cloth.each_point([&](std::uint32_t place) {
+    cloth.each_point([&](std::uint32_t vertex) {
       std::vector<float> distances(def.pins.size());
       std::ranges::transform(def.pins, distances.begin(),
-                             [&](const glm::ivec2& pin) { return cloth.rest_length(pin - cloth.point_at(place)); });
+                             [&](const glm::ivec2& pin) { return cloth.rest_length(pin - cloth.point_at(vertex)); });
       std::sort(distances.begin(), distances.end());
       for (std::size_t rank = 0; rank < 4 && distances[0] > 0; ++rank) {
-        const glm::ivec2 anchor = cloth.point_at(cloth.woven->tethers[3 - rank].anchor[place]);
-        ASSERT_EQ(cloth.rest_length(anchor - cloth.point_at(place)), distances[rank]);
+        const glm::ivec2 anchor = cloth.point_at(cloth.woven->tethers[3 - rank].anchor[vertex]);
+        ASSERT_EQ(cloth.rest_length(anchor - cloth.point_at(vertex)), distances[rank]);
       }
     });
   });
 }
 
-// Each takes only the sub-steps that it needs.
+// A free sheet takes only the sub-steps that it needs, and this checks that they are enough.
 TEST(Cloth, ALooseSheetOfAnySizeDrapesOverABallWithLittleStretch) {
   for (const int n : {15, 24, 33, 64}) {
     World world = make_world();

@@ -18,7 +18,7 @@ MatterDef water(const vec3& size, float radius = 0.025F) {
   return {.type = MatterType::Liquid, .position = {0, size.y / 2, 0}, .size = size, .radius = radius};
 }
 
-/// The height of a level surface over the points that pass: twice their mean height.
+/// The height of a level surface over the points that pass the filter, which is twice their mean height, m.
 template <class Filter>
 double level(const World& world, MatterId id, const Filter& passes) {
   double sum = 0;
@@ -45,7 +45,7 @@ dvec3 momentum(const World& world, MatterId id, float member_mass) {
   return sum;
 }
 
-/// Of the cone with the same mean height and mean radius, which are H/4 and R/2. In degrees.
+/// The slope of the cone with the same mean height and mean radius, which are H/4 and R/2, in degrees.
 double heap_angle(const World& world, MatterId id) {
   double heights = 0;
   double radii = 0;

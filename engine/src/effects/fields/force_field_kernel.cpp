@@ -1,4 +1,4 @@
-// What each kind of field does to a point.
+// The SIMD kernel that evaluates each type of force field at a batch of points.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "effects/fields/force_field_kernel.cpp"
 #include <hwy/foreach_target.h>
@@ -13,37 +13,37 @@ namespace mulli::HWY_NAMESPACE {
 namespace {
 
 using BitsTag = hn::RebindToUnsigned<Tag>;
-using WholeTag = hn::RebindToSigned<Tag>;
+using IntTag = hn::RebindToSigned<Tag>;
 using Bits = hn::Vec<BitsTag>;
 
-/// Noise repeats after this many cells, which keeps the coordinates of a sliding pattern small.
+/// The noise repeats after this many cells, so that the offset of a scrolling pattern can wrap and stay small.
 constexpr std::uint32_t kNoisePeriod = 1024;
 
 HWY_INLINE Bits bits(std::uint32_t value) { return hn::Set(BitsTag(), value); }
 
-/// Three numbers from −½ to ½, of ten bits each.
+/// Hashes a key to three numbers from −½ to ½, of ten bits each.
 HWY_INLINE Wide3 hashed(Bits key) {
   key = hn::Mul(hn::Xor(key, hn::ShiftRight<16>(key)), bits(0x85EBCA6B));  // MurmurHash3's constants
   key = hn::Mul(hn::Xor(key, hn::ShiftRight<13>(key)), bits(0xC2B2AE35));
   key = hn::Xor(key, hn::ShiftRight<16>(key));
   const auto number = [](Bits low) HWY_ATTR {
-    return (Wide(hn::ConvertTo(Tag(), hn::BitCast(WholeTag(), hn::And(low, bits(1023))))) - 511.5F) * (1.0F / 1024);
+    return (Wide(hn::ConvertTo(Tag(), hn::BitCast(IntTag(), hn::And(low, bits(1023))))) - 511.5F) * (1.0F / 1024);
   };
   return {number(key), number(hn::ShiftRight<10>(key)), number(hn::ShiftRight<20>(key))};
 }
 
-/// One coordinate of a point in the lattice.
+/// The cell of the noise lattice that a point lies in, along one axis.
 struct Cell {
-  std::array<Bits, 2> key;  ///< of its two sides
-  Wide blend, slope;
+  std::array<Bits, 2> key;  ///< the hash keys of its two sides
+  Wide blend, slope;        ///< the smoothstep weight 3t² − 2t³, and its derivative
 };
 
 HWY_INLINE Cell cell_of(Wide x, std::uint32_t stride) {
   const Wide low = hn::Floor(clamp(x, -1e9F, 1e9F).raw);
   const Wide t = clamp(x - low, 0.0F, 1.0F);
-  const Bits whole = hn::BitCast(BitsTag(), hn::ConvertTo(WholeTag(), low.raw));
+  const Bits cell_index = hn::BitCast(BitsTag(), hn::ConvertTo(IntTag(), low.raw));
   const auto key = [&](Bits index) HWY_ATTR { return hn::Mul(hn::And(index, bits(kNoisePeriod - 1)), bits(stride)); };
-  return {{key(whole), key(hn::Add(whole, bits(1)))}, t * t * (3.0F - t - t), t * (1.0F - t) * 6.0F};
+  return {{key(cell_index), key(hn::Add(cell_index, bits(1)))}, t * t * (3.0F - t - t), t * (1.0F - t) * 6.0F};
 }
 
 /// The curl of a random vector potential, so it has no divergence (Bridson, Hourihan and Nordenstam 2007).
@@ -70,19 +70,21 @@ HWY_NOINLINE Wide3 curl_noise(const Wide3& p, std::uint32_t seed) {
   return {dy.z - dz.y, dz.x - dx.z, dx.y - dy.x};
 }
 
-struct Effect {
-  Wide3 push;
+/// One field's acceleration at a point is `acceleration` (m/s²) − `drag` (1/s) × velocity.
+struct FieldSample {
+  Wide3 acceleration;
   Wide drag = 0.0F;
 };
 
-/// Quadratic drag is replaced by its tangent at the present speed, which keeps a long step from overshooting.
-HWY_INLINE Effect drag_toward(const Wide3& air, const Wide3& velocity, const ForceFieldDef& def) {
+/// Drag toward the air's velocity. Quadratic drag is linearised at the present speed, which keeps a long step from
+/// overshooting: the slope of k·v² is 2k·v.
+HWY_INLINE FieldSample drag_toward(const Wide3& air, const Wide3& velocity, const ForceFieldDef& def) {
   const float linear = std::max(def.strength, 0.0F);
   if (def.quadratic == 0) return {air * linear, linear};
-  const Wide3 through = velocity - air;
-  const Wide rate = length(through) * def.quadratic;
+  const Wide3 airspeed = velocity - air;
+  const Wide rate = length(airspeed) * def.quadratic;
   const Wide drag = rate + rate + linear;
-  return {air * drag + through * rate, drag};
+  return {air * drag + airspeed * rate, drag};
 }
 
 HWY_INLINE Wide3 attraction(const Wide3& from_centre, const ForceFieldDef& def) {
@@ -92,7 +94,8 @@ HWY_INLINE Wide3 attraction(const Wide3& from_centre, const ForceFieldDef& def) 
   return from_centre * scale;
 }
 
-/// The swirl is Scully's: like a solid at the axis, and falling as 1/r far away.
+/// The air's velocity in a vortex, m/s. The swirl is Scully's, 2·speed·core·r/(r² + core²): rigid rotation near the
+/// axis, `speed` at the core's radius, and 1/r far away.
 HWY_INLINE Wide3 vortex_air(const Wide3& from_centre, const Wide3& axis, const ForceFieldDef& def) {
   const Wide height = dot(from_centre, axis);
   const Wide3 out = from_centre - axis * height;
@@ -103,98 +106,100 @@ HWY_INLINE Wide3 vortex_air(const Wide3& from_centre, const Wide3& axis, const F
   return cross(axis, out) * (core * inverse * (2 * def.speed)) - out * inward + axis * def.lift;
 }
 
-/// What a kernel works out once for a field.
-struct Setting {
+/// The values that are computed once for a field, and shared by all points.
+struct FieldConstants {
   const ForceFieldDef& def;
   vec3 axis;
   float dt;  ///< s
   std::uint32_t noise_seed;
   std::uint32_t drift_seed;
-  std::array<vec3, 2> slide;  ///< of the coarse and the fine noise, cells
+  std::array<vec3, 2> scroll;  ///< the offsets of the coarse and the fine octave, in cells
 };
 
-HWY_INLINE Effect effect_of(const Setting& setting, const Wide3& from_centre, const Wide3& velocity, std::uint32_t i) {
-  const ForceFieldDef& def = setting.def;
+HWY_INLINE FieldSample sample_field(const FieldConstants& constants, const Wide3& from_centre, const Wide3& velocity,
+                                    std::uint32_t i) {
+  const ForceFieldDef& def = constants.def;
   switch (def.type) {
-    case ForceFieldType::Gravity: return {splat(setting.axis * def.strength)};
+    case ForceFieldType::Gravity: return {splat(constants.axis * def.strength)};
     case ForceFieldType::Drag: return drag_toward(zero3(), velocity, def);
-    case ForceFieldType::Wind: return drag_toward(splat(setting.axis * def.speed), velocity, def);
+    case ForceFieldType::Wind: return drag_toward(splat(constants.axis * def.speed), velocity, def);
     case ForceFieldType::Attractor: return {attraction(from_centre, def)};
-    case ForceFieldType::Vortex: return drag_toward(vortex_air(from_centre, splat(setting.axis), def), velocity, def);
+    case ForceFieldType::Vortex: return drag_toward(vortex_air(from_centre, splat(constants.axis), def), velocity, def);
     case ForceFieldType::Turbulence: {
       const Wide3 p = from_centre * (1 / def.radius);
-      const Wide3 fine = curl_noise(p * 2.3F - splat(setting.slide[1]), ~setting.noise_seed);
-      return {(curl_noise(p - splat(setting.slide[0]), setting.noise_seed) + fine * 0.5F) * def.strength};
+      const Wide3 fine = curl_noise(p * 2.3F - splat(constants.scroll[1]), ~constants.noise_seed);
+      return {(curl_noise(p - splat(constants.scroll[0]), constants.noise_seed) + fine * 0.5F) * def.strength};
     }
     case ForceFieldType::Explosion: {
       const Wide distance = length(from_centre);
       const Wide share = max(1.0F - distance * (1 / def.radius), 0.0F);
-      return {from_centre * (share / max(distance, 1e-6F) * (def.strength / setting.dt))};
+      return {from_centre * (share / max(distance, 1e-6F) * (def.strength / constants.dt))};
     }
-    case ForceFieldType::Drift:  // an even spread from −½ to ½ has a variance of 1/12
-      return {hashed(hn::Iota(BitsTag(), setting.drift_seed + i)) * (def.strength * std::sqrt(12 / setting.dt))};
+    case ForceFieldType::Drift:
+      // This is a random walk whose variance in velocity grows by strength²·dt. The hash has a variance of 1/12.
+      return {hashed(hn::Iota(BitsTag(), constants.drift_seed + i)) * (def.strength * std::sqrt(12 / constants.dt))};
     case ForceFieldType::Seek: return {from_centre * -def.strength, def.damping};
     case ForceFieldType::SpeedLimit: break;
   }
   return {zero3()};
 }
 
-Setting setting_of(const LiveField& field, std::uint64_t salt, float dt) {
+FieldConstants constants_of(const ActiveField& field, std::uint64_t salt, float dt) {
   const ForceFieldDef& def = *field.def;
   const std::uint64_t seed = scramble(def.seed + 1);
-  const auto slide = [&](const vec3& way) {
-    return vec3(glm::mod(dvec3(way) * (def.clock * def.speed / def.radius) + 0.37, double{kNoisePeriod}));
+  const auto scroll = [&](const vec3& direction) {
+    return vec3(glm::mod(dvec3(direction) * (def.clock * def.speed / def.radius) + 0.37, double{kNoisePeriod}));
   };
   return {def,
           field.axis,
           dt,
           static_cast<std::uint32_t>(seed),
           static_cast<std::uint32_t>(scramble(scramble(seed + salt) + std::bit_cast<std::uint64_t>(def.clock))),
-          {slide(field.axis), slide(2.3F * (0.5F * field.axis + 0.6F * perpendicular(field.axis)))}};
+          {scroll(field.axis), scroll(2.3F * (0.5F * field.axis + 0.6F * perpendicular(field.axis)))}};
 }
 
-/// The lanes that the field's groups and its own body leave out.
-HWY_INLINE Mask spared(const ForceFieldDef& def, const FieldPoints& points, std::uint32_t i) {
+/// The lanes that a field skips: points in none of its groups, and the body that it is attached to.
+HWY_INLINE Mask excluded_lanes(const ForceFieldDef& def, const FieldPoints& points, std::uint32_t i) {
   Mask out = hn::FirstN(Tag(), 0);
-  if (points.each_groups != nullptr) {
-    const Bits shared = hn::And(hn::LoadU(BitsTag(), points.each_groups + i), bits(def.groups));
+  if (points.point_groups != nullptr) {
+    const Bits shared = hn::And(hn::LoadU(BitsTag(), points.point_groups + i), bits(def.groups));
     out = hn::RebindMask(Tag(), hn::Eq(shared, bits(0)));
   }
   if (points.bodies == nullptr || !def.body) return out;
   return hn::Or(out, hn::RebindMask(Tag(), hn::Eq(hn::LoadU(BitsTag(), points.bodies + i), bits(def.body.index))));
 }
 
-void add_field(const LiveField& field, const FieldPoints& points, float ahead, float dt, Pull& pull) {
+void add_field(const ActiveField& field, const FieldPoints& points, float ahead, float dt, FieldSums& sums) {
   const ForceFieldDef& def = *field.def;
-  const Setting setting = setting_of(field, points.salt, dt);
-  const Region region = def.zone ? Region(*def.zone, field.seat, field.seat.place) : Region();
-  const vec3 shift(points.origin - field.seat.place);
+  const FieldConstants constants = constants_of(field, points.salt, dt);
+  const Region region = def.zone ? Region(*def.zone, field.frame, field.frame.position) : Region();
+  const vec3 shift(points.origin - field.frame.position);
   for (std::uint32_t i = 0; i < points.count; i += kLanes) {
     const auto get = [&](const auto& arrays) HWY_ATTR {
       return Wide3{load(arrays[0] + i), load(arrays[1] + i), load(arrays[2] + i)};
     };
     const Wide3 velocity = get(points.velocity);
     const Wide3 from_centre = get(points.position) + velocity * ahead + splat(shift);
-    Mask out = spared(def, points, i);
-    if (def.zone) out = hn::Or(out, beyond(region, in_axes_of(region, from_centre)) > 0.0F);
+    Mask out = excluded_lanes(def, points, i);
+    if (def.zone) out = hn::Or(out, outside_measure(region, to_region_frame(region, from_centre)) > 0.0F);
     if (hn::AllTrue(Tag(), out)) continue;
     if (def.type == ForceFieldType::SpeedLimit) {
-      store(min(load(&pull.limit[i]), select(out, kUnlimited, def.speed)), &pull.limit[i]);
+      store(min(load(&sums.limit[i]), select(out, kUnlimited, def.speed)), &sums.limit[i]);
       continue;
     }
-    const Effect effect = effect_of(setting, from_centre, velocity, i);
+    const FieldSample sample = sample_field(constants, from_centre, velocity, i);
     Wide share = 1.0F;
     if (def.as_force) share = 1.0F / (points.masses != nullptr ? load(points.masses + i) : points.mass);
-    // A spring that swings within two steps would blow up.
+    // Seek is an explicit spring, which diverges if it is too stiff for the step, so ω²·dt² is capped at 2.
     if (def.type == ForceFieldType::Seek) share = min(share, 2 / (std::max(def.strength, 1e-9F) * dt * dt));
-    const auto add = [&](Pull::Column& sum, Wide value) HWY_ATTR {
+    const auto add = [&](FieldSums::Column& sum, Wide value) HWY_ATTR {
       const Wide before = load(&sum[i]);
       store(select(out, before, before + clamp(value * share, -1e12F, 1e12F)), &sum[i]);
     };
-    add(pull.push[0], effect.push.x);
-    add(pull.push[1], effect.push.y);
-    add(pull.push[2], effect.push.z);
-    add(pull.drag, effect.drag);
+    add(sums.acceleration[0], sample.acceleration.x);
+    add(sums.acceleration[1], sample.acceleration.y);
+    add(sums.acceleration[2], sample.acceleration.z);
+    add(sums.drag, sample.drag);
   }
 }
 

@@ -5,21 +5,22 @@
 namespace mulli {
 namespace {
 
-/// Keeps every number finite, whatever the fields are; m/s.
-constexpr float kFastest = 1e5F;
+/// A speed limit that always applies, so that no field can make a value overflow, m/s.
+constexpr float kMaxSpeed = 1e5F;
 
 bool acts_during(const ForceFieldDef& def, double dt) {
   if (def.type == ForceFieldType::Explosion)
-    return beats_before(def.clock + dt, def.start, def.period) > beats_before(def.clock, def.start, def.period);
+    return pulses_before(def.clock + dt, def.start, def.period) > pulses_before(def.clock, def.start, def.period);
   const double since = def.clock + dt / 2 - def.start;
   return since >= 0 && std::fmod(since, double{def.period}) < def.duration;
 }
 
-bool reaches(const ForceFieldDef& def, bool ForceFieldDef::*kind, std::uint32_t groups) {
+bool applies_to(const ForceFieldDef& def, bool ForceFieldDef::*kind, std::uint32_t groups) {
   return def.*kind && (def.groups & groups) != 0;
 }
 
-/// (1 − e^(−x))/x, by the series for a small enough x and then by doubling it.
+/// (1 − e^(−x))/x, the mean of e^(−t) from 0 to x. It halves x until the Taylor series is accurate, then doubles it
+/// with m(2x) = m·(1 − m·x/2). Above 16, e^(−x) is lost in float rounding.
 float mean_decay(float x) {
   if (x > 16) return 1 / x;
   int doublings = 0;
@@ -31,9 +32,9 @@ float mean_decay(float x) {
 
 }  // namespace
 
-vec3 Pull::kick(std::uint32_t i, const vec3& velocity, const vec3& gravity, float dt) const {
+vec3 FieldSums::velocity_change(std::uint32_t i, const vec3& velocity, const vec3& gravity, float dt) const {
   const float mean = mean_decay(drag[i] * dt);
-  const vec3 change = (push_on(i) - velocity * drag[i]) * (mean * dt) + gravity * ((mean - 1) * dt);
+  const vec3 change = (acceleration_of(i) - velocity * drag[i]) * (mean * dt) + gravity * ((mean - 1) * dt);
   const vec3 end = velocity + gravity * dt + change;
   const auto speed = static_cast<float>(glm::length(dvec3(end)));
   return speed > limit[i] ? end * (limit[i] / speed) - velocity - gravity * dt : change;
@@ -43,31 +44,31 @@ void ForceFields::begin_step(Pool<ForceFieldDef>& fields, const Pool<Body>& bodi
                              const std::vector<BodyDetails>& details, double dt, bool planar) {
   dt_ = static_cast<float>(dt);
   planar_ = planar;
-  live_.clear();
-  live_.reserve(fields.count());
+  active_.clear();
+  active_.reserve(fields.count());
   fields.each([&](std::uint32_t slot) {
     ForceFieldDef& def = fields[slot];
     if (!def.enabled) return;
-    const Seat seat = seat_of(def, bodies, details);
-    if (acts_during(def, dt)) live_.push_back({&def, seat, seat.rotation * glm::normalize(def.direction)});
+    const EffectFrame frame = effect_frame(def, bodies, details);
+    if (acts_during(def, dt)) active_.push_back({&def, frame, frame.rotation * glm::normalize(def.direction)});
     def.clock += dt;
   });
 }
 
-bool ForceFields::act_on(bool ForceFieldDef::*kind, std::uint32_t groups) const {
-  return std::ranges::any_of(live_, [&](const LiveField& field) { return reaches(*field.def, kind, groups); });
+bool ForceFields::any_acts_on(bool ForceFieldDef::*kind, std::uint32_t groups) const {
+  return std::ranges::any_of(active_, [&](const ActiveField& field) { return applies_to(*field.def, kind, groups); });
 }
 
-void ForceFields::sum(const FieldPoints& points, float ahead, Pull& pull) const {
+void ForceFields::sum(const FieldPoints& points, float ahead, FieldSums& sums) const {
   const std::uint32_t padded = (points.count + kMaxLanes - 1) / kMaxLanes * kMaxLanes;
-  for (Pull::Column& push : pull.push) std::fill_n(push.begin(), padded, 0.0F);
-  std::fill_n(pull.drag.begin(), padded, 0.0F);
-  std::fill_n(pull.limit.begin(), padded, kFastest);
-  for (const LiveField& field : live_) {
-    if (reaches(*field.def, points.kind, points.each_groups != nullptr ? kAllGroups : points.groups))
-      kernel_(field, points, ahead, dt_, pull);
+  for (FieldSums::Column& acceleration : sums.acceleration) std::fill_n(acceleration.begin(), padded, 0.0F);
+  std::fill_n(sums.drag.begin(), padded, 0.0F);
+  std::fill_n(sums.limit.begin(), padded, kMaxSpeed);
+  for (const ActiveField& field : active_) {
+    if (applies_to(*field.def, points.kind, points.point_groups != nullptr ? kAllGroups : points.groups))
+      kernel_(field, points, ahead, dt_, sums);
   }
-  if (planar_) std::fill_n(pull.push[2].begin(), padded, 0.0F);
+  if (planar_) std::fill_n(sums.acceleration[2].begin(), padded, 0.0F);
 }
 
 }  // namespace mulli

@@ -10,67 +10,70 @@
 
 namespace mulli {
 
-/// Points that fields act on, as arrays.
+/// A batch of points that fields act on, as a structure of arrays.
 struct FieldPoints {
-  bool ForceFieldDef::*kind = &ForceFieldDef::effects;  ///< the switch that a field must have on
+  bool ForceFieldDef::*kind = &ForceFieldDef::effects;  ///< the flag that a field needs to act on them
   dvec3 origin{0};                                      ///< m
   std::uint32_t count = 0;
   std::array<const float*, 3> position{};  ///< from the origin, m
   std::array<float*, 3> velocity{};        ///< m/s
-  float mass = 1;                          ///< of each, kg
+  float mass = 1;                          ///< the mass of each point, kg
   std::uint32_t groups = 1;
-  std::uint64_t salt = 0;  ///< tells these points from others, so that they drift their own way
+  std::uint64_t salt = 0;  ///< seeds the drift field, so that each batch gets its own random numbers
 
-  // Each may be left null.
-  const float* masses = nullptr;               ///< in place of `mass`
-  const std::uint32_t* each_groups = nullptr;  ///< in place of `groups`
-  const std::uint32_t* bodies = nullptr;       ///< slots, so that a field spares the one it rides on
+  // Optional values for each point. Each pointer may be null.
+  const float* masses = nullptr;                ///< overrides `mass`, kg
+  const std::uint32_t* point_groups = nullptr;  ///< overrides `groups`
+  const std::uint32_t* bodies = nullptr;        ///< body slots, so that a field skips the body it is attached to
 };
 
-/// What the fields do to a run of points: each is accelerated by push − drag × velocity. Drag is kept apart so that a
-/// step can be exact, however strong it is.
-struct Pull {
-  static constexpr std::uint32_t kMost = 2048;
-  using Column = std::array<float, kMost>;
+/// The sum of all fields at a batch of points. Each point's total acceleration is `acceleration` − `drag` × velocity.
+/// Drag is kept separate so that it can be integrated exactly, however strong it is.
+struct FieldSums {
+  static constexpr std::uint32_t kCapacity = 2048;
+  using Column = std::array<float, kCapacity>;
 
-  std::array<Column, 3> push;  ///< m/s²
-  Column drag;                 ///< 1/s
-  Column limit;                ///< on the speed, m/s
+  std::array<Column, 3> acceleration;  ///< m/s²
+  Column drag;                         ///< 1/s
+  Column limit;                        ///< the speed limit, m/s
 
-  [[nodiscard]] vec3 push_on(std::uint32_t i) const { return {push[0][i], push[1][i], push[2][i]}; }
-  /// What the fields add to a velocity over `dt` s, when `gravity` is added besides.
-  [[nodiscard]] vec3 kick(std::uint32_t i, const vec3& velocity, const vec3& gravity, float dt) const;
+  [[nodiscard]] vec3 acceleration_of(std::uint32_t i) const {
+    return {acceleration[0][i], acceleration[1][i], acceleration[2][i]};
+  }
+  /// The velocity that the fields add over `dt` s, m/s. The caller adds `gravity` × `dt` separately.
+  [[nodiscard]] vec3 velocity_change(std::uint32_t i, const vec3& velocity, const vec3& gravity, float dt) const;
 };
 
 /// A field that acts in this step.
-struct LiveField {
+struct ActiveField {
   const ForceFieldDef* def = nullptr;
-  Seat seat;
-  vec3 axis{0, 1, 0};  ///< its direction in world axes, of length 1
+  EffectFrame frame;
+  vec3 axis{0, 1, 0};  ///< its unit direction in world axes
 };
 
-/// Adds one field to a pull. It is read `ahead` s along each point's way.
-using FieldKernel = void (*)(const LiveField& field, const FieldPoints& points, float ahead, float dt, Pull& pull);
+/// Adds one field to `sums`. The field is sampled where each point will be in `ahead` s.
+using FieldKernel = void (*)(const ActiveField& field, const FieldPoints& points, float ahead, float dt,
+                             FieldSums& sums);
 
 FieldKernel choose_field_kernel(SimdTargets targets);
 
-/// The world's fields as they are in one step. It keeps only scratch space.
+/// The force fields that are active in one step. It keeps no state between steps, only scratch space.
 class ForceFields {
  public:
   explicit ForceFields(SimdTargets targets) : kernel_(choose_field_kernel(targets)) {}
 
-  /// Finds those that act in a step of `dt` s, and moves their clocks on. What it finds holds until the step ends.
+  /// Finds the fields that act in a step of `dt` s, and advances their clocks. The result is valid until the step ends.
   void begin_step(Pool<ForceFieldDef>& fields, const Pool<Body>& bodies, const std::vector<BodyDetails>& details,
                   double dt, bool planar);
 
-  [[nodiscard]] bool act_on(bool ForceFieldDef::*kind, std::uint32_t groups = kAllGroups) const;
+  [[nodiscard]] bool any_acts_on(bool ForceFieldDef::*kind, std::uint32_t groups = kAllGroups) const;
 
-  /// For at most Pull::kMost points, whose arrays are padded to a multiple of kMaxLanes.
-  void sum(const FieldPoints& points, float ahead, Pull& pull) const;
+  /// Sums the active fields at up to FieldSums::kCapacity points, whose arrays are padded to a multiple of kMaxLanes.
+  void sum(const FieldPoints& points, float ahead, FieldSums& sums) const;
 
  private:
   FieldKernel kernel_;
-  std::vector<LiveField> live_;
+  std::vector<ActiveField> active_;
   float dt_ = 0;  ///< s
   bool planar_ = false;
 };

@@ -1,9 +1,9 @@
-// Which lanes lie in a zone. Highway includes this file once for each instruction set.
-#if defined(MULLI_PARTICLES_ZONES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef MULLI_PARTICLES_ZONES_INL
-#undef MULLI_PARTICLES_ZONES_INL
+// SIMD tests of points against a zone. Highway includes this file once for each instruction set.
+#if defined(MULLI_EFFECTS_ZONES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef MULLI_EFFECTS_ZONES_INL
+#undef MULLI_EFFECTS_ZONES_INL
 #else
-#define MULLI_PARTICLES_ZONES_INL
+#define MULLI_EFFECTS_ZONES_INL
 #endif
 
 #include "core/wide-inl.hpp"
@@ -20,13 +20,13 @@ HWY_INLINE Lanes spill(Wide x) {
   return lanes;
 }
 
-HWY_INLINE Wide3 in_axes_of(const Region& region, const Wide3& point) {
+HWY_INLINE Wide3 to_region_frame(const Region& region, const Wide3& point) {
   const quat& q = region.pose.rotation;
   return rotate({splat(-vec3(q.x, q.y, q.z)), q.w}, point - splat(region.pose.position));
 }
 
-/// Of points in the region's own axes: more than 0 outside.
-HWY_NOINLINE inline Wide beyond(const Region& region, const Wide3& p) {
+/// A value that is positive where a point is outside the region. The points are in the region's frame.
+HWY_NOINLINE inline Wide outside_measure(const Region& region, const Wide3& p) {
   const Wide across = p.x * p.x + p.z * p.z;
   const auto off_band = [&](Wide squared)
                             HWY_ATTR { return max(squared - square(region.outer), square(region.inner) - squared); };
@@ -41,7 +41,8 @@ HWY_NOINLINE inline Wide beyond(const Region& region, const Wide3& p) {
   }
   const std::array<Lanes, 3> local{spill(p.x), spill(p.y), spill(p.z)};
   Lanes outside;
-  for (std::uint32_t i = 0; i < kLanes; ++i) outside[i] = region.holds({local[0][i], local[1][i], local[2][i]}) ? 0 : 1;
+  for (std::uint32_t i = 0; i < kLanes; ++i)
+    outside[i] = region.contains({local[0][i], local[1][i], local[2][i]}) ? 0 : 1;
   return load(outside.data());
 }
 

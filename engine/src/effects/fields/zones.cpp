@@ -5,7 +5,7 @@
 namespace mulli {
 namespace {
 
-/// By Newton's method from x^(5/16): the library's differs in the last bit from one system to the next.
+/// Newton's method, starting from x^(5/16). std::cbrt is avoided because its last bit differs between systems.
 float cube_root(float x) {
   if (x < 1e-9F) return 0;
   float root = std::sqrt(std::sqrt(x));
@@ -14,7 +14,7 @@ float cube_root(float x) {
   return root;
 }
 
-SurfacePoint draw_in_box(const vec3& half, Rng& rng) {
+SurfacePoint sample_box(const vec3& half, Rng& rng) {
   vec3 unit;
   for (int axis = 0; axis < 3; ++axis) unit[axis] = rng.signed_unit();
   return {unit * half, half.y == 0 ? vec3(0, 1, 0) : normalize_or(unit * half, vec3(0, 1, 0))};
@@ -22,7 +22,7 @@ SurfacePoint draw_in_box(const vec3& half, Rng& rng) {
 
 }  // namespace
 
-SurfacePieces::SurfacePieces(std::shared_ptr<const Geometry> geometry) : geometry_(std::move(geometry)) {
+SurfaceSampler::SurfaceSampler(std::shared_ptr<const Geometry> geometry) : geometry_(std::move(geometry)) {
   double area = 0;
   for (std::size_t index = 0; index < geometry_->part_count(); ++index) {
     const Convex convex = geometry_->part(index).convex;
@@ -31,15 +31,15 @@ SurfacePieces::SurfacePieces(std::shared_ptr<const Geometry> geometry) : geometr
   }
 }
 
-SurfacePoint SurfacePieces::draw(Rng& rng) const {
+SurfacePoint SurfaceSampler::sample(Rng& rng) const {
   const double area = rng.unit() * pieces_.back().area_so_far;
   const Piece& piece = *std::ranges::upper_bound(pieces_.begin(), pieces_.end() - 1, area, {}, &Piece::area_so_far);
   const Part part = geometry_->part(piece.part);
-  const SurfacePoint spot = piece.surface.sample(part.convex, piece.surface, rng);
-  return {part.pose.apply(spot.point), part.pose.rotation * spot.normal};
+  const SurfacePoint sampled = piece.surface.sample(part.convex, piece.surface, rng);
+  return {part.pose.apply(sampled.point), part.pose.rotation * sampled.normal};
 }
 
-Region::Region(const Zone& zone, const Seat& seat) : pose{zone.position, glm::normalize(zone.rotation)} {
+Region::Region(const Zone& zone, const EffectFrame& frame) : pose{zone.position, glm::normalize(zone.rotation)} {
   const float skin = zone.thickness / 2;
   const auto set = [&](Form solid, float from, float to, float height) {
     form = solid;
@@ -63,48 +63,48 @@ Region::Region(const Zone& zone, const Seat& seat) : pose{zone.position, glm::no
       break;
     case ZoneType::Surface:
       set(Form::Body, 0, skin, 0);
-      pose = {-seat.anchor};
-      geometry = seat.geometry;
+      pose = {-frame.anchor};
+      geometry = frame.geometry;
       break;
   }
 }
 
-Region::Region(const Zone& zone, const Seat& seat, const dvec3& origin) : Region(zone, seat) {
-  pose = Pose{seat.place - origin, seat.rotation} * pose;
+Region::Region(const Zone& zone, const EffectFrame& frame, const dvec3& origin) : Region(zone, frame) {
+  pose = Pose{frame.position - origin, frame.rotation} * pose;
 }
 
-// Each radius comes from the inverse of the share of the volume that lies within it.
-SurfacePoint Region::draw(Rng& rng, const SurfacePieces* surface) const {
-  SurfacePoint spot;
+// Radii are sampled by inverting the cumulative volume: a cube root in a ball or cone, and a square root in a disc.
+SurfacePoint Region::sample(Rng& rng, const SurfaceSampler* surface) const {
+  SurfacePoint sampled;
   const float hollow = outer > 0 ? inner / outer : 0;
   if (form == Form::Ball) {
-    spot.normal = draw_direction(rng);
-    spot.point = spot.normal * (outer * cube_root(glm::mix(hollow * hollow * hollow, 1.0F, rng.unit())));
+    sampled.normal = draw_direction(rng);
+    sampled.point = sampled.normal * (outer * cube_root(glm::mix(hollow * hollow * hollow, 1.0F, rng.unit())));
   } else if (form == Form::Tube) {
-    spot.normal = draw_heading(rng);
-    spot.point = spot.normal * (outer * std::sqrt(glm::mix(hollow * hollow, 1.0F, rng.unit())));
-    spot.point.y = half.y * rng.signed_unit();
+    sampled.normal = draw_heading(rng);
+    sampled.point = sampled.normal * (outer * std::sqrt(glm::mix(hollow * hollow, 1.0F, rng.unit())));
+    sampled.point.y = half.y * rng.signed_unit();
   } else if (form == Form::Cone) {
     const vec3 heading = draw_heading(rng);
     const vec3 on_base = heading * (outer * std::sqrt(rng.unit())) + vec3(0, half.y, 0);
-    spot = {on_base * cube_root(rng.unit()), normalize_or(on_base, vec3(0, 1, 0))};
+    sampled = {on_base * cube_root(rng.unit()), normalize_or(on_base, vec3(0, 1, 0))};
   } else if (form == Form::Box) {
-    spot = draw_in_box(half, rng);
+    sampled = sample_box(half, rng);
   } else {
-    spot = surface->draw(rng);
-    spot.point += spot.normal * (outer * rng.unit());
+    sampled = surface->sample(rng);
+    sampled.point += sampled.normal * (outer * rng.unit());
   }
-  return {pose.apply(spot.point), pose.rotation * spot.normal};
+  return {pose.apply(sampled.point), pose.rotation * sampled.normal};
 }
 
-bool Region::catches(const vec3& start, const vec3& end) const {
+bool Region::hit_by_segment(const vec3& start, const vec3& end) const {
   const vec3 from = pose.to_local(start);
   const vec3 to = pose.to_local(end);
-  return holds(to) ||
-         ((from.y < 0) != (to.y < 0) && holds(glm::mix(from, to, from.y / (from.y - to.y)) * vec3(1, 0, 1)));
+  return contains(to) ||
+         ((from.y < 0) != (to.y < 0) && contains(glm::mix(from, to, from.y / (from.y - to.y)) * vec3(1, 0, 1)));
 }
 
-bool Region::holds(const vec3& local) const {
+bool Region::contains(const vec3& local) const {
   const float across = glm::length(vec2(local.x, local.z));
   switch (form) {
     case Form::Ball: return glm::length(local) >= inner && glm::length(local) <= outer;

@@ -9,12 +9,13 @@
 namespace mulli {
 
 struct Aggregate {
-  AggregateDef def;  ///< with its particles
+  AggregateDef def;  ///< with `particles` filled in
   std::vector<glm::uvec3> skin;
-  float volume = 0;  ///< of a blob at its first size; a ring is as deep as it is wide, m³
+  float volume = 0;  ///< a blob's initial volume; a ring is as deep as it is wide; m³
 };
 
-/// Calls `push(slot, force)` for a stick figure's particles, for the step that starts at `time` (s).
+/// Computes the forces that keep a stick figure up and dancing in the step that starts at `time` (s), and calls
+/// `push(slot, force)` for each particle.
 void dance(const AggregateDef& figure, const Pool<Body>& bodies, const vec3& gravity, double time,
            const std::function<void(std::uint32_t, const vec3&)>& push);
 

@@ -6,11 +6,13 @@
 namespace mulli {
 namespace {
 
-/// The skin is stretched by the gas from this share of its size, and so is soft enough to flow through a gap.
-constexpr float kSlackShare = 0.5F;
+/// The rest length of the skin's springs over their initial length. A skin that the gas has stretched this far is soft
+/// enough to flow through a gap.
+constexpr float kRestLengthRatio = 0.5F;
 constexpr float kDampingRatio = 0.6F;
 
-/// An icosahedron has an edge between every two corners that are near enough, and a face between every three.
+/// A unit icosahedron, with a face for every three mutually adjacent vertices. Adjacent vertices have a dot product of
+/// 1/√5 = 0.447, and all others a negative one.
 Mesh icosahedron() {
   const float golden = (1 + std::sqrt(5.0F)) / 2;
   Mesh mesh;
@@ -46,19 +48,20 @@ Mesh subdivided(const Mesh& sphere) {
   return finer;
 }
 
-/// A spring that has this tension, N, at its present length.
-void stretch(Blueprint& blob, std::uint32_t a, std::uint32_t b, float tension) {
+/// Adds a spring that has this tension (N) at its present length. Its damping is 2ζ√(k·m/2), where m/2 is the reduced
+/// mass of its two ends.
+void add_taut_spring(Blueprint& blob, std::uint32_t a, std::uint32_t b, float tension) {
   const float length = blob.distance(a, b);
-  const float stiffness = std::max(tension, 1e-3F) / ((1 - kSlackShare) * length);
+  const float stiffness = std::max(tension, 1e-3F) / ((1 - kRestLengthRatio) * length);
   const float damping = 2 * kDampingRatio * std::sqrt(stiffness * blob.particles[a].mass / 2);
-  blob.add_spring(a, b, kSlackShare * length, stiffness, damping).radius = 0.05F * length;
+  blob.add_spring(a, b, kRestLengthRatio * length, stiffness, damping).radius = 0.05F * length;
 }
 
 }  // namespace
 
 // Laplace's law gives the tension that holds the pressure: pR for each metre of a ring's depth, and pR/2 for each
 // metre across a sphere, which in a triangular net is √3 springs for each spring's length.
-Blueprint draw_blob(const AggregateDef& def, bool ring) {
+Blueprint make_blob(const AggregateDef& def, bool ring) {
   Blueprint blob;
   const float radius = def.size / 2;
   if (ring) {
@@ -68,7 +71,7 @@ Blueprint draw_blob(const AggregateDef& def, bool ring) {
       if (index >= 2) blob.skin.emplace_back(0, index - 1, index);
     }
     for (std::uint32_t index = 0; index < kRingParticles; ++index) {
-      stretch(blob, index, (index + 1) % kRingParticles, def.pressure * radius * def.size);
+      add_taut_spring(blob, index, (index + 1) % kRingParticles, def.pressure * radius * def.size);
     }
     return blob;
   }
@@ -81,7 +84,7 @@ Blueprint draw_blob(const AggregateDef& def, bool ring) {
     for (int corner = 0; corner < 3; ++corner) {
       const std::uint32_t a = triangle[corner];
       const std::uint32_t b = triangle[(corner + 1) % 3];
-      if (a < b) stretch(blob, a, b, def.pressure * radius / 2 * blob.distance(a, b) / std::sqrt(3.0F));
+      if (a < b) add_taut_spring(blob, a, b, def.pressure * radius / 2 * blob.distance(a, b) / std::sqrt(3.0F));
     }
   }
   return blob;

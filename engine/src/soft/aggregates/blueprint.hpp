@@ -39,12 +39,12 @@ struct Blueprint {
   }
 };
 
-/// The definition has been checked. Throws Error for a jelly whose shape holds no cell.
+/// `def` must be valid. Throws Error for a jelly whose shape contains no cell.
 Blueprint draw_blueprint(const AggregateDef& def, bool planar);
 
-Blueprint draw_stick_figure(const AggregateDef& def);
-Blueprint draw_blob(const AggregateDef& def, bool ring);
-Blueprint draw_jelly(const AggregateDef& def);
+Blueprint make_stick_figure(const AggregateDef& def);
+Blueprint make_blob(const AggregateDef& def, bool ring);
+Blueprint make_jelly(const AggregateDef& def);
 
 inline constexpr std::uint32_t kRingParticles = 32;
 

@@ -14,11 +14,11 @@ namespace {
 
 using Key = std::array<int, 3>;
 
-Key key_of(const glm::ivec3& place) { return {place.x, place.y, place.z}; }
-glm::ivec3 place_of(const Key& key) { return {key[0], key[1], key[2]}; }
+Key key_of(const glm::ivec3& coords) { return {coords.x, coords.y, coords.z}; }
+glm::ivec3 coords_of(const Key& key) { return {key[0], key[1], key[2]}; }
 glm::ivec3 corner_of(int bits) { return {bits & 1, bits >> 1 & 1, bits >> 2}; }
 
-/// Cells over a shape's box. Those whose centre is inside the shape are filled.
+/// A grid over a shape's bounding box. A cell is filled if its centre is inside the shape.
 struct Lattice {
   Aabb box{vec3(kUnlimited), vec3(-kUnlimited)};
   glm::ivec3 cells{1};
@@ -31,7 +31,7 @@ struct Lattice {
     for (int index = 0; index < cells.x * cells.y * cells.z; ++index) {
       const glm::ivec3 cell(index % cells.x, index / cells.x % cells.y, index / (cells.x * cells.y));
       const vec3 centre = box.lower + (vec3(cell) + 0.5F) * pitch() - geometry.centre;
-      // A part that is thinner than a cell still has to hold the rest together.
+      // A part that is thinner than a cell is inflated, so that it still connects the rest.
       const auto holds = [&](const Part& part) {
         const float allowance = std::max(0.5F * max_component(pitch()) - part.convex.inner_radius, 0.0F);
         return distance_to(part.convex, part.pose.to_local(centre)).distance <= allowance;
@@ -43,7 +43,7 @@ struct Lattice {
   [[nodiscard]] vec3 pitch() const { return (box.upper - box.lower) / vec3(cells); }
 };
 
-/// The faces of a cell that no other cell covers. `corners` is by the bits of corner_of.
+/// Adds the faces of a cell that no other cell covers. `corners` is indexed by the bits that corner_of takes.
 void add_skin(Blueprint& jelly, const Lattice& lattice, const glm::ivec3& cell,
               const std::array<std::uint32_t, 8>& corners) {
   for (int face = 0; face < 6; ++face) {
@@ -62,8 +62,8 @@ void add_skin(Blueprint& jelly, const Lattice& lattice, const glm::ivec3& cell,
 
 }  // namespace
 
-// Every two corners of a cell are joined. Without the long diagonals a cell can be pressed inside out and stay so.
-Blueprint draw_jelly(const AggregateDef& def) {
+// A spring joins every two corners of a cell. Without the long diagonals a cell can invert and stay inverted.
+Blueprint make_jelly(const AggregateDef& def) {
   const Lattice lattice(*build_geometry(def.shape), def.cells);
   if (lattice.filled.empty()) throw Error("cells", "are too few: none has its centre in the shape");
   Blueprint jelly;
@@ -71,11 +71,11 @@ Blueprint draw_jelly(const AggregateDef& def) {
   // The particles' surfaces, not their centres, lie on the box.
   const vec3 pitch = lattice.pitch() - 2 * radius / vec3(lattice.cells);
   std::map<Key, std::uint32_t> nodes;
-  std::vector<std::bitset<27>> joined;  // for each node, to which of those around it
+  std::vector<std::bitset<27>> joined;  // for each node, which of its 3 × 3 × 3 neighbours it has a spring to
   for (const Key& cell : lattice.filled) {
     std::array<std::uint32_t, 8> corners{};
     for (int bits = 0; bits < 8; ++bits) {
-      const glm::ivec3 node = place_of(cell) + corner_of(bits);
+      const glm::ivec3 node = coords_of(cell) + corner_of(bits);
       const auto [entry, is_new] = nodes.try_emplace(key_of(node), jelly.particles.size());
       if (is_new)
         jelly.add_particle(lattice.box.lower + radius + vec3(node) * pitch, 0,
@@ -85,8 +85,8 @@ Blueprint draw_jelly(const AggregateDef& def) {
       for (int other = 0; other < bits; ++other) {
         const std::uint32_t a = corners[other];
         const std::uint32_t b = corners[bits];
-        const glm::ivec3 way = corner_of(bits) - corner_of(other) + 1;
-        auto done = joined[a][way.x + 3 * way.y + 9 * way.z];
+        const glm::ivec3 step = corner_of(bits) - corner_of(other) + 1;
+        auto done = joined[a][step.x + 3 * step.y + 9 * step.z];
         if (done) continue;
         done = true;
         LinkDef& spring = jelly.add_spring(a, b, jelly.distance(a, b), def.stiffness, def.damping);
@@ -94,7 +94,7 @@ Blueprint draw_jelly(const AggregateDef& def) {
         spring.collide_connected = true;  // so that no load can flatten a cell
       }
     }
-    add_skin(jelly, lattice, place_of(cell), corners);
+    add_skin(jelly, lattice, coords_of(cell), corners);
   }
   for (ParticleDef& particle : jelly.particles) particle.mass = def.mass / static_cast<float>(nodes.size());
   return jelly;

@@ -1,5 +1,5 @@
-// A figure that keeps itself up as a drunkard does. Its head strains upward against its feet, muscles swing its
-// limbs, and waves that never repeat push it about. The forces sum to zero, so a thrown figure flies like a stone.
+// A stick figure that staggers but stays upright. Its head is pulled up against its feet, muscles swing its limbs, and
+// sine waves of unrelated frequencies push it about. The forces sum to zero, so a thrown figure is ballistic.
 #include "soft/aggregates/aggregate.hpp"
 #include "soft/aggregates/blueprint.hpp"
 
@@ -20,9 +20,9 @@ enum Part : std::uint32_t {
 };
 
 struct Limb {
-  vec3 place;  ///< in heights
-  float mass;  ///< a share of the whole
-  float radius;
+  vec3 position;  ///< as a fraction of the figure's height
+  float mass;     ///< as a fraction of the figure's mass
+  float radius;   ///< as a fraction of the figure's height
 };
 
 constexpr std::array<Limb, kParts> kLimbs{{{{0, 0.915F, 0}, 0.12F, 0.085F},
@@ -39,12 +39,12 @@ constexpr std::array<Limb, kParts> kLimbs{{{{0, 0.915F, 0}, 0.12F, 0.085F},
 
 }  // namespace
 
-Blueprint draw_stick_figure(const AggregateDef& def) {
+Blueprint make_stick_figure(const AggregateDef& def) {
   Blueprint figure;
   for (const Limb& limb : kLimbs)
-    figure.add_particle(limb.place * def.size, limb.mass * def.mass, limb.radius * def.size);
+    figure.add_particle(limb.position * def.size, limb.mass * def.mass, limb.radius * def.size);
   const auto bone = [&](std::uint32_t a, std::uint32_t b) { figure.add_rod(a, b, 0.016F * def.size).collide = true; };
-  // `strength` is in weights of the figure for each height of stretch, on Earth.
+  // `strength` is the stiffness in units of the figure's weight on Earth over its height.
   const auto muscle = [&](std::uint32_t a, std::uint32_t b, float strength, float amplitude, float frequency) {
     const float stiffness = strength * def.mass * 9.81F / def.size;
     LinkDef& link = figure.add_spring(a, b, figure.distance(a, b) * (1 - amplitude / 2), stiffness,
@@ -82,7 +82,7 @@ void dance(const AggregateDef& figure, const Pool<Body>& bodies, const vec3& gra
   const vec3 up = normalize_or(-gravity, vec3(0, 1, 0));
   const vec3 side = normalize_or(glm::cross(up, figure.rotation * vec3(0, 0, 1)), perpendicular(up));
   const vec3 front = glm::cross(side, up);
-  std::array<vec3, kParts> pushes{};  // in weights of the figure
+  std::array<vec3, kParts> pushes{};  // in units of the figure's weight
   pushes[kHead] = 0.5F * up + side * (0.05F * wave(0.31) + 0.03F * wave(0.83)) + front * (0.04F * wave(0.23));
   pushes[kNeck] = 0.3F * up;
   pushes[kHip] = up * (0.03F * wave(1.8)) - side * (0.1F * wave(0.9) + 0.04F * wave(0.41));
@@ -92,7 +92,7 @@ void dance(const AggregateDef& figure, const Pool<Body>& bodies, const vec3& gra
         up * (0.05F + 0.035F * wave(0.47 + 0.14 * hand)) - 0.04F * out + front * (0.015F * wave(0.67 - 0.3 * hand));
     pushes[kKnee + hand] = 0.03F * (front - out);
   }
-  // Damping is against the feet, so that it calms the swaying and not the flight.
+  // Damping is relative to the feet, so that it slows the swaying and not the figure's flight.
   const vec3 footing = (part(kFoot).velocity + part(kFoot + 1).velocity) / 2.0F;
   vec3 total(0);
   for (std::uint32_t index = 0; index < kFoot; ++index) {
@@ -102,7 +102,7 @@ void dance(const AggregateDef& figure, const Pool<Body>& bodies, const vec3& gra
     push(figure.particles[index].index, force);
     total += force;
   }
-  // The feet bear the reaction in turn. The one that is let off is lifted by its muscle, and takes a step.
+  // The feet take the reaction in turn. The unloaded foot is lifted by its muscle, and takes a step.
   const float share = 0.5F + glm::clamp(0.75F * wave(0.9), -0.6F, 0.6F);
   push(figure.particles[kFoot].index, -total * share);
   push(figure.particles[kFoot + 1].index, -total * (1 - share));

@@ -9,8 +9,8 @@
 namespace mulli {
 namespace {
 
-constexpr float kShearWaveSpeed = 25;   // at a `shear` of 1, m/s
-constexpr float kStiffestBend = 0.02F;  // bending stiffness over mass per area at a `bending` of 1, m⁴/s²
+constexpr float kShearWaveSpeed = 25;          // at a `shear` of 1, m/s
+constexpr float kMaxFlexuralRigidity = 0.02F;  // bending stiffness over mass per area at a `bending` of 1, m⁴/s²
 
 }  // namespace
 
@@ -22,24 +22,24 @@ Cloth::Cloth(const ClothDef& from) : def(from), origin(from.origin) {
   position.assign(size);
   velocity.assign(size);
   inverse_mass.assign(size, 0);
-  each_point([&](std::uint32_t place) {
-    position.set(place, from.points.empty() ? rest_offset(point_at(place)) : from.points[index_at(place)]);
-    if (!from.velocities.empty()) velocity.set(place, from.velocities[index_at(place)]);
-    inverse_mass[place] = 1 / point_mass();
+  each_point([&](std::uint32_t vertex) {
+    position.set(vertex, from.points.empty() ? rest_offset(point_at(vertex)) : from.points[index_at(vertex)]);
+    if (!from.velocities.empty()) velocity.set(vertex, from.velocities[index_at(vertex)]);
+    inverse_mass[vertex] = 1 / point_mass();
   });
   for (const glm::ivec2& pin : def.pins) {
     inverse_mass[place_of(pin)] = 0;
     velocity.set(place_of(pin), vec3(0));
   }
   weave();
-  survey();
+  update_bounds();
 }
 
 ClothExtent Cloth::extent(const glm::uvec2& first, const glm::uvec2& last) const {
   std::array<Float4, 3> lower{splat(kHuge), splat(kHuge), splat(kHuge)};
   std::array<Float4, 3> upper{splat(-kHuge), splat(-kHuge), splat(-kHuge)};
   Float4 fastest = splat(0);
-  Float4 taint = splat(0);  // not a number if any speed is not finite, which a maximum would hide
+  Float4 nan_check = splat(0);  // becomes NaN if any speed is not finite, which a maximum would hide
   const auto take = [&](const auto& load) {
     const std::array<Float4, 3> point{load(position.x), load(position.y), load(position.z)};
     lower = {min4(lower[0], point[0]), min4(lower[1], point[1]), min4(lower[2], point[2])};
@@ -47,20 +47,20 @@ ClothExtent Cloth::extent(const glm::uvec2& first, const glm::uvec2& last) const
     const std::array<Float4, 3> v{load(velocity.x), load(velocity.y), load(velocity.z)};
     const Float4 speed_squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
     fastest = max4(fastest, speed_squared);
-    taint += 0 * speed_squared;
+    nan_check += 0 * speed_squared;
   };
   for (std::uint32_t row = first.y; row <= last.y; ++row) {
-    std::uint32_t place = place_of({first.x, row});
+    std::uint32_t vertex = place_of({first.x, row});
     const std::uint32_t end = place_of({last.x + 1, row});
-    for (; place + 4 <= end; place += 4) take([&](const AlignedFloats& values) { return load4(&values[place]); });
-    for (; place < end; ++place) take([&](const AlignedFloats& values) { return splat(values[place]); });
+    for (; vertex + 4 <= end; vertex += 4) take([&](const AlignedFloats& values) { return load4(&values[vertex]); });
+    for (; vertex < end; ++vertex) take([&](const AlignedFloats& values) { return splat(values[vertex]); });
   }
   return {{{least_lane(lower[0]), least_lane(lower[1]), least_lane(lower[2])},
            {greatest_lane(upper[0]), greatest_lane(upper[1]), greatest_lane(upper[2])}},
-          std::sqrt(greatest_lane(fastest)) + (taint[0] + taint[1] + taint[2] + taint[3])};
+          std::sqrt(greatest_lane(fastest)) + (nan_check[0] + nan_check[1] + nan_check[2] + nan_check[3])};
 }
 
-void Cloth::survey() {
+void Cloth::update_bounds() {
   const ClothExtent whole = extent({0, 0}, def.resolution - 1);
   bounds = whole.bounds;
   speed = whole.speed;
@@ -69,10 +69,10 @@ void Cloth::survey() {
 ClothDef Cloth::describe() const {
   ClothDef described = def;
   bool flat = true;
-  each_point([&](std::uint32_t place) {
-    described.points.emplace_back(origin - def.origin + dvec3(position[place]));
-    described.velocities.push_back(velocity[place]);
-    flat = flat && described.points.back() == rest_offset(point_at(place)) && velocity[place] == vec3(0);
+  each_point([&](std::uint32_t vertex) {
+    described.points.emplace_back(origin - def.origin + dvec3(position[vertex]));
+    described.velocities.push_back(velocity[vertex]);
+    flat = flat && described.points.back() == rest_offset(point_at(vertex)) && velocity[vertex] == vec3(0);
   });
   if (flat) described.points = described.velocities = {};
   return described;
@@ -80,24 +80,24 @@ ClothDef Cloth::describe() const {
 
 std::vector<glm::uvec3> Cloth::triangles() const {
   std::vector<glm::uvec3> all;
-  each_point([&](std::uint32_t place) {
-    if (woven->cells[place] == 0) return;
-    for (const glm::uvec3& corners : triangles_of(place))
+  each_point([&](std::uint32_t vertex) {
+    if (woven->cells[vertex] == 0) return;
+    for (const glm::uvec3& corners : triangles_of(vertex))
       all.emplace_back(index_at(corners.x), index_at(corners.y), index_at(corners.z));
   });
   return all;
 }
 
-// Möller and Trumbore's test, on each triangle.
+// This is the Möller-Trumbore test on each triangle.
 std::optional<ClothHit> Cloth::cast_ray(const dvec3& from, const vec3& travel, const glm::uvec2& low,
                                         const glm::uvec2& high) const {
   const vec3 start(from - origin);
   std::optional<ClothHit> nearest;
   const glm::uvec2 cells = high - low;
   for (std::uint32_t cell = 0; cell < cells.x * cells.y; ++cell) {
-    const std::uint32_t place = place_of(low + glm::uvec2(cell % cells.x, cell / cells.x));
-    if (woven->cells[place] == 0) continue;
-    for (const glm::uvec3& corners : triangles_of(place)) {
+    const std::uint32_t vertex = place_of(low + glm::uvec2(cell % cells.x, cell / cells.x));
+    if (woven->cells[vertex] == 0) continue;
+    for (const glm::uvec3& corners : triangles_of(vertex)) {
       const vec3 first = position[corners.y] - position[corners.x];
       const vec3 second = position[corners.z] - position[corners.x];
       const vec3 normal = glm::cross(first, second);
@@ -118,25 +118,25 @@ std::optional<ClothHit> Cloth::cast_ray(const dvec3& from, const vec3& travel, c
 
 void Cloth::add_to(Hasher& hasher) const {
   hasher.add(std::uint64_t{def.torn.size()});
-  each_point([&](std::uint32_t place) {
-    hasher.add(origin + dvec3(position[place]));
-    hasher.add(dvec3(velocity[place]));
+  each_point([&](std::uint32_t vertex) {
+    hasher.add(origin + dvec3(position[vertex]));
+    hasher.add(dvec3(velocity[vertex]));
   });
 }
 
-// A thread is as stiff as m/h², so more sub-steps are always better, and their number is set by what they cost. A
-// cloth that tears has no tethers to help it, and a fine one that hangs, or one that bears a load, needs them most.
-float Cloth::shear_share(float h) const { return square(def.shear * kShearWaveSpeed * h / spacing()); }
+float Cloth::shear_stiffness(float h) const { return square(def.shear * kShearWaveSpeed * h / spacing()); }
 
-float Cloth::bend_share(float h, float length) const {
-  return kStiffestBend * square(def.bending * h / square(length));
+float Cloth::bend_stiffness(float h, float length) const {
+  return kMaxFlexuralRigidity * square(def.bending * h / square(length));
 }
 
-// A sheet that is held, bears a body or has layers to keep apart gets all that its size can afford. Any other needs
-// only enough to be as stiff as it is defined, and to carry half its length over an edge: a thread with n points below
-// it stretches by n·g·h².
+// A thread's stiffness is m/h², so more sub-steps are always better, and their number is set by their cost. They matter
+// most for a cloth that tears, which has no tethers, for a fine one that hangs, and for one that bears a load. A sheet
+// that is held, bears a body or collides with itself gets all that its size can afford. Any other gets only enough to
+// reach its defined stiffness and to hang half its length over an edge: a thread with n points below it stretches by
+// n·g·h².
 std::uint32_t Cloth::sub_steps(float load, float gravity, float dt) const {
-  constexpr float kMostStrain = 0.025F;
+  constexpr float kMaxStrain = 0.025F;
   const std::uint32_t effort = tears() || load > 4 * def.mass ? 2 : 1;
   const bool hangs = !def.pins.empty() || !def.clips.empty();
   const std::uint32_t longest = std::max(columns(), rows());
@@ -145,8 +145,9 @@ std::uint32_t Cloth::sub_steps(float load, float gravity, float dt) const {
   if (hangs || tears() || def.self_collision || load > 0) return affordable;
   const float finest = std::min(rest_length({1, 0}), rest_length({0, 1}));
   const float strain = static_cast<float>(longest) / 2 * gravity * square(dt) / finest;
-  const float excess =
-      std::max({strain / kMostStrain, shear_share(dt) / kMostShearShare, bend_share(dt, finest) / kMostBendShare});
+  const float excess = std::max(
+      {strain / kMaxStrain, shear_stiffness(dt) / kMaxShearStiffness, bend_stiffness(dt, finest) / kMaxBendStiffness});
+  // Each term of `excess` falls as the square of the number of sub-steps.
   std::uint32_t enough = fewest;
   while (enough < affordable && static_cast<float>(enough * enough) < excess) enough *= 2;
   return enough;

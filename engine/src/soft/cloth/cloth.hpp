@@ -15,26 +15,28 @@ namespace mulli {
 /// Cloth is in the first collision group, and collides with all.
 inline constexpr std::uint32_t kClothGroups = 1;
 
-/// Diagonals and hinges are stable up to these shares.
-inline constexpr float kMostShearShare = 0.5F;
-inline constexpr float kMostBendShare = 1.0F / 16;
+/// The stability limits of the shear and bending stiffnesses. Bending is a fourth difference, whose largest eigenvalue
+/// is 16.
+inline constexpr float kMaxShearStiffness = 0.5F;
+inline constexpr float kMaxBendStiffness = 1.0F / 16;
 
-/// For each point, a held point that it cannot get farther from than it is along the cloth (the long-range
-/// attachments of Kim, Chentanez and Müller). This is what keeps a hanging cloth from stretching like rubber.
+/// Long-range attachments (Kim, Chentanez and Müller), by vertex. Each point has a pinned or clipped anchor, and cannot
+/// get farther from it than their rest distance. This keeps a hanging cloth from stretching like rubber.
 struct Tethers {
-  std::vector<std::int32_t> anchor;  ///< its place
+  std::vector<std::int32_t> anchor;  ///< the anchor's vertex
   std::vector<float> length;         ///< m
-  std::vector<std::int32_t> clip;    ///< of the anchor, or −1 for a pin
+  std::vector<std::int32_t> clip;    ///< the index of the anchor's clip, or −1 for a pin
 };
 
-/// What holds a cloth together: 1 or 0 for each, by the place of its first point.
-struct Weave {
+/// Which cells and constraints of a cloth exist: 1 if present and 0 if torn or padding, by their first vertex.
+struct ClothTopology {
   AlignedFloats cells;
-  std::array<AlignedFloats, 2> threads;  ///< along u and v
-  std::array<AlignedFloats, 2> hinges;   ///< along u and v, by the middle point of three
+  std::array<AlignedFloats, 2> threads;  ///< the stretch constraints along u and v
+  std::array<AlignedFloats, 2> hinges;   ///< the bending constraints along u and v, by their middle vertex
   std::vector<Tethers> tethers;
 };
 
+/// The normal force between a point of a cloth and a body in the last step.
 struct ClothTouch {
   std::uint32_t point = 0;
   std::uint32_t body = 0;
@@ -44,45 +46,46 @@ struct ClothTouch {
 
 struct ClothHit {
   ConvexHit hit;
-  std::uint32_t point = 0;  ///< the nearest
+  std::uint32_t point = 0;  ///< the index of the point nearest to the hit
 };
 
-/// Of some of a cloth's points.
+/// The bounds and the top speed of a set of a cloth's points.
 struct ClothExtent {
   Aabb bounds;
-  float speed = 0;  ///< of the fastest, and not a number if any is not finite, m/s
+  float speed = 0;  ///< NaN if any point's speed is not finite, m/s
 };
 
-/// A sheet's points lie row after row in arrays with padding all round, so that a kernel can take any neighbour of
-/// consecutive points with one load. A point's index in them is its place.
+/// A rectangular sheet. Its points are stored row by row in arrays with padding all round, so that a kernel can load
+/// any neighbour of consecutive points at once. A point's `vertex` is its position in these padded arrays, and its
+/// `index` is its number in the public API.
 struct Cloth {
   ClothDef def;     ///< without the state
-  dvec3 origin{0};  ///< of the positions; it follows the cloth
+  dvec3 origin{0};  ///< the positions are relative to it; it moves with the cloth, m
   std::uint32_t stride = 0;
   VectorArray position;        ///< m
   VectorArray velocity;        ///< m/s
   AlignedFloats inverse_mass;  ///< 0 for pins and padding, 1/kg
-  std::shared_ptr<const Weave> woven;
-  Aabb bounds;            ///< of the positions
-  float speed = 0;        ///< of the fastest point, m/s
+  std::shared_ptr<const ClothTopology> woven;
+  Aabb bounds;            ///< around the positions, m
+  float speed = 0;        ///< the fastest point's speed, m/s
   float sleep_timer = 0;  ///< s
-  bool runaway = false;   ///< this step has found that it has to be frozen
+  bool runaway = false;   ///< whether it diverged in this step and has to be frozen
   std::uint32_t sleeping_island = kNone;
   std::vector<ClothTouch> touches;
-  // By place, in the last step. Empty before the first.
-  std::array<AlignedFloats, 2> tension;  ///< of the threads along u and v, in `tension_unit`
+  // The last step's forces, by vertex. They are empty before the first step.
+  std::array<AlignedFloats, 2> tension;  ///< in the threads along u and v, in units of `tension_unit`
   float tension_unit = 1;                ///< N
   AlignedFloats tether_pull;             ///< N
 
   Cloth() = default;
-  /// The definition has been checked.
+  /// `from` must be valid.
   explicit Cloth(const ClothDef& from);
 
-  /// After the pins, clips or tears have changed.
+  /// Rebuilds the constraints and tethers. Call it after the pins, clips or tears have changed.
   void weave();
-  /// After the points have moved: brings the bounds and the speed up to date.
-  void survey();
-  /// Of the points from `first` to `last`, both included.
+  /// Updates `bounds` and `speed`. Call it after the points have moved.
+  void update_bounds();
+  /// The extent of the rectangle of points from `first` to `last`, both included.
   [[nodiscard]] ClothExtent extent(const glm::uvec2& first, const glm::uvec2& last) const;
 
   [[nodiscard]] ClothDef describe() const;
@@ -92,12 +95,13 @@ struct Cloth {
                                                  const glm::uvec2& high) const;
   void add_to(Hasher& hasher) const;
 
-  /// A power of two. `load` is the mass of the heaviest body in its island, kg.
+  /// The number of sub-steps that the cloth needs, a power of two. `load` is the mass of the heaviest body in its
+  /// island, kg.
   [[nodiscard]] std::uint32_t sub_steps(float load, float gravity, float dt) const;
 
-  // A constraint's share is the part of its error that a sub-step of length h takes out.
-  [[nodiscard]] float shear_share(float h) const;
-  [[nodiscard]] float bend_share(float h, float length) const;
+  // These are PBD stiffnesses: the fraction of a constraint's error that one sub-step of `h` s removes.
+  [[nodiscard]] float shear_stiffness(float h) const;
+  [[nodiscard]] float bend_stiffness(float h, float length) const;
 
   [[nodiscard]] std::uint32_t columns() const { return static_cast<std::uint32_t>(def.resolution.x); }
   [[nodiscard]] std::uint32_t rows() const { return static_cast<std::uint32_t>(def.resolution.y); }
@@ -106,25 +110,25 @@ struct Cloth {
   [[nodiscard]] std::uint32_t place_of(std::uint32_t index) const {
     return place_of({index % columns(), index / columns()});
   }
-  [[nodiscard]] glm::ivec2 point_at(std::uint32_t place) const { return {place % stride, place / stride - 2}; }
-  [[nodiscard]] std::uint32_t index_at(std::uint32_t place) const {
-    return (place / stride - 2) * columns() + place % stride;
+  [[nodiscard]] glm::ivec2 point_at(std::uint32_t vertex) const { return {vertex % stride, vertex / stride - 2}; }
+  [[nodiscard]] std::uint32_t index_at(std::uint32_t vertex) const {
+    return (vertex / stride - 2) * columns() + vertex % stride;
   }
 
-  /// The places of the two triangles of a cell.
+  /// The vertices of a cell's two triangles.
   [[nodiscard]] std::array<glm::uvec3, 2> triangles_of(std::uint32_t cell) const {
     return {{{cell, cell + stride, cell + stride + 1}, {cell, cell + stride + 1, cell + 1}}};
   }
 
-  /// Calls `visit(place)` for each point, by index.
+  /// Calls `visit(vertex)` for each point, in order of index.
   template <class Visit>
   void each_point(const Visit& visit) const {
     for (std::uint32_t row = place_of({0, 0}); row < place_of({0, rows()}); row += stride) {
-      for (std::uint32_t place = row; place < row + columns(); ++place) visit(place);
+      for (std::uint32_t vertex = row; vertex < row + columns(); ++vertex) visit(vertex);
     }
   }
 
-  /// Between points that are `apart` in (i, j), when flat, m.
+  /// The offset between two points of the flat sheet that are `apart` columns and rows from each other, m.
   [[nodiscard]] vec3 rest_offset(const glm::ivec2& apart) const {
     const vec2 share = vec2(apart) / vec2(def.resolution - 1);
     return def.u * share.x + def.v * share.y;
@@ -138,7 +142,8 @@ struct Cloth {
   [[nodiscard]] bool tears() const { return def.tear_force != kUnlimited || !def.torn.empty(); }
   [[nodiscard]] Aabb world_bounds() const { return placed(grown(bounds, spacing()), origin); }
 
-  /// How far from the sheet, as it is now, it may touch something in a step, m.
+  /// The speculative margin: how far from its present position the sheet may touch something in a step, m. `fastest` is
+  /// its top speed (m/s), and `fall` is g·dt² (m).
   [[nodiscard]] float reach(float fastest, float dt, float fall) const {
     return 0.5F * spacing() + 1.5F * fastest * dt + fall;
   }

@@ -11,10 +11,10 @@ namespace mulli::HWY_NAMESPACE {
 namespace {
 
 constexpr float kAirDensity = 1.2F;  // kg/m³
-constexpr float kSkinDrag = 0.03F;   // of the drag of a plate that faces the wind
-constexpr float kCalmDrag = 2;       // what is left at low speed, so that a cloth comes to rest, 1/s
+constexpr float kSkinDrag = 0.03F;   // tangential drag, as a fraction of the drag of a plate facing the wind
+constexpr float kCalmDrag = 2;       // a linear drag that brings a slow cloth to rest, 1/s
 
-/// Calls `visit(place)` for each vector's worth of points in every `rows_apart`th row of a band.
+/// Calls `visit(vertex)` with the first vertex of each SIMD vector, in every `rows_apart`th row of a band.
 template <class Visit>
 HWY_INLINE void each_vector(const Cloth& cloth, Band band, std::size_t rows_apart, const Visit& visit) {
   const std::size_t columns = cloth.stride - kMaxLanes;  // with the same padding for every width of vector
@@ -29,7 +29,7 @@ HWY_INLINE Wide3 tangent(const Lanes3& position, const AlignedFloats& threads, s
          (position[at] - position[at - offset]) * load(&threads[at - offset]);
 }
 
-HWY_FLATTEN void feel_air(Sheet& sheet, Band band) {
+HWY_FLATTEN void update_normals_and_wind(SolverCloth& sheet, Band band) {
   Cloth& cloth = *sheet.cloth;
   const Lanes3 position(cloth.position), normal(sheet.normal), air(sheet.air);
   const std::size_t stride = cloth.stride;
@@ -42,21 +42,22 @@ HWY_FLATTEN void feel_air(Sheet& sheet, Band band) {
   });
 }
 
-// A flat plate is pushed along its normal by ρ·A·|v|·(v·n)/2, which is both its lift and its drag.
-HWY_INLINE void fly(Sheet& sheet, Band band) {
+// Applies gravity and air. A flat plate is pushed along its normal by ρ·A·|v|·(v·n)/2, which gives both lift and drag.
+// Dividing by 1 + the drag rates makes the update implicit, so it cannot overshoot.
+HWY_INLINE void integrate(SolverCloth& sheet, Band band) {
   Cloth& cloth = *sheet.cloth;
-  const Lanes3 position(cloth.position), velocity(cloth.velocity), free(sheet.spare), normal(sheet.normal),
+  const Lanes3 position(cloth.position), velocity(cloth.velocity), free(sheet.scratch), normal(sheet.normal),
       air(sheet.air);
   const float* inverse_mass = cloth.inverse_mass.data();
   const float h = sheet.h;
   const float area = glm::length(glm::cross(cloth.def.u, cloth.def.v));
   const float plate = cloth.def.air_drag * kAirDensity * area / (2 * cloth.def.mass) * h;
   const float calm = cloth.def.air_drag * kCalmDrag * h;
-  const Wide3 kick = splat(sheet.gravity * h);
+  const Wide3 gravity_step = splat(sheet.gravity * h);
   const Wide depth_freedom = sheet.planar ? 0.0F : 1.0F;
   const bool windy = sheet.wind.mean != vec3(0);
   each_vector(cloth, band, 1, [&](std::size_t at) HWY_ATTR {
-    Wide3 v = velocity[at] + kick;
+    Wide3 v = velocity[at] + gravity_step;
     const Wide3 flow = (windy ? air[at] : zero3()) - v;
     const Wide3 n = normal[at];
     const Wide pressure = length(flow) * plate;
@@ -68,35 +69,36 @@ HWY_INLINE void fly(Sheet& sheet, Band band) {
   });
 }
 
-/// 1/√x, low by at most 0.2%, and finite at 0: the exponent halved in the bits, then one step of Newton's method.
-/// Unlike the processor's own estimate, it is the same everywhere.
-HWY_INLINE Wide rough_inverse_root(Wide x) {
+/// 1/√x, low by at most 0.2%, and finite at 0. It halves the exponent's bits and takes one Newton step. Unlike the
+/// hardware's estimate, it gives the same result on every processor.
+HWY_INLINE Wide approx_inverse_sqrt(Wide x) {
   const hn::RebindToUnsigned<Tag> bits;
   const Wide guess =
       hn::BitCast(Tag(), hn::Sub(hn::Set(bits, 0x5F3759DF), hn::ShiftRight<1>(hn::BitCast(bits, x.raw))));
   return guess * (1.5F - x * 0.5F * guess * guess);
 }
 
-HWY_INLINE Wide rub(const Give& give, Wide change) {
-  return clamp(change * give.damping, -give.friction, give.friction);
+/// Internal dry friction: the correction that opposes a constraint's `change` in this sub-step, m.
+HWY_INLINE Wide friction_term(const SpringCoefficients& spring, Wide change) {
+  return clamp(change * spring.damping, -spring.friction, spring.friction);
 }
 
-/// The second difference of three points in a row is zero when they are straight. Pulling along it exerts no net force
-/// or torque.
+/// Bending constraints on three points in a row, whose second difference is zero when they are straight. A correction
+/// along that difference exerts no net force or torque.
 struct Hinges {
   Lanes3 position;
   Lanes3 points;
   const float* present;
   std::size_t offset;
-  Give give;
-  float mass;  ///< of a point, kg
+  SpringCoefficients spring;
+  float mass;  ///< the mass of a point, kg
 
-  HWY_INLINE Hinges(Sheet& sheet, int axis)
+  HWY_INLINE Hinges(SolverCloth& sheet, int axis)
       : position(sheet.cloth->position),
-        points(sheet.spare),
+        points(sheet.scratch),
         present(sheet.cloth->woven->hinges[axis].data()),
         offset(axis == 0 ? 1 : sheet.cloth->stride),
-        give(sheet.bend[axis]),
+        spring(sheet.bend[axis]),
         mass(sheet.cloth->point_mass()) {}
 
   [[nodiscard]] HWY_INLINE Wide3 second_difference(const Lanes3& of, std::size_t at) const {
@@ -104,18 +106,18 @@ struct Hinges {
     return (of[at - offset] - here) + (of[at + offset] - here);
   }
 
-  /// Half of what the middle point gets, kg·m.
+  /// The correction of each outer point times its mass, negated, kg·m. The middle point gets twice this.
   [[nodiscard]] HWY_INLINE Wide3 pull(std::size_t at) const {
     const Wide3 curvature = second_difference(points, at);
-    const Wide inverse = rough_inverse_root(dot(curvature, curvature));
+    const Wide inverse = approx_inverse_sqrt(dot(curvature, curvature));
     const Wide change = dot(curvature - second_difference(position, at), curvature) * inverse;
-    return curvature * (load(present + at) * mass * (give.stiffness + rub(give, change) * inverse));
+    return curvature * (load(present + at) * mass * (spring.stiffness + friction_term(spring, change) * inverse));
   }
 };
 
-// `next` is not in use yet, and holds the pulls.
-HWY_FLATTEN void predict(Sheet& sheet, Band band) {
-  fly(sheet, band);
+// `next` is not in use yet, so it serves as scratch for the bending corrections.
+HWY_FLATTEN void predict(SolverCloth& sheet, Band band) {
+  integrate(sheet, band);
   const Cloth& cloth = *sheet.cloth;
   const Hinges hinges(sheet, 0);
   const Lanes3 pull(sheet.next);
@@ -127,7 +129,7 @@ HWY_FLATTEN void predict(Sheet& sheet, Band band) {
   });
 }
 
-HWY_FLATTEN void bend_across(Sheet& sheet, Band band) {
+HWY_FLATTEN void bend_along_v(SolverCloth& sheet, Band band) {
   const Hinges hinges(sheet, 1);
   const Lanes3 next(sheet.next);
   const float* inverse_mass = sheet.cloth->inverse_mass.data();
@@ -145,13 +147,13 @@ HWY_FLATTEN void bend_across(Sheet& sheet, Band band) {
 }
 
 /// Two points that a thread or a diagonal joins.
-struct Ends {
+struct DistancePair {
   Wide3 a, b;
   Wide inverse_mass_a, inverse_mass_b;
 
-  /// `excess` is d² − L² for a span d of rest length L. Near L, (d − L)/d is that over d² + L², which needs no root
-  /// (Jakobsen). Returns the pull over the span, kg.
-  HWY_INLINE Wide draw(Wide excess, float length_squared, Wide present) {
+  /// Projects a distance constraint. `excess` is d² − L² for a distance d and rest length L. Near L, (d − L)/d is about
+  /// excess/(d² + L²), which needs no square root (Jakobsen). Returns mass × correction / d, kg.
+  HWY_INLINE Wide project(Wide excess, float length_squared, Wide present) {
     const Wide3 span = b - a;
     const Wide share =
         excess * present * inverse_or_zero((dot(span, span) + length_squared) * (inverse_mass_a + inverse_mass_b));
@@ -160,49 +162,51 @@ struct Ends {
     return share;
   }
 
-  /// Adds the pull to a sum, if there is one, kg·m.
-  HWY_INLINE void restore(float length_squared, Wide present, Wide* tension) {
+  /// Restores the rest length, and adds mass × correction (kg·m) to `tension` unless that is null.
+  HWY_INLINE void solve_length(float length_squared, Wide present, Wide* tension) {
     const Wide span_squared = dot(b - a, b - a);
-    const Wide share = draw(span_squared - length_squared, length_squared, present);
+    const Wide share = project(span_squared - length_squared, length_squared, present);
     if (tension != nullptr) *tension += share * sqrt(span_squared);
   }
 };
 
-/// Calls `solve(ends, place)` for the points at these two offsets from the first corner of each cell in every other
-/// row.
+/// Calls `solve(ends, vertex)` for each cell in every other row. The ends are at offsets `a` and `b` from the cell's
+/// first corner.
 template <class Solve>
-HWY_INLINE void join_rows(Sheet& sheet, Band band, std::size_t a, std::size_t b, const Solve& solve) {
+HWY_INLINE void each_pair_between_rows(SolverCloth& sheet, Band band, std::size_t a, std::size_t b,
+                                       const Solve& solve) {
   const Lanes3 next(sheet.next);
   const float* inverse_mass = sheet.cloth->inverse_mass.data();
   each_vector(*sheet.cloth, band, 2, [&](std::size_t at) HWY_ATTR {
-    Ends ends{next[at + a], next[at + b], load(inverse_mass + at + a), load(inverse_mass + at + b)};
+    DistancePair ends{next[at + a], next[at + b], load(inverse_mass + at + a), load(inverse_mass + at + b)};
     solve(ends, at);
     next.set(at + a, ends.a);
     next.set(at + b, ends.b);
   });
 }
 
-HWY_INLINE void solve_diagonals(Sheet& sheet, Band band, std::size_t a, std::size_t b, float length) {
+HWY_INLINE void solve_diagonals(SolverCloth& sheet, Band band, std::size_t a, std::size_t b, float length) {
   const Lanes3 position(sheet.cloth->position);
   const float* cells = sheet.cloth->woven->cells.data();
-  const Give give = sheet.shear;
-  join_rows(sheet, band, a, b, [&](Ends& ends, std::size_t at) HWY_ATTR {
+  const SpringCoefficients spring = sheet.shear;
+  each_pair_between_rows(sheet, band, a, b, [&](DistancePair& ends, std::size_t at) HWY_ATTR {
     const Wide3 span = ends.b - ends.a;
     const Wide change = dot(span - (position[at + b] - position[at + a]), span) * (1 / length);
-    const Wide excess = (dot(span, span) - square(length)) * give.stiffness + rub(give, change) * (2 * length);
-    ends.draw(excess, square(length), load(cells + at));
+    const Wide excess =
+        (dot(span, span) - square(length)) * spring.stiffness + friction_term(spring, change) * (2 * length);
+    ends.project(excess, square(length), load(cells + at));
   });
 }
 
-HWY_INLINE void solve_threads_across(Sheet& sheet, Band band) {
+HWY_INLINE void solve_threads_v(SolverCloth& sheet, Band band) {
   Cloth& cloth = *sheet.cloth;
   const float* threads = cloth.woven->threads[1].data();
-  float* tensions = sheet.gauged ? cloth.tension[1].data() : nullptr;
+  float* tensions = sheet.records_tension ? cloth.tension[1].data() : nullptr;
   const float length_squared = square(cloth.rest_length({0, 1}));
-  join_rows(sheet, band, 0, cloth.stride, [&](Ends& ends, std::size_t at) HWY_ATTR {
-    if (tensions == nullptr) return ends.restore(length_squared, load(threads + at), nullptr);
+  each_pair_between_rows(sheet, band, 0, cloth.stride, [&](DistancePair& ends, std::size_t at) HWY_ATTR {
+    if (tensions == nullptr) return ends.solve_length(length_squared, load(threads + at), nullptr);
     Wide tension = load(tensions + at);
-    ends.restore(length_squared, load(threads + at), &tension);
+    ends.solve_length(length_squared, load(threads + at), &tension);
     store(tension, tensions + at);
   });
 }
@@ -215,15 +219,15 @@ HWY_INLINE void store_pairs(Wide first, Wide second, float* to) {
 }
 
 // The odd threads start from the padding before the band, which no other band uses.
-HWY_INLINE void solve_threads_along(Sheet& sheet, Band band, std::uint32_t parity) {
+HWY_INLINE void solve_threads_u(SolverCloth& sheet, Band band, std::uint32_t parity) {
   Cloth& cloth = *sheet.cloth;
   const Lanes3 next(sheet.next);
   const float* inverse_mass = cloth.inverse_mass.data();
   const float* threads = cloth.woven->threads[0].data();
-  float* tensions = sheet.gauged ? cloth.tension[0].data() : nullptr;
+  float* tensions = sheet.records_tension ? cloth.tension[0].data() : nullptr;
   const float length_squared = square(cloth.rest_length({1, 0}));
   for (std::size_t at = band.begin - parity; at < band.end - parity; at += 2 * kLanes) {
-    Ends ends;
+    DistancePair ends;
     Wide present, tension, other;
     load_pairs(next.x + at, ends.a.x, ends.b.x);
     load_pairs(next.y + at, ends.a.y, ends.b.y);
@@ -231,10 +235,10 @@ HWY_INLINE void solve_threads_along(Sheet& sheet, Band band, std::uint32_t parit
     load_pairs(inverse_mass + at, ends.inverse_mass_a, ends.inverse_mass_b);
     load_pairs(threads + at, present, other);
     if (tensions == nullptr) {
-      ends.restore(length_squared, present, nullptr);
+      ends.solve_length(length_squared, present, nullptr);
     } else {
       load_pairs(tensions + at, tension, other);
-      ends.restore(length_squared, present, &tension);
+      ends.solve_length(length_squared, present, &tension);
       store_pairs(tension, other, tensions + at);
     }
     store_pairs(ends.a.x, ends.b.x, next.x + at);
@@ -243,16 +247,16 @@ HWY_INLINE void solve_threads_along(Sheet& sheet, Band band, std::uint32_t parit
   }
 }
 
-HWY_FLATTEN void tighten(Sheet& sheet, Band band, std::uint32_t parity) {
+HWY_FLATTEN void solve_stretch_and_shear(SolverCloth& sheet, Band band, std::uint32_t parity) {
   const Cloth& cloth = *sheet.cloth;
   solve_diagonals(sheet, band, 0, cloth.stride + 1, cloth.rest_length({1, 1}));
   solve_diagonals(sheet, band, 1, cloth.stride, cloth.rest_length({-1, 1}));
-  solve_threads_along(sheet, band, parity);
-  solve_threads_across(sheet, band);
+  solve_threads_u(sheet, band, parity);
+  solve_threads_v(sheet, band);
 }
 
-HWY_FLATTEN void measure_tethers(Sheet& sheet, const Tethers& tethers, Band band) {
-  const Lanes3 next(sheet.next), move(sheet.spare);
+HWY_FLATTEN void measure_tethers(SolverCloth& sheet, const Tethers& tethers, Band band) {
+  const Lanes3 next(sheet.next), move(sheet.scratch);
   const std::int32_t* anchors = tethers.anchor.data();
   const float* lengths = tethers.length.data();
   const float* inverse_mass = sheet.cloth->inverse_mass.data();
@@ -267,13 +271,13 @@ HWY_FLATTEN void measure_tethers(Sheet& sheet, const Tethers& tethers, Band band
   });
 }
 
-HWY_FLATTEN void apply_tethers(Sheet& sheet, Band band) {
-  const Lanes3 next(sheet.next), move(sheet.spare);
+HWY_FLATTEN void apply_tethers(SolverCloth& sheet, Band band) {
+  const Lanes3 next(sheet.next), move(sheet.scratch);
   each_vector(*sheet.cloth, band, 1, [&](std::size_t at) HWY_ATTR { next.set(at, next[at] + move[at]); });
 }
 
-// Only the corrections become velocity. The whole move divided by h would be mostly rounding error for a slow point.
-HWY_FLATTEN void finish(Sheet& sheet, Band band) {
+// Only the corrections are added to the velocity. For a slow point, the whole move over h would be mostly rounding.
+HWY_FLATTEN void finish(SolverCloth& sheet, Band band) {
   const Lanes3 position(sheet.cloth->position), velocity(sheet.cloth->velocity), next(sheet.next);
   const float h = sheet.h;
   const bool planar = sheet.planar;
@@ -290,7 +294,8 @@ HWY_FLATTEN void finish(Sheet& sheet, Band band) {
 }  // namespace
 
 ClothKernels cloth_kernels() {
-  return {&feel_air, &predict, &bend_across, &tighten, &measure_tethers, &apply_tethers, &finish};
+  return {&update_normals_and_wind, &predict,       &bend_along_v, &solve_stretch_and_shear,
+          &measure_tethers,         &apply_tethers, &finish};
 }
 
 }  // namespace mulli::HWY_NAMESPACE
@@ -303,7 +308,7 @@ HWY_EXPORT(cloth_kernels);
 
 ClothKernels choose_cloth_kernels(SimdTargets targets) {
   ClothKernels kernels = MULLI_DISPATCH(cloth_kernels, targets)();
-  add_cloth_touch_kernels(kernels, targets);
+  add_cloth_contact_kernels(kernels, targets);
   return kernels;
 }
 

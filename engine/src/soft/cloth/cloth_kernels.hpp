@@ -6,37 +6,37 @@
 
 namespace mulli {
 
-/// A soft constraint in one sub-step.
-struct Give {
-  float stiffness = 0;  ///< the share of the error that is taken out
-  float damping = 0;    ///< the share of its change that friction between the fibres takes out
-  float friction = 0;   ///< the most that this may move a point, m
+/// The coefficients of a soft constraint for one sub-step.
+struct SpringCoefficients {
+  float stiffness = 0;  ///< the fraction of the error that is removed
+  float damping = 0;    ///< the fraction of the error's change that internal friction removes
+  float friction = 0;   ///< the largest correction that internal friction can make, m
 };
 
-/// A cloth during a step.
-struct Sheet {
+/// A cloth's working data during a step.
+struct SolverCloth {
   Cloth* cloth = nullptr;
   float h = 0;  ///< s
   vec3 gravity{0};
   bool planar = false;
   Wind wind;
-  Give shear;
-  std::array<Give, 2> bend;  ///< along u and v
-  bool gauged = false;       ///< whether this sub-step adds to the cloth's tensions
-  VectorArray next;          ///< where each point goes in this sub-step, m
-  VectorArray spare;         ///< the same before it is bent along v; later, the moves of the tethers, m
-  VectorArray normal;        ///< at the start of the step
-  VectorArray air;           ///< its velocity, m/s
+  SpringCoefficients shear;
+  std::array<SpringCoefficients, 2> bend;  ///< along u and v
+  bool records_tension = false;            ///< whether this sub-step adds to the cloth's tensions
+  VectorArray next;                        ///< the predicted positions at the end of the sub-step, m
+  VectorArray scratch;                     ///< the same before bending along v; later, the tethers' corrections, m
+  VectorArray normal;                      ///< at the start of the step
+  VectorArray air;                         ///< the air's velocity, m/s
 };
 
-/// Whole rows, by the places at which they start.
+/// A range of whole rows, given by the vertices at which they start.
 struct Band {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
 };
 
-/// Cloth that finds itself inside a solid comes out no faster than this, m/s.
-inline constexpr float kClothPushOut = 0.5F;
+/// The top speed at which a cloth is pushed out of a solid that it overlaps, m/s.
+inline constexpr float kClothPushOutSpeed = 0.5F;
 
 /// A convex solid in the cloth's frame.
 struct ClothSolid {
@@ -45,29 +45,30 @@ struct ClothSolid {
   mat3 axes{1};
   float friction = 0;
 
-  /// Whether the kernels can find its distance exactly.
-  [[nodiscard]] bool is_plain() const {
+  /// Whether the SIMD kernels can compute its distance exactly.
+  [[nodiscard]] bool has_simd_distance() const {
     const WideDistance form = kind_of(convex).wide_distance;
     return form == WideDistance::RoundedCore || form == WideDistance::Box;
   }
 };
 
-/// The surface of a solid as seen from consecutive points, in its own axes. One more than a run makes a row of cells.
+/// The distance (m) and normal of a solid, in its axes, from a run of kMaxLanes consecutive points. The extra entry is
+/// for the next point, which completes a row of cells.
 struct RunSurface {
   std::array<float, kMaxLanes + 1> distance, x, y, z;
 
   [[nodiscard]] vec3 normal(std::uint32_t lane) const { return {x[lane], y[lane], z[lane]}; }
 };
 
-/// The kMaxLanes points from `place` on, near a plain solid that is fixed.
+/// The contacts of the kMaxLanes points from `vertex` on with a static solid that has a SIMD distance.
 struct RunContact {
-  std::uint32_t place = 0;
+  std::uint32_t vertex = 0;
   std::uint32_t solid = 0;
-  std::array<float, kMaxLanes> depth{};  ///< by which each was pushed out in the last sub-step, m
+  std::array<float, kMaxLanes> depth{};  ///< each point's correction in the last sub-step, m
 };
 
-/// Triangles as a step starts, one in each lane. Through the step each stays within a ball and a prism, which
-/// travel with its centre.
+/// Bounding volumes of triangles at the start of a step, one in each lane. Each triangle stays inside a sphere and a
+/// prism that move with its centre.
 struct TriangleBounds {
   static constexpr int kCount = 32;
   using Numbers = std::array<float, kCount>;
@@ -86,36 +87,36 @@ struct TriangleBounds {
   Vectors travel;  ///< m
   Vectors normal;
   Numbers radius{};  ///< m
-  Numbers height{};  ///< of the prism, to either side, m
+  Numbers height{};  ///< the prism's half height, m
   std::array<Vectors, 3> side_normals;
   std::array<Numbers, 3> side_distances{};  ///< from the centre, m
 };
 
-/// Position-based dynamics in small steps (Macklin et al. 2019). Bands can be taken side by side by each kernel, and
-/// the result does not depend on where they are cut: hinges are all measured before any of them acts, and the threads
-/// and diagonals of one pass share no point.
+/// Position-based dynamics in small steps (Macklin et al. 2019). Each kernel can run on several bands in parallel, and
+/// the result does not depend on their boundaries: bending is solved Jacobi style, and the threads and diagonals of one
+/// pass share no point.
 struct ClothKernels {
-  void (*feel_air)(Sheet&, Band) = nullptr;
-  /// Moves the points freely, and bends them along u, into `spare`.
-  void (*predict)(Sheet&, Band) = nullptr;
-  /// From `spare` into `next`.
-  void (*bend_across)(Sheet&, Band) = nullptr;
-  /// The cells between the first row and the second, the third and the fourth, and so on, and the threads along u
-  /// that start in a column of this parity.
-  void (*tighten)(Sheet&, Band, std::uint32_t parity) = nullptr;
-  /// Writes the moves to `spare`.
-  void (*measure_tethers)(Sheet&, const Tethers&, Band) = nullptr;
-  void (*apply_tethers)(Sheet&, Band) = nullptr;
-  void (*finish)(Sheet&, Band) = nullptr;
-  /// Of a plain solid, for the run of points from a place on.
-  void (*find_surface)(Cloth&, const ClothSolid&, std::uint32_t place, RunSurface&) = nullptr;
-  void (*keep_out)(Sheet&, const ClothSolid&, float thickness, RunContact&) = nullptr;
-  /// A bit for each triangle whose bounds a point may come within `recycle_distance` of, m.
+  void (*update_normals_and_wind)(SolverCloth&, Band) = nullptr;
+  /// Integrates the points and solves bending along u, writing to `scratch`.
+  void (*predict)(SolverCloth&, Band) = nullptr;
+  /// Solves bending along v, reading `scratch` and writing `next`.
+  void (*bend_along_v)(SolverCloth&, Band) = nullptr;
+  /// Solves the cells between the band's first and second rows, its third and fourth, and so on, and the threads along
+  /// u that start in a column of this parity.
+  void (*solve_stretch_and_shear)(SolverCloth&, Band, std::uint32_t parity) = nullptr;
+  /// Writes the tethers' corrections to `scratch`.
+  void (*measure_tethers)(SolverCloth&, const Tethers&, Band) = nullptr;
+  void (*apply_tethers)(SolverCloth&, Band) = nullptr;
+  void (*finish)(SolverCloth&, Band) = nullptr;
+  /// Measures a solid that has a SIMD distance from the run of points that starts at `vertex`.
+  void (*find_surface)(Cloth&, const ClothSolid&, std::uint32_t vertex, RunSurface&) = nullptr;
+  void (*solve_run)(SolverCloth&, const ClothSolid&, float thickness, RunContact&) = nullptr;
+  /// Returns a bit for each triangle whose bounds a moving point may come within `extra_margin` (m) of.
   std::uint32_t (*find_near)(const TriangleBounds&, const vec3& start, const vec3& travel,
-                             float recycle_distance) = nullptr;
+                             float extra_margin) = nullptr;
 };
 
 ClothKernels choose_cloth_kernels(SimdTargets targets);
-void add_cloth_touch_kernels(ClothKernels& kernels, SimdTargets targets);
+void add_cloth_contact_kernels(ClothKernels& kernels, SimdTargets targets);
 
 }  // namespace mulli

@@ -32,7 +32,7 @@ void bound_triangle(const Corners& corners, const Corners& travels, float near, 
 
 }  // namespace
 
-float ClothPatches::grain_of(const Cloth& cloth) {
+float ClothPatches::cell_size_of(const Cloth& cloth) {
   const float area = glm::length(glm::cross(cloth.rest_offset({1, 0}), cloth.rest_offset({0, 1})));
   const float longest = std::max(cloth.rest_length({1, 1}), cloth.rest_length({-1, 1}));
   return std::min(cloth.spacing(), 1.5F * area / longest);
@@ -56,20 +56,21 @@ void ClothPatches::list_patches() {
   common_travel_ = velocities * (dt_ / static_cast<float>(std::max(count(), 1U)));
 }
 
-// Of two sheets that move together, one may stop dead, as when it snaps taut, and the other has to be ready for it.
-void ClothPatches::choose_leeway() {
-  leeway_ = 0;
+// Two sheets that move together need an extra margin, because one may stop dead, as when it snaps taut.
+void ClothPatches::choose_extra_margin() {
+  extra_margin_ = 0;
   if (patches_.empty() || patches_.front().sheet == patches_.back().sheet) return;
-  for (const Sheet& sheet : sheets_) {
+  for (const SolverCloth& sheet : sheets_) {
     const Cloth& cloth = *sheet.cloth;
-    if (cloth.def.self_collision) leeway_ = std::max(leeway_, std::min(cloth.speed * dt_, grain_of(cloth)));
+    if (cloth.def.self_collision)
+      extra_margin_ = std::max(extra_margin_, std::min(cloth.speed * dt_, cell_size_of(cloth)));
   }
 }
 
 void ClothPatches::bound(std::uint32_t index, float reach) {
   Patch& patch = patches_[index];
   const Cloth& cloth = *sheets_[patch.sheet].cloth;
-  const float near = reach * grain_of(cloth);
+  const float near = reach * cell_size_of(cloth);
   const glm::ivec2 last = glm::min(patch.first + kSide, cloth.def.resolution - 1);
   Aabb box{vec3(kUnlimited), vec3(-kUnlimited)};
   for (int j = patch.first.y; j <= last.y; ++j) {
@@ -79,15 +80,16 @@ void ClothPatches::bound(std::uint32_t index, float reach) {
     }
   }
   patch.box = grown(box, near);
-  balls_[index] = {(box.lower + box.upper) / 2.0F, glm::distance(box.lower, box.upper) / 2 + near + leeway_ / 2, index};
+  balls_[index] = {(box.lower + box.upper) / 2.0F, glm::distance(box.lower, box.upper) / 2 + near + extra_margin_ / 2,
+                   index};
   for (int lane = 0; lane < TriangleBounds::kCount; ++lane) {
     const glm::ivec2 cell = patch.first + cell_in_lane(lane);
     if (cell.x >= last.x || cell.y >= last.y || cloth.woven->cells[cloth.place_of(cell)] == 0) continue;
     patch.present |= 1U << lane;
-    const glm::uvec3 places = cloth.triangles_of(cloth.place_of(cell))[lane % 2];
-    const Point a = point_at(patch.sheet, places.x);
-    const Point b = point_at(patch.sheet, places.y);
-    const Point c = point_at(patch.sheet, places.z);
+    const glm::uvec3 vertices = cloth.triangles_of(cloth.place_of(cell))[lane % 2];
+    const Point a = point_at(patch.sheet, vertices.x);
+    const Point b = point_at(patch.sheet, vertices.y);
+    const Point c = point_at(patch.sheet, vertices.z);
     bound_triangle({a.start, b.start, c.start}, {a.travel, b.travel, c.travel}, near, lane, triangles_[index]);
   }
 }
@@ -103,20 +105,20 @@ void ClothPatches::link_neighbours() {
   grid_.each_overlap(grid_.own(0, count()), [&](std::uint32_t one, std::uint32_t other) {
     const std::uint32_t first = grid_.sorted()[one].item;
     const std::uint32_t second = grid_.sorted()[other].item;
-    const float gap = recycle_distance(patches_[first].sheet, patches_[second].sheet);
+    const float gap = extra_margin(patches_[first].sheet, patches_[second].sheet);
     if (!overlaps(grown(patches_[first].box, gap), patches_[second].box)) return;
     link(first, second);
     link(second, first);
   });
 }
 
-void ClothPatches::build(std::span<const Sheet> sheets, float reach, float dt, const ClothKernels& kernels,
+void ClothPatches::build(std::span<const SolverCloth> sheets, float reach, float dt, const ClothKernels& kernels,
                          ThreadPool& pool) {
   kernels_ = &kernels;
   sheets_ = sheets;
   dt_ = dt;
   list_patches();
-  choose_leeway();
+  choose_extra_margin();
   triangles_.resize(count());
   balls_.resize(count());
   pool.run_ranges(count(), 16, [&](std::uint32_t begin, std::uint32_t end) {
@@ -125,12 +127,12 @@ void ClothPatches::build(std::span<const Sheet> sheets, float reach, float dt, c
   link_neighbours();
 }
 
-// Leaves out the six triangles that the point is a corner of.
+// The six triangles that have the point as a corner are excluded.
 std::uint32_t ClothPatches::triangles_near(const Point& point, std::uint32_t index) const {
   const Patch& patch = patches_[index];
   std::uint32_t wanted = patch.present;
   if (patch.sheet == point.sheet) {
-    const glm::ivec2 at = sheets_[point.sheet].cloth->point_at(point.place) - patch.first;
+    const glm::ivec2 at = sheets_[point.sheet].cloth->point_at(point.vertex) - patch.first;
     const auto leave_out = [&](int i, int j, std::uint32_t triangles) {
       if (i >= 0 && i < kSide && j >= 0 && j < kSide) wanted &= ~(triangles << (2 * (j * kSide + i)));
     };
@@ -140,7 +142,7 @@ std::uint32_t ClothPatches::triangles_near(const Point& point, std::uint32_t ind
     leave_out(at.x - 1, at.y - 1, 0b11);
   }
   return wanted &
-         kernels_->find_near(triangles_[index], point.start, point.travel, recycle_distance(point.sheet, patch.sheet));
+         kernels_->find_near(triangles_[index], point.start, point.travel, extra_margin(point.sheet, patch.sheet));
 }
 
 }  // namespace mulli

@@ -9,25 +9,25 @@
 
 namespace mulli {
 
-/// Finds the triangles of cloth that a point of cloth may come near in a step.
+/// The broad phase of self-collision: finds the triangles that each point of a cloth may come near in a step.
 ///
-/// The sheets are cut into squares of 4 × 4 points and cells. A grid pairs the squares, and a kernel tests a point
-/// against all the triangles of one at once.
+/// The sheets are divided into patches of 4 × 4 points and cells. A grid pairs the patches, and a kernel tests a point
+/// against all the triangles of one patch at once.
 class ClothPatches {
  public:
-  /// A point as the step starts, in the first sheet's frame.
+  /// A point at the start of the step, in the first sheet's frame.
   struct Point {
     vec3 start{0};   ///< m
-    vec3 travel{0};  ///< in the step, if it keeps its velocity, m
+    vec3 travel{0};  ///< its displacement over the step at constant velocity, m
     std::uint32_t sheet = 0;
-    std::uint32_t place = 0;
+    std::uint32_t vertex = 0;
   };
 
-  /// The spacing of the points, or less where cells are so slim that a point lies close to the next triangle, m.
-  static float grain_of(const Cloth& cloth);
+  /// The spacing of the points, m. It is less for cells so thin that a point lies close to the next triangle.
+  static float cell_size_of(const Cloth& cloth);
 
-  /// Leaves out the sheets that do not collide with cloth. `reach` is how near is near, as a share of the grain.
-  void build(std::span<const Sheet> sheets, float reach, float dt, const ClothKernels& kernels, ThreadPool& pool);
+  /// Builds the patches of the sheets that have self-collision. `reach` is the search distance over the cell size.
+  void build(std::span<const SolverCloth> sheets, float reach, float dt, const ClothKernels& kernels, ThreadPool& pool);
 
   [[nodiscard]] std::uint32_t count() const { return count_of(patches_); }
 
@@ -42,12 +42,12 @@ class ClothPatches {
     }
   }
 
-  /// Calls `visit(sheet, places)` for the triangles that a point of the patch may come near.
+  /// Calls `visit(sheet, vertices)` for the triangles that a point of the patch may come near.
   template <class Visit>
   void each_triangle_near(std::uint32_t patch, const Point& point, const Visit& visit) const {
     const Patch& own = patches_[patch];
     const Aabb path = swept({point.start, point.start}, point.travel - common_travel_);
-    const Aabb wide_path = grown(path, leeway_);
+    const Aabb wide_path = grown(path, extra_margin_);
     for (std::uint32_t link = own.neighbours; link != kNone; link = links_[link].next) {
       const Patch& other = patches_[links_[link].patch];
       if (!overlaps(other.sheet == point.sheet ? path : wide_path, other.box)) continue;
@@ -59,17 +59,17 @@ class ClothPatches {
     }
   }
 
-  [[nodiscard]] Point point_at(std::uint32_t sheet, std::uint32_t place) const {
+  [[nodiscard]] Point point_at(std::uint32_t sheet, std::uint32_t vertex) const {
     const Cloth& cloth = *sheets_[sheet].cloth;
-    return {cloth.position[place] + offsets_[sheet], cloth.velocity[place] * dt_, sheet, place};
+    return {cloth.position[vertex] + offsets_[sheet], cloth.velocity[vertex] * dt_, sheet, vertex};
   }
 
-  /// What is added to the reach between two sheets, m.
-  [[nodiscard]] float recycle_distance(std::uint32_t first, std::uint32_t second) const {
-    return first == second ? 0 : leeway_;
+  /// The margin added to the search distance between two different sheets, m.
+  [[nodiscard]] float extra_margin(std::uint32_t first, std::uint32_t second) const {
+    return first == second ? 0 : extra_margin_;
   }
 
-  /// Of a sheet's origin from the first one's, m.
+  /// A sheet's origin relative to the first sheet's, m.
   [[nodiscard]] const vec3& offset(std::uint32_t sheet) const { return offsets_[sheet]; }
 
  private:
@@ -77,11 +77,11 @@ class ClothPatches {
   static_assert(2 * kSide * kSide == TriangleBounds::kCount);
 
   struct Patch {
-    Aabb box;  ///< through the step, and grown by the reach
+    Aabb box;  ///< swept over the step, and grown by the search distance
     std::uint32_t sheet = 0;
     glm::ivec2 first{0};
     std::uint32_t present = 0;         ///< a bit for each triangle
-    std::uint32_t neighbours = kNone;  ///< its first link
+    std::uint32_t neighbours = kNone;  ///< the head of its list in `links_`
   };
 
   struct Link {
@@ -91,17 +91,18 @@ class ClothPatches {
 
   static glm::ivec2 cell_in_lane(int lane) { return {lane / 2 % kSide, lane / 2 / kSide}; }
   void list_patches();
-  void choose_leeway();
+  void choose_extra_margin();
   void bound(std::uint32_t index, float reach);
   void link_neighbours();
   [[nodiscard]] std::uint32_t triangles_near(const Point& point, std::uint32_t index) const;
 
   const ClothKernels* kernels_ = nullptr;
-  std::span<const Sheet> sheets_;
+  std::span<const SolverCloth> sheets_;
   std::vector<vec3> offsets_;
-  float dt_ = 0;           ///< s
-  float leeway_ = 0;       ///< m
-  vec3 common_travel_{0};  ///< the mean of all: it brings none closer, and would only make the boxes large, m
+  float dt_ = 0;            ///< s
+  float extra_margin_ = 0;  ///< m
+  /// The mean displacement of all the patches, m. The boxes leave it out, since it brings no two closer.
+  vec3 common_travel_{0};
   std::vector<Patch> patches_;
   std::vector<TriangleBounds> triangles_;  ///< by patch
   std::vector<Link> links_;

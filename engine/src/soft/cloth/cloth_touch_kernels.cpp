@@ -1,4 +1,4 @@
-// A cloth's points against solids, and against triangles of cloth.
+// SIMD kernels for a cloth's points against solids, and against triangles of cloth.
 #include "soft/cloth/cloth_kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -14,13 +14,13 @@ namespace mulli::HWY_NAMESPACE {
 namespace {
 
 HWY_INLINE WideSurface surface_from(const ClothSolid& solid, const Wide3& point) {
-  return plain_surface(solid.convex, times(point - splat(solid.pose.position), solid.axes));
+  return primitive_surface(solid.convex, times(point - splat(solid.pose.position), solid.axes));
 }
 
-HWY_FLATTEN void find_surface(Cloth& cloth, const ClothSolid& solid, std::uint32_t place, RunSurface& run) {
+HWY_FLATTEN void find_surface(Cloth& cloth, const ClothSolid& solid, std::uint32_t vertex, RunSurface& run) {
   const Lanes3 position(cloth.position);
   for (std::uint32_t lane = 0; lane < kMaxLanes; lane += kLanes) {
-    const WideSurface surface = surface_from(solid, position[place + lane]);
+    const WideSurface surface = surface_from(solid, position[vertex + lane]);
     store(surface.distance, &run.distance[lane]);
     store(surface.normal.x, &run.x[lane]);
     store(surface.normal.y, &run.y[lane]);
@@ -28,16 +28,16 @@ HWY_FLATTEN void find_surface(Cloth& cloth, const ClothSolid& solid, std::uint32
   }
 }
 
-// As ClothContacts::solve_point.
-HWY_FLATTEN void keep_out(Sheet& sheet, const ClothSolid& solid, float thickness, RunContact& contact) {
+// This is the SIMD form of ClothContacts::solve_point, for a static solid.
+HWY_FLATTEN void solve_run(SolverCloth& sheet, const ClothSolid& solid, float thickness, RunContact& contact) {
   const Lanes3 position(sheet.cloth->position), next(sheet.next);
   for (std::uint32_t lane = 0; lane < kMaxLanes; lane += kLanes) {
-    const std::size_t at = contact.place + lane;
+    const std::size_t at = contact.vertex + lane;
     const WideSurface surface = surface_from(solid, position[at]);
     const Wide3 normal = times(solid.axes, surface.normal);
     const Wide3 motion = next[at] - position[at];
     const Wide rise = dot(motion, normal);
-    const Wide depth = min(thickness - surface.distance, kClothPushOut * sheet.h) - rise;
+    const Wide depth = min(thickness - surface.distance, kClothPushOutSpeed * sheet.h) - rise;
     const Mask touches = both(depth > 0.0F, load(&sheet.cloth->inverse_mass[at]) > 0.0F);
     store(select(touches, depth, 0.0F), &contact.depth[lane]);
     if (!any(touches)) continue;
@@ -47,8 +47,7 @@ HWY_FLATTEN void keep_out(Sheet& sheet, const ClothSolid& solid, float thickness
   }
 }
 
-std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, const vec3& travel,
-                        float recycle_distance) {
+std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, const vec3& travel, float extra_margin) {
   std::uint32_t near = 0;
   for (std::uint32_t at = 0; at < TriangleBounds::kCount; at += kLanes) {
     const auto lanes = [at](const TriangleBounds::Vectors& of) HWY_ATTR {
@@ -58,17 +57,17 @@ std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, cons
     const Wide3 passing = splat(travel) - lanes(triangles.travel);
     const Wide when = clamp(-dot(from, passing) / max(dot(passing, passing), 1e-30F), 0.0F, 1.0F);
     const Wide3 closest = from + passing * when;
-    const Wide radius = load(&triangles.radius[at]) + recycle_distance;
+    const Wide radius = load(&triangles.radius[at]) + extra_margin;
     Mask inside = dot(closest, closest) < radius * radius;
     if (!any(inside)) continue;
     const Wide3 normal = lanes(triangles.normal);
     const Wide half_rise = dot(passing, normal) * 0.5F;
-    inside = both(inside,
-                  abs(dot(from, normal) + half_rise) - abs(half_rise) < load(&triangles.height[at]) + recycle_distance);
+    inside =
+        both(inside, abs(dot(from, normal) + half_rise) - abs(half_rise) < load(&triangles.height[at]) + extra_margin);
     for (std::size_t side = 0; side < 3; ++side) {
       const Wide3 outward = lanes(triangles.side_normals[side]);
       const Wide least = dot(from, outward) + min(dot(passing, outward), 0.0F);
-      inside = both(inside, least < load(&triangles.side_distances[side][at]) + recycle_distance);
+      inside = both(inside, least < load(&triangles.side_distances[side][at]) + extra_margin);
     }
     near |= flags_of(inside) << at;
   }
@@ -77,9 +76,9 @@ std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, cons
 
 }  // namespace
 
-void set_cloth_touch_kernels(ClothKernels& kernels) {
+void set_cloth_contact_kernels(ClothKernels& kernels) {
   kernels.find_surface = &find_surface;
-  kernels.keep_out = &keep_out;
+  kernels.solve_run = &solve_run;
   kernels.find_near = &find_near;
 }
 
@@ -89,10 +88,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mulli {
 
-HWY_EXPORT(set_cloth_touch_kernels);
+HWY_EXPORT(set_cloth_contact_kernels);
 
-void add_cloth_touch_kernels(ClothKernels& kernels, SimdTargets targets) {
-  MULLI_DISPATCH(set_cloth_touch_kernels, targets)(kernels);
+void add_cloth_contact_kernels(ClothKernels& kernels, SimdTargets targets) {
+  MULLI_DISPATCH(set_cloth_contact_kernels, targets)(kernels);
 }
 
 }  // namespace mulli

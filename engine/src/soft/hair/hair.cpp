@@ -6,16 +6,18 @@
 namespace mulli {
 namespace {
 
-struct Follicle {
+struct RootPoint {
   vec3 point;  ///< from the centre of mass, m
   vec3 normal;
 };
 
-/// Evenly spread over 0 to 1 for consecutive strands, and unrelated for different `step`s (Weyl's sequence).
-float scatter(std::uint32_t strand, double step) { return static_cast<float>(glm::fract(strand * step)); }
+/// Weyl's sequence: evenly spread over 0 to 1 for consecutive strands, and uncorrelated for different irrational
+/// `step`s. The callers use the inverses of the golden ratio and of the plastic number.
+float weyl_sequence(std::uint32_t strand, double step) { return static_cast<float>(glm::fract(strand * step)); }
 
-/// Directions over a cap of the sphere, along a spiral whose turns are as far apart as its points (after Saff and
-/// Kuijlaars 1997). So the strands of a tuft are neighbours.
+/// Directions over a spherical cap, along a spiral whose turns are as far apart as its points (after Saff and Kuijlaars
+/// 1997), so the strands of a block are neighbours. Each point has an area of 2π·depth_each, whose square root is that
+/// spacing.
 std::vector<vec3> spiral(const HairDef& def) {
   const vec3 axis = glm::normalize(def.crown);
   const mat3 axes(axis, perpendicular(axis), glm::cross(axis, perpendicular(axis)));
@@ -31,10 +33,11 @@ std::vector<vec3> spiral(const HairDef& def) {
   return directions;
 }
 
-/// The outermost surface in a direction from the centre of mass; where there is none, the nearest to that way.
-Follicle find_follicle(const Geometry& geometry, const vec3& direction) {
+/// The outermost surface point along a ray from the centre of mass. If the ray misses, it is the point nearest to where
+/// the ray leaves the bounding sphere.
+RootPoint find_root(const Geometry& geometry, const vec3& direction) {
   const vec3 outside = 1.01F * geometry.outer_radius * direction;
-  const float slack = 1e-3F * geometry.outer_radius;  // for rounding, in passing over the parts that are out of the way
+  const float slack = 1e-3F * geometry.outer_radius;  // allows for rounding when distant parts are culled, m
   std::optional<ConvexHit> first;
   for (std::size_t index = 0; index < geometry.part_count(); ++index) {
     const Part part = geometry.part(index);
@@ -54,14 +57,14 @@ Follicle find_follicle(const Geometry& geometry, const vec3& direction) {
   return {outside - nearest.distance * nearest.normal, nearest.normal};
 }
 
-/// The direction of a strand at rest, a share `along` of the way to its tip. It leaves the surface, bends over as it
-/// is combed, and winds about that line.
+/// A strand's rest direction at a fraction `along` of its length. The strand leaves along the normal, bends toward the
+/// comb direction, and curls about that line.
 vec3 rest_direction(const HairDef& def, const vec3& normal, std::uint32_t strand, float along) {
   const vec3 comb = def.comb - normal * std::min(glm::dot(def.comb, normal), 0.0F);
   const vec3 line = glm::normalize(normal + comb * (1 + 8 * along));
   if (def.curls == 0) return line;
   const vec3 side = normalize_or(glm::cross(normal, comb), perpendicular(normal));
-  const vec2 turn(cos_sin(2 * kPi * (def.curls * along + scatter(strand, 0.7548776662))));
+  const vec2 turn(cos_sin(2 * kPi * (def.curls * along + weyl_sequence(strand, 0.7548776662))));
   return glm::normalize(line + std::min(4 * along, 1.0F) * (turn.x * side + turn.y * glm::cross(line, side)));
 }
 
@@ -71,68 +74,68 @@ Hair::Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, 
     : def(from), body_velocity(motion), body_spin(spin) {
   def.points = std::vector<vec3>();
   def.velocities = std::vector<vec3>();
-  const std::uint32_t lanes = tufts() * kTuft;
+  const std::uint32_t lanes = blocks() * kStrandsPerBlock;
   root.assign(lanes);
   for (VectorArray* array : {&rest, &offset, &velocity}) array->assign(lanes * segments());
   tension.assign(lanes * segments(), 0);
   const std::vector<vec3> directions = spiral(def);
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
     const std::uint32_t strand = std::min(lane, strands() - 1);
-    const Follicle follicle = find_follicle(geometry, directions[strand]);
-    root.set(lane, follicle.point);
-    thickness.push_back(spacing() * (0.1F + 0.3F * scatter(strand, 0.6180339887)));
+    const RootPoint site = find_root(geometry, directions[strand]);
+    root.set(lane, site.point);
+    thickness.push_back(spacing() * (0.1F + 0.3F * weyl_sequence(strand, 0.6180339887)));
     weight.push_back(lane == strand ? 1 : 0);
     vec3 grown(0);
     for (std::uint32_t segment = 0; segment < segments(); ++segment) {
-      const std::uint32_t place = place_of(lane, segment);
+      const std::uint32_t vertex = place_of(lane, segment);
       const std::uint32_t index = strand * (segments() + 1) + segment + 1;
       const float along = static_cast<float>(segment) / static_cast<float>(segments());
-      rest.set(place, spacing() * rest_direction(def, follicle.normal, strand, along));
-      grown += rest[place];
-      offset.set(place, from.points.empty() ? rotation * grown : from.points[index]);
-      const vec3 arm = rotation * follicle.point + offset[place];
-      velocity.set(place, from.velocities.empty() ? motion + glm::cross(spin, arm) : from.velocities[index]);
+      rest.set(vertex, spacing() * rest_direction(def, site.normal, strand, along));
+      grown += rest[vertex];
+      offset.set(vertex, from.points.empty() ? rotation * grown : from.points[index]);
+      const vec3 arm = rotation * site.point + offset[vertex];
+      velocity.set(vertex, from.velocities.empty() ? motion + glm::cross(spin, arm) : from.velocities[index]);
     }
   }
-  survey(rotation);
+  update_bounds(rotation);
 }
 
-void Hair::survey(const quat& rotation) {
+void Hair::update_bounds(const quat& rotation) {
   const auto four = [](const AlignedFloats& values, std::uint32_t i) {
     return Float4{values[i], values[i + 1], values[i + 2], values[i + 3]};
   };
   const mat3 axes = glm::mat3_cast(rotation);
   const std::array<const AlignedFloats*, 3> offsets{&offset.x, &offset.y, &offset.z};
-  tuft_bounds.assign(tufts(), {vec3(kUnlimited), vec3(-kUnlimited)});
+  block_bounds.assign(blocks(), {vec3(kUnlimited), vec3(-kUnlimited)});
   Float4 fastest = splat(0);
-  Float4 taint = splat(0);  // not a number if any speed is not finite, which a maximum would hide
-  for (std::uint32_t lane = 0; lane < tufts() * kTuft; lane += 4) {
+  Float4 nan_check = splat(0);  // becomes NaN if any speed is not finite, which a maximum would hide
+  for (std::uint32_t lane = 0; lane < blocks() * kStrandsPerBlock; lane += 4) {
     const std::uint32_t first = place_of(lane, 0);
-    const std::uint32_t end = first + segments() * kTuft;
+    const std::uint32_t end = first + segments() * kStrandsPerBlock;
     Aabb box;
     for (int axis = 0; axis < 3; ++axis) {
       Float4 low = splat(0);
       Float4 high = splat(0);
-      for (std::uint32_t place = first; place < end; place += kTuft) {
-        low = min4(low, four(*offsets[axis], place));
-        high = max4(high, four(*offsets[axis], place));
+      for (std::uint32_t vertex = first; vertex < end; vertex += kStrandsPerBlock) {
+        low = min4(low, four(*offsets[axis], vertex));
+        high = max4(high, four(*offsets[axis], vertex));
       }
       const Float4 base =
           four(root.x, lane) * axes[0][axis] + four(root.y, lane) * axes[1][axis] + four(root.z, lane) * axes[2][axis];
       box.lower[axis] = least_lane(base + low);
       box.upper[axis] = greatest_lane(base + high);
     }
-    tuft_bounds[lane / kTuft] = merged(tuft_bounds[lane / kTuft], box);
-    for (std::uint32_t place = first; place < end; place += kTuft) {
-      const std::array<Float4, 3> v{four(velocity.x, place), four(velocity.y, place), four(velocity.z, place)};
+    block_bounds[lane / kStrandsPerBlock] = merged(block_bounds[lane / kStrandsPerBlock], box);
+    for (std::uint32_t vertex = first; vertex < end; vertex += kStrandsPerBlock) {
+      const std::array<Float4, 3> v{four(velocity.x, vertex), four(velocity.y, vertex), four(velocity.z, vertex)};
       const Float4 squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
       fastest = max4(fastest, squared);
-      taint += squared * 0.0F;
+      nan_check += squared * 0.0F;
     }
   }
-  speed = std::sqrt(greatest_lane(fastest)) + (taint[0] + taint[1] + taint[2] + taint[3]);
-  bounds = tuft_bounds[0];
-  for (const Aabb& box : tuft_bounds) bounds = merged(bounds, box);
+  speed = std::sqrt(greatest_lane(fastest)) + (nan_check[0] + nan_check[1] + nan_check[2] + nan_check[3]);
+  bounds = block_bounds[0];
+  for (const Aabb& box : block_bounds) bounds = merged(bounds, box);
 }
 
 HairDef Hair::describe() const {

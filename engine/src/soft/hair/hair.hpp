@@ -13,51 +13,51 @@ namespace mulli {
 /// Hair is in the first collision group, and collides with all.
 inline constexpr std::uint32_t kHairGroups = 1;
 inline constexpr std::uint32_t kMostHairPoints = 32;
-/// Strands lie side by side in tufts of this many, one in each lane.
-inline constexpr std::uint32_t kTuft = kMaxLanes;
+/// Strands are stored interleaved in blocks of this many, one in each SIMD lane.
+inline constexpr std::uint32_t kStrandsPerBlock = kMaxLanes;
 
 /// A body or particle that hair may touch.
 struct HairNeighbour {
   std::uint32_t body = 0;
   std::uint32_t collider = kNone;  ///< none for a particle
-  std::uint32_t triangle = kNone;  ///< of a collider that is a mesh
+  std::uint32_t triangle = kNone;  ///< the triangle, if the collider is a mesh
 };
 
-/// The strands on one body. Segment j of a strand ends at its point j + 1, and the two share a place in the arrays.
-/// The last tuft is filled up with copies of the last strand, which have no weight.
+/// The strands on one body. Segment j of a strand ends at its point j + 1, and both are stored at the same array
+/// position, called a vertex. The last block is padded with copies of the last strand, which have a weight of 0.
 struct Hair {
   HairDef def;  ///< without the state
 
-  // By strand.
+  // These are indexed by strand.
   VectorArray root;              ///< from the centre of mass, in the body's axes, m
-  std::vector<float> thickness;  ///< how far it stays from a solid; they differ, so that hair lies in layers; m
+  std::vector<float> thickness;  ///< the distance kept from solids, varied so that hair lies in layers, m
   std::vector<float> weight;     ///< 1, or 0 for a copy
 
-  // By place.
+  // These are indexed by vertex.
   VectorArray rest;            ///< each segment in the rest shape, in the body's axes, m
-  VectorArray offset;          ///< of each point from its root, in world axes, m
+  VectorArray offset;          ///< each point relative to its root, in world axes, m
   VectorArray velocity;        ///< m/s
-  std::vector<float> tension;  ///< in the last sub-step, over a segment's length and a point's mass, 1/s²
+  std::vector<float> tension;  ///< the last sub-step's tension / (segment length × point mass), 1/s²
 
-  // As the last sub-step left them.
-  vec3 centre{0};         ///< of its mass, from the body's, m
+  // These hold the values at the end of the last sub-step.
+  vec3 centre{0};         ///< the hair's centre of mass relative to the body's, m
   vec3 body_velocity{0};  ///< m/s
   vec3 body_spin{0};      ///< rad/s
 
-  std::vector<Aabb> tuft_bounds;  ///< from the centre of mass, in world axes
+  std::vector<Aabb> block_bounds;  ///< relative to the body's centre of mass, in world axes, m
   Aabb bounds;
-  float speed = 0;        ///< of the fastest point, m/s
+  float speed = 0;        ///< the fastest point's speed, m/s
   float sleep_timer = 0;  ///< s
   std::uint32_t sleeping_island = kNone;
-  std::vector<HairNeighbour> neighbours;  ///< in this step
-  std::vector<std::uint32_t> cloths;      ///< likewise
+  std::vector<HairNeighbour> neighbours;  ///< the solids that it may touch in this step
+  std::vector<std::uint32_t> cloths;      ///< the slots of the cloths that it may touch in this step
 
   Hair() = default;
-  /// The definition has been checked. The rest describes the body.
+  /// `from` must be valid. The other arguments describe the body: `motion` is in m/s, and `spin` in rad/s.
   Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, const vec3& motion, const vec3& spin);
 
-  /// After the points have moved: brings the bounds and the speed up to date.
-  void survey(const quat& rotation);
+  /// Updates the bounds and `speed`. Call it after the points have moved.
+  void update_bounds(const quat& rotation);
 
   [[nodiscard]] HairDef describe() const;
   void add_to(Hasher& hasher) const;
@@ -71,15 +71,15 @@ struct Hair {
 
   [[nodiscard]] std::uint32_t strands() const { return static_cast<std::uint32_t>(def.strands); }
   [[nodiscard]] std::uint32_t segments() const { return static_cast<std::uint32_t>(def.resolution - 1); }
-  [[nodiscard]] std::uint32_t tufts() const { return (strands() + kTuft - 1) / kTuft; }
-  [[nodiscard]] std::uint32_t count() const { return strands() * segments(); }  ///< of points that move
+  [[nodiscard]] std::uint32_t blocks() const { return (strands() + kStrandsPerBlock - 1) / kStrandsPerBlock; }
+  [[nodiscard]] std::uint32_t count() const { return strands() * segments(); }  ///< the points that move
   [[nodiscard]] std::uint32_t place_of(std::uint32_t strand, std::uint32_t segment) const {
-    return (strand / kTuft * segments() + segment) * kTuft + strand % kTuft;
+    return (strand / kStrandsPerBlock * segments() + segment) * kStrandsPerBlock + strand % kStrandsPerBlock;
   }
   [[nodiscard]] float spacing() const { return def.length / static_cast<float>(segments()); }  ///< m
   [[nodiscard]] float point_mass() const { return def.mass / static_cast<float>(count()); }    ///< kg
 
-  /// How far beyond its bounds it may touch something in a step, m. `fall` is the way that gravity takes it in one.
+  /// The speculative margin: how far beyond its bounds it may touch something in a step, m. `fall` is g·dt², m.
   [[nodiscard]] float reach(float dt, float fall) const { return spacing() + 1.5F * speed * dt + fall; }
 };
 

@@ -1,8 +1,8 @@
 // A sub-step of hair, with one strand in each lane and direct solves along it.
 //
-// Bending, and the sideways pull of the tension that the last sub-step found, are linear in the points. One implicit
-// solve takes both, so a strand is stable however stiff or taut (the geometric stiffness of Tournier and others,
-// 2015). After the contacts, a second solve restores all the lengths at once and corrects the tension.
+// Bending, and the transverse force of the last sub-step's tension, are linear in the positions. One implicit solve
+// handles both, so a strand is stable however stiff or taut (the geometric stiffness of Tournier et al. 2015). After
+// the contacts, a second solve restores all the lengths at once and corrects the tension.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "soft/hair/hair_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -17,37 +17,38 @@ namespace {
 
 constexpr float kEarthGravity = 9.81F;   // m/s²
 constexpr float kLinearDrag = 2;         // 1/s
-constexpr float kQuadraticDrag = 0.8F;   // 1/m; a lock falls at 2.5 m/s
-constexpr float kLengthwiseDrag = 0.3F;  // as a share of the drag across a strand
-constexpr float kRootsApart = 6;      // each lock flutters by itself, as if the roots were this many times as far apart
-constexpr float kPushOut = 0.5F;      // the fastest that hair leaves a solid it finds itself in, m/s
-constexpr float kRelaxation = 0.04F;  // the damping of bending over its stiffness, s
-/// Tension·h² is limited, and fades, to let go of a snagged strand. Compression is not carried over at all: coming a
-/// sub-step late, it would keep a buckled strand thrashing.
-constexpr float kMostTension = 20;
-constexpr float kTensionKept = 0.98F;
+constexpr float kQuadraticDrag = 0.8F;   // 1/m; with kLinearDrag, the terminal speed is 2.5 m/s
+constexpr float kLengthwiseDrag = 0.3F;  // as a fraction of the drag across a strand
+/// The wind is sampled as if the roots were this many times farther apart, so that each lock flutters by itself.
+constexpr float kRootNoiseScale = 6;
+constexpr float kPushOutSpeed = 0.5F;  // the top speed at which hair is pushed out of a solid, m/s
+constexpr float kRelaxation = 0.04F;   // the bending damping over the bending stiffness, s
+/// The warm-start tension (times h²) is capped and decays in each sub-step, so that a snagged strand comes free.
+/// Compression is not carried over at all: a sub-step late, it would keep a buckled strand thrashing.
+constexpr float kMaxTension = 20;
+constexpr float kTensionDecay = 0.98F;
 
 template <class T>
-using Along = std::array<T, kMostHairPoints + 1>;
+using PerSegment = std::array<T, kMostHairPoints + 1>;
 
-/// The strands that the lanes hold.
+/// The working data of the strands in one SIMD vector.
 struct Strands {
-  std::uint32_t lane;   ///< of the first, in the hair
-  std::uint32_t place;  ///< of its first segment
-  int count;            ///< of segments
-  Wide3 root;           ///< from the centre of mass, m
-  Wide3 root_velocity;  ///< m/s
+  std::uint32_t lane;    ///< the first strand's index in the hair
+  std::uint32_t vertex;  ///< the vertex of its first segment
+  int count;             ///< the number of segments
+  Wide3 root;            ///< from the centre of mass, m
+  Wide3 root_velocity;   ///< m/s
   Wide weight;
-  Along<Wide3> offset;  ///< from the root as the sub-step starts, m
-  Along<Wide3> free;    ///< the move from the root that gravity, the air and other bodies alone would give, m
-  Along<Wide3> move;    ///< from the root, m
-  Along<Wide> tension;  ///< times h²
+  PerSegment<Wide3> offset;  ///< relative to the root at the start of the sub-step, m
+  PerSegment<Wide3> free;    ///< what `move` would be under gravity, air and other bodies alone, m
+  PerSegment<Wide3> move;    ///< the displacement in this sub-step, relative to the root's, m
+  PerSegment<Wide> tension;  ///< Hair::tension times h²
 
-  [[nodiscard]] std::uint32_t at(int j) const { return place + j * kTuft; }
+  [[nodiscard]] std::uint32_t at(int j) const { return vertex + j * kStrandsPerBlock; }
 
   [[nodiscard]] HWY_INLINE Wide3 start_segment(int j) const { return j == 0 ? offset[0] : offset[j] - offset[j - 1]; }
 
-  /// As the move would leave it. The differences come first, to keep the precision of the small ones.
+  /// Segment j after `move`. The differences are taken first, to keep the precision of small moves.
   [[nodiscard]] HWY_INLINE Wide3 segment(int j) const {
     return start_segment(j) + (j == 0 ? move[0] : move[j] - move[j - 1]);
   }
@@ -60,9 +61,10 @@ HWY_INLINE void predict(const HairSubStep& step, Strands& s) {
   const bool windy = step.wind.mean != vec3(0);
   for (int j = 0; j < s.count; ++j) {
     s.offset[j] = offset[s.at(j)];
-    s.tension[j] = clamp(load(hair.tension.data() + s.at(j)) * square(step.h), 0.0F, kMostTension);
+    s.tension[j] = clamp(load(hair.tension.data() + s.at(j)) * square(step.h), 0.0F, kMaxTension);
     const Wide3 own = velocity[s.at(j)];
-    const Wide3 air = (windy ? wind_at(step.wind, (s.root * kRootsApart + s.offset[j]) * kEddies) : zero3()) - own;
+    const Wide3 air =
+        (windy ? wind_at(step.wind, (s.root * kRootNoiseScale + s.offset[j]) * kGustScale) : zero3()) - own;
     const Wide3 along = s.start_segment(j);
     const Wide3 felt = air - along * (dot(along, air) * (1 - kLengthwiseDrag) * inverse_or_zero(dot(along, along)));
     const Wide rate = (length(air) * kQuadraticDrag + kLinearDrag) * (hair.def.air_drag * step.h);
@@ -72,36 +74,37 @@ HWY_INLINE void predict(const HairSubStep& step, Strands& s) {
   s.tension[s.count] = 0.0F;
 }
 
-/// The energy of bending is the squared change from one segment to the next, less that of the rest shape; the root is
-/// clamped half a segment from the first one's middle, and so counts double. The matrix has five diagonals.
+/// Solves bending implicitly. Its energy is the squared difference between adjacent segments, less that of the rest
+/// shape. The root is clamped half a segment from the first segment's middle, so its joint is twice as stiff. The
+/// matrix is pentadiagonal.
 HWY_INLINE void bend(const HairSubStep& step, Strands& s) {
   Hair& hair = *step.hair;
   // A beam holds up a length ℓ against its weight w when EI = w·ℓ³.
   const float held = hair.def.stiffness * static_cast<float>(s.count);
-  const float remembered = kRelaxation / (kRelaxation + step.h);
+  const float damping_fraction = kRelaxation / (kRelaxation + step.h);
   const float stiffness = step.h * (step.h + kRelaxation) * kEarthGravity * held * held * held / hair.spacing();
   const auto joint = [&](int j) { return j == 0 ? 2 * stiffness : j < s.count ? stiffness : 0; };
   const Lanes3 rest(hair.rest);
-  const mat3 rest_axes = step.next_axes - step.axes * remembered;
+  const mat3 rest_axes = step.next_axes - step.axes * damping_fraction;
 
-  Along<Wide3> force;  // in each segment
+  PerSegment<Wide3> force;  // in each segment
   Wide3 strain = zero3();
   for (int j = 0; j < s.count; ++j) {
     const Wide3 segment = s.segment(j);
     const Wide3 last = strain;
-    // Damping, taken implicitly, is a stiffer spring toward some of the strain that the sub-step started with.
-    strain = segment - s.start_segment(j) * remembered - times(rest_axes, rest[s.at(j)]);
+    // Implicit damping acts as a stiffer spring toward a fraction of the strain at the start of the sub-step.
+    strain = segment - s.start_segment(j) * damping_fraction - times(rest_axes, rest[s.at(j)]);
     const Wide3 moment = (strain - last) * joint(j);
     force[j] = moment + segment * s.tension[j];
     if (j > 0) force[j - 1] -= moment;
   }
   force[s.count] = zero3();
 
-  // Gaussian elimination down the strand, keeping what the rows above have done to the next two.
-  Along<Wide> first;
-  Along<Wide> second;
-  std::array<Wide, 3> done{0.0F, 0.0F,
-                           0.0F};  // to the next row's diagonal and first entry, and to the one after's diagonal
+  // Gaussian elimination runs down the strand. `done` holds what earlier rows subtract from the next row's diagonal,
+  // from its first off-diagonal entry, and from the diagonal of the row after. `passed` is the same for their loads.
+  PerSegment<Wide> first;
+  PerSegment<Wide> second;
+  std::array<Wide, 3> done{0.0F, 0.0F, 0.0F};
   std::array<Wide3, 2> passed{zero3(), zero3()};
   for (int j = 0; j < s.count; ++j) {
     const Wide diagonal = (1 + joint(j) + 4 * joint(j + 1) + joint(j + 2)) + s.tension[j] + s.tension[j + 1] - done[0];
@@ -121,9 +124,9 @@ HWY_INLINE void bend(const HairSubStep& step, Strands& s) {
   }
 }
 
-/// Sides are judged from where the sub-step starts, so no point crosses a solid however thin.
-HWY_INLINE void collide(const HairSubStep& step, Strands& s, HairTouch& touch) {
-  const HairSolid& solid = step.solids[touch.solid];
+/// The contact plane is taken at the start of the sub-step, so no point tunnels through a solid, however thin.
+HWY_INLINE void collide(const HairSubStep& step, Strands& s, HairContact& contact) {
+  const HairSolid& solid = step.solids[contact.solid];
   const Wide thickness = load(step.hair->thickness.data() + s.lane);
   Wide3 linear = zero3();
   Wide3 angular = zero3();
@@ -136,29 +139,31 @@ HWY_INLINE void collide(const HairSubStep& step, Strands& s, HairTouch& touch) {
     if (!any(surface.distance < reach)) continue;
     const Wide3 normal = times(solid.axes, surface.normal);
     const Wide rise = dot(motion, normal);
-    const Wide depth = min(thickness - surface.distance, kPushOut * step.h) - rise;
-    const Mask touches = both(depth > 0.0F, surface.distance < reach);
+    const Wide depth = min(thickness - surface.distance, kPushOutSpeed * step.h) - rise;
+    const Mask touching = both(depth > 0.0F, surface.distance < reach);
     const Wide3 slip = motion - normal * rise;
     const Wide3 push = select(
-        touches, (normal * depth - slip * shrink_to(depth * solid.friction, dot(slip, slip))) * solid.give, zero3());
+        touching, (normal * depth - slip * shrink_to(depth * solid.friction, dot(slip, slip))) * solid.mass_scale,
+        zero3());
     s.move[j] += push;
     if (solid.own) continue;
     s.free[j] += push;
     linear += push;
     angular += cross(arm, push);
-    pushed += select(touches, 1.0F, 0.0F);
+    pushed += select(touching, 1.0F, 0.0F);
   }
   const std::array<Wide, 7> sums{linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, pushed};
-  for (std::size_t k = 0; k < sums.size(); ++k) store(sums[k] * s.weight, touch.lanes[k].data() + s.lane % kTuft);
+  for (std::size_t k = 0; k < sums.size(); ++k)
+    store(sums[k] * s.weight, contact.lanes[k].data() + s.lane % kStrandsPerBlock);
 }
 
-/// One step of Newton's method for all the lengths. Neighbouring segments share a point, so the matrix has three
-/// diagonals (Thomas's algorithm).
-HWY_INLINE void keep_lengths(const HairSubStep& step, Strands& s) {
+/// Takes one Newton step on all the length constraints. Adjacent segments share a point, so the matrix is tridiagonal
+/// and the Thomas algorithm solves it.
+HWY_INLINE void solve_lengths(const HairSubStep& step, Strands& s) {
   const float spacing = step.hair->spacing();
-  Along<Wide3> direction;
-  Along<Wide> ratio;
-  Along<Wide> pull;
+  PerSegment<Wide3> direction;
+  PerSegment<Wide> ratio;
+  PerSegment<Wide> pull;
   Wide inverse = 0.0F;
   for (int j = 0; j < s.count; ++j) {
     const Wide3 segment = s.segment(j);
@@ -181,15 +186,15 @@ HWY_INLINE void keep_lengths(const HairSubStep& step, Strands& s) {
     const Wide3 own = direction[j] * pull[j];
     s.move[j] += outer - own;
     outer = own;
-    store((s.tension[j] + pull[j] * (1 / spacing)) * (kTensionKept / square(step.h)),
+    store((s.tension[j] + pull[j] * (1 / spacing)) * (kTensionDecay / square(step.h)),
           step.hair->tension.data() + s.at(j));
   }
 }
 
-/// For each strand of a tuft, the five vectors of a TuftReport.
-using StrandSums = std::array<std::array<float, kTuft>, 15>;
+/// The five vectors of a StrandBlockResult, for each strand of a block.
+using StrandSums = std::array<std::array<float, kStrandsPerBlock>, 15>;
 
-/// What is left of the error in the lengths goes here, from the root outward, with no change of velocity.
+/// Stores the new state. The remaining length error is removed from the root outward, without changing velocities.
 HWY_INLINE void finish(const HairSubStep& step, const Strands& s, StrandSums& sums) {
   Hair& hair = *step.hair;
   const Lanes3 offset(hair.offset);
@@ -211,63 +216,63 @@ HWY_INLINE void finish(const HairSubStep& step, const Strands& s, StrandSums& su
     totals[4] += Wide3{arm.x * arm.y, arm.x * arm.z, arm.y * arm.z};
   }
   for (std::size_t k = 0; k < totals.size(); ++k) {
-    store(totals[k].x * s.weight, sums[3 * k].data() + s.lane % kTuft);
-    store(totals[k].y * s.weight, sums[3 * k + 1].data() + s.lane % kTuft);
-    store(totals[k].z * s.weight, sums[3 * k + 2].data() + s.lane % kTuft);
+    store(totals[k].x * s.weight, sums[3 * k].data() + s.lane % kStrandsPerBlock);
+    store(totals[k].y * s.weight, sums[3 * k + 1].data() + s.lane % kStrandsPerBlock);
+    store(totals[k].z * s.weight, sums[3 * k + 2].data() + s.lane % kStrandsPerBlock);
   }
 }
 
-/// In an order that does not depend on the number of lanes.
-HWY_INLINE float total(const std::array<float, kTuft>& values) {
+/// Sums in an order that does not depend on the SIMD width.
+HWY_INLINE float total(const std::array<float, kStrandsPerBlock>& values) {
   std::array<float, 4> partial{};
-  for (std::uint32_t i = 0; i < kTuft; i += 4) {
+  for (std::uint32_t i = 0; i < kStrandsPerBlock; i += 4) {
     for (std::uint32_t k = 0; k < 4; ++k) partial[k] += values[i + k];
   }
   return (partial[0] + partial[1]) + (partial[2] + partial[3]);
 }
 
-void advance(const HairSubStep& step, std::uint32_t tuft, TuftReport& report) {
+void advance(const HairSubStep& step, std::uint32_t block, StrandBlockResult& result) {
   Hair& hair = *step.hair;
   StrandSums sums;
   Strands s;
   s.count = static_cast<int>(hair.segments());
-  for (s.lane = tuft * kTuft; s.lane < (tuft + 1) * kTuft; s.lane += kLanes) {
-    s.place = hair.place_of(s.lane, 0);
+  for (s.lane = block * kStrandsPerBlock; s.lane < (block + 1) * kStrandsPerBlock; s.lane += kLanes) {
+    s.vertex = hair.place_of(s.lane, 0);
     s.root = times(step.axes, Lanes3(hair.root)[s.lane]);
     s.root_velocity = splat(step.velocity) + cross(splat(step.spin), s.root);
     s.weight = load(hair.weight.data() + s.lane);
     predict(step, s);
     bend(step, s);
-    for (HairTouch& touch : report.touches) collide(step, s, touch);
-    keep_lengths(step, s);
+    for (HairContact& contact : result.contacts) collide(step, s, contact);
+    solve_lengths(step, s);
     finish(step, s, sums);
   }
   const auto vector = [](const auto& rows, std::size_t k)
                           HWY_ATTR { return vec3(total(rows[k]), total(rows[k + 1]), total(rows[k + 2])); };
-  report.from_body = {vector(sums, 0) / step.h, vector(sums, 3) / step.h};
-  report.first = vector(sums, 6);
-  report.squares = vector(sums, 9);
-  report.products = vector(sums, 12);
-  for (HairTouch& touch : report.touches) {
-    touch.impulse = {vector(touch.lanes, 0) / step.h, vector(touch.lanes, 3) / step.h};
-    touch.points = total(touch.lanes[6]);
+  result.from_body = {vector(sums, 0) / step.h, vector(sums, 3) / step.h};
+  result.first = vector(sums, 6);
+  result.squares = vector(sums, 9);
+  result.products = vector(sums, 12);
+  for (HairContact& contact : result.contacts) {
+    contact.impulse = {vector(contact.lanes, 0) / step.h, vector(contact.lanes, 3) / step.h};
+    contact.points = total(contact.lanes[6]);
   }
 }
 
-void carry(const HairSubStep& step, std::uint32_t tuft, const vec3& velocity, const vec3& spin) {
+void add_rigid_velocity(const HairSubStep& step, std::uint32_t block, const vec3& velocity, const vec3& spin) {
   Hair& hair = *step.hair;
   const Lanes3 offsets(hair.offset);
   const Lanes3 velocities(hair.velocity);
-  for (std::uint32_t lane = tuft * kTuft; lane < (tuft + 1) * kTuft; lane += kLanes) {
+  for (std::uint32_t lane = block * kStrandsPerBlock; lane < (block + 1) * kStrandsPerBlock; lane += kLanes) {
     const Wide3 root = times(step.next_axes, Lanes3(hair.root)[lane]);
     for (std::uint32_t j = 0; j < hair.segments(); ++j) {
-      const std::uint32_t place = hair.place_of(lane, j);
-      velocities.set(place, velocities[place] + (splat(velocity) + cross(splat(spin), root + offsets[place])));
+      const std::uint32_t vertex = hair.place_of(lane, j);
+      velocities.set(vertex, velocities[vertex] + (splat(velocity) + cross(splat(spin), root + offsets[vertex])));
     }
   }
 }
 
-void set_hair_kernels(HairKernels& kernels) { kernels = {&advance, &carry}; }
+void set_hair_kernels(HairKernels& kernels) { kernels = {&advance, &add_rigid_velocity}; }
 
 }  // namespace
 }  // namespace mulli::HWY_NAMESPACE

@@ -7,63 +7,66 @@
 namespace mulli {
 namespace {
 
-/// At a `damping` of 1, a pinned cloth lets go of a body that it throws back faster than 1 over this, s/m.
+/// The Hunt-Crossley coefficient at a `damping` of 1, s/m. A pinned cloth stops pushing a body that it throws back
+/// faster than the inverse of this.
 constexpr float kHysteresis = 4;
 
 }  // namespace
 
-// Whether a solid can reach a triangle whose corners are kept off it. A chord c dips into a ball by c²/8R.
-bool ClothContacts::bulges(const Convex& convex, const Cloth& cloth) {
+// Triangles need contacts if the solid can reach one whose corners are kept off it. A chord c dips c²/8R into a ball.
+bool ClothContacts::needs_faces(const Convex& convex, const Cloth& cloth) {
   if (!kind_of(convex).rounded) return true;
   const float chord = std::max(cloth.rest_length({1, 1}), cloth.rest_length({-1, 1}));
   return square(chord) > 8 * convex.radius * (1 - kFaceThickness) * cloth.thickness();
 }
 
-void ClothContacts::find_surface(Cloth& cloth, const ContactShape& solid, Survey& survey) const {
-  for (std::uint32_t j = survey.first.y; j <= survey.last.y; ++j) {
-    RunSurface& run = survey.rows[j - survey.first.y];
-    const std::uint32_t place = cloth.place_of({survey.first.x, j});
-    if (solid.is_plain()) kernels_->find_surface(cloth, solid, place, run);
-    for (std::uint32_t lane = solid.is_plain() ? kMaxLanes : 0; lane <= survey.last.x - survey.first.x; ++lane) {
+void ClothContacts::find_surface(Cloth& cloth, const Solid& solid, TileSurface& surface) const {
+  for (std::uint32_t j = surface.first.y; j <= surface.last.y; ++j) {
+    RunSurface& run = surface.rows[j - surface.first.y];
+    const std::uint32_t vertex = cloth.place_of({surface.first.x, j});
+    if (solid.has_simd_distance()) kernels_->find_surface(cloth, solid, vertex, run);
+    for (std::uint32_t lane = solid.has_simd_distance() ? kMaxLanes : 0; lane <= surface.last.x - surface.first.x;
+         ++lane) {
       const auto [distance, normal] =
-          distance_to(solid.convex, (cloth.position[place + lane] - solid.pose.position) * solid.axes);
+          distance_to(solid.convex, (cloth.position[vertex + lane] - solid.pose.position) * solid.axes);
       std::tie(run.distance[lane], run.x[lane], run.y[lane], run.z[lane]) =
           std::tie(distance, normal.x, normal.y, normal.z);
     }
   }
 }
 
-void ClothContacts::find_points(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const {
-  const ContactShape& solid = solids_[index];
-  const glm::uvec2 own = glm::min(survey.last - survey.first + 1U, kTile);
+void ClothContacts::find_points(const Cloth& cloth, std::uint32_t index, const TileSurface& surface, Tile& tile) const {
+  const Solid& solid = solids_[index];
+  const glm::uvec2 own = glm::min(surface.last - surface.first + 1U, kTile);
   for (std::uint32_t j = 0; j < own.y; ++j) {
-    const RunSurface& run = survey.rows[j];
-    const std::uint32_t first = cloth.place_of(survey.first + glm::uvec2(0, j));
+    const RunSurface& run = surface.rows[j];
+    const std::uint32_t first = cloth.place_of(surface.first + glm::uvec2(0, j));
     for (std::uint32_t lane = 0; lane < own.x; ++lane) {
-      const std::uint32_t place = first + lane;
-      if (run.distance[lane] > survey.near || (cloth.inverse_mass[place] == 0 && !solid.yields)) continue;
-      if (solid.index == 0 && solid.is_plain()) {
+      const std::uint32_t vertex = first + lane;
+      if (run.distance[lane] > surface.near || (cloth.inverse_mass[vertex] == 0 && !solid.dynamic)) continue;
+      if (solid.index == 0 && solid.has_simd_distance()) {
         tile.runs.push_back({first, index});
         break;
       }
-      const vec3 local = (cloth.position[place] - solid.pose.position) * solid.axes;
-      auto& contacts = solid.yields ? tile.yielding : solid.index == 0 ? tile.fixed : tile.driven;
-      contacts.push_back({local, place, {run.distance[lane], run.normal(lane)}, index});
+      const vec3 local = (cloth.position[vertex] - solid.pose.position) * solid.axes;
+      auto& contacts = solid.dynamic ? tile.dynamic : solid.index == 0 ? tile.fixed : tile.kinematic;
+      contacts.push_back({local, vertex, {run.distance[lane], run.normal(lane)}, index});
     }
   }
 }
 
-// Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing.
-void ClothContacts::find_faces(const Cloth& cloth, std::uint32_t index, const Survey& survey, Tile& tile) const {
-  const ContactShape& solid = solids_[index];
+// Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing. That reaches half the
+// thickness at θ = 2·thickness/spacing, and `flat` is the cosine of this angle, 1 − θ²/2.
+void ClothContacts::find_faces(const Cloth& cloth, std::uint32_t index, const TileSurface& surface, Tile& tile) const {
+  const Solid& solid = solids_[index];
   const bool may_turn_sharp =
       solid.sweep > 0.25F * spacing_ && solid.convex.outer_radius < 2 * (spacing_ + solid.sweep);
   const Float4 flat = splat(may_turn_sharp ? kHuge : 1 - square(2 * thickness_ / spacing_) / 2);
-  const Float4 near = splat(survey.near + 0.25F * spacing_);
-  const glm::uvec2 cells = survey.last - survey.first;
+  const Float4 near = splat(surface.near + 0.25F * spacing_);
+  const glm::uvec2 cells = surface.last - surface.first;
   for (std::uint32_t j = 0; j < cells.y; ++j) {
-    const RunSurface& low = survey.rows[j];
-    const RunSurface& high = survey.rows[j + 1];
+    const RunSurface& low = surface.rows[j];
+    const RunSurface& high = surface.rows[j + 1];
     const auto cosine = [&](std::uint32_t a, std::uint32_t b) {
       return load4(&low.x[a]) * load4(&high.x[b]) + load4(&low.y[a]) * load4(&high.y[b]) +
              load4(&low.z[a]) * load4(&high.z[b]);
@@ -76,33 +79,34 @@ void ClothContacts::find_faces(const Cloth& cloth, std::uint32_t index, const Su
     }
     for (curved &= (1U << cells.x) - 1; curved != 0; curved &= curved - 1) {
       const std::uint32_t i = std::countr_zero(curved);
-      const std::uint32_t cell = cloth.place_of(survey.first + glm::uvec2(i, j));
+      const std::uint32_t cell = cloth.place_of(surface.first + glm::uvec2(i, j));
       if (cloth.woven->cells[cell] == 0) continue;
       const vec3 normal = low.normal(i);
       const float offset = glm::dot(normal, support(solid.convex, normal));
-      for (const glm::uvec3& places : cloth.triangles_of(cell)) tile.faces.push_back({places, index, normal, offset});
+      for (const glm::uvec3& vertices : cloth.triangles_of(cell))
+        tile.faces.push_back({vertices, index, normal, offset});
     }
   }
 }
 
 void ClothContacts::search_tile(const WorldState& state, Cloth& cloth, const glm::uvec2& first, Tile& tile) const {
-  for (std::vector<PointContact>* contacts : {&tile.yielding, &tile.driven, &tile.fixed}) contacts->clear();
+  for (std::vector<PointContact>* contacts : {&tile.dynamic, &tile.kinematic, &tile.fixed}) contacts->clear();
   tile.faces.clear();
   tile.runs.clear();
-  Survey survey{first, glm::min(first + kTile, glm::uvec2(cloth.def.resolution - 1))};
-  const ClothExtent extent = cloth.extent(survey.first, survey.last);
+  TileSurface surface{first, glm::min(first + kTile, glm::uvec2(cloth.def.resolution - 1))};
+  const ClothExtent extent = cloth.extent(surface.first, surface.last);
   const float reach = cloth.reach(extent.speed, state.dt(), state.contact_settings().fall);
   const Aabb box = grown(extent.bounds, reach);
   for (std::uint32_t index = 0; index < solids_.size(); ++index) {
     if (!overlaps(box, solids_[index].box)) continue;
-    survey.near = reach + solids_[index].sweep;
-    find_surface(cloth, solids_[index], survey);
-    find_points(cloth, index, survey, tile);
-    if (solids_[index].bulges) find_faces(cloth, index, survey, tile);
+    surface.near = reach + solids_[index].sweep;
+    find_surface(cloth, solids_[index], surface);
+    find_points(cloth, index, surface, tile);
+    if (solids_[index].needs_faces) find_faces(cloth, index, surface, tile);
   }
 }
 
-void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>& obstacles, const Sheet& sheet,
+void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>& obstacles, const SolverCloth& sheet,
                             const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool) {
   kernels_ = &kernels;
   Cloth& cloth = *sheet.cloth;
@@ -119,21 +123,21 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
     const Collider collider =
         body.particle ? Collider{.part = {make_sphere(body.inner_radius)}} : state.colliders[obstacle.collider];
     const Part part = collider.part_at(obstacle.triangle);
-    ContactShape& solid = solids_.emplace_back();
+    Solid& solid = solids_.emplace_back();
     solid.convex = part.convex;
     solid.slot = obstacle.body;
     solid.index = bodies.index_of(state, obstacle.body);
     solid.local = Pose{vec3(0), frame_of(body, solid.index)} * part.pose;
     solid.body_start = body.position - cloth.origin;
-    solid.yields = body.dynamic();
-    solid.bulges = bulges(solid.convex, cloth);
+    solid.dynamic = body.dynamic();
+    solid.needs_faces = needs_faces(solid.convex, cloth);
     solid.friction = std::sqrt(friction_of(part, body) * cloth.def.friction);
-    solid.place(bodies);
+    solid.update_pose(bodies);
     const float swing = glm::length(body.angular_velocity) * collider.lever * state.dt();
     solid.sweep = glm::length(body.velocity) * state.dt() + swing;
     solid.box = swept(grown(bounds(solid.convex, solid.pose), swing), body.velocity * state.dt());
   }
-  busy_.clear();
+  active_tiles_.clear();
   if (solids_.empty()) return;
   const glm::uvec2 count = (glm::uvec2(cloth.def.resolution) + (kTile - 1U)) / kTile;
   if (tiles_.size() < count.x * count.y) tiles_.resize(count.x * count.y);
@@ -142,8 +146,8 @@ void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>
   });
   for (std::uint32_t index = 0; index < count.x * count.y; ++index) {
     const Tile& tile = tiles_[index];
-    if (tile.fixed.size() + tile.driven.size() + tile.yielding.size() + tile.faces.size() + tile.runs.size() > 0)
-      busy_.push_back(index);
+    if (tile.fixed.size() + tile.kinematic.size() + tile.dynamic.size() + tile.faces.size() + tile.runs.size() > 0)
+      active_tiles_.push_back(index);
   }
 }
 

@@ -11,18 +11,18 @@ namespace mulli {
 struct Obstacle {
   std::uint32_t body = 0;
   std::uint32_t collider = kNone;  ///< none for a particle, and for a clip
-  std::uint32_t triangle = kNone;  ///< of a collider that is a mesh
+  std::uint32_t triangle = kNone;  ///< the triangle, if the collider is a mesh
 };
 
-/// What each awake cloth may meet in a step.
+/// The bodies and cloths that each awake cloth may touch in a step.
 class ClothNeighbours {
  public:
-  /// Also wakes what is met, after which it has to run again.
+  /// Finds the neighbours and wakes those that sleep. If anything woke, it has to run again.
   void find(WorldState& state, const BroadPhase& broad_phase);
 
   [[nodiscard]] const std::vector<std::uint32_t>& awake() const { return awake_; }
   [[nodiscard]] const std::vector<Obstacle>& obstacles(std::uint32_t cloth) const { return obstacles_[cloth]; }
-  /// Of cloths that collide with each other.
+  /// The pairs of cloths that may collide with each other.
   [[nodiscard]] const std::vector<glm::uvec2>& pairs() const { return pairs_; }
 
  private:

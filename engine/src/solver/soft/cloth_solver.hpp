@@ -5,52 +5,53 @@
 
 namespace mulli {
 
-/// Takes the cloths of a batch through its sub-steps.
+/// Advances the cloths of a batch through its sub-steps.
 class ClothSolver {
  public:
   void prepare(WorldState& state, const Batch& batch, const ClothNeighbours& neighbours, const ClothKernels& kernels,
                BatchBodies& bodies, ThreadPool& pool);
-  /// One sub-step, from `time`. The bodies have their velocities for it, and have not moved yet.
+  /// Runs the sub-step that starts at `time` (s). The bodies have their new velocities, and have not moved yet.
   void advance(BatchBodies& bodies, float time, ThreadPool& pool);
   void store(const WorldState& state);
 
  private:
   struct Clip {
-    std::uint32_t place = 0;
-    std::uint32_t body = 0;  ///< in the batch
+    std::uint32_t vertex = 0;
+    std::uint32_t body = 0;  ///< its index in the batch
     vec3 body_start{0};      ///< in the cloth's frame, m
-    vec3 arm{0};             ///< in the principal axes, or for a fixed body as it stands, m
-    float give = 1;          ///< the share of a tether's pull that the body is heavy enough to bear
-    vec3 pulled{0};          ///< by tethers, kg·m
+    vec3 arm{0};             ///< in the principal axes, or in world axes for a fixed body, m
+    float mass_scale = 1;    ///< scales the tethers' corrections down for a light body
+    vec3 reaction{0};        ///< the sum of its tethers' corrections, negated, m
   };
 
-  /// What a sheet needs beside its arrays.
-  struct Rig {
+  /// A cloth's contacts, clips and grab during a step.
+  struct Constraints {
     ClothContacts contacts;
-    VectorArray start;  ///< the positions as the step starts, m
+    VectorArray start;  ///< the positions at the start of the step, m
     std::vector<Clip> clips;
-    bool clips_yield = false;
-    std::uint32_t held = kNone;  ///< the place of the grabbed point
+    bool has_dynamic_clip = false;
+    std::uint32_t grabbed = kNone;  ///< the vertex of the grabbed point
     vec3 goal{0};
-    Tethers to_hand;
+    Tethers grab_tethers;
   };
 
-  static void prepare_clips(const WorldState& state, const Cloth& cloth, BatchBodies& bodies, Rig& rig);
-  static void prepare_hand(const WorldState& state, std::uint32_t slot, Rig& rig);
-  static void hold(Sheet& sheet, const Rig& rig, BatchBodies& bodies);
-  static void pull_on_clips(Sheet& sheet, const Tethers& tethers, Rig& rig, BatchBodies& bodies);
+  static void prepare_clips(const WorldState& state, const Cloth& cloth, BatchBodies& bodies, Constraints& constraints);
+  static void prepare_grab(const WorldState& state, std::uint32_t slot, Constraints& constraints);
+  static void solve_clips(SolverCloth& sheet, const Constraints& constraints, BatchBodies& bodies);
+  static void apply_tether_reactions(SolverCloth& sheet, const Tethers& tethers, Constraints& constraints,
+                                     BatchBodies& bodies);
   static void tear(Cloth& cloth);
-  void start(Sheet& sheet, Rig& rig, ThreadPool& pool) const;
-  void solve_fabric(Sheet& sheet, ThreadPool& pool) const;
-  void solve_tethers(Sheet& sheet, Rig& rig, BatchBodies& bodies, ThreadPool& pool) const;
+  void start(SolverCloth& sheet, Constraints& constraints, ThreadPool& pool) const;
+  void solve_fabric(SolverCloth& sheet, ThreadPool& pool) const;
+  void solve_tethers(SolverCloth& sheet, Constraints& constraints, BatchBodies& bodies, ThreadPool& pool) const;
 
   const ClothKernels* kernels_ = nullptr;
   std::uint32_t sub_steps_ = 0;
-  std::uint32_t done_ = 0;
-  std::span<Sheet> sheets_;
-  std::vector<Sheet> storage_;
-  std::vector<Rig> rigs_;
-  ClothFolds folds_;
+  std::uint32_t sub_steps_done_ = 0;
+  std::span<SolverCloth> sheets_;
+  std::vector<SolverCloth> storage_;
+  std::vector<Constraints> constraints_;
+  ClothSelfCollision self_collision_;
 };
 
 }  // namespace mulli

@@ -37,13 +37,14 @@ void Gas::prepare(const WorldState& state, const Batch& batch, BatchBodies& bodi
   });
 }
 
-// p ∝ V⁻³ is far stiffer than any real gas. It lets a blob be soft in shape and yet keep its volume, as a drop does.
+// The law p ∝ V⁻³ is far stiffer than a real gas. It lets a blob deform easily and still keep its volume.
 void Gas::kick(BatchBodies& bodies, float time) {
   const Member* members = members_.data();
   for (const Aggregate* blob : blobs_) {
     points_.resize(blob->def.particles.size());
     for (std::size_t i = 0; i < points_.size(); ++i)
       points_[i] = members[i].start + bodies.states[members[i].index].travel;
+    // The volume is clamped to 40% of the initial one, which bounds the pressure in a crushed or inverted blob.
     const float compression = blob->volume / std::max(blob_volume(*blob, points_, gradient_), 0.4F * blob->volume);
     const float pressure = blob->def.pressure * compression * compression * compression;
     for (std::size_t i = 0; i < points_.size(); ++i)

@@ -5,10 +5,10 @@
 
 namespace mulli {
 
-/// The volume of a blob, m³, and how it grows with each point's position. The sums run in a fixed order.
+/// Returns the volume of a blob (m³), and writes its gradient at each point (m²). The sums run in a fixed order.
 float blob_volume(const Aggregate& blob, const std::vector<vec3>& points, std::vector<vec3>& gradient);
 
-/// The gas in the blobs of a batch, as a plain force like that of the springs.
+/// The gas pressure in the blobs of a batch, applied as an explicit force like that of the springs.
 class Gas {
  public:
   void prepare(const WorldState& state, const Batch& batch, BatchBodies& bodies);
@@ -21,7 +21,7 @@ class Gas {
   };
 
   std::vector<const Aggregate*> blobs_;
-  std::vector<Member> members_;  ///< blob after blob
+  std::vector<Member> members_;  ///< the members of each blob in turn
   std::vector<vec3> points_;
   std::vector<vec3> gradient_;
 };

@@ -5,52 +5,54 @@
 
 namespace mulli {
 
-/// Takes the hair of a batch through its sub-steps. Whatever momentum the strands gain, beyond that from gravity and
+/// Advances the hair of a batch through its sub-steps. Any momentum that the strands gain, other than from gravity and
 /// the air, is taken from their body and from what they touch.
 class HairSolver {
  public:
   void prepare(WorldState& state, const Batch& batch, const HairKernels& kernels, BatchBodies& bodies);
-  /// One sub-step. The bodies have their velocities for it, and have not moved yet.
+  /// Runs one sub-step. The bodies have their new velocities, and have not moved yet.
   void advance(BatchBodies& bodies, ThreadPool& pool);
   void store(const WorldState& state, const BatchBodies& bodies);
 
  private:
-  /// A body as the batch has it.
-  struct Carrier {
+  /// A body of the batch.
+  struct BodyRef {
     std::uint32_t index = 0;  ///< in the batch
-    vec3 start{0};            ///< from the hair's body, m
-    quat frame;               ///< from its own axes to those that the batch turns
+    vec3 start{0};            ///< its position relative to the hair's body at the start of the step, m
+    quat frame;               ///< from its own axes to those that the batch integrates
 
     [[nodiscard]] quat rotation(const BatchBodies& bodies) const { return bodies.rotations[index].rotation * frame; }
   };
 
   struct Obstacle {
-    Carrier carrier;
-    Pose pose;         ///< on its body
-    vec3 centre{0};    ///< of its body, from the hair's, as the sub-step starts, m
-    float load = 0;    ///< a point's mass times its own response to an impulse
-    float points = 0;  ///< how many it pushed in the last sub-step
+    BodyRef owner;
+    Pose pose;             ///< relative to its body
+    vec3 centre{0};        ///< its body's centre from the hair's body, at the start of the sub-step, m
+    float mass_ratio = 0;  ///< a hair point's mass over the body's effective mass
+    float points = 0;      ///< the number of points that it pushed in the last sub-step
   };
 
-  /// What a hair needs beside its arrays.
-  struct Rig {
+  /// A hair's working data during a step.
+  struct HairContext {
     HairSubStep step;
-    Carrier body;
+    BodyRef body;
     std::vector<HairSolid> solids;
     std::vector<Obstacle> obstacles;  ///< one for each solid
-    std::vector<TuftReport> tufts;
+    std::vector<StrandBlockResult> blocks;
   };
 
-  static void add_solid(const WorldState& state, const HairNeighbour& neighbour, BatchBodies& bodies, Rig& rig);
-  static vec3 foretell(const Rig& rig, BatchBodies& bodies);
-  static void place(Rig& rig, const BatchBodies& bodies);
-  static void push_obstacles(Rig& rig, BatchBodies& bodies);
-  void pull_on_body(const Rig& rig, const vec3& foretold, BatchBodies& bodies, ThreadPool& pool) const;
+  static void add_solid(const WorldState& state, const HairNeighbour& neighbour, BatchBodies& bodies,
+                        HairContext& context);
+  static vec3 apply_predicted_load(const HairContext& context, BatchBodies& bodies);
+  static void update_poses(HairContext& context, const BatchBodies& bodies);
+  static void apply_contact_reactions(HairContext& context, BatchBodies& bodies);
+  void apply_root_reaction(const HairContext& context, const vec3& predicted, BatchBodies& bodies,
+                           ThreadPool& pool) const;
 
   const HairKernels* kernels_ = nullptr;
   bool planar_ = false;
-  std::span<Rig> rigs_;
-  std::vector<Rig> storage_;
+  std::span<HairContext> contexts_;
+  std::vector<HairContext> storage_;
 };
 
 }  // namespace mulli
