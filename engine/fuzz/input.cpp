@@ -20,7 +20,7 @@ constexpr scene::Limits kLimits{.values = 20000,
                                 .grains = 500,
                                 .effect_particles = 3000};
 
-/// Takes a mark and all that follows it off the bytes.
+/// Cuts `bytes` off at a marker, and returns what followed the marker.
 std::string_view take_tail(std::string_view& bytes, std::string_view mark) {
   const std::size_t at = bytes.find(mark);
   if (at == bytes.npos) return {};

@@ -8,8 +8,8 @@
 
 namespace mulli::fuzz {
 
-/// One string of bytes holds a scene; after a line "#obj", the content of any file that the scene names; and after a
-/// line "#set", an override on each line.
+/// A fuzzer input, parsed from one string of bytes. That holds a scene; then, after a line "#obj", the content of any
+/// file that the scene names; and then, after a line "#set", an override on each line.
 struct Input {
   std::string scene;
   std::string obj;
@@ -18,7 +18,7 @@ struct Input {
   explicit Input(std::string_view bytes);
   [[nodiscard]] std::string bytes() const;
 
-  /// Within limits so low that any input is quick. Nothing when the reader refuses it.
+  /// Loads the scene, within limits so low that any input runs quickly. Returns nothing if the reader rejects it.
   [[nodiscard]] std::optional<Scene> load() const;
 };
 

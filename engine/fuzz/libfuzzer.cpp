@@ -1,4 +1,4 @@
-// What libFuzzer calls. MULLI_FUZZ_TARGET is one of the functions of targets.hpp.
+// The entry points that libFuzzer calls. MULLI_FUZZ_TARGET is one of the functions of targets.hpp.
 #include "fuzz/mutator.hpp"
 #include "fuzz/targets.hpp"
 
@@ -21,8 +21,8 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
   const bool reading = kTarget == &read_target;
   if (reading && seed % 4 == 0) return LLVMFuzzerMutate(data, size, most);
   const std::string bytes(data, size);
-  const std::string changed = !reading        ? mutator.mutate_soundly(bytes, seed)
-                              : seed % 4 == 1 ? damage(bytes, seed)
+  const std::string changed = !reading        ? mutator.mutate_valid(bytes, seed)
+                              : seed % 4 == 1 ? corrupt_bytes(bytes, seed)
                                               : mutator.mutate(bytes, seed);
   if (changed.size() > most) return size;
   std::ranges::copy(changed, data);

@@ -36,7 +36,7 @@ void lower(Json& value, double most) {
   for (Json& item : value.items) lower(item, most);
 }
 
-/// Brings a preset's thing within the fuzzers' limits.
+/// Shrinks an object from a preset until it is within the fuzzers' limits.
 void shrink(std::string_view list, Json& thing) {
   if (list == "emitters" || list == "matter") put(thing, "cap", {.kind = Kind::Number, .number = 200});
   if (list == "hair") put(thing, "strands", {.kind = Kind::Number, .number = 17});
@@ -54,7 +54,7 @@ void gather(Json& value, std::vector<Json*>& all, Kind kind) {
   for (Json& item : value.items) gather(item, all, kind);
 }
 
-/// One list at the top of a scene.
+/// One top-level list of a scene file, such as "bodies".
 struct Section {
   std::string_view key;
   std::function<void(const std::function<void(const std::vector<Field>&)>&)> with_fields;
@@ -68,18 +68,19 @@ struct Section {
   }
 };
 
-/// The changes that can be made to one scene.
-class Surgeon {
+/// Applies random structural mutations to the JSON of one scene.
+class SceneMutator {
  public:
-  Surgeon(Json& root, Values& values, const std::vector<Json>& donors) : root_(root), values_(values), donors_(donors) {
+  SceneMutator(Json& root, Values& values, const std::vector<Json>& donors)
+      : root_(root), values_(values), donors_(donors) {
     for_each_list([&]<class List>(List list) { sections_.push_back(Section::of<typename List::Def>(list.key)); });
     sections_.push_back(Section::of<ControlDef>("controls"));
-    sections_.insert(sections_.end(), 2, sections_.front());  // most things need bodies
+    sections_.insert(sections_.end(), 2, sections_.front());  // bodies get triple weight: most objects need one
   }
 
-  void operate() {
-    using S = Surgeon;
-    constexpr std::array kOperations{&S::splice,         &S::splice,     &S::invent,     &S::invent,
+  void mutate_once() {
+    using S = SceneMutator;
+    constexpr std::array kOperations{&S::splice,         &S::splice,     &S::generate,   &S::generate,
                                      &S::set_field,      &S::set_field,  &S::set_field,  &S::set_field,
                                      &S::set_world,      &S::set_number, &S::set_number, &S::set_number,
                                      &S::repeat_or_drop, &S::set_info,   &S::merge,      &S::merge};
@@ -99,7 +100,8 @@ class Surgeon {
     if (list.items.size() < kLongestList) list.items.push_back(std::move(thing));
   }
 
-  /// A thing from a preset, tied to what is here, and put where it will meet something.
+  /// Copies an object from a preset. It redraws the object's references, so that they point into this scene, and its
+  /// position, so that it is likely to collide.
   void splice() {
     const Section& section = values_.pick(sections_);
     const Json* list = nullptr;
@@ -118,7 +120,7 @@ class Surgeon {
     append(section.key, std::move(thing));
   }
 
-  /// All the things of a preset, with the ties between them.
+  /// Appends all the objects of a preset, with their references to each other.
   void merge() {
     const Json& donor = values_.pick(donors_);
     for (const Json& list : donor.items) {
@@ -127,7 +129,7 @@ class Surgeon {
     }
   }
 
-  void invent() {
+  void generate() {
     const Section& section = values_.pick(sections_);
     section.with_fields([&](const std::vector<Field>& known) {
       Json thing = values_.object(known);
@@ -197,7 +199,7 @@ std::optional<Json> parse_scene(const std::string& text) {
 }  // namespace
 
 Mutator::Mutator() {
-  std::set<fs::path> files;  // in order, so that a seed means the same everywhere
+  std::set<fs::path> files;  // sorted, so that a seed gives the same mutation on every system
   for (const auto& entry : fs::recursive_directory_iterator(MULLI_SOURCE_DIR "/assets")) {
     if (entry.path().extension() == ".json") files.insert(entry.path());
   }
@@ -216,8 +218,9 @@ std::string Mutator::mutate(std::string_view bytes, unsigned seed, bool wild) co
   Input input(bytes);
   std::optional<Json> root = parse_scene(input.scene);
   if (!root || values.one_in(200)) root = values.one_in(2) ? values.pick(donors_) : parse_scene(kFloor);
-  Surgeon surgeon(*root, values, donors_);
-  for (std::size_t count = wild ? 1 : 1 + values.below(1 + values.below(4)); count > 0; --count) surgeon.operate();
+  SceneMutator scene_mutator(*root, values, donors_);
+  for (std::size_t count = wild ? 1 : 1 + values.below(1 + values.below(4)); count > 0; --count)
+    scene_mutator.mutate_once();
   input.scene = scene::print_json(*root);
   if (input.scene.find(".obj") == std::string::npos) {
     input.obj.clear();
@@ -230,18 +233,19 @@ std::string Mutator::mutate(std::string_view bytes, unsigned seed, bool wild) co
   return input.bytes();
 }
 
-std::string Mutator::mutate_soundly(std::string_view bytes, unsigned seed) const {
-  // Coverage gives no credit for an extreme value, so faults that need several of them have to get them at once.
+std::string Mutator::mutate_valid(std::string_view bytes, unsigned seed) const {
+  // Coverage guidance does not reward an extreme value, so a fault that needs several of them is found only if one
+  // mutation sets them all.
   const bool wild = seed % 3 == 0;
-  std::string sound;
-  for (int attempt = 0; attempt < kAttempts && (wild || sound.empty()); ++attempt) {
-    std::string changed = mutate(sound.empty() ? bytes : sound, seed * kAttempts + attempt, wild);
-    if (Input(changed).load()) sound = std::move(changed);
+  std::string valid;
+  for (int attempt = 0; attempt < kAttempts && (wild || valid.empty()); ++attempt) {
+    std::string changed = mutate(valid.empty() ? bytes : valid, seed * kAttempts + attempt, wild);
+    if (Input(changed).load()) valid = std::move(changed);
   }
-  return sound.empty() ? mutate("", seed) : sound;
+  return valid.empty() ? mutate("", seed) : valid;
 }
 
-std::string damage(std::string bytes, unsigned seed) {
+std::string corrupt_bytes(std::string bytes, unsigned seed) {
   Values values(seed);
   constexpr std::array kPieces{",",  "]",    "}",       "[",       "{",        "\"",          "\\",  "/*",
                                "*/", "//",   "\n",      "\r",      "null",     "-",           "e99", ".",

@@ -8,23 +8,23 @@
 
 namespace mulli::fuzz {
 
-/// Changes the bytes of an Input at random, as a seed decides. Bytes that are no scene are replaced by one that is.
+/// Mutates the bytes of an Input at random, from a seed. Bytes that are not a scene are replaced by a scene.
 class Mutator {
  public:
-  /// Reads the presets and parts in the source tree, to take things from.
+  /// Reads the presets and parts in the source tree, from which mutations copy objects.
   Mutator();
 
-  /// Changes values and things, so that the result is still JSON. The reader may well refuse it.
-  /// When `wild`, it sets one value, mostly to an extreme.
+  /// Changes values and objects, so that the result is still JSON, though the reader may reject it. If `wild` is set,
+  /// it changes one value, usually to an extreme.
   [[nodiscard]] std::string mutate(std::string_view bytes, unsigned seed, bool wild = false) const;
-  /// Likewise, but tries again until the reader accepts the result, which it then nearly always does.
-  [[nodiscard]] std::string mutate_soundly(std::string_view bytes, unsigned seed) const;
+  /// Works like `mutate`, but retries until the reader accepts the result, which it then nearly always does.
+  [[nodiscard]] std::string mutate_valid(std::string_view bytes, unsigned seed) const;
 
  private:
   std::vector<scene::Json> donors_;
 };
 
 /// Changes a few bytes, with no regard for what they mean.
-std::string damage(std::string bytes, unsigned seed);
+std::string corrupt_bytes(std::string bytes, unsigned seed);
 
 }  // namespace mulli::fuzz

@@ -16,7 +16,7 @@ TEST(Fuzz, WhatTheReaderAcceptsSavesAndLoadsAgain) {
   unsigned accepted = 0;
   for (unsigned seed = 0; seed < kInputs; ++seed) {
     if (seed % (4 * kChain) == 0) parent.clear();
-    const std::string input = seed % 3 == 2 ? damage(parent, seed) : mutator.mutate(parent, seed);
+    const std::string input = seed % 3 == 2 ? corrupt_bytes(parent, seed) : mutator.mutate(parent, seed);
     bool loads = false;
     ASSERT_NO_THROW(loads = read_target(input)) << input;
     if (loads) parent = input;
@@ -32,7 +32,7 @@ TEST(Fuzz, WhatTheReaderAcceptsCanBeSteppedAndSaved) {
   std::string input;
   unsigned accepted = 0;
   for (unsigned seed = 0; seed < kInputs; ++seed) {
-    input = mutator.mutate_soundly(seed % kChain == 0 ? "" : input, seed);
+    input = mutator.mutate_valid(seed % kChain == 0 ? "" : input, seed);
     ASSERT_NO_THROW(accepted += step_target(input) ? 1 : 0) << input;
   }
   EXPECT_GT(accepted, kInputs * 9 / 10);

@@ -8,11 +8,12 @@
 namespace mulli::fuzz {
 namespace {
 
-constexpr int kMostSteps = 40;
-/// Things and contacts, times sub-steps, summed over the steps.
-constexpr std::uint64_t kMostWork = 20000;
+constexpr int kMaxSteps = 40;
+/// The work budget of one input: objects and contacts, times sub-steps, summed over the steps.
+constexpr std::uint64_t kMaxWork = 20000;
 
-/// The writer refuses a number that is not finite, so this finds those too.
+/// Checks that saving, loading and saving again gives the same text. The writer rejects numbers that are not finite, so
+/// this finds those too.
 void check_round_trip(const Scene& scene) {
   const std::string saved = write_scene(scene);
   const std::string again = write_scene(load_scene({"saved", saved}));
@@ -21,7 +22,7 @@ void check_round_trip(const Scene& scene) {
   throw std::logic_error("saving again changed\n" + saved.substr(at, 120) + "\nto\n" + again.substr(at, 120));
 }
 
-/// Of the things that a step's statistics leave out.
+/// Counts the points of cloth and hair, which a step's statistics leave out.
 std::uint64_t soft_points(const World& world) {
   std::uint64_t points = 0;
   for (const ClothId id : world.all<ClothId>()) points += world.points(id).size();
@@ -46,7 +47,7 @@ bool step_target(std::string_view bytes) {
   EnergyAccount account = open_account(world);
   Bookkeeper bookkeeper;
   std::uint64_t work = 0;
-  for (int step = 0; step < kMostSteps && (work < kMostWork || step < 2); ++step) {
+  for (int step = 0; step < kMaxSteps && (work < kMaxWork || step < 2); ++step) {
     bookkeeper.before_step(world, account);
     world.step();
     bookkeeper.after_step(world, account);

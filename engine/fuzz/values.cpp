@@ -140,7 +140,7 @@ Json Values::object(const std::vector<Field>& known) {
 
 std::string Values::obj() {
   const std::size_t count = 4 + below(12);
-  const bool on_a_grid = one_in(2);  // which gives coincident and collinear corners
+  const bool on_a_grid = one_in(2);  // a grid gives coincident and collinear corners
   std::string out = "mtllib a.mtl\no a\n";
   for (std::size_t i = 0; i < 3 * count; ++i) {
     const double value = one_in(60) ? extreme() : on_a_grid ? std::round(between(-2, 2)) : between(-2, 2);

@@ -7,15 +7,15 @@
 
 namespace mulli::fuzz {
 
-/// Draws JSON at random, with the form that the reader expects of a field.
+/// Generates random JSON of the form that the reader expects for a field.
 class Values {
  public:
-  /// When `wild`, most numbers are extreme.
+  /// If `wild` is set, most numbers are extreme.
   explicit Values(unsigned seed, bool wild = false) : bits_(seed), wild_(wild) {}
 
   [[nodiscard]] bool wild() const { return wild_; }
 
-  /// From 0 to just under `count`.
+  /// Returns an integer in [0, count).
   std::size_t below(std::size_t count) { return bits_() % count; }
   bool one_in(std::size_t count) { return below(count) == 0; }
   double between(double low, double high);
@@ -25,14 +25,14 @@ class Values {
     return list[below(std::size(list))];
   }
 
-  /// At or about a bound of the engine or of a type, of either sign.
+  /// Returns a number of either sign that is at or near a bound of the engine or of a numeric type.
   double extreme();
   scene::Json of(const Field& field);
-  /// Some of the fields, and all that are required.
+  /// Returns an object with all the required fields and a random choice of the others.
   scene::Json object(const std::vector<Field>& known);
-  /// One of the first few of a list.
+  /// Returns a reference to one of the first few objects of a list.
   scene::Json reference(std::string_view noun);
-  /// The text of an OBJ file.
+  /// Returns the text of a random OBJ file.
   std::string obj();
 
  private:
@@ -53,7 +53,7 @@ class Values {
 
   std::mt19937 bits_;  ///< its output is fixed by the standard, unlike that of the distributions
   bool wild_;
-  Range usual_;  ///< of the field that is being drawn
+  Range usual_;  ///< the usual range of the field that is being generated
 };
 
 }  // namespace mulli::fuzz

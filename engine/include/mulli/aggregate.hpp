@@ -22,35 +22,35 @@ enum class AggregateType : std::uint8_t {
   Jelly,        ///< a lattice of springs that fills `shape`
 };
 
-/// A thing made only of particles and links. Adding it adds those, which are then like any others. When it has a name,
-/// its particles are named NAME/0, NAME/1 and so on.
+/// An object made only of particles and links. Adding it adds those, and they then behave like any others. When it has
+/// a name, its particles are named NAME/0, NAME/1 and so on.
 ///
-/// Changing anything but its name, surface, colour, pressure or dance builds it anew. Removing it removes its
-/// particles, and removing one of those leaves the rest behind as plain particles and links.
+/// Changing anything but its name, friction, restitution, colour, pressure, dance or user data rebuilds it. Removing it
+/// removes its particles. Removing one of those leaves the rest behind as plain particles and links.
 struct AggregateDef {
   std::string name;
   AggregateType type = AggregateType::Square;
   glm::dvec3 position{0};  ///< where it is built, m
   glm::quat rotation = kNoRotation;
-  glm::vec3 velocity{0};          ///< that it is built with, m/s
-  glm::vec3 angular_velocity{0};  ///< likewise, rad/s
+  glm::vec3 velocity{0};          ///< its initial velocity, m/s
+  glm::vec3 angular_velocity{0};  ///< its initial angular velocity, rad/s
   float size = 1;                 ///< edge; web: rest length; figure: height; rope: length; blob: diameter; m
-  float mass = 5;                 ///< in all, without a rope's weight, kg
+  float mass = 5;                 ///< the total, not counting a rope's `weight`, kg
   std::uint32_t count = 20;       ///< web: particles; rope: rods
   bool braced = true;             ///< square and cube: whether they have diagonals
   float stiffness = 200;          ///< web and jelly: of each spring, N/m
   float damping = 0.3F;           ///< web and jelly: of each spring, N·s/m
-  std::uint32_t seed = 1;         ///< web: for its places; figure: for its dance
-  float dance = 1;                ///< figure: how wildly; at 0 it only stands
+  std::uint32_t seed = 1;         ///< web: seeds the positions; figure: seeds the dance
+  float dance = 1;                ///< figure: the amplitude of the dance; at 0 it only stands
   float weight = 0;               ///< rope: the mass at its end, kg
-  bool pinned = true;             ///< rope: at its start
-  float pressure = 400;           ///< blob: at its first size, Pa
+  bool pinned = true;             ///< rope: whether its first particle is pinned
+  float pressure = 400;           ///< blob: the gas pressure at its initial volume, Pa
   Shape shape;                    ///< jelly: any but a mesh
   std::uint32_t cells = 4;        ///< jelly: along the shape's longest side
   float friction = 0.5F;
   float restitution = 0;
   std::optional<Color> color;
-  std::vector<ParticleId> particles;  ///< when given, it is made of these, and nothing is added
+  std::vector<ParticleId> particles;  ///< if given, it adopts these existing particles, and adds none
   std::uint64_t user_data = 0;        ///< for the program's own use; a snapshot keeps it, and a file does not
 };
 

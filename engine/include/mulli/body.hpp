@@ -12,7 +12,7 @@ namespace mulli {
 enum class BodyType : std::uint8_t {
   Dynamic,
   Static,
-  Kinematic,  ///< keeps its velocity whatever it meets
+  Kinematic,  ///< moves at its set velocity, whatever it collides with
 };
 
 inline constexpr std::uint32_t kAllGroups = 0xFFFFFFFF;
@@ -34,19 +34,19 @@ struct BodyDef {
   float angular_damping = 0;      ///< 1/s
   float gravity_scale = 1;
   bool collide = true;
-  bool sensor = false;  ///< reports begin and end events, and stops nothing
-  /// Bit sets. Two things collide when each is in a group that the other collides with.
+  bool sensor = false;  ///< a sensor reports begin and end events, and has no collision response
+  /// These are bit sets. Two objects collide when each is in a group that the other collides with.
   std::uint32_t groups = 1;
   std::uint32_t collides_with = kAllGroups;
   std::optional<Color> color;
   bool glass = false;        ///< whether it is drawn see-through
   SharedShape shared_shape;  ///< when it is not null, it takes the place of `shape`, which must be left at its default
-  /// From the shape's origin and in the body's axes, m. Left out, it is that of the shape.
+  /// The centre of mass, from the shape's origin and in the body's axes, m. Left out, it is that of the shape.
   std::optional<glm::vec3> centre_of_mass;
   /// The principal moments of inertia about the centre of mass, kg·m². Left out, they follow from the shape and the
   /// mass.
   std::optional<glm::vec3> inertia;
-  glm::quat inertia_axes = kNoRotation;  ///< from the axes of `inertia` to the body's
+  glm::quat inertia_axes = kNoRotation;  ///< the rotation from the axes of `inertia` to the body's
   glm::bvec3 lock_position{false};       ///< the world's axes along which a dynamic body's centre of mass does not move
   glm::bvec3 lock_rotation{false};       ///< the world's axes about which a dynamic body does not turn
   std::uint64_t user_data = 0;           ///< for the program's own use; a snapshot keeps it, and a file does not

@@ -6,7 +6,8 @@
 
 namespace mulli {
 
-/// Points (x, value) in order of x, which goes from 0 to 1. They are joined by straight lines, and the ends are level.
+/// A piecewise linear function: points (x, value) in order of x, which goes from 0 to 1. It is constant beyond its
+/// first and last points.
 using Curve = std::vector<glm::vec2>;
 
 struct ColorStop {

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a scene shows of its own physics. The sandbox draws these; Formula in <mulli/runtime.hpp> evaluates a formula.
+// The overlays, plots and lesson of a scene. The sandbox draws these; Formula in <mulli/runtime.hpp> evaluates their
+// formulas.
 
 #include <mulli/math.hpp>
 
@@ -26,13 +27,13 @@ struct OverlayDef {
   bool sleep = false;
   bool joints = false;
   bool separation = false;
-  float arrow_size = 1;         ///< times the size that fits the picture
+  float arrow_size = 1;         ///< multiplies the arrow length that fits the view
   float trail_time = 3;         ///< how far back trails and strobe images go, s
   float strobe_period = 0.25F;  ///< s
   int cell_depth = -1;          ///< the only depth of the broad phase to show; -1 for all
 };
 
-/// Formulas against another formula.
+/// A plot of the formulas `y` against the formula `x`.
 struct PlotDef {
   std::vector<std::string> y;
   std::string x = "time";
@@ -42,17 +43,17 @@ struct PlotDef {
 struct SliderDef {
   std::string label;
   std::string field;  ///< such as "ball.mass"
-  Range range;        ///< left empty, the field's usual one
+  Range range;        ///< left empty, it is the field's usual range
 };
 
-/// What theory says, beside what the simulation does.
+/// A formula that theory predicts, shown beside one that measures the simulation.
 struct PredictionDef {
   std::string label;
-  std::string law;  ///< as a textbook prints it
+  std::string law;  ///< the law as a textbook prints it
   std::string predicted;
   std::string measured;
   std::string unit;
-  float tolerance = 0.02F;  ///< the share of the prediction within which the two agree
+  float tolerance = 0.02F;  ///< the relative error within which the two count as agreeing
 };
 
 struct LessonDef {
@@ -60,7 +61,7 @@ struct LessonDef {
   std::vector<std::string> select;  ///< the names of the things that are selected at first
   std::vector<SliderDef> sliders;
   std::vector<PredictionDef> predictions;
-  std::string panel;  ///< that is open at first
+  std::string panel;  ///< the panel that is open at first
 };
 
 }  // namespace mulli

@@ -6,28 +6,28 @@
 
 namespace mulli {
 
-/// Where the energy of a world is, and where it has come from and gone since the account was opened. All in J.
-/// Effect particles are left out.
+/// The energy balance of a world: the energy that it has now, and the work that has been put in and dissipated since
+/// the account was opened. All energies are in J. Effect particles are left out.
 struct EnergyAccount {
-  // Held now.
-  double moving = 0;
-  double turning = 0;
-  double gravitational = 0;  ///< from the world's origin
+  // The energy that the world has now.
+  double moving = 0;         ///< translational kinetic energy
+  double turning = 0;        ///< rotational kinetic energy
+  double gravitational = 0;  ///< potential energy, which is zero at the world's origin
   double elastic = 0;        ///< in springs and gas
 
-  // Put in.
-  double opening = 0;  ///< all that was held when the account was opened
-  double motors = 0;   ///< with thrusters, muscles and kinematic bodies
-  double fields = 0;
-  double hand = 0;   ///< a grab, and World::apply_force
-  double edits = 0;  ///< all that changed between steps, and matter that was poured or drained
+  // The energy that has been put in.
+  double opening = 0;  ///< the total energy when the account was opened
+  double motors = 0;   ///< the work of motors, thrusters, muscles and kinematic bodies
+  double fields = 0;   ///< the work of force fields
+  double hand = 0;     ///< the work of a grab and of World::apply_force
+  double edits = 0;    ///< all that changed between steps, and matter that was poured or drained
 
-  // Taken out.
+  // The energy that has been dissipated.
   double friction = 0;
-  double impacts = 0;  ///< with springs that broke
+  double impacts = 0;  ///< includes the energy of springs that broke
   double damping = 0;
-  /// Inside cloth, hair and liquid, less what the wind gave. It is not measured: it is what their islands lost besides
-  /// the other entries, and so includes those islands' numerical error.
+  /// The loss inside cloth, hair and liquid, less the work of the wind. It is not measured directly: it is what their
+  /// islands lost beyond the other entries, and so it includes those islands' numerical error.
   double soft = 0;
 
   glm::dvec3 momentum{0};          ///< kg·m/s
@@ -36,13 +36,13 @@ struct EnergyAccount {
   [[nodiscard]] double held() const { return moving + turning + gravitational + elastic; }
   [[nodiscard]] double put_in() const { return motors + fields + hand + edits; }
   [[nodiscard]] double taken_out() const { return friction + impacts + damping + soft; }
-  /// Numerical error: positive when energy has come from nowhere.
+  /// Returns the numerical error, which is positive when energy has come from nowhere.
   [[nodiscard]] double remainder() const { return held() + taken_out() - opening - put_in(); }
 };
 
 EnergyAccount open_account(const World& world);
 
-/// Keeps an account by looking at a world before and after each step.
+/// Updates an EnergyAccount by comparing a world's state before and after each step.
 class Bookkeeper {
  public:
   Bookkeeper();
@@ -50,9 +50,11 @@ class Bookkeeper {
   Bookkeeper& operator=(Bookkeeper&& other) noexcept;
   ~Bookkeeper();
 
-  /// Books what has changed since the last step as edits. When nothing has, it may be left out after the first time.
+  /// Adds any change of energy since the last step to `edits`. If the world has not been edited, the call may be left
+  /// out after the first time.
   void before_step(const World& world, EnergyAccount& account);
-  /// Throws Error unless the world has taken exactly one step since the last call of either.
+  /// Adds the work of the last step to the account. Throws Error unless the world has taken exactly one step since the
+  /// last call of either method.
   void after_step(const World& world, EnergyAccount& account);
 
  private:

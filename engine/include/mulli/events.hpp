@@ -17,21 +17,22 @@ struct HitEvent {
   BodyId b;
   glm::dvec3 point{0};  ///< m
   glm::vec3 normal{0};  ///< from a to b
-  float speed = 0;      ///< of approach, m/s
+  float speed = 0;      ///< the approach speed, m/s
   float impulse = 0;    ///< along the normal, N·s
 };
 
 using Runaway = std::variant<BodyId, ParticleId, ClothId, HairId, MatterId>;
 
-/// What happened in the last step. Handles to things that are gone are stale.
+/// The events of the last step. Handles to objects that have been removed are stale.
 struct Events {
   std::vector<TouchEvent> begin;  ///< two bodies began to touch, or one entered a sensor
   std::vector<TouchEvent> end;
   std::vector<HitEvent> hits;
   std::vector<JointId> broken_joints;
   std::vector<LinkId> broken_links;
-  /// What flew beyond 100 km, passed 100 km/s or ceased to be finite. A body is made static and a particle is pinned,
-  /// where it last was. A cloth stays still until it is set, hair is grown again, and grains and drops are removed.
+  /// The objects that flew beyond 100 km, passed 100 km/s or became non-finite. A body is made static and a particle is
+  /// pinned, where it last was. A cloth stays still until World::set is called on it, hair is regrown, and grains and
+  /// drops are removed.
   std::vector<Runaway> frozen;
 };
 

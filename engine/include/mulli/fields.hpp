@@ -21,12 +21,12 @@ template <class IdType, class DefType>
 struct SceneList {
   using Id = IdType;
   using Def = DefType;
-  std::string_view key;   ///< of the list in a file
-  std::string_view noun;  ///< for one of its things
+  std::string_view key;   ///< the list's key in a file
+  std::string_view noun;  ///< the singular noun for one of its things
 };
 
-/// Calls `visit` with each SceneList, in the order of Thing. A thing needs only things of earlier lists; a
-/// reference to any other may be null.
+/// Calls `visit` with each SceneList, in the order of Thing. A thing's required references point only to earlier lists;
+/// a reference to any other list may be null.
 template <class Visitor>
 void for_each_list(const Visitor& visit) {
   visit(SceneList<BodyId, BodyDef>{"bodies", "body"});

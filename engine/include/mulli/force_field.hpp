@@ -10,7 +10,7 @@
 
 namespace mulli {
 
-/// Each names the unit of `strength`.
+/// The comment on each type ends with the unit of `strength`.
 enum class ForceFieldType : std::uint8_t {
   Gravity,     ///< along `direction`, m/s²
   Drag,        ///< 1/s
@@ -19,33 +19,33 @@ enum class ForceFieldType : std::uint8_t {
   Vortex,      ///< drag toward air that turns about `direction`, fastest at `radius`, 1/s
   Turbulence,  ///< curl noise, with eddies of about `radius` that slide past at `speed`, m/s²
   Explosion,   ///< one kick at `start`, which falls to nothing at `radius`, m/s
-  Drift,       ///< random kicks: the spread that a second of them gives the velocity along each axis, m/s
-  SpeedLimit,  ///< to `speed`
-  Seek,        ///< a spring to the field's place, 1/s²
+  Drift,       ///< Brownian motion: the velocity spread along each axis after 1 s, m/s
+  SpeedLimit,  ///< clamps the speed to `speed`; it has no strength
+  Seek,        ///< a spring to the field's position, 1/s²
 };
 
-/// A force throughout the world, or in one zone of it. Nothing pushes back on it.
+/// A force throughout the world, or in one zone of it. It has no reaction force.
 struct ForceFieldDef {
   std::string name;
   ForceFieldType type = ForceFieldType::Attractor;
-  bool enabled = true;     ///< its clock stands while it is off; switching an explosion on sets it off again
-  glm::dvec3 position{0};  ///< when it rides on no body, m
-  BodyId body;             ///< it rides on this, takes its axes, spares it, and goes when it does
-  glm::vec3 anchor{0};     ///< from that body's centre of mass and in its axes, m
+  bool enabled = true;     ///< its clock stops while it is off; switching an explosion on fires it again
+  glm::dvec3 position{0};  ///< used when it is attached to no body, m
+  BodyId body;  ///< the body that the field is attached to, takes its axes from, does not act on, and is removed with
+  glm::vec3 anchor{0};  ///< from that body's centre of mass and in its axes, m
   glm::vec3 direction{0, 1, 0};
   float strength = 10;
-  float quadratic = 0;       ///< drag, wind and vortex: more drag, by the square of the speed through the air, 1/m
+  float quadratic = 0;       ///< drag, wind and vortex: the drag that grows as the air speed squared, 1/m
   float speed = 5;           ///< m/s
   float radius = 1;          ///< m
   int falloff = 2;           ///< attractor: the power of the distance by which it weakens beyond `radius`, from 0 to 3
-  float inflow = 0;          ///< vortex: of the air toward the wall of the core, m/s
-  float lift = 0;            ///< vortex: of the air along the axis, m/s
+  float inflow = 0;          ///< vortex: the air's speed toward the wall of the core, m/s
+  float lift = 0;            ///< vortex: the air's speed along the axis, m/s
   float flare = 0;           ///< vortex: what the radius gains for each metre along the axis
   float damping = 0;         ///< seek, 1/s
-  bool as_force = false;     ///< its figures are for 1 kg, and what is heavier feels it less
+  bool as_force = false;     ///< whether the strength is for 1 kg, so that heavier objects accelerate less
   std::optional<Zone> zone;  ///< left out, it acts everywhere
 
-  // What it acts on. Cloth, hair and matter are in the first group.
+  // These select what the field acts on. Cloth, hair and matter are in the first group.
   bool effects = true;
   bool bodies = false;
   bool particles = false;
@@ -56,7 +56,7 @@ struct ForceFieldDef {
 
   float start = 0;              ///< by its clock, s
   float duration = kUnlimited;  ///< s
-  float period = kUnlimited;    ///< after which it starts again, s
+  float period = kUnlimited;    ///< the time after which it starts again, s
   std::uint32_t seed = 1;
   double clock = 0;             ///< how long it has run, s
   std::uint64_t user_data = 0;  ///< for the program's own use; a snapshot keeps it, and a file does not

@@ -14,7 +14,7 @@ namespace mulli {
 /// Point j of strand i has the index i × resolution + j, and point 0 is the root.
 struct HairDef {
   std::string name;
-  BodyId body;  ///< the hair goes when the body does
+  BodyId body;  ///< the body that it grows on, and is removed with
   int strands = 500;
   int resolution = 12;       ///< points on each strand, from 3 to 32
   float length = 0.3F;       ///< m
@@ -22,12 +22,12 @@ struct HairDef {
   float spread = 1.2F;       ///< from the crown to the edge of the patch, rad; π covers the body
   glm::vec3 comb{0};         ///< the way it is brushed, in the body's axes; at a length of 1 it lies nearly flat
   float curls = 0;           ///< turns along a strand at rest
-  float stiffness = 0.2F;    ///< about the share of its length that a strand holds up on Earth, from 0 to 3
-  float mass = 0.1F;         ///< in all, kg
+  float stiffness = 0.2F;    ///< about the fraction of its length that a strand holds up on Earth, from 0 to 3
+  float mass = 0.1F;         ///< the total, kg
   float friction = 0.3F;
   float air_drag = 1;  ///< 1 is that of a lock of real hair, 0 a vacuum
   std::optional<Color> color;
-  /// The state, in world axes; both empty for hair in its rest shape that moves with its body.
+  /// These hold the state, in world axes. Both are empty for hair that is in its rest shape and moves with its body.
   std::vector<glm::vec3> points;      ///< each from its strand's root, m
   std::vector<glm::vec3> velocities;  ///< m/s; those of the roots are not read
   std::uint64_t user_data = 0;        ///< for the program's own use; a snapshot keeps it, and a file does not

@@ -1,7 +1,7 @@
 #pragma once
 
-// What the engine is doing, for overlays and lessons. Nothing here changes a world, or costs anything until it is
-// called.
+// Functions that report the engine's internal state, for overlays and lessons. None changes a world, or costs anything
+// until it is called.
 
 #include <mulli/world.hpp>
 
@@ -18,8 +18,8 @@ enum class ForceSource : std::uint8_t {
   Spring,
   Joint,  ///< also a rod or a cable
   Field,
-  Thruster,  ///< also a stick figure's own effort
-  Hand,      ///< also World::apply_force
+  Thruster,  ///< also the forces with which a stick figure drives itself
+  Hand,      ///< a grab, or World::apply_force
   Drag,
   Liquid,  ///< all the drops of one liquid together
 };
@@ -30,8 +30,8 @@ struct Force {
   glm::vec3 force{0};   ///< N
 };
 
-/// The forces on a body or particle in the last step: one for each source and each thing that it came from. A cloth's
-/// point has none.
+/// Returns the forces on a body or particle in the last step: one for each source and each object that exerted it. For
+/// a cloth point the list is empty.
 std::vector<Force> forces_on(const World& world, const Target& target);
 
 struct PrincipalAxes {
@@ -41,20 +41,20 @@ struct PrincipalAxes {
 
 PrincipalAxes principal_axes(const World& world, BodyId id);
 
-/// The pull in the threads at each point of a cloth, by ClothPoint index, N.
+/// Returns the tension in the threads at each point of a cloth, by ClothPoint index, N.
 std::vector<float> cloth_tension(const World& world, ClothId id);
 
-/// A box that is square to the world's axes.
+/// An axis-aligned bounding box.
 struct Extent {
   glm::vec3 lower{0};  ///< m
   glm::vec3 upper{0};  ///< m
   int depth = 0;       ///< in a tree, from 0 at the root; in the grid, from 0 for the finest cells
 };
 
-/// The box that the broad phase holds for each convex part of each body.
+/// Returns the fat AABB that the broad phase holds for each convex part or mesh of each body.
 std::vector<Extent> bounding_boxes(const World& world);
 
-/// The nodes or the occupied cells of the active broad phase.
+/// Returns the tree nodes or the occupied grid cells of the active broad phase.
 std::vector<Extent> broad_phase_cells(const World& world);
 
 /// A pair of convex parts whose boxes overlap.
@@ -66,12 +66,12 @@ struct CandidatePair {
   bool touching = false;
 };
 
-/// The pairs that the broad phase hands to the narrow phase. Those of sleeping islands are not among them.
+/// Returns the pairs that the broad phase passes to the narrow phase. Those of sleeping islands are left out.
 std::vector<CandidatePair> candidate_pairs(const World& world);
 
 /// Bodies and particles that were solved together in the last step, or that sleep together.
 struct Island {
-  std::vector<Target> members;  ///< in order
+  std::vector<Target> members;  ///< sorted by handle
   bool asleep = false;
 };
 
@@ -80,16 +80,16 @@ std::vector<Island> islands(const World& world);
 enum class AxisSource : std::uint8_t {
   FaceOfA,
   FaceOfB,
-  Edges,    ///< square to an edge of each
+  Edges,    ///< perpendicular to an edge of each shape
   Nearest,  ///< through the nearest points of a curved shape
 };
 
 struct AxisTest {
   AxisSource kind = AxisSource::FaceOfA;
   glm::vec3 axis{0};  ///< from a toward b
-  Range a;            ///< the shadow of each on the axis, from the test's origin, m
+  Range a;            ///< the projection of each shape on the axis, from the test's origin, m
   Range b;
-  float gap = 0;  ///< between the shadows, negative where they overlap, m
+  float gap = 0;  ///< between the projections, negative where they overlap, m
 };
 
 /// The separating axis test of the two nearest convex parts of a pair, as they stand now.
@@ -99,10 +99,10 @@ struct PairTest {
   std::size_t winner = 0;      ///< the axis that the narrow phase takes for the normal
 };
 
-/// Throws Error for a cloth's point, or for a thing and itself.
+/// Runs the separating axis test on two objects. Throws Error for a cloth point, or if `a` and `b` are the same.
 PairTest test_pair(const World& world, const Target& a, const Target& b);
 
-/// A blow, with the terms of j = −(1 + e)·v / (1/Ma + 1/Mb + turning_a + turning_b) at the centre of its impulse.
+/// An impact, with the terms of j = −(1 + e)·v / (1/Ma + 1/Mb + turning_a + turning_b) at the centre of its impulse.
 struct Impact {
   Target a;
   Target b;
@@ -114,7 +114,7 @@ struct Impact {
   float inverse_mass_b = 0;
   float turning_a = 0;  ///< n·(I⁻¹(r×n)×r), 1/kg
   float turning_b = 0;
-  float impulse = 0;  ///< that the solver applied along the normal, N·s
+  float impulse = 0;  ///< the impulse that the solver applied along the normal, N·s
   /// Whether the pair was resolved by itself. If not, the impulse is that of a whole step among other contacts.
   bool isolated = true;
 
@@ -123,7 +123,7 @@ struct Impact {
   }
 };
 
-/// Those of the last step, hardest first.
+/// Returns the impacts of the last step, the largest impulse first.
 std::vector<Impact> impacts(const World& world);
 
 }  // namespace mulli

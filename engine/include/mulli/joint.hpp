@@ -52,7 +52,7 @@ struct JointDef {
   std::optional<Range> limits;     ///< on the coordinate: hinge, slider, and the twist of a ball joint
   std::optional<float> cone;       ///< ball: the largest angle between the two frames' axes, rad
   float motor_speed = 0;           ///< hinge: rad/s; slider: m/s
-  float motor_force = 0;           ///< the most the motor gives; hinge: N·m; slider: N; 0 is no motor
+  float motor_force = 0;           ///< the motor's limit; hinge: N·m; slider: N; 0 is no motor
   float stiffness = 0;             ///< of a spring on the coordinate; hinge: N·m/rad; slider: N/m
   float damping = 0;               ///< hinge: N·m·s/rad; slider: N·s/m
   float rest = 0;                  ///< the coordinate at which the spring is slack

@@ -15,7 +15,7 @@ namespace mulli {
 inline constexpr glm::quat kNoRotation{1, 0, 0, 0};
 inline constexpr float kUnlimited = std::numeric_limits<float>::infinity();
 
-/// Red, green and blue in sRGB, from 0 to 1. The engine only keeps colours; it never reads them.
+/// Red, green and blue in sRGB, from 0 to 1. The engine only stores colours; they never affect the simulation.
 using Color = glm::vec3;
 
 struct Range {

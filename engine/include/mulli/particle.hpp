@@ -19,7 +19,7 @@ struct ParticleDef {
   bool pinned = false;
   float friction = 0.5F;
   float restitution = 0;
-  float drag = 0;  ///< force against the motion for each unit of speed, N·s/m
+  float drag = 0;  ///< the linear drag coefficient, N·s/m
   bool collide = true;
   std::uint32_t groups = 1;  ///< as for a body
   std::uint32_t collides_with = kAllGroups;

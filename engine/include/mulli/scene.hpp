@@ -39,19 +39,19 @@ struct ControlDef {
   std::optional<float> motor_force;
   std::optional<float> rest;
   glm::vec3 tilt{0};    ///< turns gravity about this vector by its length, rad
-  ThrusterId thruster;  ///< fires, though it is not enabled
-  EmitterId emitter;    ///< likewise
+  ThrusterId thruster;  ///< fires while the control is active, even if it is not enabled
+  EmitterId emitter;    ///< emits while the control is active, even if it is not enabled
   bool toggle = false;  ///< one press starts it and the next stops it
 };
 
 /// What a scene file holds besides the world.
 struct SceneInfo {
   std::string name;
-  std::string description;          ///< what to try
+  std::string description;          ///< a caption that suggests what to try
   std::optional<CameraDef> camera;  ///< left out, the view frames the scene
   bool show_load = false;           ///< whether links and cloth are coloured by their tension
   std::vector<ControlDef> controls;
-  std::string topic;   ///< that a gallery files it under
+  std::string topic;   ///< the heading that a gallery lists it under
   float daylight = 1;  ///< from 0, a dark night, to 1
   OverlayDef overlays;
   std::vector<PlotDef> plots;
@@ -67,7 +67,7 @@ struct Scene {
 struct SceneSource {
   std::string name;  ///< begins each error message
   std::string text;
-  /// Gives the content of a file that the scene names, or throws Error. Left empty, the scene may name none.
+  /// Returns the content of a file that the scene names, or throws Error. If it is empty, the scene may name no file.
   std::function<std::string(const std::string& file)> read_file;
   /// Changes to make to the text as it is read, each as PATH=JSON, such as "bodies.ball.restitution=0.9".
   std::vector<std::string> overrides;
@@ -79,17 +79,18 @@ SceneSource read_scene_file(const std::filesystem::path& path);
 /// Throws Error with a message of the form "name:line: key.path: cause".
 Scene load_scene(const SceneSource& source);
 
-/// All of a scene's info but its controls, without building its things. Throws as load_scene does.
+/// Reads all of a scene's info except its controls, without building its world. Throws as load_scene does.
 SceneInfo load_scene_info(const SceneSource& source);
 
 /// Adds another scene's things, and the controls that drive them, moved by an offset (m). A name that is taken gets a
 /// number. Returns the new things in the order they were read. Throws as load_scene does, and then changes nothing.
 std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset);
 
-/// The scene as it is now, naming no other file. Loading the text and writing it again gives the same bytes.
+/// Returns the text of the scene as it is now, which names no other file. Loading the text and writing it again gives
+/// the same bytes.
 std::string write_scene(const Scene& scene);
 
-/// Replaces the file in one step: when it throws Error, or is killed, the old file is whole.
+/// Replaces the file atomically: if it throws Error, or the process is killed, the old file is intact.
 void save_scene(const Scene& scene, const std::filesystem::path& path);
 
 }  // namespace mulli

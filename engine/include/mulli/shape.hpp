@@ -86,7 +86,7 @@ class SharedShape {
   explicit SharedShape(Shape shape);
 
   explicit operator bool() const { return geometry_ != nullptr; }
-  /// The shape as it was given. Throws Error for the null handle.
+  /// Returns the shape as it was given. Throws Error for the null handle.
   const Shape& operator*() const;
   /// Whether two handles hold the same object. Compare `*a == *b` for equal contents.
   friend bool operator==(const SharedShape&, const SharedShape&) = default;
@@ -96,7 +96,7 @@ class SharedShape {
   std::shared_ptr<const Geometry> geometry_;
 };
 
-/// The surface of a hull as triangles, anticlockwise from outside. Throws Error when the hull is flat.
+/// Returns the surface of a hull as triangles, anticlockwise from outside. Throws Error when the hull is flat.
 Mesh triangulate(const Hull& hull);
 
 }  // namespace mulli

@@ -8,10 +8,10 @@
 
 namespace mulli {
 
-/// A steady push on a point of a body, which turns with the body.
+/// A constant force on a point of a body. Its direction turns with the body.
 struct ThrusterDef {
   std::string name;
-  BodyId body;                   ///< the thruster goes when the body does
+  BodyId body;                   ///< the body that it pushes, and is removed with
   glm::vec3 anchor{0};           ///< from the centre of mass, in the body's axes, m
   glm::vec3 direction{0, 1, 0};  ///< of the push, in the body's axes; of any length but zero
   float force = 100;             ///< N

@@ -32,12 +32,12 @@ struct WorldDef {
   float rate = 60;  ///< steps a second
   BroadPhaseType broad_phase = BroadPhaseType::Bvh;
   ContactMode contacts = ContactMode::Clipped;
-  bool planar = false;  ///< nothing moves along z, or turns but about z
+  bool planar = false;  ///< whether motion is limited to the xy plane, and rotation to the z axis
   glm::vec3 wind{0};    ///< on cloth and hair; it comes in gusts around this mean, m/s
-  double clock = 0;     ///< how far gusts and dances have run when the world's time is 0, s
+  double clock = 0;     ///< the time that drives gusts and dances, when the world's time is 0, s
 };
 
-/// The work of the last step.
+/// The timings and counts of the last step.
 struct StepStats {
   double broad_phase_ms = 0;
   double narrow_phase_ms = 0;
@@ -45,7 +45,7 @@ struct StepStats {
   double effects_ms = 0;
   double total_ms = 0;
   std::uint32_t awake = 0;  ///< bodies and particles
-  std::uint32_t pairs = 0;  ///< that the narrow phase looked at
+  std::uint32_t pairs = 0;  ///< the pairs that the narrow phase examined
   std::uint32_t contacts = 0;
   std::uint32_t islands = 0;
   std::uint32_t sub_steps = 0;  ///< the most that an island took
@@ -72,7 +72,7 @@ class World {
 
   [[nodiscard]] const WorldDef& settings() const;
   void set(const WorldDef& def);
-  /// 0, the default, is one thread a core. Results do not depend on it.
+  /// Sets the number of threads. The default, 0, is one for each core. Results do not depend on it.
   void set_threads(int count);
 
   void step();
@@ -80,11 +80,11 @@ class World {
   [[nodiscard]] double time() const;  ///< s
   [[nodiscard]] const Events& events() const;
   [[nodiscard]] const StepStats& stats() const;
-  /// Of the simulated state: equal for any thread count, vector width and broad phase.
+  /// Returns a hash of the simulated state. It is the same for any thread count, SIMD width and broad phase.
   [[nodiscard]] std::uint64_t hash() const;
 
   [[nodiscard]] Snapshot snapshot() const;
-  /// Handles are as they were at the snapshot, which may come from another world.
+  /// Restores a snapshot, which may come from another world. Handles mean what they did when it was taken.
   void restore(const Snapshot& snapshot);
 
   BodyId add(const BodyDef& def);
@@ -99,7 +99,7 @@ class World {
   EmitterId add(const EmitterDef& def);
   ForceFieldId add(const ForceFieldDef& def);
 
-  /// The definition that would make the thing as it is now.
+  /// Each returns the definition that would create the object as it is now.
   [[nodiscard]] BodyDef get(BodyId id) const;
   [[nodiscard]] JointDef get(JointId id) const;
   [[nodiscard]] ThrusterDef get(ThrusterId id) const;
@@ -111,10 +111,10 @@ class World {
   [[nodiscard]] HairDef get(HairId id) const;
   [[nodiscard]] EmitterDef get(EmitterId id) const;
   [[nodiscard]] ForceFieldDef get(ForceFieldId id) const;
-  /// As `get`, but with the shape in `shared_shape`, so that a mesh, hull or compound is not copied.
+  /// Works like `get`, but puts the shape in `shared_shape`, so that a mesh, hull or compound is not copied.
   [[nodiscard]] BodyDef get_shared(BodyId id) const;
 
-  /// Changes any field, and wakes the thing and what it touches.
+  /// Each changes any fields of an object, and wakes it and what it touches.
   void set(BodyId id, const BodyDef& def);
   void set(JointId id, const JointDef& def);
   void set(ThrusterId id, const ThrusterDef& def);
@@ -140,13 +140,13 @@ class World {
   void set_spring_rest(JointId id, float rest);
   void set_rest_length(LinkId id, float length);  ///< m
 
-  /// The `user_data` of any kind of thing, with no copy of its definition.
+  /// These read and write the `user_data` of any kind of object, without copying its definition.
   template <class Tag>
   [[nodiscard]] std::uint64_t user_data(Id<Tag> id) const;
   template <class Tag>
   void set_user_data(Id<Tag> id, std::uint64_t data);
 
-  /// Joints, links, hair, thrusters, emitters, fields and a grab go with the thing they hold or ride on.
+  /// Removing an object also removes the joints, links, hair, thrusters, emitters, fields and grab attached to it.
   void remove(BodyId id);
   void remove(JointId id);
   void remove(ThrusterId id);
@@ -161,7 +161,7 @@ class World {
 
   template <class Tag>
   [[nodiscard]] bool contains(Id<Tag> id) const;
-  /// Every handle of one kind, by index: `world.all<BodyId>()`.
+  /// Returns every handle of one kind, in order of index: `world.all<BodyId>()`.
   template <class IdType>
   [[nodiscard]] std::vector<IdType> all() const;
 
@@ -174,8 +174,9 @@ class World {
   [[nodiscard]] glm::dmat4 transform(BodyId id) const;        ///< from the shape's axes to the world
   [[nodiscard]] glm::mat3 inertia(BodyId id) const;           ///< about the centre of mass, in world axes, kg·m²
   [[nodiscard]] float coordinate(JointId id) const;           ///< rad or m
-  [[nodiscard]] float force(JointId id) const;                ///< that holds the anchors together, N
-  /// Of the joint's locked axes and its limits, without its motor and spring. Its sizes are what break the joint.
+  [[nodiscard]] float force(JointId id) const;                ///< the magnitude of `reaction(id).force`, N
+  /// Returns the force and torque of a joint's locked axes and limits in the last sub-step, without its motor and
+  /// spring. The joint breaks when their magnitudes exceed `break_force` or `break_torque`.
   [[nodiscard]] JointReaction reaction(JointId id) const;
   [[nodiscard]] float tension(LinkId id) const;                       ///< negative when it pushes, N
   [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const;     ///< by ClothPoint index, m
@@ -195,23 +196,24 @@ class World {
   void apply_force(ParticleId id, const glm::vec3& force);
   void apply_impulse(ParticleId id, const glm::vec3& impulse);
 
-  /// Holds a thing by a point in the world, in place of any earlier grab. What cannot move is not grabbed.
+  /// Grabs an object at a point in the world with a mouse joint, which replaces any earlier grab. An object that cannot
+  /// move is not grabbed.
   void grab(const Target& target, const glm::dvec3& point);
   void move_grab(const glm::dvec3& goal);
   void release_grab();
-  /// Where the held point is now; nothing when nothing is held.
+  /// Returns the present position of the grabbed point (m), or nothing if there is no grab.
   [[nodiscard]] std::optional<glm::dvec3> grabbed_point() const;
 
-  /// The nearest body, particle or cloth along a ray.
+  /// Returns the nearest hit on a body, particle or cloth along a ray.
   [[nodiscard]] std::optional<CastHit> cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;
-  /// The first body or particle that a shape meets as its origin moves along a ray.
+  /// Returns the first body or particle that a shape hits as its origin moves along a ray.
   [[nodiscard]] std::optional<CastHit> cast_shape(const ConvexShape& shape, const glm::quat& rotation, const Ray& ray,
                                                   const QueryFilter& filter = {}) const;
-  /// As `cast_ray` and `cast_shape`, but giving the first hit on each body, particle or cloth, nearest first.
+  /// These work like `cast_ray` and `cast_shape`, but return the first hit on each object, nearest first.
   [[nodiscard]] std::vector<CastHit> cast_ray_all(const Ray& ray, const QueryFilter& filter = {}) const;
   [[nodiscard]] std::vector<CastHit> cast_shape_all(const ConvexShape& shape, const glm::quat& rotation, const Ray& ray,
                                                     const QueryFilter& filter = {}) const;
-  /// The bodies and particles that a shape overlaps.
+  /// Returns the bodies and particles that a shape overlaps.
   [[nodiscard]] std::vector<Target> overlap(const ConvexShape& shape, const glm::dvec3& position,
                                             const glm::quat& rotation, const QueryFilter& filter = {}) const;
 

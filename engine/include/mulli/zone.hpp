@@ -9,15 +9,15 @@ namespace mulli {
 enum class ZoneType : std::uint8_t {
   Point,
   Line,       ///< along y
-  Disc,       ///< square to y
-  Ring,       ///< square to y
-  Rectangle,  ///< square to y
+  Disc,       ///< perpendicular to y
+  Ring,       ///< perpendicular to y
+  Rectangle,  ///< perpendicular to y
   Sphere,
   Shell,
   Box,
   Cone,  ///< opens along y from its tip, which is the zone's position
   Cylinder,
-  Surface,  ///< of the body that the emitter or field rides on; as a limit, all of that body
+  Surface,  ///< of the attached body; as a kill zone or a field's zone, all of that body
 };
 
 /// A region in the axes of an emitter or a force field. Particles are born evenly through one, or take their

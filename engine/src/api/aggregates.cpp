@@ -12,8 +12,8 @@
 namespace mulli {
 namespace {
 
-/// Of the fields that cannot be changed without building anew.
-auto design_of(const AggregateDef& d) {
+/// Returns a tuple of the fields that cannot be changed without rebuilding the aggregate.
+auto structural_fields(const AggregateDef& d) {
   return std::tie(d.type, d.position, d.rotation, d.velocity, d.angular_velocity, d.size, d.mass, d.count, d.braced,
                   d.stiffness, d.damping, d.seed, d.weight, d.pinned, d.shape, d.cells);
 }
@@ -24,7 +24,7 @@ std::string member_name(const AggregateDef& def, std::size_t index) {
 
 struct Plan {
   Aggregate aggregate;
-  Blueprint blueprint;  ///< in the world
+  Blueprint blueprint;  ///< with its particles in world space
 };
 
 Plan make_plan(const AggregateDef& def, bool planar) {
@@ -42,20 +42,20 @@ Plan make_plan(const AggregateDef& def, bool planar) {
     particle.restitution = def.restitution;
     particle.color = def.color;
   }
-  for (Blueprint::Tie& tie : plan.blueprint.ties) {
-    tie.def.b = ParticleId{0, 1};  // any end but the other
-    tie.def.color = def.color;
+  for (Blueprint::Tie& planned : plan.blueprint.ties) {
+    planned.def.b = ParticleId{0, 1};  // a placeholder that differs from end a, so that the link passes its check
+    planned.def.color = def.color;
   }
   std::vector<vec3> gradient;
   if (def.type == AggregateType::Blob) plan.aggregate.volume = blob_volume(plan.aggregate, points, gradient);
   return plan;
 }
 
-/// Comes first, so that building cannot fail half-way.
+/// Validates the particles and links before any is added, so that building cannot fail half-way.
 void check_parts(const Blueprint& blueprint) {
   try {
     for (const ParticleDef& particle : blueprint.particles) check(particle);
-    for (const Blueprint::Tie& tie : blueprint.ties) check(tie.def);
+    for (const Blueprint::Tie& planned : blueprint.ties) check(planned.def);
   } catch (const Error& error) {
     throw Error(std::string("its particles or links would be out of range: ") + error.what());
   }
@@ -65,16 +65,16 @@ std::vector<ParticleId> build(World& world, const Blueprint& blueprint) {
   std::vector<ParticleId> ids;
   ids.reserve(blueprint.particles.size());
   for (const ParticleDef& particle : blueprint.particles) ids.push_back(world.add(particle));
-  for (Blueprint::Tie tie : blueprint.ties) {
-    tie.def.a = ids[tie.a];
-    tie.def.b = ids[tie.b];
-    world.add(tie.def);
+  for (Blueprint::Tie planned : blueprint.ties) {
+    planned.def.a = ids[planned.a];
+    planned.def.b = ids[planned.b];
+    world.add(planned.def);
   }
   return ids;
 }
 
-/// Gives the particles and links the fields that have changed, and leaves the rest as they have been edited.
-void restyle(World& world, WorldState& state, const AggregateDef& old, const Plan& plan) {
+/// Copies the changed fields of an aggregate to its particles and links. Their other fields keep any edits.
+void update_members(World& world, WorldState& state, const AggregateDef& old, const Plan& plan) {
   const AggregateDef& def = plan.aggregate.def;
   for (std::size_t index = 0; index < old.particles.size(); ++index) {
     ParticleDef particle = world.get(old.particles[index]);
@@ -85,12 +85,12 @@ void restyle(World& world, WorldState& state, const AggregateDef& old, const Pla
     world.set(old.particles[index], particle);
   }
   if (def.color == old.color && def.dance == old.dance) return;
-  for (const Blueprint::Tie& tie : plan.blueprint.ties) {
-    for (const std::uint32_t slot : state.details[old.particles[tie.a].index].links) {
+  for (const Blueprint::Tie& planned : plan.blueprint.ties) {
+    for (const std::uint32_t slot : state.details[old.particles[planned.a].index].links) {
       LinkDef& link = state.links[slot].def;
-      if (link.b != LinkEnd(old.particles[tie.b])) continue;
+      if (link.b != LinkEnd(old.particles[planned.b])) continue;
       if (def.color != old.color) link.color = def.color;
-      if (def.dance != old.dance) link.muscle_amplitude = tie.def.muscle_amplitude;
+      if (def.dance != old.dance) link.muscle_amplitude = planned.def.muscle_amplitude;
     }
   }
 }
@@ -140,10 +140,10 @@ void World::set(AggregateId id, const AggregateDef& def) {
   WorldState& state = impl_->state;
   const std::uint32_t slot = slot_of(state, id);
   const AggregateDef old = state.aggregates[slot].def;
-  const bool same_design = design_of(def) == design_of(old);
-  Plan plan = make_plan(def, same_design ? old.particles.size() == kRingParticles : state.settings.planar);
-  if (same_design) {
-    restyle(*this, state, old, plan);
+  const bool same_structure = structural_fields(def) == structural_fields(old);
+  Plan plan = make_plan(def, same_structure ? old.particles.size() == kRingParticles : state.settings.planar);
+  if (same_structure) {
+    update_members(*this, state, old, plan);
     plan.aggregate.def.particles = old.particles;
   } else {
     check_parts(plan.blueprint);

@@ -39,12 +39,13 @@ Def describe_common(const Body& body, const BodyDetails& details) {
   return def;
 }
 
-/// The geometry of a body's shape, without the centre of mass or the inertia that its definition may give.
+/// Returns the geometry of a body's shape, without any centre of mass or inertia that its definition overrides.
 const std::shared_ptr<const Geometry>& shape_geometry(const BodyDetails& details) {
   return details.given ? details.given->original : details.geometry;
 }
 
-/// A body that is being changed keeps its `current` geometry if its shape is equal, and with that its contacts.
+/// Returns the geometry for a definition. A body whose shape is unchanged keeps its `current` geometry, and so keeps
+/// its contacts.
 std::shared_ptr<const Geometry> geometry_for(const BodyDef& def, GeometryCache& cache,
                                              const std::shared_ptr<const Geometry>& current) {
   const std::shared_ptr<const Geometry>& given = SharedShapeAccess::geometry(def.shared_shape);

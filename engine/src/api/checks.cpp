@@ -1,4 +1,5 @@
-// The bounds here lie far outside the range in which results are promised. They keep squares and inverses finite.
+// Validates definitions. The bounds lie far outside the range in which results are accurate; they only keep squares and
+// inverses finite.
 #include "api/checks.hpp"
 
 #include "core/limits.hpp"
@@ -14,15 +15,15 @@ constexpr double kSmallestInertia = 1e-15;           // kg·m²
 constexpr double kSmallestSize = 1e-5;               // m
 constexpr std::size_t kLongestAggregateName = 1000;  // bytes; each of its particles repeats it
 
-// A scene that was saved has to open, so what the engine derives from other values, or leaves behind when it freezes a
-// thing, has more room than they do.
-constexpr double kFarthestPlace = 3 * kFarthest;   // of a shape's origin, which may be far from its centre; m
+// A saved scene must always load again. So values that the engine derives from others, or leaves behind when it freezes
+// an object, have wider bounds than the values that they come from.
+constexpr double kFarthestPlace = 3 * kFarthest;   // m; a shape's origin may be far from its centre of mass
 constexpr double kFarthestApart = 30 * kFarthest;  // m
-constexpr double kFastestPoint = 1e13;             // of hair on a whirling body, or of what is poured from one; m/s
+constexpr double kFastestPoint = 1e13;             // m/s; for hair on, or matter poured from, a fast-spinning body
 
-void check_amount(const char* field, double value) { check_between(field, value, 0, kLargest); }
+void check_non_negative(const char* field, double value) { check_between(field, value, 0, kLargest); }
 
-void check_strength(const char* field, float value) {
+void check_positive(const char* field, float value) {
   if (!(value > 0)) throw Error(field, fmt::format("must be more than 0, but is {:g}", value));
 }
 
@@ -43,7 +44,7 @@ void check_state(const Def& def) {
   for (const vec3& velocity : def.velocities) check_vector("velocities", velocity, kFastestPoint);
 }
 
-/// Of cloth or hair, which has a state for all of its points or for none.
+/// Checks the state of a cloth or of hair, which must be given for all `count` points or for none.
 template <class Def>
 void check_state(const Def& def, int count) {
   for (const auto& [field, values] : {std::pair{"points", &def.points}, std::pair{"velocities", &def.velocities}}) {
@@ -56,7 +57,7 @@ void check_state(const Def& def, int count) {
 }  // namespace
 
 void check_between(const char* field, double value, double low, double high) {
-  // The bounds are met by their nearest single-precision numbers too.
+  // The relative tolerance of 1e-7 exceeds a float's rounding error, so a bound that is rounded to float still passes.
   if (value >= low - 1e-7 * std::abs(low) && value <= high + 1e-7 * std::abs(high)) return;
   throw Error(field, fmt::format("must be from {:g} to {:g}, but is {:.7g}", low, high, value));
 }
@@ -85,7 +86,7 @@ void check_color(const std::optional<Color>& color) {
 
 void check_motor(float speed, float max_force) {
   check_between("motor_speed", speed, -kFastest, kFastest);
-  check_amount("motor_force", max_force);
+  check_non_negative("motor_force", max_force);
 }
 
 void check_rest(const JointLayout& layout, float rest) {
@@ -146,23 +147,23 @@ void check(const JointDef& def) {
   if (def.cone) check_between("cone", *def.cone, 0, 3.1416);
   check_rest(layout, def.rest);
   check_motor(def.motor_speed, def.motor_force);
-  check_strength("break_torque", def.break_torque);
-  check_amount("stiffness", def.stiffness);
-  check_amount("damping", def.damping);
-  check_strength("break_force", def.break_force);
+  check_positive("break_torque", def.break_torque);
+  check_non_negative("stiffness", def.stiffness);
+  check_non_negative("damping", def.damping);
+  check_positive("break_force", def.break_force);
 }
 
 void check(const ThrusterDef& def) {
   check_vector("anchor", def.anchor, kLargestSize);
   check_direction("direction", def.direction);
-  check_amount("force", def.force);
+  check_non_negative("force", def.force);
 }
 
 void check(const ParticleDef& def) {
   check_common(def);
   check_between("mass", def.mass, kSmallestMass, kLargest);
   check_between("radius", def.radius, kSmallestSize, kLargestSize);
-  check_amount("drag", def.drag);
+  check_non_negative("drag", def.drag);
 }
 
 void check(const LinkDef& def) {
@@ -171,9 +172,9 @@ void check(const LinkDef& def) {
   check_vector("anchor_a", def.anchor_a, kLargestSize);
   check_vector("anchor_b", def.anchor_b, kLargestSize);
   if (def.length) check_length(*def.length);
-  check_amount("stiffness", def.stiffness);
-  check_amount("damping", def.damping);
-  check_strength("break_force", def.break_force);
+  check_non_negative("stiffness", def.stiffness);
+  check_non_negative("damping", def.damping);
+  check_positive("break_force", def.break_force);
   check_between("muscle_amplitude", def.muscle_amplitude, 0, 1);
   check_between("muscle_frequency", def.muscle_frequency, 0, 1000);
   check_between("muscle_phase", def.muscle_phase, 0, 1);
@@ -191,8 +192,8 @@ void check(const AggregateDef& def) {
   check_between("mass", def.mass, 1e-4, 1e9);
   if (def.type == AggregateType::Web) check_between("count", def.count, 3, 300);
   if (def.type == AggregateType::Rope) check_between("count", def.count, 1, 1000);
-  check_amount("stiffness", def.stiffness);
-  check_amount("damping", def.damping);
+  check_non_negative("stiffness", def.stiffness);
+  check_non_negative("damping", def.damping);
   check_between("dance", def.dance, 0, 3);
   check_between("weight", def.weight, 0, 1e9);
   check_between("pressure", def.pressure, 0, 1e7);
@@ -218,7 +219,7 @@ void check(const ClothDef& def) {
   check_between("bending", def.bending, 0, 1);
   check_between("damping", def.damping, 0, 1);
   check_between("air_drag", def.air_drag, 0, 100);
-  check_strength("tear_force", def.tear_force);
+  check_positive("tear_force", def.tear_force);
   check_color(def.color);
   const auto check_inside = [](const char* field, const glm::ivec2& place, const glm::ivec2& size) {
     if (place.x >= 0 && place.y >= 0 && place.x < size.x && place.y < size.y) return;

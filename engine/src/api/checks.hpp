@@ -34,16 +34,17 @@ void check_motor(float speed, float max_force);
 void check_rest(const JointLayout& layout, float rest);
 void check_length(float length);
 
-/// For an enumeration whose values run from 0 to `last`.
+/// Checks an enumeration whose values run from 0 to `last`.
 template <class Enum>
 void check_choice(const char* field, Enum value, Enum last) {
   check_between(field, static_cast<int>(value), 0, static_cast<int>(last));
 }
 
-/// Scaled to length 1, unless it is that already to rounding: so a saved rotation reads back as it was.
+/// Returns the quaternion normalised, or throws Error. One whose length is already 1 to within rounding is returned
+/// unchanged, so that a saved rotation loads with the same bits.
 quat unit_rotation(const char* field, const quat& rotation);
 
-/// The slot of a handle. Throws Error for one that is stale.
+/// Each returns the slot of a handle, and throws Error if the handle is null or stale.
 std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field = "body");
 std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field = "particle");
 std::uint32_t slot_of(const WorldState& state, JointId id);

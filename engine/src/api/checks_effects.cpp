@@ -1,4 +1,4 @@
-// Checks of emitters and force fields. As for the rest, the bounds only keep the arithmetic finite.
+// Validates emitters and force fields. As in checks.cpp, the bounds only keep the arithmetic finite.
 #include "api/checks.hpp"
 
 #include "core/limits.hpp"
@@ -46,7 +46,7 @@ void check_gradient(const char* key, const Gradient& gradient) {
 }
 
 template <class Def>
-void check_seat_and_times(const Def& def) {
+void check_placement_and_timing(const Def& def) {
   check_position("position", def.position);
   check_vector("anchor", def.anchor, kLargestSize);
   check_direction("direction", def.direction);
@@ -55,7 +55,7 @@ void check_seat_and_times(const Def& def) {
   check_between("clock", def.clock, 0, kLongest);
 }
 
-void check_births(const EmitterDef& def) {
+void check_spawning(const EmitterDef& def) {
   check_choice("when", def.when, EmitterTrigger::Collision);
   check_choice("aim", def.aim, EmitterAim::Around);
   check_between("rate", def.rate, 0, 1e8);
@@ -76,7 +76,7 @@ void check_births(const EmitterDef& def) {
   check_range("spin", def.spin, -kFastest, kFastest);
 }
 
-void check_flight(const EmitterDef& def) {
+void check_motion(const EmitterDef& def) {
   check_choice("on_hit", def.on_hit, EffectHit::Die);
   check_between("gravity_scale", def.gravity_scale, -1000, 1000);
   check_between("drag", def.drag, 0, 1e6);
@@ -99,9 +99,9 @@ void check_flight(const EmitterDef& def) {
 }  // namespace
 
 void check(const EmitterDef& def) {
-  check_seat_and_times(def);
-  check_births(def);
-  check_flight(def);
+  check_placement_and_timing(def);
+  check_spawning(def);
+  check_motion(def);
   check_color(def.color);
   check_choice("style", def.style, EffectStyle::Trail);
   check_choice("sprite", def.sprite, EffectSprite::Flake);
@@ -118,9 +118,9 @@ void check(const EmitterDef& def) {
 void check(const ForceFieldDef& def) {
   using enum ForceFieldType;
   check_choice("type", def.type, Seek);
-  check_seat_and_times(def);
-  const bool one_way = def.type == Drag || def.type == Wind || def.type == Vortex || def.type == Seek;
-  check_between("strength", def.strength, one_way ? 0 : -kStrongest, kStrongest);
+  check_placement_and_timing(def);
+  const bool non_negative = def.type == Drag || def.type == Wind || def.type == Vortex || def.type == Seek;
+  check_between("strength", def.strength, non_negative ? 0 : -kStrongest, kStrongest);
   check_between("quadratic", def.quadratic, 0, kStrongest);
   check_between("speed", def.speed, def.type == SpeedLimit ? 0 : -kFastest, kFastest);
   check_between("radius", def.radius, 1e-4, kLargestSize);

@@ -20,7 +20,7 @@ JointFrame frame_in_world(const WorldState& state, BodyId id, const JointFrame& 
           body.rotation * frame.rotation};
 }
 
-/// The frames of a joint that is given by an anchor and an axis in the world.
+/// Returns the local frames of a joint that is defined by an anchor and an axis in world space.
 JointFrames frames_at(const WorldState& state, const JointDef& def) {
   const vec3 x = glm::normalize(def.axis);
   const vec3 y = perpendicular(x);
@@ -86,9 +86,9 @@ Link make(const WorldState& state, const LinkDef& def) {
 RowKind kind_of(const Joint& joint) { return joint.kind; }
 RowKind kind_of(const Link& link) { return link.kind(); }
 
-/// Keeps the warm start through a change, when the rows still mean the same.
+/// Copies the warm start from `old` to `changed` if they have the same kind and bodies, and so the same rows.
 template <class Constraint>
-Constraint with_loads(Constraint changed, const Constraint& old) {
+Constraint with_warm_start(Constraint changed, const Constraint& old) {
   if (kind_of(changed) == kind_of(old) && changed.def.a == old.def.a && changed.def.b == old.def.b)
     changed.record.copy_loads(old.record);
   return changed;
@@ -121,13 +121,13 @@ LinkDef World::get(LinkId id) const { return impl_->state.links[slot_of(impl_->s
 void World::set(JointId id, const JointDef& def) {
   WorldState& state = impl_->state;
   const std::uint32_t slot = slot_of(state, id);
-  reattach(state, slot, with_loads(make(state, def), state.joints[slot]));
+  reattach(state, slot, with_warm_start(make(state, def), state.joints[slot]));
 }
 
 void World::set(LinkId id, const LinkDef& def) {
   WorldState& state = impl_->state;
   const std::uint32_t slot = slot_of(state, id);
-  reattach(state, slot, with_loads(make(state, def), state.links[slot]));
+  reattach(state, slot, with_warm_start(make(state, def), state.links[slot]));
 }
 
 void World::remove(JointId id) { remove_joint(impl_->state, slot_of(impl_->state, id)); }

@@ -6,7 +6,8 @@ namespace {
 
 void list_points(const WorldState& state, const Contact& contact, std::vector<ContactPoint>& points) {
   const Body& b = state.bodies[contact.body_b];
-  // The lever arm is from the start of the step. A sphere's contact does not turn with it, but any other shape's does.
+  // The lever arm was measured at the start of the step, so it is rotated with the body. A sphere is the exception,
+  // because its contact point does not turn with it.
   const quat turned = contact.round_b ? kNoRotation : b.rotation * glm::conjugate(contact.measured_b);
   for (int i = 0; i < contact.count; ++i) {
     if (contact.separation[i] > contact.slop && contact.force[i] == 0) continue;

@@ -48,9 +48,9 @@ ForceFieldDef World::get(ForceFieldId id) const { return impl_->state.fields[slo
 void World::set(ForceFieldId id, const ForceFieldDef& def) {
   check_in(impl_->state, def);
   ForceFieldDef& field = impl_->state.fields[slot_of(impl_->state, id)];
-  const bool again = def.enabled && !field.enabled && def.type == ForceFieldType::Explosion;
+  const bool restart = def.enabled && !field.enabled && def.type == ForceFieldType::Explosion;
   field = def;
-  if (again) field.clock = 0;
+  if (restart) field.clock = 0;
 }
 
 void World::remove(ForceFieldId id) { impl_->state.fields.erase(slot_of(impl_->state, id)); }

@@ -30,7 +30,7 @@ auto& pool_of(State& state) {
   }
 }
 
-/// Bodies, particles and the grains of matter share a pool.
+/// Returns whether a slot holds the kind of object that IdType names. Bodies, particles and grains share one pool.
 template <class IdType>
 bool is_kind(const WorldState& state, std::uint32_t slot) {
   if constexpr (std::is_same_v<IdType, BodyId>) return !state.bodies[slot].particle;
@@ -39,7 +39,7 @@ bool is_kind(const WorldState& state, std::uint32_t slot) {
   return true;
 }
 
-/// Throws Error for a stale handle.
+/// Returns a reference to an object's user data. Throws Error for a stale handle.
 template <class IdType>
 std::uint64_t& user_data_of(WorldState& state, IdType id) {
   const std::uint32_t slot = slot_of(state, id);

@@ -1,4 +1,4 @@
-// Reading how things move, and pushing them.
+// The methods of World that read motion, apply forces and impulses, and grab.
 #include "api/checks.hpp"
 #include "state/attachments.hpp"
 #include "step/simulation.hpp"
@@ -9,9 +9,10 @@
 namespace mulli {
 namespace {
 
-constexpr double kLargestPush = 1e18;
+constexpr double kLargestLoad = 1e18;  // N, N·m or N·s
 
-/// Calls `on_body(slot)` for a body or particle, and `on_cloth(cloth, place in its arrays)` for a cloth's point.
+/// Calls `on_body(slot)` for a body or particle. For a cloth point it calls `on_cloth(cloth, place)`, where `place` is
+/// the point's index in the cloth's arrays.
 template <class OnBody, class OnCloth>
 auto with_target(const WorldState& state, const Target& target, const OnBody& on_body, const OnCloth& on_cloth) {
   if (const auto* body = std::get_if<BodyId>(&target)) return on_body(slot_of(state, *body));
@@ -25,8 +26,8 @@ auto with_target(const WorldState& state, const Target& target, const OnBody& on
 }
 
 void add_force(WorldState& state, std::uint32_t slot, const vec3& force, const vec3& torque) {
-  check_vector("force", force, kLargestPush);
-  check_vector("torque", torque, kLargestPush);
+  check_vector("force", force, kLargestLoad);
+  check_vector("torque", torque, kLargestLoad);
   Body& body = state.bodies[slot];
   if (!body.dynamic()) return;
   wake(state, slot);
@@ -34,7 +35,7 @@ void add_force(WorldState& state, std::uint32_t slot, const vec3& force, const v
 }
 
 void add_impulse(WorldState& state, std::uint32_t slot, const vec3& impulse, const vec3& arm) {
-  check_vector("impulse", impulse, kLargestPush);
+  check_vector("impulse", impulse, kLargestLoad);
   Body& body = state.bodies[slot];
   if (!body.dynamic()) return;
   wake(state, slot);

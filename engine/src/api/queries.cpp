@@ -41,8 +41,9 @@ void each_part_along(const Collider& collider, const Body& body, const SweptBox&
                                        [&](std::uint32_t index) { visit(collider.mesh->triangles()[index].part()); });
 }
 
-/// Calls `visit(target, convex, pose)` for each convex part or particle that a swept box may meet, with the pose from
-/// the box's origin. The order depends on the world's state alone, so that ties fall alike in every broad phase.
+/// Calls `visit(target, convex, pose)` for each convex part or particle that a swept box may meet, with the pose
+/// relative to the box's origin. The order depends on the world's state alone, so that hits at equal distances are
+/// ranked the same with every broad phase.
 template <class Visit>
 void each_candidate(Simulation& simulation, const SweptBox& path, const QueryFilter& filter, const Visit& visit) {
   const WorldState& state = simulation.state;
@@ -69,7 +70,7 @@ void each_candidate(Simulation& simulation, const SweptBox& path, const QueryFil
   }
 }
 
-/// The shape of a query, rotated, with the origin of its definition at the origin.
+/// The shape of a query, with the pose that rotates it and puts the origin of its definition at the query's origin.
 struct QueryShape {
   std::shared_ptr<const Geometry> geometry;
   Pose pose;
@@ -95,7 +96,7 @@ class CastHits {
     return *std::ranges::min_element(hits_, {}, &CastHit::distance);
   }
 
-  /// The nearest hit on each body, particle or cloth, nearest first. The first of them is that of `nearest`.
+  /// Returns the nearest hit on each body, particle or cloth, nearest first. The first is the one that `nearest` gives.
   [[nodiscard]] std::vector<CastHit> all() {
     std::ranges::stable_sort(hits_, {}, &CastHit::distance);
     std::set<Target> seen;

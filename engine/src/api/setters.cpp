@@ -9,13 +9,13 @@
 namespace mulli {
 namespace {
 
-/// The rotation vector of the shortest turn that has this quaternion, rad.
+/// Converts a quaternion to the rotation vector of the shortest rotation, rad.
 vec3 rotation_vector(const quat& rotation) {
   const dvec3 axis = dvec3(rotation.x, rotation.y, rotation.z) * (rotation.w < 0 ? -1.0 : 1.0);
   const double sine = glm::length(axis);
   if (sine == 0) return vec3(0);
-  // The library's arctangent differs from one system to the next, so Newton's method inverts our own sine and cosine.
-  // The error is cubed in each iteration.
+  // The standard library's arctangent differs from one system to the next, so the half angle θ is found by iterating on
+  // our own sine and cosine. Each iteration adds sin(θ − half), which turns an error e into e − sin e ≈ e³/6.
   double half = sine;
   for (int iteration = 0; iteration < 4; ++iteration) {
     const glm::dvec2 unit = cos_sin(half);
@@ -29,7 +29,7 @@ void check_velocities(const vec3& velocity, const vec3& angular_velocity) {
   check_vector("angular_velocity", angular_velocity, kFastest);
 }
 
-/// Throws Error when the joint has no motor and no spring.
+/// Returns a joint, or throws Error if its type has no motor and no spring.
 Joint& driven_joint(WorldState& state, JointId id) {
   Joint& joint = state.joints[slot_of(state, id)];
   if (!joint.layout().driven()) throw Error("joint", "has no motor and no spring; a hinge or a slider does");

@@ -33,7 +33,7 @@ void World::set(const WorldDef& def) {
   }
   if (def.contacts != old.contacts) {
     for (ContactTable::Bucket& bucket : state.contacts.buckets) {
-      for (ContactConstraint& patch : bucket.contacts) patch = {};
+      for (ContactConstraint& contact : bucket.contacts) contact = {};
     }
   }
   if (def.planar) state.bodies.each([&](std::uint32_t slot) { keep_in_plane(state.bodies[slot]); });

@@ -10,7 +10,8 @@
 
 namespace mulli {
 
-/// Four lanes in the compiler's own vector type, for code that is four wide by nature and too short to dispatch.
+/// A four-lane vector in the compiler's own vector type. It is for code that is naturally four wide, and too short to
+/// pay for a run-time dispatch on the instruction set.
 using Float4 = float __attribute__((vector_size(16)));
 using Mask4 = std::int32_t __attribute__((vector_size(16)));
 
@@ -21,12 +22,12 @@ inline vec3 from_lanes(Float4 v) { return {v[0], v[1], v[2]}; }
 inline Float4 min4(Float4 a, Float4 b) { return a < b ? a : b; }
 inline Float4 max4(Float4 a, Float4 b) { return a > b ? a : b; }
 inline Float4 abs4(Float4 a) { return reinterpret_cast<Float4>(reinterpret_cast<Mask4>(a) & 0x7FFFFFFF); }
-/// The size of `a` with the sign of `b`.
+/// Returns the magnitude of `a` with the sign of `b`.
 inline Float4 copysign4(Float4 a, Float4 b) {
   return reinterpret_cast<Float4>(reinterpret_cast<Mask4>(abs4(a)) | (reinterpret_cast<Mask4>(b) & INT32_MIN));
 }
 inline Float4 clamp4(Float4 a, Float4 limit) { return max4(min4(a, limit), -limit); }
-/// (x, y, z, w) to (y, z, x, w).
+/// Permutes the lanes (x, y, z, w) to (y, z, x, w), as a cross product needs.
 inline Float4 cycled(Float4 a) { return __builtin_shufflevector(a, a, 1, 2, 0, 3); }
 
 inline float least_lane(Float4 a) {
@@ -41,7 +42,7 @@ inline float greatest_lane(Float4 a) {
 
 #if defined(__SSE__)
 inline Float4 sqrt4(Float4 a) { return _mm_sqrt_ps(a); }
-/// One bit for each lane.
+/// Packs a mask into an integer, with lane i in bit i.
 inline unsigned lane_bits(Mask4 mask) { return _mm_movemask_ps(reinterpret_cast<Float4>(mask)); }
 #else
 inline Float4 sqrt4(Float4 a) { return Float4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])}; }

@@ -6,8 +6,8 @@
 
 namespace mulli {
 
-/// While it lives, this thread rounds to nearest and treats subnormal numbers as zero. Velocities decay into that
-/// range as things settle, where arithmetic is many times slower.
+/// A scope guard that makes the calling thread round to nearest and treat subnormal numbers as zero. Velocities decay
+/// into the subnormal range as bodies settle, and arithmetic there is many times slower.
 class FloatMode {
  public:
 #ifdef __SSE__
@@ -15,7 +15,7 @@ class FloatMode {
   ~FloatMode() { _mm_setcsr(saved_); }
 
  private:
-  static constexpr unsigned kSubnormalsAreZero = 0x40;
+  static constexpr unsigned kSubnormalsAreZero = 0x40;  ///< the DAZ bit of MXCSR
   unsigned saved_ = _mm_getcsr();
 #endif
 };

@@ -1,6 +1,7 @@
 #pragma once
 
-// A vector doubles its room, which can leave half of a large world's memory unused. These grow by an eighth.
+// std::vector doubles its capacity, which can leave half of a large world's memory unused. These functions grow a
+// vector by an eighth instead.
 
 #include <cstddef>
 #include <iterator>
@@ -10,17 +11,18 @@
 
 namespace mulli {
 
-inline std::size_t room_for(std::size_t size) { return size + size / 8 + 4; }
+/// Returns the capacity to reserve for `size` items. The added 4 makes a short vector grow too.
+inline std::size_t grown_capacity(std::size_t size) { return size + size / 8 + 4; }
 
 template <class T>
 void make_room(std::vector<T>& list, std::size_t size) {
-  if (size > list.capacity()) list.reserve(room_for(size));
+  if (size > list.capacity()) list.reserve(grown_capacity(size));
 }
 
 template <class T>
 [[gnu::always_inline]] inline T& append(std::vector<T>& list, std::type_identity_t<T>&& item) {
   if (list.size() == list.capacity()) [[unlikely]]
-    list.reserve(room_for(list.size()));
+    list.reserve(grown_capacity(list.size()));
   return list.emplace_back(std::move(item));
 }
 
@@ -30,12 +32,13 @@ void resize(std::vector<T>& list, std::size_t size) {
   list.resize(size);
 }
 
-/// Gives back the room of a list that fills under three quarters of it. One that only wavers keeps it.
+/// Frees the spare capacity of a vector that is less than three quarters full. That threshold is well beyond the growth
+/// step, so a vector whose size only fluctuates is not reallocated.
 template <class T>
 void trim(std::vector<T>& list) {
   if (list.capacity() < list.size() * 4 / 3 + 48) return;
   std::vector<T> smaller;
-  smaller.reserve(room_for(list.size()) + 16);
+  smaller.reserve(grown_capacity(list.size()) + 16);
   smaller.assign(std::make_move_iterator(list.begin()), std::make_move_iterator(list.end()));
   list.swap(smaller);
 }

@@ -8,11 +8,12 @@
 
 namespace mulli {
 
-/// Folds numbers into 64 bits. Adding zero turns −0 into +0, so that equal numbers hash alike.
+/// Accumulates a 64-bit hash of a sequence of numbers. Adding 0.0 to each turns −0 into +0, so that numbers that
+/// compare equal have equal hashes.
 class Hasher {
  public:
   void add(std::uint64_t bits) {
-    value_ = (value_ ^ bits) * 0x9E3779B97F4A7C15;
+    value_ = (value_ ^ bits) * 0x9E3779B97F4A7C15;  // 2⁶⁴ over the golden ratio
     value_ ^= value_ >> 32;
   }
   void add(double x) { add(std::bit_cast<std::uint64_t>(x + 0.0)); }
@@ -26,7 +27,7 @@ class Hasher {
   [[nodiscard]] std::uint64_t value() const { return value_; }
 
  private:
-  std::uint64_t value_ = 0x6D756C6C69;
+  std::uint64_t value_ = 0x6D756C6C69;  ///< "mulli" in ASCII
 };
 
 }  // namespace mulli

@@ -7,12 +7,14 @@ namespace mulli {
 
 inline constexpr std::uint32_t kChainEnd = 0xFFFFFFFF;
 
-/// An entry's place in a doubly linked list that is threaded through an array, so that changes never allocate.
+/// A node of an intrusive doubly linked list. The entries are in an array and link to each other by index, so inserting
+/// and removing never allocate.
 struct ChainLink {
   std::uint32_t next = kChainEnd;
   std::uint32_t previous = kChainEnd;
 };
 
+/// Inserts an entry at the front of the list that starts at `head`.
 template <class Entry>
 void chain(std::vector<Entry>& entries, ChainLink Entry::*link, std::uint32_t& head, std::uint32_t index) {
   entries[index].*link = {head, kChainEnd};
@@ -20,6 +22,7 @@ void chain(std::vector<Entry>& entries, ChainLink Entry::*link, std::uint32_t& h
   head = index;
 }
 
+/// Removes an entry from the list that starts at `head`.
 template <class Entry>
 void unchain(std::vector<Entry>& entries, ChainLink Entry::*link, std::uint32_t& head, std::uint32_t index) {
   const ChainLink own = entries[index].*link;

@@ -4,14 +4,15 @@
 
 namespace mulli {
 
-/// The most that a moving thing may have, along each axis. They keep squares and inverses finite.
+/// These bound a moving object's position and velocity along each axis, so that squares and inverses stay finite.
 inline constexpr double kFarthest = 1e7;  // m
 inline constexpr double kFastest = 1e5;   // m/s or rad/s
 
-/// A thing that flies farther than this along an axis is frozen, m.
+/// An object that moves farther than this from the origin along any axis is frozen, m.
 inline constexpr double kEdgeOfWorld = 1e5;
 
-/// Whether a move crosses the edge of the world. What was placed beyond it is let be while it can still be saved.
+/// Returns whether a move crosses the edge of the world. An object that was placed beyond the edge may keep moving
+/// until it passes kFarthest, so that it can always be saved.
 inline bool leaves_world(const dvec3& from, const dvec3& to) {
   const auto within = [](const dvec3& point, double edge) {
     return glm::all(glm::lessThanEqual(glm::abs(point), dvec3(edge)));
@@ -19,7 +20,7 @@ inline bool leaves_world(const dvec3& from, const dvec3& to) {
   return !within(to, kEdgeOfWorld) && (within(from, kEdgeOfWorld) || !within(to, kFarthest));
 }
 
-/// False too for what is not a number.
+/// Returns whether a squared speed (m²/s² or rad²/s²) is within kFastest. NaN gives false.
 inline bool is_sane_speed(float speed_squared) { return speed_squared <= kFastest * kFastest; }
 
 }  // namespace mulli

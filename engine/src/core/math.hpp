@@ -29,14 +29,17 @@ inline vec3 normalize_or(const vec3& v, const vec3& fallback) {
   return size > 1e-18F ? v / size : fallback;
 }
 
-/// A unit vector at right angles to the unit vector `n`.
+/// Returns a unit vector perpendicular to the unit vector `n`.
 inline vec3 perpendicular(const vec3& n) {
   return glm::normalize(std::abs(n.x) > 0.5F ? vec3(n.y, -n.x, 0) : vec3(0, n.z, -n.y));
 }
 
-/// (cos, sin) from arithmetic alone: the library's versions differ in the last bit from one system to the next.
+/// Returns (cos, sin) of an angle (rad) by arithmetic alone, because the standard library's functions differ in the
+/// last bit from one system to the next.
 inline glm::dvec2 cos_sin(double angle) {
   constexpr double kTurn = 6.283185307179586;
+  // The angle is reduced to [−π, π] and divided by 8, where five terms of each Taylor series suffice. Three uses of the
+  // double-angle formula then undo the division.
   const double x = (angle - kTurn * std::floor(angle / kTurn + 0.5)) / 8;
   const double xx = x * x;
   glm::dvec2 unit(1 - xx / 2 * (1 - xx / 12 * (1 - xx / 30 * (1 - xx / 56))),
@@ -45,7 +48,7 @@ inline glm::dvec2 cos_sin(double angle) {
   return unit;
 }
 
-/// The rotation by |turn| radians about `turn`.
+/// Converts a rotation vector to a quaternion: the rotation by |turn| radians about `turn`.
 inline quat rotation_by(const vec3& turn) {
   const float angle = glm::length(turn);
   if (angle < 1e-3F) return glm::normalize(quat(1, 0.5F * turn));
@@ -53,7 +56,7 @@ inline quat rotation_by(const vec3& turn) {
   return {half.x, turn * (half.y / angle)};
 }
 
-/// A rigid placement in a frame whose origin is near enough for single precision.
+/// A rigid transform, in a frame whose origin is near enough for single precision.
 struct Pose {
   vec3 position{0};
   quat rotation = kNoRotation;

@@ -8,15 +8,15 @@
 
 namespace mulli {
 
-/// Of two different slots, in either order. It is never 0.
+/// Returns the key of an unordered pair of different slots. It is never 0, which marks an empty entry.
 inline std::uint64_t pair_key(std::uint32_t a, std::uint32_t b) {
   return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
 }
 
 inline std::uint64_t key_bits(std::uint64_t key) { return key; }
 
-/// A flat table with linear probing, which allocates only to grow and copies in one piece. An entry is empty while its
-/// `key` is zero. A key that is not an integer needs an overload of `key_bits`.
+/// An open-addressing hash table with linear probing. It allocates only to grow, and is copied as one block. An entry
+/// is empty while its `key` is zero. A key that is not an integer needs an overload of `key_bits`.
 template <class Entry>
 class PairTable {
  public:
@@ -24,10 +24,10 @@ class PairTable {
 
   [[nodiscard]] bool contains(const Key& key) const { return entries_[find(key)].key != Key{}; }
 
-  /// Starts to fetch the place of a key that will soon be used.
-  void expect(const Key& key) const { prefetch(&entries_[home(key)]); }
+  /// Prefetches the bucket of a key that will soon be used.
+  void expect(const Key& key) const { prefetch(&entries_[bucket_of(key)]); }
 
-  /// The entry of a key, which is made if there is none.
+  /// Returns the entry of a key, and inserts one if there is none. The table doubles at a load factor of 5/8.
   Entry& enter(const Key& key) {
     if (8 * used_ >= 5 * entries_.size()) grow();
     Entry& entry = entries_[find(key)];
@@ -36,13 +36,14 @@ class PairTable {
     return entry;
   }
 
-  /// The key must be present.
+  /// Removes a key, which must be present.
   void erase(const Key& key) {
     std::size_t hole = find(key);
     --used_;
-    // Later entries of the run move back, so that no search stops short at the hole.
+    // Backward-shift deletion: later entries of the probe sequence move back, so that no search stops early at the
+    // hole.
     for (std::size_t at = wrap(hole + 1); entries_[at].key != Key{}; at = wrap(at + 1)) {
-      if (wrap(at - home(entries_[at].key)) < wrap(at - hole)) continue;
+      if (wrap(at - bucket_of(entries_[at].key)) < wrap(at - hole)) continue;
       entries_[hole] = entries_[at];
       hole = at;
     }
@@ -51,13 +52,13 @@ class PairTable {
 
  private:
   [[nodiscard]] std::size_t wrap(std::size_t index) const { return index & (entries_.size() - 1); }
-  [[nodiscard]] std::size_t home(const Key& key) const {
+  [[nodiscard]] std::size_t bucket_of(const Key& key) const {
     const std::uint64_t bits = key_bits(key);
     return wrap((bits ^ bits >> 29) * 0x9E3779B97F4A7C15 >> 32);
   }
 
   [[nodiscard]] std::size_t find(const Key& key) const {
-    std::size_t at = home(key);
+    std::size_t at = bucket_of(key);
     while (entries_[at].key != Key{} && entries_[at].key != key) at = wrap(at + 1);
     return at;
   }

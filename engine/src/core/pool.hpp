@@ -12,7 +12,8 @@ namespace mulli {
 
 inline constexpr std::uint32_t kNone = 0xFFFFFFFF;
 
-/// Slots that keep their index for life. A slot's generation is odd while it is in use.
+/// A slot array with a free list, in which an item keeps its index until it is erased. A slot's generation is odd while
+/// the slot is in use.
 template <class T>
 class Pool {
  public:

@@ -6,15 +6,15 @@ namespace mulli {
 
 inline constexpr std::size_t kCacheLine = 64;
 
-/// How many turns of a loop ahead its records are asked for.
+/// A loop prefetches the records that it will need this many iterations later.
 inline constexpr unsigned kAhead = 8;
 
-/// Asks for the first bytes of a record that will soon be needed. A large world is bound by memory, not arithmetic.
+/// Prefetches the first `kBytes` of a record. Stepping a large world is limited by memory, not by arithmetic.
 template <std::size_t kBytes = kCacheLine>
 inline void prefetch(const void* record) {
   for (std::size_t offset = 0; offset < kBytes; offset += kCacheLine)
     __builtin_prefetch(static_cast<const char*>(record) + offset);
-  // GCC takes a function that only prefetches for one with no effect, and drops the calls to it.
+  // Without this, GCC decides that a function that only prefetches has no effect, and drops the calls to it.
   asm volatile("");
 }
 

@@ -13,18 +13,18 @@ inline std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ bits >> 31;
 }
 
-/// One particle's own stream of random numbers.
+/// A SplitMix64 generator. Each pair of seed and number gives its own stream, so that each particle can have one.
 class Rng {
  public:
   Rng(std::uint32_t seed, std::uint64_t number) : state_(scramble(scramble(seed + kGolden) + number)) {}
 
-  /// From 0 to just under 1.
+  /// Returns a uniform number in [0, 1). It takes the top 24 bits, which a float holds exactly.
   float unit() { return static_cast<float>(static_cast<std::int32_t>(scramble(state_ += kGolden) >> 40)) * 0x1p-24F; }
   float signed_unit() { return 2 * unit() - 1; }
   float within(const Range& range) { return range.min + (range.max - range.min) * unit(); }
 
  private:
-  static constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
+  static constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;  ///< 2⁶⁴ over the golden ratio
   std::uint64_t state_;
 };
 

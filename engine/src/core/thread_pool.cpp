@@ -11,6 +11,7 @@
 namespace mulli {
 namespace {
 
+// An idle worker spins this many times, then yields this many times, and then sleeps.
 constexpr int kSpins = 1500;
 constexpr int kYields = 1000;
 
@@ -28,7 +29,7 @@ void back_off(int attempt) {
 }  // namespace
 
 ThreadPool::ThreadPool(int threads) : size_(threads), shares_(threads > 1 ? threads : 0) {
-  for (int worker = 1; worker < size_; ++worker) workers_.emplace_back([this, worker] { serve(worker); });
+  for (int worker = 1; worker < size_; ++worker) workers_.emplace_back([this, worker] { worker_loop(worker); });
 }
 
 ThreadPool::~ThreadPool() {
@@ -43,7 +44,7 @@ std::uint32_t ThreadPool::mirrored(std::uint32_t index, std::uint32_t count) con
   return share_start(count, worker, size_) + share_start(count, worker + 1, size_) - 1 - index;
 }
 
-// Each task goes to the core that is free first.
+// Runs the tasks serially, and simulates a greedy schedule in which each goes to the core that is free first.
 void ThreadPool::measure(std::uint32_t count, const void* task, Call call) {
   std::vector<double> busy(meter_->cores, 0);
   for (std::uint32_t index = 0; index < count; ++index) {
@@ -56,7 +57,7 @@ void ThreadPool::measure(std::uint32_t count, const void* task, Call call) {
   meter_->span += *std::max_element(busy.begin(), busy.end());
 }
 
-void ThreadPool::share(std::uint32_t count, const void* task, Call call) {
+void ThreadPool::run_stage(std::uint32_t count, const void* task, Call call) {
   if (meter_ != nullptr) return measure(count, task, call);
   task_ = task;
   call_ = call;
@@ -72,8 +73,9 @@ void ThreadPool::share(std::uint32_t count, const void* task, Call call) {
   for (int attempt = 0; unfinished_.load(std::memory_order_acquire) > 0; ++attempt) back_off(attempt);
 }
 
-// The task is read only after an index has been claimed, and the stage cannot end before that index is done. So a
-// worker that arrives late simply joins whichever stage is under way.
+// A worker takes tasks from the front of its own share, and steals from the back of the others. It reads `task_` only
+// after it has claimed an index, and the stage cannot end before that index is done. So a worker that arrives late
+// simply joins whichever stage is under way.
 void ThreadPool::take_tasks(int worker) {
   std::uint32_t done = 0;
   for (int turn = 0; turn < size_; ++turn) {
@@ -91,7 +93,7 @@ void ThreadPool::take_tasks(int worker) {
   if (done > 0) unfinished_.fetch_sub(done, std::memory_order_release);
 }
 
-void ThreadPool::serve(int worker) {
+void ThreadPool::worker_loop(int worker) {
   [[maybe_unused]] const FloatMode mode;
   for (std::uint32_t seen = 0; !stopping_; take_tasks(worker)) {
     for (int attempt = 0; attempt < kSpins + kYields && stage_ == seen; ++attempt) back_off(attempt);

@@ -9,10 +9,11 @@
 
 namespace mulli {
 
-/// Runs stages that last microseconds. Between them workers spin, then yield, then sleep.
+/// A work-stealing pool for parallel loops ("stages") that last microseconds. Between stages the workers spin, then
+/// yield, then sleep.
 ///
-/// Each worker starts on its own share of the tasks, so that it meets the same data from stage to stage, and then
-/// takes from the others. A stage never waits for a worker that has not taken a task.
+/// Each worker starts on its own share of the tasks, so that it finds the same data in its cache from stage to stage,
+/// and then steals from the others. A stage never waits for a worker that has not taken a task.
 class ThreadPool {
  public:
   explicit ThreadPool(int threads = 1);
@@ -20,14 +21,14 @@ class ThreadPool {
 
   [[nodiscard]] int size() const { return size_; }
 
-  /// Sums over the stages that a pool has shared out, s.
+  /// The work and the span of the parallel stages that a pool has run, for estimating how a step scales.
   struct Meter {
     int cores = 1;
-    double work = 0;
-    double span = 0;  ///< how long they would take on that many cores
+    double work = 0;  ///< the total time of the tasks, s
+    double span = 0;  ///< the time that the stages would take on `cores` cores, s
   };
 
-  /// While there is a meter, the calling thread runs every task itself and times it.
+  /// While a meter is set, the calling thread runs every task itself and times it.
   void set_meter(Meter* meter) { meter_ = meter; }
 
   /// Calls `task(index, worker)` for each index below `count`. Tasks must not throw, or use this pool.
@@ -37,7 +38,7 @@ class ThreadPool {
       for (std::uint32_t index = 0; index < count; ++index) task(index, 0);
       return;
     }
-    share(count, &task, [](const void* erased, std::uint32_t index, int worker) {
+    run_stage(count, &task, [](const void* erased, std::uint32_t index, int worker) {
       (*static_cast<const Task*>(erased))(index, worker);
     });
   }
@@ -49,21 +50,22 @@ class ThreadPool {
         [&](std::uint32_t index, int) { task(index * grain, std::min(count, (index + 1) * grain)); });
   }
 
-  /// The task that is as far from the end of its worker's share as this one is from the start.
+  /// Returns the task that is as far from the end of its worker's share as `index` is from the start. Mapping a stage's
+  /// indices through this makes each worker run its own tasks in reverse order.
   [[nodiscard]] std::uint32_t mirrored(std::uint32_t index, std::uint32_t count) const;
 
  private:
   using Call = void (*)(const void*, std::uint32_t, int);
 
-  /// The tasks that are left of one worker's share: the next in the low half, the end in the high half.
+  /// The remaining tasks of one worker's share: the next index is in the low 32 bits, and the end in the high 32.
   struct alignas(64) Share {
     std::atomic<std::uint64_t> range{0};
   };
 
-  void share(std::uint32_t count, const void* task, Call call);
+  void run_stage(std::uint32_t count, const void* task, Call call);
   void measure(std::uint32_t count, const void* task, Call call);
   void take_tasks(int worker);
-  void serve(int worker);
+  void worker_loop(int worker);
 
   int size_;
   Meter* meter_ = nullptr;
@@ -76,7 +78,7 @@ class ThreadPool {
   std::vector<std::jthread> workers_;
 };
 
-/// Results of a parallel loop, kept by chunk so that their order does not depend on the threads.
+/// Collects the results of a parallel loop. They are kept by chunk, so their order does not depend on the threads.
 template <class T>
 class ChunkResults {
  public:
@@ -124,7 +126,7 @@ class ChunkResults {
   std::uint32_t used_ = 0;
 };
 
-/// The cores that this process may use.
+/// Returns the number of cores that this process may use.
 int available_cores();
 
 }  // namespace mulli

@@ -25,7 +25,7 @@ HWY_INLINE Records<Record> consecutive(Record* first) {
   return records;
 }
 
-/// The same as offsets in bytes from one address, which a load can add by itself.
+/// Works like Records, but holds byte offsets from one base address, which a load instruction adds for free.
 template <class Record>
 struct RecordsAt {
   Record* base;
@@ -37,7 +37,7 @@ struct RecordsAt {
   }
 };
 
-/// The floats from a member onward.
+/// Returns a member's address as a pointer to floats.
 template <class Record, class Member, class Owner>
 HWY_INLINE auto* floats_at(Record* record, Member Owner::*member) {
   return reinterpret_cast<std::conditional_t<std::is_const_v<Record>, const float, float>*>(&(record->*member));
@@ -45,15 +45,15 @@ HWY_INLINE auto* floats_at(Record* record, Member Owner::*member) {
 
 #if HWY_TARGET == HWY_SCALAR
 
-template <class Places, class Member>
-HWY_INLINE Wide4 gather(const Places& records, Member member) {
+template <class Addresses, class Member>
+HWY_INLINE Wide4 gather(const Addresses& records, Member member) {
   std::array<float, 4> group{};
   std::memcpy(group.data(), floats_at(records[0], member), sizeof group);
   return {{group[0], group[1], group[2]}, group[3]};
 }
 
-template <class Places, class Member>
-HWY_INLINE void scatter(const Wide4& value, const Places& records, Member member) {
+template <class Addresses, class Member>
+HWY_INLINE void scatter(const Wide4& value, const Addresses& records, Member member) {
   const std::array<float, 4> group{value.xyz.x.raw.raw, value.xyz.y.raw.raw, value.xyz.z.raw.raw, value.w.raw.raw};
   std::memcpy(floats_at(records[0], member), group.data(), sizeof group);
 }
@@ -72,9 +72,9 @@ HWY_INLINE Wide4 transpose(const Wide4& m) {
           hn::InterleaveUpper(tag, xz_high, yw_high)};
 }
 
-/// One block from every fourth record.
-template <class D, class Places, class Member>
-HWY_INLINE hn::Vec<D> load_blocks(D tag, const Places& records, std::size_t lane, Member member) {
+/// Loads a block of four floats from every fourth record, starting at record `lane`.
+template <class D, class Addresses, class Member>
+HWY_INLINE hn::Vec<D> load_blocks(D tag, const Addresses& records, std::size_t lane, Member member) {
   if constexpr (hn::MaxLanes(D()) == 4) {
     return hn::LoadU(tag, floats_at(records[lane], member));
   } else {
@@ -84,8 +84,8 @@ HWY_INLINE hn::Vec<D> load_blocks(D tag, const Places& records, std::size_t lane
   }
 }
 
-template <class D, class Places, class Member>
-HWY_INLINE void store_blocks(D tag, hn::Vec<D> blocks, const Places& records, std::size_t lane, Member member) {
+template <class D, class Addresses, class Member>
+HWY_INLINE void store_blocks(D tag, hn::Vec<D> blocks, const Addresses& records, std::size_t lane, Member member) {
   if constexpr (hn::MaxLanes(D()) == 4) {
     hn::StoreU(blocks, tag, floats_at(records[lane], member));
   } else {
@@ -95,17 +95,17 @@ HWY_INLINE void store_blocks(D tag, hn::Vec<D> blocks, const Places& records, st
   }
 }
 
-/// The four floats that start at a member of each record.
-template <class Places, class Member>
-HWY_INLINE Wide4 gather(const Places& records, Member member) {
+/// Loads the four floats that start at a member of each record, and transposes them to one record in each lane.
+template <class Addresses, class Member>
+HWY_INLINE Wide4 gather(const Addresses& records, Member member) {
   const Tag tag;
   return transpose({{load_blocks(tag, records, 0, member), load_blocks(tag, records, 1, member),
                      load_blocks(tag, records, 2, member)},
                     load_blocks(tag, records, 3, member)});
 }
 
-template <class Places, class Member>
-HWY_INLINE void scatter(const Wide4& value, const Places& records, Member member) {
+template <class Addresses, class Member>
+HWY_INLINE void scatter(const Wide4& value, const Addresses& records, Member member) {
   const Tag tag;
   const Wide4 rows = transpose(value);
   store_blocks(tag, rows.xyz.x.raw, records, 0, member);

@@ -8,29 +8,29 @@
 
 namespace mulli {
 
-/// Disjoint sets that many threads may join at once. The lower node always becomes the root, so the roots do not
-/// depend on the order of the joins, and a node's parent always comes before it.
+/// A lock-free union-find, whose sets many threads may unite at once. The lower node always becomes the root, so the
+/// roots do not depend on the order of the unions, and a node's parent always comes before it.
 class UnionFind {
  public:
-  /// Each of the first nodes is a set by itself. The others are in no set until they are added.
+  /// Makes each of the first `first_nodes` nodes a set by itself. The others are in no set until they are added.
   void reset(std::uint32_t first_nodes, std::uint32_t nodes) {
     parent_.resize(nodes);
     std::iota(parent_.begin(), parent_.begin() + first_nodes, 0);
     std::fill(parent_.begin() + first_nodes, parent_.end(), kNone);
   }
   void add(std::uint32_t node) { parent_[node] = node; }
-  /// Before it is joined to any other.
+  /// Takes a node out of its set. The node must not have been united with any other.
   void remove(std::uint32_t node) { parent_[node] = kNone; }
   [[nodiscard]] std::uint32_t size() const { return count_of(parent_); }
-  /// None for a node that is in no set. Not while others join.
+  /// Returns a node's parent, or kNone if it is in no set. It must not be called while another thread is in `unite`.
   [[nodiscard]] std::uint32_t parent(std::uint32_t node) const { return parent_[node]; }
 
-  /// Does nothing if either is none or in no set.
+  /// Merges the sets of two nodes. It does nothing if either node is kNone or is in no set.
   void unite(std::uint32_t a, std::uint32_t b) {
     if (a == kNone || b == kNone) return;
-    const std::uint32_t above_a = up(a);
-    const std::uint32_t above_b = up(b);
-    if (above_a == above_b || above_a == kNone || above_b == kNone) return;
+    const std::uint32_t parent_a = load_parent(a);
+    const std::uint32_t parent_b = load_parent(b);
+    if (parent_a == parent_b || parent_a == kNone || parent_b == kNone) return;
     for (a = root(a), b = root(b); a != b; a = root(a), b = root(b)) {
       std::uint32_t high = std::max(a, b);
       if (std::atomic_ref(parent_[high]).compare_exchange_weak(high, std::min(a, b), std::memory_order_relaxed)) return;
@@ -38,13 +38,15 @@ class UnionFind {
   }
 
  private:
-  std::uint32_t up(std::uint32_t node) { return std::atomic_ref(parent_[node]).load(std::memory_order_relaxed); }
+  std::uint32_t load_parent(std::uint32_t node) {
+    return std::atomic_ref(parent_[node]).load(std::memory_order_relaxed);
+  }
 
-  /// Halves the path. Whichever write wins a race, it names an ancestor.
+  /// Finds the root, with path halving. Races are harmless, because every value that is written is an ancestor.
   std::uint32_t root(std::uint32_t node) {
-    for (std::uint32_t above = up(node); above != node; above = up(node)) {
-      const std::uint32_t next = up(above);
-      if (next != above) std::atomic_ref(parent_[node]).store(next, std::memory_order_relaxed);
+    for (std::uint32_t ancestor = load_parent(node); ancestor != node; ancestor = load_parent(node)) {
+      const std::uint32_t next = load_parent(ancestor);
+      if (next != ancestor) std::atomic_ref(parent_[node]).store(next, std::memory_order_relaxed);
       node = next;
     }
     return node;

@@ -9,26 +9,26 @@
 
 namespace mulli {
 
-/// Starts an array on a cache line, so that a full vector of its numbers never lies across two.
+/// An allocator that aligns an array to a cache line, so that a full SIMD vector of it never straddles two lines.
 template <class T>
-struct LineAllocator {
+struct CacheAlignedAllocator {
   using value_type = T;
   static constexpr std::align_val_t kAlignment{64};
 
-  LineAllocator() = default;
+  CacheAlignedAllocator() = default;
   template <class Other>
-  explicit LineAllocator(const LineAllocator<Other>&) {}
+  explicit CacheAlignedAllocator(const CacheAlignedAllocator<Other>&) {}
 
   T* allocate(std::size_t count) {
     return static_cast<T*>(::operator new((count * sizeof(T) + 63) / 64 * 64, kAlignment));
   }
   void deallocate(T* values, std::size_t) { ::operator delete(values, kAlignment); }
-  friend bool operator==(const LineAllocator&, const LineAllocator&) = default;
+  friend bool operator==(const CacheAlignedAllocator&, const CacheAlignedAllocator&) = default;
 };
 
-using AlignedFloats = std::vector<float, LineAllocator<float>>;
+using AlignedFloats = std::vector<float, CacheAlignedAllocator<float>>;
 
-/// Vectors as three arrays, for kernels that take consecutive ones in their lanes.
+/// 3-D vectors in structure-of-arrays layout, for kernels that load consecutive ones into their lanes.
 struct VectorArray {
   AlignedFloats x, y, z;
 

@@ -1,4 +1,4 @@
-// Indices with one value in each SIMD lane, and lists of them.
+// SIMD vectors of 32-bit indices, and the compaction of their lanes into lists.
 #if defined(MULLI_CORE_WHOLE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef MULLI_CORE_WHOLE_INL
 #undef MULLI_CORE_WHOLE_INL
@@ -14,7 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 
-/// Signed, because only those can be compared in one instruction everywhere.
+/// The lanes are signed, because only signed integers can be compared in one instruction on every instruction set.
 using WholeTag = hn::RebindToSigned<Tag>;
 using Whole = hn::Vec<WholeTag>;
 
@@ -27,18 +27,18 @@ HWY_INLINE void store(Whole x, std::uint32_t* to) { hn::StoreU(x, WholeTag(), re
 HWY_INLINE Mask less(Whole a, Whole b) { return hn::RebindMask(Tag(), hn::Lt(a, b)); }
 HWY_INLINE Mask same(Whole a, Whole b) { return hn::RebindMask(Tag(), hn::Eq(a, b)); }
 
-/// An index that was gathered among floats.
+/// Reinterprets float lanes as integers, for an index that was gathered along with floats.
 HWY_INLINE Whole bits_of(Wide x) { return hn::BitCast(WholeTag(), x.raw); }
 
-/// A bit for each lane.
+/// Packs a mask into an integer, with lane i in bit i.
 HWY_INLINE std::uint32_t flags_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(Tag(), mask, bytes.data());
   return bytes[0] | bytes[1] << 8;
 }
 
-/// For each set of up to eight lanes, their numbers in order.
-inline constexpr auto kChosenLanes = [] {
+/// For each mask of up to eight lanes, this table lists the lanes that are set, in order.
+inline constexpr auto kCompressIndices = [] {
   std::array<std::array<std::uint8_t, 8>, 256> table{};
   for (unsigned bits = 0; bits < table.size(); ++bits) {
     for (unsigned left = bits, place = 0; left != 0; left &= left - 1) table[bits][place++] = std::countr_zero(left);
@@ -46,11 +46,13 @@ inline constexpr auto kChosenLanes = [] {
   return table;
 }();
 
-/// Packs the lanes whose bits are set, and returns their number. It writes a whole vector.
+/// Stores the lanes whose bits are set one after another, and returns their count. It writes a full vector, so `to`
+/// needs space for kLanes values.
 HWY_INLINE std::uint32_t store_where(std::uint32_t bits, Whole x, std::uint32_t* to) {
-  if constexpr (kLanes <= 8) {  // without an instruction for it, Highway 1.0 copies a whole table in each call
+  // Where the processor has no compress instruction, Highway 1.0 copies a whole table in each call of Compress.
+  if constexpr (kLanes <= 8) {
     const Whole lanes =
-        hn::PromoteTo(WholeTag(), hn::LoadU(hn::Rebind<std::uint8_t, WholeTag>(), kChosenLanes[bits].data()));
+        hn::PromoteTo(WholeTag(), hn::LoadU(hn::Rebind<std::uint8_t, WholeTag>(), kCompressIndices[bits].data()));
     store(hn::TableLookupLanes(x, hn::IndicesFromVec(WholeTag(), lanes)), to);
   } else {
     const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8)};

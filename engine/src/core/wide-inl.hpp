@@ -49,7 +49,8 @@ HWY_INLINE Wide abs(Wide a) { return hn::Abs(a.raw); }
 HWY_INLINE Wide sqrt(Wide a) { return hn::Sqrt(a.raw); }
 HWY_INLINE Wide inverse_or_zero(Wide x) { return select(x > 1e-30F, 1.0F / x, 0.0F); }
 
-/// Good to 1e-6 rad: the ratio is brought under tan(π/8), where six terms of the series suffice.
+/// Returns the arctangent to within 1e-6 rad. The identity atan(r) = π/4 + atan((r − 1)/(r + 1)) brings the ratio under
+/// tan(π/8) = 0.41421356, where six terms of the Taylor series suffice.
 HWY_INLINE Wide atan2(Wide y, Wide x) {
   const Wide ratio = min(abs(x), abs(y)) * inverse_or_zero(max(abs(x), abs(y)));
   const Mask shifted = ratio > 0.41421356F;
@@ -84,7 +85,7 @@ HWY_INLINE Wide3 select(Mask mask, const Wide3& yes, const Wide3& no) {
   return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 
-/// The factor that brings a vector of this squared length within a limit.
+/// Returns the factor, at most 1, that clamps a vector of this squared length to the length `limit`.
 HWY_INLINE Wide shrink_to(Wide limit, Wide length_squared) {
   return select(length_squared > limit * limit, limit / sqrt(length_squared), 1.0F);
 }
@@ -99,7 +100,7 @@ HWY_INLINE Wide3 operator*(const WideSymmetric& m, const Wide3& v) {
           m.off.y * v.x + m.off.z * v.y + m.diagonal.z * v.z};
 }
 
-/// A quaternion, or any vector and number that lie side by side in memory.
+/// A quaternion, or any 3-D vector and scalar that are adjacent in memory.
 struct Wide4 {
   Wide3 xyz;
   Wide w;
@@ -125,7 +126,7 @@ HWY_INLINE Wide3 rotate(const Wide4& q, const Wide3& v) {
   return v + t * q.w + cross(q.xyz, t);
 }
 
-/// The columns of a quaternion's matrix.
+/// The columns of a quaternion's rotation matrix.
 struct WideAxes {
   Wide3 x, y, z;
 };

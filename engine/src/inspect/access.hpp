@@ -4,13 +4,14 @@
 
 namespace mulli {
 
-/// How the functions that only look at a world get inside it.
+/// Gives the inspection functions read-only access to the inside of a World.
 struct WorldAccess {
   static const Simulation& simulation(const World& world) { return *world.impl_; }
   static const WorldState& state(const World& world) { return world.impl_->state; }
 };
 
-/// Calls `visit(contact)` for each contact that has a point, between bodies, particles or both, that still exist.
+/// Calls `visit(contact)` for each contact between bodies or particles, awake or asleep, that has at least one point
+/// and whose two sides still exist.
 template <class Visit>
 void each_contact(const WorldState& state, const Visit& visit) {
   const auto visit_all = [&](const std::vector<Contact>& contacts) {
@@ -23,11 +24,11 @@ void each_contact(const WorldState& state, const Visit& visit) {
   state.sleeping.each([&](std::uint32_t island) { visit_all(state.sleeping[island].contacts); });
 }
 
-/// From the centre of the patch to where its load acts.
-inline vec3 centre_of_pressure(const ContactConstraint& patch) {
+/// Returns the offset from a manifold's centre to the point where the resultant of its normal forces acts, m.
+inline vec3 centre_of_pressure(const ContactConstraint& contact) {
   vec3 sum(0);
-  for (int i = 0; i < patch.count; ++i) sum += patch.offset(i) * patch.force[i];
-  return patch.load() > 0 ? sum / patch.load() : sum;
+  for (int i = 0; i < contact.count; ++i) sum += contact.offset(i) * contact.force[i];
+  return contact.load() > 0 ? sum / contact.load() : sum;
 }
 
 }  // namespace mulli

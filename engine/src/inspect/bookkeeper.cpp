@@ -18,15 +18,15 @@ void set_held(EnergyAccount& account, const EnergyTotals& held) {
 }  // namespace
 
 struct Bookkeeper::Impl {
-  void take_stock(const World& world, EnergyAccount& account) {
-    latest.take(WorldAccess::state(world), WorldAccess::simulation(world).pool());
-    set_held(account, latest.held);
+  void capture(const World& world, EnergyAccount& account) {
+    latest.capture(WorldAccess::state(world), WorldAccess::simulation(world).pool());
+    set_held(account, latest.totals);
     step = world.step_count();
   }
 
-  Inventory latest;
-  Inventory earlier;
-  std::optional<std::uint64_t> step;  ///< of the latest
+  EnergySnapshot latest;
+  EnergySnapshot earlier;
+  std::optional<std::uint64_t> step;  ///< the world's step count when `latest` was captured
 };
 
 EnergyAccount open_account(const World& world) {
@@ -43,7 +43,7 @@ Bookkeeper::~Bookkeeper() = default;
 
 void Bookkeeper::before_step(const World& world, EnergyAccount& account) {
   const double before = account.held();
-  impl_->take_stock(world, account);
+  impl_->capture(world, account);
   account.edits += account.held() - before;
 }
 
@@ -51,18 +51,18 @@ void Bookkeeper::after_step(const World& world, EnergyAccount& account) {
   if (!impl_->step || world.step_count() != *impl_->step + 1)
     throw Error("world", "must take exactly one step between before_step and after_step");
   std::swap(impl_->earlier, impl_->latest);
-  impl_->take_stock(world, account);
-  impl_->earlier.bodies.resize(impl_->latest.bodies.size());  // for what the step poured
-  WorkTerms page = book_work(WorldAccess::simulation(world), impl_->earlier, impl_->latest);
-  account.soft += page.soft.unexplained_loss();
-  page.rigid += page.soft;
-  account.motors += page.rigid.motors;
-  account.fields += page.rigid.fields;
-  account.hand += page.rigid.hand;
-  account.edits += page.rigid.edits;
-  account.friction += page.rigid.friction;
-  account.impacts += page.rigid.impacts;
-  account.damping += page.rigid.damping;
+  impl_->capture(world, account);
+  impl_->earlier.bodies.resize(impl_->latest.bodies.size());  // the step may have poured grains into new slots
+  WorkTerms terms = compute_work(WorldAccess::simulation(world), impl_->earlier, impl_->latest);
+  account.soft += terms.soft.unexplained_loss();
+  terms.rigid += terms.soft;
+  account.motors += terms.rigid.motors;
+  account.fields += terms.rigid.fields;
+  account.hand += terms.rigid.hand;
+  account.edits += terms.rigid.edits;
+  account.friction += terms.rigid.friction;
+  account.impacts += terms.rigid.impacts;
+  account.damping += terms.rigid.damping;
 }
 
 }  // namespace mulli

@@ -1,4 +1,4 @@
-// The forces on one thing, from the loads that the solver left in its records.
+// Reconstructs the forces on one object from the loads that the solver left in its constraint records.
 #include <mulli/inspect.hpp>
 
 #include "api/checks.hpp"
@@ -11,16 +11,18 @@
 namespace mulli {
 namespace {
 
-/// Sums forces by source and by what exerts them. Each sum acts at the mean of its points, weighted by size.
-class FreeBody {
+/// Builds the free-body diagram of a body or particle. It sums the forces by source and by the object that exerts them.
+/// Each sum acts at the mean of its points, weighted by the magnitudes of their forces.
+class FreeBodyDiagram {
  public:
-  FreeBody(const WorldState& state, std::uint32_t slot) : state_(state), slot_(slot), body_(state.bodies[slot]) {}
+  FreeBodyDiagram(const WorldState& state, std::uint32_t slot)
+      : state_(state), slot_(slot), body_(state.bodies[slot]) {}
 
   std::vector<Force> forces() {
     if (body_.dynamic()) add_body_forces();
     each_contact(state_, [&](const Contact& contact) { add_contact(contact); });
     add_other_contacts();
-    add_ties();
+    add_constraints();
     std::vector<Force> all;
     all.reserve(sums_.size());
     for (const auto& [key, sum] : sums_)
@@ -30,11 +32,12 @@ class FreeBody {
 
  private:
   struct Sum {
-    vec3 force{0};
-    vec3 arm{0};
-    float size = 0;
+    vec3 force{0};   ///< N
+    vec3 arm{0};     ///< the sum of each lever arm times its force's magnitude, N·m
+    float size = 0;  ///< the sum of the magnitudes, N
   };
 
+  /// `from` identifies the object that exerts the force. Its upper 32 bits keep the slots of different pools apart.
   void add(ForceSource source, std::uint64_t from, const vec3& arm, const vec3& force) {
     const float size = glm::length(force);
     if (!(size > 0)) return;
@@ -42,8 +45,8 @@ class FreeBody {
     sum = {sum.force + force, sum.arm + arm * size, sum.size + size};
   }
 
-  /// All the grains or drops of one matter count as one thing.
-  void add_touch(std::uint32_t other, const vec3& arm, const vec3& normal, const vec3& friction) {
+  /// Adds the forces of one contact. All the grains or drops of one Matter count as a single object.
+  void add_contact_forces(std::uint32_t other, const vec3& arm, const vec3& normal, const vec3& friction) {
     const Body& body = state_.bodies[other];
     if (body.drop) return add(ForceSource::Liquid, body.matter, arm, normal);
     const std::uint64_t from = body.matter != kNone ? std::uint64_t{kNone} + body.matter : other;
@@ -57,7 +60,7 @@ class FreeBody {
     add(ForceSource::Drag, 0, vec3(0), body_.velocity * (-body_.linear_damping * mass));
     for (const AppliedLoad& load : state_.log.loads) {
       if (load.body != slot_) continue;
-      // The nearest point at which the force gives the torque.
+      // The point r = F × τ / |F|² is the nearest to the centre of mass at which the force F gives the torque τ.
       add(load.source, 0, glm::cross(load.force, load.torque) / length_squared(load.force), load.force);
     }
     if (state_.grab && state_.grab->body() == slot_)
@@ -68,14 +71,14 @@ class FreeBody {
     if (contact.body_a != slot_ && contact.body_b != slot_) return;
     const bool is_b = contact.body_b == slot_;
     vec3 friction = contact.friction_force;
-    for (const ImpactRecord& blow : state_.log.exchanges) {
-      if (blow.a == contact.body_a && blow.b == contact.body_b && blow.impact.normal == contact.normal)
-        friction += (blow.impulse - contact.normal * blow.impact.impulse) / state_.dt();
+    for (const ImpactRecord& record : state_.log.exchanges) {
+      if (record.a == contact.body_a && record.b == contact.body_b && record.impact.normal == contact.normal)
+        friction += (record.impulse - contact.normal * record.impact.impulse) / state_.dt();
     }
     const float sign = is_b ? 1 : -1;
-    add_touch(is_b ? contact.body_a : contact.body_b,
-              (is_b ? contact.arm_b : contact.arm_a) + centre_of_pressure(contact),
-              contact.normal * (sign * contact.impulse / state_.dt()), friction * sign);
+    add_contact_forces(is_b ? contact.body_a : contact.body_b,
+                       (is_b ? contact.arm_b : contact.arm_a) + centre_of_pressure(contact),
+                       contact.normal * (sign * contact.impulse / state_.dt()), friction * sign);
   }
 
   void add_other_contacts() {
@@ -84,8 +87,8 @@ class FreeBody {
           !state_.bodies.used(contact.b))
         continue;
       const float sign = contact.b == slot_ ? 1 : -1;
-      add_touch(contact.b == slot_ ? contact.a : contact.b, contact.normal * (-sign * body_.inner_radius),
-                contact.normal * (sign * contact.force), contact.friction_force * sign);
+      add_contact_forces(contact.b == slot_ ? contact.a : contact.b, contact.normal * (-sign * body_.inner_radius),
+                         contact.normal * (sign * contact.force), contact.friction_force * sign);
     }
     for (const LinkContact& found : state_.link_contacts) add_link_contact(found);
     state_.cloths.each([&](std::uint32_t slot) {
@@ -105,6 +108,7 @@ class FreeBody {
 
   void add_link_contact(const LinkContact& found) {
     const Contact& contact = found.contact;
+    // The lever rule shares a force on a link between its two ends. This gives the share that falls on this body.
     const auto lever_rule = [&](std::uint32_t link, float along) {
       return state_.links[link].a == slot_ ? 1 - along : state_.links[link].b == slot_ ? along : 0;
     };
@@ -119,7 +123,7 @@ class FreeBody {
     }
   }
 
-  void add_ties() {
+  void add_constraints() {
     if (const std::uint32_t slot = state_.details[slot_].lock; slot != kNone) {
       const auto& rows = state_.locks[slot].record.free;
       add(ForceSource::Joint, kNone, vec3(0), {rows[0].limit_load(), rows[1].limit_load(), rows[2].limit_load()});
@@ -151,9 +155,9 @@ class FreeBody {
 
 std::vector<Force> forces_on(const World& world, const Target& target) {
   const WorldState& state = WorldAccess::state(world);
-  if (const auto* body = std::get_if<BodyId>(&target)) return FreeBody(state, slot_of(state, *body)).forces();
+  if (const auto* body = std::get_if<BodyId>(&target)) return FreeBodyDiagram(state, slot_of(state, *body)).forces();
   if (const auto* particle = std::get_if<ParticleId>(&target))
-    return FreeBody(state, slot_of(state, *particle)).forces();
+    return FreeBodyDiagram(state, slot_of(state, *particle)).forces();
   return {};
 }
 
@@ -164,7 +168,8 @@ PrincipalAxes principal_axes(const World& world, BodyId id) {
   return {body.rotation * body.principal_axes, details.mass * details.geometry->gyration};
 }
 
-// A tether stands for the threads between a point and its anchor, so its pull is handed along them, from the far end.
+// A tether (a long-range attachment) stands in for the threads between a point and its anchor. So its tension is passed
+// along those threads, starting from the points that are farthest from the anchor.
 std::vector<float> cloth_tension(const World& world, ClothId id) {
   const WorldState& state = WorldAccess::state(world);
   const Cloth& cloth = state.cloths[slot_of(state, id)];
@@ -183,10 +188,12 @@ std::vector<float> cloth_tension(const World& world, ClothId id) {
     std::stable_sort(order.begin(), order.end(),
                      [&](std::uint32_t a, std::uint32_t b) { return nearest.length[a] > nearest.length[b]; });
     for (const std::uint32_t place : order) {
-      const glm::ivec2 way = to_anchor(place);
-      const vec2 share = vec2(glm::abs(way)) / static_cast<float>(std::abs(way.x) + std::abs(way.y));
-      carried[cloth.place_of(cloth.point_at(place) + glm::ivec2(glm::sign(way.x), 0))] += carried[place] * share.x;
-      carried[cloth.place_of(cloth.point_at(place) + glm::ivec2(0, glm::sign(way.y)))] += carried[place] * share.y;
+      const glm::ivec2 direction = to_anchor(place);
+      const vec2 share = vec2(glm::abs(direction)) / static_cast<float>(std::abs(direction.x) + std::abs(direction.y));
+      carried[cloth.place_of(cloth.point_at(place) + glm::ivec2(glm::sign(direction.x), 0))] +=
+          carried[place] * share.x;
+      carried[cloth.place_of(cloth.point_at(place) + glm::ivec2(0, glm::sign(direction.y)))] +=
+          carried[place] * share.y;
     }
   }
   cloth.each_point([&](std::uint32_t place) {

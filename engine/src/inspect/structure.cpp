@@ -1,4 +1,4 @@
-// The broad phase, pairs, islands, separating axes and impacts, as the engine has them.
+// Reports the engine's broad phase, pairs, islands, separating axes and impacts.
 #include <mulli/inspect.hpp>
 
 #include "api/checks.hpp"
@@ -10,14 +10,15 @@
 namespace mulli {
 namespace {
 
-constexpr std::size_t kMostAxes = 64;
+constexpr std::size_t kMaxAxes = 64;
 
-/// A convex part, placed from the origin of a test.
+/// A convex part, with its pose relative to the origin of a separating axis test.
 struct PlacedPart {
   Convex convex;
   Pose pose;
 
-  [[nodiscard]] Range shadow(const vec3& axis) const {
+  /// Returns the interval that the part covers when it is projected onto an axis, m.
+  [[nodiscard]] Range project(const vec3& axis) const {
     const vec3 local = glm::conjugate(pose.rotation) * axis;
     const float centre = glm::dot(pose.position, axis);
     return {centre + glm::dot(support(convex, -local), local), centre + glm::dot(support(convex, local), local)};
@@ -44,8 +45,8 @@ struct Directions {
 };
 
 AxisTest test_axis(AxisSource kind, const vec3& axis, const PlacedPart& a, const PlacedPart& b) {
-  const Range first = a.shadow(axis);
-  const Range second = b.shadow(axis);
+  const Range first = a.project(axis);
+  const Range second = b.project(axis);
   if (second.min - first.max >= first.min - second.max) return {kind, axis, first, second, second.min - first.max};
   return {kind, -axis, {-first.max, -first.min}, {-second.max, -second.min}, first.min - second.max};
 }
@@ -54,7 +55,7 @@ std::vector<AxisTest> test_axes(const PlacedPart& a, const PlacedPart& b) {
   const Directions first(a);
   const Directions second(b);
   std::vector<AxisTest> axes;
-  axes.reserve(kMostAxes);
+  axes.reserve(kMaxAxes);
   for (const vec3& face : first.faces) axes.push_back(test_axis(AxisSource::FaceOfA, face, a, b));
   for (const vec3& face : second.faces) axes.push_back(test_axis(AxisSource::FaceOfB, face, a, b));
   for (const vec3& one : first.edges) {
@@ -62,9 +63,9 @@ std::vector<AxisTest> test_axes(const PlacedPart& a, const PlacedPart& b) {
       if (!parallel(one, two)) axes.push_back(test_axis(AxisSource::Edges, glm::normalize(glm::cross(one, two)), a, b));
     }
   }
-  if (axes.size() < kMostAxes) return axes;
+  if (axes.size() < kMaxAxes) return axes;
   std::stable_sort(axes.begin(), axes.end(), [](const AxisTest& x, const AxisTest& y) { return x.gap > y.gap; });
-  axes.resize(kMostAxes - 1);
+  axes.resize(kMaxAxes - 1);
   std::stable_sort(axes.begin(), axes.end(), [](const AxisTest& x, const AxisTest& y) { return x.kind < y.kind; });
   return axes;
 }
@@ -88,8 +89,9 @@ std::vector<PlacedPart> parts_of(const WorldState& state, std::uint32_t slot, co
   return parts;
 }
 
-/// A hit that the contact rows stopped, among the other contacts of its island.
-Impact shared_impact(const WorldState& state, const Contact& contact) {
+/// Describes a hit that was not resolved as an isolated impact, but by the contact solver, together with the other
+/// contacts of its island.
+Impact solver_impact(const WorldState& state, const Contact& contact) {
   const Body& a = state.bodies[contact.body_a];
   const Body& b = state.bodies[contact.body_b];
   const auto turning = [&](const Body& body, const vec3& arm) {
@@ -204,17 +206,17 @@ std::vector<Impact> impacts(const World& world) {
   const WorldState& state = WorldAccess::state(world);
   const auto listed = [&](std::uint32_t body) { return state.bodies.used(body) && state.bodies[body].matter == kNone; };
   std::vector<Impact> all;
-  for (const ImpactRecord& blow : state.log.exchanges) {
-    if (!listed(blow.a) || !listed(blow.b)) continue;
-    Impact& impact = all.emplace_back(blow.impact);
-    impact.a = state.target(blow.a);
-    impact.b = state.target(blow.b);
+  for (const ImpactRecord& record : state.log.exchanges) {
+    if (!listed(record.a) || !listed(record.b)) continue;
+    Impact& impact = all.emplace_back(record.impact);
+    impact.a = state.target(record.a);
+    impact.b = state.target(record.b);
   }
   each_contact(state, [&](const Contact& contact) {
     const bool awake = state.is_awake(contact.body_a) || state.is_awake(contact.body_b);
     if (awake && is_hit(contact, state.contact_settings()) && contact.struck == 0 && listed(contact.body_a) &&
         listed(contact.body_b))
-      all.push_back(shared_impact(state, contact));
+      all.push_back(solver_impact(state, contact));
   });
   std::stable_sort(all.begin(), all.end(), [](const Impact& x, const Impact& y) { return x.impulse > y.impulse; });
   return all;

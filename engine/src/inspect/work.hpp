@@ -1,30 +1,31 @@
 #pragma once
 
-#include "inspect/holdings.hpp"
+#include "inspect/energy_snapshot.hpp"
 
 namespace mulli {
 
 class Simulation;
 
-/// The entries of one step.
-struct Entries {
+/// The work done in one step, by the categories of EnergyAccount, J.
+struct WorkSums {
   double motors = 0, fields = 0, hand = 0, edits = 0, friction = 0, impacts = 0, damping = 0;
-  double gain = 0;  ///< of what is held
+  double energy_change = 0;  ///< the change in kinetic and potential energy
 
   [[nodiscard]] double unexplained_loss() const {
-    return motors + fields + hand + edits - friction - impacts - damping - gain;
+    return motors + fields + hand + edits - friction - impacts - damping - energy_change;
   }
 
-  void operator+=(const Entries& other) {
-    for (double Entries::*entry : {&Entries::motors, &Entries::fields, &Entries::hand, &Entries::edits,
-                                   &Entries::friction, &Entries::impacts, &Entries::damping, &Entries::gain})
+  void operator+=(const WorkSums& other) {
+    for (double WorkSums::*entry :
+         {&WorkSums::motors, &WorkSums::fields, &WorkSums::hand, &WorkSums::edits, &WorkSums::friction,
+          &WorkSums::impacts, &WorkSums::damping, &WorkSums::energy_change})
       this->*entry += other.*entry;
   }
 };
 
 struct WorkTerms {
-  Entries rigid;
-  Entries soft;  ///< of what was solved together with cloth, hair or liquid
+  WorkSums rigid;
+  WorkSums soft;  ///< of the islands that have cloth, hair or liquid
 
   void operator+=(const WorkTerms& other) {
     rigid += other.rigid;
@@ -32,7 +33,7 @@ struct WorkTerms {
   }
 };
 
-/// The work that was done in the last step, which led from one inventory to the other. Both have every slot.
-WorkTerms book_work(const Simulation& simulation, const Inventory& before, const Inventory& after);
+/// Returns the work done in the last step, from the snapshots before and after it. Both must have every body slot.
+WorkTerms compute_work(const Simulation& simulation, const EnergySnapshot& before, const EnergySnapshot& after);
 
 }  // namespace mulli

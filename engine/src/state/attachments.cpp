@@ -47,21 +47,22 @@ void set_attached(WorldState& state, const Ends& ends, List list, std::uint32_t 
     }
     state.bodies[body].attachments = state.details[body].attachment_count();
     wake(state, body);
-    const bool looking = attached && state.step_count == 0;  // all of a new world's colliders are
-    if (state.bodies[body].type != BodyType::Static && !looking) mark_moved(state, body);
+    // Before the first step every collider that can move is already marked as moved.
+    const bool already_marked = attached && state.step_count == 0;
+    if (state.bodies[body].type != BodyType::Static && !already_marked) mark_moved(state, body);
   }
-  // Only a pair of its two ends depends on a joint or link.
+  // A joint or link can only filter out the pairs between its own two ends, so invalidating one end is enough.
   if (ends.b != kNone && !ends.collide) state.invalidate_pairs(ends.a);
 }
 
 template <class Constraint>
-void replace(WorldState& state, Constraint& place, const Constraint& changed, List list, std::uint32_t slot) {
+void replace(WorldState& state, Constraint& current, const Constraint& changed, List list, std::uint32_t slot) {
   const Ends ends = ends_of(changed);
-  if (ends != ends_of(place)) {
-    set_attached(state, ends_of(place), list, slot, false);
+  if (ends != ends_of(current)) {
+    set_attached(state, ends_of(current), list, slot, false);
     set_attached(state, ends, list, slot, true);
   }
-  place = changed;
+  current = changed;
   wake(state, ends.a);
   if (ends.b != kNone) wake(state, ends.b);
 }

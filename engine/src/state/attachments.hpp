@@ -6,31 +6,31 @@
 
 namespace mulli {
 
-/// A joint's two frames, in the solver's order: on `def.b`, then on `def.a`.
+/// Returns a joint's two frames in the solver's order: the one on `def.b`, and then the one on `def.a`.
 std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Joint& joint);
 std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Link& link);
 
-/// What a joint exerted on its body `def.a` in the last sub-step.
+/// Returns the force and torque that a joint exerted on its body `def.a` in the last sub-step.
 JointReaction reaction_of(const WorldState& state, const Joint& joint, JointLoads loads);
 
-/// Whether the groups of two bodies or particles, and the joints and links between them, let them collide.
+/// Returns whether the groups of two bodies or particles, and the joints and links between them, let them collide.
 bool may_collide(const WorldState& state, std::uint32_t a, std::uint32_t b);
 
-/// Of a body and everything dynamic that is tied to it, kg.
+/// Returns the mass of a body plus that of every dynamic body that is connected to it through joints and links, kg.
 float connected_mass(const WorldState& state, std::uint32_t body);
 
 std::uint32_t attach(WorldState& state, const Joint& joint);
 std::uint32_t attach(WorldState& state, const Link& link);
-/// Puts a changed joint or link in the place of another.
+/// Replaces the joint or link in a slot with a changed one, and wakes its bodies.
 void reattach(WorldState& state, std::uint32_t slot, const Joint& joint);
 void reattach(WorldState& state, std::uint32_t slot, const Link& link);
 void remove_joint(WorldState& state, std::uint32_t slot);
 void remove_link(WorldState& state, std::uint32_t slot);
 
-/// Wakes a body and all that is tied to it, even if it is fixed and so belongs to no island.
+/// Wakes a body and everything that is attached to it, even if the body is not dynamic and so belongs to no island.
 void wake_attached(WorldState& state, std::uint32_t body);
 
-/// Removes the joints, links and cloth clips of a body.
+/// Removes the joints, links, hair, thrusters and cloth clips of a body.
 void remove_attached(WorldState& state, std::uint32_t body);
 
 }  // namespace mulli

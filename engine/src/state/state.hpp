@@ -22,7 +22,7 @@
 
 namespace mulli {
 
-/// An island at rest, with the contacts that it will wake with.
+/// A sleeping island. It keeps its contacts, so that it is warm-started when it wakes.
 struct SleepingIsland {
   std::vector<std::uint32_t> bodies;
   std::vector<std::uint32_t> cloths;
@@ -30,15 +30,16 @@ struct SleepingIsland {
   std::vector<Contact> contacts;
 };
 
+/// The state of the mouse joint that World::grab makes.
 struct Grab {
   Target target;
   vec3 arm{0};         ///< from the centre of mass, in the body's axes, m
   dvec3 goal{0};       ///< m
-  float mass = 0;      ///< of all that is tied to the target, kg
+  float mass = 0;      ///< of the target and all that joints and links connect to it, kg
   vec3 force{0};       ///< in the last sub-step, N
   vec3 mean_force{0};  ///< over the last step, N
 
-  /// The slot of the body or particle that is held; none for anything else.
+  /// Returns the slot of the grabbed body or particle, or kNone for a cloth point.
   [[nodiscard]] std::uint32_t body() const {
     if (const auto* id = std::get_if<BodyId>(&target)) return id->index;
     if (const auto* id = std::get_if<ParticleId>(&target)) return id->index;
@@ -46,14 +47,14 @@ struct Grab {
   }
 };
 
-/// Everything that decides what happens next. A snapshot is a copy of it.
+/// All the state that determines the following steps. A snapshot is a copy of it.
 struct WorldState {
   WorldDef settings;
   std::uint64_t step_count = 0;
-  std::uint64_t epoch_step = 0;  ///< when the rate was last set
-  double epoch_time = 0;         ///< s
+  std::uint64_t epoch_step = 0;  ///< the step count when the rate was last changed
+  double epoch_time = 0;         ///< the time at that step, s
 
-  Pool<Body> bodies;  ///< and particles
+  Pool<Body> bodies;  ///< bodies, particles, grains and drops
   std::vector<BodyDetails> details;
   Pool<Collider> colliders;
   Pool<Joint> joints;
@@ -69,26 +70,25 @@ struct WorldState {
   std::optional<Grab> grab;
 
   std::vector<std::uint32_t> awake;             ///< dynamic bodies, and kinematic ones that move
-  std::vector<std::uint32_t> awake_index;       ///< by body slot: its place in `awake`, or none
-  std::vector<std::uint32_t> moving_kinematic;  ///< the kinematic ones among them, in order of slot
+  std::vector<std::uint32_t> awake_index;       ///< for each body slot, its index in `awake`, or kNone
+  std::vector<std::uint32_t> moving_kinematic;  ///< the kinematic bodies in `awake`, sorted by slot
   Pool<SleepingIsland> sleeping;
 
-  ContactTable contacts;         ///< all but those of sleeping islands
-  PairSet pairs;                 ///< all that are in that table or in a sleeping island
-  PairTable<PairCount> touches;  ///< of bodies: how many of their contacts touch
+  ContactTable contacts;         ///< all contacts except those of sleeping islands
+  PairSet pairs;                 ///< every pair that is in `contacts` or in a sleeping island
+  PairTable<PairCount> touches;  ///< for each pair of bodies, the number of their contacts that touch
   ContactsByParticle<Contact> particle_contacts;
   GrainContacts grain_contacts;
-  std::vector<LinkContact> link_contacts;  ///< in order of link, body and collider
-  std::vector<std::uint32_t> particles;    ///< their slots
+  std::vector<LinkContact> link_contacts;  ///< sorted by link, body and collider
+  std::vector<std::uint32_t> particles;    ///< the slots in `bodies` that hold particles
   std::uint32_t colliding_links = 0;
 
-  // Left by edits for the next step.
+  // Edits leave this work for the next step.
   std::vector<std::uint32_t> moved_colliders;
   std::vector<std::uint32_t> removed_colliders;
-  std::vector<Aabb> disturbed;  ///< places where things have to wake and look for pairs
-  std::vector<std::uint32_t>
-      edited_bodies;         ///< the slots of those whose `edited` is set, and of those that were removed
-  bool pairs_stale = false;  ///< whether an edited body may have pairs that are no longer allowed
+  std::vector<Aabb> disturbed;               ///< regions in which objects must wake and search for new pairs
+  std::vector<std::uint32_t> edited_bodies;  ///< slots of bodies that are flagged `edited` or were removed
+  bool pairs_stale = false;                  ///< whether an edited body may have pairs that are no longer allowed
 
   Events events;
   StepLog log;
@@ -100,13 +100,14 @@ struct WorldState {
   [[nodiscard]] double clock() const { return settings.clock + time(); }
   [[nodiscard]] bool is_awake(std::uint32_t body) const { return awake_index[body] != kNone; }
 
-  /// The point of this cloth that the hand holds, if any.
+  /// Returns the grabbed point of a cloth, or null if the cloth is not grabbed.
   [[nodiscard]] const ClothPoint* held_point(std::uint32_t cloth) const {
     const auto* point = grab ? std::get_if<ClothPoint>(&grab->target) : nullptr;
     return point != nullptr && point->cloth.index == cloth ? point : nullptr;
   }
 
-  /// Colliders by slot, but with those that do not yield last, so that they have the last word on what is pinched.
+  /// Sorts colliders by slot, with those of dynamic bodies first. Static and kinematic ones are then resolved last, so
+  /// that an object that is pinched between the two kinds ends up outside the one that cannot move away.
   void sort_yielding_first(std::vector<std::uint32_t>& slots) const {
     std::ranges::sort(
         slots, {}, [&](std::uint32_t slot) { return std::pair(!bodies[colliders[slot].owner.index].dynamic(), slot); });
@@ -119,7 +120,7 @@ struct WorldState {
             settings.planar};
   }
 
-  /// Lays a force and a torque on a body for the coming step.
+  /// Applies a force and a torque to a body during the next step, and logs them.
   void apply(const AppliedLoad& load) {
     bodies[load.body].force += load.force;
     if (load.torque != vec3(0)) {
@@ -145,13 +146,14 @@ struct WorldState {
     bodies[body].edited = true;
   }
 
-  /// Also makes the next step drop those of the body's pairs that its colliders, groups and joints no longer allow.
+  /// Invalidates a body's manifolds, and also makes the next step drop those of its pairs that its colliders, groups
+  /// and joints no longer allow.
   void invalidate_pairs(std::uint32_t body) {
     invalidate_manifolds(body);
     pairs_stale = true;
   }
 
-  /// Whether both sides of a pair still exist.
+  /// Returns whether the bodies and colliders on both sides of a pair still exist.
   [[nodiscard]] bool holds(const Pair& pair) const {
     const auto exists = [&](std::uint32_t body, std::uint32_t collider) {
       return bodies.used(body) && (collider == kNone || !colliders[collider].removed);

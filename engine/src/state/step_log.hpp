@@ -8,7 +8,7 @@
 
 namespace mulli {
 
-/// A force that was laid on a body for a step.
+/// An external force and torque that act on a body for one step.
 struct AppliedLoad {
   std::uint32_t body = 0;
   ForceSource source = ForceSource::Hand;
@@ -16,22 +16,22 @@ struct AppliedLoad {
   vec3 torque{0};  ///< about the centre of mass, N·m
 };
 
-/// One exchange of Newton's impulse between two bodies, named by their slots.
+/// One impact between two bodies, resolved by Newton's law of restitution. `a` and `b` are their slots.
 struct ImpactRecord {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
-  Impact impact;            ///< without its handles
-  vec3 impulse{0};          ///< on b, with friction, N·s
+  Impact impact;            ///< its handles `a` and `b` are left null
+  vec3 impulse{0};          ///< the impulse on b, including friction, N·s
   float normal_loss = 0;    ///< J
   float friction_loss = 0;  ///< J
-  std::uint32_t order = 0;  ///< grows with time within a pair
+  std::uint32_t order = 0;  ///< a sort key that increases with time among the impacts of one pair
 };
 
-/// What the last step did that the state does not show. It has no say in what happens next.
+/// Records what the last step did that the state does not show. It is only for inspection, and never affects a step.
 struct StepLog {
-  std::vector<AppliedLoad> loads;
-  std::vector<AppliedLoad> coming;      ///< for the next step
-  std::vector<ImpactRecord> exchanges;  ///< by pair, and for each in the order of time
+  std::vector<AppliedLoad> loads;       ///< those that acted in the last step
+  std::vector<AppliedLoad> coming;      ///< those that will act in the next step
+  std::vector<ImpactRecord> exchanges;  ///< sorted by pair, and then by time
 };
 
 }  // namespace mulli

@@ -21,7 +21,8 @@ void add_colliders(Simulation& simulation, std::uint32_t slot) {
   const Geometry& geometry = *state.details[slot].geometry;
   if (geometry.mesh) add({.lever = geometry.outer_radius, .mesh = geometry.mesh.get()});
   for (const Part& part : geometry.parts) {
-    // Turning about its own centre does not move a ball's surface, so only the core of a rounded part counts.
+    // A sphere's surface does not move when it turns about its centre, so only the core of a rounded part adds to the
+    // lever arm.
     add({.lever = glm::length(part.pose.position) + part.convex.outer_radius - core_radius(part.convex), .part = part});
   }
 }
@@ -47,14 +48,14 @@ void move_colliders(Simulation& simulation, std::uint32_t slot) {
   }
 }
 
-/// A box that holds a body and reaches everything that touches it.
+/// Returns an AABB that contains a body and overlaps everything that touches it.
 Aabb surroundings(const WorldState& state, std::uint32_t slot) {
   const Body& body = state.bodies[slot];
-  Aabb place = placed(grown({}, body.particle ? 2 * body.outer_radius : 0), body.position);
+  Aabb region = placed(grown({}, body.particle ? 2 * body.outer_radius : 0), body.position);
   for (std::uint32_t index = body.first_collider; index != kNone; index = state.colliders[index].next) {
-    place = merged(place, state.colliders[index].fat);
+    region = merged(region, state.colliders[index].fat);
   }
-  return grown(place, state.contact_settings().fall);
+  return grown(region, state.contact_settings().fall);
 }
 
 /// Makes the next step wake whatever is near a body, and search for their pairs.
@@ -79,14 +80,14 @@ void update_lock(WorldState& state, std::uint32_t slot) {
   body.attachments = details.attachment_count();
 }
 
-/// A kinematic body is in the list of awake bodies only while it moves.
+/// Removes a body's forbidden velocity, and updates the awake list. A kinematic body is listed only while it moves.
 void update_motion(WorldState& state, std::uint32_t slot) {
   state.remove_forbidden_motion(slot);
   const Body& body = state.bodies[slot];
   set_awake(state, slot, body.dynamic() || body.velocity != vec3(0) || body.angular_velocity != vec3(0));
 }
 
-/// Brings a body that has just been defined or moved into the step.
+/// Prepares a body that has just been added, redefined or moved for the next step.
 void activate(WorldState& state, std::uint32_t slot) {
   const Body& body = state.bodies[slot];
   update_lock(state, slot);
@@ -95,13 +96,13 @@ void activate(WorldState& state, std::uint32_t slot) {
   disturb(state, slot);
 }
 
-/// Wakes everything that depends on a body that is about to change or go.
+/// Wakes everything that depends on a body that is about to be changed or removed.
 void wake_dependents(WorldState& state, std::uint32_t slot) {
   wake_attached(state, slot);
   disturb(state, slot);
 }
 
-void release_if_held(WorldState& state, std::uint32_t slot) {
+void release_if_grabbed(WorldState& state, std::uint32_t slot) {
   if (state.grab && state.grab->body() == slot) state.grab.reset();
 }
 
@@ -115,7 +116,8 @@ std::uint32_t insert_body(Simulation& simulation, NewBody built) {
   return slot;
 }
 
-// Colliders are kept where they can be, so that a change of surface or mass does not cost a stack its warm start.
+// The colliders are kept where possible, so that a change of material does not cost a stack its warm start. A new
+// geometry, sensor flag or mass replaces them.
 void replace_body(Simulation& simulation, std::uint32_t slot, NewBody built) {
   WorldState& state = simulation.state;
   wake_dependents(state, slot);
@@ -144,7 +146,7 @@ void replace_body(Simulation& simulation, std::uint32_t slot, NewBody built) {
   if (!body.particle) same_parts ? move_colliders(simulation, slot) : add_colliders(simulation, slot);
   activate(state, slot);
   refit_hair(state, slot, old_rotation, new_shape);
-  if (!body.dynamic()) release_if_held(state, slot);
+  if (!body.dynamic()) release_if_grabbed(state, slot);
 }
 
 void move_body(Simulation& simulation, std::uint32_t slot, const dvec3& origin, const quat& rotation) {
@@ -187,7 +189,7 @@ void erase_body(Simulation& simulation, std::uint32_t slot) {
       state.details[member.index].aggregate = kNone;
     state.aggregates.erase(aggregate);
   }
-  release_if_held(state, slot);
+  release_if_grabbed(state, slot);
   remove_colliders(simulation, slot);
   set_awake(state, slot, false);
   if (state.details[slot].lock != kNone) state.locks.erase(state.details[slot].lock);
@@ -204,7 +206,7 @@ void freeze_body(Simulation& simulation, std::uint32_t slot) {
   built.body.inverse_moments = vec3(0);
   built.body.runaway = false;
   replace_body(simulation, slot, std::move(built));
-  // The loads may not be numbers.
+  // The warm-start loads may be NaN or infinite.
   for (const std::uint32_t joint : state.details[slot].joints) state.joints[joint].record.clear_loads();
   for (const std::uint32_t link : state.details[slot].links) state.links[link].record.clear_loads();
 }

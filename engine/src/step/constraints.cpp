@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint32_t kChunkSize = 256;
 
-// Between two bodies that move, the arms and frames stay as they are until something is edited.
+// While both bodies are awake, a joint's arms and frames stay valid until an edit, so only its offset is updated.
 void prepare_joint(const WorldState& state, Joint& joint) {
   const std::uint32_t a = joint.a;
   const std::uint32_t b = joint.b;
@@ -28,10 +28,11 @@ void prepare_link(const WorldState& state, Link& link) {
   link.record.length_rate = (link.rest_length(state.dt()) - link.record.length) / state.dt();
 }
 
-/// A body's joints are three pointers away, so each of those is asked for in its turn.
+/// Reaching a body's joints takes three dependent loads: its details, its list of joints, and the joints. Each is
+/// prefetched one prefetch distance before the next one needs it.
 void prefetch_joints(const WorldState& state, std::uint32_t node) {
   if (node + 3 * kAhead >= state.awake.size()) return;
-  const auto body = [&](std::uint32_t turns) { return state.awake[node + turns * kAhead]; };
+  const auto body = [&](std::uint32_t distances) { return state.awake[node + distances * kAhead]; };
   prefetch<2 * kCacheLine>(&state.bodies[body(3)]);
   if (state.joints.empty()) return;
   prefetch(&state.details[body(3)].joints);
@@ -44,10 +45,10 @@ void prefetch_joints(const WorldState& state, std::uint32_t node) {
 
 }  // namespace
 
-// Each joint and link is taken from its first dynamic end, so those of sleeping bodies are never looked at.
+// Each joint and link is gathered once, by its first dynamic end, so those of sleeping bodies are never visited.
 void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chunk) {
   if (state.bodies[body].attachments == 0 || !state.bodies[body].dynamic()) return;
-  const auto takes = [&](std::uint32_t first) { return first == body || !state.bodies[first].dynamic(); };
+  const auto owns = [&](std::uint32_t first) { return first == body || !state.bodies[first].dynamic(); };
   if (const std::uint32_t slot = state.details[body].lock; slot != kNone) {
     AxisLock& lock = state.locks[slot];
     lock.record.offset = state.bodies[body].position - lock.position;
@@ -55,14 +56,14 @@ void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chun
   }
   for (const std::uint32_t slot : state.details[body].joints) {
     Joint& joint = state.joints[slot];
-    if (!takes(joint.a)) continue;
+    if (!owns(joint.a)) continue;
     prepare_joint(state, joint);
     if (joint.breakable) chunk.joints.push_back(slot);
     append(chunk.edges, {&joint.record, joint.b, joint.a, joint.kind});
   }
   for (const std::uint32_t slot : state.details[body].links) {
     Link& link = state.links[slot];
-    if (!takes(link.a)) continue;
+    if (!owns(link.a)) continue;
     prepare_link(state, link);
     if (link.def.break_force != kUnlimited || link.def.muscle_amplitude != 0) chunk.links.push_back(slot);
     append(chunk.edges, {&link.record, link.a, link.b, link.kind()});

@@ -6,20 +6,20 @@
 
 namespace mulli {
 
-/// The joints and links of what is awake, mounted for a step.
+/// Gathers the joints, links and axis locks of the awake bodies, and prepares their records for the solver.
 class Constraints {
  public:
   void gather(WorldState& state, ThreadPool& pool);
   void list_edges(EdgeRuns& runs) const;
 
-  /// After the step: runs the muscles' clocks on, and breaks the joints and links that bore too much.
+  /// Advances the phases of the muscles, and breaks the overloaded joints and links. It is called after the solver.
   void finish_step(WorldState& state) const;
 
  private:
   struct alignas(64) Chunk {
     std::vector<Edge> edges;
-    std::vector<std::uint32_t> joints;  ///< that can break
-    std::vector<std::uint32_t> links;   ///< that can break, or are muscles
+    std::vector<std::uint32_t> joints;  ///< the slots of the breakable joints
+    std::vector<std::uint32_t> links;   ///< the slots of the links that are breakable or are muscles
   };
 
   static void gather_from(WorldState& state, std::uint32_t body, Chunk& chunk);

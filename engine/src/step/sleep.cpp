@@ -9,21 +9,22 @@
 namespace mulli {
 namespace {
 
-void wake_points_in(WorldState& state, const Aabb& place) {
+void wake_points_in(WorldState& state, const Aabb& region) {
   state.cloths.each([&](std::uint32_t slot) {
-    if (overlaps(state.cloths[slot].world_bounds(), place)) wake_cloth(state, slot);
+    if (overlaps(state.cloths[slot].world_bounds(), region)) wake_cloth(state, slot);
   });
   state.hairs.each([&](std::uint32_t slot) {
-    if (overlaps(swept_bounds(state.hairs[slot], state), place)) wake_hair(state, slot);
+    if (overlaps(swept_bounds(state.hairs[slot], state), region)) wake_hair(state, slot);
   });
   for (const std::uint32_t slot : state.particles) {
     const Body& body = state.bodies[slot];
-    if (overlaps(placed(grown({}, 2 * body.outer_radius), body.position), place)) wake(state, slot);
+    if (overlaps(placed(grown({}, 2 * body.outer_radius), body.position), region)) wake(state, slot);
   }
 }
 
-/// A pair stays in the step while one of its bodies is awake. A sensor's always does, to report its end.
-void stow_contacts(WorldState& state) {
+/// Moves the contacts that have no awake body to their sleeping islands, and drops such pairs if they have no points. A
+/// sensor's pairs always stay in the table, so that their end events can be reported.
+void move_contacts_to_sleep(WorldState& state) {
   const auto idle = [&](const Pair& pair) {
     return !pair.sensor && !state.is_awake(pair.body_a) && !state.is_awake(pair.body_b);
   };
@@ -50,16 +51,16 @@ void wake_disturbed(WorldState& state, BroadPhase& broad_phase) {
   if (state.disturbed.empty()) return;
   broad_phase.commit();
   std::vector<std::uint32_t> found;
-  for (const Aabb& place : state.disturbed) {
+  for (const Aabb& region : state.disturbed) {
     found.clear();
-    broad_phase.query(place, found);
+    broad_phase.query(region, found);
     std::sort(found.begin(), found.end());
     for (const std::uint32_t collider : found) {
       const std::uint32_t body = state.colliders[collider].owner.index;
       wake(state, body);
       if (state.is_awake(body)) mark_moved(state, body);
     }
-    if (!state.sleeping.empty()) wake_points_in(state, place);
+    if (!state.sleeping.empty()) wake_points_in(state, region);
   }
   state.disturbed.clear();
 }
@@ -84,7 +85,7 @@ void put_to_sleep(WorldState& state, const Islands& islands) {
       state.hairs[index].velocity.fill(vec3(0));
     }
   }
-  stow_contacts(state);
+  move_contacts_to_sleep(state);
 }
 
 }  // namespace mulli

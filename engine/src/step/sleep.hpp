@@ -7,13 +7,13 @@ namespace mulli {
 
 class Islands;
 
-/// How long a whole island must be nearly still before it sleeps, s.
+/// An island falls asleep after all of it has been nearly still for this long, s.
 inline constexpr float kTimeToSleep = 0.5F;
 
-/// Wakes what is near the places that edits have changed.
+/// Wakes the objects in the regions that edits have changed, which are listed in `state.disturbed`.
 void wake_disturbed(WorldState& state, BroadPhase& broad_phase);
 
-/// Takes the islands that have come to rest out of the step, with their contacts.
+/// Puts the islands that have come to rest to sleep, and takes their contacts out of the step.
 void put_to_sleep(WorldState& state, const Islands& islands);
 
 }  // namespace mulli

@@ -12,7 +12,7 @@ namespace {
 using reference::Random;
 using Proxies = std::vector<std::uint32_t>;
 
-/// Whether a moving box meets another, by the slab test in double precision.
+/// Returns whether a moving box hits another, by the slab test in double precision.
 bool passes_through(const Aabb& box, const vec3& travel, const Aabb& other) {
   double enter = 0;
   double leave = 1;
@@ -98,7 +98,7 @@ TEST_P(BroadPhases, MatchBruteForceUnderRandomChanges) {
 
 TEST_P(BroadPhases, TouchingCoincidentAndEmptySetsAreHandled) {
   expect_brute_force({vec3(-1), vec3(1)}, vec3(1));
-  // One at a time along a line, which would make a list of a careless tree.
+  // Inserting boxes one at a time along a line would degenerate an unbalanced tree into a list.
   for (std::uint32_t i = 0; i < 3000; ++i) {
     put(i, {vec3(i, 0, 0), vec3(i + 1, 1, 1)});
     phase_->commit();

@@ -22,11 +22,11 @@ quat turn(float angle, const vec3& axis) { return glm::angleAxis(angle, glm::nor
 struct Case {
   Solid a;
   Solid b;
-  float scale;     ///< the smaller inner radius
-  float rounding;  ///< of single precision at the larger size
+  float scale;     ///< the smaller inner radius, m
+  float rounding;  ///< the single-precision rounding error at the larger size, m
 };
 
-/// Edges from 1 cm to 400 m: alike, thin as plates and rods, or tiny against huge.
+/// Returns two sizes with edges from 1 cm to 400 m. They are similar, or thin plates and rods, or tiny and huge.
 std::array<vec3, 2> random_sizes(Random& random) {
   const float base = random.log_between(0.02F, 50);
   std::array<vec3, 2> sizes{base * glm::exp2(random.in_cube()), base * glm::exp2(random.in_cube())};
@@ -39,7 +39,8 @@ std::array<vec3, 2> random_sizes(Random& random) {
   return sizes;
 }
 
-/// Two solids, turned at random or parallel or nearly so, that are coincident, deep, touching or just apart.
+/// Returns two solids that are coincident, deeply overlapping, touching or just apart. Their axes are random, parallel
+/// or nearly parallel.
 Case random_case(ConvexType type_a, ConvexType type_b, Random& random) {
   const std::array<vec3, 2> sizes = random_sizes(random);
   Solid a(reference::make_shape(type_a, sizes[0], random));
@@ -68,7 +69,8 @@ Case random_case(ConvexType type_a, ConvexType type_b, Random& random) {
   return {a, b, scale, 1.5e-6F * (a.convex().outer_radius + b.convex().outer_radius)};
 }
 
-/// So that it rolls over seams, a round solid that is level with a face rests on its plane a little past its edge.
+/// Returns how far a contact point may lie beyond a face, m. So that it rolls over seams, a round solid that is level
+/// with a face rests on the face's plane a little past its edge.
 float overhang(const Solid& flat, const Solid& round) {
   return flat.convex().type <= ConvexType::Capsule ? 0 : 0.1F * round.convex().radius;
 }
@@ -79,9 +81,9 @@ void expect_points_on_both(const Case& c, const Manifold& manifold, float margin
     EXPECT_LT(point.separation, margin);
     EXPECT_GT(point.separation, manifold.distance - 0.015F * c.scale - c.rounding);
     const vec3 half = manifold.normal * (point.separation / 2);
-    const float room = 0.1F * c.scale + 0.2F * std::abs(point.separation) + 4 * c.rounding;
-    EXPECT_LT(reference::distance(c.a, point.position - half, manifold.normal).value, room + overhang(c.a, c.b));
-    EXPECT_LT(reference::distance(c.b, point.position + half, -manifold.normal).value, room + overhang(c.b, c.a));
+    const float tolerance = 0.1F * c.scale + 0.2F * std::abs(point.separation) + 4 * c.rounding;
+    EXPECT_LT(reference::distance(c.a, point.position - half, manifold.normal).value, tolerance + overhang(c.a, c.b));
+    EXPECT_LT(reference::distance(c.b, point.position + half, -manifold.normal).value, tolerance + overhang(c.b, c.a));
   }
 }
 
@@ -126,13 +128,14 @@ Hull hull_of_box(const vec3& size) {
   return hull;
 }
 
-/// Things of radius or half-edge r as they rest on a floor, and on how many points.
+/// A shape and rotation that rest on a floor, and the number of manifold points that this should give.
 struct Resting {
   Shape shape;
   quat rotation;
   int points;
 };
 
+/// Returns resting shapes of radius or half-edge r, m.
 std::vector<Resting> resting_things(float r) {
   const quat lying = turn(kPi / 2, {1, 0, 0});
   return {{Sphere{r}, kNoRotation, 1},
@@ -206,7 +209,7 @@ TEST(Contact, AWheelRollsWithoutBumps) {
   }
 }
 
-/// A square of side 2n in the plane y = height(x), in triangles that share no vertex numbers.
+/// Returns a square of side 2n on the surface y = height(x). Its cells share no vertex indices.
 template <class Height>
 Mesh terrain(int n, const Height& height) {
   Mesh mesh;
@@ -221,7 +224,7 @@ Mesh terrain(int n, const Height& height) {
   return mesh;
 }
 
-/// The manifolds with points that a solid has with the parts of a shape.
+/// Returns the non-empty manifolds between a solid and the parts of a shape.
 std::vector<Manifold> contacts(const Geometry& ground, const Solid& body, float margin) {
   std::vector<Manifold> found;
   for (std::size_t index = 0; index < ground.part_count(); ++index) {

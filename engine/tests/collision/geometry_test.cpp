@@ -174,7 +174,7 @@ TEST(Cast, RaysEnterWhereTheDistanceFirstReachesZero) {
       EXPECT_FALSE(hit);
       continue;
     }
-    float t = 0;  // steps of the distance can never pass the surface
+    float t = 0;  // sphere tracing: a step as long as the distance cannot cross the surface
     for (int i = 0; i < 10000 && t <= 1 && distance_at(t) > 2e-6F * size; ++i)
       t += distance_at(t) / glm::length(travel);
     ASSERT_EQ(hit.has_value(), t <= 1);
@@ -198,7 +198,7 @@ TEST(Cast, SolidsStopWhereTheyFirstTouch) {
     const vec3 travel = random.direction() * size * random.log_between(2, 30);
     moving.pose.position = target.pose.position + size * random.in_cube() - travel * random.between(0.3F, 1.1F);
     const auto hit = cast_convex(moving.convex(), moving.pose, travel, target.convex(), target.pose);
-    if (!hit) {  // some plane must part the target from the whole sweep
+    if (!hit) {  // some plane must separate the target from the whole swept volume
       const auto gap = [&](const dvec3& n) {
         return reference::gap_along(target, moving, n) + std::min(0.0, glm::dot(n, dvec3(travel)));
       };

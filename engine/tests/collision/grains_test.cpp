@@ -1,4 +1,4 @@
-// The search for pairs of particles, against one that tries every pair in double precision.
+// Tests the pair search for particles against a brute-force search in double precision.
 #include "matter/grain_kernels.hpp"
 #include "support/worlds.hpp"
 
@@ -44,9 +44,9 @@ TEST(CellGrid, FindsEachOverlapOnce) {
   });
 }
 
-/// Grains that fly through each other, with every pair of them.
-struct Swarm {
-  explicit Swarm(Dice& dice) : grains(dice.whole(2, 40)) {
+/// Random grains whose paths cross, with the list of all their pairs.
+struct RandomGrains {
+  explicit RandomGrains(Dice& dice) : grains(dice.whole(2, 40)) {
     for (std::uint32_t b = 0; b < grains.size(); ++b) {
       grains[b] = {.start = dice.within(0, 0.6F),
                    .radius = dice.between(0.05F, 0.15F),
@@ -78,7 +78,7 @@ struct Swarm {
   GridPairs pairs;
 };
 
-/// From a to b when they first touch, or else when they are nearest, found by small steps.
+/// Returns the offset from a to b when they first touch, or else when they are nearest, by taking small steps, m.
 dvec3 offset_at_meeting(const Grain& a, const Grain& b) {
   constexpr int kSteps = 2000;
   dvec3 nearest(b.start - a.start);
@@ -92,12 +92,12 @@ dvec3 offset_at_meeting(const Grain& a, const Grain& b) {
 
 TEST(GrainKernels, KeepThePairsThatComeNearWithTheNormalOfTheirMeeting) {
   for_seeds_at_each_width(5, [](Dice& dice) {
-    Swarm swarm(dice);
-    swarm.kernels.keep_near(swarm.grains.data(), swarm.pairs);
-    const std::vector<GrainContact> contacts = swarm.meet({});
+    RandomGrains cloud(dice);
+    cloud.kernels.keep_near(cloud.grains.data(), cloud.pairs);
+    const std::vector<GrainContact> contacts = cloud.meet({});
     std::size_t next = 0;
-    for (const Grain& b : swarm.grains) {
-      for (const Grain& a : std::span<const Grain>(swarm.grains.data(), &b)) {
+    for (const Grain& b : cloud.grains) {
+      for (const Grain& a : std::span<const Grain>(cloud.grains.data(), &b)) {
         const dvec3 offset = offset_at_meeting(a, b);
         const bool near = glm::length(offset) < a.radius + b.radius + std::min(a.margin, b.margin);
         if (!near || (a.liquid != kNone && a.liquid == b.liquid)) continue;
@@ -116,26 +116,26 @@ TEST(GrainKernels, KeepThePairsThatComeNearWithTheNormalOfTheirMeeting) {
 
 TEST(GrainKernels, APairKeepsItsLoadsEitherWayRoundUnlessItHasTurned) {
   for_seeds_at_each_width(5, [](Dice& dice) {
-    Swarm swarm(dice);
+    RandomGrains cloud(dice);
     GrainContacts earlier;
-    earlier.records = swarm.meet({});
+    earlier.records = cloud.meet({});
     earlier.keys.resize(earlier.records.size() + GrainContacts::kKeysAtOnce, GrainContacts::kNoKey);
-    for (std::uint32_t at = swarm.pairs.count; at-- > 0;) {
+    for (std::uint32_t at = cloud.pairs.count; at-- > 0;) {
       GrainContact& record = earlier.records[at];
       record.force = dice.between(1, 2);
       record.friction_force = dice.within(-1, 1);
       if (at % 5 == 4) record.normal = -record.normal;
       earlier.keys[at] = GrainContacts::key_of(record.a, record.b);
-      swarm.grains[swarm.probes[at]].earlier = at;
+      cloud.grains[cloud.probes[at]].earlier = at;
     }
     for (const float sign : {1.0F, -1.0F}) {
-      const std::vector<GrainContact> contacts = swarm.meet(earlier);
+      const std::vector<GrainContact> contacts = cloud.meet(earlier);
       for (std::size_t at = 0; at < contacts.size(); ++at) {
         const float kept = at % 5 == 4 ? 0 : 1;
         ASSERT_EQ(contacts[at].force, kept * earlier.records[at].force);
         ASSERT_EQ(contacts[at].friction_force, kept * sign * earlier.records[at].friction_force);
       }
-      std::swap(swarm.pairs.probes, swarm.pairs.balls);
+      std::swap(cloud.pairs.probes, cloud.pairs.balls);
     }
   });
 }

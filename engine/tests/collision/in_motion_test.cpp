@@ -1,4 +1,4 @@
-// The shapes at work in a world: what the manifolds are for.
+// Tests the manifolds of each shape by their effect in a running world.
 #include <mulli/world.hpp>
 
 #include "collision/reference.hpp"
@@ -8,7 +8,7 @@
 namespace mulli {
 namespace {
 
-/// Squares of side 1 m, each cut in two, from −n to n in x and z.
+/// Returns a height field of 1 m squares, each cut into two triangles, from −n to n in x and z.
 template <class Height>
 Mesh grid(unsigned n, const Height& height) {
   Mesh mesh;
@@ -22,7 +22,7 @@ Mesh grid(unsigned n, const Height& height) {
   return mesh;
 }
 
-/// Level with y = 0: one box, tiles, and a mesh.
+/// Returns three floors whose tops are at y = 0: one box, a compound of tiles, and a mesh.
 std::vector<BodyDef> floors(float friction) {
   Compound tiles;
   for (int i = 0; i < 60; ++i) tiles.parts.push_back({Box{}, vec3(i % 20 - 9.5, -0.5, glm::floor(i / 20.0) - 1)});

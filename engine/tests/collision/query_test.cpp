@@ -1,4 +1,4 @@
-// World's queries against brute force over every part, particle and triangle of cloth.
+// Tests World's queries against brute force over every part, particle and triangle of cloth.
 #include "collision/cast.hpp"
 #include "collision/narrow_phase/collide.hpp"
 #include "geometry/geometry.hpp"
@@ -10,7 +10,7 @@
 namespace mulli::test {
 namespace {
 
-/// Calls `visit(target, convex, pose from the origin)` for everything that a filter lets through, but cloth.
+/// Calls `visit(target, convex, pose)` for each part and particle that passes a filter. Poses are relative to `origin`.
 template <class Visit>
 void each_part(const World& world, const dvec3& origin, const QueryFilter& filter, const Visit& visit) {
   for (const BodyId id : world.all<BodyId>()) {

@@ -34,7 +34,7 @@ class Random {
   std::mt19937 engine_;
 };
 
-/// A shape of one type that fills about a box with these edges.
+/// Returns a shape of the given type that roughly fills a box with these edge lengths.
 inline Shape make_shape(ConvexType type, const vec3& size, Random& random) {
   switch (type) {
     case ConvexType::Sphere: return Sphere{size.x / 2};
@@ -69,7 +69,7 @@ struct Solid {
 
   [[nodiscard]] const Convex& convex() const { return part.convex; }
 
-  /// How far it reaches along a unit vector.
+  /// Returns the support function: how far the solid extends along a unit vector, m.
   [[nodiscard]] double extent(const dvec3& direction) const {
     const dvec3 d = glm::normalize(glm::dquat(glm::conjugate(pose.rotation))) * direction;
     const double base = glm::dot(direction, dvec3(pose.position));
@@ -95,7 +95,7 @@ struct Peak {
   dvec3 direction{0, 1, 0};
 };
 
-/// Searches the unit sphere for the highest value: from a hint, and from the best of many directions.
+/// Maximises a function on the unit sphere by random hill climbing, both from a hint and from the best of many samples.
 template <class Function>
 Peak highest(const Function& function, const dvec3& hint) {
   Random random(7);
@@ -120,7 +120,8 @@ inline double gap_along(const Solid& a, const Solid& b, const dvec3& normal) {
   return -a.extent(glm::normalize(normal)) - b.extent(-glm::normalize(normal));
 }
 
-/// The widest gap along any direction is the distance, or minus the least penetration. This may fall short of it.
+/// Returns the largest separation along any direction, which is the distance, or minus the penetration depth. The
+/// search may underestimate it.
 inline Peak distance(const Solid& a, const Solid& b, const dvec3& hint) {
   return highest([&](const dvec3& direction) { return gap_along(a, b, direction); }, hint);
 }

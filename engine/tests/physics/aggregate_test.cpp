@@ -224,7 +224,7 @@ TEST(Hair, LiesOnClothAndIsPushedByIt) {
     const ClothId cloth = world.add(sheet);
     run(world, pinned ? 3 : 0.6F);
     if (!pinned) {
-      EXPECT_LT(world.velocity(head).y, -1e-3);  // through its hair, as the cloth is still above it
+      EXPECT_LT(world.velocity(head).y, -1e-3);  // the cloth is still above the head, so it pushed through the hair
       EXPECT_GT(world.position(ClothPoint{cloth, 119}).y, 0.45);
       continue;
     }
@@ -248,7 +248,8 @@ TEST(Particles, PushABodyAndKeepMomentum) {
     }
     run(world, 2);
     EXPECT_NEAR(totals(world).momentum.x / (5 * speed), 1, 1e-3);
-    // Each hit is with the box alone, which leaves the earlier particles behind.
+    // Each particle hits the box alone and inelastically, and the box then leaves it behind. So each hit multiplies
+    // their relative speed by 10 kg / 10.05 kg.
     EXPECT_NEAR(world.velocity(box).x / speed, 1 - std::pow(10 / 10.05, 100), 0.005);
   });
 }

@@ -4,12 +4,12 @@
 namespace mulli::test {
 namespace {
 
-/// Gravity as a floor tilted by `angle` feels it.
+/// Returns gravity in the frame of a floor that is tilted by `angle` (rad), m/s².
 vec3 on_slope(float g, float angle, float heading) {
   return rotation_by(kUp * heading) * vec3(std::sin(angle), -std::cos(angle), 0) * g;
 }
 
-/// Between the first and the second half second.
+/// Runs for a second, and returns the body's mean acceleration over the second half of it, m/s².
 vec3 acceleration(World& world, BodyId body) {
   run(world, 0.5F);
   const vec3 before = world.velocity(body);

@@ -92,19 +92,19 @@ TEST(Impact, ElasticBouncesKeepTheirHeight) {
   }
 }
 
-/// The impulse along n on `a`, at arms ra and rb.
+/// Returns the impulse on `a` along n, for lever arms ra and rb and restitution e, N·s.
 float textbook_impulse(const World& world, BodyId a, BodyId b, const vec3& ra, const vec3& rb, const vec3& n, float e) {
   const auto speed = [&](BodyId id, const vec3& r) {
     return glm::dot(n, world.velocity(id) + glm::cross(world.angular_velocity(id), r));
   };
-  const auto give = [&](BodyId id, const vec3& r) {
+  const auto inverse_effective_mass = [&](BodyId id, const vec3& r) {
     return 1 / world.mass(id) + glm::dot(n, glm::cross(glm::inverse(world.inertia(id)) * glm::cross(r, n), r));
   };
-  return -(1 + e) * (speed(a, ra) - speed(b, rb)) / (give(a, ra) + give(b, rb));
+  return -(1 + e) * (speed(a, ra) - speed(b, rb)) / (inverse_effective_mass(a, ra) + inverse_effective_mass(b, rb));
 }
 
-// A corner of one spinning box meets a face of another, off centre. A step is a ten-thousandth of the time in which
-// they would turn or pass each other, so that one impact is all that it holds.
+// A corner of one spinning box hits a face of another, off centre. A step is a thousandth of the time in which they
+// would turn or pass each other, so that it contains just one impact.
 TEST(Impact, FollowsTheImpulseFormula) {
   for_seeds(40, [](Dice& dice) {
     const float size = dice.scale(0.05F, 30);
@@ -165,7 +165,7 @@ TEST(Impact, AGlancingBallLeavesAlongTheLineOfCentres) {
   });
 }
 
-TEST(Impact, NewtonsCradlePassesTheBlowOn) {
+TEST(Impact, NewtonsCradlePassesTheImpulseOn) {
   for_seeds(12, [](Dice& dice) {
     const float radius = dice.scale(0.01F, 5);
     const vec3 along = dice.direction();

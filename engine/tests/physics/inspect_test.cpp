@@ -209,7 +209,7 @@ TEST(Energy, ADampedSpringLosesItToDamping) {
   });
 }
 
-TEST(Energy, BooksWhatMotorsFieldsTheHandAndEditsPutIn) {
+TEST(Energy, CountsWhatMotorsAppliedForcesAndEditsPutIn) {
   World world = make_world(vec3(0));
   const BodyId wheel = world.add(BodyDef{.mass = 6});
   world.add(JointDef{.type = JointType::Hinge, .a = wheel, .motor_speed = 10, .motor_force = 8});
@@ -226,7 +226,7 @@ TEST(Energy, BooksWhatMotorsFieldsTheHandAndEditsPutIn) {
   EXPECT_LT(std::abs(account.remainder()), 0.02 * account.put_in());
 }
 
-TEST(Energy, ARunWithNoEditsNeedsOneLookAStep) {
+TEST(Energy, ARunWithNoEditsNeedsBeforeStepOnlyOnce) {
   const auto make = [] {
     World world = make_world();
     world.add(floor_def());
@@ -257,7 +257,7 @@ TEST(Energy, ARunWithNoEditsNeedsOneLookAStep) {
   EXPECT_EQ(account.remainder(), wanted.remainder());
 }
 
-TEST(Energy, LookingChangesNothing) {
+TEST(Energy, InspectionChangesNothing) {
   const auto make = [] {
     World world = sleepy_world();
     world.add(floor_def());

@@ -16,7 +16,7 @@ TEST(Hinge, APendulumKeepsItsEnergyAndPeriod) {
         BodyDef{.shape = Sphere{radius}, .position = pivot + dvec3(length, 0, 0), .mass = dice.scale(1e-3F, 1e6F)});
     world.add(JointDef{.type = JointType::Hinge, .a = bob, .anchor = pivot, .axis = kZ});
     const double energy = totals(world).energy;
-    // Let go from level: the elliptic integral gives 1.1803 times the period of small swings.
+    // For a release from horizontal, the elliptic integral gives 1.1803 times the period of small swings.
     const double exact = 1.180340599 * 2 * kPi * std::sqrt((square(length) + 0.4 * square(radius)) / (g * length));
     EXPECT_NEAR(
         period(world, std::max(30.0F, 3 * static_cast<float>(exact)), [&] { return world.position(bob).x - pivot.x; }) /

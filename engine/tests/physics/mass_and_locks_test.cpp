@@ -75,7 +75,7 @@ TEST(LockedAxes, ABodyFallsOnlyAlongItsFreeAxes) {
   }
 }
 
-// About one free axis n, a torque meets the moment n·I·n.
+// A body that is free to turn only about the axis n has the moment of inertia n·I·n.
 TEST(LockedAxes, ATiltedBodyTurnsOnlyAboutItsFreeAxis) {
   for_seeds(9, [](Dice& dice) {
     World world = make_world(vec3(0));

@@ -23,23 +23,24 @@ constexpr const char* kTetrahedron = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n";
 
 class SceneFiles : public testing::Test {
  protected:
-  /// For a process of its own, which ends with what the save said.
+  /// Saves, prints the error message and exits. It runs in the child process of a death test.
   [[noreturn]] void save_and_exit() const {
     std::fputs(error_from([&] { save_scene(scene, file); }).c_str(), stderr);
     std::_Exit(0);
   }
 
-  /// Root may write anywhere.
+  /// Drops root's privileges before saving, because root ignores file permissions.
   [[noreturn]] void save_as_a_user() const {
     if (::geteuid() == 0 && ::setuid(kNobody) != 0) std::_Exit(1);
     save_and_exit();
   }
 
-  /// The system stops a write at 4 KiB, as a full disk would, and sends a signal that kills unless it is ignored.
-  [[noreturn]] void save_in_little_room(void (*on_signal)(int)) const {
-    constexpr rlimit kRoom{4096, 4096};
+  /// Saves with a file size limit of 4 KiB, to imitate a full disk. The system then sends SIGXFSZ, which kills the
+  /// process unless it is ignored.
+  [[noreturn]] void save_with_size_limit(void (*on_signal)(int)) const {
+    constexpr rlimit kSizeLimit{4096, 4096};
     constexpr rlimit kNoCore{0, 0};
-    ::setrlimit(RLIMIT_FSIZE, &kRoom);
+    ::setrlimit(RLIMIT_FSIZE, &kSizeLimit);
     ::setrlimit(RLIMIT_CORE, &kNoCore);
     std::signal(SIGXFSZ, on_signal);
     save_and_exit();
@@ -99,13 +100,13 @@ TEST_F(SceneFiles, AFailedSaveSaysWhyAndLeavesNothingBehind) {
 }
 
 TEST_F(SceneFiles, AFullDiskIsReportedAndTheOldFileIsWhole) {
-  EXPECT_EXIT(save_in_little_room(SIG_IGN), ExitedWithCode(0), "json: cannot save: File too large");
+  EXPECT_EXIT(save_with_size_limit(SIG_IGN), ExitedWithCode(0), "json: cannot save: File too large");
   EXPECT_EQ(read_scene_file(file).text, "old");
   EXPECT_EQ(folder.names(), Names{file.filename()});
 }
 
 TEST_F(SceneFiles, AKillInMidSaveLeavesTheOldFileWhole) {
-  EXPECT_EXIT(save_in_little_room(SIG_DFL), testing::KilledBySignal(SIGXFSZ), "");
+  EXPECT_EXIT(save_with_size_limit(SIG_DFL), testing::KilledBySignal(SIGXFSZ), "");
   EXPECT_EQ(read_scene_file(file).text, "old");
 }
 

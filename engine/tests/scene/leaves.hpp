@@ -7,13 +7,14 @@
 
 namespace mulli {
 
-/// A number, an enumeration or a handle somewhere in a definition. A handle is given by its generation.
+/// A handle within a definition, represented by its generation.
 struct Handle {
   std::uint32_t* generation = nullptr;
 };
+/// A leaf of a definition's tree of fields: a number, an enumeration or a handle.
 using Leaf = std::variant<float*, double*, int*, std::uint32_t*, Choice, Handle>;
 
-/// Goes through a definition by its descriptions, into every part that it has, and the first few items of each list.
+/// Walks a definition's tree of fields. It visits every part that is present, and the first two items of each list.
 struct LeafWalker {
   std::function<void(const Field& outermost, const Field& innermost, Leaf leaf)> on_leaf;
   std::function<void(const Field& field)> on_field = [](const Field&) {};

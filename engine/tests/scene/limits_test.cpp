@@ -39,7 +39,7 @@ struct Case {
   std::string place;
 };
 
-/// For each limit, a scene that just meets a small figure.
+/// Returns, for each limit, a scene that exactly reaches a small value of that limit.
 std::vector<Case> cases_at_limits() {
   return {
       {&Limits::values, 7, R"("particles": [{}, /* , */ {"name": ",["}, {},],)", "particles"},
@@ -117,7 +117,7 @@ TEST(Limits, ARefusedTextIsNamedWithItsLineAndNeverReachesTheFileThroughALink) {
 template <class Call>
 [[noreturn]] void exit_with_error_in_little_memory(const Call& call) {
 #ifdef __SANITIZE_ADDRESS__
-  constexpr rlim_t kAllowed = 600 << 20;  // it holds on to what has been freed
+  constexpr rlim_t kAllowed = 600 << 20;  // bytes; AddressSanitizer quarantines freed memory
 #else
   constexpr rlim_t kAllowed = 96 << 20;  // bytes
 #endif

@@ -67,7 +67,8 @@ TEST(SceneObj, FacesWithNoAreaDoNoHarm) {
   EXPECT_NEAR(scene.world.position(ball).y, 0.1, 0.01);
 }
 
-// A star with random rays, in a random plane. Its triangles all face its way, and their areas add up to its own.
+// The face is a star with random rays, in a random plane. Its triangles must all face the same way as it does, and
+// their areas must add up to its area.
 TEST(SceneObj, ConcaveFacesAreCoveredExactly) {
   for_seeds(200, [](Dice& dice) {
     const int corners = dice.whole(0, 9) == 0 ? dice.whole(256, 600) : dice.whole(4, 12);
@@ -123,7 +124,7 @@ TEST(SceneObj, AHullThatIsFlatEmptyOrOutOfScaleIsRefused) {
   EXPECT_THAT(error_of(with_obj("hull", "v 0 0 0\nv 1e20 0 0\nv 0 1e20 0\nv 0 0 1e20\n")), HasSubstr("within 1e+07"));
 }
 
-// Each would cost the square of its triangles, in time or in memory, if every triangle heeded all its neighbours.
+// Each mesh would take quadratic time or memory if every triangle kept track of all its neighbours.
 TEST(SceneObj, AFanOfManyTrianglesOrOneTriangleManyTimesStillBearsABall) {
   constexpr unsigned kCount = 20000;
   Mesh fan{{vec3(0)}};

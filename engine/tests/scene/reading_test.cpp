@@ -11,7 +11,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-/// The members stand on line 2 and on.
+/// Returns the error for a scene with these JSON members, which start on line 2.
 std::string error_in(const std::string& members) { return error_of({"a.json", "{\"mulli\": 1,\n" + members + "}"}); }
 
 std::string body_error(const std::string& members) {
@@ -112,7 +112,7 @@ TEST(SceneReading, IsTheSameInALocaleWithDecimalCommas) {
   EXPECT_EQ(found, expected);
 }
 
-TEST(SceneErrors, ExplainSlipsOfTheHandAtTheirKey) {
+TEST(SceneErrors, ExplainTypingMistakesAtTheirKey) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"("friction": 0,8)", "bodies[0].friction: a number stands where a key should; decimals take a point"},
       {R"("position": [0,5, 1, 2])", "bodies[0].position: expected a list of 3 numbers, found a list of 4; decimals"},

@@ -9,8 +9,8 @@ namespace {
 
 using testing::StartsWith;
 
-/// Gives a leaf each value that it must not have, in turn, and calls `attempt`.
-struct Spoiler {
+/// Sets a leaf to each invalid value in turn, and calls `attempt` with it.
+struct InvalidValueSetter {
   const Field& field;
   const std::function<void()>& attempt;
 
@@ -41,9 +41,9 @@ struct Spoiler {
   void operator()(Handle handle) const { try_each(handle.generation, {*handle.generation + 2}); }
 };
 
-/// Returns the number of attempts.
+/// Expects each call to reject each invalid value of each leaf of `def`. Returns the number of values tried.
 template <class Def>
-int spoil_each_leaf(Def& def, const std::vector<std::function<void()>>& calls) {
+int try_invalid_leaves(Def& def, const std::vector<std::function<void()>>& calls) {
   int attempts = 0;
   const LeafWalker walk{[&](const Field& outermost, const Field& innermost, Leaf leaf) {
     if constexpr (std::is_same_v<Def, JointDef>) {
@@ -53,7 +53,7 @@ int spoil_each_leaf(Def& def, const std::vector<std::function<void()>>& calls) {
       for (const auto& call : calls) EXPECT_THAT(error_from(call), StartsWith(std::string(outermost.key)));
       ++attempts;
     };
-    std::visit(Spoiler{innermost, attempt}, leaf);
+    std::visit(InvalidValueSetter{innermost, attempt}, leaf);
   }};
   walk(&def);
   return attempts;
@@ -65,7 +65,7 @@ TEST(Refusals, AnyBadValueIsNamedAndChangesNothing) {
     Scene scene = load_scene(source);
     World& world = scene.world;
     WorldDef settings = world.settings();
-    attempts += spoil_each_leaf(settings, {[&] { world.set(settings); }, [&] { World{settings}; }});
+    attempts += try_invalid_leaves(settings, {[&] { world.set(settings); }, [&] { World{settings}; }});
     for_each_list([&]<class List>(List list) {
       SCOPED_TRACE(list.key);
       auto ids = world.all<typename List::Id>();
@@ -74,10 +74,10 @@ TEST(Refusals, AnyBadValueIsNamedAndChangesNothing) {
         typename List::Def def = world.get(id);
         const std::vector<std::function<void()>> calls{[&] { world.add(def); }, [&] { world.set(id, def); }};
         if constexpr (std::is_same_v<typename List::Def, AggregateDef>) def.particles.clear();
-        attempts += spoil_each_leaf(def, calls);
+        attempts += try_invalid_leaves(def, calls);
         if constexpr (std::is_same_v<typename List::Def, JointDef>) {
           def.frames.reset();
-          attempts += spoil_each_leaf(def, calls);
+          attempts += try_invalid_leaves(def, calls);
         }
       }
     });

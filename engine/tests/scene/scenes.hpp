@@ -30,9 +30,10 @@ auto first(const Scene& scene) {
   return scene.world.get(scene.world.all<IdType>().at(0));
 }
 
-/// Saved in mid-run by the release of format version 1, and never to be edited. The first has every kind of thing with
-/// all its keys, and the second the words and the keys of the top level that the first lacks. The third has named
-/// shapes and a compound part with its own density and surface, and the fourth a given inertia and locked axes.
+/// Returns scenes that the release of format version 1 saved in mid-run. They must never be edited. The first has every
+/// kind of thing with all its keys, and the second has the enumeration words and top-level keys that the first lacks.
+/// The third has named shapes and a compound part with its own density and material, and the fourth has a given inertia
+/// and locked axes.
 inline std::array<SceneSource, 4> version_1_files() {
   return {read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-words.json"),

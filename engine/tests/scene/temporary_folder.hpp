@@ -31,7 +31,7 @@ class TemporaryFolder {
     return path_ / name;
   }
 
-  /// Empty when there is no such file.
+  /// Returns a file's content, or an empty string if there is no such file.
   [[nodiscard]] std::string read(const std::string& name) const {
     std::ostringstream bytes;
     bytes << std::ifstream(path_ / name, std::ios::binary).rdbuf();

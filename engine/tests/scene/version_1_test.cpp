@@ -13,7 +13,7 @@ TEST(Version1, ItsFilesOpenWhole) {
   for (const SceneSource& source : version_1_files()) EXPECT_EQ(write_scene(load_scene(source)), source.text);
 }
 
-// A reader and a writer that changed alike would still give the same bytes.
+// The round trip alone would still pass if the reader and the writer changed in the same way, so this checks values.
 TEST(Version1, ItsValuesMeanWhatTheyDid) {
   const Scene scene = load_scene(version_1_files()[0]);
   const World& world = scene.world;

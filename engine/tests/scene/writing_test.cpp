@@ -8,7 +8,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-/// Every list, shape and key, each away from its default.
+/// A scene with every list, shape and key, each set to something other than its default.
 constexpr const char* kEverything =
     R"({"mulli": 1, "name": "All \"of\" it\n\u0001\\ 공", "description": "d", "show_load": true,
   "camera": {"eye": [1, 2, 3], "target": [0, 1, 0]},

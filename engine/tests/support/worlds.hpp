@@ -13,25 +13,25 @@ namespace mulli::test {
 inline constexpr float kG = 9.81F;
 inline constexpr vec3 kUp{0, 1, 0};
 
-/// Draws the numbers of one case of a property test.
+/// The random number generator for one case of a property test.
 class Dice {
  public:
   explicit Dice(unsigned seed) : bits_(seed * 7919 + 13) {}
 
   float between(float low, float high) { return low + (high - low) * static_cast<float>(bits_() >> 8) / (1 << 24); }
-  /// Each decade is as likely as any other.
+  /// Returns a log-uniform number, so that each decade is as likely as any other.
   float scale(float low, float high) { return low * std::pow(high / low, between(0, 1)); }
   int whole(int low, int high) { return low + static_cast<int>(bits_() % (high - low + 1)); }
   vec3 within(float low, float high) { return {between(low, high), between(low, high), between(low, high)}; }
   vec3 direction() { return glm::normalize(within(-1, 1)); }
   quat rotation() { return rotation_by(within(-2, 2)); }
-  dvec3 place() { return within(-570, 570); }  ///< up to 1 km from the origin
+  dvec3 place() { return within(-570, 570); }  ///< within 1 km of the origin: 570·√3 < 1000 m
 
  private:
   std::mt19937 bits_;
 };
 
-/// Runs `body(dice)` for each seed.
+/// Calls `body` with a fresh generator for each seed from 1 to `count`.
 template <class Body>
 void for_seeds(unsigned count, const Body& body) {
   for (unsigned seed = 1; seed <= count; ++seed) {
@@ -41,7 +41,7 @@ void for_seeds(unsigned count, const Body& body) {
   }
 }
 
-/// On one thread and with no sleep.
+/// Returns a world that runs on one thread and, by default, never sleeps.
 inline World make_world(const vec3& gravity = -kG * kUp, WorldDef def = {.sleep = false}) {
   def.gravity = gravity;
   World world(def);
@@ -51,7 +51,7 @@ inline World make_world(const vec3& gravity = -kG * kUp, WorldDef def = {.sleep 
 
 inline World sleepy_world() { return make_world(-kG * kUp, {}); }
 
-/// With its top at `top`.
+/// Returns a static floor whose top face is centred on `top`.
 inline BodyDef floor_def(const dvec3& top = dvec3(0), float width = 200) {
   return {.type = BodyType::Static, .shape = Box{{width, 2, width}}, .position = top - dvec3(kUp)};
 }
@@ -60,7 +60,7 @@ inline void run(World& world, float seconds) {
   for (long steps = std::lround(seconds * world.settings().rate); steps > 0; --steps) world.step();
 }
 
-/// The most that `measure()` gives after any step.
+/// Runs the world, and returns the largest value that `measure()` gives after any step.
 template <class Measure>
 double worst(World& world, float seconds, const Measure& measure) {
   double most = -1e300;
@@ -72,7 +72,7 @@ double worst(World& world, float seconds, const Measure& measure) {
   return most;
 }
 
-/// The mean time between the moments when `measure()` rises through zero, s.
+/// Runs the world, and returns the mean time between the upward zero crossings of `measure()`, s.
 template <class Measure>
 double period(World& world, float seconds, const Measure& measure) {
   std::vector<double> times;
@@ -124,7 +124,7 @@ inline double apart(const World& world, const Target& a, const Target& b) {
   return glm::distance(world.position(a), world.position(b));
 }
 
-/// A flat mesh in the plane y = 0, centred on the origin.
+/// Returns a flat mesh in the plane y = 0, centred on the origin.
 inline Mesh flat_mesh(unsigned cells, float pitch) {
   Mesh mesh;
   for (unsigned index = 0; index < (cells + 1) * (cells + 1); ++index) {
@@ -138,7 +138,7 @@ inline Mesh flat_mesh(unsigned cells, float pitch) {
   return mesh;
 }
 
-/// One of each kind of shape that can move, about `size` across.
+/// Returns one of each kind of shape that can move, about `size` metres across.
 inline std::vector<Shape> all_shapes(float size) {
   const float r = size / 2;
   return {Box{vec3(1, 0.8F, 0.6F) * size},

@@ -1,4 +1,4 @@
-// The same bits on any threads, lanes and broad phase, and after a snapshot.
+// Results must be bit-identical for any thread count, SIMD width and broad phase, and after restoring a snapshot.
 #include "support/worlds.hpp"
 
 #include <cstdlib>
@@ -25,7 +25,7 @@ void add_joints(World& world, Dice& dice) {
   }
 }
 
-/// Something of everything, with one island large enough to be shared among threads.
+/// Returns a world with many kinds of object, and one island that is large enough to be shared among threads.
 World busy_world(const WorldDef& def = {}) {
   World world(def);
   Dice dice(1);
@@ -83,7 +83,8 @@ TEST(Determinism, ThreadsLanesAndBroadPhasesChangeNothing) {
   unsetenv("MULLI_SIMD");
 }
 
-// Large enough for several bands, with rows that end inside a vector and rows that fill it.
+// The cloths are large enough for several bands of rows. The rows of one end inside a SIMD vector, and those of the
+// other fill their last vector exactly.
 TEST(Determinism, ThreadsAndLanesDoNotChangeACloth) {
   for (const glm::ivec2 resolution : {glm::ivec2(47, 51), glm::ivec2(64, 38)}) {
     const auto draped = [&] {

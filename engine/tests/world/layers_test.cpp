@@ -1,4 +1,4 @@
-// Includes point one way.
+// Checks that the includes between folders point in one direction only.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 using Uses = std::map<std::string, std::set<std::string>>;
 
-/// For each folder under `root`, the first part of the path of everything that its files include.
+/// Returns, for each folder under `root`, the first path component of everything that its files include.
 Uses read_includes(const fs::path& root) {
   Uses uses;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(fs::path(MULLI_SOURCE_DIR) / root)) {

@@ -1,4 +1,5 @@
-// A world starts no more threads than there are cores, so these try the parts that threads share with many more.
+// A world starts no more threads than there are cores, so these tests run the shared structures directly, on many more
+// threads.
 #include "core/thread_pool.hpp"
 #include "core/union_find.hpp"
 #include "support/worlds.hpp"

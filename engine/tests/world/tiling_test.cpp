@@ -1,4 +1,4 @@
-// A large island is cut into tiles, which threads sweep at once.
+// A large island is divided into tiles, which threads solve in parallel.
 #include "solver/iterative/tiling.hpp"
 #include "support/worlds.hpp"
 
@@ -6,47 +6,47 @@ namespace mulli::test {
 namespace {
 
 TEST(Tiling, TilesCoverAllBodiesInWholeVectors) {
-  for_seeds(200, [](Rng& rng) {
-    const Tiling tiling(static_cast<std::uint32_t>(rng.scale(256, 4e6F)));
+  for_seeds(200, [](Dice& dice) {
+    const Tiling tiling(static_cast<std::uint32_t>(dice.scale(256, 4e6F)));
     EXPECT_EQ(tiling.first_body_of(0), 0U);
-    for (std::uint32_t home = 0; home < 2 * tiling.tiles(); ++home) {
-      ASSERT_LT(tiling.first_body_of(home), tiling.first_body_of(home + 1));
-      ASSERT_EQ(tiling.first_body_of(home + 1) % kMaxLanes, 0U);
+    for (std::uint32_t partition = 0; partition < 2 * tiling.tiles(); ++partition) {
+      ASSERT_LT(tiling.first_body_of(partition), tiling.first_body_of(partition + 1));
+      ASSERT_EQ(tiling.first_body_of(partition + 1) % kMaxLanes, 0U);
     }
     EXPECT_GT(tiling.first_body_of(2 * tiling.tiles()), tiling.bodies());
     EXPECT_LE(tiling.first_body_of(2 * tiling.tiles()), tiling.bodies() + kMaxLanes);
   });
 }
 
-/// The first tile that has both, or else the first seam, or else the rest.
-std::uint32_t home_by_search(const Tiling& tiling, std::uint32_t a, std::uint32_t b) {
+/// Returns the first tile that has both bodies, or else the first such seam, or else the last partition.
+std::uint32_t partition_by_search(const Tiling& tiling, std::uint32_t a, std::uint32_t b) {
   for (const std::uint32_t layer : {0U, 1U}) {
-    for (std::uint32_t home = layer; home < tiling.rest(); home += 2) {
+    for (std::uint32_t partition = layer; partition < tiling.rest(); partition += 2) {
       const auto has = [&](std::uint32_t body) {
-        return body == 0 ||
-               (body >= tiling.first_body_of(home) && body < tiling.first_body_of(home + 2) && body <= tiling.bodies());
+        return body == 0 || (body >= tiling.first_body_of(partition) && body < tiling.first_body_of(partition + 2) &&
+                             body <= tiling.bodies());
       };
-      if (has(a) && has(b)) return home;
+      if (has(a) && has(b)) return partition;
     }
   }
   return tiling.rest();
 }
 
-TEST(Tiling, AConstraintsHomeHasBothItsBodies) {
-  for_seeds(50, [](Rng& rng) {
-    const int bodies = static_cast<int>(rng.scale(100, 2e5F));
+TEST(Tiling, AConstraintsPartitionHasBothItsBodies) {
+  for_seeds(50, [](Dice& dice) {
+    const int bodies = static_cast<int>(dice.scale(100, 2e5F));
     const Tiling tiling(bodies);
     for (int turn = 0; turn < 300; ++turn) {
-      const int a = turn % 7 == 0 ? rng.whole(bodies - 20, bodies + 20) : rng.whole(1, bodies);
-      const int b = turn % 5 == 0 ? 0 : std::max(a - static_cast<int>(rng.scale(1, 1e5F)), 0);
-      const std::uint32_t home = tiling.home_of(a, b);
-      ASSERT_EQ(tiling.home_of(b, a), home);
-      ASSERT_EQ(home, home_by_search(tiling, a, b)) << a << " and " << b << " of " << bodies;
+      const int a = turn % 7 == 0 ? dice.whole(bodies - 20, bodies + 20) : dice.whole(1, bodies);
+      const int b = turn % 5 == 0 ? 0 : std::max(a - static_cast<int>(dice.scale(1, 1e5F)), 0);
+      const std::uint32_t partition = tiling.home_of(a, b);
+      ASSERT_EQ(tiling.home_of(b, a), partition);
+      ASSERT_EQ(partition, partition_by_search(tiling, a, b)) << a << " and " << b << " of " << bodies;
     }
   });
 }
 
-/// One island of 1,200 boxes of 1 kg, three deep, on a floor.
+/// Adds a floor and one island of 1,200 boxes of 1 kg in three layers. Returns the floor.
 BodyId add_block(World& world, BodyDef floor) {
   floor.friction = 1;
   const BodyId id = world.add(floor);
@@ -80,7 +80,7 @@ TEST(Tiling, ATiledIslandRidesOnAFloorThatStartsStopsAndChangesItsType) {
   }
   world.remove(floor);
   run(world, 1);
-  vec3 mean(0);  // the contacts' squeeze pushes the layers apart
+  vec3 mean(0);  // only the mean is checked, as the compressed contacts push the layers apart
   for (const BodyId id : world.all<BodyId>()) mean += world.velocity(id) / 1200.0F;
   EXPECT_LT(glm::distance(mean, lift.velocity - kG * kUp), 0.001F);
 }

@@ -122,7 +122,7 @@ TEST(Sleep, ASlowDriftInSpaceGoesOn) {
   EXPECT_NEAR(world.position(box).x, 0.01, 1e-6);
 }
 
-/// How many begin, end and hit events come in a time.
+/// Runs the world, and returns the numbers of begin, end and hit events.
 glm::uvec3 count_events(World& world, float seconds) {
   glm::uvec3 counts(0);
   worst(world, seconds, [&] {

@@ -1,19 +1,19 @@
 #pragma once
 
-// A world checks its own things. These check the rest of a scene, for the reader and for an edit alike.
+// A World validates its own objects. These functions validate the rest of a scene, for the reader and for editors.
 
 #include <mulli/scene.hpp>
 
 namespace mulli::internal {
 
-/// Of each size among the overlays.
+/// The allowed range of each size and time in OverlayDef.
 inline constexpr Range kOverlaySizes{0.001F, 1000};
 
-/// Each throws Error, naming the field, for what a file may not hold. The first leaves the controls to the second.
+/// Each throws Error, naming the field, for a value that a file may not hold. check_info does not check the controls.
 void check_info(const SceneInfo& info);
 void check_control(const ControlDef& control);
 
-/// Whether it has a motor and a spring for a control to work.
+/// Returns whether a type of joint has a motor and a spring that a control can drive.
 bool can_be_driven(JointType type);
 
 }  // namespace mulli::internal

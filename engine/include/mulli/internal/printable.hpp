@@ -5,7 +5,8 @@
 
 namespace mulli::internal {
 
-/// With each control character written as its JSON escape, so that a name cannot break a line or steer the terminal.
+/// Returns the text with each control character replaced by its JSON escape, so that a name cannot break a line or send
+/// commands to the terminal.
 std::string printable(std::string_view text);
 
 }  // namespace mulli::internal

@@ -10,23 +10,24 @@ constexpr std::size_t kBlockBytes = 16384;
 
 }  // namespace
 
+// Greedy colouring: each constraint takes the lowest colour that neither of its bodies has yet.
 void Colouring::colour(std::uint32_t first, std::uint32_t count) {
-  taken_.assign(count + 1, 0);  // the last stands for all that is not shared
+  used_colours_.assign(count + 1, 0);  // the last entry stands for every body outside the range
   counts_.fill(0);
   each_entry([&](RowEntry& entry) {
-    std::uint32_t& a = taken_[std::min(entry.a() - first, count)];
-    std::uint32_t& b = taken_[std::min(entry.b() - first, count)];
+    std::uint32_t& a = used_colours_[std::min(entry.a() - first, count)];
+    std::uint32_t& b = used_colours_[std::min(entry.b() - first, count)];
     const std::uint32_t taken = a | b;
     const std::uint32_t lowest_free = ~taken & (taken + 1);
     a |= lowest_free;
     b |= lowest_free;
-    taken_[count] = 0;
+    used_colours_[count] = 0;
     entry.set_colour(std::countr_one(taken));
     ++counts_[entry.group()];
   });
 }
 
-// Turns each group's count into where its next constraint goes.
+// Divides the groups into blocks, and turns each group's count into the index at which its next constraint goes.
 void Colouring::lay_out_blocks(const Kernels& kernels) {
   const std::uint32_t lanes = kernels.lanes;
   const auto bundles_in = [&](std::size_t group) {
@@ -43,10 +44,10 @@ void Colouring::lay_out_blocks(const Kernels& kernels) {
   resize(ends_, 2 * bundles * lanes);
   records_.clear();
   resize(records_, bundles * lanes);
-  most_bytes_ = std::max(most_bytes_, bytes);
-  if (storage_.size() * sizeof(Line) < bytes) {
-    // Nothing in it is kept, so nothing is copied.
-    storage_ = std::vector<Line>(room_for(bytes / sizeof(Line)));
+  peak_bytes_ = std::max(peak_bytes_, bytes);
+  if (storage_.size() * sizeof(CacheLine) < bytes) {
+    // The old contents are not needed, so the storage is replaced instead of resized, which would copy them.
+    storage_ = std::vector<CacheLine>(grown_capacity(bytes / sizeof(CacheLine)));
   }
   std::uint32_t next_ref = 0;
   auto* data = reinterpret_cast<std::byte*>(storage_.data());
@@ -78,11 +79,13 @@ void Colouring::pack(std::uint32_t first, std::uint32_t count, const Kernels& ke
   each_entry([&](const RowEntry& entry) {
     const std::uint32_t place = counts_[entry.group()];
     counts_[entry.group()] += is_overflow(entry.group()) ? lanes : 1;
+    // Each bundle takes 2 × lanes entries of `ends_`: first the a of each lane, and then the b.
     const std::uint32_t a = place + (place & ~(lanes - 1));
     records_[place] = entry.record();
     ends_[a] = entry.a() * sizeof(SolverBody);
     ends_[a + lanes] = entry.b() * sizeof(SolverBody);
   });
+  // Lanes that only pad a bundle point to the record of its first lane.
   for (std::size_t start = 0; start < records_.size(); start += lanes) {
     for (std::size_t lane = lanes - 1; records_[start + lane] == nullptr; --lane)
       records_[start + lane] = records_[start];
@@ -90,8 +93,9 @@ void Colouring::pack(std::uint32_t first, std::uint32_t count, const Kernels& ke
 }
 
 void Colouring::trim() {
-  constexpr std::size_t kTrifle = 65536;  // bytes
-  if (storage_.size() * sizeof(Line) > std::exchange(most_bytes_, 0) * 5 / 4 + kTrifle) *this = {};
+  // The storage is freed when it exceeds the peak use by a quarter plus this much.
+  constexpr std::size_t kSlack = 65536;  // bytes
+  if (storage_.size() * sizeof(CacheLine) > std::exchange(peak_bytes_, 0) * 5 / 4 + kSlack) *this = {};
 }
 
 void Colouring::run(Pass pass, const SolverContext& context) const {
@@ -99,7 +103,7 @@ void Colouring::run(Pass pass, const SolverContext& context) const {
 }
 
 void Colouring::run(Pass pass, const SolverContext& context, ThreadPool& pool) const {
-  if (pass == Pass::Prepare || pass == Pass::Store) {  // these write no body
+  if (pass == Pass::Prepare || pass == Pass::Store) {  // these passes write to no body, so colours do not matter
     return pool.run(count_of(blocks_), [&](std::uint32_t index, int) { blocks_[index].run(pass, context); });
   }
   std::uint32_t begin = 0;

@@ -9,7 +9,7 @@
 
 namespace mulli {
 
-/// A constraint that waits for its colour, in 16 bytes.
+/// A constraint that is to be coloured, packed into 16 bytes.
 class RowEntry {
  public:
   RowEntry() = default;
@@ -20,45 +20,46 @@ class RowEntry {
   [[nodiscard]] void* record() const { return record_; }
   [[nodiscard]] std::uint32_t a() const { return bits_ & kBodyMask; }
   [[nodiscard]] std::uint32_t b() const { return bits_ >> kBodyBits & kBodyMask; }
-  /// Colour × kinds + kind.
+  /// Returns colour × kRowKinds + kind. Only constraints of one group can share a SIMD bundle.
   [[nodiscard]] std::uint32_t group() const { return bits_ >> 2 * kBodyBits; }
   void set_colour(std::uint32_t colour) { bits_ += colour * kRowKinds << 2 * kBodyBits; }
 
  private:
-  static constexpr int kBodyBits = 26;  // as many as Bundles::ends can reach
+  static constexpr int kBodyBits = 26;  // enough for every body that the byte offsets in Bundles::ends can reach
   static constexpr std::uint32_t kBodyMask = (1U << kBodyBits) - 1;
 
   void* record_ = nullptr;
   std::uint64_t bits_ = 0;
 };
 
-/// Constraints coloured so that no two of a colour share a body, and packed into SIMD lanes.
+/// Colours the constraint graph so that no two constraints of a colour share a body, and packs them into SIMD lanes.
 ///
-/// The colours depend only on the order in which the constraints come, and the order within a colour makes no
+/// The colours depend only on the order in which the constraints are added, and the order within a colour makes no
 /// difference, so the result is the same for any lane count and any number of threads.
 class alignas(64) Colouring {
  public:
   void clear() { runs_.clear(); }
-  /// The entries have to last until `pack`, which changes them.
+  /// Adds constraints without copying them. The entries must stay alive until `pack`, which modifies them.
   void add(std::span<RowEntry> entries) {
     if (!entries.empty()) runs_.push_back(entries);
   }
 
-  /// Constraints can share the `count` bodies from `first` on. Any others are never shared, or never written.
+  /// Colours and packs the constraints. Only the `count` bodies from `first` on can cause conflicts: any other body
+  /// must be used by one constraint only, or never be written.
   void pack(std::uint32_t first, std::uint32_t count, const Kernels& kernels);
 
   void run(Pass pass, const SolverContext& context) const;
-  /// Shares each colour among the threads.
+  /// Runs a pass with the blocks of each colour in parallel.
   void run(Pass pass, const SolverContext& context, ThreadPool& pool) const;
 
-  /// Gives back its room, if no `pack` since the last call has needed most of it. The next call must be to `pack`.
+  /// Frees the storage if no `pack` since the last call has needed most of it. The next call must be to `pack`.
   void trim();
 
  private:
-  /// Constraints that find no colour among these are solved one at a time, after the rest.
+  /// Constraints that fit none of these colours overflow, and are solved one at a time after the rest.
   static constexpr std::uint32_t kColours = 32;
 
-  /// One task.
+  /// Consecutive bundles of one colour and kind, which one thread runs as a task.
   struct Block {
     const RowKernel* kernel = nullptr;
     Bundles bundles;
@@ -68,7 +69,7 @@ class alignas(64) Colouring {
     }
   };
 
-  struct alignas(64) Line {
+  struct alignas(64) CacheLine {
     std::array<std::byte, 64> bytes;
   };
 
@@ -82,15 +83,15 @@ class alignas(64) Colouring {
   void colour(std::uint32_t first, std::uint32_t count);
   void lay_out_blocks(const Kernels& kernels);
 
-  std::vector<std::uint32_t> taken_;  ///< by body: a bit for each colour
+  std::vector<std::uint32_t> used_colours_;  ///< for each body, a bit for each colour that its constraints have
   std::vector<std::span<RowEntry>> runs_;
   std::array<std::uint32_t, (kColours + 1) * kRowKinds> counts_{};
-  std::vector<std::uint32_t> ends_;  ///< as in Bundles
+  std::vector<std::uint32_t> ends_;  ///< the body offsets that Bundles::ends points into
   std::vector<void*> records_;
-  std::vector<Line> storage_;
-  std::size_t most_bytes_ = 0;  ///< that were used of it since the last `trim`
+  std::vector<CacheLine> storage_;
+  std::size_t peak_bytes_ = 0;  ///< the peak use of `storage_` since the last `trim`
   std::vector<Block> blocks_;
-  std::vector<std::uint32_t> colour_ends_;  ///< in blocks
+  std::vector<std::uint32_t> colour_ends_;  ///< for each colour, the index after its last block
 };
 
 }  // namespace mulli

@@ -1,4 +1,4 @@
-#include "inspect/holdings.hpp"
+#include "inspect/energy_snapshot.hpp"
 
 #include "solver/soft/gas.hpp"
 #include "state/attachments.hpp"
@@ -6,27 +6,27 @@
 namespace mulli {
 namespace {
 
-/// Returns the body's own energy, J.
-[[gnu::flatten]] double add_body(const Body& body, const vec3& gravity, EnergyTotals& held) {
+/// Adds a body's energy and momentum to the totals, and returns its energy, J.
+[[gnu::flatten]] double add_body(const Body& body, const vec3& gravity, EnergyTotals& totals) {
   if (!body.dynamic()) return 0;
   const double energy =
-      held.add_point(1.0 / body.inverse_mass, body.position, body.velocity, gravity * body.gravity_scale);
+      totals.add_point(1.0 / body.inverse_mass, body.position, body.velocity, gravity * body.gravity_scale);
   if (body.particle) return energy;
   const vec3 spin = spin_momentum(body);
   const double turning = glm::dot(spin, body.angular_velocity) / 2;
-  held.turning += turning;
-  held.angular_momentum += dvec3(spin);
+  totals.turning += turning;
+  totals.angular_momentum += dvec3(spin);
   return energy + turning;
 }
 
-EnergyTotals soft_holdings(const WorldState& state) {
-  EnergyTotals held;
+EnergyTotals cloth_and_hair_totals(const WorldState& state) {
+  EnergyTotals totals;
   const dvec3 gravity = state.gravity();
   state.cloths.each([&](std::uint32_t slot) {
     const Cloth& cloth = state.cloths[slot];
     const double mass = cloth.point_mass();
     cloth.each_point([&](std::uint32_t place) {
-      held.add_point(mass, cloth.origin + dvec3(cloth.position[place]), cloth.velocity[place], gravity);
+      totals.add_point(mass, cloth.origin + dvec3(cloth.position[place]), cloth.velocity[place], gravity);
     });
   });
   state.hairs.each([&](std::uint32_t slot) {
@@ -37,21 +37,21 @@ EnergyTotals soft_holdings(const WorldState& state) {
       const dvec3 root = body.position + rotate(body.rotation, hair.root[strand]);
       for (std::uint32_t segment = 0; segment < hair.segments(); ++segment) {
         const std::uint32_t place = hair.place_of(strand, segment);
-        held.add_point(mass, root + dvec3(hair.offset[place]), hair.velocity[place], gravity);
+        totals.add_point(mass, root + dvec3(hair.offset[place]), hair.velocity[place], gravity);
       }
     }
   });
-  return held;
+  return totals;
 }
 
-TieNote note_of(const WorldState& state, const Link& link) {
+ConstraintSample sample_of(const WorldState& state, const Link& link) {
   const Extension extension = extension_of(state, link);
   const float rest = link.rest_length(0);
   const float stiffness = link.def.type == LinkType::Spring ? link.def.stiffness : 0;
   return {extension.length, extension.rate, rest, stiffness * square(extension.length - rest) / 2};
 }
 
-TieNote note_of(const WorldState& state, const Joint& joint) {
+ConstraintSample sample_of(const WorldState& state, const Joint& joint) {
   if (!joint.layout().driven()) return {};
   const auto [first, second] = frames_of(state, joint);
   const vec3 relative = joint.layout().slides() ? second.velocity() - first.velocity()
@@ -61,7 +61,8 @@ TieNote note_of(const WorldState& state, const Joint& joint) {
           joint.def.stiffness * square(coordinate - joint.def.rest) / 2};
 }
 
-// The integral of p = p₀(V₀/V)³ from V outward.
+// Returns the energy of a blob's gas, J: the integral of p = p₀(V₀/V)³ from V to infinity, which is p₀V₀(V₀/V)²/2. The
+// volume is clamped to at least 0.4·V₀, as it is in the gas solver.
 double gas_energy(const WorldState& state, const Aggregate& blob) {
   if (blob.def.type != AggregateType::Blob) return 0;
   std::vector<vec3> points;
@@ -98,12 +99,12 @@ vec3 spin_momentum(const Body& body) {
   return axes * ((glm::conjugate(axes) * body.angular_velocity) / body.inverse_moments);
 }
 
-void Inventory::take(const WorldState& state, ThreadPool& pool) {
-  held = soft_holdings(state);
-  soft_energy = held.energy();
+void EnergySnapshot::capture(const WorldState& state, ThreadPool& pool) {
+  totals = cloth_and_hair_totals(state);
+  soft_energy = totals.energy();
   bodies.resize(state.bodies.slots());
   const vec3 gravity = state.gravity();
-  held += sum_over<EnergyTotals>(state.bodies.slots(), pool, [&](std::uint32_t slot, EnergyTotals& sum) {
+  totals += parallel_sum<EnergyTotals>(state.bodies.slots(), pool, [&](std::uint32_t slot, EnergyTotals& sum) {
     const Body& body = state.bodies[slot];
     bodies[slot] = {.velocity = body.velocity,
                     .angular_velocity = body.angular_velocity,
@@ -112,18 +113,18 @@ void Inventory::take(const WorldState& state, ThreadPool& pool) {
                     .kinematic = body.type == BodyType::Kinematic,
                     .damped = body.dynamic() && (body.linear_damping > 0 || body.angular_damping > 0)};
   });
-  const auto note_ties = [&](const auto& ties, std::vector<TieNote>& notes) {
-    notes.resize(ties.slots());
-    held.elastic += sum_over<double>(ties.slots(), pool, [&](std::uint32_t slot, double& sum) {
-      notes[slot] = ties.used(slot) ? note_of(state, ties[slot]) : TieNote{};
-      sum += notes[slot].elastic;
+  const auto sample_constraints = [&](const auto& constraints, std::vector<ConstraintSample>& samples) {
+    samples.resize(constraints.slots());
+    totals.elastic += parallel_sum<double>(constraints.slots(), pool, [&](std::uint32_t slot, double& sum) {
+      samples[slot] = constraints.used(slot) ? sample_of(state, constraints[slot]) : ConstraintSample{};
+      sum += samples[slot].elastic;
     });
   };
-  note_ties(state.links, links);
-  note_ties(state.joints, joints);
+  sample_constraints(state.links, links);
+  sample_constraints(state.joints, joints);
   gas.assign(state.aggregates.slots(), 0);
   state.aggregates.each(
-      [&](std::uint32_t slot) { held.elastic += gas[slot] = gas_energy(state, state.aggregates[slot]); });
+      [&](std::uint32_t slot) { totals.elastic += gas[slot] = gas_energy(state, state.aggregates[slot]); });
 }
 
 }  // namespace mulli
