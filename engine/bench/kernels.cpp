@@ -116,7 +116,7 @@ void cloth_fabric(benchmark::State& state) {
   const SpringCoefficients spring{0.02F, 0.02F, 1e-6F};
   SolverCloth sheet{.cloth = &cloth, .h = 1e-3F, .shear = spring, .bend = {spring, spring}};
   sheet.next = sheet.scratch = sheet.normal = cloth.velocity;
-  const Band all{cloth.place_of({0, 0}), cloth.place_of({0, cloth.rows()})};
+  const Band all{cloth.vertex_of({0, 0}), cloth.vertex_of({0, cloth.rows()})};
   time_each(state, cloth.count(), [&] {
     kernels.predict(sheet, all);
     kernels.bend_along_v(sheet, all);

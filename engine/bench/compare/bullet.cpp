@@ -1,5 +1,5 @@
 // Bullet's single-threaded world.
-#include "rival.hpp"
+#include "other_engine.hpp"
 
 #include <btBulletDynamicsCommon.h>
 

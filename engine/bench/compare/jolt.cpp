@@ -2,7 +2,7 @@
 #include <Jolt/Jolt.h>  // before its other headers
 // clang-format on
 
-#include "rival.hpp"
+#include "other_engine.hpp"
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemThreadPool.h>

@@ -1,6 +1,6 @@
 // Times whole steps of the workloads, and prints tables in Markdown. docs/performance.md explains them.
 #include "inspect/access.hpp"
-#include "rival.hpp"
+#include "other_engine.hpp"
 #include "workloads.hpp"
 
 #include <fmt/core.h>

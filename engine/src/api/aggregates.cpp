@@ -29,7 +29,7 @@ struct Plan {
 
 Plan make_plan(const AggregateDef& def, bool planar) {
   check(def);
-  Plan plan{{def}, draw_blueprint(def, planar)};
+  Plan plan{{def}, make_blueprint(def, planar)};
   const quat rotation = plan.aggregate.def.rotation = unit_rotation("rotation", def.rotation);
   plan.aggregate.skin = plan.blueprint.skin;
   std::vector<vec3> points;
@@ -42,7 +42,7 @@ Plan make_plan(const AggregateDef& def, bool planar) {
     particle.restitution = def.restitution;
     particle.color = def.color;
   }
-  for (Blueprint::Tie& planned : plan.blueprint.ties) {
+  for (Blueprint::LinkSpec& planned : plan.blueprint.links) {
     planned.def.b = ParticleId{0, 1};  // a placeholder that differs from end a, so that the link passes its check
     planned.def.color = def.color;
   }
@@ -55,7 +55,7 @@ Plan make_plan(const AggregateDef& def, bool planar) {
 void check_parts(const Blueprint& blueprint) {
   try {
     for (const ParticleDef& particle : blueprint.particles) check(particle);
-    for (const Blueprint::Tie& planned : blueprint.ties) check(planned.def);
+    for (const Blueprint::LinkSpec& planned : blueprint.links) check(planned.def);
   } catch (const Error& error) {
     throw Error(std::string("its particles or links would be out of range: ") + error.what());
   }
@@ -65,7 +65,7 @@ std::vector<ParticleId> build(World& world, const Blueprint& blueprint) {
   std::vector<ParticleId> ids;
   ids.reserve(blueprint.particles.size());
   for (const ParticleDef& particle : blueprint.particles) ids.push_back(world.add(particle));
-  for (Blueprint::Tie planned : blueprint.ties) {
+  for (Blueprint::LinkSpec planned : blueprint.links) {
     planned.def.a = ids[planned.a];
     planned.def.b = ids[planned.b];
     world.add(planned.def);
@@ -85,7 +85,7 @@ void update_members(World& world, WorldState& state, const AggregateDef& old, co
     world.set(old.particles[index], particle);
   }
   if (def.color == old.color && def.dance == old.dance) return;
-  for (const Blueprint::Tie& planned : plan.blueprint.ties) {
+  for (const Blueprint::LinkSpec& planned : plan.blueprint.links) {
     for (const std::uint32_t slot : state.details[old.particles[planned.a].index].links) {
       LinkDef& link = state.links[slot].def;
       if (link.b != LinkEnd(old.particles[planned.b])) continue;

@@ -256,7 +256,7 @@ void check(const MatterDef& def) {
 
 void check(const HairDef& def) {
   check_between("strands", def.strands, 1, 200000);
-  check_between("resolution", def.resolution, 3, kMostHairPoints);
+  check_between("resolution", def.resolution, 3, kMaxHairPoints);
   check_between("length", def.length, 1e-3, 1e3);
   check_direction("crown", def.crown);
   check_between("spread", def.spread, 0, 3.1416);

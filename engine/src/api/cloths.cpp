@@ -12,7 +12,7 @@ Cloth make(const WorldState& state, const ClothDef& def) {
   Cloth cloth(def);
   for (ClothClip& clip : cloth.def.clips) {
     const Body& body = state.bodies[clip.body.index];
-    const vec3 arm(cloth.origin + dvec3(cloth.position[cloth.place_of(clip.point)]) - body.position);
+    const vec3 arm(cloth.origin + dvec3(cloth.position[cloth.vertex_of(clip.point)]) - body.position);
     clip.anchor = clip.anchor.value_or(glm::conjugate(body.rotation) * arm);
   }
   return cloth;
@@ -35,7 +35,7 @@ void World::set(ClothId id, const ClothDef& def) {
   wake_cloth(state, slot);
   const bool same_points =
       def.resolution == state.cloths[slot].def.resolution && def.pins == state.cloths[slot].def.pins;
-  if (state.held_point(id.index) != nullptr && !same_points) state.grab.reset();
+  if (state.grabbed_cloth_point(id.index) != nullptr && !same_points) state.grab.reset();
   state.cloths[slot] = std::move(cloth);
   impl_->query_index.note_cloth_edit();
 }
@@ -43,7 +43,7 @@ void World::set(ClothId id, const ClothDef& def) {
 void World::remove(ClothId id) {
   WorldState& state = impl_->state;
   wake_cloth(state, slot_of(state, id));
-  if (state.held_point(id.index) != nullptr) state.grab.reset();
+  if (state.grabbed_cloth_point(id.index) != nullptr) state.grab.reset();
   state.cloths.erase(id.index);
   impl_->query_index.note_cloth_edit();
 }

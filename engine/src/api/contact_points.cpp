@@ -26,7 +26,8 @@ std::vector<ContactPoint> World::contacts() const {
   const auto listed = [&](std::uint32_t body) { return state.bodies.used(body) && state.bodies[body].matter == kNone; };
   const auto list_all = [&](const std::vector<Contact>& contacts) {
     for (const Contact& contact : contacts) {
-      if (state.holds(contact) && listed(contact.body_a) && listed(contact.body_b)) list_points(state, contact, points);
+      if (state.pair_exists(contact) && listed(contact.body_a) && listed(contact.body_b))
+        list_points(state, contact, points);
     }
   };
   for (const ContactTable::Bucket& bucket : state.contacts.buckets) list_all(bucket.contacts);
@@ -46,7 +47,7 @@ std::vector<ContactPoint> World::contacts() const {
   }
   state.cloths.each([&](std::uint32_t slot) {
     const Cloth& cloth = state.cloths[slot];
-    for (const ClothTouch& touch : cloth.touches) {
+    for (const ClothContactForce& touch : cloth.touches) {
       if (!listed(touch.body)) continue;
       const ClothPoint point{state.cloths.id<ClothId>(slot), touch.point};
       points.push_back({state.target(touch.body), point, position(point), touch.normal, 0, touch.force});

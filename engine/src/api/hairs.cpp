@@ -46,7 +46,7 @@ std::vector<glm::dvec3> World::points(HairId id) const {
     const dvec3 root = body.position + rotate(body.rotation, hair.root[strand]);
     all.push_back(root);
     for (std::uint32_t j = 0; j < hair.segments(); ++j)
-      all.push_back(root + dvec3(hair.offset[hair.place_of(strand, j)]));
+      all.push_back(root + dvec3(hair.offset[hair.vertex_of(strand, j)]));
   }
   return all;
 }

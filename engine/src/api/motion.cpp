@@ -22,7 +22,7 @@ auto with_target(const WorldState& state, const Target& target, const OnBody& on
   if (point.index >= cloth.count()) {
     throw Error("index", fmt::format("is {}, but the cloth has {} points", point.index, cloth.count()));
   }
-  return on_cloth(cloth, cloth.place_of(point.index));
+  return on_cloth(cloth, cloth.vertex_of(point.index));
 }
 
 void add_force(WorldState& state, std::uint32_t slot, const vec3& force, const vec3& torque) {

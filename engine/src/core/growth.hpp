@@ -15,7 +15,7 @@ namespace mulli {
 inline std::size_t grown_capacity(std::size_t size) { return size + size / 8 + 4; }
 
 template <class T>
-void make_room(std::vector<T>& list, std::size_t size) {
+void ensure_capacity(std::vector<T>& list, std::size_t size) {
   if (size > list.capacity()) list.reserve(grown_capacity(size));
 }
 
@@ -28,7 +28,7 @@ template <class T>
 
 template <class T>
 void resize(std::vector<T>& list, std::size_t size) {
-  make_room(list, size);
+  ensure_capacity(list, size);
   list.resize(size);
 }
 

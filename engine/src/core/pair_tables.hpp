@@ -25,10 +25,10 @@ class PairTable {
   [[nodiscard]] bool contains(const Key& key) const { return entries_[find(key)].key != Key{}; }
 
   /// Prefetches the bucket of a key that will soon be used.
-  void expect(const Key& key) const { prefetch(&entries_[bucket_of(key)]); }
+  void prefetch_entry(const Key& key) const { prefetch(&entries_[bucket_of(key)]); }
 
   /// Returns the entry of a key, and inserts one if there is none. The table doubles at a load factor of 5/8.
-  Entry& enter(const Key& key) {
+  Entry& find_or_insert(const Key& key) {
     if (8 * used_ >= 5 * entries_.size()) grow();
     Entry& entry = entries_[find(key)];
     used_ += entry.key == Key{} ? 1 : 0;
@@ -75,7 +75,7 @@ class PairTable {
   std::size_t used_ = 0;
 };
 
-struct PairMark {
+struct PairSetEntry {
   std::uint64_t key = 0;
 };
 

@@ -7,7 +7,7 @@ namespace mulli {
 inline constexpr std::size_t kCacheLine = 64;
 
 /// A loop prefetches the records that it will need this many iterations later.
-inline constexpr unsigned kAhead = 8;
+inline constexpr unsigned kPrefetchDistance = 8;
 
 /// Prefetches the first `kBytes` of a record. Stepping a large world is limited by memory, not by arithmetic.
 template <std::size_t kBytes = kCacheLine>

@@ -86,7 +86,7 @@ HWY_INLINE Wide3 select(Mask mask, const Wide3& yes, const Wide3& no) {
 }
 
 /// Returns the factor, at most 1, that clamps a vector of this squared length to the length `limit`.
-HWY_INLINE Wide shrink_to(Wide limit, Wide length_squared) {
+HWY_INLINE Wide length_clamp_factor(Wide limit, Wide length_squared) {
   return select(length_squared > limit * limit, limit / sqrt(length_squared), 1.0F);
 }
 

@@ -12,7 +12,7 @@ struct EffectSettings {
   double dt = 0;    ///< s
   vec3 gravity{0};  ///< m/s²
   bool planar = false;
-  Scenery scene;
+  CollisionScene scene;
   const std::vector<BodyDetails>& details;
   std::span<const HitEvent> hits;
   const ForceFields& fields;

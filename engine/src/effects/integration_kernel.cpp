@@ -62,7 +62,7 @@ HWY_INLINE Wide l1_norm(const Wide3& v) { return abs(v.x) + abs(v.y) + abs(v.z);
 HWY_NOINLINE void apply_friction(Path& path, const Plane& plane, Mask hit, Wide max_change, Wide time) {
   const Wide3 relative = path.end_velocity - plane.velocity;
   const Wide3 slip = relative - plane.normal * dot(relative, plane.normal);
-  const Wide3 lost = slip * shrink_to(max(max_change, 0.0F), dot(slip, slip));
+  const Wide3 lost = slip * length_clamp_factor(max(max_change, 0.0F), dot(slip, slip));
   path.end = select(hit, path.end - lost * time, path.end);
   path.end_velocity = select(hit, path.end_velocity - lost, path.end_velocity);
 }
@@ -194,8 +194,8 @@ HWY_NOINLINE Path path_under_fields(Path path, const EffectContext& context, con
   const Wide3 travel = path.start_velocity * path.time + acceleration * integrals.second;
   const Wide3 velocity = path.start_velocity + acceleration * integrals.first;
   const Wide limit = load(&sums.limit[i]);
-  path.end = path.start + travel * shrink_to(limit * path.time, dot(travel, travel));
-  path.end_velocity = velocity * shrink_to(limit, dot(velocity, velocity));
+  path.end = path.start + travel * length_clamp_factor(limit * path.time, dot(travel, travel));
+  path.end_velocity = velocity * length_clamp_factor(limit, dot(velocity, velocity));
   return path;
 }
 

@@ -9,7 +9,7 @@
 namespace mulli {
 
 /// The bodies that particles collide with, at the end of a step.
-struct Scenery {
+struct CollisionScene {
   const Pool<Body>& bodies;
   const Pool<Collider>& colliders;
   const BroadPhase& broad_phase;
@@ -43,7 +43,7 @@ class Obstacles {
   };
 
   /// Starts with no obstacles.
-  Obstacles(const Scenery& scene, const dvec3& origin) : scene_(scene), origin_(origin) {}
+  Obstacles(const CollisionScene& scene, const dvec3& origin) : scene_(scene), origin_(origin) {}
 
   /// Collects the bodies that overlap a region.
   void gather(const Aabb& region, Scratch& scratch);
@@ -68,7 +68,7 @@ class Obstacles {
   void add_slab(std::uint32_t collider);
   void add_clusters(std::span<const std::uint32_t> colliders, const Aabb& region);
 
-  const Scenery& scene_;
+  const CollisionScene& scene_;
   dvec3 origin_;
   std::array<Slab, 6> slabs_;
   std::array<Aabb, 8> clusters_;

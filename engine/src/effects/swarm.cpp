@@ -154,8 +154,8 @@ const VectorArray& Swarm::accelerations(const EmitterDef& def, const EffectStore
   sort(def, store, ahead);
   nodes_.clear();
   groups_.clear();
-  make_room(nodes_, count);
-  make_room(groups_, count / 4 + 1);
+  ensure_capacity(nodes_, count);
+  ensure_capacity(groups_, count / 4 + 1);
   build(0, count, false);
   if (count > accelerations_.x.size()) accelerations_.assign(count + count / 2);
   pool.run(count_of(groups_), [&](std::uint32_t group, int) { solve_group(nodes_[groups_[group]], def, ahead); });

@@ -16,7 +16,7 @@ template <class Visit>
 void each_contact(const WorldState& state, const Visit& visit) {
   const auto visit_all = [&](const std::vector<Contact>& contacts) {
     for (const Contact& contact : contacts) {
-      if (contact.count > 0 && state.holds(contact)) visit(contact);
+      if (contact.count > 0 && state.pair_exists(contact)) visit(contact);
     }
   };
   for (const ContactTable::Bucket& bucket : state.contacts.buckets) visit_all(bucket.contacts);

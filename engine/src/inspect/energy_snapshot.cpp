@@ -36,7 +36,7 @@ EnergyTotals cloth_and_hair_totals(const WorldState& state) {
     for (std::uint32_t strand = 0; strand < hair.strands(); ++strand) {
       const dvec3 root = body.position + rotate(body.rotation, hair.root[strand]);
       for (std::uint32_t segment = 0; segment < hair.segments(); ++segment) {
-        const std::uint32_t place = hair.place_of(strand, segment);
+        const std::uint32_t place = hair.vertex_of(strand, segment);
         totals.add_point(mass, root + dvec3(hair.offset[place]), hair.velocity[place], gravity);
       }
     }

@@ -71,7 +71,7 @@ class FreeBodyDiagram {
     if (contact.body_a != slot_ && contact.body_b != slot_) return;
     const bool is_b = contact.body_b == slot_;
     vec3 friction = contact.friction_force;
-    for (const ImpactRecord& record : state_.log.exchanges) {
+    for (const ImpactRecord& record : state_.log.impacts) {
       if (record.a == contact.body_a && record.b == contact.body_b && record.impact.normal == contact.normal)
         friction += (record.impulse - contact.normal * record.impact.impulse) / state_.dt();
     }
@@ -93,14 +93,14 @@ class FreeBodyDiagram {
     for (const LinkContact& found : state_.link_contacts) add_link_contact(found);
     state_.cloths.each([&](std::uint32_t slot) {
       const Cloth& cloth = state_.cloths[slot];
-      for (const ClothTouch& touch : cloth.touches) {
+      for (const ClothContactForce& touch : cloth.touches) {
         if (touch.body != slot_) continue;
-        const vec3 arm = vec3(cloth.origin - body_.position) + cloth.position[cloth.place_of(touch.point)];
+        const vec3 arm = vec3(cloth.origin - body_.position) + cloth.position[cloth.vertex_of(touch.point)];
         add(ForceSource::Normal, (2ULL << 32) + slot, arm, touch.normal * -touch.force);
       }
     });
     state_.matter.each([&](std::uint32_t slot) {
-      for (const LiquidPush& push : state_.matter[slot].pushes) {
+      for (const LiquidForce& push : state_.matter[slot].forces) {
         if (push.body == slot_) add(ForceSource::Liquid, slot, vec3(0), push.force);
       }
     });
@@ -174,10 +174,10 @@ std::vector<float> cloth_tension(const World& world, ClothId id) {
   const WorldState& state = WorldAccess::state(world);
   const Cloth& cloth = state.cloths[slot_of(state, id)];
   std::vector<float> tension(cloth.count(), 0);
-  if (cloth.tether_pull.empty()) return tension;
-  AlignedFloats carried = cloth.tether_pull;
-  if (!cloth.woven->tethers.empty()) {
-    const Tethers& nearest = cloth.woven->tethers.back();
+  if (cloth.tether_force.empty()) return tension;
+  AlignedFloats carried = cloth.tether_force;
+  if (!cloth.topology->tethers.empty()) {
+    const Tethers& nearest = cloth.topology->tethers.back();
     const auto to_anchor = [&](std::uint32_t place) {
       return cloth.point_at(nearest.anchor[place]) - cloth.point_at(place);
     };
@@ -190,9 +190,9 @@ std::vector<float> cloth_tension(const World& world, ClothId id) {
     for (const std::uint32_t place : order) {
       const glm::ivec2 direction = to_anchor(place);
       const vec2 share = vec2(glm::abs(direction)) / static_cast<float>(std::abs(direction.x) + std::abs(direction.y));
-      carried[cloth.place_of(cloth.point_at(place) + glm::ivec2(glm::sign(direction.x), 0))] +=
+      carried[cloth.vertex_of(cloth.point_at(place) + glm::ivec2(glm::sign(direction.x), 0))] +=
           carried[place] * share.x;
-      carried[cloth.place_of(cloth.point_at(place) + glm::ivec2(0, glm::sign(direction.y)))] +=
+      carried[cloth.vertex_of(cloth.point_at(place) + glm::ivec2(0, glm::sign(direction.y)))] +=
           carried[place] * share.y;
     }
   }

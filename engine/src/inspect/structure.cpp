@@ -140,7 +140,7 @@ std::vector<CandidatePair> candidate_pairs(const World& world) {
   };
   std::vector<CandidatePair> pairs;
   state.contacts.each_pair([&](const Pair& pair) {
-    if (!state.holds(pair)) return;
+    if (!state.pair_exists(pair)) return;
     const Collider& a = state.colliders[pair.collider_a];
     const Collider& b = state.colliders[pair.collider_b];
     pairs.push_back({a.owner, b.owner, centre(a, pair.triangle), centre(b, pair.triangle), pair.touching});
@@ -206,7 +206,7 @@ std::vector<Impact> impacts(const World& world) {
   const WorldState& state = WorldAccess::state(world);
   const auto listed = [&](std::uint32_t body) { return state.bodies.used(body) && state.bodies[body].matter == kNone; };
   std::vector<Impact> all;
-  for (const ImpactRecord& record : state.log.exchanges) {
+  for (const ImpactRecord& record : state.log.impacts) {
     if (!listed(record.a) || !listed(record.b)) continue;
     Impact& impact = all.emplace_back(record.impact);
     impact.a = state.target(record.a);

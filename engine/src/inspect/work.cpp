@@ -257,7 +257,7 @@ void WorkCalculator::add_step_log(WorkTerms& terms) const {
      : load.source == ForceSource::Hand ? sums.hand
                                         : sums.motors) += work;
   }
-  for (const ImpactRecord& record : state_.log.exchanges) {
+  for (const ImpactRecord& record : state_.log.impacts) {
     WorkSums& sums = sums_for(terms, record.a, record.b);
     sums.impacts += record.normal_loss;
     sums.friction += record.friction_loss;

@@ -5,7 +5,7 @@
 
 #include "core/prefetch.hpp"
 #include "core/transpose-inl.hpp"
-#include "core/whole-inl.hpp"
+#include "core/wide_int-inl.hpp"
 #include "matter/grain_kernels.hpp"
 
 #include <bit>
@@ -19,7 +19,7 @@ using Grains = RecordsAt<const Grain>;
 
 /// Lanes past the end get the first grain.
 HWY_INLINE Grains grains_at(const Grain* grains, const std::uint32_t* indices, Mask used, Offsets& offsets) {
-  store(hn::IfThenElseZero(hn::RebindMask(WholeTag(), used), hn::Mul(load(indices), whole(sizeof(Grain)))),
+  store(hn::IfThenElseZero(hn::RebindMask(WideIntTag(), used), hn::Mul(load(indices), splat_int(sizeof(Grain)))),
         offsets.data());
   return {grains, offsets.data()};
 }
@@ -75,13 +75,13 @@ HWY_FLATTEN void keep_near(const Grain* grains, GridPairs& pairs) {
     const Wide3 least = pair.apart + pair.travel * pair.nearest;
     const Wide reach = pair.radii + pair.margin;
     // A gather loads four consecutive fields, so this one yields `friction`, `slot` and `liquid` as x, y and z.
-    const Whole liquid = bits_of(gather(a, &Grain::friction).xyz.z);
+    const WideInt liquid = bits_of(gather(a, &Grain::friction).xyz.z);
     const Mask same_liquid =
-        hn::AndNot(same(liquid, whole(kNone)), same(liquid, bits_of(gather(b, &Grain::friction).xyz.z)));
-    const std::uint32_t keep = flags_of(hn::AndNot(same_liquid, both(dot(least, least) < reach * reach, used)));
-    const Whole probes = load(given.probes + first);
-    store_where(keep, load(given.balls + first), given.balls + kept);
-    kept += store_where(keep, probes, given.probes + kept);
+        hn::AndNot(same(liquid, splat_int(kNone)), same(liquid, bits_of(gather(b, &Grain::friction).xyz.z)));
+    const std::uint32_t keep = mask_bits(hn::AndNot(same_liquid, both(dot(least, least) < reach * reach, used)));
+    const WideInt probes = load(given.probes + first);
+    compress_store(keep, load(given.balls + first), given.balls + kept);
+    kept += compress_store(keep, probes, given.probes + kept);
   }
   pairs.count = kept;
 }
@@ -105,7 +105,7 @@ HWY_INLINE std::uint32_t find(std::span<const std::uint64_t> keys, const Grain& 
 
 /// A pair keeps last step's forces if its normal has turned by less than about 45°, whose cosine is 0.7. The pair may
 /// have been stored in the opposite order, which flips the signs.
-HWY_INLINE Wide4 warm_start_loads(const Grains& a, const Grains& b, Whole slot_a, const Wide3& normal,
+HWY_INLINE Wide4 warm_start_loads(const Grains& a, const Grains& b, WideInt slot_a, const Wide3& normal,
                                   const GrainContacts& earlier) {
   const GrainContact none;
   const std::span<const std::uint64_t> keys = earlier.keys;

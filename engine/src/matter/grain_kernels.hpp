@@ -24,8 +24,8 @@ struct GrainKernels {
   /// Keeps the pairs that come within their margin in the step, unless they are drops of one liquid.
   void (*keep_near)(const Grain* grains, GridPairs& pairs) = nullptr;
   /// Writes each pair's contact, warm started from `earlier`.
-  void (*meet)(const Grain* grains, const GridPairs& pairs, const GrainContacts& earlier, bool planar,
-               GrainContact* contacts) = nullptr;
+  void (*make_contacts)(const Grain* grains, const GridPairs& pairs, const GrainContacts& earlier, bool planar,
+                        GrainContact* contacts) = nullptr;
 };
 
 GrainKernels choose_grain_kernels(SimdTargets targets);

@@ -9,7 +9,7 @@
 namespace mulli {
 
 /// The part of a liquid's force on a body that does not go through contacts.
-struct LiquidPush {
+struct LiquidForce {
   std::uint32_t body = 0;
   vec3 force{0};  ///< N
 };
@@ -18,7 +18,7 @@ struct LiquidPush {
 struct Matter {
   MatterDef def;                       ///< without the state
   std::vector<std::uint32_t> members;  ///< body slots, oldest first
-  std::vector<LiquidPush> pushes;      ///< in the last step
+  std::vector<LiquidForce> forces;     ///< in the last step
   Aabb first_bounds;                   ///< bounds its members until a step moves them, m
   std::uint64_t first_step = 0;        ///< the world's step count when its first member was added
 

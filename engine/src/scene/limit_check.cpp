@@ -109,9 +109,9 @@ void SceneLimitCheck::count_aggregates(bool planar) const {
   double links = length_of(reader_.entries("links"));
   each<AggregateDef>("aggregates", [&](const Json& entry, const AggregateDef& def) {
     if (!def.particles.empty()) return;
-    const Blueprint blueprint = reader_.with_location(entry, [&] { return draw_blueprint(def, planar); });
+    const Blueprint blueprint = reader_.with_location(entry, [&] { return make_blueprint(def, planar); });
     add(entry, length_of(blueprint.particles), &Limits::things, "particles in a scene", particles);
-    add(entry, length_of(blueprint.ties), &Limits::things, "links in a scene", links);
+    add(entry, length_of(blueprint.links), &Limits::things, "links in a scene", links);
   });
 }
 

@@ -70,8 +70,8 @@ bool write_back(Body& body, const SolverBody& motion, const SolverRotation& atti
 void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<const std::uint32_t> indices,
                        ThreadPool& pool) {
   indices_ = indices;
-  make_room(states, batch.bodies.size() + kMaxLanes);  // for `seal`
-  make_room(rotations, batch.bodies.size() + kMaxLanes);
+  ensure_capacity(states, batch.bodies.size() + kMaxLanes);  // for `seal`
+  ensure_capacity(rotations, batch.bodies.size() + kMaxLanes);
   states.resize(batch.bodies.size() + 1);
   rotations.resize(states.size());
   resize(loads_, states.size());
@@ -82,7 +82,8 @@ void BatchBodies::load(const WorldState& state, const Batch& batch, std::span<co
   const std::uint32_t held = state.grab ? state.grab->body() : kNone;
   pool.run_ranges(count_of(batch.bodies), kChunkSize, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin + 1; index <= end; ++index) {
-      if (index + kAhead <= end) prefetch<sizeof(Body)>(&state.bodies[batch.bodies[index + kAhead - 1]]);
+      if (index + kPrefetchDistance <= end)
+        prefetch<sizeof(Body)>(&state.bodies[batch.bodies[index + kPrefetchDistance - 1]]);
       const Body& body = state.bodies[batch.bodies[index - 1]];
       states[index] = {body.velocity, body.inverse_mass, body.angular_velocity};
       rotations[index] = solver_rotation_of(body, planar, batch.bodies[index - 1] == held);
@@ -148,7 +149,8 @@ void BatchBodies::store(WorldState& state, const Batch& batch, ThreadPool& pool,
                         std::vector<std::uint32_t>& deflected) {
   deflected_.collect(pool, 0, count_of(batch.bodies), kChunkSize, [&](std::uint32_t index, auto& found, int) {
     const std::uint32_t slot = batch.bodies[index];
-    if (index + kAhead < batch.bodies.size()) prefetch<sizeof(Body)>(&state.bodies[batch.bodies[index + kAhead]]);
+    if (index + kPrefetchDistance < batch.bodies.size())
+      prefetch<sizeof(Body)>(&state.bodies[batch.bodies[index + kPrefetchDistance]]);
     if (std::exchange(state.bodies[slot].torqued, false)) state.details[slot].torque = vec3(0);
     vec3& spin = states[index + 1].angular_velocity;
     if (!state.bodies[slot].particle && rotations[index + 1].tumbles > 1) spin = swings[index + 1].rotation * spin;

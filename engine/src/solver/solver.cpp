@@ -207,8 +207,8 @@ void Solver::solve(WorldState& state, std::span<const Batch> batches, const Clot
   pool.run(count_of(small_), [&](std::uint32_t index, int worker) {
     workers_[worker]->solve(inputs, *small_[index], workers_[worker]->alone);
   });
-  collect(state.log.exchanges);
-  if (state.step_count % kStepsBetweenTrims == 0) trim(state.log.exchanges);
+  collect(state.log.impacts);
+  if (state.step_count % kStepsBetweenTrims == 0) trim(state.log.impacts);
 }
 
 void Solver::trim(std::vector<ImpactRecord>& exchanges) {

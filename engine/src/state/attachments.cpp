@@ -181,7 +181,7 @@ void remove_attached(WorldState& state, std::uint32_t body) {
   state.cloths.each([&](std::uint32_t slot) {
     Cloth& cloth = state.cloths[slot];
     if (std::erase_if(cloth.def.clips, [&](const ClothClip& clip) { return clip.body.index == body; }) > 0)
-      cloth.weave();
+      cloth.build_topology();
   });
 }
 

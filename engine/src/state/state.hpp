@@ -101,14 +101,14 @@ struct WorldState {
   [[nodiscard]] bool is_awake(std::uint32_t body) const { return awake_index[body] != kNone; }
 
   /// Returns the grabbed point of a cloth, or null if the cloth is not grabbed.
-  [[nodiscard]] const ClothPoint* held_point(std::uint32_t cloth) const {
+  [[nodiscard]] const ClothPoint* grabbed_cloth_point(std::uint32_t cloth) const {
     const auto* point = grab ? std::get_if<ClothPoint>(&grab->target) : nullptr;
     return point != nullptr && point->cloth.index == cloth ? point : nullptr;
   }
 
   /// Sorts colliders by slot, with those of dynamic bodies first. Static and kinematic ones are then resolved last, so
   /// that an object that is pinched between the two kinds ends up outside the one that cannot move away.
-  void sort_yielding_first(std::vector<std::uint32_t>& slots) const {
+  void sort_dynamic_first(std::vector<std::uint32_t>& slots) const {
     std::ranges::sort(
         slots, {}, [&](std::uint32_t slot) { return std::pair(!bodies[colliders[slot].owner.index].dynamic(), slot); });
   }
@@ -127,7 +127,7 @@ struct WorldState {
       details[load.body].torque += load.torque;
       bodies[load.body].torqued = true;
     }
-    log.coming.push_back(load);
+    log.pending_loads.push_back(load);
   }
 
   /// Zeroes the parts of a body's velocity that its type, its locked axes or a planar world forbid.
@@ -154,7 +154,7 @@ struct WorldState {
   }
 
   /// Returns whether the bodies and colliders on both sides of a pair still exist.
-  [[nodiscard]] bool holds(const Pair& pair) const {
+  [[nodiscard]] bool pair_exists(const Pair& pair) const {
     const auto exists = [&](std::uint32_t body, std::uint32_t collider) {
       return bodies.used(body) && (collider == kNone || !colliders[collider].removed);
     };

@@ -29,9 +29,9 @@ struct ImpactRecord {
 
 /// Records what the last step did that the state does not show. It is only for inspection, and never affects a step.
 struct StepLog {
-  std::vector<AppliedLoad> loads;       ///< those that acted in the last step
-  std::vector<AppliedLoad> coming;      ///< those that will act in the next step
-  std::vector<ImpactRecord> exchanges;  ///< sorted by pair, and then by time
+  std::vector<AppliedLoad> loads;          ///< those that acted in the last step
+  std::vector<AppliedLoad> pending_loads;  ///< those that will act in the next step
+  std::vector<ImpactRecord> impacts;       ///< sorted by pair, and then by time
 };
 
 }  // namespace mulli

@@ -159,7 +159,7 @@ void move_body(Simulation& simulation, std::uint32_t slot, const dvec3& origin, 
   details.origin = origin;
   body.position = body.particle ? origin : origin + rotate(rotation, details.geometry->centre);
   body.moved = false;
-  move_colliders(simulation, slot);
+  body.particle ? simulation.query_index.note_edit(slot) : move_colliders(simulation, slot);
   activate(state, slot);
   refit_hair(state, slot, old_rotation, false);
 }
@@ -193,7 +193,7 @@ void erase_body(Simulation& simulation, std::uint32_t slot) {
   remove_colliders(simulation, slot);
   set_awake(state, slot, false);
   if (state.details[slot].lock != kNone) state.locks.erase(state.details[slot].lock);
-  std::erase_if(state.log.coming, [&](const AppliedLoad& load) { return load.body == slot; });
+  std::erase_if(state.log.pending_loads, [&](const AppliedLoad& load) { return load.body == slot; });
   std::erase_if(state.log.loads, [&](const AppliedLoad& load) { return load.body == slot; });
   state.erase_body(slot);
 }

@@ -31,8 +31,8 @@ void prepare_link(const WorldState& state, Link& link) {
 /// Reaching a body's joints takes three dependent loads: its details, its list of joints, and the joints. Each is
 /// prefetched one prefetch distance before the next one needs it.
 void prefetch_joints(const WorldState& state, std::uint32_t node) {
-  if (node + 3 * kAhead >= state.awake.size()) return;
-  const auto body = [&](std::uint32_t distances) { return state.awake[node + distances * kAhead]; };
+  if (node + 3 * kPrefetchDistance >= state.awake.size()) return;
+  const auto body = [&](std::uint32_t distances) { return state.awake[node + distances * kPrefetchDistance]; };
   prefetch<2 * kCacheLine>(&state.bodies[body(3)]);
   if (state.joints.empty()) return;
   prefetch(&state.details[body(3)].joints);

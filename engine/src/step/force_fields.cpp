@@ -23,7 +23,7 @@ class PointBatch {
   PointBatch(const ForceFields& fields, Kind kind, std::uint64_t salt, float dt, const Use& use)
       : fields_(fields), dt_(dt), use_(use) {
     points_.kind = kind;
-    points_.salt = scramble(salt);
+    points_.salt = splitmix64(salt);
     points_.position = {values_[0].data(), values_[1].data(), values_[2].data()};
     points_.velocity = {values_[3].data(), values_[4].data(), values_[5].data()};
     points_.masses = values_[6].data();
@@ -118,7 +118,7 @@ void apply_to_hair(WorldState& state, const ForceFields& fields, std::uint32_t s
   for (std::uint32_t strand = 0; strand < hair.blocks() * kStrandsPerBlock; ++strand) {
     const dvec3 root = body.position + dvec3(body.rotation * hair.root[strand]);
     for (std::uint32_t segment = 0; segment < hair.segments(); ++segment) {
-      const std::uint32_t vertex = hair.place_of(strand, segment);
+      const std::uint32_t vertex = hair.vertex_of(strand, segment);
       batch.add({vertex, root + dvec3(hair.offset[vertex]), hair.velocity[vertex], hair.point_mass()});
     }
   }

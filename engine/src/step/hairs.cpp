@@ -10,7 +10,7 @@ void list_neighbours(const WorldState& state, const BroadPhase& broad_phase, Hai
   const Aabb box = swept_bounds(hair, state);
   found.clear();
   broad_phase.query(box, found);
-  state.sort_yielding_first(found);
+  state.sort_dynamic_first(found);
   hair.neighbours.clear();
   state.each_particle_in(box, [&](std::uint32_t particle) {
     if (state.bodies[particle].stops(kHairGroups)) hair.neighbours.push_back({particle});

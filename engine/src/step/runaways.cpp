@@ -12,7 +12,7 @@ void freeze_cloth(WorldState& state, std::uint32_t slot) {
   Cloth& cloth = state.cloths[slot];
   cloth.runaway = false;
   std::fill(cloth.inverse_mass.begin(), cloth.inverse_mass.end(), 0.0F);
-  if (state.held_point(slot) != nullptr) state.grab.reset();
+  if (state.grabbed_cloth_point(slot) != nullptr) state.grab.reset();
   state.events.frozen.emplace_back(state.cloths.id<ClothId>(slot));
 }
 

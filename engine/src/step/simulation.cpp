@@ -49,8 +49,8 @@ void Simulation::step() {
   drive_figures();
   fire_thrusters(state);
   apply_fields(state, fields_);
-  state.log.loads.swap(state.log.coming);
-  state.log.coming.clear();
+  state.log.loads.swap(state.log.pending_loads);
+  state.log.pending_loads.clear();
   collide();
   solve();
   narrow_phase_.report(state, pool());
@@ -167,7 +167,7 @@ void Simulation::move_kinematic_bodies() {
 
 void Simulation::step_effects() {
   const Stopwatch watch(stats.effects_ms);
-  const Scenery scenery{state.bodies, state.colliders, *broad_phase};
+  const CollisionScene scenery{state.bodies, state.colliders, *broad_phase};
   effects_.step(state.emitters, {1.0 / state.settings.rate, state.gravity(), state.settings.planar, scenery,
                                  state.details, state.events.hits, fields_, pool()});
   pour_and_drain(state, *broad_phase, effects_.poured());

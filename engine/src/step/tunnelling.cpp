@@ -54,7 +54,7 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
   found_.clear();
   const Aabb path = swept(placed(bounds(part.convex, pose), body.position), -body.travel);
   broad_phase.query(path, found_);
-  state.sort_yielding_first(found_);
+  state.sort_dynamic_first(found_);
   for (const std::uint32_t index : found_) {
     const Collider& collider = state.colliders[index];
     Body& other = state.bodies[collider.owner.index];

@@ -10,8 +10,8 @@ Compound dumbbell(float density) { return {{{Box{}}, {.shape = Box{}, .position 
 TEST(CompoundParts, DensitiesGiveTheMassCentreAndInertia) {
   World world = make_world();
   const SharedShape shared(dumbbell(700));
-  for_seeds(20, [&](Dice& dice) {
-    const float a = dice.scale(10, 10000);
+  for_seeds(20, [&](TestRng& rng) {
+    const float a = rng.log_between(10, 10000);
     const float b = 700;
     for (const BodyDef& def :
          {BodyDef{.shape = dumbbell(b), .density = a}, BodyDef{.density = a, .shared_shape = shared}}) {

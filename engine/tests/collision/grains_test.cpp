@@ -21,12 +21,12 @@ void for_seeds_at_each_width(unsigned count, const Body& body) {
 }
 
 TEST(CellGrid, FindsEachOverlapOnce) {
-  for_seeds_at_each_width(12, [](Dice& dice) {
-    std::vector<GridBall> balls(dice.whole(1, 400));
-    const float width = dice.scale(0.2F, 5);
+  for_seeds_at_each_width(12, [](TestRng& rng) {
+    std::vector<GridBall> balls(rng.integer(1, 400));
+    const float width = rng.log_between(0.2F, 5);
     for (GridBall& ball : balls) {
-      const vec3 far = dice.whole(0, 30) == 0 ? dice.within(-900, 900) : vec3(0);  // so that the cells wrap
-      ball = {far + dice.within(0, width), dice.whole(0, 1) == 0 ? 0.05F : dice.scale(0.01F, 0.5F)};
+      const vec3 far = rng.integer(0, 30) == 0 ? rng.within(-900, 900) : vec3(0);  // so that the cells wrap
+      ball = {far + rng.within(0, width), rng.integer(0, 1) == 0 ? 0.05F : rng.log_between(0.01F, 0.5F)};
     }
     CellGrid grid;
     grid.build(balls);
@@ -46,13 +46,13 @@ TEST(CellGrid, FindsEachOverlapOnce) {
 
 /// Random grains whose paths cross, with the list of all their pairs.
 struct RandomGrains {
-  explicit RandomGrains(Dice& dice) : grains(dice.whole(2, 40)) {
+  explicit RandomGrains(TestRng& rng) : grains(rng.integer(2, 40)) {
     for (std::uint32_t b = 0; b < grains.size(); ++b) {
-      grains[b] = {.start = dice.within(0, 0.6F),
-                   .radius = dice.between(0.05F, 0.15F),
-                   .travel = dice.within(-0.2F, 0.2F),
-                   .margin = dice.between(0, 0.02F),
-                   .friction = dice.between(0, 1),
+      grains[b] = {.start = rng.within(0, 0.6F),
+                   .radius = rng.between(0.05F, 0.15F),
+                   .travel = rng.within(-0.2F, 0.2F),
+                   .margin = rng.between(0, 0.02F),
+                   .friction = rng.between(0, 1),
                    .slot = 3 * b,
                    .liquid = b % 4 < 2 ? kNone : b % 4};
       for (std::uint32_t a = 0; a < b; ++a) {
@@ -68,7 +68,7 @@ struct RandomGrains {
 
   [[nodiscard]] std::vector<GrainContact> meet(const GrainContacts& earlier) const {
     std::vector<GrainContact> contacts(pairs.count);
-    kernels.meet(grains.data(), pairs, earlier, false, contacts.data());
+    kernels.make_contacts(grains.data(), pairs, earlier, false, contacts.data());
     return contacts;
   }
 
@@ -91,8 +91,8 @@ dvec3 offset_at_meeting(const Grain& a, const Grain& b) {
 }
 
 TEST(GrainKernels, KeepThePairsThatComeNearWithTheNormalOfTheirMeeting) {
-  for_seeds_at_each_width(5, [](Dice& dice) {
-    RandomGrains cloud(dice);
+  for_seeds_at_each_width(5, [](TestRng& rng) {
+    RandomGrains cloud(rng);
     cloud.kernels.keep_near(cloud.grains.data(), cloud.pairs);
     const std::vector<GrainContact> contacts = cloud.meet({});
     std::size_t next = 0;
@@ -115,15 +115,15 @@ TEST(GrainKernels, KeepThePairsThatComeNearWithTheNormalOfTheirMeeting) {
 }
 
 TEST(GrainKernels, APairKeepsItsLoadsEitherWayRoundUnlessItHasTurned) {
-  for_seeds_at_each_width(5, [](Dice& dice) {
-    RandomGrains cloud(dice);
+  for_seeds_at_each_width(5, [](TestRng& rng) {
+    RandomGrains cloud(rng);
     GrainContacts earlier;
     earlier.records = cloud.meet({});
     earlier.keys.resize(earlier.records.size() + GrainContacts::kKeysAtOnce, GrainContacts::kNoKey);
     for (std::uint32_t at = cloud.pairs.count; at-- > 0;) {
       GrainContact& record = earlier.records[at];
-      record.force = dice.between(1, 2);
-      record.friction_force = dice.within(-1, 1);
+      record.force = rng.between(1, 2);
+      record.friction_force = rng.within(-1, 1);
       if (at % 5 == 4) record.normal = -record.normal;
       earlier.keys[at] = GrainContacts::key_of(record.a, record.b);
       cloud.grains[cloud.probes[at]].earlier = at;

@@ -11,12 +11,12 @@
 namespace mulli::test {
 namespace {
 
-Mesh random_triangles(Dice& dice, unsigned count) {
+Mesh random_triangles(TestRng& rng, unsigned count) {
   Mesh mesh;
   for (unsigned i = 0; i < count; ++i) {
-    const vec3 centre = dice.within(-5, 5);
-    const float size = dice.scale(0.05F, 3);
-    for (int corner = 0; corner < 3; ++corner) mesh.vertices.push_back(centre + size * dice.direction());
+    const vec3 centre = rng.within(-5, 5);
+    const float size = rng.log_between(0.05F, 3);
+    for (int corner = 0; corner < 3; ++corner) mesh.vertices.push_back(centre + size * rng.direction());
     mesh.triangles.emplace_back(3 * i, 3 * i + 1, 3 * i + 2);
   }
   return mesh;
@@ -25,15 +25,15 @@ Mesh random_triangles(Dice& dice, unsigned count) {
 TEST(MeshTree, FindsTheTrianglesThatBruteForceFinds) {
   std::size_t total = 0;
   for (const unsigned count : {1U, 4U, 5U, 16U, 17U, 64U, 65U, 1000U}) {
-    Dice dice(count);
-    const TriangleMesh mesh(random_triangles(dice, count));
+    TestRng rng(count);
+    const TriangleMesh mesh(random_triangles(rng, count));
     ASSERT_EQ(mesh.triangles().size(), count);
     Body body;
-    body.position = dice.place();
+    body.position = rng.position();
     Collider collider{.mesh = &mesh};
     collider.fat = world_bounds(collider, body);
     for (int trial = 0; trial < 50; ++trial) {
-      const Aabb box = placed(grown({}, dice.scale(0.1F, 4)), body.position + dvec3(dice.within(-5, 5)));
+      const Aabb box = placed(grown({}, rng.log_between(0.1F, 4)), body.position + dvec3(rng.within(-5, 5)));
       std::vector<std::uint32_t> expected;
       for (std::uint32_t i = 0; i < count; ++i) {
         if (overlaps(world_bounds(mesh.triangles()[i], body), box)) expected.push_back(i);
@@ -48,11 +48,11 @@ TEST(MeshTree, FindsTheTrianglesThatBruteForceFinds) {
 }
 
 TEST(MeshTree, FindsEveryTriangleOfARotatedMeshThatHasAPointInTheBox) {
-  for_seeds(20, [](Dice& dice) {
-    const TriangleMesh mesh(random_triangles(dice, 200));
+  for_seeds(20, [](TestRng& rng) {
+    const TriangleMesh mesh(random_triangles(rng, 200));
     Body body;
-    body.position = dice.place();
-    body.rotation = dice.rotation();
+    body.position = rng.position();
+    body.rotation = rng.rotation();
     Collider collider{.mesh = &mesh};
     collider.fat = world_bounds(collider, body);
     for (std::uint32_t i = 0; i < 200; ++i) {
@@ -148,11 +148,11 @@ TEST(Mesh, GivesTheSameBitsOnAnyThreadsAndBroadPhaseAndAfterARestore) {
     World world({.broad_phase = type});
     world.set_threads(type == BroadPhaseType::Bvh ? 1 : 2);
     world.add(rotated_floor());
-    Dice dice(1);
+    TestRng rng(1);
     for (int i = 0; i < 150; ++i) {
       world.add(BodyDef{.shape = all_shapes(0.5F)[i % 6],
-                        .position = dice.within(-4, 4) * vec3(1, 0.2F, 1) + 1.5F * kUp,
-                        .velocity = dice.within(-3, 3)});
+                        .position = rng.within(-4, 4) * vec3(1, 0.2F, 1) + 1.5F * kUp,
+                        .velocity = rng.within(-3, 3)});
     }
     run(world, 0.5F);
     const Snapshot middle = world.snapshot();

@@ -47,14 +47,14 @@ std::size_t expect_hits(const World& world, const Ray& ray, const QueryFilter& f
   return hits.size();
 }
 
-std::size_t expect_queries_match(const World& world, Dice& dice) {
-  const Ray ray{dice.within(-4, 4), dice.direction(), 10};
+std::size_t expect_queries_match(const World& world, TestRng& rng) {
+  const Ray ray{rng.within(-4, 4), rng.direction(), 10};
   const vec3 travel = glm::normalize(ray.direction) * ray.max_distance;
-  QueryFilter filter{.intangible = dice.whole(0, 1) == 0};
+  QueryFilter filter{.intangible = rng.integer(0, 1) == 0};
   for (const BodyId id : world.all<BodyId>()) {
-    if (dice.whole(0, 4) == 0) filter.ignore.push_back(id);
+    if (rng.integer(0, 4) == 0) filter.ignore.push_back(id);
   }
-  const Sphere ball{dice.between(0.1F, 0.6F)};
+  const Sphere ball{rng.between(0.1F, 0.6F)};
   const Convex probe = make_sphere(ball.radius);
   std::vector<Target> overlapping;
   each_part(world, ray.origin, filter, [&](const Target& target, const Convex& convex, const Pose& pose) {
@@ -71,40 +71,40 @@ std::size_t expect_queries_match(const World& world, Dice& dice) {
                      });
 }
 
-void edit_at_random(World& world, Dice& dice) {
-  const auto pick = [&](const auto& ids) { return ids[dice.whole(1, static_cast<int>(ids.size()) - 1)]; };
+void edit_at_random(World& world, TestRng& rng) {
+  const auto pick = [&](const auto& ids) { return ids[rng.integer(1, static_cast<int>(ids.size()) - 1)]; };
   world.remove(pick(world.all<ParticleId>()));
-  world.add(BodyDef{.shape = Box{vec3(0.5F)}, .position = dice.within(-4, 4)});
+  world.add(BodyDef{.shape = Box{vec3(0.5F)}, .position = rng.within(-4, 4)});
   world.remove(pick(world.all<BodyId>()));
-  world.add(ParticleDef{.position = dice.within(-4, 4), .radius = 0.4F});
-  world.set(pick(world.all<ParticleId>()), ParticleDef{.position = dice.within(-4, 4), .radius = 0.4F});
-  world.set(pick(world.all<BodyId>()), BodyDef{.shape = Sphere{}, .position = dice.within(-4, 4)});
+  world.add(ParticleDef{.position = rng.within(-4, 4), .radius = 0.4F});
+  world.set(pick(world.all<ParticleId>()), ParticleDef{.position = rng.within(-4, 4), .radius = 0.4F});
+  world.set(pick(world.all<BodyId>()), BodyDef{.shape = Sphere{}, .position = rng.within(-4, 4)});
 }
 
 // The bodies are fast and bounce, so many of them end a step outside their boxes in the broad phase.
 TEST(Queries, MatchBruteForceAfterStepsEditsAndRestores) {
   for (const BroadPhaseType type : {BroadPhaseType::Bvh, BroadPhaseType::Octree, BroadPhaseType::Grid}) {
-    Dice dice(static_cast<unsigned>(type));
+    TestRng rng(static_cast<unsigned>(type));
     World world = make_world(vec3(0), {.broad_phase = type});
     world.add(BodyDef{
-        .type = BodyType::Static, .shape = flat_mesh(6, 1.5F), .position = {0, -1, 0}, .rotation = dice.rotation()});
+        .type = BodyType::Static, .shape = flat_mesh(6, 1.5F), .position = {0, -1, 0}, .rotation = rng.rotation()});
     for (int i = 0; i < 120; ++i) {
-      const vec3 position = dice.within(-4, 4);
+      const vec3 position = rng.within(-4, 4);
       world.add(BodyDef{.shape = all_shapes(0.7F)[i % 6],
                         .position = position,
-                        .rotation = dice.rotation(),
+                        .rotation = rng.rotation(),
                         .velocity = -8.0F * position,
                         .restitution = 1,
                         .collide = i % 7 != 0});
-      world.add(ParticleDef{.position = dice.within(-4, 4), .velocity = dice.within(-20, 20), .radius = 0.2F});
+      world.add(ParticleDef{.position = rng.within(-4, 4), .velocity = rng.within(-20, 20), .radius = 0.2F});
     }
     const Snapshot start = world.snapshot();
     std::size_t hits = 0;
     for (int round = 0; round < 12 && !HasFailure(); ++round) {
       round == 9 ? world.restore(start) : world.step();
       for (int query = 0; query < 8; ++query) {
-        hits += expect_queries_match(world, dice);
-        edit_at_random(world, dice);
+        hits += expect_queries_match(world, rng);
+        edit_at_random(world, rng);
       }
     }
     EXPECT_GT(hits, 200U);

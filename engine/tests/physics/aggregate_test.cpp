@@ -34,10 +34,10 @@ dvec3 centre_of(const World& world, AggregateId id) {
 }
 
 TEST(Spring, HasItsPeriodAndKeepsItsEnergyAtAnyRate) {
-  for_seeds(16, [](Dice& dice) {
-    const float mass = dice.scale(1e-3F, 1e4F);
-    const float omega = dice.scale(2, 25);
-    World world = make_world(vec3(0), {.sleep = false, .rate = dice.scale(30, 500)});
+  for_seeds(16, [](TestRng& rng) {
+    const float mass = rng.log_between(1e-3F, 1e4F);
+    const float omega = rng.log_between(2, 25);
+    World world = make_world(vec3(0), {.sleep = false, .rate = rng.log_between(30, 500)});
     const ParticleId bob =
         hang(world, {.position = {1.3, 0, 0}, .mass = mass}, {.length = 1, .stiffness = mass * omega * omega});
     const auto stretch = [&] { return world.position(bob).x - 1; };
@@ -49,10 +49,10 @@ TEST(Spring, HasItsPeriodAndKeepsItsEnergyAtAnyRate) {
 }
 
 TEST(Spring, DampsAsTheClosedFormSays) {
-  for_seeds(16, [](Dice& dice) {
-    const float mass = dice.scale(0.01F, 100);
-    const double natural = dice.scale(2, 80);
-    const double rate = natural * dice.scale(0.01F, 0.9F);
+  for_seeds(16, [](TestRng& rng) {
+    const float mass = rng.log_between(0.01F, 100);
+    const double natural = rng.log_between(2, 80);
+    const double rate = natural * rng.log_between(0.01F, 0.9F);
     const double omega = std::sqrt(natural * natural - rate * rate);
     World world = make_world(vec3(0));
     const ParticleId bob = hang(world, {.position = {1.3, 0, 0}, .mass = mass},
@@ -93,11 +93,11 @@ TEST(Spring, HoldsABodyByAPointOnIt) {
 }
 
 TEST(Rod, PendulumsKeepTheirEnergy) {
-  for_seeds(10, [](Dice& dice) {
-    const float length = dice.scale(0.3F, 5);
+  for_seeds(10, [](TestRng& rng) {
+    const float length = rng.log_between(0.3F, 5);
     World world = make_world();
     const ParticleId first = hang(world, {.position = {length, 0, 0}, .collide = false}, {.type = LinkType::Rod});
-    const float mass = dice.scale(0.1F, 10);
+    const float mass = rng.log_between(0.1F, 10);
     world.add(LinkDef{.type = LinkType::Rod,
                       .a = first,
                       .b = world.add(ParticleDef{.position = {2 * length, 0, 0}, .mass = mass, .collide = false})});
@@ -136,17 +136,17 @@ TEST(Links, AMuscleFollowsItsWave) {
 }
 
 TEST(Links, DegenerateOnesAreHarmless) {
-  for_seeds(20, [](Dice& dice) {
+  for_seeds(20, [](TestRng& rng) {
     World world = make_world();
     world.add(floor_def({0, -1, 0}));
     std::vector<ParticleId> points;
     points.reserve(6);
-    for (int i = 0; i < 6; ++i) points.push_back(world.add(ParticleDef{.position = glm::round(dice.within(0, 1))}));
+    for (int i = 0; i < 6; ++i) points.push_back(world.add(ParticleDef{.position = glm::round(rng.within(0, 1))}));
     for (int i = 0; i < 30; ++i) {
-      const int a = dice.whole(0, 5);
-      world.add(LinkDef{.type = static_cast<LinkType>(dice.whole(0, 2)),
+      const int a = rng.integer(0, 5);
+      world.add(LinkDef{.type = static_cast<LinkType>(rng.integer(0, 2)),
                         .a = points[a],
-                        .b = points[(a + dice.whole(1, 5)) % 6],
+                        .b = points[(a + rng.integer(1, 5)) % 6],
                         .collide = i % 4 == 0});
     }
     const double energy = totals(world).energy;
@@ -236,15 +236,15 @@ TEST(Hair, LiesOnClothAndIsPushedByIt) {
 }
 
 TEST(Particles, PushABodyAndKeepMomentum) {
-  for_seeds(6, [](Dice& dice) {
+  for_seeds(6, [](TestRng& rng) {
     World world = make_world(vec3(0));
     const BodyId box = world.add(BodyDef{.shape = Box{{0.5F, 2, 2}}, .mass = 10});
-    const float speed = dice.scale(3, 100);
+    const float speed = rng.log_between(3, 100);
     for (int i = 0; i < 100; ++i) {
-      world.add(ParticleDef{
-          .position = vec3(glm::ivec3(0, i % 10, i / 10)) * 0.15F - vec3(dice.between(1, 3), 0.675F, 0.675F),
-          .velocity = {speed, 0, 0},
-          .mass = 0.05F});
+      world.add(
+          ParticleDef{.position = vec3(glm::ivec3(0, i % 10, i / 10)) * 0.15F - vec3(rng.between(1, 3), 0.675F, 0.675F),
+                      .velocity = {speed, 0, 0},
+                      .mass = 0.05F});
     }
     run(world, 2);
     EXPECT_NEAR(totals(world).momentum.x / (5 * speed), 1, 1e-3);
@@ -255,12 +255,12 @@ TEST(Particles, PushABodyAndKeepMomentum) {
 }
 
 TEST(Particles, MeetHeadOnAtAnySpeed) {
-  for_seeds(20, [](Dice& dice) {
-    const float speed = dice.scale(1, 250);
-    const float e = dice.whole(0, 1) == 0 ? 0 : dice.between(0, 1);
-    const vec3 along = dice.direction();
+  for_seeds(20, [](TestRng& rng) {
+    const float speed = rng.log_between(1, 250);
+    const float e = rng.integer(0, 1) == 0 ? 0 : rng.between(0, 1);
+    const vec3 along = rng.direction();
     World world = make_world(vec3(0));
-    for (int i = 0; i < 30; ++i) world.add(ParticleDef{.position = dice.within(100, 102), .radius = 0.01F});
+    for (int i = 0; i < 30; ++i) world.add(ParticleDef{.position = rng.within(100, 102), .radius = 0.01F});
     const ParticleId first = world.add(
         ParticleDef{.position = along * (-0.1F - 0.11F * speed), .velocity = along * speed, .restitution = e});
     world.add(ParticleDef{.position = along * (0.1F + 0.11F * speed), .velocity = along * -speed});

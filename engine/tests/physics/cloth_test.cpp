@@ -71,10 +71,10 @@ TEST(Cloth, HangsWithoutStretching) {
 }
 
 TEST(Cloth, EachPointIsTetheredToItsNearestPins) {
-  for_seeds(6, [](Dice& dice) {
-    ClothDef def{.v = {dice.between(-0.5F, 0.5F), 0, dice.scale(0.2F, 5)}, .resolution = {dice.whole(9, 60), 45}};
-    for (int row = 0; row < 45; row += dice.whole(1, 3))
-      def.pins.emplace_back(dice.whole(0, def.resolution.x - 1), row);
+  for_seeds(6, [](TestRng& rng) {
+    ClothDef def{.v = {rng.between(-0.5F, 0.5F), 0, rng.log_between(0.2F, 5)}, .resolution = {rng.integer(9, 60), 45}};
+    for (int row = 0; row < 45; row += rng.integer(1, 3))
+      def.pins.emplace_back(rng.integer(0, def.resolution.x - 1), row);
     const Cloth cloth(def);
     cloth.each_point([&](std::uint32_t vertex) {
       std::vector<float> distances(def.pins.size());
@@ -82,7 +82,7 @@ TEST(Cloth, EachPointIsTetheredToItsNearestPins) {
                              [&](const glm::ivec2& pin) { return cloth.rest_length(pin - cloth.point_at(vertex)); });
       std::sort(distances.begin(), distances.end());
       for (std::size_t rank = 0; rank < 4 && distances[0] > 0; ++rank) {
-        const glm::ivec2 anchor = cloth.point_at(cloth.woven->tethers[3 - rank].anchor[vertex]);
+        const glm::ivec2 anchor = cloth.point_at(cloth.topology->tethers[3 - rank].anchor[vertex]);
         ASSERT_EQ(cloth.rest_length(anchor - cloth.point_at(vertex)), distances[rank]);
       }
     });
@@ -124,14 +124,14 @@ TEST(Cloth, CatchesEveryShapeAndComesToRest) {
 }
 
 TEST(Cloth, ASmallOrSharpBodyDoesNotSlipBetweenItsPoints) {
-  for_seeds(18, [](Dice& dice) {
+  for_seeds(18, [](TestRng& rng) {
     World world = make_world();
     world.add(hammock(8));
-    const BodyId body = world.add(BodyDef{.shape = all_shapes(dice.scale(0.015F, 0.1F))[dice.whole(0, 5)],
-                                          .position = {dice.between(-0.3F, 0.3F), 0.5, dice.between(-0.3F, 0.3F)},
-                                          .rotation = dice.rotation(),
-                                          .velocity = {0, -dice.scale(0.5F, 8), 0},
-                                          .mass = dice.scale(0.01F, 0.5F)});
+    const BodyId body = world.add(BodyDef{.shape = all_shapes(rng.log_between(0.015F, 0.1F))[rng.integer(0, 5)],
+                                          .position = {rng.between(-0.3F, 0.3F), 0.5, rng.between(-0.3F, 0.3F)},
+                                          .rotation = rng.rotation(),
+                                          .velocity = {0, -rng.log_between(0.5F, 8), 0},
+                                          .mass = rng.log_between(0.01F, 0.5F)});
     EXPECT_LT(worst(world, 1.5F,
                     [&] {
                       const dvec3 at = world.position(body);

@@ -17,23 +17,23 @@ vec3 acceleration(World& world, BodyId body) {
   return (world.velocity(body) - before) * 2.0F;
 }
 
-BodyId add_slab(World& world, Dice& dice, float friction) {
-  const vec3 size = vec3(dice.between(1, 3), 0.4F, dice.between(1, 3)) * dice.scale(0.025F, 30);
-  BodyDef floor = floor_def(dice.place(), 500);
+BodyId add_slab(World& world, TestRng& rng, float friction) {
+  const vec3 size = vec3(rng.between(1, 3), 0.4F, rng.between(1, 3)) * rng.log_between(0.025F, 30);
+  BodyDef floor = floor_def(rng.position(), 500);
   floor.friction = friction;
   world.add(floor);
   return world.add(BodyDef{.shape = Box{size},
                            .position = floor.position + dvec3(0, 1 + size.y / 2, 0),
-                           .rotation = rotation_by(kUp * dice.between(0, 3)),
-                           .mass = dice.scale(1e-3F, 1e6F),
+                           .rotation = rotation_by(kUp * rng.between(0, 3)),
+                           .mass = rng.log_between(1e-3F, 1e6F),
                            .friction = friction});
 }
 
 TEST(Friction, HoldsBelowTheAngleOfRepose) {
-  for_seeds(20, [](Dice& dice) {
-    const float mu = dice.between(0.1F, 1.2F);
-    World world = make_world(on_slope(dice.scale(1, 200), std::atan(0.95F * mu), dice.between(0, 6)));
-    const BodyId slab = add_slab(world, dice, mu);
+  for_seeds(20, [](TestRng& rng) {
+    const float mu = rng.between(0.1F, 1.2F);
+    World world = make_world(on_slope(rng.log_between(1, 200), std::atan(0.95F * mu), rng.between(0, 6)));
+    const BodyId slab = add_slab(world, rng, mu);
     run(world, 1);
     const dvec3 start = world.position(slab);
     run(world, 5);
@@ -42,23 +42,23 @@ TEST(Friction, HoldsBelowTheAngleOfRepose) {
 }
 
 TEST(Friction, SlidingIsTheSameInEveryDirection) {
-  for_seeds(30, [](Dice& dice) {
-    const float mu = dice.between(0.05F, 0.8F);
-    const vec3 gravity = on_slope(dice.scale(1, 200), std::atan(mu) + dice.between(0.1F, 0.4F), dice.between(0, 6));
+  for_seeds(30, [](TestRng& rng) {
+    const float mu = rng.between(0.05F, 0.8F);
+    const vec3 gravity = on_slope(rng.log_between(1, 200), std::atan(mu) + rng.between(0.1F, 0.4F), rng.between(0, 6));
     World world = make_world(gravity);
     const vec3 down(gravity.x, 0, gravity.z);
     const vec3 expected = down * (1 + mu * gravity.y / glm::length(down));
-    EXPECT_LT(glm::distance(acceleration(world, add_slab(world, dice, mu)), expected), 0.01F * glm::length(expected));
+    EXPECT_LT(glm::distance(acceleration(world, add_slab(world, rng, mu)), expected), 0.01F * glm::length(expected));
   });
 }
 
 TEST(Friction, BallsAndCylindersRollAsTheirInertiaSays) {
-  for_seeds(24, [](Dice& dice) {
-    const float radius = dice.scale(0.005F, 20);
-    const bool ball = dice.whole(0, 1) == 0;
-    const vec3 gravity = on_slope(dice.scale(1, 50), dice.between(0.05F, 0.6F), 0);
+  for_seeds(24, [](TestRng& rng) {
+    const float radius = rng.log_between(0.005F, 20);
+    const bool ball = rng.integer(0, 1) == 0;
+    const vec3 gravity = on_slope(rng.log_between(1, 50), rng.between(0.05F, 0.6F), 0);
     World world = make_world(gravity);
-    const dvec3 ground = dice.place();
+    const dvec3 ground = rng.position();
     world.add(floor_def(ground));
     const BodyId body = world.add(BodyDef{.shape = ball ? Shape(Sphere{radius}) : Shape(Cylinder{radius, 3 * radius}),
                                           .position = ground + dvec3(0, radius, 0),
@@ -89,36 +89,36 @@ TEST(Friction, AConveyorCarriesItsLoad) {
   EXPECT_NEAR(world.position(box).x, 0.02, 0.001);
 }
 
-BodyId add_tower(World& world, Dice& dice, int count, float size, const dvec3& ground) {
+BodyId add_tower(World& world, TestRng& rng, int count, float size, const dvec3& ground) {
   world.add(floor_def(ground, 400));
   BodyId top;
   for (int level = 0; level < count; ++level) {
-    const vec3 at(dice.between(-0.02F, 0.02F), static_cast<float>(level) + 0.5F, dice.between(-0.02F, 0.02F));
+    const vec3 at(rng.between(-0.02F, 0.02F), static_cast<float>(level) + 0.5F, rng.between(-0.02F, 0.02F));
     top = world.add(BodyDef{.shape = Box{vec3(size)}, .position = ground + dvec3(at) * double{size}});
   }
   return top;
 }
 
 TEST(Stack, ATowerStandsAtAnySizeAndPlace) {
-  for_seeds(10, [](Dice& dice) {
-    const float size = dice.scale(0.01F, 100);
-    World world = make_world(-dice.scale(2, 200) * kUp);
-    const BodyId top = add_tower(world, dice, dice.whole(8, 25), size, dice.place());
+  for_seeds(10, [](TestRng& rng) {
+    const float size = rng.log_between(0.01F, 100);
+    World world = make_world(-rng.log_between(2, 200) * kUp);
+    const BodyId top = add_tower(world, rng, rng.integer(8, 25), size, rng.position());
     const dvec3 start = world.position(top);
     EXPECT_LT(worst(world, 6, [&] { return glm::distance(world.position(top), start); }), 0.1 * size);
   });
 }
 
 TEST(Stack, HeavyRestsOnLight) {
-  for_seeds(14, [](Dice& dice) {
-    const float size = dice.scale(0.05F, 20);
-    const float mass = dice.scale(1e-3F, 10);
+  for_seeds(14, [](TestRng& rng) {
+    const float size = rng.log_between(0.05F, 20);
+    const float mass = rng.log_between(1e-3F, 10);
     World world = make_world();
     world.add(floor_def());
     world.add(BodyDef{.shape = Box{vec3(size)}, .position = dvec3(0, 0.5, 0) * double{size}, .mass = mass});
     const BodyDef def{.shape = Box{vec3(size)},
                       .position = dvec3(0.1, 1.5, 0.05) * double{size},
-                      .mass = mass * dice.scale(10, 1e5F)};
+                      .mass = mass * rng.log_between(10, 1e5F)};
     const BodyId heavy = world.add(def);
     run(world, 3);
     EXPECT_LT(glm::distance(world.position(heavy), def.position), 0.02 * size);
@@ -146,8 +146,8 @@ TEST(Stack, AWallThatIsHitComesToRest) {
 
 TEST(Stack, TheFloorBearsTheWeight) {
   World world = make_world();
-  Dice dice(1);
-  add_tower(world, dice, 3, 1, dvec3(0));
+  TestRng rng(1);
+  add_tower(world, rng, 3, 1, dvec3(0));
   run(world, 2);
   float force = 0;
   for (const ContactPoint& point : world.contacts())
@@ -156,12 +156,12 @@ TEST(Stack, TheFloorBearsTheWeight) {
 }
 
 TEST(Stack, OverlapEasesApart) {
-  for_seeds(6, [](Dice& dice) {
+  for_seeds(6, [](TestRng& rng) {
     World world = make_world();
     world.add(floor_def());
     std::vector<BodyId> boxes;
-    for (int i = dice.whole(2, 8); i > 0; --i)
-      boxes.push_back(world.add(BodyDef{.position = dice.within(0, 0.4F) + 0.5F * kUp}));
+    for (int i = rng.integer(2, 8); i > 0; --i)
+      boxes.push_back(world.add(BodyDef{.position = rng.within(0, 0.4F) + 0.5F * kUp}));
     EXPECT_LT(worst(world, 8, [&] { return world.velocity(boxes.back()).y; }), 5);
     for (const ContactPoint& point : world.contacts()) EXPECT_LT(point.depth, 0.03);
   });
@@ -171,12 +171,12 @@ TEST(Stack, AHeapOfEveryShapeComesToRest) {
   for (const bool on_mesh : {false, true}) {
     World world = sleepy_world();
     world.add(on_mesh ? BodyDef{.type = BodyType::Static, .shape = flat_mesh(40, 1)} : floor_def());
-    Dice dice(3);
+    TestRng rng(3);
     const std::vector<Shape> shapes = all_shapes(0.6F);
     for (int i = 0; i < 60; ++i) {
       world.add(BodyDef{.shape = shapes[i % 6],
                         .position = vec3(glm::ivec3(i % 2, i / 4 + 1, i / 2 % 2)) * 1.1F,
-                        .rotation = dice.rotation(),
+                        .rotation = rng.rotation(),
                         .restitution = 0.3F,
                         .rolling_resistance = 0.1F});
     }
@@ -187,11 +187,11 @@ TEST(Stack, AHeapOfEveryShapeComesToRest) {
 }
 
 TEST(Seams, NothingCatchesOnTilesOrTriangles) {
-  for_seeds(36, [](Dice& dice) {
-    const float size = dice.scale(0.05F, 5);
-    const vec3 velocity = rotation_by(kUp * dice.between(-0.7F, 0.7F)) * vec3(size * dice.scale(0.3F, 40), 0, 0);
+  for_seeds(36, [](TestRng& rng) {
+    const float size = rng.log_between(0.05F, 5);
+    const vec3 velocity = rotation_by(kUp * rng.between(-0.7F, 0.7F)) * vec3(size * rng.log_between(0.3F, 40), 0, 0);
     World world = make_world();
-    if (dice.whole(0, 1) == 0) {
+    if (rng.integer(0, 1) == 0) {
       world.add(BodyDef{.type = BodyType::Static, .shape = flat_mesh(20, size), .friction = 0});
     } else {
       for (int i = 0; i < 200; ++i) {
@@ -204,7 +204,7 @@ TEST(Seams, NothingCatchesOnTilesOrTriangles) {
     const float r = 0.3F * size;
     const std::vector<Shape> shapes{Box{vec3(2 * r)}, Sphere{r}, Cylinder{r, 2 * r}};
     const BodyId body = world.add(BodyDef{
-        .shape = shapes[dice.whole(0, 2)], .position = {0, r, 0.1 * size}, .velocity = velocity, .friction = 0});
+        .shape = shapes[rng.integer(0, 2)], .position = {0, r, 0.1 * size}, .velocity = velocity, .friction = 0});
     const float speed = glm::length(velocity);
     run(world, 0.05F);
     EXPECT_LT(
@@ -229,10 +229,10 @@ TEST(Coherence, ADroppedBoxGainsItsContactsOneByOne) {
 }
 
 TEST(Coherence, AStackOfFourStands) {
-  for_seeds(10, [](Dice& dice) {
+  for_seeds(10, [](TestRng& rng) {
     World world = make_world(-kG * kUp, {.sleep = false, .contacts = ContactMode::Coherent});
-    const float size = dice.scale(0.3F, 3);
-    const BodyId top = add_tower(world, dice, 4, size, dvec3(0));
+    const float size = rng.log_between(0.3F, 3);
+    const BodyId top = add_tower(world, rng, 4, size, dvec3(0));
     const dvec3 start = world.position(top);
     EXPECT_LT(worst(world, 10, [&] { return glm::distance(world.position(top), start); }), 0.05 * size);
     EXPECT_LT(glm::length(world.velocity(top)), 0.01);
@@ -242,14 +242,14 @@ TEST(Coherence, AStackOfFourStands) {
 TEST(Planar, EverythingStaysInThePlane) {
   World world = make_world({0, -kG, 3}, {.planar = true});
   world.add(floor_def());
-  Dice dice(5);
+  TestRng rng(5);
   std::vector<BodyDef> defs;
   std::vector<BodyId> bodies;
   for (const Shape& shape : all_shapes(0.8F)) {
     defs.push_back({.shape = shape,
-                    .position = dice.within(-0.2F, 0.2F) + kUp * (1.3F * static_cast<float>(bodies.size() + 1)),
-                    .velocity = dice.within(-1, 1),
-                    .angular_velocity = dice.within(-3, 3)});
+                    .position = rng.within(-0.2F, 0.2F) + kUp * (1.3F * static_cast<float>(bodies.size() + 1)),
+                    .velocity = rng.within(-1, 1),
+                    .angular_velocity = rng.within(-3, 3)});
     bodies.push_back(world.add(defs.back()));
   }
   run(world, 4);
@@ -266,10 +266,10 @@ TEST(Contact, ACrowdOnOneSpotCostsInProportionAndSpreadsOut) {
   for (const bool particles : {false, true}) {
     World world = make_world();
     world.add(floor_def());
-    Dice dice(1);
+    TestRng rng(1);
     std::vector<Target> crowd;
     for (std::uint32_t i = 0; i < kCount; ++i) {
-      const dvec3 at = kUp + dice.within(-0.01F, 0.01F);
+      const dvec3 at = kUp + rng.within(-0.01F, 0.01F);
       crowd.push_back(particles ? Target(world.add(ParticleDef{.position = at, .radius = 0.1F}))
                                 : Target(world.add(BodyDef{.shape = Sphere{0.1F}, .position = at})));
     }

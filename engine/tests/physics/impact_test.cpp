@@ -5,13 +5,13 @@ namespace mulli::test {
 namespace {
 
 TEST(Flight, IsAParabola) {
-  for_seeds(20, [](Dice& dice) {
-    const vec3 gravity = dice.direction() * dice.scale(0.1F, 200);
-    const BodyDef def{.shape = Sphere{dice.scale(0.005F, 50)},
-                      .position = dice.place(),
-                      .velocity = dice.direction() * dice.scale(0.1F, 500),
-                      .mass = dice.scale(1e-3F, 1e6F),
-                      .gravity_scale = dice.between(-1, 2)};
+  for_seeds(20, [](TestRng& rng) {
+    const vec3 gravity = rng.direction() * rng.log_between(0.1F, 200);
+    const BodyDef def{.shape = Sphere{rng.log_between(0.005F, 50)},
+                      .position = rng.position(),
+                      .velocity = rng.direction() * rng.log_between(0.1F, 500),
+                      .mass = rng.log_between(1e-3F, 1e6F),
+                      .gravity_scale = rng.between(-1, 2)};
     World world = make_world(gravity);
     const BodyId ball = world.add(def);
     run(world, 2);
@@ -45,11 +45,11 @@ TEST(Flight, ForcesAndImpulsesAtAPointAlsoTurn) {
 }
 
 TEST(Flight, TumblingKeepsAngularMomentumAndEnergy) {
-  for_seeds(12, [](Dice& dice) {
+  for_seeds(12, [](TestRng& rng) {
     World world = make_world(vec3(0));
-    world.add(BodyDef{.shape = Box{{dice.scale(0.01F, 2), dice.scale(0.01F, 2), 2}},
-                      .rotation = dice.rotation(),
-                      .angular_velocity = dice.direction() * dice.scale(1, 200)});
+    world.add(BodyDef{.shape = Box{{rng.log_between(0.01F, 2), rng.log_between(0.01F, 2), 2}},
+                      .rotation = rng.rotation(),
+                      .angular_velocity = rng.direction() * rng.log_between(1, 200)});
     const Totals start = totals(world);
     EXPECT_LT(worst(world, 20, [&] { return std::abs(totals(world).kinetic / start.kinetic - 1); }), 0.01);
     EXPECT_LT(glm::distance(totals(world).angular_momentum, start.angular_momentum),
@@ -64,17 +64,17 @@ TEST(Flight, ABoxSpunAboutItsMiddleAxisFlips) {
 }
 
 TEST(Impact, ABounceRisesToESquared) {
-  for_seeds(30, [](Dice& dice) {
-    const float g = dice.scale(1, 200);
-    const float e = dice.between(0.3F, 1);
-    const float radius = dice.scale(0.005F, 20);
-    const float height = g * square(dice.between(0.2F, 1)) / 2;
-    const dvec3 ground = dice.place();
+  for_seeds(30, [](TestRng& rng) {
+    const float g = rng.log_between(1, 200);
+    const float e = rng.between(0.3F, 1);
+    const float radius = rng.log_between(0.005F, 20);
+    const float height = g * square(rng.between(0.2F, 1)) / 2;
+    const dvec3 ground = rng.position();
     World world = make_world(-g * kUp);
     world.add(floor_def(ground));
     const BodyId ball = world.add(BodyDef{.shape = Sphere{radius},
                                           .position = ground + dvec3(0, height + radius, 0),
-                                          .mass = dice.scale(1e-3F, 1e6F),
+                                          .mass = rng.log_between(1e-3F, 1e6F),
                                           .restitution = e});
     while (world.velocity(ball).y <= 0 && world.time() < 2) world.step();
     const double top = world.position(ball).y - ground.y - radius + square(world.velocity(ball).y) / (2 * g);
@@ -106,31 +106,31 @@ float textbook_impulse(const World& world, BodyId a, BodyId b, const vec3& ra, c
 // A corner of one spinning box hits a face of another, off centre. A step is a thousandth of the time in which they
 // would turn or pass each other, so that it contains just one impact.
 TEST(Impact, FollowsTheImpulseFormula) {
-  for_seeds(40, [](Dice& dice) {
-    const float size = dice.scale(0.05F, 30);
-    const float speed = size * dice.scale(0.5F, 10);
-    const float e = dice.between(0.05F, 1);
-    const quat frame = dice.rotation();
-    const dvec3 point = dice.place();
+  for_seeds(40, [](TestRng& rng) {
+    const float size = rng.log_between(0.05F, 30);
+    const float speed = size * rng.log_between(0.5F, 10);
+    const float e = rng.between(0.05F, 1);
+    const quat frame = rng.rotation();
+    const dvec3 point = rng.position();
     const vec3 n = frame * kUp;
-    const vec3 rb = frame * vec3(dice.between(-0.4F, 0.4F), 0.25F, dice.between(-0.6F, 0.6F)) * size;
-    const quat tilt = frame * rotation_by(vec3(-dice.between(0.4F, 0.8F), 0, dice.between(0.4F, 0.8F)));
-    const vec3 half = dice.within(0.1F, 0.2F) * size;
+    const vec3 rb = frame * vec3(rng.between(-0.4F, 0.4F), 0.25F, rng.between(-0.6F, 0.6F)) * size;
+    const quat tilt = frame * rotation_by(vec3(-rng.between(0.4F, 0.8F), 0, rng.between(0.4F, 0.8F)));
+    const vec3 half = rng.within(0.1F, 0.2F) * size;
     const vec3 ra = tilt * (half * -glm::sign(glm::conjugate(tilt) * n));
-    const float mass = dice.scale(0.1F, 1e4F);
+    const float mass = rng.log_between(0.1F, 1e4F);
     World world = make_world(vec3(0), {.sleep = false, .rate = 1000 * speed / size});
     const BodyId a = world.add(BodyDef{.shape = Box{2.0F * half},
                                        .position = point - dvec3(ra),
                                        .rotation = tilt,
-                                       .velocity = (dice.within(-0.2F, 0.2F) - n) * speed,
-                                       .angular_velocity = dice.direction() * (speed / size),
-                                       .mass = mass * dice.scale(0.01F, 100),
+                                       .velocity = (rng.within(-0.2F, 0.2F) - n) * speed,
+                                       .angular_velocity = rng.direction() * (speed / size),
+                                       .mass = mass * rng.log_between(0.01F, 100),
                                        .friction = 0,
                                        .restitution = e});
     const BodyId b = world.add(BodyDef{.shape = Box{vec3(1, 0.5F, 1.5F) * size},
                                        .position = point - dvec3(rb),
                                        .rotation = frame,
-                                       .angular_velocity = dice.direction() * (0.4F * speed / size),
+                                       .angular_velocity = rng.direction() * (0.4F * speed / size),
                                        .mass = mass});
     const float j = textbook_impulse(world, a, b, ra, rb, n, e);
     std::vector<std::pair<vec3, vec3>> before;
@@ -149,14 +149,14 @@ TEST(Impact, FollowsTheImpulseFormula) {
 }
 
 TEST(Impact, AGlancingBallLeavesAlongTheLineOfCentres) {
-  for_seeds(30, [](Dice& dice) {
-    const float radius = dice.scale(0.005F, 5);
-    const float speed = std::min(radius * dice.scale(5, 5000), 500.0F);
-    const float sine = dice.between(0, 0.9F);
+  for_seeds(30, [](TestRng& rng) {
+    const float radius = rng.log_between(0.005F, 5);
+    const float speed = std::min(radius * rng.log_between(5, 5000), 500.0F);
+    const float sine = rng.between(0, 0.9F);
     World world = make_world(vec3(0));
     BodyDef ball{.shape = Sphere{radius}, .friction = 0, .restitution = 1};
     const BodyId struck = world.add(ball);
-    ball.position = {-2 * radius - speed * dice.between(0.05F, 0.1F), 2 * radius * sine, 0};
+    ball.position = {-2 * radius - speed * rng.between(0.05F, 0.1F), 2 * radius * sine, 0};
     ball.velocity = {speed, 0, 0};
     world.add(ball);
     run(world, 0.6F);
@@ -166,14 +166,14 @@ TEST(Impact, AGlancingBallLeavesAlongTheLineOfCentres) {
 }
 
 TEST(Impact, NewtonsCradlePassesTheImpulseOn) {
-  for_seeds(12, [](Dice& dice) {
-    const float radius = dice.scale(0.01F, 5);
-    const vec3 along = dice.direction();
-    const float speed = radius * dice.scale(2, 100);
-    const dvec3 start = dice.place();
+  for_seeds(12, [](TestRng& rng) {
+    const float radius = rng.log_between(0.01F, 5);
+    const vec3 along = rng.direction();
+    const float speed = radius * rng.log_between(2, 100);
+    const dvec3 start = rng.position();
     World world = make_world(vec3(0));
     std::vector<BodyId> row;
-    for (int i = 0, count = dice.whole(3, 15); i < count; ++i) {
+    for (int i = 0, count = rng.integer(3, 15); i < count; ++i) {
       row.push_back(world.add(BodyDef{.shape = Sphere{radius},
                                       .position = start + dvec3(along) * (radius * (i == 0 ? -0.1 : 2.0 * i)),
                                       .velocity = along * (i == 0 ? speed : 0),
@@ -187,18 +187,18 @@ TEST(Impact, NewtonsCradlePassesTheImpulseOn) {
 }
 
 TEST(Impact, ACrashKeepsMomentumAndGainsNoEnergy) {
-  for_seeds(8, [](Dice& dice) {
+  for_seeds(8, [](TestRng& rng) {
     World world = make_world(vec3(0));
     const std::vector<Shape> shapes = all_shapes(0.8F);
-    const float restitution = dice.between(0, 1);
+    const float restitution = rng.between(0, 1);
     double size = 0;
     for (int i = 0; i < 36; ++i) {
       const vec3 at = vec3(glm::ivec3(i % 4, i / 4 % 3, i / 12)) * 1.7F - 2.0F;
       const BodyId body = world.add(BodyDef{.shape = shapes[i % shapes.size()],
                                             .position = at,
-                                            .rotation = dice.rotation(),
-                                            .velocity = dice.within(-1, 1) - 2.0F * at,
-                                            .mass = dice.between(1, 5),
+                                            .rotation = rng.rotation(),
+                                            .velocity = rng.within(-1, 1) - 2.0F * at,
+                                            .mass = rng.between(1, 5),
                                             .restitution = restitution});
       size += world.mass(body) * glm::length(world.velocity(body));
     }
@@ -210,12 +210,12 @@ TEST(Impact, ACrashKeepsMomentumAndGainsNoEnergy) {
 }
 
 TEST(Impact, ABoxDroppedFlatWithNoBounceLandsDead) {
-  for_seeds(15, [](Dice& dice) {
-    const vec3 size = dice.within(0.5F, 1) * dice.scale(0.02F, 10);
+  for_seeds(15, [](TestRng& rng) {
+    const vec3 size = rng.within(0.5F, 1) * rng.log_between(0.02F, 10);
     World world = make_world();
     world.add(floor_def());
-    const BodyId box = world.add(
-        BodyDef{.shape = Box{size}, .position = {0, size.y / 2 + 0.5, 0}, .velocity = {0, -dice.scale(0.1F, 300), 0}});
+    const BodyId box = world.add(BodyDef{
+        .shape = Box{size}, .position = {0, size.y / 2 + 0.5, 0}, .velocity = {0, -rng.log_between(0.1F, 300), 0}});
     run(world, 0.4F);
     EXPECT_LT(worst(world, 0.5F, [&] { return glm::distance(world.position(box), dvec3(0, size.y / 2, 0)); }),
               0.02 * size.y);
@@ -223,18 +223,18 @@ TEST(Impact, ABoxDroppedFlatWithNoBounceLandsDead) {
 }
 
 TEST(Impact, AThrownRodNeverGainsEnergy) {
-  for_seeds(20, [](Dice& dice) {
+  for_seeds(20, [](TestRng& rng) {
     World world = make_world();
     world.add(floor_def());
-    const float thickness = dice.scale(0.01F, 0.1F);
+    const float thickness = rng.log_between(0.01F, 0.1F);
     const Shape shape =
-        dice.whole(0, 1) == 0 ? Shape(Capsule{thickness / 2, 1.5F}) : Shape(Box{{thickness, 1.5F, thickness}});
+        rng.integer(0, 1) == 0 ? Shape(Capsule{thickness / 2, 1.5F}) : Shape(Box{{thickness, 1.5F, thickness}});
     const BodyId rod = world.add(BodyDef{.shape = shape,
                                          .position = {0, 1.5, 0},
-                                         .rotation = dice.rotation(),
-                                         .velocity = dice.within(-5, 5),
-                                         .angular_velocity = dice.within(-30, 30),
-                                         .restitution = dice.whole(0, 1) == 0 ? 0 : 0.5F});
+                                         .rotation = rng.rotation(),
+                                         .velocity = rng.within(-5, 5),
+                                         .angular_velocity = rng.within(-30, 30),
+                                         .restitution = rng.integer(0, 1) == 0 ? 0 : 0.5F});
     const double energy = totals(world).energy;
     EXPECT_LT(worst(world, 4, [&] { return totals(world).energy; }), 1.01 * energy);
     EXPECT_GT(world.position(rod).y, 0.4F * thickness);
@@ -242,25 +242,26 @@ TEST(Impact, AThrownRodNeverGainsEnergy) {
 }
 
 TEST(Continuous, NoShotPassesAThinPlate) {
-  for_seeds(60, [](Dice& dice) {
-    const quat frame = dice.rotation();
-    const dvec3 place = dice.place();
-    const bool loose = dice.whole(0, 1) == 1;
-    const vec3 velocity = frame * vec3(dice.between(-0.1F, 0.1F), -1, dice.between(-0.1F, 0.1F)) * dice.scale(20, 500);
-    const vec3 plate_velocity = loose ? frame * kUp * dice.between(0, 200) : vec3(0);
+  for_seeds(60, [](TestRng& rng) {
+    const quat frame = rng.rotation();
+    const dvec3 place = rng.position();
+    const bool loose = rng.integer(0, 1) == 1;
+    const vec3 velocity =
+        frame * vec3(rng.between(-0.1F, 0.1F), -1, rng.between(-0.1F, 0.1F)) * rng.log_between(20, 500);
+    const vec3 plate_velocity = loose ? frame * kUp * rng.between(0, 200) : vec3(0);
     World world = make_world(vec3(0));
     const BodyId plate =
         world.add(BodyDef{.type = loose ? BodyType::Dynamic : BodyType::Static,
-                          .shape = loose || dice.whole(0, 1) == 0 ? Shape(Box{{6, 0.01F, 6}}) : Shape(flat_mesh(6, 1)),
+                          .shape = loose || rng.integer(0, 1) == 0 ? Shape(Box{{6, 0.01F, 6}}) : Shape(flat_mesh(6, 1)),
                           .position = place,
                           .rotation = frame,
                           .velocity = plate_velocity});
-    const BodyId shot = world.add(BodyDef{.shape = all_shapes(dice.scale(0.01F, 0.3F))[dice.whole(0, 5)],
-                                          .position = place + dvec3(frame * kUp * dice.between(2, 8)),
-                                          .rotation = dice.rotation(),
+    const BodyId shot = world.add(BodyDef{.shape = all_shapes(rng.log_between(0.01F, 0.3F))[rng.integer(0, 5)],
+                                          .position = place + dvec3(frame * kUp * rng.between(2, 8)),
+                                          .rotation = rng.rotation(),
                                           .velocity = velocity,
-                                          .angular_velocity = dice.within(-20, 20),
-                                          .restitution = dice.whole(0, 1) == 0 ? 0 : 0.7F});
+                                          .angular_velocity = rng.within(-20, 20),
+                                          .restitution = rng.integer(0, 1) == 0 ? 0 : 0.7F});
     const double depth = worst(world, 0.5F, [&] {
       const vec3 local = glm::conjugate(world.rotation(plate)) * vec3(world.position(shot) - world.position(plate));
       return std::max(std::abs(local.x), std::abs(local.z)) < 2.5F ? -local.y : -1.0F;
@@ -270,7 +271,7 @@ TEST(Continuous, NoShotPassesAThinPlate) {
 }
 
 TEST(Continuous, WhatIsStruckOrReboundsStaysInItsBox) {
-  for_seeds(12, [](Dice& dice) {
+  for_seeds(12, [](TestRng& rng) {
     World world = make_world(vec3(0));
     for (int side = 0; side < 6; ++side) {
       BodyDef wall{.type = BodyType::Static};
@@ -282,8 +283,8 @@ TEST(Continuous, WhatIsStruckOrReboundsStaysInItsBox) {
     }
     const BodyId resting = world.add(BodyDef{.shape = Sphere{0.05F}, .position = {0.8, 0, 0}, .restitution = 0.9F});
     const BodyId shot = world.add(BodyDef{.shape = Sphere{0.05F},
-                                          .position = {0, dice.between(-0.05F, 0.05F), 0},
-                                          .velocity = {dice.scale(50, 500), 0, 0},
+                                          .position = {0, rng.between(-0.05F, 0.05F), 0},
+                                          .velocity = {rng.log_between(50, 500), 0, 0},
                                           .restitution = 0.9F});
     EXPECT_LT(worst(world, 2,
                     [&] {
@@ -294,27 +295,28 @@ TEST(Continuous, WhatIsStruckOrReboundsStaysInItsBox) {
 }
 
 TEST(Continuous, ANearMissIsNoHit) {
-  for_seeds(20, [](Dice& dice) {
+  for_seeds(20, [](TestRng& rng) {
     World world = make_world(vec3(0));
     world.add(BodyDef{.type = BodyType::Static});
-    const vec3 velocity(dice.scale(1, 500), 0, 0);
-    const Shape shape = dice.whole(0, 1) == 0 ? Shape(Sphere{0.1F}) : Shape(Box{vec3(0.2F)});
-    const BodyId shot =
-        world.add(BodyDef{.shape = shape,
-                          .position = {-0.7 - velocity.x * dice.between(0, 0.1F), 0.6 + dice.scale(0.001F, 0.1F), 0},
-                          .velocity = velocity});
+    const vec3 velocity(rng.log_between(1, 500), 0, 0);
+    const Shape shape = rng.integer(0, 1) == 0 ? Shape(Sphere{0.1F}) : Shape(Box{vec3(0.2F)});
+    const BodyId shot = world.add(
+        BodyDef{.shape = shape,
+                .position = {-0.7 - velocity.x * rng.between(0, 0.1F), 0.6 + rng.log_between(0.001F, 0.1F), 0},
+                .velocity = velocity});
     run(world, 1.5F);
     EXPECT_LT(glm::distance(world.velocity(shot), velocity), 1e-3F * velocity.x);
   });
 }
 
 TEST(Continuous, ASpinningBladeHitsWhatIsInItsWay) {
-  for_seeds(10, [](Dice& dice) {
+  for_seeds(10, [](TestRng& rng) {
     World world = make_world(vec3(0));
-    world.add(BodyDef{
-        .type = BodyType::Kinematic, .shape = Box{{2, 0.02F, 0.2F}}, .angular_velocity = {0, 0, dice.scale(10, 120)}});
+    world.add(BodyDef{.type = BodyType::Kinematic,
+                      .shape = Box{{2, 0.02F, 0.2F}},
+                      .angular_velocity = {0, 0, rng.log_between(10, 120)}});
     const BodyId ball = world.add(
-        BodyDef{.shape = Sphere{0.04F}, .position = rotation_by({0, 0, dice.between(0.5F, 1.5F)}) * vec3(0.8F, 0, 0)});
+        BodyDef{.shape = Sphere{0.04F}, .position = rotation_by({0, 0, rng.between(0.5F, 1.5F)}) * vec3(0.8F, 0, 0)});
     run(world, 0.17F);
     EXPECT_GT(glm::length(world.velocity(ball)), 5);
   });

@@ -34,10 +34,10 @@ EnergyAccount account_after(World& world, float seconds) {
 }
 
 TEST(Forces, OnABoxOnASlopeAreWeightNormalAndFriction) {
-  for_seeds(8, [](Dice& dice) {
-    const float angle = dice.between(0.1F, 0.7F);
-    const float friction = std::tan(angle) * (dice.whole(0, 1) == 0 ? 0.5F : 1.5F);
-    const float mass = dice.scale(0.1F, 100);
+  for_seeds(8, [](TestRng& rng) {
+    const float angle = rng.between(0.1F, 0.7F);
+    const float friction = std::tan(angle) * (rng.integer(0, 1) == 0 ? 0.5F : 1.5F);
+    const float mass = rng.log_between(0.1F, 100);
     const quat tilt = rotation_by({0, 0, angle});
     World world = sleepy_world();
     world.add(BodyDef{.type = BodyType::Static,
@@ -112,16 +112,16 @@ TEST(Forces, AHangingClothsTopRowBearsItsWeight) {
 }
 
 TEST(Inspector, TheFormulaGivesTheImpulseThatChangedTheVelocity) {
-  for_seeds(20, [](Dice& dice) {
+  for_seeds(20, [](TestRng& rng) {
     World world = make_world(vec3(0));
     const BodyId box = world.add(
-        BodyDef{.shape = Box{{1, 2, 3}}, .rotation = dice.rotation(), .mass = dice.scale(1, 20), .friction = 0});
-    const vec3 velocity(dice.between(2, 10), 0, 0);
+        BodyDef{.shape = Box{{1, 2, 3}}, .rotation = rng.rotation(), .mass = rng.log_between(1, 20), .friction = 0});
+    const vec3 velocity(rng.between(2, 10), 0, 0);
     const BodyId ball = world.add(BodyDef{.shape = Sphere{0.2F},
-                                          .position = dvec3(-3, 0, 0) + dvec3(dice.within(-0.3F, 0.3F)),
+                                          .position = dvec3(-3, 0, 0) + dvec3(rng.within(-0.3F, 0.3F)),
                                           .velocity = velocity,
                                           .mass = 1,
-                                          .restitution = dice.between(0.3F, 1)});
+                                          .restitution = rng.between(0.3F, 1)});
     while (impacts(world).empty() && world.time() < 3) world.step();
     ASSERT_EQ(impacts(world).size(), 1U);
     const Impact impact = impacts(world)[0];
@@ -133,11 +133,11 @@ TEST(Inspector, TheFormulaGivesTheImpulseThatChangedTheVelocity) {
 }
 
 TEST(Inspector, TheWinningAxisOfTwoBoxesHasTheWidestGap) {
-  for_seeds(100, [](Dice& dice) {
+  for_seeds(100, [](TestRng& rng) {
     World world = make_world();
-    const BodyId a = world.add(BodyDef{.shape = Box{dice.within(0.5F, 2)}, .rotation = dice.rotation()});
+    const BodyId a = world.add(BodyDef{.shape = Box{rng.within(0.5F, 2)}, .rotation = rng.rotation()});
     const BodyId b = world.add(
-        BodyDef{.shape = Box{dice.within(0.5F, 2)}, .position = dice.direction() * 0.5F, .rotation = dice.rotation()});
+        BodyDef{.shape = Box{rng.within(0.5F, 2)}, .position = rng.direction() * 0.5F, .rotation = rng.rotation()});
     const PairTest test = test_pair(world, a, b);
     ASSERT_EQ(test.axes.size(), 15U);
     for (const AxisTest& axis : test.axes) {
@@ -165,12 +165,12 @@ TEST(Inspector, ShowsCellsPairsAndIslandsOfEachBroadPhase) {
 }
 
 TEST(Energy, ABouncingBallLosesItToImpacts) {
-  for_seeds(8, [](Dice& dice) {
+  for_seeds(8, [](TestRng& rng) {
     World world = make_world();
     world.add(floor_def());
-    const float height = dice.scale(0.3F, 10);
+    const float height = rng.log_between(0.3F, 10);
     world.add(BodyDef{
-        .shape = Sphere{0.1F}, .position = {0, 0.1 + height, 0}, .mass = 2, .restitution = dice.between(0, 0.8F)});
+        .shape = Sphere{0.1F}, .position = {0, 0.1 + height, 0}, .mass = 2, .restitution = rng.between(0, 0.8F)});
     const EnergyAccount account = account_after(world, 15);
     EXPECT_NEAR(account.impacts / (2 * kG * height), 1, 0.02);
     EXPECT_LT(std::abs(account.remainder()), 0.02 * account.impacts);
@@ -178,15 +178,15 @@ TEST(Energy, ABouncingBallLosesItToImpacts) {
 }
 
 TEST(Energy, ASlidingBoxLosesItToFriction) {
-  for_seeds(8, [](Dice& dice) {
+  for_seeds(8, [](TestRng& rng) {
     World world = make_world();
     world.add(floor_def());
-    const float speed = dice.scale(1, 10);
+    const float speed = rng.log_between(1, 10);
     world.add(BodyDef{.shape = Box{{1, 0.3F, 1}},
                       .position = {0, 0.15, 0},
                       .velocity = {speed, 0, 0},
                       .mass = 2,
-                      .friction = dice.between(0.2F, 1)});
+                      .friction = rng.between(0.2F, 1)});
     const EnergyAccount account = account_after(world, 4);
     EXPECT_NEAR(account.friction / square(speed), 1, 0.02);
     EXPECT_LT(std::abs(account.remainder()), 0.02 * account.friction);
@@ -194,14 +194,14 @@ TEST(Energy, ASlidingBoxLosesItToFriction) {
 }
 
 TEST(Energy, ADampedSpringLosesItToDamping) {
-  for_seeds(8, [](Dice& dice) {
+  for_seeds(8, [](TestRng& rng) {
     World world = make_world(vec3(0));
-    const float stiffness = dice.scale(10, 2000);
+    const float stiffness = rng.log_between(10, 2000);
     world.add(LinkDef{.a = world.add(ParticleDef{.pinned = true}),
                       .b = world.add(ParticleDef{.position = {1.3, 0, 0}}),
                       .length = 1,
                       .stiffness = stiffness,
-                      .damping = std::sqrt(stiffness) * dice.between(0.2F, 1)});
+                      .damping = std::sqrt(stiffness) * rng.between(0.2F, 1)});
     const EnergyAccount account = account_after(world, 12);
     EXPECT_NEAR(account.opening, stiffness * 0.045, 1e-5 * stiffness);
     EXPECT_NEAR(account.damping / account.opening, 1, 0.02);

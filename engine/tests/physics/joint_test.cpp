@@ -6,14 +6,14 @@ namespace {
 constexpr vec3 kZ{0, 0, 1};
 
 TEST(Hinge, APendulumKeepsItsEnergyAndPeriod) {
-  for_seeds(10, [](Dice& dice) {
-    const float length = dice.scale(0.05F, 20);
-    const float radius = length * dice.between(0.05F, 0.5F);
-    const float g = dice.scale(2, 50);
-    const dvec3 pivot = dice.place();
+  for_seeds(10, [](TestRng& rng) {
+    const float length = rng.log_between(0.05F, 20);
+    const float radius = length * rng.between(0.05F, 0.5F);
+    const float g = rng.log_between(2, 50);
+    const dvec3 pivot = rng.position();
     World world = make_world(-g * kUp);
-    const BodyId bob = world.add(
-        BodyDef{.shape = Sphere{radius}, .position = pivot + dvec3(length, 0, 0), .mass = dice.scale(1e-3F, 1e6F)});
+    const BodyId bob = world.add(BodyDef{
+        .shape = Sphere{radius}, .position = pivot + dvec3(length, 0, 0), .mass = rng.log_between(1e-3F, 1e6F)});
     world.add(JointDef{.type = JointType::Hinge, .a = bob, .anchor = pivot, .axis = kZ});
     const double energy = totals(world).energy;
     // For a release from horizontal, the elliptic integral gives 1.1803 times the period of small swings.
@@ -37,18 +37,18 @@ TEST(Hinge, AMotorIsAsStrongAndAsFastAsItIsSet) {
 }
 
 TEST(Joints, LimitsHold) {
-  for_seeds(16, [](Dice& dice) {
-    const bool slider = dice.whole(0, 1) == 0;
-    const Range limits{-dice.between(0.1F, 2.5F), dice.between(0.1F, 2.5F)};
-    const float speed = dice.whole(0, 1) == 0 ? 4 : -4;
+  for_seeds(16, [](TestRng& rng) {
+    const bool slider = rng.integer(0, 1) == 0;
+    const Range limits{-rng.between(0.1F, 2.5F), rng.between(0.1F, 2.5F)};
+    const float speed = rng.integer(0, 1) == 0 ? 4 : -4;
     World world = make_world(vec3(0));
-    const BodyId base = world.add(BodyDef{.position = dice.within(-1, 1), .rotation = dice.rotation(), .mass = 20});
+    const BodyId base = world.add(BodyDef{.position = rng.within(-1, 1), .rotation = rng.rotation(), .mass = 20});
     const BodyId arm = world.add(
-        BodyDef{.shape = Box{{1, 0.2F, 0.4F}}, .position = dice.within(-1, 1), .rotation = dice.rotation(), .mass = 5});
+        BodyDef{.shape = Box{{1, 0.2F, 0.4F}}, .position = rng.within(-1, 1), .rotation = rng.rotation(), .mass = 5});
     const JointId joint = world.add(JointDef{.type = slider ? JointType::Slider : JointType::Hinge,
                                              .a = arm,
                                              .b = base,
-                                             .axis = dice.direction(),
+                                             .axis = rng.direction(),
                                              .limits = limits,
                                              .motor_speed = speed,
                                              .motor_force = 100});
@@ -89,11 +89,11 @@ TEST(Slider, ADampedSpringSagsByMgOverK) {
 }
 
 TEST(Ball, ConeAndTwistLimitsHold) {
-  for_seeds(10, [](Dice& dice) {
-    const float cone = dice.between(0.2F, 1.5F);
-    World world = make_world(dice.direction() * kG);
+  for_seeds(10, [](TestRng& rng) {
+    const float cone = rng.between(0.2F, 1.5F);
+    World world = make_world(rng.direction() * kG);
     const BodyId limb = world.add(
-        BodyDef{.shape = Capsule{0.05F, 0.4F}, .position = {0, 0.25, 0}, .angular_velocity = dice.within(-8, 8)});
+        BodyDef{.shape = Capsule{0.05F, 0.4F}, .position = {0, 0.25, 0}, .angular_velocity = rng.within(-8, 8)});
     const JointId joint = world.add(JointDef{.a = limb, .limits = Range{-0.3F, 0.5F}, .cone = cone});
     EXPECT_LT(worst(world, 4,
                     [&] {
@@ -105,15 +105,15 @@ TEST(Ball, ConeAndTwistLimitsHold) {
 }
 
 TEST(Ball, AChainCarriesAHeavyEnd) {
-  for_seeds(5, [](Dice& dice) {
-    const int count = dice.whole(5, 30);
-    const float pitch = dice.scale(0.1F, 2);
+  for_seeds(5, [](TestRng& rng) {
+    const int count = rng.integer(5, 30);
+    const float pitch = rng.log_between(0.1F, 2);
     World world = make_world();
     std::vector<BodyId> links;
     for (int i = 0; i < count; ++i) {
       links.push_back(world.add(BodyDef{.shape = Sphere{0.4F * pitch},
                                         .position = {pitch * (i + 0.5), 0, 0},
-                                        .mass = i + 1 < count ? 1 : dice.scale(10, 1000)}));
+                                        .mass = i + 1 < count ? 1 : rng.log_between(10, 1000)}));
       world.add(JointDef{.a = links[i], .b = i > 0 ? links[i - 1] : BodyId{}, .anchor = {double{pitch} * i, 0, 0}});
     }
     double lowest = 0;
@@ -133,11 +133,11 @@ TEST(Ball, AChainCarriesAHeavyEnd) {
 }
 
 TEST(Joints, AHeapOfLimbsThatLandsHardGainsNoEnergy) {
-  for_seeds(3, [](Dice& dice) {
+  for_seeds(3, [](TestRng& rng) {
     World world = make_world();
     world.add(floor_def());
     for (int chain = 0; chain < 24; ++chain) {
-      const quat turn = rotation_by(kUp * dice.between(0, 3));
+      const quat turn = rotation_by(kUp * rng.between(0, 3));
       const vec3 along = turn * vec3(0.4F, 0, 0);
       BodyId last;
       for (int i = 0; i < 6; ++i) {
@@ -146,7 +146,7 @@ TEST(Joints, AHeapOfLimbsThatLandsHardGainsNoEnergy) {
                                               .position = at,
                                               .rotation = turn * rotation_by(kZ * (kPi / 2)),
                                               .velocity = {0, -20, 0},
-                                              .mass = dice.scale(1, 15)});
+                                              .mass = rng.log_between(1, 15)});
         JointDef joint{.a = limb,
                        .b = last,
                        .anchor = at - dvec3(along / 2.0F),
@@ -168,14 +168,14 @@ TEST(Joints, AHeapOfLimbsThatLandsHardGainsNoEnergy) {
 TEST(Joints, AChainOfSmallBodiesOnLongArmsGainsNoEnergy) {
   constexpr float kReach = 8;  // m
   for (const JointType type : {JointType::Ball, JointType::Hinge}) {
-    for_seeds(8, [&](Dice& dice) {
+    for_seeds(8, [&](TestRng& rng) {
       World world = make_world();
       BodyId last;
       for (int i = 0; i < 2; ++i) {
         const BodyId next = world.add(
-            BodyDef{.shape = Box{dice.within(0.2F, 0.5F)}, .position = dice.within(-kReach, kReach), .mass = 5});
+            BodyDef{.shape = Box{rng.within(0.2F, 0.5F)}, .position = rng.within(-kReach, kReach), .mass = 5});
         world.add(JointDef{
-            .type = type, .a = next, .b = last, .anchor = dice.within(-kReach, kReach), .axis = dice.direction()});
+            .type = type, .a = next, .b = last, .anchor = rng.within(-kReach, kReach), .axis = rng.direction()});
         last = next;
       }
       const double energy = totals(world).energy;

@@ -7,19 +7,19 @@ namespace mulli::test {
 namespace {
 
 TEST(GivenMass, AnImpulseMeetsTheGivenCentreAndInertia) {
-  for_seeds(20, [](Dice& dice) {
+  for_seeds(20, [](TestRng& rng) {
     World world = make_world(vec3(0));
-    const BodyDef def{.shape = all_shapes(1)[dice.whole(0, 5)],
-                      .rotation = dice.rotation(),
-                      .mass = dice.scale(0.1F, 100),
-                      .centre_of_mass = dice.within(-1, 1),
-                      .inertia = dice.within(1, 2),
-                      .inertia_axes = dice.rotation()};
+    const BodyDef def{.shape = all_shapes(1)[rng.integer(0, 5)],
+                      .rotation = rng.rotation(),
+                      .mass = rng.log_between(0.1F, 100),
+                      .centre_of_mass = rng.within(-1, 1),
+                      .inertia = rng.within(1, 2),
+                      .inertia_axes = rng.rotation()};
     const BodyId body = world.add(def);
     const vec3 centre = def.rotation * *def.centre_of_mass;
     EXPECT_LT(glm::distance(vec3(world.position(body)), centre), 1e-6);
-    const vec3 impulse = dice.within(-1, 1);
-    const vec3 point = dice.within(-1, 1);
+    const vec3 impulse = rng.within(-1, 1);
+    const vec3 point = rng.within(-1, 1);
     world.apply_impulse(body, impulse, point);
     const quat axes = def.rotation * def.inertia_axes;
     const vec3 spin = axes * (glm::conjugate(axes) * glm::cross(point - centre, impulse) / *def.inertia);
@@ -32,9 +32,9 @@ TEST(GivenMass, AnImpulseMeetsTheGivenCentreAndInertia) {
 
 // A ball of radius r whose centre of mass lies d under its centre rocks at ω² = m·g·d / (I + m·(r − d)²).
 TEST(GivenMass, AWeightedBallRocksAtItsPeriod) {
-  for_seeds(4, [](Dice& dice) {
-    const float r = dice.scale(0.2F, 1);
-    const float d = r * dice.between(0.2F, 0.6F);
+  for_seeds(4, [](TestRng& rng) {
+    const float r = rng.log_between(0.2F, 1);
+    const float d = r * rng.between(0.2F, 0.6F);
     const float moment = 0.3F * r * r;
     World world = make_world();
     world.add(floor_def());
@@ -77,14 +77,14 @@ TEST(LockedAxes, ABodyFallsOnlyAlongItsFreeAxes) {
 
 // A body that is free to turn only about the axis n has the moment of inertia n·I·n.
 TEST(LockedAxes, ATiltedBodyTurnsOnlyAboutItsFreeAxis) {
-  for_seeds(9, [](Dice& dice) {
+  for_seeds(9, [](TestRng& rng) {
     World world = make_world(vec3(0));
-    const int free = dice.whole(0, 2);
+    const int free = rng.integer(0, 2);
     glm::bvec3 locked(true);
     locked[free] = false;
     const BodyId body = world.add(
-        BodyDef{.shape = Box{dice.within(0.2F, 2)}, .rotation = dice.rotation(), .mass = 1, .lock_rotation = locked});
-    const vec3 torque = dice.within(-1, 1);
+        BodyDef{.shape = Box{rng.within(0.2F, 2)}, .rotation = rng.rotation(), .mass = 1, .lock_rotation = locked});
+    const vec3 torque = rng.within(-1, 1);
     vec3 expected(0);
     expected[free] = torque[free] / world.inertia(body)[free][free];
     for (int step = 0; step < 60; ++step) {
@@ -121,12 +121,12 @@ TEST(LockedAxes, AShelfThatIsLockedInHeightBearsALoadAndSlides) {
 }
 
 TEST(Reactions, AWeldedBeamIsHeldByItsWeightTimesItsArm) {
-  for_seeds(8, [](Dice& dice) {
+  for_seeds(8, [](TestRng& rng) {
     World world = make_world();
-    const vec3 arm = dice.within(-2, 2);
-    const float mass = dice.scale(0.1F, 1000);
-    const BodyId beam = world.add(BodyDef{.position = arm, .rotation = dice.rotation(), .mass = mass});
-    const JointId weld = world.add(JointDef{.type = JointType::Weld, .a = beam, .axis = dice.direction()});
+    const vec3 arm = rng.within(-2, 2);
+    const float mass = rng.log_between(0.1F, 1000);
+    const BodyId beam = world.add(BodyDef{.position = arm, .rotation = rng.rotation(), .mass = mass});
+    const JointId weld = world.add(JointDef{.type = JointType::Weld, .a = beam, .axis = rng.direction()});
     run(world, 1);
     const vec3 lift = kUp * (mass * kG);
     EXPECT_LT(glm::distance(world.reaction(weld).force, lift), 0.005 * mass * kG);

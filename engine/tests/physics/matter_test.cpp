@@ -57,9 +57,9 @@ double heap_angle(const World& world, MatterId id) {
 }
 
 TEST(Liquid, KeepsItsVolumeAndFindsItsLevel) {
-  for_seeds(3, [](Dice& dice) {
-    const float r = dice.scale(0.01F, 0.2F);
-    const dvec3 at = dice.place() * dvec3(1, 0, 1);
+  for_seeds(3, [](TestRng& rng) {
+    const float r = rng.log_between(0.01F, 0.2F);
+    const dvec3 at = rng.position() * dvec3(1, 0, 1);
     World world = make_world();
     add_tank(world, vec3(40, 80, 16) * r, 4 * r, at);
     MatterDef def = water(vec3(16, 36, 16) * r, r);
@@ -274,9 +274,9 @@ TEST(Matter, FillsItsBlockAroundBodiesAndHidesItsGrains) {
 }
 
 TEST(Matter, FillsItsBlockAroundParticlesOfAnySizeAndOtherMatterWhereverThatHasMoved) {
-  for_seeds(6, [](Dice& dice) {
+  for_seeds(6, [](TestRng& rng) {
     World world = make_world(vec3(0));
-    const bool arrives = dice.whole(0, 1) == 0;
+    const bool arrives = rng.integer(0, 1) == 0;
     const MatterId first = world.add(MatterDef{.position = {arrives ? -3 : 0, 0, 0},
                                                .size = vec3(0.2F),
                                                .velocity = {arrives ? 60 : 0, 0, 0},
@@ -285,7 +285,7 @@ TEST(Matter, FillsItsBlockAroundParticlesOfAnySizeAndOtherMatterWhereverThatHasM
     std::vector<std::pair<dvec3, float>> balls;
     for (const dvec3& grain : world.points(first)) balls.emplace_back(grain, 0.04F);
     for (int i = 0; i < 12; ++i) {
-      const ParticleDef ball{.position = dice.within(-0.4F, 0.4F), .radius = dice.scale(0.005F, 0.25F)};
+      const ParticleDef ball{.position = rng.within(-0.4F, 0.4F), .radius = rng.log_between(0.005F, 0.25F)};
       world.add(ball);
       balls.emplace_back(ball.position, ball.radius);
     }

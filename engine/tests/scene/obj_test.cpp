@@ -47,11 +47,11 @@ TEST(SceneObj, TakesFilesAsExportersWriteThem) {
 
 // tinyobjloader has its own routine for numbers, which must agree with the standard library's.
 TEST(SceneObj, NumbersAreReadToTheNearestFloat) {
-  Dice dice(1);
+  TestRng rng(1);
   std::string obj = kVertices + std::string("f 1 2 3\n");
   std::vector<vec3> expected;
   for (int i = 0; i < 20000; ++i) {
-    const double number = double{dice.scale(1e-9F, 1e6F)} * dice.between(-1, 1);
+    const double number = double{rng.log_between(1e-9F, 1e6F)} * rng.between(-1, 1);
     const std::array words{fmt::format("{}", number), fmt::format("{:.6f}", number), fmt::format("{:.8E}", number)};
     obj += fmt::format("v {} {} {}\n", words[0], words[1], words[2]);
     expected.emplace_back(std::stod(words[0]), std::stod(words[1]), std::stod(words[2]));
@@ -70,15 +70,15 @@ TEST(SceneObj, FacesWithNoAreaDoNoHarm) {
 // The face is a star with random rays, in a random plane. Its triangles must all face the same way as it does, and
 // their areas must add up to its area.
 TEST(SceneObj, ConcaveFacesAreCoveredExactly) {
-  for_seeds(200, [](Dice& dice) {
-    const int corners = dice.whole(0, 9) == 0 ? dice.whole(256, 600) : dice.whole(4, 12);
-    const quat turn = dice.rotation();
+  for_seeds(200, [](TestRng& rng) {
+    const int corners = rng.integer(0, 9) == 0 ? rng.integer(256, 600) : rng.integer(4, 12);
+    const quat turn = rng.rotation();
     std::vector<vec3> star;
     std::string obj;
     std::string face = "f";
     for (int i = 0; i < corners; ++i) {
-      const float angle = 2 * kPi * (static_cast<float>(i) + dice.between(0, 0.9F)) / static_cast<float>(corners);
-      const vec3 v = star.emplace_back(turn * vec3(std::cos(angle), std::sin(angle), 0) * dice.between(0.1F, 1));
+      const float angle = 2 * kPi * (static_cast<float>(i) + rng.between(0, 0.9F)) / static_cast<float>(corners);
+      const vec3 v = star.emplace_back(turn * vec3(std::cos(angle), std::sin(angle), 0) * rng.between(0.1F, 1));
       obj += fmt::format("v {} {} {}\n", v.x, v.y, v.z);
       face += fmt::format(" {}", i + 1);
     }

@@ -18,7 +18,12 @@ struct Pinned {
 
 // Between them, these have stacks, impacts, every type of joint and link, a mesh, cloth, hair, liquid and effects.
 constexpr std::array kPinned{
-PINS};
+    Pinned{"box-stack", "2d4356ba85a2c8ef"}, Pinned{"car", "40188ceae5b011af"},
+    Pinned{"ragdoll", "2a838468c3ca075a"},   Pinned{"newtons-cradle", "1ef0c47e95d793b0"},
+    Pinned{"hourglass", "37f55a242443840a"}, Pinned{"cloth", "0aa1ee034f468012"},
+    Pinned{"hair", "5374a62289230fcc"},      Pinned{"boats", "838c569c258b17dc"},
+    Pinned{"fire", "5164a454415d938b"},
+};
 
 TEST(PinnedHashes, PresetsGiveTheSameBitsAsBefore) {
   for (const auto& [preset, hash] : kPinned) {

@@ -14,18 +14,18 @@ inline constexpr float kG = 9.81F;
 inline constexpr vec3 kUp{0, 1, 0};
 
 /// The random number generator for one case of a property test.
-class Dice {
+class TestRng {
  public:
-  explicit Dice(unsigned seed) : bits_(seed * 7919 + 13) {}
+  explicit TestRng(unsigned seed) : bits_(seed * 7919 + 13) {}
 
   float between(float low, float high) { return low + (high - low) * static_cast<float>(bits_() >> 8) / (1 << 24); }
   /// Returns a log-uniform number, so that each decade is as likely as any other.
-  float scale(float low, float high) { return low * std::pow(high / low, between(0, 1)); }
-  int whole(int low, int high) { return low + static_cast<int>(bits_() % (high - low + 1)); }
+  float log_between(float low, float high) { return low * std::pow(high / low, between(0, 1)); }
+  int integer(int low, int high) { return low + static_cast<int>(bits_() % (high - low + 1)); }
   vec3 within(float low, float high) { return {between(low, high), between(low, high), between(low, high)}; }
   vec3 direction() { return glm::normalize(within(-1, 1)); }
   quat rotation() { return rotation_by(within(-2, 2)); }
-  dvec3 place() { return within(-570, 570); }  ///< within 1 km of the origin: 570·√3 < 1000 m
+  dvec3 position() { return within(-570, 570); }  ///< within 1 km of the origin: 570·√3 < 1000 m
 
  private:
   std::mt19937 bits_;
@@ -36,8 +36,8 @@ template <class Body>
 void for_seeds(unsigned count, const Body& body) {
   for (unsigned seed = 1; seed <= count; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Dice dice(seed);
-    body(dice);
+    TestRng rng(seed);
+    body(rng);
   }
 }
 

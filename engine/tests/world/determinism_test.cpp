@@ -6,17 +6,17 @@
 namespace mulli::test {
 namespace {
 
-void add_joints(World& world, Dice& dice) {
+void add_joints(World& world, TestRng& rng) {
   BodyId last;
   for (int i = 0; i < 20; ++i) {
     const BodyId next = world.add(
-        BodyDef{.shape = Capsule{0.1F, 0.3F}, .position = {-8, 3 + 0.6 * i, 0}, .velocity = dice.within(-1, 1)});
+        BodyDef{.shape = Capsule{0.1F, 0.3F}, .position = {-8, 3 + 0.6 * i, 0}, .velocity = rng.within(-1, 1)});
     if (last)
       world.add(JointDef{.type = static_cast<JointType>(i % 4),
                          .a = next,
                          .b = last,
                          .anchor = {-8, 2.7 + 0.6 * i, 0},
-                         .axis = dice.direction(),
+                         .axis = rng.direction(),
                          .limits = Range{-0.3F, 0.3F},
                          .motor_speed = 1,
                          .motor_force = 5,
@@ -28,7 +28,7 @@ void add_joints(World& world, Dice& dice) {
 /// Returns a world with many kinds of object, and one island that is large enough to be shared among threads.
 World busy_world(const WorldDef& def = {}) {
   World world(def);
-  Dice dice(1);
+  TestRng rng(1);
   world.add(floor_def());
   world.add(BodyDef{.type = BodyType::Kinematic,
                     .shape = Box{{3, 0.4F, 0.2F}},
@@ -39,16 +39,16 @@ World busy_world(const WorldDef& def = {}) {
                       .position = vec3(glm::ivec3(i % 16 + 24, i / 160, i / 16 % 10)) * 0.501F + 0.25F * kUp});
   for (int i = 0; i < 48; ++i) {
     world.add(BodyDef{.shape = all_shapes(0.5F)[i % 6],
-                      .position = dvec3(5, 1 + 0.2 * i, -6) + dvec3(dice.within(-1, 1)),
-                      .rotation = dice.rotation(),
+                      .position = dvec3(5, 1 + 0.2 * i, -6) + dvec3(rng.within(-1, 1)),
+                      .rotation = rng.rotation(),
                       .restitution = i % 3 == 0 ? 0.6F : 0,
                       .rolling_resistance = i % 5 == 0 ? 0.05F : 0});
   }
   world.add(BodyDef{.shape = Sphere{0.3F}, .position = {-40, 1.5, 2}, .velocity = {60, 5, 0}});
-  add_joints(world, dice);
+  add_joints(world, rng);
   world.add(BodyDef{.shape = Box{{1.5F, 0.1F, 1.5F}}, .position = {-4, 0.05, 6}});
   for (int i = 0; i < 400; ++i)
-    world.add(ParticleDef{.position = dvec3(-4, 1, 6) + dvec3(dice.within(-0.6F, 0.6F)),
+    world.add(ParticleDef{.position = dvec3(-4, 1, 6) + dvec3(rng.within(-0.6F, 0.6F)),
                           .restitution = i % 20 == 0 ? 0.5F : 0});
   world.add(MatterDef{.type = MatterType::Liquid, .position = {-3.4, 0.5, 6}, .size = vec3(0.5F), .viscosity = 20});
   world.add(MatterDef{.position = {-3.4, 1.2, 6}, .size = vec3(0.3F)});
@@ -134,43 +134,43 @@ TEST(Determinism, ARestoredSnapshotGoesOnAsTheUnbrokenRun) {
 }
 
 template <class Id>
-void edit_one(World& world, Dice& dice) {
+void edit_one(World& world, TestRng& rng) {
   const std::vector<Id> ids = world.all<Id>();
   if (ids.empty()) return;
-  const Id id = ids[dice.whole(0, static_cast<int>(ids.size()) - 1)];
+  const Id id = ids[rng.integer(0, static_cast<int>(ids.size()) - 1)];
   auto def = world.get(id);
   if constexpr (std::is_same_v<Id, BodyId>) {
-    def.position += dice.within(-0.3F, 0.3F);
-    def.type = static_cast<BodyType>(dice.whole(0, 2));
-    def.sensor = dice.whole(0, 5) == 0;
-    def.collide = dice.whole(0, 5) != 0;
-    if (dice.whole(0, 1) == 0) def.shape = all_shapes(0.5F)[dice.whole(0, 5)];
+    def.position += rng.within(-0.3F, 0.3F);
+    def.type = static_cast<BodyType>(rng.integer(0, 2));
+    def.sensor = rng.integer(0, 5) == 0;
+    def.collide = rng.integer(0, 5) != 0;
+    if (rng.integer(0, 1) == 0) def.shape = all_shapes(0.5F)[rng.integer(0, 5)];
   }
   if constexpr (std::is_same_v<Id, ParticleId>) def.pinned = !def.pinned;
-  dice.whole(0, 2) == 0 ? world.remove(id) : world.set(id, def);
+  rng.integer(0, 2) == 0 ? world.remove(id) : world.set(id, def);
 }
 
-void edit_at_random(World& world, Dice& dice) {
-  const dvec3 place = dice.within(-1.5F, 1.5F) + 2.0F * kUp;
+void edit_at_random(World& world, TestRng& rng) {
+  const dvec3 place = rng.within(-1.5F, 1.5F) + 2.0F * kUp;
   const std::vector<BodyId> bodies = world.all<BodyId>();
   const BodyId some =
-      bodies.empty() ? world.add(floor_def()) : bodies[dice.whole(0, static_cast<int>(bodies.size()) - 1)];
-  switch (dice.whole(0, 12)) {
-    case 0: return edit_one<BodyId>(world, dice);
-    case 1: return edit_one<ParticleId>(world, dice);
-    case 2: return edit_one<JointId>(world, dice);
-    case 3: return edit_one<LinkId>(world, dice);
-    case 4: return edit_one<ClothId>(world, dice);
-    case 5: return edit_one<AggregateId>(world, dice);
+      bodies.empty() ? world.add(floor_def()) : bodies[rng.integer(0, static_cast<int>(bodies.size()) - 1)];
+  switch (rng.integer(0, 12)) {
+    case 0: return edit_one<BodyId>(world, rng);
+    case 1: return edit_one<ParticleId>(world, rng);
+    case 2: return edit_one<JointId>(world, rng);
+    case 3: return edit_one<LinkId>(world, rng);
+    case 4: return edit_one<ClothId>(world, rng);
+    case 5: return edit_one<AggregateId>(world, rng);
     case 6: return world.grab(some, world.position(some));
     case 7:
-      world.add(JointDef{.type = static_cast<JointType>(dice.whole(0, 3)),
+      world.add(JointDef{.type = static_cast<JointType>(rng.integer(0, 3)),
                          .a = world.add(BodyDef{.position = place}),
                          .b = some,
                          .anchor = place});
       return;
     case 8:
-      world.add(LinkDef{.type = static_cast<LinkType>(dice.whole(0, 2)),
+      world.add(LinkDef{.type = static_cast<LinkType>(rng.integer(0, 2)),
                         .a = world.add(ParticleDef{.position = place}),
                         .b = some,
                         .collide = true});
@@ -178,9 +178,9 @@ void edit_at_random(World& world, Dice& dice) {
     case 9: world.add(ClothDef{.origin = place, .resolution = {4, 5}, .clips = {{{0, 0}, some}}}); return;
     case 10:
       world.add(AggregateDef{
-          .type = static_cast<AggregateType>(dice.whole(0, 7)), .position = place, .count = 4, .cells = 1});
+          .type = static_cast<AggregateType>(rng.integer(0, 7)), .position = place, .count = 4, .cells = 1});
       return;
-    default: world.add(BodyDef{.shape = all_shapes(0.5F)[dice.whole(0, 5)], .position = place});
+    default: world.add(BodyDef{.shape = all_shapes(0.5F)[rng.integer(0, 5)], .position = place});
   }
 }
 
@@ -188,14 +188,14 @@ TEST(Determinism, RandomEditsReplayToTheSameFiniteState) {
   for (unsigned seed = 1; seed <= 12; ++seed) {
     std::array<std::uint64_t, 2> hashes{};
     for (int replay = 0; replay < 2; ++replay) {
-      Dice dice(seed);
+      TestRng rng(seed);
       World world = make_world(-kG * kUp, {.broad_phase = static_cast<BroadPhaseType>(replay)});
       world.add(floor_def());
       for (int edit = 0; edit < 40; ++edit) {
-        edit_at_random(world, dice);
+        edit_at_random(world, rng);
         EXPECT_LT(world.contacts().size(), 10000U);
         if (replay == 1) world.restore(world.snapshot());
-        run(world, edit < 10 ? dice.between(0, 1) : dice.between(0, 0.04F));
+        run(world, edit < 10 ? rng.between(0, 1) : rng.between(0, 0.04F));
       }
       EXPECT_TRUE(std::isfinite(totals(world).energy)) << seed;
       hashes[replay] = world.hash();

@@ -67,12 +67,12 @@ TEST(Setters, NoneOfThemMakesTheNextStepPassOverThePairs) {
 }
 
 TEST(Setters, APoseReadsBackAndItsContactsFollow) {
-  for_seeds(6, [](Dice& dice) {
+  for_seeds(6, [](TestRng& rng) {
     World world = sleepy_world();
     const BodyId floor = world.add(floor_def());
-    const BodyId body = world.add(BodyDef{.shape = all_shapes(1)[dice.whole(0, 5)], .position = {0, 1, 0}});
-    const dvec3 place = dvec3(dice.within(-20, 20)) + dvec3(0, 22, 0);
-    const quat rotation = dice.rotation();
+    const BodyId body = world.add(BodyDef{.shape = all_shapes(1)[rng.integer(0, 5)], .position = {0, 1, 0}});
+    const dvec3 place = dvec3(rng.within(-20, 20)) + dvec3(0, 22, 0);
+    const quat rotation = rng.rotation();
     world.set_pose(body, place, rotation);
     EXPECT_EQ(world.get(body).position, place);
     EXPECT_EQ(world.rotation(body), rotation);
@@ -83,7 +83,7 @@ TEST(Setters, APoseReadsBackAndItsContactsFollow) {
     run(world, 2);
     ASSERT_TRUE(world.asleep(box));
     const double rest = world.position(box).y;
-    const double drop = dice.scale(0.002F, 2);
+    const double drop = rng.log_between(0.002F, 2);
     world.set_pose(floor, {0, -1 - drop, 0}, kNoRotation);
     run(world, 3);
     EXPECT_NEAR(world.position(box).y, rest - drop, 5e-4);
@@ -109,12 +109,14 @@ TEST(Setters, AVelocityWakesABodyOrParticleAndIsKept) {
 }
 
 TEST(Setters, AKinematicBodyReachesItsTargetInOneStep) {
-  for_seeds(20, [](Dice& dice) {
+  for_seeds(20, [](TestRng& rng) {
     World world = make_world();
-    const BodyId body = world.add(BodyDef{
-        .type = BodyType::Kinematic, .shape = all_shapes(1)[5], .position = dice.place(), .rotation = dice.rotation()});
-    const dvec3 place = world.get(body).position + dvec3(dice.within(-1, 1));
-    const quat rotation = dice.rotation();
+    const BodyId body = world.add(BodyDef{.type = BodyType::Kinematic,
+                                          .shape = all_shapes(1)[5],
+                                          .position = rng.position(),
+                                          .rotation = rng.rotation()});
+    const dvec3 place = world.get(body).position + dvec3(rng.within(-1, 1));
+    const quat rotation = rng.rotation();
     world.move_kinematic(body, place, rotation);
     world.step();
     EXPECT_LT(glm::distance(world.get(body).position, place), 1e-5);

@@ -27,9 +27,9 @@ TEST(Threads, MirroredTasksAreAllTheTasksWithEachWorkersBackwards) {
 TEST(Threads, SetsJoinedAtOnceAreThoseOfAPlainSearch) {
   constexpr int kNodes = 2000;
   ThreadPool pool(8);
-  for_seeds(10, [&](Dice& dice) {
-    std::vector<glm::uvec2> pairs(dice.whole(500, 3000));
-    for (glm::uvec2& pair : pairs) pair = {dice.whole(0, kNodes - 1), dice.whole(0, kNodes - 1)};
+  for_seeds(10, [&](TestRng& rng) {
+    std::vector<glm::uvec2> pairs(rng.integer(500, 3000));
+    for (glm::uvec2& pair : pairs) pair = {rng.integer(0, kNodes - 1), rng.integer(0, kNodes - 1)};
     UnionFind sets;
     sets.reset(kNodes, kNodes);
     pool.run(count_of(pairs), [&](std::uint32_t index, int) { sets.unite(pairs[index].x, pairs[index].y); });

@@ -6,8 +6,8 @@ namespace mulli::test {
 namespace {
 
 TEST(Tiling, TilesCoverAllBodiesInWholeVectors) {
-  for_seeds(200, [](Dice& dice) {
-    const Tiling tiling(static_cast<std::uint32_t>(dice.scale(256, 4e6F)));
+  for_seeds(200, [](TestRng& rng) {
+    const Tiling tiling(static_cast<std::uint32_t>(rng.log_between(256, 4e6F)));
     EXPECT_EQ(tiling.first_body_of(0), 0U);
     for (std::uint32_t partition = 0; partition < 2 * tiling.tiles(); ++partition) {
       ASSERT_LT(tiling.first_body_of(partition), tiling.first_body_of(partition + 1));
@@ -33,14 +33,14 @@ std::uint32_t partition_by_search(const Tiling& tiling, std::uint32_t a, std::ui
 }
 
 TEST(Tiling, AConstraintsPartitionHasBothItsBodies) {
-  for_seeds(50, [](Dice& dice) {
-    const int bodies = static_cast<int>(dice.scale(100, 2e5F));
+  for_seeds(50, [](TestRng& rng) {
+    const int bodies = static_cast<int>(rng.log_between(100, 2e5F));
     const Tiling tiling(bodies);
     for (int turn = 0; turn < 300; ++turn) {
-      const int a = turn % 7 == 0 ? dice.whole(bodies - 20, bodies + 20) : dice.whole(1, bodies);
-      const int b = turn % 5 == 0 ? 0 : std::max(a - static_cast<int>(dice.scale(1, 1e5F)), 0);
-      const std::uint32_t partition = tiling.home_of(a, b);
-      ASSERT_EQ(tiling.home_of(b, a), partition);
+      const int a = turn % 7 == 0 ? rng.integer(bodies - 20, bodies + 20) : rng.integer(1, bodies);
+      const int b = turn % 5 == 0 ? 0 : std::max(a - static_cast<int>(rng.log_between(1, 1e5F)), 0);
+      const std::uint32_t partition = tiling.partition_of(a, b);
+      ASSERT_EQ(tiling.partition_of(b, a), partition);
       ASSERT_EQ(partition, partition_by_search(tiling, a, b)) << a << " and " << b << " of " << bodies;
     }
   });

@@ -192,9 +192,9 @@ TEST(Queries, FindTheNearestThatTheFilterLetsThrough) {
 }
 
 TEST(Grab, AnyMassHangsFromTheHeldPointAndFliesOnWhenThrown) {
-  for_seeds(8, [](Dice& dice) {
+  for_seeds(8, [](TestRng& rng) {
     World world = sleepy_world();
-    const BodyId box = world.add(BodyDef{.mass = dice.scale(1e-3F, 1e6F)});
+    const BodyId box = world.add(BodyDef{.mass = rng.log_between(1e-3F, 1e6F)});
     world.grab(box, {0.5, 0.5, 0.5});
     world.move_grab({1, 2, 0});
     run(world, 10);

@@ -261,8 +261,8 @@ void Bvh::build_all() {
   stats_.assign(1, {});
   spare_nodes_.clear();
   // This reserves enough for nodes with 2.7 children on average. A sparser tree grows past it.
-  make_room(nodes_, items_.size() * 3 / 5);
-  make_room(stats_, items_.size() * 3 / 5);
+  ensure_capacity(nodes_, items_.size() * 3 / 5);
+  ensure_capacity(stats_, items_.size() * 3 / 5);
   spare_nodes_.reserve(nodes_.capacity());
   build(0, items_, 0);
   items_.clear();

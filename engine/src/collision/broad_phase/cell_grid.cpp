@@ -3,7 +3,7 @@
 #include <hwy/foreach_target.h>
 
 #include "collision/broad_phase/cell_grid.hpp"
-#include "core/whole-inl.hpp"
+#include "core/wide_int-inl.hpp"
 
 #include <algorithm>
 #include <array>
@@ -29,8 +29,8 @@ HWY_NOINLINE void report_pairs(std::span<const Tested> tests, const GridCallback
   std::array<std::uint32_t, (kMostTested + 1) * kLanes> probes, balls;
   std::uint32_t count = 0;
   for (const Tested& test : tests) {
-    store(whole(test.probe), &probes[count]);
-    count += store_where(test.near, whole_from(test.begin), &balls[count]);
+    store(splat_int(test.probe), &probes[count]);
+    count += compress_store(test.near, iota_from(test.begin), &balls[count]);
   }
   callback.take(callback.context, {probes.data(), balls.data(), count});
 }
@@ -61,15 +61,15 @@ HWY_FLATTEN void search_grid(const GridCells& cells, const GridProbes& probes, c
   for (const GridBall& ball : probes.balls) {
     const Wide3 centre = splat(ball.centre);
     const Wide own = ball.radius;
-    const Whole before_first = whole(probes.own ? probe : -1U);
+    const WideInt before_first = splat_int(probes.own ? probe : -1U);
     each_row(cells, ball, [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
       do {
-        const Whole index = whole_from(begin);
+        const WideInt index = iota_from(begin);
         const Wide3 apart = Wide3{load(xs + begin), load(ys + begin), load(zs + begin)} - centre;
         const Wide radius = load(radii + begin);
         const Mask later = both(hn::Eq(radius.raw, own.raw), less(before_first, index));
         const Mask near = both(dot(apart, apart) < (radius + own) * (radius + own), hn::Or(radius < own, later));
-        const std::uint32_t found = flags_of(both(near, less(index, whole(end))));
+        const std::uint32_t found = mask_bits(both(near, less(index, splat_int(end))));
         tests[count] = {probe, begin, found};
         count += found != 0 ? 1 : 0;
         if (count == kMostTested) report_pairs({tests.data(), std::exchange(count, 0)}, callback);

@@ -85,16 +85,16 @@ std::size_t HashedGrid::bucket(std::uint64_t key) const {
 void HashedGrid::link(std::uint32_t proxy, std::uint64_t key) {
   Level& level = levels_[level_of(key)];
   entries_[proxy].key = key;
-  chain(entries_, &Entry::in_bucket, buckets_[bucket(key)], proxy);
-  chain(entries_, &Entry::in_level, level.first, proxy);
+  list_push_front(entries_, &Entry::in_bucket, buckets_[bucket(key)], proxy);
+  list_push_front(entries_, &Entry::in_level, level.first, proxy);
   ++level.population;
 }
 
 void HashedGrid::unlink(std::uint32_t proxy) {
   const std::uint64_t key = entries_[proxy].key;
   Level& level = levels_[level_of(key)];
-  unchain(entries_, &Entry::in_bucket, buckets_[bucket(key)], proxy);
-  unchain(entries_, &Entry::in_level, level.first, proxy);
+  list_remove(entries_, &Entry::in_bucket, buckets_[bucket(key)], proxy);
+  list_remove(entries_, &Entry::in_level, level.first, proxy);
   --level.population;
   entries_[proxy].key = kAbsent;
 }
@@ -112,7 +112,7 @@ void HashedGrid::choose_cell_size() {
     level = {.inverse_cell = 1 / cell};
     cell *= 4;
   }
-  buckets_.assign(std::bit_ceil(4 * population_), kChainEnd);
+  buckets_.assign(std::bit_ceil(4 * population_), kListEnd);
   for (std::uint32_t proxy = 0; proxy < entries_.size(); ++proxy) {
     if (entries_[proxy].key != kAbsent) link(proxy, assign_level(entries_[proxy].box));
   }
@@ -132,7 +132,7 @@ void HashedGrid::search(int level, const Block& block, const Test& test, std::ve
     for (int y = block.lower.y; y <= block.upper.y; ++y) {
       for (int x = block.lower.x; x <= block.upper.x; ++x) {
         const std::uint64_t key = key_of(level, {x, y, z});
-        for (std::uint32_t proxy = buckets_[bucket(key)]; proxy != kChainEnd; proxy = entries_[proxy].in_bucket.next) {
+        for (std::uint32_t proxy = buckets_[bucket(key)]; proxy != kListEnd; proxy = entries_[proxy].in_bucket.next) {
           if (entries_[proxy].key == key && test(entries_[proxy].box)) found.push_back(proxy);
         }
       }
@@ -142,7 +142,7 @@ void HashedGrid::search(int level, const Block& block, const Test& test, std::ve
 
 template <class Test>
 void HashedGrid::scan(int level, const Test& test, std::vector<std::uint32_t>& found) const {
-  for (std::uint32_t proxy = levels_[level].first; proxy != kChainEnd; proxy = entries_[proxy].in_level.next) {
+  for (std::uint32_t proxy = levels_[level].first; proxy != kListEnd; proxy = entries_[proxy].in_level.next) {
     if (test(entries_[proxy].box)) found.push_back(proxy);
   }
 }

@@ -29,15 +29,15 @@ class HashedGrid final : public BroadPhase {
     double inverse_cell = 1;                           ///< 1/m
     dvec3 largest{0};                                  ///< no box here is larger, m
     Aabb bounds{vec3(kUnlimited), vec3(-kUnlimited)};  ///< no box here is outside
-    std::uint32_t first = kChainEnd;
+    std::uint32_t first = kListEnd;
     std::uint32_t population = 0;
   };
 
   struct Entry {
     std::uint64_t key = kAbsent;  ///< its level and cell
-    ChainLink in_bucket;
+    ListLink in_bucket;
     Aabb box;
-    ChainLink in_level;
+    ListLink in_level;
   };
 
   /// Cells from `lower` to `upper`, both included.
@@ -60,8 +60,8 @@ class HashedGrid final : public BroadPhase {
   void scan(int level, const Test& test, std::vector<std::uint32_t>& found) const;
 
   std::array<Level, kLevels> levels_;
-  std::vector<std::uint32_t> buckets_ = std::vector<std::uint32_t>(64, kChainEnd);  ///< a power of two of them
-  std::vector<Entry> entries_;                                                      ///< by proxy
+  std::vector<std::uint32_t> buckets_ = std::vector<std::uint32_t>(64, kListEnd);  ///< a power of two of them
+  std::vector<Entry> entries_;                                                     ///< by proxy
   std::vector<float> sizes_;  ///< scratch space for finding the median, m
   std::size_t population_ = 0;
   std::size_t changes_ = 0;  ///< changes since the cell size was chosen, weighted

@@ -60,8 +60,8 @@ void Octree::move(std::uint32_t proxy, const Aabb& box) {
 }
 
 void Octree::remove(std::uint32_t proxy) {
-  std::uint32_t at = std::exchange(entries_[proxy].cell, kChainEnd);
-  unchain(entries_, &Entry::link, cells_[at].first, proxy);
+  std::uint32_t at = std::exchange(entries_[proxy].cell, kListEnd);
+  list_remove(entries_, &Entry::link, cells_[at].first, proxy);
   for (;; at = cells_[at].parent) {
     Cell& cell = cells_[at];
     if (--cell.population <= kMergeAt) merge_children(at, at);
@@ -74,7 +74,7 @@ void Octree::grow_to(float half) {
   cells_.assign(1, {.half = half});
   spare_blocks_.clear();
   for (std::uint32_t proxy = 0; proxy < entries_.size(); ++proxy) {
-    if (entries_[proxy].cell != kChainEnd) insert_below(proxy, 0);
+    if (entries_[proxy].cell != kListEnd) insert_below(proxy, 0);
   }
 }
 
@@ -92,7 +92,7 @@ void Octree::insert_below(std::uint32_t proxy, std::uint32_t cell) {
     cell = here.children + child;
   }
   entries_[proxy].cell = cell;
-  chain(entries_, &Entry::link, cells_[cell].first, proxy);
+  list_push_front(entries_, &Entry::link, cells_[cell].first, proxy);
   const Cell& home = cells_[cell];
   if (home.children == 0 && home.population > kSplitAbove && home.half > kFinest * cells_[0].half) subdivide(cell);
 }
@@ -110,7 +110,7 @@ void Octree::subdivide(std::uint32_t cell) {
     cells_[here.children + i] = {.centre = here.centre + side * (here.half / 2), .half = here.half / 2, .parent = cell};
   }
   here.population = 0;
-  for (std::uint32_t proxy = std::exchange(here.first, kChainEnd); proxy != kChainEnd;) {
+  for (std::uint32_t proxy = std::exchange(here.first, kListEnd); proxy != kListEnd;) {
     const std::uint32_t next = entries_[proxy].link.next;
     insert_below(proxy, cell);
     proxy = next;
@@ -123,10 +123,10 @@ void Octree::merge_children(std::uint32_t cell, std::uint32_t into) {
   if (children == 0) return;
   for (std::uint32_t child = children; child < children + 8; ++child) {
     merge_children(child, into);
-    for (std::uint32_t proxy = cells_[child].first; proxy != kChainEnd;) {
+    for (std::uint32_t proxy = cells_[child].first; proxy != kListEnd;) {
       const std::uint32_t next = entries_[proxy].link.next;
       entries_[proxy].cell = into;
-      chain(entries_, &Entry::link, cells_[into].first, proxy);
+      list_push_front(entries_, &Entry::link, cells_[into].first, proxy);
       proxy = next;
     }
   }
@@ -138,7 +138,7 @@ void Octree::merge_children(std::uint32_t cell, std::uint32_t into) {
 void Octree::query(const Aabb& box, std::vector<std::uint32_t>& found) const { query_cell(cells_[0], box, found); }
 
 void Octree::query_cell(const Cell& cell, const Aabb& box, std::vector<std::uint32_t>& found) const {
-  for (std::uint32_t proxy = cell.first; proxy != kChainEnd; proxy = entries_[proxy].link.next) {
+  for (std::uint32_t proxy = cell.first; proxy != kListEnd; proxy = entries_[proxy].link.next) {
     if (overlaps(entries_[proxy].box, box)) found.push_back(proxy);
   }
   // The children on the low side of x, y and z.
@@ -156,7 +156,7 @@ void Octree::cast(const Aabb& box, const vec3& travel, std::vector<std::uint32_t
 }
 
 void Octree::cast_cell(const Cell& cell, const BoxSweep& sweep, std::vector<std::uint32_t>& found) const {
-  for (std::uint32_t proxy = cell.first; proxy != kChainEnd; proxy = entries_[proxy].link.next) {
+  for (std::uint32_t proxy = cell.first; proxy != kListEnd; proxy = entries_[proxy].link.next) {
     if (sweep.meets(entries_[proxy].box)) found.push_back(proxy);
   }
   for (std::uint32_t left = cell.occupied; left != 0; left &= left - 1) {

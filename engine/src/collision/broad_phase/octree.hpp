@@ -27,15 +27,15 @@ class Octree final : public BroadPhase {
     float reach = 0;
     std::uint32_t parent = 0;
     std::uint32_t children = 0;  ///< the first of eight, or 0
-    std::uint32_t first = kChainEnd;
+    std::uint32_t first = kListEnd;
     std::uint32_t population = 0;  ///< here and below
     std::uint32_t occupied = 0;    ///< a bit for each child that has any
   };
 
   struct Entry {
     Aabb box;
-    ChainLink link;
-    std::uint32_t cell = kChainEnd;
+    ListLink link;
+    std::uint32_t cell = kListEnd;
   };
 
   void grow_to(float half);

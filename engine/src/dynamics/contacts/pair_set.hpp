@@ -26,14 +26,14 @@ class PairSet {
     return key.triangle == kNone ? convex_.contains(key.colliders) : triangles_.contains(key);
   }
   /// Prefetches the entry of a key that will soon be inserted or erased.
-  void expect(const PairKey& key) const {
-    key.triangle == kNone ? convex_.expect(key.colliders) : triangles_.expect(key);
+  void prefetch_entry(const PairKey& key) const {
+    key.triangle == kNone ? convex_.prefetch_entry(key.colliders) : triangles_.prefetch_entry(key);
   }
   void insert(const PairKey& key) {
     if (key.triangle == kNone) {
-      convex_.enter(key.colliders);
+      convex_.find_or_insert(key.colliders);
     } else {
-      triangles_.enter(key);
+      triangles_.find_or_insert(key);
     }
   }
   /// The key must be present.
@@ -44,7 +44,7 @@ class PairSet {
     PairKey key;
   };
 
-  PairTable<PairMark> convex_;
+  PairTable<PairSetEntry> convex_;
   PairTable<TriangleMark> triangles_;
 };
 

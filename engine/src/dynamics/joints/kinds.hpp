@@ -61,10 +61,10 @@ using JointKinds = KindList<SpringLink, RodLink, CableLink, BallJoint, LimitedBa
 /// What a constraint is, and so which kernel solves it. The values below Grain are indices in JointKinds.
 enum class RowKind : std::uint8_t {
   Grain = JointKinds::kCount,
-  Point,        ///< a contact with one point
-  Manifold,     ///< a contact with two to four
-  LinkContact,  ///< has no SIMD kernel, because it has up to four bodies: see LinkRows
-  Wetting,      ///< has no SIMD kernel: see LiquidSolver
+  Point,           ///< a contact with one point
+  Manifold,        ///< a contact with two to four
+  LinkContact,     ///< has no SIMD kernel, because it has up to four bodies: see LinkRows
+  LiquidBoundary,  ///< has no SIMD kernel: see LiquidSolver
 };
 
 /// How many kinds have a SIMD kernel.

@@ -146,7 +146,7 @@ HWY_INLINE FieldSample sample_field(const FieldConstants& constants, const Wide3
 
 FieldConstants constants_of(const ActiveField& field, std::uint64_t salt, float dt) {
   const ForceFieldDef& def = *field.def;
-  const std::uint64_t seed = scramble(def.seed + 1);
+  const std::uint64_t seed = splitmix64(def.seed + 1);
   const auto scroll = [&](const vec3& direction) {
     return vec3(glm::mod(dvec3(direction) * (def.clock * def.speed / def.radius) + 0.37, double{kNoisePeriod}));
   };
@@ -154,7 +154,7 @@ FieldConstants constants_of(const ActiveField& field, std::uint64_t salt, float 
           field.axis,
           dt,
           static_cast<std::uint32_t>(seed),
-          static_cast<std::uint32_t>(scramble(scramble(seed + salt) + std::bit_cast<std::uint64_t>(def.clock))),
+          static_cast<std::uint32_t>(splitmix64(splitmix64(seed + salt) + std::bit_cast<std::uint64_t>(def.clock))),
           {scroll(field.axis), scroll(2.3F * (0.5F * field.axis + 0.6F * perpendicular(field.axis)))}};
 }
 

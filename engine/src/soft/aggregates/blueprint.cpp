@@ -62,7 +62,7 @@ Blueprint make_rope(const AggregateDef& def) {
 
 }  // namespace
 
-Blueprint draw_blueprint(const AggregateDef& def, bool planar) {
+Blueprint make_blueprint(const AggregateDef& def, bool planar) {
   // 1.5 edge lengths includes the face diagonals (√2) but not a cube's long ones (√3); 1.1 includes only the edges.
   const float longest = def.braced ? 1.5F : 1.1F;
   const float apothem = std::sqrt(3.0F) / 6;

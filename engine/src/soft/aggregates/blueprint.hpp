@@ -12,14 +12,14 @@ namespace mulli {
 
 /// The particles and links of an aggregate, in its own axes.
 struct Blueprint {
-  struct Tie {
+  struct LinkSpec {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
     LinkDef def;  ///< without its ends
   };
 
   std::vector<ParticleDef> particles;
-  std::vector<Tie> ties;
+  std::vector<LinkSpec> links;
   std::vector<glm::uvec3> skin;  ///< anticlockwise from outside
 
   void add_particle(const vec3& position, float mass, float radius) {
@@ -31,16 +31,16 @@ struct Blueprint {
   }
 
   LinkDef& add_rod(std::uint32_t a, std::uint32_t b, float radius) {
-    return ties.emplace_back(Tie{a, b, {.type = LinkType::Rod, .length = distance(a, b), .radius = radius}}).def;
+    return links.emplace_back(LinkSpec{a, b, {.type = LinkType::Rod, .length = distance(a, b), .radius = radius}}).def;
   }
 
   LinkDef& add_spring(std::uint32_t a, std::uint32_t b, float length, float stiffness, float damping) {
-    return ties.emplace_back(Tie{a, b, {.length = length, .stiffness = stiffness, .damping = damping}}).def;
+    return links.emplace_back(LinkSpec{a, b, {.length = length, .stiffness = stiffness, .damping = damping}}).def;
   }
 };
 
 /// `def` must be valid. Throws Error for a jelly whose shape contains no cell.
-Blueprint draw_blueprint(const AggregateDef& def, bool planar);
+Blueprint make_blueprint(const AggregateDef& def, bool planar);
 
 Blueprint make_stick_figure(const AggregateDef& def);
 Blueprint make_blob(const AggregateDef& def, bool ring);

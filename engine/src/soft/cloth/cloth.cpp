@@ -18,7 +18,7 @@ Cloth::Cloth(const ClothDef& from) : def(from), origin(from.origin) {
   def.points = {};
   def.velocities = {};
   stride = ((columns() - 1) / kMaxLanes + 2) * kMaxLanes;
-  const std::uint32_t size = place_of({0, rows() + 2});
+  const std::uint32_t size = vertex_of({0, rows() + 2});
   position.assign(size);
   velocity.assign(size);
   inverse_mass.assign(size, 0);
@@ -28,10 +28,10 @@ Cloth::Cloth(const ClothDef& from) : def(from), origin(from.origin) {
     inverse_mass[vertex] = 1 / point_mass();
   });
   for (const glm::ivec2& pin : def.pins) {
-    inverse_mass[place_of(pin)] = 0;
-    velocity.set(place_of(pin), vec3(0));
+    inverse_mass[vertex_of(pin)] = 0;
+    velocity.set(vertex_of(pin), vec3(0));
   }
-  weave();
+  build_topology();
   update_bounds();
 }
 
@@ -50,8 +50,8 @@ ClothExtent Cloth::extent(const glm::uvec2& first, const glm::uvec2& last) const
     nan_check += 0 * speed_squared;
   };
   for (std::uint32_t row = first.y; row <= last.y; ++row) {
-    std::uint32_t vertex = place_of({first.x, row});
-    const std::uint32_t end = place_of({last.x + 1, row});
+    std::uint32_t vertex = vertex_of({first.x, row});
+    const std::uint32_t end = vertex_of({last.x + 1, row});
     for (; vertex + 4 <= end; vertex += 4) take([&](const AlignedFloats& values) { return load4(&values[vertex]); });
     for (; vertex < end; ++vertex) take([&](const AlignedFloats& values) { return splat(values[vertex]); });
   }
@@ -81,7 +81,7 @@ ClothDef Cloth::describe() const {
 std::vector<glm::uvec3> Cloth::triangles() const {
   std::vector<glm::uvec3> all;
   each_point([&](std::uint32_t vertex) {
-    if (woven->cells[vertex] == 0) return;
+    if (topology->cells[vertex] == 0) return;
     for (const glm::uvec3& corners : triangles_of(vertex))
       all.emplace_back(index_at(corners.x), index_at(corners.y), index_at(corners.z));
   });
@@ -95,8 +95,8 @@ std::optional<ClothHit> Cloth::cast_ray(const dvec3& from, const vec3& travel, c
   std::optional<ClothHit> nearest;
   const glm::uvec2 cells = high - low;
   for (std::uint32_t cell = 0; cell < cells.x * cells.y; ++cell) {
-    const std::uint32_t vertex = place_of(low + glm::uvec2(cell % cells.x, cell / cells.x));
-    if (woven->cells[vertex] == 0) continue;
+    const std::uint32_t vertex = vertex_of(low + glm::uvec2(cell % cells.x, cell / cells.x));
+    if (topology->cells[vertex] == 0) continue;
     for (const glm::uvec3& corners : triangles_of(vertex)) {
       const vec3 first = position[corners.y] - position[corners.x];
       const vec3 second = position[corners.z] - position[corners.x];

@@ -37,7 +37,7 @@ struct ClothTopology {
 };
 
 /// The normal force between a point of a cloth and a body in the last step.
-struct ClothTouch {
+struct ClothContactForce {
   std::uint32_t point = 0;
   std::uint32_t body = 0;
   vec3 normal{0};
@@ -65,24 +65,24 @@ struct Cloth {
   VectorArray position;        ///< m
   VectorArray velocity;        ///< m/s
   AlignedFloats inverse_mass;  ///< 0 for pins and padding, 1/kg
-  std::shared_ptr<const ClothTopology> woven;
+  std::shared_ptr<const ClothTopology> topology;
   Aabb bounds;            ///< around the positions, m
   float speed = 0;        ///< the fastest point's speed, m/s
   float sleep_timer = 0;  ///< s
   bool runaway = false;   ///< whether it diverged in this step and has to be frozen
   std::uint32_t sleeping_island = kNone;
-  std::vector<ClothTouch> touches;
+  std::vector<ClothContactForce> touches;
   // The last step's forces, by vertex. They are empty before the first step.
   std::array<AlignedFloats, 2> tension;  ///< in the threads along u and v, in units of `tension_unit`
   float tension_unit = 1;                ///< N
-  AlignedFloats tether_pull;             ///< N
+  AlignedFloats tether_force;            ///< N
 
   Cloth() = default;
   /// `from` must be valid.
   explicit Cloth(const ClothDef& from);
 
   /// Rebuilds the constraints and tethers. Call it after the pins, clips or tears have changed.
-  void weave();
+  void build_topology();
   /// Updates `bounds` and `speed`. Call it after the points have moved.
   void update_bounds();
   /// The extent of the rectangle of points from `first` to `last`, both included.
@@ -106,9 +106,9 @@ struct Cloth {
   [[nodiscard]] std::uint32_t columns() const { return static_cast<std::uint32_t>(def.resolution.x); }
   [[nodiscard]] std::uint32_t rows() const { return static_cast<std::uint32_t>(def.resolution.y); }
   [[nodiscard]] std::uint32_t count() const { return columns() * rows(); }
-  [[nodiscard]] std::uint32_t place_of(const glm::uvec2& point) const { return (point.y + 2) * stride + point.x; }
-  [[nodiscard]] std::uint32_t place_of(std::uint32_t index) const {
-    return place_of({index % columns(), index / columns()});
+  [[nodiscard]] std::uint32_t vertex_of(const glm::uvec2& point) const { return (point.y + 2) * stride + point.x; }
+  [[nodiscard]] std::uint32_t vertex_of(std::uint32_t index) const {
+    return vertex_of({index % columns(), index / columns()});
   }
   [[nodiscard]] glm::ivec2 point_at(std::uint32_t vertex) const { return {vertex % stride, vertex / stride - 2}; }
   [[nodiscard]] std::uint32_t index_at(std::uint32_t vertex) const {
@@ -123,7 +123,7 @@ struct Cloth {
   /// Calls `visit(vertex)` for each point, in order of index.
   template <class Visit>
   void each_point(const Visit& visit) const {
-    for (std::uint32_t row = place_of({0, 0}); row < place_of({0, rows()}); row += stride) {
+    for (std::uint32_t row = vertex_of({0, 0}); row < vertex_of({0, rows()}); row += stride) {
       for (std::uint32_t vertex = row; vertex < row + columns(); ++vertex) visit(vertex);
     }
   }

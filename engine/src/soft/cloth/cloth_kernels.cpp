@@ -35,8 +35,8 @@ HWY_FLATTEN void update_normals_and_wind(SolverCloth& sheet, Band band) {
   const std::size_t stride = cloth.stride;
   const bool windy = sheet.wind.mean != vec3(0);
   each_vector(cloth, band, 1, [&](std::size_t at) HWY_ATTR {
-    const Wide3 area = cross(tangent(position, cloth.woven->threads[0], at, 1),
-                             tangent(position, cloth.woven->threads[1], at, stride));
+    const Wide3 area = cross(tangent(position, cloth.topology->threads[0], at, 1),
+                             tangent(position, cloth.topology->threads[1], at, stride));
     normal.set(at, area * inverse_or_zero(length(area)));
     if (windy) air.set(at, wind_at(sheet.wind, position[at]));
   });
@@ -96,7 +96,7 @@ struct Hinges {
   HWY_INLINE Hinges(SolverCloth& sheet, int axis)
       : position(sheet.cloth->position),
         points(sheet.scratch),
-        present(sheet.cloth->woven->hinges[axis].data()),
+        present(sheet.cloth->topology->hinges[axis].data()),
         offset(axis == 0 ? 1 : sheet.cloth->stride),
         spring(sheet.bend[axis]),
         mass(sheet.cloth->point_mass()) {}
@@ -187,7 +187,7 @@ HWY_INLINE void each_pair_between_rows(SolverCloth& sheet, Band band, std::size_
 
 HWY_INLINE void solve_diagonals(SolverCloth& sheet, Band band, std::size_t a, std::size_t b, float length) {
   const Lanes3 position(sheet.cloth->position);
-  const float* cells = sheet.cloth->woven->cells.data();
+  const float* cells = sheet.cloth->topology->cells.data();
   const SpringCoefficients spring = sheet.shear;
   each_pair_between_rows(sheet, band, a, b, [&](DistancePair& ends, std::size_t at) HWY_ATTR {
     const Wide3 span = ends.b - ends.a;
@@ -200,7 +200,7 @@ HWY_INLINE void solve_diagonals(SolverCloth& sheet, Band band, std::size_t a, st
 
 HWY_INLINE void solve_threads_v(SolverCloth& sheet, Band band) {
   Cloth& cloth = *sheet.cloth;
-  const float* threads = cloth.woven->threads[1].data();
+  const float* threads = cloth.topology->threads[1].data();
   float* tensions = sheet.records_tension ? cloth.tension[1].data() : nullptr;
   const float length_squared = square(cloth.rest_length({0, 1}));
   each_pair_between_rows(sheet, band, 0, cloth.stride, [&](DistancePair& ends, std::size_t at) HWY_ATTR {
@@ -223,7 +223,7 @@ HWY_INLINE void solve_threads_u(SolverCloth& sheet, Band band, std::uint32_t par
   Cloth& cloth = *sheet.cloth;
   const Lanes3 next(sheet.next);
   const float* inverse_mass = cloth.inverse_mass.data();
-  const float* threads = cloth.woven->threads[0].data();
+  const float* threads = cloth.topology->threads[0].data();
   float* tensions = sheet.records_tension ? cloth.tension[0].data() : nullptr;
   const float length_squared = square(cloth.rest_length({1, 0}));
   for (std::size_t at = band.begin - parity; at < band.end - parity; at += 2 * kLanes) {
@@ -266,7 +266,7 @@ HWY_FLATTEN void measure_tethers(SolverCloth& sheet, const Tethers& tethers, Ban
     const Wide3 anchor{hn::GatherIndex(tag, next.x, index), hn::GatherIndex(tag, next.y, index),
                        hn::GatherIndex(tag, next.z, index)};
     const Wide3 span = anchor - next[at];
-    const Wide beyond = 1.0F - shrink_to(load(lengths + at), dot(span, span));
+    const Wide beyond = 1.0F - length_clamp_factor(load(lengths + at), dot(span, span));
     move.set(at, span * select(load(inverse_mass + at) > 0.0F, beyond, 0.0F));
   });
 }

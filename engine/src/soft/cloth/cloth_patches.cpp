@@ -49,7 +49,7 @@ void ClothPatches::list_patches() {
     for (int j = 0; j < cloth.def.resolution.y; j += kSide) {
       for (int i = 0; i < cloth.def.resolution.x; i += kSide) {
         patches_.push_back({.sheet = sheet, .first = {i, j}});
-        velocities += cloth.velocity[cloth.place_of(glm::uvec2(i, j))];
+        velocities += cloth.velocity[cloth.vertex_of(glm::uvec2(i, j))];
       }
     }
   }
@@ -75,7 +75,7 @@ void ClothPatches::bound(std::uint32_t index, float reach) {
   Aabb box{vec3(kUnlimited), vec3(-kUnlimited)};
   for (int j = patch.first.y; j <= last.y; ++j) {
     for (int i = patch.first.x; i <= last.x; ++i) {
-      const Point point = point_at(patch.sheet, cloth.place_of(glm::uvec2(i, j)));
+      const Point point = point_at(patch.sheet, cloth.vertex_of(glm::uvec2(i, j)));
       box = merged(box, swept({point.start, point.start}, point.travel - common_travel_));
     }
   }
@@ -84,9 +84,9 @@ void ClothPatches::bound(std::uint32_t index, float reach) {
                    index};
   for (int lane = 0; lane < TriangleBounds::kCount; ++lane) {
     const glm::ivec2 cell = patch.first + cell_in_lane(lane);
-    if (cell.x >= last.x || cell.y >= last.y || cloth.woven->cells[cloth.place_of(cell)] == 0) continue;
+    if (cell.x >= last.x || cell.y >= last.y || cloth.topology->cells[cloth.vertex_of(cell)] == 0) continue;
     patch.present |= 1U << lane;
-    const glm::uvec3 vertices = cloth.triangles_of(cloth.place_of(cell))[lane % 2];
+    const glm::uvec3 vertices = cloth.triangles_of(cloth.vertex_of(cell))[lane % 2];
     const Point a = point_at(patch.sheet, vertices.x);
     const Point b = point_at(patch.sheet, vertices.y);
     const Point c = point_at(patch.sheet, vertices.z);

@@ -38,7 +38,7 @@ class ClothPatches {
     const Cloth& cloth = *sheets_[own.sheet].cloth;
     const glm::ivec2 end = glm::min(own.first + kSide, cloth.def.resolution);
     for (int j = own.first.y; j < end.y; ++j) {
-      for (int i = own.first.x; i < end.x; ++i) visit(point_at(own.sheet, cloth.place_of(glm::uvec2(i, j))));
+      for (int i = own.first.x; i < end.x; ++i) visit(point_at(own.sheet, cloth.vertex_of(glm::uvec2(i, j))));
     }
   }
 
@@ -54,7 +54,7 @@ class ClothPatches {
       const Cloth& cloth = *sheets_[other.sheet].cloth;
       for (std::uint32_t near = triangles_near(point, links_[link].patch); near != 0; near &= near - 1) {
         const int lane = std::countr_zero(near);
-        visit(other.sheet, cloth.triangles_of(cloth.place_of(other.first + cell_in_lane(lane)))[lane % 2]);
+        visit(other.sheet, cloth.triangles_of(cloth.vertex_of(other.first + cell_in_lane(lane)))[lane % 2]);
       }
     }
   }

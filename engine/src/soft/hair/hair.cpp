@@ -87,7 +87,7 @@ Hair::Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, 
     weight.push_back(lane == strand ? 1 : 0);
     vec3 grown(0);
     for (std::uint32_t segment = 0; segment < segments(); ++segment) {
-      const std::uint32_t vertex = place_of(lane, segment);
+      const std::uint32_t vertex = vertex_of(lane, segment);
       const std::uint32_t index = strand * (segments() + 1) + segment + 1;
       const float along = static_cast<float>(segment) / static_cast<float>(segments());
       rest.set(vertex, spacing() * rest_direction(def, site.normal, strand, along));
@@ -110,7 +110,7 @@ void Hair::update_bounds(const quat& rotation) {
   Float4 fastest = splat(0);
   Float4 nan_check = splat(0);  // becomes NaN if any speed is not finite, which a maximum would hide
   for (std::uint32_t lane = 0; lane < blocks() * kStrandsPerBlock; lane += 4) {
-    const std::uint32_t first = place_of(lane, 0);
+    const std::uint32_t first = vertex_of(lane, 0);
     const std::uint32_t end = first + segments() * kStrandsPerBlock;
     Aabb box;
     for (int axis = 0; axis < 3; ++axis) {
@@ -144,8 +144,8 @@ HairDef Hair::describe() const {
     all.points.emplace_back(0);
     all.velocities.emplace_back(0);
     for (std::uint32_t segment = 0; segment < segments(); ++segment) {
-      all.points.push_back(offset[place_of(strand, segment)]);
-      all.velocities.push_back(velocity[place_of(strand, segment)]);
+      all.points.push_back(offset[vertex_of(strand, segment)]);
+      all.velocities.push_back(velocity[vertex_of(strand, segment)]);
     }
   }
   return all;

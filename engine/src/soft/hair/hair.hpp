@@ -12,7 +12,7 @@ namespace mulli {
 
 /// Hair is in the first collision group, and collides with all.
 inline constexpr std::uint32_t kHairGroups = 1;
-inline constexpr std::uint32_t kMostHairPoints = 32;
+inline constexpr std::uint32_t kMaxHairPoints = 32;
 /// Strands are stored interleaved in blocks of this many, one in each SIMD lane.
 inline constexpr std::uint32_t kStrandsPerBlock = kMaxLanes;
 
@@ -73,7 +73,7 @@ struct Hair {
   [[nodiscard]] std::uint32_t segments() const { return static_cast<std::uint32_t>(def.resolution - 1); }
   [[nodiscard]] std::uint32_t blocks() const { return (strands() + kStrandsPerBlock - 1) / kStrandsPerBlock; }
   [[nodiscard]] std::uint32_t count() const { return strands() * segments(); }  ///< the points that move
-  [[nodiscard]] std::uint32_t place_of(std::uint32_t strand, std::uint32_t segment) const {
+  [[nodiscard]] std::uint32_t vertex_of(std::uint32_t strand, std::uint32_t segment) const {
     return (strand / kStrandsPerBlock * segments() + segment) * kStrandsPerBlock + strand % kStrandsPerBlock;
   }
   [[nodiscard]] float spacing() const { return def.length / static_cast<float>(segments()); }  ///< m

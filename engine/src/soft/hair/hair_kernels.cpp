@@ -29,7 +29,7 @@ constexpr float kMaxTension = 20;
 constexpr float kTensionDecay = 0.98F;
 
 template <class T>
-using PerSegment = std::array<T, kMostHairPoints + 1>;
+using PerSegment = std::array<T, kMaxHairPoints + 1>;
 
 /// The working data of the strands in one SIMD vector.
 struct Strands {
@@ -143,7 +143,8 @@ HWY_INLINE void collide(const HairSubStep& step, Strands& s, HairContact& contac
     const Mask touching = both(depth > 0.0F, surface.distance < reach);
     const Wide3 slip = motion - normal * rise;
     const Wide3 push = select(
-        touching, (normal * depth - slip * shrink_to(depth * solid.friction, dot(slip, slip))) * solid.mass_scale,
+        touching,
+        (normal * depth - slip * length_clamp_factor(depth * solid.friction, dot(slip, slip))) * solid.mass_scale,
         zero3());
     s.move[j] += push;
     if (solid.own) continue;
@@ -237,7 +238,7 @@ void advance(const HairSubStep& step, std::uint32_t block, StrandBlockResult& re
   Strands s;
   s.count = static_cast<int>(hair.segments());
   for (s.lane = block * kStrandsPerBlock; s.lane < (block + 1) * kStrandsPerBlock; s.lane += kLanes) {
-    s.vertex = hair.place_of(s.lane, 0);
+    s.vertex = hair.vertex_of(s.lane, 0);
     s.root = times(step.axes, Lanes3(hair.root)[s.lane]);
     s.root_velocity = splat(step.velocity) + cross(splat(step.spin), s.root);
     s.weight = load(hair.weight.data() + s.lane);
@@ -266,7 +267,7 @@ void add_rigid_velocity(const HairSubStep& step, std::uint32_t block, const vec3
   for (std::uint32_t lane = block * kStrandsPerBlock; lane < (block + 1) * kStrandsPerBlock; lane += kLanes) {
     const Wide3 root = times(step.next_axes, Lanes3(hair.root)[lane]);
     for (std::uint32_t j = 0; j < hair.segments(); ++j) {
-      const std::uint32_t vertex = hair.place_of(lane, j);
+      const std::uint32_t vertex = hair.vertex_of(lane, j);
       velocities.set(vertex, velocities[vertex] + (splat(velocity) + cross(splat(spin), root + offsets[vertex])));
     }
   }

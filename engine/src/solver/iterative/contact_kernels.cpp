@@ -187,7 +187,7 @@ struct ContactBundle {
     const Mask sticks = stick_u * stick_u + stick_v * stick_v < limit * limit;
     const Wide slip_u = slide_u - slip_mass * speed_u;
     const Wide slip_v = slide_v - slip_mass * speed_v;
-    const Wide scale = shrink_to(limit, slip_u * slip_u + slip_v * slip_v);
+    const Wide scale = length_clamp_factor(limit, slip_u * slip_u + slip_v * slip_v);
     const Wide change_u = select(sticks, stick_u, slip_u * scale) - slide_u;
     const Wide change_v = select(sticks, stick_v, slip_v * scale) - slide_v;
     slide_u += change_u;
@@ -201,7 +201,7 @@ struct ContactBundle {
     for (const Point& point : points) load += point.impulse;
     if (any(rolling_arm > 0.0F)) {
       const Wide3 wanted = rolling - (b.angular - a.angular) * rolling_mass;
-      const Wide3 limited = wanted * shrink_to(rolling_arm * load, dot(wanted, wanted));
+      const Wide3 limited = wanted * length_clamp_factor(rolling_arm * load, dot(wanted, wanted));
       const Wide3 change = select(rolling_arm > 0.0F, limited - rolling, zero3());
       rolling += change;
       apply(a, b, zero3(), change);
@@ -294,7 +294,7 @@ struct GrainBundle {
     const Wide change = solve_unilateral<kPass>(impulse, separation + dot(moved, normal), speed, mass, size,
                                                 context.contact, context.h);
     const Wide3 wanted = slide - (velocity - normal * speed) * mass;
-    const Wide3 grip = wanted * shrink_to(friction * impulse, dot(wanted, wanted)) - slide;
+    const Wide3 grip = wanted * length_clamp_factor(friction * impulse, dot(wanted, wanted)) - slide;
     slide += grip;
     return normal * change + grip;
   }

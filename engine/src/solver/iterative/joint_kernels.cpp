@@ -281,7 +281,7 @@ struct JointBundle {
       if constexpr (kSprung > 0) tension = drives[0].spring_impulse;
       tension_squared = tension * tension;
     }
-    const Wide share = shrink_to(max_warm_start, tension_squared);
+    const Wide share = length_clamp_factor(max_warm_start, tension_squared);
     MULLI_UNROLL
     for (int i = 0; i < kLocked; ++i) locked_impulses[i] = locked_impulses[i] * share;
     MULLI_UNROLL

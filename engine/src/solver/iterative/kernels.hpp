@@ -39,7 +39,7 @@ struct SolverContext {
 
 /// One constraint, between two bodies of a batch.
 struct RowRef {
-  void* record = nullptr;  ///< a ContactConstraint, GrainContact, JointRecord, LinkContact or Wetting, by kind
+  void* record = nullptr;  ///< a ContactConstraint, GrainContact, JointRecord, LinkContact or LiquidBoundary, by kind
   std::uint32_t a = 0;
   std::uint32_t b = 0;
 };

@@ -27,7 +27,7 @@ void Rows::share_out(const Batch& batch) {
   }
 }
 
-// A counting sort, so a home's entries keep their order however the edges were shared out.
+// A counting sort, so a partition's entries keep their order however the edges were shared out.
 void Rows::sort(Unsorted& unsorted, Share& share) const {
   const std::span<const RowEntry> entries = unsorted.entries;
   resize(share.entries, entries.size());
@@ -38,18 +38,19 @@ void Rows::sort(Unsorted& unsorted, Share& share) const {
     return;
   }
   const Tiling tiling = tiling_;  // a copy, which the counts cannot alias
-  resize(unsorted.homes, entries.size());
-  std::uint32_t* homes = unsorted.homes.data();
+  resize(unsorted.partitions, entries.size());
+  std::uint32_t* partitions = unsorted.partitions.data();
   std::uint32_t* starts = share.starts.data();
-  for (std::size_t at = 0; at < entries.size(); ++at) homes[at] = tiling.home_of(entries[at].a(), entries[at].b());
-  for (std::size_t at = 0; at < entries.size(); ++at) ++starts[homes[at] + 2];
+  for (std::size_t at = 0; at < entries.size(); ++at)
+    partitions[at] = tiling.partition_of(entries[at].a(), entries[at].b());
+  for (std::size_t at = 0; at < entries.size(); ++at) ++starts[partitions[at] + 2];
   std::partial_sum(share.starts.begin(), share.starts.end(), starts);
-  for (std::size_t at = 0; at < entries.size(); ++at) share.entries[starts[homes[at] + 1]++] = entries[at];
+  for (std::size_t at = 0; at < entries.size(); ++at) share.entries[starts[partitions[at] + 1]++] = entries[at];
 }
 
 void Rows::take(const WorldState& state, const Batch& batch, const BatchBodies& bodies, ThreadPool& pool) {
   tiling_ = Tiling(count_of(batch.bodies));
-  if (homes_.size() <= tiling_.rest()) homes_.resize(tiling_.rest() + 1);
+  if (partitions_.size() <= tiling_.rest()) partitions_.resize(tiling_.rest() + 1);
   added_.entries.clear();
   share_out(batch);
   unsorted_.resize(pool.size());
@@ -58,7 +59,7 @@ void Rows::take(const WorldState& state, const Batch& batch, const BatchBodies& 
   for (const Unsorted& unsorted : unsorted_) most = std::max(most, unsorted.entries.capacity());
   for (Unsorted& unsorted : unsorted_) {
     unsorted.entries.reserve(most);
-    unsorted.homes.reserve(most);
+    unsorted.partitions.reserve(most);
   }
   pool.run(share_count_, [&](std::uint32_t index, int worker) {
     Share& share = shares_[index];
@@ -72,7 +73,7 @@ void Rows::take(const WorldState& state, const Batch& batch, const BatchBodies& 
         const bool row = edge.kind != kKindOf<SpringLink> && edge.kind < RowKind::LinkContact;
         if (row && edge.blow < least && std::max(ref.a, ref.b) != kNone) {
           entries.emplace_back(edge.kind, ref);
-        } else if (edge.kind != RowKind::Wetting) {
+        } else if (edge.kind != RowKind::LiquidBoundary) {
           share.special.push_back({&edge, edge.blow >= least});
         }
       }
@@ -81,14 +82,16 @@ void Rows::take(const WorldState& state, const Batch& batch, const BatchBodies& 
   });
 }
 
-void Rows::pack(std::uint32_t home, const Kernels& kernels) {
-  homes_[home].clear();
+void Rows::pack(std::uint32_t partition, const Kernels& kernels) {
+  partitions_[partition].clear();
   for (Share& share : std::span(shares_).first(share_count_ + 1))
-    homes_[home].add(std::span(share.entries).subspan(share.starts[home], share.starts[home + 1] - share.starts[home]));
-  const bool rest = home == tiling_.rest();
-  const std::uint32_t first = rest ? 1 : std::max(tiling_.first_body_of(home), 1U);
-  const std::uint32_t end = std::min(rest ? kNone : tiling_.first_body_of(home + 2), tiling_.bodies() + 1);
-  homes_[home].pack(first, end - first, kernels);
+    partitions_[partition].add(
+        std::span(share.entries)
+            .subspan(share.starts[partition], share.starts[partition + 1] - share.starts[partition]));
+  const bool rest = partition == tiling_.rest();
+  const std::uint32_t first = rest ? 1 : std::max(tiling_.first_body_of(partition), 1U);
+  const std::uint32_t end = std::min(rest ? kNone : tiling_.first_body_of(partition + 2), tiling_.bodies() + 1);
+  partitions_[partition].pack(first, end - first, kernels);
 }
 
 void Rows::pack_outer(const Kernels& kernels, ThreadPool& pool) {
@@ -98,8 +101,8 @@ void Rows::pack_outer(const Kernels& kernels, ThreadPool& pool) {
 }
 
 void Rows::run_outer(Pass pass, const SolverContext& context, ThreadPool& pool) const {
-  pool.run(tiling_.rest() / 2, [&](std::uint32_t seam, int) { homes_[2 * seam + 1].run(pass, context); });
-  homes_[tiling_.rest()].run(pass, context, pool);
+  pool.run(tiling_.rest() / 2, [&](std::uint32_t seam, int) { partitions_[2 * seam + 1].run(pass, context); });
+  partitions_[tiling_.rest()].run(pass, context, pool);
 }
 
 }  // namespace mulli

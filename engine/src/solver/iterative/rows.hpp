@@ -6,7 +6,7 @@
 
 namespace mulli {
 
-/// A batch's constraints, by their homes in its Tiling.
+/// A batch's constraints, by their partitions in its Tiling.
 ///
 /// One thread colours and sweeps the constraints of a tile or seam, in its own cache and with no barrier between
 /// colours. The rest, which in a small batch are all, are shared out colour by colour.
@@ -35,38 +35,38 @@ class Rows {
   void run_outer(Pass pass, const SolverContext& context, ThreadPool& pool) const;
 
   /// Between steps. A growing island is cut into ever more tiles, and each would keep the room of the largest it was.
-  void trim() { std::ranges::for_each(homes_, &Colouring::trim); }
+  void trim() { std::ranges::for_each(partitions_, &Colouring::trim); }
 
   [[nodiscard]] const Tiling& tiling() const { return tiling_; }
   void pack_tile(std::uint32_t tile, const Kernels& kernels) { pack(2 * tile, kernels); }
   void run_tile(std::uint32_t tile, Pass pass, const SolverContext& context) const {
-    homes_[2 * tile].run(pass, context);
+    partitions_[2 * tile].run(pass, context);
   }
 
  private:
   /// What one task has made of its part of the edges.
   struct alignas(64) Share {
     std::span<const IslandRun> runs;
-    std::vector<RowEntry> entries;      ///< by home
-    std::vector<std::uint32_t> starts;  ///< of each home's entries, and their end
+    std::vector<RowEntry> entries;      ///< by partition
+    std::vector<std::uint32_t> starts;  ///< of each partition's entries, and their end
     std::vector<Special> special;
   };
 
   struct alignas(64) Unsorted {
     std::vector<RowEntry> entries;
-    std::vector<std::uint32_t> homes;
+    std::vector<std::uint32_t> partitions;
   };
 
   void share_out(const Batch& batch);
   void sort(Unsorted& unsorted, Share& share) const;
-  void pack(std::uint32_t home, const Kernels& kernels);
+  void pack(std::uint32_t partition, const Kernels& kernels);
 
   Tiling tiling_;
   std::vector<Share> shares_;  ///< with one more for what was added
   std::uint32_t share_count_ = 0;
   std::vector<Unsorted> unsorted_;  ///< by worker
   Unsorted added_;
-  std::vector<Colouring> homes_;
+  std::vector<Colouring> partitions_;
 };
 
 }  // namespace mulli

@@ -34,7 +34,7 @@ class Tiling {
 
   /// Returns the partition of a constraint between two bodies. The solver's copy of a kinematic body has an index above
   /// `bodies()` and is in no tile, so its constraints go to `rest()`.
-  [[nodiscard]] std::uint32_t home_of(std::uint32_t a, std::uint32_t b) const {
+  [[nodiscard]] std::uint32_t partition_of(std::uint32_t a, std::uint32_t b) const {
     const std::uint32_t last = std::max(a, b);
     // Body 0 is in every tile. Subtracting 1 wraps it round to the largest index, so the minimum ignores it.
     const std::uint32_t low = half_tile_of(std::min(a - 1, b - 1) + 1);

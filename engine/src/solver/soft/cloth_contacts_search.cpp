@@ -23,7 +23,7 @@ bool ClothContacts::needs_faces(const Convex& convex, const Cloth& cloth) {
 void ClothContacts::find_surface(Cloth& cloth, const Solid& solid, TileSurface& surface) const {
   for (std::uint32_t j = surface.first.y; j <= surface.last.y; ++j) {
     RunSurface& run = surface.rows[j - surface.first.y];
-    const std::uint32_t vertex = cloth.place_of({surface.first.x, j});
+    const std::uint32_t vertex = cloth.vertex_of({surface.first.x, j});
     if (solid.has_simd_distance()) kernels_->find_surface(cloth, solid, vertex, run);
     for (std::uint32_t lane = solid.has_simd_distance() ? kMaxLanes : 0; lane <= surface.last.x - surface.first.x;
          ++lane) {
@@ -40,7 +40,7 @@ void ClothContacts::find_points(const Cloth& cloth, std::uint32_t index, const T
   const glm::uvec2 own = glm::min(surface.last - surface.first + 1U, kTile);
   for (std::uint32_t j = 0; j < own.y; ++j) {
     const RunSurface& run = surface.rows[j];
-    const std::uint32_t first = cloth.place_of(surface.first + glm::uvec2(0, j));
+    const std::uint32_t first = cloth.vertex_of(surface.first + glm::uvec2(0, j));
     for (std::uint32_t lane = 0; lane < own.x; ++lane) {
       const std::uint32_t vertex = first + lane;
       if (run.distance[lane] > surface.near || (cloth.inverse_mass[vertex] == 0 && !solid.dynamic)) continue;
@@ -79,8 +79,8 @@ void ClothContacts::find_faces(const Cloth& cloth, std::uint32_t index, const Ti
     }
     for (curved &= (1U << cells.x) - 1; curved != 0; curved &= curved - 1) {
       const std::uint32_t i = std::countr_zero(curved);
-      const std::uint32_t cell = cloth.place_of(surface.first + glm::uvec2(i, j));
-      if (cloth.woven->cells[cell] == 0) continue;
+      const std::uint32_t cell = cloth.vertex_of(surface.first + glm::uvec2(i, j));
+      if (cloth.topology->cells[cell] == 0) continue;
       const vec3 normal = low.normal(i);
       const float offset = glm::dot(normal, support(solid.convex, normal));
       for (const glm::uvec3& vertices : cloth.triangles_of(cell))

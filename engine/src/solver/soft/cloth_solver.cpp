@@ -22,7 +22,7 @@ void each_band(const Cloth& cloth, ThreadPool& pool, const Task& task, std::uint
   const std::uint32_t height = std::max(kBandPoints / cloth.columns() / 2 * 2, 8U);
   pool.run_ranges(cloth.rows(), height, [&](std::uint32_t begin, std::uint32_t end) {
     const std::uint32_t back = shift * cloth.stride;
-    task(Band{cloth.place_of({0, begin}) - back, cloth.place_of({0, end}) - (end == cloth.rows() ? 0 : back)});
+    task(Band{cloth.vertex_of({0, begin}) - back, cloth.vertex_of({0, end}) - (end == cloth.rows() ? 0 : back)});
   });
 }
 
@@ -49,7 +49,7 @@ void recentre(Cloth& cloth) {
 
 /// Rest is judged by displacement, not speed: loaded layers compress and recover within each step without moving.
 bool stayed_within(const Cloth& cloth, const VectorArray& start, float within) {
-  for (std::uint32_t vertex = cloth.place_of({0, 0}); vertex < cloth.place_of({0, cloth.rows()}); ++vertex) {
+  for (std::uint32_t vertex = cloth.vertex_of({0, 0}); vertex < cloth.vertex_of({0, cloth.rows()}); ++vertex) {
     if (length_squared(cloth.position[vertex] - start[vertex]) > square(within)) return false;
   }
   return true;
@@ -66,7 +66,7 @@ void ClothSolver::prepare_clips(const WorldState& state, const Cloth& cloth, Bat
     const std::uint32_t index = bodies.index_of(state, clip.body.index);
     const vec3 arm = frame_of(body, index) * clip.anchor.value_or(vec3(0));
     const float mass_scale = 1 / (1 + cloth.def.mass * point_response(body.inverse_mass, body.inverse_moments, arm));
-    constraints.clips.push_back({cloth.place_of(clip.point), index, body.position - cloth.origin, arm, mass_scale});
+    constraints.clips.push_back({cloth.vertex_of(clip.point), index, body.position - cloth.origin, arm, mass_scale});
     constraints.has_dynamic_clip = constraints.has_dynamic_clip || body.dynamic();
   }
 }
@@ -74,8 +74,8 @@ void ClothSolver::prepare_clips(const WorldState& state, const Cloth& cloth, Bat
 // The grabbed point is a moving pin. A cloth that tears is tethered to it only nearby, so that a piece can tear off.
 void ClothSolver::prepare_grab(const WorldState& state, std::uint32_t slot, Constraints& constraints) {
   const Cloth& cloth = state.cloths[slot];
-  const ClothPoint* point = state.held_point(slot);
-  constraints.grabbed = point != nullptr ? cloth.place_of(point->index) : kNone;
+  const ClothPoint* point = state.grabbed_cloth_point(slot);
+  constraints.grabbed = point != nullptr ? cloth.vertex_of(point->index) : kNone;
   if (constraints.grabbed == kNone) return;
   constraints.goal = vec3(state.grab->goal - cloth.origin) - state.grab->arm;
   constraints.grab_tethers.anchor.assign(cloth.inverse_mass.size(), static_cast<std::int32_t>(constraints.grabbed));
@@ -92,14 +92,14 @@ void ClothSolver::prepare_grab(const WorldState& state, std::uint32_t slot, Cons
 void ClothSolver::start(SolverCloth& sheet, Constraints& constraints, ThreadPool& pool) const {
   Cloth& cloth = *sheet.cloth;
   const auto size = count_of(cloth.inverse_mass);
-  const std::array cleared{&sheet.next.x,    &sheet.next.y,     &sheet.next.z,     &sheet.scratch.x,  &sheet.scratch.y,
-                           &sheet.scratch.z, &cloth.tension[0], &cloth.tension[1], &cloth.tether_pull};
+  const std::array cleared{&sheet.next.x,    &sheet.next.y,     &sheet.next.z,     &sheet.scratch.x,   &sheet.scratch.y,
+                           &sheet.scratch.z, &cloth.tension[0], &cloth.tension[1], &cloth.tether_force};
   for (AlignedFloats* values : cleared) values->resize(size);
   for (VectorArray* array : {&sheet.normal, &sheet.air, &constraints.start}) array->resize(size);
   each_band(cloth, pool, [&](Band band) {
     kernels_->update_normals_and_wind(sheet, band);
-    const std::uint32_t begin = band.begin == cloth.place_of({0, 0}) ? 0 : band.begin;
-    const std::uint32_t end = band.end == cloth.place_of({0, cloth.rows()}) ? size : band.end;
+    const std::uint32_t begin = band.begin == cloth.vertex_of({0, 0}) ? 0 : band.begin;
+    const std::uint32_t end = band.end == cloth.vertex_of({0, cloth.rows()}) ? size : band.end;
     for (AlignedFloats* values : cleared) std::fill(values->data() + begin, values->data() + end, 0);
     for (const auto axis : {&VectorArray::x, &VectorArray::y, &VectorArray::z})
       std::copy_n((cloth.position.*axis).data() + begin, end - begin, (constraints.start.*axis).data() + begin);
@@ -184,7 +184,7 @@ void ClothSolver::solve_tethers(SolverCloth& sheet, Constraints& constraints, Ba
     if (sub_steps_done_ == sub_steps_ && &tethers != &constraints.grab_tethers) {
       const float scale = cloth.point_mass() / square(sheet.h);
       cloth.each_point([&](std::uint32_t vertex) {
-        sheet.cloth->tether_pull[vertex] += glm::length(sheet.scratch[vertex]) * scale;
+        sheet.cloth->tether_force[vertex] += glm::length(sheet.scratch[vertex]) * scale;
       });
     }
     each_band(cloth, pool, [&](Band band) { kernels_->apply_tethers(sheet, band); });
@@ -196,7 +196,7 @@ void ClothSolver::solve_tethers(SolverCloth& sheet, Constraints& constraints, Ba
     sheet.next.set(constraints.grabbed, start + velocity * sheet.h);
     solve(constraints.grab_tethers, false);
   }
-  for (const Tethers& tethers : cloth.woven->tethers) {
+  for (const Tethers& tethers : cloth.topology->tethers) {
     solve_clips(sheet, constraints, bodies);
     solve(tethers, constraints.has_dynamic_clip);
   }
@@ -239,11 +239,11 @@ void ClothSolver::tear(Cloth& cloth) {
     return true;
   };
   cloth.each_point([&](std::uint32_t cell) {
-    if (cloth.woven->cells[cell] == 0) return;
+    if (cloth.topology->cells[cell] == 0) return;
     if (breaks(0, cell) || breaks(0, cell + cloth.stride) || breaks(1, cell) || breaks(1, cell + 1))
       cloth.def.torn.push_back(cloth.point_at(cell));
   });
-  if (cloth.def.torn.size() != before) cloth.weave();
+  if (cloth.def.torn.size() != before) cloth.build_topology();
 }
 
 void ClothSolver::store(const WorldState& state) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "soft/cloth/cloth_folds.hpp"
+#include "soft/cloth/cloth_self_collision.hpp"
 #include "solver/soft/cloth_contacts.hpp"
 
 namespace mulli {

@@ -33,7 +33,7 @@ void HairOnCloth::list_balls(const HairClothPair& pair, const BatchBodies& bodie
     near_hair = merged(near_hair, grown({point, point}, 2 * balls_.back().radius));
   }
   cloth.each_point([&](std::uint32_t vertex) {
-    if (cloth.woven->cells[vertex] == 0) return;
+    if (cloth.topology->cells[vertex] == 0) return;
     const vec3 half_way = cloth.velocity[vertex] * (dt / 2);
     const vec3 centre = (cloth.position[vertex] + cloth.position[vertex + cloth.stride + 1]) / 2.0F + half_way;
     const float radius = 0.8F * cloth.spacing() + glm::length(half_way);

@@ -47,7 +47,7 @@ float rest_sum(bool planar) {
   float sum = 0;
   for (int index = 0; index < 125; ++index) {
     const glm::ivec3 offset = glm::ivec3(index % 5, index / 5 % 5, index / 25) - 2;
-    const float near = std::max(1 - glm::length(vec3(offset)) / kDropRange, 0.0F);
+    const float near = std::max(1 - glm::length(vec3(offset)) / kSupportRadius, 0.0F);
     if (!planar || offset.z == 0) sum += square(square(near)) * (5 - 4 * near);
   }
   return sum;
@@ -105,8 +105,8 @@ void LiquidSolver::list_boundaries(const WorldState& state, std::uint32_t matter
                                    BatchBodies& bodies) {
   boundaries_.clear();
   batch.each_edge([&](const Edge& edge) {
-    if (edge.kind != RowKind::Wetting || state.bodies[edge.b].matter != matter) return;
-    const auto* found = static_cast<const Wetting*>(edge.record);
+    if (edge.kind != RowKind::LiquidBoundary || state.bodies[edge.b].matter != matter) return;
+    const auto* found = static_cast<const LiquidBoundary*>(edge.record);
     const float reach = state.bodies[edge.a].outer_radius;
     // A ball of radius R fills R/(R + distance) of what a half-space would.
     const float share = reach / (reach + std::max(found->distance, 0.0F) + 0.1F * support_radius_);
@@ -139,7 +139,7 @@ void LiquidSolver::prepare(const WorldState& state, std::uint32_t matter, const 
   const float d = liquid.spacing();
   h_ = state.dt() / static_cast<float>(sub_steps);
   matter_ = matter;
-  support_radius_ = kDropRange * d;
+  support_radius_ = kSupportRadius * d;
   drop_mass_ = liquid.member_mass();
   inverse_rest_ = 1 / rest_sum(state.settings.planar);
   stiffness_ = square(kCourant * d * static_cast<float>(liquid_sub_steps(liquid, state)) / state.dt());
@@ -188,7 +188,7 @@ void LiquidSolver::compute_pressure(std::uint32_t first, const LiquidKernels& ke
   kernels.density(neighbours_.block(first), positions_.data(), sums.data());
   std::array<float, kMaxLanes> solid{};
   for (Boundary& boundary : boundaries_of(first)) {
-    const Wetting& found = *boundary.found;
+    const LiquidBoundary& found = *boundary.found;
     vec3 moved = positions_[boundary.drop].vector * support_radius_ - starts_[boundary.drop];
     if (boundary.body != 0) {
       const SolverBody& body = bodies.states[boundary.body];
@@ -256,7 +256,7 @@ void LiquidSolver::kick(std::uint32_t sub_step, const LiquidKernels& kernels, Ba
 }
 
 void LiquidSolver::store(WorldState& state) const {
-  std::vector<LiquidPush>& pushes = state.matter[matter_].pushes;
+  std::vector<LiquidForce>& pushes = state.matter[matter_].forces;
   pushes.clear();
   for (const std::uint32_t index : dynamic_boundaries_) {
     const Boundary& boundary = boundaries_[index];

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "matter/liquid_boundary.hpp"
 #include "matter/liquid_neighbours.hpp"
-#include "matter/wetting.hpp"
 #include "solver/batch_bodies.hpp"
 
 namespace mulli {
@@ -21,7 +21,7 @@ class LiquidSolver {
 
  private:
   struct Boundary {
-    const Wetting* found = nullptr;
+    const LiquidBoundary* found = nullptr;
     std::uint32_t drop = 0;  ///< its index in this solver's arrays
     std::uint32_t body = 0;  ///< its index in the batch
     float share = 1;         ///< the fraction of a half-space that the solid fills

@@ -5,7 +5,7 @@
 namespace mulli {
 
 bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uint32_t triangle, std::uint32_t drop,
-                  std::vector<Wetting>& wettings) {
+                  std::vector<LiquidBoundary>& boundaries) {
   const Collider& collider = state.colliders[collider_slot];
   const Body& body = state.bodies[collider.owner.index];
   const Body& ball = state.bodies[drop];
@@ -17,24 +17,25 @@ bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uin
   const float closing =
       glm::dot(body.velocity - ball.velocity, normal) + glm::length(body.angular_velocity) * collider.lever;
   const float nearest = surface.distance - std::max(closing, 0.0F) * state.dt();
-  if (nearest < 2 * kDropRange * ball.inner_radius)
-    wettings.push_back({normal, surface.distance, centre - normal * surface.distance, collider.owner.index, drop});
+  if (nearest < 2 * kSupportRadius * ball.inner_radius)
+    boundaries.push_back({normal, surface.distance, centre - normal * surface.distance, collider.owner.index, drop});
   return nearest < ball.inner_radius + contact_margin(ball.inner_radius, state.contact_settings());
 }
 
-void remove_hidden_boundaries(std::vector<Wetting>& wettings, std::size_t first) {
-  if (wettings.size() < first + 2) return;
-  const auto begin = wettings.begin() + static_cast<std::ptrdiff_t>(first);
-  for (auto next = begin; next < wettings.end(); ++next) {
-    std::iter_swap(next, std::min_element(next, wettings.end(),
-                                          [](const Wetting& a, const Wetting& b) { return a.distance < b.distance; }));
+void remove_hidden_boundaries(std::vector<LiquidBoundary>& boundaries, std::size_t first) {
+  if (boundaries.size() < first + 2) return;
+  const auto begin = boundaries.begin() + static_cast<std::ptrdiff_t>(first);
+  for (auto next = begin; next < boundaries.end(); ++next) {
+    std::iter_swap(next, std::min_element(next, boundaries.end(), [](const LiquidBoundary& a, const LiquidBoundary& b) {
+                     return a.distance < b.distance;
+                   }));
     // The farther point's depth along the nearer normal is distance × cosine. At 80% of the nearer plane's it counts as
     // behind that plane, which allows for a curved surface. Planes at right angles, as in a corner, both count.
-    const auto hidden = [&near = *next](const Wetting& far) {
+    const auto hidden = [&near = *next](const LiquidBoundary& far) {
       const float facing = glm::dot(far.normal, near.normal);
       return facing > 0.1F && far.distance * facing > 0.8F * near.distance;
     };
-    wettings.erase(std::remove_if(next + 1, wettings.end(), hidden), wettings.end());
+    boundaries.erase(std::remove_if(next + 1, boundaries.end(), hidden), boundaries.end());
   }
 }
 

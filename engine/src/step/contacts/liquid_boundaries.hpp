@@ -2,7 +2,7 @@
 
 // Finds the convex parts near a drop of liquid. Each is a boundary half-space that adds to the drop's density.
 
-#include "matter/wetting.hpp"
+#include "matter/liquid_boundary.hpp"
 #include "state/state.hpp"
 
 namespace mulli {
@@ -10,10 +10,10 @@ namespace mulli {
 /// Appends a part's tangent plane if it comes within a drop's smoothing radius in this step. Returns whether the two
 /// may also need a contact.
 bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uint32_t triangle, std::uint32_t drop,
-                  std::vector<Wetting>& wettings);
+                  std::vector<LiquidBoundary>& boundaries);
 
 /// Of one drop's boundaries, from `first` on, removes those that lie behind the plane of a nearer one. So a floor
 /// counts once, however many boxes or triangles it is made of.
-void remove_hidden_boundaries(std::vector<Wetting>& wettings, std::size_t first);
+void remove_hidden_boundaries(std::vector<LiquidBoundary>& boundaries, std::size_t first);
 
 }  // namespace mulli

@@ -41,7 +41,8 @@ void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std
   const ContactSettings settings = state.contact_settings();
   for (std::size_t index = first; index < bucket.contacts.size();) {
     Contact& contact = bucket.contacts[index];
-    if (index + kAhead < bucket.contacts.size()) prefetch<sizeof(Pair)>(&bucket.contacts[index + kAhead].body_a);
+    if (index + kPrefetchDistance < bucket.contacts.size())
+      prefetch<sizeof(Pair)>(&bucket.contacts[index + kPrefetchDistance].body_a);
     contact.approach = 0;
     contact.struck = 0;
     if (!can_recycle(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings.dt)) {
@@ -73,7 +74,7 @@ void refresh_apart(const WorldState& state, ContactTable::Bucket& bucket, std::s
     std::size_t count = 0;
     while (next > first && count < candidates.size()) {
       const Pair& pair = bucket.apart[candidates[count] = --next];
-      if (next >= kAhead) prefetch(&state.bodies[bucket.apart[next - kAhead].body_a]);
+      if (next >= kPrefetchDistance) prefetch(&state.bodies[bucket.apart[next - kPrefetchDistance].body_a]);
       count += stays_apart(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings.dt) ? 0 : 1;
     }
     for (std::size_t at = 0; at < count; ++at) {
@@ -102,7 +103,7 @@ void set_touching(WorldState& state, Pair& pair, bool touching) {
   if (pair.touching == touching) return;
   pair.touching = touching;
   const std::uint64_t key = pair_key(pair.body_a, pair.body_b);
-  std::uint32_t& count = state.touches.enter(key).count;
+  std::uint32_t& count = state.touches.find_or_insert(key).count;
   if (touching) {
     if (++count == 1) state.events.begin.push_back(owners(state, pair));
   } else if (--count == 0) {
@@ -219,7 +220,8 @@ void NarrowPhase::report(WorldState& state, ThreadPool& pool) {
     }
   };
   each_eventful([&](const Contact& contact) { prefetch<sizeof(Contact)>(&contact); });
-  each_eventful([&](const Contact& contact) { state.touches.expect(pair_key(contact.body_a, contact.body_b)); });
+  each_eventful(
+      [&](const Contact& contact) { state.touches.prefetch_entry(pair_key(contact.body_a, contact.body_b)); });
   // Touches begin before any ends, so that a body that slides from one part of another to the next sends no event.
   each_eventful([&](Contact& contact) {
     if (touches(contact)) set_touching(state, contact, true);
@@ -227,7 +229,7 @@ void NarrowPhase::report(WorldState& state, ThreadPool& pool) {
   });
   each_eventful([&](Contact& contact) { set_touching(state, contact, touches(contact)); });
   for (const std::uint32_t bucket : active_) {
-    for (const PairKey& key : results_[bucket].removed) state.pairs.expect(key);
+    for (const PairKey& key : results_[bucket].removed) state.pairs.prefetch_entry(key);
   }
   for (const std::uint32_t bucket : active_) {
     for (const PairKey& key : results_[bucket].removed) state.pairs.erase(key);

@@ -120,7 +120,8 @@ void PairSearch::refit_boxes(WorldState& state, ThreadPool& pool) {
     });
   }
   refitted_.collect(pool, 0, count, 256, [&](std::uint32_t index, auto& changed, int) {
-    if (index + kAhead < count) prefetch(&state.bodies[state.awake[index + kAhead]].first_collider);
+    if (index + kPrefetchDistance < count)
+      prefetch(&state.bodies[state.awake[index + kPrefetchDistance]].first_collider);
     const Body& body = state.bodies[state.awake[index]];
     if (body.first_collider == kNone || !needs_box(body, state)) return;
     for (std::uint32_t slot = body.first_collider; slot != kNone; slot = state.colliders[slot].next) {
@@ -170,7 +171,7 @@ void PairSearch::find(WorldState& state, BroadPhase& broad_phase, ThreadPool& po
   });
   for (const std::uint32_t slot : state.moved_colliders) state.colliders[slot].moved = false;
   state.moved_colliders.clear();
-  new_pairs_.each([&](const NewPair& pair) { state.pairs.expect(pair.key()); });
+  new_pairs_.each([&](const NewPair& pair) { state.pairs.prefetch_entry(pair.key()); });
   new_pairs_.each([&](const NewPair& pair) {
     if (pair.collider_a != pair.collider_b) return create_pair(state, pair.collider_a, pair.collider_b, pair.triangle);
     state.colliders[pair.collider_a].moved = true;

@@ -110,7 +110,8 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
   std::atomic<bool> some_do_not_collide{false};
   pool.run_ranges(count_of(balls_), 512, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
-      if (index + kAhead < end) prefetch<2 * kCacheLine>(&state.bodies[state.particles[index + kAhead]]);
+      if (index + kPrefetchDistance < end)
+        prefetch<2 * kCacheLine>(&state.bodies[state.particles[index + kPrefetchDistance]]);
       const std::uint32_t slot = state.particles[index];
       const Body& body = state.bodies[slot];
       const bool loose = state.is_awake(slot) && body.attachments == 0;
@@ -209,7 +210,7 @@ void ParticlePairs::pair_with_bodies(std::uint32_t begin, std::uint32_t end, con
   const ContactSettings settings = state.contact_settings();
   const auto box_of = [&](std::uint32_t index) {
     const Grain& grain = grains_[index];
-    const float reach = (grain.liquid != kNone ? 2 * kDropRange : 1) * grain.radius;
+    const float reach = (grain.liquid != kNone ? 2 * kSupportRadius : 1) * grain.radius;
     const Aabb here = grown({grain.start, grain.start}, reach + contact_margin(grain.radius, settings));
     return placed(swept(here, grain.travel), origin_);
   };
@@ -222,17 +223,17 @@ void ParticlePairs::pair_with_bodies(std::uint32_t begin, std::uint32_t end, con
     bounce(index, state, chunk);
     if (!shared) find_parts(state, broad_phase, boxes[index - begin], chunk);
     const std::uint32_t particle = grains_[index].slot;
-    const std::size_t first_boundary = chunk.wettings.size();
+    const std::size_t first_boundary = chunk.boundaries.size();
     for (const auto& [box, collider, triangle] : chunk.parts) {
       const std::uint32_t body = state.colliders[collider].owner.index;
       if (!overlaps(box, boxes[index - begin]) || !may_touch(state, body, particle)) continue;
       const bool drop = grains_[index].liquid != kNone;
-      if (drop && !add_boundary(state, collider, triangle, particle, chunk.wettings)) continue;
+      if (drop && !add_boundary(state, collider, triangle, particle, chunk.boundaries)) continue;
       if (add_contact(state, body, collider, triangle, particle, chunk.contacts))
         note_sleepers(state, body, particle, chunk.sleepers);
     }
-    remove_hidden_boundaries(chunk.wettings, first_boundary);
-    for (const Wetting& wetting : std::span(chunk.wettings).subspan(first_boundary))
+    remove_hidden_boundaries(chunk.boundaries, first_boundary);
+    for (const LiquidBoundary& wetting : std::span(chunk.boundaries).subspan(first_boundary))
       note_sleepers(state, wetting.body, particle, chunk.sleepers);
   }
 }
@@ -247,7 +248,7 @@ void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, Threa
     Chunk& chunk = chunks_[begin / kChunk];
     chunk.pairs = 0;
     chunk.contacts.clear();
-    chunk.wettings.clear();
+    chunk.boundaries.clear();
     chunk.sleepers.clear();
     chunk.bouncing.clear();
     chunk.bounced = 0;
@@ -281,28 +282,29 @@ void ParticlePairs::list_edges(EdgeRuns& runs) const {
   for (std::uint32_t index = 0; index < chunk_count_; ++index) {
     const Chunk& chunk = chunks_[index];
     runs.emplace_back(edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z,
-                      chunk.pairs + chunk.contacts.size() + chunk.wettings.size());
+                      chunk.pairs + chunk.contacts.size() + chunk.boundaries.size());
   }
 }
 
 void ParticlePairs::commit(Chunk& chunk, WorldState& state) {
   const std::span<GrainContact> grains = std::span(state.grain_contacts.records).subspan(chunk.place.x, chunk.pairs);
-  kernels_.meet(grains_.data(), {chunk.probes.data(), chunk.balls.data(), chunk.pairs}, earlier_, state.settings.planar,
-                grains.data());
+  kernels_.make_contacts(grains_.data(), {chunk.probes.data(), chunk.balls.data(), chunk.pairs}, earlier_,
+                         state.settings.planar, grains.data());
   index_grains(state.grain_contacts, chunk.place.x, chunk.pairs);
   place_contacts(chunk.contacts, chunk.place.y, state.particle_contacts);
   Edge* edge = edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z;
   for (GrainContact& contact : grains) *edge++ = {&contact, contact.a, contact.b, RowKind::Grain, contact.force > 0};
   for (Contact& contact : std::span(state.particle_contacts.records).subspan(chunk.place.y, chunk.contacts.size()))
     *edge++ = contact_edge(contact, state.dt());
-  for (Wetting& wetting : chunk.wettings) *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::Wetting};
+  for (LiquidBoundary& wetting : chunk.boundaries)
+    *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::LiquidBoundary};
 }
 
 void ParticlePairs::commit(WorldState& state, ThreadPool& pool) {
   glm::uvec3 total(0);
   for (Chunk& chunk : std::span(chunks_).first(chunk_count_)) {
     chunk.place = total;
-    total += glm::uvec3(chunk.pairs, chunk.contacts.size(), chunk.wettings.size());
+    total += glm::uvec3(chunk.pairs, chunk.contacts.size(), chunk.boundaries.size());
   }
   resize(edges_, total.x + total.y + total.z);
   if (state.awake.empty() && !state.particles.empty()) return;

@@ -3,7 +3,7 @@
 #include "collision/broad_phase/broad_phase.hpp"
 #include "core/thread_pool.hpp"
 #include "matter/grain_kernels.hpp"
-#include "matter/wetting.hpp"
+#include "matter/liquid_boundary.hpp"
 #include "solver/edge.hpp"
 #include "state/state.hpp"
 
@@ -35,7 +35,7 @@ class ParticlePairs {
     std::vector<std::uint32_t> probes, balls;  ///< the pairs that get a GrainContact, as in GridPairs
     std::uint32_t pairs = 0;
     std::vector<Contact> contacts;
-    std::vector<Wetting> wettings;
+    std::vector<LiquidBoundary> boundaries;
     std::vector<glm::uvec2> bouncing;  ///< pairs of particles with restitution, in order of the second
     std::size_t bounced = 0;           ///< how many of those have been collided
     std::uint32_t last = kNone;        ///< the particle whose pairs came last

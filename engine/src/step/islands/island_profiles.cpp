@@ -77,7 +77,8 @@ IslandProfile& Islands::profile_for(Task& task, std::uint32_t island) {
 void Islands::profile_bodies(WorldState& state, Task& task) {
   const dvec3 up(normalize_or(-state.gravity(), vec3(0)));
   for (std::uint32_t node = task.first_node; node < task.end_node; ++node) {
-    if (node + kAhead < task.end_node) prefetch<sizeof(Body)>(&state.bodies[state.awake[node + kAhead]]);
+    if (node + kPrefetchDistance < task.end_node)
+      prefetch<sizeof(Body)>(&state.bodies[state.awake[node + kPrefetchDistance]]);
     if (island_[node] == kNone) continue;
     Body& body = state.bodies[state.awake[node]];
     if (body.island != island_[node]) body.island = island_[node];
@@ -108,7 +109,7 @@ void Islands::profile_edges(const WorldState& state, std::span<const Edge> edges
     if (edge.is_contact()) {
       ++profile->contacts;
     } else {
-      if (edges.data() + edges.size() - &edge > kAhead) prefetch((&edge)[kAhead].record);
+      if (edges.data() + edges.size() - &edge > kPrefetchDistance) prefetch((&edge)[kPrefetchDistance].record);
       profile_joint(state, edge, *profile);
     }
   }

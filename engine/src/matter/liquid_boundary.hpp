@@ -7,10 +7,10 @@
 namespace mulli {
 
 /// The support radius of the SPH kernel, in spacings of the drops.
-inline constexpr float kDropRange = 2.2F;
+inline constexpr float kSupportRadius = 2.2F;
 
 /// A solid within a drop's support radius, treated as a half-space. It contributes to the drop's density.
-struct Wetting {
+struct LiquidBoundary {
   vec3 normal{0};      ///< out of the solid
   float distance = 0;  ///< to the drop's centre, m
   vec3 arm{0};         ///< from the body's centre of mass to the nearest point, m

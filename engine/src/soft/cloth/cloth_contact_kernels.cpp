@@ -2,10 +2,10 @@
 #include "soft/cloth/cloth_kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "soft/cloth/cloth_touch_kernels.cpp"
+#define HWY_TARGET_INCLUDE "soft/cloth/cloth_contact_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/whole-inl.hpp"
+#include "core/wide_int-inl.hpp"
 #include "soft/points-inl.hpp"
 #include "soft/surface-inl.hpp"
 
@@ -42,7 +42,7 @@ HWY_FLATTEN void solve_run(SolverCloth& sheet, const ClothSolid& solid, float th
     store(select(touches, depth, 0.0F), &contact.depth[lane]);
     if (!any(touches)) continue;
     const Wide3 slip = motion - normal * rise;
-    const Wide3 move = normal * depth - slip * shrink_to(depth * solid.friction, dot(slip, slip));
+    const Wide3 move = normal * depth - slip * length_clamp_factor(depth * solid.friction, dot(slip, slip));
     next.set(at, select(touches, next[at] + move, next[at]));
   }
 }
@@ -69,7 +69,7 @@ std::uint32_t find_near(const TriangleBounds& triangles, const vec3& start, cons
       const Wide least = dot(from, outward) + min(dot(passing, outward), 0.0F);
       inside = both(inside, least < load(&triangles.side_distances[side][at]) + extra_margin);
     }
-    near |= flags_of(inside) << at;
+    near |= mask_bits(inside) << at;
   }
   return near;
 }

@@ -1,4 +1,4 @@
-#include "soft/cloth/cloth_folds.hpp"
+#include "soft/cloth/cloth_self_collision.hpp"
 
 #include "soft/nearest.hpp"
 
@@ -26,7 +26,7 @@ float fastest_turn(const Cloth& cloth) {
     const vec3 own = cloth.velocity[cell];
     const vec2 apart(length_squared(cloth.velocity[cell + 1] - own),
                      length_squared(cloth.velocity[cell + cloth.stride] - own));
-    fastest = glm::max(fastest, apart * cloth.woven->cells[cell]);
+    fastest = glm::max(fastest, apart * cloth.topology->cells[cell]);
   });
   return std::max(std::sqrt(fastest.x) / cloth.rest_length({1, 0}), std::sqrt(fastest.y) / cloth.rest_length({0, 1}));
 }

@@ -18,7 +18,7 @@ void build_threads(const Cloth& cloth, ClothTopology& built) {
   cloth.each_point([&](std::uint32_t vertex) {
     built.cells[vertex] = glm::all(glm::lessThan(cloth.point_at(vertex), cloth.def.resolution - 1)) ? 1 : 0;
   });
-  for (const glm::ivec2& cell : cloth.def.torn) built.cells[cloth.place_of(cell)] = 0;
+  for (const glm::ivec2& cell : cloth.def.torn) built.cells[cloth.vertex_of(cell)] = 0;
   for (int axis = 0; axis < 2; ++axis) {
     const std::uint32_t along = axis == 0 ? 1 : cloth.stride;
     const std::uint32_t across = axis == 0 ? cloth.stride : 1;
@@ -60,10 +60,10 @@ void tether_block(const Cloth& cloth, const std::vector<glm::ivec2>& anchors, co
       for (std::size_t at = 0; at < near.size(); ++at)
         nearest[at] = {cloth.rest_length(anchors[near[at]] - point), near[at]};
       std::partial_sort(nearest.begin(), nearest.begin() + std::ssize(layers), nearest.end());
-      const std::uint32_t vertex = cloth.place_of(point);
+      const std::uint32_t vertex = cloth.vertex_of(point);
       for (std::size_t layer = 0; layer < layers.size() && nearest[0].first > 0; ++layer) {
         const auto [distance, index] = nearest[layers.size() - 1 - layer];
-        layers[layer].anchor[vertex] = static_cast<std::int32_t>(cloth.place_of(anchors[index]));
+        layers[layer].anchor[vertex] = static_cast<std::int32_t>(cloth.vertex_of(anchors[index]));
         layers[layer].length[vertex] = distance * kTetherSlack;
         layers[layer].clip[vertex] = std::max(index - static_cast<std::int32_t>(cloth.def.pins.size()), -1);
       }
@@ -89,11 +89,11 @@ void build_tethers(const Cloth& cloth, ClothTopology& built) {
 }  // namespace
 
 // A cloth that tears gets no tethers: they would take the load off its threads, and hold on to torn pieces.
-void Cloth::weave() {
+void Cloth::build_topology() {
   auto built = std::make_shared<ClothTopology>();
   build_threads(*this, *built);
   if (!tears()) build_tethers(*this, *built);
-  woven = std::move(built);
+  topology = std::move(built);
 }
 
 }  // namespace mulli

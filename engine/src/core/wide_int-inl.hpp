@@ -1,9 +1,9 @@
 // SIMD vectors of 32-bit indices, and the compaction of their lanes into lists.
-#if defined(MULLI_CORE_WHOLE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef MULLI_CORE_WHOLE_INL
-#undef MULLI_CORE_WHOLE_INL
+#if defined(MULLI_CORE_WIDE_INT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef MULLI_CORE_WIDE_INT_INL
+#undef MULLI_CORE_WIDE_INT_INL
 #else
-#define MULLI_CORE_WHOLE_INL
+#define MULLI_CORE_WIDE_INT_INL
 #endif
 
 #include "core/wide-inl.hpp"
@@ -15,23 +15,25 @@ HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 
 /// The lanes are signed, because only signed integers can be compared in one instruction on every instruction set.
-using WholeTag = hn::RebindToSigned<Tag>;
-using Whole = hn::Vec<WholeTag>;
+using WideIntTag = hn::RebindToSigned<Tag>;
+using WideInt = hn::Vec<WideIntTag>;
 
-HWY_INLINE Whole whole(std::uint32_t value) { return hn::Set(WholeTag(), static_cast<std::int32_t>(value)); }
-HWY_INLINE Whole whole_from(std::uint32_t first) { return hn::Add(hn::Iota(WholeTag(), 0), whole(first)); }
-HWY_INLINE Whole load(const std::uint32_t* from) {
-  return hn::LoadU(WholeTag(), reinterpret_cast<const std::int32_t*>(from));
+HWY_INLINE WideInt splat_int(std::uint32_t value) { return hn::Set(WideIntTag(), static_cast<std::int32_t>(value)); }
+HWY_INLINE WideInt iota_from(std::uint32_t first) { return hn::Add(hn::Iota(WideIntTag(), 0), splat_int(first)); }
+HWY_INLINE WideInt load(const std::uint32_t* from) {
+  return hn::LoadU(WideIntTag(), reinterpret_cast<const std::int32_t*>(from));
 }
-HWY_INLINE void store(Whole x, std::uint32_t* to) { hn::StoreU(x, WholeTag(), reinterpret_cast<std::int32_t*>(to)); }
-HWY_INLINE Mask less(Whole a, Whole b) { return hn::RebindMask(Tag(), hn::Lt(a, b)); }
-HWY_INLINE Mask same(Whole a, Whole b) { return hn::RebindMask(Tag(), hn::Eq(a, b)); }
+HWY_INLINE void store(WideInt x, std::uint32_t* to) {
+  hn::StoreU(x, WideIntTag(), reinterpret_cast<std::int32_t*>(to));
+}
+HWY_INLINE Mask less(WideInt a, WideInt b) { return hn::RebindMask(Tag(), hn::Lt(a, b)); }
+HWY_INLINE Mask same(WideInt a, WideInt b) { return hn::RebindMask(Tag(), hn::Eq(a, b)); }
 
 /// Reinterprets float lanes as integers, for an index that was gathered along with floats.
-HWY_INLINE Whole bits_of(Wide x) { return hn::BitCast(WholeTag(), x.raw); }
+HWY_INLINE WideInt bits_of(Wide x) { return hn::BitCast(WideIntTag(), x.raw); }
 
 /// Packs a mask into an integer, with lane i in bit i.
-HWY_INLINE std::uint32_t flags_of(Mask mask) {
+HWY_INLINE std::uint32_t mask_bits(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(Tag(), mask, bytes.data());
   return bytes[0] | bytes[1] << 8;
@@ -48,15 +50,15 @@ inline constexpr auto kCompressIndices = [] {
 
 /// Stores the lanes whose bits are set one after another, and returns their count. It writes a full vector, so `to`
 /// needs space for kLanes values.
-HWY_INLINE std::uint32_t store_where(std::uint32_t bits, Whole x, std::uint32_t* to) {
+HWY_INLINE std::uint32_t compress_store(std::uint32_t bits, WideInt x, std::uint32_t* to) {
   // Where the processor has no compress instruction, Highway 1.0 copies a whole table in each call of Compress.
   if constexpr (kLanes <= 8) {
-    const Whole lanes =
-        hn::PromoteTo(WholeTag(), hn::LoadU(hn::Rebind<std::uint8_t, WholeTag>(), kCompressIndices[bits].data()));
-    store(hn::TableLookupLanes(x, hn::IndicesFromVec(WholeTag(), lanes)), to);
+    const WideInt lanes =
+        hn::PromoteTo(WideIntTag(), hn::LoadU(hn::Rebind<std::uint8_t, WideIntTag>(), kCompressIndices[bits].data()));
+    store(hn::TableLookupLanes(x, hn::IndicesFromVec(WideIntTag(), lanes)), to);
   } else {
     const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8)};
-    store(hn::Compress(x, hn::LoadMaskBits(WholeTag(), bytes.data())), to);
+    store(hn::Compress(x, hn::LoadMaskBits(WideIntTag(), bytes.data())), to);
   }
   return std::popcount(bits);
 }
