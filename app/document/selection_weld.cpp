@@ -18,7 +18,8 @@ std::vector<CompoundPart> convex_parts(const Shape& shape) {
                     shape);
 }
 
-/// Returns the first body's definition, with a compound of all the bodies' shapes as its shape.
+/// Returns the first body's definition, with a compound of all the bodies' shapes as its shape. Each part keeps
+/// its surface. A given centre of mass or inertia is dropped, because it described one body alone.
 BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
   BodyDef whole = world.get(bodies.front());
   Compound compound;
@@ -28,7 +29,15 @@ BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
     for (const CompoundPart& part : convex_parts(body.shape)) {
       const JointFrame local_frame =
           frame_on_body(world, bodies.front(), frame_in_world(world, id, {part.position, part.rotation}));
-      compound.parts.push_back({part.shape, local_frame.position, glm::normalize(local_frame.rotation)});
+      CompoundPart& moved = compound.parts.emplace_back(part);
+      moved.position = local_frame.position;
+      moved.rotation = glm::normalize(local_frame.rotation);
+      const auto keep = [](std::optional<float>& own, float of_body, float of_whole) {
+        if (!own && of_body != of_whole) own = of_body;
+      };
+      keep(moved.friction, body.friction, whole.friction);
+      keep(moved.restitution, body.restitution, whole.restitution);
+      keep(moved.rolling_resistance, body.rolling_resistance, whole.rolling_resistance);
     }
     mass += world.mass(id);
     if (body.type == BodyType::Static) whole.type = BodyType::Static;
@@ -36,6 +45,7 @@ BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
   }
   if (whole.mass) whole.mass = mass;
   whole.shape = std::move(compound);
+  whole.centre_of_mass = whole.inertia = std::nullopt;
   return whole;
 }
 
@@ -122,6 +132,8 @@ SetFields reshaped(const World& world, const std::vector<BodyId>& bodies, const 
                  {{id, "shape", changed.shape},
                   {id, "type", static_cast<std::uint8_t>(changed.type)},
                   {id, "mass", changed.mass},
+                  {id, "centre_of_mass", changed.centre_of_mass},
+                  {id, "inertia", changed.inertia},
                   {id, "position", changed.position},
                   {id, "rotation", changed.rotation}}};
   std::ranges::move(Reparenter(world, bodies, changed).changes, std::back_inserter(edit.changes));
@@ -145,10 +157,13 @@ BodyId weld(Document& document, const std::set<Thing>& things) {
 
 std::vector<Thing> split(Document& document, BodyId body) {
   const World& world = document.world();
-  const BodyDef whole = world.get(body);
+  BodyDef whole = world.get(body);
+  whole.centre_of_mass = whole.inertia = std::nullopt;
   if (!std::holds_alternative<Compound>(whole.shape)) throw Error("Only a compound can be split");
   World alone;
-  const float volume = alone.mass(alone.add(BodyDef{.shape = whole.shape, .density = 1}));
+  // A given mass scales all the densities alike.
+  const float shape_mass = alone.mass(alone.add(BodyDef{.shape = whole.shape, .density = whole.density}));
+  const float density_scale = whole.mass.value_or(shape_mass) / shape_mass;
   Create pieces;
   for (const CompoundPart& part : convex_parts(whole.shape)) {
     const JointFrame local_frame = frame_in_world(world, body, {part.position, part.rotation});
@@ -156,7 +171,11 @@ std::vector<Thing> split(Document& document, BodyId body) {
     piece.name.clear();
     piece.shape = std::visit([](const auto& convex) { return Shape(convex); }, part.shape);
     std::tie(piece.position, piece.rotation) = std::pair(local_frame.position, glm::normalize(local_frame.rotation));
-    if (whole.mass) std::tie(piece.density, piece.mass) = std::pair(*whole.mass / volume, std::nullopt);
+    piece.mass.reset();
+    piece.density = part.density.value_or(whole.density) * density_scale;
+    piece.friction = part.friction.value_or(whole.friction);
+    piece.restitution = part.restitution.value_or(whole.restitution);
+    piece.rolling_resistance = part.rolling_resistance.value_or(whole.rolling_resistance);
     pieces.definitions.emplace_back(piece);
   }
   // The first piece stays a compound, so that its local axes, and with them its joints' frames, do not change.

@@ -49,7 +49,7 @@ Json Values::reference(std::string_view noun) {
 }
 
 Json Values::shape(std::size_t kinds) {
-  std::array<Shape, 7> shapes{Box{}, Sphere{}, Capsule{}, Cylinder{}, Hull{}, Compound{}, Mesh{}};
+  auto shapes = []<class... Kinds>(const std::variant<Kinds...>&) { return std::array{Shape(Kinds{})...}; }(Shape{});
   const std::size_t kind = below(kinds);
   Json out{.kind = Kind::Object};
   out.add("type", text(kShapeWords.at(kind)));

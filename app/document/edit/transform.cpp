@@ -11,36 +11,6 @@
 namespace mulli::app {
 namespace {
 
-struct ShapeScaler {
-  glm::vec3 by;
-
-  void operator()(Box& box) const { box.size *= by; }
-  void operator()(Sphere& sphere) const { sphere.radius *= by.x; }
-  void operator()(Capsule& capsule) const {
-    const float half = (capsule.length / 2 + capsule.radius) * by.y;
-    capsule.radius *= by.x;
-    capsule.length = std::max(2 * (half - capsule.radius), 0.01F * capsule.radius);
-  }
-  void operator()(Cylinder& cylinder) const { cylinder = {cylinder.radius * by.x, cylinder.length * by.y}; }
-  void operator()(Hull& hull) const {
-    for (glm::vec3& point : hull.points) point *= by;
-  }
-  void operator()(Mesh& mesh) const {
-    for (glm::vec3& vertex : mesh.vertices) vertex *= by;
-  }
-  void operator()(Compound& compound) const {
-    for (CompoundPart& part : compound.parts) {
-      part.position *= by;
-      std::visit(*this, part.shape);
-    }
-  }
-};
-
-Shape scaled(Shape shape, const glm::vec3& by) {
-  std::visit(ShapeScaler{by}, shape);
-  return shape;
-}
-
 /// Collects the field changes that apply a transform to one thing.
 class TransformVisitor {
  public:
@@ -53,6 +23,10 @@ class TransformVisitor {
     if (!is_scaled_) return;
     put("shape", scaled(body.shape, to_.scale));
     if (body.mass) put("mass", std::optional(*body.mass * to_.scale.x * to_.scale.y * to_.scale.z));
+    if (body.centre_of_mass) put("centre_of_mass", std::optional(*body.centre_of_mass * to_.scale));
+    // Inertia goes as the fifth power of length. For an uneven scale, this takes the geometric mean of the factors.
+    const float volume = to_.scale.x * to_.scale.y * to_.scale.z;
+    if (body.inertia) put("inertia", std::optional(*body.inertia * std::pow(volume, 5.0F / 3)));
   }
 
   void operator()(const ParticleDef& particle) {
@@ -244,14 +218,6 @@ glm::dvec3 Transform::point(const glm::dvec3& point) const {
 glm::dvec3 Transform::vector(const glm::dvec3& vector) const {
   if (scale == glm::vec3(1)) return glm::dquat(rotation) * vector;
   return glm::dquat(rotation * axes) * (glm::dvec3(scale) * (glm::conjugate(glm::dquat(axes)) * vector));
-}
-
-glm::vec3 allowed_scale(const Shape& shape, int axis, float factor) {
-  if (is_one_of<Sphere, Compound>(shape)) return glm::vec3(factor);
-  if (is_one_of<Capsule, Cylinder>(shape) && axis != 1) return {factor, 1, factor};
-  glm::vec3 scale(1);
-  scale[axis] = factor;
-  return scale;
 }
 
 std::vector<FieldChange> transform_changes(const World& world, const Thing& thing, const Transform& transform) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/edit/action.hpp"
+#include "document/edit/shape_edits.hpp"
 
 #include <set>
 #include <string>
@@ -19,9 +20,6 @@ struct Transform {
   [[nodiscard]] glm::dvec3 point(const glm::dvec3& point) const;
   [[nodiscard]] glm::dvec3 vector(const glm::dvec3& vector) const;
 };
-
-/// Returns the nearest scale that a shape supports to `factor` along one axis. For example, a sphere scales uniformly.
-glm::vec3 allowed_scale(const Shape& shape, int axis, float factor);
 
 /// Returns the field changes that apply a transform to one body, particle, cloth or other thing with a position.
 std::vector<FieldChange> transform_changes(const World& world, const Thing& thing, const Transform& transform);

@@ -1,7 +1,7 @@
 #include "ui/widgets/field_editor.hpp"
 
-#include "document/edit/bounds.hpp"
 #include "document/edit/connections.hpp"
+#include "document/edit/shape_edits.hpp"
 #include "ui/widgets/effect_editors.hpp"
 #include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -43,31 +43,6 @@ bool drag(T* values, int count, float speed, const char* format = "%.2f") {
   ImGui::PopStyleVar();
   for (int i = 0; i < count; ++i) values[i] = shown.at(i) == before.at(i) ? values[i] : shown.at(i);
   return shown != before;
-}
-
-/// Converts a shape to the alternative of Shape with index `kind`, keeping about the same size.
-Shape convert_shape(const Shape& shape, std::size_t kind) {
-  const glm::vec3 size = glm::max(glm::vec3(bounds_of(shape).size()), 0.01F);
-  const float radius = std::max(size.x, size.z) / 2;
-  Hull hull;
-  for (int corner = 0; corner < 8; ++corner)
-    hull.points.push_back(size * (glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5F));
-  if (const Hull* own = std::get_if<Hull>(&shape)) hull = *own;
-  if (const Mesh* mesh = std::get_if<Mesh>(&shape)) hull.points = mesh->vertices;
-  CompoundPart part{hull};
-  std::visit(
-      [&]<class Kind>(const Kind& own) {
-        if constexpr (std::is_assignable_v<ConvexShape&, Kind>) part.shape = own;
-      },
-      shape);
-  if (kShapeWords.at(kind) == "mesh") return triangulate(hull);
-  const std::array<Shape, 6> kinds{Box{size},
-                                   Sphere{std::max(radius, size.y / 2)},
-                                   Capsule{radius, std::max(size.y - 2 * radius, radius)},
-                                   Cylinder{radius, size.y},
-                                   hull,
-                                   Compound{{part}}};
-  return kinds.at(kind);
 }
 
 template <class T>
@@ -162,7 +137,9 @@ class Editor {
     return optional(*value, std::clamp(1.0F, field_.range.min, field_.range.max));
   }
   bool operator()(std::optional<Range>* value) const { return optional(*value, Range{-1, 1}); }
-  bool operator()(std::optional<Color>* value) const { return optional(*value, Color(0.8F)); }
+  bool operator()(std::optional<glm::vec3>* value) const {
+    return optional(*value, field_.is(Field::kColor) ? Color(0.8F) : glm::vec3(field_.range.min > 0 ? 1 : 0));
+  }
 
   template <class... Shapes>
   bool operator()(std::variant<Box, Shapes...>* shape) const {
@@ -307,6 +284,7 @@ class Editor {
 bool is_vector(const Field& field) {
   return !field.is(Field::kColor) &&
          (std::holds_alternative<glm::vec3*>(field.value) || std::holds_alternative<glm::dvec3*>(field.value) ||
+          std::holds_alternative<std::optional<glm::vec3>*>(field.value) ||
           std::holds_alternative<Range*>(field.value) || std::holds_alternative<std::optional<Range>*>(field.value));
 }
 

@@ -1,5 +1,8 @@
 #include <mulli/internal/bounds.hpp>
 
+#include "geometry/convex.hpp"
+#include "geometry/part_context.hpp"
+
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
@@ -7,8 +10,6 @@
 
 namespace mulli::internal {
 namespace {
-
-Bounds around_origin(const glm::dvec3& half) { return {-half, half}; }
 
 Bounds around(const std::vector<glm::vec3>& points) {
   Bounds bounds;
@@ -24,10 +25,14 @@ Bounds placed(const Bounds& local, const glm::dvec3& position, const glm::quat& 
 }
 
 struct ShapeBounds {
-  Bounds operator()(const Box& box) const { return around_origin(box.size / 2.0F); }
-  Bounds operator()(const Sphere& sphere) const { return around_origin(glm::dvec3(sphere.radius)); }
-  Bounds operator()(const Capsule& c) const { return around_origin({c.radius, c.radius + c.length / 2, c.radius}); }
-  Bounds operator()(const Cylinder& c) const { return around_origin({c.radius, c.length / 2, c.radius}); }
+  template <class Primitive>
+  Bounds operator()(const Primitive& primitive) const {
+    std::list<ConvexHull> hulls;
+    PartContext context{"shape", hulls};
+    const Part part = make_part(primitive, context);
+    const Aabb box = bounds(part.convex, part.pose);
+    return {box.lower, box.upper};
+  }
   Bounds operator()(const Hull& hull) const { return around(hull.points); }
   Bounds operator()(const Mesh& mesh) const { return around(mesh.vertices); }
   Bounds operator()(const Compound& compound) const {

@@ -115,13 +115,11 @@ bool Runtime::drive_joints(World& world, const Controls& active) {
   bool changed = false;
   for (const auto& [id, drive] : wanted) {
     if (!world.contains(id)) continue;
-    JointDef joint = world.get(id);
+    const JointDef joint = world.get(id);
     if (joint.motor_speed == drive.motor_speed && joint.motor_force == drive.motor_force && joint.rest == drive.rest)
       continue;
-    joint.motor_speed = drive.motor_speed;
-    joint.motor_force = drive.motor_force;
-    joint.rest = drive.rest;
-    world.set(id, joint);
+    world.set_motor(id, drive.motor_speed, drive.motor_force);
+    world.set_spring_rest(id, drive.rest);
     changed = true;
   }
   std::erase_if(own_drives_, [&](const auto& entry) { return !driven.contains(entry.first); });

@@ -52,6 +52,7 @@ void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chun
   if (const std::uint32_t slot = state.details[body].lock; slot != kNone) {
     AxisLock& lock = state.locks[slot];
     lock.record.offset = state.bodies[body].position - lock.position;
+    chunk.locked_bodies.push_back(body);
     append(chunk.edges, {&lock.record, kNone, body, kKindOf<PositionLock>});
   }
   for (const std::uint32_t slot : state.details[body].joints) {
@@ -80,6 +81,7 @@ void Constraints::gather(WorldState& state, ThreadPool& pool) {
     chunk.edges.clear();
     chunk.joints.clear();
     chunk.links.clear();
+    chunk.locked_bodies.clear();
     for (; begin < end; ++begin) {
       prefetch_joints(state, begin);
       gather_from(state, state.awake[begin], chunk);
@@ -93,6 +95,8 @@ void Constraints::list_edges(EdgeRuns& runs) const {
 
 void Constraints::finish_step(WorldState& state) const {
   for (const Chunk& chunk : std::span(chunks_).first(used_)) {
+    // The solver leaves a trace of velocity along a locked axis.
+    for (const std::uint32_t slot : chunk.locked_bodies) state.remove_forbidden_motion(slot);
     for (const std::uint32_t slot : chunk.joints) {
       const JointDef& def = state.joints[slot].def;
       const JointReaction load = reaction_of(state, state.joints[slot], JointLoads::Holding);

@@ -21,7 +21,9 @@ constexpr const char* kEverything =
      "collides_with": 4294967293, "color": [0.123, 0.5, 1]},
     {"shape": {"type": "sphere", "radius": 0.2}, "position": [2, 2, 0], "density": 300, "color": "#e69f00"},
     {"type": "kinematic", "shape": {"type": "capsule", "radius": 0.1, "length": 1}, "position": [4, 2, 0], "sensor": true, "glass": true},
-    {"shape": {"type": "cylinder", "radius": 0.3, "length": 1}, "position": [-2, 1, 0], "collide": false},
+    {"shape": {"type": "cylinder", "radius": 0.3, "length": 1}, "position": [-2, 1, 0], "collide": false,
+     "centre_of_mass": [0, 0.1, 0], "inertia": [20, 30, 25], "inertia_axes": [0, 0.6, 0, 0.8], "lock_x": true, "lock_y": true,
+     "lock_z": true, "lock_rotation_x": true, "lock_rotation_y": true, "lock_rotation_z": true},
     {"shape": {"type": "compound", "parts": [
       {"shape": {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}},
       {"shape": {"type": "sphere"}, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]}]}, "position": [0, 1, -4], "angular_velocity": [1, 2, 3]}],
@@ -47,7 +49,7 @@ constexpr const char* kEverything =
             "comb": [0, 0, 1], "curls": 1, "stiffness": 1, "mass": 0.2, "friction": 0.1, "air_drag": 0.5, "color": "#778899"}],
   "joints": [
     {"name": "j", "type": "hinge", "a": "box", "b": {"body": 2}, "anchor": [1, 2, 0], "axis": [1, 1, 0], "limits": [-1, 1],
-     "motor_speed": 1, "motor_force": 2, "stiffness": 3, "damping": 4, "rest": 0.5, "break_force": 1e9, "collide_connected": true},
+     "motor_speed": 1, "motor_force": 2, "stiffness": 3, "damping": 4, "rest": 0.5, "break_force": 1e9, "break_torque": 1e9, "collide_connected": true},
     {"type": "ball", "a": {"body": 4}, "anchor": [-2, 2, 0], "cone": 0.5}],
   "links": [
     {"name": "l", "type": "spring", "a": {"particle": 0}, "b": "p", "stiffness": 40, "damping": 1, "break_force": 1e6,

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <mulli/shape.hpp>
+
+#include <cstddef>
+
+namespace mulli::app {
+
+/// Returns the nearest scale that a shape supports to `factor` along one axis. For example, a sphere scales uniformly.
+glm::vec3 allowed_scale(const Shape& shape, int axis, float factor);
+
+/// `by` must be a scale that the shape supports.
+Shape scaled(Shape shape, const glm::vec3& by);
+
+/// Converts a shape to the alternative of Shape with index `kind`, keeping about the same size.
+Shape convert_shape(const Shape& shape, std::size_t kind);
+
+}  // namespace mulli::app
