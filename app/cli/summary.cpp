@@ -44,6 +44,9 @@ void Summary::add_step(double ms, const StepStats& stats) {
   sums_.solver_ms += stats.solver_ms;
   sums_.islands_ms += stats.islands_ms;
   sums_.effects_ms += stats.effects_ms;
+  for (const auto count : {&Approximations::capped_islands, &Approximations::overloaded_contacts,
+                           &Approximations::iterated_joints, &Approximations::implicit_springs})
+    most_.*count = std::max(most_.*count, stats.approximations.*count);
   longest_ms_ = std::max(longest_ms_, ms);
   if (steps_++ % stride_ == 0) samples_ms_.push_back(ms);
   if (samples_ms_.size() < kMaxSamples) return;
@@ -71,12 +74,18 @@ std::string Summary::phase_times() const {
       mean(sums_.islands_ms));
 }
 
+std::string Summary::approximations() const {
+  return fmt::format(
+      R"({{"capped_islands": {}, "overloaded_contacts": {}, "iterated_joints": {}, "implicit_springs": {}}})",
+      most_.capped_islands, most_.overloaded_contacts, most_.iterated_joints, most_.implicit_springs);
+}
+
 std::string Summary::json(const World& world, const EnergyAccount& energy) const {
   const StepStats& last = world.stats();
   return fmt::format(R"({{"steps": {}, "time": {}, "hash": "{:016x}", "step_ms": {}, "phase_ms": {}, )"
-                     R"("awake": {}, "contacts": {}, "sub_steps": {}, "energy": {}}})",
+                     R"("awake": {}, "contacts": {}, "sub_steps": {}, "energy": {}, "approximations": {}}})",
                      steps_, world.time(), world.hash(), step_times(), phase_times(), last.awake, last.contacts,
-                     last.sub_steps, summarize_energy(energy));
+                     last.sub_steps, summarize_energy(energy), approximations());
 }
 
 }  // namespace mulli::app

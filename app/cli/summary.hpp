@@ -18,10 +18,12 @@ class Summary {
  private:
   [[nodiscard]] std::string step_times() const;
   [[nodiscard]] std::string phase_times() const;
+  [[nodiscard]] std::string approximations() const;
   [[nodiscard]] double mean(double sum) const;
 
   std::int64_t steps_ = 0;
-  StepStats sums_;  ///< the sums of the phase times; `total_ms` sums the caller's own timings
+  StepStats sums_;       ///< the sums of the phase times; `total_ms` sums the caller's own timings
+  Approximations most_;  ///< the largest of each count in any step
   double longest_ms_ = 0;
   std::vector<double> samples_ms_;  ///< the time of every `stride_`th step, so that memory use is bounded
   std::int64_t stride_ = 1;

@@ -56,6 +56,23 @@ std::string count_of(const World& world, const char* one, const char* many) {
   return count == 0 ? "" : format_count(count, one, many) + "  ·  ";
 }
 
+/// Says that the last step gave up some exactness, with the details in a tooltip.
+void draw_approximations(const Approximations& counts) {
+  if (counts == Approximations{}) return;
+  std::string details;
+  const auto add = [&](std::uint32_t count, const char* one, const char* many, const char* effect) {
+    if (count > 0) details += (details.empty() ? "" : "\n") + format_count(count, one, many) + effect;
+  };
+  add(counts.capped_islands, "deep heap or wide lattice", "deep heaps or wide lattices",
+      " at the cap on sub-steps: softer, and quicker to buckle");
+  add(counts.overloaded_contacts, "contact", "contacts", " overloaded in a dense heap: deeper overlap");
+  add(counts.iterated_joints, "joint or rod", "joints and rods", " in a wide lattice: some stretch under load");
+  add(counts.implicit_springs, "spring", "springs", " too stiff to follow: no vibration");
+  ImGui::SameLine(0, em(1.5F));
+  text("Approximate", tint::kWarning);
+  tooltip(details);
+}
+
 }  // namespace
 
 void draw_timeline(EditorState& editor, const Rect& rect) {
@@ -98,6 +115,7 @@ void draw_status_bar(EditorState& editor, const Rect& rect) {
     ImGui::SameLine(0, em(1.5F));
     text("An emitter is at its cap", tint::kWarning);
   }
+  draw_approximations(world.stats().approximations);
   if (!playback.paused && playback.speed_ratio() < 0.9) {
     ImGui::SameLine(0, em(1.5F));
     text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.speed_ratio()), tint::kWarning);

@@ -37,6 +37,20 @@ struct WorldDef {
   double clock = 0;     ///< the time that drives gusts and dances, when the world's time is 0, s
 };
 
+/// What a step solved less exactly than it should, because of a cap on its cost. In most scenes all are zero.
+struct Approximations {
+  /// Deep heaps and wide lattices that got fewer sub-steps than they need, and so are softer and buckle sooner.
+  std::uint32_t capped_islands = 0;
+  /// Contacts in a dense heap that were too heavily loaded for the iterative solver, and so sink further.
+  std::uint32_t overloaded_contacts = 0;
+  /// Joints, rods and cables of wide lattices, which are solved iteratively and so stretch under load.
+  std::uint32_t iterated_joints = 0;
+  /// Springs too stiff for the most sub-steps, which are solved implicitly and so lose the energy of their vibration.
+  std::uint32_t implicit_springs = 0;
+
+  friend bool operator==(const Approximations&, const Approximations&) = default;
+};
+
 /// The timings and counts of the last step.
 struct StepStats {
   double broad_phase_ms = 0;
@@ -50,6 +64,7 @@ struct StepStats {
   std::uint32_t islands = 0;
   std::uint32_t sub_steps = 0;  ///< the most that an island took
   double islands_ms = 0;        ///< the part of `solver_ms` that formed the islands
+  Approximations approximations;
 };
 
 struct WorldState;

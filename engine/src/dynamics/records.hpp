@@ -56,6 +56,12 @@ struct Swing {
   quat rotation = kNoRotation;
 };
 
+/// A damper on one freedom, and the flywheel that it acts against: see GeometricDamping.
+struct Flywheel {
+  float damping = 0;  ///< the impulse in a sub-step for each unit of speed, kg or kg·m²
+  float speed = 0;    ///< m/s or rad/s
+};
+
 /// The contact of two convex shapes: up to four points in a plane, with friction at their centre. The loads are those
 /// on b. They are kept as forces, so that they can warm-start a step with any number of sub-steps.
 struct ContactConstraint {

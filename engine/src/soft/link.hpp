@@ -13,6 +13,7 @@ struct Link {
   std::uint32_t a = 0;  ///< the slots of its ends
   std::uint32_t b = 0;
   bool collide_connected = false;
+  bool lattice = false;  ///< see `mark_lattices`
 
   [[nodiscard]] RowKind kind() const {
     if (def.type == LinkType::Spring) return kKindOf<SpringLink>;

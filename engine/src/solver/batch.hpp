@@ -7,17 +7,17 @@
 
 namespace mulli {
 
-/// Consecutive edges of one island, left where they were found.
+/// A run of consecutive edges of one island, which stay in the array of the thread that found them.
 struct IslandRun {
-  std::span<const Edge> edges;
+  std::span<Edge> edges;
   std::uint32_t island = 0;
-  bool few = false;  ///< the island is small enough for a dull blow to be worth resolving as an impact
 };
 
 /// Whole islands that are stepped together.
 struct Batch {
   Schedule schedule;
   std::uint32_t size = 0;  ///< bodies, constraints and points of cloth and hair
+  bool may_have_mechanisms = false;
   std::span<const std::uint32_t> bodies;
   std::span<const IslandRun> runs;
   std::span<const std::uint32_t> cloths;
@@ -26,7 +26,7 @@ struct Batch {
   template <class Visit>
   void each_edge(const Visit& visit) const {
     for (const IslandRun& run : runs) {
-      for (const Edge& edge : run.edges) visit(edge);
+      for (Edge& edge : run.edges) visit(edge);
     }
   }
 };

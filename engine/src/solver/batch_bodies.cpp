@@ -15,7 +15,8 @@ constexpr float kRestSpeed = 0.01F;
 /// A needle's middle moment of inertia is more than this many times its least.
 constexpr float kNeedle = 12;
 
-/// Joints, links and the hand follow the body as it turns, and need its true angular velocity.
+/// Joints, links and the mouse joint follow a body as it turns, and need its true angular velocity, so such a body is
+/// never treated as a needle (see Swing).
 SolverRotation solver_rotation_of(const Body& body, bool planar, bool held) {
   if (body.particle) return {};
   const mat3 m = inverse_inertia(body, planar);
@@ -33,13 +34,14 @@ SolverRotation solver_rotation_of(const Body& body, bool planar, bool held) {
 /// So forces that balance still do under damping.
 float inverse_decay(float x) { return (1 + x + x * x / 2) / (1 + x / 2); }
 
-/// Returns whether the body strayed or ran away. A runaway stops where it was.
-bool write_back(Body& body, const SolverBody& motion, const SolverRotation& attitude, const WorldState& state) {
+/// Returns whether the body ran away, or strayed from its predicted path by 0.7 of its inner radius, beyond which its
+/// centre may have entered something. A runaway body stops where it was.
+bool write_back(Body& body, const SolverBody& motion, const SolverRotation& rotation, const WorldState& state) {
   const float dt = state.dt();
-  const vec3 foretold = body.velocity * dt;
+  const vec3 predicted = body.velocity * dt;
   body.force = vec3(0);
   const float fastest = length_squared(motion.velocity) + length_squared(motion.angular_velocity);
-  if (!is_sane_speed(fastest + (body.particle ? 0 : attitude.rotation.w)) ||
+  if (!is_sane_speed(fastest + (body.particle ? 0 : rotation.rotation.w)) ||
       leaves_world(body.position, body.position + dvec3(motion.travel))) {
     body.velocity = body.angular_velocity = body.travel = vec3(0);
     body.sleep_timer = 0;
@@ -52,7 +54,7 @@ bool write_back(Body& body, const SolverBody& motion, const SolverRotation& atti
   body.moved = true;
   if (!body.particle) {
     body.angular_velocity = motion.angular_velocity;
-    if (motion.turn != vec3(0)) body.rotation = attitude.rotation * glm::conjugate(body.principal_axes);
+    if (motion.turn != vec3(0)) body.rotation = rotation.rotation * glm::conjugate(body.principal_axes);
   }
   const float speed_squared =
       std::max(length_squared(body.velocity) + length_squared(body.angular_velocity * body.outer_radius),
@@ -62,7 +64,7 @@ bool write_back(Body& body, const SolverBody& motion, const SolverRotation& atti
                                           : body.particle && body.attachments > 0 ? 5.0F
                                                                                   : 1.0F);
   body.sleep_timer = speed_squared < square(std::min(kRestRate * size, kRestSpeed)) ? body.sleep_timer + dt : 0;
-  return body.collide && !body.sensor && length_squared(body.travel - foretold) > square(0.7F * body.inner_radius);
+  return body.collide && !body.sensor && length_squared(body.travel - predicted) > square(0.7F * body.inner_radius);
 }
 
 }  // namespace

@@ -5,7 +5,8 @@
 
 namespace mulli {
 
-/// The batch turns a body's principal axes, and leaves a fixed body's attitude at none.
+/// Returns the rotation from a body's own axes to those that the batch turns, which are its principal axes. For a body
+/// at rest, whose index is 0, the batch has the world's axes.
 inline quat frame_of(const Body& body, std::uint32_t index) {
   return index == 0 ? body.rotation : glm::conjugate(body.principal_axes);
 }
@@ -19,12 +20,18 @@ class BatchBodies {
   /// `indices` is by body slot: the index of each awake dynamic body in its own batch.
   void load(const WorldState& state, const Batch& batch, std::span<const std::uint32_t> indices, ThreadPool& pool);
 
-  /// For a body slot, or none for the world. It is none for a kinematic body that moves.
+  /// Takes a body slot, or none for the world. Returns none for a kinematic body that moves.
   [[nodiscard]] std::uint32_t own_index_of(const WorldState& state, std::uint32_t body) const {
     return body == kNone || !state.is_awake(body) ? 0 : indices_[body];
   }
 
-  /// The same, but makes the copy of a kinematic body.
+  /// Does the same, but returns 0 for whatever is not dynamic.
+  [[nodiscard]] std::uint32_t dynamic_index_of(const WorldState& state, std::uint32_t body) const {
+    const std::uint32_t index = own_index_of(state, body);
+    return index != kNone ? index : 0;
+  }
+
+  /// Does the same, but makes a copy of a kinematic body and returns that.
   std::uint32_t index_of(const WorldState& state, std::uint32_t body) {
     const std::uint32_t index = own_index_of(state, body);
     return index != kNone ? index : copy_kinematic(state.bodies[body]);
@@ -38,7 +45,7 @@ class BatchBodies {
   /// Pads the arrays to whole lanes. No body may be added after this.
   void seal();
 
-  /// Makes `carried` ready for these of the batch's own bodies.
+  /// Zeroes `carried` for a range of the batch's own bodies.
   void clear_carried(std::uint32_t begin, std::uint32_t end);
 
   /// Applies gravity and the user's forces to the batch's own bodies for a time, and what is carried. `damp` follows
@@ -72,7 +79,7 @@ class BatchBodies {
   std::vector<SolverBody> states;
   std::vector<SolverRotation> rotations;
   std::vector<Swing> swings;
-  /// Bodies at rest, on which the tiles lay their warm start for the next kick. Empty in a batch with no tiles.
+  /// The change of velocity that the tiles' warm start makes in the next kick. It is empty in a batch with no tiles.
   std::vector<SolverBody> carried;
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/contacts/contact.hpp"
+#include "soft/link_contact.hpp"
 #include "solver/iterative/kernels.hpp"
 
 #include <span>
@@ -8,42 +8,43 @@
 
 namespace mulli {
 
-/// Whether a contact is also resolved as an impact, which is exact but is not done in SIMD lanes.
+/// Whether a contact is also resolved as an impact, at the instant at which it closes.
 enum class ImpactClass : std::uint8_t {
   None,
-  Inelastic,  ///< a hit with no bounce: worth it in a small island
-  Elastic,    ///< it bounces, or is hit too hard for the contact rows to stop it cleanly
+  Inelastic,  ///< It is hit and does not bounce. That is resolved only between bodies with few neighbours.
+  Elastic,    ///< It bounces, or is hit too hard for the contact rows to stop it cleanly.
 };
 
-/// A constraint between two bodies, named by their slots: all that islands and colours need to know of it.
+/// A constraint between two bodies, which are named by their slots. It has all that islands and colouring need.
 struct Edge {
   void* record = nullptr;  ///< as in RowRef
   std::uint32_t a = 0;     ///< none for the world
   std::uint32_t b = 0;
   RowKind kind = RowKind::Point;
-
-  bool loaded = false;  ///< a contact that bore a force in the last step
-  ImpactClass blow = ImpactClass::None;
-  std::uint32_t index = 0;  ///< for its maker to find the record again
+  ImpactClass impact = ImpactClass::None;
+  bool loaded : 1 = false;  ///< whether it is a contact that bore a force in the last step
+  bool direct : 1 = false;  ///< whether the direct solver has it, and not the iterative one
+  // These flags of a contact are what MechanismSelection goes by.
+  bool overloaded : 1 = false;  ///< whether it needs more than the fewest sub-steps
+  bool uneven : 1 = false;      ///< whether its masses differ widely, or one of its bodies is jointed or linked
+  bool turning : 1 = false;     ///< whether a shape turns too far in a step for a linear prediction
+  bool sliding : 1 = false;     ///< whether a body passes more than its own size along something that is not dynamic
+  bool hit : 1 = false;         ///< whether it is approaching, or would bounce
+  // These are set for an impact, and say whether each body has a loaded contact, and so does not fall.
+  bool a_rests : 1 = false;
+  bool b_rests : 1 = false;
+  std::uint32_t index = 0;  ///< lets the edge's maker find the record again
 
   [[nodiscard]] bool is_contact() const { return !is_joint(kind); }
+  /// Returns whether `contact` may be called.
+  [[nodiscard]] bool has_manifold() const { return kind >= RowKind::Point && kind <= RowKind::LinkContact; }
+  [[nodiscard]] Contact& contact() const {
+    if (kind == RowKind::LinkContact) return static_cast<LinkContact*>(record)->contact;
+    return *static_cast<Contact*>(static_cast<ContactConstraint*>(record));
+  }
 };
 
-/// The edges of a step, as the threads found them.
-using EdgeRuns = std::vector<std::span<const Edge>>;
-
-inline Edge contact_edge(Contact& contact, float dt) {
-  // Speeds are measured against the slop, which is about a hundredth of the thinner solid.
-  const float advance = contact.approach * dt;
-  const ImpactClass blow = contact.restitution > 0 || advance > 200 * contact.slop ? ImpactClass::Elastic
-                           : advance > 2 * contact.slop                            ? ImpactClass::Inelastic
-                                                                                   : ImpactClass::None;
-  return {static_cast<ContactConstraint*>(&contact),
-          contact.body_a,
-          contact.body_b,
-          contact.count > 1 ? RowKind::Manifold : RowKind::Point,
-          contact.load() > 0,
-          blow};
-}
+/// The edges of a step, in the runs in which the threads found them.
+using EdgeRuns = std::vector<std::span<Edge>>;
 
 }  // namespace mulli

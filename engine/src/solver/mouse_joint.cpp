@@ -5,7 +5,8 @@
 namespace mulli {
 namespace {
 
-constexpr float kGrabAcceleration = 100;  // beyond twice gravity, m/s²
+/// The grab can accelerate what it holds by this much, beyond twice gravity, m/s².
+constexpr float kGrabAcceleration = 100;
 
 }  // namespace
 
@@ -24,6 +25,17 @@ void MouseJoint::prepare(WorldState& state, const Batch& batch, BatchBodies& bod
   limit_ = grab_->mass * (kGrabAcceleration + 2 * glm::length(state.gravity() * body.gravity_scale)) * h;
   h_ = h;
   planar_ = state.settings.planar;
+  handed_over_ = false;
+}
+
+MouseJoint::Pull MouseJoint::pull(const SolverBody& motion, const SolverRotation& rotation) const {
+  const vec3 arm = rotation.rotation * arm_;
+  return {arm, (goal_ - motion.travel - arm) * vec3(kGrabRate, kGrabRate, planar_ ? 0 : kGrabRate), limit_};
+}
+
+void MouseJoint::hand_over() {
+  handed_over_ = true;
+  impulse_ = vec3(0);
 }
 
 void MouseJoint::warm_start(BatchBodies& bodies, float weight) {
@@ -34,13 +46,13 @@ void MouseJoint::warm_start(BatchBodies& bodies, float weight) {
 }
 
 void MouseJoint::solve(BatchBodies& bodies) {
-  if (grab_ == nullptr) return;
-  const vec3 arm = bodies.rotations[body_].rotation * arm_;
-  vec3 missing = (goal_ - bodies.states[body_].travel - arm) * kGrabRate - bodies.velocity_at(body_, arm);
+  if (grab_ == nullptr || handed_over_) return;
+  const auto [arm, velocity, limit] = pull(bodies.states[body_], bodies.rotations[body_]);
+  vec3 missing = velocity - bodies.velocity_at(body_, arm);
   if (planar_) missing.z = 0;
   const float mass = 1 / bodies.states[body_].inverse_mass;  // keeps the determinant within range
   vec3 wanted = impulse_ + glm::inverse(bodies.response(body_, arm) * mass) * missing * mass;
-  if (const float size = glm::length(wanted); size > limit_) wanted *= limit_ / size;
+  if (const float size = glm::length(wanted); size > limit) wanted *= limit / size;
   bodies.apply_impulse(body_, arm, wanted - impulse_);
   total_ += wanted - impulse_;
   impulse_ = wanted;

@@ -1,16 +1,10 @@
 #include "solver/springs.hpp"
 
 namespace mulli {
-namespace {
 
-/// Verlet is stable up to ωh = 2, and ω here is an upper bound.
-constexpr float kStiffest = 1.7F;
-
-}  // namespace
-
-void Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
+std::uint32_t Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
   any_damping_ = false;
-  if (springs_.empty()) return;
+  if (springs_.empty()) return 0;
   stiffness_.assign(bodies.states.size(), 0);
   for (const Spring& spring : springs_) {
     stiffness_[spring.a] += spring.record->free[0].stiffness;
@@ -23,19 +17,21 @@ void Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
         point_response(bodies.states[spring.a].inverse_mass, bodies.rotations[spring.a].inverse_moments, record.arm_a);
     const float b =
         point_response(bodies.states[spring.b].inverse_mass, bodies.rotations[spring.b].inverse_moments, record.arm_b);
-    if ((stiffness_[spring.a] * a + stiffness_[spring.b] * b) * h * h > square(kStiffest)) {
+    if ((stiffness_[spring.a] * a + stiffness_[spring.b] * b) * h * h > square(kMaxSpringTurn)) {
       rows.add(kKindOf<SpringLink>, {spring.record, spring.a, spring.b});
       continue;
     }
-    // As for a body's damping: exact to second order, and never more than stops the ends.
+    // Damping leaves e⁻ˣ of the speed. This factor gives that to second order, and never more than stops the ends.
     const float x = record.free[0].damping * (a + b) * h / 2;
     spring.drag = record.free[0].damping * h / 2 * (1 + x / 2) / (1 + x + x * x / 2);
     spring.off_centre = record.arm_a != vec3(0) || record.arm_b != vec3(0);
     any_damping_ = any_damping_ || spring.drag > 0;
     springs_[kept++] = spring;
   }
+  const std::size_t implicit = springs_.size() - kept;
   springs_.resize(kept);
   measure(bodies, 0);
+  return static_cast<std::uint32_t>(implicit);
 }
 
 void Springs::measure(const BatchBodies& bodies, float time) {

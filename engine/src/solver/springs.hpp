@@ -5,9 +5,15 @@
 
 namespace mulli {
 
-/// At most how fast a point of a body gains speed for each unit of impulse there, 1/kg.
+/// Returns an upper bound on the speed that a point of a body gains for each unit of impulse there, 1/kg.
 inline float point_response(float inverse_mass, const vec3& inverse_moments, const vec3& arm) {
   return inverse_mass + length_squared(arm) * inverse_moments.x;
+}
+
+/// The bound allows for a body between two joints with equal springs, and for neighbours that swing against it.
+inline SpringModes joint_spring_modes(const FreeRow& row) {
+  const float own = row.stiffness * row.response;
+  return {own, 4 * own, own > 0 ? row.damping * row.response / (2 * std::sqrt(own)) : 0};
 }
 
 /// Springs as plain forces. Under velocity Verlet they have their true stiffness and keep their energy, which no
@@ -17,8 +23,8 @@ class Springs {
   void clear() { springs_.clear(); }
   void add(const RowRef& ref) { springs_.push_back({static_cast<JointRecord*>(ref.record), ref.a, ref.b}); }
 
-  /// Hands the springs that are too stiff for the sub-step over to the implicit rows.
-  void prepare(const BatchBodies& bodies, float h, Rows& rows);
+  /// Hands the springs that are too stiff for the sub-step over to the implicit rows, and returns their number.
+  std::uint32_t prepare(const BatchBodies& bodies, float h, Rows& rows);
 
   /// `time` is that of the positions, from the start of the step.
   void measure(const BatchBodies& bodies, float time);

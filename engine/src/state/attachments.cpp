@@ -51,6 +51,7 @@ void set_attached(WorldState& state, const Ends& ends, List list, std::uint32_t 
     const bool already_marked = attached && state.step_count == 0;
     if (state.bodies[body].type != BodyType::Static && !already_marked) mark_moved(state, body);
   }
+  state.topology_changed = true;
   // A joint or link can only filter out the pairs between its own two ends, so invalidating one end is enough.
   if (ends.b != kNone && !ends.collide) state.invalidate_pairs(ends.a);
 }
@@ -62,7 +63,9 @@ void replace(WorldState& state, Constraint& current, const Constraint& changed, 
     set_attached(state, ends_of(current), list, slot, false);
     set_attached(state, ends, list, slot, true);
   }
+  const bool lattice = current.lattice;
   current = changed;
+  current.lattice = lattice;
   wake(state, ends.a);
   if (ends.b != kNone) wake(state, ends.b);
 }
@@ -134,6 +137,7 @@ void reattach(WorldState& state, std::uint32_t slot, const Joint& joint) {
 
 void reattach(WorldState& state, std::uint32_t slot, const Link& link) {
   state.colliding_links += (link.def.collide ? 1 : 0) - (state.links[slot].def.collide ? 1 : 0);
+  state.topology_changed = state.topology_changed || link.def.type != state.links[slot].def.type;
   replace(state, state.links[slot], link, &BodyDetails::links, slot);
 }
 

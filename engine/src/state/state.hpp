@@ -89,6 +89,7 @@ struct WorldState {
   std::vector<Aabb> disturbed;               ///< regions in which objects must wake and search for new pairs
   std::vector<std::uint32_t> edited_bodies;  ///< slots of bodies that are flagged `edited` or were removed
   bool pairs_stale = false;                  ///< whether an edited body may have pairs that are no longer allowed
+  bool topology_changed = false;  ///< whether it has changed which dynamic bodies joints, rods and cables connect
 
   Events events;
   StepLog log;

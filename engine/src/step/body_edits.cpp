@@ -124,6 +124,7 @@ void replace_body(Simulation& simulation, std::uint32_t slot, NewBody built) {
   state.invalidate_pairs(slot);
   Body& body = state.bodies[slot];
   BodyDetails& details = state.details[slot];
+  state.topology_changed = state.topology_changed || (body.attachments > 0 && built.body.type != body.type);
   const bool same_parts = built.details.geometry == details.geometry && built.body.sensor == body.sensor &&
                           built.body.inverse_mass == body.inverse_mass;
   if (!same_parts) remove_colliders(simulation, slot);

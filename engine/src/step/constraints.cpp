@@ -2,6 +2,7 @@
 
 #include "core/prefetch.hpp"
 #include "state/attachments.hpp"
+#include "step/lattices.hpp"
 
 namespace mulli {
 namespace {
@@ -15,10 +16,12 @@ void prepare_joint(const WorldState& state, Joint& joint) {
   const bool both_move = b != kNone && state.is_awake(a) && state.is_awake(b);
   if (std::exchange(joint.frames_cached, both_move) && both_move) {
     joint.record.offset = state.bodies[a].position - state.bodies[b].position;
-    return;
+    if (joint.record.free[0].stiffness == 0) return;
   }
   const auto [first, second] = frames_of(state, joint);
   set_frames(joint.record, first, second);
+  if (joint.record.free[0].stiffness > 0 && joint.layout().driven())
+    set_spring_response(joint, first, second, state.settings.planar);
 }
 
 void prepare_link(const WorldState& state, Link& link) {
@@ -53,25 +56,27 @@ void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chun
     AxisLock& lock = state.locks[slot];
     lock.record.offset = state.bodies[body].position - lock.position;
     chunk.locked_bodies.push_back(body);
-    append(chunk.edges, {&lock.record, kNone, body, kKindOf<PositionLock>});
+    append(chunk.edges, {&lock.record, kNone, body, kKindOf<PositionLock>}).direct = true;
   }
   for (const std::uint32_t slot : state.details[body].joints) {
     Joint& joint = state.joints[slot];
     if (!owns(joint.a)) continue;
     prepare_joint(state, joint);
     if (joint.breakable) chunk.joints.push_back(slot);
-    append(chunk.edges, {&joint.record, joint.b, joint.a, joint.kind});
+    append(chunk.edges, {&joint.record, joint.b, joint.a, joint.kind}).direct = !joint.lattice;
   }
   for (const std::uint32_t slot : state.details[body].links) {
     Link& link = state.links[slot];
     if (!owns(link.a)) continue;
     prepare_link(state, link);
     if (link.def.break_force != kUnlimited || link.def.muscle_amplitude != 0) chunk.links.push_back(slot);
-    append(chunk.edges, {&link.record, link.a, link.b, link.kind()});
+    append(chunk.edges, {&link.record, link.a, link.b, link.kind()}).direct =
+        !link.lattice && link.def.type != LinkType::Spring;
   }
 }
 
 void Constraints::gather(WorldState& state, ThreadPool& pool) {
+  mark_lattices(state);
   const std::uint32_t count =
       state.joints.empty() && state.links.empty() && state.locks.empty() ? 0 : count_of(state.awake);
   used_ = (count + kChunkSize - 1) / kChunkSize;
@@ -89,8 +94,8 @@ void Constraints::gather(WorldState& state, ThreadPool& pool) {
   });
 }
 
-void Constraints::list_edges(EdgeRuns& runs) const {
-  for (const Chunk& chunk : std::span(chunks_).first(used_)) runs.emplace_back(chunk.edges);
+void Constraints::list_edges(EdgeRuns& runs) {
+  for (Chunk& chunk : std::span(chunks_).first(used_)) runs.emplace_back(chunk.edges);
 }
 
 void Constraints::finish_step(WorldState& state) const {

@@ -10,7 +10,7 @@ namespace mulli {
 class Constraints {
  public:
   void gather(WorldState& state, ThreadPool& pool);
-  void list_edges(EdgeRuns& runs) const;
+  void list_edges(EdgeRuns& runs);
 
   /// Advances the phases of the muscles, and breaks the overloaded joints and links. It is called after the solver.
   void finish_step(WorldState& state) const;

@@ -16,7 +16,7 @@
 namespace mulli {
 namespace {
 
-/// Adds the time of its own life to a total.
+/// Adds the time between its construction and its destruction to a total.
 class Stopwatch {
  public:
   explicit Stopwatch(double& total_ms) : total_ms_(total_ms) {}
@@ -83,7 +83,7 @@ void Simulation::drive_figures() {
   });
 }
 
-// What is touched wakes and has pairs of its own, so the search repeats until nothing more wakes.
+// A body that is touched wakes and has pairs of its own, so the search repeats until nothing more wakes.
 void Simulation::collide() {
   narrow_phase_.begin_step();
   {
@@ -91,7 +91,7 @@ void Simulation::collide() {
     pair_search_.refit_boxes(state, pool());
   }
   {
-    // The tree is kept up by one thread while the others measure the contacts that there already are.
+    // One thread updates the broad phase while the others run the narrow phase on the existing pairs.
     const Stopwatch watch(stats.narrow_phase_ms);
     double upkeep_ms = 0;
     narrow_phase_.measure(state, pool(), [&] {
@@ -135,7 +135,7 @@ void Simulation::solve() {
     edges_.emplace_back(link_pairs_.edges());
     islands_.build(state, edges_, cloth_neighbours_, pool());
   }
-  solver_.solve(state, islands_.batches(), cloth_neighbours_, pool());
+  solver_.solve(state, islands_.batches(), *broad_phase, cloth_neighbours_, pool());
   runaways_.clear();
   for (const std::uint32_t slot : solver_.deflected()) {
     if (state.bodies[slot].runaway) runaways_.push_back(slot);
@@ -146,6 +146,8 @@ void Simulation::solve() {
   stats.pairs = narrow_phase_.count() + particle_pairs_.count();
   stats.contacts = islands_.contact_count();
   stats.islands = islands_.count();
+  stats.approximations = solver_.approximations();
+  islands_.count_approximations(stats.approximations);
   for (const Batch& batch : islands_.batches()) stats.sub_steps = std::max(stats.sub_steps, batch.schedule.sub_steps);
 }
 

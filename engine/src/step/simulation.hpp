@@ -14,16 +14,16 @@
 
 namespace mulli {
 
-/// A world's state, and the machinery that steps it. Nothing in the machinery has a say in the result.
+/// A world's state, and the caches and scratch memory that step it. Results depend on the state alone.
 class Simulation {
  public:
   void step();
 
-  /// After the state has been replaced, or another kind has been chosen.
+  /// Has to be called after the state has been replaced, or another kind of broad phase has been chosen.
   void rebuild_broad_phase();
   void set_threads(int count);
   [[nodiscard]] ThreadPool& pool() const;
-  /// Of the last step.
+  /// Returns the islands of the last step.
   [[nodiscard]] const Islands& islands() const { return islands_; }
 
   WorldState state;

@@ -68,6 +68,10 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
       if (fraction == 1) return;
       const vec3 back = (other.travel - body.travel) * (other_yields ? fraction - 1 : 1 - fraction);
       Body& yielding = other_yields ? other : body;
+      // Moving a jointed body would tear its joints. Its mechanism has searched for contacts along its true path.
+      if (!yielding.particle && yielding.attachments > 0 &&
+          !state.details[&yielding == &body ? slot : collider.owner.index].joints.empty())
+        return;
       yielding.position += dvec3(back);
       yielding.travel += back;
     });

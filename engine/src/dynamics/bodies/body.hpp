@@ -4,6 +4,7 @@
 #include <mulli/ids.hpp>
 
 #include "core/pool.hpp"
+#include "dynamics/records.hpp"
 #include "geometry/geometry.hpp"
 
 #include <memory>
@@ -92,6 +93,7 @@ struct BodyDetails {
   std::uint32_t lock = kNone;            ///< the slot of its AxisLock
   glm::bvec3 lock_position{false};
   std::uint64_t user_data = 0;
+  std::array<Flywheel, 3> flywheels{};     ///< about its principal axes, while it is in a mechanism
   std::shared_ptr<const GivenMass> given;  ///< none when the shape decides how the mass is spread
   std::vector<std::uint32_t> joints;
   std::vector<std::uint32_t> links;

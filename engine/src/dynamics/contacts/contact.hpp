@@ -43,6 +43,8 @@ struct alignas(64) Contact : ContactConstraint, Pair {
   float approach = 0;  ///< the closing speed of the points that carry no load yet, m/s
   float struck = 0;    ///< the part of `impulse` that was resolved as impacts, N·s
   float restitution = 0;
+  float demand = 0;      ///< the sub-steps that the iterative solver would need for it, or 0 if the fewest do
+  bool refused = false;  ///< whether the direct solver has had no room for it since that demand arose
   bool sensed = false;   ///< whether a sensor pair overlaps
   bool round_a = false;  ///< whether the shape is a sphere, whose contact does not turn with it
   bool round_b = false;

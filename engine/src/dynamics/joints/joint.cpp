@@ -48,6 +48,33 @@ void set_frames(JointRecord& record, const BodyFrame& first, const BodyFrame& se
   record.offset = set_frame(second, record.arm_b, record.frame_b) - set_frame(first, record.arm_a, record.frame_a);
 }
 
+// The response is the Schur complement of the locked rows in J·M⁻¹·Jᵀ.
+void set_spring_response(Joint& joint, const BodyFrame& first, const BodyFrame& second, bool planar) {
+  Jacobian jacobian;
+  evaluate_rows(joint.kind, joint.record, {solver_rotation(first), solver_rotation(second)}, jacobian);
+  const auto inertia_of = [&](const Body& body) { return body.dynamic() ? inverse_inertia(body, planar) : mat3(0); };
+  const mat3 inertia_a = inertia_of(first.body);
+  const mat3 inertia_b = inertia_of(second.body);
+  const int last = joint.layout().locked;
+  std::array<std::array<double, kMaxJointRows>, kMaxJointRows> matrix{};
+  for (int i = 0; i <= last; ++i) {
+    const JacobianRow& row = jacobian.rows[i];
+    for (int j = 0; j <= i; ++j) {
+      const JacobianRow& other = jacobian.rows[j];
+      matrix[i][j] = glm::dot(row.linear, other.linear) * (first.body.inverse_mass + second.body.inverse_mass) +
+                     glm::dot(row.angular_a, inertia_a * other.angular_a) +
+                     glm::dot(row.angular_b, inertia_b * other.angular_b);
+    }
+    matrix[i][i] *= 1 + 1e-6;  // This keeps the pivots above their rounding.
+  }
+  for (int k = 0; k < last; ++k) {
+    for (int i = k + 1; i <= last && matrix[k][k] > 0; ++i) {
+      for (int j = k + 1; j <= i; ++j) matrix[i][j] -= matrix[i][k] * matrix[j][k] / matrix[k][k];
+    }
+  }
+  joint.record.free[0].response = static_cast<float>(std::max(matrix[last][last], 0.0));
+}
+
 void set_free_rows(Joint& joint) {
   const JointDef& def = joint.def;
   const JointLayout& layout = joint.layout();

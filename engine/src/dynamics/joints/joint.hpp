@@ -15,6 +15,7 @@ struct alignas(64) Joint {
   std::uint32_t b = 0;  ///< the slot of `def.b`; none for the world
   RowKind kind = kKindOf<BallJoint>;
   bool breakable = false;
+  bool lattice = false;        ///< see `mark_lattices`
   bool frames_cached = false;  ///< whether the record has the arms and frames for two bodies that both move
   JointDef def;                ///< always has frames
 
@@ -42,6 +43,9 @@ struct BodyFrame {
 /// Sets a record's arms, frames and offset for the coming step.
 void set_frames(JointRecord& record, const BodyFrame& first, const BodyFrame& second);
 
+/// Sets the `response` of a joint's first free row, after its frames have been set.
+void set_spring_response(Joint& joint, const BodyFrame& first, const BodyFrame& second, bool planar);
+
 /// Copies the limits, the motor and the spring from a joint's definition to its record.
 void set_free_rows(Joint& joint);
 
@@ -54,7 +58,7 @@ enum class JointLoads : std::uint8_t {
   All,      ///< also those of its motor and its spring
 };
 
-/// What the joint exerted on the second frame's body in the last sub-step.
+/// What the joint exerted on the second frame's body in the last step.
 JointReaction joint_reaction(const Joint& joint, const BodyFrame& first, const BodyFrame& second, JointLoads loads);
 
 /// What the joint's limits gave the second frame's body over the last step, in N·s and N·m·s.

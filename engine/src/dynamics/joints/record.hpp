@@ -19,9 +19,9 @@ struct FreeRow {
   float rest = 0;         ///< the coordinate at which the spring is slack, m
   float motor_speed = 0;  ///< m/s
   float motor_force = 0;  ///< the most that the motor gives, N
-  float unused = 0;
+  float response = 0;  ///< of a row with a spring: its rate for a unit impulse, on the joint's two bodies alone, 1/kg
 
-  // These are the loads of the last sub-step, N. Those of the limits are never negative.
+  // These are loads, as in JointRecord, N. Those of the limits are never negative.
   float lower_load = 0;
   float upper_load = 0;
   float spring_load = 0;
@@ -37,7 +37,8 @@ struct FreeRow {
 };
 
 /// A joint or link for one step. Arms and frames are in the principal axes of their bodies. A positive load pushes a
-/// row's coordinate up. Loads are kept as forces, so that they can warm-start a step with any number of sub-steps.
+/// row's coordinate up. Loads are kept as forces. The direct solver stores their means over the last step, and the
+/// iterative one those of its last sub-step, with which it warm-starts the next step.
 struct JointRecord {
   vec3 arm_a{0};          ///< from a's centre of mass to its anchor, m
   float length = 0;       ///< of a link at the start of the step, m
@@ -48,14 +49,17 @@ struct JointRecord {
   /// N or N·m. A plain ball joint needs nothing past the fourth, where the first cache line ends.
   std::array<float, kMaxJointRows> locked_loads{};
   float mean_load = 0;  ///< of a rod or cable over the last step, N
-  float unused = 0;
+  float demand = 0;     ///< the sub-steps that its mechanism asks for
   quat frame_a = kNoRotation;
   quat frame_b = kNoRotation;
   std::array<FreeRow, JointKinds::kMaxFreeRows> free{};
+  std::array<Flywheel, 3> flywheels{};  ///< of a link, along the world's axes
 
   void copy_loads(const JointRecord& from) {
     locked_loads = from.locked_loads;
     mean_load = from.mean_load;
+    demand = from.demand;
+    flywheels = from.flywheels;
     for (std::size_t index = 0; index < free.size(); ++index) {
       FreeRow& row = free[index];
       const FreeRow& other = from.free[index];

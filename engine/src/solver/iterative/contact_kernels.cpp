@@ -12,7 +12,7 @@ namespace {
 
 HWY_INLINE std::array<Wide, 4> unpack(const Wide4& group) { return {group.xyz.x, group.xyz.y, group.xyz.z, group.w}; }
 
-/// The normal rows of a patch span only three freedoms: parting at the centre, and tilting along each tangent. The
+/// The normal rows of a manifold span only three freedoms: parting at the centre, and tilting along each tangent. The
 /// point at (u, v) moves at (1, u, v) · (those three), so the points are solved in that small space and the bodies
 /// are touched once.
 template <int kPoints>
@@ -23,11 +23,12 @@ struct ContactBundle {
     Wide separation, mass, impulse;
   };
 
-  /// What a patch needs only when it has several points.
+  /// What a contact needs only when it has several points.
   struct Spread {
     std::array<Wide, kPoints> u, v, radius;
     WideSymmetric response;  ///< of the three freedoms to impulses in them
     Wide twist, twist_mass;
+    Wide twist_u, twist_v;  ///< the slip that a unit of twist causes
   };
   static constexpr bool kSpread = kPoints > 1;
 
@@ -38,6 +39,9 @@ struct ContactBundle {
   Wide friction, slide_u, slide_v;  ///< the coefficient, and impulses
   Wide3 stick_mass;                 ///< uu, uv and vv of the 2×2 mass for sliding
   Wide slip_mass;
+  /// How far b will have moved across a by the middle of the sub-step, and the most that is counted. If a spins about
+  /// the normal, as a turntable does, friction has to take a's surface there, or b would spiral outward.
+  Wide shift_u, shift_v, max_shift;
   Wide size;
   Wide total;             ///< normal impulse so far in the step
   Wide total_u, total_v;  ///< the same of friction, less the present impulses
@@ -74,12 +78,19 @@ struct ContactBundle {
     return tangent * pushes.z - bitangent() * pushes.y;
   }
 
-  HWY_INLINE void apply(Twist& a, Twist& b, const Wide3& impulse, const Wide3& couple) const {
+  HWY_INLINE void apply(Twist& a, Twist& b, const Wide3& impulse, const Wide3& couple, const Wide3& couple_on_a) const {
     a.linear -= impulse * a.inverse_mass;
     b.linear += impulse * b.inverse_mass;
-    a.angular -= inertia_a * (cross(arm_a, impulse) + couple);
+    a.angular -= inertia_a * (cross(arm_a, impulse) + couple_on_a);
     b.angular += inertia_b * (cross(arm_b, impulse) + couple);
   }
+
+  HWY_INLINE void apply(Twist& a, Twist& b, const Wide3& impulse, const Wide3& couple) const {
+    apply(a, b, impulse, couple, couple);
+  }
+
+  /// The moment of a sliding impulse about the normal, which a gets because it acts at the shifted point.
+  [[nodiscard]] HWY_INLINE Wide shift_moment(Wide u, Wide v) const { return shift_u * v - shift_v * u; }
 
   /// The speed at the centre along `second` from a unit impulse along `first`, due to turning alone.
   [[nodiscard]] HWY_INLINE Wide leverage(const Wide3& first, const Wide3& second) const {
@@ -87,7 +98,7 @@ struct ContactBundle {
            dot(cross(arm_b, second), inertia_b * cross(arm_b, first));
   }
 
-  HWY_NOINLINE void weigh(const SolverContext& context, const Refs& refs) {
+  HWY_NOINLINE void compute_masses(const SolverContext& context, const Refs& refs) {
     inertia_a = load_inverse_inertia(context, refs, &Refs::a);
     inertia_b = load_inverse_inertia(context, refs, &Refs::b);
     const Wide inverse_mass =
@@ -102,6 +113,9 @@ struct ContactBundle {
       MULLI_UNROLL
       for (int i = 0; i < kPoints; ++i) points[i].mass = inverse_or_zero(at(i, spread.response * from(i, 1.0F)));
       spread.twist_mass = inverse_or_zero(dot(normal, sum * normal));
+      const Wide3 slip = cross(inertia_a * normal, arm_a) + cross(inertia_b * normal, arm_b);
+      spread.twist_u = dot(slip, tangent);
+      spread.twist_v = dot(slip, across);
     } else {
       points[0].mass = inverse_or_zero(parting);
     }
@@ -141,10 +155,12 @@ struct ContactBundle {
       spread.twist = grip.w * context.h;
     }
     rolling = select(rolling_arm > 0.0F, gather(records, &ContactConstraint::rolling_torque).xyz * context.h, zero3());
-    total = 0.0F;
+    // The masses ignore the shift. Within a fifth of the arm, they are still right to a factor that the sweeps bear.
+    max_shift = 0.2F * length(arm_a);
+    shift_u = shift_v = total = 0.0F;
     total_u = -slide_u;
     total_v = -slide_v;
-    weigh(context, refs);
+    compute_masses(context, refs);
   }
 
   HWY_INLINE void warm_start(Twist& a, Twist& b, float weight) {
@@ -156,7 +172,8 @@ struct ContactBundle {
     total_v += slide_v * weight;
     Wide3 couple = rolling;
     if constexpr (kSpread) couple += tilting(pushes) + normal * spread.twist;
-    apply(a, b, (normal * pushes.x + tangent * slide_u + bitangent() * slide_v) * weight, couple * weight);
+    apply(a, b, (normal * pushes.x + tangent * slide_u + bitangent() * slide_v) * weight, couple * weight,
+          (couple + normal * shift_moment(slide_u, slide_v)) * weight);
   }
 
   template <Pass kPass>
@@ -176,48 +193,92 @@ struct ContactBundle {
     apply(a, b, normal * pushes.x, tilting(pushes));
   }
 
-  /// Sticking uses the true 2×2 mass. Slipping uses one mass for all directions, or the force would not end up
-  /// opposite to the slip.
-  HWY_INLINE Wide3 solve_sliding(const Wide3& slip, Wide limit) {
-    const Wide3 across = bitangent();
-    const Wide speed_u = dot(slip, tangent);
-    const Wide speed_v = dot(slip, across);
-    const Wide stick_u = slide_u - stick_mass.x * speed_u - stick_mass.y * speed_v;
-    const Wide stick_v = slide_v - stick_mass.y * speed_u - stick_mass.z * speed_v;
-    const Mask sticks = stick_u * stick_u + stick_v * stick_v < limit * limit;
-    const Wide slip_u = slide_u - slip_mass * speed_u;
-    const Wide slip_v = slide_v - slip_mass * speed_v;
-    const Wide scale = length_clamp_factor(limit, slip_u * slip_u + slip_v * slip_v);
-    const Wide change_u = select(sticks, stick_u, slip_u * scale) - slide_u;
-    const Wide change_v = select(sticks, stick_v, slip_v * scale) - slide_v;
-    slide_u += change_u;
-    slide_v += change_v;
-    return tangent * change_u + across * change_v;
+  /// Friction's three freedoms: sliding along each tangent, and twisting about the normal.
+  struct Friction {
+    Wide u, v, twist;
+  };
+
+  /// Returns the impulses that stop the sliding, after the twist has been set.
+  [[nodiscard]] HWY_INLINE Friction stick(Friction& speeds, Wide twist) const {
+    if constexpr (kSpread) {
+      speeds.u += spread.twist_u * (twist - spread.twist);
+      speeds.v += spread.twist_v * (twist - spread.twist);
+    }
+    return {slide_u - stick_mass.x * speeds.u - stick_mass.y * speeds.v,
+            slide_v - stick_mass.y * speeds.u - stick_mass.z * speeds.v, twist};
+  }
+
+  /// Returns the impulses of a contact that slips. Sliding and twisting share one limit, the ellipsoid of Howe and
+  /// Cutkosky. The step toward it uses one mass for all three freedoms, or the force would not end up opposite to the
+  /// slip. `limit` is for pure sliding, and `twist_limit` for pure twisting.
+  [[nodiscard]] HWY_INLINE Friction slip(Friction speeds, Wide twist, Wide limit, Wide twist_limit) const {
+    if constexpr (kSpread) {
+      const Wide inverse_radius = limit * inverse_or_zero(twist_limit);
+      const Wide mass = min(slip_mass, spread.twist_mass * inverse_radius * inverse_radius);
+      const Wide3 trial{slide_u - mass * speeds.u, slide_v - mass * speeds.v,
+                        spread.twist * inverse_radius - mass * speeds.twist * inverse_or_zero(inverse_radius)};
+      const Wide sliding = trial.x * trial.x + trial.y * trial.y;
+      const Wide share = sliding * inverse_or_zero(max(sliding + trial.z * trial.z, limit * limit));
+      const Wide most = twist_limit * sqrt(max(1.0F - share, 0.0F));
+      twist = clamp(twist, -most, most);
+      limit = sqrt(max(limit * limit - twist * twist * inverse_radius * inverse_radius, 0.0F));
+    }
+    const Friction stuck = stick(speeds, twist);
+    const Mask sticks = stuck.u * stuck.u + stuck.v * stuck.v < limit * limit;
+    const Wide u = slide_u - slip_mass * speeds.u;
+    const Wide v = slide_v - slip_mass * speeds.v;
+    const Wide scale = length_clamp_factor(limit, u * u + v * v);
+    return {select(sticks, stuck.u, u * scale), select(sticks, stuck.v, v * scale), twist};
+  }
+
+  HWY_INLINE void solve_rolling(Twist& a, Twist& b, Wide load) {
+    const Wide3 wanted = rolling - (b.angular - a.angular) * rolling_mass;
+    const Wide3 limited = wanted * length_clamp_factor(rolling_arm * load, dot(wanted, wanted));
+    const Wide3 change = select(rolling_arm > 0.0F, limited - rolling, zero3());
+    rolling += change;
+    apply(a, b, zero3(), change);
   }
 
   HWY_INLINE void solve_friction(Twist& a, Twist& b) {
     Wide load = 0.0F;
     MULLI_UNROLL
     for (const Point& point : points) load += point.impulse;
-    if (any(rolling_arm > 0.0F)) {
-      const Wide3 wanted = rolling - (b.angular - a.angular) * rolling_mass;
-      const Wide3 limited = wanted * length_clamp_factor(rolling_arm * load, dot(wanted, wanted));
-      const Wide3 change = select(rolling_arm > 0.0F, limited - rolling, zero3());
-      rolling += change;
-      apply(a, b, zero3(), change);
-    }
+    if (any(rolling_arm > 0.0F)) solve_rolling(a, b, load);
+    const Wide3 across = bitangent();
+    const Wide3 velocity = relative(a, b);
+    const Wide spin_a = dot(a.angular, normal);
+    const Friction speeds{dot(velocity, tangent) + spin_a * shift_v, dot(velocity, across) - spin_a * shift_u,
+                          dot(b.angular, normal) - spin_a};
+    const Wide limit = friction * load;
+    Friction wanted;
+    Wide twist_change = 0.0F;
     if constexpr (kSpread) {
       Wide moment = 0.0F;
       MULLI_UNROLL
       for (int i = 0; i < kPoints; ++i) moment += points[i].impulse * spread.radius[i];
-      const Wide limit = friction * moment;
-      const Wide wanted = spread.twist - spread.twist_mass * dot(b.angular - a.angular, normal);
-      const Wide change = clamp(wanted, -limit, limit) - spread.twist;
-      spread.twist += change;
-      a.angular -= inertia_a * (normal * change);
-      b.angular += inertia_b * (normal * change);
+      const Wide twist = spread.twist - spread.twist_mass * speeds.twist;
+      Friction after_twist = speeds;
+      wanted = stick(after_twist, twist);
+      // A contact that needs under half of each limit is inside the ellipsoid, so a stack skips the divisions.
+      const Mask holds = both(wanted.u * wanted.u + wanted.v * wanted.v < 0.25F * limit * limit,
+                              abs(twist) < 0.5F * friction * moment);
+      wanted = {select(holds, wanted.u, 0.0F), select(holds, wanted.v, 0.0F), select(holds, twist, 0.0F)};
+      if (const Mask slips = hn::AndNot(holds, limit > 0.0F); any(slips)) {
+        const Friction limited = slip(speeds, twist, limit, friction * moment);
+        wanted = {select(slips, limited.u, wanted.u), select(slips, limited.v, wanted.v),
+                  select(slips, limited.twist, wanted.twist)};
+      }
+      twist_change = wanted.twist - spread.twist;
+      spread.twist = wanted.twist;
+    } else {
+      wanted = slip(speeds, 0.0F, limit, 0.0F);
     }
-    apply(a, b, solve_sliding(relative(a, b), friction * load), zero3());
+    const Wide change_u = wanted.u - slide_u;
+    const Wide change_v = wanted.v - slide_v;
+    slide_u = wanted.u;
+    slide_v = wanted.v;
+    apply(a, b, tangent * change_u + across * change_v, normal * twist_change,
+          normal * (twist_change + shift_moment(change_u, change_v)));
   }
 
   [[nodiscard]] HWY_INLINE Wide3 displacement(const SolverContext& context, const Refs& refs) const {
@@ -226,10 +287,22 @@ struct ContactBundle {
 
   template <Pass kPass>
   HWY_INLINE void run(const SolverContext& context, const Refs& refs, SolverBody& sink) {
-    if (kPass == Pass::Relax && context.jointed) weigh(context, refs);
-    const Wide3 moved = kPass == Pass::WarmStart ? zero3() : displacement(context, refs);
+    if (kPass == Pass::Relax && context.jointed) compute_masses(context, refs);
+    Wide3 moved = zero3();
+    Wide3 travel = zero3();
+    if constexpr (kPass != Pass::WarmStart) {
+      const Twist moved_a = load_displacement(context, refs, &Refs::a);
+      const Twist moved_b = load_displacement(context, refs, &Refs::b);
+      moved = freedoms(moved_a, moved_b);
+      travel = moved_b.linear - moved_a.linear;
+    }
     Twist a = load_velocity(context, refs, &Refs::a);
     Twist b = load_velocity(context, refs, &Refs::b);
+    if constexpr (kPass == Pass::Solve) {
+      travel += (b.linear - a.linear) * (context.h / 2);
+      shift_u = clamp(dot(travel, tangent), -max_shift, max_shift);
+      shift_v = clamp(dot(travel, bitangent()), -max_shift, max_shift);
+    }
     if constexpr (kPass == Pass::WarmStart) {
       warm_start(a, b, context.weight);
     } else {

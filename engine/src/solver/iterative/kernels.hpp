@@ -9,6 +9,14 @@
 
 namespace mulli {
 
+/// An overlap is undone at this many inner radii a second, so within an eighth of a second, but between these speeds.
+inline constexpr float kPushOutRate = 8;        // 1/s
+inline constexpr float kSlowestPushOut = 0.2F;  // m/s
+inline constexpr float kFastestPushOut = 3;     // m/s
+
+/// Velocity Verlet is stable up to ωh = 2. A spring is explicit while an upper bound on its ωh is within this.
+inline constexpr float kMaxSpringTurn = 1.7F;
+
 /// A constraint as a stiff, damped spring, solved implicitly (Catto's soft constraints). Its stiffness is the
 /// constrained mass times ω².
 struct Softness {
@@ -34,7 +42,7 @@ struct SolverContext {
   Softness contact;
   Softness joint;
   bool jointed = false;  ///< as in Schedule
-  bool cold = false;     ///< the rows have left the cache since their last sweep, so it pays to ask for them ahead
+  bool cold = false;     ///< the rows have left the cache since their last sweep, so it pays to prefetch them
 };
 
 /// One constraint, between two bodies of a batch.

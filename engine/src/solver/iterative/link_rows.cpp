@@ -16,47 +16,35 @@ float select(bool condition, float yes, float no) { return condition ? yes : no;
 
 float LinkRows::Row::gap(const BatchBodies& bodies) const {
   vec3 moved(0);
-  for (const End& end : ends)
+  for (const ContactEnd& end : ends)
     moved += (bodies.states[end.body].travel + glm::cross(bodies.states[end.body].turn, end.arm)) * end.share;
   return source->contact.separation[point] + glm::dot(moved, source->contact.normal);
 }
 
 vec3 LinkRows::Row::velocity(const BatchBodies& bodies) const {
   vec3 sum(0);
-  for (const End& end : ends) sum += bodies.velocity_at(end.body, end.arm) * end.share;
+  for (const ContactEnd& end : ends) sum += bodies.velocity_at(end.body, end.arm) * end.share;
   return sum;
 }
 
 void LinkRows::Row::apply(BatchBodies& bodies, const vec3& on_solid) const {
-  for (const End& end : ends) {
+  for (const ContactEnd& end : ends) {
     if (end.body != 0) bodies.apply_impulse(end.body, end.arm, on_solid * end.share);
   }
 }
 
 void LinkRows::add(const WorldState& state, LinkContact& source, BatchBodies& bodies, float h) {
   const Contact& contact = source.contact;
-  const Link& link = state.links[source.link];
   const vec3& n = contact.normal;
   for (int i = 0; i < contact.count; ++i) {
-    Row row{&source,
-            i,
-            {{{bodies.index_of(state, contact.body_b), contact.arm_b + contact.offset(i), 1},
-              {bodies.index_of(state, link.a), state.bodies[link.a].rotation * link.def.anchor_a, source.along[i] - 1},
-              {bodies.index_of(state, link.b), state.bodies[link.b].rotation * link.def.anchor_b, -source.along[i]}}}};
-    if (source.other_link != kNone) {
-      const Link& other = state.links[source.other_link];
-      row.ends[0] = {row.ends[0].body, state.bodies[other.a].rotation * other.def.anchor_a, 1 - source.along_other[i]};
-      row.ends[3] = {bodies.index_of(state, other.b), state.bodies[other.b].rotation * other.def.anchor_b,
-                     source.along_other[i]};
-    }
+    const std::optional<std::array<ContactEnd, 4>> ends = link_contact_ends(state, source, i);
+    if (!ends) continue;
+    Row row{&source, i, *ends};
     mat3 response(0);
-    float yielding = 0;
-    for (const End& end : row.ends) {
+    for (ContactEnd& end : row.ends) {
+      end.body = bodies.index_of(state, end.body);
       response += bodies.response(end.body, end.arm) * square(end.share);
-      if (bodies.states[end.body].inverse_mass > 0) yielding += std::abs(end.share);
     }
-    // Beside a fixed end, the free one would have to fly far to move the point a little.
-    if (yielding < 0.1F) continue;
     const float along_normal = glm::dot(n, response * n);
     row.mass = 1 / along_normal;
     row.slide_mass = 1 / (response[0][0] + response[1][1] + response[2][2] - along_normal);

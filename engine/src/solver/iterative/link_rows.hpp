@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/batch_bodies.hpp"
+#include "solver/link_contact_ends.hpp"
 
 namespace mulli {
 
@@ -15,17 +16,11 @@ class LinkRows {
   void store(const BatchBodies& bodies, float h) const;
 
  private:
-  struct End {
-    std::uint32_t body = 0;
-    vec3 arm{0};      ///< m
-    float share = 0;  ///< of the impulse on the solid
-  };
-
   struct Row {
     LinkContact* source = nullptr;
     int point = 0;
-    std::array<End, 4> ends;
-    float mass = 0;  ///< along the normal, kg
+    std::array<ContactEnd, 4> ends;  ///< by index in the batch
+    float mass = 0;                  ///< along the normal, kg
     float slide_mass = 0;
     float impulse = 0;  ///< N·s
     vec3 slide{0};

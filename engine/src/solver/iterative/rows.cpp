@@ -7,7 +7,7 @@
 namespace mulli {
 namespace {
 
-/// Of edges. A share is sorted within the first-level cache.
+/// A share has about this many edges, so that it is sorted within the first-level cache.
 constexpr std::size_t kShare = 1500;
 constexpr std::size_t kMostShares = 64;
 
@@ -27,7 +27,7 @@ void Rows::share_out(const Batch& batch) {
   }
 }
 
-// A counting sort, so a partition's entries keep their order however the edges were shared out.
+// This is a counting sort, so a partition's entries keep their order however the edges were shared out.
 void Rows::sort(Unsorted& unsorted, Share& share) const {
   const std::span<const RowEntry> entries = unsorted.entries;
   resize(share.entries, entries.size());
@@ -67,14 +67,14 @@ void Rows::take(const WorldState& state, const Batch& batch, const BatchBodies& 
     entries.clear();
     share.special.clear();
     for (const IslandRun& run : share.runs) {
-      const ImpactClass least = run.few ? ImpactClass::Inelastic : ImpactClass::Elastic;
       for (const Edge& edge : run.edges) {
+        if (edge.direct) continue;
         const RowRef ref{edge.record, bodies.own_index_of(state, edge.a), bodies.own_index_of(state, edge.b)};
         const bool row = edge.kind != kKindOf<SpringLink> && edge.kind < RowKind::LinkContact;
-        if (row && edge.blow < least && std::max(ref.a, ref.b) != kNone) {
+        if (row && edge.impact == ImpactClass::None && std::max(ref.a, ref.b) != kNone) {
           entries.emplace_back(edge.kind, ref);
         } else if (edge.kind != RowKind::LiquidBoundary) {
-          share.special.push_back({&edge, edge.blow >= least});
+          share.special.push_back(&edge);
         }
       }
     }

@@ -12,16 +12,11 @@ namespace mulli {
 /// colours. The rest, which in a small batch are all, are shared out colour by colour.
 class Rows {
  public:
-  /// An edge that is more than a row, or has a kinematic end.
-  struct Special {
-    const Edge* edge = nullptr;
-    bool impact = false;
-  };
-
-  /// Starts afresh with the batch's edges, but for the special ones.
+  /// Replaces the rows with the batch's edges. It leaves out those of the direct solver, and sets aside the special
+  /// ones: springs, impacts, contacts on links, and edges with a kinematic end.
   void take(const WorldState& state, const Batch& batch, const BatchBodies& bodies, ThreadPool& pool);
 
-  /// In their order in the batch. Each is the caller's to `add`.
+  /// Calls `visit(const Edge*)` for the special edges in the batch's order. The caller adds those that need a row.
   template <class Visit>
   void each_special(const Visit& visit) const {
     for (const Share& share : std::span(shares_).first(share_count_)) std::ranges::for_each(share.special, visit);
@@ -34,7 +29,8 @@ class Rows {
   /// Sweeps all but the tiles.
   void run_outer(Pass pass, const SolverContext& context, ThreadPool& pool) const;
 
-  /// Between steps. A growing island is cut into ever more tiles, and each would keep the room of the largest it was.
+  /// Gives back spare memory between steps. A growing island is cut into ever more tiles, and each would otherwise keep
+  /// the memory of its largest size.
   void trim() { std::ranges::for_each(partitions_, &Colouring::trim); }
 
   [[nodiscard]] const Tiling& tiling() const { return tiling_; }
@@ -44,12 +40,12 @@ class Rows {
   }
 
  private:
-  /// What one task has made of its part of the edges.
+  /// One task's part of the edges, sorted by partition.
   struct alignas(64) Share {
     std::span<const IslandRun> runs;
     std::vector<RowEntry> entries;      ///< by partition
     std::vector<std::uint32_t> starts;  ///< of each partition's entries, and their end
-    std::vector<Special> special;
+    std::vector<const Edge*> special;
   };
 
   struct alignas(64) Unsorted {
@@ -62,7 +58,7 @@ class Rows {
   void pack(std::uint32_t partition, const Kernels& kernels);
 
   Tiling tiling_;
-  std::vector<Share> shares_;  ///< with one more for what was added
+  std::vector<Share> shares_;  ///< The last in use holds the rows from `add`.
   std::uint32_t share_count_ = 0;
   std::vector<Unsorted> unsorted_;  ///< by worker
   Unsorted added_;

@@ -10,10 +10,11 @@ HWY_INLINE Real solve_unilateral(Real& impulse, Real gap, Real speed, Real mass,
   const Real speculative = mass * (speed + gap * (1 / h));
   Real excess = 0.0F;
   if constexpr (kPass == Pass::Solve) {
-    // An overlap that nothing can undo would store energy without bound, so the spring stops growing. Some of the
-    // speed of pushing out always stays, so that is limited too: on top of the load, which it thus never limits.
-    const Real depth = max(gap, size * -std::max(0.03F, 8 / soft.bias_rate));
-    const Real push_out = min(max(size * 8.0F, Real(0.2F)), Real(3.0F));
+    // An overlap that nothing can undo would store energy without bound, so the spring stops growing at the depth
+    // that asks for kPushOutRate. Relaxing leaves a little of the speed of pushing out, so that speed is limited too.
+    // The limit is on top of the load, and so never weakens a contact that bears one.
+    const Real depth = max(gap, size * -std::max(0.03F, kPushOutRate / soft.bias_rate));
+    const Real push_out = min(max(size * kPushOutRate, Real(kSlowestPushOut)), Real(kFastestPushOut));
     const Real soft_mass = mass * soft.mass_scale;
     const Real spring = max(soft_mass * depth * soft.bias_rate + impulse * soft.impulse_scale, soft_mass * -push_out);
     excess = select(apart, speculative, soft_mass * speed + spring);

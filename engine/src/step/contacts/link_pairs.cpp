@@ -1,5 +1,6 @@
 #include "step/contacts/link_pairs.hpp"
 
+#include "solver/contact_demand.hpp"
 #include "state/attachments.hpp"
 #include "step/sleep.hpp"
 
@@ -185,8 +186,17 @@ void LinkPairs::commit(WorldState& state) {
   for (LinkContact& found : state.link_contacts) {
     const std::uint32_t other =
         found.other_link == kNone ? found.contact.body_b : dynamic_end(state, state.links[found.other_link]);
-    edges_.push_back(
-        {&found, dynamic_end(state, state.links[found.link]), other, RowKind::LinkContact, found.contact.load() > 0});
+    const std::uint32_t own = dynamic_end(state, state.links[found.link]);
+    const Edge flags = contact_edge(found.contact, state.bodies[own], state.bodies[other], state.dt());
+    edges_.push_back({.record = &found,
+                      .a = own,
+                      .b = other,
+                      .kind = RowKind::LinkContact,
+                      .impact = flags.impact,
+                      .loaded = flags.loaded,
+                      .overloaded = flags.overloaded,
+                      .uneven = flags.uneven,
+                      .hit = flags.hit});
   }
 }
 

@@ -16,7 +16,7 @@ class LinkPairs {
   void commit(WorldState& state);
 
   /// Each edge joins the body that is touched to the first dynamic end of the link.
-  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
+  [[nodiscard]] std::span<Edge> edges() { return edges_; }
 
  private:
   void find_for(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot);

@@ -1,6 +1,7 @@
 #include "step/contacts/narrow_phase.hpp"
 
 #include "core/prefetch.hpp"
+#include "solver/contact_demand.hpp"
 #include "state/waking.hpp"
 
 #include <algorithm>
@@ -164,7 +165,8 @@ void NarrowPhase::update_bucket(const WorldState& state, ContactTable::Bucket& b
       if (contact.sensed != contact.touching) results.eventful.push_back(index);
       continue;
     }
-    append(results.edges, contact_edge(contact, state.dt())).index = index;
+    append(results.edges, contact_edge(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], state.dt()))
+        .index = index;
     if (state.sleeping.empty()) continue;
     const bool pushed = state.is_awake(contact.body_a) || state.is_awake(contact.body_b);
     if (pushed && (sleeps(contact.body_a) || sleeps(contact.body_b))) results.sleepers.push_back(index);
@@ -194,7 +196,7 @@ void NarrowPhase::measure(WorldState& state, ThreadPool& pool, const std::functi
   }
 }
 
-void NarrowPhase::list_edges(EdgeRuns& runs) const {
+void NarrowPhase::list_edges(EdgeRuns& runs) {
   for (const std::uint32_t bucket : active_) runs.emplace_back(results_[bucket].edges);
 }
 

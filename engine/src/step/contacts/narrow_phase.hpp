@@ -32,7 +32,7 @@ class NarrowPhase {
   void measure(WorldState& state, ThreadPool& pool, const std::function<void()>& meanwhile = {});
 
   /// Appends an edge of the constraint graph for each contact that has a point. No contact may be added after this.
-  void list_edges(EdgeRuns& runs) const;
+  void list_edges(EdgeRuns& runs);
   [[nodiscard]] std::uint32_t count() const;
 
   /// Reports begin, end and hit events. It must run after the solver.

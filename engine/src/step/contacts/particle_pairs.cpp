@@ -1,6 +1,7 @@
 #include "step/contacts/particle_pairs.hpp"
 
 #include "core/prefetch.hpp"
+#include "solver/contact_demand.hpp"
 #include "state/attachments.hpp"
 #include "step/contacts/liquid_boundaries.hpp"
 #include "step/sleep.hpp"
@@ -278,7 +279,7 @@ void ParticlePairs::order_awake(WorldState& state) const {
 }
 
 // The edges are in the grid's order, as the bodies are.
-void ParticlePairs::list_edges(EdgeRuns& runs) const {
+void ParticlePairs::list_edges(EdgeRuns& runs) {
   for (std::uint32_t index = 0; index < chunk_count_; ++index) {
     const Chunk& chunk = chunks_[index];
     runs.emplace_back(edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z,
@@ -293,9 +294,10 @@ void ParticlePairs::commit(Chunk& chunk, WorldState& state) {
   index_grains(state.grain_contacts, chunk.place.x, chunk.pairs);
   place_contacts(chunk.contacts, chunk.place.y, state.particle_contacts);
   Edge* edge = edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z;
-  for (GrainContact& contact : grains) *edge++ = {&contact, contact.a, contact.b, RowKind::Grain, contact.force > 0};
+  for (GrainContact& contact : grains)
+    *edge++ = {&contact, contact.a, contact.b, RowKind::Grain, ImpactClass::None, contact.force > 0};
   for (Contact& contact : std::span(state.particle_contacts.records).subspan(chunk.place.y, chunk.contacts.size()))
-    *edge++ = contact_edge(contact, state.dt());
+    *edge++ = contact_edge(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], state.dt());
   for (LiquidBoundary& wetting : chunk.boundaries)
     *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::LiquidBoundary};
 }

@@ -19,7 +19,7 @@ class ParticlePairs {
   /// Stores the contacts that were found in the state, and lists their edges for the solver.
   void commit(WorldState& state, ThreadPool& pool);
 
-  void list_edges(EdgeRuns& runs) const;
+  void list_edges(EdgeRuns& runs);
   [[nodiscard]] std::uint32_t count() const { return count_of(edges_); }
 
  private:

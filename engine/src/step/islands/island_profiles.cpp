@@ -1,4 +1,4 @@
-// What each island's choice of sub-steps, and its sleep, rest on.
+// This file gathers each island's IslandProfile, from which its sub-steps and its sleep are decided.
 #include "core/prefetch.hpp"
 #include "solver/soft/liquid_solver.hpp"
 #include "solver/springs.hpp"
@@ -37,35 +37,118 @@ void Islands::sum_stiffness(const WorldState& state) {
   }
 }
 
-void Islands::profile_joint(const WorldState& state, const Edge& edge, IslandProfile& profile) const {
+void Islands::count_neighbours(const WorldState& state) {
+  neighbours_.assign(first_cloth_ + 1, {});
+  for (const Task& task : std::span(tasks_).first(task_count_)) {
+    task.each_edge([&](const Edge& edge) {
+      if (!edge.has_manifold()) return;
+      // The last entry takes the counts of whatever is at rest.
+      const std::uint32_t a = std::min(node_of(state, edge.a), first_cloth_);
+      const std::uint32_t b = std::min(node_of(state, edge.b), first_cloth_);
+      for (const std::uint32_t node : {a, b}) {
+        neighbours_[node].dynamic += std::max(a, b) < first_cloth_ ? 1 : 0;
+        neighbours_[node].loaded += edge.loaded ? 1 : 0;
+      }
+    });
+  }
+  neighbours_.back() = {};
+}
+
+// This also settles how the contact's impacts are resolved.
+void Islands::profile_contact(const WorldState& state, Edge& edge, IslandProfile& profile, Task& task) const {
+  const auto neighbours_of = [&](std::uint32_t body) {
+    return island_of(state, body) == kNone ? Neighbours{} : neighbours_[node_of(state, body)];
+  };
+  const Neighbours a = neighbours_of(edge.a);
+  const Neighbours b = neighbours_of(edge.b);
+  if (edge.kind == RowKind::Manifold && edge.loaded && std::max(a.loaded, b.loaded) == 2 &&
+      std::min(a.loaded, b.loaded) > 0)
+    task.column_edges.push_back(&edge);
+  profile.uneven |= edge.uneven;
+  profile.demanding |= edge.overloaded || edge.turning || edge.sliding;
+  if (edge.overloaded && edge.contact().refused)
+    profile.refused_demand = std::max(profile.refused_demand, edge.contact().demand);
+  if (edge.sliding) {
+    const vec3 travel = (state.bodies[edge.b].velocity - state.bodies[edge.a].velocity) * state.dt();
+    if (edge.loaded)
+      profile.sliding_demand = std::max(profile.sliding_demand, glm::length(travel) / edge.contact().size);
+  }
+  if (edge.impact == ImpactClass::None) return;
+  profile.hit = true;
+  profile.elastic |= edge.impact == ImpactClass::Elastic && edge.contact().restitution > 0;
+  edge.a_rests = a.loaded > 0;
+  edge.b_rests = b.loaded > 0;
+  // In a crowd, an impact is shared by so many that its pair alone says little about it.
+  if (edge.impact == ImpactClass::Inelastic && std::max(a.dynamic, b.dynamic) > 2) edge.impact = ImpactClass::None;
+}
+
+void Islands::profile_spring(const WorldState& state, const Edge& edge, IslandProfile& profile) const {
   const JointRecord& record = *static_cast<const JointRecord*>(edge.record);
-  const bool link = layout_of(edge.kind).is_link();
-  profile.restless = profile.restless || (link && record.length_rate != 0);
-  float omega_squared = 0;
-  float inverse_mass = 0;
+  const FreeRow& spring = record.free[0];
+  SpringModes modes;
+  float response = 0;
   for (const auto& [end, arm] : {std::pair{edge.a, record.arm_a}, std::pair{edge.b, record.arm_b}}) {
     if (island_of(state, end) == kNone) continue;
-    const Body& body = state.bodies[end];
-    if (edge.kind == kKindOf<SpringLink>) {
-      const float response = point_response(body.inverse_mass, body.inverse_moments, arm);
-      omega_squared += stiffness_[node_of(state, end)] * response;
-      inverse_mass += response;
-      continue;
-    }
-    const float lever = glm::length(arm);
-    profile.shortest = std::min(profile.shortest, std::max(link ? record.length : lever, body.inner_radius));
-    profile.turning = std::max(profile.turning, lever * body.inverse_moments.y / body.inverse_mass);
+    const float own = point_response(state.bodies[end].inverse_mass, state.bodies[end].inverse_moments, arm);
+    modes.own_squared += spring.stiffness * own;
+    modes.highest_squared += stiffness_[node_of(state, end)] * own;
+    response += own;
   }
-  if (edge.kind != kKindOf<SpringLink>) {
-    ++profile.joints;
+  if (modes.own_squared > 0) modes.damping_ratio = spring.damping * response / (2 * std::sqrt(modes.own_squared));
+  ++profile.springs;
+  profile.demand = std::max(profile.demand, demand_of_spring(modes, state.dt()));
+}
+
+void Islands::profile_joint(const WorldState& state, const Edge& edge, IslandProfile& profile, Task& task) const {
+  const JointRecord& record = *static_cast<const JointRecord*>(edge.record);
+  const JointLayout& layout = layout_of(edge.kind);
+  profile.restless = profile.restless || (layout.is_link() && record.length_rate != 0);
+  if (edge.kind == kKindOf<SpringLink>) return profile_spring(state, edge, profile);
+  ++profile.joints;
+  if (layout.driven() && record.free[0].stiffness > 0) {
+    const float demand = demand_of_spring(joint_spring_modes(record.free[0]), state.dt());
+    profile.demand = std::max(profile.demand, demand);
+    task.implicit_springs += demand == 0 && record.free[0].response > 0 ? 1 : 0;
+  }
+  if (edge.direct) {
+    profile.demand = std::max(profile.demand, record.demand);
     return;
   }
-  ++profile.springs;
-  profile.spring_squared = std::max(profile.spring_squared, omega_squared);
-  // The damping ratio is c/2 × √(w/k); under a tenth, the spring rings for long enough to show an error.
-  if (square(record.free[0].damping) * inverse_mass < 0.04F * record.free[0].stiffness) {
-    profile.lively_squared = std::max(profile.lively_squared, omega_squared);
+  ++profile.lattice_joints;
+  for (const auto& [end, arm] : {std::pair{edge.a, record.arm_a}, std::pair{edge.b, record.arm_b}}) {
+    const Body& body = state.bodies[end];
+    const float lever = glm::length(arm);
+    profile.shortest =
+        std::min(profile.shortest, std::max(layout.is_link() ? record.length : lever, body.inner_radius));
+    profile.turning = std::max(profile.turning, lever * body.inverse_moments.y / body.inverse_mass);
   }
+}
+
+// A column is a chain of bodies that each rest face to face on one other. It buckles far sooner than the heap that it
+// may stand in, so it has a demand of its own.
+void Islands::profile_columns(const WorldState& state) {
+  constexpr std::size_t kShortest = 4;
+  const auto each_edge = [&](const auto& visit) {
+    for (const Task& task : std::span(tasks_).first(task_count_)) {
+      for (const Edge* edge : task.column_edges) {
+        if (edge->contact().count > 2) visit(*edge);
+      }
+    }
+  };
+  std::size_t count = 0;
+  for (const Task& task : std::span(tasks_).first(task_count_)) count += task.column_edges.size();
+  if (count < kShortest) return;
+  columns_.reset(first_cloth_, first_cloth_);
+  column_heights_.assign(first_cloth_, 1);
+  each_edge([&](const Edge& edge) { columns_.unite(node_of(state, edge.a), node_of(state, edge.b)); });
+  each_edge([&](const Edge& edge) {
+    std::uint32_t root = node_of(state, edge.a);
+    while (columns_.parent(root) != root) root = columns_.parent(root);
+    const auto height = static_cast<float>(++column_heights_[root]);
+    float& demand = islands_[island_[root]].profile.demand;
+    const float thickness = state.bodies[edge.a].inner_radius + state.bodies[edge.b].inner_radius;
+    demand = std::max(demand, demand_of_column(height, thickness, glm::length(state.gravity()), state.dt()));
+  });
 }
 
 // The task that has an island's root writes to it directly.
@@ -86,15 +169,15 @@ void Islands::profile_bodies(WorldState& state, Task& task) {
   }
 }
 
-// Also cuts the edges into runs of one island.
-void Islands::profile_edges(const WorldState& state, std::span<const Edge> edges, Task& task) {
+// This also cuts the edges into runs of one island.
+void Islands::profile_edges(const WorldState& state, std::span<Edge> edges, Task& task) {
   std::uint32_t island = kNone;
   IslandProfile* profile = nullptr;
-  const Edge* first = edges.data();
-  const auto end_run = [&](const Edge* end) {
+  Edge* first = edges.data();
+  const auto end_run = [&](Edge* end) {
     if (end != first) task.island_runs.push_back({{std::exchange(first, end), end}, island});
   };
-  for (const Edge& edge : edges) {
+  for (Edge& edge : edges) {
     const std::uint32_t a = island_of(state, edge.a);
     const std::uint32_t b = island_of(state, edge.b);
     if (std::min(a, b) != island) {
@@ -108,9 +191,11 @@ void Islands::profile_edges(const WorldState& state, std::span<const Edge> edges
     profile->loaded |= edge.loaded;
     if (edge.is_contact()) {
       ++profile->contacts;
+      profile->fixed_contacts += a != b ? 1 : 0;
+      if (edge.has_manifold()) profile_contact(state, edge, *profile, task);
     } else {
       if (edges.data() + edges.size() - &edge > kPrefetchDistance) prefetch((&edge)[kPrefetchDistance].record);
-      profile_joint(state, edge, *profile);
+      profile_joint(state, edge, *profile, task);
     }
   }
   end_run(edges.data() + edges.size());
@@ -121,7 +206,7 @@ void Islands::profile_soft(const WorldState& state, const ClothNeighbours& cloth
                        float sleep_timer) -> IslandProfile& {
     IslandProfile& profile = islands_[island_[node]].profile;
     profile.soft_points += points;
-    profile.least_sub_steps = std::max(profile.least_sub_steps, sub_steps);
+    profile.demand = std::max(profile.demand, static_cast<float>(sub_steps));
     profile.sleep_timer = std::min(profile.sleep_timer, sleep_timer);
     return profile;
   };

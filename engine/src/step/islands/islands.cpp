@@ -13,9 +13,6 @@ namespace {
 /// few enough to stay in the second-level cache for all their sub-steps.
 constexpr std::uint32_t kBatchSize = 700;
 
-/// In a larger island, or one with joints, a blow is shared by so many that its pair alone says little.
-constexpr std::uint32_t kFewBodies = 4;
-
 /// Bodies and edges are shared out to tasks of at least this many.
 constexpr std::size_t kSmallestTask = 1500;
 constexpr std::size_t kMostTasks = 32;
@@ -26,7 +23,7 @@ void Islands::share_out(const WorldState& state, const EdgeRuns& edges) {
   first_cloth_ = count_of(state.awake);
   first_hair_ = first_cloth_ + state.cloths.slots();
   std::size_t total = 0;
-  for (const std::span<const Edge>& run : edges) total += run.size();
+  for (const std::span<Edge>& run : edges) total += run.size();
   task_count_ = static_cast<std::uint32_t>(
       std::bit_floor(std::clamp<std::size_t>((total + first_cloth_) / kSmallestTask, 1, kMostTasks)));
   if (tasks_.size() < task_count_) tasks_.resize(task_count_);
@@ -44,8 +41,9 @@ void Islands::share_out(const WorldState& state, const EdgeRuns& edges) {
 void Islands::connect(const WorldState& state, const ClothNeighbours& cloths, ThreadPool& pool) {
   sets_.reset(first_cloth_, first_hair_ + state.hairs.slots());
   for (const std::uint32_t body : state.moving_kinematic) sets_.remove(node_of(state, body));
-  each_task(pool, [&](const Task& task) {
-    task.each_edge([&](const Edge& edge) { sets_.unite(node_of(state, edge.a), node_of(state, edge.b)); });
+  pool.run(task_count_ + 1, [&](std::uint32_t index, int) {
+    if (index == 0) return count_neighbours(state);
+    tasks_[index - 1].each_edge([&](const Edge& edge) { sets_.unite(node_of(state, edge.a), node_of(state, edge.b)); });
   });
   connect_soft(state, cloths);
 }
@@ -83,15 +81,15 @@ void Islands::number_islands() {
 void Islands::form_batches(const WorldState& state, ThreadPool& pool) {
   const float gravity = glm::length(state.gravity());
   pool.run_ranges(count(), 512, [&](std::uint32_t begin, std::uint32_t end) {
-    for (; begin < end; ++begin)
-      islands_[begin].schedule = choose_schedule(islands_[begin].profile, gravity, state.dt());
+    for (; begin < end; ++begin) islands_[begin].choice = choose_schedule(islands_[begin].profile, gravity, state.dt());
   });
   batches_.clear();
   places_.clear();
   batch_.clear();
   std::array<std::uint32_t, 64> open;  // by schedule: the batch that takes small islands
   open.fill(kNone);
-  for (const auto& [profile, root, schedule] : islands_) {
+  for (const auto& [profile, root, choice] : islands_) {
+    const Schedule& schedule = choice.schedule;
     const std::uint32_t size =
         profile.bodies + profile.contacts + profile.joints + profile.springs + profile.soft_points;
     std::uint32_t& shared =
@@ -105,6 +103,7 @@ void Islands::form_batches(const WorldState& state, ThreadPool& pool) {
       places_.emplace_back(0);
     }
     batches_[batch_.back()].size += size;
+    batches_[batch_.back()].may_have_mechanisms |= profile.may_have_mechanisms();
     places_[batch_.back()].x += profile.bodies;
   }
 }
@@ -139,7 +138,7 @@ void Islands::place_members(const WorldState& state) {
   }
 }
 
-// A counting sort, which keeps the edges of a batch in their order.
+// This is a counting sort, which keeps the edges of a batch in their order.
 void Islands::place_runs() {
   const auto each_run = [&](const auto& visit) {
     for (const Task& task : std::span(tasks_).first(task_count_)) std::ranges::for_each(task.island_runs, visit);
@@ -150,11 +149,7 @@ void Islands::place_runs() {
   runs_.resize(run_places_.back());
   for (std::size_t batch = 0; batch < batches_.size(); ++batch)
     batches_[batch].runs = {runs_.data() + run_places_[batch], run_places_[batch + 1] - run_places_[batch]};
-  each_run([&](const IslandRun& run) {
-    const IslandProfile& profile = islands_[run.island].profile;
-    const bool few = profile.bodies <= kFewBodies && profile.joints == 0;
-    runs_[run_places_[batch_[run.island]]++] = {run.edges, run.island, few};
-  });
+  each_run([&](const IslandRun& run) { runs_[run_places_[batch_[run.island]]++] = run; });
 }
 
 void Islands::build(WorldState& state, const EdgeRuns& edges, const ClothNeighbours& cloths, ThreadPool& pool) {
@@ -164,10 +159,13 @@ void Islands::build(WorldState& state, const EdgeRuns& edges, const ClothNeighbo
   sum_stiffness(state);
   each_task(pool, [&](Task& task) {
     task.island_runs.clear();
+    task.column_edges.clear();
+    task.implicit_springs = 0;
     profile_bodies(state, task);
-    for (const std::span<const Edge>& run : task.runs) profile_edges(state, run, task);
+    for (const std::span<Edge>& run : task.runs) profile_edges(state, run, task);
   });
   for (Task& task : std::span(tasks_).first(task_count_)) task.profiles.move_to(islands_);
+  profile_columns(state);
   profile_soft(state, cloths);
   form_batches(state, pool);
   place_members(state);
@@ -180,34 +178,42 @@ std::uint32_t Islands::contact_count() const {
   return count;
 }
 
+void Islands::count_approximations(Approximations& counts) const {
+  for (const Island& island : islands_) {
+    counts.capped_islands += island.choice.capped ? 1 : 0;
+    counts.iterated_joints += island.profile.lattice_joints;
+  }
+  for (const Task& task : std::span(tasks_).first(task_count_)) counts.implicit_springs += task.implicit_springs;
+}
+
 std::vector<SleepingIsland> Islands::resting(const WorldState& state) const {
-  const auto drowsy = [](const Island& island) {
+  const auto is_quiet = [](const Island& island) {
     return island.profile.sleep_timer >= kTimeToSleep && !island.profile.restless;
   };
-  if (std::none_of(islands_.begin(), islands_.end(), drowsy)) return {};
-  // The step since the islands were built may have stirred them. And nothing would ever stop a free island that
+  if (std::none_of(islands_.begin(), islands_.end(), is_quiet)) return {};
+  // The step since the islands were built may have set them moving. And nothing would ever stop a free island that
   // drifts, however slowly, so it must not sleep.
-  std::vector<bool> stirred(islands_.size());
-  const auto each_drowsy = [&](const auto& visit) {
+  std::vector<bool> moved(islands_.size());
+  const auto each_quiet = [&](const auto& visit) {
     for (std::uint32_t node = 0; node < island_.size(); ++node) {
-      if (island_[node] != kNone && drowsy(islands_[island_[node]]) && !stirred[island_[node]])
+      if (island_[node] != kNone && is_quiet(islands_[island_[node]]) && !moved[island_[node]])
         visit(node, island_[node]);
     }
   };
-  each_drowsy([&](std::uint32_t node, std::uint32_t island) {
+  each_quiet([&](std::uint32_t node, std::uint32_t island) {
     if (node >= first_cloth_) {
-      stirred[island] = (node < first_hair_ ? state.cloths[node - first_cloth_].sleep_timer
-                                            : state.hairs[node - first_hair_].sleep_timer) < kTimeToSleep;
+      moved[island] = (node < first_hair_ ? state.cloths[node - first_cloth_].sleep_timer
+                                          : state.hairs[node - first_hair_].sleep_timer) < kTimeToSleep;
       return;
     }
     const Body& body = state.bodies[state.awake[node]];
     const float speed = glm::length(body.velocity) + glm::length(body.angular_velocity) * body.outer_radius;
-    stirred[island] =
+    moved[island] =
         body.sleep_timer < kTimeToSleep || (!islands_[island].profile.anchored && speed > 1e-4F * body.outer_radius);
   });
   std::vector<SleepingIsland> all;
   std::vector<std::uint32_t> place(islands_.size(), kNone);
-  each_drowsy([&](std::uint32_t node, std::uint32_t island) {
+  each_quiet([&](std::uint32_t node, std::uint32_t island) {
     if (place[island] == kNone) {
       place[island] = count_of(all);
       all.emplace_back();

@@ -1,0 +1,68 @@
+#include "solver/contact_demand.hpp"
+
+#include "solver/sub_steps.hpp"
+
+namespace mulli {
+namespace {
+
+/// A demand falls by this factor in each step, so that a load that comes and goes does not switch solvers each time.
+constexpr float kDemandDecay = 0.85F;
+
+/// Returns the overlap that a load may cause, m. A body's own weight presses it in by 0.3 mm whatever its size.
+float allowed_depth(float size) { return std::clamp(0.004F, 0.008F * size, 0.2F * size); }
+
+/// A soft contact is a spring of stiffness m·ω², with ω = kContactStiffness × sub-steps / dt.
+float demand_of_load(const Contact& contact, float inverse_mass, float dt) {
+  return dt / kContactStiffness * std::sqrt(contact.load() * inverse_mass / allowed_depth(contact.size));
+}
+
+/// The rows of a contact take a point's arc for its tangent. At half a radian that is an eighth of the arm off. A
+/// kinematic body that hits something has to be closer, since its normal decides where that goes.
+bool turns_far(const Contact& contact, const Body& body, float lever, bool hit, float dt) {
+  const float angle_squared = length_squared(body.angular_velocity) * dt * dt;
+  if (!body.dynamic()) return hit && lever > 0 && angle_squared > square(0.05F);
+  return angle_squared > square(0.5F) && angle_squared * square(lever) > square(contact.size);
+}
+
+bool slides_far(const Contact& contact, const Body& a, const Body& b, float dt) {
+  if (a.dynamic() && b.dynamic()) return false;
+  const vec3 velocity = b.velocity - a.velocity;
+  return (length_squared(velocity) - square(glm::dot(velocity, contact.normal))) * dt * dt > square(contact.size);
+}
+
+}  // namespace
+
+Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
+  // The slop is about a hundredth of the thinner solid, so an approach of 200 slops in a step would cross it.
+  const float advance = contact.approach * dt;
+  const bool hit = advance > 2 * contact.slop;
+  Edge edge{static_cast<ContactConstraint*>(&contact), contact.body_a, contact.body_b,
+            contact.count > 1 ? RowKind::Manifold : RowKind::Point};
+  edge.impact = contact.restitution > 0 || advance > 200 * contact.slop ? ImpactClass::Elastic
+                : hit                                                   ? ImpactClass::Inelastic
+                                                                        : ImpactClass::None;
+  edge.loaded = contact.load() > 0;
+  // The direct solver has no rows for the contacts among grains or drops, so it could not hold one of them in place.
+  if (a.matter != kNone || b.matter != kNone) return edge;
+  const auto [heavy, light] = std::minmax(a.inverse_mass, b.inverse_mass);
+  edge.uneven = (heavy > 0 && light > kUnevenMasses * heavy) || (a.dynamic() && a.attachments > 0) ||
+                (b.dynamic() && b.attachments > 0);
+  if (edge.uneven || contact.demand > 0) {
+    contact.demand =
+        std::max(contact.demand * kDemandDecay, edge.uneven ? demand_of_load(contact, heavy + light, dt) : 0);
+    edge.overloaded = contact.demand > kFewestSubSteps;
+    contact.demand = edge.overloaded ? contact.demand : 0;
+    contact.refused = contact.refused && edge.overloaded;
+  }
+  edge.hit = edge.impact != ImpactClass::None;
+  edge.turning = turns_far(contact, a, contact.lever_a, hit, dt) || turns_far(contact, b, contact.lever_b, hit, dt);
+  edge.sliding = slides_far(contact, a, b, dt);
+  return edge;
+}
+
+// A mass M at the speed v presses a spring of stiffness m/h² in by v·h·√(M/m), which may be a quarter of the size.
+float demand_of_hit(const Contact& contact, float mass_ratio, float dt) {
+  return contact.approach * dt * std::sqrt(mass_ratio) / (0.25F * contact.size);
+}
+
+}  // namespace mulli

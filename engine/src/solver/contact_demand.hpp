@@ -1,0 +1,19 @@
+#pragma once
+
+// A contact's demand is the number of sub-steps that the iterative solver would need to keep its overlap small.
+
+#include "solver/edge.hpp"
+
+namespace mulli {
+
+/// Two masses are uneven when one is more than this many times the other. A sweep passes only the lighter one's share
+/// of an impulse on, so below this ratio it converges within a step.
+inline constexpr float kUnevenMasses = 3;
+
+/// Makes the edge of a contact that has just been measured, and updates the contact's demand from its load.
+Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt);
+
+/// Returns the demand of a contact whose lighter body has to stop `mass_ratio` times its own mass.
+float demand_of_hit(const Contact& contact, float mass_ratio, float dt);
+
+}  // namespace mulli

@@ -1,0 +1,115 @@
+#include "solver/direct/contact_tracker.hpp"
+
+#include "state/attachments.hpp"
+
+namespace mulli {
+namespace {
+
+/// A body strays once it is this share of its inner radius off its path, which is the margin of its box in the broad
+/// phase.
+constexpr float kStrayShare = 0.2F;
+
+}  // namespace
+
+void ContactTracker::reset(const WorldState& state, const BroadPhase& broad_phase) {
+  state_ = &state;
+  broad_phase_ = &broad_phase;
+  settings_ = state.contact_settings();
+}
+
+// Compares where the body will be after this sub-step with where the narrow phase took it to be.
+bool ContactTracker::strays(const MechanismBodies& bodies, std::uint32_t node, const SubStep& step) const {
+  const Body& start = state_->bodies[bodies.slot(node)];
+  if (!start.collide || start.sensor || start.particle) return false;
+  const Motion& velocity = bodies.last_velocity(node);
+  const float time = step.time + step.h;
+  const vec3 shift = bodies.motion(node).travel + velocity.linear * step.h - start.velocity * time;
+  const vec3 turn = bodies.motion(node).turn + velocity.angular * step.h - start.angular_velocity * time;
+  // A turn of over half a radian is beyond the narrow phase's linear prediction, even if it was foreseen.
+  const float unforeseen = glm::length(turn) + std::max(glm::length(start.angular_velocity) * time - 0.5F, 0.0F);
+  const Collider& collider = state_->colliders[start.first_collider];
+  const float lever = collider.next == kNone ? collider.lever : start.outer_radius;
+  return glm::length(shift) + unforeseen * lever > kStrayShare * start.inner_radius + settings_.fall;
+}
+
+void ContactTracker::add_pair(std::uint32_t own, std::uint32_t other, std::uint32_t triangle,
+                              MechanismContacts& contacts, MechanismBodies& bodies, const BlockMatrix& matrix) const {
+  const auto body_of = [&](std::uint32_t collider) { return state_->colliders[collider].owner.index; };
+  const PairKey key{pair_key(own, other), triangle};
+  const auto is_same = [&](const DirectContact& known) {
+    return known.link == nullptr && key_of(known.contact) == key;
+  };
+  if (std::ranges::any_of(contacts.all, is_same)) return;
+  if (state_->bodies[body_of(other)].outer_radius < state_->bodies[body_of(own)].outer_radius) std::swap(own, other);
+  DirectContact& direct = contacts.all.emplace_back();
+  static_cast<Pair&>(direct.contact) = {
+      .body_a = body_of(other), .body_b = body_of(own), .collider_a = other, .collider_b = own, .triangle = triangle};
+  direct.apart = true;
+  direct.set_ends(bodies.node_of(body_of(other)), bodies.node_of(body_of(own)));
+  direct.coupling = bodies.coupling(matrix, std::array{direct.ends[0].body, direct.ends[1].body});
+}
+
+void ContactTracker::search(std::uint32_t node, MechanismContacts& contacts, MechanismBodies& bodies,
+                            const BlockMatrix& matrix) {
+  const std::uint32_t slot = bodies.slot(node);
+  const Body body = bodies.current_body(slot, node);
+  const float angle = std::min(glm::length(body.angular_velocity) * settings_.dt, 2.0F);
+  for (std::uint32_t own = body.first_collider; own != kNone; own = state_->colliders[own].next) {
+    const Collider& collider = state_->colliders[own];
+    const float margin = contact_margin(collider.part.convex.inner_radius, settings_) + collider.lever * angle;
+    const Aabb box = swept(grown(world_bounds(collider, body), margin), body.velocity * settings_.dt);
+    found_.clear();
+    broad_phase_->query(box, found_);
+    std::sort(found_.begin(), found_.end());
+    for (const std::uint32_t other : found_) {
+      const std::uint32_t owner = state_->colliders[other].owner.index;
+      const Body& obstacle = state_->bodies[owner];
+      if (owner == slot || !obstacle.collide || obstacle.sensor) continue;
+      const std::uint32_t other_node = bodies.node_of(owner);
+      if (other_node == kNone || (obstacle.dynamic() && !matrix.couples(node - 1, other_node - 1))) continue;
+      if (!may_collide(*state_, slot, owner)) continue;
+      each_part_in(state_->colliders[other], obstacle, box,
+                   [&](std::uint32_t triangle) { add_pair(own, other, triangle, contacts, bodies, matrix); });
+    }
+  }
+}
+
+void ContactTracker::measure_again(DirectContact& direct, const MechanismBodies& bodies) const {
+  const Contact& old = direct.contact;
+  const Body a = bodies.current_body(old.body_a, direct.ends[1].body);
+  const Body b = bodies.current_body(old.body_b, direct.ends[0].body);
+  if ((direct.apart && stays_apart(old, a, b, settings_.dt)) || can_recycle(old, a, b, settings_.dt)) return;
+  const auto part_of = [&](const Body& body, std::uint32_t collider) {
+    return collider == kNone ? Part{make_sphere(body.inner_radius)} : state_->colliders[collider].part_at(old.triangle);
+  };
+  const auto lever_of = [&](std::uint32_t collider) {
+    return collider == kNone ? 0 : state_->colliders[collider].lever;
+  };
+  Contact fresh = old;
+  measure(fresh, {a, part_of(a, old.collider_a), lever_of(old.collider_a)},
+          {b, part_of(b, old.collider_b), lever_of(old.collider_b)}, settings_);
+  direct.apart = fresh.count == 0;
+  if (direct.apart) {
+    static_cast<Pair&>(direct.contact) = fresh;
+    direct.contact.force = {};
+    return;
+  }
+  fresh.approach = std::max(fresh.approach, old.approach);
+  direct.contact = std::move(fresh);
+  direct.set_ends(direct.ends[1].body, direct.ends[0].body);
+}
+
+void ContactTracker::update(MechanismContacts& contacts, MechanismBodies& bodies, const BlockMatrix& matrix,
+                            const SubStep& step) {
+  settings_.dt = step.h;
+  for (std::uint32_t node = 1; step.drifts && node <= bodies.count(); ++node) {
+    if (strays(bodies, node, step)) search(node, contacts, bodies, matrix);
+  }
+  for (DirectContact& direct : contacts.all) {
+    // The narrow phase has just measured a loaded contact at the start of the step, and any other where it will touch.
+    const bool fresh = step.time == 0 && direct.contact.load() > 0;
+    if (direct.link == nullptr && !fresh) measure_again(direct, bodies);
+  }
+}
+
+}  // namespace mulli

@@ -1,0 +1,327 @@
+#include "solver/direct/mechanism_joints.hpp"
+
+#include "solver/springs.hpp"
+
+namespace mulli {
+namespace {
+
+/// A joint's gain over the mass of its mechanism. Under its weight it then creeps at 10⁻⁶·g·h. A higher gain would let
+/// the rounding of redundant rows, about 10⁻⁷ of their size, brake the motion that they allow.
+constexpr double kJointGain = 1e6;
+
+/// The error of position that is left alone, in rad or as a share of a joint's arms. It is a hundred times their
+/// rounding.
+constexpr float kTolerance = 2e-5F;
+
+/// A limit that is nearer than this many tolerances counts as reached.
+constexpr float kReached = 10;
+
+/// A joint that has been torn open closes no faster than this, m/s or rad/s.
+constexpr float kMaxCorrection = 30;
+
+/// SHAKE has no solution once an arm turns by a radian or so in a sub-step. From this angle on, its correction is faded
+/// out, and the error is left to the solve for positions, which adds no speed. rad
+constexpr float kShakeAngle = 0.3F;
+
+/// The angle that a loaded arm may turn in a sub-step, rad. RATTLE's error of energy goes as its square, and at the
+/// first value is under 3% for a double pendulum of 100 to 1. Contacts lose far more than that anyway.
+constexpr float kFreeTurn = 0.025F;
+constexpr float kTouchingTurn = 0.2F;
+
+/// A change of the sub-step shifts the energy, so the demand falls slowly: by half in about a second.
+constexpr float kDemandDecay = 0.7F;  // 1/s
+
+float tolerance_of(const RowLayout& row, float length_tolerance) {
+  return row.linear() ? length_tolerance : kTolerance;
+}
+
+/// Returns the arm of a's rows. The axes of a slider turn with a, which lengthens that arm by the gap.
+vec3 lever_a(const JointLayout& layout, const Jacobian& jacobian) {
+  return layout.rows[0].measure == RowMeasure::Axis ? jacobian.arm_a + jacobian.gap : jacobian.arm_a;
+}
+
+}  // namespace
+
+class MechanismJoints::RowBuilder {
+ public:
+  MechanismJoints& owner;
+  RowSystem& system;
+  const MechanismBodies& bodies;
+  const SubStep& step;
+  Purpose purpose;
+  std::uint32_t index;
+
+  void add_all() {
+    for (int row = 0; row < layout().locked; ++row) add_locked(row, value(row));
+    for (int row = layout().locked; row < layout().count; ++row) {
+      const RowLayout& mode = layout().rows[row];
+      const FreeRow& free = joint().record->free[row - layout().locked];
+      if (mode.has_lower_limit() && free.lower == free.upper) {
+        add_locked(row, value(row) - free.lower);
+        continue;
+      }
+      if (mode.has_lower_limit() && free.lower > -kHuge) add_limit(row, Role::Lower, value(row) - free.lower);
+      if (mode.has_upper_limit() && free.upper < kHuge) add_limit(row, Role::Upper, free.upper - value(row));
+      if (purpose != Purpose::Velocity || step.weight == 0) continue;
+      if (mode.has_spring() && free.stiffness + free.damping > 0) add_spring(row, free);
+      if (mode.has_motor() && free.motor_force > 0) add_motor(row, free);
+    }
+  }
+
+ private:
+  [[nodiscard]] const JointState& joint() const { return owner.joints_[index]; }
+  [[nodiscard]] const JointLayout& layout() const { return layout_of(joint().kind); }
+  [[nodiscard]] float value(int row) const { return joint().jacobian.rows[row].value; }
+  [[nodiscard]] const FreeRowState& state(int row) const { return joint().free[row - layout().locked]; }
+
+  SystemRow& add(int row, Role role) {
+    owner.tags_.push_back({index, static_cast<std::uint8_t>(row), role});
+    const JacobianRow& jacobian = joint().jacobian.rows[row];
+    SystemRow& added = system.add_row(joint().coupling);
+    bodies.add_term(system, added, joint().a, -jacobian.linear, -jacobian.angular_a, purpose);
+    bodies.add_term(system, added, joint().b, jacobian.linear, jacobian.angular_b, purpose);
+    if (purpose != Purpose::Position) added.fixed_rate -= joint().record->length_rate;
+    bodies.make_rigid(system, added, kJointGain, !layout().rows[row].linear());
+    return added;
+  }
+
+  void add_locked(int row, float error) {
+    SystemRow& added = add(row, Role::Locked);
+    if (purpose == Purpose::Position) added.target = std::clamp(-error / step.h, -kMaxCorrection, kMaxCorrection);
+  }
+
+  // Across a gap the row is speculative: it allows just the speed that closes the gap.
+  void add_limit(int row, Role role, float gap) {
+    const bool lower = role == Role::Lower;
+    const bool held = lower ? state(row).at_lower : state(row).at_upper;
+    const bool reached = gap < kReached * tolerance_of(layout().rows[row], joint().tolerance);
+    if (purpose == Purpose::Velocity && !step.drifts && !reached) return;
+    if (purpose != Purpose::Position && reached) gap = 0;
+    SystemRow& added = add(row, role);
+    added.target = std::min(-gap / step.h, kMaxCorrection) * (lower ? 1.0F : -1.0F);
+    (lower ? added.lower : added.upper) = 0;
+    if (!(held && reached) && gap >= 0) added.state = lower ? RowState::AtLower : RowState::AtUpper;
+  }
+
+  // Damping is implicit. The spring is explicit, and so keeps its energy, unless it is too stiff for the sub-step.
+  void add_spring(int row, const FreeRow& free) {
+    const float time = step.weight * step.h;
+    SystemRow& added = add(row, Role::Spring);
+    const bool implicit = joint_spring_modes(free).highest_squared * step.h * step.h > square(kMaxSpringTurn);
+    added.preload = -free.stiffness * (value(row) - free.rest) * time;
+    const double gain = (free.damping + (implicit && step.drifts ? free.stiffness * step.h : 0)) * time;
+    if (implicit && !step.drifts) added.preload = 0;
+    if (gain > added.gain) added.preload *= added.gain / gain;
+    added.gain = std::min(added.gain, gain);
+  }
+
+  void add_motor(int row, const FreeRow& free) {
+    SystemRow& added = add(row, Role::Motor);
+    added.target = free.motor_speed;
+    added.upper = std::min(double{free.motor_force} * step.weight * step.h, kUnbounded);
+    added.lower = -added.upper;
+    added.state = state(row).motor;
+  }
+};
+
+void MechanismJoints::reset(std::span<Edge* const> edges, MechanismBodies& bodies, std::vector<NodePair>& pairs) {
+  joints_.clear();
+  link_count_ = 0;
+  loaded_levers_ = loaded_turning_ = 0;
+  for (const Edge* edge : edges) {
+    auto* record = static_cast<JointRecord*>(edge->record);
+    JointState& joint =
+        joints_.emplace_back(JointState{record, edge->kind, bodies.node_of(edge->a), bodies.node_of(edge->b)});
+    const JointLayout& layout = layout_of(joint.kind);
+    if (layout.is_link()) joint.link = link_count_++;
+    // A step's travel is rounded too, so no joint is taken to be smaller than 5 cm.
+    const float size = glm::length(record->arm_a) + glm::length(record->arm_b) + glm::length(record->offset);
+    joint.tolerance = kTolerance * std::max(size / 2, 0.05F);
+    for (int row = 0; row < layout.free(); ++row) {
+      const FreeRow& free = record->free[row];
+      joint.free[row] = {free.lower_load > 0, free.upper_load > 0};
+      if (std::abs(free.motor_load) > 0.99F * free.motor_force)
+        joint.free[row].motor = free.motor_load > 0 ? RowState::AtUpper : RowState::AtLower;
+    }
+    if (bodies.is_dynamic(joint.a) && bodies.is_dynamic(joint.b)) pairs.emplace_back(joint.a - 1, joint.b - 1);
+  }
+}
+
+void MechanismJoints::couple(const BlockMatrix& matrix, const MechanismBodies& bodies) {
+  for (JointState& joint : joints_) joint.coupling = bodies.coupling(matrix, std::array{joint.a, joint.b});
+}
+
+void MechanismJoints::load_flywheels(GeometricDamping& damping) const {
+  for (const JointState& joint : joints_) {
+    if (joint.link != kNone) damping.flywheels_of_link(joint.link) = joint.record->flywheels;
+  }
+}
+
+void MechanismJoints::evaluate(const MechanismBodies& bodies, float time) {
+  for (JointState& joint : joints_) {
+    evaluate_rows(joint.kind, *joint.record,
+                  {bodies.rotation(joint.a).rotation, bodies.rotation(joint.b).rotation,
+                   bodies.motion(joint.b).travel - bodies.motion(joint.a).travel, time},
+                  joint.jacobian);
+  }
+}
+
+float MechanismJoints::position_error() const {
+  float largest = 0;
+  for (const JointState& joint : joints_) {
+    const JointLayout& layout = layout_of(joint.kind);
+    for (int row = 0; row < layout.count; ++row) {
+      const float value = joint.jacobian.rows[row].value;
+      float error = std::abs(value);
+      if (row >= layout.locked) {
+        const FreeRow& free = joint.record->free[row - layout.locked];
+        error = std::max(free.lower - value, value - free.upper);
+      }
+      const float tolerance = tolerance_of(layout.rows[row], joint.tolerance);
+      if (error > largest * tolerance) largest = error / tolerance;
+    }
+  }
+  return largest;
+}
+
+float MechanismJoints::remaining_error(const RowSystem& system, float h) const {
+  float largest = 0;
+  for (std::size_t index = 0; index < tags_.size(); ++index) {
+    const SystemRow& row = system.rows[index];
+    if (row.impulse == 0) continue;
+    const JointState& joint = joints_[tags_[index].joint];
+    const float tolerance = tolerance_of(layout_of(joint.kind).rows[tags_[index].row], joint.tolerance);
+    largest = std::max(largest, static_cast<float>(std::abs(row.error)) * h / tolerance);
+  }
+  return largest;
+}
+
+void MechanismJoints::add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose) {
+  tags_.clear();
+  for (std::uint32_t index = 0; index < joints_.size(); ++index)
+    RowBuilder{*this, system, bodies, step, purpose, index}.add_all();
+}
+
+// The linear rows of a joint are at right angles to each other.
+void MechanismJoints::add_loads(const RowSystem* system, GeometricDamping& damping) {
+  std::size_t next = 0;
+  for (std::uint32_t index = 0; index < joints_.size(); ++index) {
+    JointState& joint = joints_[index];
+    const JointLayout& layout = layout_of(joint.kind);
+    double squared = 0;
+    for (; system != nullptr && next < tags_.size() && tags_[next].joint == index; ++next) {
+      if (layout.rows[tags_[next].row].linear()) squared += system->rows[next].impulse * system->rows[next].impulse;
+    }
+    joint.impulse = static_cast<float>(std::sqrt(squared));
+    const Jacobian& jacobian = joint.jacobian;
+    damping.add_load(joint.a, lever_a(layout, jacobian), joint.impulse);
+    damping.add_load(joint.b, jacobian.arm_b, joint.impulse);
+    if (joint.link == kNone) continue;
+    damping.add_link_load(joint.link, joint.coupling, {joint.a, joint.b}, {jacobian.arm_a, jacobian.arm_b},
+                          jacobian.gap, joint.impulse);
+  }
+}
+
+void MechanismJoints::keep_states(const RowSystem& system) {
+  for (std::size_t index = 0; index < tags_.size(); ++index) {
+    const auto [joint, row, role] = tags_[index];
+    if (role == Role::Locked || role == Role::Spring) continue;
+    FreeRowState& free = joints_[joint].free[row - layout_of(joints_[joint].kind).locked];
+    const RowState state = system.rows[index].state;
+    if (role == Role::Motor) {
+      free.motor = state;
+    } else {
+      (role == Role::Lower ? free.at_lower : free.at_upper) = state == RowState::Holding;
+    }
+  }
+}
+
+void MechanismJoints::add_impulses(const RowSystem& system, double share) {
+  for (std::size_t index = 0; index < tags_.size(); ++index) {
+    JointState& joint = joints_[tags_[index].joint];
+    const int free = tags_[index].row - layout_of(joint.kind).locked;
+    (free < 0 ? joint.locked_impulses[tags_[index].row]
+              : joint.free[free].impulses[static_cast<std::size_t>(tags_[index].role)]) +=
+        static_cast<float>(system.rows[index].impulse * share);
+  }
+}
+
+// An arm r that turns by θ falls short of its tangent by r·θ²/2. The rows of a joint's angles err by θ²/2 likewise.
+bool MechanismJoints::measure_turning(const MechanismBodies& bodies, float h) {
+  constexpr float kNegligibleAngle = 1e-4F;  // rad
+  float fastest = 0;
+  for (JointState& joint : joints_) {
+    const Jacobian& jacobian = joint.jacobian;
+    const Motion a = bodies.velocity(joint.a);
+    const Motion b = bodies.velocity(joint.b);
+    float lever = 1e-9F;
+    float weighted = 0;
+    const auto add = [&](const vec3& arm, const vec3& velocity) {
+      const float squared = length_squared(arm);
+      if (squared < 1e-12F) return;
+      const float length = std::sqrt(squared);
+      lever += length;
+      weighted += length_squared(velocity) / length;
+    };
+    const vec3 arm_a = lever_a(layout_of(joint.kind), jacobian);
+    add(arm_a, glm::cross(a.angular, arm_a));
+    add(jacobian.arm_b, glm::cross(b.angular, jacobian.arm_b));
+    if (joint.link != kNone)
+      add(jacobian.gap, glm::cross(jacobian.rows[0].linear, b.at(jacobian.arm_b) - a.at(jacobian.arm_a)));
+    joint.turning = weighted / lever;
+    loaded_levers_ += joint.impulse * lever;
+    loaded_turning_ += joint.impulse * weighted;
+    fastest = std::max({fastest, joint.turning, length_squared(a.angular), length_squared(b.angular)});
+  }
+  return fastest * h * h > square(kNegligibleAngle);
+}
+
+// This is one Newton step of SHAKE. It cancels only the error that this drift would add: to remove an older one through
+// the velocities would add energy.
+void MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step) {
+  Jacobian predicted;
+  std::uint32_t evaluated = kNone;
+  for (std::size_t index = 0; index < tags_.size(); ++index) {
+    const Tag& tag = tags_[index];
+    if (tag.role == Role::Spring || tag.role == Role::Motor) continue;
+    const JointState& joint = joints_[tag.joint];
+    if (std::exchange(evaluated, tag.joint) != tag.joint) {
+      evaluate_rows(joint.kind, *joint.record,
+                    {bodies.predicted_rotation(joint.a), bodies.predicted_rotation(joint.b),
+                     bodies.predicted_travel(joint.b) - bodies.predicted_travel(joint.a), step.time + step.h},
+                    predicted);
+    }
+    SystemRow& row = system.rows[index];
+    const double mean_rate = (predicted.rows[tag.row].value - joint.jacobian.rows[tag.row].value) / step.h;
+    const double error = mean_rate - row.rate();
+    // An angle that has wrapped round, or passed a singularity, says nothing about the drift.
+    if (!layout_of(joint.kind).rows[tag.row].linear() && std::abs(error) * step.h > square(kShakeAngle)) continue;
+    row.target -= error / (1 + square(joint.turning * square(step.h / kShakeAngle)));
+  }
+}
+
+void MechanismJoints::store(GeometricDamping& damping, float dt, bool touches) {
+  const auto turning = static_cast<float>(loaded_levers_ > 0 ? std::sqrt(loaded_turning_ / loaded_levers_) : 0);
+  const float demand = turning * dt / (touches ? kTouchingTurn : kFreeTurn);
+  for (const JointState& joint : joints_) {
+    JointRecord& record = *joint.record;
+    const JointLayout& layout = layout_of(joint.kind);
+    record.demand = touches ? demand : std::max(demand, record.demand / (1 + kDemandDecay * dt));
+    for (int row = 0; row < layout.locked; ++row) record.locked_loads[row] = joint.locked_impulses[row] / dt;
+    for (int row = 0; row < layout.free(); ++row) {
+      const auto [locked, lower, upper, spring, motor] = joint.free[row].impulses;
+      FreeRow& free = record.free[row];
+      free.lower_load = (lower + std::max(locked, 0.0F)) / dt;
+      free.upper_load = -(upper + std::min(locked, 0.0F)) / dt;
+      free.spring_load = spring / dt;
+      free.motor_load = motor / dt;
+      free.limit_impulse = locked + lower + upper;
+      free.motor_impulse = motor;
+    }
+    if (joint.link == kNone) continue;
+    record.mean_load = layout.locked > 0 ? record.locked_loads[0] : record.free[0].limit_load();
+    record.flywheels = damping.flywheels_of_link(joint.link);
+  }
+}
+
+}  // namespace mulli

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "dynamics/joints/jacobian.hpp"
+#include "solver/direct/geometric_damping.hpp"
+
+namespace mulli {
+
+/// The joints, rods and cables of one mechanism, as rows of its RowSystem.
+class MechanismJoints {
+ public:
+  /// Also appends the pairs of the system's bodies that the joints couple.
+  void reset(std::span<Edge* const> edges, MechanismBodies& bodies, std::vector<NodePair>& pairs);
+  /// Follows the analysis of the matrix.
+  void couple(const BlockMatrix& matrix, const MechanismBodies& bodies);
+  [[nodiscard]] bool empty() const { return joints_.empty(); }
+  [[nodiscard]] std::uint32_t link_count() const { return link_count_; }
+  void load_flywheels(GeometricDamping& damping) const;
+
+  /// Evaluates the Jacobians where the bodies are now.
+  void evaluate(const MechanismBodies& bodies, float time);
+  /// Returns the largest error of position, as a multiple of what is tolerated.
+  [[nodiscard]] float position_error() const;
+  /// Returns the same of what a solve for positions has left.
+  [[nodiscard]] float remaining_error(const RowSystem& system, float h) const;
+
+  /// The system must be empty.
+  void add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose);
+  /// Tells the damping where the links are, and what each joint bore if a solved `system` is given.
+  void add_loads(const RowSystem* system, GeometricDamping& damping);
+  /// Keeps which limits and motors held, as the first guess for the next set of rows.
+  void keep_states(const RowSystem& system);
+  /// Adds a share of the solved impulses to the totals of the step.
+  void add_impulses(const RowSystem& system, double share);
+
+  /// Measures how fast the joints' arms and links turn. Returns whether a drift would open any joint noticeably.
+  bool measure_turning(const MechanismBodies& bodies, float h);
+  /// Changes the rows' targets so that they cancel the errors of the predicted drift.
+  void aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step);
+
+  /// Writes the loads and the demand for sub-steps to the records. `touches` is whether the mechanism has a contact.
+  void store(GeometricDamping& damping, float dt, bool touches);
+
+ private:
+  enum class Role : std::uint8_t { Locked, Lower, Upper, Spring, Motor };
+
+  /// Says what a row of the system is.
+  struct Tag {
+    std::uint32_t joint = 0;
+    std::uint8_t row = 0;  ///< in the joint's layout
+    Role role = Role::Locked;
+  };
+
+  struct FreeRowState {
+    bool at_lower = false;
+    bool at_upper = false;
+    RowState motor = RowState::Holding;
+    std::array<float, 5> impulses{};  ///< by Role: over the step so far, N·s
+  };
+
+  struct JointState {
+    JointRecord* record = nullptr;
+    RowKind kind{};
+    std::uint32_t a = 0;  ///< its nodes
+    std::uint32_t b = 0;
+    std::uint32_t link = kNone;  ///< its number among the links
+    float tolerance = 0;         ///< of its lengths, m
+    float impulse = 0;           ///< the size of its linear impulse in the last solve, N·s
+    float turning = 0;           ///< the mean square of the rate at which its arms turn, 1/s²
+    Coupling coupling;
+    Jacobian jacobian;
+    std::array<float, kMaxJointRows> locked_impulses{};  ///< over the step so far, N·s
+    std::array<FreeRowState, JointKinds::kMaxFreeRows> free{};
+  };
+
+  /// Adds the rows of one joint.
+  class RowBuilder;
+
+  std::vector<JointState> joints_;
+  std::vector<Tag> tags_;  ///< by row of the system
+  std::uint32_t link_count_ = 0;
+  double loaded_levers_ = 0;   ///< Σ impulse × arm over the step, N·m·s
+  double loaded_turning_ = 0;  ///< the same with each term times its joint's `turning`
+};
+
+}  // namespace mulli

@@ -1,0 +1,282 @@
+// The cost is piecewise quadratic, apart from sliding groups. So each iteration takes a guess at which rows are at a
+// bound, and solves the linear system of that guess. The first iterations take whole steps (the primal-dual active set
+// method), which is quick but can cycle. The later ones are Newton steps with an exact line search, which cannot.
+#include "solver/direct/row_system.hpp"
+
+#include "core/pool.hpp"
+
+#include <algorithm>
+
+namespace mulli {
+namespace {
+
+constexpr int kActiveSetIterations = 6;
+constexpr int kNewtonIterations = 40;
+/// Friction's limits are held while the cost is minimised, and then updated from the normal impulses. Every such round
+/// dissipates, so stopping early only makes friction lag by a sub-step.
+constexpr int kFrictionRounds = 4;
+
+/// A row keeps its state while the speed that this gets wrong is below this, m/s or rad/s.
+constexpr double kSpeedTolerance = 1e-6;
+/// A friction impulse may be off by this share of its limit.
+constexpr double kFrictionTolerance = 0.02;
+
+double exact_impulse(const SystemRow& row, double error) {
+  return std::clamp(row.preload - row.gain * error, row.lower, row.upper);
+}
+
+dvec3 exact_impulse(double gain, double limit, const dvec3& error) {
+  const double size = gain * glm::length(error);
+  return error * (size > limit ? -gain * limit / size : -gain);
+}
+
+}  // namespace
+
+void RowSystem::truncate(std::uint32_t count) {
+  if (count < rows.size()) jacobians_.resize(rows[count].jacobian);
+  rows.resize(count);
+  factorised_ = false;
+}
+
+void RowSystem::clear() {
+  truncate(0);
+  groups.clear();
+}
+
+SystemRow& RowSystem::add_row(const Coupling& coupling) {
+  rows.push_back({&coupling, count_of(jacobians_)});
+  for (std::uint32_t body = 0; body < coupling.count; ++body) jacobians_.emplace_back();
+  return rows.back();
+}
+
+double RowSystem::response(const SystemRow& row) const {
+  double sum = 0;
+  for (std::uint32_t i = row.jacobian; i < row.jacobian + row.coupling->count; ++i)
+    sum += dot(jacobians_[i], jacobians_[i]);
+  return sum;
+}
+
+double RowSystem::apply_jacobian(const SystemRow& row, std::span<const Vec6> velocities) const {
+  double sum = 0;
+  for (std::uint32_t i = 0; i < row.coupling->count; ++i)
+    sum += dot(jacobians_[row.jacobian + i], velocities[row.coupling->bodies[i]]);
+  return sum;
+}
+
+dvec3 RowSystem::errors_of(const RowGroup& group) const {
+  return {rows[group.first].error, rows[group.first + 1].error, group.count > 2 ? rows[group.first + 2].error : 0};
+}
+
+// A sliding group's impulse has a fixed size, so it changes only across the slip, by limit/|slip| for each unit.
+double RowSystem::curvature_of(const RowGroup& group) const {
+  const double gain = group.limit > 0 ? rows[group.first].gain : 0;
+  return group.slip == dvec3(0) ? gain : std::min(gain, group.limit / glm::length(group.slip));
+}
+
+void RowSystem::factorise() {
+  matrix.set_identity();
+  for (const SystemRow& row : rows) {
+    if (row.state == RowState::Holding && row.gain > 0)
+      matrix.add_outer_product(*row.coupling, &jacobians_[row.jacobian], row.gain);
+  }
+  curvatures_.clear();
+  for (const RowGroup& group : groups) {
+    const double curvature = curvatures_.emplace_back(curvature_of(group));
+    if (curvature == 0) continue;
+    const Coupling& coupling = *rows[group.first].coupling;
+    const dvec3 direction = group.slip == dvec3(0) ? group.slip : glm::normalize(group.slip);
+    std::array<Vec6, kMaxRowBodies> along{};
+    for (std::uint32_t i = 0; i < group.count; ++i) {
+      const Vec6* jacobian = &jacobians_[rows[group.first + i].jacobian];
+      matrix.add_outer_product(coupling, jacobian, curvature);
+      for (std::uint32_t body = 0; body < coupling.count; ++body)
+        add_scaled(along[body], jacobian[body], direction[static_cast<int>(i)]);
+    }
+    if (direction != dvec3(0)) matrix.add_outer_product(coupling, along.data(), -curvature);
+  }
+  matrix.factorise();
+  factorised_ = true;
+}
+
+// Sets the impulses that the present states and errors give, which are linear in the errors.
+void RowSystem::evaluate_impulses() {
+  for (SystemRow& row : rows) {
+    row.impulse = row.state == RowState::AtLower   ? row.lower
+                  : row.state == RowState::AtUpper ? row.upper
+                                                   : row.preload - row.gain * row.error;
+  }
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    const RowGroup& group = groups[index];
+    const dvec3 error = errors_of(group);
+    dvec3 impulse = -curvatures_[index] * error;
+    if (group.slip != dvec3(0)) {
+      const dvec3 direction = glm::normalize(group.slip);
+      impulse -= direction * (glm::dot(direction, impulse) + group.limit);
+    }
+    for (std::uint32_t i = 0; i < group.count; ++i) rows[group.first + i].impulse = impulse[static_cast<int>(i)];
+  }
+}
+
+void RowSystem::solve_linearised() {
+  if (!factorised_) factorise();
+  for (SystemRow& row : rows) row.error = row.initial_rate - row.target;
+  evaluate_impulses();
+  std::fill(change_.begin(), change_.end(), Vec6{});
+  for (const SystemRow& row : rows) {
+    if (row.impulse == 0) continue;
+    for (std::uint32_t i = 0; i < row.coupling->count; ++i)
+      add_scaled(change_[row.coupling->bodies[i]], jacobians_[row.jacobian + i], row.impulse);
+  }
+  matrix.solve(change_);
+  for (SystemRow& row : rows) row.error += apply_jacobian(row, change_);
+  evaluate_impulses();
+}
+
+// A row that leaves one bound holds first. The range of errors in which it holds is so narrow that it would otherwise
+// jump from bound to bound for ever.
+bool RowSystem::update_row_state(SystemRow& row) const {
+  const double wanted = row.preload - row.gain * row.error;
+  if (row.state == RowState::Holding) {
+    const double excess = std::max(row.lower - wanted, wanted - row.upper);
+    if (excess <= 0 || excess * response(row) <= kSpeedTolerance) return false;
+    row.state = wanted < row.lower ? RowState::AtLower : RowState::AtUpper;
+    return true;
+  }
+  if (row.state == RowState::InGroup || row.lower == row.upper) return false;
+  const double shortfall = row.state == RowState::AtLower ? wanted - row.lower : row.upper - wanted;
+  if (shortfall <= row.gain * kSpeedTolerance) return false;
+  row.state = RowState::Holding;
+  return true;
+}
+
+bool RowSystem::update_group_state(RowGroup& group) const {
+  const SystemRow* row = &rows[group.first];
+  const dvec3 error = errors_of(group);
+  const dvec3 impulse(row[0].impulse, row[1].impulse, group.count > 2 ? row[2].impulse : 0);
+  const double miss = glm::length(impulse - exact_impulse(row->gain, group.limit, error));
+  if (miss <= kFrictionTolerance * group.limit || miss * response(*row) <= kSpeedTolerance) return false;
+  const bool stops = group.slip != dvec3(0) && glm::dot(error, glm::normalize(group.slip)) * row->gain <= group.limit;
+  group.slip = stops ? dvec3(0) : error;
+  return true;
+}
+
+// Returns whether any state was wrong.
+bool RowSystem::update_states() {
+  bool changed = false;
+  for (SystemRow& row : rows) changed = update_row_state(row) || changed;
+  for (RowGroup& group : groups) changed = update_group_state(group) || changed;
+  factorised_ = factorised_ && !changed;
+  return changed;
+}
+
+// Gives every row the state that its present error implies, so that the next step is a direction of descent.
+void RowSystem::linearise_exactly() {
+  for (SystemRow& row : rows) {
+    if (row.state == RowState::InGroup) continue;
+    const double wanted = row.preload - row.gain * row.error;
+    row.state = wanted < row.lower || row.lower == row.upper ? RowState::AtLower
+                : wanted > row.upper                         ? RowState::AtUpper
+                                                             : RowState::Holding;
+  }
+  for (RowGroup& group : groups) {
+    const dvec3 error = errors_of(group);
+    group.slip = rows[group.first].gain * glm::length(error) > group.limit ? error : dvec3(0);
+  }
+  factorised_ = false;
+}
+
+// Returns the rows' part of the cost's derivative along the step, at a share of that step.
+double RowSystem::slope_at(double share) const {
+  double slope = 0;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const double step = rows[index].error - earlier_errors_[index];
+    if (rows[index].state != RowState::InGroup)
+      slope -= exact_impulse(rows[index], earlier_errors_[index] + share * step) * step;
+  }
+  for (const RowGroup& group : groups) {
+    const double* earlier = &earlier_errors_[group.first];
+    const dvec3 start(earlier[0], earlier[1], group.count > 2 ? earlier[2] : 0);
+    const dvec3 step = errors_of(group) - start;
+    slope -= glm::dot(exact_impulse(rows[group.first].gain, group.limit, start + share * step), step);
+  }
+  return slope;
+}
+
+// The cost is convex, so its slope rises along the step, and bisection finds the minimum. The far end of the bracket
+// is taken, so that a row which has just begun to hold is counted as holding.
+void RowSystem::search_line() {
+  constexpr int kBisections = 34;  // A rigid row holds over about 10⁻¹⁰ of a step at the least.
+  double along = 0;
+  double step_squared = 0;
+  for (std::size_t body = 0; body < change_.size(); ++body) {
+    add_scaled(change_[body], earlier_change_[body], -1);
+    along += dot(earlier_change_[body], change_[body]);
+    step_squared += dot(change_[body], change_[body]);
+  }
+  const auto rises = [&](double share) { return along + share * step_squared + slope_at(share) > 0; };
+  double low = 0;
+  double high = 1;
+  for (int bisection = rises(1) ? 0 : kBisections; bisection < kBisections; ++bisection) {
+    const double middle = (low + high) / 2;
+    (rises(middle) ? high : low) = middle;
+  }
+  for (std::size_t body = 0; body < change_.size(); ++body) {
+    add_scaled(earlier_change_[body], change_[body], high);
+    change_[body] = earlier_change_[body];
+  }
+  for (std::size_t index = 0; index < rows.size(); ++index)
+    rows[index].error = earlier_errors_[index] + high * (rows[index].error - earlier_errors_[index]);
+}
+
+void RowSystem::minimise() {
+  for (int iteration = 0; iteration < kActiveSetIterations; ++iteration) {
+    solve_linearised();
+    if (!update_states()) return;
+  }
+  for (int iteration = 0; iteration < kNewtonIterations; ++iteration) {
+    earlier_change_ = change_;
+    earlier_errors_.clear();
+    for (const SystemRow& row : rows) earlier_errors_.push_back(row.error);
+    linearise_exactly();
+    solve_linearised();
+    if (!update_states()) return;
+    search_line();
+  }
+}
+
+// Returns whether any limit has moved enough to change the solution.
+bool RowSystem::update_friction_limits() {
+  bool changed = false;
+  for (RowGroup& group : groups) {
+    if (group.normal_count == 0) continue;
+    double load = 0;
+    for (std::uint32_t i = 0; i < group.normal_count; ++i) load += std::max(rows[group.first_normal + i].impulse, 0.0);
+    const double limit = group.coefficient * load;
+    const SystemRow& row = rows[group.first];
+    const double used = std::min(row.gain * glm::length(errors_of(group)), group.limit);
+    const double miss = group.slip == dvec3(0) && group.limit > 0 ? used - limit : std::abs(used - limit);
+    if (miss <= kFrictionTolerance * limit || miss * response(row) <= kSpeedTolerance) continue;
+    group.limit = limit;
+    if (group.slip != dvec3(0) || used == 0) group.slip = errors_of(group);
+    changed = true;
+  }
+  factorised_ = factorised_ && !changed;
+  return changed;
+}
+
+void RowSystem::solve(std::span<const Vec6> velocities) {
+  change_.resize(velocities.size());
+  for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
+  minimise();
+  for (int round = 1; round < kFrictionRounds && update_friction_limits(); ++round) minimise();
+  for (SystemRow& row : rows) row.impulse = std::clamp(row.impulse, row.lower, row.upper);
+}
+
+ImpulseWork RowSystem::work() const {
+  ImpulseWork work;
+  for (const SystemRow& row : rows) work.linear += row.impulse * row.initial_rate;
+  for (const Vec6& change : change_) work.quadratic += dot(change, change) / 2;
+  return work;
+}
+
+}  // namespace mulli

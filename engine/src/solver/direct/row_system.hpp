@@ -1,0 +1,110 @@
+#pragma once
+
+#include "core/math.hpp"
+#include "solver/direct/block_matrix.hpp"
+
+namespace mulli {
+
+inline constexpr double kUnbounded = 1e300;
+
+enum class RowState : std::uint8_t {
+  Holding,  ///< Its impulse is within its bounds.
+  AtLower,
+  AtUpper,
+  InGroup,  ///< Its RowGroup bounds it.
+};
+
+/// One scalar constraint on up to four bodies. With error = rate − target, its impulse is
+/// clamp(preload − gain × error, lower, upper). A very large gain makes it rigid, and a physical one a damper.
+struct SystemRow {
+  const Coupling* coupling = nullptr;
+  std::uint32_t jacobian = 0;  ///< the index of its first vector, of which it has one for each body
+  RowState state = RowState::Holding;
+  double fixed_rate = 0;  ///< the part of its rate that no body of the system can change, m/s or rad/s
+  double target = 0;      ///< m/s or rad/s
+  double gain = 0;        ///< kg or kg·m²
+  double preload = 0;     ///< N·s or N·m·s, as are the bounds and the impulse
+  double lower = -kUnbounded;
+  double upper = kUnbounded;
+  // RowSystem::solve sets these.
+  double initial_rate = 0;
+  double error = 0;
+  double impulse = 0;
+
+  [[nodiscard]] double rate() const { return error + target; }
+};
+
+/// Two or three consecutive rows with one gain, whose impulses are bounded together by a ball, as friction's are.
+struct RowGroup {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  double limit = 0;  ///< the radius of the ball, N·s
+  /// If there are normal rows, the limit follows this multiple of the sum of their impulses (Coulomb's law).
+  double coefficient = 0;
+  std::uint32_t first_normal = 0;
+  std::uint32_t normal_count = 0;
+  dvec3 slip{0};  ///< the error about which sliding is linearised, or zero while the group holds
+};
+
+/// The change of kinetic energy that a share s of a solve's impulses makes is s × linear + s² × quadratic, J. It leaves
+/// out the work of kinematic bodies, so it is the same in every inertial frame.
+struct ImpulseWork {
+  double linear = 0;
+  double quadratic = 0;
+};
+
+/// Solves a set of rows together, exactly.
+///
+/// Velocities are scaled by the square root of the mass matrix, so that kinetic energy is |u|²/2. The solution is the
+/// change δ that minimises |δ|²/2 plus a convex cost for each row, whose slope is minus the row's impulse (Gauss's
+/// principle with penalties, as in MuJoCo's Newton solver). The matrix is positive definite whatever the rows are, so
+/// redundant and contradictory rows need no special care, and rows with no target and no preload cannot add energy.
+class RowSystem {
+ public:
+  BlockMatrix matrix;
+  std::vector<SystemRow> rows;
+  std::vector<RowGroup> groups;
+
+  /// Keeps only the first rows. The groups must be among those.
+  void truncate(std::uint32_t count);
+  void clear();
+  /// The new row's Jacobian is zero. The coupling must outlast the row.
+  SystemRow& add_row(const Coupling& coupling);
+  [[nodiscard]] Vec6* jacobian(const SystemRow& row) { return &jacobians_[row.jacobian]; }
+  /// Returns the change of a row's rate for a unit impulse on free bodies, 1/kg or 1/(kg·m²).
+  [[nodiscard]] double response(const SystemRow& row) const;
+
+  /// Finds the impulses for these scaled velocities. The states of the rows are its first guess, and it keeps the
+  /// factors for as long as they hold, so a call after a change of targets, bounds or velocities is cheap.
+  void solve(std::span<const Vec6> velocities);
+  /// Drops the factors, after the caller has changed the state of a row.
+  void restart() { factorised_ = false; }
+  [[nodiscard]] std::span<const Vec6> change() const { return change_; }
+  [[nodiscard]] ImpulseWork work() const;
+
+ private:
+  [[nodiscard]] double apply_jacobian(const SystemRow& row, std::span<const Vec6> velocities) const;
+  [[nodiscard]] dvec3 errors_of(const RowGroup& group) const;
+  [[nodiscard]] double curvature_of(const RowGroup& group) const;
+  void factorise();
+  void evaluate_impulses();
+  void solve_linearised();
+  bool update_row_state(SystemRow& row) const;
+  bool update_group_state(RowGroup& group) const;
+  bool update_states();
+  void linearise_exactly();
+  [[nodiscard]] double slope_at(double share) const;
+  void search_line();
+  void minimise();
+  bool update_friction_limits();
+
+  std::vector<Vec6> jacobians_;
+  std::vector<Vec6> change_;
+  std::vector<double> curvatures_;  ///< by group: that which is in the factors, kg
+  bool factorised_ = false;
+  // The line search runs from these to the present values.
+  std::vector<Vec6> earlier_change_;
+  std::vector<double> earlier_errors_;
+};
+
+}  // namespace mulli
