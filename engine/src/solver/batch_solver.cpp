@@ -134,6 +134,7 @@ void BatchSolver::advance(const Kernels& kernels, float next_weight, ThreadPool&
   const std::uint32_t tiled = tiling.tiles() > 0 ? tiling.first_body_of(2 * tiling.tiles()) : 0;
   pool.run_ranges(count_of(bodies_.states) - tiled, 16 * kMaxLanes,
                   [&](std::uint32_t begin, std::uint32_t end) { kernels.drift(before, tiled + begin, tiled + end); });
+  direct_.after_drift();
   springs_.measure(bodies_, context_.time);
 }
 

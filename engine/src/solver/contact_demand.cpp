@@ -11,11 +11,6 @@ constexpr float kDemandDecay = 0.85F;
 /// Returns the overlap that a load may cause, m. A body's own weight presses it in by 0.3 mm whatever its size.
 float allowed_depth(float size) { return std::clamp(0.004F, 0.008F * size, 0.2F * size); }
 
-/// A soft contact is a spring of stiffness m·ω², with ω = kContactStiffness × sub-steps / dt.
-float demand_of_load(const Contact& contact, float inverse_mass, float dt) {
-  return dt / kContactStiffness * std::sqrt(contact.load() * inverse_mass / allowed_depth(contact.size));
-}
-
 /// The rows of a contact take a point's arc for its tangent. At half a radian that is an eighth of the arm off. A
 /// kinematic body that hits something has to be closer, since its normal decides where that goes.
 bool turns_far(const Contact& contact, const Body& body, float lever, bool hit, float dt) {
@@ -31,6 +26,11 @@ bool slides_far(const Contact& contact, const Body& a, const Body& b, float dt) 
 }
 
 }  // namespace
+
+// A soft contact is a spring of stiffness m·ω², with ω = kContactStiffness × sub-steps / dt.
+float demand_of_load(const Contact& contact, float inverse_mass, float dt) {
+  return dt / kContactStiffness * std::sqrt(contact.load() * inverse_mass / allowed_depth(contact.size));
+}
 
 Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
   // The slop is about a hundredth of the thinner solid, so an approach of 200 slops in a step would cross it.
@@ -56,6 +56,9 @@ Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
   }
   edge.hit = edge.impact != ImpactClass::None;
   edge.turning = turns_far(contact, a, contact.lever_a, hit, dt) || turns_far(contact, b, contact.lever_b, hit, dt);
+  // A contact between convex bodies always pushes their centres apart.
+  edge.hooked = heavy > 0 && glm::dot(contact.normal, contact.arm_a - contact.arm_b) < 0 && !a.particle && !b.particle &&
+                contact.separation[0] > -contact.size;
   edge.sliding = slides_far(contact, a, b, dt);
   return edge;
 }

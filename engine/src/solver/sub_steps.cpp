@@ -15,10 +15,12 @@ namespace {
 constexpr float kSelfWeightCap = 6000;  ///< for a heap or a lattice under its own weight
 constexpr float kLoadCap = 60000;       ///< for one under a far heavier load
 
+constexpr std::uint32_t kDirectJointCost = 100;
+
 /// Collects the demands on an island.
 class Demands {
  public:
-  explicit Demands(std::uint32_t constraints) : constraints_(static_cast<float>(std::max(constraints, 1U))) {}
+  Demands(std::uint32_t constraints, std::uint32_t fewest) : constraints_(static_cast<float>(std::max(constraints, 1U))), granted_(fewest) {}
 
   void add(float wanted) { add(wanted, kHuge); }
   void add(float wanted, float cap) {
@@ -35,7 +37,7 @@ class Demands {
 
  private:
   float constraints_;
-  std::uint32_t granted_ = kFewestSubSteps;
+  std::uint32_t granted_;
   float wanted_ = 0;
 };
 
@@ -138,7 +140,11 @@ float demand_of_spring(const SpringModes& modes, float dt) {
 }
 
 ScheduleChoice choose_schedule(const IslandProfile& island, float gravity, float dt) {
-  Demands demands(island.contacts + island.joints + island.springs + island.soft_points / 4);
+  // Mechanisms that touch nothing divide their own sub-steps as they need.
+  const bool only_mechanisms = island.joints > 0 && island.contacts + island.lattice_joints + island.soft_points == 0;
+  // These weights are the costs of a sub-step relative to a contact's. A joint that is solved directly costs far more.
+  Demands demands(island.contacts + island.lattice_joints + island.springs + island.soft_points / 4 +
+                  kDirectJointCost * (island.joints - island.lattice_joints), only_mechanisms ? 2 : kFewestSubSteps);
   demands.add(island.demand);
   add_motion(island, dt, demands);
   if (island.grains > 1) demands.add(for_grains(island, gravity, dt));

@@ -46,7 +46,7 @@ struct IslandProfile {
   bool hit = false;
   bool elastic = false;
   bool uneven = false;
-  bool demanding = false;  ///< overloaded, turning or sliding, as in Edge
+  bool demanding = false;  ///< overloaded, turning, sliding or hooked, as in Edge
 
   void add(const Body& body, float height);
   void add(const IslandProfile& part);

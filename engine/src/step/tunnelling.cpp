@@ -63,10 +63,15 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
     each_part_in(collider, other, path, [&](std::uint32_t triangle) {
       const Part obstacle = collider.part_at(triangle);
       const Pose other_pose = Pose{other.position - body.position, other.rotation} * obstacle.pose;
-      const float fraction =
-          safe_fraction({part.convex, pose, body.travel}, {obstacle.convex, other_pose, other.travel});
+      // The path is taken relative to the obstacle, so a kinematic one that turns adds the travel of its surface there.
+      vec3 travel = other.travel;
+      if (other.type == BodyType::Kinematic) {
+        const vec3 start = vec3(body.position - other.position) + pose.position - body.travel + other.travel;
+        travel += rotation_by(other.angular_velocity * state.dt()) * start - start;
+      }
+      const float fraction = safe_fraction({part.convex, pose, body.travel}, {obstacle.convex, other_pose, travel});
       if (fraction == 1) return;
-      const vec3 back = (other.travel - body.travel) * (other_yields ? fraction - 1 : 1 - fraction);
+      const vec3 back = (travel - body.travel) * (other_yields ? fraction - 1 : 1 - fraction);
       Body& yielding = other_yields ? other : body;
       // Moving a jointed body would tear its joints. Its mechanism has searched for contacts along its true path.
       if (!yielding.particle && yielding.attachments > 0 &&

@@ -1,5 +1,7 @@
 #include "dynamics/contacts/time_of_impact.hpp"
 
+#include "geometry/triangle.hpp"
+
 #include <algorithm>
 
 namespace mulli {
@@ -43,7 +45,7 @@ void TimeOfImpact::move_to(float time) {
   time_ = time;
   body_a_ = {start_ + velocity_ * time, turned(a_.body)};
   body_b_ = {vec3(0), turned(b_.body)};
-  manifold_ = test(vec3(0), margin_ + (glm::length(velocity_) + spin_) * (settings_.dt - time), axis_);
+  manifold_ = test(vec3(0), margin_ + (glm::length(velocity_) + spin_) * std::max(settings_.dt - time, 0.0F), axis_);
 }
 
 float TimeOfImpact::closing_speed(const vec3& point, const vec3& normal) const {
@@ -70,13 +72,32 @@ void TimeOfImpact::advance() {
     if (wait >= left) return;
     move_to(time_ + wait);
   }
+  pass_seam();
+}
+
+// A shape that slides along a mesh first touches the next triangle at its edge, where the mesh gives no contact. A ball
+// comes within a tenth of the slop at most a fifth of its radius before that edge, so a little further on it has the
+// contact with the face.
+void TimeOfImpact::pass_seam() {
+  const float speed = glm::length(velocity_);
+  if (manifold_.count > 0 || manifold_.distance < -slop_ || triangle() == nullptr) return;
+  if (speed * settings_.dt > 0.1F * size_) move_to(time_ + 0.25F * size_ / speed);
+}
+
+const ContactShape* TimeOfImpact::triangle() const {
+  return a_.part.convex.type == ConvexType::Triangle ? &a_ : b_.part.convex.type == ConvexType::Triangle ? &b_ : nullptr;
 }
 
 // A true contact gets deeper when a is moved on, and a ghost collision with an edge does not. Shapes with flat faces
 // are tested by moving a along the normal. A rounded one is tested only against a static or kinematic body that it
-// approaches at under 30°, by moving a along its path and seeing whether the normal turns out of the way.
+// approaches at under 30°, by moving a along its path and seeing whether the normal turns out of the way. A contact
+// with the face of a triangle is always true, because the mesh has already ruled on its edges.
 bool TimeOfImpact::is_ghost_collision() const {
   if (manifold_.count == 0 || std::abs(manifold_.distance) > slop_) return false;
+  if (const ContactShape* mesh = triangle()) {
+    const vec3 face = mesh->body.rotation * mesh->part.convex.triangle->normal;
+    if (length_squared(glm::cross(face, manifold_.normal)) < 1e-8F) return false;
+  }
   const bool one_is_immovable = !a_.body.dynamic() || !b_.body.dynamic();
   const bool flat = !kind_of(a_.part.convex).rounded && !kind_of(b_.part.convex).rounded;
   const float depth = manifold_.distance + 2 * slop_;

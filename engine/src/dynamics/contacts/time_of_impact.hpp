@@ -32,6 +32,9 @@ class TimeOfImpact {
  private:
   [[nodiscard]] Manifold test(const vec3& shift_of_a, float margin, AxisCache& axis) const;
   void move_to(float time);
+  void pass_seam();
+  /// Returns the shape that is a triangle of a mesh, or null.
+  [[nodiscard]] const ContactShape* triangle() const;
 
   const ContactShape& a_;
   const ContactShape& b_;

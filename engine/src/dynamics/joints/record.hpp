@@ -53,12 +53,14 @@ struct JointRecord {
   quat frame_a = kNoRotation;
   quat frame_b = kNoRotation;
   std::array<FreeRow, JointKinds::kMaxFreeRows> free{};
+  float turn_rate = 0;  ///< the rate by which its mechanism divides its sub-steps, rad/s
   std::array<Flywheel, 3> flywheels{};  ///< of a link, along the world's axes
 
   void copy_loads(const JointRecord& from) {
     locked_loads = from.locked_loads;
     mean_load = from.mean_load;
     demand = from.demand;
+    turn_rate = from.turn_rate;
     flywheels = from.flywheels;
     for (std::size_t index = 0; index < free.size(); ++index) {
       FreeRow& row = free[index];

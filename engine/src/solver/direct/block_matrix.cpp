@@ -3,6 +3,7 @@
 #include "core/pool.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace mulli {
 namespace {
@@ -36,6 +37,19 @@ template <int kSize>
     MULLI_UNROLL_SIX
     for (int p = 0; p < q; ++p) add_scaled<kSize>(row, block[p], -factors[p][q]);
     block[q] = row;
+  }
+}
+
+/// Adds the sum over the rows of left × rightᵀ. The vectors of `left` lie `stride` apart.
+template <int kSize, bool kDiagonal, std::size_t kRows>
+[[gnu::always_inline]] inline void add_block(Mat6& target, const Vec6* left, std::uint32_t stride,
+                                             const std::array<Vec6, kRows>& right) {
+  MULLI_UNROLL_SIX
+  for (int r = 0; r < kSize; ++r) {
+    Vec6 row = target[r];
+    MULLI_UNROLL_SIX
+    for (std::size_t k = 0; k < kRows; ++k) add_scaled<kSize>(row, right[k], left[k * stride][r], kDiagonal ? first_column(r) : 0);
+    target[r] = row;
   }
 }
 
@@ -105,27 +119,24 @@ Coupling BlockMatrix::coupling(std::span<const std::uint32_t> bodies) const {
 }
 
 void BlockMatrix::set_identity() {
-  std::fill(blocks_.begin(), blocks_.end(), Mat6{});
-  std::fill(diagonal_.begin(), diagonal_.end(), Mat6{});
+  if (!blocks_.empty()) std::memset(blocks_.data(), 0, blocks_.size() * sizeof(Mat6));
+  std::memset(diagonal_.data(), 0, diagonal_.size() * sizeof(Mat6));
   for (Mat6& block : diagonal_) {
+    MULLI_UNROLL_SIX
     for (int i = 0; i < 6; ++i) block[i][i] = 1;
   }
 }
 
-template <int kSize>
-void BlockMatrix::add_outer_product(const Coupling& coupling, const Vec6* jacobian, double gain) {
+template <int kSize, std::size_t kRows>
+void BlockMatrix::add_products(const Coupling& coupling, const Vec6* jacobians, const std::array<double, kRows>& gains) {
+  const std::uint32_t count = coupling.count;
   std::uint32_t pair = 0;
-  for (std::uint32_t j = 0; j < coupling.count; ++j) {
-    Vec6 scaled{};
-    add_scaled<kSize>(scaled, jacobian[j], gain);
-    Mat6& own = diagonal_[coupling.bodies[j]];
+  for (std::uint32_t j = 0; j < count; ++j) {
+    std::array<Vec6, kRows> scaled{};
     MULLI_UNROLL_SIX
-    for (int r = 0; r < kSize; ++r) add_scaled<kSize>(own[r], scaled, jacobian[j][r], first_column(r));
-    for (std::uint32_t i = 0; i < j; ++i) {
-      Mat6& block = blocks_[coupling.blocks[pair++]];
-      MULLI_UNROLL_SIX
-      for (int r = 0; r < kSize; ++r) add_scaled<kSize>(block[r], scaled, jacobian[i][r]);
-    }
+    for (std::size_t k = 0; k < kRows; ++k) add_scaled<kSize>(scaled[k], jacobians[k * count + j], gains[k]);
+    add_block<kSize, true>(diagonal_[coupling.bodies[j]], jacobians + j, count, scaled);
+    for (std::uint32_t i = 0; i < j; ++i) add_block<kSize, false>(blocks_[coupling.blocks[pair++]], jacobians + i, count, scaled);
   }
 }
 
@@ -180,7 +191,11 @@ void BlockMatrix::solve(std::span<Vec6> x) const {
 }
 
 void BlockMatrix::add_outer_product(const Coupling& coupling, const Vec6* jacobian, double gain) {
-  turns_ ? add_outer_product<6>(coupling, jacobian, gain) : add_outer_product<3>(coupling, jacobian, gain);
+  turns_ ? add_products<6>(coupling, jacobian, std::array{gain}) : add_products<3>(coupling, jacobian, std::array{gain});
+}
+
+void BlockMatrix::add_outer_products(const Coupling& coupling, const Vec6* jacobians, const std::array<double, 3>& gains) {
+  turns_ ? add_products<6>(coupling, jacobians, gains) : add_products<3>(coupling, jacobians, gains);
 }
 
 void BlockMatrix::factorise() { turns_ ? factorise<6>() : factorise<3>(); }

@@ -29,6 +29,8 @@ class BlockMatrix {
   void set_identity();
   /// Adds g·j·jᵀ. `jacobian` has one vector for each body of the coupling.
   void add_outer_product(const Coupling& coupling, const Vec6* jacobian, double gain);
+  /// Does the same for three rows whose vectors follow each other, and so reads each block once.
+  void add_outer_products(const Coupling& coupling, const Vec6* jacobians, const std::array<double, 3>& gains);
   void factorise();
   /// Replaces a right-hand side, given by body, with the solution.
   void solve(std::span<Vec6> x) const;
@@ -36,8 +38,8 @@ class BlockMatrix {
  private:
   /// Returns the block whose rows are those of `first`, which is eliminated before `second`; none if there is none.
   [[nodiscard]] std::uint32_t block_of(std::uint32_t first, std::uint32_t second) const;
-  template <int kSize>
-  void add_outer_product(const Coupling& coupling, const Vec6* jacobian, double gain);
+  template <int kSize, std::size_t kRows>
+  void add_products(const Coupling& coupling, const Vec6* jacobians, const std::array<double, kRows>& gains);
   template <int kSize>
   void factorise();
   template <int kSize>

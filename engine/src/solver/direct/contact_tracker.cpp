@@ -102,8 +102,12 @@ void ContactTracker::measure_again(DirectContact& direct, const MechanismBodies&
 void ContactTracker::update(MechanismContacts& contacts, MechanismBodies& bodies, const BlockMatrix& matrix,
                             const SubStep& step) {
   settings_.dt = step.h;
+  on_concave_.assign(bodies.count() + 1, false);
+  for (const DirectContact& direct : contacts.all) {
+    if (direct.concave) on_concave_[bodies.is_dynamic(direct.ends[0].body) ? direct.ends[0].body : direct.ends[1].body] = true;
+  }
   for (std::uint32_t node = 1; step.drifts && node <= bodies.count(); ++node) {
-    if (strays(bodies, node, step)) search(node, contacts, bodies, matrix);
+    if (on_concave_[node] || strays(bodies, node, step)) search(node, contacts, bodies, matrix);
   }
   for (DirectContact& direct : contacts.all) {
     // The narrow phase has just measured a loaded contact at the start of the step, and any other where it will touch.

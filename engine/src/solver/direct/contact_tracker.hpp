@@ -26,6 +26,7 @@ class ContactTracker {
   const BroadPhase* broad_phase_ = nullptr;
   ContactSettings settings_;  ///< for one sub-step
   std::vector<std::uint32_t> found_;
+  std::vector<bool> on_concave_;  ///< by node
 };
 
 }  // namespace mulli

@@ -45,6 +45,10 @@ void DirectSolver::solve_before_drift(const SolverContext& context, bool drifts,
   impl_->each_mechanism(pool, [&](Mechanism& mechanism, std::uint32_t) { mechanism.solve_before_drift(step); });
 }
 
+void DirectSolver::after_drift() {
+  for (const auto& mechanism : std::span(impl_->mechanisms).first(impl_->count())) mechanism->after_drift();
+}
+
 void DirectSolver::store(std::vector<ImpactRecord>& impacts, ThreadPool& pool) {
   impl_->each_mechanism(pool, [](Mechanism& mechanism, std::uint32_t) { mechanism.store(); });
   for (const auto& mechanism : std::span(impl_->mechanisms).first(impl_->count()))

@@ -26,6 +26,7 @@ class DirectSolver {
   /// `drifts` is false for the solves that end the step.
   void solve_after_kick(const SolverContext& context, bool drifts, ThreadPool& pool);
   void solve_before_drift(const SolverContext& context, bool drifts, ThreadPool& pool);
+  void after_drift();
   void store(std::vector<ImpactRecord>& impacts, ThreadPool& pool);
 
  private:

@@ -44,8 +44,12 @@ void GeometricDamping::clear_loads() {
 
 void GeometricDamping::add_load(std::uint32_t node, const vec3& arm, float impulse) {
   if (node == 0 || node >= bodies_.size() || impulse == 0 || arm == vec3(0)) return;
-  loads_.push_back({node, arm, impulse * glm::length(arm)});
-  bodies_[node].load += loads_.back().moment;
+  const float moment = impulse * glm::length(arm);
+  bodies_[node].load += moment;
+  Load& load = loads_.emplace_back();
+  load.node = node;
+  load.arm = arm;
+  load.moment = moment;
 }
 
 void GeometricDamping::add_link_load(std::uint32_t link, const Coupling& coupling,

@@ -10,15 +10,36 @@ constexpr int kMaxDampingRounds = 8;
 /// Newton's method squares a small error of position in each iteration. What is left is taken up in the next sub-step.
 constexpr int kMaxPositionIterations = 4;
 
+/// An arm that turns by θ falls short of its tangent by θ²/2 of its length. Below this angle that is rounding. rad
+constexpr float kNegligibleTurn = 1e-4F;
+
+/// The angle that the loaded arms may turn in a sub-step, rad. RATTLE's error of energy goes as its square. A mechanism
+/// that touches nothing keeps to the first by dividing its own sub-steps. One with contacts loses far more energy
+/// through those, and asks its island for the second, which holds for any arm of a mechanism that touches nothing.
+constexpr float kFreeTurn = 0.03F;
+constexpr float kTouchingTurn = 0.3F;
+constexpr float kMaxSubdivision = 256;
+
+/// Parts that changed their length in time with a vibration would pump it. So they follow the peak of the turning,
+/// which falls at this rate, 1/s.
+constexpr float kPeakDecay = 1.5F;
+
+/// SHAKE changes the velocities by half the angle of turn, relative to their size. Near a singular pose it would ask
+/// for far more, and add energy, so it is cut to this. The solve for positions removes the error that is left.
+constexpr double kMaxShake = 0.05;
+
 }  // namespace
 
 void Mechanism::prepare(const MechanismInputs& inputs, const MechanismMembers& members, std::uint32_t id) {
   state_ = &inputs.state;
   kernels_ = &inputs.kernels;
   touches_ = members.touches;
+  anchored_ = members.anchored;
+  loaded_turn_ = 0;
   bodies_.reset(inputs.state, inputs.bodies, members.bodies, inputs.places, id);
   pairs_.clear();
   joints_.reset(members.joints, bodies_, pairs_);
+  turn_rate_ = touches_ ? 0 : joints_.stored_turn_rate() / (1 + kPeakDecay * inputs.state.dt());
   contacts_.reset(inputs.state, members.contacts, bodies_, pairs_);
   system_.matrix.analyse(bodies_.count(), pairs_, bodies_.any_turns());
   joints_.couple(system_.matrix, bodies_);
@@ -75,16 +96,44 @@ void Mechanism::solve_with_damping(const SubStep& step, Purpose purpose, Geometr
 }
 
 // The impulses of a sub-step are found afresh each time, so that a limit, a motor or friction bounds their total.
-void Mechanism::solve_velocities(const SubStep& step) {
+void Mechanism::find_velocities(const SubStep& step) {
   bodies_.get_scaled_velocities(velocities_);
   for (std::size_t body = 0; body < applied_.size(); ++body) add_scaled(velocities_[body], applied_[body], -1);
   solve_with_damping(step, Purpose::Velocity, damping_);
+}
+
+void Mechanism::apply_velocities(double share) {
   for (std::size_t body = 0; body < applied_.size(); ++body) {
-    velocities_[body] = system_.change()[body];
-    add_scaled(velocities_[body], applied_[body], -1);
-    applied_[body] = system_.change()[body];
+    Vec6 change = system_.change()[body];
+    add_scaled(change, applied_[body], -1);
+    add_scaled(velocities_[body] = {}, change, share);
+    add_scaled(applied_[body], change, share);
   }
   bodies_.add_scaled_velocities(velocities_);
+}
+
+void Mechanism::solve_velocities(const SubStep& step) {
+  find_velocities(step);
+  apply_velocities(1);
+}
+
+// Finds the velocities whose drift keeps the joints closed. Returns the size of their change over their own size.
+double Mechanism::find_shake(const SubStep& step) {
+  bodies_.predict(*kernels_, step.h);
+  joints_.aim_at_prediction(system_, bodies_, step);
+  find_velocities(step);
+  double change_squared = 0;
+  double speed_squared = 0;
+  for (std::size_t body = 0; body < applied_.size(); ++body) {
+    Vec6 change = system_.change()[body];
+    add_scaled(change, applied_[body], -1);
+    change_squared += dot(change, change);
+    // A mechanism that is all but at rest is measured against the velocities that the kick gave it.
+    Vec6 velocity = velocities_[body];
+    add_scaled(velocity, applied_[body], 1);
+    speed_squared += dot(velocity, velocity) + dot(applied_[body], applied_[body]);
+  }
+  return speed_squared > 0 ? std::sqrt(change_squared / speed_squared) : 0;
 }
 
 // Errors of position are removed by moving the bodies, with no change of velocity. Joints that contradict each other
@@ -117,8 +166,11 @@ void Mechanism::solve_after_kick(const SubStep& step) {
   correct_positions(step);
   rows_stale_ = defer_bouncing_contacts(step) && step.drifts;
   applied_.assign(bodies_.count(), Vec6{});
-  build_rows(step, Purpose::Velocity, damping_);
-  solve_velocities(step);
+  unsolved_ = step.drifts && is_free() && turn_rate_ * step.h > kFreeTurn;
+  if (!unsolved_) {
+    build_rows(step, Purpose::Velocity, damping_);
+    solve_velocities(step);
+  }
   if (rows_stale_) {
     joints_.keep_states(system_);
     resolve_impacts(step);
@@ -126,15 +178,7 @@ void Mechanism::solve_after_kick(const SubStep& step) {
   bodies_.store_velocities();
 }
 
-void Mechanism::solve_before_drift(const SubStep& step) {
-  const bool disturbed = bodies_.reload_velocities();
-  if (rows_stale_) build_rows(step, Purpose::Velocity, damping_);
-  if (disturbed || rows_stale_) solve_velocities(step);
-  if (step.drifts && joints_.measure_turning(bodies_, step.h)) {
-    bodies_.predict(*kernels_, step.h);
-    joints_.aim_at_prediction(system_, bodies_, step);
-    solve_velocities(step);
-  }
+void Mechanism::keep_results(const SubStep& step) {
   joints_.keep_states(system_);
   joints_.add_impulses(system_, 1);
   contacts_.keep_loads(system_, step);
@@ -143,12 +187,85 @@ void Mechanism::solve_before_drift(const SubStep& step) {
     mouse_joint_->add_impulse(dvec3(rows[0].impulse, rows[1].impulse, rows[2].impulse));
   }
   damping_.advance(bodies_, step);
-  bodies_.end_sub_step();
-  bodies_.store_velocities();
+}
+
+bool Mechanism::is_free() const { return !touches_ && std::ranges::all_of(contacts_.all, &DirectContact::apart); }
+
+// Returns the rate of turning by which sub-steps are divided, rad/s.
+float Mechanism::measure_turn_rate(const SubStep& step) {
+  bodies_.get_scaled_velocities(velocities_);
+  turning_ = joints_.measure_turning(bodies_, bodies_.kinetic_energy(velocities_, !anchored_) * step.h);
+  return std::max(turning_.loaded, turning_.fastest_arm * (kFreeTurn / kTouchingTurn));
+}
+
+// Takes a sub-step as several steps of RATTLE, under the constant acceleration of its kick. That kick is for the time
+// up to the middle of the sub-step, so each part takes its own share, and the velocities are left as of that middle.
+void Mechanism::subdivide(const SubStep& step) {
+  for (Vec6& change : applied_) add_scaled(change, change, -2);
+  bodies_.add_scaled_velocities(applied_);
+  bodies_.measure_accelerations(step.weight * step.h);
+  float kicked = step.h / 2;
+  for (float left = step.h; left > 0;) {
+    const float parts_in_sub_step = std::min(std::ceil(turn_rate_ * step.h / kFreeTurn), kMaxSubdivision);
+    const float length = left / std::max(std::ceil(parts_in_sub_step * left / step.h - 1e-2F), 1.0F);
+    const float time = step.h - left;
+    const SubStep part{length, step.time + time, step.weight, true, time == 0 ? step.spring_time : 0};
+    bodies_.accelerate(time + length / 2 - kicked);
+    kicked = time + length / 2;
+    if (time > 0) joints_.evaluate(bodies_, part.time);
+    applied_.assign(bodies_.count(), Vec6{});
+    build_rows(part, Purpose::Velocity, damping_);
+    solve_velocities(part);
+    const float rate = measure_turn_rate(part);
+    const double shake = find_shake(part);
+    apply_velocities(kMaxShake / std::max(shake, kMaxShake));
+    // A jolt is over at once, so one part can only double the rate.
+    turn_rate_ = std::clamp(std::max(rate, static_cast<float>(shake) / length), turn_rate_, 2 * turn_rate_);
+    keep_results(part);
+    bodies_.drift(*kernels_, length);
+    left -= length;
+  }
+  bodies_.accelerate(step.h / 2 - kicked);
+  subdivided_ = true;
+}
+
+// Returns false, with nothing changed, if the sub-step has to be divided.
+bool Mechanism::solve_whole(const SubStep& step) {
+  if (!step.drifts) return true;
+  const auto too_fast = [&](float rate) {
+    turn_rate_ = is_free() ? std::max(turn_rate_, rate) : 0;
+    return turn_rate_ * step.h > kFreeTurn;
+  };
+  if (too_fast(measure_turn_rate(step))) return false;
+  loaded_turn_ += turning_.loaded * step.h;
+  if (turning_.fastest * step.h <= kNegligibleTurn) return true;
+  const double shake = find_shake(step);
+  if (too_fast(std::min(static_cast<float>(shake), 2 * kFreeTurn) / step.h)) return false;
+  apply_velocities(kMaxShake / std::max(shake, kMaxShake));
+  return true;
+}
+
+void Mechanism::solve_before_drift(const SubStep& step) {
+  const bool disturbed = bodies_.reload_velocities();
+  if (!unsolved_) {
+    if (rows_stale_) build_rows(step, Purpose::Velocity, damping_);
+    if (disturbed || rows_stale_) solve_velocities(step);
+  }
+  if (unsolved_ || !solve_whole(step)) {
+    subdivide(step);
+  } else {
+    keep_results(step);
+    bodies_.store_velocities();
+  }
+}
+
+void Mechanism::after_drift() {
+  if (std::exchange(subdivided_, false)) bodies_.store_poses();
+  bodies_.keep_drifted_velocities();
 }
 
 void Mechanism::store() {
-  joints_.store(damping_, state_->dt(), touches_);
+  joints_.store(damping_, state_->dt(), touches_ ? loaded_turn_ / kTouchingTurn : 0, turn_rate_);
   contacts_.store();
   for (std::uint32_t node = 1; bodies_.any_turns() && node <= bodies_.count(); ++node)
     state_->details[bodies_.slot(node)].flywheels = damping_.flywheels_of_body(node);

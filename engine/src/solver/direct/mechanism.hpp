@@ -26,6 +26,8 @@ class Mechanism {
   void prepare(const MechanismInputs& inputs, const MechanismMembers& members, std::uint32_t id);
   void solve_after_kick(const SubStep& step);
   void solve_before_drift(const SubStep& step);
+  /// Replaces the batch's drift, if the mechanism has taken the sub-step in smaller parts.
+  void after_drift();
   void store();
 
   /// The impacts of the step so far.
@@ -36,7 +38,15 @@ class Mechanism {
   void add_grab_rows(const SubStep& step);
   void build_rows(const SubStep& step, Purpose purpose, GeometricDamping& damping, bool push_out = false);
   void solve_with_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping);
+  void find_velocities(const SubStep& step);
+  void apply_velocities(double share);
   void solve_velocities(const SubStep& step);
+  double find_shake(const SubStep& step);
+  void keep_results(const SubStep& step);
+  [[nodiscard]] bool is_free() const;
+  float measure_turn_rate(const SubStep& step);
+  bool solve_whole(const SubStep& step);
+  void subdivide(const SubStep& step);
 
   // These are in mechanism_impacts.cpp.
   bool defer_bouncing_contacts(const SubStep& step);
@@ -66,6 +76,12 @@ class Mechanism {
   std::uint32_t first_grab_row_ = 0;
   bool touches_ = false;
   bool rows_stale_ = false;
+  bool anchored_ = false;
+  bool unsolved_ = false;  ///< whether the solve after the kick was left out, because the sub-step will be divided
+  bool subdivided_ = false;
+  float turn_rate_ = 0;  ///< the highest recent rate of its loaded arms, rad/s
+  MechanismJoints::Turning turning_;
+  float loaded_turn_ = 0;  ///< the sum over the sub-steps of the angle that its loaded arms have turned, rad
   float bounce_threshold_ = 0;  ///< m/s
 
   MechanismBodies bodies_;

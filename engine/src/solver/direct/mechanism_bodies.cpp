@@ -3,9 +3,6 @@
 namespace mulli {
 namespace {
 
-/// A gain is at most this many times a row's own effective mass, which leaves a double six digits for that mass.
-constexpr double kMaxCondition = 1e10;
-
 /// Position corrections are linear in the rotation, which at this angle is 1% off. rad
 constexpr float kMaxCorrectionAngle = 0.25F;
 
@@ -148,11 +145,10 @@ void MechanismBodies::store_velocities() const {
   for (std::uint32_t node = 1; node <= count_; ++node) batch_->states[nodes_[node].index] = motions_[node];
 }
 
-void MechanismBodies::end_sub_step() {
-  for (std::uint32_t node = 1; node <= count_; ++node) {
-    Node& own = nodes_[node];
-    own.last_velocity = {motions_[node].velocity + own.postponed.linear,
-                         motions_[node].angular_velocity + own.postponed.angular};
+void MechanismBodies::keep_drifted_velocities() {
+  for (Node& own : std::span(nodes_).subspan(1, count_)) {
+    const SolverBody& drifted = batch_->states[own.index];
+    own.last_velocity = {drifted.velocity + own.postponed.linear, drifted.angular_velocity + own.postponed.angular};
   }
 }
 
@@ -166,33 +162,6 @@ Coupling MechanismBodies::coupling(const BlockMatrix& matrix, std::span<const st
   return matrix.coupling(std::span(bodies).first(count));
 }
 
-void MechanismBodies::add_term(RowSystem& system, SystemRow& row, std::uint32_t node, const vec3& linear,
-                               const vec3& angular, Purpose purpose) const {
-  if (!is_dynamic(node)) {
-    if (node != 0 && purpose != Purpose::Position)
-      row.fixed_rate += glm::dot(linear, motions_[node].velocity) + glm::dot(angular, motions_[node].angular_velocity);
-    return;
-  }
-  std::uint32_t place = 0;
-  while (row.coupling->bodies[place] != node - 1) ++place;
-  Vec6& jacobian = system.jacobian(row)[place];
-  const Node& own = nodes_[node];
-  jacobian[0] += linear.x * own.linear_scale;
-  jacobian[1] += linear.y * own.linear_scale;
-  jacobian[2] += linear.z * own.linear_scale * free_z_;
-  if (!any_turns_) return;
-  for (int axis = 0; axis < 3; ++axis) jacobian[3 + axis] += glm::dot(dvec3(angular), own.angular_scale[axis]);
-}
-
-// A row that no body can move, such as one along z in a planar world, gets no gain and so no impulse.
-void MechanismBodies::make_rigid(const RowSystem& system, SystemRow& row, double ratio, bool angular) const {
-  const double mass = angular ? inertia_ : mass_;
-  const double response = system.response(row);
-  row.gain = response * mass < 1e-10                   ? 0
-             : ratio * mass * response < kMaxCondition ? ratio * mass
-                                                       : kMaxCondition / response;
-}
-
 void MechanismBodies::get_scaled_velocities(std::vector<Vec6>& scaled) const {
   scaled.resize(count_);
   for (std::uint32_t node = 1; node <= count_; ++node) {
@@ -200,6 +169,16 @@ void MechanismBodies::get_scaled_velocities(std::vector<Vec6>& scaled) const {
     const dvec3 angular = nodes_[node].inverse_angular_scale * dvec3(motions_[node].angular_velocity);
     scaled[node - 1] = {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
   }
+}
+
+double MechanismBodies::kinetic_energy(std::span<const Vec6> scaled, bool internal) const {
+  double twice = 0;
+  dvec3 momentum(0);
+  for (std::uint32_t node = 1; node <= count_; ++node) {
+    twice += dot(scaled[node - 1], scaled[node - 1]);
+    if (internal) momentum += dvec3(motions_[node].velocity) / double{motions_[node].inverse_mass};
+  }
+  return std::max(twice - glm::dot(momentum, momentum) / mass_, 0.0) / 2;
 }
 
 Motion MechanismBodies::unscaled(std::uint32_t node, const Vec6& scaled) const {
@@ -266,6 +245,37 @@ void MechanismBodies::predict(const Kernels& kernels, float h) {
   predicted_motions_.resize(padded);
   predicted_rotations_.resize(padded);
   kernels.drift({.states = predicted_motions_.data(), .rotations = predicted_rotations_.data(), .h = h}, 0, padded);
+}
+
+void MechanismBodies::drift(const Kernels& kernels, float time) {
+  predict(kernels, time);
+  time_ += time;
+  for (std::uint32_t node = 1; node <= count_; ++node) {
+    motions_[node] = predicted_motions_[node];
+    rotations_[node] = predicted_rotations_[node];
+    if (rotations_[node].tumbles > 0) update_scales(node);
+  }
+  for (std::uint32_t node = count_ + 1; node < nodes_.size(); ++node) place_kinematic(node);
+}
+
+void MechanismBodies::measure_accelerations(float time) {
+  for (std::uint32_t node = 1; node <= count_; ++node) {
+    Node& own = nodes_[node];
+    own.acceleration = {(motions_[node].velocity - own.last_velocity.linear) / time,
+                        (motions_[node].angular_velocity - own.last_velocity.angular) / time};
+  }
+}
+
+void MechanismBodies::accelerate(float time) {
+  for (std::uint32_t node = 1; node <= count_; ++node) {
+    motions_[node].velocity += nodes_[node].acceleration.linear * time;
+    motions_[node].angular_velocity += nodes_[node].acceleration.angular * time;
+  }
+}
+
+void MechanismBodies::store_poses() const {
+  store_velocities();
+  for (std::uint32_t node = 1; node <= count_; ++node) batch_->rotations[nodes_[node].index] = rotations_[node];
 }
 
 }  // namespace mulli

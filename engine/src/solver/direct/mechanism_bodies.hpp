@@ -11,6 +11,7 @@ struct SubStep {
   float time = 0;    ///< of the positions, from the start of the step, s
   float weight = 1;  ///< the share of `h` that forces act for
   bool drifts = true;
+  float spring_time = weight * h;  ///< how long explicit springs act for, s
 };
 
 /// What a set of rows is built for.
@@ -60,11 +61,11 @@ class MechanismBodies {
 
   /// Reads the batch's bodies after a kick.
   void load(float time);
+  /// Takes the batch's velocities after its drift as the last ones. A drift changes the spin of a tumbling body.
+  void keep_drifted_velocities();
   /// Reads their velocities again. Returns whether any has changed since `store_velocities`.
   bool reload_velocities();
   void store_velocities() const;
-  /// Keeps the present velocities as the last ones.
-  void end_sub_step();
 
   /// Returns the coupling of the dynamic ones among these nodes, which may repeat.
   [[nodiscard]] Coupling coupling(const BlockMatrix& matrix, std::span<const std::uint32_t> nodes) const;
@@ -76,6 +77,8 @@ class MechanismBodies {
 
   /// Writes the velocities in the coordinates of the RowSystem.
   void get_scaled_velocities(std::vector<Vec6>& scaled) const;
+  /// Returns the energy of scaled velocities, without that of the centre of mass if `internal` is set, J.
+  [[nodiscard]] double kinetic_energy(std::span<const Vec6> scaled, bool internal) const;
   void add_scaled_velocities(std::span<const Vec6> change);
   /// Takes a change out of the velocities for the coming drift only.
   void postpone(std::span<const Vec6> change, double share);
@@ -88,6 +91,13 @@ class MechanismBodies {
 
   /// Drifts copies of the bodies through a sub-step, exactly as the batch is about to.
   void predict(const Kernels& kernels, float h);
+  /// Moves the bodies themselves through part of a sub-step. `store_poses` then has to replace the batch's own drift.
+  void drift(const Kernels& kernels, float time);
+  void store_poses() const;
+  /// Takes the change from the last velocities to the present ones as a constant acceleration over this time, s.
+  void measure_accelerations(float time);
+  /// Applies that acceleration for a time, which may be negative.
+  void accelerate(float time);
   [[nodiscard]] const vec3& predicted_travel(std::uint32_t node) const { return predicted_motions_[node].travel; }
   [[nodiscard]] const quat& predicted_rotation(std::uint32_t node) const { return predicted_rotations_[node].rotation; }
 
@@ -101,6 +111,7 @@ class MechanismBodies {
     glm::dmat3 inverse_angular_scale{0};
     Motion last_velocity;
     Motion postponed;
+    Motion acceleration;
     Motion marked;
   };
 
@@ -124,5 +135,34 @@ class MechanismBodies {
   std::vector<SolverBody> predicted_motions_;
   std::vector<SolverRotation> predicted_rotations_;
 };
+
+[[gnu::always_inline]] inline void MechanismBodies::add_term(RowSystem& system, SystemRow& row, std::uint32_t node, const vec3& linear,
+                               const vec3& angular, Purpose purpose) const {
+  if (!is_dynamic(node)) {
+    if (node != 0 && purpose != Purpose::Position)
+      row.fixed_rate += glm::dot(linear, motions_[node].velocity) + glm::dot(angular, motions_[node].angular_velocity);
+    return;
+  }
+  std::uint32_t place = 0;
+  while (row.coupling->bodies[place] != node - 1) ++place;
+  Vec6& jacobian = system.jacobian(row)[place];
+  const Node& own = nodes_[node];
+  jacobian[0] += linear.x * own.linear_scale;
+  jacobian[1] += linear.y * own.linear_scale;
+  jacobian[2] += linear.z * own.linear_scale * free_z_;
+  if (!any_turns_) return;
+  for (int axis = 0; axis < 3; ++axis) jacobian[3 + axis] += glm::dot(dvec3(angular), own.angular_scale[axis]);
+}
+
+// A row that no body can move, such as one along z in a planar world, gets no gain and so no impulse.
+inline void MechanismBodies::make_rigid(const RowSystem& system, SystemRow& row, double ratio, bool angular) const {
+  // A gain is at most this many times a row's own effective mass, which leaves a double six digits for that mass.
+  constexpr double kMaxCondition = 1e10;
+  const double mass = angular ? inertia_ : mass_;
+  const double response = system.response(row);
+  row.gain = response * mass < 1e-10                   ? 0
+             : ratio * mass * response < kMaxCondition ? ratio * mass
+                                                       : kMaxCondition / response;
+}
 
 }  // namespace mulli

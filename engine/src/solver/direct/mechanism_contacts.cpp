@@ -164,6 +164,7 @@ void MechanismContacts::reset(const WorldState& state, std::span<Edge* const> ed
   for (const Edge* edge : edges) {
     if (edge->kind != RowKind::LinkContact) {
       all.push_back({edge->contact(), &edge->contact()});
+      all.back().concave = edge->sliding || edge->hooked;
       all.back().set_ends(node_of(edge->a), node_of(edge->b));
       continue;
     }

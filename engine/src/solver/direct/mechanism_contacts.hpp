@@ -14,6 +14,7 @@ struct DirectContact {
   std::array<ContactEnd, 4> ends;  ///< by node; b and then a, unless it is on a link
   Coupling coupling;
   bool apart = false;     ///< whether it has lost its points; `contact` then still has the last ones
+  bool concave = false;  ///< whether it may pass on to another part or triangle within the step
   bool deferred = false;  ///< whether it is left out of the rows, because it may be about to bounce
   std::uint32_t first_row = kNone;
   std::uint32_t first_group = kNone;

@@ -23,14 +23,6 @@ constexpr float kMaxCorrection = 30;
 /// out, and the error is left to the solve for positions, which adds no speed. rad
 constexpr float kShakeAngle = 0.3F;
 
-/// The angle that a loaded arm may turn in a sub-step, rad. RATTLE's error of energy goes as its square, and at the
-/// first value is under 3% for a double pendulum of 100 to 1. Contacts lose far more than that anyway.
-constexpr float kFreeTurn = 0.025F;
-constexpr float kTouchingTurn = 0.2F;
-
-/// A change of the sub-step shifts the energy, so the demand falls slowly: by half in about a second.
-constexpr float kDemandDecay = 0.7F;  // 1/s
-
 float tolerance_of(const RowLayout& row, float length_tolerance) {
   return row.linear() ? length_tolerance : kTolerance;
 }
@@ -105,12 +97,12 @@ class MechanismJoints::RowBuilder {
 
   // Damping is implicit. The spring is explicit, and so keeps its energy, unless it is too stiff for the sub-step.
   void add_spring(int row, const FreeRow& free) {
-    const float time = step.weight * step.h;
     SystemRow& added = add(row, Role::Spring);
     const bool implicit = joint_spring_modes(free).highest_squared * step.h * step.h > square(kMaxSpringTurn);
-    added.preload = -free.stiffness * (value(row) - free.rest) * time;
-    const double gain = (free.damping + (implicit && step.drifts ? free.stiffness * step.h : 0)) * time;
-    if (implicit && !step.drifts) added.preload = 0;
+    const float time = step.weight * step.h;
+    const float spring_time = !implicit ? step.spring_time : step.drifts ? time : 0;
+    added.preload = -free.stiffness * (value(row) - free.rest) * spring_time;
+    const double gain = free.damping * time + (implicit ? free.stiffness * step.h * spring_time : 0);
     if (gain > added.gain) added.preload *= added.gain / gain;
     added.gain = std::min(added.gain, gain);
   }
@@ -127,7 +119,6 @@ class MechanismJoints::RowBuilder {
 void MechanismJoints::reset(std::span<Edge* const> edges, MechanismBodies& bodies, std::vector<NodePair>& pairs) {
   joints_.clear();
   link_count_ = 0;
-  loaded_levers_ = loaded_turning_ = 0;
   for (const Edge* edge : edges) {
     auto* record = static_cast<JointRecord*>(edge->record);
     JointState& joint =
@@ -246,9 +237,10 @@ void MechanismJoints::add_impulses(const RowSystem& system, double share) {
   }
 }
 
-// An arm r that turns by θ falls short of its tangent by r·θ²/2. The rows of a joint's angles err by θ²/2 likewise.
-bool MechanismJoints::measure_turning(const MechanismBodies& bodies, float h) {
-  constexpr float kNegligibleAngle = 1e-4F;  // rad
+MechanismJoints::Turning MechanismJoints::measure_turning(const MechanismBodies& bodies, double action) {
+  double levers = action;
+  float fastest_arm = 0;
+  double turning = 0;
   float fastest = 0;
   for (JointState& joint : joints_) {
     const Jacobian& jacobian = joint.jacobian;
@@ -269,11 +261,12 @@ bool MechanismJoints::measure_turning(const MechanismBodies& bodies, float h) {
     if (joint.link != kNone)
       add(jacobian.gap, glm::cross(jacobian.rows[0].linear, b.at(jacobian.arm_b) - a.at(jacobian.arm_a)));
     joint.turning = weighted / lever;
-    loaded_levers_ += joint.impulse * lever;
-    loaded_turning_ += joint.impulse * weighted;
+    levers += joint.impulse * lever;
+    turning += joint.impulse * weighted;
+    if (lever > joint.tolerance / kTolerance / 100) fastest_arm = std::max(fastest_arm, joint.turning);
     fastest = std::max({fastest, joint.turning, length_squared(a.angular), length_squared(b.angular)});
   }
-  return fastest * h * h > square(kNegligibleAngle);
+  return {std::sqrt(fastest), std::sqrt(fastest_arm), static_cast<float>(levers > 0 ? std::sqrt(turning / levers) : 0)};
 }
 
 // This is one Newton step of SHAKE. It cancels only the error that this drift would add: to remove an older one through
@@ -300,13 +293,18 @@ void MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies
   }
 }
 
-void MechanismJoints::store(GeometricDamping& damping, float dt, bool touches) {
-  const auto turning = static_cast<float>(loaded_levers_ > 0 ? std::sqrt(loaded_turning_ / loaded_levers_) : 0);
-  const float demand = turning * dt / (touches ? kTouchingTurn : kFreeTurn);
+float MechanismJoints::stored_turn_rate() const {
+  float rate = 0;
+  for (const JointState& joint : joints_) rate = std::max(rate, joint.record->turn_rate);
+  return rate;
+}
+
+void MechanismJoints::store(GeometricDamping& damping, float dt, float demand, float turn_rate) {
   for (const JointState& joint : joints_) {
     JointRecord& record = *joint.record;
     const JointLayout& layout = layout_of(joint.kind);
-    record.demand = touches ? demand : std::max(demand, record.demand / (1 + kDemandDecay * dt));
+    record.demand = demand;
+    record.turn_rate = turn_rate;
     for (int row = 0; row < layout.locked; ++row) record.locked_loads[row] = joint.locked_impulses[row] / dt;
     for (int row = 0; row < layout.free(); ++row) {
       const auto [locked, lower, upper, spring, motor] = joint.free[row].impulses;

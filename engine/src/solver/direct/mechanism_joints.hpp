@@ -32,13 +32,23 @@ class MechanismJoints {
   /// Adds a share of the solved impulses to the totals of the step.
   void add_impulses(const RowSystem& system, double share);
 
-  /// Measures how fast the joints' arms and links turn. Returns whether a drift would open any joint noticeably.
-  bool measure_turning(const MechanismBodies& bodies, float h);
+  /// How fast a mechanism turns, rad/s.
+  struct Turning {
+    float fastest = 0;  ///< of any body, arm or link
+    float fastest_arm = 0;  ///< of the arms and link of any one joint
+    float loaded = 0;   ///< the root mean square over arms and links, weighted by their lengths and loads
+  };
+
+  /// `action` is the kinetic energy times the sub-step, J·s. It is in the mean as a load that does not turn, so that
+  /// slack parts with little of the energy count for little.
+  Turning measure_turning(const MechanismBodies& bodies, double action);
   /// Changes the rows' targets so that they cancel the errors of the predicted drift.
   void aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step);
 
-  /// Writes the loads and the demand for sub-steps to the records. `touches` is whether the mechanism has a contact.
-  void store(GeometricDamping& damping, float dt, bool touches);
+  /// Writes the loads to the records, with the number of sub-steps that the mechanism asks of its island.
+  void store(GeometricDamping& damping, float dt, float demand, float turn_rate);
+  /// Returns the highest turn rate that the records have stored.
+  [[nodiscard]] float stored_turn_rate() const;
 
  private:
   enum class Role : std::uint8_t { Locked, Lower, Upper, Spring, Motor };
@@ -78,8 +88,6 @@ class MechanismJoints {
   std::vector<JointState> joints_;
   std::vector<Tag> tags_;  ///< by row of the system
   std::uint32_t link_count_ = 0;
-  double loaded_levers_ = 0;   ///< Σ impulse × arm over the step, N·m·s
-  double loaded_turning_ = 0;  ///< the same with each term times its joint's `turning`
 };
 
 }  // namespace mulli

@@ -7,6 +7,11 @@
 
 #include <algorithm>
 
+#include <cstdio>
+#include <cstdlib>
+//DBG{
+struct Dbg{double solves=0,mins=0,lin=0,fac=0,newton=0,maxed=0,facrows=0; ~Dbg(){if(getenv("D"))printf("solves %.0f minimise %.0f linear %.0f factor %.0f (rows %.0f) newton %.0f maxed %.0f\n",solves,mins,lin,fac,facrows,newton,maxed);}} dbg;
+//DBG}
 namespace mulli {
 namespace {
 
@@ -33,7 +38,7 @@ dvec3 exact_impulse(double gain, double limit, const dvec3& error) {
 }  // namespace
 
 void RowSystem::truncate(std::uint32_t count) {
-  if (count < rows.size()) jacobians_.resize(rows[count].jacobian);
+  if (count < rows.size()) jacobian_count_ = rows[count].jacobian;
   rows.resize(count);
   factorised_ = false;
 }
@@ -41,26 +46,6 @@ void RowSystem::truncate(std::uint32_t count) {
 void RowSystem::clear() {
   truncate(0);
   groups.clear();
-}
-
-SystemRow& RowSystem::add_row(const Coupling& coupling) {
-  rows.push_back({&coupling, count_of(jacobians_)});
-  for (std::uint32_t body = 0; body < coupling.count; ++body) jacobians_.emplace_back();
-  return rows.back();
-}
-
-double RowSystem::response(const SystemRow& row) const {
-  double sum = 0;
-  for (std::uint32_t i = row.jacobian; i < row.jacobian + row.coupling->count; ++i)
-    sum += dot(jacobians_[i], jacobians_[i]);
-  return sum;
-}
-
-double RowSystem::apply_jacobian(const SystemRow& row, std::span<const Vec6> velocities) const {
-  double sum = 0;
-  for (std::uint32_t i = 0; i < row.coupling->count; ++i)
-    sum += dot(jacobians_[row.jacobian + i], velocities[row.coupling->bodies[i]]);
-  return sum;
 }
 
 dvec3 RowSystem::errors_of(const RowGroup& group) const {
@@ -74,10 +59,18 @@ double RowSystem::curvature_of(const RowGroup& group) const {
 }
 
 void RowSystem::factorise() {
+  dbg.fac++; dbg.facrows+=rows.size(); //DBG
   matrix.set_identity();
-  for (const SystemRow& row : rows) {
-    if (row.state == RowState::Holding && row.gain > 0)
-      matrix.add_outer_product(*row.coupling, &jacobians_[row.jacobian], row.gain);
+  const auto holds = [](const SystemRow& row) { return row.state == RowState::Holding && row.gain > 0; };
+  for (const SystemRow* row = rows.data(); row != rows.data() + rows.size(); ++row) {
+    if (!holds(*row)) continue;
+    const auto joins = [&](int later) { return holds(row[later]) && row[later].coupling == row->coupling; };
+    if (rows.data() + rows.size() - row > 2 && joins(1) && joins(2)) {
+      matrix.add_outer_products(*row->coupling, &jacobians_[row->jacobian], {row[0].gain, row[1].gain, row[2].gain});
+      row += 2;
+    } else {
+      matrix.add_outer_product(*row->coupling, &jacobians_[row->jacobian], row->gain);
+    }
   }
   curvatures_.clear();
   for (const RowGroup& group : groups) {
@@ -118,6 +111,7 @@ void RowSystem::evaluate_impulses() {
 }
 
 void RowSystem::solve_linearised() {
+  dbg.lin++; //DBG
   if (!factorised_) factorise();
   for (SystemRow& row : rows) row.error = row.initial_rate - row.target;
   evaluate_impulses();
@@ -134,7 +128,7 @@ void RowSystem::solve_linearised() {
 
 // A row that leaves one bound holds first. The range of errors in which it holds is so narrow that it would otherwise
 // jump from bound to bound for ever.
-bool RowSystem::update_row_state(SystemRow& row) const {
+inline bool RowSystem::update_row_state(SystemRow& row) const {
   const double wanted = row.preload - row.gain * row.error;
   if (row.state == RowState::Holding) {
     const double excess = std::max(row.lower - wanted, wanted - row.upper);
@@ -163,7 +157,9 @@ bool RowSystem::update_group_state(RowGroup& group) const {
 // Returns whether any state was wrong.
 bool RowSystem::update_states() {
   bool changed = false;
-  for (SystemRow& row : rows) changed = update_row_state(row) || changed;
+  for (SystemRow& row : rows) {
+    if (row.lower > -kUnbounded || row.upper < kUnbounded) changed = update_row_state(row) || changed;
+  }
   for (RowGroup& group : groups) changed = update_group_state(group) || changed;
   factorised_ = factorised_ && !changed;
   return changed;
@@ -229,6 +225,7 @@ void RowSystem::search_line() {
 }
 
 void RowSystem::minimise() {
+ dbg.mins++; //DBG
   for (int iteration = 0; iteration < kActiveSetIterations; ++iteration) {
     solve_linearised();
     if (!update_states()) return;
@@ -241,7 +238,9 @@ void RowSystem::minimise() {
     solve_linearised();
     if (!update_states()) return;
     search_line();
+ dbg.newton++; //DBG
   }
+ dbg.maxed++; //DBG
 }
 
 // Returns whether any limit has moved enough to change the solution.
@@ -265,6 +264,7 @@ bool RowSystem::update_friction_limits() {
 }
 
 void RowSystem::solve(std::span<const Vec6> velocities) {
+  dbg.solves++; //DBG
   change_.resize(velocities.size());
   for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
   minimise();

@@ -3,6 +3,8 @@
 #include "core/math.hpp"
 #include "solver/direct/block_matrix.hpp"
 
+#include <algorithm>
+
 namespace mulli {
 
 inline constexpr double kUnbounded = 1e300;
@@ -99,6 +101,7 @@ class RowSystem {
   bool update_friction_limits();
 
   std::vector<Vec6> jacobians_;
+  std::uint32_t jacobian_count_ = 0;  ///< that are in use
   std::vector<Vec6> change_;
   std::vector<double> curvatures_;  ///< by group: that which is in the factors, kg
   bool factorised_ = false;
@@ -106,5 +109,32 @@ class RowSystem {
   std::vector<Vec6> earlier_change_;
   std::vector<double> earlier_errors_;
 };
+
+inline SystemRow& RowSystem::add_row(const Coupling& coupling) {
+  SystemRow& row = rows.emplace_back();
+  row.coupling = &coupling;
+  row.jacobian = jacobian_count_;
+  jacobian_count_ += coupling.count;
+  if (jacobian_count_ + 1 > jacobians_.size()) jacobians_.resize(2 * jacobian_count_);
+  // Nearly every row has at most two bodies, and a fixed count is far quicker to clear.
+  jacobians_[row.jacobian] = jacobians_[row.jacobian + 1] = Vec6{};
+  if (coupling.count > 2) std::fill_n(&jacobians_[row.jacobian + 2], coupling.count - 2, Vec6{});
+  return row;
+}
+
+inline double RowSystem::response(const SystemRow& row) const {
+  double sum = 0;
+  for (std::uint32_t i = row.jacobian; i < row.jacobian + row.coupling->count; ++i)
+    sum += dot(jacobians_[i], jacobians_[i]);
+  return sum;
+}
+
+[[gnu::always_inline]] inline double RowSystem::apply_jacobian(const SystemRow& row,
+                                                               std::span<const Vec6> velocities) const {
+  DoublePair sums{};
+  for (std::uint32_t i = 0; i < row.coupling->count; ++i)
+    sums += pair_products(jacobians_[row.jacobian + i], velocities[row.coupling->bodies[i]]);
+  return sums[0] + sums[1];
+}
 
 }  // namespace mulli

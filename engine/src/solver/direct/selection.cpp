@@ -8,10 +8,13 @@
 namespace mulli {
 namespace {
 
-/// The iterations of a solve grow with its contacts, and each factorises the whole mechanism. So contacts join no more
-/// than this, beside the largest jointed part. In a heap, those that need it most are taken first.
-constexpr std::uint32_t kMaxContacts = 96;
-constexpr std::uint32_t kMaxJoinedBodies = 48;
+/// The iterations of a solve grow with its contacts, and each factorises the whole mechanism, so contacts may join only
+/// a few bodies to its largest jointed part. In a heap, those that need it most are taken first.
+constexpr std::uint32_t kMaxJoinedBodies = 8;
+/// More sub-steps do not help hooks or bounces. Those mostly form chains, which do not fill in, so they may join more.
+constexpr std::uint32_t kMaxChainedBodies = 128;
+/// A mechanism may have this many contacts for each body that may join it, and for each that is jointed in it.
+constexpr std::uint32_t kContactsForEachBody = 4;
 
 /// A contact that has been taken keeps this multiple of the sub-steps as its demand, and so stays for a few steps. The
 /// load of an impact is then over before the iterative solver can take it for a warm start.
@@ -48,6 +51,9 @@ void MechanismSelection::gather(const Batch& batch) {
   joints_.clear();
   contacts_.clear();
   batch.each_edge([&](Edge& edge) {
+    if (!edge.direct && edge.kind != kKindOf<SpringLink>) {
+      for (const std::uint32_t slot : {edge.a, edge.b}) nodes_[bodies_->dynamic_index_of(*state_, slot)].touches = true;
+    }
     if (!edge.direct && !edge.has_manifold()) return;
     (edge.direct ? joints_ : contacts_)
         .push_back({&edge, bodies_->dynamic_index_of(*state_, edge.a), bodies_->dynamic_index_of(*state_, edge.b)});
@@ -115,10 +121,15 @@ float MechanismSelection::demand_of(std::uint32_t body, std::uint32_t contact) c
   const Node& own = nodes_[body];
   const Node& other = nodes_[contacts_[contact].other(body)];
   const bool lighter = own.mass <= other.mass;
-  if (lighter && (edge.turning || (edge.sliding && contacts_of(body).size() > 1))) return kAlways;
+  if (edge.hooked) return kAlways;
+  if (lighter && (edge.turning || (edge.sliding && (contacts_of(body).size() > 1 || edge.contact().triangle != kNone)))) return kAlways;
   const bool bounces = edge.contact().restitution > 0 && !edge.loaded && edge.kind != RowKind::LinkContact;
   if (bounces && (own.jointed || (other.mass < kHuge && is_supported(body, contact)))) return kAlways;
-  const float by_load = lighter ? edge.contact().demand : 0;
+  // A heavy body under a light one only bears what lies on top. If that is heavy too, it has its own request.
+  const vec3 push = edge.contact().normal * (contacts_[contact].b == body ? 1.0F : -1.0F);
+  const bool from_below = glm::dot(push, state_->gravity()) < -0.7F * glm::length(state_->gravity());
+  const bool attached = state_->bodies[contacts_[contact].b == body ? edge.b : edge.a].attachments > 0;
+  const float by_load = lighter && (attached || !from_below) ? edge.contact().demand : 0;
   if (other.jointed_mass < kUnevenMasses * own.mass || (!bounces && edge.contact().approach == 0)) return by_load;
   // Between two immovable things, a body is pressed only by what it is jointed to.
   float pressing = std::min(other.jointed_mass, backing_mass(body, contact));
@@ -132,7 +143,7 @@ void MechanismSelection::list_requests() {
   for (std::uint32_t index = 0; index < contacts_.size(); ++index) {
     const Item& item = contacts_[index];
     const Edge& edge = *item.edge;
-    if (!edge.overloaded && !edge.turning && !edge.sliding && !edge.hit) continue;
+    if (!edge.overloaded && !edge.turning && !edge.sliding && !edge.hooked && !edge.hit) continue;
     for (const std::uint32_t body : {item.a, item.b}) {
       const float demand = body == 0 ? 0 : demand_of(body, index);
       if (demand <= sub_steps_) continue;
@@ -157,9 +168,9 @@ void MechanismSelection::take(const Item& contact) {
 }
 
 // Takes all the contacts of a body, unless the mechanism that they would make is too large.
-bool MechanismSelection::promote(std::uint32_t body) {
+bool MechanismSelection::promote(std::uint32_t body, std::uint32_t max_joined) {
   if (nodes_[body].promoted) return true;
-  if (contacts_of(body).size() > kMaxContacts) return false;
+  if (contacts_of(body).size() > kContactsForEachBody * kMaxChainedBodies) return false;
   roots_.assign(1, root_of(body));
   std::uint32_t contacts = 0;
   for (const std::uint32_t index : contacts_of(body)) {
@@ -174,7 +185,8 @@ bool MechanismSelection::promote(std::uint32_t body) {
     bodies += nodes_[root].bodies;
     largest = std::max(largest, nodes_[root].jointed_bodies);
   }
-  if (contacts > kMaxContacts || (roots_.size() > 1 && bodies - largest > kMaxJoinedBodies)) return false;
+  if (roots_.size() > 1 && bodies - largest > max_joined) return false;
+  if (contacts > kContactsForEachBody * (max_joined + largest)) return false;
   for (const std::uint32_t index : contacts_of(body)) take(contacts_[index]);
   nodes_[body].promoted = true;
   return true;
@@ -183,7 +195,9 @@ bool MechanismSelection::promote(std::uint32_t body) {
 // The load or the impact goes on through the light bodies behind the first one, so those are taken too.
 void MechanismSelection::grant(const Request& request) {
   Contact& first = contacts_[request.contact].edge->contact();
-  if (!promote(request.body)) {
+  const bool chained = contacts_[request.contact].edge->hooked || (first.restitution > 0 && nodes_[request.body].jointed);
+  const std::uint32_t max_joined = chained ? kMaxChainedBodies : kMaxJoinedBodies;
+  if (!promote(request.body, max_joined)) {
     first.refused = first.refused || !contacts_[request.contact].edge->direct;
     refused_ += contacts_[request.contact].edge->direct ? 0 : 1;
     return;
@@ -194,7 +208,9 @@ void MechanismSelection::grant(const Request& request) {
     for (const std::uint32_t index : contacts_of(queue_[next])) {
       const std::uint32_t other = contacts_[index].other(queue_[next]);
       const bool light = kUnevenMasses * nodes_[other].mass < request.striker_mass;
-      if (light && !nodes_[other].promoted && promote(other)) queue_.push_back(other);
+      const Edge& edge = *contacts_[index].edge;
+      const bool pressed = edge.hit || demand_of_load(edge.contact(), 1 / nodes_[other].mass, state_->dt()) > sub_steps_;
+      if (light && pressed && !nodes_[other].promoted && promote(other, max_joined)) queue_.push_back(other);
     }
   }
 }
@@ -204,7 +220,7 @@ void MechanismSelection::take_inner_contacts() {
   for (const Item& contact : contacts_) {
     const std::uint32_t root = root_of(std::max(contact.a, contact.b));
     const bool inner = std::min(contact.a, contact.b) == 0 || root_of(std::min(contact.a, contact.b)) == root;
-    if (inner && nodes_[root].contacts > 0 && nodes_[root].contacts < kMaxContacts) take(contact);
+    if (inner && nodes_[root].contacts > 0 && nodes_[root].contacts < kContactsForEachBody * kMaxJoinedBodies) take(contact);
   }
 }
 
@@ -239,14 +255,14 @@ void MechanismSelection::group(const Batch& batch) {
     counts = firsts;
   }
   for (std::uint32_t body = 1; body < nodes_.size(); ++body) {
-    if (places_[body].mechanism != kNone) member_bodies_[counts_[places_[body].mechanism].x++] = batch.bodies[body - 1];
+    if (places_[body].mechanism == kNone) continue;
+ member_bodies_[counts_[places_[body].mechanism].x++] = batch.bodies[body - 1];
+ mechanisms_[places_[body].mechanism].touches |= nodes_[body].touches;
+ mechanisms_[places_[body].mechanism].anchored |= nodes_[body].anchored;
   }
   for (const Item& joint : joints_) member_edges_[counts_[mechanism_of(joint)].y++] = joint.edge;
   for (const Item& contact : contacts_) {
     if (contact.edge->direct) member_edges_[counts_[mechanism_of(contact)].z++] = contact.edge;
-    for (const std::uint32_t body : {contact.a, contact.b}) {
-      if (places_[body].mechanism != kNone) mechanisms_[places_[body].mechanism].touches = true;
-    }
   }
 }
 

@@ -9,7 +9,8 @@ struct MechanismMembers {
   std::span<const std::uint32_t> bodies;  ///< slots
   std::span<Edge* const> joints;
   std::span<Edge* const> contacts;
-  bool touches = false;  ///< whether any of its bodies has a contact, solved directly or not
+  bool anchored = false;  ///< whether it is jointed to something that is not dynamic
+  bool touches = false;  ///< whether any of its bodies has a contact, or a joint of a lattice
 };
 
 /// Chooses which contacts of a batch the direct solver takes, and groups those and the joints into mechanisms.
@@ -42,6 +43,7 @@ class MechanismSelection {
     float mass = kHuge;      ///< kg
     float jointed_mass = 0;  ///< of all that it is jointed to, with its own, kg
     bool jointed = false;
+    bool touches = false;  ///< as in MechanismMembers
     bool anchored = false;             ///< whether that is jointed to something that is not dynamic
     bool promoted = false;             ///< whether all its contacts have been taken
     std::uint32_t parent = 0;          ///< in the union-find forest
@@ -69,7 +71,7 @@ class MechanismSelection {
   [[nodiscard]] float demand_of(std::uint32_t body, std::uint32_t contact) const;
   void list_requests();
   void take(const Item& contact);
-  bool promote(std::uint32_t body);
+  bool promote(std::uint32_t body, std::uint32_t max_joined);
   void grant(const Request& request);
   void take_inner_contacts();
   void group(const Batch& batch);
