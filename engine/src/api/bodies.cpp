@@ -89,6 +89,7 @@ NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& curren
   body.inner_radius = geometry.inner_radius;
   body.outer_radius = geometry.outer_radius;
   body.sensor = def.sensor;
+  body.compound = geometry.parts.size() > 1;
   body.rolling_resistance = def.rolling_resistance;
   body.linear_damping = def.linear_damping;
   body.angular_damping = def.angular_damping;

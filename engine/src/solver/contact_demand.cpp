@@ -56,9 +56,7 @@ Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
   }
   edge.hit = edge.impact != ImpactClass::None;
   edge.turning = turns_far(contact, a, contact.lever_a, hit, dt) || turns_far(contact, b, contact.lever_b, hit, dt);
-  // A contact between convex bodies always pushes their centres apart.
-  edge.hooked = heavy > 0 && glm::dot(contact.normal, contact.arm_a - contact.arm_b) < 0 && !a.particle && !b.particle &&
-                contact.separation[0] > -contact.size;
+  edge.hooked = are_hooked(a, b, contact.normal);
   edge.sliding = slides_far(contact, a, b, dt);
   return edge;
 }

@@ -108,7 +108,7 @@ void IslandProfile::add(const Body& body, float height) {
 
 void IslandProfile::add(const IslandProfile& part) {
   using Self = IslandProfile;
-  for (const auto count : {&Self::bodies, &Self::contacts, &Self::fixed_contacts, &Self::joints, &Self::lattice_joints,
+  for (const auto count : {&Self::bodies, &Self::contacts, &Self::fixed_contacts, &Self::hooks, &Self::joints, &Self::lattice_joints,
                            &Self::springs, &Self::grains})
     this->*count += part.*count;
   for (const auto least : {&Self::heaviest, &Self::bottom, &Self::shortest, &Self::sleep_timer})
@@ -144,7 +144,7 @@ ScheduleChoice choose_schedule(const IslandProfile& island, float gravity, float
   const bool only_mechanisms = island.joints > 0 && island.contacts + island.lattice_joints + island.soft_points == 0;
   // These weights are the costs of a sub-step relative to a contact's. A joint that is solved directly costs far more.
   Demands demands(island.contacts + island.lattice_joints + island.springs + island.soft_points / 4 +
-                  kDirectJointCost * (island.joints - island.lattice_joints), only_mechanisms ? 2 : kFewestSubSteps);
+                  kDirectJointCost * (island.hooks + island.joints - island.lattice_joints), only_mechanisms ? 2 : kFewestSubSteps);
   demands.add(island.demand);
   add_motion(island, dt, demands);
   if (island.grains > 1) demands.add(for_grains(island, gravity, dt));

@@ -26,11 +26,12 @@ struct alignas(64) Body {
   float inverse_mass = 0;  ///< 0 unless dynamic, 1/kg
   float sleep_timer = 0;   ///< how long it has been nearly still, s
   BodyType type = BodyType::Static;
-  // Only edits write these five, so they can share a byte that many threads read.
+  // Only edits write these flags, so they can share a byte that many threads read.
   bool particle : 1 = false;
   bool collide : 1 = true;
   bool sensor : 1 = false;
   bool drop : 1 = false;    ///< whether it is a particle of a liquid
+  bool compound : 1 = false;  ///< whether it has several convex parts
   bool edited : 1 = false;  ///< whether it has been changed since the last step, so that its manifolds are stale
   glm::bvec3 lock_rotation{false};  ///< as in BodyDef
   bool moved = false;               ///< since it was defined

@@ -71,6 +71,14 @@ struct ContactSettings {
 /// 4% of it is four times the least slop, so that a resting contact does not flicker.
 inline float contact_margin(float size, const ContactSettings& settings) { return 0.04F * size + settings.fall; }
 
+/// Whether two bodies may be hooked into each other, as rings are. A contact between convex bodies pushes their centres
+/// apart, while one between such bodies pulls them together or acts across the line between them.
+inline bool are_hooked(const Body& a, const Body& b, const vec3& normal) {
+  if (!a.dynamic() || !b.dynamic() || !a.compound || !b.compound) return false;
+  const vec3 offset(b.position - a.position);
+  return glm::dot(normal, offset) < 0.5F * glm::length(offset);
+}
+
 /// Whether a solved contact counts as an impact. An approach slower than two steps of free fall is only settling.
 inline bool is_hit(const Contact& contact, const ContactSettings& settings) {
   return contact.count > 0 && contact.approach > std::max(2 * settings.fall / settings.dt, 0.01F) &&

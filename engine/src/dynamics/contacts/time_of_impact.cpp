@@ -9,6 +9,9 @@ namespace {
 
 constexpr int kMaxAdvances = 24;
 
+/// The further margin of two shapes whose bodies may be hooked, over the smaller inner radius.
+constexpr float kHookMargin = 2;
+
 float thickness(const Convex& convex) { return convex.type == ConvexType::Triangle ? kHuge : convex.inner_radius; }
 
 }  // namespace
@@ -28,6 +31,10 @@ TimeOfImpact::TimeOfImpact(const ContactShape& a, const ContactShape& b, const C
       // shapes.
       slop_(std::clamp(0.25F * settings.fall, 0.01F * size_, 0.2F * size_)),
       margin_(contact_margin(size_, settings)) {
+  move_to(0);
+  // The links of a slack chain move alike until one is jerked, and then have to be in one island already.
+  if (!are_hooked(a.body, b.body, manifold_.normal) || manifold_.distance <= 0) return;
+  margin_ += kHookMargin * size_;
   move_to(0);
 }
 

@@ -104,7 +104,9 @@ void ContactTracker::update(MechanismContacts& contacts, MechanismBodies& bodies
   settings_.dt = step.h;
   on_concave_.assign(bodies.count() + 1, false);
   for (const DirectContact& direct : contacts.all) {
-    if (direct.concave) on_concave_[bodies.is_dynamic(direct.ends[0].body) ? direct.ends[0].body : direct.ends[1].body] = true;
+    for (const ContactEnd& end : direct.ends) {
+ if (direct.concave && bodies.is_dynamic(end.body)) on_concave_[end.body] = true;
+}
   }
   for (std::uint32_t node = 1; step.drifts && node <= bodies.count(); ++node) {
     if (on_concave_[node] || strays(bodies, node, step)) search(node, contacts, bodies, matrix);

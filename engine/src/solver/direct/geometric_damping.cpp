@@ -19,6 +19,7 @@ float weight_of(const SubStep& step) { return std::max(step.weight, 0.5F); }
 
 /// Raises a damper, and keeps its flywheel's momentum. Returns whether it fell short by more than `spare`.
 bool raise(Flywheel& flywheel, float damping, float spare) {
+  flywheel.wanted = std::max(flywheel.wanted, damping);
   if (damping <= flywheel.damping) return false;
   flywheel.speed *= flywheel.damping / damping;
   return std::exchange(flywheel.damping, damping) + spare < kShortfall * damping;
@@ -26,7 +27,7 @@ bool raise(Flywheel& flywheel, float damping, float spare) {
 
 void follow(Flywheel& flywheel, float speed, float weight, float negligible) {
   flywheel.speed += (speed - flywheel.speed) * kFlywheelRate * weight;
-  flywheel.damping *= kFade;
+  flywheel.damping = std::max(flywheel.damping * kFade, std::exchange(flywheel.wanted, 0));
   if (flywheel.damping < negligible) flywheel = {};
 }
 

@@ -22,7 +22,7 @@ constexpr float kMaxSubdivision = 256;
 
 /// Parts that changed their length in time with a vibration would pump it. So they follow the peak of the turning,
 /// which falls at this rate, 1/s.
-constexpr float kPeakDecay = 1.5F;
+constexpr float kPeakDecay = 0.5F;
 
 /// SHAKE changes the velocities by half the angle of turn, relative to their size. Near a singular pose it would ask
 /// for far more, and add energy, so it is cut to this. The solve for positions removes the error that is left.
@@ -121,6 +121,7 @@ void Mechanism::solve_velocities(const SubStep& step) {
 double Mechanism::find_shake(const SubStep& step) {
   bodies_.predict(*kernels_, step.h);
   joints_.aim_at_prediction(system_, bodies_, step);
+  contacts_.aim_at_prediction(system_, bodies_, step.h);
   find_velocities(step);
   double change_squared = 0;
   double speed_squared = 0;
@@ -220,7 +221,7 @@ void Mechanism::subdivide(const SubStep& step) {
     const double shake = find_shake(part);
     apply_velocities(kMaxShake / std::max(shake, kMaxShake));
     // A jolt is over at once, so one part can only double the rate.
-    turn_rate_ = std::clamp(std::max(rate, static_cast<float>(shake) / length), turn_rate_, 2 * turn_rate_);
+    turn_rate_ = std::clamp(std::max(rate, static_cast<float>(2 * shake) / length), turn_rate_, 2 * turn_rate_);
     keep_results(part);
     bodies_.drift(*kernels_, length);
     left -= length;
@@ -238,9 +239,9 @@ bool Mechanism::solve_whole(const SubStep& step) {
   };
   if (too_fast(measure_turn_rate(step))) return false;
   loaded_turn_ += turning_.loaded * step.h;
-  if (turning_.fastest * step.h <= kNegligibleTurn) return true;
+  if (turning_.fastest * step.h <= kNegligibleTurn && !contacts_.has_pivots()) return true;
   const double shake = find_shake(step);
-  if (too_fast(std::min(static_cast<float>(shake), 2 * kFreeTurn) / step.h)) return false;
+  if (too_fast(std::min(static_cast<float>(2 * shake), 2 * kFreeTurn) / step.h)) return false;
   apply_velocities(kMaxShake / std::max(shake, kMaxShake));
   return true;
 }

@@ -98,6 +98,7 @@ class MechanismBodies {
   void measure_accelerations(float time);
   /// Applies that acceleration for a time, which may be negative.
   void accelerate(float time);
+  [[nodiscard]] const vec3& predicted_spin(std::uint32_t node) const { return predicted_motions_[node].angular_velocity; }
   [[nodiscard]] const vec3& predicted_travel(std::uint32_t node) const { return predicted_motions_[node].travel; }
   [[nodiscard]] const quat& predicted_rotation(std::uint32_t node) const { return predicted_rotations_[node].rotation; }
 

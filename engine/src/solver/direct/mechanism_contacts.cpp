@@ -14,6 +14,18 @@ constexpr float kRestingDepth = 0.2F;  ///< An overlap is undone down to this, o
 /// A contact that slid more slowly than this is first guessed to stick, m/s.
 constexpr float kSlidingSpeed = 1e-3F;
 
+/// The arc of a tip is corrected for while it turns by less than this in a sub-step, rad.
+constexpr float kMaxPivotTurn = 0.1F;
+
+/// Returns the radius of the rounding of a contact's dynamic shape, or −1 if it cannot pivot on a point.
+float tip_radius_of(const WorldState& state, const Contact& contact) {
+  const bool b_moves = state.bodies[contact.body_b].dynamic();
+  const std::uint32_t slot = b_moves ? contact.collider_b : contact.collider_a;
+  if (slot == kNone || state.colliders[slot].lever == 0) return -1;
+  const Convex& convex = state.colliders[slot].part.convex;
+  return kind_of(convex).rounded || is_polytope(convex) ? core_radius(convex) : -1;
+}
+
 /// Adds the rows of one contact.
 class RowBuilder {
  public:
@@ -99,7 +111,7 @@ class RowBuilder {
     const float load = purpose == Purpose::Velocity ? direct.contact.load() * step.weight * step.h : 0;
     system.groups.push_back({first, count_of(rows), coefficient * load, coefficient, direct.first_row,
                              static_cast<std::uint32_t>(direct.contact.count),
-                             length_squared(slip) > square(kSlidingSpeed) ? slip : vec3(0)});
+                             purpose != Purpose::Position && length_squared(slip) > square(kSlidingSpeed) ? slip : vec3(0)});
     ++direct.group_count;
   }
 
@@ -166,6 +178,7 @@ void MechanismContacts::reset(const WorldState& state, std::span<Edge* const> ed
       all.push_back({edge->contact(), &edge->contact()});
       all.back().concave = edge->sliding || edge->hooked;
       all.back().set_ends(node_of(edge->a), node_of(edge->b));
+      if (node_of(edge->a) == 0 || node_of(edge->b) == 0) all.back().tip_radius = tip_radius_of(state, edge->contact());
       continue;
     }
     auto& link = *static_cast<LinkContact*>(edge->record);
@@ -222,9 +235,9 @@ void MechanismContacts::add_rows(RowSystem& system, const MechanismBodies& bodie
     direct.group_count = 0;
     RowBuilder builder{system, bodies, step, purpose, direct};
     for (int point = 0; point < direct.contact.count; ++point) builder.add_normal(point, push_out);
-    if (purpose == Purpose::Position) continue;
+    // Without friction, undoing an overlap under a heavy body would squeeze a light one out sideways.
     if (direct.contact.friction > 0) builder.add_friction();
-    if (direct.contact.rolling_arm > 0) builder.add_rolling();
+    if (direct.contact.rolling_arm > 0 && purpose != Purpose::Position) builder.add_rolling();
   }
 }
 
@@ -245,6 +258,31 @@ vec3 MechanismContacts::friction_of(const DirectContact& direct, const RowSystem
   if (direct.first_row == kNone || contact.friction == 0) return vec3(0);
   const vec3 impulse = group_impulse(system, direct.first_group);
   return contact.tangent * impulse.x + glm::cross(contact.normal, contact.tangent) * impulse.y;
+}
+
+bool MechanismContacts::has_pivots() const {
+  return std::ranges::any_of(all, [](const DirectContact& direct) { return direct.pivots(); });
+}
+
+// A row takes the velocity of the contact point at the start of the drift. The core of a tip moves on an arc instead,
+// and the body's spin changes, which over many turns would tilt a top.
+void MechanismContacts::aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, float h) const {
+  for (const DirectContact& direct : all) {
+    if (!direct.pivots()) continue;
+    const Contact& contact = direct.contact;
+    const ContactEnd& end = direct.ends[direct.ends[0].body != 0 ? 0 : 1];
+    const vec3 to_surface = contact.normal * (-end.share * direct.tip_radius);
+    const vec3 core = end.arm - to_surface;
+    const vec3& spin = bodies.motion(end.body).angular_velocity;
+    const quat turn = bodies.predicted_rotation(end.body) * glm::conjugate(bodies.rotation(end.body).rotation);
+    const vec3 error = ((turn * core - core) / h - glm::cross(spin, core) +
+                        glm::cross(bodies.predicted_spin(end.body) - spin, to_surface) / 2.0F) * end.share;
+    if (length_squared(glm::cross(spin, core)) * h * h > square(kMaxPivotTurn) * length_squared(core)) continue;
+    system.rows[direct.first_row].target -= glm::dot(error, contact.normal);
+    if (contact.friction == 0) continue;
+    system.rows[direct.first_row + 1].target -= glm::dot(error, contact.tangent);
+    system.rows[direct.first_row + 2].target -= glm::dot(error, glm::cross(contact.normal, contact.tangent));
+  }
 }
 
 void MechanismContacts::keep_loads(const RowSystem& system, const SubStep& step) {

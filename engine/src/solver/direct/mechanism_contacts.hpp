@@ -20,6 +20,7 @@ struct DirectContact {
   std::uint32_t first_group = kNone;
   std::uint32_t group_count = 0;
   float twist_radius = 0;    ///< the mean distance of its load from its centre, m
+  float tip_radius = -1;  ///< of the rounding of a shape that may pivot on it, or else negative, m
   float impulse = 0;         ///< along the normal, over the step so far, N·s
   float struck = 0;          ///< the part of that which impacts gave, N·s
   vec3 friction_impulse{0};  ///< over the step so far, without impacts, N·s
@@ -38,6 +39,8 @@ struct DirectContact {
   [[nodiscard]] float speed(const MechanismBodies& bodies, int point) const;
   /// Returns how fast it parted before the present sub-step's kick, m/s.
   [[nodiscard]] float last_speed(const MechanismBodies& bodies, int point) const;
+  /// Returns whether it is a loaded tip of a body on something that is at rest, and has rows.
+  [[nodiscard]] bool pivots() const { return tip_radius >= 0 && first_row != kNone && contact.count == 1 && contact.force[0] > 0; }
   /// Takes the arms from `contact`, after that has been measured.
   void set_ends(std::uint32_t a, std::uint32_t b);
 };
@@ -62,6 +65,9 @@ class MechanismContacts {
   void add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose,
                 bool push_out = false);
   void add_loads(const RowSystem& system, GeometricDamping& damping) const;
+  [[nodiscard]] bool has_pivots() const;
+  /// Changes the targets of the pivots' rows so that they cancel the errors of the predicted drift.
+  void aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, float h) const;
   /// Keeps the forces of a solve for velocities, and adds its impulses to the totals of the step.
   void keep_loads(const RowSystem& system, const SubStep& step);
   /// Returns the friction impulse on b, N·s.

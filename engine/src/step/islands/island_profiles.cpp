@@ -65,6 +65,7 @@ void Islands::profile_contact(const WorldState& state, Edge& edge, IslandProfile
       std::min(a.loaded, b.loaded) > 0)
     task.column_edges.push_back(&edge);
   profile.uneven |= edge.uneven;
+  profile.hooks += edge.hooked ? 1 : 0;
   profile.demanding |= edge.overloaded || edge.turning || edge.sliding || edge.hooked;
   if (edge.overloaded && edge.contact().refused)
     profile.refused_demand = std::max(profile.refused_demand, edge.contact().demand);
