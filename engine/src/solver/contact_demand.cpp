@@ -8,8 +8,9 @@ namespace {
 /// A demand falls by this factor in each step, so that a load that comes and goes does not switch solvers each time.
 constexpr float kDemandDecay = 0.85F;
 
-/// Returns the overlap that a load may cause, m. A body's own weight presses it in by 0.3 mm whatever its size.
-float allowed_depth(float size) { return std::clamp(0.004F, 0.008F * size, 0.2F * size); }
+/// Returns the overlap that a load may cause, m. A body's own weight presses it in by 0.3 mm whatever its size, so
+/// twice that is always allowed.
+float allowed_depth(float size) { return std::clamp(0.004F, 0.008F * size, std::max(0.016F * size, 0.0006F)); }
 
 /// The rows of a contact take a point's arc for its tangent. At half a radian that is an eighth of the arm off. A
 /// kinematic body that hits something has to be closer, since its normal decides where that goes.

@@ -48,17 +48,17 @@ bool keep_outside(WorldState& state, Contact& contact) {
 
 }  // namespace
 
-void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, const Part& part) {
+void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, const Part& part, bool dynamic) {
   Body& body = state.bodies[slot];
   const Pose pose = Pose{vec3(0), body.rotation} * part.pose;
   found_.clear();
   const Aabb path = swept(placed(bounds(part.convex, pose), body.position), -body.travel);
   broad_phase.query(path, found_);
-  state.sort_dynamic_first(found_);
+  std::sort(found_.begin(), found_.end());
   for (const std::uint32_t index : found_) {
     const Collider& collider = state.colliders[index];
     Body& other = state.bodies[collider.owner.index];
-    if (!other.collide || other.sensor || !may_collide(state, slot, collider.owner.index)) continue;
+    if (other.dynamic() != dynamic || !other.collide || other.sensor || !may_collide(state, slot, collider.owner.index)) continue;
     const bool other_yields = other.inverse_mass > body.inverse_mass && state.is_awake(collider.owner.index);
     each_part_in(collider, other, path, [&](std::uint32_t triangle) {
       const Part obstacle = collider.part_at(triangle);
@@ -72,18 +72,26 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
       const float fraction = safe_fraction({part.convex, pose, body.travel}, {obstacle.convex, other_pose, travel});
       if (fraction == 1) return;
       const vec3 back = (travel - body.travel) * (other_yields ? fraction - 1 : 1 - fraction);
-      Body& yielding = other_yields ? other : body;
+      const std::uint32_t moved = other_yields ? collider.owner.index : slot;
       // Moving a jointed body would tear its joints. Its mechanism has searched for contacts along its true path.
-      if (!yielding.particle && yielding.attachments > 0 &&
-          !state.details[&yielding == &body ? slot : collider.owner.index].joints.empty())
-        return;
+      if (!state.details[moved].joints.empty()) return;
+      if (other_yields) moved_.push_back(moved);
+      Body& yielding = state.bodies[moved];
       yielding.position += dvec3(back);
       yielding.travel += back;
     });
   }
 }
 
+void TunnelGuard::check_body(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, bool dynamic) {
+  const Body& body = state.bodies[slot];
+  if (body.particle) check_part(state, broad_phase, slot, {make_sphere(body.inner_radius)}, dynamic);
+  for (std::uint32_t index = body.first_collider; index != kNone; index = state.colliders[index].next)
+    check_part(state, broad_phase, slot, state.colliders[index].part, dynamic);
+}
+
 void TunnelGuard::check(WorldState& state, const BroadPhase& broad_phase, const std::vector<std::uint32_t>& deflected) {
+  moved_ = deflected;
   // Contacts with bodies that cannot yield come first. A particle that a dynamic body then pushes is checked against
   // the rest.
   for (const bool yields : {false, true}) {
@@ -91,17 +99,12 @@ void TunnelGuard::check(WorldState& state, const BroadPhase& broad_phase, const 
       if (contact.separation[0] > -0.5F * contact.size || contact.collider_a == kNone ||
           state.bodies[contact.body_a].dynamic() != yields)
         continue;
-      if (keep_outside(state, contact) && yields)
-        check_part(state, broad_phase, contact.body_b, {make_sphere(contact.size)});
+      if (keep_outside(state, contact) && yields) moved_.push_back(contact.body_b);
     }
   }
-  for (const std::uint32_t slot : deflected) {
-    const Body& body = state.bodies[slot];
-    if (body.particle) check_part(state, broad_phase, slot, {make_sphere(body.inner_radius)});
-    for (std::uint32_t index = body.first_collider; index != kNone; index = state.colliders[index].next) {
-      check_part(state, broad_phase, slot, state.colliders[index].part);
-    }
-  }
+  // A body that is taken back from a dynamic one has a new path, so what cannot yield is checked after all of those.
+  for (std::size_t index = 0, count = moved_.size(); index < count; ++index) check_body(state, broad_phase, moved_[index], true);
+  for (const std::uint32_t slot : moved_) check_body(state, broad_phase, slot, false);
 }
 
 }  // namespace mulli

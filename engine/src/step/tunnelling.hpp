@@ -15,9 +15,12 @@ class TunnelGuard {
   void check(WorldState& state, const BroadPhase& broad_phase, const std::vector<std::uint32_t>& deflected);
 
  private:
-  void check_part(WorldState& state, const BroadPhase& broad_phase, std::uint32_t body, const Part& part);
+  /// These check against the dynamic bodies, or else against the others.
+  void check_part(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, const Part& part, bool dynamic);
+  void check_body(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, bool dynamic);
 
   std::vector<std::uint32_t> found_;
+  std::vector<std::uint32_t> moved_;  ///< the slots of the bodies that may have left their predicted paths
 };
 
 }  // namespace mulli

@@ -43,7 +43,7 @@ void GeometricDamping::clear_loads() {
   for (BodyDampers& body : bodies_) body.load = body.link_load = 0;
 }
 
-void GeometricDamping::add_load(std::uint32_t node, const vec3& arm, float impulse) {
+void GeometricDamping::add_load(std::uint32_t node, const vec3& arm, float impulse, std::uint32_t other, const vec3& other_arm) {
   if (node == 0 || node >= bodies_.size() || impulse == 0 || arm == vec3(0)) return;
   const float moment = impulse * glm::length(arm);
   bodies_[node].load += moment;
@@ -51,6 +51,8 @@ void GeometricDamping::add_load(std::uint32_t node, const vec3& arm, float impul
   load.node = node;
   load.arm = arm;
   load.moment = moment;
+  load.other = other;
+  load.other_arm = other_arm;
 }
 
 void GeometricDamping::add_link_load(std::uint32_t link, const Coupling& coupling,
@@ -72,13 +74,21 @@ bool GeometricDamping::strengthen_bodies(const MechanismBodies& bodies, float ti
     if (!is_stiff(load.node)) continue;
     const vec3 local = glm::conjugate(bodies.rotation(load.node).rotation) * load.arm;
     bodies_[load.node].axis_loads += load.moment * (1.0F - local * local / length_squared(local));
+    if (load.other == kNone) continue;
+    // To turn, a body has to move its own mass or its neighbour's on the arm. The neighbour may be rocking under a load
+    // of its own, so only half of that reduced mass is counted.
+    const float response = bodies.motion(load.node).inverse_mass +
+                           point_response(bodies.motion(load.other).inverse_mass, bodies.rotation(load.other).inverse_moments, load.other_arm);
+    vec3& inertia = bodies_[load.node].joint_inertia;
+    inertia = glm::max(inertia, (length_squared(local) - local * local) / (2 * response));
   }
   bool too_weak = false;
   for (std::uint32_t node = 1; node < bodies_.size(); ++node) {
     if (!is_stiff(node)) continue;
     const vec3 loads = std::exchange(bodies_[node].axis_loads, vec3(0));
+    const vec3 joint_inertia = std::exchange(bodies_[node].joint_inertia, vec3(0));
     for (int axis = 0; axis < 3; ++axis) {
-      const float inertia = 1 / bodies.rotation(node).inverse_moments[axis];
+      const float inertia = 1 / bodies.rotation(node).inverse_moments[axis] + joint_inertia[axis];
       const float damping = time * loads[axis] - kMaxExplicitStiffness * inertia;
       too_weak = raise(bodies_[node].flywheels[axis], damping, inertia / 2) || too_weak;
     }

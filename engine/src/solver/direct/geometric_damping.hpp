@@ -22,7 +22,9 @@ class GeometricDamping {
 
   // These gather the loads of one solve. An impulse is in N·s, and an arm in m and in world axes.
   void clear_loads();
-  void add_load(std::uint32_t node, const vec3& arm, float impulse);
+  /// A joint also names its other node, and that node's arm.
+  void add_load(std::uint32_t node, const vec3& arm, float impulse, std::uint32_t other = kNone,
+ const vec3& other_arm = vec3(0));
   void add_link_load(std::uint32_t link, const Coupling& coupling, const std::array<std::uint32_t, 2>& nodes,
                      const std::array<vec3, 2>& arms, const vec3& span, float impulse);
 
@@ -42,6 +44,7 @@ class GeometricDamping {
     float load = 0;       ///< Σ impulse × arm, N·m·s
     float link_load = 0;  ///< Σ impulse / length, kg/s
     vec3 axis_loads{0};   ///< the part of `load` that acts about each principal axis
+    vec3 joint_inertia{0};  ///< what its joints add to its inertia about each, at the least, kg·m²
   };
 
   /// The flywheels of a link have one damping, and move along the world's axes.
@@ -58,6 +61,8 @@ class GeometricDamping {
     std::uint32_t node = 0;
     vec3 arm{0};
     float moment = 0;  ///< impulse × arm, N·m·s
+    std::uint32_t other = kNone;
+    vec3 other_arm{0};
   };
 
   bool strengthen_bodies(const MechanismBodies& bodies, float time);

@@ -38,8 +38,9 @@ void Mechanism::prepare(const MechanismInputs& inputs, const MechanismMembers& m
   loaded_turn_ = 0;
   bodies_.reset(inputs.state, inputs.bodies, members.bodies, inputs.places, id);
   pairs_.clear();
-  joints_.reset(members.joints, bodies_, pairs_);
+  joints_.reset(members.joints, members.has_loops, bodies_, pairs_);
   turn_rate_ = touches_ ? 0 : joints_.stored_turn_rate() / (1 + kPeakDecay * inputs.state.dt());
+  has_loops_ = members.has_loops || (!members.joints.empty() && !members.contacts.empty());
   contacts_.reset(inputs.state, members.contacts, bodies_, pairs_);
   system_.matrix.analyse(bodies_.count(), pairs_, bodies_.any_turns());
   joints_.couple(system_.matrix, bodies_);
@@ -96,9 +97,13 @@ void Mechanism::solve_with_damping(const SubStep& step, Purpose purpose, Geometr
 }
 
 // The impulses of a sub-step are found afresh each time, so that a limit, a motor or friction bounds their total.
-void Mechanism::find_velocities(const SubStep& step) {
+void Mechanism::load_free_velocities() {
   bodies_.get_scaled_velocities(velocities_);
   for (std::size_t body = 0; body < applied_.size(); ++body) add_scaled(velocities_[body], applied_[body], -1);
+}
+
+void Mechanism::find_velocities(const SubStep& step) {
+  load_free_velocities();
   solve_with_damping(step, Purpose::Velocity, damping_);
 }
 
@@ -122,6 +127,11 @@ double Mechanism::find_shake(const SubStep& step) {
   bodies_.predict(*kernels_, step.h);
   joints_.aim_at_prediction(system_, bodies_, step);
   contacts_.aim_at_prediction(system_, bodies_, step.h);
+  if (has_loops_) {
+    load_free_velocities();
+    system_.solve(velocities_);
+    joints_.aim_at_solution(system_);
+  }
   find_velocities(step);
   double change_squared = 0;
   double speed_squared = 0;

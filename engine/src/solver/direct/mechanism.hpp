@@ -38,6 +38,7 @@ class Mechanism {
   void add_grab_rows(const SubStep& step);
   void build_rows(const SubStep& step, Purpose purpose, GeometricDamping& damping, bool push_out = false);
   void solve_with_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping);
+  void load_free_velocities();
   void find_velocities(const SubStep& step);
   void apply_velocities(double share);
   void solve_velocities(const SubStep& step);
@@ -77,6 +78,7 @@ class Mechanism {
   bool touches_ = false;
   bool rows_stale_ = false;
   bool anchored_ = false;
+  bool has_loops_ = false;  ///< whether its rows may be redundant
   bool unsolved_ = false;  ///< whether the solve after the kick was left out, because the sub-step will be divided
   bool subdivided_ = false;
   float turn_rate_ = 0;  ///< the highest recent rate of its loaded arms, rad/s

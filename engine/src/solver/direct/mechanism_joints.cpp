@@ -5,9 +5,12 @@
 namespace mulli {
 namespace {
 
-/// A joint's gain over the mass of its mechanism. Under its weight it then creeps at 10⁻⁶·g·h. A higher gain would let
-/// the rounding of redundant rows, about 10⁻⁷ of their size, brake the motion that they allow.
+/// A joint's gain over the mass of its mechanism. Under its weight it then creeps at 10⁻⁶·g·h, which leaves a long
+/// truss rigid although its leverage multiplies that some 10⁴ times.
 constexpr double kJointGain = 1e6;
+/// A loop of hinges has more rows than freedoms, and can move only because its axes are exactly parallel. They are so
+/// to about 10⁻⁵, which the full gain would turn into loads of many times the weight. So in a loop, angles get this.
+constexpr double kLoopAngleGain = 1e3;
 
 /// The error of position that is left alone, in rad or as a share of a joint's arms. It is a hundred times their
 /// rounding.
@@ -73,7 +76,8 @@ class MechanismJoints::RowBuilder {
     bodies.add_term(system, added, joint().a, -jacobian.linear, -jacobian.angular_a, purpose);
     bodies.add_term(system, added, joint().b, jacobian.linear, jacobian.angular_b, purpose);
     if (purpose != Purpose::Position) added.fixed_rate -= joint().record->length_rate;
-    bodies.make_rigid(system, added, kJointGain, !layout().rows[row].linear());
+    const bool angular = !layout().rows[row].linear();
+    bodies.make_rigid(system, added, angular && owner.has_loops_ ? kLoopAngleGain : kJointGain, angular);
     return added;
   }
 
@@ -116,9 +120,10 @@ class MechanismJoints::RowBuilder {
   }
 };
 
-void MechanismJoints::reset(std::span<Edge* const> edges, MechanismBodies& bodies, std::vector<NodePair>& pairs) {
+void MechanismJoints::reset(std::span<Edge* const> edges, bool has_loops, MechanismBodies& bodies, std::vector<NodePair>& pairs) {
   joints_.clear();
   link_count_ = 0;
+  has_loops_ = has_loops;
   for (const Edge* edge : edges) {
     auto* record = static_cast<JointRecord*>(edge->record);
     JointState& joint =
@@ -205,11 +210,19 @@ void MechanismJoints::add_loads(const RowSystem* system, GeometricDamping& dampi
     }
     joint.impulse = static_cast<float>(std::sqrt(squared));
     const Jacobian& jacobian = joint.jacobian;
-    damping.add_load(joint.a, lever_a(layout, jacobian), joint.impulse);
-    damping.add_load(joint.b, jacobian.arm_b, joint.impulse);
+    const bool pinned = layout.rows[0].measure == RowMeasure::Point;
+    damping.add_load(joint.a, lever_a(layout, jacobian), joint.impulse, pinned ? joint.b : kNone, jacobian.arm_b);
+    damping.add_load(joint.b, jacobian.arm_b, joint.impulse, pinned ? joint.a : kNone, jacobian.arm_a);
     if (joint.link == kNone) continue;
     damping.add_link_load(joint.link, joint.coupling, {joint.a, joint.b}, {jacobian.arm_a, jacobian.arm_b},
                           jacobian.gap, joint.impulse);
+  }
+}
+
+void MechanismJoints::aim_at_solution(RowSystem& system) const {
+  for (std::size_t index = 0; index < tags_.size(); ++index) {
+    SystemRow& row = system.rows[index];
+    if (tags_[index].role <= Role::Upper && row.state == RowState::Holding) row.target = row.rate();
   }
 }
 

@@ -9,7 +9,7 @@ namespace mulli {
 class MechanismJoints {
  public:
   /// Also appends the pairs of the system's bodies that the joints couple.
-  void reset(std::span<Edge* const> edges, MechanismBodies& bodies, std::vector<NodePair>& pairs);
+  void reset(std::span<Edge* const> edges, bool has_loops, MechanismBodies& bodies, std::vector<NodePair>& pairs);
   /// Follows the analysis of the matrix.
   void couple(const BlockMatrix& matrix, const MechanismBodies& bodies);
   [[nodiscard]] bool empty() const { return joints_.empty(); }
@@ -44,6 +44,10 @@ class MechanismJoints {
   Turning measure_turning(const MechanismBodies& bodies, double action);
   /// Changes the rows' targets so that they cancel the errors of the predicted drift.
   void aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step);
+
+  /// Sets the targets of the rigid rows to the rates that a solve has reached. Redundant rows turn even the rounding of
+  /// their targets into large loads against each other, and a further solve is then free of those.
+  void aim_at_solution(RowSystem& system) const;
 
   /// Writes the loads to the records, with the number of sub-steps that the mechanism asks of its island.
   void store(GeometricDamping& damping, float dt, float demand, float turn_rate);
@@ -88,6 +92,7 @@ class MechanismJoints {
   std::vector<JointState> joints_;
   std::vector<Tag> tags_;  ///< by row of the system
   std::uint32_t link_count_ = 0;
+  bool has_loops_ = false;
 };
 
 }  // namespace mulli

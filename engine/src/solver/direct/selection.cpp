@@ -62,11 +62,14 @@ void MechanismSelection::gather(const Batch& batch) {
 
 void MechanismSelection::weigh_mechanisms() {
   for (const Item& joint : joints_) {
+    if (joint.a != 0 && root_of(joint.a) == root_of(joint.b)) nodes_[joint.a].closes_loop = true;
     unite(joint.a, joint.b);
     nodes_[joint.a].jointed = nodes_[joint.b].jointed = true;
   }
   for (const Item& joint : joints_) {
-    if (joint.a == 0 || joint.b == 0) nodes_[root_of(joint.a + joint.b)].anchored = true;
+    if (joint.a != 0 && joint.b != 0) continue;
+    Node& root = nodes_[root_of(joint.a + joint.b)];
+    root.closes_loop |= std::exchange(root.anchored, true);
   }
   for (std::uint32_t body = 1; body < nodes_.size(); ++body) nodes_[root_of(body)].jointed_mass += nodes_[body].mass;
   for (std::uint32_t body = 1; body < nodes_.size(); ++body) {
@@ -257,8 +260,10 @@ void MechanismSelection::group(const Batch& batch) {
   for (std::uint32_t body = 1; body < nodes_.size(); ++body) {
     if (places_[body].mechanism == kNone) continue;
  member_bodies_[counts_[places_[body].mechanism].x++] = batch.bodies[body - 1];
- mechanisms_[places_[body].mechanism].touches |= nodes_[body].touches;
- mechanisms_[places_[body].mechanism].anchored |= nodes_[body].anchored;
+MechanismMembers& members = mechanisms_[places_[body].mechanism];
+members.touches |= nodes_[body].touches;
+members.anchored |= nodes_[body].anchored;
+members.has_loops |= nodes_[body].closes_loop;
   }
   for (const Item& joint : joints_) member_edges_[counts_[mechanism_of(joint)].y++] = joint.edge;
   for (const Item& contact : contacts_) {

@@ -9,6 +9,7 @@ struct MechanismMembers {
   std::span<const std::uint32_t> bodies;  ///< slots
   std::span<Edge* const> joints;
   std::span<Edge* const> contacts;
+  bool has_loops = false;  ///< whether its joints form a loop, which may pass through the ground
   bool anchored = false;  ///< whether it is jointed to something that is not dynamic
   bool touches = false;  ///< whether any of its bodies has a contact, or a joint of a lattice
 };
@@ -43,6 +44,7 @@ class MechanismSelection {
     float mass = kHuge;      ///< kg
     float jointed_mass = 0;  ///< of all that it is jointed to, with its own, kg
     bool jointed = false;
+    bool closes_loop = false;  ///< whether one of its joints does
     bool touches = false;  ///< as in MechanismMembers
     bool anchored = false;             ///< whether that is jointed to something that is not dynamic
     bool promoted = false;             ///< whether all its contacts have been taken
