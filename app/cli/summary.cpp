@@ -44,8 +44,9 @@ void Summary::add_step(double ms, const StepStats& stats) {
   sums_.solver_ms += stats.solver_ms;
   sums_.islands_ms += stats.islands_ms;
   sums_.effects_ms += stats.effects_ms;
-  for (const auto count : {&Approximations::capped_islands, &Approximations::overloaded_contacts,
-                           &Approximations::iterated_joints, &Approximations::implicit_springs})
+  for (const auto count :
+       {&Approximations::capped_islands, &Approximations::overloaded_contacts, &Approximations::iterated_joints,
+        &Approximations::implicit_springs, &Approximations::crowded})
     most_.*count = std::max(most_.*count, stats.approximations.*count);
   longest_ms_ = std::max(longest_ms_, ms);
   if (steps_++ % stride_ == 0) samples_ms_.push_back(ms);
@@ -76,8 +77,9 @@ std::string Summary::phase_times() const {
 
 std::string Summary::approximations() const {
   return fmt::format(
-      R"({{"capped_islands": {}, "overloaded_contacts": {}, "iterated_joints": {}, "implicit_springs": {}}})",
-      most_.capped_islands, most_.overloaded_contacts, most_.iterated_joints, most_.implicit_springs);
+      R"({{"capped_islands": {}, "overloaded_contacts": {}, "iterated_joints": {}, "implicit_springs": {}, )"
+      R"("crowded": {}}})",
+      most_.capped_islands, most_.overloaded_contacts, most_.iterated_joints, most_.implicit_springs, most_.crowded);
 }
 
 std::string Summary::json(const World& world, const EnergyAccount& energy) const {

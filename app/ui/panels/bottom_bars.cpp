@@ -68,6 +68,7 @@ void draw_approximations(const Approximations& counts) {
   add(counts.overloaded_contacts, "contact", "contacts", " overloaded in a dense heap: deeper overlap");
   add(counts.iterated_joints, "joint or rod", "joints and rods", " in a wide lattice: some stretch under load");
   add(counts.implicit_springs, "spring", "springs", " too stiff to follow: no vibration");
+  add(counts.crowded, "thing", "things", " in a crowd on one spot: some overlaps are not yet pushed apart");
   ImGui::SameLine(0, em(1.5F));
   text("Approximate", tint::kWarning);
   tooltip(details);

@@ -47,6 +47,8 @@ struct Approximations {
   std::uint32_t iterated_joints = 0;
   /// Springs too stiff for the most sub-steps, which are solved implicitly and so lose the energy of their vibration.
   std::uint32_t implicit_springs = 0;
+  /// Shapes and particles that overlap more than 512 others, and meet only that many until they have spread.
+  std::uint32_t crowded = 0;
 
   friend bool operator==(const Approximations&, const Approximations&) = default;
 };

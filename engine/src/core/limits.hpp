@@ -4,6 +4,10 @@
 
 namespace mulli {
 
+/// A thing gets contacts with at most this many others of its size that it overlaps. Only a crowd that was put on one
+/// spot comes near it, and that would cost the square of its number.
+inline constexpr unsigned kMaxCrowd = 512;
+
 /// These bound a moving object's position and velocity along each axis, so that squares and inverses stay finite.
 inline constexpr double kFarthest = 1e7;  // m
 inline constexpr double kFastest = 1e5;   // m/s or rad/s

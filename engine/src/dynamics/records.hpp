@@ -60,7 +60,7 @@ struct Swing {
 struct Flywheel {
   float damping = 0;  ///< the impulse in a sub-step for each unit of speed, kg or kg·m²
   float speed = 0;    ///< m/s or rad/s
-  float wanted = 0;  ///< the most damping that the loads of the present sub-step have asked for
+  float wanted = 0;   ///< the most damping that the loads of the present sub-step have asked for
 };
 
 /// The contact of two convex shapes: up to four points in a plane, with friction at their centre. The loads are those

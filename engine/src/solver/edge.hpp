@@ -29,7 +29,7 @@ struct Edge {
   bool uneven : 1 = false;      ///< whether its masses differ widely, or one of its bodies is jointed or linked
   bool turning : 1 = false;     ///< whether a shape turns too far in a step for a linear prediction
   bool sliding : 1 = false;     ///< whether a body passes more than its own size along something that is not dynamic
-  bool hooked : 1 = false;  ///< see `are_hooked`
+  bool hooked : 1 = false;      ///< see `are_hooked`
   bool hit : 1 = false;         ///< whether it is approaching, or would bounce
   // These are set for an impact, and say whether each body has a loaded contact, and so does not fall.
   bool a_rests : 1 = false;

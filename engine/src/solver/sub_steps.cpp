@@ -20,7 +20,8 @@ constexpr std::uint32_t kDirectJointCost = 100;
 /// Collects the demands on an island.
 class Demands {
  public:
-  Demands(std::uint32_t constraints, std::uint32_t fewest) : constraints_(static_cast<float>(std::max(constraints, 1U))), granted_(fewest) {}
+  Demands(std::uint32_t constraints, std::uint32_t fewest)
+      : constraints_(static_cast<float>(std::max(constraints, 1U))), granted_(fewest) {}
 
   void add(float wanted) { add(wanted, kHuge); }
   void add(float wanted, float cap) {
@@ -47,7 +48,8 @@ float mean_thickness(const IslandProfile& island) { return 2 * island.sizes / st
 float for_heap(const IslandProfile& island, float gravity, float dt) {
   constexpr float kSinkShare = 0.003F;
   const float thickness = mean_thickness(island);
-  const float layers = std::min(1 + (island.top - island.bottom) / thickness, static_cast<float>(island.bodies));
+  const std::uint32_t most = std::min(island.bodies, 1 + island.contacts - island.fixed_contacts - island.hooks);
+  const float layers = std::min(1 + (island.top - island.bottom) / thickness, static_cast<float>(most));
   const float against_sinking = std::sqrt(layers * gravity / (kSinkShare * thickness)) * dt / kContactStiffness;
   return std::max(against_sinking, demand_of_column(layers, thickness, gravity, dt));
 }
@@ -108,8 +110,8 @@ void IslandProfile::add(const Body& body, float height) {
 
 void IslandProfile::add(const IslandProfile& part) {
   using Self = IslandProfile;
-  for (const auto count : {&Self::bodies, &Self::contacts, &Self::fixed_contacts, &Self::hooks, &Self::joints, &Self::lattice_joints,
-                           &Self::springs, &Self::grains})
+  for (const auto count : {&Self::bodies, &Self::contacts, &Self::fixed_contacts, &Self::hooks, &Self::joints,
+                           &Self::lattice_joints, &Self::springs, &Self::grains})
     this->*count += part.*count;
   for (const auto least : {&Self::heaviest, &Self::bottom, &Self::shortest, &Self::sleep_timer})
     this->*least = std::min(this->*least, part.*least);
@@ -144,7 +146,8 @@ ScheduleChoice choose_schedule(const IslandProfile& island, float gravity, float
   const bool only_mechanisms = island.joints > 0 && island.contacts + island.lattice_joints + island.soft_points == 0;
   // These weights are the costs of a sub-step relative to a contact's. A joint that is solved directly costs far more.
   Demands demands(island.contacts + island.lattice_joints + island.springs + island.soft_points / 4 +
-                  kDirectJointCost * (island.hooks + island.joints - island.lattice_joints), only_mechanisms ? 2 : kFewestSubSteps);
+                      kDirectJointCost * (island.hooks + island.joints - island.lattice_joints),
+                  only_mechanisms ? 2 : kFewestSubSteps);
   demands.add(island.demand);
   add_motion(island, dt, demands);
   if (island.grains > 1) demands.add(for_grains(island, gravity, dt));

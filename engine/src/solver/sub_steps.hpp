@@ -18,7 +18,7 @@ struct IslandProfile {
   std::uint32_t bodies = 0;
   std::uint32_t contacts = 0;
   std::uint32_t fixed_contacts = 0;  ///< those of them that are with something that is not dynamic
-  std::uint32_t hooks = 0;  ///< those of them that are hooked, as in Edge
+  std::uint32_t hooks = 0;           ///< those of them that are hooked, as in Edge
   std::uint32_t joints = 0;          ///< with rods and cables
   std::uint32_t lattice_joints = 0;  ///< those of them that the iterative solver has
   std::uint32_t springs = 0;

@@ -147,6 +147,8 @@ void Simulation::solve() {
   stats.contacts = islands_.contact_count();
   stats.islands = islands_.count();
   stats.approximations = solver_.approximations();
+  // The pair search leaves the colliders of a crowd marked as moved.
+  stats.approximations.crowded = count_of(state.moved_colliders) + particle_pairs_.crowded();
   islands_.count_approximations(stats.approximations);
   for (const Batch& batch : islands_.batches()) stats.sub_steps = std::max(stats.sub_steps, batch.schedule.sub_steps);
 }

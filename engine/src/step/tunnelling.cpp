@@ -29,6 +29,11 @@ float safe_fraction(const MovingShape& first, const MovingShape& second) {
   return std::max(hit->fraction - 0.9F * small.convex.inner_radius / closing, 0.0F);
 }
 
+bool has_rod(const WorldState& state, std::uint32_t body) {
+  return std::ranges::any_of(state.details[body].links,
+                             [&](std::uint32_t link) { return state.links[link].def.type == LinkType::Rod; });
+}
+
 /// Contacts are soft, so a heavy load can press a light particle through them. This keeps its centre outside the shape.
 /// Returns whether it was moved.
 bool keep_outside(WorldState& state, Contact& contact) {
@@ -48,7 +53,8 @@ bool keep_outside(WorldState& state, Contact& contact) {
 
 }  // namespace
 
-void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, const Part& part, bool dynamic) {
+void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, const Part& part,
+                             bool dynamic) {
   Body& body = state.bodies[slot];
   const Pose pose = Pose{vec3(0), body.rotation} * part.pose;
   found_.clear();
@@ -58,7 +64,8 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
   for (const std::uint32_t index : found_) {
     const Collider& collider = state.colliders[index];
     Body& other = state.bodies[collider.owner.index];
-    if (other.dynamic() != dynamic || !other.collide || other.sensor || !may_collide(state, slot, collider.owner.index)) continue;
+    if (other.dynamic() != dynamic || !other.collide || other.sensor || !may_collide(state, slot, collider.owner.index))
+      continue;
     const bool other_yields = other.inverse_mass > body.inverse_mass && state.is_awake(collider.owner.index);
     each_part_in(collider, other, path, [&](std::uint32_t triangle) {
       const Part obstacle = collider.part_at(triangle);
@@ -73,8 +80,9 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
       if (fraction == 1) return;
       const vec3 back = (travel - body.travel) * (other_yields ? fraction - 1 : 1 - fraction);
       const std::uint32_t moved = other_yields ? collider.owner.index : slot;
-      // Moving a jointed body would tear its joints. Its mechanism has searched for contacts along its true path.
-      if (!state.details[moved].joints.empty()) return;
+      // Moving a jointed body would tear its joints, and its mechanism has searched for contacts along its true path.
+      // A particle on a rod is moved only where it would otherwise pass through the scenery.
+      if (!state.details[moved].joints.empty() || (dynamic && has_rod(state, moved))) return;
       if (other_yields) moved_.push_back(moved);
       Body& yielding = state.bodies[moved];
       yielding.position += dvec3(back);
@@ -103,7 +111,8 @@ void TunnelGuard::check(WorldState& state, const BroadPhase& broad_phase, const 
     }
   }
   // A body that is taken back from a dynamic one has a new path, so what cannot yield is checked after all of those.
-  for (std::size_t index = 0, count = moved_.size(); index < count; ++index) check_body(state, broad_phase, moved_[index], true);
+  for (std::size_t index = 0, count = moved_.size(); index < count; ++index)
+    check_body(state, broad_phase, moved_[index], true);
   for (const std::uint32_t slot : moved_) check_body(state, broad_phase, slot, false);
 }
 

@@ -261,8 +261,8 @@ TEST(Planar, EverythingStaysInThePlane) {
   }
 }
 
-TEST(Contact, ACrowdOnOneSpotCostsInProportionAndSpreadsOut) {
-  constexpr std::uint32_t kCount = 400;
+TEST(Contact, ACrowdOnOneSpotLosesNoPairAndSpreadsOut) {
+  constexpr std::uint32_t kCount = 150;
   for (const bool particles : {false, true}) {
     World world = make_world();
     world.add(floor_def());
@@ -273,11 +273,30 @@ TEST(Contact, ACrowdOnOneSpotCostsInProportionAndSpreadsOut) {
       crowd.push_back(particles ? Target(world.add(ParticleDef{.position = at, .radius = 0.1F}))
                                 : Target(world.add(BodyDef{.shape = Sphere{0.1F}, .position = at})));
     }
-    EXPECT_LT(worst(world, 6, [&] { return world.stats().contacts; }), 50 * kCount);
+    world.step();
+    EXPECT_EQ(world.stats().contacts, kCount * (kCount - 1) / 2);
+    EXPECT_EQ(world.stats().approximations.crowded, 0U);
+    run(world, 6);
     for (std::size_t i = 0; i < kCount; ++i) {
       EXPECT_GT(world.position(crowd[i]).y, 0.09);
       for (std::size_t k = 0; k < i; ++k) ASSERT_GT(apart(world, crowd[i], crowd[k]), 0.18);
     }
+  }
+}
+
+TEST(Contact, AHugeCrowdCostsInProportionAndIsReported) {
+  constexpr std::uint32_t kCount = 1300;
+  for (const bool particles : {false, true}) {
+    World world = make_world(vec3(0));
+    TestRng rng(1);
+    for (std::uint32_t i = 0; i < kCount; ++i) {
+      const dvec3 at = rng.within(-0.01F, 0.01F);
+      particles ? Target(world.add(ParticleDef{.position = at, .radius = 0.1F}))
+                : Target(world.add(BodyDef{.shape = Sphere{0.1F}, .position = at}));
+    }
+    world.step();
+    EXPECT_LT(world.stats().contacts, 513 * kCount);
+    EXPECT_GT(world.stats().approximations.crowded, 0U);
   }
 }
 

@@ -124,6 +124,20 @@ inline double apart(const World& world, const Target& a, const Target& b) {
   return glm::distance(world.position(a), world.position(b));
 }
 
+/// Returns how far a joint's two anchors are apart, or for a slider how far one is off the other's axis, m.
+inline double joint_gap(const World& world, JointId id) {
+  const JointDef joint = world.get(id);
+  const auto in_world = [&](BodyId body, const JointFrame& frame) {
+    if (!body) return frame;
+    const BodyDef def = world.get_shared(body);
+    return JointFrame{def.position + glm::dquat(def.rotation) * frame.position, def.rotation * frame.rotation};
+  };
+  const JointFrame a = in_world(joint.a, joint.frames->a);
+  const JointFrame b = in_world(joint.b, joint.frames->b);
+  const dvec3 gap = a.position - b.position;
+  return glm::length(joint.type == JointType::Slider ? glm::cross(gap, dvec3(b.rotation * vec3(1, 0, 0))) : gap);
+}
+
 /// Returns a flat mesh in the plane y = 0, centred on the origin.
 inline Mesh flat_mesh(unsigned cells, float pitch) {
   Mesh mesh;

@@ -30,9 +30,9 @@ struct alignas(64) Body {
   bool particle : 1 = false;
   bool collide : 1 = true;
   bool sensor : 1 = false;
-  bool drop : 1 = false;    ///< whether it is a particle of a liquid
+  bool drop : 1 = false;      ///< whether it is a particle of a liquid
   bool compound : 1 = false;  ///< whether it has several convex parts
-  bool edited : 1 = false;  ///< whether it has been changed since the last step, so that its manifolds are stale
+  bool edited : 1 = false;    ///< whether it has been changed since the last step, so that its manifolds are stale
   glm::bvec3 lock_rotation{false};  ///< as in BodyDef
   bool moved = false;               ///< since it was defined
   bool torqued = false;             ///< its details have a torque for the next step

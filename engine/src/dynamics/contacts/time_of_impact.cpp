@@ -92,7 +92,9 @@ void TimeOfImpact::pass_seam() {
 }
 
 const ContactShape* TimeOfImpact::triangle() const {
-  return a_.part.convex.type == ConvexType::Triangle ? &a_ : b_.part.convex.type == ConvexType::Triangle ? &b_ : nullptr;
+  return a_.part.convex.type == ConvexType::Triangle   ? &a_
+         : b_.part.convex.type == ConvexType::Triangle ? &b_
+                                                       : nullptr;
 }
 
 // A true contact gets deeper when a is moved on, and a ghost collision with an edge does not. Shapes with flat faces

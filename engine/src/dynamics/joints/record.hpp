@@ -53,7 +53,7 @@ struct JointRecord {
   quat frame_a = kNoRotation;
   quat frame_b = kNoRotation;
   std::array<FreeRow, JointKinds::kMaxFreeRows> free{};
-  float turn_rate = 0;  ///< the rate by which its mechanism divides its sub-steps, rad/s
+  float turn_rate = 0;                  ///< the rate by which its mechanism divides its sub-steps, rad/s
   std::array<Flywheel, 3> flywheels{};  ///< of a link, along the world's axes
 
   void copy_loads(const JointRecord& from) {

@@ -48,7 +48,8 @@ template <int kSize, bool kDiagonal, std::size_t kRows>
   for (int r = 0; r < kSize; ++r) {
     Vec6 row = target[r];
     MULLI_UNROLL_SIX
-    for (std::size_t k = 0; k < kRows; ++k) add_scaled<kSize>(row, right[k], left[k * stride][r], kDiagonal ? first_column(r) : 0);
+    for (std::size_t k = 0; k < kRows; ++k)
+      add_scaled<kSize>(row, right[k], left[k * stride][r], kDiagonal ? first_column(r) : 0);
     target[r] = row;
   }
 }
@@ -128,7 +129,8 @@ void BlockMatrix::set_identity() {
 }
 
 template <int kSize, std::size_t kRows>
-void BlockMatrix::add_products(const Coupling& coupling, const Vec6* jacobians, const std::array<double, kRows>& gains) {
+void BlockMatrix::add_products(const Coupling& coupling, const Vec6* jacobians,
+                               const std::array<double, kRows>& gains) {
   const std::uint32_t count = coupling.count;
   std::uint32_t pair = 0;
   for (std::uint32_t j = 0; j < count; ++j) {
@@ -136,7 +138,8 @@ void BlockMatrix::add_products(const Coupling& coupling, const Vec6* jacobians, 
     MULLI_UNROLL_SIX
     for (std::size_t k = 0; k < kRows; ++k) add_scaled<kSize>(scaled[k], jacobians[k * count + j], gains[k]);
     add_block<kSize, true>(diagonal_[coupling.bodies[j]], jacobians + j, count, scaled);
-    for (std::uint32_t i = 0; i < j; ++i) add_block<kSize, false>(blocks_[coupling.blocks[pair++]], jacobians + i, count, scaled);
+    for (std::uint32_t i = 0; i < j; ++i)
+      add_block<kSize, false>(blocks_[coupling.blocks[pair++]], jacobians + i, count, scaled);
   }
 }
 
@@ -191,10 +194,12 @@ void BlockMatrix::solve(std::span<Vec6> x) const {
 }
 
 void BlockMatrix::add_outer_product(const Coupling& coupling, const Vec6* jacobian, double gain) {
-  turns_ ? add_products<6>(coupling, jacobian, std::array{gain}) : add_products<3>(coupling, jacobian, std::array{gain});
+  turns_ ? add_products<6>(coupling, jacobian, std::array{gain})
+         : add_products<3>(coupling, jacobian, std::array{gain});
 }
 
-void BlockMatrix::add_outer_products(const Coupling& coupling, const Vec6* jacobians, const std::array<double, 3>& gains) {
+void BlockMatrix::add_outer_products(const Coupling& coupling, const Vec6* jacobians,
+                                     const std::array<double, 3>& gains) {
   turns_ ? add_products<6>(coupling, jacobians, gains) : add_products<3>(coupling, jacobians, gains);
 }
 

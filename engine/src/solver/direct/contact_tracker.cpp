@@ -105,8 +105,8 @@ void ContactTracker::update(MechanismContacts& contacts, MechanismBodies& bodies
   on_concave_.assign(bodies.count() + 1, false);
   for (const DirectContact& direct : contacts.all) {
     for (const ContactEnd& end : direct.ends) {
- if (direct.concave && bodies.is_dynamic(end.body)) on_concave_[end.body] = true;
-}
+      if (direct.concave && bodies.is_dynamic(end.body)) on_concave_[end.body] = true;
+    }
   }
   for (std::uint32_t node = 1; step.drifts && node <= bodies.count(); ++node) {
     if (on_concave_[node] || strays(bodies, node, step)) search(node, contacts, bodies, matrix);

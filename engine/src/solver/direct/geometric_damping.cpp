@@ -43,7 +43,8 @@ void GeometricDamping::clear_loads() {
   for (BodyDampers& body : bodies_) body.load = body.link_load = 0;
 }
 
-void GeometricDamping::add_load(std::uint32_t node, const vec3& arm, float impulse, std::uint32_t other, const vec3& other_arm) {
+void GeometricDamping::add_load(std::uint32_t node, const vec3& arm, float impulse, std::uint32_t other,
+                                const vec3& other_arm) {
   if (node == 0 || node >= bodies_.size() || impulse == 0 || arm == vec3(0)) return;
   const float moment = impulse * glm::length(arm);
   bodies_[node].load += moment;
@@ -78,7 +79,8 @@ bool GeometricDamping::strengthen_bodies(const MechanismBodies& bodies, float ti
     // To turn, a body has to move its own mass or its neighbour's on the arm. The neighbour may be rocking under a load
     // of its own, so only half of that reduced mass is counted.
     const float response = bodies.motion(load.node).inverse_mass +
-                           point_response(bodies.motion(load.other).inverse_mass, bodies.rotation(load.other).inverse_moments, load.other_arm);
+                           point_response(bodies.motion(load.other).inverse_mass,
+                                          bodies.rotation(load.other).inverse_moments, load.other_arm);
     vec3& inertia = bodies_[load.node].joint_inertia;
     inertia = glm::max(inertia, (length_squared(local) - local * local) / (2 * response));
   }

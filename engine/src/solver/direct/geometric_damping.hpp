@@ -24,7 +24,7 @@ class GeometricDamping {
   void clear_loads();
   /// A joint also names its other node, and that node's arm.
   void add_load(std::uint32_t node, const vec3& arm, float impulse, std::uint32_t other = kNone,
- const vec3& other_arm = vec3(0));
+                const vec3& other_arm = vec3(0));
   void add_link_load(std::uint32_t link, const Coupling& coupling, const std::array<std::uint32_t, 2>& nodes,
                      const std::array<vec3, 2>& arms, const vec3& span, float impulse);
 
@@ -41,9 +41,9 @@ class GeometricDamping {
   struct BodyDampers {
     std::array<Flywheel, 3> flywheels;  ///< about the principal axes
     Coupling coupling;
-    float load = 0;       ///< Σ impulse × arm, N·m·s
-    float link_load = 0;  ///< Σ impulse / length, kg/s
-    vec3 axis_loads{0};   ///< the part of `load` that acts about each principal axis
+    float load = 0;         ///< Σ impulse × arm, N·m·s
+    float link_load = 0;    ///< Σ impulse / length, kg/s
+    vec3 axis_loads{0};     ///< the part of `load` that acts about each principal axis
     vec3 joint_inertia{0};  ///< what its joints add to its inertia about each, at the least, kg·m²
   };
 

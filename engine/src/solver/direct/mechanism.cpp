@@ -209,6 +209,12 @@ float Mechanism::measure_turn_rate(const SubStep& step) {
   return std::max(turning_.loaded, turning_.fastest_arm * (kFreeTurn / kTouchingTurn));
 }
 
+// Returns the rate of turning that would explain a change by SHAKE, rad/s. Near rest that change is only rounding, so
+// the rate is held to a few times that of the fastest part.
+float Mechanism::shake_rate(double shake, float h) const {
+  return std::min(static_cast<float>(2 * shake) / h, 4 * turning_.fastest);
+}
+
 // Takes a sub-step as several steps of RATTLE, under the constant acceleration of its kick. That kick is for the time
 // up to the middle of the sub-step, so each part takes its own share, and the velocities are left as of that middle.
 void Mechanism::subdivide(const SubStep& step) {
@@ -231,7 +237,7 @@ void Mechanism::subdivide(const SubStep& step) {
     const double shake = find_shake(part);
     apply_velocities(kMaxShake / std::max(shake, kMaxShake));
     // A jolt is over at once, so one part can only double the rate.
-    turn_rate_ = std::clamp(std::max(rate, static_cast<float>(2 * shake) / length), turn_rate_, 2 * turn_rate_);
+    turn_rate_ = std::clamp(std::max(rate, shake_rate(shake, length)), turn_rate_, 2 * turn_rate_);
     keep_results(part);
     bodies_.drift(*kernels_, length);
     left -= length;
@@ -251,7 +257,7 @@ bool Mechanism::solve_whole(const SubStep& step) {
   loaded_turn_ += turning_.loaded * step.h;
   if (turning_.fastest * step.h <= kNegligibleTurn && !contacts_.has_pivots()) return true;
   const double shake = find_shake(step);
-  if (too_fast(std::min(static_cast<float>(2 * shake), 2 * kFreeTurn) / step.h)) return false;
+  if (too_fast(std::min(shake_rate(shake, step.h), 2 * kFreeTurn / step.h))) return false;
   apply_velocities(kMaxShake / std::max(shake, kMaxShake));
   return true;
 }

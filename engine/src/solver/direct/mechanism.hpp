@@ -46,6 +46,7 @@ class Mechanism {
   void keep_results(const SubStep& step);
   [[nodiscard]] bool is_free() const;
   float measure_turn_rate(const SubStep& step);
+  [[nodiscard]] float shake_rate(double shake, float h) const;
   bool solve_whole(const SubStep& step);
   void subdivide(const SubStep& step);
 
@@ -79,11 +80,11 @@ class Mechanism {
   bool rows_stale_ = false;
   bool anchored_ = false;
   bool has_loops_ = false;  ///< whether its rows may be redundant
-  bool unsolved_ = false;  ///< whether the solve after the kick was left out, because the sub-step will be divided
+  bool unsolved_ = false;   ///< whether the solve after the kick was left out, because the sub-step will be divided
   bool subdivided_ = false;
   float turn_rate_ = 0;  ///< the highest recent rate of its loaded arms, rad/s
   MechanismJoints::Turning turning_;
-  float loaded_turn_ = 0;  ///< the sum over the sub-steps of the angle that its loaded arms have turned, rad
+  float loaded_turn_ = 0;       ///< the sum over the sub-steps of the angle that its loaded arms have turned, rad
   float bounce_threshold_ = 0;  ///< m/s
 
   MechanismBodies bodies_;

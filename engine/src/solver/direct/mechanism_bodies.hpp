@@ -98,7 +98,9 @@ class MechanismBodies {
   void measure_accelerations(float time);
   /// Applies that acceleration for a time, which may be negative.
   void accelerate(float time);
-  [[nodiscard]] const vec3& predicted_spin(std::uint32_t node) const { return predicted_motions_[node].angular_velocity; }
+  [[nodiscard]] const vec3& predicted_spin(std::uint32_t node) const {
+    return predicted_motions_[node].angular_velocity;
+  }
   [[nodiscard]] const vec3& predicted_travel(std::uint32_t node) const { return predicted_motions_[node].travel; }
   [[nodiscard]] const quat& predicted_rotation(std::uint32_t node) const { return predicted_rotations_[node].rotation; }
 
@@ -137,8 +139,9 @@ class MechanismBodies {
   std::vector<SolverRotation> predicted_rotations_;
 };
 
-[[gnu::always_inline]] inline void MechanismBodies::add_term(RowSystem& system, SystemRow& row, std::uint32_t node, const vec3& linear,
-                               const vec3& angular, Purpose purpose) const {
+[[gnu::always_inline]] inline void MechanismBodies::add_term(RowSystem& system, SystemRow& row, std::uint32_t node,
+                                                             const vec3& linear, const vec3& angular,
+                                                             Purpose purpose) const {
   if (!is_dynamic(node)) {
     if (node != 0 && purpose != Purpose::Position)
       row.fixed_rate += glm::dot(linear, motions_[node].velocity) + glm::dot(angular, motions_[node].angular_velocity);

@@ -109,9 +109,10 @@ class RowBuilder {
       row.state = RowState::InGroup;
     }
     const float load = purpose == Purpose::Velocity ? direct.contact.load() * step.weight * step.h : 0;
-    system.groups.push_back({first, count_of(rows), coefficient * load, coefficient, direct.first_row,
-                             static_cast<std::uint32_t>(direct.contact.count),
-                             purpose != Purpose::Position && length_squared(slip) > square(kSlidingSpeed) ? slip : vec3(0)});
+    system.groups.push_back(
+        {first, count_of(rows), coefficient * load, coefficient, direct.first_row,
+         static_cast<std::uint32_t>(direct.contact.count),
+         purpose != Purpose::Position && length_squared(slip) > square(kSlidingSpeed) ? slip : vec3(0)});
     ++direct.group_count;
   }
 
@@ -276,7 +277,8 @@ void MechanismContacts::aim_at_prediction(RowSystem& system, const MechanismBodi
     const vec3& spin = bodies.motion(end.body).angular_velocity;
     const quat turn = bodies.predicted_rotation(end.body) * glm::conjugate(bodies.rotation(end.body).rotation);
     const vec3 error = ((turn * core - core) / h - glm::cross(spin, core) +
-                        glm::cross(bodies.predicted_spin(end.body) - spin, to_surface) / 2.0F) * end.share;
+                        glm::cross(bodies.predicted_spin(end.body) - spin, to_surface) / 2.0F) *
+                       end.share;
     if (length_squared(glm::cross(spin, core)) * h * h > square(kMaxPivotTurn) * length_squared(core)) continue;
     system.rows[direct.first_row].target -= glm::dot(error, contact.normal);
     if (contact.friction == 0) continue;

@@ -14,13 +14,13 @@ struct DirectContact {
   std::array<ContactEnd, 4> ends;  ///< by node; b and then a, unless it is on a link
   Coupling coupling;
   bool apart = false;     ///< whether it has lost its points; `contact` then still has the last ones
-  bool concave = false;  ///< whether it may pass on to another part or triangle within the step
+  bool concave = false;   ///< whether it may pass on to another part or triangle within the step
   bool deferred = false;  ///< whether it is left out of the rows, because it may be about to bounce
   std::uint32_t first_row = kNone;
   std::uint32_t first_group = kNone;
   std::uint32_t group_count = 0;
   float twist_radius = 0;    ///< the mean distance of its load from its centre, m
-  float tip_radius = -1;  ///< of the rounding of a shape that may pivot on it, or else negative, m
+  float tip_radius = -1;     ///< of the rounding of a shape that may pivot on it, or else negative, m
   float impulse = 0;         ///< along the normal, over the step so far, N·s
   float struck = 0;          ///< the part of that which impacts gave, N·s
   vec3 friction_impulse{0};  ///< over the step so far, without impacts, N·s
@@ -40,7 +40,9 @@ struct DirectContact {
   /// Returns how fast it parted before the present sub-step's kick, m/s.
   [[nodiscard]] float last_speed(const MechanismBodies& bodies, int point) const;
   /// Returns whether it is a loaded tip of a body on something that is at rest, and has rows.
-  [[nodiscard]] bool pivots() const { return tip_radius >= 0 && first_row != kNone && contact.count == 1 && contact.force[0] > 0; }
+  [[nodiscard]] bool pivots() const {
+    return tip_radius >= 0 && first_row != kNone && contact.count == 1 && contact.force[0] > 0;
+  }
   /// Takes the arms from `contact`, after that has been measured.
   void set_ends(std::uint32_t a, std::uint32_t b);
 };

@@ -120,7 +120,8 @@ class MechanismJoints::RowBuilder {
   }
 };
 
-void MechanismJoints::reset(std::span<Edge* const> edges, bool has_loops, MechanismBodies& bodies, std::vector<NodePair>& pairs) {
+void MechanismJoints::reset(std::span<Edge* const> edges, bool has_loops, MechanismBodies& bodies,
+                            std::vector<NodePair>& pairs) {
   joints_.clear();
   link_count_ = 0;
   has_loops_ = has_loops;

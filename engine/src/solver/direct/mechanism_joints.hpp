@@ -34,9 +34,9 @@ class MechanismJoints {
 
   /// How fast a mechanism turns, rad/s.
   struct Turning {
-    float fastest = 0;  ///< of any body, arm or link
+    float fastest = 0;      ///< of any body, arm or link
     float fastest_arm = 0;  ///< of the arms and link of any one joint
-    float loaded = 0;   ///< the root mean square over arms and links, weighted by their lengths and loads
+    float loaded = 0;       ///< the root mean square over arms and links, weighted by their lengths and loads
   };
 
   /// `action` is the kinetic energy times the sub-step, J·s. It is in the mean as a load that does not turn, so that

@@ -9,9 +9,16 @@
 
 #include <cstdio>
 #include <cstdlib>
-//DBG{
-struct Dbg{double solves=0,mins=0,lin=0,fac=0,newton=0,maxed=0,facrows=0; ~Dbg(){if(getenv("D"))printf("solves %.0f minimise %.0f linear %.0f factor %.0f (rows %.0f) newton %.0f maxed %.0f\n",solves,mins,lin,fac,facrows,newton,maxed);}} dbg;
-//DBG}
+// DBG{
+struct Dbg {
+  double solves = 0, mins = 0, lin = 0, fac = 0, newton = 0, maxed = 0, facrows = 0;
+  ~Dbg() {
+    if (getenv("D"))
+      printf("solves %.0f minimise %.0f linear %.0f factor %.0f (rows %.0f) newton %.0f maxed %.0f\n", solves, mins,
+             lin, fac, facrows, newton, maxed);
+  }
+} dbg;
+// DBG}
 namespace mulli {
 namespace {
 
@@ -59,7 +66,8 @@ double RowSystem::curvature_of(const RowGroup& group) const {
 }
 
 void RowSystem::factorise() {
-  dbg.fac++; dbg.facrows+=rows.size(); //DBG
+  dbg.fac++;
+  dbg.facrows += rows.size();  // DBG
   matrix.set_identity();
   const auto holds = [](const SystemRow& row) { return row.state == RowState::Holding && row.gain > 0; };
   for (const SystemRow* row = rows.data(); row != rows.data() + rows.size(); ++row) {
@@ -111,7 +119,7 @@ void RowSystem::evaluate_impulses() {
 }
 
 void RowSystem::solve_linearised() {
-  dbg.lin++; //DBG
+  dbg.lin++;  // DBG
   if (!factorised_) factorise();
   for (SystemRow& row : rows) row.error = row.initial_rate - row.target;
   evaluate_impulses();
@@ -225,7 +233,7 @@ void RowSystem::search_line() {
 }
 
 void RowSystem::minimise() {
- dbg.mins++; //DBG
+  dbg.mins++;  // DBG
   for (int iteration = 0; iteration < kActiveSetIterations; ++iteration) {
     solve_linearised();
     if (!update_states()) return;
@@ -238,9 +246,9 @@ void RowSystem::minimise() {
     solve_linearised();
     if (!update_states()) return;
     search_line();
- dbg.newton++; //DBG
+    dbg.newton++;  // DBG
   }
- dbg.maxed++; //DBG
+  dbg.maxed++;  // DBG
 }
 
 // Returns whether any limit has moved enough to change the solution.
@@ -264,7 +272,7 @@ bool RowSystem::update_friction_limits() {
 }
 
 void RowSystem::solve(std::span<const Vec6> velocities) {
-  dbg.solves++; //DBG
+  dbg.solves++;  // DBG
   change_.resize(velocities.size());
   for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
   minimise();

@@ -125,7 +125,8 @@ float MechanismSelection::demand_of(std::uint32_t body, std::uint32_t contact) c
   const Node& other = nodes_[contacts_[contact].other(body)];
   const bool lighter = own.mass <= other.mass;
   if (edge.hooked) return kAlways;
-  if (lighter && (edge.turning || (edge.sliding && (contacts_of(body).size() > 1 || edge.contact().triangle != kNone)))) return kAlways;
+  if (lighter && (edge.turning || (edge.sliding && (contacts_of(body).size() > 1 || edge.contact().triangle != kNone))))
+    return kAlways;
   const bool bounces = edge.contact().restitution > 0 && !edge.loaded && edge.kind != RowKind::LinkContact;
   if (bounces && (own.jointed || (other.mass < kHuge && is_supported(body, contact)))) return kAlways;
   // A heavy body under a light one only bears what lies on top. If that is heavy too, it has its own request.
@@ -198,7 +199,8 @@ bool MechanismSelection::promote(std::uint32_t body, std::uint32_t max_joined) {
 // The load or the impact goes on through the light bodies behind the first one, so those are taken too.
 void MechanismSelection::grant(const Request& request) {
   Contact& first = contacts_[request.contact].edge->contact();
-  const bool chained = contacts_[request.contact].edge->hooked || (first.restitution > 0 && nodes_[request.body].jointed);
+  const bool chained =
+      contacts_[request.contact].edge->hooked || (first.restitution > 0 && nodes_[request.body].jointed);
   const std::uint32_t max_joined = chained ? kMaxChainedBodies : kMaxJoinedBodies;
   if (!promote(request.body, max_joined)) {
     first.refused = first.refused || !contacts_[request.contact].edge->direct;
@@ -212,7 +214,8 @@ void MechanismSelection::grant(const Request& request) {
       const std::uint32_t other = contacts_[index].other(queue_[next]);
       const bool light = kUnevenMasses * nodes_[other].mass < request.striker_mass;
       const Edge& edge = *contacts_[index].edge;
-      const bool pressed = edge.hit || demand_of_load(edge.contact(), 1 / nodes_[other].mass, state_->dt()) > sub_steps_;
+      const bool pressed =
+          edge.hit || demand_of_load(edge.contact(), 1 / nodes_[other].mass, state_->dt()) > sub_steps_;
       if (light && pressed && !nodes_[other].promoted && promote(other, max_joined)) queue_.push_back(other);
     }
   }
@@ -223,7 +226,8 @@ void MechanismSelection::take_inner_contacts() {
   for (const Item& contact : contacts_) {
     const std::uint32_t root = root_of(std::max(contact.a, contact.b));
     const bool inner = std::min(contact.a, contact.b) == 0 || root_of(std::min(contact.a, contact.b)) == root;
-    if (inner && nodes_[root].contacts > 0 && nodes_[root].contacts < kContactsForEachBody * kMaxJoinedBodies) take(contact);
+    if (inner && nodes_[root].contacts > 0 && nodes_[root].contacts < kContactsForEachBody * kMaxJoinedBodies)
+      take(contact);
   }
 }
 
@@ -259,11 +263,11 @@ void MechanismSelection::group(const Batch& batch) {
   }
   for (std::uint32_t body = 1; body < nodes_.size(); ++body) {
     if (places_[body].mechanism == kNone) continue;
- member_bodies_[counts_[places_[body].mechanism].x++] = batch.bodies[body - 1];
-MechanismMembers& members = mechanisms_[places_[body].mechanism];
-members.touches |= nodes_[body].touches;
-members.anchored |= nodes_[body].anchored;
-members.has_loops |= nodes_[body].closes_loop;
+    member_bodies_[counts_[places_[body].mechanism].x++] = batch.bodies[body - 1];
+    MechanismMembers& members = mechanisms_[places_[body].mechanism];
+    members.touches |= nodes_[body].touches;
+    members.anchored |= nodes_[body].anchored;
+    members.has_loops |= nodes_[body].closes_loop;
   }
   for (const Item& joint : joints_) member_edges_[counts_[mechanism_of(joint)].y++] = joint.edge;
   for (const Item& contact : contacts_) {

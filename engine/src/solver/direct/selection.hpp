@@ -10,8 +10,8 @@ struct MechanismMembers {
   std::span<Edge* const> joints;
   std::span<Edge* const> contacts;
   bool has_loops = false;  ///< whether its joints form a loop, which may pass through the ground
-  bool anchored = false;  ///< whether it is jointed to something that is not dynamic
-  bool touches = false;  ///< whether any of its bodies has a contact, or a joint of a lattice
+  bool anchored = false;   ///< whether it is jointed to something that is not dynamic
+  bool touches = false;    ///< whether any of its bodies has a contact, or a joint of a lattice
 };
 
 /// Chooses which contacts of a batch the direct solver takes, and groups those and the joints into mechanisms.
@@ -44,8 +44,8 @@ class MechanismSelection {
     float mass = kHuge;      ///< kg
     float jointed_mass = 0;  ///< of all that it is jointed to, with its own, kg
     bool jointed = false;
-    bool closes_loop = false;  ///< whether one of its joints does
-    bool touches = false;  ///< as in MechanismMembers
+    bool closes_loop = false;          ///< whether one of its joints does
+    bool touches = false;              ///< as in MechanismMembers
     bool anchored = false;             ///< whether that is jointed to something that is not dynamic
     bool promoted = false;             ///< whether all its contacts have been taken
     std::uint32_t parent = 0;          ///< in the union-find forest

@@ -1,5 +1,6 @@
 #include "step/contacts/pair_search.hpp"
 
+#include "core/limits.hpp"
 #include "core/prefetch.hpp"
 #include "state/attachments.hpp"
 #include "step/contacts/narrow_phase.hpp"
@@ -42,11 +43,12 @@ bool refit(Collider& collider, const Body& body, const ContactSettings& settings
   return true;
 }
 
-/// Bodies that were placed on one spot would cost the square of their number. A collider that overlaps many of its own
-/// size deeply keeps only the few nearest to it by slot, and all that are not dynamic. Returns whether it does.
+/// Bodies that were placed on one spot would cost the square of their number. A collider that deeply overlaps more than
+/// kMaxCrowd of its own size keeps only that many of them, by slot, and all that are not dynamic. It is searched again
+/// in each step until the crowd has spread. Returns whether it is in such a crowd.
 bool limit_crowd(const WorldState& state, std::uint32_t slot, std::vector<std::uint32_t>& found) {
-  constexpr std::ptrdiff_t kCrowd = 24;
-  if (std::ssize(found) < 4 * kCrowd) return false;
+  constexpr std::ptrdiff_t kCrowd = kMaxCrowd;
+  if (std::ssize(found) <= kCrowd) return false;
   const auto body_of = [&](std::uint32_t collider) -> const Body& {
     return state.bodies[state.colliders[collider].owner.index];
   };
@@ -64,7 +66,7 @@ bool limit_crowd(const WorldState& state, std::uint32_t slot, std::vector<std::u
     return radius_of(other) > radius_of(slot) / 2 &&
            glm::distance(centre_of(slot), centre_of(other)) < radius_of(slot) + radius_of(other) && droppable(other);
   });
-  if (overlapping < kCrowd) return false;
+  if (overlapping <= kCrowd) return false;
   std::sort(found.begin(), found.end());
   const std::ptrdiff_t own = std::lower_bound(found.begin(), found.end(), slot) - found.begin();
   const std::uint32_t lowest = found[std::max<std::ptrdiff_t>(own - kCrowd / 2, 0)];

@@ -1,5 +1,6 @@
 #include "step/contacts/particle_pairs.hpp"
 
+#include "core/limits.hpp"
 #include "core/prefetch.hpp"
 #include "solver/contact_demand.hpp"
 #include "state/attachments.hpp"
@@ -12,10 +13,6 @@ namespace {
 constexpr std::uint32_t kChunk = 256;
 constexpr std::uint32_t kBlock = 16;     // particles that share one query of the broad phase
 constexpr std::size_t kMostShared = 24;  // parts found by that query, above which each particle makes its own
-
-/// A particle takes no more contacts once it overlaps this many of its own size. Only a crowd that was put on one spot
-/// comes near it, and that would cost the square of its number.
-constexpr float kCrowd = 24;
 
 /// The speculative margin between two particles, m. Both fall alike, so however long a step is, one diameter is enough.
 float margin_between(float radius, const ContactSettings& settings) {
@@ -155,13 +152,14 @@ void ParticlePairs::sort(const WorldState& state, ThreadPool& pool) {
                                                               const WorldState& state, Chunk& chunk) const {
   const Grain& a = grains_[first];
   const Grain& b = grains_[second];
-  const std::array<float, 2> overlap_budget{kCrowd * square(b.radius),
+  const std::array<float, 2> overlap_budget{static_cast<float>(kMaxCrowd) * square(b.radius),
                                             chunk.overlap_budget};  // indexed, since a branch would be mispredicted
   chunk.overlap_budget = overlap_budget[std::exchange(chunk.last, second) == second ? 1 : 0];
   const bool plain = a.plain && b.plain;
   if (chunk.overlap_budget < 0 || (!plain && !may_touch(state, a.slot, b.slot))) return false;
   const bool overlap = length_squared(b.start - a.start) < square(a.radius + b.radius);
   chunk.overlap_budget -= square(std::min(a.radius, b.radius)) * static_cast<float>(overlap);
+  chunk.crowded += chunk.overlap_budget < 0 ? 1 : 0;
   if (plain) return true;
   const bool bounces = state.bodies[a.slot].restitution > 0 || state.bodies[b.slot].restitution > 0;
   bounces ? chunk.bouncing.push_back({first, second}) : note_sleepers(state, a.slot, b.slot, chunk.sleepers);
@@ -252,7 +250,7 @@ void ParticlePairs::find(WorldState& state, const BroadPhase& broad_phase, Threa
     chunk.boundaries.clear();
     chunk.sleepers.clear();
     chunk.bouncing.clear();
-    chunk.bounced = 0;
+    chunk.bounced = chunk.crowded = 0;
     chunk.last = kNone;
     grid_.search(grid_.own(begin, end), [&](const GridPairs& pairs) { pair_particles(pairs, state, chunk); });
     for (; begin < end; begin += kBlock)
@@ -276,6 +274,12 @@ void ParticlePairs::order_awake(WorldState& state) const {
     state.awake[next] = slot;
     state.awake_index[slot] = next++;
   }
+}
+
+std::uint32_t ParticlePairs::crowded() const {
+  std::uint32_t count = 0;
+  for (const Chunk& chunk : std::span(chunks_).first(chunk_count_)) count += chunk.crowded;
+  return count;
 }
 
 // The edges are in the grid's order, as the bodies are.

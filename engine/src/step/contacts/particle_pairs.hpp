@@ -21,6 +21,8 @@ class ParticlePairs {
 
   void list_edges(EdgeRuns& runs);
   [[nodiscard]] std::uint32_t count() const { return count_of(edges_); }
+  /// Returns how many particles overlap too many others to get a contact with each.
+  [[nodiscard]] std::uint32_t crowded() const;
 
  private:
   /// A convex part of a body, with its `step_bounds`.
@@ -39,7 +41,8 @@ class ParticlePairs {
     std::vector<glm::uvec2> bouncing;  ///< pairs of particles with restitution, in order of the second
     std::size_t bounced = 0;           ///< how many of those have been collided
     std::uint32_t last = kNone;        ///< the particle whose pairs came last
-    float overlap_budget = 0;          ///< what that particle has left of kCrowd, m²
+    float overlap_budget = 0;          ///< what that particle has left of kMaxCrowd, m²
+    std::uint32_t crowded = 0;         ///< how many particles have used that up
     std::vector<std::uint32_t> colliders;
     std::vector<NearPart> parts;
     std::vector<std::uint32_t> sleepers;
