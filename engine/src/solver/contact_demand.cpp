@@ -9,8 +9,11 @@ namespace {
 constexpr float kDemandDecay = 0.85F;
 
 /// Returns the overlap that a load may cause, m. A body's own weight presses it in by 0.3 mm whatever its size, so
-/// twice that is always allowed.
-float allowed_depth(float size) { return std::clamp(0.004F, 0.008F * size, std::max(0.016F * size, 0.0006F)); }
+/// twice that is always allowed. A limb or a wheel bears many times its weight as a matter of course, and carries
+/// nothing that has to stay in place, so it may sink further.
+float allowed_depth(float size, bool attached) {
+  return std::clamp(0.004F, 0.008F * size, attached ? 0.2F * size : std::max(0.016F * size, 0.0006F));
+}
 
 /// The rows of a contact take a point's arc for its tangent. At half a radian that is an eighth of the arm off. A
 /// kinematic body that hits something has to be closer, since its normal decides where that goes.
@@ -29,8 +32,8 @@ bool slides_far(const Contact& contact, const Body& a, const Body& b, float dt) 
 }  // namespace
 
 // A soft contact is a spring of stiffness m·ω², with ω = kContactStiffness × sub-steps / dt.
-float demand_of_load(const Contact& contact, float inverse_mass, float dt) {
-  return dt / kContactStiffness * std::sqrt(contact.load() * inverse_mass / allowed_depth(contact.size));
+float demand_of_load(const Contact& contact, float inverse_mass, bool attached, float dt) {
+  return dt / kContactStiffness * std::sqrt(contact.load() * inverse_mass / allowed_depth(contact.size, attached));
 }
 
 Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
@@ -46,11 +49,11 @@ Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
   // The direct solver has no rows for the contacts among grains or drops, so it could not hold one of them in place.
   if (a.matter != kNone || b.matter != kNone) return edge;
   const auto [heavy, light] = std::minmax(a.inverse_mass, b.inverse_mass);
-  edge.uneven = (heavy > 0 && light > kUnevenMasses * heavy) || (a.dynamic() && a.attachments > 0) ||
-                (b.dynamic() && b.attachments > 0);
+  const bool attached = (a.dynamic() && a.attachments > 0) || (b.dynamic() && b.attachments > 0);
+  edge.uneven = attached || (heavy > 0 && light > kUnevenMasses * heavy);
   if (edge.uneven || contact.demand > 0) {
     contact.demand =
-        std::max(contact.demand * kDemandDecay, edge.uneven ? demand_of_load(contact, heavy + light, dt) : 0);
+        std::max(contact.demand * kDemandDecay, edge.uneven ? demand_of_load(contact, heavy + light, attached, dt) : 0);
     edge.overloaded = contact.demand > kFewestSubSteps;
     contact.demand = edge.overloaded ? contact.demand : 0;
     contact.refused = contact.refused && edge.overloaded;

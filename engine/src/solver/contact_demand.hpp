@@ -13,8 +13,9 @@ inline constexpr float kUnevenMasses = 3;
 /// Makes the edge of a contact that has just been measured, and updates the contact's demand from its load.
 Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt);
 
-/// Returns the demand of a contact's last load. `inverse_mass` is the sum of its bodies', 1/kg.
-float demand_of_load(const Contact& contact, float inverse_mass, float dt);
+/// Returns the demand of a contact's last load. `inverse_mass` is the sum of its bodies', 1/kg, and `attached` is
+/// whether either has a joint or link.
+float demand_of_load(const Contact& contact, float inverse_mass, bool attached, float dt);
 
 /// Returns the demand of a contact whose lighter body has to stop `mass_ratio` times its own mass.
 float demand_of_hit(const Contact& contact, float mass_ratio, float dt);

@@ -28,7 +28,10 @@ TEST(JointedImpact, AHammerReboundsAtETimesItsRate) {
     const float length = rng.log_between(0.3F, 3);
     World world = make_world(vec3(0));
     const BodyId hammer = add_bar(world, length, rng.log_between(0.01F, 1000), 0.4F, -spin).first;
-    world.add(BodyDef{.type = BodyType::Static, .shape = Sphere{0.05F}, .position = {rng.between(0.4F, 0.95F) * length, -0.07, 0}, .restitution = e});
+    world.add(BodyDef{.type = BodyType::Static,
+                      .shape = Sphere{0.05F},
+                      .position = {rng.between(0.4F, 0.95F) * length, -0.07, 0},
+                      .restitution = e});
     run(world, 0.4F / spin + 0.1F);
     EXPECT_NEAR(world.angular_velocity(hammer).z / (e * spin), 1, 0.01);
   });
@@ -44,7 +47,11 @@ TEST(JointedImpact, ABallOffADoorFollowsTheFormulaEvenAgainstAWeakMotor) {
     const auto [door, inertia] = add_bar(world, 1, 5, 0, 0);
     // A motor's force is finite, so it takes no part in an impact.
     if (rng.integer(0, 1) == 0) world.set_motor(world.all<JointId>()[0], 0, 1e-4F * mass);
-    const BodyId ball = world.add(BodyDef{.shape = Sphere{0.05F}, .position = {reach, -0.07 - rng.between(0.02F, 0.04F) * speed, 0}, .velocity = kUp * speed, .mass = mass, .restitution = e});
+    const BodyId ball = world.add(BodyDef{.shape = Sphere{0.05F},
+                                          .position = {reach, -0.07 - rng.between(0.02F, 0.04F) * speed, 0},
+                                          .velocity = kUp * speed,
+                                          .mass = mass,
+                                          .restitution = e});
     run(world, 0.05F);
     const float impulse = (1 + e) * speed / (1 / mass + square(reach) / inertia);
     EXPECT_LT(glm::distance(world.velocity(ball), kUp * (speed - impulse / mass)), 0.01 * speed);
@@ -57,15 +64,24 @@ TEST(JointedImpact, ALightThingThatCannotGiveWayIsAsGoodAsAFloor) {
     const float e = rng.between(0.4F, 0.95F);
     const float height = rng.log_between(0.5F, 5);
     World world = make_world();
-    const BodyId plate = world.add(BodyDef{.shape = Box{{0.4F, kThickness, 0.4F}}, .position = {0, -kThickness / 2, 0}, .mass = rng.log_between(0.01F, 10)});
+    const BodyId plate = world.add(BodyDef{.shape = Box{{0.4F, kThickness, 0.4F}},
+                                           .position = {0, -kThickness / 2, 0},
+                                           .mass = rng.log_between(0.01F, 10)});
     const int support = rng.integer(0, 2);
     if (support == 0) world.add(floor_def({0, -kThickness, 0}));
     if (support == 1) world.add(JointDef{.type = JointType::Weld, .a = plate, .anchor = {-0.2, 0, 0}});
-    if (support == 2) world.add(JointDef{.type = JointType::Hinge, .a = plate, .anchor = {-0.2, 0, 0}, .axis = kZ, .limits = Range{0, 1}});
-    const BodyId ball = world.add(BodyDef{.shape = Sphere{0.1F}, .position = {0.05, height + 0.1, 0.02}, .mass = rng.log_between(0.1F, 100), .friction = 0, .restitution = e});
+    if (support == 2)
+      world.add(
+          JointDef{.type = JointType::Hinge, .a = plate, .anchor = {-0.2, 0, 0}, .axis = kZ, .limits = Range{0, 1}});
+    const BodyId ball = world.add(BodyDef{.shape = Sphere{0.1F},
+                                          .position = {0.05, height + 0.1, 0.02},
+                                          .mass = rng.log_between(0.1F, 100),
+                                          .friction = 0,
+                                          .restitution = e});
     const float fall = std::sqrt(2 * height / kG);
     run(world, fall + 0.05F);
-    EXPECT_NEAR((worst(world, 1.4F * e * fall, [&] { return world.position(ball).y; }) - 0.1) / (e * e * height), 1, 0.02);
+    EXPECT_NEAR((worst(world, 1.4F * e * fall, [&] { return world.position(ball).y; }) - 0.1) / (e * e * height), 1,
+                0.02);
   });
 }
 
@@ -77,7 +93,12 @@ TEST(JointedImpact, ACradleOfHingedBallsPassesItsSwingToTheLast) {
     for (int i = 0; i < count; ++i) {
       const double x = 0.2002 * i - (i == 0 ? 0.01 : 0);
       const float speed = i == 0 ? 1 : 0;
-      balls.push_back(world.add(BodyDef{.shape = Sphere{0.1F}, .position = {x, -2, 0}, .velocity = {speed, 0, 0}, .angular_velocity = kZ * (speed / 2), .friction = 0, .restitution = 1}));
+      balls.push_back(world.add(BodyDef{.shape = Sphere{0.1F},
+                                        .position = {x, -2, 0},
+                                        .velocity = {speed, 0, 0},
+                                        .angular_velocity = kZ * (speed / 2),
+                                        .friction = 0,
+                                        .restitution = 1}));
       world.add(JointDef{.type = JointType::Hinge, .a = balls.back(), .anchor = {x, 0, 0}, .axis = kZ});
     }
     run(world, 0.05F);

@@ -83,7 +83,9 @@ TEST_F(LargeIsland, ABallBouncesToESquaredOffALightPlateAndOffAWeldedShelf) {
   const glm::dvec2 starts(world.position(balls[0]).y, world.position(balls[1]).y);
   run(world, 0.55F);
   glm::dvec2 peaks(-1e9);
-  worst(world, 0.35F, [&] { return peaks = glm::max(peaks, {world.position(balls[0]).y, world.position(balls[1]).y}), 0; });
+  worst(world, 0.35F, [&] {
+    return peaks = glm::max(peaks, {world.position(balls[0]).y, world.position(balls[1]).y}), 0;
+  });
   for (int i = 0; i < 2; ++i) EXPECT_NEAR((peaks[i] - starts[i] + 1) / 0.36, 1, 0.02) << i;
   run(world, 1.5F);
 }

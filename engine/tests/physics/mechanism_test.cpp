@@ -9,7 +9,8 @@ namespace {
 constexpr vec3 kZ{0, 0, 1};
 
 ParticleId add_point(World& world, const dvec3& position, float mass, bool pinned = false) {
-  return world.add(ParticleDef{.position = position, .mass = mass, .radius = 0.005F, .pinned = pinned, .collide = false});
+  return world.add(
+      ParticleDef{.position = position, .mass = mass, .radius = 0.005F, .pinned = pinned, .collide = false});
 }
 
 LinkId add_rod(World& world, const LinkEnd& a, const LinkEnd& b) {
@@ -20,7 +21,8 @@ float fastest(const World& world) {
   float speed = 0;
   for (const BodyId body : world.all<BodyId>())
     speed = std::max(speed, glm::length(world.velocity(body)) + glm::length(world.angular_velocity(body)));
-  for (const ParticleId particle : world.all<ParticleId>()) speed = std::max(speed, glm::length(world.velocity(particle)));
+  for (const ParticleId particle : world.all<ParticleId>())
+    speed = std::max(speed, glm::length(world.velocity(particle)));
   return speed;
 }
 
@@ -30,7 +32,8 @@ TEST(Mechanism, AWeldedBeamIsRigidWhateverASlackCableTiesItTo) {
     const int parts = rng.integer(3, 20);
     BodyId tip;
     for (int i = 0; i < parts; ++i) {
-      const BodyId part = world.add(BodyDef{.shape = Box{{0.5F, 0.1F, 0.1F}}, .position = {0.5 * i + 0.25, 0, 0}, .mass = rng.log_between(0.1F, 100)});
+      const BodyId part = world.add(BodyDef{
+          .shape = Box{{0.5F, 0.1F, 0.1F}}, .position = {0.5 * i + 0.25, 0, 0}, .mass = rng.log_between(0.1F, 100)});
       world.add(JointDef{.type = JointType::Weld, .a = part, .b = std::exchange(tip, part), .anchor = {0.5 * i, 0, 0}});
     }
     ParticleId last = add_point(world, {0, 0, 2}, 1, true);
@@ -83,7 +86,9 @@ TEST(Mechanism, AHeavyBallOnALongLightChainIsAPlainPendulum) {
     const double share = links / double{ratio};
     const double exact = 2 * kPi * std::sqrt(10 / kG * (1 + share / 3) / (1 + share / 2)) * (1 + angle * angle / 16);
     double longest = 0;
-    const auto swing = [&] { return longest = std::max(longest, glm::length(world.position(last))), world.position(last).x; };
+    const auto swing = [&] {
+      return longest = std::max(longest, glm::length(world.position(last))), world.position(last).x;
+    };
     EXPECT_NEAR(period(world, 12, swing) / exact, 1, 0.005);
     EXPECT_LT(longest, 10.002);
     EXPECT_NEAR(totals(world).energy, before.energy, 0.02 * before.mass * kG * 10 * (1 - std::cos(angle)));
@@ -114,9 +119,14 @@ TEST(Mechanism, ARedundantLinkageSwingsFreelyAndBearsOnlyItsLoad) {
                                            .position = tilt * (pins[i] + pins[i + 1]) / 2.0F,
                                            .rotation = tilt,
                                            .mass = 1});
-      world.add(JointDef{.type = JointType::Hinge, .a = bar, .b = std::exchange(last, bar), .anchor = tilt * pins[i], .axis = tilt * kZ});
+      world.add(JointDef{.type = JointType::Hinge,
+                         .a = bar,
+                         .b = std::exchange(last, bar),
+                         .anchor = tilt * pins[i],
+                         .axis = tilt * kZ});
     }
-    const JointId closing = world.add(JointDef{.type = JointType::Hinge, .a = last, .anchor = tilt * pins[3], .axis = tilt * kZ});
+    const JointId closing =
+        world.add(JointDef{.type = JointType::Hinge, .a = last, .anchor = tilt * pins[3], .axis = tilt * kZ});
     const double energy = totals(world).energy;
     EXPECT_LT(worst(world, 20, [&] { return world.force(closing); }), 45);
     EXPECT_NEAR(totals(world).energy, energy, 0.02);
@@ -124,14 +134,15 @@ TEST(Mechanism, ARedundantLinkageSwingsFreelyAndBearsOnlyItsLoad) {
 }
 
 TEST(Mechanism, AContradictionStrainsOrStallsAndComesToRest) {
-  for_seeds(24, [](TestRng& rng) {
+  for_seeds(100, [](TestRng& rng) {
     World world = make_world();
     const BodyId body = world.add(BodyDef{.position = {1, 0, 0}, .mass = rng.log_between(0.01F, 1000)});
     const JointDef hinge{.type = JointType::Hinge, .a = body, .anchor = {0.5, 0, 0}, .axis = rng.direction()};
     switch (rng.integer(0, 3)) {
       case 0: {
         world.add(hinge);
-        JointDef other = world.get(world.add(JointDef{.type = JointType::Hinge, .a = body, .anchor = {1.5, 0, 0}, .axis = rng.direction()}));
+        JointDef other = world.get(
+            world.add(JointDef{.type = JointType::Hinge, .a = body, .anchor = {1.5, 0, 0}, .axis = rng.direction()}));
         other.frames->b.position += dvec3(rng.within(-0.3F, 0.3F));
         world.set(world.all<JointId>().back(), other);
         break;
@@ -141,12 +152,21 @@ TEST(Mechanism, AContradictionStrainsOrStallsAndComesToRest) {
         world.add(JointDef{.type = JointType::Weld, .a = body, .anchor = {1, 0.5, 0}});
         break;
       case 2:
-        world.add(LinkDef{.type = LinkType::Rod, .a = add_point(world, {-1, 0, 0}, 1, true), .b = body, .length = rng.between(0.5F, 1.9F)});
-        world.add(LinkDef{.type = LinkType::Rod, .a = add_point(world, {3, 0, 0}, 1, true), .b = body, .length = rng.between(0.5F, 1.9F)});
+        world.add(LinkDef{.type = LinkType::Rod,
+                          .a = add_point(world, {-1, 0, 0}, 1, true),
+                          .b = body,
+                          .length = rng.between(0.5F, 1.9F)});
+        world.add(LinkDef{.type = LinkType::Rod,
+                          .a = add_point(world, {3, 0, 0}, 1, true),
+                          .b = body,
+                          .length = rng.between(0.5F, 1.9F)});
         break;
       default:
         world.add(JointDef{.type = JointType::Weld, .a = body, .anchor = {0.5, 0, 0}});
-        world.add(LinkDef{.type = LinkType::Rod, .a = add_point(world, {3, 1, 0}, 1, true), .b = body, .length = rng.between(0.5F, 2)});
+        world.add(LinkDef{.type = LinkType::Rod,
+                          .a = add_point(world, {3, 1, 0}, 1, true),
+                          .b = body,
+                          .length = rng.between(0.5F, 2)});
     }
     EXPECT_LT(worst(world, 1, [&] { return fastest(world); }), 1);
     const dvec3 settled = world.position(body);
@@ -158,7 +178,8 @@ TEST(Mechanism, AContradictionStrainsOrStallsAndComesToRest) {
 TEST(Mechanism, ASlackRopeThrowsNothingBack) {
   for_seeds(10, [](TestRng& rng) {
     World world = make_world();
-    const AggregateId rope = world.add(AggregateDef{.type = AggregateType::Rope, .position = {-0.5, 0, 0}, .size = 1, .mass = 0.2F, .count = 20});
+    const AggregateId rope = world.add(
+        AggregateDef{.type = AggregateType::Rope, .position = {-0.5, 0, 0}, .size = 1, .mass = 0.2F, .count = 20});
     add_rod(world, add_point(world, {0.3, 0.2, 0}, 1, true), world.get(rope).particles.back());
     world.add(BodyDef{.shape = Sphere{0.1F},
                       .position = {rng.between(-0.2F, 0.2F), 1, 0},
@@ -193,8 +214,10 @@ TEST(Mechanism, OnlyASpringBeyondTheMostSubStepsIsImplicitAndThatIsReported) {
     World world = make_world(vec3(0));
     for (int i = 0; i < 400; ++i) {
       const ParticleId bob = add_point(world, {1.01, i, 0}, 1);
-      world.add(LinkDef{.a = add_point(world, {0, i, 0}, 1, true), .b = bob, .length = 1, .stiffness = stiffness, .damping = 0});
-      if (i > 0) world.add(LinkDef{.type = LinkType::Cable, .a = bob, .b = world.all<ParticleId>().front(), .length = 1000});
+      world.add(LinkDef{
+          .a = add_point(world, {0, i, 0}, 1, true), .b = bob, .length = 1, .stiffness = stiffness, .damping = 0});
+      if (i > 0)
+        world.add(LinkDef{.type = LinkType::Cable, .a = bob, .b = world.all<ParticleId>().front(), .length = 1000});
     }
     run(world, 0.1F);
     EXPECT_EQ(world.stats().approximations.implicit_springs, stiffness > 1e6F ? 400U : 0U);

@@ -33,7 +33,8 @@ class Room {
     const auto point = [&](float along) { return dvec3(pitch * along - 1.5F * size_, half_, 0); };
     BodyId last;
     for (int index = 0; index < count; ++index) {
-      const BodyId body = world.add(random_body(pitch * rng_.between(0.25F, 0.55F), point(static_cast<float>(index) + 0.5F)));
+      const BodyId body =
+          world.add(random_body(pitch * rng_.between(0.25F, 0.55F), point(static_cast<float>(index) + 0.5F)));
       if (index > 0 || rng_.integer(0, 1) == 0) join(body, last, point(static_cast<float>(index)), pitch);
       last = body;
     }
@@ -49,7 +50,8 @@ class Room {
       ASSERT_LT(energy - least, 0.02 * start) << "step " << step;
       least = std::min(least, energy);
       ASSERT_TRUE(world.events().frozen.empty());
-      for (const JointId joint : world.all<JointId>()) ASSERT_LT(joint_gap(world, joint), 0.002 * size_) << "step " << step;
+      for (const JointId joint : world.all<JointId>())
+        ASSERT_LT(joint_gap(world, joint), 0.002 * size_) << "step " << step;
     }
     for (const BodyId body : world.all<BodyId>()) {
       if (world.get(body).type != BodyType::Dynamic) continue;

@@ -24,8 +24,10 @@ std::vector<Vec6> reference_change(RowSystem& system, const std::vector<Vec6>& v
       const std::span<const std::uint32_t> bodies(row.coupling->bodies.data(), row.coupling->count);
       const Vec6* jacobian = system.jacobian(row);
       double error = -row.target;
-      for (std::size_t i = 0; i < bodies.size(); ++i) error += dot(jacobian[i], velocities[bodies[i]]) + dot(jacobian[i], change[bodies[i]]);
-      const double wanted = impulses[index] - (error + impulses[index] / row.gain) / (system.response(row) + 1 / row.gain);
+      for (std::size_t i = 0; i < bodies.size(); ++i)
+        error += dot(jacobian[i], velocities[bodies[i]]) + dot(jacobian[i], change[bodies[i]]);
+      const double wanted =
+          impulses[index] - (error + impulses[index] / row.gain) / (system.response(row) + 1 / row.gain);
       const double step = std::clamp(wanted, row.lower, row.upper) - impulses[index];
       impulses[index] += step;
       for (std::size_t i = 0; i < bodies.size(); ++i) add_scaled(change[bodies[i]], jacobian[i], step);

@@ -19,10 +19,15 @@ TEST(Turning, AStackKeepsItsSpotOnATurntable) {
                                            .position = {0, -0.05, 0},
                                            .angular_velocity = kUp * spin,
                                            .friction = 0.8F});
-    if (driven) world.add(JointDef{.type = JointType::Hinge, .a = table, .axis = kUp, .motor_speed = spin, .motor_force = 1e6F});
+    if (driven)
+      world.add(JointDef{.type = JointType::Hinge, .a = table, .axis = kUp, .motor_speed = spin, .motor_force = 1e6F});
     BodyId rider;
     for (const vec3& at : {vec3(reach, 0.02F, 0), vec3(reach + 0.02F, 0.06F, 0)}) {
-      rider = world.add(BodyDef{.shape = Box{{0.15F, 0.04F, 0.15F}}, .position = at, .velocity = glm::cross(kUp * spin, at), .angular_velocity = kUp * spin, .friction = 0.8F});
+      rider = world.add(BodyDef{.shape = Box{{0.15F, 0.04F, 0.15F}},
+                                .position = at,
+                                .velocity = glm::cross(kUp * spin, at),
+                                .angular_velocity = kUp * spin,
+                                .friction = 0.8F});
     }
     const auto spot = [&] { return glm::conjugate(world.rotation(table)) * vec3(world.position(rider)); };
     run(world, 0.5F);
@@ -83,7 +88,11 @@ TEST(Turning, ASpinningPuckSlidesFurtherAndStopsAllAtOnce) {
     BodyDef floor = floor_def();
     floor.friction = friction;
     world.add(floor);
-    const BodyId puck = world.add(BodyDef{.shape = Cylinder{radius, radius / 10}, .position = {0, radius / 20, 0}, .velocity = {speeds.x, 0, 0}, .angular_velocity = kUp * (speeds.y / radius), .friction = friction});
+    const BodyId puck = world.add(BodyDef{.shape = Cylinder{radius, radius / 10},
+                                          .position = {0, radius / 20, 0},
+                                          .velocity = {speeds.x, 0, 0},
+                                          .angular_velocity = kUp * (speeds.y / radius),
+                                          .friction = friction});
     double distance = 0;
     float time = 0;
     for (constexpr float kStep = 1e-3F; speeds.x > 0.01F; time += kStep) {
@@ -106,8 +115,12 @@ TEST(Turning, AKinematicBatSendsABallOffSquarely) {
     const float angle = rng.between(0.5F, 2);
     const vec3 normal = polar(1, angle + kPi / 2);
     World world = make_world(vec3(0));
-    world.add(BodyDef{.type = BodyType::Kinematic, .shape = Box{{2.4F * reach, 0.04F, 0.1F}}, .angular_velocity = kZ * spin, .friction = 0});
-    const BodyId ball = world.add(BodyDef{.shape = Sphere{0.03F}, .position = polar(reach, angle) + 0.05F * normal, .restitution = e});
+    world.add(BodyDef{.type = BodyType::Kinematic,
+                      .shape = Box{{2.4F * reach, 0.04F, 0.1F}},
+                      .angular_velocity = kZ * spin,
+                      .friction = 0});
+    const BodyId ball =
+        world.add(BodyDef{.shape = Sphere{0.03F}, .position = polar(reach, angle) + 0.05F * normal, .restitution = e});
     run(world, angle / spin + 0.1F);
     EXPECT_LT(glm::distance(world.velocity(ball) / ((1 + e) * spin * reach), normal), 0.02);
   });
@@ -129,9 +142,12 @@ TEST(Turning, AMarbleLoopsTheLoop) {
     World world = make_world();
     world.add(BodyDef{.type = BodyType::Static, .shape = loop});
     const float speed = std::sqrt(kG * radius) * rng.between(3.5F, 5);
-    const BodyId ball = world.add(BodyDef{.shape = Sphere{marble}, .position = {0, marble - radius, 0}, .velocity = {speed, 0, 0}, .friction = 0});
+    const BodyId ball = world.add(BodyDef{
+        .shape = Sphere{marble}, .position = {0, marble - radius, 0}, .velocity = {speed, 0, 0}, .friction = 0});
     double highest = -radius;
-    const auto reach = [&] { return highest = std::max(highest, world.position(ball).y), glm::length(world.position(ball)); };
+    const auto reach = [&] {
+      return highest = std::max(highest, world.position(ball).y), glm::length(world.position(ball));
+    };
     EXPECT_LT(worst(world, 9 * radius / speed, reach), (radius - marble) / std::cos(corner / 2) + 0.1 * marble);
     EXPECT_GT(highest, 0.9 * (radius - marble));
   });
@@ -144,7 +160,8 @@ TEST(Turning, AChainOfRingsHoldsWithNoJoints) {
     Compound ring;
     for (int k = 0; k < 8; ++k) {
       const float angle = kPi / 4 * (static_cast<float>(k) + 0.5F);
-      ring.parts.push_back({Capsule{minor, 2 * major * std::sin(kPi / 8)}, polar(major * std::cos(kPi / 8), angle), rotation_by(kZ * angle)});
+      ring.parts.push_back({Capsule{minor, 2 * major * std::sin(kPi / 8)}, polar(major * std::cos(kPi / 8), angle),
+                            rotation_by(kZ * angle)});
     }
     const int count = rng.integer(5, 10);
     const float pitch = 2 * (major - minor);

@@ -128,7 +128,11 @@ bool GeometricDamping::strengthen(const MechanismBodies& bodies, const SubStep& 
 void GeometricDamping::strengthen(const GeometricDamping& other) {
   const auto take = [](auto& own, const auto& others) {
     for (std::size_t index = 0; index < own.size(); ++index) {
-      for (int axis = 0; axis < 3; ++axis) raise(own[index].flywheels[axis], others[index].flywheels[axis].damping, 0);
+      for (int axis = 0; axis < 3; ++axis) {
+        const float damping = others[index].flywheels[axis].damping;
+        raise(own[index].flywheels[axis], damping, 0);
+        if (damping > 0) own[index].flywheels[axis].speed = 0;
+      }
     }
   };
   take(bodies_, other.bodies_);

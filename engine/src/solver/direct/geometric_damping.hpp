@@ -31,7 +31,7 @@ class GeometricDamping {
   /// Strengthens the dampers that are too weak for the loads. Returns whether any was so weak that the solve has to be
   /// repeated.
   bool strengthen(const MechanismBodies& bodies, const SubStep& step);
-  /// Takes over the dampers of `other` that are stronger.
+  /// Takes over the dampers of `other`, with their flywheels at rest.
   void strengthen(const GeometricDamping& other);
   void add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose);
   /// After a sub-step, lets the flywheels follow the bodies, and the dampers fade.

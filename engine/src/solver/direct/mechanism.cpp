@@ -66,7 +66,7 @@ void Mechanism::add_grab_rows(const SubStep& step) {
     SystemRow& row = system_.add_row(grab_coupling_);
     bodies_.add_term(system_, row, grabbed_, mat3(1)[axis], glm::cross(pull.arm, mat3(1)[axis]), Purpose::Velocity);
     // A row group has one gain, and this ratio leaves the held point a thousandth of its error of velocity.
-    bodies_.make_rigid(system_, row, 1e3, false);
+    bodies_.make_rigid(system_, row, 1e3 * bodies_.scale(false));
     row.gain = system_.rows[first_grab_row_].gain;
     row.target = pull.velocity[axis];
     row.state = RowState::InGroup;
@@ -178,7 +178,7 @@ void Mechanism::solve_after_kick(const SubStep& step) {
   rows_stale_ = defer_bouncing_contacts(step) && step.drifts;
   applied_.assign(bodies_.count(), Vec6{});
   unsolved_ = step.drifts && is_free() && turn_rate_ * step.h > kFreeTurn;
-  if (!unsolved_) {
+  for (bool again = !unsolved_; again; again = joints_.update_motor_load(system_, step.h)) {
     build_rows(step, Purpose::Velocity, damping_);
     solve_velocities(step);
   }

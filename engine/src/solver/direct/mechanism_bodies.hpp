@@ -72,8 +72,10 @@ class MechanismBodies {
   /// Adds to a row the term linear·v + angular·ω of one node.
   void add_term(RowSystem& system, SystemRow& row, std::uint32_t node, const vec3& linear, const vec3& angular,
                 Purpose purpose) const;
-  /// Gives a row the gain that makes it rigid: `ratio` times the mechanism's mass, or its inertia for an angle.
-  void make_rigid(const RowSystem& system, SystemRow& row, double ratio, bool angular) const;
+  /// Returns the mechanism's mass (kg), or for an angle that times the square of its size (kg·m²).
+  [[nodiscard]] double scale(bool angular) const { return angular ? inertia_ : mass_; }
+  /// Gives a row a gain that is meant to make it rigid, as far as the precision allows.
+  void make_rigid(const RowSystem& system, SystemRow& row, double gain) const;
 
   /// Writes the velocities in the coordinates of the RowSystem.
   void get_scaled_velocities(std::vector<Vec6>& scaled) const;
@@ -159,14 +161,13 @@ class MechanismBodies {
 }
 
 // A row that no body can move, such as one along z in a planar world, gets no gain and so no impulse.
-inline void MechanismBodies::make_rigid(const RowSystem& system, SystemRow& row, double ratio, bool angular) const {
+inline void MechanismBodies::make_rigid(const RowSystem& system, SystemRow& row, double gain) const {
   // A gain is at most this many times a row's own effective mass, which leaves a double six digits for that mass.
   constexpr double kMaxCondition = 1e10;
-  const double mass = angular ? inertia_ : mass_;
   const double response = system.response(row);
-  row.gain = response * mass < 1e-10                   ? 0
-             : ratio * mass * response < kMaxCondition ? ratio * mass
-                                                       : kMaxCondition / response;
+  row.gain = response * std::max(mass_, inertia_) < 1e-10 ? 0
+             : gain * response < kMaxCondition            ? gain
+                                                          : kMaxCondition / response;
 }
 
 }  // namespace mulli

@@ -84,7 +84,7 @@ class RowBuilder {
       bodies.add_term(system, row, end.body, force * end.share,
                       (glm::cross(end.arm + offset, force) + couple) * end.share, purpose);
     }
-    bodies.make_rigid(system, row, kContactGain, false);
+    bodies.make_rigid(system, row, kContactGain * bodies.scale(false));
     return row;
   }
 
@@ -109,10 +109,12 @@ class RowBuilder {
       row.state = RowState::InGroup;
     }
     const float load = purpose == Purpose::Velocity ? direct.contact.load() * step.weight * step.h : 0;
-    system.groups.push_back(
-        {first, count_of(rows), coefficient * load, coefficient, direct.first_row,
-         static_cast<std::uint32_t>(direct.contact.count),
-         purpose != Purpose::Position && length_squared(slip) > square(kSlidingSpeed) ? slip : vec3(0)});
+    // A contact that was at its limit is guessed to slide on as it did, however slowly.
+    const bool slides = length_squared(slip) > square(kSlidingSpeed);
+    const vec3 guess = slides ? slip : purpose == Purpose::Velocity && direct.group_count == 0 ? direct.creep : vec3(0);
+    system.groups.push_back({first, count_of(rows), coefficient * load, coefficient, direct.first_row,
+                             static_cast<std::uint32_t>(direct.contact.count),
+                             purpose == Purpose::Position ? vec3(0) : guess});
     ++direct.group_count;
   }
 
@@ -298,6 +300,7 @@ void MechanismContacts::keep_loads(const RowSystem& system, const SubStep& step)
       direct.impulse += impulses[i];
     }
     direct.friction_impulse += friction;
+    direct.creep = solved && contact.friction > 0 ? vec3(system.groups[direct.first_group].slip) : vec3(0);
     if (step.weight == 0) continue;
     const float rate = 1 / (step.weight * step.h);
     for (int i = 0; i < 4; ++i) contact.force[i] = impulses[i] * rate;

@@ -12,6 +12,11 @@ constexpr double kJointGain = 1e6;
 /// to about 10⁻⁵, which the full gain would turn into loads of many times the weight. So in a loop, angles get this.
 constexpr double kLoopAngleGain = 1e3;
 
+/// A motor that is stalled by a joint may push far harder than any weight. The joints' gains then rise until it moves
+/// them no faster than this, m/s or rad/s. The motor's own gain stays under this share of the most that they can have.
+constexpr double kStalledSpeed = 1e-3;
+constexpr double kMotorShare = 1e-4;
+
 /// The error of position that is left alone, in rad or as a share of a joint's arms. It is a hundred times their
 /// rounding.
 constexpr float kTolerance = 2e-5F;
@@ -77,7 +82,8 @@ class MechanismJoints::RowBuilder {
     bodies.add_term(system, added, joint().b, jacobian.linear, jacobian.angular_b, purpose);
     if (purpose != Purpose::Position) added.fixed_rate -= joint().record->length_rate;
     const bool angular = !layout().rows[row].linear();
-    bodies.make_rigid(system, added, angular && owner.has_loops_ ? kLoopAngleGain : kJointGain, angular);
+    const double gain = (angular && owner.has_loops_ ? kLoopAngleGain : kJointGain) * bodies.scale(angular);
+    bodies.make_rigid(system, added, std::max(gain, owner.motor_load_ * step.h / kStalledSpeed));
     return added;
   }
 
@@ -113,6 +119,8 @@ class MechanismJoints::RowBuilder {
 
   void add_motor(int row, const FreeRow& free) {
     SystemRow& added = add(row, Role::Motor);
+    bodies.make_rigid(system, added, kJointGain / kMotorShare * bodies.scale(!layout().rows[row].linear()));
+    added.gain *= kMotorShare;
     added.target = free.motor_speed;
     added.upper = std::min(double{free.motor_force} * step.weight * step.h, kUnbounded);
     added.lower = -added.upper;
@@ -125,6 +133,7 @@ void MechanismJoints::reset(std::span<Edge* const> edges, bool has_loops, Mechan
   joints_.clear();
   link_count_ = 0;
   has_loops_ = has_loops;
+  motor_load_ = 0;
   for (const Edge* edge : edges) {
     auto* record = static_cast<JointRecord*>(edge->record);
     JointState& joint =
@@ -136,6 +145,7 @@ void MechanismJoints::reset(std::span<Edge* const> edges, bool has_loops, Mechan
     joint.tolerance = kTolerance * std::max(size / 2, 0.05F);
     for (int row = 0; row < layout.free(); ++row) {
       const FreeRow& free = record->free[row];
+      motor_load_ = std::max(motor_load_, std::abs(free.motor_load));
       joint.free[row] = {free.lower_load > 0, free.upper_load > 0};
       if (std::abs(free.motor_load) > 0.99F * free.motor_force)
         joint.free[row].motor = free.motor_load > 0 ? RowState::AtUpper : RowState::AtLower;
@@ -225,6 +235,19 @@ void MechanismJoints::aim_at_solution(RowSystem& system) const {
     SystemRow& row = system.rows[index];
     if (tags_[index].role <= Role::Upper && row.state == RowState::Holding) row.target = row.rate();
   }
+}
+
+bool MechanismJoints::update_motor_load(const RowSystem& system, float h) {
+  bool yields = false;
+  const float allowed = 4 * motor_load_;
+  for (std::size_t index = 0; index < tags_.size(); ++index) {
+    const SystemRow& row = system.rows[index];
+    if (tags_[index].role == Role::Motor)
+      motor_load_ = std::max(motor_load_, static_cast<float>(std::abs(row.impulse)) / h);
+    yields = yields || (tags_[index].role != Role::Motor && tags_[index].role != Role::Spring &&
+                        std::abs(row.impulse) > row.gain * kStalledSpeed);
+  }
+  return yields && motor_load_ > allowed;
 }
 
 void MechanismJoints::keep_states(const RowSystem& system) {

@@ -27,6 +27,8 @@ class MechanismJoints {
   void add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose);
   /// Tells the damping where the links are, and what each joint bore if a solved `system` is given.
   void add_loads(const RowSystem* system, GeometricDamping& damping);
+  /// Returns whether a motor has pushed so much harder than was allowed for that the rows have to be built again.
+  bool update_motor_load(const RowSystem& system, float h);
   /// Keeps which limits and motors held, as the first guess for the next set of rows.
   void keep_states(const RowSystem& system);
   /// Adds a share of the solved impulses to the totals of the step.
@@ -93,6 +95,7 @@ class MechanismJoints {
   std::vector<Tag> tags_;  ///< by row of the system
   std::uint32_t link_count_ = 0;
   bool has_loops_ = false;
+  float motor_load_ = 0;  ///< the highest in this step or the last, N or N·m
 };
 
 }  // namespace mulli

@@ -7,29 +7,19 @@
 
 #include <algorithm>
 
-#include <cstdio>
-#include <cstdlib>
-// DBG{
-struct Dbg {
-  double solves = 0, mins = 0, lin = 0, fac = 0, newton = 0, maxed = 0, facrows = 0;
-  ~Dbg() {
-    if (getenv("D"))
-      printf("solves %.0f minimise %.0f linear %.0f factor %.0f (rows %.0f) newton %.0f maxed %.0f\n", solves, mins,
-             lin, fac, facrows, newton, maxed);
-  }
-} dbg;
-// DBG}
 namespace mulli {
 namespace {
 
 constexpr int kActiveSetIterations = 6;
-constexpr int kNewtonIterations = 40;
+constexpr int kNewtonIterations = 24;
 /// Friction's limits are held while the cost is minimised, and then updated from the normal impulses. Every such round
 /// dissipates, so stopping early only makes friction lag by a sub-step.
 constexpr int kFrictionRounds = 4;
 
-/// A row keeps its state while the speed that this gets wrong is below this, m/s or rad/s.
-constexpr double kSpeedTolerance = 1e-6;
+/// A row keeps its state while the speed that this gets wrong is below this share of the largest error that the solve
+/// has to remove, or below the second value, m/s or rad/s.
+constexpr double kRelativeTolerance = 2e-3;
+constexpr double kLeastTolerance = 1e-6;
 /// A friction impulse may be off by this share of its limit.
 constexpr double kFrictionTolerance = 0.02;
 
@@ -66,8 +56,6 @@ double RowSystem::curvature_of(const RowGroup& group) const {
 }
 
 void RowSystem::factorise() {
-  dbg.fac++;
-  dbg.facrows += rows.size();  // DBG
   matrix.set_identity();
   const auto holds = [](const SystemRow& row) { return row.state == RowState::Holding && row.gain > 0; };
   for (const SystemRow* row = rows.data(); row != rows.data() + rows.size(); ++row) {
@@ -119,7 +107,6 @@ void RowSystem::evaluate_impulses() {
 }
 
 void RowSystem::solve_linearised() {
-  dbg.lin++;  // DBG
   if (!factorised_) factorise();
   for (SystemRow& row : rows) row.error = row.initial_rate - row.target;
   evaluate_impulses();
@@ -140,13 +127,13 @@ inline bool RowSystem::update_row_state(SystemRow& row) const {
   const double wanted = row.preload - row.gain * row.error;
   if (row.state == RowState::Holding) {
     const double excess = std::max(row.lower - wanted, wanted - row.upper);
-    if (excess <= 0 || excess * response(row) <= kSpeedTolerance) return false;
+    if (excess <= 0 || excess * response(row) <= tolerance_) return false;
     row.state = wanted < row.lower ? RowState::AtLower : RowState::AtUpper;
     return true;
   }
   if (row.state == RowState::InGroup || row.lower == row.upper) return false;
   const double shortfall = row.state == RowState::AtLower ? wanted - row.lower : row.upper - wanted;
-  if (shortfall <= row.gain * kSpeedTolerance) return false;
+  if (shortfall <= row.gain * tolerance_) return false;
   row.state = RowState::Holding;
   return true;
 }
@@ -156,7 +143,9 @@ bool RowSystem::update_group_state(RowGroup& group) const {
   const dvec3 error = errors_of(group);
   const dvec3 impulse(row[0].impulse, row[1].impulse, group.count > 2 ? row[2].impulse : 0);
   const double miss = glm::length(impulse - exact_impulse(row->gain, group.limit, error));
-  if (miss <= kFrictionTolerance * group.limit || miss * response(*row) <= kSpeedTolerance) return false;
+  if (miss <= kFrictionTolerance * group.limit || miss * response(*row) <= tolerance_) return false;
+  // A group that is all but still may push in any direction.
+  if (glm::length(error) <= tolerance_ && glm::length(impulse) <= (1 + kFrictionTolerance) * group.limit) return false;
   const bool stops = group.slip != dvec3(0) && glm::dot(error, glm::normalize(group.slip)) * row->gain <= group.limit;
   group.slip = stops ? dvec3(0) : error;
   return true;
@@ -233,7 +222,6 @@ void RowSystem::search_line() {
 }
 
 void RowSystem::minimise() {
-  dbg.mins++;  // DBG
   for (int iteration = 0; iteration < kActiveSetIterations; ++iteration) {
     solve_linearised();
     if (!update_states()) return;
@@ -246,9 +234,7 @@ void RowSystem::minimise() {
     solve_linearised();
     if (!update_states()) return;
     search_line();
-    dbg.newton++;  // DBG
   }
-  dbg.maxed++;  // DBG
 }
 
 // Returns whether any limit has moved enough to change the solution.
@@ -262,7 +248,7 @@ bool RowSystem::update_friction_limits() {
     const SystemRow& row = rows[group.first];
     const double used = std::min(row.gain * glm::length(errors_of(group)), group.limit);
     const double miss = group.slip == dvec3(0) && group.limit > 0 ? used - limit : std::abs(used - limit);
-    if (miss <= kFrictionTolerance * limit || miss * response(row) <= kSpeedTolerance) continue;
+    if (miss <= kFrictionTolerance * limit || miss * response(row) <= tolerance_) continue;
     group.limit = limit;
     if (group.slip != dvec3(0) || used == 0) group.slip = errors_of(group);
     changed = true;
@@ -272,9 +258,15 @@ bool RowSystem::update_friction_limits() {
 }
 
 void RowSystem::solve(std::span<const Vec6> velocities) {
-  dbg.solves++;  // DBG
   change_.resize(velocities.size());
-  for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
+  double largest = 0;
+  for (SystemRow& row : rows) {
+    row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
+    const double error = row.initial_rate - row.target;
+    const bool one_sided = (row.lower == -kUnbounded) != (row.upper == kUnbounded);
+    if (one_sided) largest = std::max(largest, row.upper == kUnbounded ? -error : error);
+  }
+  tolerance_ = std::max(kRelativeTolerance * largest, kLeastTolerance);
   minimise();
   for (int round = 1; round < kFrictionRounds && update_friction_limits(); ++round) minimise();
   for (SystemRow& row : rows) row.impulse = std::clamp(row.impulse, row.lower, row.upper);

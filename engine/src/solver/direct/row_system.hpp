@@ -105,6 +105,7 @@ class RowSystem {
   std::vector<Vec6> change_;
   std::vector<double> curvatures_;  ///< by group: that which is in the factors, kg
   bool factorised_ = false;
+  double tolerance_ = 0;  ///< m/s or rad/s
   // The line search runs from these to the present values.
   std::vector<Vec6> earlier_change_;
   std::vector<double> earlier_errors_;

@@ -214,8 +214,8 @@ void MechanismSelection::grant(const Request& request) {
       const std::uint32_t other = contacts_[index].other(queue_[next]);
       const bool light = kUnevenMasses * nodes_[other].mass < request.striker_mass;
       const Edge& edge = *contacts_[index].edge;
-      const bool pressed =
-          edge.hit || demand_of_load(edge.contact(), 1 / nodes_[other].mass, state_->dt()) > sub_steps_;
+      const bool pressed = edge.hit || demand_of_load(edge.contact(), 1 / nodes_[other].mass, nodes_[other].jointed,
+                                                      state_->dt()) > sub_steps_;
       if (light && pressed && !nodes_[other].promoted && promote(other, max_joined)) queue_.push_back(other);
     }
   }
