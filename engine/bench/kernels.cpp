@@ -58,7 +58,7 @@ const JointRecord kJoint{.arm_a = {1, 0, 0}, .arm_b = {-1, 0, 0}, .offset = {2, 
 
 BENCHMARK_CAPTURE(rows, manifold, RowKind::Manifold, kSquare);
 BENCHMARK_CAPTURE(rows, point, RowKind::Point, kSquare);
-BENCHMARK_CAPTURE(rows, cell_size, RowKind::Grain, GrainContact{.normal = {0, 1, 0}, .friction = 0.5F, .size = 1});
+BENCHMARK_CAPTURE(rows, grain, RowKind::Grain, GrainContact{.normal = {0, 1, 0}, .friction = 0.5F, .size = 1});
 BENCHMARK_CAPTURE(rows, rod, kKindOf<RodLink>, kJoint);
 BENCHMARK_CAPTURE(rows, ball, kKindOf<BallJoint>, kJoint);
 BENCHMARK_CAPTURE(rows, hinge, kKindOf<HingeJoint>, kJoint);

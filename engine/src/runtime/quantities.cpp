@@ -1,5 +1,7 @@
 #include <mulli/internal/quantities.hpp>
 
+#include "dynamics/joints/kinds.hpp"
+
 #include <mulli/internal/bounds.hpp>
 
 #include <fmt/core.h>
@@ -300,7 +302,7 @@ std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing
     case Scope::Thing:
       add_thing(list, thing);
       if (const JointId* joint = std::get_if<JointId>(&thing))
-        list.all.erase(list.all.begin() + (world.get(*joint).type == JointType::Slider ? 0 : 1));
+        list.all.erase(list.all.begin() + (layout_of(world.get(*joint).type).slides() ? 0 : 1));
       list.add_fields(world,
                       [thing](const World& now, const QuantityList::UseFields& use) { with_fields(now, thing, use); });
       break;

@@ -81,15 +81,19 @@ float for_lattice(const IslandProfile& island, float masses, float gravity, floa
                        std::sqrt(pull * island.turning) / kRockInSubStep);
 }
 
-/// The energy of a tumbling body is off by the square of its turn in a sub-step. Among other bodies, friction and
-/// impacts change it far more, and the turn only has to stay within the range of the drift's approximations.
+/// The energy of a tumbling body is off by the square of its turn in a sub-step. Among other bodies or on joints,
+/// friction and impacts change it far more, and the turn only has to stay within the range of the drift's
+/// approximations.
 void add_motion(const IslandProfile& island, float dt, Demands& demands) {
   const bool sparse = 2 * island.fixed_contacts >= island.contacts;
-  demands.add(std::sqrt(island.tumble_squared) * dt / (sparse ? 0.1F : 1.0F));
+  demands.add(std::sqrt(island.tumble_squared) * dt /
+              (sparse && (island.joints == 0 || island.contacts == 0) ? 0.1F : 1.0F));
   if (!sparse || island.contacts == 0) return;
   demands.add(std::min(island.sliding_demand, 64.0F));
-  // A body that travels passes from one contact to the next, and drops at g·h until the new one has taken its weight.
-  if (island.speed_squared * dt * dt > square(0.05F * mean_thickness(island))) demands.add(2 * kFewestSubSteps);
+  // At a seam, a body that travels passes from one contact to the next, and drops at g·h until the new one has taken
+  // its weight.
+  if (island.seams && island.speed_squared * dt * dt > square(0.05F * mean_thickness(island)))
+    demands.add(2 * kFewestSubSteps);
 }
 
 }  // namespace
@@ -118,8 +122,8 @@ void IslandProfile::add(const IslandProfile& part) {
   for (const auto most : {&Self::lightest, &Self::top, &Self::speed_squared, &Self::tumble_squared, &Self::turning,
                           &Self::demand, &Self::sliding_demand, &Self::refused_demand})
     this->*most = std::max(this->*most, part.*most);
-  for (const auto flag : {&Self::tumblers, &Self::anchored, &Self::restless, &Self::loaded, &Self::hit, &Self::elastic,
-                          &Self::uneven, &Self::demanding})
+  for (const auto flag : {&Self::tumblers, &Self::anchored, &Self::restless, &Self::loaded, &Self::hit, &Self::seams,
+                          &Self::elastic, &Self::uneven, &Self::demanding})
     this->*flag |= part.*flag;
   sizes += part.sizes;
 }

@@ -51,6 +51,7 @@ TEST(RowSystem, AgreesWithGaussSeidelOnAnyGraph) {
       }
     }
     RowSystem system;
+    system.relative_tolerance = 0;
     system.matrix.analyse(bodies, pairs, true);
     std::deque<Coupling> couplings;
     for (const std::vector<std::uint32_t>& own : members) {

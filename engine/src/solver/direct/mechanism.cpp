@@ -11,7 +11,7 @@ constexpr int kMaxDampingRounds = 8;
 constexpr int kMaxPositionIterations = 4;
 
 /// An arm that turns by θ falls short of its tangent by θ²/2 of its length. Below this angle that is rounding. rad
-constexpr float kNegligibleTurn = 1e-4F;
+constexpr float kNegligibleTurn = 5e-4F;
 
 /// The angle that the loaded arms may turn in a sub-step, rad. RATTLE's error of energy goes as its square. A mechanism
 /// that touches nothing keeps to the first by dividing its own sub-steps. One with contacts loses far more energy
@@ -125,7 +125,7 @@ void Mechanism::solve_velocities(const SubStep& step) {
 // Finds the velocities whose drift keeps the joints closed. Returns the size of their change over their own size.
 double Mechanism::find_shake(const SubStep& step) {
   bodies_.predict(*kernels_, step.h);
-  joints_.aim_at_prediction(system_, bodies_, step);
+  if (!joints_.aim_at_prediction(system_, bodies_, step) && !contacts_.has_pivots()) return 0;
   contacts_.aim_at_prediction(system_, bodies_, step.h);
   if (has_loops_) {
     load_free_velocities();
@@ -158,12 +158,12 @@ void Mechanism::correct_positions(const SubStep& step) {
     build_rows(whole, Purpose::Position, transient_damping_, std::exchange(push_out, false));
     velocities_.assign(bodies_.count(), Vec6{});
     solve_with_damping(whole, Purpose::Position, transient_damping_);
-    const float remaining = joints_.remaining_error(system_, step.h);
+    const bool strained = joints_.is_strained(system_, step.h);
     bodies_.displace(system_.change(), step.h);
     joints_.evaluate(bodies_, step.time);
     contacts_.advance(bodies_);
     bodies_.mark_positions();
-    if (remaining > std::max(error / 2, 1.0F)) return damping_.strengthen(transient_damping_);
+    if (strained) return damping_.strengthen(transient_damping_);
     error = joints_.position_error();
   }
 }

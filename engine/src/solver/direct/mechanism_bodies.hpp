@@ -153,11 +153,11 @@ class MechanismBodies {
   while (row.coupling->bodies[place] != node - 1) ++place;
   Vec6& jacobian = system.jacobian(row)[place];
   const Node& own = nodes_[node];
-  jacobian[0] += linear.x * own.linear_scale;
-  jacobian[1] += linear.y * own.linear_scale;
-  jacobian[2] += linear.z * own.linear_scale * free_z_;
-  if (!any_turns_) return;
-  for (int axis = 0; axis < 3; ++axis) jacobian[3 + axis] += glm::dot(dvec3(angular), own.angular_scale[axis]);
+  const dvec3 turning = any_turns_ ? dvec3(angular) * own.angular_scale : dvec3(0);
+  // These are written in pairs, as they will be read, which keeps the processor from stalling.
+  pair_at(jacobian, 0) += DoublePair{linear.x, linear.y} * own.linear_scale;
+  pair_at(jacobian, 2) += DoublePair{linear.z * own.linear_scale * free_z_, turning.x};
+  pair_at(jacobian, 4) += DoublePair{turning.y, turning.z};
 }
 
 // A row that no body can move, such as one along z in a planar world, gets no gain and so no impulse.

@@ -20,6 +20,7 @@ constexpr double kMotorShare = 1e-4;
 /// The error of position that is left alone, in rad or as a share of a joint's arms. It is a hundred times their
 /// rounding.
 constexpr float kTolerance = 2e-5F;
+constexpr float kRounding = 0.01F;  // of that tolerance
 
 /// A limit that is nearer than this many tolerances counts as reached.
 constexpr float kReached = 10;
@@ -191,16 +192,18 @@ float MechanismJoints::position_error() const {
   return largest;
 }
 
-float MechanismJoints::remaining_error(const RowSystem& system, float h) const {
-  float largest = 0;
+bool MechanismJoints::is_strained(const RowSystem& system, float h) const {
+  double asked = 0;
+  double remaining = 0;
   for (std::size_t index = 0; index < tags_.size(); ++index) {
     const SystemRow& row = system.rows[index];
     if (row.impulse == 0) continue;
     const JointState& joint = joints_[tags_[index].joint];
-    const float tolerance = tolerance_of(layout_of(joint.kind).rows[tags_[index].row], joint.tolerance);
-    largest = std::max(largest, static_cast<float>(std::abs(row.error)) * h / tolerance);
+    const double scale = h / tolerance_of(layout_of(joint.kind).rows[tags_[index].row], joint.tolerance);
+    asked = std::max(asked, std::abs(row.target) * scale);
+    remaining = std::max(remaining, std::abs(row.error) * scale);
   }
-  return largest;
+  return remaining > std::max(asked / 2, 1.0);
 }
 
 void MechanismJoints::add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose) {
@@ -308,7 +311,8 @@ MechanismJoints::Turning MechanismJoints::measure_turning(const MechanismBodies&
 
 // This is one Newton step of SHAKE. It cancels only the error that this drift would add: to remove an older one through
 // the velocities would add energy.
-void MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step) {
+bool MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step) {
+  bool opens = false;
   Jacobian predicted;
   std::uint32_t evaluated = kNone;
   for (std::size_t index = 0; index < tags_.size(); ++index) {
@@ -327,7 +331,10 @@ void MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies
     // An angle that has wrapped round, or passed a singularity, says nothing about the drift.
     if (!layout_of(joint.kind).rows[tag.row].linear() && std::abs(error) * step.h > square(kShakeAngle)) continue;
     row.target -= error / (1 + square(joint.turning * square(step.h / kShakeAngle)));
+    opens = opens ||
+            std::abs(error) * step.h > kRounding * tolerance_of(layout_of(joint.kind).rows[tag.row], joint.tolerance);
   }
+  return opens;
 }
 
 float MechanismJoints::stored_turn_rate() const {

@@ -20,8 +20,8 @@ class MechanismJoints {
   void evaluate(const MechanismBodies& bodies, float time);
   /// Returns the largest error of position, as a multiple of what is tolerated.
   [[nodiscard]] float position_error() const;
-  /// Returns the same of what a solve for positions has left.
-  [[nodiscard]] float remaining_error(const RowSystem& system, float h) const;
+  /// Returns whether a solve for positions has left over half of the error that it was asked to remove.
+  [[nodiscard]] bool is_strained(const RowSystem& system, float h) const;
 
   /// The system must be empty.
   void add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose);
@@ -44,8 +44,9 @@ class MechanismJoints {
   /// `action` is the kinetic energy times the sub-step, J·s. It is in the mean as a load that does not turn, so that
   /// slack parts with little of the energy count for little.
   Turning measure_turning(const MechanismBodies& bodies, double action);
-  /// Changes the rows' targets so that they cancel the errors of the predicted drift.
-  void aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step);
+  /// Changes the rows' targets so that they cancel the errors of the predicted drift. Returns false if those are
+  /// only rounding.
+  bool aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step);
 
   /// Sets the targets of the rigid rows to the rates that a solve has reached. Redundant rows turn even the rounding of
   /// their targets into large loads against each other, and a further solve is then free of those.

@@ -16,9 +16,7 @@ constexpr int kNewtonIterations = 24;
 /// dissipates, so stopping early only makes friction lag by a sub-step.
 constexpr int kFrictionRounds = 4;
 
-/// A row keeps its state while the speed that this gets wrong is below this share of the largest error that the solve
-/// has to remove, or below the second value, m/s or rad/s.
-constexpr double kRelativeTolerance = 2e-3;
+/// A speed below this is rounding, m/s or rad/s.
 constexpr double kLeastTolerance = 1e-6;
 /// A friction impulse may be off by this share of its limit.
 constexpr double kFrictionTolerance = 0.02;
@@ -266,7 +264,7 @@ void RowSystem::solve(std::span<const Vec6> velocities) {
     const bool one_sided = (row.lower == -kUnbounded) != (row.upper == kUnbounded);
     if (one_sided) largest = std::max(largest, row.upper == kUnbounded ? -error : error);
   }
-  tolerance_ = std::max(kRelativeTolerance * largest, kLeastTolerance);
+  tolerance_ = std::max(relative_tolerance * largest, kLeastTolerance);
   minimise();
   for (int round = 1; round < kFrictionRounds && update_friction_limits(); ++round) minimise();
   for (SystemRow& row : rows) row.impulse = std::clamp(row.impulse, row.lower, row.upper);

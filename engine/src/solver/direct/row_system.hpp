@@ -66,6 +66,9 @@ class RowSystem {
   BlockMatrix matrix;
   std::vector<SystemRow> rows;
   std::vector<RowGroup> groups;
+  /// A row keeps its state while the speed that this gets wrong is below this share of the fastest approach that the
+  /// solve has to stop. Resting contacts are redundant, and would otherwise trade their last traces of load for ever.
+  double relative_tolerance = 2e-3;
 
   /// Keeps only the first rows. The groups must be among those.
   void truncate(std::uint32_t count);

@@ -65,6 +65,12 @@ void Islands::profile_contact(const WorldState& state, Edge& edge, IslandProfile
       std::min(a.loaded, b.loaded) > 0)
     task.column_edges.push_back(&edge);
   profile.uneven |= edge.uneven;
+  if (!profile.seams && island_of(state, edge.a) != island_of(state, edge.b)) {
+    constexpr float kLargestTile = 30;  // over the size of the body on it
+    const Body& larger = state.bodies[edge.a];
+    profile.seams = larger.compound || larger.outer_radius < kLargestTile * state.bodies[edge.b].outer_radius ||
+                    edge.contact().triangle != kNone;
+  }
   profile.hooks += edge.hooked ? 1 : 0;
   profile.demanding |= edge.overloaded || edge.turning || edge.sliding || edge.hooked;
   if (edge.overloaded && edge.contact().refused)
