@@ -52,7 +52,7 @@ TEST(RowSystem, AgreesWithGaussSeidelOnAnyGraph) {
     }
     RowSystem system;
     system.relative_tolerance = 0;
-    system.matrix.analyse(bodies, pairs, true);
+    system.matrix.analyse(bodies, pairs, true, allowed_simd_targets());
     std::deque<Coupling> couplings;
     for (const std::vector<std::uint32_t>& own : members) {
       couplings.push_back(system.matrix.coupling(own));

@@ -42,7 +42,7 @@ void Mechanism::prepare(const MechanismInputs& inputs, const MechanismMembers& m
   turn_rate_ = touches_ ? 0 : joints_.stored_turn_rate() / (1 + kPeakDecay * inputs.state.dt());
   has_loops_ = members.has_loops || (!members.joints.empty() && !members.contacts.empty());
   contacts_.reset(inputs.state, members.contacts, bodies_, pairs_);
-  system_.matrix.analyse(bodies_.count(), pairs_, bodies_.any_turns());
+  system_.matrix.analyse(bodies_.count(), pairs_, bodies_.any_turns(), kernels_->targets);
   joints_.couple(system_.matrix, bodies_);
   contacts_.couple(system_.matrix, bodies_);
   tracker_.reset(inputs.state, inputs.broad_phase);
@@ -85,41 +85,40 @@ void Mechanism::build_rows(const SubStep& step, Purpose purpose, GeometricDampin
 }
 
 void Mechanism::solve_with_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping) {
+  system_.solve(velocities_);
+  strengthen_damping(step, purpose, damping);
+}
+
+void Mechanism::strengthen_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping) {
   for (int round = 1;; ++round) {
-    system_.solve(velocities_);
     damping.clear_loads();
     joints_.add_loads(&system_, damping);
     contacts_.add_loads(system_, damping);
     if (!damping.strengthen(bodies_, step) || round == kMaxDampingRounds) return;
     system_.truncate(first_damper_row_);
     damping.add_rows(system_, bodies_, step, purpose);
+    system_.solve(velocities_);
   }
 }
 
 // The impulses of a sub-step are found afresh each time, so that a limit, a motor or friction bounds their total.
-void Mechanism::load_free_velocities() {
+void Mechanism::solve_velocities(const SubStep& step) {
   bodies_.get_scaled_velocities(velocities_);
   for (std::size_t body = 0; body < applied_.size(); ++body) add_scaled(velocities_[body], applied_[body], -1);
-}
-
-void Mechanism::find_velocities(const SubStep& step) {
-  load_free_velocities();
   solve_with_damping(step, Purpose::Velocity, damping_);
+  apply_velocities(1);
 }
 
+// Gives the bodies a share of what the last solve has found beyond the earlier ones.
 void Mechanism::apply_velocities(double share) {
+  scratch_.resize(applied_.size());
   for (std::size_t body = 0; body < applied_.size(); ++body) {
     Vec6 change = system_.change()[body];
     add_scaled(change, applied_[body], -1);
-    add_scaled(velocities_[body] = {}, change, share);
+    add_scaled(scratch_[body] = {}, change, share);
     add_scaled(applied_[body], change, share);
   }
-  bodies_.add_scaled_velocities(velocities_);
-}
-
-void Mechanism::solve_velocities(const SubStep& step) {
-  find_velocities(step);
-  apply_velocities(1);
+  bodies_.add_scaled_velocities(scratch_);
 }
 
 // Finds the velocities whose drift keeps the joints closed. Returns the size of their change over their own size.
@@ -127,12 +126,12 @@ double Mechanism::find_shake(const SubStep& step) {
   bodies_.predict(*kernels_, step.h);
   if (!joints_.aim_at_prediction(system_, bodies_, step) && !contacts_.has_pivots()) return 0;
   contacts_.aim_at_prediction(system_, bodies_, step.h);
+  system_.solve_again();
   if (has_loops_) {
-    load_free_velocities();
-    system_.solve(velocities_);
     joints_.aim_at_solution(system_);
+    system_.solve_again();
   }
-  find_velocities(step);
+  strengthen_damping(step, Purpose::Velocity, damping_);
   double change_squared = 0;
   double speed_squared = 0;
   for (std::size_t body = 0; body < applied_.size(); ++body) {
@@ -204,8 +203,9 @@ bool Mechanism::is_free() const { return !touches_ && std::ranges::all_of(contac
 
 // Returns the rate of turning by which sub-steps are divided, rad/s.
 float Mechanism::measure_turn_rate(const SubStep& step) {
-  bodies_.get_scaled_velocities(velocities_);
-  turning_ = joints_.measure_turning(bodies_, bodies_.kinetic_energy(velocities_, !anchored_) * step.h);
+  scratch_ = velocities_;
+  for (std::size_t body = 0; body < applied_.size(); ++body) add_scaled(scratch_[body], applied_[body], 1);
+  turning_ = joints_.measure_turning(bodies_, bodies_.kinetic_energy(scratch_, !anchored_) * step.h);
   return std::max(turning_.loaded, turning_.fastest_arm * (kFreeTurn / kTouchingTurn));
 }
 
@@ -235,7 +235,7 @@ void Mechanism::subdivide(const SubStep& step) {
     solve_velocities(part);
     const float rate = measure_turn_rate(part);
     const double shake = find_shake(part);
-    apply_velocities(kMaxShake / std::max(shake, kMaxShake));
+    if (shake > 0) apply_velocities(kMaxShake / std::max(shake, kMaxShake));
     // A jolt is over at once, so one part can only double the rate.
     turn_rate_ = std::clamp(std::max(rate, shake_rate(shake, length)), turn_rate_, 2 * turn_rate_);
     keep_results(part);
@@ -258,7 +258,7 @@ bool Mechanism::solve_whole(const SubStep& step) {
   if (turning_.fastest * step.h <= kNegligibleTurn && !contacts_.has_pivots()) return true;
   const double shake = find_shake(step);
   if (too_fast(std::min(shake_rate(shake, step.h), 2 * kFreeTurn / step.h))) return false;
-  apply_velocities(kMaxShake / std::max(shake, kMaxShake));
+  if (shake > 0) apply_velocities(kMaxShake / std::max(shake, kMaxShake));
   return true;
 }
 

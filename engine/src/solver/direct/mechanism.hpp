@@ -38,8 +38,7 @@ class Mechanism {
   void add_grab_rows(const SubStep& step);
   void build_rows(const SubStep& step, Purpose purpose, GeometricDamping& damping, bool push_out = false);
   void solve_with_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping);
-  void load_free_velocities();
-  void find_velocities(const SubStep& step);
+  void strengthen_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping);
   void apply_velocities(double share);
   void solve_velocities(const SubStep& step);
   double find_shake(const SubStep& step);
@@ -98,6 +97,7 @@ class Mechanism {
   std::vector<NodePair> pairs_;
   std::vector<Vec6> velocities_;  ///< scaled: what the next solve starts from
   std::vector<Vec6> applied_;     ///< scaled: what the solves for velocities have changed in this sub-step
+  std::vector<Vec6> scratch_;
   std::vector<Vec6> impact_change_;
   std::vector<Vec6> delayed_change_;  ///< scaled: each impact's change times the share of the sub-step before it
   std::vector<ImpactState> impact_states_;

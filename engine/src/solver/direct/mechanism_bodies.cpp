@@ -17,6 +17,13 @@ glm::dmat3 cholesky(glm::dmat3 m) {
   return lower;
 }
 
+/// Writes a vector in pairs, as it will be read.
+void set_pairs(Vec6& vector, const dvec3& linear, const dvec3& angular) {
+  pair_at(vector, 0) = DoublePair{linear.x, linear.y};
+  pair_at(vector, 2) = DoublePair{linear.z, angular.x};
+  pair_at(vector, 4) = DoublePair{angular.y, angular.z};
+}
+
 void set_inverse_inertia(SolverRotation& rotation) {
   const mat3 m = tensor_in_world(rotation.rotation, rotation.inverse_moments);
   rotation.inverse_inertia_diagonal = {m[0][0], m[1][1], m[2][2]};
@@ -109,7 +116,11 @@ void MechanismBodies::update_scales(std::uint32_t node) {
     const dvec3 inverse = 1.0 / roots;
     own.inverse_angular_scale =
         glm::transpose(glm::dmat3(axes[0] * inverse.x, axes[1] * inverse.y, axes[2] * inverse.z));
-  } else if (rotation.inverse_inertia_diagonal != vec3(0)) {
+  } else if (const vec3& diagonal = rotation.inverse_inertia_diagonal;
+             diagonal.x > 0 && diagonal == vec3(diagonal.x) && rotation.inverse_inertia_off == vec3(0)) {
+    own.angular_scale = glm::dmat3(std::sqrt(double{diagonal.x}));
+    own.inverse_angular_scale = glm::dmat3(1 / own.angular_scale[0][0]);
+  } else if (diagonal != vec3(0)) {
     glm::dmat3 regular = own.angular_scale = cholesky(rotation.inverse_inertia());
     for (int axis = 0; axis < 3; ++axis) regular[axis][axis] += regular[axis][axis] == 0 ? 1 : 0;
     own.inverse_angular_scale = glm::inverse(regular);
@@ -160,6 +171,27 @@ Coupling MechanismBodies::coupling(const BlockMatrix& matrix, std::span<const st
       bodies[count++] = node - 1;
   }
   return matrix.coupling(std::span(bodies).first(count));
+}
+
+// A unit of a scaled angular velocity is a spin of one column of the scale, which moves the point at column × arm.
+void MechanismBodies::set_point_terms(RowSystem& system, SystemRow* rows, std::uint32_t node, const vec3& arm,
+                                      float sign, Purpose purpose) const {
+  if (!is_dynamic(node)) {
+    if (node == 0 || purpose == Purpose::Position) return;
+    const vec3 point_velocity = velocity(node).at(arm) * sign;
+    for (int axis = 0; axis < 3; ++axis) rows[axis].fixed_rate += point_velocity[axis];
+    return;
+  }
+  const Node& own = nodes_[node];
+  const dvec3 lever(arm * sign);
+  const dvec3 x = glm::cross(own.angular_scale[0], lever);
+  const dvec3 y = glm::cross(own.angular_scale[1], lever);
+  const dvec3 z = glm::cross(own.angular_scale[2], lever);
+  const double linear = own.linear_scale * sign;
+  const std::uint32_t place = rows->coupling->bodies[0] == node - 1 ? 0 : 1;
+  set_pairs(system.jacobian(rows[0])[place], {linear, 0, 0}, {x.x, y.x, z.x});
+  set_pairs(system.jacobian(rows[1])[place], {0, linear, 0}, {x.y, y.y, z.y});
+  set_pairs(system.jacobian(rows[2])[place], {0, 0, linear * free_z_}, {x.z, y.z, z.z});
 }
 
 void MechanismBodies::get_scaled_velocities(std::vector<Vec6>& scaled) const {

@@ -72,6 +72,10 @@ class MechanismBodies {
   /// Adds to a row the term linear·v + angular·ω of one node.
   void add_term(RowSystem& system, SystemRow& row, std::uint32_t node, const vec3& linear, const vec3& angular,
                 Purpose purpose) const;
+  /// Does what `add_term` would for three new rows of two bodies, which measure a point's velocity along the world's
+  /// axes.
+  void set_point_terms(RowSystem& system, SystemRow* rows, std::uint32_t node, const vec3& arm, float sign,
+                       Purpose purpose) const;
   /// Returns the mechanism's mass (kg), or for an angle that times the square of its size (kg·m²).
   [[nodiscard]] double scale(bool angular) const { return angular ? inertia_ : mass_; }
   /// Gives a row a gain that is meant to make it rigid, as far as the precision allows.

@@ -53,7 +53,9 @@ class MechanismJoints::RowBuilder {
   std::uint32_t index;
 
   void add_all() {
-    for (int row = 0; row < layout().locked; ++row) add_locked(row, value(row));
+    const int point_rows = layout().rows[0].measure == RowMeasure::Point ? 3 : 0;
+    if (point_rows > 0) add_point();
+    for (int row = point_rows; row < layout().locked; ++row) add_locked(row, value(row));
     for (int row = layout().locked; row < layout().count; ++row) {
       const RowLayout& mode = layout().rows[row];
       const FreeRow& free = joint().record->free[row - layout().locked];
@@ -82,16 +84,32 @@ class MechanismJoints::RowBuilder {
     bodies.add_term(system, added, joint().a, -jacobian.linear, -jacobian.angular_a, purpose);
     bodies.add_term(system, added, joint().b, jacobian.linear, jacobian.angular_b, purpose);
     if (purpose != Purpose::Position) added.fixed_rate -= joint().record->length_rate;
-    const bool angular = !layout().rows[row].linear();
-    const double gain = (angular && owner.has_loops_ ? kLoopAngleGain : kJointGain) * bodies.scale(angular);
-    bodies.make_rigid(system, added, std::max(gain, owner.motor_load_ * step.h / kStalledSpeed));
+    bodies.make_rigid(system, added, gain(!layout().rows[row].linear()));
     return added;
   }
 
-  void add_locked(int row, float error) {
-    SystemRow& added = add(row, Role::Locked);
-    if (purpose == Purpose::Position) added.target = std::clamp(-error / step.h, -kMaxCorrection, kMaxCorrection);
+  [[nodiscard]] double gain(bool angular) const {
+    return std::max((angular && owner.has_loops_ ? kLoopAngleGain : kJointGain) * bodies.scale(angular),
+                    owner.motor_load_ * step.h * (1 / kStalledSpeed));
   }
+
+  [[nodiscard]] float closing_rate(float error) const {
+    return purpose == Purpose::Position ? std::clamp(-error / step.h, -kMaxCorrection, kMaxCorrection) : 0;
+  }
+
+  // Most rows are these three, and their Jacobians are mostly zeros.
+  void add_point() {
+    for (std::uint8_t row = 0; row < 3; ++row) {
+      owner.tags_.push_back({index, row, Role::Locked});
+      system.add_row(joint().coupling).target = closing_rate(value(row));
+    }
+    SystemRow* rows = &system.rows.back() - 2;
+    bodies.set_point_terms(system, rows, joint().a, joint().jacobian.arm_a, -1, purpose);
+    bodies.set_point_terms(system, rows, joint().b, joint().jacobian.arm_b, 1, purpose);
+    for (int row = 0; row < 3; ++row) bodies.make_rigid(system, rows[row], gain(false));
+  }
+
+  void add_locked(int row, float error) { add(row, Role::Locked).target = closing_rate(error); }
 
   // Across a gap the row is speculative: it allows just the speed that closes the gap.
   void add_limit(int row, Role role, float gap) {
@@ -309,8 +327,8 @@ MechanismJoints::Turning MechanismJoints::measure_turning(const MechanismBodies&
   return {std::sqrt(fastest), std::sqrt(fastest_arm), static_cast<float>(levers > 0 ? std::sqrt(turning / levers) : 0)};
 }
 
-// This is one Newton step of SHAKE. It cancels only the error that this drift would add: to remove an older one through
-// the velocities would add energy.
+// This is one Newton step of SHAKE. It cancels the error that this drift would add, and takes back a little of what
+// earlier steps have left. A larger error is left to the solve for positions, since through velocities it adds energy.
 bool MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step) {
   bool opens = false;
   Jacobian predicted;
@@ -327,12 +345,14 @@ bool MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies
     }
     SystemRow& row = system.rows[index];
     const double mean_rate = (predicted.rows[tag.row].value - joint.jacobian.rows[tag.row].value) / step.h;
-    const double error = mean_rate - row.rate();
+    double error = mean_rate - row.rate();
     // An angle that has wrapped round, or passed a singularity, says nothing about the drift.
     if (!layout_of(joint.kind).rows[tag.row].linear() && std::abs(error) * step.h > square(kShakeAngle)) continue;
+    const float tolerance = tolerance_of(layout_of(joint.kind).rows[tag.row], joint.tolerance);
+    opens = opens || std::abs(error) * step.h > kRounding * tolerance;
+    if (tag.row < layout_of(joint.kind).locked)
+      error += std::clamp(joint.jacobian.rows[tag.row].value, -tolerance, tolerance) / (4 * step.h);
     row.target -= error / (1 + square(joint.turning * square(step.h / kShakeAngle)));
-    opens = opens ||
-            std::abs(error) * step.h > kRounding * tolerance_of(layout_of(joint.kind).rows[tag.row], joint.tolerance);
   }
   return opens;
 }

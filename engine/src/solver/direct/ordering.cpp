@@ -5,8 +5,9 @@
 
 namespace mulli {
 
+// Among equal degrees the oldest entry goes first. Branches then take turns, and the processor can overlap their work.
 void Ordering::enqueue(std::uint32_t node) {
-  heap_.emplace_back(degrees_[node], node);
+  heap_.push_back({degrees_[node], serial_++, node});
   std::push_heap(heap_.begin(), heap_.end(), std::greater{});
 }
 
@@ -42,6 +43,7 @@ bool Ordering::compute(std::uint32_t nodes, std::span<const NodePair> pairs, std
   degrees_.resize(nodes);
   eliminated_.assign(nodes, false);
   heap_.clear();
+  serial_ = 0;
   order_.clear();
   for (std::uint32_t node = 0; node < nodes; ++node) {
     std::vector<std::uint32_t>& list = neighbours_[node];
@@ -52,7 +54,7 @@ bool Ordering::compute(std::uint32_t nodes, std::span<const NodePair> pairs, std
   }
   for (std::uint64_t work = 0; order_.size() < nodes;) {
     std::pop_heap(heap_.begin(), heap_.end(), std::greater{});
-    const auto [degree, node] = heap_.back();
+    const auto [degree, serial, node] = heap_.back();
     heap_.pop_back();
     if (eliminated_[node] || degree != degrees_[node]) continue;
     work += std::uint64_t{degree} * (degree + 1) / 2;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -29,7 +30,9 @@ class Ordering {
   std::vector<std::vector<std::uint32_t>> neighbours_;  ///< by node, sorted; may still list eliminated nodes
   std::vector<std::uint32_t> degrees_;                  ///< by node
   std::vector<bool> eliminated_;
-  std::vector<NodePair> heap_;  ///< (degree, node); an entry whose degree is out of date is skipped
+  /// Each entry is a degree, a serial number and a node. One whose degree is out of date is skipped.
+  std::vector<std::array<std::uint32_t, 3>> heap_;
+  std::uint32_t serial_ = 0;
   std::vector<std::uint32_t> order_;
   std::vector<std::uint32_t> merged_;
 };

@@ -6,6 +6,7 @@
 #include "core/pool.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace mulli {
 namespace {
@@ -85,13 +86,8 @@ void RowSystem::factorise() {
   factorised_ = true;
 }
 
-// Sets the impulses that the present states and errors give, which are linear in the errors.
-void RowSystem::evaluate_impulses() {
-  for (SystemRow& row : rows) {
-    row.impulse = row.state == RowState::AtLower   ? row.lower
-                  : row.state == RowState::AtUpper ? row.upper
-                                                   : row.preload - row.gain * row.error;
-  }
+// Sets the impulses that the groups' present states and errors give, which are linear in the errors.
+void RowSystem::evaluate_groups() {
   for (std::size_t index = 0; index < groups.size(); ++index) {
     const RowGroup& group = groups[index];
     const dvec3 error = errors_of(group);
@@ -106,17 +102,27 @@ void RowSystem::evaluate_impulses() {
 
 void RowSystem::solve_linearised() {
   if (!factorised_) factorise();
-  for (SystemRow& row : rows) row.error = row.initial_rate - row.target;
-  evaluate_impulses();
-  std::fill(change_.begin(), change_.end(), Vec6{});
+  const auto set_error = [](SystemRow& row, double error) {
+    row.error = error;
+    row.impulse = row.state == RowState::AtLower   ? row.lower
+                  : row.state == RowState::AtUpper ? row.upper
+                                                   : row.preload - row.gain * error;
+  };
+  for (SystemRow& row : rows) set_error(row, row.initial_rate - row.target);
+  evaluate_groups();
+  std::memset(change_.data(), 0, change_.size() * sizeof(Vec6));
   for (const SystemRow& row : rows) {
     if (row.impulse == 0) continue;
-    for (std::uint32_t i = 0; i < row.coupling->count; ++i)
-      add_scaled(change_[row.coupling->bodies[i]], jacobians_[row.jacobian + i], row.impulse);
+    const Coupling& coupling = *row.coupling;
+    const Vec6* jacobian = &jacobians_[row.jacobian];
+    const double impulse = row.impulse;
+    Vec6* change = change_.data();
+    for (std::uint32_t i = 0, count = coupling.count; i < count; ++i)
+      add_scaled(change[coupling.bodies[i]], jacobian[i], impulse);
   }
   matrix.solve(change_);
-  for (SystemRow& row : rows) row.error += apply_jacobian(row, change_);
-  evaluate_impulses();
+  for (SystemRow& row : rows) set_error(row, row.error + apply_jacobian(row, change_));
+  evaluate_groups();
 }
 
 // A row that leaves one bound holds first. The range of errors in which it holds is so narrow that it would otherwise
@@ -257,9 +263,13 @@ bool RowSystem::update_friction_limits() {
 
 void RowSystem::solve(std::span<const Vec6> velocities) {
   change_.resize(velocities.size());
+  for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
+  solve_again();
+}
+
+void RowSystem::solve_again() {
   double largest = 0;
   for (SystemRow& row : rows) {
-    row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
     const double error = row.initial_rate - row.target;
     const bool one_sided = (row.lower == -kUnbounded) != (row.upper == kUnbounded);
     if (one_sided) largest = std::max(largest, row.upper == kUnbounded ? -error : error);

@@ -82,6 +82,8 @@ class RowSystem {
   /// Finds the impulses for these scaled velocities. The states of the rows are its first guess, and it keeps the
   /// factors for as long as they hold, so a call after a change of targets, bounds or velocities is cheap.
   void solve(std::span<const Vec6> velocities);
+  /// Does the same for the velocities and the rows of the last call, after a change of targets.
+  void solve_again();
   /// Drops the factors, after the caller has changed the state of a row.
   void restart() { factorised_ = false; }
   [[nodiscard]] std::span<const Vec6> change() const { return change_; }
@@ -92,7 +94,7 @@ class RowSystem {
   [[nodiscard]] dvec3 errors_of(const RowGroup& group) const;
   [[nodiscard]] double curvature_of(const RowGroup& group) const;
   void factorise();
-  void evaluate_impulses();
+  void evaluate_groups();
   void solve_linearised();
   bool update_row_state(SystemRow& row) const;
   bool update_group_state(RowGroup& group) const;
@@ -114,7 +116,7 @@ class RowSystem {
   std::vector<double> earlier_errors_;
 };
 
-inline SystemRow& RowSystem::add_row(const Coupling& coupling) {
+[[gnu::always_inline]] inline SystemRow& RowSystem::add_row(const Coupling& coupling) {
   SystemRow& row = rows.emplace_back();
   row.coupling = &coupling;
   row.jacobian = jacobian_count_;

@@ -13,7 +13,7 @@ using Vec6 = std::array<double, 6>;
 using Mat6 = std::array<Vec6, 6>;
 
 /// Two doubles, which every supported processor has in one register. The compiler does not find these pairs by itself.
-using DoublePair = double __attribute__((vector_size(16), aligned(8), may_alias));
+using DoublePair = double __attribute__((vector_size(16), aligned(8)));
 
 [[gnu::always_inline]] inline DoublePair& pair_at(Vec6& v, int index) {
   return *reinterpret_cast<DoublePair*>(&v[index]);

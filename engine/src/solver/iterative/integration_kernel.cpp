@@ -141,7 +141,7 @@ namespace mulli {
 HWY_EXPORT(set_drift_kernel);
 
 Kernels choose_kernels(SimdTargets targets) {
-  Kernels kernels;
+  Kernels kernels{targets};
   MULLI_DISPATCH(set_drift_kernel, targets)(kernels);
   add_contact_kernels(kernels, targets);
   add_joint_kernels(kernels, targets);

@@ -76,6 +76,7 @@ struct RowKernel {
 };
 
 struct Kernels {
+  SimdTargets targets{};  ///< that they were chosen from
   std::uint32_t lanes = 1;
   std::array<RowKernel, kRowKinds> rows;
   /// Moves and turns bodies by a sub-step. `begin` and `end` are multiples of kMaxLanes.
