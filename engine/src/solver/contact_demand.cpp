@@ -8,6 +8,9 @@ namespace {
 /// A demand falls by this factor in each step, so that a load that comes and goes does not switch solvers each time.
 constexpr float kDemandDecay = 0.85F;
 
+/// A fixed body that is more than this many times the size of what moves on it has its seams far apart.
+constexpr float kLargestTile = 30;
+
 /// Returns the overlap that a load may cause, m. A body's own weight presses it in by 0.3 mm whatever its size, so
 /// twice that is always allowed. A limb or a wheel bears many times its weight as a matter of course, and carries
 /// nothing that has to stay in place, so it may sink further.
@@ -40,12 +43,10 @@ Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
   // The slop is about a hundredth of the thinner solid, so an approach of 200 slops in a step would cross it.
   const float advance = contact.approach * dt;
   const bool hit = advance > 2 * contact.slop;
-  Edge edge{static_cast<ContactConstraint*>(&contact), contact.body_a, contact.body_b,
-            contact.count > 1 ? RowKind::Manifold : RowKind::Point};
+  Edge edge = plain_edge(contact);
   edge.impact = contact.restitution > 0 || advance > 200 * contact.slop ? ImpactClass::Elastic
                 : hit                                                   ? ImpactClass::Inelastic
                                                                         : ImpactClass::None;
-  edge.loaded = contact.load() > 0;
   // The direct solver has no rows for the contacts among grains or drops, so it could not hold one of them in place.
   if (a.matter != kNone || b.matter != kNone) return edge;
   const auto [heavy, light] = std::minmax(a.inverse_mass, b.inverse_mass);
@@ -59,9 +60,12 @@ Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
     contact.refused = contact.refused && edge.overloaded;
   }
   edge.hit = edge.impact != ImpactClass::None;
-  edge.turning = turns_far(contact, a, contact.lever_a, hit, dt) || turns_far(contact, b, contact.lever_b, hit, dt);
   edge.hooked = are_hooked(a, b, contact.normal);
+  edge.turning = turns_far(contact, a, contact.lever_a, hit, dt) || turns_far(contact, b, contact.lever_b, hit, dt);
   edge.sliding = slides_far(contact, a, b, dt);
+  edge.seams = !a.dynamic() && length_squared(b.velocity - a.velocity) * dt * dt > square(contact.recycle_distance) &&
+               (contact.triangle != kNone || a.compound || a.outer_radius < kLargestTile * b.outer_radius);
+  contact.plain = edge.is_plain();
   return edge;
 }
 

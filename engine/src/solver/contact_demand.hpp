@@ -10,6 +10,15 @@ namespace mulli {
 /// of an impulse on, so below this ratio it converges within a step.
 inline constexpr float kUnevenMasses = 3;
 
+inline Edge plain_edge(Contact& contact) {
+  return {static_cast<ContactConstraint*>(&contact),
+          contact.body_a,
+          contact.body_b,
+          contact.count > 1 ? RowKind::Manifold : RowKind::Point,
+          ImpactClass::None,
+          contact.load() > 0};
+}
+
 /// Makes the edge of a contact that has just been measured, and updates the contact's demand from its load.
 Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt);
 

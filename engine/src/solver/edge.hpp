@@ -30,6 +30,7 @@ struct Edge {
   bool turning : 1 = false;     ///< whether a shape turns too far in a step for a linear prediction
   bool sliding : 1 = false;     ///< whether a body passes more than its own size along something that is not dynamic
   bool hooked : 1 = false;      ///< see `are_hooked`
+  bool seams : 1 = false;       ///< whether a body moves over a mesh, a compound or a small tile
   bool hit : 1 = false;         ///< whether it is approaching, or would bounce
   // These are set for an impact, and say whether each body has a loaded contact, and so does not fall.
   bool a_rests : 1 = false;
@@ -37,6 +38,10 @@ struct Edge {
   std::uint32_t index = 0;  ///< lets the edge's maker find the record again
 
   [[nodiscard]] bool is_contact() const { return !is_joint(kind); }
+  /// Returns whether it is a contact that asks for nothing special, as most in a stack are.
+  [[nodiscard]] bool is_plain() const {
+    return !overloaded && !uneven && !turning && !sliding && !hooked && !seams && !hit && impact == ImpactClass::None;
+  }
   /// Returns whether `contact` may be called.
   [[nodiscard]] bool has_manifold() const { return kind >= RowKind::Point && kind <= RowKind::LinkContact; }
   [[nodiscard]] Contact& contact() const {

@@ -45,7 +45,7 @@ struct IslandProfile {
   // Each of these says whether any of its contacts is so.
   bool loaded = false;
   bool hit = false;
-  bool seams = false;  ///< with a mesh, a compound or a small tile
+  bool seams = false;
   bool elastic = false;
   bool uneven = false;
   bool demanding = false;  ///< overloaded, turning, sliding or hooked, as in Edge

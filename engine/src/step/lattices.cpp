@@ -66,6 +66,17 @@ void sort_by_component(std::vector<Connection>& connections, std::uint32_t bodie
   std::ranges::stable_sort(connections, {}, &Connection::component);
 }
 
+/// What ties a lattice to the ground is part of it, since solving that alone would gain nothing.
+void mark_anchors(WorldState& state, const std::vector<bool>& in_lattice) {
+  const auto mark = [&](auto& constraint) {
+    const auto is_fixed = [&](std::uint32_t body) { return body == kNone || !state.bodies[body].dynamic(); };
+    const std::uint32_t other = is_fixed(constraint.b) ? constraint.a : is_fixed(constraint.a) ? constraint.b : kNone;
+    if (other != kNone) constraint.lattice = in_lattice[other];
+  };
+  state.joints.each([&](std::uint32_t slot) { mark(state.joints[slot]); });
+  state.links.each([&](std::uint32_t slot) { mark(state.links[slot]); });
+}
+
 }  // namespace
 
 void mark_lattices(WorldState& state) {
@@ -75,6 +86,7 @@ void mark_lattices(WorldState& state) {
   if (connections.empty()) return;
   sort_by_component(connections, state.bodies.slots());
   std::vector<std::uint32_t> nodes(state.bodies.slots(), kNone);
+  std::vector<bool> in_lattice(state.bodies.slots());
   std::vector<NodePair> pairs;
   Ordering ordering;
   for (auto first = connections.begin(); first != connections.end();) {
@@ -86,8 +98,12 @@ void mark_lattices(WorldState& state) {
     for (auto connection = first; connection != last; ++connection)
       pairs.push_back({node_of(connection->a), node_of(connection->b)});
     const bool lattice = !ordering.compute(count, pairs, kMaxWorkForEachBody * count + kSpareWork);
-    for (; first != last; ++first) *first->lattice = lattice;
+    for (; first != last; ++first) {
+      *first->lattice = lattice;
+      in_lattice[first->a] = in_lattice[first->b] = lattice;
+    }
   }
+  mark_anchors(state, in_lattice);
 }
 
 }  // namespace mulli

@@ -204,7 +204,7 @@ TEST(Mechanism, AWideLatticeIsReportedAndWhatHangsFromItIsStillExact) {
   add_rod(world, points.back(), light);
   const LinkId lowest = add_rod(world, light, heavy);
   run(world, 1);
-  EXPECT_EQ(world.stats().approximations.iterated_joints, (kSide - 2) * kSide + (kSide - 1) * (kSide - 1));
+  EXPECT_EQ(world.stats().approximations.iterated_joints, (kSide - 1) * (2 * kSide - 1));
   EXPECT_NEAR(apart(world, points.back(), heavy), 2, 2e-4);
   EXPECT_NEAR(world.tension(lowest), kG, 0.05 * kG);
 }

@@ -48,19 +48,28 @@ class ExpandingPolytope {
   }
 
   [[nodiscard]] const Face& nearest() const {
-    return *std::min_element(faces_.begin(), faces_.begin() + face_count_,
-                             [](const Face& a, const Face& b) { return a.offset < b.offset; });
+    int best = 0;
+    double least = faces_[0].offset;
+    for (int i = 1; i < face_count_; ++i) {
+      best = faces_[i].offset < least ? i : best;
+      least = std::min(least, faces_[i].offset);
+    }
+    return faces_[best];
   }
 
   /// Replaces the faces that a vertex is more than `flat` above. Fails, and changes nothing, if there is no room.
   bool add(const MinkowskiDifference::Vertex& vertex, double flat) {
-    const auto sees = [&](const Face& face) { return glm::dot(face.normal, vertex.point) - face.offset > flat; };
+    std::array<std::uint8_t, kMostFaces> visible;
+    int visible_count = 0;
+    for (int i = 0; i < face_count_; ++i) {
+      visible[visible_count] = static_cast<std::uint8_t>(i);
+      visible_count += glm::dot(faces_[i].normal, vertex.point) - faces_[i].offset > flat ? 1 : 0;
+    }
     std::array<std::array<std::uint8_t, 2>, 3 * kMostFaces> horizon;
     auto* end = horizon.begin();
-    int kept = face_count_;
-    for (const Face& face : std::span(faces_).first(face_count_)) {
-      if (!sees(face)) continue;
-      --kept;
+    const int kept = face_count_ - visible_count;
+    for (const std::uint8_t index : std::span(visible).first(visible_count)) {
+      const Face& face = faces_[index];
       for (int i = 0; i < 3; ++i) {
         const std::uint8_t from = face.corners[i];
         const std::uint8_t to = face.corners[(i + 1) % 3];
@@ -75,7 +84,7 @@ class ExpandingPolytope {
     }
     if (vertex_count_ == kMostVertices || end == horizon.begin() || kept + (end - horizon.begin()) > kMostFaces)
       return false;
-    face_count_ = static_cast<int>(std::remove_if(faces_.begin(), faces_.begin() + face_count_, sees) - faces_.begin());
+    while (visible_count > 0) faces_[visible[--visible_count]] = faces_[--face_count_];
     vertices_[vertex_count_] = vertex;
     for (auto* edge = horizon.begin(); edge != end; ++edge) add_face((*edge)[0], (*edge)[1], vertex_count_);
     ++vertex_count_;
@@ -109,9 +118,10 @@ class ExpandingPolytope {
   void add_face(std::uint8_t a, std::uint8_t b, std::uint8_t c) {
     const dvec3 across = glm::cross(at(b) - at(a), at(c) - at(a));
     const double length = glm::length(across);
+    const dvec3 normal = across * (1 / length);
     // A face with no area is never the nearest, and is never visible from a new vertex.
-    faces_[face_count_++] = length > 0 ? Face{across / length, glm::dot(across, at(a)) / length, {a, b, c}}
-                                       : Face{dvec3(0), kEndless, {a, b, c}};
+    faces_[face_count_++] =
+        length > 0 ? Face{normal, glm::dot(normal, at(a)), {a, b, c}} : Face{dvec3(0), kEndless, {a, b, c}};
   }
 
   std::array<MinkowskiDifference::Vertex, kMostVertices> vertices_;

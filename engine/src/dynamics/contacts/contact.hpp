@@ -45,6 +45,7 @@ struct alignas(64) Contact : ContactConstraint, Pair {
   float restitution = 0;
   float demand = 0;      ///< the sub-steps that the iterative solver would need for it, or 0 if the fewest do
   bool refused = false;  ///< whether the direct solver has had no room for it since that demand arose
+  bool plain = false;    ///< whether its edge asked for nothing special, and its manifold has been kept since
   bool sensed = false;   ///< whether a sensor pair overlaps
   bool round_a = false;  ///< whether the shape is a sphere, whose contact does not turn with it
   bool round_b = false;

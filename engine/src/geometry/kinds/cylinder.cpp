@@ -26,13 +26,11 @@ struct CylinderKind {
   template <class Vector>
   static Vector core_support(const Convex& cylinder, const Vector& direction) {
     using Real = typename Vector::value_type;
-    Vector point = corner_toward(cylinder.half, direction);
+    const Vector cap = corner_toward(cylinder.half, direction);
     const Real across = std::sqrt(direction.x * direction.x + direction.z * direction.z);
-    if (across > Real(1e-15)) {
-      point.x = cylinder.radius * (direction.x / across);
-      point.z = cylinder.radius * (direction.z / across);
-    }
-    return point;
+    if (across <= Real(1e-15)) return cap;
+    const Real scale = cylinder.radius / across;
+    return {direction.x * scale, cap.y, direction.z * scale};
   }
 
   static SurfaceDistance distance(const Convex& cylinder, const vec3& point) {

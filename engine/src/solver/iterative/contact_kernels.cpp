@@ -259,12 +259,13 @@ struct ContactBundle {
       const Wide twist = spread.twist - spread.twist_mass * speeds.twist;
       Friction after_twist = speeds;
       wanted = stick(after_twist, twist);
-      // A contact that needs under half of each limit is inside the ellipsoid, so a stack skips the divisions.
-      const Mask holds = both(wanted.u * wanted.u + wanted.v * wanted.v < 0.25F * limit * limit,
-                              abs(twist) < 0.5F * friction * moment);
+      // This is the test against the ellipsoid with its divisions multiplied out, so a stack at rest needs none.
+      const Wide twist_limit = friction * moment;
+      const Mask holds = (wanted.u * wanted.u + wanted.v * wanted.v) * (twist_limit * twist_limit) <
+                         (twist_limit * twist_limit - twist * twist) * (limit * limit);
       wanted = {select(holds, wanted.u, 0.0F), select(holds, wanted.v, 0.0F), select(holds, twist, 0.0F)};
       if (const Mask slips = hn::AndNot(holds, limit > 0.0F); any(slips)) {
-        const Friction limited = slip(speeds, twist, limit, friction * moment);
+        const Friction limited = slip(speeds, twist, limit, twist_limit);
         wanted = {select(slips, limited.u, wanted.u), select(slips, limited.v, wanted.v),
                   select(slips, limited.twist, wanted.twist)};
       }

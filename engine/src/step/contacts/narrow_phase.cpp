@@ -47,6 +47,7 @@ void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std
     contact.approach = 0;
     contact.struck = 0;
     if (!can_recycle(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings.dt)) {
+      contact.plain = false;
       if (index + 2 < bucket.contacts.size()) prefetch_larger(state, bucket.contacts[index + 2]);
       if (boxes_overlap(state, contact)) {
         update_manifold(contact, state, settings);
@@ -113,10 +114,11 @@ void set_touching(WorldState& state, Pair& pair, bool touching) {
   }
 }
 
-bool touches(const Contact& contact) {
+inline bool touches(const Contact& contact) {
   if (contact.count == 0) return contact.sensed;
+  if (contact.impulse > 0) return true;
   const float gap = *std::min_element(contact.separation.begin(), contact.separation.end());
-  return contact.impulse > 0 || gap < (contact.touching ? contact.slop : 0);
+  return gap < (contact.touching ? contact.slop : 0);
 }
 
 void report_hit(WorldState& state, const Contact& contact) {
@@ -165,7 +167,9 @@ void NarrowPhase::update_bucket(const WorldState& state, ContactTable::Bucket& b
       if (contact.sensed != contact.touching) results.eventful.push_back(index);
       continue;
     }
-    append(results.edges, contact_edge(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], state.dt()))
+    append(results.edges, contact.plain ? plain_edge(contact)
+                                        : contact_edge(contact, state.bodies[contact.body_a],
+                                                       state.bodies[contact.body_b], state.dt()))
         .index = index;
     if (state.sleeping.empty()) continue;
     const bool pushed = state.is_awake(contact.body_a) || state.is_awake(contact.body_b);

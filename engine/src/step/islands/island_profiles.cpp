@@ -52,25 +52,20 @@ void Islands::count_neighbours(const WorldState& state) {
     });
   }
   neighbours_.back() = {};
+  for (const std::uint32_t body : state.moving_kinematic) neighbours_[node_of(state, body)] = {};
 }
 
 // This also settles how the contact's impacts are resolved.
-void Islands::profile_contact(const WorldState& state, Edge& edge, IslandProfile& profile, Task& task) const {
-  const auto neighbours_of = [&](std::uint32_t body) {
-    return island_of(state, body) == kNone ? Neighbours{} : neighbours_[node_of(state, body)];
-  };
-  const Neighbours a = neighbours_of(edge.a);
-  const Neighbours b = neighbours_of(edge.b);
+[[gnu::always_inline]] inline void Islands::profile_contact(const WorldState& state, Edge& edge, IslandProfile& profile,
+                                                            Task& task) const {
+  const Neighbours a = neighbours_[std::min(node_of(state, edge.a), first_cloth_)];
+  const Neighbours b = neighbours_[std::min(node_of(state, edge.b), first_cloth_)];
   if (edge.kind == RowKind::Manifold && edge.loaded && std::max(a.loaded, b.loaded) == 2 &&
       std::min(a.loaded, b.loaded) > 0)
     task.column_edges.push_back(&edge);
+  if (edge.is_plain()) return;
   profile.uneven |= edge.uneven;
-  if (!profile.seams && island_of(state, edge.a) != island_of(state, edge.b)) {
-    constexpr float kLargestTile = 30;  // over the size of the body on it
-    const Body& larger = state.bodies[edge.a];
-    profile.seams = larger.compound || larger.outer_radius < kLargestTile * state.bodies[edge.b].outer_radius ||
-                    edge.contact().triangle != kNone;
-  }
+  profile.seams |= edge.seams;
   profile.hooks += edge.hooked ? 1 : 0;
   profile.demanding |= edge.overloaded || edge.turning || edge.sliding || edge.hooked;
   if (edge.overloaded && edge.contact().refused)
@@ -123,6 +118,7 @@ void Islands::profile_joint(const WorldState& state, const Edge& edge, IslandPro
   }
   ++profile.lattice_joints;
   for (const auto& [end, arm] : {std::pair{edge.a, record.arm_a}, std::pair{edge.b, record.arm_b}}) {
+    if (island_of(state, end) == kNone) continue;
     const Body& body = state.bodies[end];
     const float lever = glm::length(arm);
     profile.shortest =

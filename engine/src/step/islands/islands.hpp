@@ -92,7 +92,7 @@ class Islands {
   void profile_bodies(WorldState& state, Task& task);
   void profile_edges(const WorldState& state, std::span<Edge> edges, Task& task);
   void count_neighbours(const WorldState& state);
-  void profile_contact(const WorldState& state, Edge& edge, IslandProfile& profile, Task& task) const;
+  inline void profile_contact(const WorldState& state, Edge& edge, IslandProfile& profile, Task& task) const;
   void profile_spring(const WorldState& state, const Edge& edge, IslandProfile& profile) const;
   void profile_joint(const WorldState& state, const Edge& edge, IslandProfile& profile, Task& task) const;
   void profile_columns(const WorldState& state);
