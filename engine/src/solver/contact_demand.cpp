@@ -18,12 +18,13 @@ float allowed_depth(float size, bool attached) {
   return std::clamp(0.004F, 0.008F * size, attached ? 0.2F * size : std::max(0.016F * size, 0.0006F));
 }
 
-/// The rows of a contact take a point's arc for its tangent. At half a radian that is an eighth of the arm off. A
+/// The rows of a contact take a point's arc for its tangent. At half a radian that is an eighth of the arm off. They also
+/// keep the inertia of the step's start, which for a tumbling body adds energy from about 0.3 rad. A
 /// kinematic body that hits something has to be closer, since its normal decides where that goes.
 bool turns_far(const Contact& contact, const Body& body, float lever, bool hit, float dt) {
   const float angle_squared = length_squared(body.angular_velocity) * dt * dt;
   if (!body.dynamic()) return hit && lever > 0 && angle_squared > square(0.05F);
-  return angle_squared > square(0.5F) && angle_squared * square(lever) > square(contact.size);
+  return angle_squared > square(body.tumbles() ? 0.3F : 0.5F) && angle_squared * square(lever) > square(contact.size);
 }
 
 bool slides_far(const Contact& contact, const Body& a, const Body& b, float dt) {

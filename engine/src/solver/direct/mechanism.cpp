@@ -7,18 +7,23 @@ namespace {
 /// impulse that stops it, and reach that within a few rounds.
 constexpr int kMaxDampingRounds = 8;
 
-/// Newton's method squares a small error of position in each iteration. What is left is taken up in the next sub-step.
-constexpr int kMaxPositionIterations = 4;
+/// Newton's method squares a small error of position in each iteration, but a link that a hard hit has spun
+/// round comes back by only a quarter of a radian in each.
+constexpr int kMaxPositionIterations = 16;
 
-/// An arm that turns by θ falls short of its tangent by θ²/2 of its length. Below this angle that is rounding. rad
-constexpr float kNegligibleTurn = 5e-4F;
+/// Without SHAKE, an arm that turns at ω loses ω²h of its energy in a second. Below this rate that is left so, 1/s.
+constexpr float kNegligibleLoss = 5e-5F;
 
 /// The angle that the loaded arms may turn in a sub-step, rad. RATTLE's error of energy goes as its square. A mechanism
 /// that touches nothing keeps to the first by dividing its own sub-steps. One with contacts loses far more energy
 /// through those, and asks its island for the second, which holds for any arm of a mechanism that touches nothing.
 constexpr float kFreeTurn = 0.03F;
 constexpr float kTouchingTurn = 0.3F;
-constexpr float kMaxSubdivision = 256;
+/// The highest rate that is followed, rad/s. It gives parts of 30 µs. In shorter ones, the rounding of positions
+/// would count as turning, and ask for shorter ones still.
+constexpr float kMaxTurnRate = 1000;
+/// This is 2√(M/m) for a mass ratio of 10,000.
+constexpr float kMaxSnapRatio = 200;
 
 /// Parts that changed their length in time with a vibration would pump it. So they follow the peak of the turning,
 /// which falls at this rate, 1/s.
@@ -89,12 +94,16 @@ void Mechanism::solve_with_damping(const SubStep& step, Purpose purpose, Geometr
   strengthen_damping(step, purpose, damping);
 }
 
-void Mechanism::strengthen_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping) {
+// Returns whether the rows had to be solved again.
+bool Mechanism::strengthen_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping) {
+  // The last solve of a step follows the last part of a divided sub-step, and its impulses are for that part's time.
+  SubStep loaded = step;
+  if (!step.drifts) loaded.h /= parts_of(step);
   for (int round = 1;; ++round) {
     damping.clear_loads();
     joints_.add_loads(&system_, damping);
     contacts_.add_loads(system_, damping);
-    if (!damping.strengthen(bodies_, step) || round == kMaxDampingRounds) return;
+    if (!damping.strengthen(bodies_, loaded) || round == kMaxDampingRounds) return round > 1;
     system_.truncate(first_damper_row_);
     damping.add_rows(system_, bodies_, step, purpose);
     system_.solve(velocities_);
@@ -131,7 +140,14 @@ double Mechanism::find_shake(const SubStep& step) {
     joints_.aim_at_solution(system_);
     system_.solve_again();
   }
-  strengthen_damping(step, Purpose::Velocity, damping_);
+  // The loads of a correction that will be cut are never applied. A damper that was raised for them would not slow its
+  // body, and its flywheel would gain the body's speed for nothing.
+  const double shake = relative_change();
+  return shake <= kMaxShake && strengthen_damping(step, Purpose::Velocity, damping_) ? relative_change() : shake;
+}
+
+// Returns the size of what the last solve has found beyond the earlier ones, over the size of the velocities.
+double Mechanism::relative_change() const {
   double change_squared = 0;
   double speed_squared = 0;
   for (std::size_t body = 0; body < applied_.size(); ++body) {
@@ -201,6 +217,10 @@ void Mechanism::keep_results(const SubStep& step) {
 
 bool Mechanism::is_free() const { return !touches_ && std::ranges::all_of(contacts_.all, &DirectContact::apart); }
 
+float Mechanism::parts_of(const SubStep& step) const {
+  return std::max(std::ceil(turn_rate_ * step.h / kFreeTurn), 1.0F);
+}
+
 // Returns the rate of turning by which sub-steps are divided, rad/s.
 float Mechanism::measure_turn_rate(const SubStep& step) {
   scratch_ = velocities_;
@@ -209,10 +229,11 @@ float Mechanism::measure_turn_rate(const SubStep& step) {
   return std::max(turning_.loaded, turning_.fastest_arm * (kFreeTurn / kTouchingTurn));
 }
 
-// Returns the rate of turning that would explain a change by SHAKE, rad/s. Near rest that change is only rounding, so
-// the rate is held to a few times that of the fastest part.
+// Returns the rate of turning that would explain a change by SHAKE, rad/s. As a light mass m between a pin and a
+// heavy mass M snaps straight, that is the frequency of its vibration, and 2√(M/m) times the rate of its arms. The
+// change also holds the rounding of positions, which grows as the parts shrink, so it is kept within those two bounds.
 float Mechanism::shake_rate(double shake, float h) const {
-  return std::min(static_cast<float>(2 * shake) / h, 4 * turning_.fastest);
+  return std::min({static_cast<float>(2 * shake) / h, 2 * turning_.vibration, kMaxSnapRatio * turning_.fastest});
 }
 
 // Takes a sub-step as several steps of RATTLE, under the constant acceleration of its kick. That kick is for the time
@@ -223,8 +244,7 @@ void Mechanism::subdivide(const SubStep& step) {
   bodies_.measure_accelerations(step.weight * step.h);
   float kicked = step.h / 2;
   for (float left = step.h; left > 0;) {
-    const float parts_in_sub_step = std::min(std::ceil(turn_rate_ * step.h / kFreeTurn), kMaxSubdivision);
-    const float length = left / std::max(std::ceil(parts_in_sub_step * left / step.h - 1e-2F), 1.0F);
+    const float length = left / std::max(std::ceil(parts_of(step) * left / step.h - 1e-2F), 1.0F);
     const float time = step.h - left;
     const SubStep part{length, step.time + time, step.weight, true, time == 0 ? step.spring_time : 0};
     bodies_.accelerate(time + length / 2 - kicked);
@@ -237,7 +257,7 @@ void Mechanism::subdivide(const SubStep& step) {
     const double shake = find_shake(part);
     if (shake > 0) apply_velocities(kMaxShake / std::max(shake, kMaxShake));
     // A jolt is over at once, so one part can only double the rate.
-    turn_rate_ = std::clamp(std::max(rate, shake_rate(shake, length)), turn_rate_, 2 * turn_rate_);
+    turn_rate_ = std::clamp(std::max(rate, shake_rate(shake, length)), turn_rate_, std::min(2 * turn_rate_, kMaxTurnRate));
     keep_results(part);
     bodies_.drift(*kernels_, length);
     left -= length;
@@ -250,12 +270,12 @@ void Mechanism::subdivide(const SubStep& step) {
 bool Mechanism::solve_whole(const SubStep& step) {
   if (!step.drifts) return true;
   const auto too_fast = [&](float rate) {
-    turn_rate_ = is_free() ? std::max(turn_rate_, rate) : 0;
+    turn_rate_ = is_free() ? std::clamp(rate, turn_rate_, kMaxTurnRate) : 0;
     return turn_rate_ * step.h > kFreeTurn;
   };
   if (too_fast(measure_turn_rate(step))) return false;
   loaded_turn_ += turning_.loaded * step.h;
-  if (turning_.fastest * step.h <= kNegligibleTurn && !contacts_.has_pivots()) return true;
+  if (square(turning_.fastest) * step.h <= kNegligibleLoss && !contacts_.has_pivots()) return true;
   const double shake = find_shake(step);
   if (too_fast(std::min(shake_rate(shake, step.h), 2 * kFreeTurn / step.h))) return false;
   if (shake > 0) apply_velocities(kMaxShake / std::max(shake, kMaxShake));

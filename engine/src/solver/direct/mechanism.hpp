@@ -38,12 +38,14 @@ class Mechanism {
   void add_grab_rows(const SubStep& step);
   void build_rows(const SubStep& step, Purpose purpose, GeometricDamping& damping, bool push_out = false);
   void solve_with_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping);
-  void strengthen_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping);
+  bool strengthen_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping);
   void apply_velocities(double share);
   void solve_velocities(const SubStep& step);
   double find_shake(const SubStep& step);
+  [[nodiscard]] double relative_change() const;
   void keep_results(const SubStep& step);
   [[nodiscard]] bool is_free() const;
+  [[nodiscard]] float parts_of(const SubStep& step) const;
   float measure_turn_rate(const SubStep& step);
   [[nodiscard]] float shake_rate(double shake, float h) const;
   bool solve_whole(const SubStep& step);

@@ -20,12 +20,13 @@ constexpr double kMotorShare = 1e-4;
 /// The error of position that is left alone, in rad or as a share of a joint's arms. It is a hundred times their
 /// rounding.
 constexpr float kTolerance = 2e-5F;
-constexpr float kRounding = 0.01F;  // of that tolerance
+/// A drift that opens a joint by no more than this many tolerances a second is left uncorrected.
+constexpr float kNegligibleOpening = 2;  // 1/s
 
 /// A limit that is nearer than this many tolerances counts as reached.
 constexpr float kReached = 10;
 
-/// A joint that has been torn open closes no faster than this, m/s or rad/s.
+/// A joint that has been torn open closes no faster than this in each iteration, m/s or rad/s.
 constexpr float kMaxCorrection = 30;
 
 /// SHAKE has no solution once an arm turns by a radian or so in a sub-step. From this angle on, its correction is faded
@@ -324,7 +325,8 @@ MechanismJoints::Turning MechanismJoints::measure_turning(const MechanismBodies&
     if (lever > joint.tolerance / kTolerance / 100) fastest_arm = std::max(fastest_arm, joint.turning);
     fastest = std::max({fastest, joint.turning, length_squared(a.angular), length_squared(b.angular)});
   }
-  return {std::sqrt(fastest), std::sqrt(fastest_arm), static_cast<float>(levers > 0 ? std::sqrt(turning / levers) : 0)};
+  const auto rate = [&](double over) { return static_cast<float>(over > 0 ? std::sqrt(turning / over) : 0); };
+  return {std::sqrt(fastest), std::sqrt(fastest_arm), rate(levers), rate(2 * action)};
 }
 
 // This is one Newton step of SHAKE. It cancels the error that this drift would add, and takes back a little of what
@@ -349,7 +351,7 @@ bool MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies
     // An angle that has wrapped round, or passed a singularity, says nothing about the drift.
     if (!layout_of(joint.kind).rows[tag.row].linear() && std::abs(error) * step.h > square(kShakeAngle)) continue;
     const float tolerance = tolerance_of(layout_of(joint.kind).rows[tag.row], joint.tolerance);
-    opens = opens || std::abs(error) * step.h > kRounding * tolerance;
+    opens = opens || std::abs(error) > kNegligibleOpening * tolerance;
     if (tag.row < layout_of(joint.kind).locked)
       error += std::clamp(joint.jacobian.rows[tag.row].value, -tolerance, tolerance) / (4 * step.h);
     row.target -= error / (1 + square(joint.turning * square(step.h / kShakeAngle)));

@@ -39,13 +39,16 @@ class MechanismJoints {
     float fastest = 0;      ///< of any body, arm or link
     float fastest_arm = 0;  ///< of the arms and link of any one joint
     float loaded = 0;       ///< the root mean square over arms and links, weighted by their lengths and loads
+    /// The frequency at which the loads would swing the present motion back: the Rayleigh quotient of their geometric
+    /// stiffness.
+    float vibration = 0;
   };
 
   /// `action` is the kinetic energy times the sub-step, J·s. It is in the mean as a load that does not turn, so that
   /// slack parts with little of the energy count for little.
   Turning measure_turning(const MechanismBodies& bodies, double action);
   /// Changes the rows' targets so that they cancel the errors of the predicted drift. Returns false if those are
-  /// only rounding.
+  /// negligible.
   bool aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step);
 
   /// Sets the targets of the rigid rows to the rates that a solve has reached. Redundant rows turn even the rounding of
