@@ -63,6 +63,7 @@ Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
   edge.hit = edge.impact != ImpactClass::None;
   edge.hooked = are_hooked(a, b, contact.normal);
   edge.turning = turns_far(contact, a, contact.lever_a, hit, dt) || turns_far(contact, b, contact.lever_b, hit, dt);
+  edge.wobbles = contact.wobbles && (heavy == 0 || edge.uneven);
   edge.sliding = slides_far(contact, a, b, dt);
   edge.seams = !a.dynamic() && length_squared(b.velocity - a.velocity) * dt * dt > square(contact.recycle_distance) &&
                (contact.triangle != kNone || a.compound || a.outer_radius < kLargestTile * b.outer_radius);

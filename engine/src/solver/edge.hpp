@@ -28,6 +28,7 @@ struct Edge {
   bool overloaded : 1 = false;  ///< whether it needs more than the fewest sub-steps
   bool uneven : 1 = false;      ///< whether its masses differ widely, or one of its bodies is jointed or linked
   bool turning : 1 = false;     ///< whether a shape turns too far in a step for a linear prediction
+  bool wobbles : 1 = false;     ///< whether a cylinder rolls round its rim on something far heavier
   bool sliding : 1 = false;     ///< whether a body passes more than its own size along something that is not dynamic
   bool hooked : 1 = false;      ///< see `are_hooked`
   bool seams : 1 = false;       ///< whether a body moves over a mesh, a compound or a small tile
@@ -40,7 +41,7 @@ struct Edge {
   [[nodiscard]] bool is_contact() const { return !is_joint(kind); }
   /// Returns whether it is a contact that asks for nothing special, as most in a stack are.
   [[nodiscard]] bool is_plain() const {
-    return !overloaded && !uneven && !turning && !sliding && !hooked && !seams && !hit && impact == ImpactClass::None;
+    return !overloaded && !uneven && !turning && !wobbles && !sliding && !hooked && !seams && !hit && impact == ImpactClass::None;
   }
   /// Returns whether `contact` may be called.
   [[nodiscard]] bool has_manifold() const { return kind >= RowKind::Point && kind <= RowKind::LinkContact; }

@@ -26,12 +26,15 @@ float neighbour_slope(const Triangle& triangle, const vec3& outward, float toler
   return triangle.mesh->steepest_from_corner(triangle, tip, outward);
 }
 
+/// How far the shape's centre is beyond a neighbour's plane toward the triangle, m.
+float centre_past(const ConvexPair& pair, const CreasePlane& crease) {
+  return glm::dot(pair.pose_a.position - pair.pose_b.position, pair.pose_b.rotation * crease.normal) - crease.offset;
+}
+
 /// How far the shape extends beyond a neighbour's plane toward the triangle, m.
 float extent_past(const ConvexPair& pair, const CreasePlane& crease) {
-  const vec3 normal = pair.pose_b.rotation * crease.normal;
-  const vec3 for_a = glm::conjugate(pair.pose_a.rotation) * normal;
-  return glm::dot(pair.pose_a.position - pair.pose_b.position, normal) - crease.offset +
-         glm::dot(support(pair.a, for_a), for_a);
+  const vec3 for_a = glm::conjugate(pair.pose_a.rotation) * (pair.pose_b.rotation * crease.normal);
+  return centre_past(pair, crease) + glm::dot(support(pair.a, for_a), for_a);
 }
 
 /// Whether the shape is on the far side of a neighbour and has only sunk into it. A box on a mesh table must not
@@ -48,6 +51,14 @@ bool has_nearer_crease(const ConvexPair& pair, float depth) {
   const std::span<const CreasePlane> creases = pair.b.triangle->mesh->creases(*pair.b.triangle);
   return std::any_of(creases.begin(), creases.end(),
                      [&](const CreasePlane& crease) { return extent_past(pair, crease) < depth; });
+}
+
+/// Whether the shape is in a corner that the triangle makes with a neighbour. A flat shape on a floor that has run into
+/// a wall is nearest to leaving that wall downward, but the floor will push it up.
+bool is_in_corner(const ConvexPair& pair, bool in_front) {
+  const std::span<const CreasePlane> creases = pair.b.triangle->mesh->creases(*pair.b.triangle);
+  return std::ranges::count(creases, in_front, &CreasePlane::in_front) > 0 &&
+         std::ranges::all_of(creases, [&](const CreasePlane& crease) { return centre_past(pair, crease) > 0; });
 }
 
 Separation separate_sphere(const ConvexPair& pair) {
@@ -78,12 +89,14 @@ Manifold collide_triangle(const ConvexPair& pair, AxisCache& cache) {
   }
 
   // The normal points into a neighbour. The face's normal is used instead if it is within 45°, or if the neighbour's
-  // slope is 30° or more, as when the mesh runs on through the shape. Otherwise the contact is the neighbour's.
-  if (!near_face_normal && slope < 0.5F) return empty;
+  // slope is 30° or more, as when the mesh runs on through the shape. Outside a corner, any other contact is the
+  // neighbour's.
+  const bool cornered = separation.distance < 0 && is_in_corner(pair, in_front);
+  if (!near_face_normal && slope < 0.5F && !cornered) return empty;
   const vec3 normal = pair.pose_b.rotation * (in_front ? -triangle.normal : triangle.normal);
   const Manifold manifold = clip_features(pair, {normal, pair.gap_along(normal)});
   const float depth = glm::max(-least_separation(manifold), kRestingDepth * pair.scale());
-  return manifold.count > 0 && !has_nearer_crease(pair, depth) ? manifold : empty;
+  return manifold.count > 0 && (cornered || !has_nearer_crease(pair, depth)) ? manifold : empty;
 }
 
 }  // namespace mulli

@@ -96,6 +96,14 @@ bool place_points(Contact& contact, const Manifold& manifold, const TimeOfImpact
   return near;
 }
 
+/// Whether a cylinder rolls on its rim so that the contact runs round it. The contact's arm is fixed for a step, so the
+/// rim then sinks by ½·dt·n·(Δarm × ω) more than the solver knows, and lifting it out again would add energy.
+bool runs_round_rim(const ContactShape& shape, const vec3& arm_change, const vec3& push, float size, float dt) {
+  constexpr float kMaxSinking = 1e-3F;  // over the size
+  return shape.part.convex.type == ConvexType::Cylinder &&
+         glm::dot(push, glm::cross(arm_change, shape.body.angular_velocity)) * dt / 2 > kMaxSinking * size;
+}
+
 float rolling_radius(const ContactShape& shape) {
   return shape.body.dynamic() && !shape.body.particle ? shape.part.convex.inner_radius : 0;
 }
@@ -171,6 +179,9 @@ void measure(Contact& contact, const ContactShape& a, const ContactShape& b, con
   contact.count = manifold.count;
   contact.clearance = 0;
   contact.size = impact.size();
+  contact.wobbles =
+      loaded && (runs_round_rim(a, contact.arm_a - earlier.arm_a, -contact.normal, contact.size, settings.dt) ||
+                 runs_round_rim(b, contact.arm_b - earlier.arm_b, contact.normal, contact.size, settings.dt));
   combine_surfaces(contact, a, b);
 }
 
