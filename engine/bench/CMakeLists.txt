@@ -5,8 +5,10 @@ mulli_precompile_headers(mulli_bench)
 target_include_directories(mulli_bench PRIVATE ../src)
 target_link_libraries(mulli_bench PRIVATE mulli::engine benchmark::benchmark_main)
 
-add_executable(mulli_compare compare/main.cpp compare/workloads.cpp compare/bullet.cpp)
+add_executable(mulli_compare compare/main.cpp compare/workloads.cpp compare/shape_workloads.cpp
+  compare/joint_workloads.cpp compare/bullet.cpp)
 mulli_compile_options(mulli_compare)
+mulli_precompile_headers(mulli_compare)
 target_include_directories(mulli_compare PRIVATE ../src)
 target_link_libraries(mulli_compare PRIVATE mulli::engine fmt::fmt PkgConfig::bullet)
 if(TARGET packaged_jolt)

@@ -119,7 +119,8 @@ void compare_rivals(const Options& options) {
 
 void compare_phases(const Options& options) {
   fmt::print(
-      "| Workload | Step, ms | Broad | Narrow | Islands | Solver | p99 / median |\n|---|---|---|---|---|---|---|\n");
+      "| Workload | Step, ms | Broad | Narrow | Islands | Solver | p99 / median | Slowest / median "
+      "|\n|---|---|---|---|---|---|---|---|\n");
   for (const Workload& workload : options.chosen) {
     std::map<double, std::string> rows;
     for (int repeat = 0; repeat < options.repeats; ++repeat) {
@@ -133,8 +134,9 @@ void compare_phases(const Options& options) {
       });
       phases /= workload.steps;
       rows[times.mean()] =
-          fmt::format("| `{}` | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.1f} |\n", workload.name, times.mean(),
-                      phases.x, phases.y, phases.z, phases.w, times.percentile(99) / times.percentile(50));
+          fmt::format("| `{}` | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.1f} | {:.1f} |\n", workload.name,
+                      times.mean(), phases.x, phases.y, phases.z, phases.w, times.percentile(99) / times.percentile(50),
+                      times.percentile(100) / times.percentile(50));
     }
     fmt::print("{}", std::next(rows.begin(), std::ssize(rows) / 2)->second);
   }
@@ -164,21 +166,17 @@ void compare_simd(const Options& options) {
 
 void compare_threads(const Options& options) {
   constexpr std::array kThreads{1, 2, 8};
-  constexpr int kCores = 16;
-  fmt::print(
-      "| Workload | 1 thread, ms | Gain on 2 | 8 over 2 | Serial share | Foreseen on 16 cores "
-      "|\n|---|---|---|---|---|---|\n");
+  fmt::print("| Workload | 1 thread, ms | Gain on 2 | 8 over 2 | Serial share |\n|---|---|---|---|---|\n");
   for (const Workload& workload : options.chosen) {
     const std::vector<double> ms = medians(3, options.repeats, [&](int column) {
       return mean_ms(options.make(workload, kThreads[column]), workload.steps);
     });
     World world = options.make(workload, 1);
-    ThreadPool::Meter meter{kCores};
-    WorldAccess::simulation(world).pool().set_meter(&meter);
+    double parallel = 0;
+    WorldAccess::simulation(world).pool().set_meter(&parallel);
     const double total = mean_ms(std::move(world), workload.steps) * workload.steps / 1000;
-    const double serial = total - meter.work;
-    fmt::print("| `{}` | {:.2f} | {:.2f} | {:.2f} | {:.0f}% | {:.1f} |\n", workload.name, ms[0], ms[0] / ms[1],
-               ms[2] / ms[1], 100 * serial / total, total / (serial + meter.span));
+    fmt::print("| `{}` | {:.2f} | {:.2f} | {:.2f} | {:.0f}% |\n", workload.name, ms[0], ms[0] / ms[1], ms[2] / ms[1],
+               100 * (1 - parallel / total));
   }
 }
 

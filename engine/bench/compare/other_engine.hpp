@@ -6,8 +6,8 @@
 
 namespace mulli::bench {
 
-/// Another engine at its own default settings, with a copy of a world's boxes, spheres, capsules, particles, ball
-/// joints and cloth. Nothing sleeps and nothing is damped.
+/// Another engine at its own default settings, with a copy of a world's bodies but for compounds, its particles,
+/// its ball joints and hinges, and its cloth. Nothing sleeps and nothing is damped.
 class OtherEngine {
  public:
   virtual ~OtherEngine() = default;

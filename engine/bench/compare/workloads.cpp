@@ -1,43 +1,13 @@
 #include "workloads.hpp"
 
+#include "scenery.hpp"
+
 #include <glm/gtc/quaternion.hpp>
 
 #include <cmath>
-#include <random>
 
 namespace mulli::bench {
 namespace {
-
-int scaled(int side, double scale, int dimensions) {
-  return std::max(2, static_cast<int>(std::lround(side * std::pow(scale, 1.0 / dimensions))));
-}
-
-World with_floor(float width = 200) {
-  World world({.sleep = false});
-  world.add(BodyDef{.type = BodyType::Static, .shape = Box{{width, 1, width}}, .position = {0, -0.5, 0}});
-  return world;
-}
-
-/// A floor, and four walls around a space of this width and depth.
-World with_bin(const glm::vec2& inside, float height) {
-  World world = with_floor();
-  for (const float side : {-0.5F, 0.5F}) {
-    world.add(BodyDef{.type = BodyType::Static,
-                      .shape = Box{{2, height, inside.y}},
-                      .position = {side * (inside.x + 2), height / 2, 0}});
-    world.add(BodyDef{.type = BodyType::Static,
-                      .shape = Box{{inside.x + 4, height, 2}},
-                      .position = {0, height / 2, side * (inside.y + 2)}});
-  }
-  return world;
-}
-
-void add_wall(World& world, int base, const glm::dvec3& corner) {
-  for (int row = 0; row < base; ++row) {
-    for (int i = 0; i < base - row; ++i)
-      world.add(BodyDef{.position = corner + glm::dvec3(i + row / 2.0, row + 0.5, 0)});
-  }
-}
 
 World wall(double scale, unsigned) {
   World world = with_floor(600);
@@ -67,22 +37,25 @@ World islands(double scale, unsigned) {
   return world;
 }
 
-/// The position of item `index` in layers of `side` × `side` centred on the y axis, in units of their pitch.
-glm::dvec3 in_layers(int index, int side) {
-  return glm::dvec3(glm::ivec3(index % side, index / (side * side), index / side % side)) -
-         glm::dvec3(side - 1, 0, side - 1) / 2.0;
+/// Small walls, each with a 2 cm cube on top. They should cost what `islands` does at the same number of walls.
+World crumbs(double scale, unsigned seed) {
+  World world = islands(0.36 * scale, seed);
+  for (const BodyId id : world.all<BodyId>()) {
+    const glm::dvec3 at = world.position(id);
+    if (at.y > 9) world.add(BodyDef{.shape = Box{glm::vec3(0.02F)}, .position = at + glm::dvec3(0, 0.51, 0)});
+  }
+  return world;
 }
 
 World pile(double scale, unsigned seed) {
   const int side = scaled(20, scale, 2);
   World world = with_bin(glm::vec2(1.2F * static_cast<float>(side) + 2), 60);
-  std::mt19937 random(seed);
-  std::uniform_real_distribution<float> unit(-1, 1);
+  Random random(seed);
   const std::array<Shape, 3> shapes{Box{{0.7F, 0.6F, 0.5F}}, Sphere{0.4F}, Capsule{0.25F, 0.6F}};
   for (int i = 0; i < 20 * side * side; ++i) {
     world.add(BodyDef{.shape = shapes[i % 3],
-                      .position = 1.2 * in_layers(i, side) + glm::dvec3(0.05F * unit(random), 1, 0),
-                      .rotation = glm::angleAxis(1.57F * (1 + unit(random)), glm::vec3(0.6F, 0, 0.8F))});
+                      .position = 1.2 * in_layers(i, side) + glm::dvec3(0.05F * random.unit(), 1, 0),
+                      .rotation = glm::angleAxis(1.57F * (1 + random.unit()), glm::vec3(0.6F, 0, 0.8F))});
   }
   return world;
 }
@@ -118,12 +91,11 @@ World cloth(double scale, unsigned) {
 World grains(double scale, unsigned seed) {
   const int side = scaled(25, scale, 2);
   World world = with_bin(glm::vec2(0.16F * static_cast<float>(side)), 20);
-  std::mt19937 random(seed);
-  std::uniform_real_distribution<float> unit(-1, 1);
+  Random random(seed);
   for (int i = 0; i < 32 * side * side; ++i) {
     world.add(ParticleDef{
-        .position = 0.11 * in_layers(i, side) + glm::dvec3{0.004F * unit(random), 0.1F, 0.004F * unit(random)},
-        .velocity = {unit(random), 0, unit(random)}});
+        .position = 0.11 * in_layers(i, side) + glm::dvec3{0.004F * random.unit(), 0.1F, 0.004F * random.unit()},
+        .velocity = {random.unit(), 0, random.unit()}});
   }
   return world;
 }
@@ -146,9 +118,12 @@ World liquid(double scale, unsigned) {
 }  // namespace
 
 const std::vector<Workload>& workloads() {
-  static const std::vector<Workload> all{{"wall", 200, wall},     {"pyramid", 300, pyramid}, {"islands", 100, islands},
-                                         {"pile", 240, pile},     {"net", 200, net},         {"cloth", 120, cloth},
-                                         {"grains", 120, grains}, {"sand", 240, sand},       {"liquid", 240, liquid}};
+  static const std::vector<Workload> all{
+      {"wall", 200, wall},         {"pyramid", 300, pyramid}, {"islands", 100, islands}, {"crumbs", 100, crumbs},
+      {"pile", 240, pile},         {"rocks", 240, rocks},     {"barrels", 240, barrels}, {"rubble", 240, rubble},
+      {"terrain", 240, terrain},   {"gas", 180, gas},         {"net", 200, net},         {"dolls", 180, dolls},
+      {"wrecking", 240, wrecking}, {"carts", 120, carts},     {"swings", 120, swings},   {"cloth", 120, cloth},
+      {"grains", 120, grains},     {"sand", 240, sand},       {"liquid", 240, liquid}};
   return all;
 }
 

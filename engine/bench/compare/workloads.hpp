@@ -16,4 +16,17 @@ struct Workload {
 
 const std::vector<Workload>& workloads();
 
+// These are in shape_workloads.cpp.
+World rocks(double scale, unsigned seed);
+World barrels(double scale, unsigned seed);
+World rubble(double scale, unsigned seed);
+World terrain(double scale, unsigned seed);
+World gas(double scale, unsigned seed);
+
+// These are in joint_workloads.cpp.
+World dolls(double scale, unsigned seed);
+World wrecking(double scale, unsigned seed);
+World carts(double scale, unsigned seed);
+World swings(double scale, unsigned seed);
+
 }  // namespace mulli::bench

@@ -44,17 +44,10 @@ std::uint32_t ThreadPool::mirrored(std::uint32_t index, std::uint32_t count) con
   return share_start(count, worker, size_) + share_start(count, worker + 1, size_) - 1 - index;
 }
 
-// Runs the tasks serially, and simulates a greedy schedule in which each goes to the core that is free first.
 void ThreadPool::measure(std::uint32_t count, const void* task, Call call) {
-  std::vector<double> busy(meter_->cores, 0);
-  for (std::uint32_t index = 0; index < count; ++index) {
-    const auto start = std::chrono::steady_clock::now();
-    call(task, index, 0);
-    const double took = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    *std::min_element(busy.begin(), busy.end()) += took;
-    meter_->work += took;
-  }
-  meter_->span += *std::max_element(busy.begin(), busy.end());
+  const auto start = std::chrono::steady_clock::now();
+  for (std::uint32_t index = 0; index < count; ++index) call(task, index, 0);
+  *meter_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void ThreadPool::run_stage(std::uint32_t count, const void* task, Call call) {

@@ -21,15 +21,9 @@ class ThreadPool {
 
   [[nodiscard]] int size() const { return size_; }
 
-  /// The work and the span of the parallel stages that a pool has run, for estimating how a step scales.
-  struct Meter {
-    int cores = 1;
-    double work = 0;  ///< the total time of the tasks, s
-    double span = 0;  ///< the time that the stages would take on `cores` cores, s
-  };
-
-  /// While a meter is set, the calling thread runs every task itself and times it.
-  void set_meter(Meter* meter) { meter_ = meter; }
+  /// While a meter is set, the calling thread runs every task itself, and adds their time to it, s. The rest of a step
+  /// is its serial share.
+  void set_meter(double* meter) { meter_ = meter; }
 
   /// Calls `task(index, worker)` for each index below `count`. Tasks must not throw, or use this pool.
   template <class Task>
@@ -68,7 +62,7 @@ class ThreadPool {
   void worker_loop(int worker);
 
   int size_;
-  Meter* meter_ = nullptr;
+  double* meter_ = nullptr;
   std::vector<Share> shares_;
   alignas(64) std::atomic<std::uint32_t> stage_{0};
   const void* task_ = nullptr;

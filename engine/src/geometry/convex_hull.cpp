@@ -126,7 +126,9 @@ ConvexHull::ConvexHull(std::span<const vec3> points, const std::string& field) {
       if (!added) edges_.push_back({loop[from], loop[to], face, entry->second});
     }
   }
-  polytope_ = {vertices_, faces_, edges_, corners_};
+  vertex_edges_.resize(vertices_.size() + 1 + 2 * edges_.size());
+  list_vertex_edges(edges_, vertex_edges_);
+  polytope_ = {vertices_, faces_, edges_, corners_, vertex_edges_};
 
   centroid_ = mass_properties(polytope_).centroid;
   for (vec3& vertex : vertices_) vertex -= centroid_;

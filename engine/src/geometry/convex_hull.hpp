@@ -24,6 +24,7 @@ class ConvexHull {
   std::vector<Polytope::Face> faces_;
   std::vector<Polytope::Edge> edges_;
   std::vector<std::uint32_t> corners_;
+  std::vector<std::uint32_t> vertex_edges_;
   Polytope polytope_;
 };
 

@@ -28,11 +28,40 @@ struct Polytope {
   std::span<const Face> faces;
   std::span<const Edge> edges;
   std::span<const std::uint32_t> corners;  ///< each face's vertices, anticlockwise from outside
+  /// The edges at each vertex, as in a compressed sparse row matrix: see `list_vertex_edges`.
+  std::span<const std::uint32_t> vertex_edges;
+
+  [[nodiscard]] std::span<const std::uint32_t> edges_at(std::uint32_t vertex) const {
+    return vertex_edges.subspan(vertex_edges[vertex], vertex_edges[vertex + 1] - vertex_edges[vertex]);
+  }
 
   [[nodiscard]] const vec3& corner(const Face& face, std::uint32_t i) const {
     return vertices[corners[face.first + i]];
   }
 };
+
+/// Fills a zeroed array of vertices + 1 + 2 × edges numbers: where each vertex's list starts, and then the lists.
+constexpr void list_vertex_edges(std::span<const Polytope::Edge> edges, std::span<std::uint32_t> lists) {
+  const std::size_t starts = lists.size() - 2 * edges.size();
+  lists[0] = static_cast<std::uint32_t>(starts);
+  for (const Polytope::Edge& edge : edges) {
+    ++lists[edge.from];
+    ++lists[edge.to];
+  }
+  for (std::size_t vertex = 1; vertex < starts; ++vertex) lists[vertex] += lists[vertex - 1];
+  for (auto index = static_cast<std::uint32_t>(edges.size()); index-- > 0;) {
+    lists[--lists[edges[index].from]] = index;
+    lists[--lists[edges[index].to]] = index;
+  }
+}
+
+template <std::size_t kVertices, std::size_t kEdges>
+constexpr std::array<std::uint32_t, kVertices + 1 + 2 * kEdges> vertex_edges_of(
+    const std::array<Polytope::Edge, kEdges>& edges) {
+  std::array<std::uint32_t, kVertices + 1 + 2 * kEdges> lists{};
+  list_vertex_edges(edges, lists);
+  return lists;
+}
 
 /// The index of the point that is farthest along a direction.
 template <class Vector>

@@ -18,13 +18,15 @@ float allowed_depth(float size, bool attached) {
   return std::clamp(0.004F, 0.008F * size, attached ? 0.2F * size : std::max(0.016F * size, 0.0006F));
 }
 
-/// The rows of a contact take a point's arc for its tangent. At half a radian that is an eighth of the arm off. They also
-/// keep the inertia of the step's start, which for a tumbling body adds energy from about 0.3 rad. A
-/// kinematic body that hits something has to be closer, since its normal decides where that goes.
+/// The rows of a contact take a point's arc for its tangent. At half a radian that is an eighth of the arm off. They
+/// also keep the inertia of the step's start, which for a tumbling body adds energy from about 0.3 rad. A kinematic
+/// body that hits something has to be closer, since its normal decides where that goes.
 bool turns_far(const Contact& contact, const Body& body, float lever, bool hit, float dt) {
+  constexpr float kKinematicAngle = 0.05F;  // rad
   const float angle_squared = length_squared(body.angular_velocity) * dt * dt;
-  if (!body.dynamic()) return hit && lever > 0 && angle_squared > square(0.05F);
-  return angle_squared > square(body.tumbles() ? 0.3F : 0.5F) && angle_squared * square(lever) > square(contact.size);
+  if (!body.dynamic()) return hit && lever > 0 && angle_squared > square(kKinematicAngle);
+  // Most bodies fail the first test, and their moments of inertia, in another cache line, are never read.
+  return angle_squared * square(lever) > square(contact.size) && angle_squared > square(body.tumbles() ? 0.3F : 0.5F);
 }
 
 bool slides_far(const Contact& contact, const Body& a, const Body& b, float dt) {
@@ -40,16 +42,15 @@ float demand_of_load(const Contact& contact, float inverse_mass, bool attached, 
   return dt / kContactStiffness * std::sqrt(contact.load() * inverse_mass / allowed_depth(contact.size, attached));
 }
 
-Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
+void classify_edge(Edge& edge, Contact& contact, const Body& a, const Body& b, float dt) {
   // The slop is about a hundredth of the thinner solid, so an approach of 200 slops in a step would cross it.
   const float advance = contact.approach * dt;
   const bool hit = advance > 2 * contact.slop;
-  Edge edge = plain_edge(contact);
   edge.impact = contact.restitution > 0 || advance > 200 * contact.slop ? ImpactClass::Elastic
                 : hit                                                   ? ImpactClass::Inelastic
                                                                         : ImpactClass::None;
   // The direct solver has no rows for the contacts among grains or drops, so it could not hold one of them in place.
-  if (a.matter != kNone || b.matter != kNone) return edge;
+  if (a.matter != kNone || b.matter != kNone) return;
   const auto [heavy, light] = std::minmax(a.inverse_mass, b.inverse_mass);
   const bool attached = (a.dynamic() && a.attachments > 0) || (b.dynamic() && b.attachments > 0);
   edge.uneven = attached || (heavy > 0 && light > kUnevenMasses * heavy);
@@ -68,7 +69,6 @@ Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt) {
   edge.seams = !a.dynamic() && length_squared(b.velocity - a.velocity) * dt * dt > square(contact.recycle_distance) &&
                (contact.triangle != kNone || a.compound || a.outer_radius < kLargestTile * b.outer_radius);
   contact.plain = edge.is_plain();
-  return edge;
 }
 
 // A mass M at the speed v presses a spring of stiffness m/h² in by v·h·√(M/m), which may be a quarter of the size.

@@ -10,17 +10,18 @@ namespace mulli {
 /// of an impulse on, so below this ratio it converges within a step.
 inline constexpr float kUnevenMasses = 3;
 
-inline Edge plain_edge(Contact& contact) {
-  return {static_cast<ContactConstraint*>(&contact),
-          contact.body_a,
-          contact.body_b,
-          contact.count > 1 ? RowKind::Manifold : RowKind::Point,
-          ImpactClass::None,
-          contact.load() > 0};
-}
+/// Sets the flags of a contact that has just been measured, and updates the contact's demand from its load.
+void classify_edge(Edge& edge, Contact& contact, const Body& a, const Body& b, float dt);
 
-/// Makes the edge of a contact that has just been measured, and updates the contact's demand from its load.
-Edge contact_edge(Contact& contact, const Body& a, const Body& b, float dt);
+/// Fills in a new edge. It is written in place, because copying one that was just built field by field stalls the
+/// processor.
+inline void set_plain_edge(Edge& edge, Contact& contact) {
+  edge.record = static_cast<ContactConstraint*>(&contact);
+  edge.a = contact.body_a;
+  edge.b = contact.body_b;
+  edge.kind = contact.count > 1 ? RowKind::Manifold : RowKind::Point;
+  edge.loaded = contact.load() > 0;
+}
 
 /// Returns the demand of a contact's last load. `inverse_mass` is the sum of its bodies', 1/kg, and `attached` is
 /// whether either has a joint or link.

@@ -41,7 +41,8 @@ struct Edge {
   [[nodiscard]] bool is_contact() const { return !is_joint(kind); }
   /// Returns whether it is a contact that asks for nothing special, as most in a stack are.
   [[nodiscard]] bool is_plain() const {
-    return !overloaded && !uneven && !turning && !wobbles && !sliding && !hooked && !seams && !hit && impact == ImpactClass::None;
+    return !overloaded && !uneven && !turning && !wobbles && !sliding && !hooked && !seams && !hit &&
+           impact == ImpactClass::None;
   }
   /// Returns whether `contact` may be called.
   [[nodiscard]] bool has_manifold() const { return kind >= RowKind::Point && kind <= RowKind::LinkContact; }

@@ -94,6 +94,9 @@ void add_motion(const IslandProfile& island, float dt, Demands& demands) {
   // its weight.
   if (island.seams && island.speed_squared * dt * dt > square(0.05F * mean_thickness(island)))
     demands.add(2 * kFewestSubSteps);
+  // A soft body that rolls passes from particle to particle in the same way. With fewer sub-steps, lifting each one out
+  // of the floor gives a blob as much energy as its springs take, and it rocks for ever.
+  if (island.springs > 0) demands.add(2 * kFewestSubSteps);
 }
 
 }  // namespace

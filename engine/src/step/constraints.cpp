@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::uint32_t kChunkSize = 256;
 
+// The layout is asked first, which spares a plain ball joint a cache line.
+bool has_spring(const Joint& joint) { return joint.layout().driven() && joint.record.free[0].stiffness > 0; }
+
 // While both bodies are awake, a joint's arms and frames stay valid until an edit, so only its offset is updated.
 void prepare_joint(const WorldState& state, Joint& joint) {
   const std::uint32_t a = joint.a;
@@ -16,12 +19,11 @@ void prepare_joint(const WorldState& state, Joint& joint) {
   const bool both_move = b != kNone && state.is_awake(a) && state.is_awake(b);
   if (std::exchange(joint.frames_cached, both_move) && both_move) {
     joint.record.offset = state.bodies[a].position - state.bodies[b].position;
-    if (joint.record.free[0].stiffness == 0) return;
+    if (!has_spring(joint)) return;
   }
   const auto [first, second] = frames_of(state, joint);
   set_frames(joint.record, first, second);
-  if (joint.record.free[0].stiffness > 0 && joint.layout().driven())
-    set_spring_response(joint, first, second, state.settings.planar);
+  if (has_spring(joint)) set_spring_response(joint, first, second, state.settings.planar);
 }
 
 void prepare_link(const WorldState& state, Link& link) {
@@ -29,6 +31,17 @@ void prepare_link(const WorldState& state, Link& link) {
   set_frames(link.record, first, second);
   link.record.length = link.rest_length(0);
   link.record.length_rate = (link.rest_length(state.dt()) - link.record.length) / state.dt();
+}
+
+void add_edge(std::vector<Edge>& edges, JointRecord& record, std::uint32_t a, std::uint32_t b, RowKind kind,
+              bool direct) {
+  ensure_capacity(edges, edges.size() + 1);
+  Edge& edge = edges.emplace_back();
+  edge.record = &record;
+  edge.a = a;
+  edge.b = b;
+  edge.kind = kind;
+  edge.direct = direct;
 }
 
 /// Reaching a body's joints takes three dependent loads: its details, its list of joints, and the joints. Each is
@@ -56,22 +69,21 @@ void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chun
     AxisLock& lock = state.locks[slot];
     lock.record.offset = state.bodies[body].position - lock.position;
     chunk.locked_bodies.push_back(body);
-    append(chunk.edges, {&lock.record, kNone, body, kKindOf<PositionLock>}).direct = true;
+    add_edge(chunk.edges, lock.record, kNone, body, kKindOf<PositionLock>, true);
   }
   for (const std::uint32_t slot : state.details[body].joints) {
     Joint& joint = state.joints[slot];
     if (!owns(joint.a)) continue;
     prepare_joint(state, joint);
     if (joint.breakable) chunk.joints.push_back(slot);
-    append(chunk.edges, {&joint.record, joint.b, joint.a, joint.kind}).direct = !joint.lattice;
+    add_edge(chunk.edges, joint.record, joint.b, joint.a, joint.kind, !joint.lattice);
   }
   for (const std::uint32_t slot : state.details[body].links) {
     Link& link = state.links[slot];
     if (!owns(link.a)) continue;
     prepare_link(state, link);
     if (link.def.break_force != kUnlimited || link.def.muscle_amplitude != 0) chunk.links.push_back(slot);
-    append(chunk.edges, {&link.record, link.a, link.b, link.kind()}).direct =
-        !link.lattice && link.def.type != LinkType::Spring;
+    add_edge(chunk.edges, link.record, link.a, link.b, link.kind(), !link.lattice && link.def.type != LinkType::Spring);
   }
 }
 

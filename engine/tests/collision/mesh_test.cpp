@@ -128,6 +128,21 @@ TEST(Mesh, StopsEveryKindOfObject) {
   EXPECT_NEAR(lowest(world.points(hair)), 0.01, 0.012);
 }
 
+// The shortest way out of the wall alone is then downward, past the edge that it shares with the floor.
+TEST(Mesh, StopsAFlatShapeThatHasRunIntoACorner) {
+  const Mesh corner{{{0, 0, -2}, {0, 0, 2}, {4, 0, 0}, {0, 4, 0}}, {{0, 1, 2}, {1, 0, 3}}};
+  for_seeds(20, [&](TestRng& rng) {
+    World world = make_world();
+    world.add(BodyDef{.type = BodyType::Static, .shape = corner});
+    const float tilt = rng.between(0, 0.4F);
+    const BodyId plate = world.add(BodyDef{.shape = Box{{0.2F, 0.02F, 0.1F}},
+                                           .position = {rng.between(0.02F, 0.05F), 0.01 + 0.1 * tilt, 0},
+                                           .rotation = rotation_by({0, 0, tilt}),
+                                           .velocity = {-rng.between(3, 10), 0, 0}});
+    EXPECT_LT(worst(world, 0.5F, [&] { return -world.position(plate).x; }), 0);
+  });
+}
+
 TEST(Mesh, IsOneProxyAndGivesABodyPairsOnlyWithTheTrianglesNearIt) {
   std::vector<std::uint32_t> pairs;
   for (const unsigned cells : {8U, 128U}) {

@@ -85,6 +85,20 @@ TEST(JointedImpact, ALightThingThatCannotGiveWayIsAsGoodAsAFloor) {
   });
 }
 
+TEST(JointedImpact, ALightBodyInFlightIsNotKnockedIntoTheFloor) {
+  for_seeds(12, [](TestRng& rng) {
+    World world = make_world();
+    world.add(floor_def());
+    const BodyId chip = world.add(BodyDef{
+        .shape = Box{{0.05F, 0.02F, 0.05F}}, .position = {0, 0.017, 0}, .velocity = 0.5F * kUp, .mass = 0.005F});
+    world.add(BodyDef{.shape = Box{vec3(0.1F)},
+                      .position = {0, 0.08, 0},
+                      .velocity = -rng.between(2, 6) * kUp,
+                      .mass = rng.log_between(0.2F, 20)});
+    EXPECT_LT(worst(world, 0.5F, [&] { return 0.01 - world.position(chip).y; }), 0.002);
+  });
+}
+
 TEST(JointedImpact, ACradleOfHingedBallsPassesItsSwingToTheLast) {
   for_seeds(4, [](TestRng& rng) {
     const int count = rng.integer(3, 30);

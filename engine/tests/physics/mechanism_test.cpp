@@ -96,8 +96,8 @@ TEST(Mechanism, AHeavyBallOnALongLightChainIsAPlainPendulum) {
 }
 
 TEST(Mechanism, ADoublePendulumKeepsItsEnergyUnderAHeavyEnd) {
-  for_seeds(8, [](TestRng& rng) {
-    const float ratio = rng.log_between(1, 200);
+  for_seeds(16, [](TestRng& rng) {
+    const float ratio = rng.between(1, 200);
     const double length = rng.log_between(0.5F, 5);
     World world = make_world();
     const ParticleId middle = add_point(world, {length, 0, 0}, 1);

@@ -41,6 +41,30 @@ class Room {
     if (rng_.integer(0, 3) == 0) join(last, {}, point(static_cast<float>(count)), pitch);
   }
 
+  /// Throws a chain of heavy balls and thin rods at the floor. Its joints and contacts then jam at nearly singular
+  /// poses.
+  void throw_chain() {
+    const vec3 way = rng_.direction();
+    const vec3 velocity = (rng_.direction() - kUp) * rng_.between(5, 15);
+    const quat rotation = quat(kUp, way);
+    dvec3 tip(half_ * kUp - way * size_);
+    BodyId last;
+    for (int index = 0; index < 4; ++index) {
+      const float half = size_ * rng_.between(0.1F, 0.3F);
+      BodyDef def{.shape = Sphere{half},
+                  .position = tip + dvec3(way * half),
+                  .rotation = rotation,
+                  .velocity = velocity,
+                  .density = rng_.log_between(200, 5000),
+                  .restitution = rng_.between(0, 0.9F)};
+      if (index == 1) def.shape = Capsule{0.1F * half, 1.8F * half};
+      const BodyId body = world.add(def);
+      if (last) world.add(JointDef{.type = JointType::Ball, .a = body, .b = last, .anchor = tip});
+      tip += dvec3(way * (2 * half));
+      last = body;
+    }
+  }
+
   void expect_passive() {
     const double start = totals(world).energy;
     double least = start;
@@ -98,6 +122,14 @@ TEST(RandomScenes, MechanismsGainNoEnergyAndStayTogether) {
     Room room(rng);
     room.add_mechanism();
     for (int count = rng.integer(0, 2); count > 0; --count) room.throw_body(2 + 4 * (count - 1) + rng.integer(0, 1));
+    room.expect_passive();
+  });
+}
+
+TEST(RandomScenes, ChainsThatHitTheFloorGainNoEnergy) {
+  for_seeds(100, [](TestRng& rng) {
+    Room room(rng);
+    room.throw_chain();
     room.expect_passive();
   });
 }

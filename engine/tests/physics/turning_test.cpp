@@ -79,6 +79,32 @@ TEST(Turning, ATopKeepsItsLean) {
 }
 
 // With the ellipsoid, v′ = −μg·v/s and u′ = −2μg·u/s for a disc that bears on its rim, where u = ωr and s = |(v, u)|.
+TEST(Turning, ADiscThatWobblesOnItsRimGainsNoEnergy) {
+  for_seeds(12, [](TestRng& rng) {
+    const float radius = rng.log_between(0.03F, 0.5F);
+    const float thickness = radius * rng.between(0.1F, 0.5F);
+    const float lean = rng.between(0.5F, 1.2F);
+    const quat rotation = rotation_by(kZ * lean);
+    const vec3 rim = rotation * vec3(-radius, -thickness / 2, 0);
+    const vec3 spin = (rotation * kUp * rng.between(0.5F, 2) - kUp * rng.between(0.5F, 2)) * std::sqrt(kG / radius);
+    World world = make_world();
+    world.add(floor_def());
+    world.add(BodyDef{.shape = Cylinder{radius, thickness},
+                      .position = {0, -rim.y, 0},
+                      .rotation = rotation,
+                      .velocity = glm::cross(rim, spin),
+                      .angular_velocity = spin,
+                      .friction = 1});
+    const double start = totals(world).energy;
+    double least = start;
+    const auto gain = [&] {
+      const double energy = totals(world).energy;
+      return energy - (least = std::min(least, energy));
+    };
+    EXPECT_LT(worst(world, 4, gain), 0.02 * start);
+  });
+}
+
 TEST(Turning, ASpinningPuckSlidesFurtherAndStopsAllAtOnce) {
   for_seeds(6, [](TestRng& rng) {
     const float radius = rng.log_between(0.05F, 0.3F);

@@ -90,6 +90,15 @@ TEST(Setters, APoseReadsBackAndItsContactsFollow) {
   });
 }
 
+TEST(Setters, AQueryFindsAParticleAtItsNewPosition) {
+  World world = make_world();
+  const ParticleId particle = world.add(ParticleDef{});
+  const Ray ray{{5, 3, 0}, -kUp};
+  EXPECT_FALSE(world.cast_ray(ray));
+  world.set_position(particle, {5, 0, 0});
+  EXPECT_TRUE(world.cast_ray(ray));
+}
+
 TEST(Setters, AVelocityWakesABodyOrParticleAndIsKept) {
   World world = make_world(vec3(0), {});
   const BodyId body = world.add(BodyDef{.shape = Sphere{}});

@@ -31,6 +31,9 @@ struct ConvexPair {
 /// The separating axis test costs the product of the numbers of edges, so a hull with more goes to GJK.
 inline constexpr std::size_t kMostSatEdges = 96;
 
+/// An overlap up to this share of the scale is too shallow to be left more easily through the far side.
+inline constexpr float kShallowOverlap = 0.25F;
+
 enum AxisKind : std::uint16_t { kNoAxis, kFaceOfA, kFaceOfB, kEdges };
 
 /// The separating axis or axis of least penetration of two shapes, from which their contact points are then found.
@@ -81,6 +84,8 @@ Manifold collide_triangle(const ConvexPair& pair, AxisCache& cache);
 Separation separate(const ConvexPair& pair, AxisCache& cache);
 /// Uses the separating axis test. Faces win over edges, and a's over b's, unless they lose by the slack.
 Separation separate_polytopes(const ConvexPair& pair, AxisCache& cache);
+/// Tries the ways in which two cylinders can meet. A result under the margin with no deepest point is only a guess.
+Separation separate_cylinders(const ConvexPair& pair);
 /// Uses GJK and EPA, starting from a guess at the normal. It gives the deepest point whenever that is under the margin.
 Separation separate_convex(const ConvexPair& pair, const vec3& guess);
 

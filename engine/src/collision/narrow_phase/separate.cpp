@@ -2,6 +2,9 @@
 #include "collision/narrow_phase/convex_pair.hpp"
 #include "geometry/feature.hpp"
 #include "geometry/polytope.hpp"
+#include "geometry/triangle.hpp"
+
+#include <algorithm>
 
 namespace mulli {
 namespace {
@@ -33,6 +36,30 @@ Separation face_from_larger(const ConvexPair& pair) {
     separation.deepest = {tip - outward * (0.5F * separation.distance), separation.distance};
   }
   return separation;
+}
+
+/// Tries the normal of the triangle b, as `face_from_larger` does, and then the side that a's support point is beyond.
+Separation face_of_triangle(const ConvexPair& pair) {
+  const Triangle& triangle = *pair.b.triangle;
+  const float side = glm::dot(pair.pose_b.to_local(pair.pose_a.position), triangle.normal);
+  const vec3 normal = pair.pose_b.rotation * (side > 0 ? -triangle.normal : triangle.normal);
+  const vec3 tip = pair.pose_a.position + rotated_support(pair.a, pair.pose_a, normal);
+  const float gap = glm::dot(pair.pose_b.position - tip, normal);
+  if (gap >= pair.margin) return {normal, gap};
+  const vec3 local = pair.pose_b.to_local(tip);
+  const auto height = [&](int edge) { return glm::dot(local - triangle.vertices[edge], triangle.edge_normals[edge]); };
+  const int edge = std::ranges::max({0, 1, 2}, {}, height);
+  if (height(edge) <= glm::min(gap, 0.0F) && gap > -kShallowOverlap * pair.scale())
+    return {normal, gap, ManifoldPoint{tip + normal * (0.5F * gap), gap}};
+  const vec3 inward = pair.pose_b.rotation * -triangle.edge_normals[edge];
+  const float side_gap = pair.gap_along(inward);
+  return side_gap > gap ? Separation{inward, side_gap} : Separation{normal, gap};
+}
+
+Separation try_closed_forms(const ConvexPair& pair) {
+  if (pair.b.type == ConvexType::Triangle) return face_of_triangle(pair);
+  if (pair.a.type == ConvexType::Cylinder && pair.b.type == ConvexType::Cylinder) return separate_cylinders(pair);
+  return face_from_larger(pair);
 }
 
 /// GJK and EPA only approximate the normal of a curved surface, and a wheel would feel the error as bumps. So this
@@ -86,7 +113,7 @@ Separation separate(const ConvexPair& pair, AxisCache& cache) {
     separation.normal = -separation.normal;
     return separation;
   }
-  Separation separation = face_from_larger(pair);
+  Separation separation = try_closed_forms(pair);
   if (separation.deepest || separation.distance >= pair.margin) return separation;
   separation = separate_convex(pair, separation.normal);
   if (separation.distance < pair.margin) make_exact(pair, separation);

@@ -96,12 +96,23 @@ bool place_points(Contact& contact, const Manifold& manifold, const TimeOfImpact
   return near;
 }
 
-/// Whether a cylinder rolls on its rim so that the contact runs round it. The contact's arm is fixed for a step, so the
-/// rim then sinks by ½·dt·n·(Δarm × ω) more than the solver knows, and lifting it out again would add energy.
-bool runs_round_rim(const ContactShape& shape, const vec3& arm_change, const vec3& push, float size, float dt) {
-  constexpr float kMaxSinking = 1e-3F;  // over the size
-  return shape.part.convex.type == ConvexType::Cylinder &&
-         glm::dot(push, glm::cross(arm_change, shape.body.angular_velocity)) * dt / 2 > kMaxSinking * size;
+/// Whether a cylinder stands on its rim, and turns so that the rim's lowest point leaves the path of the contact, whose
+/// arm is fixed for a step. Lifting the rim back would add energy. With c the cosine between the axis and the normal,
+/// the rim reaches down by s = r·√(1 − c²) + h·|c|, and the contact misses s″·dt²/2 of that.
+bool wobbles(const ContactShape& shape, const Contact& contact, float dt) {
+  constexpr float kMaxError = 2e-4F;  // over the size
+  const Convex& cylinder = shape.part.convex;
+  if (cylinder.type != ConvexType::Cylinder) return false;
+  const vec3& spin = shape.body.angular_velocity;
+  const vec3 axis = shape.body.rotation * (shape.part.pose.rotation * vec3(0, 1, 0));
+  const float cosine = glm::dot(axis, contact.normal);
+  const float sine = glm::length(glm::cross(axis, contact.normal));
+  if (2 * std::min(std::abs(cosine) * cylinder.half.y, sine * cylinder.radius) < contact.slop) return false;
+  const vec3 axis_rate = glm::cross(spin, axis);
+  const float slope = std::copysign(cylinder.half.y, cosine) - cylinder.radius * cosine / sine;
+  const float acceleration = slope * glm::dot(glm::cross(spin, axis_rate), contact.normal) -
+                             cylinder.radius * square(glm::dot(axis_rate, contact.normal)) / (sine * sine * sine);
+  return std::abs(acceleration) * dt * dt / 2 > kMaxError * contact.size;
 }
 
 float rolling_radius(const ContactShape& shape) {
@@ -179,9 +190,7 @@ void measure(Contact& contact, const ContactShape& a, const ContactShape& b, con
   contact.count = manifold.count;
   contact.clearance = 0;
   contact.size = impact.size();
-  contact.wobbles =
-      loaded && (runs_round_rim(a, contact.arm_a - earlier.arm_a, -contact.normal, contact.size, settings.dt) ||
-                 runs_round_rim(b, contact.arm_b - earlier.arm_b, contact.normal, contact.size, settings.dt));
+  contact.wobbles = loaded && (wobbles(a, contact, settings.dt) || wobbles(b, contact, settings.dt));
   combine_surfaces(contact, a, b);
 }
 

@@ -49,7 +49,7 @@ struct alignas(64) Contact : ContactConstraint, Pair {
   bool sensed = false;   ///< whether a sensor pair overlaps
   bool round_a = false;  ///< whether the shape is a sphere, whose contact does not turn with it
   bool round_b = false;
-  bool wobbles = false;  ///< whether it runs round the rim of a cylinder, as under a coin that settles
+  bool wobbles = false;                  ///< whether it runs round the rim of a cylinder, as under a coin that settles
   std::array<std::uint32_t, 4> found{};  ///< the step in which each point appeared
   std::vector<Anchors> anchors;          ///< kept in the coherent mode only
 };

@@ -19,6 +19,7 @@ constexpr std::array<Polytope::Edge, 12> kEdges{{{0, 4, 0, 2},
                                                  {5, 4, 2, 5},
                                                  {6, 7, 3, 5},
                                                  {3, 2, 3, 4}}};
+constexpr std::array kVertexEdges = vertex_edges_of<8>(kEdges);
 
 struct BoxKind : PolytopeKind {
   static constexpr WideDistance kWideDistance = WideDistance::Box;
@@ -55,7 +56,7 @@ struct BoxKind : PolytopeKind {
       view.own_faces[i] = {vec3(0), box.half[axis], 4 * i, 4};
       view.own_faces[i].normal[axis] = i % 2 == 0 ? -1 : 1;
     }
-    view.set({view.own_vertices, view.own_faces, kEdges, kCorners});
+    view.set({view.own_vertices, view.own_faces, kEdges, kCorners, kVertexEdges});
   }
 };
 

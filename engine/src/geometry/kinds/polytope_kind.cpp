@@ -1,10 +1,16 @@
 #include "geometry/kinds/polytope_kind.hpp"
 
+#include "core/float4.hpp"
+
+#include <algorithm>
+
 namespace mulli {
 namespace {
 
 /// A face whose normal has a smaller cosine with the direction is nearly edge-on, and too steep to clip against.
 constexpr float kEdgeOn = 0.2F;
+/// Rounding can move the support vertex off a face only onto a neighbour that has at least this cosine with it.
+constexpr float kNearlyCoplanar = 0.999F;
 
 /// The square root makes the density uniform, since the triangle's width grows in proportion from its first corner.
 SurfacePoint sample_triangle(const Convex& /*convex*/, const SurfacePiece& piece, Rng& rng) {
@@ -16,9 +22,15 @@ SurfacePoint sample_triangle(const Convex& /*convex*/, const SurfacePiece& piece
 
 Aabb bounds_of_points(std::span<const vec3> points, const Pose& pose) {
   const mat3 axes = glm::mat3_cast(pose.rotation);
-  Aabb box = kEmptyAabb;
-  for (const vec3& point : points) box = merged(box, {axes * point, axes * point});
-  return {pose.position + box.lower, pose.position + box.upper};
+  const std::array columns{to_lanes(axes[0]), to_lanes(axes[1]), to_lanes(axes[2])};
+  Float4 lower = splat(kUnlimited);
+  Float4 upper = -lower;
+  for (const vec3& point : points) {
+    const Float4 turned = columns[0] * point.x + columns[1] * point.y + columns[2] * point.z;
+    lower = min4(lower, turned);
+    upper = max4(upper, turned);
+  }
+  return {pose.position + from_lanes(lower), pose.position + from_lanes(upper)};
 }
 
 void PolytopeKind::clip_ray(const Convex& convex, RayClipper& ray) {
@@ -39,22 +51,26 @@ void PolytopeKind::support_feature(const Convex& convex, const vec3& direction, 
   const Polytope::Face* face = polytope.faces.data();
   float least_slope = kUnlimited;
   float best_facing = 0;
-  for (const Polytope::Edge& edge : polytope.edges) {
-    if (edge.from != tip && edge.to != tip) continue;
-    const vec3 along = glm::normalize(polytope.vertices[edge.to] - polytope.vertices[edge.from]);
-    const float slope = std::abs(glm::dot(along, direction));
+  for (const std::uint32_t index : polytope.edges_at(tip)) {
+    const Polytope::Edge& edge = polytope.edges[index];
+    const vec3 along = polytope.vertices[edge.to] - polytope.vertices[edge.from];
+    const float slope = square(glm::dot(along, direction)) / length_squared(along);
+    if (slope > least_slope) continue;
     for (const std::uint32_t side : {edge.left, edge.right}) {
       const float facing = polytope.faces[side].count > 2 ? glm::dot(polytope.faces[side].normal, direction) : -2;
-      if (slope > least_slope || (slope == least_slope && facing <= best_facing)) continue;
+      if (slope == least_slope && facing <= best_facing) continue;
       least_slope = slope;
       best_facing = facing;
       flattest = &edge;
       face = &polytope.faces[side];
-      feature.edge = along;
     }
   }
-  for (const Polytope::Face& other : polytope.faces) {
-    if (other.count > 2 && length_squared(other.normal - direction) < 1e-11F) face = &other, best_facing = 1;
+  feature.edge = glm::normalize(polytope.vertices[flattest->to] - polytope.vertices[flattest->from]);
+  const auto is_exact = [&](const Polytope::Face& other) {
+    return other.count > 2 && length_squared(other.normal - direction) < 1e-11F;
+  };
+  if (best_facing > kNearlyCoplanar && !is_exact(*face)) {
+    if (const auto exact = std::ranges::find_if(polytope.faces, is_exact); exact != polytope.faces.end()) face = &*exact;
   }
   if (best_facing < kEdgeOn)
     return feature.set_segment(polytope.vertices[flattest->from], polytope.vertices[flattest->to]);

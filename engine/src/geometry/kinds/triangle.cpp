@@ -11,6 +11,7 @@ namespace {
 constexpr std::array<std::uint32_t, 7> kCorners{0, 1, 2, 0, 0, 2, 1};
 constexpr std::array<Polytope::Edge, 6> kEdges{
     {{0, 1, 0, 2}, {1, 2, 0, 3}, {2, 0, 0, 4}, {1, 0, 1, 2}, {2, 1, 1, 3}, {0, 2, 1, 4}}};
+constexpr std::array kVertexEdges = vertex_edges_of<3>(kEdges);
 
 struct TriangleKind : PolytopeKind {
   static constexpr WideDistance kWideDistance = WideDistance::Scalar;
@@ -39,7 +40,7 @@ struct TriangleKind : PolytopeKind {
       view.own_faces[2 + i] = {triangle.edge_normals[i], glm::dot(triangle.edge_normals[i], triangle.vertices[i]), i,
                                2};
     }
-    view.set({triangle.vertices, std::span(view.own_faces).first(5), kEdges, kCorners});
+    view.set({triangle.vertices, std::span(view.own_faces).first(5), kEdges, kCorners, kVertexEdges});
   }
 };
 

@@ -9,7 +9,9 @@ namespace {
 /// The rest length of the skin's springs over their initial length. A skin that the gas has stretched this far is soft
 /// enough to flow through a gap.
 constexpr float kRestLengthRatio = 0.5F;
-constexpr float kDampingRatio = 0.6F;
+/// Each spring is critically damped. That is all that stops a blob from rocking on a floor, and the slow modes that
+/// make it wobble are damped far less.
+constexpr float kDampingRatio = 1;
 
 /// A unit icosahedron, with a face for every three mutually adjacent vertices. Adjacent vertices have a dot product of
 /// 1/√5 = 0.447, and all others a negative one.

@@ -257,7 +257,8 @@ void Mechanism::subdivide(const SubStep& step) {
     const double shake = find_shake(part);
     if (shake > 0) apply_velocities(kMaxShake / std::max(shake, kMaxShake));
     // A jolt is over at once, so one part can only double the rate.
-    turn_rate_ = std::clamp(std::max(rate, shake_rate(shake, length)), turn_rate_, std::min(2 * turn_rate_, kMaxTurnRate));
+    turn_rate_ =
+        std::clamp(std::max(rate, shake_rate(shake, length)), turn_rate_, std::min(2 * turn_rate_, kMaxTurnRate));
     keep_results(part);
     bodies_.drift(*kernels_, length);
     left -= length;

@@ -35,7 +35,7 @@ dvec3 exact_impulse(double gain, double limit, const dvec3& error) {
 
 void RowSystem::truncate(std::uint32_t count) {
   if (count < rows.size()) jacobian_count_ = rows[count].jacobian;
-  rows.resize(count);
+  rows.erase(rows.begin() + count, rows.end());
   factorised_ = false;
 }
 

@@ -19,8 +19,11 @@ enum class RowState : std::uint8_t {
 /// One scalar constraint on up to four bodies. With error = rate − target, its impulse is
 /// clamp(preload − gain × error, lower, upper). A very large gain makes it rigid, and a physical one a damper.
 struct SystemRow {
-  const Coupling* coupling = nullptr;
-  std::uint32_t jacobian = 0;  ///< the index of its first vector, of which it has one for each body
+  // Without a constructor, each new row is cleared by a string instruction, which takes longer than filling it in.
+  SystemRow(const Coupling& bodies, std::uint32_t first_vector) : coupling(&bodies), jacobian(first_vector) {}
+
+  const Coupling* coupling;
+  std::uint32_t jacobian;  ///< the index of its first vector, of which it has one for each body
   RowState state = RowState::Holding;
   double fixed_rate = 0;  ///< the part of its rate that no body of the system can change, m/s or rad/s
   double target = 0;      ///< m/s or rad/s
@@ -117,9 +120,7 @@ class RowSystem {
 };
 
 [[gnu::always_inline]] inline SystemRow& RowSystem::add_row(const Coupling& coupling) {
-  SystemRow& row = rows.emplace_back();
-  row.coupling = &coupling;
-  row.jacobian = jacobian_count_;
+  SystemRow& row = rows.emplace_back(coupling, jacobian_count_);
   jacobian_count_ += coupling.count;
   if (jacobian_count_ + 1 > jacobians_.size()) jacobians_.resize(2 * jacobian_count_);
   // Nearly every row has at most two bodies, and a fixed count is far quicker to clear.

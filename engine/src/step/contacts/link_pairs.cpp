@@ -187,13 +187,14 @@ void LinkPairs::commit(WorldState& state) {
     const std::uint32_t other =
         found.other_link == kNone ? found.contact.body_b : dynamic_end(state, state.links[found.other_link]);
     const std::uint32_t own = dynamic_end(state, state.links[found.link]);
-    const Edge flags = contact_edge(found.contact, state.bodies[own], state.bodies[other], state.dt());
+    Edge flags;
+    classify_edge(flags, found.contact, state.bodies[own], state.bodies[other], state.dt());
     edges_.push_back({.record = &found,
                       .a = own,
                       .b = other,
                       .kind = RowKind::LinkContact,
                       .impact = flags.impact,
-                      .loaded = flags.loaded,
+                      .loaded = found.contact.load() > 0,
                       .overloaded = flags.overloaded,
                       .uneven = flags.uneven,
                       .hit = flags.hit});

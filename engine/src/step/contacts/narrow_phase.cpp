@@ -43,7 +43,7 @@ void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std
   for (std::size_t index = first; index < bucket.contacts.size();) {
     Contact& contact = bucket.contacts[index];
     if (index + kPrefetchDistance < bucket.contacts.size())
-      prefetch<sizeof(Pair)>(&bucket.contacts[index + kPrefetchDistance].body_a);
+      prefetch<sizeof(Contact) - kCacheLine>(&bucket.contacts[index + kPrefetchDistance]);
     contact.approach = 0;
     contact.struck = 0;
     if (!can_recycle(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings.dt)) {
@@ -159,6 +159,7 @@ void NarrowPhase::update_bucket(const WorldState& state, ContactTable::Bucket& b
   results.updated = {bucket.contacts.size(), bucket.apart.size()};
   // The list may have moved since the earlier edges of this step were made.
   for (Edge& edge : results.edges) edge.record = static_cast<ContactConstraint*>(&bucket.contacts[edge.index]);
+  ensure_capacity(results.edges, results.updated.x);
   results.sleepers.clear();
   const auto sleeps = [&](std::uint32_t body) { return state.bodies[body].sleeping_island != kNone; };
   for (std::uint32_t index = first; index < results.updated.x; ++index) {
@@ -167,10 +168,11 @@ void NarrowPhase::update_bucket(const WorldState& state, ContactTable::Bucket& b
       if (contact.sensed != contact.touching) results.eventful.push_back(index);
       continue;
     }
-    append(results.edges, contact.plain ? plain_edge(contact)
-                                        : contact_edge(contact, state.bodies[contact.body_a],
-                                                       state.bodies[contact.body_b], state.dt()))
-        .index = index;
+    Edge& edge = results.edges.emplace_back();
+    edge.index = index;
+    set_plain_edge(edge, contact);
+    if (!contact.plain)
+      classify_edge(edge, contact, state.bodies[contact.body_a], state.bodies[contact.body_b], state.dt());
     if (state.sleeping.empty()) continue;
     const bool pushed = state.is_awake(contact.body_a) || state.is_awake(contact.body_b);
     if (pushed && (sleeps(contact.body_a) || sleeps(contact.body_b))) results.sleepers.push_back(index);
@@ -217,6 +219,11 @@ void NarrowPhase::report(WorldState& state, ThreadPool& pool) {
     const std::vector<Contact>& contacts = state.contacts.buckets[active_[task]].contacts;
     for (const Edge& edge : results.edges) {
       const Contact& contact = contacts[edge.index];
+      if (edge.index + kPrefetchDistance < contacts.size()) {
+        prefetch(&(&contact)[kPrefetchDistance].impulse);
+        prefetch(&(&contact)[kPrefetchDistance].touching);
+      }
+      if (contact.impulse > 0 && contact.touching && contact.approach == 0) continue;
       if (touches(contact) != contact.touching || is_hit(contact, settings)) results.eventful.push_back(edge.index);
     }
   });

@@ -300,8 +300,10 @@ void ParticlePairs::commit(Chunk& chunk, WorldState& state) {
   Edge* edge = edges_.data() + chunk.place.x + chunk.place.y + chunk.place.z;
   for (GrainContact& contact : grains)
     *edge++ = {&contact, contact.a, contact.b, RowKind::Grain, ImpactClass::None, contact.force > 0};
-  for (Contact& contact : std::span(state.particle_contacts.records).subspan(chunk.place.y, chunk.contacts.size()))
-    *edge++ = contact_edge(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], state.dt());
+  for (Contact& contact : std::span(state.particle_contacts.records).subspan(chunk.place.y, chunk.contacts.size())) {
+    set_plain_edge(*edge = {}, contact);
+    classify_edge(*edge++, contact, state.bodies[contact.body_a], state.bodies[contact.body_b], state.dt());
+  }
   for (LiquidBoundary& wetting : chunk.boundaries)
     *edge++ = {&wetting, wetting.body, wetting.drop, RowKind::LiquidBoundary};
 }

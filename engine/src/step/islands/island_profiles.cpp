@@ -64,8 +64,8 @@ void Islands::count_neighbours(const WorldState& state) {
       std::min(a.loaded, b.loaded) > 0)
     task.column_edges.push_back(&edge);
   if (edge.is_plain()) return;
-  // A cylinder that other bodies touch loses far more energy to them than its rim could gain.
-  if (edge.wobbles && (a.dynamic + b.dynamic == 0 || std::min(a.dynamic, b.dynamic) == 1)) edge.turning = true;
+  // A cylinder that bears on a second contact loses far more energy there than its rim could gain.
+  if (edge.wobbles && (a.loaded == 1 || b.loaded == 1)) edge.turning = true;
   profile.uneven |= edge.uneven;
   profile.seams |= edge.seams;
   profile.hooks += edge.hooked ? 1 : 0;
