@@ -1,83 +1,152 @@
 #include "solver/springs.hpp"
 
+#include "core/prefetch.hpp"
+
+#include <cstring>
+
 namespace mulli {
+namespace {
+
+/// Consecutive springs share a body, so each would wait for the last one's result. They are dealt from this many places
+/// of their list in turn.
+constexpr std::size_t kStreams = 4;
+
+JointRecord& record_of(const RowRef& ref) { return *static_cast<JointRecord*>(ref.record); }
+
+/// Loads a vector of a SolverBody, with the number that follows it.
+Float4 lanes_of(const SolverBody& body, std::size_t offset) {
+  Float4 lanes;
+  std::memcpy(&lanes, reinterpret_cast<const std::byte*>(&body) + offset, sizeof(lanes));
+  return lanes;
+}
+
+/// The fourth lane is the inverse mass.
+Float4 velocity_of(const SolverBody& body) { return lanes_of(body, offsetof(SolverBody, velocity)); }
+Float4 travel_of(const SolverBody& body) { return lanes_of(body, offsetof(SolverBody, travel)); }
+
+float dot3(Float4 a, Float4 b) {
+  const Float4 products = a * b;
+  return products[0] + products[1] + products[2];
+}
+
+void push(SolverBody& body, Float4 impulse) {
+  Float4 velocity = velocity_of(body);
+  velocity += impulse * velocity[3];
+  std::memcpy(reinterpret_cast<std::byte*>(&body) + offsetof(SolverBody, velocity), &velocity, sizeof(velocity));
+}
+
+}  // namespace
+
+inline void Springs::Spring::measure(Float4 span, float time) {
+  const float distance = std::sqrt(dot3(span, span));
+  direction = distance > 1e-9F ? span * (1 / distance) : Float4{0, 1, 0, 0};
+  tension = stiffness * (distance - length - length_rate * time);
+}
+
+void Springs::OffCentreSpring::pull(BatchBodies& bodies, float impulse) const {
+  bodies.apply_impulse(spring.a, arm_a, from_lanes(spring.direction * impulse));
+  bodies.apply_impulse(spring.b, arm_b, from_lanes(spring.direction * -impulse));
+}
+
+// Returns false for a spring that is too stiff.
+bool Springs::take(const RowRef& ref, const BatchBodies& bodies, float h) {
+  JointRecord& record = record_of(ref);
+  const FreeRow& row = record.free[0];
+  const float a = point_response(bodies.states[ref.a].inverse_mass, bodies.rotations[ref.a].inverse_moments, record.arm_a);
+  const float b = point_response(bodies.states[ref.b].inverse_mass, bodies.rotations[ref.b].inverse_moments, record.arm_b);
+  if ((stiffness_[ref.a] * a + stiffness_[ref.b] * b) * h * h > square(kMaxSpringTurn)) return false;
+  // Damping leaves e⁻ˣ of the speed. This factor gives that to second order, and never more than stops the ends.
+  const float x = row.damping * (a + b) * h / 2;
+  const Spring spring{.offset = to_lanes(record.offset),
+                      .a = ref.a,
+                      .b = ref.b,
+                      .stiffness = row.stiffness,
+                      .length = record.length,
+                      .length_rate = record.length_rate,
+                      .drag = row.damping * h / 2 * (1 + x / 2) / (1 + x + x * x / 2)};
+  any_damping_ = any_damping_ || spring.drag > 0;
+  if (record.arm_a != vec3(0) || record.arm_b != vec3(0)) {
+    off_centre_.push_back({spring, &record});
+  } else {
+    centred_.push_back(spring);
+    centred_records_.push_back(&record);
+  }
+  return true;
+}
 
 std::uint32_t Springs::prepare(const BatchBodies& bodies, float h, Rows& rows) {
   any_damping_ = false;
-  if (springs_.empty()) return 0;
+  centred_.clear();
+  centred_records_.clear();
+  off_centre_.clear();
+  if (refs_.empty()) return 0;
   stiffness_.assign(bodies.states.size(), 0);
-  for (const Spring& spring : springs_) {
-    stiffness_[spring.a] += spring.record->free[0].stiffness;
-    stiffness_[spring.b] += spring.record->free[0].stiffness;
+  for (std::size_t index = 0; index < refs_.size(); ++index) {
+    if (index + 2 * kPrefetchDistance < refs_.size()) prefetch(&record_of(refs_[index + 2 * kPrefetchDistance]).free);
+    for (const std::uint32_t end : {refs_[index].a, refs_[index].b})
+      stiffness_[end] += record_of(refs_[index]).free[0].stiffness;
   }
-  std::size_t kept = 0;
-  for (Spring& spring : springs_) {
-    const JointRecord& record = *spring.record;
-    const float a =
-        point_response(bodies.states[spring.a].inverse_mass, bodies.rotations[spring.a].inverse_moments, record.arm_a);
-    const float b =
-        point_response(bodies.states[spring.b].inverse_mass, bodies.rotations[spring.b].inverse_moments, record.arm_b);
-    if ((stiffness_[spring.a] * a + stiffness_[spring.b] * b) * h * h > square(kMaxSpringTurn)) {
-      rows.add(kKindOf<SpringLink>, {spring.record, spring.a, spring.b});
-      continue;
+  std::uint32_t implicit = 0;
+  const std::size_t stride = (refs_.size() + kStreams - 1) / kStreams;
+  for (std::size_t first = 0; first < stride; ++first) {
+    for (std::size_t index = first; index < refs_.size(); index += stride) {
+      if (index + kStreams < refs_.size()) prefetch<2 * kCacheLine>(refs_[index + kStreams].record);
+      if (take(refs_[index], bodies, h)) continue;
+      rows.add(kKindOf<SpringLink>, refs_[index]);
+      ++implicit;
     }
-    // Damping leaves e⁻ˣ of the speed. This factor gives that to second order, and never more than stops the ends.
-    const float x = record.free[0].damping * (a + b) * h / 2;
-    spring.drag = record.free[0].damping * h / 2 * (1 + x / 2) / (1 + x + x * x / 2);
-    spring.off_centre = record.arm_a != vec3(0) || record.arm_b != vec3(0);
-    any_damping_ = any_damping_ || spring.drag > 0;
-    springs_[kept++] = spring;
   }
-  const std::size_t implicit = springs_.size() - kept;
-  springs_.resize(kept);
   measure(bodies, 0);
-  return static_cast<std::uint32_t>(implicit);
+  return implicit;
 }
 
 void Springs::measure(const BatchBodies& bodies, float time) {
-  for (Spring& spring : springs_) {
-    const JointRecord& record = *spring.record;
-    vec3 span = record.offset + (bodies.states[spring.b].travel - bodies.states[spring.a].travel);
-    if (spring.off_centre) {
-      spring.arm_a = bodies.rotations[spring.a].rotation * record.arm_a;
-      spring.arm_b = bodies.rotations[spring.b].rotation * record.arm_b;
-      span += spring.arm_b - spring.arm_a;
-    }
-    const float length = glm::length(span);
-    spring.direction = length > 1e-9F ? span * (1 / length) : vec3(0, 1, 0);
-    spring.tension = record.free[0].stiffness * (length - record.length - record.length_rate * time);
+  const SolverBody* states = bodies.states.data();
+  const auto span_of = [states](const Spring& spring) {
+    return spring.offset + (travel_of(states[spring.b]) - travel_of(states[spring.a]));
+  };
+  for (Spring& spring : centred_) spring.measure(span_of(spring), time);
+  for (auto& [spring, record, arm_a, arm_b] : off_centre_) {
+    arm_a = bodies.rotations[spring.a].rotation * record->arm_a;
+    arm_b = bodies.rotations[spring.b].rotation * record->arm_b;
+    spring.measure(span_of(spring) + to_lanes(arm_b - arm_a), time);
   }
-}
-
-void Springs::pull(BatchBodies& bodies, const Spring& spring, float impulse) {
-  const vec3 on_a = spring.direction * impulse;
-  if (spring.off_centre) {
-    bodies.apply_impulse(spring.a, spring.arm_a, on_a);
-    bodies.apply_impulse(spring.b, spring.arm_b, -on_a);
-    return;
-  }
-  bodies.states[spring.a].velocity += on_a * bodies.states[spring.a].inverse_mass;
-  bodies.states[spring.b].velocity -= on_a * bodies.states[spring.b].inverse_mass;
 }
 
 void Springs::kick(BatchBodies& bodies, float time) const {
-  for (const Spring& spring : springs_) pull(bodies, spring, spring.tension * time);
+  SolverBody* states = bodies.states.data();
+  for (const Spring& spring : centred_) {
+    const Float4 impulse = spring.direction * (spring.tension * time);
+    push(states[spring.a], impulse);
+    push(states[spring.b], -impulse);
+  }
+  for (const OffCentreSpring& held : off_centre_) held.pull(bodies, held.spring.tension * time);
 }
 
 void Springs::damp(BatchBodies& bodies) {
   if (!any_damping_) return;
-  for (Spring& spring : springs_) {
-    const vec3 velocity = spring.off_centre
-                              ? bodies.velocity_at(spring.b, spring.arm_b) - bodies.velocity_at(spring.a, spring.arm_a)
-                              : bodies.states[spring.b].velocity - bodies.states[spring.a].velocity;
-    spring.damped = spring.drag * glm::dot(velocity, spring.direction);
-    pull(bodies, spring, spring.damped);
+  SolverBody* states = bodies.states.data();
+  for (Spring& spring : centred_) {
+    SolverBody& a = states[spring.a];
+    SolverBody& b = states[spring.b];
+    spring.damped = spring.drag * dot3(velocity_of(b) - velocity_of(a), spring.direction);
+    const Float4 impulse = spring.direction * spring.damped;
+    push(a, impulse);
+    push(b, -impulse);
+  }
+  for (OffCentreSpring& held : off_centre_) {
+    Spring& spring = held.spring;
+    const vec3 velocity = bodies.velocity_at(spring.b, held.arm_b) - bodies.velocity_at(spring.a, held.arm_a);
+    spring.damped = spring.drag * glm::dot(velocity, from_lanes(spring.direction));
+    held.pull(bodies, spring.damped);
   }
 }
 
 void Springs::store(float h) const {
-  for (const Spring& spring : springs_)
-    spring.record->free[0].spring_load = -(spring.tension + spring.damped / (h / 2));
+  const auto load_of = [h](const Spring& spring) { return -(spring.tension + spring.damped / (h / 2)); };
+  for (std::size_t index = 0; index < centred_.size(); ++index)
+    centred_records_[index]->free[0].spring_load = load_of(centred_[index]);
+  for (const OffCentreSpring& held : off_centre_) held.record->free[0].spring_load = load_of(held.spring);
 }
 
 }  // namespace mulli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/float4.hpp"
 #include "solver/batch_bodies.hpp"
 #include "solver/iterative/rows.hpp"
 
@@ -20,8 +21,8 @@ inline SpringModes joint_spring_modes(const FreeRow& row) {
 /// implicit method does. Damping acts for half a sub-step on each side of the move.
 class Springs {
  public:
-  void clear() { springs_.clear(); }
-  void add(const RowRef& ref) { springs_.push_back({static_cast<JointRecord*>(ref.record), ref.a, ref.b}); }
+  void clear() { refs_.clear(); }
+  void add(const RowRef& ref) { refs_.push_back(ref); }
 
   /// Hands the springs that are too stiff for the sub-step over to the implicit rows, and returns their number.
   std::uint32_t prepare(const BatchBodies& bodies, float h, Rows& rows);
@@ -33,22 +34,38 @@ class Springs {
   void store(float h) const;
 
  private:
-  struct Spring {
-    JointRecord* record = nullptr;
+  /// All that the sub-steps read of a spring, in one cache line. The fourth lanes are zero.
+  struct alignas(64) Spring {
+    Float4 direction{};
+    Float4 offset{};  ///< as in JointRecord, m
     std::uint32_t a = 0;
     std::uint32_t b = 0;
-    bool off_centre = false;
-    vec3 arm_a{0};  ///< in world axes, m
-    vec3 arm_b{0};
-    vec3 direction{0};
-    float tension = 0;  ///< N
-    float drag = 0;     ///< the impulse of half a sub-step for each unit of speed, kg
-    float damped = 0;   ///< the last such impulse, N·s
+    float stiffness = 0;    ///< N/m
+    float length = 0;       ///< m
+    float length_rate = 0;  ///< m/s
+    float tension = 0;      ///< N
+    float drag = 0;         ///< the impulse of half a sub-step for each unit of speed, kg
+    float damped = 0;       ///< the last such impulse, N·s
+
+    void measure(Float4 span, float time);
   };
 
-  static void pull(BatchBodies& bodies, const Spring& spring, float impulse);
+  /// A spring with an end that is off its body's centre of mass.
+  struct OffCentreSpring {
+    Spring spring;
+    JointRecord* record = nullptr;
+    vec3 arm_a{0};  ///< in world axes, m
+    vec3 arm_b{0};
 
-  std::vector<Spring> springs_;
+    void pull(BatchBodies& bodies, float impulse) const;
+  };
+
+  bool take(const RowRef& ref, const BatchBodies& bodies, float h);
+
+  std::vector<RowRef> refs_;
+  std::vector<Spring> centred_;
+  std::vector<JointRecord*> centred_records_;
+  std::vector<OffCentreSpring> off_centre_;
   std::vector<float> stiffness_;  ///< by body: of all its springs, N/m
   bool any_damping_ = false;
 };

@@ -50,6 +50,14 @@ void prefetch_joints(const WorldState& state, std::uint32_t node) {
   if (node + 3 * kPrefetchDistance >= state.awake.size()) return;
   const auto body = [&](std::uint32_t distances) { return state.awake[node + distances * kPrefetchDistance]; };
   prefetch<2 * kCacheLine>(&state.bodies[body(3)]);
+  if (!state.links.empty()) {
+    prefetch(&state.details[body(3)].links);
+    prefetch(state.details[body(2)].links.data());
+    for (const std::uint32_t slot : state.details[body(1)].links) {
+      prefetch<2 * kCacheLine>(&state.links[slot].record);
+      prefetch<sizeof(LinkDef)>(&state.links[slot].def.type);
+    }
+  }
   if (state.joints.empty()) return;
   prefetch(&state.details[body(3)].joints);
   prefetch(state.details[body(2)].joints.data());

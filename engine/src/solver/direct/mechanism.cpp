@@ -7,6 +7,9 @@ namespace {
 /// impulse that stops it, and reach that within a few rounds.
 constexpr int kMaxDampingRounds = 8;
 
+/// Friction's limits start from the loads of the last solve, so one update of them is enough.
+constexpr int kFrictionRounds = 2;
+
 /// Newton's method squares a small error of position in each iteration, but a link that a hard hit has spun
 /// round comes back by only a quarter of a radian in each.
 constexpr int kMaxPositionIterations = 16;
@@ -90,7 +93,7 @@ void Mechanism::build_rows(const SubStep& step, Purpose purpose, GeometricDampin
 }
 
 void Mechanism::solve_with_damping(const SubStep& step, Purpose purpose, GeometricDamping& damping) {
-  system_.solve(velocities_);
+  system_.solve(velocities_, kFrictionRounds);
   strengthen_damping(step, purpose, damping);
 }
 
@@ -106,7 +109,7 @@ bool Mechanism::strengthen_damping(const SubStep& step, Purpose purpose, Geometr
     if (!damping.strengthen(bodies_, loaded) || round == kMaxDampingRounds) return round > 1;
     system_.truncate(first_damper_row_);
     damping.add_rows(system_, bodies_, step, purpose);
-    system_.solve(velocities_);
+    system_.solve(velocities_, kFrictionRounds);
   }
 }
 

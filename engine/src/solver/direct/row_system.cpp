@@ -11,20 +11,13 @@
 namespace mulli {
 namespace {
 
-constexpr int kActiveSetIterations = 6;
+constexpr int kActiveSetIterations = 10;
 constexpr int kNewtonIterations = 24;
-/// Friction's limits are held while the cost is minimised, and then updated from the normal impulses. Every such round
-/// dissipates, so stopping early only makes friction lag by a sub-step.
-constexpr int kFrictionRounds = 4;
 
 /// A speed below this is rounding, m/s or rad/s.
 constexpr double kLeastTolerance = 1e-6;
 /// A friction impulse may be off by this share of its limit.
 constexpr double kFrictionTolerance = 0.02;
-
-double exact_impulse(const SystemRow& row, double error) {
-  return std::clamp(row.preload - row.gain * error, row.lower, row.upper);
-}
 
 dvec3 exact_impulse(double gain, double limit, const dvec3& error) {
   const double size = gain * glm::length(error);
@@ -182,20 +175,46 @@ void RowSystem::linearise_exactly() {
   factorised_ = false;
 }
 
-// Returns the rows' part of the cost's derivative along the step, at a share of that step.
-double RowSystem::slope_at(double share) const {
-  double slope = 0;
+// The slope of the cost along a step is linear in the share of the step, apart from the rows that reach or leave a
+// bound and the groups that slide. This lists those, and returns the others' slope at the start and its rise.
+glm::dvec2 RowSystem::split_slope() {
+  glm::dvec2 linear(0);
+  switching_rows_.clear();
+  sliding_groups_.clear();
   for (std::size_t index = 0; index < rows.size(); ++index) {
-    const double step = rows[index].error - earlier_errors_[index];
-    if (rows[index].state != RowState::InGroup)
-      slope -= exact_impulse(rows[index], earlier_errors_[index] + share * step) * step;
+    const SystemRow& row = rows[index];
+    if (row.state == RowState::InGroup) continue;
+    const double step = row.error - earlier_errors_[index];
+    const double start = row.preload - row.gain * earlier_errors_[index];
+    const auto [least, most] = std::minmax({start, start - row.gain * step});
+    if (least >= row.lower && most <= row.upper) {
+      linear += glm::dvec2(-start, row.gain * step) * step;
+    } else if (most <= row.lower || least >= row.upper) {
+      linear.x -= (most <= row.lower ? row.lower : row.upper) * step;
+    } else {
+      switching_rows_.push_back({start, step, &row});
+    }
   }
   for (const RowGroup& group : groups) {
     const double* earlier = &earlier_errors_[group.first];
     const dvec3 start(earlier[0], earlier[1], group.count > 2 ? earlier[2] : 0);
     const dvec3 step = errors_of(group) - start;
-    slope -= glm::dot(exact_impulse(rows[group.first].gain, group.limit, start + share * step), step);
+    const double gain = rows[group.first].gain;
+    if (gain * std::max(glm::length(start), glm::length(start + step)) <= group.limit) {
+      linear += gain * glm::dvec2(glm::dot(start, step), glm::dot(step, step));
+    } else if (group.limit > 0) {
+      sliding_groups_.push_back({start, step, gain, group.limit});
+    }
   }
+  return linear;
+}
+
+double RowSystem::nonlinear_slope(double share) const {
+  double slope = 0;
+  for (const auto& [start, step, row] : switching_rows_)
+    slope -= std::clamp(start - row->gain * share * step, row->lower, row->upper) * step;
+  for (const auto& [start, step, gain, limit] : sliding_groups_)
+    slope -= glm::dot(exact_impulse(gain, limit, start + share * step), step);
   return slope;
 }
 
@@ -203,14 +222,12 @@ double RowSystem::slope_at(double share) const {
 // is taken, so that a row which has just begun to hold is counted as holding.
 void RowSystem::search_line() {
   constexpr int kBisections = 34;  // A rigid row holds over about 10⁻¹⁰ of a step at the least.
-  double along = 0;
-  double step_squared = 0;
+  glm::dvec2 linear = split_slope();
   for (std::size_t body = 0; body < change_.size(); ++body) {
     add_scaled(change_[body], earlier_change_[body], -1);
-    along += dot(earlier_change_[body], change_[body]);
-    step_squared += dot(change_[body], change_[body]);
+    linear += glm::dvec2(dot(earlier_change_[body], change_[body]), dot(change_[body], change_[body]));
   }
-  const auto rises = [&](double share) { return along + share * step_squared + slope_at(share) > 0; };
+  const auto rises = [&](double share) { return linear.x + share * linear.y + nonlinear_slope(share) > 0; };
   double low = 0;
   double high = 1;
   for (int bisection = rises(1) ? 0 : kBisections; bisection < kBisections; ++bisection) {
@@ -261,10 +278,12 @@ bool RowSystem::update_friction_limits() {
   return changed;
 }
 
-void RowSystem::solve(std::span<const Vec6> velocities) {
+// Friction's limits are held while the cost is minimised, and then updated from the normal impulses.
+void RowSystem::solve(std::span<const Vec6> velocities, int friction_rounds) {
   change_.resize(velocities.size());
   for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
   solve_again();
+  for (int round = 1; round < friction_rounds && update_friction_limits(); ++round) solve_again();
 }
 
 void RowSystem::solve_again() {
@@ -276,7 +295,6 @@ void RowSystem::solve_again() {
   }
   tolerance_ = std::max(relative_tolerance * largest, kLeastTolerance);
   minimise();
-  for (int round = 1; round < kFrictionRounds && update_friction_limits(); ++round) minimise();
   for (SystemRow& row : rows) row.impulse = std::clamp(row.impulse, row.lower, row.upper);
 }
 

@@ -84,8 +84,9 @@ class RowSystem {
 
   /// Finds the impulses for these scaled velocities. The states of the rows are its first guess, and it keeps the
   /// factors for as long as they hold, so a call after a change of targets, bounds or velocities is cheap.
-  void solve(std::span<const Vec6> velocities);
-  /// Does the same for the velocities and the rows of the last call, after a change of targets.
+  /// Each round after the first updates friction's limits. Every round dissipates, so too few only make friction lag.
+  void solve(std::span<const Vec6> velocities, int friction_rounds = 4);
+  /// Does the same for the velocities, rows and friction limits of the last call, after a change of targets.
   void solve_again();
   /// Drops the factors, after the caller has changed the state of a row.
   void restart() { factorised_ = false; }
@@ -93,6 +94,19 @@ class RowSystem {
   [[nodiscard]] ImpulseWork work() const;
 
  private:
+  // These are the terms of a line search that are not linear.
+  struct SwitchingRow {
+    double impulse = 0;  ///< at the start, before it is bounded, N·s
+    double step = 0;     ///< of its error, m/s
+    const SystemRow* row = nullptr;
+  };
+  struct SlidingGroup {
+    dvec3 error{0};  ///< at the start, m/s
+    dvec3 step{0};
+    double gain = 0;   ///< kg
+    double limit = 0;  ///< N·s
+  };
+
   [[nodiscard]] double apply_jacobian(const SystemRow& row, std::span<const Vec6> velocities) const;
   [[nodiscard]] dvec3 errors_of(const RowGroup& group) const;
   [[nodiscard]] double curvature_of(const RowGroup& group) const;
@@ -103,7 +117,8 @@ class RowSystem {
   bool update_group_state(RowGroup& group) const;
   bool update_states();
   void linearise_exactly();
-  [[nodiscard]] double slope_at(double share) const;
+  glm::dvec2 split_slope();
+  [[nodiscard]] double nonlinear_slope(double share) const;
   void search_line();
   void minimise();
   bool update_friction_limits();
@@ -117,6 +132,8 @@ class RowSystem {
   // The line search runs from these to the present values.
   std::vector<Vec6> earlier_change_;
   std::vector<double> earlier_errors_;
+  std::vector<SwitchingRow> switching_rows_;
+  std::vector<SlidingGroup> sliding_groups_;
 };
 
 [[gnu::always_inline]] inline SystemRow& RowSystem::add_row(const Coupling& coupling) {

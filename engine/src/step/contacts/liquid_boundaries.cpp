@@ -12,14 +12,20 @@ bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uin
   const vec3 centre(ball.position - body.position);
   const Part part = collider.part_at(triangle);
   const Pose pose = Pose{vec3(0), body.rotation} * part.pose;
+  const float spin_speed = glm::length(body.angular_velocity) * collider.lever;
+  const float margin = contact_margin(ball.inner_radius, state.contact_settings());
+  // Most drops in the box of a body are outside its bounding sphere.
+  const float reach = part.convex.outer_radius + 2 * kSupportRadius * ball.inner_radius +
+                      (glm::distance(body.velocity, ball.velocity) + spin_speed) * state.dt() + margin;
+  if (length_squared(centre - pose.position) > square(reach)) return false;
   const SurfaceDistance surface = distance_to(part.convex, pose.to_local(centre));
   const vec3 normal = pose.rotation * surface.normal;
   const float closing =
-      glm::dot(body.velocity - ball.velocity, normal) + glm::length(body.angular_velocity) * collider.lever;
+      glm::dot(body.velocity - ball.velocity, normal) + spin_speed;
   const float nearest = surface.distance - std::max(closing, 0.0F) * state.dt();
   if (nearest < 2 * kSupportRadius * ball.inner_radius)
     boundaries.push_back({normal, surface.distance, centre - normal * surface.distance, collider.owner.index, drop});
-  return nearest < ball.inner_radius + contact_margin(ball.inner_radius, state.contact_settings());
+  return nearest < ball.inner_radius + margin;
 }
 
 void remove_hidden_boundaries(std::vector<LiquidBoundary>& boundaries, std::size_t first) {

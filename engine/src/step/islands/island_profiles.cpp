@@ -28,12 +28,16 @@ void Islands::sum_stiffness(const WorldState& state) {
   if (state.links.empty()) return;
   stiffness_.assign(first_cloth_, 0);
   for (const Task& task : std::span(tasks_).first(task_count_)) {
-    task.each_edge([&](const Edge& edge) {
-      if (edge.kind != kKindOf<SpringLink>) return;
-      for (const std::uint32_t node : {node_of(state, edge.a), node_of(state, edge.b)}) {
-        if (node != kNone) stiffness_[node] += static_cast<const JointRecord*>(edge.record)->free[0].stiffness;
+    for (const std::span<Edge>& run : task.runs) {
+      for (std::size_t index = 0; index < run.size(); ++index) {
+        if (run[index].kind != kKindOf<SpringLink>) continue;
+        const auto record = [&](std::size_t at) { return static_cast<const JointRecord*>(run[at].record); };
+        prefetch(&record(std::min<std::size_t>(index + 2 * kPrefetchDistance, run.size() - 1))->free);
+        for (const std::uint32_t node : {node_of(state, run[index].a), node_of(state, run[index].b)}) {
+          if (node != kNone) stiffness_[node] += record(index)->free[0].stiffness;
+        }
       }
-    });
+    }
   }
 }
 
@@ -199,7 +203,8 @@ void Islands::profile_edges(const WorldState& state, std::span<Edge> edges, Task
       profile->fixed_contacts += a != b ? 1 : 0;
       if (edge.has_manifold()) profile_contact(state, edge, *profile, task);
     } else {
-      if (edges.data() + edges.size() - &edge > kPrefetchDistance) prefetch((&edge)[kPrefetchDistance].record);
+      const void* ahead = (&edge)[std::min<std::ptrdiff_t>(&edges.back() - &edge, kPrefetchDistance)].record;
+      edge.kind == kKindOf<SpringLink> ? prefetch<2 * kCacheLine>(ahead) : prefetch(ahead);
       profile_joint(state, edge, *profile, task);
     }
   }
