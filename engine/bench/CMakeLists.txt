@@ -9,6 +9,7 @@ add_executable(mulli_compare compare/main.cpp compare/workloads.cpp compare/shap
   compare/joint_workloads.cpp compare/bullet.cpp)
 mulli_compile_options(mulli_compare)
 mulli_precompile_headers(mulli_compare)
+target_compile_definitions(mulli_compare PRIVATE MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(mulli_compare PRIVATE ../src)
 target_link_libraries(mulli_compare PRIVATE mulli::engine fmt::fmt PkgConfig::bullet)
 if(TARGET packaged_jolt)

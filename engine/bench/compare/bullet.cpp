@@ -96,7 +96,7 @@ class Bullet final : public OtherEngine {
 }  // namespace
 
 std::unique_ptr<OtherEngine> make_bullet(const World& world) {
-  if (!world.all<ClothId>().empty() || !world.all<MatterId>().empty()) return nullptr;
+  if (!world.all<ClothId>().empty() || !can_copy(world)) return nullptr;
   return std::make_unique<Bullet>(world);
 }
 

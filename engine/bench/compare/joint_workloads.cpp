@@ -1,8 +1,12 @@
 // Workloads of jointed mechanisms.
+#include <mulli/scene.hpp>
+
 #include "scenery.hpp"
 #include "workloads.hpp"
 
 #include <glm/gtc/quaternion.hpp>
+
+#include <map>
 
 namespace mulli::bench {
 namespace {
@@ -51,6 +55,32 @@ World dolls(double scale, unsigned seed) {
   for (int index = 0; index < 8 * side * side; ++index) {
     const glm::dvec3 offset{0.1F * random.unit(), 0.5F, 0.1F * random.unit()};
     add_doll(world, glm::dvec3(2.2, 0.6, 1.2) * in_layers(index, side) + offset);
+  }
+  return world;
+}
+
+World ragdolls(double scale, unsigned) {
+  const World source = load_scene(read_scene_file(MULLI_SOURCE_DIR "/assets/scenes/ragdoll.json")).world;
+  const std::vector<JointId> joints = source.all<JointId>();
+  const int side = scaled(5, scale, 2);
+  World world = with_bin(glm::vec2(static_cast<float>(side) + 0.2F), 20);
+  for (int index = 0; index < 4 * side * side; ++index) {
+    const glm::dvec3 shift =
+        glm::dvec3(0.9, 1.9, 1) * in_layers(index, side) + glm::dvec3(0, 1.3, 0) - source.get(joints[0]).anchor;
+    std::map<BodyId, BodyId> copies;
+    for (const BodyId id : source.all<BodyId>()) {
+      BodyDef def = source.get(id);
+      def.name.clear();
+      def.position += shift;
+      if (def.type == BodyType::Dynamic) copies[id] = world.add(def);
+    }
+    for (const JointId id : joints) {
+      JointDef def = source.get(id);
+      def.name.clear();
+      def.a = copies.at(def.a);
+      def.b = copies.at(def.b);
+      world.add(def);
+    }
   }
   return world;
 }

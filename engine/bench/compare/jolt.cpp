@@ -186,7 +186,7 @@ class Jolt final : public OtherEngine {
 }  // namespace
 
 std::unique_ptr<OtherEngine> make_jolt(const World& world, int threads) {
-  if (!world.all<MatterId>().empty()) return nullptr;
+  if (!can_copy(world)) return nullptr;
   return std::make_unique<Jolt>(world, threads);
 }
 

@@ -2,6 +2,7 @@
 
 #include <mulli/world.hpp>
 
+#include <algorithm>
 #include <memory>
 
 namespace mulli::bench {
@@ -15,6 +16,12 @@ class OtherEngine {
   /// The mean height of everything that moves, m. It shows whether two engines reached the same state.
   [[nodiscard]] virtual double mean_height() const = 0;
 };
+
+/// Whether a world has none of the matter, links and joint limits that the copies leave out.
+inline bool can_copy(const World& world) {
+  return world.all<MatterId>().empty() && world.all<LinkId>().empty() &&
+         std::ranges::none_of(world.all<JointId>(), [&](JointId id) { return world.get(id).limits.has_value(); });
+}
 
 /// Each returns null for a world that the engine cannot represent.
 std::unique_ptr<OtherEngine> make_jolt(const World& world, int threads);

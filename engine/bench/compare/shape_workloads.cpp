@@ -28,22 +28,23 @@ World poured_into_bin(double scale, Random& random, const Make& make) {
   return world;
 }
 
-/// Returns a hull of 20 corners on an ellipsoid.
-BodyDef rock(Random& random) {
+/// Returns a hull of 20 corners on an ellipsoid about `size` m across.
+BodyDef rock(Random& random, float size = 1) {
   Hull hull;
   while (hull.points.size() < 20) {
     const glm::vec3 way = random.in_cube();
-    if (glm::length(way) < 1) hull.points.push_back(glm::normalize(way) * glm::vec3(0.52F, 0.42F, 0.47F));
+    if (glm::length(way) < 1) hull.points.push_back(glm::normalize(way) * size * glm::vec3(0.52F, 0.42F, 0.47F));
   }
-  return {.shape = hull, .mass = 200};
+  return {.shape = hull, .mass = 200 * size * size * size};
 }
 
-Mesh hills(unsigned cells) {
+/// `pitch` and `height` are in m.
+Mesh hills(unsigned cells, float pitch, float height) {
   Mesh mesh;
   for (unsigned index = 0; index < (cells + 1) * (cells + 1); ++index) {
     const glm::uvec2 cell(index / (cells + 1), index % (cells + 1));
-    const glm::vec2 at = 0.5F * (glm::vec2(cell) - static_cast<float>(cells) / 2);
-    mesh.vertices.emplace_back(at.x, std::sin(0.5F * at.x) * std::cos(0.4F * at.y), at.y);
+    const glm::vec2 at = pitch * (glm::vec2(cell) - static_cast<float>(cells) / 2);
+    mesh.vertices.emplace_back(at.x, height * std::sin(0.5F * at.x) * std::cos(0.4F * at.y), at.y);
     if (cell.x == cells || cell.y == cells) continue;
     mesh.triangles.emplace_back(index, index + 1, index + cells + 1);
     mesh.triangles.emplace_back(index + 1, index + cells + 2, index + cells + 1);
@@ -76,13 +77,38 @@ World rubble(double scale, unsigned seed) {
 World terrain(double scale, unsigned seed) {
   Random random(seed);
   World world({.sleep = false});
-  world.add(BodyDef{.type = BodyType::Static, .shape = hills(scaled(160, scale, 2))});
+  world.add(BodyDef{.type = BodyType::Static, .shape = hills(scaled(160, scale, 2), 0.5F, 1)});
   const std::array<BodyDef, 5> kinds{{{.shape = Box{{0.7F, 0.6F, 0.5F}}},
                                       {.shape = Sphere{0.4F}},
                                       {.shape = Capsule{0.25F, 0.6F}},
                                       {.shape = kBarrel},
                                       rock(random)}};
   pour(world, scaled(30, scale, 2), 2, 2, random, [&](int index) { return kinds[index % kinds.size()]; });
+  return world;
+}
+
+/// The number of triangles under the box is in proportion to the scale.
+World slide(double scale, unsigned) {
+  World world({.sleep = false});
+  const int cells = scaled(200, scale, 2);
+  world.add(BodyDef{
+      .type = BodyType::Static, .shape = hills(cells, 20.0F / static_cast<float>(cells), 0), .friction = 0.01F});
+  world.add(BodyDef{.position = {-5, 0.5, 0.03}, .velocity = {3, 0, 0.5F}});
+  return world;
+}
+
+World flotsam(double scale, unsigned seed) {
+  Random random(seed);
+  const int side = scaled(5, scale, 2);
+  const float width = 0.44F * static_cast<float>(side);
+  World world = with_bin(glm::vec2(width), 8);
+  world.add(
+      MatterDef{.type = MatterType::Liquid, .position = {0, 0.13, 0}, .size = {width, 0.26F, width}, .cap = 1000000});
+  for (int index = 0; index < 2 * side * side; ++index) {
+    BodyDef def = rock(random, 0.3F);
+    def.position = 0.4 * in_layers(index, side) + glm::dvec3(0, 0.5, 0);
+    world.add(def);
+  }
   return world;
 }
 

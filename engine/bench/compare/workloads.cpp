@@ -115,15 +115,33 @@ World liquid(double scale, unsigned) {
   return world;
 }
 
+/// The number of springs is in proportion to the scale, up to the largest web.
+World web(double scale, unsigned) {
+  World world({.gravity = glm::vec3(0), .sleep = false});
+  world.add(AggregateDef{.type = AggregateType::Web, .count = std::min<std::uint32_t>(scaled(300, scale, 2), 300)});
+  return world;
+}
+
+World jellies(double scale, unsigned) {
+  const int side = scaled(3, scale, 2);
+  World world = with_bin(glm::vec2(1.3F * static_cast<float>(side) + 0.5F), 20);
+  for (int i = 0; i < scaled(20, scale, 1); ++i)
+    world.add(AggregateDef{.type = AggregateType::Jelly, .position = 1.3 * in_layers(i, side) + glm::dvec3(0, 0.7, 0)});
+  return world;
+}
+
 }  // namespace
 
 const std::vector<Workload>& workloads() {
   static const std::vector<Workload> all{
-      {"wall", 200, wall},         {"pyramid", 300, pyramid}, {"islands", 100, islands}, {"crumbs", 100, crumbs},
-      {"pile", 240, pile},         {"rocks", 240, rocks},     {"barrels", 240, barrels}, {"rubble", 240, rubble},
-      {"terrain", 240, terrain},   {"gas", 180, gas},         {"net", 200, net},         {"dolls", 180, dolls},
-      {"wrecking", 240, wrecking}, {"carts", 120, carts},     {"swings", 120, swings},   {"cloth", 120, cloth},
-      {"grains", 120, grains},     {"sand", 240, sand},       {"liquid", 240, liquid}};
+      {"wall", 200, wall},         {"pyramid", 300, pyramid},   {"islands", 100, islands},
+      {"crumbs", 100, crumbs},     {"pile", 240, pile},         {"rocks", 240, rocks},
+      {"barrels", 240, barrels},   {"rubble", 240, rubble},     {"terrain", 240, terrain},
+      {"gas", 180, gas},           {"net", 200, net},           {"dolls", 180, dolls},
+      {"wrecking", 240, wrecking}, {"carts", 120, carts},       {"swings", 120, swings},
+      {"cloth", 120, cloth},       {"grains", 120, grains},     {"sand", 240, sand},
+      {"liquid", 240, liquid},     {"slide", 120, slide},       {"web", 60, web},
+      {"jellies", 240, jellies},   {"ragdolls", 240, ragdolls}, {"flotsam", 120, flotsam}};
   return all;
 }
 

@@ -22,9 +22,12 @@ World barrels(double scale, unsigned seed);
 World rubble(double scale, unsigned seed);
 World terrain(double scale, unsigned seed);
 World gas(double scale, unsigned seed);
+World slide(double scale, unsigned seed);
+World flotsam(double scale, unsigned seed);
 
 // These are in joint_workloads.cpp.
 World dolls(double scale, unsigned seed);
+World ragdolls(double scale, unsigned seed);
 World wrecking(double scale, unsigned seed);
 World carts(double scale, unsigned seed);
 World swings(double scale, unsigned seed);

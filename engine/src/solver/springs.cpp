@@ -52,8 +52,10 @@ void Springs::OffCentreSpring::pull(BatchBodies& bodies, float impulse) const {
 bool Springs::take(const RowRef& ref, const BatchBodies& bodies, float h) {
   JointRecord& record = record_of(ref);
   const FreeRow& row = record.free[0];
-  const float a = point_response(bodies.states[ref.a].inverse_mass, bodies.rotations[ref.a].inverse_moments, record.arm_a);
-  const float b = point_response(bodies.states[ref.b].inverse_mass, bodies.rotations[ref.b].inverse_moments, record.arm_b);
+  const float a =
+      point_response(bodies.states[ref.a].inverse_mass, bodies.rotations[ref.a].inverse_moments, record.arm_a);
+  const float b =
+      point_response(bodies.states[ref.b].inverse_mass, bodies.rotations[ref.b].inverse_moments, record.arm_b);
   if ((stiffness_[ref.a] * a + stiffness_[ref.b] * b) * h * h > square(kMaxSpringTurn)) return false;
   // Damping leaves e⁻ˣ of the speed. This factor gives that to second order, and never more than stops the ends.
   const float x = row.damping * (a + b) * h / 2;

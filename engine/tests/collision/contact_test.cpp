@@ -122,6 +122,33 @@ TEST(Contact, EveryPairAgreesWithTheReference) {
   }
 }
 
+// The shortcuts of `separate` apply to shallow contacts, and some start from the axis of the last call.
+TEST(Contact, ShortcutsAgreeWithGjkWhileAPairRollsInTouch) {
+  using enum ConvexType;
+  for (const auto& [type_a, type_b] : {std::pair{Hull, Hull},
+                                       {Box, Hull},
+                                       {Cylinder, Cylinder},
+                                       {Capsule, Triangle},
+                                       {Box, Triangle},
+                                       {Cylinder, Triangle},
+                                       {Hull, Triangle}}) {
+    for (int seed = 0; seed < 60 && !HasFailure(); ++seed) {
+      SCOPED_TRACE(fmt::format("types {} and {}, seed {}", static_cast<int>(type_a), static_cast<int>(type_b), seed));
+      Random random(seed);
+      const Solid a(reference::make_shape(type_a, glm::exp2(random.in_cube()), random), {vec3(0), random.rotation()});
+      Solid b(reference::make_shape(type_b, glm::exp2(random.in_cube()), random), {3.0F * random.in_cube()});
+      const ConvexPair pair{a.convex(), a.pose, b.convex(), b.pose, kUnlimited};
+      AxisCache cache;
+      for (int move = 0; move < 50; ++move) {
+        b.pose.rotation = glm::normalize(rotation_by(0.1F * random.in_cube()) * b.pose.rotation);
+        const Separation before = separate_convex(pair, vec3(0, 1, 0));
+        b.pose.position -= before.normal * (before.distance + pair.scale() * random.log_between(1e-3F, 0.1F));
+        EXPECT_NEAR(separate(pair, cache).distance, separate_convex(pair, vec3(0, 1, 0)).distance, 2.5F * pair.slack());
+      }
+    }
+  }
+}
+
 Hull hull_of_box(const vec3& size) {
   Hull hull;
   for (int i = 0; i < 8; ++i) hull.points.push_back(size * (vec3(i & 1, i >> 1 & 1, i >> 2) - 0.5F));

@@ -18,11 +18,11 @@ struct Pinned {
 
 // Between them, these have stacks, impacts, every type of joint and link, a mesh, cloth, hair, liquid and effects.
 constexpr std::array kPinned{
-    Pinned{"box-stack", "2d4356ba85a2c8ef"}, Pinned{"car", "40188ceae5b011af"},
-    Pinned{"ragdoll", "2a838468c3ca075a"},   Pinned{"newtons-cradle", "1ef0c47e95d793b0"},
-    Pinned{"hourglass", "37f55a242443840a"}, Pinned{"cloth", "0aa1ee034f468012"},
-    Pinned{"hair", "5374a62289230fcc"},      Pinned{"boats", "838c569c258b17dc"},
-    Pinned{"fire", "5164a454415d938b"},
+    Pinned{"box-stack", "edadf59408778a52"}, Pinned{"car", "2ec24156dc943c26"},
+    Pinned{"ragdoll", "0f11337f821b34a5"},   Pinned{"newtons-cradle", "b3bd044846f7196f"},
+    Pinned{"hourglass", "736c7806a1585158"}, Pinned{"cloth", "0aa1ee034f468012"},
+    Pinned{"hair", "cfa23b8adafd6e99"},      Pinned{"boats", "d873ae70e8e9bbbd"},
+    Pinned{"fire", "5da3f78d9c135661"},
 };
 
 TEST(PinnedHashes, PresetsGiveTheSameBitsAsBefore) {

@@ -21,7 +21,9 @@ struct PlacedCylinder : Segment {
   [[nodiscard]] float extent(const vec3& direction) const {
     return half * std::abs(glm::dot(direction, axis)) + radius * glm::length(across(direction));
   }
-  [[nodiscard]] vec3 cap_toward(const vec3& direction) const { return at(std::copysign(half, glm::dot(direction, axis))); }
+  [[nodiscard]] vec3 cap_toward(const vec3& direction) const {
+    return at(std::copysign(half, glm::dot(direction, axis)));
+  }
   [[nodiscard]] vec3 support(const vec3& direction) const {
     return cap_toward(direction) + radius * normalize_or(across(direction), vec3(0));
   }
@@ -48,7 +50,8 @@ Candidate at_cap(const PlacedCylinder& cap, const PlacedCylinder& other) {
 Candidate rim_to_side(const PlacedCylinder& rim, const vec3& rim_centre, const PlacedCylinder& side) {
   const vec3 major = normalize_or(glm::cross(side.axis, rim.axis), perpendicular(side.axis));
   const vec3 minor = glm::cross(side.axis, major);
-  const vec2 squares(square(rim.radius), square(rim.radius * glm::dot(rim.axis, side.axis)) + 1e-12F * square(rim.radius));
+  const vec2 squares(square(rim.radius),
+                     square(rim.radius * glm::dot(rim.axis, side.axis)) + 1e-12F * square(rim.radius));
   const vec2 point(glm::dot(side.centre - rim_centre, major), glm::dot(side.centre - rim_centre, minor));
   // The direction from the evolute's cusp is exact both for a circle and for a line.
   const float cusp = (squares.x - squares.y) / rim.radius;
@@ -84,7 +87,8 @@ Candidate rim_to_rim(const PlacedCylinder& a, const PlacedCylinder& b, const vec
     const vec3 v = glm::cross(normal, u);
     const vec2 other = vec2(glm::dot(tangent_b, u), glm::dot(tangent_b, v)) * inverse_sines.y;
     const float gap = glm::dot(offset, normal);
-    const vec3 hessian = vec3(gap + rates.x, 0, gap) + rates.y * vec3(square(other.x), other.x * other.y, square(other.y));
+    const vec3 hessian =
+        vec3(gap + rates.x, 0, gap) + rates.y * vec3(square(other.x), other.x * other.y, square(other.y));
     const float determinant = hessian.x * hessian.z - square(hessian.y);
     if (!(determinant > 0)) break;
     const vec2 slope(glm::dot(offset, u), glm::dot(offset, v));
@@ -131,9 +135,10 @@ class CylinderPair {
     const vec3& normal = candidate.normal;
     const float gap = glm::dot(b_.centre - a_.centre, normal) - a_.extent(normal) - b_.extent(normal);
     const bool is_widest = gap > best_.distance - 0.1F * pair_.slack();
-    const bool supports = is_widest && gap > -kDeepestOverlap * pair_.scale() &&
-                          length_squared(candidate.second - candidate.first - gap * normal) < square(0.1F * pair_.slack()) &&
-                          contains(a_, candidate.first) && contains(b_, candidate.second);
+    const bool supports =
+        is_widest && gap > -kDeepestOverlap * pair_.scale() &&
+        length_squared(candidate.second - candidate.first - gap * normal) < square(0.1F * pair_.slack()) &&
+        contains(a_, candidate.first) && contains(b_, candidate.second);
     if (gap > best_.distance || supports) best_ = {normal, gap};
     if (gap >= pair_.margin) return true;
     if (supports) best_.deepest = {0.5F * (candidate.first + candidate.second), gap};

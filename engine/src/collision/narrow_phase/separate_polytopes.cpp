@@ -110,7 +110,8 @@ class SatFrame {
     std::size_t facing = 0;
     for (std::size_t index = 0; index < own_.edges.size(); ++index) {
       list.edges[facing] = static_cast<std::uint16_t>(index);
-      facing += glm::max(glm::max(heights_[own_.edges[index].left], heights_[own_.edges[index].right]), -limit) > 0 ? 1 : 0;
+      facing +=
+          glm::max(glm::max(heights_[own_.edges[index].left], heights_[own_.edges[index].right]), -limit) > 0 ? 1 : 0;
     }
     for (const std::uint16_t index : std::span(list.edges).first(facing)) {
       const Polytope::Edge& edge = own_.edges[index];
@@ -144,8 +145,8 @@ class SatFrame {
   }
 
  private:
-  /// Tries one of the other's edges against the arcs. An axis must lie on an arc, which gives it without a cross product
-  /// that nearly parallel edges would spoil, and the edge's two faces must fall away from it.
+  /// Tries one of the other's edges against the arcs. An axis must lie on an arc, which gives it without a cross
+  /// product that nearly parallel edges would spoil, and the edge's two faces must fall away from it.
   void try_edge(const Arcs& arcs, std::uint16_t index, Axis& best) const {
     const Polytope::Edge& edge = other_.edges[index];
     const vec3 along = axes_ * (other_.vertices[edge.to] - other_.vertices[edge.from]);
@@ -170,7 +171,8 @@ class SatFrame {
         const vec3 own_along = own_.vertices[own.to] - own_.vertices[own.from];
         const vec3 across = glm::cross(own_along, along);
         const bool skew = length_squared(across) > 0.01F * length_squared(own_along) * length_squared(along);
-        const vec3 normal = glm::normalize(skew ? across * std::copysign(1.0F, glm::dot(across, direction)) : direction);
+        const vec3 normal =
+            glm::normalize(skew ? across * std::copysign(1.0F, glm::dot(across, direction)) : direction);
         const float gap = glm::dot(normal, start - own_.vertices[own.from]);
         if (gap > best.gap) best = {gap, normal, arcs.edge(block, lane), index};
       }

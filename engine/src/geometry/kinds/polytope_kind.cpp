@@ -70,7 +70,8 @@ void PolytopeKind::support_feature(const Convex& convex, const vec3& direction, 
     return other.count > 2 && length_squared(other.normal - direction) < 1e-11F;
   };
   if (best_facing > kNearlyCoplanar && !is_exact(*face)) {
-    if (const auto exact = std::ranges::find_if(polytope.faces, is_exact); exact != polytope.faces.end()) face = &*exact;
+    if (const auto exact = std::ranges::find_if(polytope.faces, is_exact); exact != polytope.faces.end())
+      face = &*exact;
   }
   if (best_facing < kEdgeOn)
     return feature.set_segment(polytope.vertices[flattest->from], polytope.vertices[flattest->to]);

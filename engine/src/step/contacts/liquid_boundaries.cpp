@@ -20,8 +20,7 @@ bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uin
   if (length_squared(centre - pose.position) > square(reach)) return false;
   const SurfaceDistance surface = distance_to(part.convex, pose.to_local(centre));
   const vec3 normal = pose.rotation * surface.normal;
-  const float closing =
-      glm::dot(body.velocity - ball.velocity, normal) + spin_speed;
+  const float closing = glm::dot(body.velocity - ball.velocity, normal) + spin_speed;
   const float nearest = surface.distance - std::max(closing, 0.0F) * state.dt();
   if (nearest < 2 * kSupportRadius * ball.inner_radius)
     boundaries.push_back({normal, surface.distance, centre - normal * surface.distance, collider.owner.index, drop});
