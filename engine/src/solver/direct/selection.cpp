@@ -23,8 +23,7 @@ constexpr float kHysteresis = 2;
 /// Another contact backs a body against a push if the cosine between their forces is below minus this.
 constexpr float kOpposed = 0.1F;
 
-/// A body is knocked if one this many times as heavy comes at it by this many inner radii in a step.
-constexpr float kCrushingMasses = 30;
+/// A body is knocked if a far heavier one comes at it by this many inner radii in a step.
 constexpr float kKnockedSizes = 2;
 
 /// The demand of a contact that no number of sub-steps would get right.
@@ -140,7 +139,7 @@ float MechanismSelection::demand_of(std::uint32_t body, std::uint32_t contact) c
   const float by_load = lighter && (attached || !from_below) ? edge.contact().demand : 0;
   if (other.jointed_mass < kUnevenMasses * own.mass || (!bounces && edge.contact().approach == 0)) return by_load;
   // A body that is knocked further than its own size may meet scenery with which it has no contact yet.
-  if (other.mass < kHuge && other.mass > kCrushingMasses * own.mass &&
+  if (other.mass < kHuge && other.mass > kUnevenMasses * own.mass &&
       edge.contact().approach * state_->dt() > kKnockedSizes * edge.contact().size)
     return kAlways;
   // Between two immovable things, a body is pressed only by what it is jointed to.

@@ -13,6 +13,8 @@ namespace {
 
 /// The margin of a fat box, over the collider's inner radius. Moves within it need no search for pairs.
 constexpr float kFatMargin = 0.2F;
+/// A fat box also covers the travel of this many more steps, or a fast body would need a new one in every step.
+constexpr float kStepsAhead = 2;
 
 bool may_pair(const WorldState& state, std::uint32_t a, std::uint32_t b) {
   const Body& first = state.bodies[a];
@@ -37,9 +39,9 @@ bool refit(Collider& collider, const Body& body, const ContactSettings& settings
   const float swing = collider.lever * std::min(glm::length(body.angular_velocity) * settings.dt, 2.0F);
   const Aabb needed = swept(grown(world_bounds(collider, body), contact_margin(size, settings) + swing), travel);
   const float margin = kFatMargin * size + settings.fall;
-  const bool far_too_big = !encloses(grown(needed, 4 * margin + 2 * glm::length(travel)), collider.fat);
+  const bool far_too_big = !encloses(grown(needed, 4 * margin + (2 + kStepsAhead) * glm::length(travel)), collider.fat);
   if (encloses(collider.fat, needed) && !far_too_big) return false;
-  collider.fat = grown(needed, margin);
+  collider.fat = swept(grown(needed, margin), travel * kStepsAhead);
   return true;
 }
 
