@@ -32,6 +32,8 @@ class Pool {
     return index;
   }
 
+  void reserve(std::size_t count) { items_.reserve(count); }
+
   void erase(std::uint32_t index) {
     items_[index] = T{};
     ++generations_[index];

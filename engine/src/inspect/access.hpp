@@ -4,10 +4,20 @@
 
 namespace mulli {
 
-/// Gives the inspection functions read-only access to the inside of a World.
+/// Gives the inspection functions and the loader access to the inside of a World. Nothing here changes its state.
 struct WorldAccess {
   static const Simulation& simulation(const World& world) { return *world.impl_; }
   static const WorldState& state(const World& world) { return world.impl_->state; }
+
+  /// Makes room for this many things. The arrays grow by only an eighth, so a large scene would be copied many times.
+  static void reserve(World& world, std::size_t bodies, std::size_t particles, std::size_t joints, std::size_t links) {
+    WorldState& state = world.impl_->state;
+    state.bodies.reserve(bodies + particles);
+    state.details.reserve(bodies + particles);
+    state.colliders.reserve(bodies);
+    state.joints.reserve(joints);
+    state.links.reserve(links);
+  }
 };
 
 /// Calls `visit(contact)` for each contact between bodies or particles, awake or asleep, that has at least one point

@@ -1,5 +1,6 @@
 #include "scene/load.hpp"
 
+#include "inspect/access.hpp"
 #include "scene/definition.hpp"
 #include "scene/info_reader.hpp"
 #include "scene/limit_check.hpp"
@@ -39,6 +40,8 @@ class Loader {
       reader_.define_shape(entry);
     }
     limit_check_.count_ahead(world.settings().planar);
+    const auto count = [&](const char* key) { return reader_.entries(key).size(); };
+    WorldAccess::reserve(world, count("bodies"), count("particles"), count("joints"), count("links"));
     for_each_list([&]<class List>(List) {
       for (const auto id : world.all<typename List::Id>()) names_.take(scene::definition_of(world, id).name);
     });
