@@ -3,6 +3,11 @@ add_library(mulli_engine STATIC ${sources})
 add_library(mulli::engine ALIAS mulli_engine)
 mulli_compile_options(mulli_engine)
 mulli_precompile_headers(mulli_engine)
+# With its generic tuning GCC clears a struct of 100 to 250 bytes by a string instruction, which is slow to start on every
+# recent processor. This changes neither the instruction set nor any result.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(mulli_engine PRIVATE -mtune=skylake)
+endif()
 target_compile_features(mulli_engine PUBLIC cxx_std_20)
 target_include_directories(mulli_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_include_directories(mulli_engine SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})

@@ -30,6 +30,13 @@ inline Float4 clamp4(Float4 a, Float4 limit) { return max4(min4(a, limit), -limi
 /// Permutes the lanes (x, y, z, w) to (y, z, x, w), as a cross product needs.
 inline Float4 cycled(Float4 a) { return __builtin_shufflevector(a, a, 1, 2, 0, 3); }
 
+/// Returns the sum of each vector's lanes.
+inline Float4 lane_sums(Float4 a, Float4 b, Float4 c, Float4 d) {
+  const Float4 first = __builtin_shufflevector(a, b, 0, 4, 1, 5) + __builtin_shufflevector(a, b, 2, 6, 3, 7);
+  const Float4 second = __builtin_shufflevector(c, d, 0, 4, 1, 5) + __builtin_shufflevector(c, d, 2, 6, 3, 7);
+  return __builtin_shufflevector(first, second, 0, 1, 4, 5) + __builtin_shufflevector(first, second, 2, 3, 6, 7);
+}
+
 inline float least_lane(Float4 a) {
   a = min4(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
   return min4(a, __builtin_shufflevector(a, a, 1, 0, 3, 2))[0];

@@ -117,8 +117,12 @@ struct WorldState {
   [[nodiscard]] vec3 gravity() const { return settings.planar ? vec3(vec2(settings.gravity), 0) : settings.gravity; }
 
   [[nodiscard]] ContactSettings contact_settings() const {
-    return {dt(), glm::length(gravity()) * dt() * dt(), static_cast<std::uint32_t>(step_count), settings.contacts,
-            settings.planar};
+    return {dt(),
+            glm::length(gravity()) * dt() * dt(),
+            static_cast<std::uint32_t>(step_count),
+            settings.contacts,
+            settings.planar,
+            !edited_bodies.empty()};
   }
 
   /// Applies a force and a torque to a body during the next step, and logs them.

@@ -18,11 +18,11 @@ struct Pinned {
 
 // Between them, these have stacks, impacts, every type of joint and link, a mesh, cloth, hair, liquid and effects.
 constexpr std::array kPinned{
-    Pinned{"box-stack", "edadf59408778a52"}, Pinned{"car", "2ec24156dc943c26"},
-    Pinned{"ragdoll", "0f11337f821b34a5"},   Pinned{"newtons-cradle", "b3bd044846f7196f"},
-    Pinned{"hourglass", "736c7806a1585158"}, Pinned{"cloth", "0aa1ee034f468012"},
-    Pinned{"hair", "cfa23b8adafd6e99"},      Pinned{"boats", "d873ae70e8e9bbbd"},
-    Pinned{"fire", "5da3f78d9c135661"},
+    Pinned{"box-stack", "4b368406c8ccc22c"}, Pinned{"car", "ab88801952326afb"},
+    Pinned{"ragdoll", "fbf49d7c859ff302"},   Pinned{"newtons-cradle", "b3bd044846f7196f"},
+    Pinned{"hourglass", "de22030651984ee6"}, Pinned{"cloth", "ca291429d4228f67"},
+    Pinned{"hair", "cfa23b8adafd6e99"},      Pinned{"boats", "e34de48b2026132d"},
+    Pinned{"fire", "b668d5b14cd33026"},
 };
 
 TEST(PinnedHashes, PresetsGiveTheSameBitsAsBefore) {

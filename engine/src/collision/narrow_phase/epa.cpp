@@ -1,6 +1,7 @@
 #include "collision/narrow_phase/minkowski.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace mulli {
 namespace {

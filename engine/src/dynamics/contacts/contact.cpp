@@ -1,5 +1,6 @@
 #include "dynamics/contacts/contact.hpp"
 
+#include "core/float4.hpp"
 #include "dynamics/contacts/coherence.hpp"
 
 #include <algorithm>
@@ -11,10 +12,17 @@ namespace {
 constexpr float kRecycleDistance = 0.01F;  // over the smaller inner radius; it equals the least slop
 constexpr float kRecycleAngle = 0.004F;    // rad
 
-/// For small angles, the square of the angle between two rotations.
-float angle_squared(const quat& a, const quat& b) {
-  const quat difference = a - b;
-  return 4 * glm::dot(difference, difference);
+/// Returns the squares of how far a pair has moved since it was measured (m) and will move in this step (m), and of how
+/// far each body has turned and will turn (rad). Two unit quaternions differ by half the small angle between them.
+[[gnu::always_inline]] inline Float4 squared_motions(const Pair& pair, const Body& a, const Body& b, float dt) {
+  const auto squares = [](Float4 lanes) { return lanes * lanes; };
+  const auto lanes_of = [](const quat& q) { return Float4{q.x, q.y, q.z, q.w}; };
+  const auto turn = [&](const Body& body, const quat& measured) {
+    return squares(2 * (lanes_of(body.rotation) - lanes_of(measured))) + squares(to_lanes(body.angular_velocity) * dt);
+  };
+  return lane_sums(squares(to_lanes(vec3(a.position - b.position)) - to_lanes(pair.measured_offset)),
+                   squares((to_lanes(a.velocity) - to_lanes(b.velocity)) * dt), turn(a, pair.measured_a),
+                   turn(b, pair.measured_b));
 }
 
 /// Projects a manifold into the plane of a planar world, where nothing can separate along z. A normal that is nearly
@@ -128,27 +136,22 @@ void combine_surfaces(Contact& contact, const ContactShape& a, const ContactShap
 
 }  // namespace
 
-bool stays_apart(const Pair& pair, const Body& a, const Body& b, float dt) {
-  if (pair.clearance == 0 || a.edited || b.edited) return false;
-  const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
-  const float shift = std::sqrt(length_squared(moved)) + std::sqrt(length_squared(a.velocity - b.velocity)) * dt;
-  // The angle so far plus that of this step, a + b, is at most √(2(a² + b²)).
-  const auto swing = [&](const Body& body, const quat& measured) {
-    return std::sqrt(2 * (angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt));
-  };
-  return shift + swing(a, pair.measured_a) * pair.lever_a + swing(b, pair.measured_b) * pair.lever_b < pair.clearance;
+// The angle so far plus that of this step, a + b, is at most √(2(a² + b²)).
+bool stays_apart(const Pair& pair, const Body& a, const Body& b, const ContactSettings& settings) {
+  if (pair.clearance == 0 || (settings.any_edited && (a.edited || b.edited))) return false;
+  const Float4 moves =
+      sqrt4(squared_motions(pair, a, b, settings.dt) * Float4{1, 1, 2, 2}) * Float4{1, 1, pair.lever_a, pair.lever_b};
+  return (moves[0] + moves[1]) + (moves[2] + moves[3]) < pair.clearance;
 }
 
-bool can_recycle(const Pair& pair, const Body& a, const Body& b, float dt) {
-  if (a.edited || b.edited) return false;
+bool can_recycle(const Pair& pair, const Body& a, const Body& b, const ContactSettings& settings) {
+  if (settings.any_edited && (a.edited || b.edited)) return false;
+  const Float4 squares = squared_motions(pair, a, b, settings.dt);
   const float limit = square(pair.recycle_distance);
-  const vec3 moved = vec3(a.position - b.position) - pair.measured_offset;
-  if (length_squared(moved) + length_squared(a.velocity - b.velocity) * dt * dt >= limit) return false;
-  const auto steady = [&](const Body& body, const quat& measured, float lever) {
-    const float turned = angle_squared(body.rotation, measured) + length_squared(body.angular_velocity) * dt * dt;
+  const auto steady = [&](float turned, float lever) {
     return lever == 0 || (turned < square(kRecycleAngle) && turned * square(lever) < limit);
   };
-  return steady(a, pair.measured_a, pair.lever_a) && steady(b, pair.measured_b, pair.lever_b);
+  return squares[0] + squares[1] < limit && steady(squares[2], pair.lever_a) && steady(squares[3], pair.lever_b);
 }
 
 void measure(Contact& contact, const ContactShape& a, const ContactShape& b, const ContactSettings& settings) {

@@ -67,6 +67,7 @@ struct ContactSettings {
   std::uint32_t step = 0;
   ContactMode mode = ContactMode::Clipped;
   bool planar = false;
+  bool any_edited = true;  ///< If it is false, no body's `edited` flag is set, and that cache line need not be read.
 };
 
 /// The speculative margin: shapes nearer than this get contact points, m. `size` is the smaller inner radius (m), and
@@ -88,11 +89,11 @@ inline bool is_hit(const Contact& contact, const ContactSettings& settings) {
 }
 
 /// Whether a pair with no points has moved, and will move in this step, too little to gain any.
-bool stays_apart(const Pair& pair, const Body& a, const Body& b, float dt);
+bool stays_apart(const Pair& pair, const Body& a, const Body& b, const ContactSettings& settings);
 
 /// Whether a pair has moved so little that its manifold can be reused (Box3D's contact recycling). The solver keeps the
 /// separations up to date.
-bool can_recycle(const Pair& pair, const Body& a, const Body& b, float dt);
+bool can_recycle(const Pair& pair, const Body& a, const Body& b, const ContactSettings& settings);
 
 /// Runs the narrow phase on two shapes, and sets up their contact constraint for the coming step.
 void measure(Contact& contact, const ContactShape& a, const ContactShape& b, const ContactSettings& settings);

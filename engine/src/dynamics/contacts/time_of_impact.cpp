@@ -14,6 +14,11 @@ constexpr float kHookMargin = 2;
 
 float thickness(const Convex& convex) { return convex.type == ConvexType::Triangle ? kHuge : convex.inner_radius; }
 
+/// Most parts are a whole body, and need no product of poses.
+Pose pose_of(const Part& part, const Pose& body) {
+  return part.pose.position == vec3(0) && part.pose.rotation == kNoRotation ? body : body * part.pose;
+}
+
 }  // namespace
 
 TimeOfImpact::TimeOfImpact(const ContactShape& a, const ContactShape& b, const ContactSettings& settings,
@@ -39,10 +44,10 @@ TimeOfImpact::TimeOfImpact(const ContactShape& a, const ContactShape& b, const C
 }
 
 Manifold TimeOfImpact::test(const vec3& shift_of_a, float margin, AxisCache& axis) const {
-  Pose a = body_a_ * a_.part.pose;
+  Pose a = pose_of(a_.part, body_a_);
   a.position += shift_of_a;
   const auto find = settings_.mode == ContactMode::Coherent ? collide_once : collide;
-  return find(a_.part.convex, a, b_.part.convex, body_b_ * b_.part.pose, margin, axis);
+  return find(a_.part.convex, a, b_.part.convex, pose_of(b_.part, body_b_), margin, axis);
 }
 
 void TimeOfImpact::move_to(float time) {

@@ -78,7 +78,7 @@ void ContactTracker::measure_again(DirectContact& direct, const MechanismBodies&
   const Contact& old = direct.contact;
   const Body a = bodies.current_body(old.body_a, direct.ends[1].body);
   const Body b = bodies.current_body(old.body_b, direct.ends[0].body);
-  if ((direct.apart && stays_apart(old, a, b, settings_.dt)) || can_recycle(old, a, b, settings_.dt)) return;
+  if ((direct.apart && stays_apart(old, a, b, settings_)) || can_recycle(old, a, b, settings_)) return;
   const auto part_of = [&](const Body& body, std::uint32_t collider) {
     return collider == kNone ? Part{make_sphere(body.inner_radius)} : state_->colliders[collider].part_at(old.triangle);
   };

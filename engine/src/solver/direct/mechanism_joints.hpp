@@ -79,7 +79,7 @@ class MechanismJoints {
 
   struct JointState {
     JointRecord* record = nullptr;
-    RowKind kind{};
+    RowKind kind = kKindOf<BallJoint>;
     std::uint32_t a = 0;  ///< its nodes
     std::uint32_t b = 0;
     std::uint32_t link = kNone;  ///< its number among the links

@@ -29,6 +29,9 @@ struct ContactBundle {
     WideSymmetric response;  ///< of the three freedoms to impulses in them
     Wide twist, twist_mass;
     Wide twist_u, twist_v;  ///< the slip that a unit of twist causes
+    /// The slip along each tangent, and the twisting, that a unit impulse in each tilting freedom causes.
+    std::array<Wide3, 2> from_tilts;
+    Wide twist_from_parting;
   };
   static constexpr bool kSpread = kPoints > 1;
 
@@ -39,6 +42,9 @@ struct ContactBundle {
   Wide friction, slide_u, slide_v;  ///< the coefficient, and impulses
   Wide3 stick_mass;                 ///< uu, uv and vv of the 2×2 mass for sliding
   Wide slip_mass;
+  /// The slip along each tangent that a unit normal impulse causes. With these, friction needs no second pass over the
+  /// bodies.
+  Wide u_from_parting, v_from_parting;
   /// How far b will have moved across a by the middle of the sub-step, and the most that is counted. If a spins about
   /// the normal, as a turntable does, friction has to take a's surface there, or b would spiral outward.
   Wide shift_u, shift_v, max_shift;
@@ -116,6 +122,15 @@ struct ContactBundle {
       const Wide3 slip = cross(inertia_a * normal, arm_a) + cross(inertia_b * normal, arm_b);
       spread.twist_u = dot(slip, tangent);
       spread.twist_v = dot(slip, across);
+      spread.twist_from_parting = dot(slip, normal);
+      const auto spin_from = [&](const Wide3& force) {
+        return inertia_a * cross(arm_a, force) + inertia_b * cross(arm_b, force);
+      };
+      const std::array spins{spin_from(tangent), spin_from(across), sum * normal};
+      const auto about = [&](const Wide3& axis) {
+        return Wide3{dot(spins[0], axis), dot(spins[1], axis), dot(spins[2], axis)};
+      };
+      spread.from_tilts = {about(across) * -1.0F, about(tangent)};
     } else {
       points[0].mass = inverse_or_zero(parting);
     }
@@ -123,6 +138,8 @@ struct ContactBundle {
     const Wide uu = inverse_mass + leverage(tangent, tangent);
     const Wide vv = inverse_mass + leverage(across, across);
     const Wide uv = leverage(tangent, across);
+    u_from_parting = leverage(tangent, normal);
+    v_from_parting = leverage(across, normal);
     stick_mass = Wide3{vv, -uv, uu} * inverse_or_zero(max(uu * vv - uv * uv, uu * vv * 1e-5F));
     slip_mass = inverse_or_zero((uu + vv + sqrt((uu - vv) * (uu - vv) + 4.0F * uv * uv)) * 0.5F);
     rolling_mass = inverse_or_zero(sum.diagonal.x + sum.diagonal.y + sum.diagonal.z);
@@ -176,9 +193,9 @@ struct ContactBundle {
           (couple + normal * shift_moment(slide_u, slide_v)) * weight);
   }
 
+  /// Returns the impulses to be added in the three freedoms.
   template <Pass kPass>
-  HWY_INLINE void solve_normal(Twist& a, Twist& b, const Wide3& moved, const SolverContext& context) {
-    Wide3 speeds = freedoms(a, b);
+  HWY_INLINE Wide3 solve_normal(Wide3 speeds, const Wide3& moved, const SolverContext& context) {
     Wide3 pushes = zero3();
     MULLI_UNROLL
     for (int i = 0; i < kPoints; ++i) {
@@ -190,7 +207,7 @@ struct ContactBundle {
       pushes += change;
     }
     total += pushes.x;
-    apply(a, b, normal * pushes.x, tilting(pushes));
+    return pushes;
   }
 
   /// Friction's three freedoms: sliding along each tangent, and twisting about the normal.
@@ -231,25 +248,37 @@ struct ContactBundle {
     return {select(sticks, stuck.u, u * scale), select(sticks, stuck.v, v * scale), twist};
   }
 
-  HWY_INLINE void solve_rolling(Twist& a, Twist& b, Wide load) {
+  [[nodiscard]] HWY_INLINE Wide load() const {
+    Wide sum = 0.0F;
+    MULLI_UNROLL
+    for (const Point& point : points) sum += point.impulse;
+    return sum;
+  }
+
+  HWY_INLINE void solve_rolling(Twist& a, Twist& b) {
     const Wide3 wanted = rolling - (b.angular - a.angular) * rolling_mass;
-    const Wide3 limited = wanted * length_clamp_factor(rolling_arm * load, dot(wanted, wanted));
+    const Wide3 limited = wanted * length_clamp_factor(rolling_arm * load(), dot(wanted, wanted));
     const Wide3 change = select(rolling_arm > 0.0F, limited - rolling, zero3());
     rolling += change;
     apply(a, b, zero3(), change);
   }
 
-  HWY_INLINE void solve_friction(Twist& a, Twist& b) {
-    Wide load = 0.0F;
-    MULLI_UNROLL
-    for (const Point& point : points) load += point.impulse;
-    if (any(rolling_arm > 0.0F)) solve_rolling(a, b, load);
-    const Wide3 across = bitangent();
+  /// Returns the speeds of friction's freedoms, as they will be once `pushes` has been applied.
+  [[nodiscard]] HWY_INLINE Friction slip_after(const Twist& a, const Twist& b, const Wide3& pushes) const {
     const Wide3 velocity = relative(a, b);
     const Wide spin_a = dot(a.angular, normal);
-    const Friction speeds{dot(velocity, tangent) + spin_a * shift_v, dot(velocity, across) - spin_a * shift_u,
-                          dot(b.angular, normal) - spin_a};
-    const Wide limit = friction * load;
+    Wide3 speeds{dot(velocity, tangent) + spin_a * shift_v + u_from_parting * pushes.x,
+                 dot(velocity, bitangent()) - spin_a * shift_u + v_from_parting * pushes.x, 0.0F};
+    if constexpr (kSpread) {
+      speeds.z = dot(b.angular, normal) - spin_a + spread.twist_from_parting * pushes.x;
+      speeds += spread.from_tilts[0] * pushes.y + spread.from_tilts[1] * pushes.z;
+    }
+    return {speeds.x, speeds.y, speeds.z};
+  }
+
+  /// Returns the impulses to be added.
+  HWY_INLINE Friction solve_friction(const Friction& speeds) {
+    const Wide limit = friction * load();
     Friction wanted;
     Wide twist_change = 0.0F;
     if constexpr (kSpread) {
@@ -274,12 +303,20 @@ struct ContactBundle {
     } else {
       wanted = slip(speeds, 0.0F, limit, 0.0F);
     }
-    const Wide change_u = wanted.u - slide_u;
-    const Wide change_v = wanted.v - slide_v;
+    const Friction change{wanted.u - slide_u, wanted.v - slide_v, twist_change};
     slide_u = wanted.u;
     slide_v = wanted.v;
-    apply(a, b, tangent * change_u + across * change_v, normal * twist_change,
-          normal * (twist_change + shift_moment(change_u, change_v)));
+    return change;
+  }
+
+  template <Pass kPass>
+  HWY_INLINE void solve(Twist& a, Twist& b, const Wide3& moved, const SolverContext& context) {
+    if (any(rolling_arm > 0.0F)) solve_rolling(a, b);
+    const Wide3 pushes = solve_normal<kPass>(freedoms(a, b), moved, context);
+    const Friction grip = solve_friction(slip_after(a, b, pushes));
+    const Wide3 couple = kSpread ? tilting(pushes) + normal * grip.twist : zero3();
+    apply(a, b, normal * pushes.x + tangent * grip.u + bitangent() * grip.v, couple,
+          couple + normal * shift_moment(grip.u, grip.v));
   }
 
   [[nodiscard]] HWY_INLINE Wide3 displacement(const SolverContext& context, const Refs& refs) const {
@@ -307,8 +344,7 @@ struct ContactBundle {
     if constexpr (kPass == Pass::WarmStart) {
       warm_start(a, b, context.weight);
     } else {
-      solve_normal<kPass>(a, b, moved, context);
-      solve_friction(a, b);
+      solve<kPass>(a, b, moved, context);
     }
     store_velocity(a, context, refs, &Refs::a, sink);
     store_velocity(b, context, refs, &Refs::b, sink);

@@ -46,7 +46,7 @@ void refresh_contacts(const WorldState& state, ContactTable::Bucket& bucket, std
       prefetch<sizeof(Contact) - kCacheLine>(&bucket.contacts[index + kPrefetchDistance]);
     contact.approach = 0;
     contact.struck = 0;
-    if (!can_recycle(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings.dt)) {
+    if (!can_recycle(contact, state.bodies[contact.body_a], state.bodies[contact.body_b], settings)) {
       contact.plain = false;
       if (index + 2 < bucket.contacts.size()) prefetch_larger(state, bucket.contacts[index + 2]);
       if (boxes_overlap(state, contact)) {
@@ -77,12 +77,15 @@ void refresh_apart(const WorldState& state, ContactTable::Bucket& bucket, std::s
     while (next > first && count < candidates.size()) {
       const Pair& pair = bucket.apart[candidates[count] = --next];
       if (next >= kPrefetchDistance) prefetch(&state.bodies[bucket.apart[next - kPrefetchDistance].body_a]);
-      count += stays_apart(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings.dt) ? 0 : 1;
+      count += stays_apart(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings) ? 0 : 1;
     }
     for (std::size_t at = 0; at < count; ++at) {
       if (at + 2 < count) prefetch_larger(state, bucket.apart[candidates[at + 2]]);
       Pair& pair = bucket.apart[candidates[at]];
-      if (can_recycle(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings.dt)) continue;
+      // A pair that may have closed a clearance of over twice its recycling distance has moved too far for that.
+      if (pair.clearance < 2 * pair.recycle_distance &&
+          can_recycle(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings))
+        continue;
       if (boxes_overlap(state, pair)) {
         Contact contact{{}, pair};
         update_manifold(contact, state, settings);

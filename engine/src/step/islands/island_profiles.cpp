@@ -62,10 +62,11 @@ void Islands::count_neighbours(const WorldState& state) {
 // This also settles how the contact's impacts are resolved.
 [[gnu::always_inline]] inline void Islands::profile_contact(const WorldState& state, Edge& edge, IslandProfile& profile,
                                                             Task& task) const {
+  const bool may_be_column = edge.kind == RowKind::Manifold && edge.loaded;
+  if (!may_be_column && edge.is_plain()) return;
   const Neighbours a = neighbours_[std::min(node_of(state, edge.a), first_cloth_)];
   const Neighbours b = neighbours_[std::min(node_of(state, edge.b), first_cloth_)];
-  if (edge.kind == RowKind::Manifold && edge.loaded && std::max(a.loaded, b.loaded) == 2 &&
-      std::min(a.loaded, b.loaded) > 0)
+  if (may_be_column && std::max(a.loaded, b.loaded) == 2 && std::min(a.loaded, b.loaded) > 0)
     task.column_edges.push_back(&edge);
   if (edge.is_plain()) return;
   // A cylinder that bears on a second contact loses far more energy there than its rim could gain.
