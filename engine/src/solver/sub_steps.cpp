@@ -92,11 +92,10 @@ void add_motion(const IslandProfile& island, float dt, Demands& demands) {
   demands.add(std::min(island.sliding_demand, 64.0F));
   // At a seam, a body that travels passes from one contact to the next, and drops at g·h until the new one has taken
   // its weight.
-  if (island.seams && island.speed_squared * dt * dt > square(0.05F * mean_thickness(island)))
-    demands.add(2 * kFewestSubSteps);
+  const bool crosses_seams = island.seams && island.speed_squared * dt * dt > square(0.05F * mean_thickness(island));
   // A soft body that rolls passes from particle to particle in the same way. With fewer sub-steps, lifting each one out
   // of the floor gives a blob as much energy as its springs take, and it rocks for ever.
-  if (island.springs > 0) demands.add(2 * kFewestSubSteps);
+  if (crosses_seams || island.springs > 0) demands.add(2 * kFewestSubSteps);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ constexpr int kFrictionRounds = 2;
 /// round comes back by only a quarter of a radian in each.
 constexpr int kMaxPositionIterations = 16;
 
-/// Without SHAKE, an arm that turns at ω loses ω²h of its energy in a second. Below this rate that is left so, 1/s.
+/// Without SHAKE, an arm that turns at ω loses ω²h of its energy in a second. SHAKE is skipped below this loss, 1/s.
 constexpr float kNegligibleLoss = 5e-5F;
 
 /// The angle that the loaded arms may turn in a sub-step, rad. RATTLE's error of energy goes as its square. A mechanism

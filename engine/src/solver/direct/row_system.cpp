@@ -278,7 +278,7 @@ bool RowSystem::update_friction_limits() {
   return changed;
 }
 
-// Friction's limits are held while the cost is minimised, and then updated from the normal impulses.
+// Each round holds friction's limits while it minimises the cost. The next takes them from the normal impulses.
 void RowSystem::solve(std::span<const Vec6> velocities, int friction_rounds) {
   change_.resize(velocities.size());
   for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);

@@ -82,7 +82,7 @@ void refresh_apart(const WorldState& state, ContactTable::Bucket& bucket, std::s
     for (std::size_t at = 0; at < count; ++at) {
       if (at + 2 < count) prefetch_larger(state, bucket.apart[candidates[at + 2]]);
       Pair& pair = bucket.apart[candidates[at]];
-      // A pair that may have closed a clearance of over twice its recycling distance has moved too far for that.
+      // `stays_apart` has failed, so a pair with a wide clearance has moved too far to be recycled, and is not tested.
       if (pair.clearance < 2 * pair.recycle_distance &&
           can_recycle(pair, state.bodies[pair.body_a], state.bodies[pair.body_b], settings))
         continue;
