@@ -56,6 +56,7 @@ struct Describe {
     return named("reference");
   }
   Json operator()(LinkEnd*) const { return named("reference"); }
+  Json operator()(Thing*) const { return named("reference"); }
   Json operator()(Shape*) const { return named("shape"); }
   Json operator()(ConvexShape*) const { return named("convex"); }
   Json operator()(bool*) const { return of_type("boolean"); }
@@ -85,6 +86,15 @@ Json object_of() {
   return object_with(fields(def));
 }
 
+/// Adds the keys by which an entry of a file that was saved in mid-run differs at the start.
+Json with_start(Json entry) {
+  Json& keys = entry["properties"];
+  keys["at_start"] = any_of(of_type("object"), {{"const", false}});
+  keys["at_start"]["description"] = "The keys that differ in the starting state, or false if it did not exist then";
+  keys["gone"] = {{"type", "boolean"}, {"description", "It exists only in the starting state"}};
+  return entry;
+}
+
 template <class... Shapes>
 Json one_of_shapes(const std::variant<Shapes...>&) {
   Json kinds = Json::array({object_of<Shapes>()...});
@@ -107,12 +117,16 @@ std::string scene_schema() {
   Json& keys = schema["properties"];
   keys["mulli"] = {{"const", 1}, {"description", "The version of the format"}};
   keys["$schema"] = {{"type", "string"}, {"description", "Where an editor finds this schema"}};
-  keys["world"] = object_of<WorldDef>();
+  keys["world"] = with_start(object_of<WorldDef>());
+  SceneInfo info;
+  keys.update(object_with(referring_fields(info))["properties"]);
   std::string name;
   Shape shape;
   keys["shapes"] = list_of(object_with({{"name", &name, "", {}, "Unique among the shapes", Field::kRequired},
                                         {"shape", &shape, "", {}, "What the name stands for", Field::kRequired}}));
-  for_each_list([&]<class List>(List list) { keys[std::string(list.key)] = list_of(object_of<typename List::Def>()); });
+  for_each_list([&]<class List>(List list) {
+    keys[std::string(list.key)] = list_of(with_start(object_of<typename List::Def>()));
+  });
   keys["controls"] = list_of(object_of<ControlDef>());
   schema["required"].push_back("mulli");
   const Json place{{"type", "object"},

@@ -80,7 +80,7 @@ Json Values::draw(T* /*kind*/) {
     Json ends = draw(kKind<glm::vec2>);
     sort_items(ends);
     return ends;
-  } else if constexpr (std::is_same_v<T, LinkEnd>) {
+  } else if constexpr (std::is_same_v<T, LinkEnd> || std::is_same_v<T, Thing>) {
     return reference(one_in(2) ? "body" : "particle");
   } else if constexpr (std::is_same_v<T, Shape> || std::is_same_v<T, ConvexShape>) {
     return shape(std::variant_size_v<T>);

@@ -15,6 +15,21 @@ enum class BodyType : std::uint8_t {
   Kinematic,  ///< moves at its set velocity, whatever it collides with
 };
 
+/// How a body looks and sounds. The engine only stores it.
+enum class BodyMaterial : std::uint8_t { Plain, Wood, Steel, Stone, Rubber, Ice, Glass, Fabric };
+
+/// The settings of a character controller. A character is a dynamic body of one convex shape that stays upright, and
+/// that World::walk moves. It holds its place on slopes and moving platforms, and its own friction is not used.
+struct CharacterDef {
+  bool enabled = false;
+  float step_height = 0.3F;  ///< the highest step that it walks up or down, m
+  float max_slope = 0.8F;    ///< the steepest ground that it stands on, rad
+  float acceleration = 25;   ///< on the ground, m/s²; times its mass, this is how hard it pushes
+  float jump_speed = 4.5F;   ///< m/s
+
+  friend bool operator==(const CharacterDef&, const CharacterDef&) = default;
+};
+
 inline constexpr std::uint32_t kAllGroups = 0xFFFFFFFF;
 
 struct BodyDef {
@@ -50,6 +65,13 @@ struct BodyDef {
   glm::bvec3 lock_position{false};       ///< the world's axes along which a dynamic body's centre of mass does not move
   glm::bvec3 lock_rotation{false};       ///< the world's axes about which a dynamic body does not turn
   std::uint64_t user_data = 0;           ///< for the program's own use; a snapshot keeps it, and a file does not
+  BodyMaterial material = BodyMaterial::Plain;
+  /// Whether it stops bodies and particles only when they land on its top, which faces along its own y axis.
+  bool one_way = false;
+  /// Whether a body that presses on it is welded to it, and a particle tied to it. Events lists those joints and links.
+  bool sticky = false;
+  float stick_force = kUnlimited;  ///< the `break_force` of those joints and links, N
+  CharacterDef character;
 };
 
 }  // namespace mulli

@@ -5,6 +5,7 @@
 
 #include <mulli/math.hpp>
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -33,10 +34,17 @@ struct OverlayDef {
   int cell_depth = -1;          ///< the only depth of the broad phase to show; -1 for all
 };
 
+/// What is drawn behind the scene.
+enum class Backdrop : std::uint8_t { Sky, Dark, White };
+
+enum class CurveFit : std::uint8_t { None, Line, Parabola };
+
 /// A plot of the formulas `y` against the formula `x`.
 struct PlotDef {
   std::vector<std::string> y;
   std::string x = "time";
+  std::vector<std::string> names;  ///< of the curves, in order; a curve with none shows its formula
+  CurveFit fit = CurveFit::None;   ///< what is fitted to each curve, by least squares
 };
 
 /// A field that a lesson lets its reader change.

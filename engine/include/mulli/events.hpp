@@ -34,6 +34,8 @@ struct Events {
   /// pinned, where it last was. A cloth stays still until World::set is called on it, hair is regrown, and grains and
   /// drops are removed.
   std::vector<Runaway> frozen;
+  std::vector<JointId> stuck_joints;  ///< the welds that sticky bodies have added
+  std::vector<LinkId> stuck_links;    ///< the links of no length with which they have caught particles
 };
 
 struct ContactPoint {

@@ -60,7 +60,9 @@ using FieldValue =
                  std::vector<CompoundPart>*, std::vector<ClothClip>*, JointFrame*, std::optional<JointFrames>*,
                  std::optional<CameraDef>*, ThrusterId*, EmitterId*, MatterId*, Zone*, std::optional<Zone>*,
                  std::vector<Zone>*, Curve*, Gradient*, std::vector<std::string>*, OverlayDef*, std::vector<PlotDef>*,
-                 std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*>;
+                 std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*, std::vector<ViewDef>*,
+                 std::vector<GroupDef>*, std::vector<GaugeDef>*, std::vector<GaugePointDef>*, std::vector<Thing>*,
+                 std::optional<Thing>*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -84,6 +86,12 @@ struct Field {
 };
 
 std::vector<Field> fields(SceneInfo& info);
+/// Returns the fields of a scene's info that refer to its things, apart from the controls. `fields` leaves them out.
+std::vector<Field> referring_fields(SceneInfo& info);
+std::vector<Field> fields(ViewDef& def);
+std::vector<Field> fields(GroupDef& def);
+std::vector<Field> fields(GaugeDef& def);
+std::vector<Field> fields(GaugePointDef& def);
 std::vector<Field> fields(CameraDef& def);
 std::vector<Field> fields(ControlDef& def);
 std::vector<Field> fields(OverlayDef& def);

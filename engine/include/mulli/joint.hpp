@@ -63,6 +63,7 @@ struct JointDef {
   float break_torque = kUnlimited;      ///< N·m
   std::uint64_t user_data = 0;          ///< for the program's own use; a snapshot keeps it, and a file does not
   std::optional<JointPlacement> found;  ///< set by World::get; leave it as it is
+  int turns = 0;                        ///< hinge: the whole turns that World::total_angle adds to the coordinate
 };
 
 }  // namespace mulli

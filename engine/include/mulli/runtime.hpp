@@ -38,7 +38,7 @@ class Runtime {
   /// Returns whether a control's key is held or, for a toggle, has been pressed an odd number of times.
   [[nodiscard]] bool is_active(const ControlDef& control) const;
 
-  /// Applies the controls, and then steps the world.
+  /// Applies the controls, makes their characters walk, and then steps the world.
   void step(Scene& scene);
   /// Applies the controls without stepping, and returns whether that changed the world. If several active controls
   /// set the same field, the last in the list wins; tilts add up. Controls of removed things are skipped.
@@ -56,6 +56,7 @@ class Runtime {
   };
   using Controls = std::vector<const ControlDef*>;
 
+  [[nodiscard]] Controls active_controls(const Scene& scene) const;
   bool override_with(World& world, const Controls& active);
   bool drive_joints(World& world, const Controls& active);
   bool tilt_gravity(World& world, const Controls& active);

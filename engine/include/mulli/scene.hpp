@@ -20,6 +20,35 @@ using Thing = std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, Joi
 struct CameraDef {
   glm::dvec3 eye{0, 3, 8};  ///< m
   glm::dvec3 target{0};     ///< m
+  bool orthographic = false;
+
+  friend bool operator==(const CameraDef&, const CameraDef&) = default;
+};
+
+/// A camera that is kept under a name.
+struct ViewDef {
+  std::string name;
+  CameraDef camera;
+};
+
+/// Things that an editor treats as one. A group has no effect on the simulation.
+struct GroupDef {
+  std::string name;
+  std::vector<Thing> members;
+  bool hidden = false;
+  bool locked = false;  ///< whether its members cannot be selected or dragged
+};
+
+/// A point of a ruler or a protractor.
+struct GaugePointDef {
+  glm::dvec3 position{0};   ///< in the world, or else from the centre of what it is on, in that thing's axes, m
+  std::optional<Thing> on;  ///< a body, a particle or a cloth
+  std::uint32_t point = 0;  ///< on a cloth, the index of its ClothPoint
+};
+
+/// A ruler has two points, and a protractor three, with the corner in the middle.
+struct GaugeDef {
+  std::vector<GaugePointDef> points;
 };
 
 // clang-format off
@@ -42,6 +71,9 @@ struct ControlDef {
   ThrusterId thruster;  ///< fires while the control is active, even if it is not enabled
   EmitterId emitter;    ///< emits while the control is active, even if it is not enabled
   bool toggle = false;  ///< one press starts it and the next stops it
+  BodyId character;     ///< walks and jumps while the control is active
+  glm::vec3 walk{0};    ///< m/s; several active controls give the direction of their sum, at the highest speed
+  bool jump = false;
 };
 
 /// What a scene file holds besides the world.
@@ -56,6 +88,13 @@ struct SceneInfo {
   OverlayDef overlays;
   std::vector<PlotDef> plots;
   std::optional<LessonDef> lesson;
+  bool paused = false;   ///< whether a window opens it paused
+  float time_scale = 1;  ///< simulated seconds for each real second, in a window
+  Backdrop backdrop = Backdrop::Sky;
+  std::vector<ViewDef> views;
+  std::vector<GroupDef> groups;
+  std::vector<GaugeDef> gauges;
+  std::optional<Thing> follow;  ///< what the camera follows
 };
 
 struct Scene {
@@ -79,10 +118,14 @@ SceneSource read_scene_file(const std::filesystem::path& path);
 /// Throws Error with a message of the form "name:line: key.path: cause".
 Scene load_scene(const SceneSource& source);
 
-/// Reads all of a scene's info except its controls, without building its world. Throws as load_scene does.
+/// Loads the starting state of a file that the sandbox saved in mid-run, where load_scene gives the saved moment. For
+/// any other file the two are the same.
+Scene load_scene_start(const SceneSource& source);
+
+/// Reads a scene's info, except what refers to its things, without building its world. Throws as load_scene does.
 SceneInfo load_scene_info(const SceneSource& source);
 
-/// Adds another scene's things, and the controls that drive them, moved by an offset (m). A name that is taken gets a
+/// Adds another scene's things, with their controls and groups, moved by an offset (m). A name that is taken gets a
 /// number. Returns the new things in the order they were read. Throws as load_scene does, and then changes nothing.
 std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset);
 

@@ -190,8 +190,14 @@ class World {
   [[nodiscard]] glm::vec3 angular_velocity(BodyId id) const;  ///< in world axes, rad/s
   [[nodiscard]] glm::dmat4 transform(BodyId id) const;        ///< from the shape's axes to the world
   [[nodiscard]] glm::mat3 inertia(BodyId id) const;           ///< about the centre of mass, in world axes, kg·m²
-  [[nodiscard]] float coordinate(JointId id) const;           ///< rad or m
-  [[nodiscard]] float force(JointId id) const;                ///< the magnitude of `reaction(id).force`, N
+  /// Returns the velocity of the point of a body that is now at a place in the world, m/s.
+  [[nodiscard]] glm::vec3 velocity_at(BodyId id, const glm::dvec3& point) const;
+  /// Returns a slider's travel (m), or another joint's angle (rad). The angle wraps: it is within half a turn of the
+  /// middle of the limits, or of `rest` if there are none.
+  [[nodiscard]] float coordinate(JointId id) const;
+  /// Returns a hinge's angle with all its whole turns, rad. For any other joint it is the coordinate.
+  [[nodiscard]] double total_angle(JointId id) const;
+  [[nodiscard]] float force(JointId id) const;  ///< the magnitude of `reaction(id).force`, N
   /// Returns the force and torque of a joint's locked axes and limits in the last sub-step, without its motor and
   /// spring. The joint breaks when their magnitudes exceed `break_force` or `break_torque`.
   [[nodiscard]] JointReaction reaction(JointId id) const;
@@ -204,6 +210,14 @@ class World {
   [[nodiscard]] std::vector<glm::uvec3> triangles(AggregateId id) const;  ///< of the particles of a blob or jelly
   [[nodiscard]] EffectView effects(EmitterId id) const;
   [[nodiscard]] std::vector<ContactPoint> contacts() const;
+  /// Returns those contacts that a body is in, each with that body as `a`. It searches all the world's contacts.
+  [[nodiscard]] std::vector<ContactPoint> contacts(BodyId id) const;
+
+  /// Makes a character walk through the next step, at a velocity over its ground (m/s), and jump if it stands. Without
+  /// a call it stops. Throws Error for a body that is not a character.
+  void walk(BodyId id, const glm::vec3& velocity, bool jump = false);
+  /// Returns what a character stands on, or nothing while it is in the air or on too steep a slope.
+  [[nodiscard]] std::optional<CastHit> ground(BodyId id) const;
 
   /// Forces (N) and torques (N·m) act through the next step; impulses (N·s) act at once. All are in world axes.
   void apply_force(BodyId id, const glm::vec3& force);
@@ -223,7 +237,8 @@ class World {
 
   /// Returns the nearest hit on a body, particle or cloth along a ray.
   [[nodiscard]] std::optional<CastHit> cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;
-  /// Returns the first body or particle that a shape hits as its origin moves along a ray.
+  /// Returns the first body or particle that a shape hits as its origin moves along a ray. What the shape only touches
+  /// at the start is hit if the ray leads into it. A deeper overlap is always a hit, at distance 0.
   [[nodiscard]] std::optional<CastHit> cast_shape(const ConvexShape& shape, const glm::quat& rotation, const Ray& ray,
                                                   const QueryFilter& filter = {}) const;
   /// These work like `cast_ray` and `cast_shape`, but return the first hit on each object, nearest first.

@@ -71,6 +71,26 @@ void apply_given_mass(const BodyDef& def, const BodyDetails& current, BodyDetail
   details.geometry = std::move(geometry);
 }
 
+/// A character slides along walls and never turns. Its controller gives it its grip on the ground.
+void apply_character(const BodyDef& def, NewBody& built) {
+  if (def.character == CharacterDef{}) return;
+  built.details.character =
+      std::make_shared<CharacterSettings>(CharacterSettings{def.character, def.friction, def.lock_rotation});
+  if (!def.character.enabled) return;
+  const Shape& shape = built.details.geometry->shape;
+  if (std::holds_alternative<Compound>(shape) || std::holds_alternative<Mesh>(shape))
+    throw Error("character", "needs a body of one convex shape");
+  if (!built.body.dynamic()) return;
+  built.body.friction = 0;
+  built.body.lock_rotation = glm::bvec3(true);
+}
+
+/// Notes a body that World::step has to act on, besides simulating it.
+void enlist(WorldState& state, BodyId id, const BodyDef& def) {
+  state.any_sticky = state.any_sticky || def.sticky;
+  if (def.character.enabled) state.characters.try_emplace(id);
+}
+
 NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& current = {}) {
   check(def);
   NewBody built = make_common(def);
@@ -81,7 +101,11 @@ NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& curren
   built.details.given_mass = def.mass;
   built.details.density = def.density;
   built.details.glass = def.glass;
+  built.details.material = def.material;
+  built.details.stick_force = def.stick_force;
   Body& body = built.body;
+  body.one_way = def.one_way;
+  body.sticky = def.sticky;
   body.type = def.type;
   body.rotation = unit_rotation("rotation", def.rotation);
   body.position += rotate(body.rotation, geometry.centre);
@@ -101,6 +125,7 @@ NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& curren
     body.inverse_mass = 1 / built.details.mass;
     body.inverse_moments = body.inverse_mass / geometry.gyration;
   }
+  apply_character(def, built);
   return built;
 }
 
@@ -121,8 +146,9 @@ NewBody make(const ParticleDef& def) {
 }  // namespace
 
 BodyId World::add(const BodyDef& def) {
-  const WorldState& state = impl_->state;
-  return state.bodies.id<BodyId>(insert_body(*impl_, make(def, impl_->geometry_cache)));
+  const auto id = impl_->state.bodies.id<BodyId>(insert_body(*impl_, make(def, impl_->geometry_cache)));
+  enlist(impl_->state, id, def);
+  return id;
 }
 
 ParticleId World::add(const ParticleDef& def) {
@@ -155,6 +181,15 @@ BodyDef World::get_shared(BodyId id) const {
   def.sensor = body.sensor;
   def.lock_position = details.lock_position;
   def.lock_rotation = body.lock_rotation;
+  def.material = details.material;
+  def.one_way = body.one_way;
+  def.sticky = body.sticky;
+  def.stick_force = details.stick_force;
+  if (details.character) {
+    def.character = details.character->def;
+    def.friction = details.character->friction;
+    def.lock_rotation = details.character->lock_rotation;
+  }
   if (details.given) {
     def.centre_of_mass = details.given->centre;
     def.inertia = details.given->inertia;
@@ -177,6 +212,7 @@ ParticleDef World::get(ParticleId id) const {
 void World::set(BodyId id, const BodyDef& def) {
   const std::uint32_t slot = slot_of(impl_->state, id);
   replace_body(*impl_, slot, make(def, impl_->geometry_cache, impl_->state.details[slot]));
+  enlist(impl_->state, id, def);
 }
 
 void World::set(ParticleId id, const ParticleDef& def) { replace_body(*impl_, slot_of(impl_->state, id), make(def)); }

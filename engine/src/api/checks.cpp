@@ -120,6 +120,12 @@ void check(const BodyDef& def) {
   check_between("linear_damping", def.linear_damping, 0, 1e6);
   check_between("angular_damping", def.angular_damping, 0, 1e6);
   check_between("gravity_scale", def.gravity_scale, -1000, 1000);
+  check_choice("material", def.material, BodyMaterial::Fabric);
+  check_positive("stick_force", def.stick_force);
+  check_between("step_height", def.character.step_height, 0, kLargestSize);
+  check_between("max_slope", def.character.max_slope, 0, 1.5);
+  check_between("walk_acceleration", def.character.acceleration, 0, kFastest);
+  check_between("jump_speed", def.character.jump_speed, 0, kFastest);
   if (def.centre_of_mass) check_vector("centre_of_mass", *def.centre_of_mass, kLargestSize);
   for (int axis = 0; def.inertia && axis < 3; ++axis)
     check_between("inertia", (*def.inertia)[axis], kSmallestInertia, kLargest);
@@ -131,6 +137,7 @@ void check(const BodyDef& def) {
 }
 
 void check(const JointDef& def) {
+  check_between("turns", def.turns, -2e9, 2e9);
   if (!is_joint(kind_of(def)))
     throw Error("type", fmt::format("is {}, which is no type of joint", static_cast<int>(def.type)));
   if (def.a == def.b) throw Error("b", "a joint needs two different bodies");

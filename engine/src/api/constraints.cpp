@@ -3,6 +3,8 @@
 #include "state/attachments.hpp"
 #include "step/simulation.hpp"
 
+#include <numbers>
+
 namespace mulli {
 namespace {
 
@@ -62,6 +64,10 @@ Joint make(const WorldState& state, const JointDef& def) {
   joint.def.frames = frames;
   joint.def.found.reset();
   set_free_rows(joint);
+  if (def.type == JointType::Hinge) {
+    const auto [first, second] = frames_of(state, joint);
+    joint.angle = joint_coordinate(joint, first, second);
+  }
   return joint;
 }
 
@@ -113,6 +119,7 @@ JointDef World::get(JointId id) const {
   def.anchor = on_a.world_position();
   def.axis = on_a.world_rotation() * vec3(1, 0, 0);
   def.found = {def.anchor, def.axis, *def.frames};
+  if (def.type == JointType::Hinge) def.turns = count_turns(joint, coordinate(id), 0);
   return def;
 }
 
@@ -137,6 +144,12 @@ float World::coordinate(JointId id) const {
   const Joint& joint = impl_->state.joints[slot_of(impl_->state, id)];
   const auto [first, second] = frames_of(impl_->state, joint);
   return joint_coordinate(joint, first, second);
+}
+
+double World::total_angle(JointId id) const {
+  const float angle = coordinate(id);
+  const Joint& joint = impl_->state.joints[id.index];
+  return angle + (joint.def.type == JointType::Hinge ? 2 * std::numbers::pi * count_turns(joint, angle, 0) : 0);
 }
 
 JointReaction World::reaction(JointId id) const {

@@ -82,6 +82,11 @@ glm::vec3 World::angular_velocity(BodyId id) const {
   return impl_->state.bodies[slot_of(impl_->state, id)].angular_velocity;
 }
 
+glm::vec3 World::velocity_at(BodyId id, const glm::dvec3& point) const {
+  const std::uint32_t slot = slot_of(impl_->state, id);
+  return impl_->state.bodies[slot].velocity_at(arm_to(impl_->state, slot, point));
+}
+
 glm::dmat4 World::transform(BodyId id) const {
   const Body& body = impl_->state.bodies[slot_of(impl_->state, id)];
   glm::dmat4 matrix = glm::mat4_cast(glm::dquat(body.rotation));

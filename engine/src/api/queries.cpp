@@ -129,8 +129,17 @@ CastHits ray_hits(Simulation& simulation, const Ray& ray, const QueryFilter& fil
   return hits;
 }
 
-CastHits shape_hits(Simulation& simulation, const QueryShape& shape, const Ray& ray, const QueryFilter& filter) {
+/// The shape is first parted from what it touches and does not move into. So it slides along a floor, and also over the
+/// seam to the next tile or triangle.
+CastHits shape_hits(Simulation& simulation, QueryShape shape, const Ray& ray, const QueryFilter& filter) {
   const vec3 travel = checked_travel(ray);
+  if (travel != vec3(0)) {
+    each_candidate(simulation,
+                   {grown(bounds(shape.convex(), shape.pose), 0.01F * shape.convex().inner_radius), ray.origin}, filter,
+                   [&](const Target&, const Convex& convex, const Pose& pose) {
+                     shape.pose.position += shift_out_of_touch(shape.convex(), shape.pose, travel, convex, pose);
+                   });
+  }
   CastHits hits(ray);
   each_candidate(simulation, {bounds(shape.convex(), shape.pose), ray.origin, travel}, filter,
                  [&](const Target& target, const Convex& convex, const Pose& pose) {

@@ -1,5 +1,7 @@
 // The world as a whole: settings, stepping and snapshots.
+#include "api/characters.hpp"
 #include "api/checks.hpp"
+#include "api/sticking.hpp"
 #include "core/hasher.hpp"
 #include "step/simulation.hpp"
 #include "step/sleep.hpp"
@@ -44,7 +46,12 @@ void World::set_threads(int count) {
   impl_->set_threads(count);
 }
 
-void World::step() { impl_->step(); }
+void World::step() {
+  move_characters(*this, impl_->state);
+  impl_->step();
+  stick_touching(*this, impl_->state);
+}
+
 std::uint64_t World::step_count() const { return impl_->state.step_count; }
 const Events& World::events() const { return impl_->state.events; }
 const StepStats& World::stats() const { return impl_->stats; }

@@ -15,6 +15,17 @@ std::optional<ConvexHit> cast_ray(const vec3& origin, const vec3& travel, const 
                    pose.rotation * vec3(ray.normal())};
 }
 
+vec3 shift_out_of_touch(const Convex& moving, const Pose& start, const vec3& travel, const Convex& target,
+                        const Pose& pose) {
+  constexpr float kParallel = 1e-3F;  // the sine of the angle within which a path runs along a surface
+  const float deepest = 0.04F * moving.inner_radius + std::min(5e-4F, 0.2F * moving.inner_radius);
+  const ConvexPair pair{target, pose, moving, start, kUnlimited};
+  const Separation separation = separate_convex(pair, normalize_or(start.position - pose.position, vec3(0, 1, 0)));
+  const bool approaches = -glm::dot(travel, separation.normal) > kParallel * glm::length(travel);
+  if (approaches || separation.distance < -deepest) return vec3(0);
+  return separation.normal * std::max(pair.slack() - separation.distance, 0.0F);
+}
+
 // Conservative advancement: the shapes cannot touch before the gap along a separating axis has closed, so this steps to
 // there and tests again.
 std::optional<ConvexHit> cast_convex(const Convex& moving, const Pose& start, const vec3& travel, const Convex& target,

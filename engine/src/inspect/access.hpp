@@ -4,7 +4,7 @@
 
 namespace mulli {
 
-/// Gives the inspection functions and the loader access to the inside of a World. Nothing here changes its state.
+/// Gives the inspection functions and the loader access to the inside of a World.
 struct WorldAccess {
   static const Simulation& simulation(const World& world) { return *world.impl_; }
   static const WorldState& state(const World& world) { return world.impl_->state; }
@@ -17,6 +17,15 @@ struct WorldAccess {
     state.colliders.reserve(bodies);
     state.joints.reserve(joints);
     state.links.reserve(links);
+  }
+
+  /// Makes a world that has just been loaded count its time and its steps from an earlier clock (s), as if it had run
+  /// since then. It counts at least one step, so that this moment is told apart from that start.
+  static void count_time_from(World& world, double clock) {
+    WorldState& state = world.impl_->state;
+    state.epoch_time = std::max(state.settings.clock - clock, 0.0);
+    state.settings.clock -= state.epoch_time;
+    state.step_count = state.epoch_step = std::max(std::llround(state.epoch_time * state.settings.rate), 1LL);
   }
 };
 

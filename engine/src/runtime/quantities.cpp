@@ -200,6 +200,7 @@ void add_thing(QuantityList& list, const Thing& thing) {
   };
   const auto joint = [&](JointId id) {
     list.add("angle", "rad", [id](const FormulaContext& now) { return now.world.coordinate(id); });
+    list.add("total_angle", "rad", [id](const FormulaContext& now) { return now.world.total_angle(id); });
     list.add("travel", "m", [id](const FormulaContext& now) { return now.world.coordinate(id); });
     list.add("force", "N", [id](const FormulaContext& now) { return now.world.force(id); });
   };

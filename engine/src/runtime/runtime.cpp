@@ -50,6 +50,25 @@ bool enable_targets(World& world, const std::vector<const ControlDef*>& active, 
   return changed;
 }
 
+/// Two keys give a diagonal, which is no faster than either.
+void walk_characters(World& world, const std::vector<const ControlDef*>& active) {
+  struct Wish {
+    glm::vec3 sum{0};  // m/s
+    float speed = 0;   // m/s
+    bool jump = false;
+  };
+  std::map<BodyId, Wish> wishes;
+  for (const ControlDef* control : active) {
+    if (!world.contains(control->character) || !world.get_shared(control->character).character.enabled) continue;
+    Wish& wish = wishes[control->character];
+    wish = {wish.sum + control->walk, std::max(wish.speed, glm::length(control->walk)), wish.jump || control->jump};
+  }
+  for (const auto& [id, wish] : wishes) {
+    const float length = glm::length(wish.sum);
+    world.walk(id, length > wish.speed ? wish.sum * (wish.speed / length) : wish.sum, wish.jump);
+  }
+}
+
 }  // namespace
 
 ControlKey control_key_named(std::string_view word) {
@@ -74,16 +93,20 @@ bool Runtime::is_active(const ControlDef& control) const {
 }
 
 void Runtime::step(Scene& scene) {
-  apply(scene);
+  const Controls active = active_controls(scene);
+  override_with(scene.world, active);
+  walk_characters(scene.world, active);
   scene.world.step();
 }
 
-bool Runtime::apply(Scene& scene) {
+bool Runtime::apply(Scene& scene) { return override_with(scene.world, active_controls(scene)); }
+
+Runtime::Controls Runtime::active_controls(const Scene& scene) const {
   Controls active;
   for (const ControlDef& control : scene.info.controls) {
     if (is_active(control)) active.push_back(&control);
   }
-  return override_with(scene.world, active);
+  return active;
 }
 
 void Runtime::suspend(Scene& scene) { override_with(scene.world, {}); }

@@ -1,17 +1,27 @@
 #include <mulli/internal/info_checks.hpp>
 
-#include <mulli/fields.hpp>
+#include <mulli/internal/things.hpp>
 #include "api/checks.hpp"
 #include "core/limits.hpp"
 
 namespace mulli::internal {
 namespace {
 
-void check_camera(const CameraDef& camera) {
+void check_camera(const std::string& path, const CameraDef& camera) {
   constexpr double kFarthestView = 100 * kFarthest;
-  check_vector("camera.eye", camera.eye, kFarthestView);
-  check_vector("camera.target", camera.target, kFarthestView);
-  if (camera.eye == camera.target) throw Error("camera", "the eye and the target are the same point");
+  check_vector((path + ".eye").c_str(), camera.eye, kFarthestView);
+  check_vector((path + ".target").c_str(), camera.target, kFarthestView);
+  if (camera.eye == camera.target) throw Error(path, "the eye and the target are the same point");
+}
+
+void check_gauge(const std::string& path, const GaugeDef& gauge) {
+  if (gauge.points.size() != 2 && gauge.points.size() != 3)
+    throw Error(path, "a ruler has two points, and a protractor three");
+  for (const GaugePointDef& point : gauge.points) {
+    check_position(path.c_str(), point.position);
+    if (point.on && !is_one_of<BodyId, ParticleId, ClothId>(*point.on))
+      throw Error(path, "a point can be on a body, a particle or a cloth");
+  }
 }
 
 void check_overlays(OverlayDef overlays) {
@@ -26,15 +36,24 @@ void check_overlays(OverlayDef overlays) {
 bool can_be_driven(JointType type) { return layout_of(type).driven(); }
 
 void check_info(const SceneInfo& info) {
-  if (info.camera) check_camera(*info.camera);
+  if (info.camera) check_camera("camera", *info.camera);
+  for (std::size_t i = 0; i < info.views.size(); ++i)
+    check_camera("views[" + std::to_string(i) + "]", info.views[i].camera);
+  for (std::size_t i = 0; i < info.gauges.size(); ++i)
+    check_gauge("gauges[" + std::to_string(i) + "].points", info.gauges[i]);
+  check_between("time_scale", info.time_scale, kTimeScales.min, kTimeScales.max);
   check_between("daylight", info.daylight, 0, 1);
   check_overlays(info.overlays);
 }
 
 void check_control(const ControlDef& control) {
   const bool drives = control.motor_speed || control.motor_force || control.rest;
-  if (!control.joint && (drives || (control.tilt == glm::vec3(0) && !control.thruster && !control.emitter)))
-    throw Error(R"(a key needs a "joint", or only a "tilt", a "thruster" or an "emitter")");
+  if (!control.joint &&
+      (drives || (control.tilt == glm::vec3(0) && !control.thruster && !control.emitter && !control.character)))
+    throw Error(R"(a key needs a "joint", or only a "tilt", a "thruster", an "emitter" or a "character")");
+  if (!control.character && (control.jump || control.walk != glm::vec3(0)))
+    throw Error(R"(a key needs a "character" to walk or jump)");
+  check_vector("walk", control.walk, kFastest);
   if (control.motor_force.value_or(0) < 0) throw Error("motor_force", "must not be negative");
 }
 

@@ -32,6 +32,8 @@ ControlDef read_control(const ValueReader& reader, const World& world, const Jso
   reader.with_location(entry, [&] { internal::check_control(def); });
   if (def.joint && !internal::can_be_driven(world.get(def.joint).type))
     reader.fail(entry, Error("joint", "only a hinge or a slider can be driven"));
+  if (def.character && !world.get_shared(def.character).character.enabled)
+    reader.fail(entry, Error("character", R"(that body needs "character": true)"));
   return def;
 }
 
@@ -42,15 +44,18 @@ Scene read_header(const ValueReader& reader) {
   std::vector<std::string_view> others{"mulli", "world", "shapes", "controls", "$schema"};
   for_each_list([&](auto list) { others.push_back(list.key); });
   SceneInfo info;
+  for (const Field& field : referring_fields(info)) others.push_back(field.key);
   reader.read_object(reader.root(), fields(info), others);
   reader.with_location(reader.root(), [&] { internal::check_info(info); });
   return {info, read_world(reader)};
 }
 
-std::vector<ControlDef> read_controls(const ValueReader& reader, const World& world) {
-  std::vector<ControlDef> controls;
-  for (const Json& entry : reader.entries("controls")) controls.push_back(read_control(reader, world, entry));
-  return controls;
+void read_referring_info(const ValueReader& reader, const World& world, SceneInfo& info) {
+  for (const Json& entry : reader.entries("controls")) info.controls.push_back(read_control(reader, world, entry));
+  for (const Field& field : referring_fields(info)) {
+    if (const Json* value = reader.root().find(field.key)) reader.read_field(*value, field);
+  }
+  reader.with_location(reader.root(), [&] { internal::check_info(info); });
 }
 
 }  // namespace mulli::scene

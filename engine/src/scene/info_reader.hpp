@@ -7,7 +7,7 @@ namespace mulli::scene {
 /// Everything but the lists: the info, and an empty world with the scene's settings.
 Scene read_header(const ValueReader& reader);
 
-/// Once the things that they drive are in the world.
-std::vector<ControlDef> read_controls(const ValueReader& reader, const World& world);
+/// Reads the controls and the other info that refers to things, once those are in the world.
+void read_referring_info(const ValueReader& reader, const World& world, SceneInfo& info);
 
 }  // namespace mulli::scene

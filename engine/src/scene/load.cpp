@@ -8,6 +8,8 @@
 
 #include <mulli/fields.hpp>
 #include <mulli/internal/add_scene.hpp>
+#include <mulli/internal/saved_run.hpp>
+#include <mulli/internal/things.hpp>
 
 #include <array>
 #include <type_traits>
@@ -56,6 +58,15 @@ class Loader {
     return added;
   }
 
+  /// Removes the things that do not exist at the reader's moment, and returns their handles. They were added so that
+  /// every reference can be read, and so that each thing has the same handle at both moments.
+  std::vector<Thing> remove_absent(World& world) const {
+    for (const Thing& thing : absent_) {
+      if (internal::contains(world, thing)) std::visit([&](auto id) { world.remove(id); }, thing);
+    }
+    return absent_;
+  }
+
  private:
   template <class Def>
   void read_fields(const Json& entry, Def& def) const {
@@ -102,6 +113,7 @@ class Loader {
     }
     const auto id = reader_.with_location(entry, [&] { return world.add(def); });
     reader_.register_object(entry, def.name, id);
+    if (reader_.marks().absent.contains(&entry)) absent_.emplace_back(id);
     if (reader_.take_deferred()) finish_later<Def>(world, entry, offset, id);
     if constexpr (std::is_same_v<Def, AggregateDef>) {
       if (def.particles.empty()) register_members(world, entry, id);
@@ -124,17 +136,45 @@ class Loader {
   scene::SceneLimitCheck limit_check_;
   scene::UniqueNames names_;
   std::vector<std::function<void()>> deferred_;
+  std::vector<Thing> absent_;
 };
+
+struct LoadedMoment {
+  Scene scene;
+  std::vector<Thing> absent;
+  bool has_start = false;
+};
+
+LoadedMoment load_moment(const SceneSource& source, const scene::Limits& limits, scene::Moment moment) {
+  scene::ValueReader reader(source, limits, moment);
+  Scene scene = read_header(reader);
+  Loader loader(reader);
+  loader.add_objects(scene.world, glm::dvec3(0));
+  read_referring_info(reader, scene.world, scene.info);
+  std::vector<Thing> absent = loader.remove_absent(scene.world);
+  return {std::move(scene), std::move(absent), reader.marks().has_start};
+}
 
 }  // namespace
 
 Scene scene::load_within(const SceneSource& source, const Limits& limits) {
-  ValueReader reader(source, limits);
-  Scene scene = read_header(reader);
-  Loader(reader).add_objects(scene.world, glm::dvec3(0));
-  scene.info.controls = read_controls(reader, scene.world);
-  return scene;
+  return load_moment(source, limits, Moment::Saved).scene;
 }
+
+internal::SavedRun scene::load_run_within(const SceneSource& source, const Limits& limits) {
+  LoadedMoment saved = load_moment(source, limits, Moment::Saved);
+  internal::SavedRun run{std::move(saved.scene)};
+  if (!saved.has_start) return run;
+  LoadedMoment start = load_moment(source, limits, Moment::Start);
+  WorldAccess::count_time_from(run.moment.world, start.scene.world.settings().clock);
+  run.start = {std::move(start.scene)};
+  for (const Thing& thing : start.absent) run.start->handles[thing] = internal::null_like(thing);
+  return run;
+}
+
+internal::SavedRun internal::load_run(const SceneSource& source) { return scene::load_run_within(source, {}); }
+
+Scene load_scene_start(const SceneSource& source) { return load_moment(source, {}, scene::Moment::Start).scene; }
 
 Scene load_scene(const SceneSource& source) { return scene::load_within(source, {}); }
 
@@ -143,10 +183,22 @@ SceneInfo load_scene_info(const SceneSource& source) { return read_header(scene:
 std::vector<Thing> internal::add_scene_in_place(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
   scene::ValueReader reader(source, {});
   read_header(reader);
-  std::vector<Thing> added = Loader(reader).add_objects(scene.world, offset);
-  for (const ControlDef& control : read_controls(reader, scene.world)) {
-    if (control.joint || control.thruster || control.emitter) scene.info.controls.push_back(control);
+  Loader loader(reader);
+  std::vector<Thing> added = loader.add_objects(scene.world, offset);
+  SceneInfo info;
+  read_referring_info(reader, scene.world, info);
+  for (const ControlDef& control : info.controls) {
+    if (control.joint || control.thruster || control.emitter || control.character)
+      scene.info.controls.push_back(control);
   }
+  scene::UniqueNames group_names;
+  for (const GroupDef& group : scene.info.groups) group_names.take(group.name);
+  for (GroupDef& group : info.groups) {
+    group.name = group_names.take(group.name);
+    scene.info.groups.push_back(std::move(group));
+  }
+  if (!loader.remove_absent(scene.world).empty())
+    std::erase_if(added, [&](const Thing& thing) { return !contains(scene.world, thing); });
   return added;
 }
 

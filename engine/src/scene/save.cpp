@@ -26,13 +26,10 @@ std::string keep_refused(const fs::path& path, const std::string& text, const st
   return ". Its text is kept in " + kept.string() + (line.empty() ? "" : ", where that is on line " + line);
 }
 
-}  // namespace
-
 /// Loads the text before it replaces anything, because no second set of checks could be sure to agree with the reader.
-void scene::save_within(const Scene& scene, const std::filesystem::path& path, const Limits& limits) {
-  const SceneSource source{.text = write_scene(scene)};
+void save_text(const SceneSource& source, const fs::path& path, const scene::Limits& limits) {
   try {
-    load_within(source, limits);
+    load_run_within(source, limits);
   } catch (const Error& error) {
     const std::string message = error.what();  // as ":LINE: cause", since the source has no name
     const std::size_t space = message.find(' ');
@@ -42,6 +39,18 @@ void scene::save_within(const Scene& scene, const std::filesystem::path& path, c
                 keep_refused(path, source.text, line));
   }
   internal::replace_file(path, source.text);
+}
+
+}  // namespace
+
+void scene::save_within(const Scene& scene, const std::filesystem::path& path, const Limits& limits) {
+  save_text({.text = write_scene(scene)}, path, limits);
+}
+
+std::string internal::save_run(const SavedRun& run, const std::filesystem::path& path) {
+  SceneSource source{.text = write_run(run)};
+  save_text(source, path, {});
+  return std::move(source.text);
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& path) { scene::save_within(scene, path, {}); }

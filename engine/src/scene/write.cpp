@@ -1,8 +1,9 @@
 #include <mulli/fields.hpp>
 #include <mulli/internal/info_checks.hpp>
-#include <mulli/scene.hpp>
+#include <mulli/internal/saved_run.hpp>
+#include <mulli/internal/things.hpp>
 #include "scene/definition.hpp"
-#include "scene/json/json.hpp"
+#include "scene/json/moments.hpp"
 #include "scene/names.hpp"
 #include "scene/shape_table.hpp"
 
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <type_traits>
 
 namespace mulli {
@@ -35,71 +37,152 @@ std::optional<Json> hex_color(const Color& color) {
 /// Whether a control's target has been removed or can no longer be driven. The reader would refuse such a control.
 bool is_dangling(const World& world, const ControlDef& control) {
   const auto gone = [&](auto id) { return id && !world.contains(id); };
-  if (gone(control.joint) || gone(control.thruster) || gone(control.emitter)) return true;
+  if (gone(control.joint) || gone(control.thruster) || gone(control.emitter) || gone(control.character)) return true;
+  if (control.character && !world.get_shared(control.character).character.enabled) return true;
   return control.joint && !internal::can_be_driven(world.get(control.joint).type);
+}
+
+/// Takes the things that have been removed out of the groups, the gauges and the camera.
+void drop_removed(const World& world, SceneInfo& info) {
+  const auto gone = [&](const Thing& thing) { return !internal::contains(world, thing); };
+  for (GroupDef& group : info.groups) std::erase_if(group.members, gone);
+  std::erase_if(info.groups, [](const GroupDef& group) { return group.members.empty(); });
+  std::erase_if(info.gauges, [&](const GaugeDef& gauge) {
+    return std::ranges::any_of(gauge.points, [&](const GaugePointDef& point) { return point.on && gone(*point.on); });
+  });
+  if (info.follow && gone(*info.follow)) info.follow.reset();
+}
+
+/// The handles of one entry of a list. Each is null if the thing does not exist at that moment.
+template <class IdType>
+struct Row {
+  IdType saved;
+  IdType start;
+};
+
+/// Lists the things of the saved moment in their order. A thing that only the start has goes where it stood there.
+template <class IdType>
+std::vector<Row<IdType>> rows_of(const World& world, const internal::RunStart* start) {
+  std::vector<Row<IdType>> kept;
+  std::set<IdType> gone;
+  for (const IdType id : start != nullptr ? start->scene.world.all<IdType>() : std::vector<IdType>()) gone.insert(id);
+  for (const IdType id : world.all<IdType>()) {
+    const bool differs = start != nullptr && start->handles.contains(id);
+    const IdType earlier = differs ? std::get<IdType>(start->handles.at(id)) : id;
+    kept.push_back({id, gone.erase(earlier) > 0 ? earlier : IdType{}});
+  }
+  std::vector<Row<IdType>> rows;
+  auto next = gone.begin();
+  for (const Row<IdType>& row : kept) {
+    while (row.start && next != gone.end() && *next < row.start) rows.push_back({{}, *next++});
+    rows.push_back(row);
+  }
+  while (next != gone.end()) rows.push_back({{}, *next++});
+  return rows;
 }
 
 /// Turns definitions into JSON.
 class Writer {
  public:
-  explicit Writer(const World& world) : shapes_(world) {}
+  /// `start` is null for a scene that is written alone.
+  Writer(const Scene& scene, const internal::RunStart* start) : scene_(scene), start_(start), shapes_(scene.world) {}
 
-  Json write_root(const Scene& scene) {
+  Json write_root() {
     Json root{.kind = Kind::Object};
     root.add("mulli", write(scene::kFormatVersion));
-    add_fields(root, scene.info);
-    WorldDef settings = scene.world.settings();
-    settings.clock += scene.world.time();
-    add_unless_empty(root, "world", write(settings));
+    add_fields(root, scene_.info);
+    Json world = write_settings(scene_.world);
+    if (start_ != nullptr) world = entry_for_both(std::move(world), write_settings(start_->scene.world));
+    add_unless_empty(root, "world", std::move(world));
     add_unless_empty(root, "shapes", write_named_shapes());
-    for_each_list([&](auto list) { name_all(scene.world, list); });
-    for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(scene.world, list)); });
-    std::vector<ControlDef> controls = scene.info.controls;
-    std::erase_if(controls, [&](const ControlDef& control) { return is_dangling(scene.world, control); });
-    add_unless_empty(root, "controls", write(controls));
+    for_each_list([&](auto list) { name_all(list); });
+    for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(list)); });
+    add_referring_info(root);
     return root;
   }
 
  private:
+  struct Reference {
+    Json written;
+    std::string name;
+  };
+  using References = std::map<Thing, Reference>;
+
   static void add_unless_empty(Json& object, std::string_view key, Json value) {
     if (!value.items.empty()) object.add(key, std::move(value));
   }
 
+  [[nodiscard]] Json write_settings(const World& world) const {
+    WorldDef settings = world.settings();
+    settings.clock += world.time();
+    return write(settings);
+  }
+
+  void add_referring_info(Json& root) {
+    const Scene& design = start_ != nullptr ? start_->scene : scene_;
+    references_ = start_ != nullptr ? &start_references_ : &saved_references_;
+    SceneInfo info{.controls = design.info.controls, .groups = design.info.groups};
+    std::erase_if(info.controls, [&](const ControlDef& control) { return is_dangling(design.world, control); });
+    drop_removed(design.world, info);
+    add_unless_empty(root, "controls", write(info.controls));
+    add_unless_empty(root, "groups", write(info.groups));
+    references_ = &saved_references_;
+    info = {.gauges = scene_.info.gauges, .follow = scene_.info.follow};
+    drop_removed(scene_.world, info);
+    add_unless_empty(root, "gauges", write(info.gauges));
+    if (info.follow) root.add("follow", write(info.follow));
+  }
+
   /// Names every object of a list. This comes before anything is written, since an object may refer to a later one.
   template <class List>
-  void name_all(const World& world, List list) {
+  void name_all(List list) {
     std::size_t index = 0;
-    for (const auto id : world.all<typename List::Id>()) {
-      const std::string name = names_.take(scene::valid_utf8(scene::definition_of(world, id).name));
+    for (const auto [saved, start] : rows_of<typename List::Id>(scene_.world, start_)) {
+      const World& world = saved ? scene_.world : start_->scene.world;
+      const std::string name = names_.take(scene::valid_utf8(scene::definition_of(world, saved ? saved : start).name));
       Json place{.kind = Kind::Object};
       place.add(list.noun, write(index++));
-      references_[id] = {name.empty() || name.size() > kLongestReference ? place : text(name), name};
+      const Reference reference{name.empty() || name.size() > kLongestReference ? place : text(name), name};
+      if (saved) saved_references_[saved] = reference;
+      if (start) start_references_[start] = reference;
     }
   }
 
   template <class List>
-  Json write_list(const World& world, List /*list*/) {
+  Json write_list(List /*list*/) {
     Json out{.kind = Kind::List};
-    for (const auto id : world.all<typename List::Id>()) {
-      typename List::Def def = scene::definition_of(world, id);
-      def.name = references_.at(id).name;
-      if constexpr (std::is_same_v<typename List::Def, JointDef>) {
-        // The frames define the joint, and the reader refuses an anchor or an axis beside them.
-        if (def.frames) std::tie(def.anchor, def.axis) = std::pair(JointDef{}.anchor, JointDef{}.axis);
-      }
-      if constexpr (std::is_same_v<typename List::Def, EmitterDef>) {
-        // Particles are not saved, so a lasting burst, such as a flock, would be gone for good.
-        const bool lasts = def.when == EmitterTrigger::Burst && def.clock < def.start + def.life.min;
-        if (lasts) def.clock = std::min<double>(def.clock, def.start);
-      }
-      Json& entry = out.items.emplace_back(write(def));
-      if constexpr (std::is_same_v<typename List::Def, BodyDef>) {
-        Json& shape = *std::ranges::find(entry.items, "shape", &Json::key);
-        shape = write(*def.shared_shape);
-        shape.key = "shape";
-      }
+    for (const auto [saved, start] : rows_of<typename List::Id>(scene_.world, start_)) {
+      Json entry = write_thing(scene_.world, saved, saved_references_);
+      if (start_ != nullptr)
+        entry = entry_for_both(std::move(entry), write_thing(start_->scene.world, start, start_references_));
+      out.items.push_back(std::move(entry));
     }
     return out;
+  }
+
+  /// Returns null for the null handle.
+  template <class IdType>
+  Json write_thing(const World& world, IdType id, const References& references) {
+    if (!id) return {};
+    references_ = &references;
+    auto def = scene::definition_of(world, id);
+    def.name = references.at(id).name;
+    if constexpr (std::is_same_v<IdType, JointId>) {
+      // The frames define the joint, and the reader refuses an anchor or an axis beside them.
+      if (def.frames) std::tie(def.anchor, def.axis) = std::pair(JointDef{}.anchor, JointDef{}.axis);
+    }
+    if constexpr (std::is_same_v<IdType, EmitterId>) {
+      // Particles are not saved, so a lasting burst, such as a flock, would be gone for good.
+      const bool lasts = def.when == EmitterTrigger::Burst && def.clock < def.start + def.life.min;
+      if (lasts) def.clock = std::min<double>(def.clock, def.start);
+    }
+    Json entry = write(def);
+    if constexpr (std::is_same_v<IdType, BodyId>) {
+      Json& shape = *std::ranges::find(entry.items, "shape", &Json::key);
+      shape = write(*def.shared_shape);
+      shape.key = "shape";
+    }
+    return entry;
   }
 
   [[nodiscard]] Json write_named_shapes() const {
@@ -185,7 +268,7 @@ class Writer {
 
   template <class Tag>
   [[nodiscard]] Json write(Id<Tag> id) const {
-    return id ? references_.at(id).written : Json{};
+    return id ? references_->at(id).written : Json{};
   }
 
   template <class... Shapes>
@@ -203,22 +286,26 @@ class Writer {
   [[nodiscard]] Json write(const LinkEnd& end) const {
     return std::visit([this](auto id) { return this->write(id); }, end);
   }
+  [[nodiscard]] Json write(const Thing& thing) const { return references_->at(thing).written; }
   [[nodiscard]] Json write(const glm::quat& q) const { return write(glm::vec4(q.x, q.y, q.z, q.w)); }
   [[nodiscard]] Json write(const Range& range) const { return write(glm::vec2(range.min, range.max)); }
   static Json write(const std::string& value) { return text(scene::valid_utf8(value)); }
 
-  struct Reference {
-    Json written;
-    std::string name;
-  };
-
+  const Scene& scene_;
+  const internal::RunStart* start_;
   scene::ShapeTable shapes_;
-  std::map<Thing, Reference> references_;
-  scene::UniqueNames names_;  ///< a world may hold a name twice; a file may not
+  References saved_references_;
+  References start_references_;
+  const References* references_ = &saved_references_;  ///< those of the world whose things are being written
+  scene::UniqueNames names_;                           ///< a world may hold a name twice; a file may not
 };
 
 }  // namespace
 
-std::string write_scene(const Scene& scene) { return print_json(Writer(scene.world).write_root(scene)); }
+std::string write_scene(const Scene& scene) { return print_json(Writer(scene, nullptr).write_root()); }
+
+std::string internal::write_run(const SavedRun& run) {
+  return print_json(Writer(run.moment, run.start ? &*run.start : nullptr).write_root());
+}
 
 }  // namespace mulli

@@ -17,6 +17,7 @@
 #include "state/step_log.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -47,6 +48,12 @@ struct Grab {
   }
 };
 
+struct CharacterState {
+  vec3 velocity{0};    ///< what World::walk has asked for the next step, m/s
+  bool jump = false;   ///< likewise
+  bool stood = false;  ///< whether it was on the ground before the last step, and did not jump
+};
+
 /// All the state that determines the following steps. A snapshot is a copy of it.
 struct WorldState {
   WorldDef settings;
@@ -68,6 +75,8 @@ struct WorldState {
   Pool<Emitter> emitters;
   Pool<ForceFieldDef> fields;
   std::optional<Grab> grab;
+  std::map<BodyId, CharacterState> characters;  ///< may also hold bodies that are no longer characters
+  bool any_sticky = false;                      ///< whether a body has ever been sticky
 
   std::vector<std::uint32_t> awake;             ///< dynamic bodies, and kinematic ones that move
   std::vector<std::uint32_t> awake_index;       ///< for each body slot, its index in `awake`, or kNone

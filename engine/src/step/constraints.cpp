@@ -33,6 +33,15 @@ void prepare_link(const WorldState& state, Link& link) {
   link.record.length_rate = (link.rest_length(state.dt()) - link.record.length) / state.dt();
 }
 
+void update_turns(const WorldState& state, Joint& hinge) {
+  const auto [first, second] = frames_of(state, hinge);
+  const vec3 spin = second.body.angular_velocity - first.body.angular_velocity;
+  const float angle = joint_coordinate(hinge, first, second);
+  if (!std::isfinite(angle)) return;  // one of its bodies is about to be frozen
+  hinge.def.turns = count_turns(hinge, angle, glm::dot(spin, first.world_rotation() * vec3(1, 0, 0)) * state.dt());
+  hinge.angle = angle;
+}
+
 void add_edge(std::vector<Edge>& edges, JointRecord& record, std::uint32_t a, std::uint32_t b, RowKind kind,
               bool direct) {
   ensure_capacity(edges, edges.size() + 1);
@@ -83,6 +92,7 @@ void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chun
     Joint& joint = state.joints[slot];
     if (!owns(joint.a)) continue;
     prepare_joint(state, joint);
+    if (joint.kind == kKindOf<HingeJoint>) chunk.hinges.push_back(slot);
     if (joint.breakable) chunk.joints.push_back(slot);
     add_edge(chunk.edges, joint.record, joint.b, joint.a, joint.kind, !joint.lattice);
   }
@@ -104,6 +114,7 @@ void Constraints::gather(WorldState& state, ThreadPool& pool) {
   pool.run_ranges(count, kChunkSize, [&](std::uint32_t begin, std::uint32_t end) {
     Chunk& chunk = chunks_[begin / kChunkSize];
     chunk.edges.clear();
+    chunk.hinges.clear();
     chunk.joints.clear();
     chunk.links.clear();
     chunk.locked_bodies.clear();
@@ -122,6 +133,7 @@ void Constraints::finish_step(WorldState& state) const {
   for (const Chunk& chunk : std::span(chunks_).first(used_)) {
     // The solver leaves a trace of velocity along a locked axis.
     for (const std::uint32_t slot : chunk.locked_bodies) state.remove_forbidden_motion(slot);
+    for (const std::uint32_t slot : chunk.hinges) update_turns(state, state.joints[slot]);
     for (const std::uint32_t slot : chunk.joints) {
       const JointDef& def = state.joints[slot].def;
       const JointReaction load = reaction_of(state, state.joints[slot], JointLoads::Holding);

@@ -12,13 +12,15 @@ class Constraints {
   void gather(WorldState& state, ThreadPool& pool);
   void list_edges(EdgeRuns& runs);
 
-  /// Advances the phases of the muscles, and breaks the overloaded joints and links. It is called after the solver.
+  /// Counts the turns of the hinges, advances the phases of the muscles, and breaks the overloaded joints and links. It
+  /// is called after the solver.
   void finish_step(WorldState& state) const;
 
  private:
   struct alignas(64) Chunk {
     std::vector<Edge> edges;
     std::vector<std::uint32_t> locked_bodies;
+    std::vector<std::uint32_t> hinges;
     std::vector<std::uint32_t> joints;  ///< the slots of the breakable joints
     std::vector<std::uint32_t> links;   ///< the slots of the links that are breakable or are muscles
   };

@@ -35,6 +35,8 @@ void clear(Events& events) {
   events.broken_joints.clear();
   events.broken_links.clear();
   events.frozen.clear();
+  events.stuck_joints.clear();
+  events.stuck_links.clear();
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ struct InvalidValueSetter {
       try_each<T>(number, {Type::quiet_NaN(), -Type::infinity(), -1e30F});
       if (!field.is(Field::kLimit)) try_each<T>(number, {Type::infinity(), 1e30F});
     } else if (!field.is(Field::kBits | Field::kUnread) && field.key != "seed") {
-      try_each<T>(number, {Type::max(), static_cast<T>(-2)});
+      try_each<T>(number, {Type::max(), field.key == "turns" ? Type::min() : static_cast<T>(-2)});
     }
   }
   void operator()(Choice choice) const {

@@ -33,12 +33,15 @@ auto first(const Scene& scene) {
 /// Returns scenes that the release of format version 1 saved in mid-run. They must never be edited. The first has every
 /// kind of thing with all its keys, and the second has the enumeration words and top-level keys that the first lacks.
 /// The third has named shapes and a compound part with its own density and material, and the fourth has a given inertia
-/// and locked axes.
-inline std::array<SceneSource, 4> version_1_files() {
+/// and locked axes. The fifth has materials, a character, sticky and one-way bodies, groups, gauges and views, and the
+/// sixth the last backdrop.
+inline std::array<SceneSource, 6> version_1_files() {
   return {read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-words.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-shapes.json"),
-          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-mass-and-locks.json")};
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-mass-and-locks.json"),
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-presentation.json"),
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-white.json")};
 }
 
 }  // namespace mulli

@@ -1,6 +1,8 @@
 #include "leaves.hpp"
 #include "scenes.hpp"
 
+#include <mulli/internal/saved_run.hpp>
+
 #include <map>
 #include <set>
 
@@ -31,6 +33,13 @@ TEST(Version1, ItsValuesMeanWhatTheyDid) {
   EXPECT_EQ(scene.info.controls.at(0).key, ControlKey::PageUp);
 }
 
+TEST(Version1, ItsSavedRunOpensWhole) {
+  const SceneSource source = read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-run.json");
+  EXPECT_EQ(internal::write_run(internal::load_run(source)), source.text);
+  EXPECT_EQ(load_scene_start(source).world.all<JointId>().size(), 1U);
+  EXPECT_TRUE(load_scene(source).world.all<JointId>().empty());
+}
+
 // A later release that adds a key or a word adds a file of its own to those here.
 TEST(Version1, ItsFilesHoldEveryKeyAndEveryWord) {
   std::string text;
@@ -50,6 +59,10 @@ TEST(Version1, ItsFilesHoldEveryKeyAndEveryWord) {
     WorldDef settings = scene.world.settings();
     walk(&settings);
     walk(&scene.info);
+    for (const Field& field : referring_fields(scene.info)) {
+      keys.insert(field.key);
+      std::visit(LeafWalker{walk.on_leaf, walk.on_field, &field, &field}, field.value);
+    }
     for (ControlDef& control : scene.info.controls) walk(&control);
     for_each_list([&]<class List>(List list) {
       keys.insert(list.key);

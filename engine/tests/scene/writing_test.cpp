@@ -26,7 +26,9 @@ constexpr const char* kEverything =
      "lock_z": true, "lock_rotation_x": true, "lock_rotation_y": true, "lock_rotation_z": true},
     {"shape": {"type": "compound", "parts": [
       {"shape": {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}},
-      {"shape": {"type": "sphere"}, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]}]}, "position": [0, 1, -4], "angular_velocity": [1, 2, 3]}],
+      {"shape": {"type": "sphere"}, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]}]}, "position": [0, 1, -4], "angular_velocity": [1, 2, 3]},
+    {"position": [0, 9, -9], "material": "wood", "one_way": true, "sticky": true, "stick_force": 9, "character": true,
+     "step_height": 0.1, "max_slope": 0.2, "walk_acceleration": 3, "jump_speed": 1}],
   "particles": [
     {"position": [0, 4, 0], "pinned": true, "collide": false},
     {"name": "p", "position": [1, 4, 0], "velocity": [0, 0, 1], "mass": 2, "radius": 0.1, "restitution": 0.1, "friction": 0.1,
@@ -48,7 +50,7 @@ constexpr const char* kEverything =
 "hair": [{"name": "h", "body": {"body": 2}, "strands": 9, "resolution": 4, "length": 0.2, "crown": [1, 1, 0], "spread": 1,
             "comb": [0, 0, 1], "curls": 1, "stiffness": 1, "mass": 0.2, "friction": 0.1, "air_drag": 0.5, "color": "#778899"}],
   "joints": [
-    {"name": "j", "type": "hinge", "a": "box", "b": {"body": 2}, "anchor": [1, 2, 0], "axis": [1, 1, 0], "limits": [-1, 1],
+    {"name": "j", "type": "hinge", "a": "box", "b": {"body": 2}, "anchor": [1, 2, 0], "axis": [1, 1, 0], "limits": [-1, 1], "turns": 2,
      "motor_speed": 1, "motor_force": 2, "stiffness": 3, "damping": 4, "rest": 0.5, "break_force": 1e9, "break_torque": 1e9, "collide_connected": true},
     {"type": "ball", "a": {"body": 4}, "anchor": [-2, 2, 0], "cone": 0.5}],
   "links": [

@@ -9,6 +9,8 @@ namespace mulli::internal {
 /// The allowed range of each size and time in OverlayDef.
 inline constexpr Range kOverlaySizes{0.001F, 1000};
 
+inline constexpr Range kTimeScales{0.001F, 100};
+
 /// Each throws Error, naming the field, for a value that a file may not hold. check_info does not check the controls.
 void check_info(const SceneInfo& info);
 void check_control(const ControlDef& control);

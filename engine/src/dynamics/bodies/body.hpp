@@ -33,6 +33,8 @@ struct alignas(64) Body {
   bool drop : 1 = false;      ///< whether it is a particle of a liquid
   bool compound : 1 = false;  ///< whether it has several convex parts
   bool edited : 1 = false;    ///< whether it has been changed since the last step, so that its manifolds are stale
+  bool one_way : 1 = false;
+  bool sticky : 1 = false;
   glm::bvec3 lock_rotation{false};  ///< as in BodyDef
   bool moved = false;               ///< since it was defined
   bool torqued = false;             ///< its details have a torque for the next step
@@ -77,6 +79,13 @@ struct GivenMass {
   bool operator==(const GivenMass&) const = default;
 };
 
+/// A character's settings, with the fields of its BodyDef that being one overrides.
+struct CharacterSettings {
+  CharacterDef def;
+  float friction = 0;
+  glm::bvec3 lock_rotation{false};
+};
+
 /// What is kept of a body's or particle's definition, and read only to edit it or give it back.
 struct BodyDetails {
   std::string name;
@@ -88,14 +97,17 @@ struct BodyDetails {
   float drag = 0;  ///< N·s/m
   std::optional<Color> color;
   bool glass = false;
-  vec3 torque{0};  ///< applied for the next step, N·m
+  BodyMaterial material = BodyMaterial::Plain;
+  float stick_force = kUnlimited;  ///< N
+  vec3 torque{0};                  ///< applied for the next step, N·m
   std::uint32_t aggregate = kNone;
   std::uint32_t particle_index = kNone;  ///< its place in the list of particles
   std::uint32_t lock = kNone;            ///< the slot of its AxisLock
   glm::bvec3 lock_position{false};
   std::uint64_t user_data = 0;
-  std::array<Flywheel, 3> flywheels{};     ///< about its principal axes, while it is in a mechanism
-  std::shared_ptr<const GivenMass> given;  ///< none when the shape decides how the mass is spread
+  std::array<Flywheel, 3> flywheels{};                 ///< about its principal axes, while it is in a mechanism
+  std::shared_ptr<const GivenMass> given;              ///< none when the shape decides how the mass is spread
+  std::shared_ptr<const CharacterSettings> character;  ///< none when they are all at their defaults
   std::vector<std::uint32_t> joints;
   std::vector<std::uint32_t> links;
 

@@ -123,6 +123,14 @@ bool wobbles(const ContactShape& shape, const Contact& contact, float dt) {
   return std::abs(acceleration) * dt * dt / 2 > kMaxError * contact.size;
 }
 
+/// Whether a one-way body lets the other shape through. It stops only a shape that meets its top and has not sunk in,
+/// and goes on stopping it from then on. `outward` is the normal that points out of the body.
+bool lets_through(const Body& body, const vec3& outward, const TimeOfImpact& impact, bool was_stopped) {
+  if (!body.one_way) return false;
+  return glm::dot(outward, body.rotation * vec3(0, 1, 0)) < kOneWayCosine ||
+         (!was_stopped && impact.manifold().distance < -impact.margin());
+}
+
 float rolling_radius(const ContactShape& shape) {
   return shape.body.dynamic() && !shape.body.particle ? shape.part.convex.inner_radius : 0;
 }
@@ -130,6 +138,7 @@ float rolling_radius(const ContactShape& shape) {
 void combine_surfaces(Contact& contact, const ContactShape& a, const ContactShape& b) {
   contact.friction = std::sqrt(friction_of(a.part, a.body) * friction_of(b.part, b.body));
   contact.restitution = std::max(restitution_of(a.part, a.body), restitution_of(b.part, b.body));
+  if (a.body.sticky || b.body.sticky) contact.restitution = 0;
   const float radius = b.body.dynamic() ? rolling_radius(b) : rolling_radius(a);
   contact.rolling_arm = std::max(rolling_resistance_of(a.part, a.body), rolling_resistance_of(b.part, b.body)) * radius;
 }
@@ -184,7 +193,9 @@ void measure(Contact& contact, const ContactShape& a, const ContactShape& b, con
   if (settings.planar) project_to_plane(manifold);
   const ContactConstraint earlier = contact;
   static_cast<ContactConstraint&>(contact) = ContactConstraint{};
-  if (manifold.count == 0) return;
+  if (manifold.count == 0 || lets_through(a.body, manifold.normal, impact, earlier.count > 0) ||
+      lets_through(b.body, -manifold.normal, impact, earlier.count > 0))
+    return;
   warm_start(contact, earlier, manifold, impact.size(), settings.step);
   if (!place_points(contact, manifold, impact, settings.dt) || (!loaded && impact.is_ghost_collision())) {
     contact.force = {};

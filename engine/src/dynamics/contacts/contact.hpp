@@ -70,6 +70,9 @@ struct ContactSettings {
   bool any_edited = true;  ///< If it is false, no body's `edited` flag is set, and that cache line need not be read.
 };
 
+/// A normal is on the top of a one-way body if its cosine to the y axis of that body is at least this.
+inline constexpr float kOneWayCosine = 0.7F;
+
 /// The speculative margin: shapes nearer than this get contact points, m. `size` is the smaller inner radius (m), and
 /// 4% of it is four times the least slop, so that a resting contact does not flicker.
 inline float contact_margin(float size, const ContactSettings& settings) { return 0.04F * size + settings.fall; }

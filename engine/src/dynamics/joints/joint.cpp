@@ -102,6 +102,12 @@ float joint_coordinate(const Joint& joint, const BodyFrame& first, const BodyFra
   return joint.record.middle + std::remainder(2 * std::atan2(relative.x, relative.w) - joint.record.middle, 2 * kPi);
 }
 
+int count_turns(const Joint& hinge, float angle, float advance) {
+  constexpr double kMostTurns = 2e9;
+  const double turns = hinge.def.turns + std::round((double{hinge.angle} + advance - angle) / (2 * kPi));
+  return std::abs(turns) < kMostTurns ? static_cast<int>(turns) : hinge.def.turns;
+}
+
 JointReaction joint_reaction(const Joint& joint, const BodyFrame& first, const BodyFrame& second, JointLoads loads) {
   const int locked = joint.layout().locked;
   return sum_rows(joint, first, second, [&](int row) {

@@ -17,6 +17,7 @@ struct alignas(64) Joint {
   bool breakable = false;
   bool lattice = false;        ///< see `mark_lattices`
   bool frames_cached = false;  ///< whether the record has the arms and frames for two bodies that both move
+  float angle = 0;             ///< of a hinge: the coordinate at which `def.turns` was counted, rad
   JointDef def;                ///< always has frames
 
   [[nodiscard]] const JointLayout& layout() const { return layout_of(kind); }
@@ -51,6 +52,10 @@ void set_free_rows(Joint& joint);
 
 /// How far the second frame has turned about the first's x axis (rad), or for a joint that slides, moved along it (m).
 float joint_coordinate(const Joint& joint, const BodyFrame& first, const BodyFrame& second);
+
+/// Returns a hinge's whole turns at its present coordinate, which is `angle`. The hinge has turned by about `advance`
+/// since they were last counted, which settles how often the coordinate has wrapped. Both are in rad.
+int count_turns(const Joint& hinge, float angle, float advance);
 
 /// Which of a joint's loads count toward a reaction.
 enum class JointLoads : std::uint8_t {

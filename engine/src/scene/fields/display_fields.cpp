@@ -28,9 +28,39 @@ std::vector<Field> fields(OverlayDef& def) {
 }
 
 std::vector<Field> fields(PlotDef& def) {
+  static constexpr scene::Words<3> kFits{"none", "line", "parabola"};
   return {
       {"y", &def.y, "", {}, "A formula for each curve", Field::kRequired},
       {"x", &def.x, "", {}, "The formula along the horizontal axis"},
+      {"names", &def.names, "", {}, "A name for each curve. One with none shows its formula"},
+      {"fit", scene::choice(def.fit, kFits), "", {}, "What is fitted to each curve"},
+  };
+}
+
+std::vector<Field> fields(ViewDef& def) {
+  std::vector<Field> all = fields(def.camera);
+  all.insert(all.begin(), {"name", &def.name, "", {}, "Shown in the View menu", Field::kRequired});
+  return all;
+}
+
+std::vector<Field> fields(GroupDef& def) {
+  return {
+      {"name", &def.name, "", {}, "Shown in the outline"},
+      {"members", &def.members, "", {}, "The things in it", Field::kRequired},
+      {"hidden", &def.hidden, "", {}, "Its members are simulated but not drawn"},
+      {"locked", &def.locked, "", {}, "Its members cannot be selected or dragged"},
+  };
+}
+
+std::vector<Field> fields(GaugeDef& def) {
+  return {{"points", &def.points, "", {}, "Two for a ruler, three for a protractor", Field::kRequired}};
+}
+
+std::vector<Field> fields(GaugePointDef& def) {
+  return {
+      {"position", &def.position, "m", {}, "In the world, or from the centre of what it is on, in that thing's axes"},
+      {"on", &def.on, "", {}, "The body, particle or cloth that it moves with"},
+      {"point", &def.point, "", {}, "On a cloth, the index of its point"},
   };
 }
 

@@ -7,6 +7,8 @@ namespace {
 using namespace scene;
 
 constexpr Words<3> kBodyTypes{"dynamic", "static", "kinematic"};
+constexpr Words<8> kMaterials{"plain", "wood", "steel", "stone", "rubber", "ice", "glass", "fabric"};
+constexpr Words<3> kBackdrops{"sky", "dark", "white"};
 constexpr Words<4> kJointTypes{"ball", "hinge", "slider", "weld"};
 constexpr Words<3> kLinkTypes{"spring", "rod", "cable"};
 constexpr Words<8> kAggregateTypes{"triangle", "square", "cube", "web", "stick_figure", "rope", "blob", "jelly"};
@@ -42,6 +44,17 @@ Field break_force(float& value) {
   return {"break_force", &value, "N", {1, 1e6F}, "The load at which it breaks", Field::kLimit};
 }
 
+std::vector<Field> character_fields(CharacterDef& def, unsigned dynamic) {
+  const unsigned walks = dynamic | only_if(def.enabled);
+  return {
+      {"character", &def.enabled, "", {}, "It stays upright, and keys or a program make it walk", dynamic, "Character"},
+      {"step_height", &def.step_height, "m", {0, 1}, "The highest step that it walks up or down", walks},
+      {"max_slope", &def.max_slope, "rad", {0, 1.4F}, "The steepest ground that it stands on", walks},
+      {"walk_acceleration", &def.acceleration, "m/s²", {1, 100}, "Times its mass, this is how hard it pushes", walks},
+      {"jump_speed", &def.jump_speed, "m/s", {0, 10}, "With which it leaves the ground", walks},
+  };
+}
+
 }  // namespace
 
 std::vector<Field> fields(SceneInfo& info) {
@@ -55,6 +68,18 @@ std::vector<Field> fields(SceneInfo& info) {
       {"overlays", &info.overlays, "", {}, "What is drawn over the scene", Field::kState},
       {"plots", &info.plots, "", {}, "Of formulas against time or each other", Field::kState},
       {"lesson", &info.lesson, "", {}, "Text, sliders and predictions", Field::kState},
+      {"paused", &info.paused, "", {}, "The scene opens paused"},
+      {"time_scale", &info.time_scale, "×", {0.02F, 4}, "Simulated seconds for each real second", Field::kState},
+      {"backdrop", choice(info.backdrop, kBackdrops), "", {}, "What is drawn behind the scene", Field::kState},
+      {"views", &info.views, "", {}, "Cameras that are kept under a name", Field::kState},
+  };
+}
+
+std::vector<Field> referring_fields(SceneInfo& info) {
+  return {
+      {"groups", &info.groups, "", {}, "Things that are selected, hidden and locked together"},
+      {"gauges", &info.gauges, "", {}, "Rulers and protractors"},
+      {"follow", &info.follow, "", {}, "The thing that the camera follows"},
   };
 }
 
@@ -62,6 +87,7 @@ std::vector<Field> fields(CameraDef& def) {
   return {
       {"eye", &def.eye, "m", {}, "Where the camera is", Field::kWritten},
       {"target", &def.target, "m", {}, "What it looks at and orbits", Field::kWritten},
+      {"orthographic", &def.orthographic, "", {}, "Things keep their size at any distance"},
   };
 }
 
@@ -76,6 +102,9 @@ std::vector<Field> fields(ControlDef& def) {
       {"thruster", &def.thruster, "", {}, "Fires while the key is held"},
       {"emitter", &def.emitter, "", {}, "Emits while the key is held"},
       {"toggle", &def.toggle, "", {}, "One press starts it and the next stops it"},
+      {"character", &def.character, "", {}, "The body that it makes walk or jump"},
+      {"walk", &def.walk, "m/s", {}, "The character's velocity while the key is held"},
+      {"jump", &def.jump, "", {}, "The character jumps while the key is held"},
   };
 }
 
@@ -95,7 +124,7 @@ std::vector<Field> fields(WorldDef& def) {
 std::vector<Field> fields(BodyDef& def) {
   const unsigned dynamic = only_if(def.type == BodyType::Dynamic);
   const unsigned moving = only_if(def.type != BodyType::Static);
-  return {
+  std::vector<Field> all{
       name(def.name),
       {"type", choice(def.type, kBodyTypes), "", {}, "Static never moves; kinematic keeps its velocity"},
       {"shape", &def.shape, "", {}, "What it looks like and collides as", Field::kRequired},
@@ -117,6 +146,15 @@ std::vector<Field> fields(BodyDef& def) {
       collides_with(def.collides_with),
       color(def.color),
       {"glass", &def.glass, "", {}, "Drawn see-through"},
+      {"material", choice(def.material, kMaterials), "", {}, "Its texture and its sound"},
+      {"one_way", &def.one_way, "", {}, "It stops only what lands on its top"},
+      {"sticky", &def.sticky, "", {}, "What presses on it is held fast"},
+      {"stick_force",
+       &def.stick_force,
+       "N",
+       {1, 1e6F},
+       "The load that tears a thing off",
+       Field::kLimit | only_if(def.sticky)},
       {"centre_of_mass",
        &def.centre_of_mass,
        "m",
@@ -143,6 +181,8 @@ std::vector<Field> fields(BodyDef& def) {
       {"lock_rotation_y", &def.lock_rotation.y, "", {}, "It does not turn about the world's y axis", dynamic},
       {"lock_rotation_z", &def.lock_rotation.z, "", {}, "It does not turn about the world's z axis", dynamic},
   };
+  for (const Field& field : character_fields(def.character, dynamic)) all.push_back(field);
+  return all;
 }
 
 std::vector<Field> fields(ParticleDef& def) {
@@ -293,6 +333,7 @@ std::vector<Field> fields(JointDef& def) {
       {"break_torque", &def.break_torque, "N·m", {1, 1e6F}, "The torque at which it breaks", Field::kLimit},
       {"collide_connected", &def.collide_connected, "", {}, "Whether the two bodies collide with each other"},
       {"frames", &def.frames, "", {}, "Where it sits on each body, in place of anchor and axis", Field::kState},
+      {"turns", &def.turns, "", {}, "The whole turns that a hinge has made", Field::kState},
   };
 }
 

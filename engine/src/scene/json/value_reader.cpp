@@ -54,8 +54,15 @@ int least_line(const Json& value) {
 
 }  // namespace
 
-ValueReader::ValueReader(const SceneSource& source, const Limits& limits)
-    : source_(source), limits_(limits), root_(parse_with_overrides(source, limits)) {
+ValueReader::ValueReader(const SceneSource& source, const Limits& limits, Moment moment)
+    : source_(source),
+      limits_(limits),
+      root_(parse_with_overrides(source, limits)),
+      marks_(choose_moment(root_, moment)) {
+  if (const Json* fault = marks_.fault) {
+    fail(*fault, same_word(fault->key, "gone") ? "expected true or false, found " + describe(*fault)
+                                               : "expected an object in { }, or false, found " + describe(*fault));
+  }
   for_each_list([&](auto kind) { nouns_.push_back(kind.noun); });
 }
 

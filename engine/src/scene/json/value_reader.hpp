@@ -1,7 +1,7 @@
 #pragma once
 
 #include <mulli/fields.hpp>
-#include "scene/json/json.hpp"
+#include "scene/json/moments.hpp"
 
 #include <array>
 #include <map>
@@ -17,15 +17,17 @@ namespace mulli::scene {
 /// them.
 class ValueReader {
  public:
-  ValueReader(const SceneSource& source, const Limits& limits);
+  ValueReader(const SceneSource& source, const Limits& limits, Moment moment = Moment::Saved);
 
   [[nodiscard]] const Json& root() const { return root_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
+  [[nodiscard]] const MomentMarks& marks() const { return marks_; }
 
   /// Reads an object into fields. Any key that is neither a field nor one of `others`, which the caller reads, is an
   /// error.
   void read_object(const Json& object, const std::vector<Field>& known,
                    std::span<const std::string_view> others = {}) const;
+  void read_field(const Json& value, const Field& field) const;
   [[nodiscard]] const std::vector<Json>& list(const Json& value) const;
   /// The entries of a list at the top level of the file, or none if it is left out.
   [[nodiscard]] std::span<const Json> entries(std::string_view key) const;
@@ -70,7 +72,6 @@ class ValueReader {
   };
 
   void expect(const Json& value, Json::Kind kind, std::string_view wanted) const;
-  void read_field(const Json& value, const Field& field) const;
   [[nodiscard]] std::size_t word(const Json& value, std::span<const std::string_view> words) const;
   [[nodiscard]] Thing reference(const Json& value) const;
 
@@ -93,11 +94,13 @@ class ValueReader {
   void read(const Json& value, glm::quat& out) const;
   void read(const Json& value, Range& out) const;
   void read(const Json& value, LinkEnd& out) const;
+  void read(const Json& value, Thing& out) const { out = reference(value); }
   [[nodiscard]] Color color(const Json& value) const;
 
   const SceneSource& source_;
   Limits limits_;
   Json root_;
+  MomentMarks marks_;
   std::map<std::string, Named> named_;
   std::map<std::string, SharedShape> shapes_;
   std::array<std::vector<Thing>, std::variant_size_v<Thing>> listed_;

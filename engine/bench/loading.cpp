@@ -1,4 +1,4 @@
-// One box on terrains of different sizes, read from an OBJ file. Only the peak memory should grow with the terrain.
+// Large scenes that are read from text, with their peak memory: one box on a terrain, and many bodies.
 #include <mulli/scene.hpp>
 
 #include <benchmark/benchmark.h>
@@ -76,6 +76,19 @@ void box_on_terrain(benchmark::State& state) {
   state.counters["triangles"] = 2.0 * cells * cells;
 }
 
+void load_bodies(benchmark::State& state) {
+  SceneSource source{"bodies", R"({"mulli": 1, "bodies": [)"};
+  for (std::int64_t body = 0; body < state.range(0); ++body) {
+    source.text += R"({"shape": {"type": "box", "size": [1, 1, 1]}, "position": [)" +
+                   std::to_string(2 * (body % 1000)) + ", 0.5, " + std::to_string(2 * (body / 1000)) + "]},\n";
+  }
+  source.text += "]}";
+  reset_peak_memory();
+  for ([[maybe_unused]] const auto& iteration : state) benchmark::DoNotOptimize(load_scene(source));
+  state.counters["peak_bytes_each"] = peak_memory() / static_cast<double>(state.range(0));
+}
+
+BENCHMARK(load_bodies)->Arg(20'000)->Arg(200'000)->Arg(2'000'000)->Iterations(1)->Unit(benchmark::kMillisecond);
 BENCHMARK(box_on_terrain)->Arg(40)->Arg(126)->Arg(400)->Iterations(2000)->Unit(benchmark::kMicrosecond);
 
 }  // namespace
