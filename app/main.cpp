@@ -155,13 +155,16 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     return 0;
   }
   NamedScene named;
-  Scene scene;
+  SavedRun run;
+  Scene& scene = run.moment;
   std::optional<Workspace> staged;
   try {
     named = find_scene(arguments.scene);
     check_outputs(named, arguments);
     named.source.overrides = arguments.overrides;
-    scene = load_scene(named.source);
+    // `run` and `shot` carry on from the saved moment, and have no use for the start.
+    const bool needs_start = program.get_subcommands().empty() || program.got_subcommand("check");
+    run = needs_start ? load_run(named.source) : SavedRun{load_scene(named.source)};
     for (const std::string& problem : Display(scene).problems(scene.world))
       report("warning: " + named.source.name + ": " + problem);
     if (program.got_subcommand("shot")) staged = prepare_shot(std::exchange(scene, {}), arguments.shot);
@@ -176,7 +179,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
   } else if (staged) {
     render_shots(*staged, arguments.shot);
   } else {
-    run_sandbox(std::move(scene), named.file, named.file.empty() ? arguments.scene : "");
+    run_sandbox(std::move(run), named);
   }
   return 0;
 }

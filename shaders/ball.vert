@@ -19,10 +19,10 @@ void main() {
   gl_PointSize = max(2.0 * ball.w / shadow_texel, 1.0);
 #else
   gl_Position = to_clip * vec4(ball.xyz, 1.0);
-  gl_PointSize = max(2.0 * ball.w / (pixel_angle * max(gl_Position.w, 1e-6)), 1.5);
+  gl_PointSize = max(2.0 * ball.w / pixel_width(gl_Position.w), 1.5);
   tint = color_highlight;
   vec3 lookup = 0.5 + 0.5 * (to_shadow * vec4(ball.xyz + to_sun * (3.0 * ball.w + shadow_texel), 1.0)).xyz;
-  sun = sunlight() * max(textureLod(shadow_map, lookup, 0.0), beyond_shadow_map(lookup));
+  sun = sunlight * max(textureLod(shadow_map, lookup, 0.0), beyond_shadow_map(lookup));
   glow = point_lighting(ball.xyz, vec3(0.0));
 #endif
 }

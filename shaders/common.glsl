@@ -1,4 +1,5 @@
-// This file is prepended to every shader. Positions are in metres relative to the eye, along the world's axes.
+// This file, sky.glsl and textures.glsl are prepended to every shader.
+// Positions are in metres relative to the eye, along the world's axes.
 
 layout(std140) uniform Frame {
   mat4 to_clip;
@@ -7,12 +8,19 @@ layout(std140) uniform Frame {
   float shadow_texel;     // the width of a shadow texel in the world, m
   vec2 screen_size;       // pixels
   float pixel_angle;      // a pixel's width at a depth of 1 m
-  float target_distance;  // from the eye to the camera's target, m
+  float target_distance;  // from the camera to its target, m
   vec2 grid_origin;       // the eye's x and z, modulo the grid's period, m
   float grid_spacing;     // m
   float shadow_step;      // a texel's width in the map
   vec4 lights[8];         // two for each point light: (position, range) in m, then (colour, strength)
+  vec3 forward;           // the direction of view
+  float setback;          // how far the eye is behind the camera, m; above 0 only in an orthographic view
+  vec2 depth_range;       // the near and the far clipping plane, m
   float daylight;         // from 0 to 1
+  vec3 sunlight;          // in linear colour
+  vec3 skylight;          // in linear colour
+  vec3 haze;              // the sky at the horizon, in screen colour
+  vec3 zenith;            // the sky overhead, in screen colour
 };
 
 // Only cloth changes colour within a triangle.
@@ -26,10 +34,14 @@ layout(std140) uniform Frame {
 vec3 to_linear(vec3 color) { return color * color; }
 vec3 to_screen(vec3 light) { return sqrt(light); }
 
-// At night the same directional light is dimmed and tinted to act as moonlight.
-vec3 sunlight() { return mix(vec3(0.045, 0.06, 0.10), vec3(0.84, 0.79, 0.70), daylight * daylight); }
-vec3 skylight() { return mix(vec3(0.022, 0.03, 0.055), vec3(0.40, 0.45, 0.54), daylight * daylight); }
-vec3 ambient(vec3 n) { return skylight() * mix(vec3(0.525, 0.467, 0.426), vec3(1.0), 0.5 + 0.5 * n.y); }
+// Returns the width of a pixel at a depth, m.
+float pixel_width(float depth) { return pixel_angle * (setback > 0.0 ? setback + target_distance : max(depth, 1e-6)); }
+
+// Approximates a sine wave cheaply with parabolas. The argument is in turns, and the result is from -1 to 1.
+vec3 wave(vec3 turns) {
+  vec3 x = 2.0 * fract(turns) - 1.0;
+  return 4.0 * x * (1.0 - abs(x));
+}
 
 // Returns the light from emitters on a surface with normal n. A zero normal receives light from every direction.
 vec3 point_lighting(vec3 eye_position, vec3 n) {
@@ -50,11 +62,4 @@ vec3 point_lighting(vec3 eye_position, vec3 n) {
 float beyond_shadow_map(vec3 lookup) {
   vec3 outward = abs(2.0 * lookup - 1.0);
   return clamp(10.0 * max(max(outward.x, outward.y), outward.z) - 9.0, 0.0, 1.0);
-}
-
-// Returns the background gradient at a pixel, in screen colour.
-vec3 background(vec2 pixel) {
-  vec2 from_glow = pixel / screen_size - vec2(0.5, 0.55);
-  vec3 day = mix(vec3(0.225, 0.258, 0.315), vec3(0.115, 0.135, 0.175), min(1.9 * dot(from_glow, from_glow), 1.0));
-  return day * mix(vec3(0.12, 0.14, 0.22), vec3(1.0), daylight);
 }

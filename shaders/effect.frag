@@ -9,12 +9,6 @@ in vec3 uv;  // x and y run from -1 to 1 across the quad; z is a random seed fro
 
 out vec4 result;
 
-// Approximates a sine wave cheaply with parabolas. The argument is in turns, and the result is from -1 to 1.
-vec3 wave(vec3 turns) {
-  vec3 x = 2.0 * fract(turns) - 1.0;
-  return 4.0 * x * (1.0 - abs(x));
-}
-
 // Returns smooth noise from about -1 to 1, which differs for each seed.
 float blob_noise(vec2 p, float seed) {
   vec3 waves = wave(vec3(0.83 * p.x + 0.3 * p.y, 1.07 * p.y - 0.45 * p.x, 1.2 * p.x + 1.1 * p.y) + seed * vec3(17, 31, 53));

@@ -24,7 +24,7 @@ void main() {
                                                             0.5 * point_lighting(eye_position, vec3(0.0)), 1.0));
   tint = vec4(color.rgb * lit * blend_factors.x, blend_factors.y) * color.a;
 #ifdef POINTS
-  gl_PointSize = 2.0 * position_radius.w / (pixel_angle * max(gl_Position.w, 1e-6));
+  gl_PointSize = 2.0 * position_radius.w / pixel_width(gl_Position.w);
 #else
   uv = corner_uv;
 #endif

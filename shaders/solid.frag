@@ -1,4 +1,4 @@
-// This shader is compiled once for each Material, with that material's name defined.
+// This shader is compiled once for each Shading, with the names of its material and its texture defined.
 
 in vec3 eye_position;
 in vec3 normal;
@@ -6,6 +6,10 @@ in vec3 local;
 in vec3 shadow_coord;
 flat in vec3 half_size;
 TINT_INTERPOLATION in vec4 tint;  // the colour, with an alpha of 1 if selected
+#ifndef UNTEXTURED
+in vec3 texture_position;
+flat in vec2 scale_seed;
+#endif
 
 uniform sampler2DShadow shadow_map;
 
@@ -59,26 +63,55 @@ vec3 surface_color(float pixel) {
 #elif defined(FLOOR)
   vec2 cell = (eye_position.xz + grid_origin) / grid_spacing;
   vec2 cells_a_pixel = fwidth(cell) + 1e-6;
-  float lines = 0.22 * grid_lines(cell, cells_a_pixel) + 0.3 * grid_lines(0.2 * cell, 0.2 * cells_a_pixel);
+  float lines = 0.14 * grid_lines(cell, cells_a_pixel) + 0.2 * grid_lines(0.2 * cell, 0.2 * cells_a_pixel);
   color *= 1.0 + (lines + 0.25 * tint.a) * max(normal.y, 0.0);
 #endif
   return color;
 }
 
-vec3 shade(vec3 color, vec3 n, vec3 to_eye, float rim) {
+Surface surface_at(float pixel) {
+#ifdef UNTEXTURED
+  return textured(surface_color(pixel), vec3(0.0), 0.0, 0.0);
+#else
+  vec3 change = fwidth(texture_position);
+  return textured(surface_color(pixel), texture_position, max(max(change.x, change.y), change.z), scale_seed.y);
+#endif
+}
+
+// Adds the specular part of a microfacet model to the diffuse light. The sun's highlight has the GGX distribution, with
+// Kelemen's visibility term. The sky's reflection has Schlick's Fresnel term, which roughness weakens at grazing angles.
+vec3 reflect_light(Surface surface, vec3 diffuse, vec3 sun, vec3 n, vec3 to_eye) {
+  vec3 head_on = mix(vec3(0.04), surface.color, surface.metalness);
+  vec3 halfway = to_sun + to_eye;
+  float length_squared = dot(halfway, halfway);
+  float along = dot(n, halfway);
+  float alpha = surface.roughness * surface.roughness;
+  float spread = along * along * (alpha * alpha - 1.0) + length_squared;
+  float highlight = min(alpha * alpha * length_squared / (spread * spread), 60.0);
+  float facing = max(dot(n, to_eye), 0.0);
+  float grazing = (1.0 - facing) * (1.0 - facing);
+  vec3 fresnel = head_on + max(1.0 - surface.roughness - head_on, 0.0) * (grazing * grazing * (1.0 - facing));
+  vec3 sky = reflection(2.0 * facing * n - to_eye, surface.roughness);
+  return surface.color * diffuse * (0.96 - 0.8 * surface.metalness) + head_on * highlight * sun + fresnel * sky;
+}
+
+vec3 shade(Surface surface, vec3 n, vec3 to_eye) {
   float facing_sun = dot(n, to_sun);
   float lit = sun_visibility();
-  vec3 light = ambient(n) + sunlight() * max(facing_sun, 0.0) * lit + point_lighting(eye_position, n);
-#ifdef FLOOR
-  return color * light;
+  vec3 sun = sunlight * (max(facing_sun, 0.0) * lit);
+  vec3 light = ambient(n) + sun + point_lighting(eye_position, n);
+#if defined(FLOOR) && defined(WHITE)
+  return vec3(n.y > 0.5 ? 0.62 + 0.38 * lit : 0.7);
+#elif defined(FLOOR) && defined(DARK) && defined(UNTEXTURED)
+  return 0.55 * surface.color * light;
+#elif defined(FLOOR) && defined(UNTEXTURED)
+  return surface.color * light;
 #else
-  light += 0.4 * skylight().g * max(dot(n, to_eye), 0.0);  // so that faces in shadow still differ
+  light += 0.35 * skylight.g * max(dot(n, to_eye), 0.0);  // so that faces in shadow still differ
 #ifdef FABRIC
-  return color * (light + 0.3 * sunlight() * max(-facing_sun, 0.0) * lit);  // the sun shines through
+  return surface.color * (light + 0.3 * sunlight * max(-facing_sun, 0.0) * lit);  // the sun shines through
 #else
-  float gloss = max(dot(n, normalize(to_sun + to_eye)), 0.0);
-  gloss /= 60.0 - 59.0 * gloss;  // Schlick's approximation of a power of 60
-  return color * light + 0.22 * gloss * gloss * lit * sunlight() + 0.1 * rim * rim * skylight();
+  return reflect_light(surface, light, sun, n, to_eye);
 #endif
 #endif
 }
@@ -88,8 +121,8 @@ vec3 shade_strand(vec3 color, vec3 axis, vec3 to_eye) {
   float along_sun = dot(axis, to_sun);
   float off_sheen = dot(axis, normalize(to_sun + to_eye));
   float sheen = local.x / (1.0 + 90.0 * off_sheen * off_sheen);
-  vec3 sun = sunlight() * mix(0.25, 1.0, sun_visibility());
-  return color * (skylight() + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) + 0.16 * sheen * sun * sqrt(color);
+  vec3 sun = sunlight * mix(0.25, 1.0, sun_visibility());
+  return color * (skylight + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) + 0.16 * sheen * sun * sqrt(color);
 }
 
 // Returns a liquid's colour with premultiplied alpha. At grazing angles it reflects more sky and is more opaque
@@ -99,10 +132,10 @@ vec4 shade_liquid(vec3 n, vec3 to_eye, float rim) {
   float gloss = max(dot(reflected, to_sun), 0.0);
   gloss /= 25.0 - 24.0 * gloss;
   float lit = sun_visibility();
-  vec3 deep = to_linear(tint.rgb) * (0.6 * ambient(n) + 0.7 * mix(0.4, 1.0, lit) * sunlight() * max(dot(n, to_sun), 0.0));
+  vec3 deep = to_linear(tint.rgb) * (0.6 * ambient(n) + 0.7 * mix(0.4, 1.0, lit) * sunlight * max(dot(n, to_sun), 0.0));
   float low = 1.0 - abs(reflected.y - 0.15);
-  vec3 sky = skylight() * (0.25 + 2.2 * low * low * clamp(4.0 * reflected.y + 1.0, 0.0, 1.0));
-  vec3 color = to_screen(mix(deep, sky, min(0.02 + 0.9 * rim * sqrt(rim), 0.6)) + 1.2 * lit * gloss * gloss * sunlight() +
+  vec3 sky = skylight * (0.25 + 2.2 * low * low * clamp(4.0 * reflected.y + 1.0, 0.0, 1.0));
+  vec3 color = to_screen(mix(deep, sky, min(0.02 + 0.9 * rim * sqrt(rim), 0.6)) + 1.2 * lit * gloss * gloss * sunlight +
                          0.2 * point_lighting(eye_position, n));
   return vec4(mix(color, kSelected, 0.25 * tint.a), 1.0) * (0.7 + 0.28 * rim);
 }
@@ -130,7 +163,7 @@ void main() {
   rim = 0.0;
   vec3 color = to_screen(shade_strand(surface_color(pixel), n, to_eye));
 #else
-  vec3 color = to_screen(shade(surface_color(pixel), n, to_eye, rim));
+  vec3 color = to_screen(shade(surface_at(pixel), n, to_eye));
 #endif
 #if defined(EDGED) || defined(FLOOR)
   color = mix(color, kSelected, tint.a * max(0.1, min(2.0 * near_edge(3.0 * pixel), 1.0)));
@@ -138,14 +171,19 @@ void main() {
   color = mix(color, kSelected, tint.a * min(0.18 + 1.6 * rim, 1.0));
 #endif
   // Distant things fade into the background. A floor fades completely, so that it needs no horizon.
-  float fog = max(range / target_distance - 0.9, 0.0);
-#ifdef FLOOR
+  float fog = max((range - setback) / target_distance - 0.9, 0.0);
+#if defined(FLOOR) && defined(SKY)
+  fog = min(1.25 * fog / (fog + 2.2), 1.0);
+  fog *= fog * (3.0 - 2.0 * fog);
+#elif defined(FLOOR)
   fog = smoothstep(0.0, 1.0, fog / (fog + 1.0) * 1.4);
 #else
-  fog = 0.8 * fog * fog / (fog * fog + 8.0);
+  fog = 0.8 * fog * fog / (fog * fog + 16.0);
 #endif
-  result = vec4(mix(color, background(gl_FragCoord.xy), fog), 1.0);
-#if defined(GEL)
+  result = vec4(mix(color, fog_color(gl_FragCoord.xy), fog), 1.0);
+#if defined(GEL) && defined(CRYSTAL)
+  result *= min(0.3 + 0.7 * rim + 0.6 * max(color.g - 0.85, 0.0) + 0.3 * tint.a, 1.0);
+#elif defined(GEL)
   result *= 0.7 + 0.3 * rim;
 #elif defined(IMAGE)
   result *= 0.4 + 0.4 * rim;

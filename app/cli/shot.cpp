@@ -1,11 +1,8 @@
 #include "cli/shot.hpp"
 
 #include "cli/terminal.hpp"
-#include "overlay/overlay_renderer.hpp"
-#include "platform/capture.hpp"
-#include "render/renderer.hpp"
-#include "ui/widgets/gui.hpp"
-#include "ui/widgets/scene_canvas.hpp"
+#include "platform/window.hpp"
+#include "ui/export/pictures.hpp"
 
 #include <fmt/core.h>
 
@@ -57,32 +54,14 @@ Workspace prepare_shot(Scene scene, const ShotOptions& options) {
 
 void render_shots(Workspace& workspace, const ShotOptions& options) {
   const Window window(Window::Kind::Offscreen);
-  // Annotations and text are scaled up in a large image, so that they keep their relative size.
-  const auto density = static_cast<float>(std::max(std::min(options.size.x / 1280, options.size.y / 720), 1));
-  const Rect rect{{0, 0}, glm::vec2(options.size) / density};
-  workspace.view_size = rect.size;
-  ScenePainter painter;
-  OverlayRenderer overlay_renderer;
-  Renderer renderer;
-  std::optional<Gui> gui;
+  ScenePictures pictures({.size = options.size});
   for (std::int64_t frame = 0; frame < std::max<std::int64_t>(options.frames, 1); ++frame) {
     for (std::int64_t step = 0; step < (frame == 0 ? options.steps : options.every); ++step) {
       workspace.step();
       report_runaways(workspace.document.world());
     }
-    workspace.recorder.update(workspace.document, workspace.display, 0);
     if (frame == 0) workspace.camera = first_camera(workspace.document.scene());
-    renderer.draw(overlay_renderer.paint(workspace, painter, 1, Quality::High), options.size);
-    Annotations annotations{workspace.view()};
-    const std::vector<Legend> legends = overlay_renderer.annotate(workspace, 1, annotations);
-    if (!legends.empty() || !annotations.paths.empty()) {
-      if (!gui) gui.emplace(window);
-      gui->draw_on_picture(rect.size, density, [&] {
-        draw_annotations(annotations, rect);
-        draw_legends(legends, rect);
-      });
-    }
-    write_png(frame_path(options, frame), options.size, renderer.read());
+    write_png(frame_path(options, frame), options.size, pictures.draw(workspace, 1));
   }
 }
 

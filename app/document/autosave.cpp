@@ -63,15 +63,21 @@ void Autosave::update(const Document& document, const CameraDef& camera, double 
   next_write_ = now + kPeriod;
   if (lock_ < 0) acquire_lock();
   write_original_path(lock_file_, document.file());
-  const VersionHandle& start = document.timeline().latest_initial_state();
-  Scene scene = build_scene(*start);
+  Scene scene = build_scene(*document.timeline().latest_initial_state());
   scene.info.camera = camera;
   if (save_hook) save_hook(scene);
-  writing_ =
-      std::async(std::launch::async, [start, scene = std::move(scene), file = scene_file_of(lock_file_)]() mutable {
-        save_scene(Scene(std::move(scene)), file);  // moved in, so that the worker thread also frees the scene
-        return start;
-      });
+  writing_ = std::async(std::launch::async, [stamp = document.stamp(), scene = std::move(scene),
+                                             file = scene_file_of(lock_file_)]() mutable {
+    save_scene(Scene(std::move(scene)), file);  // moved in, so that the worker thread also frees the scene
+    return stamp;
+  });
+}
+
+void Autosave::flush(const Document& document, const CameraDef& camera, const Document::SaveHook& save_hook) {
+  if (writing_.valid()) std::exchange(writing_, {}).wait();
+  written_ = {};
+  update(document, camera, next_write_, save_hook);
+  finish();
 }
 
 void Autosave::finish() {
@@ -85,7 +91,7 @@ void Autosave::finish() {
 std::optional<double> Autosave::due_in(const Document& document, double now) const {
   constexpr double kPollInterval = 0.25;  // how often the writing thread is polled, s
   if (writing_.valid()) return kPollInterval;
-  if (!document.modified() || document.timeline().latest_initial_state() == written_) return std::nullopt;
+  if (!document.modified() || document.stamp() == written_) return std::nullopt;
   return std::max(next_write_ - now, 0.0);
 }
 
@@ -96,7 +102,7 @@ void Autosave::discard() {
   std::error_code ignored;
   fs::remove(scene_file_of(lock_file_) += ".refused", ignored);
   ::close(std::exchange(lock_, -1));
-  written_.reset();
+  written_ = {};
   next_write_ = 0;
 }
 

@@ -30,6 +30,8 @@ class Autosave {
   /// unsaved. `now` is in seconds. The write runs on another thread, so its Error is thrown by a later call; the write
   /// is then retried after kPeriod.
   void update(const Document& document, const CameraDef& camera, double now, const Document::SaveHook& save_hook = {});
+  /// Writes any unsaved edits at once, and waits for that. Throws Error.
+  void flush(const Document& document, const CameraDef& camera, const Document::SaveHook& save_hook = {});
   /// Waits for the write in progress, if any. Throws its Error.
   void finish();
   /// Returns the time until update() next has work to do, s, or nothing if it has none.
@@ -45,8 +47,8 @@ class Autosave {
   std::filesystem::path folder_;
   std::filesystem::path lock_file_;  ///< is locked while this runs, and holds the path of the original file
   int lock_ = -1;
-  VersionHandle written_;
-  std::future<VersionHandle> writing_;
+  Document::Stamp written_;
+  std::future<Document::Stamp> writing_;
   double next_write_ = 0;  ///< s
 };
 

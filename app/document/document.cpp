@@ -1,6 +1,7 @@
 #include "document/document.hpp"
 
 #include "document/edit/edits.hpp"
+#include "document/edit/groups.hpp"
 #include "document/edit/things.hpp"
 
 #include <unistd.h>
@@ -19,8 +20,10 @@ constexpr int kMinEditsToMerge = 8;
 
 }  // namespace
 
-Document::Document(Scene scene, fs::path file)
-    : timeline_(std::move(scene)), file_(std::move(file)), saved_(timeline_.simulation().initial_state()) {}
+Document::Document(SavedRun run, fs::path file)
+    : timeline_(std::move(run)), file_(std::move(file)), saved_(timeline_.simulation().initial_state()) {}
+
+Document::Document(const Timeline::State& run) : timeline_(Scene()) { timeline_.restore(run); }
 
 std::vector<Thing> Document::edit(const Edit& edit) {
   const std::string label = group_.empty() ? describe(edit) : group_;
@@ -52,6 +55,7 @@ void Document::replace_gesture(const Edit& edit) {
 // last edit matters, this rolls the gesture back and applies that edit alone. Merely dropping the others from the log
 // would not do, because a replay has to give exactly the state on screen, including handles and rounding.
 void Document::end_gesture() {
+  display_gesture_.clear();
   const Gesture ended = std::exchange(gesture_, {});
   if (!ended.net_edit || ended.edits < kMinEditsToMerge) return;
   timeline_.amend(undo_.back().timeline, *ended.net_edit);
@@ -114,6 +118,17 @@ void Document::return_to_last_run() {
   prune_selection();
 }
 
+void Document::note_display_change(const std::string& label, SceneInfo before) {
+  mark_modified();
+  ++display_changes_;
+  if (label == display_gesture_) return;
+  end_gesture();
+  display_gesture_ = label;
+  UndoStep step = undo_step(label);
+  step.display = std::move(before);
+  push_undo(std::move(step));
+}
+
 void Document::select(std::set<Thing> things) {
   selection_ = std::move(things);
   prune_selection();
@@ -134,15 +149,23 @@ void Document::save(const fs::path& file, SaveTime moment, const CameraDef& came
   Simulation copy(timeline_.simulation().checkpoint());
   if (moment == SaveTime::Start) copy.restart(timeline_.latest_initial_state());
   const VersionHandle start = copy.initial_state();
-  Scene scene = std::move(copy).take_scene();
-  scene.info.camera = camera;
-  if (save_hook) save_hook(scene);
+  SavedRun run = std::move(copy).take_run();
+  run.moment.info.camera = camera;
+  if (save_hook) save_hook(run.moment);
   back_up(file);
-  save_scene(scene, file);
+  const std::string text = internal::save_run(run, file);
   const fs::path whole_path = fs::absolute(file).lexically_normal();
   written_.insert(whole_path);
   if (moment == SaveTime::Now) file_ = file;  // otherwise the next plain save would overwrite the saved initial state
-  if (file_.empty() || fs::absolute(file_).lexically_normal() == whole_path) saved_ = start;
+  if (!file_.empty() && fs::absolute(file_).lexically_normal() != whole_path) return;
+  saved_ = start;
+  watch_file(text);
+}
+
+void Document::overrule_file() {
+  watch_.accept();
+  written_.erase(fs::absolute(file_).lexically_normal());
+  mark_modified();
 }
 
 void Document::back_up(const fs::path& file) {
@@ -187,19 +210,34 @@ void Document::save_future_for_undo() {
   timeline_.seek(now);
 }
 
-void Document::move_between_stacks(UndoStack& from, UndoStack& to) {
+void Document::move_between_stacks(UndoStack& from, UndoStack& to, const SwapDisplay& swap) {
   if (from.empty()) return;
   end_gesture();
   to.push_back(undo_step(from.back().label));
-  return_to(from.back());
+  const UndoStep step = std::move(from.back());
   from.pop_back();
+  if (step.display) {
+    to.back().display = swap(*step.display);
+    ++display_changes_;
+    return mark_modified();
+  }
+  return_to(step);
   timeline_.release_input();
   prune_selection();
 }
 
+const Document::Flagged& Document::flagged() const {
+  if (std::exchange(flagged_.revision, revision()) == revision()) return flagged_;
+  flagged_.hidden = all_in_groups(scene(), &GroupDef::hidden);
+  flagged_.unselectable = all_in_groups(scene(), &GroupDef::locked);
+  flagged_.unselectable.insert(flagged_.hidden.begin(), flagged_.hidden.end());
+  return flagged_;
+}
+
 void Document::prune_selection() {
   std::erase_if(selection_, [&](const Thing& thing) {
-    return !contains(world(), thing) || thing == timeline_.simulation().tool_effector();
+    return !contains(world(), thing) || unselectable().contains(thing) ||
+           thing == timeline_.simulation().tool_effector();
   });
 }
 

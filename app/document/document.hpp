@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/file_watch.hpp"
 #include "document/history/timeline.hpp"
 #include "document/history/undo_stack.hpp"
 
@@ -20,8 +21,17 @@ class Document {
   /// Adds state that the document does not own, such as plots, to a scene that is about to be saved.
   using SaveHook = std::function<void(Scene&)>;
 
+  /// Replaces the display's state by the given one, and returns what it was.
+  using SwapDisplay = std::function<SceneInfo(const SceneInfo&)>;
+  /// A value that differs after any change that a save would keep.
+  using Stamp = std::pair<VersionHandle, std::uint64_t>;
+
   /// Opens a scene. `file` is empty if the scene did not come from a file.
-  explicit Document(Scene scene, std::filesystem::path file = {});
+  explicit Document(SavedRun run, std::filesystem::path file = {});
+  explicit Document(Scene scene, std::filesystem::path file = {})
+      : Document(SavedRun{std::move(scene)}, std::move(file)) {}
+  /// Makes an independent copy of a run, for replaying it.
+  explicit Document(const Timeline::State& run);
 
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
   [[nodiscard]] const Scene& scene() const { return timeline_.simulation().scene(); }
@@ -59,27 +69,46 @@ class Document {
   [[nodiscard]] std::string undo_label() const { return undo_.empty() ? "" : undo_.back().label; }
   [[nodiscard]] std::string redo_label() const { return redo_.empty() ? "" : redo_.back().label; }
   /// Restores the world, the timeline and the selection to their state before the last edit.
-  void undo() { move_between_stacks(undo_, redo_); }
-  void redo() { move_between_stacks(redo_, undo_); }
+  void undo(const SwapDisplay& swap = {}) { move_between_stacks(undo_, redo_, swap); }
+  void redo(const SwapDisplay& swap = {}) { move_between_stacks(redo_, undo_, swap); }
+  /// Adds an undo step for a change to the display, which the document does not own. `before` is its earlier state.
+  /// Consecutive changes with the same label form one step until end_gesture().
+  void note_display_change(const std::string& label, SceneInfo before);
 
-  /// Returns the selection, which never holds a stale handle.
+  /// Returns the selection, which never holds a stale handle or a thing that is hidden or locked.
   [[nodiscard]] const std::set<Thing>& selection() const { return selection_; }
   void select(std::set<Thing> things);
   /// Selects only this thing, as a click does. With `extend`, it toggles the thing in the selection instead.
   void pick(const Thing& thing, bool extend);
+  /// These return what is in a hidden group, and what is in a hidden or a locked one.
+  [[nodiscard]] const std::set<Thing>& hidden() const { return flagged().hidden; }
+  [[nodiscard]] const std::set<Thing>& unselectable() const { return flagged().unselectable; }
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] std::string name() const;
   /// Returns whether there are unsaved edits.
   [[nodiscard]] bool modified() const { return timeline_.latest_initial_state() != saved_; }
-  /// Marks the document as unsaved without an edit, as after a recovery or a change to the plots.
+  /// Marks the document as unsaved without an edit, as after a recovery.
   void mark_modified() { saved_.reset(); }
-  /// Saves the current or the initial state. The first time that a file is overwritten, the old one is kept as
-  /// NAME.bak. Throws Error.
+  [[nodiscard]] Stamp stamp() const { return {timeline_.latest_initial_state(), display_changes_}; }
+  /// Saves the current state together with the initial one, or the initial one alone. The first time that a file is
+  /// overwritten, the old one is kept as NAME.bak. Throws Error.
   void save(const std::filesystem::path& file, SaveTime moment, const CameraDef& camera,
             const SaveHook& save_hook = {});
 
+  /// Tells the document the text that its file had when it was read.
+  void watch_file(std::string_view text) { watch_ = FileWatch(file_, text); }
+  FileWatch& file_watch() { return watch_; }
+  /// Keeps this document although its file has changed. The next save replaces that file, and keeps it as NAME.bak.
+  void overrule_file();
+
  private:
+  struct Flagged {
+    std::optional<std::uint64_t> revision;
+    std::set<Thing> hidden;
+    std::set<Thing> unselectable;
+  };
+
   /// The edits of the newest undo step, while more can join them.
   struct Gesture {
     std::string label;  ///< empty if no gesture is in progress
@@ -91,7 +120,8 @@ class Document {
   void return_to(const UndoStep& step);
   void push_undo(UndoStep step);
   void save_future_for_undo();
-  void move_between_stacks(UndoStack& from, UndoStack& to);
+  void move_between_stacks(UndoStack& from, UndoStack& to, const SwapDisplay& swap);
+  [[nodiscard]] const Flagged& flagged() const;
   void prune_selection();
   void back_up(const std::filesystem::path& file);
 
@@ -100,11 +130,15 @@ class Document {
   UndoStack redo_;
   std::optional<Timeline::State> last_run_;
   Gesture gesture_;
-  std::string group_;  ///< the label of the edit_group() in progress, if any
+  std::string group_;            ///< the label of the edit_group() in progress, if any
+  std::string display_gesture_;  ///< the label of the change to the display that is in progress, if any
+  std::uint64_t display_changes_ = 0;
   std::set<Thing> selection_;
+  mutable Flagged flagged_;
   std::filesystem::path file_;
   std::set<std::filesystem::path> written_;
   VersionHandle saved_;
+  FileWatch watch_;
 };
 
 }  // namespace mulli::app

@@ -181,10 +181,11 @@ void paint_markers(const Document& document, const PrimitiveMeshes& meshes, Draw
   for (const EmitterId id : world.all<EmitterId>()) {
     const EmitterDef def = world.get(id);
     const bool selected = document.selection().contains(id);
-    if (selected || has_marker(def))
+    if (selected || (has_marker(def) && !document.hidden().contains(id)))
       MarkerBuilder(marker_of(world, id, def), selected, meshes, list).paint(def, world.effects(id).full);
   }
   for (const ForceFieldId id : world.all<ForceFieldId>()) {
+    if (document.hidden().contains(id)) continue;
     const ForceFieldDef def = world.get(id);
     MarkerBuilder(marker_of(world, id, def), document.selection().contains(id), meshes, list).paint(def);
   }

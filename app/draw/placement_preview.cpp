@@ -9,18 +9,15 @@ void PreviewPainter::paint(const PlacementPreview& preview, DrawList& list) {
   constexpr Color kColor = palette::rgb(0x8FDBFF);
   if (painted_ != preview.things) painter_ = {};
   painted_ = preview.things;
-  const View& view = list.view;
-  const glm::dvec3 eye = view.eye() - preview.offset;
-  const View shifted({eye, eye + glm::dvec3(view.forward() * view.distance())}, view.size());
-  const DrawList own = painter_.paint(*painted_, shifted, 1, Quality::Low);
+  const DrawList own = painter_.paint(*painted_, list.view.moved_by(-preview.offset), 1, Quality::Low);
   for (const Sprite& ball : own.balls)
     list.balls.push_back({ball.position, ball.radius, glm::vec4(255.0F * kColor, 0)});
   for (const auto& [key, instances] : own.batches) {
     for (Instance instance : instances) {
       instance.color = kColor;
-      const bool solid =
-          key.first == Material::Fabric || key.first == Material::Strand || key.first == Material::Overlay;
-      list.add(solid ? key.first : Material::Gel, key.second, instance);
+      const Material material = key.first.material;
+      const bool solid = material == Material::Fabric || material == Material::Strand || material == Material::Overlay;
+      list.add(solid ? material : Material::Gel, key.second, instance);
     }
   }
 }

@@ -25,8 +25,25 @@ std::string bytes_of(const std::vector<T>& values) {
 Color body_color(BodyId id, const BodyDef& body) {
   if (body.color) return *body.color;
   if (body.sensor) return palette::kSensor;
+  if (body.material != BodyMaterial::Plain) return palette::kMaterials.at(static_cast<std::size_t>(body.material) - 1);
   if (body.type != BodyType::Static) return palette::for_index(id.index);
   return is_floor(body) ? palette::kFloor : palette::kStatic;
+}
+
+/// Gives a part of a body its colour, its texture and its shader.
+void style(PartVisual& part, BodyId id, const BodyDef& body) {
+  constexpr double kGoldenRatio = 1.618033988749895;  // its multiples spread evenly modulo 1
+  part.body = id;
+  part.instance.color = body_color(id, body);
+  part.instance.seed = static_cast<float>(std::fmod(kGoldenRatio * id.index, 1));
+  part.texture = body.material;
+  const bool shows_spin = body.type != BodyType::Static && body.material == BodyMaterial::Plain;
+  if (part.material == Material::Marked && !shows_spin) part.material = Material::Plain;
+  if (is_floor(body)) part.material = Material::Floor;
+  if (body.material == BodyMaterial::Glass && !is_floor(body)) part.material = Material::Gel;
+  if (!body.sensor && !body.glass) return;
+  part.material = Material::Glass;
+  part.texture = BodyMaterial::Plain;
 }
 
 ParticleVisual visual_of(const World& world, ParticleId id) {
@@ -44,7 +61,7 @@ ClothVisual visual_of(const World& world, ClothId id) {
       .id = id, .pin_radius = longer / 110, .color = def.color.value_or(palette::for_index(id.index + 3))};
   for (int j = 0; j < def.resolution.y; ++j) {
     for (int i = 0; i < def.resolution.x; ++i) {
-      visual.mesh.vertices.push_back({.uv = squares * glm::vec2(i, j) / glm::vec2(def.resolution - 1)});
+      visual.mesh.vertices.push_back({.uv = {squares * glm::vec2(i, j) / glm::vec2(def.resolution - 1), 0}});
     }
   }
   for (const ClothClip& clip : def.clips) visual.pins.push_back(clip.point.y * def.resolution.x + clip.point.x);
@@ -152,7 +169,7 @@ glm::dvec3 FloorVisual::rest(const glm::dvec3& point, double hung_at, double rad
   return local.x > half.x || local.z > half.z ? point : glm::dvec3(point.x, std::min(top + radius, hung_at), point.z);
 }
 
-void RenderCache::update(const World& world) {
+void RenderCache::update(const World& world, const std::set<Thing>& hidden) {
   ShapeVisitor make_parts(*this);
   bodies.clear();
   parts.clear();
@@ -162,11 +179,7 @@ void RenderCache::update(const World& world) {
     bodies.push_back({id, local_centre(world, id)});
     if (is_floor(def)) floors.push_back({pose_of(world, id), std::get<Box>(def.shape).size / 2.0F});
     for (PartVisual& part : std::visit(make_parts, def.shape)) {
-      part.body = id;
-      part.instance.color = body_color(id, def);
-      if (def.type == BodyType::Static && part.material == Material::Marked) part.material = Material::Plain;
-      if (is_floor(def)) part.material = Material::Floor;
-      if (def.sensor || def.glass) part.material = Material::Glass;
+      style(part, id, def);
       parts.push_back(std::move(part));
     }
   }
@@ -177,6 +190,7 @@ void RenderCache::update(const World& world) {
   fill(hair, world);
   fill(emitters, world);
   style_aggregates(world);
+  if (!hidden.empty()) hide(hidden);
 
   const auto is_spring = [](const LinkVisual& link) { return link.def.type == LinkType::Spring; };
   const auto is_coil = [&](const LinkVisual& link) {
@@ -186,6 +200,15 @@ void RenderCache::update(const World& world) {
   for (LinkVisual& link : links) {
     if (is_coil(link)) link.style = LinkVisual::Style::Line;
   }
+}
+
+void RenderCache::hide(const std::set<Thing>& hidden) {
+  std::erase_if(parts, [&](const PartVisual& part) { return hidden.contains(part.body); });
+  for (ParticleVisual& particle : particles) particle.hidden = particle.hidden || hidden.contains(particle.id);
+  const auto drop = [&](auto&... lists) {
+    (std::erase_if(lists, [&](const auto& visual) { return hidden.contains(visual.id); }), ...);
+  };
+  drop(skins, cloths, hair, joints, links, emitters);
 }
 
 /// Adjusts the look of aggregates: a blob shows only its skin, a jelly its skin and lattice, and a stick figure only

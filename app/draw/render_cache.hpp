@@ -3,9 +3,10 @@
 #include "draw/effects.hpp"
 #include "draw/list/draw_list.hpp"
 
-#include <mulli/world.hpp>
+#include <mulli/scene.hpp>
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -21,6 +22,7 @@ struct PartVisual {
   MeshHandle mesh;  ///< set for Form::Fixed; other forms get a level of detail in each frame
   Instance instance;
   BodyId body;
+  BodyMaterial texture = BodyMaterial::Plain;
 };
 
 struct FloorVisual {
@@ -37,7 +39,7 @@ struct ParticleVisual {
   float radius = 0;  ///< m
   bool pinned = false;
   Color color{1};
-  bool hidden = false;  ///< set if a skin covers the particle
+  bool hidden = false;  ///< set if a skin covers the particle, or its group is hidden
 };
 
 /// The surface mesh of a blob or a jelly.
@@ -85,7 +87,7 @@ struct LinkVisual {
 /// edit.
 class RenderCache {
  public:
-  void update(const World& world);
+  void update(const World& world, const std::set<Thing>& hidden);
 
   PrimitiveMeshes primitives;
   std::vector<BodyCentre> bodies;
@@ -105,6 +107,7 @@ class RenderCache {
   class ShapeVisitor;
 
   void style_aggregates(const World& world);
+  void hide(const std::set<Thing>& hidden);
 
   MeshCache meshes_;  ///< keyed by the bytes of the hull or mesh, so that equal shapes share a draw call
 };

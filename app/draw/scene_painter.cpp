@@ -56,20 +56,20 @@ class RecentBatches {
  public:
   RecentBatches(DrawList& list, std::size_t instances) : list_(list), instances_(instances) {}
 
-  std::vector<Instance>& find(Material material, const MeshHandle& mesh) {
+  std::vector<Instance>& find(Shading shading, const MeshHandle& mesh) {
     for (const Entry& entry : entries_) {
-      if (entry.mesh == mesh.get() && entry.material == material) return *entry.batch;
+      if (entry.mesh == mesh.get() && entry.shading == shading) return *entry.batch;
     }
-    std::vector<Instance>& batch = list_.batches[{material, mesh}];
+    std::vector<Instance>& batch = list_.batches[{shading, mesh}];
     if (entries_.size() == DrawList::kMaxMeshes) return batch;
-    if (material == Material::Edged) batch.reserve(instances_);
-    entries_.push_back({material, mesh.get(), &batch});
+    if (shading == Material::Edged) batch.reserve(instances_);
+    entries_.push_back({shading, mesh.get(), &batch});
     return batch;
   }
 
  private:
   struct Entry {
-    Material material;
+    Shading shading;
     const MeshData* mesh;
     std::vector<Instance>* batch;
   };
@@ -85,7 +85,7 @@ class DrawListBuilder {
   DrawListBuilder(const Document& document, const RenderCache& cache, const Poses& poses, const Coloring& coloring,
                   DrawList& list)
       : world_(document.world()),
-        selection_(highlighted(document)),
+        selection_(coloring.selection ? highlighted(document) : std::set<Thing>()),
         primitives_(cache.primitives),
         floors_(cache.floors),
         poses_(poses),
@@ -102,9 +102,11 @@ class DrawListBuilder {
     }
   }
 
-  void paint_all_matter() {
-    for (const MatterId id : world_.all<MatterId>())
+  void paint_all_matter(const std::set<Thing>& hidden) {
+    for (const MatterId id : world_.all<MatterId>()) {
+      if (hidden.contains(id)) continue;
       paint_matter(world_.get(id), lag_, world_.settings().planar, selection_.contains(id) ? 1 : 0, list_);
+    }
   }
 
   /// Finds the greatest tension among the links and among the cloths, which get the full load colour. Call it before
@@ -129,8 +131,8 @@ class DrawListBuilder {
     for (const PartVisual& part : parts) {
       const Pose pose = poses_.body(part.body);
       const glm::vec3 origin = list_.view.relative(pose.position);
-      Instance& instance =
-          batches.find(part.material, mesh_of(part, origin, primitives_, list_.view)).emplace_back(part.instance);
+      Instance& instance = batches.find({part.material, part.texture}, mesh_of(part, origin, primitives_, list_.view))
+                               .emplace_back(part.instance);
       place(instance, origin, pose.rotation);
       instance.highlight = selected[part.body.index] ? 1 : 0;
       instance.color = color_of(coloring_.bodies, part.body.index, instance.color);
@@ -314,7 +316,7 @@ void Coloring::set(const Target& solid, const Color& color) {
 void ScenePainter::capture_poses(const Document& document) {
   const World& world = document.world();
   if (std::exchange(revision_, document.revision()) != document.revision()) {
-    cache_.update(world);
+    cache_.update(world, document.hidden());
     earlier_.step = now_.step = std::nullopt;
   }
   if (now_.step == world.step_count()) return;
@@ -347,7 +349,8 @@ DrawList ScenePainter::paint(const Document& document, const View& view, float b
   const bool between_steps = earlier_.step && *earlier_.step + 1 == now_.step;
   const Poses poses{earlier_, now_, between_steps ? blend : 1};
 
-  DrawList list{.view = view, .quality = quality, .daylight = document.info().daylight};
+  DrawList list{
+      .view = view, .quality = quality, .daylight = document.info().daylight, .backdrop = document.info().backdrop};
   DrawListBuilder builder(document, cache_, poses, coloring, list);
   if (coloring.load) builder.show_load(cache_);
   builder.paint_bodies(cache_.parts);
@@ -359,7 +362,7 @@ DrawList ScenePainter::paint(const Document& document, const View& view, float b
   paint_thrusters(document, poses, cache_.primitives, list);
   builder.paint_all(cache_.links);
   builder.paint_all(cache_.emitters);
-  builder.paint_all_matter();
+  builder.paint_all_matter(document.hidden());
   builder.finish();
   return list;
 }

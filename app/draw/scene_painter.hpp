@@ -15,7 +15,8 @@ namespace mulli::app {
 struct Coloring {
   void set(const Target& solid, const Color& color);
 
-  bool load = false;  ///< whether links and cloth are coloured by tension
+  bool load = false;      ///< whether links and cloth are coloured by tension
+  bool selection = true;  ///< whether selected things are highlighted
   /// These are indexed by handle index.
   std::vector<std::optional<Color>> bodies;
   std::vector<std::optional<Color>> particles;

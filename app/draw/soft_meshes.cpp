@@ -84,7 +84,7 @@ MeshHandle strand_mesh(const std::vector<glm::dvec3>& points, std::size_t resolu
     const glm::vec3 side = unit_or_up(glm::cross(axis, place)) * (width / 2 * (1 - 0.8F * along * along));
     const auto at = static_cast<std::uint32_t>(mesh.vertices.size());
     mesh.vertices.insert(mesh.vertices.end(),
-                         {{place - side, axis, {shade, along}}, {place + side, axis, {shade, along}}});
+                         {{place - side, axis, {shade, along, 0}}, {place + side, axis, {shade, along, 0}}});
     if (joint > 0) mesh.indices.insert(mesh.indices.end(), {at - 2, at - 1, at, at - 1, at + 1, at});
   }
   return std::make_shared<MeshData>(std::move(mesh));

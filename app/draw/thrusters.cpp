@@ -12,6 +12,7 @@ namespace mulli::app {
 void paint_thrusters(const Document& document, const Poses& poses, const PrimitiveMeshes& meshes, DrawList& list) {
   const World& world = document.world();
   for (const ThrusterId id : world.all<ThrusterId>()) {
+    if (document.hidden().contains(id)) continue;
     const ThrusterDef thruster = world.get(id);
     const Pose body = poses.body(thruster.body);
     const JointFrame local_frame =

@@ -1,5 +1,6 @@
 #include "measure/display.hpp"
 
+#include "document/edit/field_edit.hpp"
 #include "measure/csv.hpp"
 
 #include <fmt/core.h>
@@ -12,7 +13,7 @@ namespace {
 
 std::string csv_title(const PlotSeries& probe, const ThingIndex& things) {
   const std::string& unit = probe.formula.unit();
-  return csv_quoted(escape_spreadsheet_formulas(probe.formula.text(things) + (unit.empty() ? "" : " (" + unit + ")")));
+  return csv_quoted(escape_spreadsheet_formulas(probe.title(things) + (unit.empty() ? "" : " (" + unit + ")")));
 }
 
 Lesson lesson_from(const LessonDef& def, const ThingIndex& things) {
@@ -21,6 +22,34 @@ Lesson lesson_from(const LessonDef& def, const ThingIndex& things) {
   for (const PredictionDef& p : def.predictions)
     lesson.predictions.push_back({p, {{p.predicted, things}}, {{p.measured, things}}});
   return lesson;
+}
+
+Gauge gauge_from(const GaugeDef& def) {
+  Gauge gauge;
+  for (const auto& [position, on, point] : def.points) {
+    const ClothId* cloth = on ? std::get_if<ClothId>(&*on) : nullptr;
+    gauge.push_back({position, cloth != nullptr ? ClothPoint{*cloth, point} : on ? as_solid(*on) : std::nullopt});
+  }
+  return gauge;
+}
+
+GaugeDef def_of(const Gauge& gauge) {
+  GaugeDef def;
+  for (const auto& [place, on] : gauge) {
+    const ClothPoint* point = on ? std::get_if<ClothPoint>(&*on) : nullptr;
+    def.points.push_back({place, on ? std::optional(owner(*on)) : std::nullopt, point != nullptr ? point->index : 0});
+  }
+  return def;
+}
+
+PlotDef def_of(const Plot& plot, const ThingIndex& things) {
+  PlotDef def{.x = plot.x.formula.text(things), .fit = plot.fit};
+  for (const PlotSeries& probe : plot.y) {
+    def.y.push_back(probe.formula.text(things));
+    def.names.push_back(probe.name);
+  }
+  while (!def.names.empty() && def.names.back().empty()) def.names.pop_back();
+  return def;
 }
 
 void add_lesson_problems(const Lesson& lesson, const ThingIndex& things, std::vector<std::string>& problems) {
@@ -50,8 +79,9 @@ double PlotSeries::at(std::uint64_t step) const {
   return reading != nullptr ? reading->value : kUnknown;
 }
 
-Plot::Plot(const PlotDef& def, const ThingIndex& things) : x{{def.x, things}} {
-  for (const std::string& text : def.y) y.push_back({{text, things}});
+Plot::Plot(const PlotDef& def, const ThingIndex& things) : x{{def.x, things}}, fit(def.fit) {
+  for (const std::string& text : def.y)
+    y.push_back({{text, things}, {}, y.size() < def.names.size() ? def.names[y.size()] : ""});
 }
 
 std::string Plot::csv(const ThingIndex& things) const {
@@ -99,39 +129,60 @@ void LessonSlider::set(Document& document, double value) const {
     if (reference.scope == Scope::World) {
       document.edit(SetSceneField{key, value_of(property.whole)});
     } else {
-      document.edit(SetField{{reference.thing}, key, value_of(property.whole)});
+      document.edit(field_edit(document.world(), {reference.thing}, key, value_of(property.whole)));
     }
   });
   document.end_gesture();
 }
 
-Display::Display(const Scene& scene) : overlays(scene.info.overlays), load(scene.info.show_load) {
-  const ThingIndex things(scene.world);
-  for (const PlotDef& def : scene.info.plots) plots.emplace_back(def, things);
+Display::Display(const Scene& scene)
+    : overlays(scene.info.overlays), load(scene.info.show_load), follow(scene.info.follow) {
+  adopt(scene.info, scene.world);
   if (!plots.empty()) panel = Panel::Plots;
   if (!scene.info.lesson) return;
-  lesson = lesson_from(*scene.info.lesson, things);
   const auto* word = std::ranges::find(kPanelWords, scene.info.lesson->panel);
   if (word != kPanelWords.end()) panel = static_cast<Panel>(word - kPanelWords.begin());
 }
 
-void Display::write_to(Scene& scene) const {
-  const ThingIndex things(scene.world);
-  scene.info.overlays = overlays;
-  scene.info.show_load = load;
-  scene.info.plots.clear();
-  for (const Plot& plot : plots) {
-    PlotDef& def = scene.info.plots.emplace_back(PlotDef{.x = plot.x.formula.text(things)});
-    for (const PlotSeries& probe : plot.y) def.y.push_back(probe.formula.text(things));
-  }
-  if (!lesson) return;
-  LessonDef& def = scene.info.lesson.emplace(lesson->def);
+void Display::adopt(const SceneInfo& info, const World& world) {
+  const ThingIndex things(world);
+  plots.clear();
+  for (const PlotDef& def : info.plots) plots.emplace_back(def, things);
+  set_lesson(info.lesson, things);
+  gauges.clear();
+  for (const GaugeDef& def : info.gauges) gauges.push_back(gauge_from(def));
+  views = info.views;
+  backdrop = info.backdrop;
+}
+
+void Display::write_to(SceneInfo& info, const World& world) const {
+  const ThingIndex things(world);
+  info.overlays = overlays;
+  info.show_load = load;
+  info.plots.clear();
+  for (const Plot& plot : plots) info.plots.push_back(def_of(plot, things));
+  info.lesson = lesson_def(things);
+  info.gauges.clear();
+  for (const Gauge& gauge : gauges) info.gauges.push_back(def_of(gauge));
+  info.views = views;
+  info.backdrop = backdrop;
+  info.follow = follow;
+}
+
+std::optional<LessonDef> Display::lesson_def(const ThingIndex& things) const {
+  if (!lesson) return std::nullopt;
+  LessonDef def = lesson->def;
   std::erase_if(def.select, [&](const std::string& name) { return !things.named(name); });
   for (std::size_t i = 0; i < def.sliders.size(); ++i) def.sliders[i].field = lesson->sliders[i].field.text(things);
   for (std::size_t i = 0; i < def.predictions.size(); ++i) {
     def.predictions[i].predicted = lesson->predictions[i].predicted.formula.text(things);
     def.predictions[i].measured = lesson->predictions[i].measured.formula.text(things);
   }
+  return def;
+}
+
+void Display::set_lesson(const std::optional<LessonDef>& def, const ThingIndex& things) {
+  lesson = def ? std::optional(lesson_from(*def, things)) : std::nullopt;
 }
 
 void Display::rebind(const ThingIndex& things) {

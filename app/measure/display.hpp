@@ -16,7 +16,10 @@ namespace mulli::app {
 struct PlotSeries {
   CompiledFormula formula;
   Series<FormulaValue> readings;
+  std::string name;
 
+  /// Returns the name, or the formula if it has none.
+  [[nodiscard]] std::string title(const ThingIndex& things) const { return name.empty() ? formula.text(things) : name; }
   [[nodiscard]] double at(std::uint64_t step) const;
 };
 
@@ -29,6 +32,7 @@ struct Plot {
 
   PlotSeries x;
   std::vector<PlotSeries> y;
+  CurveFit fit = CurveFit::None;
   /// The lower and upper corner of the zoomed range; if unset, the plot fits its data.
   std::optional<std::array<glm::dvec2, 2>> window;
 };
@@ -70,12 +74,17 @@ using Gauge = std::vector<GaugePoint>;
 enum class Panel : std::uint8_t { Plots, Energy, Contact, Body, Engine };
 inline constexpr std::array<std::string_view, 5> kPanelWords{"plots", "energy", "contact", "body", "engine"};
 
-/// The overlays, plots, lesson and gauges of a scene. Like the camera, they are saved with the scene but are not edits,
-/// so changing them affects neither the world nor the timeline.
+/// The overlays, plots, lesson, gauges and views of a scene. Like the camera, they are saved with the scene but are not
+/// edits, so changing them affects neither the world nor the timeline.
 struct Display {
   explicit Display(const Scene& scene);
 
-  void write_to(Scene& scene) const;
+  void write_to(SceneInfo& info, const World& world) const;
+  /// Takes what undo restores: the plots, the lesson, the gauges, the views and the backdrop.
+  void adopt(const SceneInfo& info, const World& world);
+  /// Returns the lesson with the present names of its things.
+  [[nodiscard]] std::optional<LessonDef> lesson_def(const ThingIndex& things) const;
+  void set_lesson(const std::optional<LessonDef>& def, const ThingIndex& things);
   /// Resolves the names in all formulas again. Call it after an edit.
   void rebind(const ThingIndex& things);
   /// Returns a message for each invalid formula, slider and name, starting with its key path in the file.
@@ -90,6 +99,9 @@ struct Display {
   std::vector<Plot> plots;
   std::optional<Lesson> lesson;
   std::vector<Gauge> gauges;
+  std::vector<ViewDef> views;
+  Backdrop backdrop = Backdrop::Sky;
+  std::optional<Thing> follow;      ///< what the camera follows
   std::optional<Panel> panel;       ///< the open page of the drawer, if any
   std::optional<std::size_t> axis;  ///< the separating axis to draw instead of the best one
   bool pause_on_impact = false;

@@ -145,7 +145,9 @@ DrawList OverlayRenderer::paint(const Workspace& workspace, ScenePainter& painte
   painted_.clear();
   Coloring coloring = color_solids(world, overlays, painted_);
   coloring.load = workspace.display.load;
+  coloring.selection = highlights_selection;
   DrawList list = painter.paint(workspace.document, workspace.view(), blend, quality, coloring);
+  list.backdrop = workspace.display.backdrop;
   if (coloring.load) add_load_legends(list, painted_);
   if (overlays.strobe) painted_.push_back(paint_strobe(workspace, painter, list));
   contacts_ = overlays.contacts ? world.contacts() : std::vector<ContactPoint>();

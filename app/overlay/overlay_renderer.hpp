@@ -19,6 +19,8 @@ class OverlayRenderer {
   /// Adds the remaining overlays as annotations, and returns the legends of all overlays. Call it after paint().
   std::vector<Legend> annotate(const Workspace& workspace, float blend, Annotations& annotations);
 
+  bool highlights_selection = true;
+
  private:
   std::vector<Legend> painted_;  ///< the legends from the last call of paint()
   std::vector<ContactPoint> contacts_;

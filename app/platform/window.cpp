@@ -1,5 +1,7 @@
 #include "platform/window.hpp"
 
+#include "platform/desktop_scale.hpp"
+
 #include <mulli/error.hpp>
 
 #include <SDL.h>
@@ -8,13 +10,13 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <string_view>
 
 namespace mulli::app {
 namespace {
 
-constexpr glm::ivec2 kFirstSize{1280, 720};
-constexpr glm::ivec2 kMinSize{900, 520};
+constexpr glm::vec2 kMinSize{900, 520};
 
 /// Returns whether SDL chose a driver that shows nothing, as it does when there is no display.
 bool driver_is_invisible() {
@@ -27,15 +29,19 @@ bool may_have_display() {
                              [](const char* name) { return SDL_getenv(name) != nullptr; });
 }
 
-/// Returns the UI scale. X11 reports no pixel density, so there the scale comes from the environment.
-int scale_from_environment() {
-  const bool x11 = std::string_view(SDL_GetCurrentVideoDriver()) == "x11";
-  const char* given = SDL_getenv("MULLI_SCALE");
-  if (given == nullptr && x11) given = SDL_getenv("GDK_SCALE");
-  return given != nullptr ? std::clamp(SDL_atoi(given), 1, 4) : 1;
+float chosen_scale(float scale) {
+  const float wanted = scale > 0 ? scale : desktop_scale();
+  return wanted > 0 ? std::clamp(wanted, 0.5F, 4.0F) : 1;
 }
 
-SDL_Window* create_window(Window::Kind kind, int scale) {
+/// Reduces a window's size to what the screen has room for.
+glm::ivec2 on_screen(const glm::vec2& size) {
+  SDL_Rect screen{};
+  if (SDL_GetDisplayUsableBounds(0, &screen) != 0) return size;
+  return glm::min(glm::round(size), glm::vec2(screen.w, screen.h));
+}
+
+SDL_Window* create_window(Window::Kind kind, const glm::ivec2& size) {
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
@@ -44,15 +50,16 @@ SDL_Window* create_window(Window::Kind kind, int scale) {
   for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
     SDL_GL_SetAttribute(channel, 8);
   if (kind == Window::Kind::Offscreen)
-    return SDL_CreateWindow("Mulli", 0, 0, 16, 16, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
-  return SDL_CreateWindow("Mulli", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, scale * kFirstSize.x,
-                          scale * kFirstSize.y, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    return SDL_CreateWindow("Mulli", 0, 0, size.x, size.y, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
+  return SDL_CreateWindow("Mulli", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x, size.y,
+                          SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
 }
 
 }  // namespace
 
 Window::Video::Video(Kind kind) {
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");  // lets Ctrl+C in the terminal end the program
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, kind == Kind::Offscreen ? "1" : "0");
+  SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
@@ -69,23 +76,26 @@ Window::Video::Video(Kind kind) {
 
 Window::Video::~Video() { SDL_Quit(); }
 
-Window::Window(Kind kind)
+Window::Window(Kind kind, const glm::ivec2& size, float scale)
     : video_(kind),
-      scale_(scale_from_environment()),
-      window_(create_window(kind, scale_), SDL_DestroyWindow),
+      scale_(chosen_scale(scale)),
+      window_(
+          create_window(kind, kind == Kind::Offscreen ? size : on_screen(scale_ * glm::max(glm::vec2(size), kMinSize))),
+          SDL_DestroyWindow),
       context_(window_ ? SDL_GL_CreateContext(window_.get()) : nullptr, SDL_GL_DeleteContext) {
   if (!context_ || gladLoadGL(reinterpret_cast<GLADloadfunc>(SDL_GL_GetProcAddress)) < GLAD_MAKE_VERSION(3, 3)) {
     throw Error(std::string("OpenGL 3.3 is not available: ") + SDL_GetError());
   }
   if (kind == Kind::Offscreen) return;
-  SDL_SetWindowMinimumSize(handle(), scale_ * kMinSize.x, scale_ * kMinSize.y);
+  set_scale(scale_);
+  if (std::signal(SIGHUP, [](int) { std::raise(SIGTERM); }) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // as under nohup
   SDL_GL_SetSwapInterval(1);
 }
 
 glm::ivec2 Window::size() const {
   glm::ivec2 size(0);
   SDL_GetWindowSize(handle(), &size.x, &size.y);
-  return glm::max(size / scale_, 1);
+  return glm::max(glm::ivec2(glm::round(glm::vec2(size) / scale_)), 1);
 }
 
 glm::ivec2 Window::pixels() const {
@@ -95,6 +105,16 @@ glm::ivec2 Window::pixels() const {
 }
 
 bool Window::minimized() const { return (SDL_GetWindowFlags(handle()) & SDL_WINDOW_MINIMIZED) != 0; }
+
+bool Window::maximized() const { return (SDL_GetWindowFlags(handle()) & SDL_WINDOW_MAXIMIZED) != 0; }
+
+void Window::maximize() { SDL_MaximizeWindow(handle()); }
+
+void Window::set_scale(float scale) {
+  scale_ = chosen_scale(scale);
+  const glm::ivec2 least = on_screen(scale_ * kMinSize);
+  SDL_SetWindowMinimumSize(handle(), least.x, least.y);
+}
 
 double Window::refresh_period() const {
   SDL_DisplayMode mode{};

@@ -19,7 +19,9 @@ class Window {
   };
 
   /// Opens the window. Throws an Error that says what is missing, also if a visible window would have no display.
-  explicit Window(Kind kind);
+  /// `size` is in UI units, and is reduced to fit the screen. `scale` is as for set_scale().
+  /// A visible window turns SIGTERM, SIGINT and SIGHUP into SDL_QUIT. Its close button sends SDL_WINDOWEVENT_CLOSE.
+  explicit Window(Kind kind, const glm::ivec2& size = {16, 16}, float scale = 0);
 
   [[nodiscard]] SDL_Window* handle() const { return window_.get(); }
   [[nodiscard]] void* context() const { return context_.get(); }
@@ -29,11 +31,15 @@ class Window {
   /// Returns the number of pixels in a UI unit.
   [[nodiscard]] float density() const { return static_cast<float>(pixels().x) / static_cast<float>(size().x); }
   /// Returns the divisor that converts coordinates in SDL events to UI units.
-  [[nodiscard]] int scale() const { return scale_; }
+  [[nodiscard]] float scale() const { return scale_; }
   [[nodiscard]] bool minimized() const;
+  [[nodiscard]] bool maximized() const;
   /// Returns the display's refresh period, s.
   [[nodiscard]] double refresh_period() const;
 
+  /// Sets how much the interface is enlarged. 0 follows the desktop.
+  void set_scale(float scale);
+  void maximize();
   void set_title(const std::string& title);
   void present();
 
@@ -45,7 +51,7 @@ class Window {
   };
 
   Video video_;
-  int scale_;
+  float scale_;
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;
   std::unique_ptr<void, void (*)(void*)> context_;
 };

@@ -31,7 +31,7 @@ GpuGeometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
   glBufferData(GL_ARRAY_BUFFER, byte_size(mesh.vertices), mesh.vertices.data(), GL_STATIC_DRAW);
   attribute<Vertex>(0, 3, offsetof(Vertex, position));
   attribute<Vertex>(1, 3, offsetof(Vertex, normal));
-  attribute<Vertex>(2, 2, offsetof(Vertex, uv));
+  attribute<Vertex>(2, 3, offsetof(Vertex, uv));
   attribute<Vertex>(7, 4, offsetof(Vertex, tint), GL_UNSIGNED_BYTE);
 }
 
@@ -74,6 +74,7 @@ void GpuGeometry::draw_batch(const DrawList::BatchKey& key, std::size_t instance
   attribute<Instance>(4, 4, first + offsetof(Instance, rotation));
   attribute<Instance>(5, 4, first + offsetof(Instance, scale));  // the fourth float is `inflate`
   attribute<Instance>(6, 4, first + offsetof(Instance, color));  // the fourth float is `highlight`
+  attribute<Instance>(8, 1, first + offsetof(Instance, seed));
   glDrawElementsInstanced(mesh.lines ? GL_LINES : GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()),
                           GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(instances));
 }

@@ -33,7 +33,7 @@ class GpuGeometry {
 
   std::map<std::weak_ptr<const MeshData>, MeshBuffers, std::owner_less<>> meshes_;
   /// Each batch's offset in `instances_`, in bytes.
-  std::map<std::pair<Material, const MeshData*>, std::size_t> offsets_;
+  std::map<std::pair<Shading, const MeshData*>, std::size_t> offsets_;
   gl::Object instances_ = gl::buffer();
   gl::Object sprites_ = gl::buffer();
   gl::Object sprite_layout_ = gl::vertex_array();

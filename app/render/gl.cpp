@@ -11,8 +11,9 @@ namespace mulli::app::gl {
 namespace {
 
 void attach_shader(GLuint program, GLenum stage, const std::string& file, const std::string& defines) {
-  const std::string text = "#version 330 core\n" + defines + std::string(asset("shaders/common.glsl")) + "#line 1\n" +
-                           std::string(asset("shaders/" + file));
+  std::string text = "#version 330 core\n" + defines;
+  for (const char* shared : {"shaders/common.glsl", "shaders/sky.glsl", "shaders/textures.glsl"}) text += asset(shared);
+  text += "#line 1\n" + std::string(asset("shaders/" + file));
   const char* source = text.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &source, nullptr);
@@ -31,6 +32,13 @@ void attach_storage(const Object& storage, GLenum attachment, GLenum format, con
   glBindRenderbuffer(GL_RENDERBUFFER, storage.name());
   glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.x, size.y);
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage.name());
+}
+
+void set_sampling(GLint filter) {
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
 }  // namespace
@@ -61,13 +69,30 @@ RenderTarget::RenderTarget(const glm::ivec2& pixels, int sample_count) : size(pi
   }
 }
 
+std::vector<std::uint8_t> RenderTarget::read() const {
+  std::vector<std::uint8_t> bytes(std::size_t{3} * size.x * size.y);
+  glBindFramebuffer(GL_FRAMEBUFFER, frame.name());
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, bytes.data());
+  return bytes;
+}
+
+TextureTarget::TextureTarget(const glm::ivec2& pixels, GLenum attachment) : size(pixels) {
+  const bool is_depth = attachment == GL_DEPTH_ATTACHMENT;
+  glBindTexture(GL_TEXTURE_2D, image.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, is_depth ? GL_DEPTH_COMPONENT24 : GL_R8, size.x, size.y, 0,
+               is_depth ? GL_DEPTH_COMPONENT : GL_RED, GL_FLOAT, nullptr);
+  set_sampling(is_depth ? GL_NEAREST : GL_LINEAR);
+  glBindFramebuffer(GL_FRAMEBUFFER, frame.name());
+  glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, image.name(), 0);
+  glDrawBuffer(is_depth ? GL_NONE : attachment);
+  glReadBuffer(GL_NONE);
+}
+
 ShadowMap::ShadowMap(int pixels) : size(pixels) {
   glBindTexture(GL_TEXTURE_2D, depth.name());
   glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, size, size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  set_sampling(GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
   glBindFramebuffer(GL_FRAMEBUFFER, frame.name());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth.name(), 0);

@@ -5,8 +5,10 @@
 #include <glad/gl.h>
 #include <glm/vec2.hpp>
 
+#include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace mulli::app::gl {
 
@@ -33,18 +35,30 @@ inline Object renderbuffer() { return {glGenRenderbuffers, glDeleteRenderbuffers
 inline Object framebuffer() { return {glGenFramebuffers, glDeleteFramebuffers}; }
 
 /// Compiles and links shaders/VERTEX.vert and shaders/FRAGMENT.frag, each prefixed with `defines` and
-/// shaders/common.glsl. Throws Error with the driver's log.
+/// the .glsl files of that folder. Throws Error with the driver's log.
 Object program(const std::string& vertex, const std::string& fragment, const std::string& defines);
 
 /// A framebuffer with colour and depth. The constructor throws Error if the driver refuses the size.
 struct RenderTarget {
   RenderTarget(const glm::ivec2& pixels, int sample_count);
 
+  /// Returns rows of RGB bytes, from the bottom up. The target must not be multisampled.
+  [[nodiscard]] std::vector<std::uint8_t> read() const;
+
   glm::ivec2 size;
   int samples;
   Object frame = framebuffer();
   Object color = renderbuffer();
   Object depth = renderbuffer();
+};
+
+/// A framebuffer with one attachment, which shaders can read: the depth, or one channel of colour.
+struct TextureTarget {
+  TextureTarget(const glm::ivec2& pixels, GLenum attachment);
+
+  glm::ivec2 size;
+  Object frame = framebuffer();
+  Object image = texture();
 };
 
 /// A depth texture that is rendered from the sun's direction.

@@ -21,6 +21,9 @@ constexpr glm::vec3 kToSun{-0.42F, 0.80F, 0.4285F};
 constexpr std::array<const char*, 13> kMaterialNames{"PLAIN",  "EDGED",   "MARKED", "FABRIC", "FACETED",
                                                      "STRAND", "FLOOR",   "GEL",    "LIQUID", "GLASS",
                                                      "IMAGE",  "OVERLAY", "OVERLAY"};
+constexpr std::array<const char*, 8> kTextureNames{"UNTEXTURED", "WOOD", "STEEL",   "STONE",
+                                                   "RUBBER",     "ICE",  "CRYSTAL", "WEAVE"};
+constexpr std::array<const char*, 3> kBackdropNames{"SKY", "DARK", "WHITE"};
 constexpr std::array<const char*, 4> kShapeNames{"DOT", "PUFF", "FLAKE", "STAIN"};
 /// For each EffectBlend: the fraction of a particle's colour that is added, and the fraction of the background that it
 /// hides.
@@ -40,7 +43,14 @@ struct FrameUniforms {
   float grid_spacing;
   float shadow_step;
   std::array<PointLight, kMaxLights> lights;
-  glm::vec4 daylight;  ///< only x is used; the rest is std140 padding
+  glm::vec3 forward;
+  float setback;
+  glm::vec2 depth_range;
+  float daylight;
+  alignas(16) Color sunlight;
+  alignas(16) Color skylight;
+  alignas(16) Color haze;
+  alignas(16) Color zenith;
 };
 
 /// The shadow map covers a square around the camera's target. Its size is quantised and its position is snapped to
@@ -49,7 +59,7 @@ FrameUniforms frame_uniforms(const View& view, const glm::ivec2& pixels, int sha
   const float reach = std::exp2(std::ceil(4 * std::log2(1.1F * view.distance())) / 4);
   const float texel = 2 * reach / static_cast<float>(shadow_size);
   const glm::dmat3 to_light(glm::lookAt(kToSun, glm::vec3(0), glm::vec3(0, 0, -1)));
-  const glm::dvec3 target = to_light * (view.eye() + glm::dvec3(view.forward() * view.distance()));
+  const glm::dvec3 target = to_light * (view.eye() + glm::dvec3(view.forward() * view.target_depth()));
   const glm::vec3 centre(glm::round(target / double{texel}) * double{texel} - to_light * view.eye());
   const glm::mat4 to_shadow = glm::ortho(-reach, reach, -reach, reach, -2 * reach, 2 * reach) *
                               glm::translate(glm::mat4(1), -centre) * glm::mat4(to_light);
@@ -59,11 +69,25 @@ FrameUniforms frame_uniforms(const View& view, const glm::ivec2& pixels, int sha
           .to_sun = kToSun,
           .shadow_texel = texel,
           .screen_size = pixels,
-          .pixel_angle = view.pixel_size(1) * view.size().y / static_cast<float>(pixels.y),
+          .pixel_angle =
+              view.pixel_size(view.target_depth()) / view.target_depth() * view.size().y / static_cast<float>(pixels.y),
           .target_distance = view.distance(),
           .grid_origin = glm::mod(glm::dvec2(view.eye().x, view.eye().z), 10.0 * spacing),
           .grid_spacing = spacing,
-          .shadow_step = 1 / static_cast<float>(shadow_size)};
+          .shadow_step = 1 / static_cast<float>(shadow_size),
+          .forward = view.forward(),
+          .setback = view.setback(),
+          .depth_range = view.depth_range()};
+}
+
+/// At night the sun is dimmed and tinted to act as the moon.
+void set_daylight(FrameUniforms& uniforms, float daylight) {
+  const float share = daylight * daylight;
+  uniforms.daylight = daylight;
+  uniforms.sunlight = glm::mix(Color(0.045F, 0.06F, 0.10F), Color(0.92F, 0.84F, 0.71F), share);
+  uniforms.skylight = glm::mix(Color(0.022F, 0.03F, 0.055F), Color(0.38F, 0.45F, 0.57F), share);
+  uniforms.haze = glm::mix(Color(0.03F, 0.04F, 0.075F), Color(0.76F, 0.81F, 0.87F), share);
+  uniforms.zenith = glm::mix(Color(0.01F, 0.015F, 0.04F), Color(0.29F, 0.51F, 0.82F), share);
 }
 
 bool is_two_sided(Material material) {
@@ -87,11 +111,13 @@ class Renderer::Passes {
     prepare(list, pixels);
     draw_shadows(list);
 
-    glBindFramebuffer(GL_FRAMEBUFFER, (multisampled_ ? multisampled_ : picture)->frame.name());
+    const GLuint frame = (multisampled_ ? multisampled_ : picture)->frame.name();
+    glBindFramebuffer(GL_FRAMEBUFFER, frame);
     glViewport(0, 0, pixels.x, pixels.y);
     glClear(GL_DEPTH_BUFFER_BIT);
     draw_materials(list, Material::Plain, Material::Floor);
     draw_balls(list, "ball", "PLAIN");
+    if (list.quality == Quality::High) draw_occlusion(frame, pixels);
     draw_background();
     draw_translucent(list);
     draw_materials(list, Material::Wire, Material::Wire);
@@ -115,10 +141,11 @@ class Renderer::Passes {
     if (!shadow_ || shadow_->size != shadow_size) shadow_.emplace(shadow_size);
 
     FrameUniforms uniforms = frame_uniforms(list.view, pixels, shadow_size);
-    uniforms.daylight = glm::vec4(std::clamp(list.daylight, 0.0F, 1.0F));
+    set_daylight(uniforms, std::clamp(list.daylight, 0.0F, 1.0F));
     std::ranges::partial_sort_copy(list.lights, uniforms.lights, std::greater(), &PointLight::strength,
                                    &PointLight::strength);
     frame_defines_ = list.quality == Quality::High ? "#define SOFT_SHADOWS\n" : "";
+    frame_defines_ += std::string("#define ") + kBackdropNames.at(static_cast<std::size_t>(list.backdrop)) + "\n";
     // The number of lights changes often, so it is rounded up to 1 or kMaxLights to limit the shader variants.
     if (!list.lights.empty())
       frame_defines_ += "#define LIGHTS " + std::to_string(list.lights.size() > 1 ? kMaxLights : 1) + "\n";
@@ -148,7 +175,8 @@ class Renderer::Passes {
     glEnable(GL_DEPTH_CLAMP);  // things in front of the near plane still cast shadows
     use("solid", "shadow", "SHADOW");
     for (const auto& [key, instances] : list.batches) {
-      if (key.first < Material::Floor || key.first == Material::Gel) draw_batch(key, instances.size());
+      if (key.first.material < Material::Floor || key.first.material == Material::Gel)
+        draw_batch(key, instances.size());
     }
     if (list.quality != Quality::Low) draw_balls(list, "shadow", "BALL_SHADOW");
     glDisable(GL_DEPTH_CLAMP);
@@ -157,14 +185,17 @@ class Renderer::Passes {
 
   void draw_materials(const DrawList& list, Material first, Material last) {
     for (const auto& [key, instances] : list.batches) {
-      if (key.first < first || key.first > last) continue;
-      use("solid", "solid", kMaterialNames.at(static_cast<std::size_t>(key.first)));
+      const auto [material, texture] = key.first;
+      if (material < first || material > last) continue;
+      use("solid", "solid",
+          std::string(kMaterialNames.at(static_cast<std::size_t>(material))) + "\n#define " +
+              kTextureNames.at(static_cast<std::size_t>(texture)));
       draw_batch(key, instances.size());
     }
   }
 
   void draw_batch(const DrawList::BatchKey& key, std::size_t instances) const {
-    set_enabled(GL_CULL_FACE, !is_two_sided(key.first));
+    set_enabled(GL_CULL_FACE, !is_two_sided(key.first.material));
     geometry_.draw_batch(key, instances);
   }
 
@@ -172,6 +203,28 @@ class Renderer::Passes {
     if (list.balls.empty()) return;
     use("ball", fragment, variant);
     geometry_.draw_sprites(list.balls);
+  }
+
+  /// Darkens creases and the places where things meet, from the depth of what has been drawn into `frame`.
+  void draw_occlusion(GLuint frame, const glm::ivec2& pixels) {
+    if (!occlusion_ || occlusion_->depth.size != pixels) occlusion_.emplace(pixels);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, frame);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, occlusion_->depth.frame.name());
+    glBlitFramebuffer(0, 0, pixels.x, pixels.y, 0, 0, pixels.x, pixels.y, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    glDisable(GL_DEPTH_TEST);
+    glBindFramebuffer(GL_FRAMEBUFFER, occlusion_->openness.frame.name());
+    glBindTexture(GL_TEXTURE_2D, occlusion_->depth.image.name());
+    use("background", "occlusion", "ESTIMATE");
+    geometry_.draw_screen();
+    glBindFramebuffer(GL_FRAMEBUFFER, frame);
+    glBindTexture(GL_TEXTURE_2D, occlusion_->openness.image.name());
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ZERO, GL_SRC_COLOR);
+    use("background", "occlusion", "BLUR");
+    geometry_.draw_screen();
+    glDisable(GL_BLEND);
+    glEnable(GL_DEPTH_TEST);
+    glBindTexture(GL_TEXTURE_2D, shadow_->depth.name());
   }
 
   /// The background is drawn after the opaque geometry, so that the depth test skips its covered pixels.
@@ -214,7 +267,16 @@ class Renderer::Passes {
     }
   }
 
+  struct OcclusionTargets {
+    explicit OcclusionTargets(const glm::ivec2& pixels)
+        : depth(pixels, GL_DEPTH_ATTACHMENT), openness(pixels, GL_COLOR_ATTACHMENT0) {}
+
+    gl::TextureTarget depth;
+    gl::TextureTarget openness;
+  };
+
   GpuGeometry geometry_;
+  std::optional<OcclusionTargets> occlusion_;
   gl::Object uniforms_ = gl::buffer();
   std::optional<gl::RenderTarget> multisampled_;
   std::optional<gl::ShadowMap> shadow_;
@@ -243,13 +305,6 @@ void Renderer::show(const glm::ivec2& corner) const {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
-std::vector<std::uint8_t> Renderer::read() const {
-  const gl::RenderTarget& picture = passes_->picture.value();
-  std::vector<std::uint8_t> bytes(std::size_t{3} * picture.size.x * picture.size.y);
-  glBindFramebuffer(GL_FRAMEBUFFER, picture.frame.name());
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, picture.size.x, picture.size.y, GL_RGB, GL_UNSIGNED_BYTE, bytes.data());
-  return bytes;
-}
+std::vector<std::uint8_t> Renderer::read() const { return passes_->picture.value().read(); }
 
 }  // namespace mulli::app

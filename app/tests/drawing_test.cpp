@@ -74,7 +74,7 @@ TEST(EffectDrawing, ASlowRendererDrawsDropsAndFewerParticles) {
   EXPECT_NEAR(static_cast<double>(low.balls.size()), 6000, 300);
   EXPECT_LT(low.effects.at(0).dots.size(), 50000U);
   const DrawList high = ScenePainter().paint(document, kView, 1, Quality::High);
-  EXPECT_EQ(high.batches.begin()->first.first, Material::Liquid);
+  EXPECT_EQ(high.batches.begin()->first.first.material, Material::Liquid);
   EXPECT_EQ(high.effects.at(0).dots.size(), 100000U);
 }
 

@@ -55,7 +55,7 @@ class Measuring : public Editing {
   std::string saved_formula() {
     Scene scene = copy_scene(world().snapshot(), document.info());
     curve();
-    display.write_to(scene);
+    display.write_to(scene.info, scene.world);
     return load_scene({"saved", write_scene(scene)}).info.plots.at(0).y.at(0);
   }
 
@@ -194,7 +194,7 @@ TEST(Plots, ThousandsFindTheirThingsAmongThousandsByNameAndByPlace) {
   const std::vector<PlotDef> given = scene.info.plots;
   const Display display(scene);
   EXPECT_EQ(display.problems(scene.world).size(), given.back().y.size());
-  display.write_to(scene);
+  display.write_to(scene.info, scene.world);
   for (std::size_t i = 0; i + 1 < given.size(); ++i) {
     ASSERT_EQ(display.plots[i].y[0].formula.read({scene.world}, nullptr).value, 20 * i + 1);
     ASSERT_EQ(scene.info.plots[i].y, given[i].y);

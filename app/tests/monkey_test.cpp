@@ -88,8 +88,7 @@ class Monkey : public testing::TestWithParam<int> {
   }
 
   std::mt19937 random{static_cast<unsigned>(100 * GTEST_FLAG_GET(random_seed) + GetParam())};
-  EditorState editor{load_scene(preset_source(std::array{"welcome", "lesson-springs", "car", "fire"}.at(GetParam()))),
-                     {}};
+  EditorState editor{load_run(preset_source(std::array{"welcome", "lesson-springs", "car", "fire"}.at(GetParam())))};
   std::vector<Tab> left{outline_tab()};
   std::vector<Tab> right{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab()};
   Screen screen{[this] { draw(); }};
@@ -100,9 +99,9 @@ TEST_P(Monkey, BreaksNothingAndLeavesASceneThatOpens) {
     act();
     paint();
     if (turn % 30 != 0) continue;
-    Scene scene = Simulation(editor.document().timeline().simulation().checkpoint()).take_scene();
-    editor.workspace.save_hook()(scene);
-    ASSERT_NO_THROW(load_scene({"saved", write_scene(scene)})) << "turn " << turn;
+    SavedRun run = Simulation(editor.document().timeline().simulation().checkpoint()).take_run();
+    editor.workspace.save_hook()(run.moment);
+    ASSERT_NO_THROW(load_run({"saved", internal::write_run(run)})) << "turn " << turn;
   }
 }
 

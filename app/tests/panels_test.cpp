@@ -56,7 +56,7 @@ class Panels : public testing::Test {
   }
 
   TemporaryFolder folder;
-  EditorState editor{load_scene({"scene", kScene}), {}};
+  EditorState editor{load_run({"scene", kScene})};
   std::vector<Tab> left{outline_tab()};
   std::vector<Tab> right{inspector_tab()};
   glm::vec2 window = kScreenSize;

@@ -19,13 +19,6 @@ Bounds bounds_of_solids(const World& world) {
   return bounds_of(world, things);
 }
 
-bool is_loose(const World& world) {
-  const auto fixed = [&](const Thing& thing) { return is_fixed(world, thing); };
-  return std::ranges::none_of(all_things(world), fixed) &&
-         std::ranges::none_of(all_connections(world),
-                              [&](const Connection& connection) { return fixed(connection.b); });
-}
-
 /// Returns the shape that must be free for a part: its sphere if it is one ball, or else its bounding box. The shape is
 /// shrunk by `skin`, so that the part may touch other things.
 ConvexShape room_for(const World& part, const Bounds& solids, float skin) {
@@ -60,7 +53,8 @@ std::vector<Field> AddTool::options() {
 
 void AddTool::update_preview() {
   if (preview_ && preview_for_ == std::tuple(scale_, quarter_turns_, fixed_)) return;
-  Scene scene = copy_scene(original_.world.snapshot(), {.controls = original_.info.controls});
+  Scene scene =
+      copy_scene(original_.world.snapshot(), {.controls = original_.info.controls, .groups = original_.info.groups});
   const std::set<Thing> top_levels = top_level_things(scene.world, all_things(scene.world));
   const float angle = glm::radians(90.0F) * static_cast<float>(quarter_turns_);
   if (scale_ != 1) apply_edit(scene, transformed(scene.world, top_levels, {.scale = glm::vec3(scale_)}, ""));
@@ -96,7 +90,7 @@ glm::dvec3 AddTool::offset_at(const PickPoint& picked) const {
 }
 
 bool AddTool::press(const Cursor& cursor) {
-  pressed_ = pick_surface(world(), view(), cursor.pixel);
+  pressed_ = pick_surface(document(), view(), cursor.pixel);
   pressed_at_ = cursor.pixel;
   scale_before_ = scale_;
   return true;
@@ -128,6 +122,13 @@ void AddTool::release(const Cursor& /*cursor*/) {
     if (solids_.empty()) mount(added, picked);
     document().select(top_level_things(world(), added));
   });
+  if (!solids_.empty()) bring_into_view({solids_.min + add.offset, solids_.max + add.offset});
+}
+
+/// A loose part lands under the pointer, so it may well lie at the view's edge. A fixed one may hang far above that.
+void AddTool::bring_into_view(const Bounds& bounds) {
+  const Bounds wanted = loose_ ? Bounds{bounds.centre(), bounds.centre()} : bounds;
+  workspace.camera = showing(workspace.camera, workspace.view_size, wanted);
 }
 
 void AddTool::mount(const std::vector<Thing>& added, const PickPoint& picked) {
@@ -157,7 +158,7 @@ bool AddTool::cancel() {
 void AddTool::draw(const Cursor* cursor, Annotations& annotations) {
   if (cursor == nullptr) return;
   update_preview();
-  const PickPoint picked = pressed_.value_or(pick_surface(world(), view(), cursor->pixel));
+  const PickPoint picked = pressed_.value_or(pick_surface(document(), view(), cursor->pixel));
   annotations.preview = {preview_, offset_at(picked)};
   if (height_ > 0 || !loose_ || solids_.empty()) {
     annotations.line(circle(picked.point, picked.normal, 14 * view().pixel_size(view().depth(picked.point))),

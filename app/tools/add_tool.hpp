@@ -21,6 +21,8 @@ class AddTool : public Tool {
   /// Sets the part to place. Throws Error for a bad source.
   void choose(const SceneSource& part);
   [[nodiscard]] const std::string& part() const { return name_; }
+  /// Returns the part at the size and turn in which it was last shown.
+  [[nodiscard]] const Scene& sized_part() const { return preview_ ? preview_->scene() : original_; }
 
   [[nodiscard]] std::string hint() const override;
   std::vector<Field> options() override;
@@ -33,6 +35,7 @@ class AddTool : public Tool {
  private:
   void update_preview();
   [[nodiscard]] glm::dvec3 offset_at(const PickPoint& picked) const;
+  void bring_into_view(const Bounds& bounds);
   void mount(const std::vector<Thing>& added, const PickPoint& picked);
 
   std::string name_;

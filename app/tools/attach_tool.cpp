@@ -133,7 +133,7 @@ class AttachTool : public Tool {
 
   /// Returns the attachment point. On a sphere or a capsule, an axle points at the camera instead of along the normal.
   [[nodiscard]] std::optional<PickPoint> point_under(const Cursor& cursor) const {
-    PickPoint picked = pick_point(world(), view(), cursor.pixel, workspace.camera.target);
+    PickPoint picked = pick_point(document(), view(), cursor.pixel, workspace.camera.target);
     const BodyId* body = picked.on<BodyId>();
     if (body == nullptr || is_floor(world().get(*body))) return std::nullopt;
     const bool round = is_one_of<Sphere, Capsule>(world().get(*body).shape);

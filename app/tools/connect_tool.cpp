@@ -90,7 +90,7 @@ class ConnectTool : public Tool {
 
   /// Returns the point under the cursor. It snaps to a body's centre of mass if that is within 9 pixels.
   [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
-    PickPoint picked = pick_point(world(), view(), cursor.pixel, first_ ? first_->point : workspace.camera.target);
+    PickPoint picked = pick_point(document(), view(), cursor.pixel, first_ ? first_->point : workspace.camera.target);
     const BodyId* body = picked.on<BodyId>();
     if (body == nullptr || is_floor(world().get(*body))) return picked;
     const std::optional<glm::vec2> middle = view().project(world().position(*body));

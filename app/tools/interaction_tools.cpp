@@ -2,6 +2,7 @@
 // it is paused.
 #include "document/edit/connections.hpp"
 #include "tools/support/pick_point.hpp"
+#include "tools/support/picking.hpp"
 #include "tools/toolbox.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -13,10 +14,11 @@ namespace mulli::app {
 namespace {
 
 /// Returns the surface point under a pixel, or else the point at the depth of the camera's target.
-glm::dvec3 aim_at(const World& world, const View& view, const glm::vec2& pixel) {
-  if (world.settings().planar) return on_plane(view, pixel, glm::dvec3(0), {0, 0, 1}).value_or(glm::dvec3(0));
-  const std::optional<CastHit> hit = world.cast_ray(view.ray(pixel));
-  return hit ? hit->point : view.unproject(pixel, view.distance());
+glm::dvec3 aim_at(const Document& document, const View& view, const glm::vec2& pixel) {
+  if (document.world().settings().planar)
+    return on_plane(view, pixel, glm::dvec3(0), {0, 0, 1}).value_or(glm::dvec3(0));
+  const std::optional<CastHit> hit = surface_at(document, view, pixel);
+  return hit ? hit->point : view.unproject(pixel, view.target_depth());
 }
 
 ForceFieldDef on_everything(ForceFieldDef field) {
@@ -37,9 +39,9 @@ class ShootTool : public Tool {
   /// Shoots a ball, aimed high enough to make up for its fall. In a planar world the ball comes from the left.
   void click(const Cursor& cursor) override {
     const View seen = view();
-    const glm::dvec3 goal = aim_at(world(), seen, cursor.pixel);
-    const float depth = std::min(seen.depth(goal) / 2, 12 * radius_);
-    const glm::dvec3 from = world().settings().planar ? aim_at(world(), seen, {0, cursor.pixel.y})
+    const glm::dvec3 goal = aim_at(document(), seen, cursor.pixel);
+    const float depth = seen.setback() + std::min((seen.depth(goal) - seen.setback()) / 2, 12 * radius_);
+    const glm::dvec3 from = world().settings().planar ? aim_at(document(), seen, {0, cursor.pixel.y})
                                                       : seen.unproject(seen.size() * glm::vec2(0.5F, 0.9F), depth);
     const float flight = std::max(static_cast<float>(glm::distance(from, goal)), 0.01F) / std::max(speed_, 0.1F);
     document().interact(
@@ -55,7 +57,7 @@ class ShootTool : public Tool {
 
   void draw(const Cursor* cursor, Annotations& annotations) override {
     if (cursor == nullptr) return;
-    annotations.line(circle(aim_at(world(), view(), cursor->pixel), view().forward(), radius_), kHighlightColor);
+    annotations.line(circle(aim_at(document(), view(), cursor->pixel), view().forward(), radius_), kHighlightColor);
   }
 
  private:
@@ -75,7 +77,7 @@ class ExplodeTool : public Tool {
 
   void click(const Cursor& cursor) override {
     document().interact(SetToolEffector{on_everything({.type = ForceFieldType::Explosion,
-                                                       .position = aim_at(world(), view(), cursor.pixel),
+                                                       .position = aim_at(document(), view(), cursor.pixel),
                                                        .strength = kick_,
                                                        .radius = radius_})});
     workspace.playback.paused = false;
@@ -83,7 +85,7 @@ class ExplodeTool : public Tool {
 
   void draw(const Cursor* cursor, Annotations& annotations) override {
     if (cursor == nullptr) return;
-    const glm::dvec3 middle = aim_at(world(), view(), cursor->pixel);
+    const glm::dvec3 middle = aim_at(document(), view(), cursor->pixel);
     annotations.line(circle(middle, world().settings().planar ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0), radius_),
                      palette::kPulled);
     annotations.dot(middle, palette::kPulled);
@@ -141,7 +143,7 @@ class BlowTool : public EffectorTool {
   void draw(const Cursor* cursor, Annotations& annotations) override {
     if (cursor == nullptr) return;
     if (!held())
-      return annotations.line(circle(aim_at(world(), view(), cursor->pixel), view().forward(), radius_), kToolColor);
+      return annotations.line(circle(aim_at(document(), view(), cursor->pixel), view().forward(), radius_), kToolColor);
     for (const double share : {0.0, 0.5, 1.0}) {
       annotations.line(circle(glm::mix(from_, to_, share), glm::normalize(glm::vec3(to_ - from_)), radius_), kToolColor,
                        1);
@@ -164,7 +166,7 @@ class BlowTool : public EffectorTool {
   void update_effector() override {
     const View seen = view();
     if (!held()) {
-      start_ = aim_at(world(), seen, pressed_at);
+      start_ = aim_at(document(), seen, pressed_at);
       depth_.reset();
     }
     if (!depth_) depth_ = depth_to_blow_at(seen);
@@ -217,7 +219,7 @@ class PourTool : public EffectorTool {
   static constexpr float kSpoutRadius = 0.12F;  ///< m
 
   [[nodiscard]] glm::dvec3 spout_at(const glm::vec2& at) const {
-    return aim_at(world(), view(), at) + glm::dvec3(0, height_, 0);
+    return aim_at(document(), view(), at) + glm::dvec3(0, height_, 0);
   }
 
   /// Returns the matter to pour into. It reuses the matter from earlier pouring, even if the user has edited that

@@ -83,7 +83,9 @@ class MeasureTool : public Tool {
   void click(const Cursor& cursor) override {
     placed_.resize(std::min(placed_.size(), points_wanted() - 1));
     placed_.push_back(point_at(cursor.pixel));
-    if (placed_.size() == points_wanted()) workspace.display.gauges.push_back(std::exchange(placed_, {}));
+    if (placed_.size() < points_wanted()) return;
+    workspace.change_display("measure",
+                             [&](Display& display) { display.gauges.push_back(std::exchange(placed_, {})); });
   }
 
   bool cancel() override { return !std::exchange(placed_, {}).empty(); }
@@ -103,7 +105,7 @@ class MeasureTool : public Tool {
   [[nodiscard]] GaugePoint point_at(const glm::vec2& pixel) const {
     const std::vector<glm::dvec3> before = points_of(world(), placed_);
     const PickPoint picked =
-        pick_point(world(), view(), pixel, before.empty() ? workspace.camera.target : before.back());
+        pick_point(document(), view(), pixel, before.empty() ? workspace.camera.target : before.back());
     if (!picked.target) return {picked.point};
     const glm::dvec3 centre = world().position(*picked.target);
     const std::optional<glm::vec2> seen = view().project(centre);

@@ -42,7 +42,7 @@ class PinTool : public Tool {
   /// priority, and a pinned one has priority over other points.
   [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
     const View seen = view();
-    PickPoint picked = pick_point(world(), seen, cursor.pixel, workspace.camera.target);
+    PickPoint picked = pick_point(document(), seen, cursor.pixel, workspace.camera.target);
     const float farthest = picked.target ? seen.depth(picked.point) + 0.3F : kUnlimited;
     float least = 14;  // pixels
     for (const ClothId id : world().all<ClothId>()) {

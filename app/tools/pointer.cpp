@@ -17,7 +17,8 @@ constexpr float kClickReach = 4;  ///< pixels
 
 std::unique_ptr<Tool> make_add_tool(Workspace& workspace) { return std::make_unique<AddTool>(workspace); }
 
-/// The tools, in the order of the tool bar. A tool's index here also selects its key.
+/// The tools, in the order of the tool bar. Repeat follows Add, whose part it repeats. A tool's place
+/// also selects its key.
 constexpr std::array kToolMakers{make_grab_tool,    make_arrange_tool, make_add_tool,    make_connect_tool,
                                  make_attach_tool,  make_pin_tool,     make_sketch_tool, make_shoot_tool,
                                  make_explode_tool, make_blow_tool,    make_pour_tool,   make_cut_tool,
@@ -26,7 +27,11 @@ constexpr std::array kToolMakers{make_grab_tool,    make_arrange_tool, make_add_
 }  // namespace
 
 Pointer::Pointer(Workspace& workspace) : workspace_(workspace) {
-  for (const auto make : kToolMakers) tools_.push_back(make(workspace));
+  for (const auto make : kToolMakers) {
+    tools_.push_back(make(workspace));
+    if (const auto* add = dynamic_cast<const AddTool*>(tools_.back().get()))
+      tools_.push_back(make_repeat_tool(workspace, *add));
+  }
   tool_ = tools_.front().get();
 }
 
@@ -59,6 +64,7 @@ void Pointer::move(const glm::vec2& pixel) {
   CameraDef& camera = workspace_.camera;
   if (mode_ == Mode::Orbit) camera = orbited(camera, pixel - cursor_.pixel);
   if (mode_ == Mode::Pan) camera = panned(camera, workspace_.view(), pixel - cursor_.pixel);
+  if (mode_ == Mode::Pan) workspace_.display.follow.reset();
   cursor_.pixel = pixel;
 }
 
@@ -71,7 +77,7 @@ bool Pointer::release(Button button) {
   document.end_gesture();
   if (moved_ || button != Button::Right || tool_->cancel()) return false;
   const std::optional<Thing> thing = pick_thing(document, workspace_.view(), cursor_.pixel);
-  if (thing && !is_selected(document, *thing)) document.pick(top_level(document.world(), *thing), false);
+  if (thing && !is_selected(document, *thing)) document.select(whole_of(document, *thing));
   return true;
 }
 

@@ -45,6 +45,8 @@ class Pointer {
   void before_step(int steps_left);
 
   [[nodiscard]] bool dragging() const { return mode_ != Mode::Idle; }
+  /// Returns whether the tool has captured a drag.
+  [[nodiscard]] bool tool_is_dragging() const { return mode_ == Mode::Tool; }
   /// Returns what the tool draws. `over_scene` is false while the pointer is over a panel.
   [[nodiscard]] Annotations annotations(bool over_scene) const;
 

@@ -20,11 +20,13 @@ struct DragTarget {
   std::optional<Target> target;
 };
 
-std::optional<DragTarget> drag_target_at(const World& world, const View& view, const glm::vec2& pixel) {
+std::optional<DragTarget> drag_target_at(const Document& document, const View& view, const glm::vec2& pixel) {
+  const World& world = document.world();
   const std::optional<Thing> marker = pick_marker(world, view, pixel);
-  if (marker && !parent_body(world, *marker)) return DragTarget{*marker, bounds_of(world, *marker).centre()};
-  const std::optional<CastHit> hit = pick(world, view, pixel);
-  if (!hit) return std::nullopt;
+  if (marker && !parent_body(world, *marker) && !document.unselectable().contains(*marker))
+    return DragTarget{*marker, bounds_of(world, *marker).centre()};
+  const std::optional<CastHit> hit = pick(document, view, pixel);
+  if (!hit || document.unselectable().contains(owner(hit->target))) return std::nullopt;
   return DragTarget{owner(hit->target), hit->point, hit->target};
 }
 
@@ -84,6 +86,7 @@ class SelectingTool : public Tool {
   bool finish(bool keep) {
     const bool busy = marquee_ || moving();
     if (moving() && !keep) document().cancel_gesture();
+    if (moving() && keep && before_drag_ && applied_.scale == glm::vec3(1)) workspace.last_move = applied_;
     marquee_.reset();
     moved_.clear();
     before_drag_.reset();
@@ -114,7 +117,7 @@ class GrabTool : public SelectingTool {
       start_marquee(cursor);
       return true;
     }
-    const std::optional<DragTarget> hold = drag_target_at(world(), view(), cursor.pixel);
+    const std::optional<DragTarget> hold = drag_target_at(document(), view(), cursor.pixel);
     if (!hold) return false;
     pixel_ = cursor.pixel;
     depth_ = view().depth(hold->point);
@@ -123,7 +126,7 @@ class GrabTool : public SelectingTool {
     const bool selected = is_selected(document(), hold->thing);
     if (hold->target && is_static(world(), *hold->target) && !(paused && selected)) return false;
     if (paused) {
-      start_moving(selected ? document().selection() : jointed_component(world(), {top_level(world(), hold->thing)}));
+      start_moving(selected ? document().selection() : jointed_component(world(), whole_of(document(), hold->thing)));
     } else if (!hold->target || is_fixed(world(), hold->thing)) {
       dragged_thing_ = hold->thing;
     } else {
@@ -153,7 +156,7 @@ class GrabTool : public SelectingTool {
 
   bool wheel(float clicks) override {
     if (!holding_ && !contains(world(), dragged_thing_) && !moving()) return false;
-    depth_ *= std::pow(1.06F, clicks);
+    depth_ = view().setback() + (depth_ - view().setback()) * std::pow(1.06F, clicks);
     return true;
   }
 
@@ -202,17 +205,18 @@ class ArrangeTool : public SelectingTool {
     return {choice("mode", mode_, kModes), {"snap", &snap_, "", {}, "To a tenth of the grid, and to 15°"}};
   }
 
-  [[nodiscard]] std::vector<const char*> commands() const override { return {"Duplicate", "Weld"}; }
+  [[nodiscard]] std::vector<const char*> commands() const override { return {"Duplicate", "Weld", "Group"}; }
 
   bool press(const Cursor& cursor) override {
     from_ = cursor.pixel;
     gizmo_.emplace(world(), document().selection(), view(), mode_);
     handle_ = cursor.extend ? std::nullopt : gizmo_->handle_at(cursor.pixel);
-    const std::optional<DragTarget> hold = cursor.extend ? std::nullopt : drag_target_at(world(), view(), cursor.pixel);
+    const std::optional<DragTarget> hold =
+        cursor.extend ? std::nullopt : drag_target_at(document(), view(), cursor.pixel);
     if (handle_) {
       start_moving(document().selection());
     } else if (hold) {
-      slid_ = is_selected(document(), hold->thing) ? document().selection() : std::set{top_level(world(), hold->thing)};
+      slid_ = is_selected(document(), hold->thing) ? document().selection() : whole_of(document(), hold->thing);
       start_moving(slid_);
       held_ = hold->point;
     } else {

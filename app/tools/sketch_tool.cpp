@@ -64,8 +64,8 @@ class SketchTool : public Tool {
       const BodyDef body = world().get(*picked.on<BodyId>());
       return is_floor(body) || is_one_of<Mesh>(body.shape);
     };
-    PickPoint picked = pick_point(world(), view(), cursor.pixel, through);
-    if (on_ground(picked)) picked = pick_point_over_ground(world(), view(), cursor.pixel, through);
+    PickPoint picked = pick_point(document(), view(), cursor.pixel, through);
+    if (on_ground(picked)) picked = pick_point_over_ground(document(), view(), cursor.pixel, through);
     if (on_ground(picked) || picked.on<ClothPoint>() != nullptr)
       return {picked.point + glm::dvec3(kPointRadius * picked.normal)};
     if (picked.target) return picked;

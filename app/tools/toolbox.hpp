@@ -6,8 +6,12 @@
 
 namespace mulli::app {
 
+class AddTool;
+
 std::unique_ptr<Tool> make_grab_tool(Workspace& workspace);
 std::unique_ptr<Tool> make_arrange_tool(Workspace& workspace);
+/// The tool repeats the selection, or else the part that `add` has.
+std::unique_ptr<Tool> make_repeat_tool(Workspace& workspace, const AddTool& add);
 std::unique_ptr<Tool> make_connect_tool(Workspace& workspace);
 std::unique_ptr<Tool> make_pin_tool(Workspace& workspace);
 std::unique_ptr<Tool> make_sketch_tool(Workspace& workspace);

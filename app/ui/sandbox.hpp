@@ -1,14 +1,13 @@
 #pragma once
 
-#include <mulli/scene.hpp>
+#include "assets/presets.hpp"
 
-#include <filesystem>
-#include <string>
+#include <mulli/internal/saved_run.hpp>
 
 namespace mulli::app {
 
-/// Opens the window on a scene, which came from `file` or else from `preset`, and returns when the user quits. Throws
+/// Opens the window on a scene, which was loaded from `named`, and returns when the user quits. Throws
 /// Error if there is no display or no OpenGL.
-void run_sandbox(Scene scene, const std::filesystem::path& file, const std::string& preset);
+void run_sandbox(internal::SavedRun run, const NamedScene& named);
 
 }  // namespace mulli::app

@@ -45,6 +45,11 @@ struct SetControls {
   std::vector<ControlDef> controls;
 };
 
+struct SetGroups {
+  std::string label;  ///< for the Undo menu
+  std::vector<GroupDef> groups;
+};
+
 /// Moves each body, particle, cloth or emitter to a position in world space, m.
 struct SetPositions {
   std::vector<Thing> things;
@@ -67,7 +72,8 @@ struct Remove {
 };
 
 /// An edit changes the scene permanently: it can be undone, and it survives a restart.
-using Edit = std::variant<SetField, SetFields, SetSceneField, SetControls, SetPositions, AddScene, Create, Remove>;
+using Edit =
+    std::variant<SetField, SetFields, SetSceneField, SetControls, SetGroups, SetPositions, AddScene, Create, Remove>;
 
 struct Grab {
   Target target;

@@ -2,6 +2,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <algorithm>
 #include <map>
 
 namespace mulli::app {
@@ -59,6 +60,24 @@ std::set<Thing> jointed_component(const World& world, std::set<Thing> solids) {
   std::erase_if(connections,
                 [](const Connection& connection) { return !std::holds_alternative<JointId>(connection.by); });
   return connected_component(world, connections, std::move(solids));
+}
+
+bool is_loose(const World& world) {
+  const auto fixed = [&](const Thing& thing) { return is_fixed(world, thing); };
+  return std::ranges::none_of(all_things(world), fixed) &&
+         std::ranges::none_of(all_connections(world),
+                              [&](const Connection& connection) { return fixed(connection.b); });
+}
+
+float span_of(const World& world, const LinkDef& link) {
+  return static_cast<float>(
+      glm::distance(anchor_point(world, link.a, link.anchor_a), anchor_point(world, link.b, link.anchor_b)));
+}
+
+std::optional<float> unstrained_length(const World& world, const LinkDef& link, float span) {
+  if (link.type == LinkType::Spring) return link.length;
+  const float length = link.length.value_or(0);
+  return link.type == LinkType::Rod || span_of(world, link) > 0.99F * length ? span : std::max(span, length);
 }
 
 glm::vec3 anchor_at(const World& world, const LinkEnd& end, const glm::dvec3& point) {

@@ -33,6 +33,15 @@ std::set<Thing> connected_component(const World& world, const std::vector<Connec
 /// Returns the connected component as above, but follows only joints.
 std::set<Thing> jointed_component(const World& world, std::set<Thing> solids);
 
+/// Returns whether nothing in a world is fixed or tied to something fixed.
+bool is_loose(const World& world);
+
+/// Returns the distance between a link's ends, m.
+float span_of(const World& world, const LinkDef& link);
+/// Returns the length that keeps a link from pulling its ends when they are put `span` apart, m. A rod and a taut cable
+/// take that distance, a slack cable grows if it has to, and a spring keeps its length.
+std::optional<float> unstrained_length(const World& world, const LinkDef& link, float span);
+
 /// Converts a point in world space to an anchor. It is the inverse of anchor_point().
 glm::vec3 anchor_at(const World& world, const LinkEnd& end, const glm::dvec3& point);
 

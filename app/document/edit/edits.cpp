@@ -14,18 +14,6 @@
 namespace mulli::app {
 namespace {
 
-/// Assigns a value to the field with this key. Returns false if there is no such field, or if the type differs.
-bool assign(const std::vector<Field>& among, const std::string& key, const std::any& value) {
-  const Field* field = find_field(among, key);
-  const auto copy = [&]<class T>(T* out) {
-    const T* given = std::any_cast<T>(&value);
-    if (given != nullptr) *out = *given;
-    return given != nullptr;
-  };
-  return field != nullptr &&
-         std::visit(Overloaded{[&](Choice choice) { return copy(choice.value); }, copy}, field->value);
-}
-
 /// Adapts a cloth whose size or resolution has changed: it starts flat again, and its pins and clips move to the
 /// nearest points of the new grid.
 void refit(ClothDef& cloth, const ClothDef& old) {
@@ -176,6 +164,7 @@ std::vector<Thing> apply_edit(Scene& scene, const Edit& edit) {
   std::vector<Thing> added;
   std::visit(Overloaded{[&](const SetSceneField& set) { set_scene_field(scene, set); },
                         [&](const SetControls& set) { set_controls(scene, set); },
+                        [&](const SetGroups& set) { scene.info.groups = set.groups; },
                         [&](const AddScene& add) {
                           added = with_parts(world, internal::add_scene_in_place(scene, add.source, add.offset));
                         },
@@ -195,6 +184,7 @@ bool overwrites(const Edit& later, const Edit& earlier) {
       [&](const SetFields& a, const SetFields& b) { return std::ranges::equal(a.changes, b.changes, same_field); },
       [](const SetSceneField& a, const SetSceneField& b) { return a.key == b.key; },
       [](const SetControls&, const SetControls&) { return true; },
+      [](const SetGroups&, const SetGroups&) { return true; },
       [](const SetPositions& a, const SetPositions& b) { return a.things == b.things; },
       [](const auto&, const auto&) { return false; }};
   return std::visit(same_targets, later, earlier);
@@ -209,7 +199,13 @@ std::size_t edit_bytes(const Edit& edit) {
     }
     return bytes;
   };
+  const auto groups_bytes = [](const SetGroups& set) {
+    std::size_t bytes = 0;
+    for (const GroupDef& group : set.groups) bytes += sizeof(GroupDef) + group.members.size() * sizeof(Thing);
+    return bytes;
+  };
   const auto content_bytes = Overloaded{changes_bytes,
+                                        groups_bytes,
                                         [](const SetSceneField&) { return sizeof(FieldChange); },
                                         [](const SetControls& set) { return set.controls.size() * sizeof(ControlDef); },
                                         [](const AddScene& add) { return add.source.text.size(); },

@@ -1,9 +1,12 @@
 #include "document/edit/field_edit.hpp"
 
 #include "document/edit/connections.hpp"
+#include "document/edit/edits.hpp"
 #include "document/edit/transform.hpp"
 
 #include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
 
 namespace mulli::app {
 namespace {
@@ -30,19 +33,69 @@ SetFields with_new_frames(const World& world, const std::vector<Thing>& joints, 
   return edit;
 }
 
-/// Returns the edit that attaches one end of a link to the centre of another thing. A rod or a cable also takes the new
-/// distance as its length.
-SetFields relinked(const World& world, const std::vector<Thing>& links, const std::string& key, const LinkEnd& end) {
+/// Returns the edit that changes a link's end, anchor or type, together with the length that leaves it unstrained. A
+/// new end is attached at its centre.
+SetFields relinked(const World& world, const std::vector<Thing>& links, const std::string& key, const std::any& value) {
   SetFields edit{"set " + key};
   for (const Thing& thing : links) {
-    const LinkDef link = world.get(std::get<LinkId>(thing));
-    if (end == (key == "a" ? link.a : link.b)) continue;
-    const glm::dvec3 other =
-        key == "a" ? anchor_point(world, link.b, link.anchor_b) : anchor_point(world, link.a, link.anchor_a);
-    const auto span = static_cast<float>(glm::distance(other, anchor_point(world, end, glm::vec3(0))));
-    edit.changes.insert(edit.changes.end(), {{thing, key, end}, {thing, "anchor_" + key, glm::vec3(0)}});
-    if (link.type != LinkType::Spring) edit.changes.push_back({thing, "length", std::optional(span)});
+    LinkDef old = world.get(std::get<LinkId>(thing));
+    LinkDef link = old;
+    assign(fields(link), key, value);
+    if (link.a != old.a) link.anchor_a = glm::vec3(0);
+    if (link.b != old.b) link.anchor_b = glm::vec3(0);
+    old.type = link.type;
+    edit.changes.insert(edit.changes.end(), {{thing, key, value},
+                                             {thing, "anchor_a", link.anchor_a},
+                                             {thing, "anchor_b", link.anchor_b},
+                                             {thing, "length", unstrained_length(world, old, span_of(world, link))}});
   }
+  return edit;
+}
+
+/// Anchors are measured from the centre of mass. This adds the changes that keep them in place when it moves.
+void keep_anchors(const World& world, BodyId id, const BodyDef& changed, std::vector<FieldChange>& changes) {
+  World alone;
+  const glm::vec3 shift = -anchor_at(world, id, alone.position(alone.add(changed)));
+  if (glm::length(shift) < 1e-6F) return;
+  const auto keep = [&]<class Id>(Id other) {
+    if constexpr (std::is_same_v<Id, LinkId>) {
+      const LinkDef link = world.get(other);
+      if (link.a == LinkEnd(id)) changes.push_back({other, "anchor_a", link.anchor_a + shift});
+      if (link.b == LinkEnd(id)) changes.push_back({other, "anchor_b", link.anchor_b + shift});
+    } else if constexpr (std::is_same_v<Id, ClothId>) {
+      std::vector<ClothClip> clips = world.get(other).clips;
+      for (ClothClip& clip : clips) {
+        if (clip.body == id && clip.anchor) *clip.anchor += shift;
+      }
+      if (std::ranges::count(clips, id, &ClothClip::body) > 0) changes.push_back({other, "clips", clips});
+    } else if constexpr (requires { world.get(other).anchor + world.get(other).direction; }) {
+      if (world.get(other).body == id) changes.push_back({other, "anchor", world.get(other).anchor + shift});
+    }
+  };
+  for (const Thing& thing : all_things(world)) std::visit(keep, thing);
+}
+
+SetFields recentred(const World& world, const std::vector<Thing>& bodies, const std::string& key,
+                    const std::any& value) {
+  SetFields edit{describe(SetField{.key = key})};
+  for (const BodyId id : only<BodyId>(bodies)) {
+    BodyDef changed = world.get(id);
+    assign(fields(changed), key, value);
+    edit.changes.push_back({id, key, value});
+    keep_anchors(world, id, changed, edit.changes);
+  }
+  return edit;
+}
+
+/// Returns the edit that sets the position or the rotation of a body or a particle, as a drag would.
+SetFields posed(const World& world, const Thing& thing, const std::string& key, const std::any& value) {
+  const BodyId* id = std::get_if<BodyId>(&thing);
+  Transform transform{.pivot = id != nullptr ? world.get(*id).position : world.position(std::get<ParticleId>(thing))};
+  if (key == "position") transform.translation = std::any_cast<glm::dvec3>(value) - transform.pivot;
+  if (key == "rotation" && id != nullptr)
+    transform.rotation = std::any_cast<glm::quat>(value) * glm::conjugate(world.rotation(*id));
+  SetFields edit = transformed(world, {thing}, transform, "set " + key);
+  edit.changes.push_back({thing, key, value});  // sets the typed value exactly, without the transform's rounding
   return edit;
 }
 
@@ -50,21 +103,14 @@ SetFields relinked(const World& world, const std::vector<Thing>& links, const st
 
 Edit field_edit(const World& world, const std::vector<Thing>& things, const std::string& key, const std::any& value) {
   const Thing& first = things.front();
-  if (std::holds_alternative<JointId>(first) && (key == "a" || key == "b" || key == "anchor" || key == "axis")) {
-    return with_new_frames(world, things, key, value);
-  }
-  if (std::holds_alternative<LinkId>(first) && (key == "a" || key == "b"))
-    return relinked(world, things, key, std::any_cast<LinkEnd>(value));
-  const BodyId* id = std::get_if<BodyId>(&first);
-  if (id == nullptr || things.size() > 1 || (key != "position" && key != "rotation"))
-    return SetField{things, key, value};
-  const BodyDef body = world.get(*id);
-  Transform transform{.pivot = body.position};
-  if (key == "position") transform.translation = std::any_cast<glm::dvec3>(value) - body.position;
-  if (key == "rotation") transform.rotation = std::any_cast<glm::quat>(value) * glm::conjugate(body.rotation);
-  SetFields edit = transformed(world, {first}, transform, "set " + key);
-  edit.changes.push_back({first, key, value});  // sets the typed value exactly, without the transform's rounding
-  return edit;
+  const auto is = [&](std::initializer_list<std::string_view> keys) { return std::ranges::count(keys, key) > 0; };
+  if (is_one_of<JointId>(first) && is({"a", "b", "anchor", "axis"})) return with_new_frames(world, things, key, value);
+  if (is_one_of<LinkId>(first) && is({"a", "b", "anchor_a", "anchor_b", "type"}))
+    return relinked(world, things, key, value);
+  if (is_one_of<BodyId>(first) && is({"shape", "centre_of_mass"})) return recentred(world, things, key, value);
+  if (is_one_of<BodyId, ParticleId>(first) && things.size() == 1 && is({"position", "rotation"}))
+    return posed(world, first, key, value);
+  return SetField{things, key, value};
 }
 
 }  // namespace mulli::app

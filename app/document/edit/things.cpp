@@ -40,6 +40,12 @@ BodyId parent_body(const World& world, const Thing& thing) {
   return std::visit(mount, thing);
 }
 
+std::vector<Thing> driven_by(const ControlDef& control) {
+  std::vector<Thing> things{control.joint, control.thruster, control.emitter, control.character};
+  std::erase_if(things, [](const Thing& thing) { return thing == null_like(thing); });
+  return things;
+}
+
 std::vector<Thing> parts_of(const World& world, AggregateId id) {
   std::vector<Thing> parts;
   std::map<LinkEnd, std::size_t> order;
@@ -118,6 +124,17 @@ std::any value_of(const Field& field) {
   return std::visit(Overloaded{[](Choice choice) { return std::any(*choice.value); },
                                [](const auto* value) { return std::any(*value); }},
                     field.value);
+}
+
+bool assign(const std::vector<Field>& among, const std::string& key, const std::any& value) {
+  const Field* field = find_field(among, key);
+  const auto copy = [&]<class T>(T* out) {
+    const T* given = std::any_cast<T>(&value);
+    if (given != nullptr) *out = *given;
+    return given != nullptr;
+  };
+  return field != nullptr &&
+         std::visit(Overloaded{[&](Choice choice) { return copy(choice.value); }, copy}, field->value);
 }
 
 Scene copy_scene(const Snapshot& world, const SceneInfo& info) {

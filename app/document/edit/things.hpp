@@ -40,6 +40,8 @@ Thing top_level(const World& world, const Thing& thing);
 std::set<Thing> top_level_things(const World& world, const std::vector<Thing>& things);
 /// Returns the body that a thruster, emitter, force field or hair is attached to, or null if there is none.
 BodyId parent_body(const World& world, const Thing& thing);
+/// Returns the things that a control acts on.
+std::vector<Thing> driven_by(const ControlDef& control);
 /// Returns an aggregate's particles, then the links between them. Aggregates with equal definitions list their parts in
 /// the same order.
 std::vector<Thing> parts_of(const World& world, AggregateId id);
@@ -61,6 +63,8 @@ const Field* position_field(const std::vector<Field>& among);
 
 /// Returns a copy of the field's value, typed as SetField expects it.
 std::any value_of(const Field& field);
+/// Assigns a value to the field with this key. Returns false if there is no such field, or if the type differs.
+bool assign(const std::vector<Field>& among, const std::string& key, const std::any& value);
 
 /// Builds an independent scene from a snapshot.
 Scene copy_scene(const Snapshot& world, const SceneInfo& info);

@@ -9,7 +9,10 @@
 
 namespace mulli::app {
 
-/// Returns the text of a scene that holds the selected things, their attachments, and the joints and links among them.
+/// Returns a scene that holds the selected things, their attachments, and the joints, links and whole groups among
+/// them.
+Scene extract_things(const Scene& scene, const std::set<Thing>& selection);
+/// Returns the text of that scene.
 std::string copy_things(const Scene& scene, const std::set<Thing>& selection);
 
 /// Returns a scene with one body that stands on y = 0. Its shape is the model's convex hull if `moves` is set, and
@@ -17,7 +20,13 @@ std::string copy_things(const Scene& scene, const std::set<Thing>& selection);
 SceneSource scene_from_obj(const std::filesystem::path& file, bool moves);
 
 /// Returns the edit that adds a scene to a world, in the free space nearest to `near`. If both have a floor, the added
-/// scene's floor is dropped and its things stand on the world's floor. Throws Error for a bad source.
+/// scene's floor is dropped and its things stand on the world's floor. A copy of something that rests on a surface
+/// stays on that surface while there is room, and then rests on what is below. Throws Error for a bad source.
 AddScene add_nearby(const World& world, const SceneSource& source, const glm::dvec3& near);
+/// Works like add_nearby(), but loose things are set down on the surface that `point` lies on.
+AddScene add_at(const World& world, const SceneSource& source, const glm::dvec3& point);
+
+/// Returns the height of the first surface below a point, m.
+std::optional<double> surface_below(const World& world, const glm::dvec3& point);
 
 }  // namespace mulli::app

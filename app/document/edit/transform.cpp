@@ -126,12 +126,10 @@ class AttachmentUpdater {
     const glm::dvec3 from = anchor_point(world_, link.a, link.anchor_a);
     const glm::dvec3 to = anchor_point(world_, link.b, link.anchor_b);
     const auto span = static_cast<float>(glm::distance(a ? to_.point(from) : from, b ? to_.point(to) : to));
-    const float length = link.length.value_or(0);
-    const bool taut = glm::distance(from, to) > 0.99 * length;
     if (a && b) {
-      changes_.push_back({id, "length", std::optional(length * to_.scale.x)});
+      changes_.push_back({id, "length", std::optional(link.length.value_or(0) * to_.scale.x)});
     } else if (link.type != LinkType::Spring) {
-      changes_.push_back({id, "length", std::optional(taut ? span : std::max(span, length))});
+      changes_.push_back({id, "length", unstrained_length(world_, link, span)});
     }
   }
 

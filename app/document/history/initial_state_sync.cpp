@@ -68,6 +68,10 @@ class InitialStateSync {
       for (Thing& thing : remove->things) thing = initial_handle(thing);
     } else if (auto* set = std::get_if<SetControls>(&edit)) {
       for (ControlDef& control : set->controls) translate(fields(control));
+    } else if (auto* grouping = std::get_if<SetGroups>(&edit)) {
+      for (GroupDef& group : grouping->groups) {
+        for (Thing& member : group.members) member = adopt(member);
+      }
     } else if (auto* create = std::get_if<Create>(&edit)) {
       for (std::size_t i = 0; i < create->definitions.size(); ++i) {
         // A new joint or link copies its resolved frames and length, because its bodies may be elsewhere at time 0.

@@ -7,7 +7,13 @@
 
 namespace mulli::app {
 
-Simulation::Simulation(Scene scene) : current_(std::move(scene)), context_{.initial_state = current_.version()} {}
+Simulation::Simulation(SavedRun run) : current_(std::move(run.moment)) {
+  if (run.start) {
+    initial_ = VersionedScene(std::move(run.start->scene));
+    context_ = {.initial_handles = std::move(run.start->handles), .interacted = true};
+  }
+  context_.initial_state = (run.start ? initial_ : current_).version();
+}
 
 Simulation::Simulation(const Checkpoint& checkpoint) { restore(checkpoint); }
 
@@ -37,10 +43,13 @@ void Simulation::restore(const Checkpoint& checkpoint) {
   ++revision_;
 }
 
-Scene Simulation::take_scene() && {
+SavedRun Simulation::take_run() && {
+  const bool at_start = current_.version() == context_.initial_state;
   context_.runtime.suspend(current_.modify());
   remove_tool_effector();
-  return std::move(current_.modify());
+  SavedRun run{std::move(current_.modify())};
+  if (!at_start) run.start = {build_scene(*context_.initial_state), std::move(context_.initial_handles)};
+  return run;
 }
 
 std::vector<Thing> Simulation::edit(const Edit& edit) {

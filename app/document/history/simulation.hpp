@@ -4,11 +4,16 @@
 #include "document/history/initial_state_sync.hpp"
 #include "document/history/versioned_scene.hpp"
 
+#include <mulli/internal/saved_run.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 namespace mulli::app {
+
+using internal::load_run;
+using internal::SavedRun;
 
 /// The current scene together with its initial state, which is the same scene at time 0. An edit is applied to both,
 /// so that a restart keeps it. An interaction is applied only to the current scene.
@@ -30,7 +35,7 @@ class Simulation {
     Context context;
   };
 
-  explicit Simulation(Scene scene);
+  explicit Simulation(SavedRun run);
   explicit Simulation(const Checkpoint& checkpoint);
 
   [[nodiscard]] const Scene& scene() const { return current_.scene(); }
@@ -52,8 +57,9 @@ class Simulation {
   [[nodiscard]] Checkpoint checkpoint() const;
   void restore(const Checkpoint& checkpoint);
 
-  /// Moves the scene out as a file should hold it: with the controls suspended, and without the tool's effector.
-  Scene take_scene() &&;
+  /// Moves the scene out as a file should hold it: with the controls suspended, without the tool's effector, and with
+  /// the initial state if it has left that.
+  SavedRun take_run() &&;
 
  private:
   std::vector<Thing> edit(const Edit& edit);

@@ -19,8 +19,8 @@ Timeline::Actions::const_iterator first_after(const Timeline::Actions& actions, 
 
 }  // namespace
 
-Timeline::Timeline(Scene scene, std::size_t budget)
-    : simulation_(std::move(scene)),
+Timeline::Timeline(SavedRun run, std::size_t budget)
+    : simulation_(std::move(run)),
       budget_(budget),
       last_step_(now()),
       latest_initial_state_(simulation_.initial_state()) {}

@@ -36,7 +36,8 @@ class Timeline {
   static constexpr float kSecondsKept = 60;
   static constexpr std::size_t kBytesKept = std::size_t{256} << 20U;
 
-  explicit Timeline(Scene scene, std::size_t budget = kBytesKept);
+  explicit Timeline(SavedRun run, std::size_t budget = kBytesKept);
+  explicit Timeline(Scene scene, std::size_t budget = kBytesKept) : Timeline(SavedRun{std::move(scene)}, budget) {}
 
   [[nodiscard]] const Simulation& simulation() const { return simulation_; }
   [[nodiscard]] std::uint64_t first_step() const;

@@ -14,6 +14,8 @@ struct UndoStep {
   std::string label;
   Timeline::State timeline;
   std::vector<Thing> selection;
+  /// The plots, lesson, gauges and views. If they are set, the step restores only them, and leaves the timeline alone.
+  std::optional<SceneInfo> display;
 };
 
 /// Undo steps, with the newest at the back.

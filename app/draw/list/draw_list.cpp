@@ -22,7 +22,7 @@ void bake(const MeshData& mesh, const Instance& instance, MeshData& into) {
 
 void merge_meshes(DrawList& list) {
   using Batch = decltype(list.batches)::iterator;
-  std::map<std::pair<Material, bool>, std::vector<Batch>> same_kind;
+  std::map<std::pair<Shading, bool>, std::vector<Batch>> same_kind;
   for (auto batch = list.batches.begin(); batch != list.batches.end(); ++batch)
     same_kind[{batch->first.first, batch->first.second->lines}].push_back(batch);
   for (auto& [kind, batches] : same_kind) {

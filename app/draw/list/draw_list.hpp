@@ -16,7 +16,7 @@ namespace mulli::app {
 enum class Quality : std::uint8_t {
   Low,     ///< hard shadows, fewer hairs and effect particles, and large liquids as drops
   Medium,  ///< adds all the hair, and multisampling
-  High,    ///< adds a finer shadow map, and soft shadows
+  High,    ///< adds a finer shadow map, soft shadows and ambient occlusion
 };
 
 /// A shader variant. Materials are drawn in this order.
@@ -36,6 +36,16 @@ enum class Material : std::uint8_t {
   Overlay,  ///< unlit, and in front of everything
 };
 
+/// A material with its procedural texture.
+struct Shading {
+  Shading(Material variant, BodyMaterial surface = BodyMaterial::Plain) : material(variant), texture(surface) {}
+
+  Material material;
+  BodyMaterial texture;
+
+  friend auto operator<=>(const Shading&, const Shading&) = default;
+};
+
 /// One instance of a mesh. A vertex is drawn at position + rotation × (vertex × scale + normal × inflate). The
 /// `inflate` term lets one mesh serve for every sphere and capsule, and one for every coil, without distortion.
 struct Instance {
@@ -45,6 +55,7 @@ struct Instance {
   float inflate = 0;  ///< m
   Color color{1};
   float highlight = 0;  ///< 1 when selected
+  float seed = 0;       ///< from 0 to 1; it shifts the texture, so that equal bodies differ
 };
 
 /// A point sprite: a soft dot of an effect, or a lit ball. A ball's alpha is 255 if it is selected.
@@ -82,9 +93,9 @@ struct PointLight {
 
 /// Everything that the renderer needs for one frame. Each batch is one draw call.
 struct DrawList {
-  using BatchKey = std::pair<Material, MeshHandle>;
+  using BatchKey = std::pair<Shading, MeshHandle>;
 
-  /// The most batches that merge() leaves for each material and primitive type. It exceeds the number of primitive
+  /// The most batches that merge() leaves for each shading and primitive type. It exceeds the number of primitive
   /// meshes, so that those are not merged.
   static constexpr std::size_t kMaxMeshes = 16;
 
@@ -95,6 +106,7 @@ struct DrawList {
   std::vector<EffectBatch> effects;
   std::vector<PointLight> lights;
   float daylight = 1;
+  Backdrop backdrop = Backdrop::Sky;
   /// The tensions that map to the full load colour, N. They are 0 if nothing is coloured by load.
   float link_load = 0;
   float cloth_load = 0;
@@ -103,8 +115,8 @@ struct DrawList {
   /// smallest meshes of each material, and the effects that have the same shape and blend mode.
   void merge();
 
-  void add(Material material, const MeshHandle& mesh, const Instance& instance) {
-    batches[{material, mesh}].push_back(instance);
+  void add(Shading shading, const MeshHandle& mesh, const Instance& instance) {
+    batches[{shading, mesh}].push_back(instance);
   }
 };
 

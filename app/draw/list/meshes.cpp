@@ -137,7 +137,7 @@ MeshHandle faceted_mesh(const Mesh& mesh) {
   for (const glm::uvec3& triangle : mesh.triangles) {
     for (const std::uint32_t corner : {triangle.x, triangle.y, triangle.z}) {
       faceted.indices.push_back(faceted.vertices.size());
-      faceted.vertices.push_back({mesh.vertices[corner]});
+      faceted.vertices.push_back({.position = mesh.vertices[corner], .uv = mesh.vertices[corner]});
     }
   }
   smooth_normals(faceted);

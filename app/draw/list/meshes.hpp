@@ -14,8 +14,9 @@ namespace mulli::app {
 struct Vertex {
   glm::vec3 position{0};
   glm::vec3 normal{0};
-  /// For cloth, the position in chequer squares. For hair, the strand's shade and the fraction of its length.
-  glm::vec2 uv{0};
+  /// For cloth, the position in chequer squares. For hair, the strand's shade and the fraction of its length. For a
+  /// faceted mesh, the position, which its texture needs after DrawList::merge has moved the vertex.
+  glm::vec3 uv{0};
   glm::u8vec4 tint{255, 255, 255, 0};  ///< multiplies the instance's colour; an alpha of 255 highlights
 };
 

@@ -16,7 +16,7 @@ Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  io.UserData = &font_atlas_;
+  io.UserData = &state_;
   io.DisplaySize = {kScreenSize.x, kScreenSize.y};
   io.DeltaTime = 0.1F;  // long enough that two clicks never make a double click
   io.KeyMap[ImGuiKey_Enter] = SDL_SCANCODE_RETURN;
@@ -26,7 +26,7 @@ Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
 Screen::~Screen() { ImGui::DestroyContext(); }
 
 void Screen::frame() {
-  if (font_atlas_.update(1)) ImGui::GetIO().Fonts->Build();
+  if (state_.fonts.update(1)) ImGui::GetIO().Fonts->Build();
   ImGui::NewFrame();
   draw_();
   ImGui::Render();

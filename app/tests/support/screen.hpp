@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/font_atlas.hpp"
+#include "ui/widgets/gui_state.hpp"
 
 #include <glm/vec2.hpp>
 
@@ -42,7 +42,7 @@ class Screen {
   [[nodiscard]] std::vector<Letter> letters() const;
 
   std::function<void()> draw_;
-  FontAtlas font_atlas_;
+  GuiState state_;
 };
 
 }  // namespace mulli::app

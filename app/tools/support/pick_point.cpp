@@ -24,7 +24,7 @@ glm::dvec3 on_grid(glm::dvec3 point, const glm::vec3& normal, double step) {
 PickPoint in_air(const World& world, const View& view, const glm::vec2& pixel, glm::dvec3 through) {
   const glm::vec3 normal = facing_axis(world, view);
   if (world.settings().planar) through.z = 0;
-  const glm::dvec3 point = on_plane(view, pixel, through, normal).value_or(view.unproject(pixel, view.distance()));
+  const glm::dvec3 point = on_plane(view, pixel, through, normal).value_or(view.unproject(pixel, view.target_depth()));
   return {on_grid(point, normal, snap_step(view)), normal};
 }
 
@@ -73,10 +73,11 @@ std::optional<glm::dvec3> on_plane(const View& view, const glm::vec2& pixel, con
   return point - across * glm::dot(point - through, across);
 }
 
-PickPoint pick_surface(const World& world, const View& view, const glm::vec2& pixel) {
-  const glm::dvec3 target = view.unproject(view.size() / 2.0F, view.distance());
+PickPoint pick_surface(const Document& document, const View& view, const glm::vec2& pixel) {
+  const World& world = document.world();
+  const glm::dvec3 target = view.unproject(view.size() / 2.0F, view.target_depth());
   if (world.settings().planar) return in_air(world, view, pixel, target);
-  if (const std::optional<CastHit> hit = world.cast_ray(view.ray(pixel))) {
+  if (const std::optional<CastHit> hit = surface_at(document, view, pixel)) {
     const PickPoint picked{hit->point, hit->normal, hit->target};
     const BodyId* body = picked.on<BodyId>();
     if (body == nullptr) return picked;
@@ -86,24 +87,27 @@ PickPoint pick_surface(const World& world, const View& view, const glm::vec2& pi
     return {point, picked.normal, picked.target};
   }
   const std::optional<glm::dvec3> ground = on_plane(view, pixel, glm::dvec3(0), {0, 1, 0});
-  if (ground && view.depth(*ground) < 3 * view.distance()) return {on_grid(*ground, {0, 1, 0}, snap_step(view))};
+  if (ground && view.depth(*ground) < view.setback() + 3 * view.distance())
+    return {on_grid(*ground, {0, 1, 0}, snap_step(view))};
   return {in_air(world, view, pixel, target).point};
 }
 
-PickPoint pick_point(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through) {
-  if (const std::optional<CastHit> hit = pick(world, view, pixel)) {
+PickPoint pick_point(const Document& document, const View& view, const glm::vec2& pixel, const glm::dvec3& through) {
+  const World& world = document.world();
+  if (const std::optional<CastHit> hit = pick(document, view, pixel)) {
     const PickPoint picked{hit->point, hit->normal, hit->target};
     const BodyId* body = picked.on<BodyId>();
     if (body == nullptr) return {world.position(hit->target), facing_axis(world, view), hit->target};
     return on_body(world, view, *body, picked);
   }
-  return pick_point_over_ground(world, view, pixel, through);
+  return pick_point_over_ground(document, view, pixel, through);
 }
 
-PickPoint pick_point_over_ground(const World& world, const View& view, const glm::vec2& pixel,
+PickPoint pick_point_over_ground(const Document& document, const View& view, const glm::vec2& pixel,
                                  const glm::dvec3& through) {
+  const World& world = document.world();
   const PickPoint air = in_air(world, view, pixel, through);
-  const std::optional<CastHit> floor = world.cast_ray(view.ray(pixel));
+  const std::optional<CastHit> floor = surface_at(document, view, pixel);
   if (!floor || view.depth(floor->point) >= view.depth(air.point)) return air;
   // Snapping would move the point off a slope.
   if (floor->normal.y < 0.9999F) return {floor->point, floor->normal, floor->target};

@@ -2,6 +2,7 @@
 
 // Converts the pointer's position to a point in the world, with snapping, for the building tools.
 
+#include "document/document.hpp"
 #include "draw/list/camera.hpp"
 
 #include <optional>
@@ -33,12 +34,12 @@ std::optional<glm::dvec3> on_plane(const View& view, const glm::vec2& pixel, con
                                    const glm::vec3& normal);
 
 /// Returns the surface point under a pixel, or else a point on the plane y = 0, or else one in empty space.
-PickPoint pick_surface(const World& world, const View& view, const glm::vec2& pixel);
+PickPoint pick_surface(const Document& document, const View& view, const glm::vec2& pixel);
 /// Returns the point on the thing under a pixel. With no thing there, it uses the camera-facing plane that contains
 /// `through`, or a floor in front of that plane. The point snaps to the centre lines of a body's face.
-PickPoint pick_point(const World& world, const View& view, const glm::vec2& pixel, const glm::dvec3& through);
+PickPoint pick_point(const Document& document, const View& view, const glm::vec2& pixel, const glm::dvec3& through);
 /// Works like pick_point(), but treats whatever is under the pixel as the floor.
-PickPoint pick_point_over_ground(const World& world, const View& view, const glm::vec2& pixel,
+PickPoint pick_point_over_ground(const Document& document, const View& view, const glm::vec2& pixel,
                                  const glm::dvec3& through);
 
 /// Clamps a translation so that it pushes the bounds no deeper into a floor.

@@ -2,6 +2,7 @@
 
 #include "document/edit/bounds.hpp"
 #include "document/edit/connections.hpp"
+#include "document/edit/groups.hpp"
 #include "draw/markers.hpp"
 
 #include <glm/geometric.hpp>
@@ -23,8 +24,8 @@ float cross(const glm::vec2& a, const glm::vec2& b) { return a.x * b.y - a.y * b
 class NearParticlePicker {
  public:
   /// `farthest` is the distance to the surface that occludes things at the pixel, m.
-  NearParticlePicker(const World& world, const View& view, const glm::vec2& pixel, float farthest)
-      : world_(world), view_(view), pixel_(pixel), farthest_(farthest) {}
+  NearParticlePicker(const Document& document, const View& view, const glm::vec2& pixel, float farthest)
+      : world_(document.world()), hidden_(document.hidden()), view_(view), pixel_(pixel), farthest_(farthest) {}
 
   std::optional<CastHit> find() {
     for (const ParticleId id : world_.all<ParticleId>()) {
@@ -67,7 +68,7 @@ class NearParticlePicker {
   [[nodiscard]] std::optional<glm::vec2> offset(ParticleId id) const {
     const glm::dvec3 position = world_.position(id);
     const std::optional<glm::vec2> seen = view_.project(position);
-    if (!seen || glm::length(view_.relative(position)) > farthest_) return std::nullopt;
+    if (!seen || hidden_.contains(id) || glm::length(view_.relative(position)) > farthest_) return std::nullopt;
     return *seen - pixel_;
   }
 
@@ -79,6 +80,7 @@ class NearParticlePicker {
   }
 
   const World& world_;
+  const std::set<Thing>& hidden_;
   const View& view_;
   glm::vec2 pixel_;
   float farthest_;
@@ -131,13 +133,23 @@ bool is_static(const World& world, const Target& target) {
   return body != nullptr && world.get(*body).type == BodyType::Static;
 }
 
-std::optional<CastHit> pick(const World& world, const View& view, const glm::vec2& pixel) {
-  const std::optional<CastHit> solid = world.cast_ray(view.ray(pixel));
-  std::optional<CastHit> any = world.cast_ray(view.ray(pixel), {.intangible = true});
+std::optional<CastHit> surface_at(const Document& document, const View& view, const glm::vec2& pixel,
+                                  const QueryFilter& filter) {
+  if (document.hidden().empty()) return document.world().cast_ray(view.ray(pixel), filter);
+  for (const CastHit& hit : document.world().cast_ray_all(view.ray(pixel), filter)) {
+    if (!document.hidden().contains(owner(hit.target))) return hit;
+  }
+  return std::nullopt;
+}
+
+std::optional<CastHit> pick(const Document& document, const View& view, const glm::vec2& pixel) {
+  const World& world = document.world();
+  const std::optional<CastHit> solid = surface_at(document, view, pixel);
+  std::optional<CastHit> any = surface_at(document, view, pixel, {.intangible = true});
   for (const std::optional<CastHit>& hit : {any, solid}) {
     if (hit && !is_static(world, hit->target)) return hit;
   }
-  if (auto near = NearParticlePicker(world, view, pixel, solid ? 1.05F * solid->distance : kUnlimited).find())
+  if (auto near = NearParticlePicker(document, view, pixel, solid ? 1.05F * solid->distance : kUnlimited).find())
     return near;
   if (any && is_floor(world.get(std::get<BodyId>(any->target)))) return std::nullopt;
   return any;
@@ -145,12 +157,15 @@ std::optional<CastHit> pick(const World& world, const View& view, const glm::vec
 
 std::optional<Thing> pick_thing(const Document& document, const View& view, const glm::vec2& pixel) {
   const World& world = document.world();
-  if (const std::optional<Thing> marker = pick_marker(world, view, pixel, document.selection())) return marker;
-  if (const std::optional<Thing> fitting = nearest_joint_or_thruster(world, view, pixel)) return fitting;
-  const std::optional<CastHit> solid = world.cast_ray(view.ray(pixel));
-  const std::optional<CastHit> hit = pick(world, view, pixel);
+  const auto shown = [&](const std::optional<Thing>& thing) {
+    return thing && document.hidden().contains(*thing) ? std::nullopt : thing;
+  };
+  if (const auto marker = shown(pick_marker(world, view, pixel, document.selection()))) return marker;
+  if (const auto fitting = shown(nearest_joint_or_thruster(world, view, pixel))) return fitting;
+  const std::optional<CastHit> solid = surface_at(document, view, pixel);
+  const std::optional<CastHit> hit = pick(document, view, pixel);
   const std::optional<Thing> thin =
-      thin_thing_at(world, view, pixel, solid.value_or(CastHit{.distance = kUnlimited}).distance);
+      shown(thin_thing_at(world, view, pixel, solid.value_or(CastHit{.distance = kUnlimited}).distance));
   if (!hit) return thin;
   return thin && !std::holds_alternative<AggregateId>(*thin) ? *thin : owner(hit->target);
 }
@@ -170,7 +185,18 @@ void select_at(Document& document, const View& view, const glm::vec2& pixel, boo
     if (extend) top_levels.insert(document.selection().begin(), document.selection().end());
     return document.select(std::move(top_levels));
   }
+  std::set<Thing> group = whole_of(document, *thing);
+  if (group.size() > 1 && !document.selection().contains(whole)) {
+    if (extend) group.insert(document.selection().begin(), document.selection().end());
+    return document.select(std::move(group));
+  }
   document.pick(!extend && document.selection() == std::set{whole} ? *thing : whole, extend);
+}
+
+std::set<Thing> whole_of(const Document& document, const Thing& thing) {
+  const Thing whole = top_level(document.world(), thing);
+  const GroupDef* group = group_of(document.info(), whole);
+  return group != nullptr ? members_of(document.world(), *group) : std::set{whole};
 }
 
 std::set<Thing> things_within(const World& world, const View& view, const glm::vec2& from, const glm::vec2& to) {

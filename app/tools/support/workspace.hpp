@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/document.hpp"
+#include "document/edit/transform.hpp"
 #include "document/playback.hpp"
 #include "draw/list/camera.hpp"
 #include "measure/recorder.hpp"
@@ -9,28 +10,39 @@ namespace mulli::app {
 
 /// A document with its view state: the camera, the display, the recorder and the playback clock.
 struct Workspace {
-  explicit Workspace(Scene scene, std::filesystem::path file = {})
-      : camera(first_camera(scene)), display(scene), document(std::move(scene), std::move(file)) {
-    document.select(display.first_selection(document.world()));
-  }
+  /// Opens a run. It is paused if the scene asks for that, or was saved in mid-run.
+  explicit Workspace(SavedRun run, std::filesystem::path file = {});
+  explicit Workspace(Scene scene) : Workspace(SavedRun{std::move(scene)}) {}
+  /// Makes an independent copy of another workspace's run and view, for replaying it.
+  static Workspace replay_of(const Workspace& other);
 
   [[nodiscard]] View view() const { return {camera, view_size}; }
 
-  [[nodiscard]] Document::SaveHook save_hook() const {
-    return [this](Scene& scene) { display.write_to(scene); };
-  }
+  [[nodiscard]] Document::SaveHook save_hook() const;
+
+  /// Changes the plots, the lesson, the gauges, the views or the backdrop, as a step that can be undone.
+  void change_display(const std::string& label, const std::function<void(Display&)>& change);
+  void undo();
+  void redo();
 
   /// Takes one step and records it. With pause_on_impact set, an impact of the selection pauses the playback.
   void step();
-  /// Moves the camera smoothly after a vehicle that a key is driving, so that it stays in view.
+  /// Moves the camera smoothly after a vehicle or a character that a key is driving, so that it stays in view.
   void follow_driven(double seconds);
+  /// Centres the camera on the thing that the display follows, if any. `blend` is as in Playback::blend.
+  void follow(float blend);
 
   CameraDef camera;
   glm::vec2 view_size{1};  ///< in UI units
   Display display;
+  Playback playback;
   Document document;
   Recorder recorder;
-  Playback playback;
+  std::optional<Transform> last_move;  ///< the last drag or turn of a selection, which can be repeated
+
+ private:
+  [[nodiscard]] SceneInfo display_state() const;
+  [[nodiscard]] Document::SwapDisplay swap_display();
 };
 
 }  // namespace mulli::app

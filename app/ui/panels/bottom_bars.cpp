@@ -35,14 +35,14 @@ void scrubber(EditorState& editor, float width) {
     draw.AddRectFilled({corner.x, middle - 2}, {end, middle + 2}, color, 2);
   };
   track(corner.x + width, ImGui::GetColorU32(ImGuiCol_FrameBg));
-  track(x_of(timeline.last_step()), tint::kAccentFill);
-  track(x_of(timeline.now()), tint::kAccent);
+  track(x_of(timeline.last_step()), tints().accent_fill);
+  track(x_of(timeline.now()), tints().accent);
   for (const auto& stamped : timeline.actions()) {
     const float x = std::floor(x_of(stamped->step));
     if (std::holds_alternative<Edit>(stamped->action))
-      draw.AddRectFilled({x, middle - 6}, {x + 1, middle + 6}, tint::kFaint);
+      draw.AddRectFilled({x, middle - 6}, {x + 1, middle + 6}, tints().faint);
   }
-  draw.AddCircleFilled({x_of(timeline.now()), middle}, 6, tint::kText);
+  draw.AddCircleFilled({x_of(timeline.now()), middle}, 6, tints().text);
 }
 
 void right_aligned(const std::string& words, ImU32 color) {
@@ -70,7 +70,7 @@ void draw_approximations(const Approximations& counts) {
   add(counts.implicit_springs, "spring", "springs", " too stiff to follow: no vibration");
   add(counts.crowded, "thing", "things", " in a crowd on one spot: some overlaps are not yet pushed apart");
   ImGui::SameLine(0, em(1.5F));
-  text("Approximate", tint::kWarning);
+  text("Approximate", tints().warning);
   tooltip(details);
 }
 
@@ -78,7 +78,7 @@ void draw_approximations(const Approximations& counts) {
 
 void draw_timeline(EditorState& editor, const Rect& rect) {
   const bool paused = editor.workspace.playback.paused;
-  begin_panel("timeline", rect, tint::kBar, {em(0.75F), (rect.size.y - ImGui::GetFrameHeight()) / 2});
+  begin_panel("timeline", rect, tints().bar, {em(0.75F), (rect.size.y - ImGui::GetFrameHeight()) / 2});
   command_button(editor, icon::kRestart, "Restart");
   command_button(editor, icon::kBack, "Step back");
   command_button(editor, paused ? icon::kPlay : icon::kPause, "Pause", paused ? "Play" : "Pause");
@@ -106,29 +106,29 @@ void draw_timeline(EditorState& editor, const Rect& rect) {
 void draw_status_bar(EditorState& editor, const Rect& rect) {
   const World& world = editor.world();
   const Playback& playback = editor.workspace.playback;
-  begin_panel("status", rect, tint::kBar, {em(0.75F), (rect.size.y - em(1)) / 2});
+  begin_panel("status", rect, tints().bar, {em(0.75F), (rect.size.y - em(1)) / 2});
   text(count_of<BodyId>(world, "body", "bodies") + count_of<ParticleId>(world, "particle", "particles") +
            count_of<LinkId>(world, "link", "links") + count_of<JointId>(world, "joint", "joints") +
            count_of<ClothId>(world, "cloth", "cloths") + count_of<EmitterId>(world, "emitter", "emitters") +
            fmt::format("{} awake", world.stats().awake),
-       tint::kFaint);
+       tints().faint);
   if (std::ranges::any_of(world.all<EmitterId>(), [&](EmitterId id) { return world.effects(id).full; })) {
     ImGui::SameLine(0, em(1.5F));
-    text("An emitter is at its cap", tint::kWarning);
+    text("An emitter is at its cap", tints().warning);
   }
   draw_approximations(world.stats().approximations);
   if (!playback.paused && playback.speed_ratio() < 0.9) {
     ImGui::SameLine(0, em(1.5F));
-    text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.speed_ratio()), tint::kWarning);
+    text(fmt::format("Heavy scene: time runs at {:.0f}%", 100 * playback.speed_ratio()), tints().warning);
   }
   if (editor.screen_recorder.is_recording()) {
     ImGui::SameLine(0, em(1.5F));
-    text(fmt::format("Recording, {:.0f} s. F9 stops", editor.screen_recorder.seconds()), tint::kWarning);
+    text(fmt::format("Recording, {:.0f} s. F9 stops", editor.screen_recorder.seconds()), tints().warning);
   }
   const std::string frames = playback.paused ? "paused" : fmt::format("{:.0f} frames/s", 1 / playback.frame_seconds());
   right_aligned(fmt::format("grid {:g} m  ·  step {:.2f} ms  ·  {}", editor.workspace.view().grid_spacing(),
                             1000 * playback.step_seconds(), frames),
-                tint::kFaint);
+                tints().faint);
   ImGui::End();
 }
 

@@ -12,7 +12,7 @@ class CaptionLayout {
 
   CaptionLayout(const Rect& scene, const std::vector<Rect>& legends) : scene_(scene), legends_(legends) {}
 
-  void draw(const std::string& words, ImU32 color, Edge edge) const {
+  [[nodiscard]] Rect draw(const std::string& words, ImU32 color, Edge edge) const {
     request_glyphs(words);
     float left = scene_.corner.x + margin_;
     float right = scene_.corner.x + scene_.size.x - margin_;
@@ -29,9 +29,10 @@ class CaptionLayout {
     }
     const bool covers = std::ranges::any_of(legends_, [&](const Rect& legend) { return card.overlaps(legend); });
     scene_canvas().AddRectFilled(im(card.corner), im(card.corner + card.size),
-                                 tint::kCard | (covers ? IM_COL32_A_MASK : 0), 6);
+                                 kDarkTints.card | (covers ? IM_COL32_A_MASK : 0), 6);
     scene_canvas().AddText(nullptr, 0, im(card.corner + padding_), color, words.c_str(), nullptr,
                            wrap_within(right - left));
+    return card;
   }
 
  private:
@@ -53,23 +54,29 @@ class CaptionLayout {
 
 }  // namespace
 
-void draw_captions(const EditorState& editor, const Rect& scene, const std::vector<Rect>& legends) {
+std::vector<Rect> draw_captions(const EditorState& editor, const Rect& scene, const std::vector<Rect>& legends) {
   using enum CaptionLayout::Edge;
-  const CaptionLayout cards(scene, legends);
-  // The description is hidden for a lesson, which has its own text, and while the drawer takes up the room.
-  const bool described = editor.show_description && !editor.workspace.display.lesson && !editor.workspace.display.panel;
-  const std::string hint = editor.pointer.tool().hint();
-  const std::string& words = hint.empty() && described ? editor.workspace.document.info().description : hint;
-  if (editor.show_panels && !words.empty()) cards.draw(words, tint::kText, Bottom);
-  if (editor.key_capture) {
-    cards.draw("Press a letter, a digit or an arrow key. Esc gives up.", tint::kAccent, Top);
-  } else if (const Toast& toast = editor.toast; toast.seconds_left > 0) {
-    cards.draw(toast.message, toast.warning ? tint::kWarning : tint::kText, Top);
-  } else if (editor.show_panels && editor.workspace.playback.paused) {
-    cards.draw("Paused. Space sets time running.", tint::kFaint, Top);
-  } else if (editor.pointer.tool().pauses_time()) {
-    cards.draw("Time waits for you.", tint::kFaint, Top);
+  std::vector<Rect> taken = legends;
+  const auto draw = [&](const std::string& words, ImU32 color, CaptionLayout::Edge edge) {
+    taken.push_back(CaptionLayout(scene, legends).draw(words, color, edge));
+  };
+  std::string words = editor.pointer.tool().hint();
+  // A lesson has its own text.
+  if (words.empty() && editor.show_description && !editor.workspace.display.lesson) {
+    words = editor.workspace.document.info().description;
+    if (words.empty() && !editor.workspace.document.modified()) words = editor.hint;
   }
+  if (editor.show_panels && !words.empty()) draw(words, kDarkTints.text, Bottom);
+  if (editor.key_capture) {
+    draw("Press a letter, a digit or an arrow key. Esc gives up.", kDarkTints.accent, Top);
+  } else if (const Toast& toast = editor.toast; toast.seconds_left > 0) {
+    draw(toast.message, toast.warning ? kDarkTints.warning : kDarkTints.text, Top);
+  } else if (editor.show_panels && editor.workspace.playback.paused) {
+    draw("Paused. Space sets time running.", kDarkTints.faint, Top);
+  } else if (editor.pointer.tool().pauses_time()) {
+    draw("Time waits for you.", kDarkTints.faint, Top);
+  }
+  return taken;
 }
 
 }  // namespace mulli::app

@@ -48,7 +48,7 @@ void draw_axes(EditorState& editor, const Pair& pair, const PairTest& test) {
     const float middle = at.y + std::floor(height / 2);
     if (won || ImGui::IsItemHovered())
       draw.AddRectFilled({at.x + left - 3, at.y}, {at.x + left + 2 * half + 3, at.y + height},
-                         won ? IM_COL32(78, 88, 108, 255) : ImGui::GetColorU32(ImGuiCol_FrameBg), 2);
+                         won ? tints().line : ImGui::GetColorU32(ImGuiCol_FrameBg), 2);
     const auto x_of = [&](float along) { return at.x + left + half * (1 + std::clamp(along / reach, -1.0F, 1.0F)); };
     const float thick = std::clamp(std::floor(height / 3), 2.0F, 5.0F);
     draw.AddRectFilled({x_of(axis.a.min), middle - thick}, {x_of(axis.a.max), middle}, im(kFirstOfPair));
@@ -56,13 +56,13 @@ void draw_axes(EditorState& editor, const Pair& pair, const PairTest& test) {
     const float top = middle - em(0.5F);
     if ((i == 0 || axis.kind != test.axes[i - 1].kind) && top >= named_at + em(0.9F)) {
       const ImU32 color = axis.kind > AxisSource::FaceOfB
-                              ? tint::kFaint
+                              ? tints().faint
                               : im(axis.kind == AxisSource::FaceOfA ? kFirstOfPair : kSecondOfPair);
       draw_text({at.x, named_at = top}, color, kAxisNames.at(static_cast<std::size_t>(axis.kind)), at.x + left);
     }
     const std::string gap = gap_text(axis.gap);
     if (won || height >= em(1))
-      draw_text({at.x + room.x - width_of(gap), top}, won ? tint::kText : tint::kFaint, gap, at.x + room.x);
+      draw_text({at.x + room.x - width_of(gap), top}, won ? tints().text : tints().faint, gap, at.x + room.x);
   }
   ImGui::PopStyleVar();
 }
@@ -80,11 +80,11 @@ void draw_contacts(const World& world, const Pair& pair, float width) {
       draw_text({right - width_of(cells.at(i)), at.y}, color, cells.at(i), right);
     }
   };
-  row({"Age", "Depth", "Force"}, tint::kFaint);
+  row({"Age", "Depth", "Force"}, tints().faint);
   tooltip("The steps since the point was found, how deep the overlap is there, and the push along the normal");
   for (const ContactPoint& point : points) {
     row({std::to_string(point.age), fmt::format("{:.2f} mm", 1000 * point.depth), format_number(point.force, "N", 3)},
-        point.age == 0 ? tint::kWarning : tint::kText);
+        point.age == 0 ? tints().warning : tints().text);
   }
   ImGui::EndChild();
 }
@@ -106,7 +106,7 @@ void draw_impact(EditorState& editor, const Pair& pair) {
   const std::optional<TimedImpact> last = editor.workspace.recorder.last_impact(world.step_count(), pair);
   const double ago = last ? world.time() - last->time : 0;
   begin_column("Last impact", 0, !last ? "none yet" : ago == 0 ? "in this step" : fmt::format("{:.2f} s ago", ago));
-  fraction("j =", "(1 + e) · v", "1/Ma + 1/Mb + Ka + Kb", tint::kFaint);
+  fraction("j =", "(1 + e) · v", "1/Ma + 1/Mb + Ka + Kb", tints().faint);
   tooltip(
       "v is the speed of approach along the normal n, and e the restitution. K = n·(I⁻¹(r×n)×r) is how readily a body "
       "turns away from an impact at r from its centre of mass");
@@ -119,11 +119,11 @@ void draw_impact(EditorState& editor, const Pair& pair) {
         fmt::format("(1 + {}) · {}", format_number(impact.restitution, {}, 3), format_number(-impact.speed, "m/s")),
         fmt::format("{} + {} + {} + {}", term(impact.inverse_mass_a), term(impact.inverse_mass_b),
                     term(impact.turning_a), term(impact.turning_b)),
-        tint::kText);
+        tints().text);
     tooltip("Each term under the bar is in 1/kg");
     value_row("The formula gives", format_number(impact.predicted_impulse(), "N·s"));
-    value_row("The solver applied", format_number(impact.impulse, "N·s"), tint::kAccent);
-    if (!impact.isolated) wrapped_text("Solved among other contacts, so the two may differ.", tint::kFaint);
+    value_row("The solver applied", format_number(impact.impulse, "N·s"), tints().accent);
+    if (!impact.isolated) wrapped_text("Solved among other contacts, so the two may differ.", tints().faint);
   }
   ImGui::EndChild();
 }
@@ -148,7 +148,7 @@ void draw_contact_controls(EditorState& editor) {
 
 void draw_contact_inspector(EditorState& editor) {
   const std::optional<Pair> pair = inspected_pair(editor.document(), editor.workspace.recorder);
-  if (!pair) return wrapped_text("Click one body, and Shift+click another. Or wait for two to touch.", tint::kFaint);
+  if (!pair) return wrapped_text("Click one body, and Shift+click another. Or wait for two to touch.", tints().faint);
   const PairTest test = test_pair(editor.world(), pair->first, pair->second);
   const float width = std::clamp(ImGui::GetContentRegionAvail().x - em(27.5F), em(12), em(30));
   begin_column("Axes", width,

@@ -14,14 +14,14 @@ void begin_column(const char* title, float width, std::string_view note) {
   ImGui::BeginChild(title, {width, 0});
   bold_text(title);
   ImGui::SameLine();
-  text(note, tint::kFaint);
+  text(note, tints().faint);
 }
 
 void value_row(std::string_view name, std::string_view value, ImU32 color) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float right = at.x + ImGui::GetContentRegionAvail().x;
   ImGui::Dummy({right - at.x, em(1)});
-  draw_text(at, tint::kFaint, name, right - width_of(value) - 4);
+  draw_text(at, tints().faint, name, right - width_of(value) - 4);
   draw_text({std::max(right - width_of(value), at.x), at.y}, color, value, right);
 }
 
@@ -40,7 +40,7 @@ void draw_drawer(EditorState& editor, const Rect& rect) {
   editor.workspace.display.axis.reset();
   if (!panel || rect.size.y == 0) return;
   const Page& shown = kPages.at(static_cast<std::size_t>(*panel));
-  begin_panel("drawer", rect, tint::kPanel, {em(0.75F), em(0.4F)});
+  begin_panel("drawer", rect, tints().panel, {em(0.75F), em(0.4F)});
   for (const Page& page : kPages) {
     if (toggle_button(page.name, &page == &shown)) panel = static_cast<Panel>(&page - kPages.data());
     ImGui::SameLine(0, 2);

@@ -17,7 +17,12 @@ void draw_contact_inspector(EditorState& editor);
 void draw_body_readout(EditorState& editor);
 void draw_engine_readout(EditorState& editor);
 
-/// Draws a menu item for each quantity of the selection and of the world. Choosing one plots it.
+using ChooseFormula = std::function<void(const std::string& formula)>;
+/// Draws a menu item for each quantity of the selection and of the world.
+void draw_quantity_menu(EditorState& editor, const ChooseFormula& choose);
+/// Draws that menu, and a text field for any other formula.
+void draw_formula_menu(EditorState& editor, const ChooseFormula& choose);
+/// Draws a formula menu that plots what is chosen.
 void draw_plot_menu(EditorState& editor);
 void add_plot(EditorState& editor, const std::string& formula);
 
@@ -26,7 +31,13 @@ inline constexpr float kColumnGap = 1;  ///< em
 /// Starts a page's next column. Pair it with ImGui::EndChild.
 void begin_column(const char* title, float width, std::string_view note = {});
 /// Draws a row with a name at the left and a value at the right.
-void value_row(std::string_view name, std::string_view value, ImU32 color = tint::kText);
+void value_row(std::string_view name, std::string_view value, ImU32 color = tints().text);
+
+/// Gives the last item a context menu that plots a field or makes a lesson's slider of it. The field belongs to
+/// `thing`, or else to the world.
+void draw_field_menu(EditorState& editor, const std::optional<Thing>& thing, const Field& field);
+/// Draws the form that writes the lesson.
+void draw_lesson_editor(EditorState& editor);
 
 Tab overlays_tab();
 Tab lesson_tab();

@@ -59,13 +59,13 @@ class Gallery {
     int column = 0;
     for (std::size_t i = 0; i < shown.size(); ++i, column = (column + 1) % columns) {
       if (search_.empty() && (i == 0 || shown[i]->info.topic != shown[i - 1]->info.topic)) {
-        bold_text(shown[i]->info.topic, tint::kFaint);
+        bold_text(shown[i]->info.topic, tints().faint);
         column = 0;
       }
       if (column > 0) ImGui::SameLine(0, 4);
       tile(editor, *shown[i], width);
     }
-    if (shown.empty()) text("Nothing matches", tint::kFaint);
+    if (shown.empty()) text("Nothing matches", tints().faint);
     ImGui::EndChild();
   }
 
@@ -126,8 +126,8 @@ class Gallery {
     const bool pressed = ImGui::InvisibleButton("tile", im(size));
     ImGui::PopID();
     const bool hovered = ImGui::IsItemHovered();
-    const bool on_plus = !parts_ && glm::distance(plus, {ImGui::GetMousePos().x, ImGui::GetMousePos().y}) < em(0.8F);
-    tooltip(on_plus ? "Add it to the present scene" : entry.info.name + "\n" + entry.info.description);
+    const bool on_plus = glm::distance(plus, {ImGui::GetMousePos().x, ImGui::GetMousePos().y}) < em(0.8F);
+    tooltip(on_plus ? "Add it to the present scene, in view" : entry.info.name + "\n" + entry.info.description);
     if (pressed && on_plus) editor.try_with_dialog([&] { editor.add(entry.source); });
     if (pressed && !on_plus) use(editor, entry);
     if (!ImGui::IsItemVisible()) return;
@@ -140,15 +140,15 @@ class Gallery {
       draw.AddImageRounded(texture, im(corner), im(corner + picture), {crop, 1}, {1 - crop, 0}, IM_COL32_WHITE, 5);
     }
     if (lit || hovered)
-      draw.AddRect(im(corner + 1.0F), im(corner + picture - 1.0F), lit ? tint::kAccent : tint::kFaint, 5, 0, 2);
+      draw.AddRect(im(corner + 1.0F), im(corner + picture - 1.0F), lit ? tints().accent : tints().faint, 5, 0, 2);
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const glm::vec2 at(std::max(width - width_of(lines[i]), 0.0F) / 2, picture.y + 2 + em(1) * static_cast<float>(i));
-      draw_text(im(glm::floor(corner + at)), lit ? tint::kAccent : tint::kText, lines[i], corner.x + width + 3);
+      draw_text(im(glm::floor(corner + at)), lit ? tints().accent : tints().text, lines[i], corner.x + width + 3);
     }
-    if (parts_ || !hovered) return;
-    draw.AddCircleFilled(im(plus), em(0.65F), on_plus ? tint::kAccentFill : tint::kCard);
+    if (!hovered) return;
+    draw.AddCircleFilled(im(plus), em(0.65F), on_plus ? tints().accent_fill : tints().card);
     for (const glm::vec2 arm : {glm::vec2(5, 1), glm::vec2(1, 5)})
-      draw.AddRectFilled(im(plus - arm), im(plus + arm), tint::kText);
+      draw.AddRectFilled(im(plus - arm), im(plus + arm), tints().text);
   }
 
   /// Splits a name into at most two lines, at a space.
@@ -176,6 +176,19 @@ class Gallery {
 };
 
 }  // namespace
+
+void draw_spawn_buttons(EditorState& editor, const Rect& rect) {
+  constexpr std::array<std::pair<const char*, const char*>, 3> kParts{
+      {{"Cloth", "cloth"}, {"Ragdoll", "ragdoll"}, {"Spring web", "web"}}};
+  begin_panel("spawn", rect, tints().bar, {em(0.5F), (rect.size.y - ImGui::GetFrameHeight()) / 2});
+  for (const auto& [label, part] : kParts) {
+    const bool pressed = ImGui::Button(label);
+    tooltip("Add one to the scene, in view");
+    if (pressed) editor.try_with_dialog([&editor, name = part] { editor.add(part_source(name)); });
+    ImGui::SameLine(0, 4);
+  }
+  ImGui::End();
+}
 
 Tab presets_tab(Thumbnails& thumbnails) { return {"Presets", Gallery(thumbnails, false)}; }
 Tab parts_tab(Thumbnails& thumbnails) { return {"Add", Gallery(thumbnails, true)}; }

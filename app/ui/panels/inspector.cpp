@@ -1,12 +1,13 @@
 #include "document/edit/field_edit.hpp"
-#include "draw/list/palette.hpp"
+#include "document/edit/transform.hpp"
 #include "measure/number_format.hpp"
-#include "ui/panels/panels.hpp"
+#include "ui/panels/drawer.hpp"
 #include "ui/widgets/field_editor.hpp"
 #include "ui/widgets/slider.hpp"
 
 #include <fmt/core.h>
-#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <mulli/internal/info_checks.hpp>
 
 #include <algorithm>
 #include <array>
@@ -21,72 +22,66 @@ constexpr std::array<const char*, 2> kSurfaceKeys{"restitution", "friction"};
 /// Only this many selected things are compared to find the fields whose values are mixed.
 constexpr std::size_t kMaxCompared = 32;
 
-struct MaterialPreset {
-  const char* name;
-  float density;  ///< kg/m³
-  float friction;
-  float restitution;
-  Color color;
-};
-
-/// The values are typical round figures for each material against itself.
-constexpr std::array<MaterialPreset, 6> kMaterials{{{"Rubber", 1100, 1.1F, 0.8F, palette::rgb(0xD55E00)},
-                                                    {"Wood", 600, 0.5F, 0.3F, palette::rgb(0xC8954F)},
-                                                    {"Steel", 7850, 0.6F, 0.55F, palette::rgb(0xB4BEC9)},
-                                                    {"Ice", 917, 0.03F, 0.1F, palette::rgb(0xBFE6F7)},
-                                                    {"Stone", 2600, 0.7F, 0.1F, palette::rgb(0x8C877E)},
-                                                    {"Foam", 30, 0.8F, 0.05F, palette::rgb(0xF0E442)}}};
-
-void apply_material(EditorState& editor, const MaterialPreset& material) {
-  SetFields edit{"make " + fold_case(material.name)};
-  for (const BodyId id : only<BodyId>(editor.document().selection())) {
-    edit.changes.insert(edit.changes.end(), {{id, "mass", std::optional<float>()},
-                                             {id, "density", material.density},
-                                             {id, "friction", material.friction},
-                                             {id, "restitution", material.restitution},
-                                             {id, "color", std::optional(material.color)}});
-  }
-  editor.edit(edit);
-}
-
-bool has_material(const BodyDef& body, const MaterialPreset& material) {
-  return !body.mass && body.density == material.density && body.friction == material.friction &&
-         body.restitution == material.restitution;
-}
-
-void draw_materials(EditorState& editor) {
-  const std::vector<BodyId> bodies = only<BodyId>(editor.document().selection());
-  if (bodies.empty()) return;
-  const BodyDef first = editor.world().get(bodies.front());
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(em(0.4F), ImGui::GetStyle().FramePadding.y));
-  for (const MaterialPreset& material : kMaterials) {
-    if (&material != kMaterials.data()) ImGui::SameLine(0, 2);
-    if (toggle_button(material.name, has_material(first, material))) apply_material(editor, material);
-    tooltip(fmt::format("{:g} kg/m³, friction {:g}, restitution {:g}", material.density, material.friction,
-                        material.restitution));
-  }
-  ImGui::PopStyleVar();
-}
-
 void draw_simulation(EditorState& editor) {
   heading("Simulation");
   form_row("Time scale", "Simulated seconds for each real second");
   float& time_scale = editor.workspace.playback.time_scale;
-  if (slider("time scale", time_scale, {0.02F, 4}, "×")) time_scale = std::clamp(time_scale, 0.001F, 100.0F);
+  if (slider("time scale", time_scale, {0.02F, 4}, {"×"}))
+    time_scale = std::clamp(time_scale, internal::kTimeScales.min, internal::kTimeScales.max);
 
   const glm::vec3 gravity = editor.world().settings().gravity;
   float strength = glm::length(gravity);
   const glm::vec3 down = strength > 0 ? gravity / strength : glm::vec3(0, -1, 0);
+  ImGui::BeginGroup();
   form_row("Gravity", "Its strength. The Moon has 1.6 m/s², the Earth 9.81 and Jupiter 24.8");
-  if (slider("gravity", strength, {0, 30}, "m/s²")) editor.edit(SetSceneField{"gravity", down * strength});
+  if (slider("gravity", strength, {0, 30}, {"m/s²"})) editor.edit(SetSceneField{"gravity", down * strength});
+  ImGui::EndGroup();
+  WorldDef settings = editor.world().settings();
+  draw_field_menu(editor, std::nullopt, *find_field(fields(settings), "gravity"));
+}
+
+/// Draws a field of a thing, or of the world if there is none, with its context menu. Returns whether it changed.
+bool edit_with_menu(EditorState& editor, const std::optional<Thing>& thing, const Field& field, bool mixed = false) {
+  if (field.is(Field::kState | Field::kUnread)) return false;
+  ImGui::BeginGroup();
+  const bool changed = edit_field(field, editor.world(), mixed);
+  ImGui::EndGroup();
+  draw_field_menu(editor, thing, field);
+  return changed;
+}
+
+/// Draws the position and the rotation of a selection as a whole. Its rotation is that of its first body.
+void draw_placement(EditorState& editor) {
+  const World& world = editor.world();
+  const std::set<Thing>& selection = editor.document().selection();
+  const std::vector<BodyId> bodies = only<BodyId>(selection);
+  const std::vector<Thing> parts = with_particles(world, selection);
+  glm::dvec3 centre(0);  // the mean does not move when the selection turns about it, as the middle of its bounds would
+  for (const Thing& part : parts) {
+    const std::optional<Target> solid = as_solid(part);
+    centre += (solid ? world.position(*solid) : bounds_of(world, part).centre()) / static_cast<double>(parts.size());
+  }
+  heading("Together", format_count(selection.size(), "thing", "things"));
+  ImGui::PushID("together");
+  glm::dvec3 position = centre;
+  const glm::quat turn = bodies.empty() ? kNoRotation : world.rotation(bodies.front());
+  glm::quat rotation = turn;
+  if (edit_field({"position", &position, "m", {}, "The mean of their centres"}, world))
+    editor.edit(transformed(world, selection, {.translation = position - centre}, "move"));
+  if (edit_field({"rotation", &rotation, "", {}, "They turn about their position, with the first body"}, world))
+    editor.edit(transformed(world, selection, {.pivot = centre, .rotation = rotation * glm::conjugate(turn)}, "turn"));
+  ImGui::PopID();
 }
 
 void draw_world(EditorState& editor) {
   heading("World");
   WorldDef settings = editor.world().settings();
+  ImGui::PushID("world");
   for (const Field& field : fields(settings)) {
-    if (edit_field(field, editor.world())) editor.edit(SetSceneField{std::string(field.key), value_of(field)});
+    if (edit_with_menu(editor, std::nullopt, field))
+      editor.edit(SetSceneField{std::string(field.key), value_of(field)});
   }
+  ImGui::PopID();
 
   heading("Scene");
   SceneInfo info = editor.document().info();
@@ -154,9 +149,10 @@ void draw_same_kind(EditorState& editor, const std::vector<Thing>& same_kind) {
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Field& field = all[i];
     if (!field.section.empty()) open = ImGui::CollapsingHeader(std::string(field.section).c_str());
-    const bool individual = field.key == "name" || std::holds_alternative<glm::dvec3*>(field.value);
+    const bool individual =
+        field.key == "name" || field.key == "rotation" || std::holds_alternative<glm::dvec3*>(field.value);
     if (!open || (several && individual) || std::ranges::count(kSurfaceKeys, field.key) > 0) continue;
-    if (!edit_field(field, world, mixed[i])) continue;
+    if (!edit_with_menu(editor, first, field, mixed[i])) continue;
     editor.try_with_toast(
         [&] { editor.document().edit(field_edit(world, same_kind, std::string(field.key), value_of(field))); });
   }
@@ -219,12 +215,15 @@ void Inspector::draw_surfaces(EditorState& editor) {
   for (const SharedField& shared : surfaces_) {
     const Field& field = *find_field(described, shared.key);
     float value = shared.mixed ? std::round(100 * shared.mean) / 100 : shared.mean;
+    ImGui::BeginGroup();
     form_row(title_case(shared.key), field.help);
     ImGui::BeginDisabled(shared.things.empty());
-    if (slider(shared.key, value, field.range, shared.mixed ? "on average" : "")) {
+    if (slider(shared.key, value, field.range, {}, shared.mixed ? "on average" : "")) {
       editor.edit(SetField{shared.things, shared.key, value});
     }
     ImGui::EndDisabled();
+    ImGui::EndGroup();
+    if (!selection_.empty() && !shared.things.empty()) draw_field_menu(editor, shared.things.front(), field);
   }
   draw_materials(editor);
 }
@@ -232,6 +231,7 @@ void Inspector::draw_surfaces(EditorState& editor) {
 void Inspector::operator()(EditorState& editor) {
   draw_simulation(editor);
   draw_surfaces(editor);
+  if (editor.document().selection().size() > 1) draw_placement(editor);
   for (std::size_t kind = 0; kind < std::variant_size_v<Thing>; ++kind) {
     std::vector<Thing> same_kind;
     std::ranges::copy_if(editor.document().selection(), std::back_inserter(same_kind),
@@ -242,16 +242,6 @@ void Inspector::operator()(EditorState& editor) {
 }
 
 }  // namespace
-
-void draw_material_menu(EditorState& editor) {
-  const std::vector<BodyId> bodies = only<BodyId>(editor.document().selection());
-  if (bodies.empty() || !ImGui::BeginMenu("Material")) return;
-  const BodyDef first = editor.world().get(bodies.front());
-  for (const MaterialPreset& material : kMaterials) {
-    if (ImGui::MenuItem(material.name, nullptr, has_material(first, material))) apply_material(editor, material);
-  }
-  ImGui::EndMenu();
-}
 
 Tab inspector_tab() { return {"Inspector", Inspector()}; }
 

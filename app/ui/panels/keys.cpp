@@ -11,13 +11,8 @@
 namespace mulli::app {
 namespace {
 
-std::vector<Thing> driven_by(const ControlDef& control) {
-  std::vector<Thing> things{control.joint, control.thruster, control.emitter};
-  std::erase_if(things, [](const Thing& thing) { return thing == null_like(thing); });
-  return things;
-}
-
 bool can_be_driven(const World& world, const Thing& thing) {
+  if (const BodyId* body = std::get_if<BodyId>(&thing)) return world.get(*body).character.enabled;
   const JointId* joint = std::get_if<JointId>(&thing);
   if (joint == nullptr) return is_one_of<ThrusterId, EmitterId>(thing);
   return internal::can_be_driven(world.get(*joint).type);
@@ -47,6 +42,19 @@ void bind_key(Document& document, const Thing& thing, ControlKey key) {
   document.edit(edit);
 }
 
+/// Replaces a character's keys by the arrows, which walk, and Enter, which jumps.
+void bind_arrows(Document& document, BodyId character) {
+  constexpr float kSpeed = 3;  // m/s
+  SetControls edit{document.info().controls};
+  std::erase_if(edit.controls, [&](const ControlDef& control) { return control.character == character; });
+  edit.controls.insert(edit.controls.end(), {{.key = ControlKey::Up, .character = character, .walk = {0, 0, -kSpeed}},
+                                             {.key = ControlKey::Down, .character = character, .walk = {0, 0, kSpeed}},
+                                             {.key = ControlKey::Left, .character = character, .walk = {-kSpeed, 0, 0}},
+                                             {.key = ControlKey::Right, .character = character, .walk = {kSpeed, 0, 0}},
+                                             {.key = ControlKey::Enter, .character = character, .jump = true}});
+  document.edit(edit);
+}
+
 /// Draws the fields of a control that apply to its target, and returns whether one changed. Motor fields use the
 /// joint's units and ranges.
 bool edit_control(ControlDef& control, const World& world) {
@@ -57,7 +65,8 @@ bool edit_control(ControlDef& control, const World& world) {
   for (Field field : fields(control)) {
     const Field* own = find_field(of_joint, field.key);
     if (own != nullptr) std::tie(field.unit, field.range) = std::pair(own->unit, own->range);
-    if (own != nullptr ? bool(control.joint) : field.key == "toggle" || (field.key == "tilt" && tilts)) {
+    const bool walks = control.character && (field.key == "walk" || field.key == "jump");
+    if (own != nullptr ? bool(control.joint) : field.key == "toggle" || (field.key == "tilt" && tilts) || walks) {
       changed |= edit_field(field, world);
     }
   }
@@ -112,8 +121,9 @@ void draw_all_keys(EditorState& editor) {
           editor, [](const Thing&) { return true; }, true) == 0)
     text("No key does anything here yet.");
   ImGui::Spacing();
-  wrapped_text("To bind a key, select a hinge, a slider, a thruster or an emitter, and look in the Inspector.",
-               tint::kFaint);
+  wrapped_text(
+      "To bind a key, select a hinge, a slider, a thruster, an emitter or a character, and look in the Inspector.",
+      tints().faint);
   if (!ImGui::Button("Bind a key that tilts gravity")) return;
   editor.key_capture = [&editor](ControlKey key) {
     SetControls edit{editor.document().info().controls};
@@ -128,6 +138,10 @@ void draw_keys_of(EditorState& editor, const std::vector<Thing>& things) {
   if (!std::ranges::all_of(things, [&](const Thing& thing) { return can_be_driven(editor.world(), thing); })) return;
   draw_controls(
       editor, [&](const Thing& thing) { return std::ranges::count(things, thing) > 0; }, false);
+  if (const BodyId* character = std::get_if<BodyId>(&things.front())) {
+    if (ImGui::Button("Walk with the arrow keys", {-FLT_MIN, 0})) bind_arrows(editor.document(), *character);
+    return;
+  }
   if (!ImGui::Button("Bind a key", {-FLT_MIN, 0})) return;
   editor.key_capture = [&editor, things](ControlKey key) {
     editor.document().edit_group("bind a key", [&] {

@@ -11,8 +11,6 @@
 namespace mulli::app {
 namespace {
 
-constexpr ImU32 kAgrees = IM_COL32(61, 220, 151, 255);
-
 void draw_prediction(const Prediction& prediction, const World& world) {
   const PredictionDef& def = prediction.def;
   const std::uint64_t now = world.step_count();
@@ -22,29 +20,29 @@ void draw_prediction(const Prediction& prediction, const World& world) {
   bold_text(def.label);
   const std::string law = def.law.empty() ? prediction.predicted.formula.text(world) : def.law;
   if (ImGui::GetItemRectSize().x + width_of(law) + em(0.75F) < right) ImGui::SameLine(right - width_of(law));
-  wrapped_text(law, tint::kAccent);
+  wrapped_text(law, tints().accent);
 
   const ImVec2 at = ImGui::GetCursorScreenPos();
   ImGui::Dummy({right, em(2.5F)});
   tooltip(fmt::format("Predicted: {}\nMeasured: {}", prediction.predicted.formula.text(world),
                       prediction.measured.formula.text(world)));
-  ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + right, at.y + em(2.5F)}, tint::kBar, 4);
+  ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + right, at.y + em(2.5F)}, tints().bar, 4);
   const auto cell = [&](float share, const char* title, const std::string& value, ImU32 color) {
     const float x = at.x + em(0.5F) + std::floor(share * right);
-    draw_text({x, at.y + 3}, tint::kFaint, title, at.x + right);
+    draw_text({x, at.y + 3}, tints().faint, title, at.x + right);
     draw_text({x, at.y + 4 + em(1)}, color, value, at.x + right);
   };
   const double predicted = prediction.predicted.at(now);
   const double measured = prediction.measured.at(now);
-  cell(0, "Predicted", format_number(predicted, def.unit), tint::kText);
-  cell(0.38F, "Measured", std::isnan(measured) ? "waiting…" : format_number(measured, def.unit), tint::kText);
+  cell(0, "Predicted", format_number(predicted, def.unit), tints().text);
+  cell(0.38F, "Measured", std::isnan(measured) ? "waiting…" : format_number(measured, def.unit), tints().text);
   const std::string off = std::isnan(error) ? "–"
                           : predicted == 0  ? format_number(std::abs(error), {}, 1)
                                             : fmt::format("{:.1f}%", 100 * std::abs(error));
   cell(0.77F, "Off by", off,
-       std::isnan(error)                  ? tint::kFaint
-       : std::abs(error) <= def.tolerance ? kAgrees
-                                          : tint::kWarning);
+       std::isnan(error)                  ? tints().faint
+       : std::abs(error) <= def.tolerance ? tints().good
+                                          : tints().warning);
 }
 
 /// The Lesson tab. Its text scrolls, while the sliders and predictions stay visible below it.
@@ -52,15 +50,20 @@ class LessonPage {
  public:
   void operator()(EditorState& editor) {
     const std::optional<Lesson>& lesson = editor.workspace.display.lesson;
-    if (!lesson) return;
+    if (!lesson || editor.edits_lesson) return draw_lesson_editor(editor);
     const float room = ImGui::GetContentRegionAvail().y;
     ImGui::PushID(static_cast<int>(editor.scenes_opened));
     ImGui::BeginChild("text", {0, std::max(std::min(room - lower_height_, text_height_), em(6))});
+    const float right = ImGui::GetContentRegionAvail().x - width_of("Edit") - 2 * ImGui::GetStyle().FramePadding.x;
+    ImGui::PushTextWrapPos(right);
     bold_text(editor.document().name());
+    ImGui::PopTextWrapPos();
+    ImGui::SameLine(right);
+    if (ImGui::SmallButton("Edit")) editor.edits_lesson = true;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, em(0.6F)));
     for (const std::string& paragraph : lesson->def.text) wrapped_text(paragraph);
     for (const std::string& problem : editor.workspace.display.problems(editor.world()))
-      wrapped_text(problem, tint::kWarning);
+      wrapped_text(problem, tints().warning);
     ImGui::PopStyleVar();
     text_height_ = ImGui::GetCursorPosY();
     ImGui::EndChild();
@@ -89,8 +92,8 @@ class LessonPage {
       const double own =
           std::isnan(number_in(property)) ? shown.field.read({at_start_->world}, nullptr).value : number_in(property);
       float value = dragged_ == &shown ? value_ : static_cast<float>(own);
-      if (range.min >= range.max) return text("needs a range", tint::kWarning);
-      if (slider("value", value, range, property.field.unit)) std::tie(dragged_, value_) = std::pair(&shown, value);
+      if (range.min >= range.max) return text("needs a range", tints().warning);
+      if (slider("value", value, range, {property.field.unit})) std::tie(dragged_, value_) = std::pair(&shown, value);
       if (dragged_ != &shown || ImGui::IsMouseDown(0)) return;
       chosen = value_;
       dragged_ = nullptr;
@@ -111,9 +114,6 @@ class LessonPage {
 
 }  // namespace
 
-Tab lesson_tab() {
-  return {"Lesson", LessonPage(),
-          [](const EditorState& editor) { return editor.workspace.display.lesson.has_value(); }};
-}
+Tab lesson_tab() { return {"Lesson", LessonPage()}; }
 
 }  // namespace mulli::app

@@ -1,3 +1,4 @@
+#include "document/edit/groups.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell/commands.hpp"
 
@@ -8,11 +9,51 @@
 namespace mulli::app {
 namespace {
 
-/// The Outline tab, which lists every thing in the scene. An aggregate's parts are listed while it or one of them is
-/// selected.
+/// Draws a group as a row: a button that selects it, its name, and switches that hide and lock it.
+void draw_group(EditorState& editor, std::size_t index) {
+  const GroupDef& group = editor.document().info().groups[index];
+  const std::set<Thing> members = members_of(editor.world(), group);
+  if (members.empty()) return;
+  GroupDef changed = group;
+  const char* label = nullptr;
+  ImGui::PushID(static_cast<int>(index));
+  if (icon_button(icon::kFrame, "Select", members == editor.document().selection())) editor.document().select(members);
+  tooltip("Select its " + std::to_string(members.size()) + " members");
+  ImGui::SameLine(0, 2);
+  ImGui::SetNextItemWidth(-em(4));
+  if (text_field("##name", changed.name, "Name", ImGuiInputTextFlags_AutoSelectAll)) label = "name a group";
+  ImGui::SameLine(0, 2);
+  if (icon_button(icon::kHidden, "Hide", group.hidden)) label = (changed.hidden ^= true) ? "hide" : "show";
+  tooltip("Hide it. It is still simulated");
+  ImGui::SameLine(0, 2);
+  if (icon_button(icon::kLocked, "Lock", group.locked)) label = (changed.locked ^= true) ? "lock" : "unlock";
+  tooltip("Lock it, so that it cannot be selected or dragged");
+  ImGui::PopID();
+  if (label == nullptr) return;
+  SetGroups edit{label, editor.document().info().groups};
+  edit.groups[index] = changed;
+  editor.edit(edit);
+}
+
+void draw_groups(EditorState& editor) {
+  constexpr std::size_t kMaxRows = 6;
+  const std::vector<GroupDef>& groups = editor.document().info().groups;
+  const auto rows = static_cast<std::size_t>(std::ranges::count_if(groups, [&](const GroupDef& group) {
+    return std::ranges::any_of(group.members, [&](const Thing& member) { return contains(editor.world(), member); });
+  }));
+  if (rows == 0) return;
+  ImGui::BeginChild("groups", {0, ImGui::GetFrameHeightWithSpacing() * static_cast<float>(std::min(rows, kMaxRows))});
+  for (std::size_t index = 0; index < groups.size(); ++index) draw_group(editor, index);
+  ImGui::EndChild();
+  ImGui::Separator();
+}
+
+/// The Outline tab, which lists the groups and every thing in the scene. An aggregate's parts are listed while it or
+/// one of them is selected.
 class Outline {
  public:
   void operator()(EditorState& editor) {
+    draw_groups(editor);
     const bool entered = search_box(search_);
     gather(editor);
     const std::vector<const Row*> shown = found(editor.document().selection());
@@ -24,7 +65,7 @@ class Outline {
     while (visible.Step()) {
       for (int index = visible.DisplayStart; index < visible.DisplayEnd; ++index) draw_row(editor, shown, index);
     }
-    if (shown.empty()) text(rows_.empty() ? "The scene is empty" : "Nothing matches", tint::kFaint);
+    if (shown.empty()) text(rows_.empty() ? "The scene is empty" : "Nothing matches", tints().faint);
     ImGui::PopStyleVar();
     ImGui::EndChild();
   }

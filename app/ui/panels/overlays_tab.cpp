@@ -1,5 +1,6 @@
 #include "ui/panels/drawer.hpp"
 #include "ui/widgets/field_editor.hpp"
+#include "ui/widgets/slider.hpp"
 
 #include <mulli/internal/info_checks.hpp>
 
@@ -12,8 +13,9 @@ namespace {
 void draw_depth_slider(const Field& field) {
   int& depth = *std::get<int*>(field.value);
   form_row("Depth of cells", "The only depth of the broad phase to show");
-  ImGui::SliderInt("##depth", &depth, static_cast<int>(field.range.min), static_cast<int>(field.range.max),
-                   depth < 0 ? "all" : "only %d");
+  auto value = static_cast<float>(depth);
+  if (slider("depth", value, field.range, {"", true}, depth < 0 ? "(all)" : "only"))
+    depth = static_cast<int>(std::lround(std::clamp(value, field.range.min, field.range.max)));
 }
 
 /// Draws the Show tab, with two checkboxes in each row.

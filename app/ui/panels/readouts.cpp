@@ -46,7 +46,7 @@ void vector_rows(std::string_view name, const glm::dvec3& value, std::string_vie
     const double step = std::max(std::pow(10.0, std::floor(std::log10(glm::length(value) + 1e-30)) - 2), 1e-4);
     return format_number(step * std::round(part / step), {}, 3);
   };
-  value_row(name, unit, tint::kFaint);
+  value_row(name, unit, tints().faint);
   value_row("", fmt::format("{},  {},  {}", rounded(value.x), rounded(value.y), rounded(value.z)));
 }
 
@@ -58,7 +58,7 @@ void matrix(const std::vector<std::vector<std::string>>& rows, float cell, bool 
     for (std::size_t column = 0; column < rows[row].size(); ++column) {
       const float right = at.x + cell * static_cast<float>(column + 1);
       const ImU32 color =
-          axes_in_color && row < 3 && column < 3 ? im(glm::mix(kAxisColors.at(column), Color(1), 0.35F)) : tint::kText;
+          axes_in_color && row < 3 && column < 3 ? im(glm::mix(kAxisColors.at(column), Color(1), 0.35F)) : tints().text;
       draw_text({right - width_of(rows[row][column]), at.y + 2 + em(1.3F) * static_cast<float>(row)}, color,
                 rows[row][column], right);
     }
@@ -66,7 +66,7 @@ void matrix(const std::vector<std::vector<std::string>>& rows, float cell, bool 
   for (const auto& [x, inward] : {std::pair(at.x + 0.5F, 4.0F), std::pair(at.x + size.x - 0.5F, -4.0F)}) {
     const std::array<ImVec2, 4> bracket{
         {{x + inward, at.y + 0.5F}, {x, at.y + 0.5F}, {x, at.y + size.y + 0.5F}, {x + inward, at.y + size.y + 0.5F}}};
-    ImGui::GetWindowDrawList()->AddPolyline(bracket.data(), 4, tint::kFaint, ImDrawFlags_None, 1);
+    ImGui::GetWindowDrawList()->AddPolyline(bracket.data(), 4, tints().faint, ImDrawFlags_None, 1);
   }
   ImGui::Dummy({size.x, size.y + 4});
 }
@@ -86,8 +86,8 @@ void draw_quaternion(const glm::quat& q) {
   value_row("w", fixed(q.w));
   const glm::vec3 axis = unit_or_up({q.x, q.y, q.z});
   const float angle = 2 * std::atan2(glm::length(glm::vec3(q.x, q.y, q.z)), q.w);
-  text(fmt::format("{:.1f}° about", glm::degrees(angle)), tint::kFaint);
-  text(fmt::format("{}, {}, {}", fixed(axis.x, 10), fixed(axis.y, 10), fixed(axis.z, 10)), tint::kFaint);
+  text(fmt::format("{:.1f}° about", glm::degrees(angle)), tints().faint);
+  text(fmt::format("{}, {}, {}", fixed(axis.x, 10), fixed(axis.y, 10), fixed(axis.z, 10)), tints().faint);
 }
 
 struct Phase {
@@ -171,7 +171,7 @@ void draw_body_readout(EditorState& editor) {
   const World& world = editor.world();
   const std::vector<BodyId> bodies = only<BodyId>(editor.document().selection());
   if (bodies.empty())
-    return text("Select a body to see its quaternion, its matrix and its inertia tensor.", tint::kFaint);
+    return text("Select a body to see its quaternion, its matrix and its inertia tensor.", tints().faint);
   const BodyId id = bodies.front();
   const float cell = std::min(std::floor((ImGui::GetContentRegionAvail().x - em(12)) / 7), em(5));
   begin_column("Quaternion", em(8.5F));
@@ -185,7 +185,7 @@ void draw_body_readout(EditorState& editor) {
   rows[3] = {"0", "0", "0", "1"};
   begin_column("Transform", 4 * (cell - 4) + em(0.6F), "of " + label_of(world, id));
   matrix(rows, cell - 4, true);
-  wrapped_text("Columns: its own x, y and z in the world, and its origin in metres", tint::kFaint);
+  wrapped_text("Columns: its own x, y and z in the world, and its origin in metres", tints().faint);
   ImGui::EndChild();
 
   const glm::mat3 inertia = world.inertia(id);
@@ -194,7 +194,7 @@ void draw_body_readout(EditorState& editor) {
   for (int i = 0; i < 9; ++i) rows[i % 3].push_back(fixed(inertia[i / 3][i % 3], moments.z > 0 ? moments.z : 1));
   begin_column("Inertia", 0, "in world axes, kg·m²");
   matrix(rows, cell + 4);
-  text("Principal moments", tint::kFaint);
+  text("Principal moments", tints().faint);
   text(fmt::format("{},  {},  {}", format_number(moments.x), format_number(moments.y), format_number(moments.z)));
   ImGui::EndChild();
 }

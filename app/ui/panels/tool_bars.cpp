@@ -25,7 +25,7 @@ void tool_button(EditorState& editor, std::size_t index, const glm::vec2& size) 
   const bool lit = &shown == &editor.pointer.tool();
   const glm::vec2 corner(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y);
   ImGui::PushID(&shown);
-  ImGui::PushStyleColor(ImGuiCol_Button, lit ? tint::kAccentFill : 0);
+  ImGui::PushStyleColor(ImGuiCol_Button, lit ? tints().accent_fill : 0);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetColorU32(lit ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
   if (ImGui::Button("##tool", im(size)) && !lit) editor.choose_tool(shown);
   ImGui::PopStyleColor(2);
@@ -38,11 +38,12 @@ void tool_button(EditorState& editor, std::size_t index, const glm::vec2& size) 
   const bool named = !has_icons() || size.x >= em(3.3F);
   if (has_icons()) {
     ImGui::PushFont(large_icon_font());
-    centred(shown.info.icon, named ? 4 : (size.y - em(1)) / 2, tint::kText);
+    centred(shown.info.icon, named ? 4 : (size.y - em(1)) / 2, tints().text);
     ImGui::PopFont();
   }
   if (named)
-    centred(shown.info.name, has_icons() ? size.y - em(1.1F) : (size.y - em(1)) / 2, lit ? tint::kText : tint::kFaint);
+    centred(shown.info.name, has_icons() ? size.y - em(1.1F) : (size.y - em(1)) / 2,
+            lit ? tints().text : tints().faint);
   ImGui::SameLine(0, 2);
 }
 
@@ -59,10 +60,10 @@ void tool_option(const Field& option) {
     ImGui::Checkbox(title_case(option.key).c_str(), *flag);
   } else {
     float& value = *std::get<float*>(option.value);
-    text(title_case(option.key), tint::kFaint);
+    text(title_case(option.key), tints().faint);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(em(6));
-    if (slider("value", value, option.range, option.unit))
+    if (slider("value", value, option.range, {option.unit}))
       value = std::clamp(value, option.range.min, 10 * option.range.max);
   }
   tooltip(option.help);
@@ -90,7 +91,7 @@ void draw_tool_bar(EditorState& editor, const Rect& rect) {
       command_button(editor, picture, name);
     }
   };
-  begin_panel("tools", rect, tint::kBar, {margin, 0});
+  begin_panel("tools", rect, tints().bar, {margin, 0});
   small({{icon::kOpen, "Open…"},
          {icon::kSave, "Save"},
          {icon::kUndo, "Undo"},
@@ -114,7 +115,7 @@ void draw_tool_bar(EditorState& editor, const Rect& rect) {
 }
 
 void draw_tool_options(EditorState& editor, const Rect& rect) {
-  begin_panel("options", rect, tint::kPanel, {em(0.75F), (rect.size.y - ImGui::GetFrameHeight()) / 2});
+  begin_panel("options", rect, tints().panel, {em(0.75F), (rect.size.y - ImGui::GetFrameHeight()) / 2});
   Tool& chosen = editor.pointer.tool();
   ImGui::AlignTextToFramePadding();
   bold_text(chosen.info.name);
@@ -132,7 +133,7 @@ void draw_tool_options(EditorState& editor, const Rect& rect) {
   ImGui::PopID();
   if (options.empty() && chosen.hint() != chosen.info.tooltip) {
     ImGui::SameLine(0, em(1));
-    text(chosen.info.tooltip, tint::kFaint);
+    text(chosen.info.tooltip, tints().faint);
   }
   ImGui::End();
 }

@@ -6,6 +6,7 @@
 #include "document/selection_ops.hpp"
 #include "measure/number_format.hpp"
 #include "platform/window.hpp"
+#include "tools/support/pick_point.hpp"
 
 #include <SDL_keyboard.h>
 
@@ -19,17 +20,8 @@ namespace fs = std::filesystem;
 
 constexpr const char* kEmptyScene =
     R"({"mulli": 1, "camera": {"eye": [1.5, 4.5, 11], "target": [0, 1.4, 0]},
-  "description": "Pick a thing at the left and click where it should go. Connect and Attach join things. Space sets time running.", "bodies": [
+  "bodies": [
   {"name": "floor", "type": "static", "shape": {"type": "box", "size": [100, 1, 100]}, "position": [0, -0.5, 0]}]})";
-
-constexpr Shortcut control(SDL_Keycode key) { return {key, true}; }
-constexpr Shortcut control_shift(SDL_Keycode key) { return {key, true, true}; }
-
-bool has_selection(EditorState& editor) { return !editor.document().selection().empty(); }
-
-std::vector<Thing> selected(EditorState& editor) {
-  return {editor.document().selection().begin(), editor.document().selection().end()};
-}
 
 void browse(EditorState& editor, const char* title, const FileBrowser::Use& use) {
   const fs::path folder = editor.document().file().parent_path() / "";
@@ -39,6 +31,9 @@ void browse(EditorState& editor, const char* title, const FileBrowser::Use& use)
 void new_scene(EditorState& editor) {
   editor.offer_to_save([&] {
     editor.open({.text = kEmptyScene}, {});
+    editor.hint =
+        "Pick a thing at the left and click where it should go. Connect and Attach join things. Space sets time "
+        "running.";
     editor.workspace.playback.paused = true;
     editor.choose_tool(editor.pointer.named("Add"));
   });
@@ -58,29 +53,35 @@ void quit(EditorState& editor) {
 
 void undo(EditorState& editor) {
   editor.notify("Undone: " + editor.document().undo_label());
-  editor.document().undo();
+  editor.workspace.undo();
 }
 
 void redo(EditorState& editor) {
   editor.notify("Redone: " + editor.document().redo_label());
-  editor.document().redo();
+  editor.workspace.redo();
 }
 
 std::string copied_text(EditorState& editor) {
   return copy_things(editor.document().scene(), editor.document().selection());
 }
 
-void paste_near(EditorState& editor, const SceneSource& source, const glm::dvec3& near) {
-  const std::vector<Thing> added = editor.document().edit(add_nearby(editor.world(), source, near));
+void add_and_select(EditorState& editor, const AddScene& add) {
+  const std::vector<Thing> added = editor.document().edit(add);
   editor.document().select(top_level_things(editor.world(), added));
 }
 
+/// Pastes at the pointer, or near the middle of the view if the pointer is elsewhere.
 void paste(EditorState& editor) {
-  paste_near(editor, {"the clipboard", clipboard_text()}, editor.workspace.camera.target);
+  const SceneSource source{"the clipboard", clipboard_text()};
+  if (!editor.pointed)
+    return add_and_select(editor, add_nearby(editor.world(), source, editor.workspace.camera.target));
+  const PickPoint picked = pick_surface(editor.document(), editor.workspace.view(), *editor.pointed);
+  add_and_select(editor, add_at(editor.world(), source, picked.point));
 }
 
 void duplicate(EditorState& editor) {
-  paste_near(editor, {"a copy", copied_text(editor)}, bounds_of(editor.world(), selected(editor)).centre());
+  const glm::dvec3 near = bounds_of(editor.world(), selected(editor)).centre();
+  add_and_select(editor, add_nearby(editor.world(), {"a copy", copied_text(editor)}, near));
 }
 
 void copy(EditorState& editor) { set_clipboard_text(copied_text(editor)); }
@@ -163,11 +164,6 @@ bool has_past(EditorState& editor) {
   return editor.document().timeline().now() > editor.document().timeline().first_step();
 }
 
-void frame(EditorState& editor) {
-  const std::vector<Thing> things = has_selection(editor) ? selected(editor) : all_except_floors(editor.world());
-  editor.workspace.camera = framed(editor.workspace.camera, bounds_of(editor.world(), things));
-}
-
 template <bool EditorState::*Flag>
 constexpr Command view_switch(const char* name, Shortcut shortcut) {
   return {"View",   name,
@@ -195,47 +191,38 @@ void await_impact(EditorState& editor) {
   editor.workspace.playback.paused = false;
 }
 
-constexpr Command grouped(Command command) {
-  command.starts_group = true;
-  return command;
-}
-
-constexpr Command repeating(Command command) {
-  command.repeats = true;
-  return command;
-}
-
 constexpr auto kCommands = std::to_array<Command>({
     {"File", "New", control(SDLK_n), new_scene},
     {"File", "Open…", control(SDLK_o), open_file},
     {"File", "Add to scene…", {}, add_file},
-    grouped({"File", "Save", control(SDLK_s), [](EditorState& s) { s.save(); }}),
+    separated({"File", "Save", control(SDLK_s), [](EditorState& s) { s.save(); }}),
     {"File", "Save as…", control_shift(SDLK_s), [](EditorState& s) { s.save_as(Document::SaveTime::Now); }},
     {"File", "Save starting state…", {}, [](EditorState& s) { s.save_as(Document::SaveTime::Start); }},
     {"File", "Save as a preset…", {}, [](EditorState& s) { s.save_as_preset(); }},
-    grouped({"File", "Screenshot", {SDLK_F12}, [](EditorState& s) { s.screen_recorder.request_screenshot(); }}),
+    separated({"File", "Screenshot", {SDLK_F12}, [](EditorState& s) { s.screen_recorder.request_screenshot(); }}),
     {"File",
      "Record a video",
      {SDLK_F9},
      [](EditorState& s) { s.screen_recorder.toggle_recording(); },
      nullptr,
      [](EditorState& s) { return s.screen_recorder.is_recording(); }},
-    grouped({"File", "Quit", control(SDLK_q), quit}),
+    {"File", "Export a video…", control(SDLK_e), show_video_dialog},
+    separated({"File", "Quit", control(SDLK_q), quit}),
 
     repeating(
         {"Edit", "Undo", control(SDLK_z), undo, [](EditorState& s) { return !s.document().undo_label().empty(); }}),
     repeating(
         {"Edit", "Redo", control(SDLK_y), redo, [](EditorState& s) { return !s.document().redo_label().empty(); }}),
-    grouped({"Edit", "Cut", control(SDLK_x), cut, has_selection}),
+    separated({"Edit", "Cut", control(SDLK_x), cut, has_selection}),
     {"Edit", "Copy", control(SDLK_c), copy, has_selection},
     {"Edit", "Paste", control(SDLK_v), paste},
     {"Edit", "Duplicate", control(SDLK_d), duplicate, has_selection},
     {"Edit", "Delete", {SDLK_DELETE}, remove, has_selection},
-    grouped({"Edit", "Weld", control(SDLK_g), weld_selection, selects<BodyId, 2>}),
+    separated({"Edit", "Weld", control(SDLK_g), weld_selection, selects<BodyId, 2>}),
     {"Edit", "Split", control_shift(SDLK_g), split_selection, can_split},
     {"Edit", "Brace", control(SDLK_b), brace_selection, can_brace},
     {"Edit", "Fixed in place", control(SDLK_f), fix_or_free, can_fix, is_all_fixed},
-    grouped({"Edit", "Select all", control(SDLK_a), select_all}),
+    separated({"Edit", "Select all", control(SDLK_a), select_all}),
     {"Edit", "Select connected", control(SDLK_l), select_connected, has_selection},
     {"Edit", "Select nothing", {SDLK_ESCAPE}, [](EditorState& s) { s.document().select({}); }, has_selection},
 
@@ -278,22 +265,30 @@ constexpr auto kCommands = std::to_array<Command>({
     {"View",
      "Clear measurements",
      {},
-     [](EditorState& s) { s.workspace.display.gauges.clear(); },
+     [](EditorState& s) { s.workspace.change_display("clear measurements", [](Display& d) { d.gauges.clear(); }); },
      [](EditorState& s) { return !s.workspace.display.gauges.empty(); }},
-    grouped({"View",
-             "Plots and readouts",
-             {SDLK_g},
-             open_or_close_drawer,
-             nullptr,
-             [](EditorState& s) { return s.workspace.display.panel.has_value(); }}),
+    separated({"View",
+               "Plots and readouts",
+               {SDLK_g},
+               open_or_close_drawer,
+               nullptr,
+               [](EditorState& s) { return s.workspace.display.panel.has_value(); }}),
     view_switch<&EditorState::show_description>("Description", {}),
     view_switch<&EditorState::show_panels>("Panels", {SDLK_TAB}),
-    grouped({"View", "Frame the selection", {SDLK_f}, frame}),
 
-    {"Help", "Controls", {SDLK_F1}, [](EditorState& s) { s.dialogs.show(ContentDialog{"Controls", draw_help}); }},
+    {"Help",
+     "Controls",
+     {SDLK_F1},
+     [](EditorState& s) { s.dialogs.show(ContentDialog{.title = "Controls", .draw = draw_help, .width = 55}); }},
 });
 
 }  // namespace
+
+bool has_selection(EditorState& editor) { return !editor.document().selection().empty(); }
+
+std::vector<Thing> selected(EditorState& editor) {
+  return {editor.document().selection().begin(), editor.document().selection().end()};
+}
 
 std::string Shortcut::text() const {
   if (key == SDLK_UNKNOWN) return "";
@@ -310,14 +305,26 @@ void Command::execute(EditorState& editor) const {
   editor.document().end_gesture();
 }
 
-std::span<const Command> commands() { return kCommands; }
+std::span<const Command> commands() {
+  static const std::vector<Command> kAll = [] {
+    constexpr std::array<std::string_view, 8> kMenus{"File", "Edit",   "Arrange",  "Simulation",
+                                                     "View", "Camera", "Settings", "Help"};
+    std::vector<Command> all(kCommands.begin(), kCommands.end());
+    for (const auto more : {arrange_commands(), view_commands()}) all.insert(all.end(), more.begin(), more.end());
+    std::ranges::stable_sort(all, {}, [&](const Command& item) { return std::ranges::find(kMenus, item.menu); });
+    return all;
+  }();
+  return kAll;
+}
 
 const Command& command(std::string_view name) {
-  return kCommands.at(std::ranges::find(kCommands, name, &Command::name) - kCommands.begin());
+  const auto found = std::ranges::find(commands(), name, &Command::name);
+  if (found == commands().end()) throw Error("there is no command named " + std::string(name));
+  return *found;
 }
 
 SDL_Keycode tool_key(std::size_t index) {
-  constexpr std::string_view kKeys = "1234567890-=m";
+  constexpr std::string_view kKeys = "123x4567890-=m";
   return index < kKeys.size() ? kKeys[index] : SDL_Keycode{SDLK_UNKNOWN};
 }
 
@@ -326,8 +333,8 @@ const Command* command_for(Shortcut keys) {
   if (keys == Shortcut{SDLK_p}) return &command("Pause");
   if (keys == control_shift(SDLK_z)) return &command("Redo");
   if (!keys.control) keys.shift = false;  // some keyboard layouts need Shift for a full stop
-  const auto* found = std::ranges::find(kCommands, keys, &Command::shortcut);
-  return found == kCommands.end() ? nullptr : found;
+  const auto found = std::ranges::find(commands(), keys, &Command::shortcut);
+  return found == commands().end() ? nullptr : &*found;
 }
 
 }  // namespace mulli::app

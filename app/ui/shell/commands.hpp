@@ -29,12 +29,37 @@ struct Command {
   bool (*checked)(EditorState&) = nullptr;  ///< null unless the command is a toggle
   bool starts_group = false;
   bool repeats = false;  ///< whether key repeat triggers it again
+  const char* submenu = nullptr;
 
   [[nodiscard]] bool is_enabled(EditorState& editor) const { return enabled == nullptr || enabled(editor); }
   [[nodiscard]] bool is_checked(EditorState& editor) const { return checked != nullptr && checked(editor); }
   /// Runs the command if it is enabled, and shows any Error in a dialog.
   void execute(EditorState& editor) const;
 };
+
+constexpr Shortcut control(SDL_Keycode key) { return {key, true}; }
+constexpr Shortcut control_shift(SDL_Keycode key) { return {key, true, true}; }
+
+/// These return a command that has a separator above it, that key repeat triggers, and that is in a submenu.
+constexpr Command separated(Command command) {
+  command.starts_group = true;
+  return command;
+}
+constexpr Command repeating(Command command) {
+  command.repeats = true;
+  return command;
+}
+constexpr Command under(const char* submenu, Command command) {
+  command.submenu = submenu;
+  return command;
+}
+
+bool has_selection(EditorState& editor);
+std::vector<Thing> selected(EditorState& editor);
+
+/// These return the commands of the Arrange menu, and of the Camera and Settings menus.
+std::span<const Command> arrange_commands();
+std::span<const Command> view_commands();
 
 /// Returns all commands, in menu order.
 std::span<const Command> commands();
@@ -43,6 +68,9 @@ const Command& command(std::string_view name);
 SDL_Keycode tool_key(std::size_t index);
 /// Returns the command for a shortcut, or null if there is none.
 const Command* command_for(Shortcut keys);
+
+/// Opens the dialog that exports a video.
+void show_video_dialog(EditorState& editor);
 
 /// Draws the table of mouse controls and shortcuts for the Help dialog.
 void draw_help();

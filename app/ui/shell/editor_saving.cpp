@@ -10,7 +10,7 @@ void EditorState::offer_to_recover() {
   if (!found) return;
   const auto recover = [this, recovery = *found] {
     open(read_scene_file(recovery.copy), recovery.original);
-    document().mark_modified();
+    document().overrule_file();
     workspace.playback.paused = true;
     autosave.update(document(), workspace.camera, 0, workspace.save_hook());
     autosave.finish();
@@ -26,8 +26,55 @@ void EditorState::offer_to_recover() {
                           {{"Recover", recover}, {"Discard", discard}, {"Ask later"}}});
 }
 
+/// The view stays as it is, unless the file's camera has changed.
+void EditorState::reload() {
+  const fs::path file = document().file();
+  const std::optional<CameraDef> saved_camera = saved_camera_;
+  const CameraDef camera = workspace.camera;
+  const bool paused = workspace.playback.paused;
+  open(read_scene_file(file), file);
+  if (document().info().camera == saved_camera) workspace.camera = camera;
+  workspace.playback.paused |= paused;
+  notify("Reloaded " + file.filename().string());
+}
+
+void EditorState::ask_about_changed_file(const MessageBox::Answer& keep) {
+  const fs::path file = document().file();
+  const auto save_copy = [this, file] {
+    browse_to_save("Save a copy", file.parent_path() / (file.stem().string() + " copy.json"), Document::SaveTime::Now,
+                   {});
+  };
+  pointer.cancel();
+  dialogs.show(MessageBox{file.filename().string() + " has changed on disk",
+                          "Another window or program has saved it. Reloading drops your edits. If you keep yours, "
+                          "saving replaces that version and leaves it as a .bak file.",
+                          {{"Save a copy…", save_copy}, {"Reload", [this] { reload(); }}, keep}});
+}
+
+void EditorState::check_file() {
+  const FileWatch::Change change = document().file_watch().poll();
+  if (change == FileWatch::Change::Removed) {
+    document().mark_modified();
+    notify(document().file().filename().string() + " is gone from the disk. Saving writes it again", true);
+  }
+  if (change != FileWatch::Change::Edited) return;
+  if (document().modified()) return ask_about_changed_file({"Keep mine", [this] { document().overrule_file(); }});
+  try_with_toast([this] { reload(); });
+}
+
 void EditorState::write_file(const fs::path& file, Document::SaveTime moment) {
-  document().save(file, moment, workspace.camera, workspace.save_hook());
+  // A scene is named after its file if it becomes a preset, or if it still has the name of the preset that it came
+  // from.
+  std::error_code ignored;
+  const bool as_preset = fs::equivalent(file.parent_path(), folders.presets, ignored);
+  const bool borrowed = document().file().empty() && !preset.empty() && document().info().name == first_name_;
+  const bool renamed = (as_preset || borrowed) && file.filename() != file_name_for(document().name());
+  if (renamed && moment == Document::SaveTime::Now) edit(SetSceneField{"name", file.stem().string()});
+  document().save(file, moment, workspace.camera, [&](Scene& scene) {
+    workspace.save_hook()(scene);
+    if (renamed) scene.info.name = file.stem();
+  });
+  if (file == document().file()) saved_camera_ = workspace.camera;
   add_recent_file(folders, file);
   ++files_saved;
   notify("Saved " + file.filename().string());
@@ -42,10 +89,18 @@ void EditorState::browse_to_save(const char* title, const fs::path& suggestion, 
 }
 
 void EditorState::save(const std::function<void()>& then) {
-  const fs::path file = document().file();
-  if (file.empty()) return save_as(Document::SaveTime::Now, then);
+  if (document().file().empty()) return save_as(Document::SaveTime::Now, then);
+  if (!document().file_watch().is_edited()) return save_over_file(then);
+  const auto replace = [this, then] {
+    document().overrule_file();
+    save_over_file(then);
+  };
+  ask_about_changed_file({"Keep mine", replace});
+}
+
+void EditorState::save_over_file(const std::function<void()>& then) {
   try {
-    write_file(file, Document::SaveTime::Now);
+    write_file(fs::path(document().file()), Document::SaveTime::Now);
   } catch (const Error& error) {
     const auto elsewhere = [this, then] { save_as(Document::SaveTime::Now, then); };
     return dialogs.show(
@@ -67,7 +122,9 @@ void EditorState::save_as_preset() {
   std::error_code error;
   fs::create_directories(folders.presets, error);
   if (error) throw Error(folders.presets.string() + ": cannot make the folder: " + error.message());
-  browse_to_save("Save as a preset", folders.presets / file_name_for(document().name()), Document::SaveTime::Start,
+  const bool built_in = !preset.empty() && !fs::path(preset).has_parent_path() && document().name() == first_name_;
+  const std::string name = built_in ? "My " + fold_case(document().name()) + ".json" : file_name_for(document().name());
+  browse_to_save("Save as a preset", folders.presets / name, Document::SaveTime::Start,
                  [this] { wanted_tab = "Presets"; });
 }
 

@@ -19,7 +19,8 @@ bool is_obj(const fs::path& file) { return fold_case(file.extension()) == ".obj"
 
 }  // namespace
 
-EditorState::EditorState(Scene scene, const fs::path& file) : workspace(std::move(scene), file) {
+EditorState::EditorState(SavedRun run, const fs::path& file, std::string_view text) : workspace(std::move(run), file) {
+  document().watch_file(text);
   add_tool(pointer).choose(part_source("box"));
   if (!file.empty()) add_recent_file(folders, file);
   show_lesson();
@@ -72,20 +73,27 @@ void EditorState::choose_tool(Tool& tool) {
 }
 
 void EditorState::choose_part(const SceneSource& part) {
-  pointer.choose(add_tool(pointer));
+  const bool repeats = &pointer.tool() == &pointer.named("Repeat");
+  pointer.choose(repeats ? pointer.tool() : add_tool(pointer));
+  document().select({});  // the Repeat tool would take the selection before the part
   add_tool(pointer).choose(part);
 }
 
 void EditorState::open(const SceneSource& source, const fs::path& file) {
-  Workspace opened(load_scene(source), file);
+  Workspace opened(load_run(source), file);
+  opened.document.watch_file(source.text);
   opened.view_size = workspace.view_size;
   pointer.choose(*pointer.tools().front());
   key_capture = {};
+  hint.clear();
+  edits_lesson = false;
   workspace = std::move(opened);
   painter = {};
   overlay_renderer = {};
   show_lesson();
   preset = file.empty() ? source.name : "";
+  first_name_ = document().info().name;
+  saved_camera_ = document().info().camera;
   ++scenes_opened;
 }
 
@@ -98,14 +106,8 @@ void EditorState::open_file(const fs::path& file) {
 std::vector<Thing> EditorState::add(const SceneSource& source) {
   CameraDef& camera = workspace.camera;
   std::vector<Thing> added = document().edit(add_nearby(world(), source, camera.target));
-  // The camera zooms out until it shows both the new things and its old target.
   for (const Thing& floor : floors(world())) std::erase(added, floor);
-  Bounds bounds = bounds_of(world(), added);
-  if (bounds.empty()) return added;
-  bounds.add(camera.target);
-  const CameraDef wider = framed(camera, bounds);
-  const double distance = std::max(glm::distance(wider.eye, wider.target), glm::distance(camera.eye, camera.target));
-  camera = {wider.target + glm::normalize(camera.eye - camera.target) * distance, wider.target};
+  camera = showing(camera, workspace.view_size, bounds_of(world(), added));
   return added;
 }
 

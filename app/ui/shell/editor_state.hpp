@@ -1,7 +1,9 @@
 #pragma once
 
 #include "document/autosave.hpp"
+#include "document/preferences.hpp"
 #include "draw/scene_painter.hpp"
+#include "measure/figure.hpp"
 #include "overlay/overlay_renderer.hpp"
 #include "tools/pointer.hpp"
 #include "tools/support/workspace.hpp"
@@ -26,12 +28,13 @@ struct Toast {
 /// The plot whose cursor is being dragged, and the range of steps that it showed when the drag began.
 struct ChartDrag {
   const Plot* plot = nullptr;
-  std::pair<std::uint64_t, std::uint64_t> steps;
+  StepRange steps;
 };
 
 /// The state of the editor, on which commands and panels operate.
 struct EditorState {
-  EditorState(Scene scene, const std::filesystem::path& file);
+  /// `text` is that of the file, as it was read.
+  explicit EditorState(SavedRun run, const std::filesystem::path& file = {}, std::string_view text = {});
   EditorState(const EditorState&) = delete;
 
   Document& document() { return workspace.document; }
@@ -60,6 +63,8 @@ struct EditorState {
   void handle_dropped_file(const std::filesystem::path& file);
   /// Offers to recover the edits of a sandbox that crashed, if there are any.
   void offer_to_recover();
+  /// Looks whether another program has changed the file. It reloads the file, or asks first if there are unsaved edits.
+  void check_file();
 
   /// These call `then` only after the scene is saved, or after the user has chosen to discard the edits.
   void save(const std::function<void()>& then = {});
@@ -75,8 +80,11 @@ struct EditorState {
   Toast toast;
   UserFolders folders;
   Autosave autosave{folders};
+  Preferences preferences;
   ScreenRecorder screen_recorder;
   std::string typed_formula;
+  std::optional<glm::vec2> pointed;  ///< the pointer's place in the viewport, before any menu opened
+  std::string hint;                  ///< a caption that is no part of the scene
   std::optional<ChartDrag> chart_drag;
   /// While this is set, it receives the next key that can be bound to a control.
   std::function<void(ControlKey)> key_capture;
@@ -88,13 +96,21 @@ struct EditorState {
   bool wants_context_menu = false;
   bool show_panels = true;
   bool show_description = true;
+  bool edits_lesson = false;
   bool quitting = false;
+  bool terminated = false;  ///< set by a signal, which leaves no time to ask about unsaved edits
 
  private:
   void show_lesson();
+  void reload();
+  void ask_about_changed_file(const MessageBox::Answer& keep);
+  void save_over_file(const std::function<void()>& then);
   void write_file(const std::filesystem::path& file, Document::SaveTime moment);
   void browse_to_save(const char* title, const std::filesystem::path& suggestion, Document::SaveTime moment,
                       const std::function<void()>& then);
+
+  std::string first_name_ = document().info().name;                   ///< the scene's name when it was opened
+  std::optional<CameraDef> saved_camera_ = document().info().camera;  ///< the one in the file
 };
 
 }  // namespace mulli::app

@@ -19,8 +19,10 @@ constexpr auto kMouse = std::to_array<std::pair<const char*, const char*>>({
     {"Right drag", "Orbit"},
     {"Shift or middle drag", "Pan"},
     {"Wheel", "Zoom"},
-    {"Double-click a slider", "Type a value"},
-    {"1 to 0, -, =, M", "Choose a tool"},
+    {"W, A, S, D, Q, E", "Fly; faster with Shift"},
+    {"Double-click a slider", "Type a value: 1/4, 50 cm"},
+    {"Right-click a field", "Plot it, or make a slider"},
+    {"1 to 0, -, =, X, M", "Choose a tool"},
     {"The same key again", "Its next kind"},
     {"Esc", "Give up; back to Grab"},
     {"Arrows and other keys", "As the Keys tab says"},
@@ -28,7 +30,7 @@ constexpr auto kMouse = std::to_array<std::pair<const char*, const char*>>({
 
 void entry(std::string_view input, std::string_view effect, float input_width) {
   const float left = ImGui::GetCursorPosX();
-  text(input, tint::kAccent);
+  text(input, tints().accent);
   ImGui::SameLine();
   ImGui::SetCursorPosX(left + input_width);
   text(effect);

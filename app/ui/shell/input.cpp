@@ -26,8 +26,20 @@ std::optional<ControlKey> control_key(SDL_Keycode key) {
 }
 
 bool is_live(const World& world, const ControlDef& control) {
-  return world.contains(control.joint) || world.contains(control.thruster) || world.contains(control.emitter) ||
-         control.tilt != glm::vec3(0);
+  return control.tilt != glm::vec3(0) ||
+         std::ranges::any_of(driven_by(control), [&](const Thing& thing) { return contains(world, thing); });
+}
+
+/// The keys that fly the camera, with their directions: to the right, up, and ahead on the level.
+constexpr std::array<std::pair<ControlKey, glm::vec3>, 6> kFlyingKeys{{{ControlKey::D, {1, 0, 0}},
+                                                                       {ControlKey::A, {-1, 0, 0}},
+                                                                       {ControlKey::E, {0, 1, 0}},
+                                                                       {ControlKey::Q, {0, -1, 0}},
+                                                                       {ControlKey::W, {0, 0, 1}},
+                                                                       {ControlKey::S, {0, 0, -1}}}};
+
+bool flies(ControlKey key) {
+  return std::ranges::any_of(kFlyingKeys, [&](const auto& flying) { return flying.first == key; });
 }
 
 bool popup_is_open() { return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup); }
@@ -36,7 +48,7 @@ bool popup_is_open() { return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup); 
 
 void Input::handle(const SDL_Event& event, unsigned modifiers, const Rect& scene) {
   switch (event.type) {
-    case SDL_QUIT: command("Quit").execute(editor_); break;
+    case SDL_QUIT: editor_.quitting = editor_.terminated = true; break;
     case SDL_KEYDOWN:
     case SDL_KEYUP: handle_key(event.key); break;
     case SDL_MOUSEBUTTONDOWN:
@@ -44,6 +56,7 @@ void Input::handle(const SDL_Event& event, unsigned modifiers, const Rect& scene
     case SDL_MOUSEMOTION:
       mouse_ = {event.motion.x, event.motion.y};
       editor_.pointer.move(mouse_ - scene.corner);
+      if (!popup_is_open()) editor_.pointed = points_at(scene) ? std::optional(mouse_ - scene.corner) : std::nullopt;
       break;
     case SDL_MOUSEWHEEL:
       if (editor_.pointer.dragging() || points_at(scene)) editor_.pointer.wheel(event.wheel.preciseY);
@@ -64,10 +77,15 @@ bool Input::points_at(const Rect& scene) const {
 }
 
 void Input::handle_window(const SDL_WindowEvent& event) {
-  if (event.event == SDL_WINDOWEVENT_LEAVE) mouse_ = glm::vec2(-1);
+  if (event.event == SDL_WINDOWEVENT_CLOSE) command("Quit").execute(editor_);
+  if (event.event == SDL_WINDOWEVENT_LEAVE) {
+    mouse_ = glm::vec2(-1);
+    editor_.pointed.reset();
+  }
   if (event.event != SDL_WINDOWEVENT_FOCUS_LOST) return;
   editor_.pointer.cancel();
   held_.reset();
+  flying_.reset();
 }
 
 void Input::handle_key(const SDL_KeyboardEvent& event) {
@@ -75,13 +93,15 @@ void Input::handle_key(const SDL_KeyboardEvent& event) {
   const std::optional<ControlKey> control = control_key(key);
   if (event.type == SDL_KEYUP) {
     if (control) held_.reset(static_cast<std::size_t>(*control));
+    if (control) flying_.reset(static_cast<std::size_t>(*control));
     return;
   }
-  if (key == SDLK_ESCAPE && editor_.dialogs.is_open()) return editor_.dialogs.close();
+  if (key == SDLK_ESCAPE && editor_.dialogs.is_open() && !gui_state().has_entry()) return editor_.dialogs.close();
   if (editor_.dialogs.is_open() || is_typing() || (event.keysym.mod & (KMOD_LALT | KMOD_GUI)) != 0) return;
   if (key == SDLK_ESCAPE) return escape();
   const bool with_control = (event.keysym.mod & KMOD_CTRL) != 0;
   if (control && !with_control && press_control(*control)) return;
+  if (control && !with_control && flies(*control)) return void(flying_.set(static_cast<std::size_t>(*control)));
   const auto& tools = editor_.pointer.tools();
   for (std::size_t index = 0; index < tools.size() && !with_control && event.repeat == 0; ++index) {
     if (key != SDLK_UNKNOWN && key == tool_key(index)) return editor_.choose_tool(*tools[index]);
@@ -127,6 +147,21 @@ void Input::handle_button(const SDL_MouseButtonEvent& event, unsigned modifiers,
   if (!points_at(scene)) return;
   editor_.pointer.press(button, mouse_ - scene.corner,
                         {(modifiers & KMOD_SHIFT) != 0, (modifiers & KMOD_CTRL) != 0, event.clicks == 2});
+}
+
+/// In a second the camera covers most of its distance from the target, so that the speed suits any scene's size.
+void Input::fly(double seconds, bool fast) {
+  if (!is_flying()) return;
+  glm::vec3 way(0);
+  for (const auto& [key, direction] : kFlyingKeys) {
+    if (flying_.test(static_cast<std::size_t>(key))) way += direction;
+  }
+  Workspace& workspace = editor_.workspace;
+  const View view = workspace.view();
+  const glm::vec3 up(0, 1, 0);
+  const glm::dvec3 level(way.x * view.right() + way.y * up + way.z * glm::cross(up, view.right()));
+  workspace.display.follow.reset();
+  workspace.camera = moved(workspace.camera, level * (std::min(seconds, 0.1) * view.distance() * (fast ? 2.4 : 0.8)));
 }
 
 void Input::update() {

@@ -15,6 +15,9 @@ class Input {
   void handle(const SDL_Event& event, unsigned modifiers, const Rect& scene);
   /// Sends the held keys to the document. Call it once a frame, after the events.
   void update();
+  /// Moves the camera by the flying keys that are held, for a time in seconds.
+  void fly(double seconds, bool fast);
+  [[nodiscard]] bool is_flying() const { return flying_.any(); }
   /// Returns whether the pointer is over the viewport, with no menu or dialog in the way.
   [[nodiscard]] bool points_at(const Rect& scene) const;
 
@@ -29,6 +32,7 @@ class Input {
   EditorState& editor_;
   glm::vec2 mouse_{-1};
   KeySet held_;
+  KeySet flying_;
   KeySet tapped_;  ///< keys pressed since the last step, so that the briefest press lasts one step
   std::uint64_t tapped_at_ = 0;
 };

@@ -24,14 +24,15 @@ Layout::Layout(const glm::vec2& window, bool panels, bool drawer_open) : scene{{
     left.size.y = drawer.corner.y - side_top;
     for (Rect* wide : {&drawer, &timeline}) *wide = {{0, wide->corner.y}, {left_width + middle, wide->size.y}};
   }
+  left.size.y -= timeline.size.y;
+  spawn = {{0, left.corner.y + left.size.y}, {left_width, timeline.size.y}};
   scene = {{left_width, top + options.size.y}, {middle, drawer.corner.y - top - options.size.y}};
 }
 
 void draw_tabs(EditorState& editor, const char* id, const Rect& rect, const std::vector<Tab>& tabs) {
-  begin_panel(id, rect, tint::kPanel, {em(0.625F), em(0.4F)});
+  begin_panel(id, rect, tints().panel, {em(0.625F), em(0.4F)});
   if (ImGui::BeginTabBar("tabs")) {
     for (const Tab& tab : tabs) {
-      if (tab.offered != nullptr && !tab.offered(editor)) continue;
       const bool wanted = editor.wanted_tab == tab.name;
       if (wanted) editor.wanted_tab.clear();
       if (!ImGui::BeginTabItem(tab.name, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0)) continue;

@@ -12,14 +12,13 @@ namespace mulli::app {
 struct Layout {
   Layout(const glm::vec2& window, bool panels, bool drawer_open);
 
-  Rect tool_bar, options, left, scene, right, drawer, timeline, status_bar;
+  Rect tool_bar, options, left, spawn, scene, right, drawer, timeline, status_bar;
 };
 
 /// A tab of a side panel. Any state that it needs lives in its `draw` function object.
 struct Tab {
   const char* name;
   std::function<void(EditorState&)> draw;
-  bool (*offered)(const EditorState&) = nullptr;  ///< null if the tab is always shown
 };
 
 void draw_tabs(EditorState& editor, const char* id, const Rect& rect, const std::vector<Tab>& tabs);

@@ -1,5 +1,6 @@
 #include "ui/shell/thumbnails.hpp"
 
+#include "assets/assets.hpp"
 #include "draw/markers.hpp"
 #include "draw/scene_painter.hpp"
 
@@ -43,7 +44,8 @@ Thumbnails::~Thumbnails() {
 }
 
 std::string Thumbnails::key_of(const SceneSource& source, bool part) {
-  return fmt::format("{:016x}{}", std::hash<std::string>()(source.text), part ? "-part" : "");
+  static const std::size_t kLook = std::hash<std::string_view>()(asset("shaders/solid.frag"));
+  return fmt::format("{:016x}{}", std::hash<std::string>()(source.text) ^ kLook, part ? "-part" : "");
 }
 
 ImTextureID Thumbnails::get(const std::string& key, const SceneSource& source, bool part) {

@@ -20,7 +20,7 @@ class Thumbnails {
   Thumbnails(const Thumbnails&) = delete;
   ~Thumbnails();
 
-  /// Returns the cache key, which is a hash of the scene's text.
+  /// Returns the cache key, which is a hash of the scene's text and of the main shader.
   static std::string key_of(const SceneSource& source, bool part);
   /// Returns a thumbnail, or null if it is not ready or the scene does not load. A part is shown at time 0, unless it
   /// has emitters; other scenes are simulated briefly first.

@@ -28,7 +28,8 @@ class Viewport {
   struct Content {
     std::uint64_t scene, revision, step;
     float blend;
-    glm::dvec3 eye, target;
+    CameraDef camera;
+    Backdrop backdrop;
     glm::ivec2 pixels;
     std::set<Thing> selection;
     std::optional<PlacementPreview> preview;

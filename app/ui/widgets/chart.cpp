@@ -1,8 +1,5 @@
 #include "ui/widgets/chart.hpp"
 
-#include "draw/list/palette.hpp"
-#include "measure/number_format.hpp"
-
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
@@ -12,36 +9,13 @@
 namespace mulli::app {
 namespace {
 
-constexpr ImU32 kGrid = IM_COL32(44, 50, 62, 255);
-constexpr ImU32 kZero = IM_COL32(84, 94, 112, 255);
 constexpr double kFarthestPixel = 1e5;
 
 ImDrawList& canvas() { return *ImGui::GetWindowDrawList(); }
 glm::vec2 from_im(const ImVec2& v) { return {v.x, v.y}; }
 
-struct Tick {
-  double value = 0;
-  std::string label;
-};
-
-/// Returns axis ticks at multiples of 1, 2 or 5 times a power of ten, with enough digits to tell them apart.
-std::vector<Tick> ticks(double from, double to, float most) {
-  const double least = (to - from) / std::max(most, 1.5F);
-  const double decade = std::pow(10.0, std::floor(std::log10(least)));
-  const double step = nice_ceiling(least);
-  const double largest = std::max({std::abs(from), std::abs(to), step});
-  const int digits = std::clamp(static_cast<int>(std::log10(largest / decade)) + 1, 2, 12);
-  std::vector<Tick> all;
-  for (int i = 0; i < 100; ++i) {
-    const double value = (std::ceil(from / step) + i) * step;
-    if (!(value <= to)) break;
-    all.push_back({value, format_number(value, {}, digits)});
-  }
-  return all;
-}
-
 std::vector<Tick> y_ticks(const ChartWindow& window, float height) {
-  return ticks(window[0].y, window[1].y, height / em(1.4F));
+  return ticks(window[0].y, window[1].y, height / em(1.7F));
 }
 
 }  // namespace
@@ -63,28 +37,31 @@ Chart::Chart(const ChartWindow& window, const std::string& x_title, std::string 
 /// The destructor draws the unit last, so that it is on top of the curves.
 Chart::~Chart() {
   const glm::vec2 end = area_.corner + glm::vec2(width_of(y_unit_) + 8, em(1) + 2);
-  if (!y_unit_.empty()) canvas().AddRectFilled(im(area_.corner), im(end), tint::kCard, 4);
-  draw_text(im(area_.corner + glm::vec2(4, 1)), tint::kText, y_unit_, end.x);
+  if (!y_unit_.empty()) canvas().AddRectFilled(im(area_.corner), im(end), tints().card, 4);
+  draw_text(im(area_.corner + glm::vec2(4, 1)), tints().text, y_unit_, end.x);
   canvas().PopClipRect();
 }
 
 void Chart::draw_axes(const std::string& x_title) const {
   const glm::vec2 end = area_.corner + area_.size;
-  canvas().AddRectFilled(im(area_.corner), im(end), tint::kBar, 4);
+  canvas().AddRectFilled(im(area_.corner), im(end), tints().bar, 4);
   for (const auto& [value, label] : y_ticks(window_, area_.size.y)) {
     const float y = std::floor(pixel_of({0, value}).y);
-    canvas().AddRectFilled({area_.corner.x, y}, {end.x, y + 1}, value == 0 ? kZero : kGrid);
+    canvas().AddRectFilled({area_.corner.x, y}, {end.x, y + 1}, value == 0 ? tints().axis : tints().grid);
     const float top = std::clamp(y - em(0.5F), area_.corner.y - 2, end.y - em(0.7F));
-    draw_text({area_.corner.x - width_of(label) - em(0.3F), top}, tint::kFaint, label, area_.corner.x);
+    draw_text({area_.corner.x - width_of(label) - em(0.3F), top}, tints().faint, label, area_.corner.x);
   }
   const float title_left = std::max(end.x - width_of(x_title), area_.corner.x);
+  float free_from = whole_.corner.x;
   for (const auto& [value, label] : ticks(window_[0].x, window_[1].x, area_.size.x / em(3.5F))) {
     const float x = std::floor(pixel_of({value, 0}).x);
-    canvas().AddRectFilled({x, area_.corner.y}, {x + 1, end.y}, value == 0 ? kZero : kGrid);
+    canvas().AddRectFilled({x, area_.corner.y}, {x + 1, end.y}, value == 0 ? tints().axis : tints().grid);
     const float half = std::floor(width_of(label) / 2);
-    if (x + half + em(0.5F) < title_left) draw_text({x - half, end.y + 2}, tint::kFaint, label, end.x);
+    if (x - half < free_from || x + half + em(0.5F) >= title_left) continue;
+    draw_text({x - half, end.y + 2}, tints().faint, label, end.x);
+    free_from = x + half + em(0.4F);
   }
-  draw_text({title_left, end.y + 2}, tint::kText, x_title, end.x);
+  draw_text({title_left, end.y + 2}, tints().text, x_title, end.x);
 }
 
 glm::vec2 Chart::pixel_of(const glm::dvec2& point) const {
@@ -99,22 +76,22 @@ glm::dvec2 Chart::pointed() const {
 }
 
 /// A long curve is decimated: only the lowest and highest point of each bucket of steps is drawn, so no spike is lost.
-void Chart::line(const ChartCurve& curve, ImU32 color) const {
+void Chart::line(std::span<const glm::dvec2> curve, ImU32 color) const {
   constexpr std::uint64_t kMaxStretches = 1500;
-  const std::uint64_t stride = 1 + (std::max(curve.end, curve.first) - curve.first) / kMaxStretches;
+  const std::uint64_t stride = 1 + curve.size() / kMaxStretches;
   std::vector<ImVec2> points;
   const auto flush = [&] {
     canvas().AddPolyline(points.data(), static_cast<int>(points.size()), color, ImDrawFlags_None, 1.5F);
     points.clear();
   };
   const auto reach = [&](std::uint64_t step) {
-    const glm::vec2 pixel = pixel_of(curve.at(step));
+    const glm::vec2 pixel = pixel_of(curve[step]);
     if (points.empty() || glm::distance(pixel, from_im(points.back())) > 0.5F) points.push_back(im(pixel));
   };
-  for (std::uint64_t first = curve.first; first < curve.end; first += stride) {
+  for (std::uint64_t first = 0; first < curve.size(); first += stride) {
     std::optional<std::pair<std::pair<double, std::uint64_t>, std::pair<double, std::uint64_t>>> extremes;
-    for (std::uint64_t step = first; step < std::min(first + stride, curve.end); ++step) {
-      const glm::dvec2 point = curve.at(step);
+    for (std::uint64_t step = first; step < std::min(first + stride, curve.size()); ++step) {
+      const glm::dvec2 point = curve[step];
       const std::pair here(point.y, step);
       if (std::isnan(point.x + point.y)) continue;
       extremes = extremes ? std::pair(std::min(extremes->first, here), std::max(extremes->second, here))
@@ -128,6 +105,18 @@ void Chart::line(const ChartCurve& curve, ImU32 color) const {
     reach(std::max(extremes->first.second, extremes->second.second));
   }
   flush();
+}
+
+void Chart::dashes(const Fit& fit) const {
+  const auto at = [&](float pixels) {
+    const double x = std::lerp(window_[0].x, window_[1].x, pixels / area_.size.x);
+    return im(pixel_of({x, fit.at(x)}));
+  };
+  constexpr float kPeriod = 8;  // pixels
+  for (int dash = 0; kPeriod * static_cast<float>(dash) < area_.size.x; ++dash) {
+    const float from = kPeriod * static_cast<float>(dash);
+    canvas().AddLine(at(from), at(from + kPeriod / 2), tints().text);
+  }
 }
 
 void Chart::dot(const glm::dvec2& point, ImU32 color) const {
@@ -163,26 +152,6 @@ void Chart::handle_pan_and_zoom(std::optional<ChartWindow>& chosen) const {
   if (ImGui::IsItemHovered() && ImGui::IsMouseReleased(1) && io.MouseDragMaxDistanceSqr[1] < 16) chosen.reset();
 }
 
-ChartWindow padded(ChartWindow window, const glm::dvec2& share) {
-  for (int axis = 0; axis < 2; ++axis) {
-    double& from = window[0][axis];
-    double& to = window[1][axis];
-    if (!(from <= to) || !std::isfinite(to - from)) std::tie(from, to) = std::pair(0.0, 1.0);
-    if (from == 0 && to == 0 && share[axis] > 0) std::tie(from, to) = std::pair(-1.0, 1.0);
-    // The range is at least 1% of the value, so that rounding noise on a steady value does not fill the chart.
-    const double least = std::max(0.01 * std::max(std::abs(from), std::abs(to)) * (share[axis] > 0 ? 1 : 0), 1e-4);
-    const double margin = std::max(share[axis] * (to - from), (least - (to - from)) / 2);
-    from -= margin;
-    to += margin;
-  }
-  return window;
-}
-
-ImU32 curve_color(std::size_t index) {
-  constexpr std::array kColors{palette::rgb(0x56B4E9), palette::rgb(0xE69F00), palette::rgb(0x2FC79A),
-                               palette::rgb(0xE58FC0), palette::rgb(0xF0E442), palette::rgb(0xFF7043),
-                               palette::rgb(0xA99BFF)};
-  return im(kColors.at(index % kColors.size()));
-}
+ImU32 curve_color(std::size_t index) { return im(curve_color(index, tints().light)); }
 
 }  // namespace mulli::app

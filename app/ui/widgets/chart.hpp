@@ -1,24 +1,13 @@
 #pragma once
 
+#include "measure/figure.hpp"
 #include "ui/widgets/widgets.hpp"
 
-#include <array>
-#include <cstdint>
-#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace mulli::app {
-
-/// The lower and upper corner of a chart's visible range, in data units.
-using ChartWindow = std::array<glm::dvec2, 2>;
-
-/// A curve with one point for each step in a range. A NaN point leaves a gap.
-struct ChartCurve {
-  std::uint64_t first = 0;
-  std::uint64_t end = 0;
-  std::function<glm::dvec2(std::uint64_t)> at;
-};
 
 /// A chart with axes, a grid and tick labels. It fills the rest of the ImGui window, and counts as the last item.
 class Chart {
@@ -30,7 +19,10 @@ class Chart {
   [[nodiscard]] glm::vec2 pixel_of(const glm::dvec2& point) const;
   [[nodiscard]] glm::dvec2 pointed() const;
 
-  void line(const ChartCurve& curve, ImU32 color) const;
+  /// Draws a curve. A NaN point leaves a gap.
+  void line(std::span<const glm::dvec2> curve, ImU32 color) const;
+  /// Draws a fitted curve as dashes across the whole chart.
+  void dashes(const Fit& fit) const;
   void dot(const glm::dvec2& point, ImU32 color) const;
   void vertical_line(double x, ImU32 color) const;
   void block(const glm::dvec2& lower, const glm::dvec2& upper, ImU32 color) const;
@@ -46,9 +38,6 @@ class Chart {
   Rect whole_;
   Rect area_;
 };
-
-/// Adds a margin to a range and gives it a minimum size. An empty range becomes a unit square.
-ChartWindow padded(ChartWindow window, const glm::dvec2& share);
 
 /// Returns the colour of the curve with this index.
 ImU32 curve_color(std::size_t index);

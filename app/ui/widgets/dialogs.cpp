@@ -22,11 +22,15 @@ void title(const std::string& words) {
 
 void Dialogs::show_error(const std::string& message) { show(MessageBox{"That did not work", message, {{"OK"}}}); }
 
+bool Dialogs::is_working() const {
+  const auto* page = std::get_if<ContentDialog>(&content_);
+  return page != nullptr && page->work;
+}
+
 void Dialogs::draw() {
   if (is_open() && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
-  const float width = em(std::holds_alternative<ContentDialog>(content_) ? 54.0F
-                         : std::holds_alternative<MessageBox>(content_)  ? 28.0F
-                                                                         : 36.0F);
+  const auto* page = std::get_if<ContentDialog>(&content_);
+  const float width = em(page != nullptr ? page->width : std::holds_alternative<MessageBox>(content_) ? 28.0F : 36.0F);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, ImGui::GetIO().DisplaySize.y});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(1.25F), em(1)));
@@ -35,6 +39,7 @@ void Dialogs::draw() {
       kPopup, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar(2);
   if (!visible) return;
+  was_typing_ = gui_state().has_entry();
   const std::function<void()> then =
       std::visit([this](auto& content) { return this->draw_content(content); }, content_);
   ImGui::EndPopup();
@@ -49,13 +54,17 @@ std::function<void()> Dialogs::draw_content(std::monostate /*nothing*/) {
 std::function<void()> Dialogs::draw_content(MessageBox& question) {
   title(question.title);
   wrapped_text(question.message);
+  return draw_answers(question.answers);
+}
+
+std::function<void()> Dialogs::draw_answers(const std::vector<MessageBox::Answer>& answers) {
   ImGui::Dummy({0, em(0.5F)});
   std::function<void()> then;
-  for (const MessageBox::Answer& answer : question.answers) {
+  for (const MessageBox::Answer& answer : answers) {
     const char* label = answer.label.c_str();
-    const bool first = &answer == question.answers.data();
+    const bool first = &answer == answers.data();
     if (!first) ImGui::SameLine();
-    if (first ? accent_button(label) || enter_pressed()
+    if (first ? accent_button(label) || (enter_pressed() && !was_typing_ && !is_working())
               : ImGui::Button(label, {std::max(em(5.5F), width_of(label) + em(1)), 0})) {
       then = [this, act = answer.act] {
         close();
@@ -80,9 +89,8 @@ std::function<void()> Dialogs::draw_content(FileBrowser& browser) {
 std::function<void()> Dialogs::draw_content(ContentDialog& page) {
   title(page.title);
   page.draw();
-  ImGui::Dummy({0, em(0.5F)});
-  if (accent_button("Close") || enter_pressed()) return [this] { close(); };
-  return {};
+  const std::function<void()> answer = draw_answers(page.answers);
+  return answer ? answer : page.work;
 }
 
 }  // namespace mulli::app

@@ -102,8 +102,8 @@ bool edit_curve(Curve& curve, Range usual) {
   draw.PathLineTo(on_screen({0, value_at(curve, -1)}));
   for (const glm::vec2& point : curve) draw.PathLineTo(on_screen(point));
   draw.PathLineTo(on_screen({1, value_at(curve, 1)}));
-  draw.PathStroke(tint::kAccent, 0, 1.5F);
-  for (const glm::vec2& point : curve) draw.AddCircleFilled(on_screen(point), kGrip - 0.5F, tint::kText);
+  draw.PathStroke(tints().accent, 0, 1.5F);
+  for (const glm::vec2& point : curve) draw.AddCircleFilled(on_screen(point), kGrip - 0.5F, tints().text);
   return changed;
 }
 
@@ -136,8 +136,8 @@ bool edit_gradient(Gradient& gradient) {
   ColorStop& chosen = gradient[std::min<std::size_t>(Graph::chosen(), gradient.size() - 1)];
   for (const ColorStop& stop : gradient) {
     const ImVec2 centre = im(graph.pixel(at(stop)));
-    draw.AddCircleFilled(centre, kGrip + 2.5F, tint::kBar);
-    draw.AddCircleFilled(centre, kGrip + 1.5F, &stop == &chosen ? tint::kAccent : tint::kText);
+    draw.AddCircleFilled(centre, kGrip + 2.5F, tints().bar);
+    draw.AddCircleFilled(centre, kGrip + 1.5F, &stop == &chosen ? tints().accent : tints().text);
     draw.AddCircleFilled(centre, kGrip - 0.5F, im(stop.color));
   }
   ImGui::SetCursorPosX(left);

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace mulli::app {
@@ -29,20 +30,18 @@ bool combo(std::uint8_t& index, std::span<const std::string_view> words, std::si
   return changed;
 }
 
-/// Draws a row of draggable numbers. A value that rounds to zero is shown without a minus sign.
+/// Draws a row of up to three numbers of any type.
 template <class T>
-bool drag(T* values, int count, float speed, const char* format = "%.2f") {
-  constexpr ImGuiDataType kType = std::is_integral_v<T> ? ImGuiDataType_S32
-                                  : sizeof(T) == 4      ? ImGuiDataType_Float
-                                                        : ImGuiDataType_Double;
-  std::array<T, 3> shown{};
-  for (int i = 0; i < count; ++i) shown.at(i) = values[i] <= 0 && values[i] > -speed / 2 ? 0 : values[i];
-  const std::array<T, 3> before = shown;
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(1, ImGui::GetStyle().FramePadding.y));
-  ImGui::DragScalarN("##numbers", kType, shown.data(), count, speed, nullptr, nullptr, format);
-  ImGui::PopStyleVar();
-  for (int i = 0; i < count; ++i) values[i] = shown.at(i) == before.at(i) ? values[i] : shown.at(i);
-  return shown != before;
+bool drag(T* values, std::size_t count, std::string_view unit, double speed = 0.01, int decimals = 2) {
+  constexpr bool kWhole = std::is_integral_v<T>;
+  std::array<double, 3> shown{};
+  std::copy_n(values, count, shown.begin());
+  if (!drag_numbers(std::span(shown).first(count), kWhole ? 0.1 : speed, kWhole ? 0 : decimals, {unit, kWhole}))
+    return false;
+  using Limits = std::numeric_limits<T>;
+  for (std::size_t i = 0; i < count; ++i)
+    values[i] = static_cast<T>(kWhole ? std::clamp<double>(shown.at(i), Limits::lowest(), Limits::max()) : shown.at(i));
+  return true;
 }
 
 template <class T>
@@ -77,25 +76,25 @@ class Editor {
 
   bool operator()(Choice choice) const { return combo(*choice.value, choice.words, choice.words.size()); }
   bool operator()(bool* value) const { return ImGui::Checkbox("##flag", value); }
-  bool operator()(double* value) const { return drag(value, 1, 0.01F); }
+  bool operator()(double* value) const { return drag(value, 1, field_.unit); }
   bool operator()(glm::ivec2* value) const {
-    if (!drag(glm::value_ptr(*value), 2, 0.1F, "%d")) return false;
+    if (!drag(glm::value_ptr(*value), 2, field_.unit)) return false;
     if (field_.range.max > 0)
       *value = glm::clamp(*value, static_cast<int>(field_.range.min), static_cast<int>(field_.range.max));
     return true;
   }
-  bool operator()(glm::dvec3* value) const { return drag(glm::value_ptr(*value), 3, 0.01F); }
+  bool operator()(glm::dvec3* value) const { return drag(glm::value_ptr(*value), 3, field_.unit); }
   bool operator()(Range* value) const {
     glm::vec2 ends(value->min, value->max);
-    if (!drag(glm::value_ptr(ends), 2, 0.005F, "%.3f")) return false;
+    if (!drag(glm::value_ptr(ends), 2, field_.unit, 0.005, 3)) return false;
     *value = {ends.x, ends.y};
     return true;
   }
   bool operator()(std::string* value) const { return text_field("##text", *value); }
 
   bool operator()(float* value) const {
-    if (field_.range.min == field_.range.max) return drag(value, 1, 0.01F);
-    if (!slider("value", *value, field_.range, field_.unit)) return false;
+    if (field_.range.min == field_.range.max) return drag(value, 1, field_.unit);
+    if (!slider("value", *value, field_.range, {field_.unit})) return false;
     if (field_.is(Field::kLimit) && *value == field_.range.max) *value = kUnlimited;
     return true;
   }
@@ -104,16 +103,15 @@ class Editor {
 
   bool operator()(std::uint32_t* value) const {
     if (field_.range.min != field_.range.max) return count(*value);
-    const bool bits = field_.is(Field::kBits);
-    return ImGui::InputScalar("##whole", ImGuiDataType_U32, value, nullptr, nullptr, bits ? "%08X" : "%u",
-                              ImGuiInputTextFlags_EnterReturnsTrue |
-                                  (bits ? ImGuiInputTextFlags_CharsHexadecimal : ImGuiInputTextFlags_CharsDecimal));
+    if (!field_.is(Field::kBits)) return drag(value, 1, field_.unit);
+    return ImGui::InputScalar("##bits", ImGuiDataType_U32, value, nullptr, nullptr, "%08X",
+                              ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CharsHexadecimal);
   }
 
   bool operator()(glm::vec3* value) const {
     if (field_.is(Field::kColor))
       return ImGui::ColorEdit3("##color", glm::value_ptr(*value), ImGuiColorEditFlags_DisplayHex);
-    if (!drag(glm::value_ptr(*value), 3, 0.01F)) return false;
+    if (!drag(glm::value_ptr(*value), 3, field_.unit)) return false;
     if (field_.range.min > 0) *value = glm::max(*value, field_.range.min);
     return true;
   }
@@ -121,7 +119,7 @@ class Editor {
   /// A rotation is edited as Euler angles in degrees.
   bool operator()(glm::quat* value) const {
     glm::vec3 degrees = glm::degrees(glm::eulerAngles(*value));
-    if (!drag(glm::value_ptr(degrees), 3, 1, "%.0f°")) return false;
+    if (!drag(glm::value_ptr(degrees), 3, "°", 1, 0)) return false;
     *value = glm::quat(glm::radians(degrees));
     return true;
   }
@@ -190,7 +188,7 @@ class Editor {
       if (removed) items->erase(items->begin() + static_cast<std::ptrdiff_t>(i));
       ImGui::PopID();
     }
-    if (items->size() > kMaxShown) text("and " + std::to_string(items->size() - kMaxShown) + " more", tint::kFaint);
+    if (items->size() > kMaxShown) text("and " + std::to_string(items->size() - kMaxShown) + " more", tints().faint);
     if (!ImGui::Button("Add one")) return changed;
     items->push_back(next_item(*items, world_));
     return true;
@@ -202,7 +200,7 @@ class Editor {
  private:
   static bool show(const std::string& words) {
     ImGui::AlignTextToFramePadding();
-    text(words, tint::kFaint);
+    text(words, tints().faint);
     return false;
   }
 
@@ -252,8 +250,7 @@ class Editor {
     if constexpr (requires { fields(value); }) {
       return fields_of_item(value, index);
     } else if constexpr (requires { value.x; }) {
-      return drag(&value.x, T::length(), std::is_integral_v<decltype(value.x)> ? 0.1F : 0.01F,
-                  std::is_integral_v<decltype(value.x)> ? "%d" : "%.3f");
+      return drag(&value.x, T::length(), field_.unit, 0.01, 3);
     } else {
       return show("");
     }
@@ -262,7 +259,7 @@ class Editor {
   template <class T>
   bool count(T& value) const {
     auto number = static_cast<float>(value);
-    if (!slider("count", number, field_.range, field_.unit)) return false;
+    if (!slider("count", number, field_.range, {field_.unit, true})) return false;
     const auto whole = static_cast<T>(std::lround(std::clamp(number, 0.0F, 1e9F)));
     return std::exchange(value, whole) != whole;
   }

@@ -61,14 +61,14 @@ void FileBrowser::draw_location() {
   if (icon_button(icon::kHome, "Home")) enter(home());
   tooltip("Your home folder");
   ImGui::SameLine();
-  text(folder_.string(), tint::kFaint);
+  text(folder_.string(), tints().faint);
   tooltip(folder_.string());
 }
 
 bool FileBrowser::draw_entries() {
   bool opened = false;
   fs::path next_folder;
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, tint::kBar);
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, tints().bar);
   ImGui::BeginChild("entries", {0, em(15)});
   ImGui::PopStyleColor();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
@@ -96,7 +96,7 @@ FileBrowser::Outcome FileBrowser::draw() {
   ImGui::SetNextItemWidth(-FLT_MIN);
   submitted |= text_field("##name", name_, "File name or path",
                           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  if (!warning_.empty()) wrapped_text(warning_, tint::kWarning);
+  if (!warning_.empty()) wrapped_text(warning_, tints().warning);
   ImGui::Spacing();
   const bool replacing = !to_replace_.empty() && to_replace_ == choice();
   submitted |= accent_button(replacing ? "Replace" : purpose_ == Purpose::Write ? "Save" : "Open");

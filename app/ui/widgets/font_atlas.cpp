@@ -1,6 +1,7 @@
 #include "ui/widgets/font_atlas.hpp"
 
 #include "platform/fonts.hpp"
+#include "ui/widgets/gui_state.hpp"
 
 #include <fmt/core.h>
 #include <imgui_freetype.h>
@@ -75,7 +76,7 @@ void request_glyphs(std::string_view words) {
     unsigned codepoint = 0;
     at += std::max(ImTextCharFromUtf8(&codepoint, at, end), 1);
     if (codepoint < 0x180 || io.Fonts->Fonts.front()->FindGlyphNoFallback(codepoint) != nullptr) continue;
-    static_cast<FontAtlas*>(io.UserData)->request_glyph(static_cast<ImWchar>(codepoint));
+    gui_state().fonts.request_glyph(static_cast<ImWchar>(codepoint));
   }
 }
 

@@ -8,7 +8,6 @@
 #include <imgui_internal.h>
 
 #include <cfloat>
-#include <tuple>
 
 namespace mulli::app {
 namespace {
@@ -20,11 +19,12 @@ constexpr glm::vec2 kNowhere{-FLT_MAX};
 bool is_key(const SDL_Event& event) { return event.type == SDL_KEYDOWN || event.type == SDL_KEYUP; }
 bool is_button(const SDL_Event& event) { return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP; }
 
-SDL_Event in_units(SDL_Event event, int scale) {
-  if (event.type == SDL_MOUSEMOTION)
-    std::tie(event.motion.x, event.motion.y) = std::pair(event.motion.x / scale, event.motion.y / scale);
-  if (is_button(event))
-    std::tie(event.button.x, event.button.y) = std::pair(event.button.x / scale, event.button.y / scale);
+SDL_Event in_units(SDL_Event event, float scale) {
+  const auto convert = [&](Sint32& x, Sint32& y) {
+    for (Sint32* coordinate : {&x, &y}) *coordinate = static_cast<Sint32>(static_cast<float>(*coordinate) / scale);
+  };
+  if (event.type == SDL_MOUSEMOTION) convert(event.motion.x, event.motion.y);
+  if (is_button(event)) convert(event.button.x, event.button.y);
   return event;
 }
 
@@ -46,9 +46,9 @@ bool needs_own_frame(const SDL_Event& event) {
 Gui::Gui(const Window& window) : window_(window), mouse_(kNowhere) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  ImGui::GetIO().UserData = &font_atlas_;
+  ImGui::GetIO().UserData = &state_;
   apply_theme();
-  font_atlas_.update(window.density());
+  state_.fonts.update(window.density());
   ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -68,6 +68,10 @@ std::vector<SDL_Event> Gui::take_events() {
   }
   bool pointed_or_typed = false;
   while (!waiting_.empty() && !(pointed_or_typed && needs_own_frame(waiting_.front()))) {
+    if (state_.has_click() && waiting_.front().type == SDL_KEYDOWN) {
+      state_.click.urgent = true;
+      break;
+    }
     const SDL_Event& event = taken.emplace_back(waiting_.front());
     waiting_.pop_front();
     note(event);
@@ -94,24 +98,11 @@ void Gui::note(const SDL_Event& event) {
   ImGui_ImplSDL2_ProcessEvent(&event);
 }
 
-void Gui::load_fonts(float density) {
+void load_fonts(float density) {
   ImGui_ImplOpenGL3_NewFrame();
-  if (!font_atlas_.update(density)) return;
+  if (!gui_state().fonts.update(density)) return;
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
-}
-
-/// It draws twice, because the first pass only requests the glyphs.
-void Gui::draw_on_picture(const glm::vec2& size, float density, const std::function<void()>& draw) {
-  ImGui::GetIO().DisplaySize = {size.x, size.y};
-  ImGui::GetIO().DisplayFramebufferScale = {density, density};
-  for (int pass = 0; pass < 2; ++pass) {
-    load_fonts(density);
-    ImGui::NewFrame();
-    draw();
-    ImGui::Render();
-  }
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
 void Gui::begin_frame() {
@@ -138,12 +129,14 @@ void Gui::end_frame() {
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
+void activate_text_field(ImGuiID id) { ImGui::GetCurrentContext()->NavActivateInputId = id; }
+
 void close_popups() { ImGui::ClosePopupToLevel(0, true); }
 
 // ImGuiIO::WantTextInput lags by a frame, so with it the first key after a click would be taken for a shortcut.
 bool is_typing() {
   const ImGuiContext& context = *ImGui::GetCurrentContext();
-  return context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID;
+  return (context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID) || gui_state().has_entry();
 }
 
 bool enter_pressed() {

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "platform/window.hpp"
-#include "ui/widgets/font_atlas.hpp"
+#include "ui/widgets/gui_state.hpp"
 
 #include <SDL_events.h>
 #include <glm/vec2.hpp>
 
 #include <array>
 #include <deque>
-#include <functional>
 #include <vector>
 
 namespace mulli::app {
@@ -24,27 +23,31 @@ class Gui {
   /// so each click and each editing key gets its own frame. No input is then lost or reordered, however slow the frames
   /// are.
   std::vector<SDL_Event> take_events();
-  [[nodiscard]] bool has_events() const { return !waiting_.empty(); }
+  /// Returns whether input is still waiting to act, so that another frame is needed.
+  [[nodiscard]] bool has_events() const { return !waiting_.empty() || state_.has_click(); }
   /// Returns the modifier keys as of the last event taken.
   [[nodiscard]] unsigned modifiers() const { return modifiers_; }
 
   void begin_frame();
   void end_frame();
-  /// Draws into the bound framebuffer instead of the window. `size` is in UI units of `density` pixels.
-  void draw_on_picture(const glm::vec2& size, float density, const std::function<void()>& draw);
 
  private:
-  void load_fonts(float density);
   void note(const SDL_Event& event);
 
   const Window& window_;
-  FontAtlas font_atlas_;
+  GuiState state_;
   std::deque<SDL_Event> waiting_;
   int frames_to_wait_ = 0;
   glm::vec2 mouse_;
   std::array<bool, 3> buttons_{};
   unsigned modifiers_ = 0;
 };
+
+/// Starts a frame of the OpenGL back end, and uploads the fonts if they have changed.
+void load_fonts(float density);
+
+/// Gives the keyboard to the text field with this id in this very frame, so that no typed character is lost.
+void activate_text_field(ImGuiID id);
 
 /// Returns whether a text field has the keyboard focus.
 bool is_typing();

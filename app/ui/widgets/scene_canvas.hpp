@@ -8,8 +8,9 @@
 
 namespace mulli::app {
 
-/// Draws annotations over the viewport. They take no input.
-void draw_annotations(const Annotations& annotations, const Rect& scene);
+/// These draw annotations over the viewport. They take no input. Labels keep clear of each other and of `placed`.
+void draw_paths(const Annotations& annotations, const Rect& scene);
+void draw_labels(const Annotations& annotations, const Rect& scene, std::vector<Rect> placed);
 /// Draws legends over the viewport, and returns their rectangles.
 std::vector<Rect> draw_legends(const std::vector<Legend>& legends, const Rect& scene);
 

@@ -19,9 +19,9 @@ glm::vec2 size_of(const Legend& legend) {
 }
 
 void draw_legend(const Legend& legend, const Rect& rect) {
-  scene_canvas().AddRectFilled(im(rect.corner), im(rect.corner + rect.size), tint::kCard, 6);
+  scene_canvas().AddRectFilled(im(rect.corner), im(rect.corner + rect.size), kDarkTints.card, 6);
   glm::vec2 at = rect.corner + glm::vec2(em(0.625F), em(0.375F));
-  draw_scene_text(at, tint::kText, legend.title, bold_font());
+  draw_scene_text(at, kDarkTints.text, legend.title, bold_font());
   at.y += em(1.125F);
   if (!legend.ramp.empty()) {
     const float width = rect.size.x - em(1.25F);
@@ -31,8 +31,8 @@ void draw_legend(const Legend& legend, const Rect& rect) {
       scene_canvas().AddRectFilled(im(from), im(from + glm::vec2(each, 6)), im(legend.ramp[i]));
     }
     at.y += em(0.625F);
-    draw_scene_text(at, tint::kText, legend.ramp_from);
-    draw_scene_text({at.x + width - width_of(legend.ramp_to), at.y}, tint::kText, legend.ramp_to);
+    draw_scene_text(at, kDarkTints.text, legend.ramp_from);
+    draw_scene_text({at.x + width - width_of(legend.ramp_to), at.y}, kDarkTints.text, legend.ramp_to);
     at.y += em(1.125F);
   }
   for (const Legend::Row& row : legend.rows) {
@@ -41,7 +41,7 @@ void draw_legend(const Legend& legend, const Rect& rect) {
       scene_canvas().AddRectFilled(im(middle - glm::vec2(0, 1)), im(middle + glm::vec2(Legend::kBar, 2)),
                                    im(*row.color));
     if (row.color && !row.bar) scene_canvas().AddCircleFilled(im(middle + glm::vec2(4, 0)), 3.5F, im(*row.color));
-    draw_scene_text({at.x + indent_of(row), at.y}, row.color ? tint::kText : tint::kFaint, row.meaning);
+    draw_scene_text({at.x + indent_of(row), at.y}, row.color ? kDarkTints.text : kDarkTints.faint, row.meaning);
     at.y += em(1.125F);
   }
 }

@@ -110,24 +110,24 @@ void heading(std::string_view title, std::string_view note) {
   }
   bold_text(title);
   ImGui::SameLine();
-  text(note, tint::kFaint);
+  text(note, tints().faint);
 }
 
 void tooltip(std::string_view words) {
   if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
   ImGui::BeginTooltip();
-  put_lines(words, tint::kText, em(22));
+  put_lines(words, tints().text, em(22));
   ImGui::EndTooltip();
 }
 
 void form_row(std::string_view label, std::string_view help, std::string_view unit) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 at(corner.x, corner.y + ImGui::GetStyle().FramePadding.y);
-  const float width = std::max(em(kLabelWidth), width_of(label));
+  const float width = std::max(em(kLabelWidth), width_of(label) + (unit.empty() ? 0 : em(0.35F) + width_of(unit)));
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
   tooltip(help);
-  draw_text(at, tint::kText, label, at.x + width);
-  draw_text({at.x + width_of(label) + em(0.35F), at.y}, tint::kFaint, unit, at.x + em(20));
+  draw_text(at, tints().text, label, at.x + width);
+  draw_text({at.x + width_of(label) + em(0.35F), at.y}, tints().faint, unit, at.x + em(20));
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
@@ -135,7 +135,7 @@ void form_row(std::string_view label, std::string_view help, std::string_view un
 bool icon_button(const char* icon, const char* label, bool lit) {
   const float height = ImGui::GetFrameHeight();
   ImGui::PushID(label);
-  ImGui::PushStyleColor(ImGuiCol_Button, lit ? tint::kAccentFill : 0);
+  ImGui::PushStyleColor(ImGuiCol_Button, lit ? tints().accent_fill : 0);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(has_icons() ? 0 : 4, ImGui::GetStyle().FramePadding.y));
   const bool pressed = has_icons() ? ImGui::Button(icon, {std::floor(1.15F * height), height}) : ImGui::Button(label);
   ImGui::PopStyleVar();
@@ -145,16 +145,16 @@ bool icon_button(const char* icon, const char* label, bool lit) {
 }
 
 bool accent_button(const char* label) {
-  ImGui::PushStyleColor(ImGuiCol_Button, tint::kAccentFill);
+  ImGui::PushStyleColor(ImGuiCol_Button, tints().accent_fill);
   const bool pressed = ImGui::Button(label, {std::max(em(5.5F), width_of(label) + em(1)), 0});
   ImGui::PopStyleColor();
   return pressed;
 }
 
-bool toggle_button(std::string_view label, bool lit) {
-  ImGui::PushStyleColor(ImGuiCol_Button, lit ? tint::kAccentFill : ImGui::GetColorU32(ImGuiCol_FrameBg));
+bool toggle_button(std::string_view label, bool lit, float width) {
+  ImGui::PushStyleColor(ImGuiCol_Button, lit ? tints().accent_fill : ImGui::GetColorU32(ImGuiCol_FrameBg));
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetColorU32(lit ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
-  const bool pressed = ImGui::Button(as_label(label).c_str());
+  const bool pressed = ImGui::Button(as_label(label).c_str(), {width, 0});
   ImGui::PopStyleColor(2);
   return pressed;
 }
@@ -176,15 +176,15 @@ bool search_box(std::string& words) {
 bool list_row(std::string_view label, std::string_view note, bool selected, float room) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x - room, 1.0F), ImGui::GetFrameHeight());
-  ImGui::PushStyleColor(ImGuiCol_Button, selected ? tint::kAccentFill : 0);
+  ImGui::PushStyleColor(ImGuiCol_Button, selected ? tints().accent_fill : 0);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
                         ImGui::GetColorU32(selected ? ImGuiCol_Header : ImGuiCol_HeaderHovered));
   const bool pressed = ImGui::Button("##row", size);
   ImGui::PopStyleColor(2);
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const float note_x = corner.x + size.x - padding.x - width_of(note);
-  draw_text({corner.x + padding.x, corner.y + padding.y}, tint::kText, label, note_x - padding.x);
-  draw_text({note_x, corner.y + padding.y}, tint::kFaint, note, corner.x + size.x);
+  draw_text({corner.x + padding.x, corner.y + padding.y}, tints().text, label, note_x - padding.x);
+  draw_text({note_x, corner.y + padding.y}, tints().faint, note, corner.x + size.x);
   if (corner.x + 2 * padding.x + width_of(label) > note_x) tooltip(label);
   return pressed;
 }

@@ -37,9 +37,9 @@ ImDrawList& scene_canvas();
 /// Draws one line of text on scene_canvas().
 void draw_scene_text(const glm::vec2& at, ImU32 color, std::string_view words, ImFont* font = nullptr);
 
-void text(std::string_view words, ImU32 color = tint::kText);
-void wrapped_text(std::string_view words, ImU32 color = tint::kText);
-void bold_text(std::string_view words, ImU32 color = tint::kText);
+void text(std::string_view words, ImU32 color = tints().text);
+void wrapped_text(std::string_view words, ImU32 color = tints().text);
+void bold_text(std::string_view words, ImU32 color = tints().text);
 void heading(std::string_view title, std::string_view note = {});
 /// Shows a tooltip while the previous item is hovered.
 void tooltip(std::string_view words);
@@ -51,7 +51,7 @@ void form_row(std::string_view label, std::string_view help, std::string_view un
 bool icon_button(const char* icon, const char* label, bool lit = false);
 bool accent_button(const char* label);
 /// Draws a button that is highlighted while `lit` is set, as for one of a row of choices.
-bool toggle_button(std::string_view label, bool lit);
+bool toggle_button(std::string_view label, bool lit, float width = 0);
 /// Draws a text field, and returns the result of ImGui::InputText.
 bool text_field(const char* id, std::string& words, const char* hint = "", ImGuiInputTextFlags flags = 0);
 /// Draws a search field, and returns whether Enter was pressed in it.

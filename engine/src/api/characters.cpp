@@ -63,8 +63,12 @@ class CharacterProbe {
   /// Returns the ground that it stands on. That may be up to a step below, if it stood a step ago.
   [[nodiscard]] std::optional<Ground> footing() const {
     const std::optional<Ground> ground = ground_at(vec3(0), skin, def.step_height + skin);
-    if (!ground || glm::dot(velocity_over(*ground), up) > kLeavingSpeed) return std::nullopt;
-    return ground->lift > -skin || state_.characters.at(id_).stood ? ground : std::nullopt;
+    if (!ground) return std::nullopt;
+    // A slope or an edge that it walks into turns some of its speed upward, and that is no take-off.
+    const bool stood = state_.characters.at(id_).stood;
+    const vec3 velocity = velocity_over(*ground);
+    if (glm::dot(velocity, up) > kLeavingSpeed + (stood ? glm::length(level(velocity)) : 0)) return std::nullopt;
+    return stood || ground->lift > -skin ? ground : std::nullopt;
   }
 
   /// Returns the ground that it can step onto, a level offset away (m).

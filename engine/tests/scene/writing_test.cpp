@@ -27,7 +27,7 @@ constexpr const char* kEverything =
     {"shape": {"type": "compound", "parts": [
       {"shape": {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}},
       {"shape": {"type": "sphere"}, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]}]}, "position": [0, 1, -4], "angular_velocity": [1, 2, 3]},
-    {"position": [0, 9, -9], "material": "wood", "one_way": true, "sticky": true, "stick_force": 9, "character": true,
+    {"shape": {"type": "box"}, "position": [0, 9, -9], "material": "wood", "one_way": true, "sticky": true, "stick_force": 9, "character": true,
      "step_height": 0.1, "max_slope": 0.2, "walk_acceleration": 3, "jump_speed": 1}],
   "particles": [
     {"position": [0, 4, 0], "pinned": true, "collide": false},
