@@ -145,6 +145,15 @@ void check_outputs(const NamedScene& named, const Arguments& arguments) {
     throw Error(arguments.run.save + ": the trace and the saved scene need a file each");
 }
 
+/// `run` and `shot` carry on from the saved moment, and count time from there. A saved result keeps the file's start.
+SavedRun load_for(const CLI::App& program, const Arguments& arguments, const SceneSource& source) {
+  if (!program.got_subcommand("run") && !program.got_subcommand("shot")) return load_run(source);
+  if (arguments.run.save.empty()) return {load_scene(source)};
+  SavedRun run = load_run(source);
+  if (run.start) run.moment = load_scene(source);
+  return run;
+}
+
 int execute(const CLI::App& program, const Arguments& arguments) {
   if (program.got_subcommand("list")) {
     for (const std::string& name : preset_names()) std::cout << name << '\n';
@@ -162,9 +171,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     named = find_scene(arguments.scene);
     check_outputs(named, arguments);
     named.source.overrides = arguments.overrides;
-    // `run` and `shot` carry on from the saved moment, and have no use for the start.
-    const bool needs_start = program.get_subcommands().empty() || program.got_subcommand("check");
-    run = needs_start ? load_run(named.source) : SavedRun{load_scene(named.source)};
+    run = load_for(program, arguments, named.source);
     for (const std::string& problem : Display(scene).problems(scene.world))
       report("warning: " + named.source.name + ": " + problem);
     if (program.got_subcommand("shot")) staged = prepare_shot(std::exchange(scene, {}), arguments.shot);
@@ -175,7 +182,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
   if (program.got_subcommand("check")) {
     std::cout << internal::printable(named.source.name) << ": no faults\n";
   } else if (program.got_subcommand("run")) {
-    std::cout << run_scene(scene, arguments.run) << '\n';
+    std::cout << run_scene(run, arguments.run) << '\n';
   } else if (staged) {
     render_shots(*staged, arguments.shot);
   } else {

@@ -43,7 +43,7 @@ void main() {
   }
   vec2 from_edge = min(gl_FragCoord.xy, screen_size - gl_FragCoord.xy);
   bool measured = min(from_edge.x, from_edge.y) > 1.0 && point.z < setback + 6.0 * target_distance;
-  result = vec4(measured ? max(1.0 - 1.3 * covered / float(kSamples), 0.45) : 1.0);
+  result = vec4(measured ? max(1.0 - 1.7 * covered / float(kSamples), 0.45) : 1.0);
 }
 #else
 void main() {

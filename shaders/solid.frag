@@ -15,7 +15,11 @@ uniform sampler2DShadow shadow_map;
 
 out vec4 result;
 
+#ifdef WHITE
+const vec3 kSelected = vec3(0.0, 0.3, 0.6);
+#else
 const vec3 kSelected = vec3(1.0);
+#endif
 
 // Returns 0 in shadow and 1 in full sunlight.
 float sun_visibility() {

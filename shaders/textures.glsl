@@ -33,21 +33,27 @@ Surface textured(vec3 color, vec3 p, float pixel, float seed) {
   float brushed = wave(vec3(23.0, 37.0, 0.0) * (q.y + q.z)).x * resolved(23.0, pixel);
   return Surface(color * (0.92 + 0.26 * patina + 0.04 * brushed), 0.3 - 0.14 * patina, 1.0);
 #elif defined(STONE)
-  float mottle = solid_noise(1.7 * q);
-  float grain = solid_noise(11.0 * q.zxy + mottle) * resolved(11.0, pixel);
-  return Surface(color * (0.98 + 0.3 * mottle + 0.55 * grain * abs(grain)), 0.85, 0.0);
+  // Each small cell of a tilted lattice is one grain, whose shade is a hash of its place.
+  uvec3 cell = uvec3(ivec3(floor(34.0 * (q + 0.45 * q.yzx)))) * uvec3(7919u, 104729u, 1299709u);
+  uint mixed = cell.x ^ cell.y ^ cell.z;
+  float grain = float((mixed * mixed * 2654435761u) >> 24u) / 128.0 - 1.0;
+  float mottle = solid_noise(0.9 * q) + 0.5 * solid_noise(2.7 * q.zxy) * resolved(3.0, pixel);
+  return Surface(color * (0.98 + 0.15 * mottle + 0.3 * grain * abs(grain) * resolved(17.0, pixel)), 0.85, 0.0);
 #elif defined(RUBBER)
   // The mould leaves two seams and a pattern of dimples.
   float seam = clamp((0.025 - min(abs(p.x), abs(p.z))) / pixel + 0.5, 0.0, 1.0) * resolved(8.0, pixel);
   vec3 dimples = wave(12.0 * p);
   return Surface(color * (0.9 + 0.14 * dimples.x * dimples.y * dimples.z * resolved(14.0, pixel)) * (1.0 - 0.8 * seam), 0.65, 0.0);
 #elif defined(ICE)
-  float field = solid_noise(1.1 * q);
-  float crack = max(1.0 - abs(field) / (0.02 + 3.0 * pixel), 0.0) * resolved(4.0, pixel);
-  return Surface(mix(color * (0.8 + 0.25 * field), vec3(1.0), 0.7 * crack), 0.16, 0.0);
+  // Cracks are flat, and show only where the ice is cloudy.
+  float cloud = solid_noise(0.9 * q);
+  vec3 from_cracks = abs(fract(1.1 * (q + vec3(0.7, -0.5, 0.6) * q.yzx) + 0.04 * cloud) - 0.5);
+  float crack = max(1.0 - min(min(from_cracks.x, from_cracks.y), from_cracks.z) / (0.004 + 1.5 * pixel), 0.0);
+  crack *= clamp(0.5 + 2.0 * cloud, 0.0, 1.0) * resolved(4.0, pixel);
+  return Surface(mix(color * (0.66 + 0.2 * cloud), vec3(1.0), 0.8 * crack), 0.16, 0.0);
 #elif defined(CRYSTAL)
   float streak = max(1.0 - 7.0 * abs(solid_noise(0.7 * q)), 0.0);
-  return Surface(mix(0.7 * color, vec3(1.0), 0.6 * streak), 0.1, 0.0);
+  return Surface(mix(0.6 * color, vec3(1.0), 0.3 * streak), 0.1, 0.0);
 #elif defined(WEAVE)
   // A check of wide bands lies over the threads.
   vec3 bands = clamp(wave(1.9 * p + 0.13) / (16.0 * pixel), -1.0, 1.0) * resolved(2.0, pixel);

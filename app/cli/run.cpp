@@ -91,7 +91,8 @@ void warn_of_unbound_keys(const SceneInfo& info, const std::vector<KeyHold>& hol
 
 }  // namespace
 
-std::string run_scene(Scene& scene, const RunOptions& options) {
+std::string run_scene(internal::SavedRun& run, const RunOptions& options) {
+  Scene& scene = run.moment;
   check_can_save(options.save);
   warn_of_unbound_keys(scene.info, options.holds);
   World& world = scene.world;
@@ -131,7 +132,7 @@ std::string run_scene(Scene& scene, const RunOptions& options) {
   }
 
   runtime.suspend(scene);  // the file holds the scene's own motors and gravity, not those of a held key
-  if (!options.save.empty()) save_scene(scene, options.save);
+  if (!options.save.empty()) internal::save_run(run, options.save);
   return summary.json(world, energy);
 }
 

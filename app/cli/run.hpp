@@ -2,7 +2,7 @@
 
 #include "cli/key_holds.hpp"
 
-#include <mulli/scene.hpp>
+#include <mulli/internal/saved_run.hpp>
 
 #include <cstdint>
 #include <string>
@@ -21,6 +21,6 @@ struct RunOptions {
 };
 
 /// Simulates the scene and returns the summary as one JSON object. Throws Error if a file cannot be written.
-std::string run_scene(Scene& scene, const RunOptions& options);
+std::string run_scene(internal::SavedRun& run, const RunOptions& options);
 
 }  // namespace mulli::app

@@ -39,6 +39,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libgl1-mesa-dri")  # loaded at run time
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, fonts-fork-awesome, fonts-nanum")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, pkg-config, libglm-dev, libhwy-dev, libfmt-dev, libqhull-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, fonts-fork-awesome, fonts-nanum, ffmpeg")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pkg-config, libglm-dev, libhwy-dev, libfmt-dev, libqhull-dev")
 include(CPack)

@@ -34,6 +34,8 @@ void Mixer::rub(const ContactNoise& noise) {
   sliding_.wanted = noise.sliding;
 }
 
+bool Mixer::is_silent() const { return oscillators_.empty() && std::max(rolling_.level, sliding_.level) < kSilence; }
+
 void Mixer::add_noise(NoiseVoice& voice, std::span<glm::vec2> samples) {
   if (std::max(voice.level, voice.wanted.amplitude) < kSilence) return;
   const float tuning = 2 * std::sin(kPi * std::clamp(voice.wanted.frequency, 30.0F, 5000.0F) / kSampleRate);

@@ -41,6 +41,7 @@ class Mixer {
   void strike(const Mode& mode);
   /// Sets the noise, which glides to the new level and lasts until the next call.
   void rub(const ContactNoise& noise);
+  [[nodiscard]] bool is_silent() const;
   /// Writes the next samples, left and right, each between -1 and 1. `volume` is from 0 to 1.
   void render(std::span<glm::vec2> samples, float volume);
 

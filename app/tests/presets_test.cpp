@@ -66,6 +66,22 @@ TEST(Presets, TheCarDrivesForwardAndSteersLeft) {
   EXPECT_LT(way.z, -1);
 }
 
+TEST(Presets, TheWalkerClimbsTheStairsAndRidesTheTurntable) {
+  Document document = preset_after("walk", 0);
+  const BodyId walker = find_named(document.world(), "walker");
+  const auto hold = [&](ControlKey key, int steps) {
+    document.interact(KeySet().set(static_cast<int>(key)));
+    for (int step = 0; step < steps; ++step) document.step();
+  };
+  hold(ControlKey::Left, 60);
+  hold(ControlKey::Up, 118);
+  EXPECT_NEAR(document.world().position(walker).y, 1.85, 0.02);
+  hold(ControlKey::Left, 40);
+  hold(ControlKey::Z, 60);
+  EXPECT_EQ(document.world().ground(walker).value().target, Target(find_named(document.world(), "turntable")));
+  EXPECT_GT(glm::length(document.world().velocity(walker)), 0.1F);
+}
+
 TEST(Presets, TheBridgeBearsItsCrateAndTheSheetTears) {
   EXPECT_EQ(preset_after("bridge", 300).world().all<LinkId>().size(),
             preset_after("bridge", 0).world().all<LinkId>().size());

@@ -11,7 +11,8 @@ TEST_F(Editing, SavingKeepsTheOldFileOnceAndCanWriteTimeZero) {
   const auto file = folder.write("a.json", "precious");
   run(10);
   document.save(file, Document::SaveTime::Now, workspace.camera);
-  EXPECT_EQ(folder.read("a.json"), text());
+  EXPECT_EQ(write_scene(load_scene(read_scene_file(file))), text());
+  EXPECT_EQ(write_scene(load_scene_start(read_scene_file(file))), start);
   document.save(file, Document::SaveTime::Start, workspace.camera);
   EXPECT_EQ(folder.read("a.json"), start);
   EXPECT_EQ(folder.read("a.json.bak"), "precious");
@@ -28,6 +29,45 @@ TEST_F(Editing, AnEarlierBackupIsReplacedRatherThanWrittenInto) {
   EXPECT_EQ(folder.read("a.json.bak"), "old");
   EXPECT_EQ(folder.read("older.json"), "older");
   EXPECT_EQ(folder.names().size(), 3U);
+}
+
+TEST_F(Editing, ARunReopensAtItsMomentAndItsEditsReachItsStart) {
+  const TemporaryFolder folder;
+  document.interact(Spawn{BodyDef{.name = "shot", .position = {0, 9, 0}}});
+  document.interact(Cut{{named<LinkId>("tie")}});
+  run(30);
+  document.save(folder / "a.json", Document::SaveTime::Now, {});
+  Document reopened(load_run(read_scene_file(folder / "a.json")));
+  const World& other = reopened.world();
+  EXPECT_FALSE(reopened.modified());
+  EXPECT_LT(glm::distance(other.position(find_named(other, "ball")), world().position(named("ball"))), 1e-6);
+  EXPECT_TRUE(other.all<LinkId>().empty());
+  reopened.edit(SetField{{find_named(other, "ball"), find_named(other, "shot")}, "friction", 0.9F});
+  reopened.step();
+  reopened.restart();
+  EXPECT_EQ(other.position(find_named(other, "ball")).y, 4);
+  EXPECT_EQ(other.get(find_named(other, "ball")).friction, 0.9F);
+  EXPECT_EQ(other.all<LinkId>().size(), 1U);
+  EXPECT_FALSE(thing_named(other, "shot"));
+}
+
+TEST_F(Editing, AChangeOnDiskIsReportedOnceAndOverrulingItKeepsABackup) {
+  using enum FileWatch::Change;
+  const TemporaryFolder folder;
+  const auto save = [&] { document.save(folder / "a.json", Document::SaveTime::Now, {}); };
+  save();
+  folder.write("a.json", folder.read("a.json"));
+  EXPECT_EQ(document.file_watch().poll(), None);
+  folder.write("a.json", "theirs");
+  EXPECT_EQ(document.file_watch().poll(), Edited);
+  EXPECT_EQ(document.file_watch().poll(), None);
+  EXPECT_TRUE(document.file_watch().is_edited());
+  document.overrule_file();
+  EXPECT_FALSE(document.file_watch().is_edited());
+  save();
+  EXPECT_EQ(folder.read("a.json.bak"), "theirs");
+  std::filesystem::remove(folder / "a.json");
+  EXPECT_EQ(document.file_watch().poll(), Removed);
 }
 
 TEST(Autosaves, AreWrittenAtMostEveryHalfMinuteAndOfferedOnlyWhenTheOwnerIsGone) {

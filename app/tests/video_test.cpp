@@ -11,8 +11,6 @@ namespace {
 
 TEST(RealEncoder, WritesAnUprightVideoOfEvenSizeUnderAnyName) {
   const TemporaryFolder folder;
-  if (Process(folder, "which", {"sh", "-c", "command -v ffmpeg"}).wait() != 0)
-    GTEST_SKIP() << "ffmpeg is not installed";
   const std::string name = "-my 영상 %d.mp4";
   const std::filesystem::path before = std::filesystem::current_path();
   std::filesystem::current_path(folder / "");

@@ -180,7 +180,8 @@ class AttachTool : public Tool {
                                       .mass = rounded(mass / 10),
                                       .friction = 1.2F,
                                       .rolling_resistance = 0.01F,
-                                      .color = palette::rgb(0x3D434E)});
+                                      .color = palette::rgb(0x4D535E),
+                                      .material = BodyMaterial::Rubber});
       const auto axle = std::get<JointId>(add(JointDef{.type = JointType::Hinge,
                                                        .a = std::get<BodyId>(wheel),
                                                        .b = body,

@@ -21,7 +21,9 @@ class RepeatTool : public Tool {
   [[nodiscard]] std::string hint() const override {
     constexpr std::array kHints{"Draw a path", "Drag from one end of the row to the other", "Drag across the grid",
                                 "Drag out from the circle's centre"};
-    const std::string what = repeats_selection() ? "the selection" : "the part \"" + add_.part() + '"';
+    const std::string what = repeats_selection() ? "the selection"
+                             : repeats_again()   ? "the same again"
+                                                 : "the part \"" + add_.part() + '"';
     return kHints.at(static_cast<std::size_t>(pattern_)) + (" to repeat " + what + ". Click a thing to repeat that.");
   }
 
@@ -36,7 +38,7 @@ class RepeatTool : public Tool {
     if (repeats_selection()) {
       motif_.emplace(document().scene(), document().selection());
       made_.clear();
-    } else if (made_.empty() || made_ != document().selection() || !motif_) {
+    } else if (!repeats_again()) {
       motif_.emplace(add_.sized_part());
     }
     path_ = {point_at(cursor.pixel)};
@@ -87,6 +89,8 @@ class RepeatTool : public Tool {
     return !document().selection().empty() && document().selection() != made_;
   }
 
+  [[nodiscard]] bool repeats_again() const { return motif_ && !made_.empty() && document().selection() == made_; }
+
   [[nodiscard]] glm::dvec3 point_at(const glm::vec2& pixel) const {
     if (pattern_ != Pattern::Path || world().settings().planar) return pick_surface(document(), view(), pixel).point;
     const std::optional<CastHit> hit = surface_at(document(), view(), pixel);  // snapping would make the path jagged
@@ -115,7 +119,7 @@ class RepeatTool : public Tool {
     }
   }
 
-  /// Puts each copy on the surface below it, and drops those that something else is in the way of.
+  /// Puts each copy on the surface below it, and drops those that a thing or an earlier copy is in the way of.
   [[nodiscard]] std::vector<Placement> set_down(std::vector<Placement> placements) const {
     const glm::dvec3 size = glm::max(motif_.value().size(), 0.01);
     const glm::dvec3 half_height(0, size.y / 2, 0);
@@ -123,11 +127,17 @@ class RepeatTool : public Tool {
       placement.position.y = surface_below(world(), placement.position + half_height).value_or(placement.position.y);
       if (sideways_) placement.heading += std::numbers::pi_v<float> / 2;
     }
-    std::erase_if(placements, [&](const Placement& placement) {
-      const Box room{size * glm::dvec3(0.95, 0.5, 0.95)};
-      return !world().overlap(room, placement.position + half_height, turn_of(placement)).empty();
-    });
-    return placements;
+    const Box room{size * glm::dvec3(0.95, 0.5, 0.95)};
+    World copies;
+    std::vector<Placement> kept;
+    for (const Placement& placement : placements) {
+      const glm::dvec3 middle = placement.position + half_height;
+      const auto is_free = [&](const World& among) { return among.overlap(room, middle, turn_of(placement)).empty(); };
+      if (!is_free(world()) || !is_free(copies)) continue;
+      copies.add(BodyDef{.type = BodyType::Static, .shape = room, .position = middle, .rotation = turn_of(placement)});
+      kept.push_back(placement);
+    }
+    return kept;
   }
 
   static glm::quat turn_of(const Placement& placement) { return glm::angleAxis(placement.heading, glm::vec3(0, 1, 0)); }
@@ -136,9 +146,11 @@ class RepeatTool : public Tool {
     const auto corner = [&](double x, double y, double z) {
       return placement.position + glm::dquat(turn_of(placement)) * (motif_.value().size() * glm::dvec3(x, y, z));
     };
-    annotations.line({corner(-0.5, 0, -0.5), corner(0.5, 0, -0.5), corner(0.5, 0, 0.5), corner(-0.5, 0, 0.5),
-                      corner(-0.5, 0, -0.5), corner(-0.5, 1, -0.5), corner(-0.5, 1, 0.5), corner(-0.5, 0, 0.5)},
-                     kToolColor, 1);
+    // Each edge is a line of its own, because the sharp corners of one long line would be drawn as spikes.
+    const std::array corners{corner(-0.5, 0, -0.5), corner(0.5, 0, -0.5), corner(0.5, 0, 0.5), corner(-0.5, 0, 0.5)};
+    for (std::size_t i = 0; i < corners.size(); ++i)
+      annotations.line({corners.at(i), corners.at((i + 1) % corners.size())}, kToolColor, 1);
+    annotations.line({corner(0, 0, 0), corner(0, 1, 0)}, kToolColor, 1.5F);
   }
 
   const AddTool& add_;

@@ -174,6 +174,7 @@ class Sandbox {
       if (SDL_WaitEventTimeout(nullptr, static_cast<int>(1000 * std::min(end - uptime(), kFileCheckPeriod)) + 1) != 0)
         return;
       check_file();
+      speaker_.rest();
     }
   }
 

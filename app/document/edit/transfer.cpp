@@ -96,7 +96,9 @@ Scene load_model(const std::filesystem::path& file, const std::string& shape) {
   }
 }
 
-AddScene placed(const World& world, const SceneSource& source, const glm::dvec3& near, bool on_surface) {
+enum class Placing : std::uint8_t { Nearby, OnSurface, Apart };
+
+AddScene placed(const World& world, const SceneSource& source, const glm::dvec3& near, Placing placing) {
   Scene added = load_scene(source);
   const Bounds bounds = bounds_of(added.world, all_except_floors(added.world));
   glm::dvec3 offset(0);
@@ -106,9 +108,11 @@ AddScene placed(const World& world, const SceneSource& source, const glm::dvec3&
       offset.y = rise;
       apply_edit(added, Remove{floors(added.world)});
     }
-    if (on_surface && loose) offset.y = near.y - bounds.min.y;
-    const bool resting = loose && !on_surface && support_of(world, bounds).second;
-    offset += free_offset(world, {bounds.min + offset, bounds.max + offset}, near, resting);
+    if (placing == Placing::OnSurface && loose) offset.y = near.y - bounds.min.y;
+    const bool resting = loose && placing == Placing::Nearby && support_of(world, bounds).second;
+    Bounds wanted{bounds.min + offset, bounds.max + offset};
+    if (placing == Placing::Apart) wanted.min.y = std::min(wanted.min.y, floor_height(world));
+    offset += free_offset(world, wanted, near, resting);
   }
   return {{.name = source.name, .text = write_scene(added)}, offset};
 }
@@ -145,11 +149,15 @@ SceneSource scene_from_obj(const std::filesystem::path& file, bool moves) {
 }
 
 AddScene add_nearby(const World& world, const SceneSource& source, const glm::dvec3& near) {
-  return placed(world, source, near, false);
+  return placed(world, source, near, Placing::Nearby);
 }
 
 AddScene add_at(const World& world, const SceneSource& source, const glm::dvec3& point) {
-  return placed(world, source, point, true);
+  return placed(world, source, point, Placing::OnSurface);
+}
+
+AddScene add_apart(const World& world, const SceneSource& source, const glm::dvec3& near) {
+  return placed(world, source, near, Placing::Apart);
 }
 
 std::optional<double> surface_below(const World& world, const glm::dvec3& point) {

@@ -25,6 +25,8 @@ SceneSource scene_from_obj(const std::filesystem::path& file, bool moves);
 AddScene add_nearby(const World& world, const SceneSource& source, const glm::dvec3& near);
 /// Works like add_nearby(), but loose things are set down on the surface that `point` lies on.
 AddScene add_at(const World& world, const SceneSource& source, const glm::dvec3& point);
+/// Works like add_nearby(), but the things also have free room down to the floor, so that they fall on nothing.
+AddScene add_apart(const World& world, const SceneSource& source, const glm::dvec3& near);
 
 /// Returns the height of the first surface below a point, m.
 std::optional<double> surface_below(const World& world, const glm::dvec3& point);

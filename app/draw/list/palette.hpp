@@ -21,7 +21,7 @@ inline constexpr std::array<Color, 7> kThings{rgb(0xE69F00), rgb(0x56B4E9), rgb(
 inline constexpr std::array<Color, 7> kMaterials{rgb(0xC8954F), rgb(0xC3CAD2), rgb(0x9A948A), rgb(0xD55E00),
                                                  rgb(0xBFE6F7), rgb(0xBFE8E0), rgb(0xB5527E)};
 
-inline constexpr Color kFloor = rgb(0x7C838C);
+inline constexpr Color kFloor = rgb(0x888B8E);
 inline constexpr Color kStatic = rgb(0x98A1AD);
 inline constexpr Color kSteel = rgb(0xC9D1DB);
 inline constexpr Color kHair = rgb(0xA8622D);

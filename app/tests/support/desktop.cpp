@@ -1,9 +1,11 @@
 #include "tests/support/desktop.hpp"
 
+#include <X11/Xatom.h>
 #include <X11/Xlib.h>
 
 #include <array>
 #include <chrono>
+#include <csignal>
 #include <memory>
 #include <stdexcept>
 #include <thread>
@@ -46,10 +48,32 @@ Desktop::Desktop(const TemporaryFolder& folder, const std::string& scene, int sc
   launch(scene);
 }
 
-void Desktop::launch(const std::string& scene) {
-  sandboxes_.emplace_back(folder_, "sandbox" + std::to_string(sandboxes_.size()),
-                          std::vector<std::string>{"DISPLAY=" + display_, "SDL_VIDEODRIVER=x11",
-                                                   "MULLI_SCALE=" + std::to_string(scale_), MULLI_PROGRAM, scene});
+void Desktop::launch(const std::string& scene, const std::vector<std::string>& settings) {
+  std::vector<std::string> command{"DISPLAY=" + display_, "SDL_VIDEODRIVER=x11"};
+  if (scale_ != 1) command.push_back("MULLI_SCALE=" + std::to_string(scale_));
+  command.insert(command.end(), settings.begin(), settings.end());
+  command.insert(command.end(), {MULLI_PROGRAM, scene});
+  sandboxes_.emplace_back(folder_, "sandbox" + std::to_string(sandboxes_.size()), command);
+  focus();
+}
+
+void Desktop::crash() {
+  ::kill(sandbox().id(), SIGKILL);
+  sandboxes_.pop_back();
+}
+
+void Desktop::return_to_previous() {
+  sandboxes_.pop_back();
+  focus();
+}
+
+void Desktop::set_resources(const std::string& text) {
+  const Connection display = connect(display_);
+  XChangeProperty(display.get(), DefaultRootWindow(display.get()), XA_RESOURCE_MANAGER, XA_STRING, 8, PropModeReplace,
+                  reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
+}
+
+void Desktop::focus() {
   eventually([&] {
     window_ = first_line(
         send({"search", "--all", "--onlyvisible", "--pid", std::to_string(sandbox().id()), "--name", " - Mulli"}));
@@ -117,9 +141,25 @@ void Desktop::point(const glm::ivec2& pixel) {
   send({"mousemove", std::to_string(scale_ * pixel.x), std::to_string(scale_ * pixel.y)});
 }
 
-void Desktop::click(const glm::ivec2& pixel) {
+void Desktop::click(const glm::ivec2& pixel, int button) {
   point(pixel);
-  send({"click", "1"});
+  send({"click", std::to_string(button)});
+}
+
+void Desktop::double_click(const glm::ivec2& pixel) {
+  point(pixel);
+  send({"click", "--repeat", "2", "--delay", "1", "1"});
+}
+
+/// The sandbox gives each click a frame of its own, so a button that does nothing keeps the points apart.
+void Desktop::drag(const std::vector<glm::ivec2>& points) {
+  std::vector<std::string> words;
+  for (const glm::ivec2& point : points) {
+    words.insert(words.end(), {"mousemove", std::to_string(scale_ * point.x), std::to_string(scale_ * point.y)});
+    words.insert(words.end(), {&point == points.data() ? "mousedown" : "click", &point == points.data() ? "1" : "9"});
+  }
+  words.insert(words.end(), {"mouseup", "1"});
+  send(words);
 }
 
 std::string Desktop::title() { return first_line(send({"getwindowname", window_})); }

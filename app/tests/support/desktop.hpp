@@ -31,9 +31,14 @@ class Desktop {
   Desktop(const TemporaryFolder& folder, const std::string& scene, int scale = 1);
 
   /// Starts another sandbox on top of the others, and directs further input to it.
-  void launch(const std::string& scene);
+  /// `settings` are NAME=VALUE words for its environment.
+  void launch(const std::string& scene, const std::vector<std::string>& settings = {});
   /// Kills the newest sandbox without letting it clean up.
-  void crash() { sandboxes_.pop_back(); }
+  void crash();
+  /// Directs input to the sandbox before the newest, which must have ended.
+  void return_to_previous();
+  /// Sets the X resources, as a desktop does.
+  void set_resources(const std::string& text);
   void resize(const glm::ivec2& size);
   /// Drops a file on the window, as a file manager does.
   void drop(const std::filesystem::path& file);
@@ -44,7 +49,10 @@ class Desktop {
   void key(const std::string& keys) { send({"key", keys}); }
   void type_line(const std::string& text);
   void point(const glm::ivec2& pixel);
-  void click(const glm::ivec2& pixel);
+  void click(const glm::ivec2& pixel, int button = 1);
+  void double_click(const glm::ivec2& pixel);
+  /// Drags through the points, and waits at each for a frame.
+  void drag(const std::vector<glm::ivec2>& points);
 
   [[nodiscard]] std::string title();
   /// Finds the pixels on screen whose colour, with channels from 0 to 255, passes a test.
@@ -53,6 +61,8 @@ class Desktop {
   Process& sandbox() { return sandboxes_.back(); }
 
  private:
+  void focus();
+
   const TemporaryFolder& folder_;
   int scale_;
   Process server_;

@@ -23,6 +23,7 @@ Process::Process(const TemporaryFolder& folder, std::string name, const std::vec
   words.push_back("HOME=" + (folder / "").string());
   // Tests share the cache, so that thumbnails and shaders are built once.
   words.emplace_back("XDG_CACHE_HOME=" MULLI_TEST_CACHE);
+  words.emplace_back("SDL_AUDIODRIVER=none");         // no test plays on the real speakers
   words.emplace_back("ASAN_OPTIONS=detect_leaks=0");  // graphics drivers never free some memory
   words.insert(words.end(), command.begin(), command.end());
   std::vector<char*> arguments(words.size() + 1);

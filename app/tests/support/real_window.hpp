@@ -38,6 +38,13 @@ class InWindow : public testing::Test {
     return eventually([&] { return desktop.title() == title; });
   }
 
+  /// Waits for a modal dialog, which is detected by the dimming of the menu bar.
+  bool asks() {
+    return eventually([&] {
+      return desktop.find([](const glm::ivec3& c) { return c.r > 200; }, {0, 0}, {300, 24}).count == 0;
+    });
+  }
+
   [[nodiscard]] glm::ivec2 pixel_of(const glm::dvec3& point, const glm::ivec2& size = kSceneSize) const {
     return kSceneCorner + glm::ivec2(View(camera, size).project(point).value() + 0.5F);
   }

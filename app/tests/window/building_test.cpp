@@ -42,6 +42,7 @@ class Building : public InWindow {
   Scene reopened_after(const std::string& name, double seconds) {
     const double start = load_scene(read_scene_file(folder / (name + ".json"))).world.settings().clock;
     open(name);
+    if (start > 0) desktop.key("space");  // a file that was saved in mid-run opens paused
     Scene later;
     EXPECT_TRUE(eventually([&] {
       later = save_as(name + std::to_string(++saves_));

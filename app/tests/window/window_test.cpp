@@ -16,7 +16,7 @@ constexpr const char* kScene = R"({"mulli": 1, "name": "First", "camera": {"eye"
   "links": [{"type": "cable", "a": "hook", "b": "box", "length": 4}]})";
 
 constexpr glm::ivec2 kRestitutionSliderEnd{1250, 239};
-constexpr glm::ivec2 kNameField{1200, 362};
+constexpr glm::ivec2 kNameField{1200, 393};
 constexpr glm::ivec2 kFirstPreset{50, 180};
 constexpr glm::ivec2 kFirstPresetsAddButton{100, 155};
 
@@ -33,13 +33,6 @@ class RealWindow : public InWindow {
     desktop.point(marked().centre);
     desktop.send({"mousedown", "1"});
     ASSERT_TRUE(eventually([&] { return shows(is_hand); }));
-  }
-
-  /// Waits for a modal dialog, which is detected by the dimming of the menu bar.
-  bool asks() {
-    return eventually([&] {
-      return desktop.find([](const glm::ivec3& c) { return c.r > 200; }, {0, 0}, {300, 24}).count == 0;
-    });
   }
 };
 

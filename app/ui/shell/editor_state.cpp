@@ -105,7 +105,7 @@ void EditorState::open_file(const fs::path& file) {
 
 std::vector<Thing> EditorState::add(const SceneSource& source) {
   CameraDef& camera = workspace.camera;
-  std::vector<Thing> added = document().edit(add_nearby(world(), source, camera.target));
+  std::vector<Thing> added = document().edit(add_apart(world(), source, camera.target));
   for (const Thing& floor : floors(world())) std::erase(added, floor);
   camera = showing(camera, workspace.view_size, bounds_of(world(), added));
   return added;

@@ -33,6 +33,13 @@ void Speaker::play_contacts(const World& world, const Listener& listener) {
   mixer_.rub(noise);
 }
 
+void Speaker::rest() {
+  std::unique_lock lock(mutex_);
+  const bool silent = mixer_.is_silent();
+  lock.unlock();  // closing waits for the device's thread
+  if (silent && device_ && device_->exists()) device_.reset();
+}
+
 void Speaker::stop_contacts() {
   const std::scoped_lock lock(mutex_);
   mixer_.rub({});

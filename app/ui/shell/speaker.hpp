@@ -18,6 +18,8 @@ class Speaker {
   /// Plays the noise of rolling and sliding until the next call.
   void play_contacts(const World& world, const Listener& listener);
   void stop_contacts();
+  /// Closes the device once all has died away, so that an idle window takes no processor time.
+  void rest();
 
  private:
   [[nodiscard]] bool is_heard() const { return volume_ > 0 && (!device_ || device_->exists()); }

@@ -15,11 +15,13 @@ constexpr float kSkin = 0.05F;         ///< the gap within which it stands, over
 constexpr float kLookAhead = 0.1F;     ///< the least distance at which it looks for a step, over its inner radius
 constexpr float kLeavingSpeed = 0.5F;  ///< the upward speed above which it has left the ground, m/s
 constexpr float kLeastSpeed = 1e-3F;   ///< a smaller change is not made, so that a character at rest can sleep, m/s
-constexpr float kAirControl = 0.3F;    ///< the share of its acceleration that it has in the air
+/// It ends a step this far from a slope or a wall, over its skin. Touching one would be an impact, and take its speed.
+constexpr float kClearance = 0.5F;
+constexpr float kAirControl = 0.3F;  ///< the share of its acceleration that it has in the air
 /// A body with less than this share of the character's mass is kicked aside, and is not climbed or pushed back.
 constexpr float kLightMass = 0.25F;
 /// A round foot stands on an edge while the upward part of the normal is above this.
-constexpr float kLeastEdgeNormal = 0.3F;
+constexpr float kLeastEdgeNormal = 0.05F;
 
 struct Ground {
   CastHit hit;
@@ -87,13 +89,14 @@ class CharacterProbe {
   /// Takes from a level velocity what would carry it into a static wall or up too steep a slope in this step.
   [[nodiscard]] vec3 slide_along_walls(vec3 velocity) const {
     for (int wall = 0; wall < 2 && length_squared(velocity) > square(kLeastSpeed); ++wall) {
-      const float reach = glm::length(velocity) * state_.dt();
-      const std::vector<CastHit> hits = cast(vec3(0), velocity, reach);
+      const std::vector<CastHit> hits = cast(vec3(0), velocity, glm::length(velocity) * state_.dt() + skin);
       const auto first = std::ranges::find_if(
           hits, [&](const CastHit& hit) { return body_of(hit).type == BodyType::Static && !is_gentle(hit.normal); });
       if (first == hits.end()) break;
       const vec3 away = normalize_or(level(first->normal), vec3(0));
-      velocity -= away * (std::min(glm::dot(velocity, away), 0.0F) * (1 - first->distance / reach));
+      const float approach = -glm::dot(velocity, away);
+      const float gap = first->distance * approach / glm::length(velocity) - kClearance * skin;
+      velocity += away * std::max(approach - std::max(gap, 0.0F) / state_.dt(), 0.0F);
     }
     return velocity;
   }
@@ -184,20 +187,22 @@ class CharacterMove {
     const vec3 velocity = probe_.velocity_over(ground);
     vec3 next = approach(probe_.level(velocity), wanted, probe_.def.acceleration);
     float lift = ground.lift;
+    bool climbs = false;
     if (wanted != vec3(0) || next != vec3(0)) {
       std::optional<Ground> ahead = step_along(next);
       if (!ahead) ahead = step_along(next = probe_.slide_along_walls(next));
-      if (ahead) lift = std::max(lift, ahead->lift);
+      climbs = ahead && ahead->lift > lift + probe_.skin / 50;
+      if (climbs) lift = ahead->lift + kClearance * probe_.skin;
     }
     // A landing is left to the contact, which passes its momentum on through whatever is below.
     const float rising = glm::dot(velocity, probe_.up);
     const bool lands = rising < -kLeavingSpeed && ground.lift > -probe_.skin;
     push_off(ground, next + probe_.up * (jump ? probe_.def.jump_speed : lands ? rising : 0) - velocity);
-    if (std::abs(lift) > probe_.skin / 4 && !lands) {
+    if ((climbs || std::abs(lift) > probe_.skin / 4) && !lands) {
       const dvec3 origin = origin_of(body_, state_.details[id_.index]);
       world_.set_pose(id_, origin + dvec3(probe_.up * lift), body_.rotation);
     }
-    if (!jump && lift - ground.lift < probe_.skin / 4 && next == vec3(0)) hold_on_slope(ground);
+    if (!jump && !climbs && next == vec3(0)) hold_on_slope(ground);
   }
 
   [[nodiscard]] std::optional<Ground> step_along(const vec3& velocity) const {
