@@ -59,6 +59,10 @@ if(MULLI_BUILD_TESTS)
   mulli_compile_options(drawing_bench)
   target_link_libraries(drawing_bench PRIVATE mulli_draw benchmark::benchmark_main)
 
+  add_executable(frames_bench bench/frames.cpp)
+  mulli_compile_options(frames_bench)
+  target_link_libraries(frames_bench PRIVATE mulli_platform mulli_render benchmark::benchmark_main)
+
   add_executable(editing_bench bench/editing.cpp)
   mulli_compile_options(editing_bench)
   target_link_libraries(editing_bench PRIVATE mulli_document benchmark::benchmark_main)

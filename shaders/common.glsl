@@ -30,6 +30,12 @@ layout(std140) uniform Frame {
 #define TINT_INTERPOLATION flat
 #endif
 
+#if defined(EDGED) || defined(FLOOR) || defined(FACETED)
+#define NORMAL_INTERPOLATION flat
+#else
+#define NORMAL_INTERPOLATION smooth
+#endif
+
 // Lighting is computed in linear colour. A gamma of 2 is near enough to sRGB, and cheap on a software renderer.
 vec3 to_linear(vec3 color) { return color * color; }
 vec3 to_screen(vec3 light) { return sqrt(light); }

@@ -1,7 +1,7 @@
 // This shader is compiled once for each Shading, with the names of its material and its texture defined.
 
 in vec3 eye_position;
-in vec3 normal;
+NORMAL_INTERPOLATION in vec3 normal;
 in vec3 local;
 in vec3 shadow_coord;
 flat in vec3 half_size;
@@ -44,10 +44,14 @@ float near_edge(float width) {
 // Returns the sign of `wave`, antialiased over one pixel.
 float smooth_sign(float wave) { return clamp(wave / (fwidth(wave) + 1e-9), -1.0, 1.0); }
 
-// Returns 1 on the grid lines at whole numbers. The lines fade out where they are too dense to resolve.
-float grid_lines(vec2 cell, vec2 cells_a_pixel) {
-  vec2 line = clamp(1.0 - abs(fract(cell + 0.5) - 0.5) / cells_a_pixel, 0.0, 1.0);
-  line *= clamp(1.0 - 5.0 * cells_a_pixel, 0.0, 1.0);
+// Returns how much lighter the floor is on the lines at whole numbers, of which every fifth is stronger. The lines fade
+// out where they are too dense to resolve.
+float grid_lines(vec2 cell) {
+  vec2 cells_a_pixel = fwidth(cell) + 1e-6;
+  vec2 nearest = round(cell);
+  vec2 line = max(1.0 - abs(cell - nearest) / cells_a_pixel, 0.0);
+  vec2 fifth = step(fract(0.2 * nearest + 0.1), vec2(0.2));
+  line *= max(mix(0.14 - 0.7 * cells_a_pixel, 0.34 - 0.6 * cells_a_pixel, fifth), 0.0);
   return max(line.x, line.y);
 }
 
@@ -66,9 +70,7 @@ vec3 surface_color(float pixel) {
   color *= local.x * mix(0.55, 1.1, local.y);  // each strand has its own shade, and the roots are darker
 #elif defined(FLOOR)
   vec2 cell = (eye_position.xz + grid_origin) / grid_spacing;
-  vec2 cells_a_pixel = fwidth(cell) + 1e-6;
-  float lines = 0.14 * grid_lines(cell, cells_a_pixel) + 0.2 * grid_lines(0.2 * cell, 0.2 * cells_a_pixel);
-  color *= 1.0 + (lines + 0.25 * tint.a) * max(normal.y, 0.0);
+  color *= 1.0 + grid_lines(cell) * max(normal.y, 0.0);
 #endif
   return color;
 }
@@ -151,7 +153,11 @@ void main() {
   float range = length(eye_position);
   float pixel = range * pixel_angle;
   vec3 to_eye = -eye_position / range;
+#if defined(EDGED) || defined(FLOOR) || defined(FACETED)
+  vec3 n = normal;  // a flat face has one normal
+#else
   vec3 n = normalize(normal);
+#endif
 #if defined(FABRIC) || defined(FACETED) || defined(GLASS)
   n = gl_FrontFacing ? n : -n;
 #endif
@@ -169,7 +175,9 @@ void main() {
 #else
   vec3 color = to_screen(shade(surface_at(pixel), n, to_eye));
 #endif
-#if defined(EDGED) || defined(FLOOR)
+#if defined(FLOOR)
+  color = mix(color, kSelected, 0.15 * tint.a);
+#elif defined(EDGED)
   color = mix(color, kSelected, tint.a * max(0.1, min(2.0 * near_edge(3.0 * pixel), 1.0)));
 #else
   color = mix(color, kSelected, tint.a * min(0.18 + 1.6 * rim, 1.0));

@@ -9,7 +9,7 @@ layout(location = 7) in vec4 vertex_tint;
 layout(location = 8) in float instance_seed;
 
 out vec3 eye_position;
-out vec3 normal;
+NORMAL_INTERPOLATION out vec3 normal;
 out vec3 local;        // the position in the instance's local space, m; for cloth and hair, the uv
 out vec3 shadow_coord;
 flat out vec3 half_size;

@@ -184,7 +184,7 @@ class Parser {
 /// A field's unit that is no product of known units, such as "×", counts as none.
 Amount amount_of_unit(std::string_view unit) {
   try {
-    return Parser(unit, false).whole();
+    return Parser((unit.starts_with("/") ? "1" : "") + std::string(unit), false).whole();
   } catch (const Error&) {
     return {};
   }

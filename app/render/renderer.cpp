@@ -90,6 +90,13 @@ void set_daylight(FrameUniforms& uniforms, float daylight) {
   uniforms.zenith = glm::mix(Color(0.01F, 0.015F, 0.04F), Color(0.29F, 0.51F, 0.82F), share);
 }
 
+/// Returns the lowest row of pixels that is not below the horizon.
+int horizon_row(const View& view, int rows) {
+  const float height = view.pixel_size(view.target_depth()) * view.size().y / view.target_depth();  // at a depth of 1
+  const float share = 0.5F - view.forward().y / (std::max(view.up().y, 1e-6F) * height);
+  return static_cast<int>(std::clamp(share, 0.0F, 1.0F) * static_cast<float>(rows));
+}
+
 bool is_two_sided(Material material) {
   return (material >= Material::Fabric && material <= Material::Strand) || material == Material::Glass;
 }
@@ -114,11 +121,11 @@ class Renderer::Passes {
     const GLuint frame = (multisampled_ ? multisampled_ : picture)->frame.name();
     glBindFramebuffer(GL_FRAMEBUFFER, frame);
     glViewport(0, 0, pixels.x, pixels.y);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
     draw_materials(list, Material::Plain, Material::Floor);
     draw_balls(list, "ball", "PLAIN");
     if (list.quality == Quality::High) draw_occlusion(frame, pixels);
-    draw_background();
+    draw_background(list, pixels);
     draw_translucent(list);
     draw_materials(list, Material::Wire, Material::Wire);
     glDisable(GL_DEPTH_TEST);
@@ -142,6 +149,8 @@ class Renderer::Passes {
 
     FrameUniforms uniforms = frame_uniforms(list.view, pixels, shadow_size);
     set_daylight(uniforms, std::clamp(list.daylight, 0.0F, 1.0F));
+    const Color plain = list.backdrop == Backdrop::White ? Color(1) : uniforms.haze;
+    glClearColor(plain.r, plain.g, plain.b, 1);
     std::ranges::partial_sort_copy(list.lights, uniforms.lights, std::greater(), &PointLight::strength,
                                    &PointLight::strength);
     frame_defines_ = list.quality == Quality::High ? "#define SOFT_SHADOWS\n" : "";
@@ -227,10 +236,17 @@ class Renderer::Passes {
     glBindTexture(GL_TEXTURE_2D, shadow_->depth.name());
   }
 
-  /// The background is drawn after the opaque geometry, so that the depth test skips its covered pixels.
-  void draw_background() {
+  /// The background is drawn after the opaque geometry, so that the depth test skips its covered pixels. Below
+  /// the horizon, and on a white backdrop, the clear colour is right already, which spares a software renderer much
+  /// work.
+  void draw_background(const DrawList& list, const glm::ivec2& pixels) {
+    if (list.backdrop == Backdrop::White) return;
+    const int bottom = list.backdrop == Backdrop::Sky ? horizon_row(list.view, pixels.y) : 0;
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, bottom, pixels.x, pixels.y - bottom);
     use("background", "background");
     geometry_.draw_screen();
+    glDisable(GL_SCISSOR_TEST);
   }
 
   void draw_translucent(const DrawList& list) {

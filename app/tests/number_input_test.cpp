@@ -67,7 +67,8 @@ TEST(TypedNumbers, KnowTheUnitOfEveryField) {
     typename List::Def def;
     for (const Field& field : fields(def)) {
       if (field.unit.empty()) continue;
-      EXPECT_NO_THROW(EXPECT_DOUBLE_EQ(read_number("2 * " + std::string(field.unit), field.unit), 2)) << field.unit;
+      const std::string typed = (field.unit.starts_with("1") ? "2 * " : "2 ") + std::string(field.unit);
+      EXPECT_DOUBLE_EQ(read_number(typed, field.unit), 2) << field.unit;
     }
   });
 }

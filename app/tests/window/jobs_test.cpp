@@ -110,7 +110,7 @@ TEST_F(Jobs, ClothRagdollAndWebComeInOneClickEachAndAreInView) {
 TEST_F(Jobs, AMoveIsRepeatedAPasteLandsAtThePointerAndKeysMoveTheCamera) {
   desktop.click(marked().centre);
   desktop.key("2");
-  desktop.drag({pixel_of({-5.3, 1.7, -2.5}), pixel_of({-3.8, 1.7, -2.5})});
+  desktop.drag({pixel_of({-5.4, 2.5, -3.4}), pixel_of({-3.9, 2.5, -3.4})});
   desktop.send({"key", "ctrl+shift+d", "ctrl+r", "ctrl+c"});
   desktop.point(pixel_of({2, 0, 3}));
   desktop.send({"key", "ctrl+v", "F4", "o"});
@@ -119,7 +119,7 @@ TEST_F(Jobs, AMoveIsRepeatedAPasteLandsAtThePointerAndKeysMoveTheCamera) {
   EXPECT_LT(glm::distance(scene.world.position(find_named(scene.world, "crate 3")), {2, 0.5, 3}), 0.11);
   const CameraDef above = scene.info.camera.value();
   EXPECT_TRUE(above.orthographic);
-  EXPECT_EQ(glm::normalize(above.eye - above.target), glm::dvec3(0, 1, 0));
+  EXPECT_NEAR(glm::normalize(above.eye - above.target).y, 1, 1e-12);
   const int before = marked().centre.y;
   desktop.send({"keydown", "w"});
   EXPECT_TRUE(eventually([&] { return marked().centre.y > before + 30 || marked().count == 0; }));

@@ -51,7 +51,7 @@ TEST_F(OverlaysInWindow, ForcesAndAPlotAreShownSavedAndExported) {
   EXPECT_THAT(saved.info.plots.at(0).y, testing::ElementsAre("box.normal_force"));
 
   ASSERT_TRUE(eventually([&] { return shows(is_weight); }));
-  choose(kPlotMenu, {50, 82});
+  choose(kPlotMenu, {50, 130});
   ASSERT_TRUE(eventually([&] { return !shows(is_weight); }));
   desktop.type_line("table");
   ASSERT_TRUE(eventually([&] { return !folder.read("table.csv").empty(); }));

@@ -12,8 +12,8 @@ constexpr const char* kScene = R"({"mulli": 1, "name": "First", "camera": {"eye"
   "bodies": [
     {"type": "static", "shape": {"type": "box", "size": [40, 1, 40]}, "position": [0, -0.5, 0]},
     {"name": "box", "shape": {"type": "box"}, "position": [0, 0.5, 0], "color": "#ff00ff"}],
-  "particles": [{"name": "hook", "position": [3, 2, 0], "pinned": true}],
-  "links": [{"type": "cable", "a": "hook", "b": "box", "length": 4}]})";
+  "particles": [{"name": "hook", "position": [3, 2, 0], "pinned": true, "color": "#404040"}],
+  "links": [{"type": "cable", "a": "hook", "b": "box", "length": 4, "color": "#404040"}]})";
 
 constexpr glm::ivec2 kRestitutionSliderEnd{1250, 239};
 constexpr glm::ivec2 kNameField{1200, 393};

@@ -1,8 +1,8 @@
 #include "ui/export/pictures.hpp"
 
 #include "render/gl.hpp"
+#include "ui/canvas/scene_canvas.hpp"
 #include "ui/widgets/chart.hpp"
-#include "ui/widgets/scene_canvas.hpp"
 
 #include <algorithm>
 

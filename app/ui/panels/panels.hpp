@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/canvas/scene_canvas.hpp"
 #include "ui/shell/editor_state.hpp"
 #include "ui/shell/layout.hpp"
-#include "ui/widgets/scene_canvas.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <functional>

@@ -1,6 +1,8 @@
 // One-way and sticky bodies.
 #include "support/worlds.hpp"
 
+#include <mulli/energy.hpp>
+
 namespace mulli::test {
 namespace {
 
@@ -59,6 +61,24 @@ TEST(Sticky, HoldsWhatHitsItAndKeepsTheMomentum) {
       EXPECT_NEAR(world.velocity(thing).x, speed * mass / (mass + 10), 0.01 * speed);
     EXPECT_LT(glm::distance(world.position(pad), world.position(shot)), 0.62);
   });
+}
+
+TEST(Sticky, TheEnergyAccountCoversTheStepInWhichThingsStick) {
+  World world = make_world();
+  BodyDef floor = floor_def();
+  floor.sticky = true;
+  world.add(floor);
+  world.add(BodyDef{.shape = Sphere{0.5F}, .position = {0, 1.5, 0}, .mass = 1});
+  world.add(ParticleDef{.position = {3, 1.05, 0}});
+  EnergyAccount account = open_account(world);
+  Bookkeeper bookkeeper;
+  for (int step = 0; step < 60; ++step) {
+    bookkeeper.before_step(world, account);
+    world.step();
+    bookkeeper.after_step(world, account);
+  }
+  EXPECT_EQ(world.all<JointId>().size() + world.all<LinkId>().size(), 2U);
+  EXPECT_NEAR(account.taken_out(), 2 * kG, 0.02 * kG);
 }
 
 TEST(Sticky, ACeilingHoldsEachOfManyBallsThatIsLightEnough) {

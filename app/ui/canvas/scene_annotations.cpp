@@ -1,4 +1,4 @@
-#include "ui/widgets/scene_canvas.hpp"
+#include "ui/canvas/scene_canvas.hpp"
 
 #include <algorithm>
 #include <array>
