@@ -34,6 +34,7 @@ if(MULLI_BUILD_TESTS)
     endif()
   endforeach()
   target_compile_definitions(scene_tests PRIVATE MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(machines_tests PRIVATE MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   set_source_files_properties(tests/world/layers_test.cpp
     PROPERTIES COMPILE_DEFINITIONS MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   add_subdirectory(bench)

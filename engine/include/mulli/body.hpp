@@ -72,6 +72,9 @@ struct BodyDef {
   bool sticky = false;
   float stick_force = kUnlimited;  ///< the `break_force` of those joints and links, N
   CharacterDef character;
+  glm::vec3 surface_velocity{0};  ///< at which its surface slides, as a conveyor's does, in the body's axes, m/s
+  /// Multiplies the drag and lift that the air gives its shape: 1 is real air. Above 0 the air also buoys it up.
+  float air_drag = 0;
 };
 
 }  // namespace mulli

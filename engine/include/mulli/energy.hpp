@@ -17,15 +17,15 @@ struct EnergyAccount {
 
   // The energy that has been put in.
   double opening = 0;  ///< the total energy when the account was opened
-  double motors = 0;   ///< the work of motors, thrusters, muscles and kinematic bodies
-  double fields = 0;   ///< the work of force fields
+  double motors = 0;   ///< the work of motors, winches, conveyors, thrusters, muscles and kinematic bodies
+  double fields = 0;   ///< the work of force fields, and of buoyancy and the wind on bodies
   double hand = 0;     ///< the work of a grab and of World::apply_force
   double edits = 0;    ///< all that changed between steps, and matter that was poured or drained
 
   // The energy that has been dissipated.
   double friction = 0;
   double impacts = 0;  ///< includes the energy of springs that broke
-  double damping = 0;
+  double damping = 0;  ///< includes the drag of the air on bodies
   /// The loss inside cloth, hair and liquid, less the work of the wind. It is not measured directly: it is what their
   /// islands lost beyond the other entries, and so it includes those islands' numerical error.
   double soft = 0;

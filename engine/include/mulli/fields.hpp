@@ -40,6 +40,7 @@ void for_each_list(const Visitor& visit) {
   visit(SceneList<MatterId, MatterDef>{"matter", "matter"});
   visit(SceneList<ThrusterId, ThrusterDef>{"thrusters", "thruster"});
   visit(SceneList<ForceFieldId, ForceFieldDef>{"fields", "field"});
+  visit(SceneList<GearId, GearDef>{"gears", "gear"});
 }
 
 /// The word for each alternative of Shape, and so of ConvexShape.
@@ -62,7 +63,8 @@ using FieldValue =
                  std::vector<Zone>*, Curve*, Gradient*, std::vector<std::string>*, OverlayDef*, std::vector<PlotDef>*,
                  std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*, std::vector<ViewDef>*,
                  std::vector<GroupDef>*, std::vector<GaugeDef>*, std::vector<GaugePointDef>*, std::vector<Thing>*,
-                 std::optional<Thing>*>;
+                 std::optional<Thing>*, std::vector<JointId>*, std::vector<double>*, std::vector<CableGuide>*,
+                 std::vector<FreedomDef>*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -110,8 +112,11 @@ std::vector<Field> fields(HairDef& def);
 std::vector<Field> fields(JointDef& def);
 std::vector<Field> fields(JointFrames& frames);
 std::vector<Field> fields(JointFrame& frame);
+std::vector<Field> fields(FreedomDef& def);
+std::vector<Field> fields(GearDef& def);
 std::vector<Field> fields(ThrusterDef& def);
 std::vector<Field> fields(LinkDef& def);
+std::vector<Field> fields(CableGuide& guide);
 std::vector<Field> fields(EmitterDef& def);
 std::vector<Field> fields(ForceFieldDef& def);
 std::vector<Field> fields(Zone& zone);

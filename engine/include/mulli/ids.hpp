@@ -27,6 +27,7 @@ using HairId = Id<struct HairTag>;
 using EmitterId = Id<struct EmitterTag>;
 using MatterId = Id<struct MatterTag>;
 using ForceFieldId = Id<struct ForceFieldTag>;
+using GearId = Id<struct GearTag>;
 
 /// Point (i, j) of a cloth has the index j * resolution.x + i.
 struct ClothPoint {

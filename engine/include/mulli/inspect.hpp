@@ -16,12 +16,12 @@ enum class ForceSource : std::uint8_t {
   Normal,
   Friction,
   Spring,
-  Joint,  ///< also a rod or a cable
-  Field,
+  Joint,     ///< also a rod, a cable or a gear
+  Field,     ///< also the buoyancy of the air
   Thruster,  ///< also the forces with which a stick figure drives itself
   Hand,      ///< a grab, or World::apply_force
-  Drag,
-  Liquid,  ///< all the drops of one liquid together
+  Drag,      ///< also the lift of the air
+  Liquid,    ///< all the drops of one liquid together
 };
 
 struct Force {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace mulli {
 
@@ -17,6 +18,22 @@ enum class LinkType : std::uint8_t {
 };
 
 using LinkEnd = std::variant<ParticleId, BodyId>;
+
+/// What a cable runs through: a wheel if one is given, else an eyelet on a body, else an eyelet in the world. An eyelet
+/// has no friction. The cable is removed with the wheel or the body.
+struct CableGuide {
+  glm::dvec3 position{0};  ///< of an eyelet in the world, m
+  BodyId body;
+  glm::vec3 anchor{0};  ///< of an eyelet on `body`, from its centre of mass and in its axes, m
+  BodyId wheel;         ///< a cylinder that the cable wraps without slipping
+  /// From `a` to `b`, the cable goes round the wheel's y axis anticlockwise for 1, and clockwise for −1. For 0 it goes
+  /// the way that the path through the wheel's centre turns. World::get never gives 0 for a wheel.
+  int side = 0;
+  /// About how far the cable goes round the wheel, rad. It only settles the whole turns; left out, there are none.
+  std::optional<float> wrap;
+  float slack =
+      0;  ///< of the cable from this wheel to the next or to `b`, m. All other slack is before the first wheel.
+};
 
 struct LinkDef {
   std::string name;
@@ -41,6 +58,9 @@ struct LinkDef {
   std::optional<bool> collide_connected;
   std::optional<Color> color;
   std::uint64_t user_data = 0;  ///< for the program's own use; a snapshot keeps it, and a file does not
+  std::vector<CableGuide> via;  ///< cables: what it runs through from `a` to `b`; `length` is that of the whole path
+  float winch_speed = 0;        ///< cables: how fast a winch at `a` shortens `length`, m/s; negative pays it out
+  float winch_force = 1000;     ///< the tension at which that winch stalls, and then holds, N
 };
 
 }  // namespace mulli

@@ -50,9 +50,12 @@ class Runtime {
  private:
   /// The fields of a joint that a control can override.
   struct JointDrive {
-    float motor_speed = 0;  ///< rad/s or m/s
-    float motor_force = 0;  ///< N·m or N
-    float rest = 0;         ///< rad or m
+    float motor_speed = 0;        ///< rad/s or m/s
+    float motor_force = 0;        ///< N·m or N
+    float rest = 0;               ///< rad or m
+    std::optional<float> target;  ///< rad or m
+    float steer = 0;              ///< rad
+    float brake = 0;              ///< N·m
   };
   using Controls = std::vector<const ControlDef*>;
 

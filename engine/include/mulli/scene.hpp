@@ -15,7 +15,7 @@ namespace mulli {
 
 /// A handle of any kind.
 using Thing = std::variant<BodyId, ParticleId, AggregateId, ClothId, HairId, JointId, LinkId, EmitterId, MatterId,
-                           ThrusterId, ForceFieldId>;
+                           ThrusterId, ForceFieldId, GearId>;
 
 struct CameraDef {
   glm::dvec3 eye{0, 3, 8};  ///< m
@@ -74,6 +74,9 @@ struct ControlDef {
   BodyId character;     ///< walks and jumps while the control is active
   glm::vec3 walk{0};    ///< m/s; several active controls give the direction of their sum, at the highest speed
   bool jump = false;
+  std::optional<float> target;  ///< each takes the place of the joint's own value
+  std::optional<float> steer;
+  std::optional<float> brake;
 };
 
 /// What a scene file holds besides the world.

@@ -7,6 +7,7 @@
 #include <mulli/error.hpp>
 #include <mulli/events.hpp>
 #include <mulli/force_field.hpp>
+#include <mulli/gear.hpp>
 #include <mulli/hair.hpp>
 #include <mulli/ids.hpp>
 #include <mulli/joint.hpp>
@@ -32,9 +33,10 @@ struct WorldDef {
   float rate = 60;  ///< steps a second
   BroadPhaseType broad_phase = BroadPhaseType::Bvh;
   ContactMode contacts = ContactMode::Clipped;
-  bool planar = false;  ///< whether motion is limited to the xy plane, and rotation to the z axis
-  glm::vec3 wind{0};    ///< on cloth and hair; it comes in gusts around this mean, m/s
-  double clock = 0;     ///< the time that drives gusts and dances, when the world's time is 0, s
+  bool planar = false;         ///< whether motion is limited to the xy plane, and rotation to the z axis
+  glm::vec3 wind{0};           ///< on bodies with `air_drag`; on cloth and hair it comes in gusts around this mean, m/s
+  double clock = 0;            ///< the time that drives gusts and dances, when the world's time is 0, s
+  float air_density = 1.225F;  ///< for bodies with `air_drag`, kg/m³
 };
 
 /// What a step solved less exactly than it should, because of a cap on its cost. In most scenes all are zero.
@@ -115,6 +117,7 @@ class World {
   HairId add(const HairDef& def);
   EmitterId add(const EmitterDef& def);
   ForceFieldId add(const ForceFieldDef& def);
+  GearId add(const GearDef& def);
 
   /// Each returns the definition that would create the object as it is now.
   [[nodiscard]] BodyDef get(BodyId id) const;
@@ -128,6 +131,7 @@ class World {
   [[nodiscard]] HairDef get(HairId id) const;
   [[nodiscard]] EmitterDef get(EmitterId id) const;
   [[nodiscard]] ForceFieldDef get(ForceFieldId id) const;
+  [[nodiscard]] GearDef get(GearId id) const;
   /// Works like `get`, but puts the shape in `shared_shape`, so that a mesh, hull or compound is not copied.
   [[nodiscard]] BodyDef get_shared(BodyId id) const;
 
@@ -143,6 +147,7 @@ class World {
   void set(HairId id, const HairDef& def);
   void set(EmitterId id, const EmitterDef& def);
   void set(ForceFieldId id, const ForceFieldDef& def);
+  void set(GearId id, const GearDef& def);
 
   /// Each of these changes one thing, keeps the contacts and the warm start, and costs the same in a world of any size.
   /// A pose is that of the shape's origin, as in BodyDef. A static body or a pinned particle takes no velocity.
@@ -152,7 +157,7 @@ class World {
   void set_velocity(ParticleId id, const glm::vec3& velocity);
   /// Gives a kinematic body the velocity that takes it to a pose in the next step. It keeps that velocity afterwards.
   void move_kinematic(BodyId id, const glm::dvec3& position, const glm::quat& rotation);
-  /// These set a hinge's or slider's `motor_speed` and `motor_force`, and its `rest`, in the units of JointDef.
+  /// These set the `motor_speed` and `motor_force`, and the `rest`, of a hinge, slider or wheel, as in JointDef.
   void set_motor(JointId id, float speed, float max_force);
   void set_spring_rest(JointId id, float rest);
   void set_rest_length(LinkId id, float length);  ///< m
@@ -163,7 +168,7 @@ class World {
   template <class Tag>
   void set_user_data(Id<Tag> id, std::uint64_t data);
 
-  /// Removing an object also removes the joints, links, hair, thrusters, emitters, fields and grab attached to it.
+  /// Removing an object also removes the joints, gears, links, hair, thrusters, emitters, fields and grab on it.
   void remove(BodyId id);
   void remove(JointId id);
   void remove(ThrusterId id);
@@ -175,6 +180,7 @@ class World {
   void remove(HairId id);
   void remove(EmitterId id);
   void remove(ForceFieldId id);
+  void remove(GearId id);
 
   template <class Tag>
   [[nodiscard]] bool contains(Id<Tag> id) const;
@@ -195,13 +201,20 @@ class World {
   /// Returns a slider's travel (m), or another joint's angle (rad). The angle wraps: it is within half a turn of the
   /// middle of the limits, or of `rest` if there are none.
   [[nodiscard]] float coordinate(JointId id) const;
-  /// Returns a hinge's angle with all its whole turns, rad. For any other joint it is the coordinate.
+  /// Returns the angle about the axis with all its whole turns, rad. For a ball, slider or weld it is the coordinate.
   [[nodiscard]] double total_angle(JointId id) const;
+  /// Works for every type of joint. A hinge's coordinate is its TurnX, and a slider's its X.
+  [[nodiscard]] FreedomState freedom(JointId id, Freedom axis) const;
   [[nodiscard]] float force(JointId id) const;  ///< the magnitude of `reaction(id).force`, N
   /// Returns the force and torque of a joint's locked axes and limits in the last sub-step, without its motor and
   /// spring. The joint breaks when their magnitudes exceed `break_force` or `break_torque`.
   [[nodiscard]] JointReaction reaction(JointId id) const;
-  [[nodiscard]] float tension(LinkId id) const;                       ///< negative when it pushes, N
+  /// Returns the mean torque (N·m) or force (N) that a gear gave the body `a` of each of its joints in the last step.
+  [[nodiscard]] std::vector<float> loads(GearId id) const;
+  /// Returns the tension, which is negative when the link pushes, N. That of a cable over wheels is the highest in it.
+  [[nodiscard]] float tension(LinkId id) const;
+  /// Returns the path of a link from `a` to `b`, m. Round a wheel there is a point for every 10° or less.
+  [[nodiscard]] std::vector<glm::dvec3> points(LinkId id) const;
   [[nodiscard]] std::vector<glm::dvec3> points(ClothId id) const;     ///< by ClothPoint index, m
   [[nodiscard]] std::vector<glm::uvec3> triangles(ClothId id) const;  ///< of the points
   [[nodiscard]] std::vector<glm::dvec3> points(HairId id) const;      ///< strand after strand, roots first, m

@@ -88,6 +88,8 @@ void apply_character(const BodyDef& def, NewBody& built) {
 /// Notes a body that World::step has to act on, besides simulating it.
 void enlist(WorldState& state, BodyId id, const BodyDef& def) {
   state.any_sticky = state.any_sticky || def.sticky;
+  state.any_conveyor = state.any_conveyor || def.surface_velocity != vec3(0);
+  if (def.air_drag > 0) state.airborne.try_emplace(id);
   if (def.character.enabled) state.characters.try_emplace(id);
 }
 
@@ -103,6 +105,8 @@ NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& curren
   built.details.glass = def.glass;
   built.details.material = def.material;
   built.details.stick_force = def.stick_force;
+  built.details.surface_velocity = def.surface_velocity;
+  built.details.air_drag = def.air_drag;
   Body& body = built.body;
   body.one_way = def.one_way;
   body.sticky = def.sticky;
@@ -185,6 +189,8 @@ BodyDef World::get_shared(BodyId id) const {
   def.one_way = body.one_way;
   def.sticky = body.sticky;
   def.stick_force = details.stick_force;
+  def.surface_velocity = details.surface_velocity;
+  def.air_drag = details.air_drag;
   if (details.character) {
     def.character = details.character->def;
     def.friction = details.character->friction;
@@ -211,7 +217,9 @@ ParticleDef World::get(ParticleId id) const {
 
 void World::set(BodyId id, const BodyDef& def) {
   const std::uint32_t slot = slot_of(impl_->state, id);
-  replace_body(*impl_, slot, make(def, impl_->geometry_cache, impl_->state.details[slot]));
+  NewBody built = make(def, impl_->geometry_cache, impl_->state.details[slot]);
+  check_still_a_wheel(impl_->state, slot, built.details.geometry->shape);
+  replace_body(*impl_, slot, std::move(built));
   enlist(impl_->state, id, def);
 }
 

@@ -5,6 +5,7 @@
 
 #include "api/checks.hpp"
 #include "core/limits.hpp"
+#include "dynamics/contacts/surface_velocity.hpp"
 #include "state/attachments.hpp"
 #include "step/simulation.hpp"
 
@@ -59,7 +60,9 @@ class CharacterProbe {
   [[nodiscard]] vec3 level(const vec3& vector) const { return vector - up * glm::dot(vector, up); }
   [[nodiscard]] bool is_light(const Body& other) const { return body.inverse_mass < kLightMass * other.inverse_mass; }
   [[nodiscard]] vec3 velocity_over(const Ground& ground) const {
-    return body.velocity - world_.velocity_at(ground.body(), ground.hit.point);
+    const std::uint32_t slot = ground.body().index;
+    return body.velocity - world_.velocity_at(ground.body(), ground.hit.point) -
+           surface_velocity_of(state_.bodies[slot], state_.details[slot], ground.hit.normal);
   }
 
   /// Returns the ground that it stands on. That may be up to a step below, if it stood a step ago.

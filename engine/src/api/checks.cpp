@@ -21,12 +21,6 @@ constexpr double kFarthestPlace = 3 * kFarthest;   // m; a shape's origin may be
 constexpr double kFarthestApart = 30 * kFarthest;  // m
 constexpr double kFastestPoint = 1e13;             // m/s; for hair on, or matter poured from, a fast-spinning body
 
-void check_non_negative(const char* field, double value) { check_between(field, value, 0, kLargest); }
-
-void check_positive(const char* field, float value) {
-  if (!(value > 0)) throw Error(field, fmt::format("must be more than 0, but is {:g}", value));
-}
-
 double largest_coordinate(const JointLayout& layout) { return layout.slides() ? kLargestSize : 3.1416; }
 
 template <class Def>
@@ -60,6 +54,12 @@ void check_between(const char* field, double value, double low, double high) {
   // The relative tolerance of 1e-7 exceeds a float's rounding error, so a bound that is rounded to float still passes.
   if (value >= low - 1e-7 * std::abs(low) && value <= high + 1e-7 * std::abs(high)) return;
   throw Error(field, fmt::format("must be from {:g} to {:g}, but is {:.7g}", low, high, value));
+}
+
+void check_non_negative(const char* field, double value) { check_between(field, value, 0, kLargest); }
+
+void check_positive(const char* field, float value) {
+  if (!(value > 0)) throw Error(field, fmt::format("must be more than 0, but is {:g}", value));
 }
 
 void check_vector(const char* field, const dvec3& value, double largest) {
@@ -106,6 +106,7 @@ void check(const WorldDef& def) {
   check_between("rate", def.rate, 1, 100000);
   check_vector("wind", def.wind, 1000);
   check_between("clock", def.clock, 0, 1e12);
+  check_between("air_density", def.air_density, 0, 1e5);
   check_choice("broad_phase", def.broad_phase, BroadPhaseType::Grid);
   check_choice("contacts", def.contacts, ContactMode::Coherent);
 }
@@ -122,6 +123,8 @@ void check(const BodyDef& def) {
   check_between("gravity_scale", def.gravity_scale, -1000, 1000);
   check_choice("material", def.material, BodyMaterial::Fabric);
   check_positive("stick_force", def.stick_force);
+  check_vector("surface_velocity", def.surface_velocity, kFastest);
+  check_between("air_drag", def.air_drag, 0, 100);
   check_between("step_height", def.character.step_height, 0, kLargestSize);
   check_between("max_slope", def.character.max_slope, 0, 1.5);
   check_between("walk_acceleration", def.character.acceleration, 0, kFastest);
@@ -158,6 +161,7 @@ void check(const JointDef& def) {
   check_non_negative("stiffness", def.stiffness);
   check_non_negative("damping", def.damping);
   check_positive("break_force", def.break_force);
+  check_machine_fields(def);
 }
 
 void check(const ThrusterDef& def) {
@@ -185,6 +189,8 @@ void check(const LinkDef& def) {
   check_between("muscle_amplitude", def.muscle_amplitude, 0, 1);
   check_between("muscle_frequency", def.muscle_frequency, 0, 1000);
   check_between("muscle_phase", def.muscle_phase, 0, 1);
+  check_between("winch_speed", def.winch_speed, -kFastest, kFastest);
+  check_non_negative("winch_force", def.winch_force);
   check_between("radius", def.radius, kSmallestSize, kLargestSize);
   check_color(def.color);
 }

@@ -22,7 +22,17 @@ void check(const HairDef& def);
 void check(const EmitterDef& def);
 void check(const ForceFieldDef& def);
 
+/// These check what joints, gears, cables and their bodies have to agree on, and the fields that only machines have.
+void check_machine_fields(const JointDef& def);
+void check(const WorldState& state, const GearDef& def);
+void check_route(const WorldState& state, const LinkDef& def);
+/// Each takes the slot of a thing that is about to get a new definition.
+void check_still_geared(const WorldState& state, std::uint32_t joint, const JointDef& def);
+void check_still_a_wheel(const WorldState& state, std::uint32_t body, const Shape& shape);
+
 void check_between(const char* field, double value, double low, double high);
+void check_non_negative(const char* field, double value);
+void check_positive(const char* field, float value);
 void check_vector(const char* field, const dvec3& value, double largest);
 void check_position(const char* field, const dvec3& value);
 void check_range(const char* field, const Range& range, double low, double high);
@@ -47,7 +57,8 @@ quat unit_rotation(const char* field, const quat& rotation);
 /// Each returns the slot of a handle, and throws Error if the handle is null or stale.
 std::uint32_t slot_of(const WorldState& state, BodyId id, const char* field = "body");
 std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field = "particle");
-std::uint32_t slot_of(const WorldState& state, JointId id);
+std::uint32_t slot_of(const WorldState& state, JointId id, const char* field = "joint");
+std::uint32_t slot_of(const WorldState& state, GearId id);
 std::uint32_t slot_of(const WorldState& state, ThrusterId id);
 std::uint32_t slot_of(const WorldState& state, LinkId id);
 std::uint32_t slot_of(const WorldState& state, AggregateId id);

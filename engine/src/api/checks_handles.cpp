@@ -23,7 +23,10 @@ std::uint32_t slot_of(const WorldState& state, ParticleId id, const char* field)
   return id.index;
 }
 
-std::uint32_t slot_of(const WorldState& state, JointId id) { return slot_in(state.joints, id, "joint"); }
+std::uint32_t slot_of(const WorldState& state, JointId id, const char* field) {
+  return slot_in(state.joints, id, field);
+}
+std::uint32_t slot_of(const WorldState& state, GearId id) { return slot_in(state.gears, id, "gear"); }
 std::uint32_t slot_of(const WorldState& state, ThrusterId id) { return slot_in(state.thrusters, id, "thruster"); }
 std::uint32_t slot_of(const WorldState& state, LinkId id) { return slot_in(state.links, id, "link"); }
 std::uint32_t slot_of(const WorldState& state, AggregateId id) { return slot_in(state.aggregates, id, "aggregate"); }

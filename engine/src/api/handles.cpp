@@ -25,6 +25,8 @@ auto& pool_of(State& state) {
     return state.emitters;
   } else if constexpr (std::is_same_v<IdType, ForceFieldId>) {
     return state.fields;
+  } else if constexpr (std::is_same_v<IdType, GearId>) {
+    return state.gears;
   } else {
     return state.bodies;
   }
@@ -99,5 +101,6 @@ MULLI_HANDLE_METHODS(MatterId);
 MULLI_HANDLE_METHODS(HairId);
 MULLI_HANDLE_METHODS(EmitterId);
 MULLI_HANDLE_METHODS(ForceFieldId);
+MULLI_HANDLE_METHODS(GearId);
 
 }  // namespace mulli

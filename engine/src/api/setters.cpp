@@ -3,6 +3,7 @@
 #include "api/checks.hpp"
 #include "core/limits.hpp"
 #include "state/attachments.hpp"
+#include "state/transmissions.hpp"
 #include "state/waking.hpp"
 #include "step/body_edits.hpp"
 
@@ -32,7 +33,7 @@ void check_velocities(const vec3& velocity, const vec3& angular_velocity) {
 /// Returns a joint, or throws Error if its type has no motor and no spring.
 Joint& driven_joint(WorldState& state, JointId id) {
   Joint& joint = state.joints[slot_of(state, id)];
-  if (!joint.layout().driven()) throw Error("joint", "has no motor and no spring; a hinge or a slider does");
+  if (!has_motor(joint.def.type)) throw Error("joint", "has no motor and no spring; a hinge, a slider or a wheel does");
   return joint;
 }
 
@@ -105,7 +106,7 @@ void World::set_rest_length(LinkId id, float length) {
   const RowKind kind = link.kind();
   if (std::exchange(link.def.length, length) == length) return;
   if (link.kind() != kind) link.record.clear_loads();
-  wake_ends(impl_->state, link.a, link.b);
+  wake_link(impl_->state, id.index);
 }
 
 }  // namespace mulli

@@ -29,7 +29,8 @@ void World::set(const WorldDef& def) {
   const WorldDef old = std::exchange(state.settings, def);
   if (def.broad_phase != old.broad_phase) impl_->rebuild_broad_phase();
   const bool new_contacts = def.contacts != old.contacts || def.planar != old.planar;
-  if (new_contacts || def.gravity != old.gravity || def.wind != old.wind || def.sleep != old.sleep) {
+  if (new_contacts || def.gravity != old.gravity || def.wind != old.wind || def.air_density != old.air_density ||
+      def.sleep != old.sleep) {
     wake_all(state);
     state.bodies.each([&](std::uint32_t slot) { state.invalidate_manifolds(slot); });
   }

@@ -48,6 +48,24 @@ inline glm::dvec2 cos_sin(double angle) {
   return unit;
 }
 
+/// Returns the angle of the point (x, y), from −π to π, by arithmetic alone for the same reason. rad
+inline double arc_tangent(double y, double x) {
+  const double radius = std::sqrt(x * x + y * y);
+  if (radius == 0) return 0;
+  // The half-angle formula, used three times, leaves a tangent under 0.2, where nine terms of the series suffice.
+  double t = y / (radius + std::abs(x));
+  for (int halving = 0; halving < 2; ++halving) t /= 1 + std::sqrt(1 + t * t);
+  double series = 0;
+  for (int power = 17; power > 0; power -= 2) series = 1.0 / power - t * t * series;
+  const double angle = 8 * t * series;
+  return x < 0 ? std::copysign(glm::pi<double>(), y) - angle : angle;
+}
+
+/// Adds the whole turns to an angle that bring it nearest to an estimate, rad.
+inline double unwrapped(double angle, double estimate) {
+  return angle + glm::two_pi<double>() * std::floor((estimate - angle) / glm::two_pi<double>() + 0.5);
+}
+
 /// Converts a rotation vector to a quaternion: the rotation by |turn| radians about `turn`.
 inline quat rotation_by(const vec3& turn) {
   const float angle = glm::length(turn);

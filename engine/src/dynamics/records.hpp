@@ -63,6 +63,14 @@ struct Flywheel {
   float wanted = 0;   ///< the most damping that the loads of the present sub-step have asked for
 };
 
+/// The energy that a joint, gear or cable put in and took out in the last step, under the entries of EnergyAccount. J
+struct ConstraintWork {
+  float motors = 0;
+  float friction = 0;
+  float damping = 0;
+  float impacts = 0;
+};
+
 /// The contact of two convex shapes: up to four points in a plane, with friction at their centre. The loads are those
 /// on b. They are kept as forces, so that they can warm-start a step with any number of sub-steps.
 struct ContactConstraint {
@@ -83,7 +91,9 @@ struct ContactConstraint {
   vec3 rolling_torque{0};                                       ///< N·m
   float impulse = 0;                                            ///< along the normal, over the whole step, N·s
   vec3 friction_impulse{0};                                     ///< over the whole step, N·s
-  float unused = 0;
+  float unused1 = 0;
+  vec3 surface_velocity{0};  ///< by which b's surface slides over b, less the same of a, across the normal, m/s
+  float unused2 = 0;
 
   [[nodiscard]] vec3 offset(int point) const { return u[point] * tangent + v[point] * glm::cross(normal, tangent); }
   [[nodiscard]] float load() const { return force[0] + force[1] + force[2] + force[3]; }

@@ -54,6 +54,7 @@ ConstraintSample sample_of(const WorldState& state, const Link& link) {
 ConstraintSample sample_of(const WorldState& state, const Joint& joint) {
   if (!joint.layout().driven()) return {};
   const auto [first, second] = frames_of(state, joint);
+  if (joint.machine) return {.elastic = machine_spring_energy(joint, first, second)};
   const vec3 relative = joint.layout().slides() ? second.velocity() - first.velocity()
                                                 : second.body.angular_velocity - first.body.angular_velocity;
   const float coordinate = joint_coordinate(joint, first, second);

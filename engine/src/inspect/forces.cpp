@@ -23,6 +23,8 @@ class FreeBodyDiagram {
     each_contact(state_, [&](const Contact& contact) { add_contact(contact); });
     add_other_contacts();
     add_constraints();
+    state_.gears.each([&](std::uint32_t slot) { add_transmission(state_.gears[slot].record, (2ULL << 32) + slot); });
+    state_.routes.each([&](std::uint32_t slot) { add_transmission(state_.routes[slot].record, (3ULL << 32) + slot); });
     std::vector<Force> all;
     all.reserve(sums_.size());
     for (const auto& [key, sum] : sums_)
@@ -136,12 +138,21 @@ class FreeBodyDiagram {
     }
     for (const std::uint32_t slot : state_.details[slot_].links) {
       const Link& link = state_.links[slot];
+      if (link.route != kNone) continue;
       const auto [a, b] = frames_of(state_, link);
       const vec3 on_a = link.kind() == kKindOf<BallJoint>
                             ? -link.point_force()
                             : normalize_or(b.world_position() - a.world_position(), vec3(0)) * link.mean_tension();
       add(link.def.type == LinkType::Spring ? ForceSource::Spring : ForceSource::Joint, (1ULL << 32) + slot,
           (link.a == slot_ ? a : b).world_position() - body_.position, link.a == slot_ ? on_a : -on_a);
+    }
+  }
+
+  void add_transmission(const Transmission& transmission, std::uint64_t from) {
+    for (const Measurement::Term& term : transmission.start.terms) {
+      if (transmission.bodies[term.body] != slot_ || term.linear == vec3(0)) continue;
+      add(ForceSource::Joint, from, glm::cross(term.linear, term.angular) / length_squared(term.linear),
+          term.linear * transmission.rows[term.row].load);
     }
   }
 

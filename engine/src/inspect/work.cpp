@@ -24,6 +24,14 @@ void add_break(const ConstraintSample& start, WorkTerms& terms) {
   terms.rigid.impacts += start.elastic;
 }
 
+/// The direct solver sums the work of machine rows and transmissions itself, from the impulses of each sub-step.
+void add_summed(const ConstraintWork& work, WorkSums& sums) {
+  sums.motors += work.motors;
+  sums.friction += work.friction;
+  sums.damping += work.damping;
+  sums.impacts += work.impacts;
+}
+
 /// A body's mean motion over one step. Contacts read this instead of the Body, which is about six times as large.
 struct MeanMotion {
   vec3 velocity{0};  ///< the mean of the velocities at the start and the end of the step, m/s
@@ -65,6 +73,7 @@ class WorkCalculator {
   void add_link_contact(const LinkContact& found, WorkTerms& terms) const;
   void add_link(std::uint32_t slot, WorkTerms& terms) const;
   void add_joint(std::uint32_t slot, WorkTerms& terms) const;
+  void add_transmission(const Transmission& transmission, WorkTerms& terms) const;
   void add_step_log(WorkTerms& terms) const;
 
   const WorldState& state_;
@@ -157,6 +166,9 @@ void WorkCalculator::add_kinematic(std::uint32_t slot, const vec3& arm, const ve
   sums.impacts -= glm::dot(normal_impulse, relative(pressure_centre));
   sums.friction -=
       glm::dot(contact.friction_impulse, relative(vec3(0))) + glm::dot(couple, mean_spin(b) - mean_spin(a)) * dt;
+  const float conveyor_work = -glm::dot(contact.friction_impulse, contact.surface_velocity);
+  sums.motors += conveyor_work;
+  sums.friction += conveyor_work;
   add_kinematic(a, contact.arm_a + pressure_centre, normal_impulse + contact.friction_impulse, sums);
   add_kinematic(b, contact.arm_b + pressure_centre, -normal_impulse - contact.friction_impulse, sums);
 }
@@ -182,7 +194,9 @@ void WorkCalculator::add_link_contact(const LinkContact& found, WorkTerms& terms
                                                  : mean_velocity(contact.body_b, contact.arm_b + contact.offset(i));
     const vec3 displacement = (other - velocity_along(found.link, found.along[i])) * state_.dt();
     sums.impacts -= contact.force[i] * glm::dot(contact.normal, displacement);
-    sums.friction -= glm::dot(found.friction[i], displacement);
+    const float conveyor_work = -glm::dot(found.friction[i], contact.surface_velocity) * state_.dt();
+    sums.motors += conveyor_work;
+    sums.friction += conveyor_work - glm::dot(found.friction[i], displacement);
   }
 }
 
@@ -193,6 +207,7 @@ void WorkCalculator::add_link(std::uint32_t slot, WorkTerms& terms) const {
   const Link& link = state_.links[slot];
   WorkSums& sums = sums_for(terms, link.a, link.b);
   sums.energy_change += now.elastic - start.elastic;
+  if (link.route != kNone) return add_transmission(state_.routes[link.route].record, terms);
   if (!was_simulated(link.a, link.b)) return;
   const float dt = state_.dt();
   const auto [a, b] = frames_of(state_, link);
@@ -232,6 +247,7 @@ void WorkCalculator::add_joint(std::uint32_t slot, WorkTerms& terms) const {
     const vec3 arm(frames_of(state_, joint).second.world_position() - state_.bodies[end].position);
     add_kinematic(end, arm, reaction_of(state_, joint, JointLoads::All).force * (end == b ? dt : -dt), sums);
   }
+  if (joint.machine) return add_summed(joint.record.work, sums);
   const float mean_rate = (start.rate + now.rate) / 2;
   const vec3 relative = joint.layout().slides()
                             ? frames_of(state_, joint).first.world_rotation() * vec3(mean_rate, 0, 0)
@@ -248,11 +264,24 @@ void WorkCalculator::add_joint(std::uint32_t slot, WorkTerms& terms) const {
   joint.def.motor_speed != 0 ? sums.motors += work : sums.friction -= work;
 }
 
+void WorkCalculator::add_transmission(const Transmission& transmission, WorkTerms& terms) const {
+  const bool soft = std::ranges::any_of(transmission.bodies,
+                                        [&](std::uint32_t slot) { return slot != kNone && motions_[slot].soft; });
+  add_summed(transmission.work, soft ? terms.soft : terms.rigid);
+}
+
+// The air takes the work of a body's motion through it, and the wind gives the rest.
 void WorkCalculator::add_step_log(WorkTerms& terms) const {
   for (const AppliedLoad& load : state_.log.loads) {
     const double work = glm::dot(load.force, state_.bodies[load.body].travel) +
                         glm::dot(load.torque, mean_spin(load.body)) * state_.dt();
     WorkSums& sums = sums_for(terms, load.body, kNone);
+    if (load.source == ForceSource::Drag) {
+      const double wind = glm::dot(load.force, state_.settings.wind) * state_.dt();
+      sums.fields += wind;
+      sums.damping += wind - work;
+      continue;
+    }
     (load.source == ForceSource::Field  ? sums.fields
      : load.source == ForceSource::Hand ? sums.hand
                                         : sums.motors) += work;
@@ -261,6 +290,7 @@ void WorkCalculator::add_step_log(WorkTerms& terms) const {
     WorkSums& sums = sums_for(terms, record.a, record.b);
     sums.impacts += record.normal_loss;
     sums.friction += record.friction_loss;
+    sums.motors += record.conveyor_work;
     add_kinematic(record.a, record.impact.point - state_.bodies[record.a].position, record.impulse, sums);
     add_kinematic(record.b, record.impact.point - state_.bodies[record.b].position, -record.impulse, sums);
   }
@@ -291,6 +321,7 @@ WorkTerms WorkCalculator::total(ThreadPool& pool) const {
   add_each(state_.particle_contacts.records, &WorkCalculator::add_contact);
   add_each(state_.grain_contacts.records, &WorkCalculator::add_grain_contact);
   add_each(state_.link_contacts, &WorkCalculator::add_link_contact);
+  state_.gears.each([&](std::uint32_t slot) { add_transmission(state_.gears[slot].record, terms); });
   add_step_log(terms);
   state_.aggregates.each([&](std::uint32_t slot) {
     sums_for(terms, state_.aggregates[slot].def.particles[0].index, kNone).energy_change +=

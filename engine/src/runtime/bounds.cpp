@@ -75,6 +75,11 @@ struct ThingBounds {
     const LinkDef link = world.get(id);
     bounds.add(anchor_point(world, link.a, link.anchor_a));
     bounds.add(anchor_point(world, link.b, link.anchor_b));
+    if (link.via.empty()) return;
+    for (const glm::dvec3& point : world.points(id)) bounds.add(point);
+  }
+  void operator()(GearId id) {
+    for (const JointId joint : world.get(id).joints) (*this)(joint);
   }
   void operator()(ThrusterId id) {
     const ThrusterDef thruster = world.get(id);

@@ -1,6 +1,7 @@
 #include <mulli/internal/quantities.hpp>
 
-#include "dynamics/joints/kinds.hpp"
+#include "inspect/access.hpp"
+#include "state/transmissions.hpp"
 
 #include <mulli/internal/bounds.hpp>
 
@@ -168,18 +169,79 @@ void add_points(QuantityList& list, IdType id) {
   list.add("count", "", [id](const FormulaContext& now) { return std::ssize(now.world.points(id)); });
 }
 
-void add_link(QuantityList& list, LinkId id) {
+void add_link(QuantityList& list, const World& world, LinkId id) {
   const auto distance = [id](const FormulaContext& now) {
     const LinkDef def = now.world.get(id);
+    const WorldState& state = WorldAccess::state(now.world);
+    if (!def.via.empty()) return LinkPath(state, state.links[id.index]).measured.total();
     return glm::distance(anchor_point(now.world, def.a, def.anchor_a), anchor_point(now.world, def.b, def.anchor_b));
   };
   list.add("tension", "N", [id](const FormulaContext& now) { return now.world.tension(id); });
   list.add("distance", "m", distance);
   list.add("stretch", "m",
            [=](const FormulaContext& now) { return distance(now) - now.world.get(id).length.value_or(0); });
+  if (world.get(id).type != LinkType::Cable) return;
+  list.add("power", "W", [id](const FormulaContext& now) {
+    const WorldState& state = WorldAccess::state(now.world);
+    const std::uint32_t route = state.links[id.index].route;
+    if (route == kNone || state.routes[route].record.rows.empty()) return 0.0;
+    const Transmission& cable = state.routes[route].record;
+    return -cable.rows[0].load * cable.reeled / state.dt();
+  });
 }
 
-void add_thing(QuantityList& list, const Thing& thing) {
+/// Adds what one freedom of a joint is doing. The keys end with `suffix`.
+void add_freedom(QuantityList& list, JointId id, Freedom axis, const std::string& suffix) {
+  const auto add = [&](const char* key, std::string_view unit, auto read) {
+    list.add(key + suffix, unit,
+             [id, axis, read](const FormulaContext& now) { return std::invoke(read, now.world.freedom(id, axis)); });
+  };
+  const std::string_view load = is_slide(axis) ? "N" : "N·m";
+  if (!suffix.empty())
+    add(is_slide(axis) ? "travel" : "angle", is_slide(axis) ? "m" : "rad", &FreedomState::coordinate);
+  add(is_slide(axis) ? "speed" : "spin", is_slide(axis) ? "m/s" : "rad/s", &FreedomState::speed);
+  add(is_slide(axis) ? "thrust" : "torque", load, &FreedomState::motor_load);
+  add(is_slide(axis) ? "spring_force" : "spring_torque", load, &FreedomState::spring_load);
+  add(is_slide(axis) ? "friction_force" : "friction_torque", load, &FreedomState::friction_load);
+  add(is_slide(axis) && !suffix.empty() ? "slide_power" : "power", "W",
+      [](const FreedomState& state) { return state.motor_load * state.speed; });
+}
+
+void add_joint(QuantityList& list, const World& world, JointId id) {
+  const JointDef def = world.get(id);
+  const bool slides = def.type == JointType::Slider;
+  const Read coordinate = [id](const FormulaContext& now) { return now.world.coordinate(id); };
+  if (!slides) list.add("angle", "rad", coordinate);
+  list.add("total_angle", "rad", [id](const FormulaContext& now) { return now.world.total_angle(id); });
+  if (!is_general(def.type)) list.add("travel", "m", coordinate);
+  list.add("force", "N", [id](const FormulaContext& now) { return now.world.force(id); });
+  if (has_motor(def.type)) add_freedom(list, id, main_freedom(def.type), "");
+  list.group = "Freedoms";
+  for (int index = 0; is_general(def.type) && index < 6; ++index) {
+    const auto axis = static_cast<Freedom>(index);
+    if (has_freedom(def, axis)) add_freedom(list, id, axis, std::string("_") + kAxes[index % 3]);
+  }
+}
+
+void add_gear(QuantityList& list, const World& world, GearId id) {
+  const std::vector<JointId> joints = world.get(id).joints;
+  for (std::size_t index = 0; index < joints.size(); ++index) {
+    // An edit may have taken the joint out of the gear since the formula was compiled.
+    const auto load = [id, index](const FormulaContext& now) {
+      const std::vector<float> loads = now.world.loads(id);
+      return index < loads.size() ? loads[index] : kUnknown;
+    };
+    const auto power = [id, index, load](const FormulaContext& now) {
+      const std::vector<JointId> present = now.world.get(id).joints;
+      if (index >= present.size()) return kUnknown;
+      return load(now) * now.world.freedom(present[index], main_freedom(now.world.get(present[index]).type)).speed;
+    };
+    list.add(fmt::format("load_{}", index), world.get(joints[index]).type == JointType::Slider ? "N" : "N·m", load);
+    list.add(fmt::format("power_{}", index), "W", power);
+  }
+}
+
+void add_thing(QuantityList& list, const World& world, const Thing& thing) {
   list.group = "Measured";
   if (const std::optional<Target> solid = as_solid(thing)) {
     add_motion(list, [target = *solid](const World&) { return std::vector{target}; });
@@ -187,8 +249,8 @@ void add_thing(QuantityList& list, const Thing& thing) {
     return add_forces(list, *solid);
   }
   const auto aggregate = [&](AggregateId id) {
-    add_motion(list, [id](const World& world) {
-      const std::vector<ParticleId> particles = world.get(id).particles;
+    add_motion(list, [id](const World& now) {
+      const std::vector<ParticleId> particles = now.get(id).particles;
       return std::vector<Target>(particles.begin(), particles.end());
     });
     add_extent(list, id);
@@ -198,17 +260,12 @@ void add_thing(QuantityList& list, const Thing& thing) {
              [id](const FormulaContext& now) { return std::ranges::max(cloth_tension(now.world, id)); });
     add_points(list, id);
   };
-  const auto joint = [&](JointId id) {
-    list.add("angle", "rad", [id](const FormulaContext& now) { return now.world.coordinate(id); });
-    list.add("total_angle", "rad", [id](const FormulaContext& now) { return now.world.total_angle(id); });
-    list.add("travel", "m", [id](const FormulaContext& now) { return now.world.coordinate(id); });
-    list.add("force", "N", [id](const FormulaContext& now) { return now.world.force(id); });
-  };
   const auto emitter = [&](EmitterId id) {
     list.add("alive", "", [id](const FormulaContext& now) { return std::ssize(now.world.effects(id).x); });
   };
   std::visit(
-      Overloaded{aggregate, cloth, joint, emitter, [&](LinkId id) { add_link(list, id); },
+      Overloaded{aggregate, cloth, emitter, [&](JointId id) { add_joint(list, world, id); },
+                 [&](GearId id) { add_gear(list, world, id); }, [&](LinkId id) { add_link(list, world, id); },
                  [&](HairId id) { add_points(list, id); }, [&](MatterId id) { add_points(list, id); }, [](auto) {}},
       thing);
 }
@@ -301,9 +358,7 @@ std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing
       });
       break;
     case Scope::Thing:
-      add_thing(list, thing);
-      if (const JointId* joint = std::get_if<JointId>(&thing))
-        list.all.erase(list.all.begin() + (layout_of(world.get(*joint).type).slides() ? 0 : 1));
+      add_thing(list, world, thing);
       list.add_fields(world,
                       [thing](const World& now, const QuantityList::UseFields& use) { with_fields(now, thing, use); });
       break;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace mulli {
 namespace {
@@ -128,17 +129,26 @@ bool Runtime::drive_joints(World& world, const Controls& active) {
     if (!world.contains(control->joint)) continue;
     const JointDef joint = world.get(control->joint);
     if (!internal::can_be_driven(joint.type)) continue;
-    const JointDrive own{joint.motor_speed, joint.motor_force, joint.rest};
+    const JointDrive own{joint.motor_speed, joint.motor_force, joint.rest, joint.target, joint.steer, joint.brake};
     own_drives_.try_emplace(control->joint, own);
     JointDrive& drive = wanted.try_emplace(control->joint, own).first->second;
-    drive = {control->motor_speed.value_or(drive.motor_speed), control->motor_force.value_or(drive.motor_force),
-             control->rest.value_or(drive.rest)};
+    drive = {control->motor_speed.value_or(drive.motor_speed),
+             control->motor_force.value_or(drive.motor_force),
+             control->rest.value_or(drive.rest),
+             control->target ? control->target : drive.target,
+             control->steer.value_or(drive.steer),
+             control->brake.value_or(drive.brake)};
     driven.insert(control->joint);
   }
   bool changed = false;
   for (const auto& [id, drive] : wanted) {
     if (!world.contains(id)) continue;
-    const JointDef joint = world.get(id);
+    JointDef joint = world.get(id);
+    if (std::tie(joint.target, joint.steer, joint.brake) != std::tie(drive.target, drive.steer, drive.brake)) {
+      std::tie(joint.target, joint.steer, joint.brake) = std::tie(drive.target, drive.steer, drive.brake);
+      world.set(id, joint);
+      changed = true;
+    }
     if (joint.motor_speed == drive.motor_speed && joint.motor_force == drive.motor_force && joint.rest == drive.rest)
       continue;
     world.set_motor(id, drive.motor_speed, drive.motor_force);

@@ -33,7 +33,7 @@ void check_overlays(OverlayDef overlays) {
 
 }  // namespace
 
-bool can_be_driven(JointType type) { return layout_of(type).driven(); }
+bool can_be_driven(JointType type) { return has_motor(type); }
 
 void check_info(const SceneInfo& info) {
   if (info.camera) check_camera("camera", *info.camera);
@@ -47,7 +47,8 @@ void check_info(const SceneInfo& info) {
 }
 
 void check_control(const ControlDef& control) {
-  const bool drives = control.motor_speed || control.motor_force || control.rest;
+  const bool drives =
+      control.motor_speed || control.motor_force || control.rest || control.target || control.steer || control.brake;
   if (!control.joint &&
       (drives || (control.tilt == glm::vec3(0) && !control.thruster && !control.emitter && !control.character)))
     throw Error(R"(a key needs a "joint", or only a "tilt", a "thruster", an "emitter" or a "character")");
@@ -55,6 +56,8 @@ void check_control(const ControlDef& control) {
     throw Error(R"(a key needs a "character" to walk or jump)");
   check_vector("walk", control.walk, kFastest);
   if (control.motor_force.value_or(0) < 0) throw Error("motor_force", "must not be negative");
+  check_machine_fields(
+      {.target = control.target, .steer = control.steer.value_or(0), .brake = control.brake.value_or(0)});
 }
 
 }  // namespace mulli::internal

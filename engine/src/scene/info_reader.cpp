@@ -31,7 +31,7 @@ ControlDef read_control(const ValueReader& reader, const World& world, const Jso
   reader.read_object(entry, fields(def));
   reader.with_location(entry, [&] { internal::check_control(def); });
   if (def.joint && !internal::can_be_driven(world.get(def.joint).type))
-    reader.fail(entry, Error("joint", "only a hinge or a slider can be driven"));
+    reader.fail(entry, Error("joint", "only a hinge, a slider or a wheel can be driven"));
   if (def.character && !world.get_shared(def.character).character.enabled)
     reader.fail(entry, Error("character", R"(that body needs "character": true)"));
   return def;

@@ -29,6 +29,11 @@ void move_by(Def& def, const glm::dvec3& offset) {
   if constexpr (std::is_same_v<Def, JointDef>) {
     if (def.frames && !def.b) def.frames->b.position += offset;
   }
+  if constexpr (std::is_same_v<Def, LinkDef>) {
+    for (CableGuide& guide : def.via) {
+      if (!guide.body && !guide.wheel) guide.position += offset;
+    }
+  }
 }
 
 /// Adds the objects of a scene's lists to a world.
@@ -108,7 +113,8 @@ class Loader {
     if constexpr (std::is_same_v<Def, HairDef>)
       limit_check_.count_roots(entry, def, *world.get_shared(def.body).shared_shape);
     if constexpr (std::is_same_v<Def, JointDef>) {
-      if (def.frames && (entry.find("anchor") != nullptr || entry.find("axis") != nullptr))
+      if (def.frames &&
+          (entry.find("anchor") != nullptr || entry.find("axis") != nullptr || entry.find("y_axis") != nullptr))
         reader_.fail(entry, R"(give either "frames", or an "anchor" and an "axis", not both)");
     }
     const auto id = reader_.with_location(entry, [&] { return world.add(def); });

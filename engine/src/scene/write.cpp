@@ -169,7 +169,8 @@ class Writer {
     def.name = references.at(id).name;
     if constexpr (std::is_same_v<IdType, JointId>) {
       // The frames define the joint, and the reader refuses an anchor or an axis beside them.
-      if (def.frames) std::tie(def.anchor, def.axis) = std::pair(JointDef{}.anchor, JointDef{}.axis);
+      const JointDef plain;
+      if (def.frames) std::tie(def.anchor, def.axis, def.y_axis) = std::tie(plain.anchor, plain.axis, plain.y_axis);
     }
     if constexpr (std::is_same_v<IdType, EmitterId>) {
       // Particles are not saved, so a lasting burst, such as a flock, would be gone for good.

@@ -2,6 +2,7 @@
 
 #include <mulli/link.hpp>
 
+#include "core/pool.hpp"
 #include "dynamics/joints/record.hpp"
 
 namespace mulli {
@@ -13,12 +14,18 @@ struct Link {
   std::uint32_t a = 0;  ///< the slots of its ends
   std::uint32_t b = 0;
   bool collide_connected = false;
-  bool lattice = false;  ///< see `mark_lattices`
+  bool lattice = false;         ///< see `mark_lattices`
+  std::uint32_t route = kNone;  ///< the slot of its CableRoute, if it is routed
+
+  /// Whether it is a cable with guides or a winch, which is solved as a Transmission.
+  [[nodiscard]] bool routed() const {
+    return def.type == LinkType::Cable && (!def.via.empty() || def.winch_speed != 0);
+  }
 
   [[nodiscard]] RowKind kind() const {
     if (def.type == LinkType::Spring) return kKindOf<SpringLink>;
     // With no length, a rod or cable has no direction to act in, and holds its ends together as a ball joint does.
-    if (def.length == 0) return kKindOf<BallJoint>;
+    if (def.length == 0 && !routed()) return kKindOf<BallJoint>;
     return def.type == LinkType::Rod ? kKindOf<RodLink> : kKindOf<CableLink>;
   }
 

@@ -17,7 +17,7 @@ enum class ImpactClass : std::uint8_t {
 
 /// A constraint between two bodies, which are named by their slots. It has all that islands and colouring need.
 struct Edge {
-  void* record = nullptr;  ///< as in RowRef
+  void* record = nullptr;  ///< as in RowRef, or a Transmission
   std::uint32_t a = 0;     ///< none for the world
   std::uint32_t b = 0;
   RowKind kind = RowKind::Point;
@@ -36,9 +36,9 @@ struct Edge {
   // These are set for an impact, and say whether each body has a loaded contact, and so does not fall.
   bool a_rests : 1 = false;
   bool b_rests : 1 = false;
-  std::uint32_t index = 0;  ///< lets the edge's maker find the record again
+  std::uint32_t index = 0;  ///< lets the edge's maker find the record again; the edges of a Transmission count from 0
 
-  [[nodiscard]] bool is_contact() const { return !is_joint(kind); }
+  [[nodiscard]] bool is_contact() const { return kind >= RowKind::Grain; }
   /// Returns whether it is a contact that asks for nothing special, as most in a stack are.
   [[nodiscard]] bool is_plain() const {
     return !overloaded && !uneven && !turning && !wobbles && !sliding && !hooked && !seams && !hit &&

@@ -181,10 +181,12 @@ void Impacts::apply(const Candidate& pair, const Impact& impact, const std::arra
   };
   push(record.impulse);
   if (contact.friction == 0) return;
-  const vec3 velocity = bodies.velocity_at(pair.b, arms[1]) - bodies.velocity_at(pair.a, arms[0]);
+  const vec3 velocity =
+      bodies.velocity_at(pair.b, arms[1]) - bodies.velocity_at(pair.a, arms[0]) + contact.surface_velocity;
   const vec3 friction = friction_impulse(response, velocity, contact, contact.friction * impact.impulse);
   push(friction);
   record.impulse += friction;
+  record.conveyor_work = -glm::dot(friction, contact.surface_velocity);
   record.friction_loss = -glm::dot(friction, velocity + response * friction / 2.0F);
 }
 

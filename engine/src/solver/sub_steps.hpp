@@ -19,7 +19,7 @@ struct IslandProfile {
   std::uint32_t contacts = 0;
   std::uint32_t fixed_contacts = 0;  ///< those of them that are with something that is not dynamic
   std::uint32_t hooks = 0;           ///< those of them that are hooked, as in Edge
-  std::uint32_t joints = 0;          ///< with rods and cables
+  std::uint32_t joints = 0;          ///< with gears, rods and cables
   std::uint32_t lattice_joints = 0;  ///< those of them that the iterative solver has
   std::uint32_t springs = 0;
   std::uint32_t soft_points = 0;  ///< of cloth, hair and liquid
@@ -41,7 +41,7 @@ struct IslandProfile {
 
   bool tumblers = false;  ///< whether a body has unequal moments
   bool anchored = false;  ///< whether it touches or is tied to something fixed
-  bool restless = false;  ///< whether the mouse, a muscle or a kinematic body moves it
+  bool restless = false;  ///< whether the mouse, a muscle, a winch, a conveyor or a kinematic body moves it
   // Each of these says whether any of its contacts is so.
   bool loaded = false;
   bool hit = false;

@@ -1,5 +1,6 @@
 #include "state/attachments.hpp"
 
+#include "state/transmissions.hpp"
 #include "state/waking.hpp"
 
 #include <algorithm>
@@ -127,26 +128,39 @@ std::uint32_t attach(WorldState& state, const Link& link) {
   const std::uint32_t slot = state.links.insert(link);
   state.colliding_links += link.def.collide ? 1 : 0;
   set_attached(state, ends_of(link), &BodyDetails::links, slot, true);
+  attach_route(state, slot);
   return slot;
 }
 
 void reattach(WorldState& state, std::uint32_t slot, const Joint& joint) {
+  const std::vector<std::uint32_t> gears = state.joints[slot].gears;
   replace(state, state.joints[slot], joint, &BodyDetails::joints, slot);
+  state.joints[slot].gears = gears;
+  for (const std::uint32_t gear : gears) wake_gear(state, gear);
   state.joints[slot].frames_cached = false;
 }
 
 void reattach(WorldState& state, std::uint32_t slot, const Link& link) {
   state.colliding_links += (link.def.collide ? 1 : 0) - (state.links[slot].def.collide ? 1 : 0);
-  state.topology_changed = state.topology_changed || link.def.type != state.links[slot].def.type;
+  const Link& old = state.links[slot];
+  state.topology_changed = state.topology_changed || link.def.type != old.def.type || link.routed() != old.routed();
+  // The route keeps its dampers, so that a rule may set the winch in every step.
+  std::optional<CableRoute> route;
+  if (old.route != kNone && link.routed() && link.def.via.size() == old.def.via.size()) route = state.routes[old.route];
+  detach_route(state, slot);
   replace(state, state.links[slot], link, &BodyDetails::links, slot);
+  attach_route(state, slot);
+  if (route) state.routes[state.links[slot].route] = *std::move(route);
 }
 
 void remove_joint(WorldState& state, std::uint32_t slot) {
+  while (!state.joints[slot].gears.empty()) remove_gear(state, state.joints[slot].gears.back());
   set_attached(state, ends_of(state.joints[slot]), &BodyDetails::joints, slot, false);
   state.joints.erase(slot);
 }
 
 void remove_link(WorldState& state, std::uint32_t slot) {
+  detach_route(state, slot);
   set_attached(state, ends_of(state.links[slot]), &BodyDetails::links, slot, false);
   if (state.links[slot].def.collide) {
     --state.colliding_links;
@@ -157,7 +171,14 @@ void remove_link(WorldState& state, std::uint32_t slot) {
 }
 
 void wake_attached(WorldState& state, std::uint32_t body) {
-  for (const std::uint32_t joint : state.details[body].joints) state.joints[joint].frames_cached = false;
+  for (const std::uint32_t joint : state.details[body].joints) {
+    state.joints[joint].frames_cached = false;
+    for (const std::uint32_t gear : state.joints[joint].gears) wake_gear(state, gear);
+  }
+  for (const std::uint32_t link : state.details[body].links) {
+    if (state.links[link].route != kNone) wake_link(state, link);
+  }
+  for (const std::uint32_t link : state.details[body].guided_links) wake_link(state, link);
   wake(state, body);
   each_constraint(state, body, [&](const Ends& ends) {
     if (ends.other(body) != kNone) wake(state, ends.other(body));
@@ -176,6 +197,7 @@ void remove_attached(WorldState& state, std::uint32_t body) {
   const BodyDetails& details = state.details[body];
   while (!details.joints.empty()) remove_joint(state, details.joints.back());
   while (!details.links.empty()) remove_link(state, details.links.back());
+  while (!details.guided_links.empty()) remove_link(state, details.guided_links.back());
   state.hairs.each([&](std::uint32_t hair) {
     if (state.hairs[hair].def.body.index == body) state.hairs.erase(hair);
   });

@@ -30,7 +30,7 @@ void remove_link(WorldState& state, std::uint32_t slot);
 /// Wakes a body and everything that is attached to it, even if the body is not dynamic and so belongs to no island.
 void wake_attached(WorldState& state, std::uint32_t body);
 
-/// Removes the joints, links, hair, thrusters and cloth clips of a body.
+/// Removes the joints, gears, links, hair, thrusters and cloth clips of a body, and the cables that it guides.
 void remove_attached(WorldState& state, std::uint32_t body);
 
 }  // namespace mulli

@@ -3,9 +3,11 @@
 #include <mulli/world.hpp>
 
 #include "core/pair_tables.hpp"
+#include "dynamics/bodies/aerodynamics.hpp"
 #include "dynamics/contacts/contact_table.hpp"
 #include "dynamics/contacts/pair_set.hpp"
 #include "dynamics/joints/joint.hpp"
+#include "dynamics/transmissions/transmission.hpp"
 #include "effects/emitter.hpp"
 #include "matter/grain_contacts.hpp"
 #include "matter/matter.hpp"
@@ -68,6 +70,8 @@ struct WorldState {
   Pool<AxisLock> locks;
   Pool<ThrusterDef> thrusters;
   Pool<Link> links;
+  Pool<CableRoute> routes;
+  Pool<Gear> gears;
   Pool<Aggregate> aggregates;
   Pool<Cloth> cloths;
   Pool<Matter> matter;
@@ -77,6 +81,8 @@ struct WorldState {
   std::optional<Grab> grab;
   std::map<BodyId, CharacterState> characters;  ///< may also hold bodies that are no longer characters
   bool any_sticky = false;                      ///< whether a body has ever been sticky
+  bool any_conveyor = false;                    ///< whether a body has ever had a surface velocity
+  std::map<BodyId, AirState> airborne;          ///< the bodies with `air_drag`, and those that had it in the last step
 
   std::vector<std::uint32_t> awake;             ///< dynamic bodies, and kinematic ones that move
   std::vector<std::uint32_t> awake_index;       ///< for each body slot, its index in `awake`, or kNone

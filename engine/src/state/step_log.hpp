@@ -25,6 +25,7 @@ struct ImpactRecord {
   float normal_loss = 0;    ///< J
   float friction_loss = 0;  ///< J
   std::uint32_t order = 0;  ///< a sort key that increases with time among the impacts of one pair
+  float conveyor_work = 0;  ///< what surface velocities put in through the friction, J
 };
 
 /// Records what the last step did that the state does not show. It is only for inspection, and never affects a step.

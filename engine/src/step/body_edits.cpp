@@ -135,6 +135,7 @@ void replace_body(Simulation& simulation, std::uint32_t slot, NewBody built) {
   built.details.particle_index = details.particle_index;
   built.details.joints = std::move(details.joints);
   built.details.links = std::move(details.links);
+  built.details.guided_links = std::move(details.guided_links);
   if (built.body.dynamic()) {
     built.body.force = body.force;
     built.body.torqued = body.torqued;

@@ -19,10 +19,11 @@ void prepare_joint(const WorldState& state, Joint& joint) {
   const bool both_move = b != kNone && state.is_awake(a) && state.is_awake(b);
   if (std::exchange(joint.frames_cached, both_move) && both_move) {
     joint.record.offset = state.bodies[a].position - state.bodies[b].position;
-    if (!has_spring(joint)) return;
+    if (!joint.machine && !has_spring(joint)) return;
   }
   const auto [first, second] = frames_of(state, joint);
   set_frames(joint.record, first, second);
+  if (joint.machine) return prepare_machine_rows(joint, first, second, state.settings.planar);
   if (has_spring(joint)) set_spring_response(joint, first, second, state.settings.planar);
 }
 
@@ -38,7 +39,7 @@ void update_turns(const WorldState& state, Joint& hinge) {
   const vec3 spin = second.body.angular_velocity - first.body.angular_velocity;
   const float angle = joint_coordinate(hinge, first, second);
   if (!std::isfinite(angle)) return;  // one of its bodies is about to be frozen
-  hinge.def.turns = count_turns(hinge, angle, glm::dot(spin, first.world_rotation() * vec3(1, 0, 0)) * state.dt());
+  hinge.def.turns = count_turns(hinge, angle, glm::dot(spin, second.world_rotation() * vec3(1, 0, 0)) * state.dt());
   hinge.angle = angle;
 }
 
@@ -92,13 +93,13 @@ void Constraints::gather_from(WorldState& state, std::uint32_t body, Chunk& chun
     Joint& joint = state.joints[slot];
     if (!owns(joint.a)) continue;
     prepare_joint(state, joint);
-    if (joint.kind == kKindOf<HingeJoint>) chunk.hinges.push_back(slot);
+    if (joint.kind == kKindOf<HingeJoint> || joint.kind == kKindOf<GeneralJoint>) chunk.hinges.push_back(slot);
     if (joint.breakable) chunk.joints.push_back(slot);
-    add_edge(chunk.edges, joint.record, joint.b, joint.a, joint.kind, !joint.lattice);
+    add_edge(chunk.edges, joint.record, joint.b, joint.a, joint.kind, !joint.lattice || joint.machine);
   }
   for (const std::uint32_t slot : state.details[body].links) {
     Link& link = state.links[slot];
-    if (!owns(link.a)) continue;
+    if (link.route != kNone || !owns(link.a)) continue;
     prepare_link(state, link);
     if (link.def.break_force != kUnlimited || link.def.muscle_amplitude != 0) chunk.links.push_back(slot);
     add_edge(chunk.edges, link.record, link.a, link.b, link.kind(), !link.lattice && link.def.type != LinkType::Spring);

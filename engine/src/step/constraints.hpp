@@ -20,7 +20,7 @@ class Constraints {
   struct alignas(64) Chunk {
     std::vector<Edge> edges;
     std::vector<std::uint32_t> locked_bodies;
-    std::vector<std::uint32_t> hinges;
+    std::vector<std::uint32_t> hinges;  ///< and the other joints whose turns are counted
     std::vector<std::uint32_t> joints;  ///< the slots of the breakable joints
     std::vector<std::uint32_t> links;   ///< the slots of the links that are breakable or are muscles
   };

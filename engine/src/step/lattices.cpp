@@ -28,7 +28,10 @@ std::vector<Connection> list_connections(WorldState& state) {
       all.push_back({constraint.a, constraint.b, &constraint.lattice});
   };
   state.joints.each([&](std::uint32_t slot) { add(state.joints[slot], true); });
-  state.links.each([&](std::uint32_t slot) { add(state.links[slot], state.links[slot].def.type != LinkType::Spring); });
+  state.links.each([&](std::uint32_t slot) {
+    Link& link = state.links[slot];
+    add(link, link.def.type != LinkType::Spring && link.route == kNone);
+  });
   return all;
 }
 

@@ -3,6 +3,8 @@
 #include "core/float_mode.hpp"
 #include "core/limits.hpp"
 
+#include "step/air.hpp"
+#include "step/contacts/conveyors.hpp"
 #include "step/emitters.hpp"
 #include "step/force_fields.hpp"
 #include "step/hairs.hpp"
@@ -51,12 +53,15 @@ void Simulation::step() {
   drive_figures();
   fire_thrusters(state);
   apply_fields(state, fields_);
+  apply_air(state);
   state.log.loads.swap(state.log.pending_loads);
   state.log.pending_loads.clear();
   collide();
   solve();
+  finish_air(state);
   narrow_phase_.report(state, pool());
   if (state.settings.sleep) put_to_sleep(state, islands_);
+  transmissions_.finish_step(state);
   constraints_.finish_step(state);
   freeze_runaways(*this, runaways_);
   drain_spills(state);
@@ -130,11 +135,14 @@ void Simulation::solve() {
   {
     const Stopwatch part(stats.islands_ms);
     constraints_.gather(state, pool());
+    transmissions_.gather(state);
     edges_.clear();
     constraints_.list_edges(edges_);
+    transmissions_.list_edges(edges_);
     narrow_phase_.list_edges(edges_);
     particle_pairs_.list_edges(edges_);
     edges_.emplace_back(link_pairs_.edges());
+    mark_conveyors(state, edges_, pool());
     islands_.build(state, edges_, cloth_neighbours_, pool());
   }
   solver_.solve(state, islands_.batches(), *broad_phase, cloth_neighbours_, pool());

@@ -10,6 +10,7 @@
 #include "step/contacts/particle_pairs.hpp"
 #include "step/islands/islands.hpp"
 #include "step/query_index.hpp"
+#include "step/transmissions.hpp"
 #include "step/tunnelling.hpp"
 
 namespace mulli {
@@ -50,6 +51,7 @@ class Simulation {
   ClothNeighbours cloth_neighbours_;
   std::vector<std::uint32_t> near_hair_;
   Constraints constraints_;
+  Transmissions transmissions_;
   EdgeRuns edges_;
   Islands islands_;
   Solver solver_{simd_};

@@ -93,7 +93,7 @@ TEST(Refusals, AnyBadValueIsNamedAndChangesNothing) {
 TEST(Refusals, AStaleOrNullHandleOfAnyKindChangesNothing) {
   for_each_list([&]<class List>(List list) {
     SCOPED_TRACE(list.key);
-    Scene scene = load_scene(version_1_files()[0]);
+    Scene scene = load_scene(version_1_files()[list.key == "gears" ? 6 : 0]);
     World& world = scene.world;
     const auto removed = world.all<typename List::Id>().front();
     const auto def = world.get(removed);

@@ -72,7 +72,7 @@ TEST(Version1, ItsFilesHoldEveryKeyAndEveryWord) {
       }
     });
   }
-  keys.erase("axis");  // saved as frames
+  for (const char* key : {"axis", "y_axis"}) keys.erase(key);  // saved as frames
   for (const std::string_view key : keys) EXPECT_TRUE(text.find('"' + std::string(key) + "\": ") != text.npos) << key;
   for (const std::string_view word : kShapeWords) EXPECT_THAT(text, HasSubstr("\"type\": \"" + std::string(word)));
   EXPECT_GE(unseen.size(), 16U);

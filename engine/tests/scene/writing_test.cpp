@@ -28,7 +28,8 @@ constexpr const char* kEverything =
       {"shape": {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}},
       {"shape": {"type": "sphere"}, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]}]}, "position": [0, 1, -4], "angular_velocity": [1, 2, 3]},
     {"shape": {"type": "box"}, "position": [0, 9, -9], "material": "wood", "one_way": true, "sticky": true, "stick_force": 9, "character": true,
-     "step_height": 0.1, "max_slope": 0.2, "walk_acceleration": 3, "jump_speed": 1}],
+     "step_height": 0.1, "max_slope": 0.2, "walk_acceleration": 3, "jump_speed": 1},
+    {"name": "wheel", "shape": {"type": "cylinder"}, "position": [0, 20, 0], "surface_velocity": [1, 0, 0], "air_drag": 1}],
   "particles": [
     {"position": [0, 4, 0], "pinned": true, "collide": false},
     {"name": "p", "position": [1, 4, 0], "velocity": [0, 0, 1], "mass": 2, "radius": 0.1, "restitution": 0.1, "friction": 0.1,
@@ -52,13 +53,18 @@ constexpr const char* kEverything =
   "joints": [
     {"name": "j", "type": "hinge", "a": "box", "b": {"body": 2}, "anchor": [1, 2, 0], "axis": [1, 1, 0], "limits": [-1, 1], "turns": 2,
      "motor_speed": 1, "motor_force": 2, "stiffness": 3, "damping": 4, "rest": 0.5, "break_force": 1e9, "break_torque": 1e9, "collide_connected": true},
-    {"type": "ball", "a": {"body": 4}, "anchor": [-2, 2, 0], "cone": 0.5}],
+    {"type": "ball", "a": {"body": 4}, "anchor": [-2, 2, 0], "cone": 0.5},
+    {"name": "w", "type": "wheel", "a": "wheel", "anchor": [0, 20, 0], "y_axis": [1, 0, 0], "friction": 1, "motor_power": 9, "target": 1,
+     "ratchet": "forward", "steer": 0.1, "steer_speed": 1, "steer_torque": 9, "brake": 1},
+    {"type": "general", "a": {"body": 3}, "freedoms": [{"axis": "turn_z"}]}],
+  "gears": [{"name": "g", "joints": ["j", "w"], "factors": [1, 2]}],
   "links": [
     {"name": "l", "type": "spring", "a": {"particle": 0}, "b": "p", "stiffness": 40, "damping": 1, "break_force": 1e6,
      "muscle_amplitude": 0.1, "muscle_frequency": 2, "muscle_phase": 0.25, "collide": true, "radius": 0.01,
      "collide_connected": true, "color": "#ffffff"},
     {"type": "rod", "a": "rope/0", "b": {"particle": 0}},
-    {"type": "cable", "a": "box", "b": {"body": 5}, "anchor_a": [0.1, 0, 0], "anchor_b": [0, 0.1, 0], "length": 9}],
+    {"type": "cable", "a": "box", "b": {"body": 5}, "anchor_a": [0.1, 0, 0], "anchor_b": [0, 0.1, 0], "length": 9},
+    {"type": "cable", "a": "box", "b": "p", "via": [{"position": [0, 5, 0]}], "length": 9, "winch_speed": 1, "winch_force": 9}],
   "emitters": [{"name": "e", "position": [0, 1, 1], "rate": 50, "direction": [1, 1, 0], "spread": 0.1, "speed": [1, 2],
                 "life": [0.5, 1], "size": [0.1, 0.2], "color": "#123456", "gravity_scale": 0.1, "drag": 1, "collide": false,
                 "restitution": 0.1, "cap": 99, "seed": 7, "clock": 2},
@@ -104,7 +110,7 @@ TEST(SceneWriting, LosesNoField) {
     const std::string entries = saved.substr(start, saved.find("\n  ]", start) - start);
     typename List::Def def;
     for (const Field& field : fields(def)) {
-      if (list.key == "joints" && (field.key == "anchor" || field.key == "axis")) continue;  // saved as frames
+      if (list.key == "joints" && (field.key == "anchor" || field.key.ends_with("axis"))) continue;  // saved as frames
       EXPECT_THAT(entries, HasSubstr('"' + std::string(field.key) + "\": ")) << list.key;
     }
   });

@@ -40,7 +40,7 @@ struct alignas(64) Body {
   bool torqued = false;             ///< its details have a torque for the next step
   bool runaway = false;             ///< this step has found that it has to be frozen
   std::uint32_t first_collider = kNone;
-  std::uint32_t attachments = 0;  ///< how many joints, links and axis locks it has
+  std::uint32_t attachments = 0;  ///< how many joints, links, cable guides and axis locks it has
   std::uint32_t groups = 1;
   std::uint32_t collides_with = kAllGroups;
   float friction = 0;
@@ -110,9 +110,12 @@ struct BodyDetails {
   std::shared_ptr<const CharacterSettings> character;  ///< none when they are all at their defaults
   std::vector<std::uint32_t> joints;
   std::vector<std::uint32_t> links;
+  std::vector<std::uint32_t> guided_links;  ///< the cables that run through or round it, once for each guide
+  vec3 surface_velocity{0};                 ///< in the body's axes, m/s
+  float air_drag = 0;
 
   [[nodiscard]] std::uint32_t attachment_count() const {
-    return count_of(joints) + count_of(links) + (lock != kNone ? 1 : 0);
+    return count_of(joints) + count_of(links) + count_of(guided_links) + (lock != kNone ? 1 : 0);
   }
 };
 

@@ -4,9 +4,9 @@
 
 #include <mulli/joint.hpp>
 
+#include "dynamics/joints/freedoms.hpp"
 #include "dynamics/joints/layout.hpp"
 
-#include <algorithm>
 #include <cstddef>
 #include <type_traits>
 
@@ -20,7 +20,9 @@ struct CableLink : Assembly<UpperLimit<DistancePart>> {};
 struct PositionLock : Assembly<Limited<AxisPart<0>>, Limited<AxisPart<1>>, Limited<AxisPart<2>>> {};
 
 struct BallJoint : Assembly<Locked<PointPart>> {
-  static bool suits(const JointDef& def) { return def.type == JointType::Ball && !def.limits && !def.cone; }
+  static bool suits(const JointDef& def) {
+    return def.type == JointType::Ball && !def.limits && !def.cone && def.friction == 0;
+  }
 };
 
 struct LimitedBallJoint : Assembly<Locked<PointPart>, Limited<TwistPart>, UpperLimit<ConePart>> {
@@ -39,11 +41,25 @@ struct WeldJoint : Assembly<Locked<PointPart>, Locked<RotationPart>> {
   static bool suits(const JointDef& def) { return def.type == JointType::Weld; }
 };
 
+/// A row of these is locked by giving it equal limits.
+template <class Angles>
+using SixFreedoms = Assembly<Driven<AxisPart<0>>, Driven<AxisPart<1>>, Driven<AxisPart<2>>, Driven<Angles>>;
+
+struct CrossJoint : SixFreedoms<CrossPart> {
+  static bool suits(const JointDef& def) { return is_general(def.type) && !has_freedom(def, Freedom::TurnX); }
+};
+
+struct GeneralJoint : SixFreedoms<CardanPart> {
+  static bool suits(const JointDef& def) { return is_general(def.type); }
+};
+
+/// The most free rows of a kind that the iterative solver has a kernel for.
+inline constexpr int kMaxSweptFreeRows = 3;
+
 template <class... Kinds>
 struct KindList {
   static constexpr std::size_t kCount = sizeof...(Kinds);
   static constexpr std::array<JointLayout, kCount> kLayouts{Kinds::kLayout...};
-  static constexpr int kMaxFreeRows = std::max({Kinds::kLayout.free()...});
 
   /// The index of the first kind for which `test.operator()<Kind>()` is true, or kCount.
   template <class Test>
@@ -56,18 +72,20 @@ struct KindList {
 
 /// A joint's definition takes the first of these kinds that suits it.
 using JointKinds = KindList<SpringLink, RodLink, CableLink, BallJoint, LimitedBallJoint, HingeJoint, SliderJoint,
-                            WeldJoint, PositionLock>;
+                            WeldJoint, PositionLock, CrossJoint, GeneralJoint>;
 
-/// What a constraint is, and so which kernel solves it. The values below Grain are indices in JointKinds.
+/// What a constraint is, and so which kernel solves it. The values below Transmission are indices in JointKinds.
 enum class RowKind : std::uint8_t {
-  Grain = JointKinds::kCount,
+  Transmission = JointKinds::kCount,  ///< a gear or a routed cable, which only the direct solver takes
+  Grain,
   Point,           ///< a contact with one point
   Manifold,        ///< a contact with two to four
+  Conveyor,        ///< a contact with any number, whose surfaces slide by themselves
   LinkContact,     ///< has no SIMD kernel, because it has up to four bodies: see LinkRows
   LiquidBoundary,  ///< has no SIMD kernel: see LiquidSolver
 };
 
-/// How many kinds have a SIMD kernel.
+/// No kind from this one on has a SIMD kernel.
 inline constexpr auto kRowKinds = static_cast<std::size_t>(RowKind::LinkContact);
 
 template <class Kind>
@@ -76,7 +94,7 @@ inline constexpr auto kKindOf = static_cast<RowKind>(JointKinds::find([]<class O
 }));
 
 /// Whether the kind is that of a joint or link, whose record is a JointRecord.
-constexpr bool is_joint(RowKind kind) { return kind < RowKind::Grain; }
+constexpr bool is_joint(RowKind kind) { return kind < RowKind::Transmission; }
 
 constexpr const JointLayout& layout_of(RowKind kind) { return JointKinds::kLayouts[static_cast<std::size_t>(kind)]; }
 

@@ -46,6 +46,11 @@ struct HingeAnglePart : JointPart<RowMeasure::Angle> {};
 /// The twist about x in the swing-twist decomposition, for x axes that may point apart.
 struct TwistPart : JointPart<RowMeasure::Angle> {};
 struct ConePart : JointPart<RowMeasure::Cone> {};
+/// The Cardan angles about x, y and z, for turns in the order y, z, x. They are singular where z is a right angle.
+struct CardanPart : JointPart<RowMeasure::Angle, 3> {};
+/// The same for the order y, x, z, which is that of the cross of a universal joint. While the angle about x is zero,
+/// these equal the angles of a CardanPart and are nowhere singular.
+struct CrossPart : JointPart<RowMeasure::Angle, 3> {};
 
 template <class PartType, RowMode kRowMode>
 struct PartInMode {
@@ -86,6 +91,8 @@ struct JointLayout {
   int sprung = 0;
 
   [[nodiscard]] constexpr int free() const { return count - locked; }
+  /// Whether it has one row for each Freedom, in that order.
+  [[nodiscard]] constexpr bool is_general() const { return free() == kMaxJointRows; }
   [[nodiscard]] constexpr bool is_link() const { return rows[0].measure == RowMeasure::Distance; }
   /// Whether the first free row, which is the joint's coordinate, is a length and not an angle.
   [[nodiscard]] constexpr bool slides() const { return free() > 0 && rows[locked].linear(); }

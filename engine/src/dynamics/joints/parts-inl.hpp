@@ -41,7 +41,11 @@ struct Frames {
   /// How far b has turned about the x axis, within half a turn of `middle`, rad.
   [[nodiscard]] HWY_INLINE Wide twist() const {
     const Wide4 q = conjugate(a) * b;
-    const Wide past = atan2(2.0F * q.xyz.x * q.w, q.w * q.w - q.xyz.x * q.xyz.x) - middle;
+    return near_middle(atan2(2.0F * q.xyz.x * q.w, q.w * q.w - q.xyz.x * q.xyz.x));
+  }
+
+  [[nodiscard]] HWY_INLINE Wide near_middle(Wide angle) const {
+    const Wide past = angle - middle;
     return middle + past + select(past > kPi, -2 * kPi, select(past < -kPi, 2 * kPi, 0.0F));
   }
 };
@@ -100,6 +104,35 @@ HWY_INLINE void build_rows(ConePart, const Frames& frames, Row* rows) {
   const Wide3 swing = cross(a.x, b);
   const Wide sine = length(swing);
   rows[0] = Frames::about(select(sine > 1e-6F, swing * (1.0F / sine), a.y), atan2(sine, dot(a.x, b)));
+}
+
+/// The relative spin is the sum of each Cardan angle's rate times its axis, so the rows are the dual basis of those
+/// axes. The middle axis is square to the other two. This returns the dual of `axis`, whose cosine to `other` is given.
+/// Its length is kept finite within 6° of the singularity.
+HWY_INLINE Wide3 dual_axis(const Wide3& axis, const Wide3& other, Wide cosine) {
+  return (axis - other * cosine) * (1.0F / max(1.0F - cosine * cosine, 0.01F));
+}
+
+HWY_INLINE void build_rows(CardanPart, const Frames& frames, Row* rows) {
+  const WideAxes a = axes_of(frames.a);
+  const WideAxes b = axes_of(frames.b);
+  const Wide3 middle = cross(b.x, a.y);
+  const Wide sine = dot(b.x, a.y);
+  const Wide cosine = length(middle);
+  rows[0] = Frames::about(dual_axis(b.x, a.y, sine), frames.near_middle(atan2(-dot(a.y, b.z), dot(a.y, b.y))));
+  rows[1] = Frames::about(dual_axis(a.y, b.x, sine), atan2(-dot(b.x, a.z), dot(b.x, a.x)));
+  rows[2] = Frames::about(select(cosine > 1e-6F, middle * (1.0F / cosine), a.z), atan2(sine, cosine));
+}
+
+HWY_INLINE void build_rows(CrossPart, const Frames& frames, Row* rows) {
+  const WideAxes a = axes_of(frames.a);
+  const WideAxes b = axes_of(frames.b);
+  const Wide3 middle = cross(a.y, b.z);
+  const Wide minus_sine = dot(a.y, b.z);
+  const Wide cosine = length(middle);
+  rows[0] = Frames::about(select(cosine > 1e-6F, middle * (1.0F / cosine), a.x), atan2(-minus_sine, cosine));
+  rows[1] = Frames::about(dual_axis(a.y, b.z, minus_sine), atan2(dot(b.z, a.x), dot(b.z, a.z)));
+  rows[2] = Frames::about(dual_axis(b.z, a.y, minus_sine), atan2(dot(a.y, b.x), dot(a.y, b.y)));
 }
 
 template <class... Parts>

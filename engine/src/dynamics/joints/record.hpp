@@ -6,6 +6,8 @@
 #include "dynamics/joints/kinds.hpp"
 #include "dynamics/records.hpp"
 
+#include <vector>
+
 namespace mulli {
 
 /// The settings and loads of one row that is not locked. Lengths and forces become angles and torques on an angular
@@ -34,6 +36,32 @@ struct FreeRow {
 
   [[nodiscard]] float limit_load() const { return lower_load - upper_load; }
   [[nodiscard]] float load() const { return limit_load() + spring_load + motor_load; }
+
+  void copy_loads(const FreeRow& from) {
+    lower_load = from.lower_load;
+    upper_load = from.upper_load;
+    spring_load = from.spring_load;
+    motor_load = from.motor_load;
+    limit_impulse = from.limit_impulse;
+    motor_impulse = from.motor_impulse;
+  }
+};
+
+/// A free row with what only the direct solver supports: dry friction, a servo, a limit on power and a ratchet.
+struct MachineRow : FreeRow {
+  float friction = 0;         ///< the most that it resists with, N
+  float motor_power = kHuge;  ///< W
+  float target = 0;           ///< of a servo, less the whole turns that the joint has made, m
+  float branch = 0;           ///< a servo measures an angle within half a turn of this one, rad
+  bool servo = false;
+  Ratchet ratchet = Ratchet::None;
+  float friction_load = 0;  ///< the mean over the last step, N
+
+  /// Returns the speed that the motor aims for, m/s. `h` is the sub-step, s.
+  [[nodiscard]] float aimed_speed(float coordinate, bool angular, float h) const;
+  /// Returns the most force that the motor's power allows it at a speed that is positive in the direction of that force
+  /// (m/s), when it acts for a time (s). N
+  [[nodiscard]] float force_within_power(float speed, float time) const;
 };
 
 /// A joint or link for one step. Arms and frames are in the principal axes of their bodies. A positive load pushes a
@@ -52,9 +80,19 @@ struct JointRecord {
   float demand = 0;     ///< the sub-steps that its mechanism asks for
   quat frame_a = kNoRotation;
   quat frame_b = kNoRotation;
-  std::array<FreeRow, JointKinds::kMaxFreeRows> free{};
+  std::array<FreeRow, kMaxSweptFreeRows> free{};
   float turn_rate = 0;                  ///< the rate by which its mechanism divides its sub-steps, rad/s
   std::array<Flywheel, 3> flywheels{};  ///< of a link, along the world's axes
+  /// If there are any, these take the place of `free`, and the iterative solver never gets the joint.
+  std::vector<MachineRow> machine_rows;
+  float ball_friction = 0;  ///< the most that a ball joint's friction resists with, N·m
+  vec3 ball_torque{0};      ///< the mean torque of that friction on b over the last step, N·m
+  ConstraintWork work;      ///< of the machine rows
+
+  [[nodiscard]] const FreeRow& free_row(int index) const {
+    return machine_rows.empty() ? free[index] : machine_rows[index];
+  }
+  [[nodiscard]] FreeRow& free_row(int index) { return machine_rows.empty() ? free[index] : machine_rows[index]; }
 
   void copy_loads(const JointRecord& from) {
     locked_loads = from.locked_loads;
@@ -62,15 +100,13 @@ struct JointRecord {
     demand = from.demand;
     turn_rate = from.turn_rate;
     flywheels = from.flywheels;
-    for (std::size_t index = 0; index < free.size(); ++index) {
-      FreeRow& row = free[index];
-      const FreeRow& other = from.free[index];
-      row.lower_load = other.lower_load;
-      row.upper_load = other.upper_load;
-      row.spring_load = other.spring_load;
-      row.motor_load = other.motor_load;
-      row.limit_impulse = other.limit_impulse;
-      row.motor_impulse = other.motor_impulse;
+    ball_torque = from.ball_torque;
+    work = from.work;
+    for (std::size_t index = 0; index < free.size(); ++index) free[index].copy_loads(from.free[index]);
+    for (std::size_t index = 0; index < machine_rows.size(); ++index) {
+      const MachineRow other = index < from.machine_rows.size() ? from.machine_rows[index] : MachineRow{};
+      machine_rows[index].copy_loads(other);
+      machine_rows[index].friction_load = other.friction_load;
     }
   }
 

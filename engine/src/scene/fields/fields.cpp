@@ -1,5 +1,6 @@
 #include "dynamics/joints/kinds.hpp"
 #include "scene/fields/field_parts.hpp"
+#include "scene/fields/machine_fields.hpp"
 
 namespace mulli {
 namespace {
@@ -9,7 +10,8 @@ using namespace scene;
 constexpr Words<3> kBodyTypes{"dynamic", "static", "kinematic"};
 constexpr Words<8> kMaterials{"plain", "wood", "steel", "stone", "rubber", "ice", "glass", "fabric"};
 constexpr Words<3> kBackdrops{"sky", "dark", "white"};
-constexpr Words<4> kJointTypes{"ball", "hinge", "slider", "weld"};
+constexpr Words<9> kJointTypes{"ball",        "hinge",     "slider", "weld", "general",
+                               "cylindrical", "universal", "planar", "wheel"};
 constexpr Words<3> kLinkTypes{"spring", "rod", "cable"};
 constexpr Words<8> kAggregateTypes{"triangle", "square", "cube", "web", "stick_figure", "rope", "blob", "jelly"};
 constexpr Words<2> kMatterTypes{"grains", "liquid"};
@@ -105,19 +107,23 @@ std::vector<Field> fields(ControlDef& def) {
       {"character", &def.character, "", {}, "The body that it makes walk or jump"},
       {"walk", &def.walk, "m/s", {}, "The character's velocity while the key is held"},
       {"jump", &def.jump, "", {}, "The character jumps while the key is held"},
+      {"target", &def.target, "", {}, "The joint's target while the key is held"},
+      {"steer", &def.steer, "rad", {}, "The wheel joint's steer while the key is held"},
+      {"brake", &def.brake, "N·m", {}, "The wheel joint's brake while the key is held"},
   };
 }
 
 std::vector<Field> fields(WorldDef& def) {
   return {
       {"gravity", &def.gravity, "m/s²", {}, "The acceleration of a free fall"},
-      {"wind", &def.wind, "m/s", {}, "On cloth and hair. It comes in gusts around this mean"},
+      {"wind", &def.wind, "m/s", {}, "On cloth, hair and bodies with air_drag. The first two get gusts"},
       {"rate", &def.rate, "Hz", {10, 1000}, "Steps a second"},
       {"broad_phase", choice(def.broad_phase, kBroadPhases), "", {}, "How nearby pairs are found. All agree"},
       {"contacts", choice(def.contacts, kContactModes), "", {}, "All of a pair's contacts at once, or one a step"},
       {"sleep", &def.sleep, "", {}, "Things at rest cost nothing until they are disturbed"},
       {"planar", &def.planar, "", {}, "Nothing moves along z, or turns but about z"},
       {"clock", &def.clock, "s", {}, "How far gusts and dances have run", Field::kState},
+      {"air_density", &def.air_density, "kg/m³", {0, 10}, "For bodies with air_drag"},
   };
 }
 
@@ -147,6 +153,12 @@ std::vector<Field> fields(BodyDef& def) {
       color(def.color),
       {"glass", &def.glass, "", {}, "Drawn see-through"},
       {"material", choice(def.material, kMaterials), "", {}, "Its texture and its sound"},
+      {"surface_velocity",
+       &def.surface_velocity,
+       "m/s",
+       {},
+       "Its surface slides as a conveyor's does. In its own axes"},
+      {"air_drag", &def.air_drag, "", {0, 2}, "1 is the drag, lift and buoyancy of real air, 0 a vacuum", dynamic},
       {"one_way", &def.one_way, "", {}, "It stops only what lands on its top"},
       {"sticky", &def.sticky, "", {}, "What presses on it is held fast"},
       {"stick_force",
@@ -312,20 +324,23 @@ std::vector<Field> fields(HairDef& def) {
 
 std::vector<Field> fields(JointDef& def) {
   const JointLayout& layout = layout_of(def.type);
+  // The spring and the limits of a wheel joint are on a slide, and its motor is on a turn.
   const bool slides = layout.slides();
-  const unsigned driven = only_if(layout.driven());
+  const bool pushes = def.type == JointType::Slider;
+  const unsigned driven = only_if(has_motor(def.type));
+  const unsigned limited = only_if(has_motor(def.type) || def.type == JointType::Ball);
   const std::string_view coordinate = slides ? "m" : "rad";
-  return {
+  std::vector<Field> all{
       name(def.name),
       {"type", choice(def.type, kJointTypes), "", {}, "What motion it allows", Field::kWritten},
       {"a", &def.a, "", {}, "The first body", Field::kRequired},
       {"b", &def.b, "", {}, "The second body. Left out, the world"},
       {"anchor", &def.anchor, "m", {}, "Where the bodies are joined, in the world", only_if(!def.frames)},
       {"axis", &def.axis, "", {}, "Of turning or sliding, in the world", only_if(!def.frames)},
-      {"limits", &def.limits, coordinate, {}, "Of a's turn or slide against b", only_if(layout.free() > 0)},
+      {"limits", &def.limits, coordinate, {}, "Of a's turn or slide against b", limited},
       {"cone", &def.cone, "rad", kHalfTurn, "How far the axis may swing", only_if(layout.has_cone())},
-      {"motor_speed", &def.motor_speed, slides ? "m/s" : "rad/s", {-30, 30}, "What the motor aims for", driven},
-      {"motor_force", &def.motor_force, slides ? "N" : "N·m", {0, 1e5F}, "The most it gives; 0 is no motor", driven},
+      {"motor_speed", &def.motor_speed, pushes ? "m/s" : "rad/s", {-30, 30}, "What the motor aims for", driven},
+      {"motor_force", &def.motor_force, pushes ? "N" : "N·m", {0, 1e5F}, "The most it gives; 0 is no motor", driven},
       {"stiffness", &def.stiffness, slides ? "N/m" : "N·m/rad", {0, 1e5F}, "Of a spring on the joint", driven},
       {"damping", &def.damping, slides ? "N·s/m" : "N·m·s/rad", {0, 1e4F}, "Of that spring", driven},
       {"rest", &def.rest, coordinate, {-3, 3}, "Where that spring is slack", driven},
@@ -335,6 +350,8 @@ std::vector<Field> fields(JointDef& def) {
       {"frames", &def.frames, "", {}, "Where it sits on each body, in place of anchor and axis", Field::kState},
       {"turns", &def.turns, "", {}, "The whole turns that a hinge has made", Field::kState},
   };
+  for (const Field& field : machine_fields(def)) all.push_back(field);
+  return all;
 }
 
 std::vector<Field> fields(JointFrames& frames) {
@@ -366,6 +383,7 @@ std::vector<Field> fields(LinkDef& def) {
   const unsigned spring = only_if(def.type == LinkType::Spring);
   const auto on_body = [](const LinkEnd& end) { return only_if(std::holds_alternative<BodyId>(end)); };
   const unsigned muscle = only_if(def.muscle_amplitude != 0);
+  const unsigned cable = only_if(def.type == LinkType::Cable);
   return {
       name(def.name),
       {"type", choice(def.type, kLinkTypes), "", {}, "A rod keeps its length; a cable only pulls", Field::kWritten},
@@ -384,6 +402,9 @@ std::vector<Field> fields(LinkDef& def) {
       {"radius", &def.radius, "m", {0.001F, 0.5F}, "Half its thickness"},
       {"collide_connected", &def.collide_connected, "", {}, "Whether its ends collide. Left out: if one is a body"},
       color(def.color),
+      {"via", &def.via, "", {}, "The eyelets and wheels that it runs through, from a to b", cable},
+      {"winch_speed", &def.winch_speed, "m/s", {-2, 2}, "How fast a winch at a reels it in", cable},
+      {"winch_force", &def.winch_force, "N", {1, 1e6F}, "The tension at which the winch stalls", cable},
   };
 }
 

@@ -78,14 +78,15 @@ template <int kSize, std::size_t kRows>
 void add_products(BlockStorage& matrix, const Coupling& coupling, const Vec6* jacobians,
                   const std::array<double, kRows>& gains) {
   const std::uint32_t count = coupling.count;
-  std::uint32_t pair = 0;
+  const std::uint32_t* bodies = coupling.all_bodies();
+  const std::uint32_t* block = coupling.all_blocks();
   for (std::uint32_t j = 0; j < count; ++j) {
     std::array<Vec6, kRows> scaled{};
     MULLI_UNROLL_SIX
     for (std::size_t k = 0; k < kRows; ++k) add_scaled<kSize>(scaled[k], jacobians[k * count + j], gains[k]);
-    add_block<kSize, true>(matrix.diagonal[coupling.bodies[j]], jacobians + j, count, scaled);
+    add_block<kSize, true>(matrix.diagonal[bodies[j]], jacobians + j, count, scaled);
     for (std::uint32_t i = 0; i < j; ++i)
-      add_block<kSize, false>(matrix.blocks[coupling.blocks[pair++]], jacobians + i, count, scaled);
+      add_block<kSize, false>(matrix.blocks[*block++], jacobians + i, count, scaled);
   }
 }
 

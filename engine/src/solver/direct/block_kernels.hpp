@@ -9,6 +9,7 @@
 
 namespace mulli {
 
+/// The most bodies that a Coupling holds by itself. A joint or a contact has no more.
 inline constexpr std::uint32_t kMaxRowBodies = 4;
 
 /// The bodies that one constraint moves, and the blocks of the matrix that it adds to.
@@ -16,6 +17,13 @@ struct Coupling {
   std::uint32_t count = 0;
   std::array<std::uint32_t, kMaxRowBodies> bodies{};  ///< in the order of elimination
   std::array<std::uint32_t, 6> blocks{};              ///< for the pairs of them: (0, 1), (0, 2), (1, 2), (0, 3)…
+  /// When there are more bodies, this points to them and then to their blocks, in storage that the constraint owns.
+  const std::uint32_t* overflow = nullptr;
+
+  [[nodiscard]] const std::uint32_t* all_bodies() const { return overflow != nullptr ? overflow : bodies.data(); }
+  [[nodiscard]] const std::uint32_t* all_blocks() const {
+    return overflow != nullptr ? overflow + count : blocks.data();
+  }
 };
 
 /// The upper triangle of a BlockMatrix, with its rows in the order of elimination.

@@ -59,6 +59,16 @@ Coupling BlockMatrix::coupling(std::span<const std::uint32_t> bodies) const {
   return result;
 }
 
+Coupling BlockMatrix::wide_coupling(std::vector<std::uint32_t>& storage) const {
+  const std::uint32_t count = count_of(storage);
+  if (count <= kMaxRowBodies) return coupling(storage);
+  std::ranges::sort(storage, {}, [&](std::uint32_t body) { return ranks_[body]; });
+  for (std::uint32_t j = 1; j < count; ++j) {
+    for (std::uint32_t i = 0; i < j; ++i) storage.push_back(block_of(storage[i], storage[j]));
+  }
+  return {.count = count, .overflow = storage.data()};
+}
+
 void BlockMatrix::set_identity() {
   if (!storage_.blocks.empty()) std::memset(storage_.blocks.data(), 0, storage_.blocks.size() * sizeof(Mat6));
   std::memset(storage_.diagonal.data(), 0, storage_.diagonal.size() * sizeof(Mat6));

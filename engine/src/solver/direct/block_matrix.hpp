@@ -14,6 +14,8 @@ class BlockMatrix {
 
   /// Every two of the bodies must be distinct, and among the analysed pairs.
   [[nodiscard]] Coupling coupling(std::span<const std::uint32_t> bodies) const;
+  /// Does the same for any number of bodies, which are given in `storage`. That has to outlast the coupling.
+  [[nodiscard]] Coupling wide_coupling(std::vector<std::uint32_t>& storage) const;
   /// Returns whether two bodies have a block, so that a constraint between them can be added.
   [[nodiscard]] bool couples(std::uint32_t a, std::uint32_t b) const;
 

@@ -1,5 +1,6 @@
 #include "solver/direct/contact_tracker.hpp"
 
+#include "dynamics/contacts/surface_velocity.hpp"
 #include "state/attachments.hpp"
 
 namespace mulli {
@@ -93,6 +94,10 @@ void ContactTracker::measure_again(DirectContact& direct, const MechanismBodies&
     static_cast<Pair&>(direct.contact) = fresh;
     direct.contact.force = {};
     return;
+  }
+  if (state_->any_conveyor) {
+    fresh.surface_velocity = surface_velocity_of(b, state_->details[old.body_b], fresh.normal) -
+                             surface_velocity_of(a, state_->details[old.body_a], fresh.normal);
   }
   fresh.approach = std::max(fresh.approach, old.approach);
   direct.contact = std::move(fresh);

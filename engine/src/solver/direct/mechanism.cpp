@@ -46,7 +46,7 @@ void Mechanism::prepare(const MechanismInputs& inputs, const MechanismMembers& m
   loaded_turn_ = 0;
   bodies_.reset(inputs.state, inputs.bodies, members.bodies, inputs.places, id);
   pairs_.clear();
-  joints_.reset(members.joints, members.has_loops, bodies_, pairs_);
+  joints_.reset(inputs.state, members.joints, members.has_loops, bodies_, pairs_);
   turn_rate_ = touches_ ? 0 : joints_.stored_turn_rate() / (1 + kPeakDecay * inputs.state.dt());
   has_loops_ = members.has_loops || (!members.joints.empty() && !members.contacts.empty());
   contacts_.reset(inputs.state, members.contacts, bodies_, pairs_);
@@ -210,6 +210,7 @@ void Mechanism::solve_after_kick(const SubStep& step) {
 void Mechanism::keep_results(const SubStep& step) {
   joints_.keep_states(system_);
   joints_.add_impulses(system_, 1);
+  joints_.add_work(system_, bodies_, step);
   contacts_.keep_loads(system_, step);
   if (mouse_joint_ != nullptr) {
     const SystemRow* rows = &system_.rows[first_grab_row_];

@@ -163,6 +163,11 @@ void MechanismBodies::keep_drifted_velocities() {
   }
 }
 
+void MechanismBodies::keep_solved_velocities() {
+  solved_velocities_.resize(count_ + 1);
+  for (std::uint32_t node = 1; node <= count_; ++node) solved_velocities_[node] = velocity(node);
+}
+
 Coupling MechanismBodies::coupling(const BlockMatrix& matrix, std::span<const std::uint32_t> nodes) const {
   std::array<std::uint32_t, kMaxRowBodies> bodies{};
   std::uint32_t count = 0;

@@ -56,6 +56,11 @@ class MechanismBodies {
   }
   /// Returns the velocity from before the present sub-step's kick, which unlike the kicked one obeys the constraints.
   [[nodiscard]] const Motion& last_velocity(std::uint32_t node) const { return nodes_[node].last_velocity; }
+  /// Returns the velocity that the last solve before `keep_solved_velocities` gave, or else that of the step's start.
+  [[nodiscard]] Motion solved_velocity(std::uint32_t node) const {
+    return is_dynamic(node) ? solved_velocities_[node] : velocity(node);
+  }
+  void keep_solved_velocities();
   /// Returns a body as it stands now, with its last velocity.
   [[nodiscard]] Body current_body(std::uint32_t slot, std::uint32_t node) const;
 
@@ -107,6 +112,7 @@ class MechanismBodies {
   [[nodiscard]] const vec3& predicted_spin(std::uint32_t node) const {
     return predicted_motions_[node].angular_velocity;
   }
+  [[nodiscard]] const vec3& predicted_turn(std::uint32_t node) const { return predicted_motions_[node].turn; }
   [[nodiscard]] const vec3& predicted_travel(std::uint32_t node) const { return predicted_motions_[node].travel; }
   [[nodiscard]] const quat& predicted_rotation(std::uint32_t node) const { return predicted_rotations_[node].rotation; }
 
@@ -141,6 +147,7 @@ class MechanismBodies {
   std::vector<Node> nodes_;
   std::vector<SolverBody> motions_;
   std::vector<SolverRotation> rotations_;
+  std::vector<Motion> solved_velocities_;  ///< by node; kept only for a mechanism whose work is summed
   std::vector<SolverBody> predicted_motions_;
   std::vector<SolverRotation> predicted_rotations_;
 };
@@ -154,7 +161,7 @@ class MechanismBodies {
     return;
   }
   std::uint32_t place = 0;
-  while (row.coupling->bodies[place] != node - 1) ++place;
+  for (const std::uint32_t* bodies = row.coupling->all_bodies(); bodies[place] != node - 1;) ++place;
   Vec6& jacobian = system.jacobian(row)[place];
   const Node& own = nodes_[node];
   const dvec3 turning = any_turns_ ? dvec3(angular) * own.angular_scale : dvec3(0);

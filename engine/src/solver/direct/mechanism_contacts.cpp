@@ -58,7 +58,8 @@ class RowBuilder {
   void add_friction() {
     const Contact& contact = direct.contact;
     const vec3 bitangent = glm::cross(contact.normal, contact.tangent);
-    const vec3 slip = direct.relative(vec3(0), [&](std::uint32_t node) { return bodies.last_velocity(node); });
+    const vec3 slip = direct.relative(vec3(0), [&](std::uint32_t node) { return bodies.last_velocity(node); }) +
+                      contact.surface_velocity;
     const std::uint32_t first = count_of(system.rows);
     add_sliding(contact.tangent);
     add_sliding(bitangent);
@@ -92,6 +93,7 @@ class RowBuilder {
   // surface has to be taken where b will be by then, or b would spiral outward.
   void add_sliding(const vec3& direction) {
     SystemRow& row = add(direction, vec3(0), vec3(0));
+    if (purpose != Purpose::Position) row.fixed_rate += glm::dot(direct.contact.surface_velocity, direction);
     if (direct.link != nullptr || purpose != Purpose::Velocity || !step.drifts) return;
     const std::uint32_t a = direct.ends[1].body;
     const vec3 shift =

@@ -170,6 +170,7 @@ void Mechanism::record_impacts(const SubStep& step, float time, double loss) {
           .isolated = joints_.empty() && count == 1},
          contact.normal * impact.impulse + impact.friction,
          static_cast<float>(loss) * impact.impulse / total});
+    impacts_.back().conveyor_work = -glm::dot(impact.friction, contact.surface_velocity);
   }
 }
 

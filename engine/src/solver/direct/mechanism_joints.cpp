@@ -17,22 +17,6 @@ constexpr double kLoopAngleGain = 1e3;
 constexpr double kStalledSpeed = 1e-3;
 constexpr double kMotorShare = 1e-4;
 
-/// The error of position that is left alone, in rad or as a share of a joint's arms. It is a hundred times their
-/// rounding.
-constexpr float kTolerance = 2e-5F;
-/// A drift that opens a joint by no more than this many tolerances a second is left uncorrected.
-constexpr float kNegligibleOpening = 2;  // 1/s
-
-/// A limit that is nearer than this many tolerances counts as reached.
-constexpr float kReached = 10;
-
-/// A joint that has been torn open closes no faster than this in each iteration, m/s or rad/s.
-constexpr float kMaxCorrection = 30;
-
-/// SHAKE has no solution once an arm turns by a radian or so in a sub-step. From this angle on, its correction is faded
-/// out, and the error is left to the solve for positions, which adds no speed. rad
-constexpr float kShakeAngle = 0.3F;
-
 float tolerance_of(const RowLayout& row, float length_tolerance) {
   return row.linear() ? length_tolerance : kTolerance;
 }
@@ -41,6 +25,20 @@ float tolerance_of(const RowLayout& row, float length_tolerance) {
 vec3 lever_a(const JointLayout& layout, const Jacobian& jacobian) {
   return layout.rows[0].measure == RowMeasure::Axis ? jacobian.arm_a + jacobian.gap : jacobian.arm_a;
 }
+
+/// Guesses the state of a row with a bounded force from its load in the last step.
+RowState guess_state(float load, float most) {
+  if (!(std::abs(load) > 0.99F * most)) return RowState::Holding;
+  return load > 0 ? RowState::AtUpper : RowState::AtLower;
+}
+
+float rate_of(const JacobianRow& row, const Motion& a, const Motion& b) {
+  return glm::dot(row.linear, b.linear - a.linear) + glm::dot(row.angular_b, b.angular) -
+         glm::dot(row.angular_a, a.angular);
+}
+
+/// Returns the row of the relative spin about one of the world's axes.
+JacobianRow spin_row(int axis) { return {vec3(0), mat3(1)[axis], mat3(1)[axis]}; }
 
 }  // namespace
 
@@ -59,24 +57,34 @@ class MechanismJoints::RowBuilder {
     for (int row = point_rows; row < layout().locked; ++row) add_locked(row, value(row));
     for (int row = layout().locked; row < layout().count; ++row) {
       const RowLayout& mode = layout().rows[row];
-      const FreeRow& free = joint().record->free[row - layout().locked];
+      const FreeRow& free = joint().record->free_row(row - layout().locked);
       if (mode.has_lower_limit() && free.lower == free.upper) {
         add_locked(row, value(row) - free.lower);
         continue;
       }
-      if (mode.has_lower_limit() && free.lower > -kHuge) add_limit(row, Role::Lower, value(row) - free.lower);
-      if (mode.has_upper_limit() && free.upper < kHuge) add_limit(row, Role::Upper, free.upper - value(row));
+      // A ratchet is a limit that is always reached.
+      const Ratchet ratchet = joint().machine ? machine_row(row).ratchet : Ratchet::None;
+      if (mode.has_lower_limit() && (free.lower > -kHuge || ratchet == Ratchet::Forward))
+        add_limit(row, Role::Lower, std::min(value(row) - free.lower, ratchet == Ratchet::Forward ? 0 : kHuge));
+      if (mode.has_upper_limit() && (free.upper < kHuge || ratchet == Ratchet::Backward))
+        add_limit(row, Role::Upper, std::min(free.upper - value(row), ratchet == Ratchet::Backward ? 0 : kHuge));
       if (purpose != Purpose::Velocity || step.weight == 0) continue;
       if (mode.has_spring() && free.stiffness + free.damping > 0) add_spring(row, free);
       if (mode.has_motor() && free.motor_force > 0) add_motor(row, free);
+      if (joint().machine && machine_row(row).friction > 0) add_friction(row);
     }
+    if (joint().machine && joint().record->ball_friction > 0 && purpose == Purpose::Velocity && step.weight > 0)
+      add_ball_friction();
   }
 
  private:
   [[nodiscard]] const JointState& joint() const { return owner.joints_[index]; }
   [[nodiscard]] const JointLayout& layout() const { return layout_of(joint().kind); }
   [[nodiscard]] float value(int row) const { return joint().jacobian.rows[row].value; }
-  [[nodiscard]] const FreeRowState& state(int row) const { return joint().free[row - layout().locked]; }
+  [[nodiscard]] const FreeRowState& state(int row) const { return owner.free_state(joint(), row - layout().locked); }
+  [[nodiscard]] const MachineRow& machine_row(int row) const {
+    return joint().record->machine_rows[row - layout().locked];
+  }
 
   SystemRow& add(int row, Role role) {
     owner.tags_.push_back({index, static_cast<std::uint8_t>(row), role});
@@ -90,8 +98,8 @@ class MechanismJoints::RowBuilder {
   }
 
   [[nodiscard]] double gain(bool angular) const {
-    return std::max((angular && owner.has_loops_ ? kLoopAngleGain : kJointGain) * bodies.scale(angular),
-                    owner.motor_load_ * step.h * (1 / kStalledSpeed));
+    return owner.rigid_gain((angular && owner.has_loops_ ? kLoopAngleGain : kJointGain) * bodies.scale(angular),
+                            step.h);
   }
 
   [[nodiscard]] float closing_rate(float error) const {
@@ -137,51 +145,116 @@ class MechanismJoints::RowBuilder {
     added.gain = std::min(added.gain, gain);
   }
 
-  void add_motor(int row, const FreeRow& free) {
-    SystemRow& added = add(row, Role::Motor);
+  /// Adds a row that gives at most a force, N or N·m.
+  SystemRow& add_bounded(int row, Role role, float force, RowState guess) {
+    SystemRow& added = add(row, role);
     bodies.make_rigid(system, added, kJointGain / kMotorShare * bodies.scale(!layout().rows[row].linear()));
     added.gain *= kMotorShare;
-    added.target = free.motor_speed;
-    added.upper = std::min(double{free.motor_force} * step.weight * step.h, kUnbounded);
+    added.upper = std::min(double{force} * step.weight * step.h, kUnbounded);
     added.lower = -added.upper;
-    added.state = state(row).motor;
+    added.state = guess;
+    return added;
+  }
+
+  // A motor puts power in only by pushing the way that it aims, so a limit on power leaves its braking alone.
+  void add_motor(int row, const FreeRow& free) {
+    SystemRow& added = add_bounded(row, Role::Motor, free.motor_force, state(row).motor);
+    added.target = free.motor_speed;
+    if (!joint().machine) return;
+    const MachineRow& machine = machine_row(row);
+    added.target = machine.aimed_speed(value(row), !layout().rows[row].linear(), step.h);
+    if (machine.motor_power == kHuge || added.target == 0) return;
+    const float way = added.target > 0 ? 1 : -1;
+    const float speed =
+        rate_of(joint().jacobian.rows[row], bodies.solved_velocity(joint().a), bodies.solved_velocity(joint().b));
+    const float time = step.weight * step.h;
+    (way > 0 ? added.upper : added.lower) = way * machine.force_within_power(way * speed, time) * time;
+  }
+
+  void add_friction(int row) { add_bounded(row, Role::Friction, machine_row(row).friction, state(row).friction); }
+
+  // The torque is bounded by a ball, so it opposes the relative spin about whatever axis that has.
+  void add_ball_friction() {
+    constexpr float kSlidingSpin = 1e-3F;  // rad/s
+    const std::uint32_t first = count_of(system.rows);
+    double gain = kJointGain * bodies.scale(true);
+    for (std::uint8_t axis = 0; axis < 3; ++axis) {
+      owner.tags_.push_back({index, axis, Role::BallFriction});
+      SystemRow& added = system.add_row(joint().coupling);
+      bodies.add_term(system, added, joint().a, vec3(0), -spin_row(axis).angular_a, purpose);
+      bodies.add_term(system, added, joint().b, vec3(0), spin_row(axis).angular_b, purpose);
+      added.state = RowState::InGroup;
+      if (const double response = system.response(added); response > 0) gain = std::min(gain, kJointGain / response);
+    }
+    for (SystemRow& added : std::span(system.rows).subspan(first)) added.gain = gain;
+    const vec3 spin = bodies.solved_velocity(joint().b).angular - bodies.solved_velocity(joint().a).angular;
+    system.groups.push_back({.first = first,
+                             .count = 3,
+                             .limit = joint().record->ball_friction * step.weight * step.h,
+                             .slip = length_squared(spin) > square(kSlidingSpin) ? spin : vec3(0)});
   }
 };
 
-void MechanismJoints::reset(std::span<Edge* const> edges, bool has_loops, MechanismBodies& bodies,
-                            std::vector<NodePair>& pairs) {
+double MechanismJoints::rigid_gain(double gain, float h) const {
+  return std::max(gain, motor_load_ * h * (1 / kStalledSpeed));
+}
+
+void MechanismJoints::add_joint(const Edge& edge, MechanismBodies& bodies, std::vector<NodePair>& pairs) {
+  auto* record = static_cast<JointRecord*>(edge.record);
+  JointState& joint =
+      joints_.emplace_back(JointState{record, edge.kind, bodies.node_of(edge.a), bodies.node_of(edge.b)});
+  const JointLayout& layout = layout_of(joint.kind);
+  if (layout.is_link()) joint.link = link_count_++;
+  const float size = glm::length(record->arm_a) + glm::length(record->arm_b) + glm::length(record->offset);
+  joint.tolerance = kTolerance * std::max(size / 2, kSmallestJoint);
+  joint.first_free = count_of(free_states_);
+  joint.machine = !record->machine_rows.empty();
+  for (int row = 0; row < layout.free(); ++row) {
+    const FreeRow& free = record->free_row(row);
+    motor_load_ = std::max(motor_load_, std::abs(free.motor_load));
+    free_states_.push_back({free.lower_load > 0, free.upper_load > 0, guess_state(free.motor_load, free.motor_force)});
+    if (joint.machine)
+      free_states_.back().friction =
+          guess_state(record->machine_rows[row].friction_load, record->machine_rows[row].friction);
+  }
+  if (joint.machine) {
+    sums_work_ = true;
+    record->work = {};
+    record->ball_torque = vec3(0);
+  }
+  if (bodies.is_dynamic(joint.a) && bodies.is_dynamic(joint.b)) pairs.emplace_back(joint.a - 1, joint.b - 1);
+}
+
+void MechanismJoints::reset(const WorldState& state, std::span<Edge* const> edges, bool has_loops,
+                            MechanismBodies& bodies, std::vector<NodePair>& pairs) {
   joints_.clear();
+  free_states_.clear();
+  transmissions_.clear();
   link_count_ = 0;
   has_loops_ = has_loops;
+  sums_work_ = false;
   motor_load_ = 0;
   for (const Edge* edge : edges) {
-    auto* record = static_cast<JointRecord*>(edge->record);
-    JointState& joint =
-        joints_.emplace_back(JointState{record, edge->kind, bodies.node_of(edge->a), bodies.node_of(edge->b)});
-    const JointLayout& layout = layout_of(joint.kind);
-    if (layout.is_link()) joint.link = link_count_++;
-    // A step's travel is rounded too, so no joint is taken to be smaller than 5 cm.
-    const float size = glm::length(record->arm_a) + glm::length(record->arm_b) + glm::length(record->offset);
-    joint.tolerance = kTolerance * std::max(size / 2, 0.05F);
-    for (int row = 0; row < layout.free(); ++row) {
-      const FreeRow& free = record->free[row];
-      motor_load_ = std::max(motor_load_, std::abs(free.motor_load));
-      joint.free[row] = {free.lower_load > 0, free.upper_load > 0};
-      if (std::abs(free.motor_load) > 0.99F * free.motor_force)
-        joint.free[row].motor = free.motor_load > 0 ? RowState::AtUpper : RowState::AtLower;
+    if (edge->kind != RowKind::Transmission) {
+      add_joint(*edge, bodies, pairs);
+    } else if (edge->index == 0) {
+      transmissions_.add(*static_cast<Transmission*>(edge->record), state, bodies, pairs, link_count_);
+      sums_work_ = true;
     }
-    if (bodies.is_dynamic(joint.a) && bodies.is_dynamic(joint.b)) pairs.emplace_back(joint.a - 1, joint.b - 1);
   }
+  if (sums_work_) bodies.keep_solved_velocities();
 }
 
 void MechanismJoints::couple(const BlockMatrix& matrix, const MechanismBodies& bodies) {
   for (JointState& joint : joints_) joint.coupling = bodies.coupling(matrix, std::array{joint.a, joint.b});
+  transmissions_.couple(matrix, bodies);
 }
 
 void MechanismJoints::load_flywheels(GeometricDamping& damping) const {
   for (const JointState& joint : joints_) {
     if (joint.link != kNone) damping.flywheels_of_link(joint.link) = joint.record->flywheels;
   }
+  transmissions_.load_flywheels(damping);
 }
 
 void MechanismJoints::evaluate(const MechanismBodies& bodies, float time) {
@@ -191,17 +264,18 @@ void MechanismJoints::evaluate(const MechanismBodies& bodies, float time) {
                    bodies.motion(joint.b).travel - bodies.motion(joint.a).travel, time},
                   joint.jacobian);
   }
+  transmissions_.evaluate(bodies, time);
 }
 
 float MechanismJoints::position_error() const {
-  float largest = 0;
+  float largest = transmissions_.position_error();
   for (const JointState& joint : joints_) {
     const JointLayout& layout = layout_of(joint.kind);
     for (int row = 0; row < layout.count; ++row) {
       const float value = joint.jacobian.rows[row].value;
       float error = std::abs(value);
       if (row >= layout.locked) {
-        const FreeRow& free = joint.record->free[row - layout.locked];
+        const FreeRow& free = joint.record->free_row(row - layout.locked);
         error = std::max(free.lower - value, value - free.upper);
       }
       const float tolerance = tolerance_of(layout.rows[row], joint.tolerance);
@@ -212,23 +286,25 @@ float MechanismJoints::position_error() const {
 }
 
 bool MechanismJoints::is_strained(const RowSystem& system, float h) const {
-  double asked = 0;
-  double remaining = 0;
+  Strain strain;
+  transmissions_.add_strain(system, h, strain);
   for (std::size_t index = 0; index < tags_.size(); ++index) {
     const SystemRow& row = system.rows[index];
     if (row.impulse == 0) continue;
     const JointState& joint = joints_[tags_[index].joint];
     const double scale = h / tolerance_of(layout_of(joint.kind).rows[tags_[index].row], joint.tolerance);
-    asked = std::max(asked, std::abs(row.target) * scale);
-    remaining = std::max(remaining, std::abs(row.error) * scale);
+    strain.asked = std::max(strain.asked, std::abs(row.target) * scale);
+    strain.remaining = std::max(strain.remaining, std::abs(row.error) * scale);
   }
-  return remaining > std::max(asked / 2, 1.0);
+  return strain.remaining > std::max(strain.asked / 2, 1.0);
 }
 
 void MechanismJoints::add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose) {
   tags_.clear();
   for (std::uint32_t index = 0; index < joints_.size(); ++index)
     RowBuilder{*this, system, bodies, step, purpose, index}.add_all();
+  const double gain = rigid_gain(kJointGain * std::max(bodies.scale(false), bodies.scale(true)), step.h);
+  transmissions_.add_rows(system, bodies, step, purpose, gain);
 }
 
 // The linear rows of a joint are at right angles to each other.
@@ -239,7 +315,8 @@ void MechanismJoints::add_loads(const RowSystem* system, GeometricDamping& dampi
     const JointLayout& layout = layout_of(joint.kind);
     double squared = 0;
     for (; system != nullptr && next < tags_.size() && tags_[next].joint == index; ++next) {
-      if (layout.rows[tags_[next].row].linear()) squared += system->rows[next].impulse * system->rows[next].impulse;
+      if (tags_[next].role != Role::BallFriction && layout.rows[tags_[next].row].linear())
+        squared += system->rows[next].impulse * system->rows[next].impulse;
     }
     joint.impulse = static_cast<float>(std::sqrt(squared));
     const Jacobian& jacobian = joint.jacobian;
@@ -250,6 +327,7 @@ void MechanismJoints::add_loads(const RowSystem* system, GeometricDamping& dampi
     damping.add_link_load(joint.link, joint.coupling, {joint.a, joint.b}, {jacobian.arm_a, jacobian.arm_b},
                           jacobian.gap, joint.impulse);
   }
+  transmissions_.add_loads(system, damping);
 }
 
 void MechanismJoints::aim_at_solution(RowSystem& system) const {
@@ -257,6 +335,7 @@ void MechanismJoints::aim_at_solution(RowSystem& system) const {
     SystemRow& row = system.rows[index];
     if (tags_[index].role <= Role::Upper && row.state == RowState::Holding) row.target = row.rate();
   }
+  transmissions_.aim_at_solution(system);
 }
 
 bool MechanismJoints::update_motor_load(const RowSystem& system, float h) {
@@ -266,8 +345,7 @@ bool MechanismJoints::update_motor_load(const RowSystem& system, float h) {
     const SystemRow& row = system.rows[index];
     if (tags_[index].role == Role::Motor)
       motor_load_ = std::max(motor_load_, static_cast<float>(std::abs(row.impulse)) / h);
-    yields = yields || (tags_[index].role != Role::Motor && tags_[index].role != Role::Spring &&
-                        std::abs(row.impulse) > row.gain * kStalledSpeed);
+    yields = yields || (tags_[index].role <= Role::Upper && std::abs(row.impulse) > row.gain * kStalledSpeed);
   }
   return yields && motor_load_ > allowed;
 }
@@ -275,32 +353,69 @@ bool MechanismJoints::update_motor_load(const RowSystem& system, float h) {
 void MechanismJoints::keep_states(const RowSystem& system) {
   for (std::size_t index = 0; index < tags_.size(); ++index) {
     const auto [joint, row, role] = tags_[index];
-    if (role == Role::Locked || role == Role::Spring) continue;
-    FreeRowState& free = joints_[joint].free[row - layout_of(joints_[joint].kind).locked];
+    if (role == Role::Locked || role == Role::Spring || role == Role::BallFriction) continue;
+    FreeRowState& free = free_state(joints_[joint], row - layout_of(joints_[joint].kind).locked);
     const RowState state = system.rows[index].state;
-    if (role == Role::Motor) {
-      free.motor = state;
+    if (role == Role::Motor || role == Role::Friction) {
+      (role == Role::Motor ? free.motor : free.friction) = state;
     } else {
       (role == Role::Lower ? free.at_lower : free.at_upper) = state == RowState::Holding;
     }
   }
+  transmissions_.keep_states(system);
 }
 
 void MechanismJoints::add_impulses(const RowSystem& system, double share) {
   for (std::size_t index = 0; index < tags_.size(); ++index) {
     JointState& joint = joints_[tags_[index].joint];
+    const auto impulse = static_cast<float>(system.rows[index].impulse * share);
     const int free = tags_[index].row - layout_of(joint.kind).locked;
-    (free < 0 ? joint.locked_impulses[tags_[index].row]
-              : joint.free[free].impulses[static_cast<std::size_t>(tags_[index].role)]) +=
-        static_cast<float>(system.rows[index].impulse * share);
+    if (tags_[index].role == Role::BallFriction) {
+      joint.record->ball_torque[tags_[index].row] += impulse;  // `store` turns the sum into a mean
+    } else if (free < 0) {
+      joint.locked_impulses[tags_[index].row] += impulse;
+    } else {
+      free_state(joint, free).impulses[static_cast<std::size_t>(tags_[index].role)] += impulse;
+    }
+  }
+  transmissions_.add_impulses(system, share);
+}
+
+// An impulse P that acts while a rate goes from u₀ to u₁ does the work P·(u₀ + u₁)/2. A motor that aims at no speed is
+// a brake. Of a spring's impulse only the damper's part counts, since the rest is stored.
+void MechanismJoints::add_row_work(const Tag& tag, double impulse, const MechanismBodies& bodies, const SubStep& step) {
+  const JointState& joint = joints_[tag.joint];
+  const JacobianRow row = tag.role == Role::BallFriction ? spin_row(tag.row) : joint.jacobian.rows[tag.row];
+  const float rate = rate_of(row, bodies.velocity(joint.a), bodies.velocity(joint.b));
+  const float mean = (rate_of(row, bodies.solved_velocity(joint.a), bodies.solved_velocity(joint.b)) + rate) / 2;
+  const float work = static_cast<float>(impulse) * mean;
+  ConstraintWork& sums = joint.record->work;
+  if (tag.role <= Role::Upper) {
+    sums.impacts -= work;
+  } else if (tag.role >= Role::Friction) {
+    sums.friction -= work;
+  } else if (const MachineRow& free = joint.record->machine_rows[tag.row - layout_of(joint.kind).locked];
+             tag.role == Role::Spring) {
+    sums.damping += free.damping * rate * mean * step.weight * step.h;
+  } else {
+    free.motor_speed != 0 ? sums.motors += work : sums.friction -= work;
   }
 }
 
+void MechanismJoints::add_work(const RowSystem& system, MechanismBodies& bodies, const SubStep& step) {
+  if (!sums_work_) return;
+  for (std::size_t index = 0; index < tags_.size(); ++index) {
+    if (joints_[tags_[index].joint].machine && tags_[index].role != Role::Locked)
+      add_row_work(tags_[index], system.rows[index].impulse, bodies, step);
+  }
+  transmissions_.add_work(system, bodies);
+  bodies.keep_solved_velocities();
+}
+
 MechanismJoints::Turning MechanismJoints::measure_turning(const MechanismBodies& bodies, double action) {
-  double levers = action;
-  float fastest_arm = 0;
-  double turning = 0;
-  float fastest = 0;
+  TurningSums sums{action};
+  transmissions_.add_turning(bodies, sums);
+  auto [levers, turning, fastest_arm, fastest] = sums;
   for (JointState& joint : joints_) {
     const Jacobian& jacobian = joint.jacobian;
     const Motion a = bodies.velocity(joint.a);
@@ -325,19 +440,19 @@ MechanismJoints::Turning MechanismJoints::measure_turning(const MechanismBodies&
     if (lever > joint.tolerance / kTolerance / 100) fastest_arm = std::max(fastest_arm, joint.turning);
     fastest = std::max({fastest, joint.turning, length_squared(a.angular), length_squared(b.angular)});
   }
-  const auto rate = [&](double over) { return static_cast<float>(over > 0 ? std::sqrt(turning / over) : 0); };
+  const auto rate = [sum = turning](double over) { return static_cast<float>(over > 0 ? std::sqrt(sum / over) : 0); };
   return {std::sqrt(fastest), std::sqrt(fastest_arm), rate(levers), rate(2 * action)};
 }
 
 // This is one Newton step of SHAKE. It cancels the error that this drift would add, and takes back a little of what
 // earlier steps have left. A larger error is left to the solve for positions, since through velocities it adds energy.
 bool MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, const SubStep& step) {
-  bool opens = false;
+  bool opens = transmissions_.aim_at_prediction(system, bodies, step);
   Jacobian predicted;
   std::uint32_t evaluated = kNone;
   for (std::size_t index = 0; index < tags_.size(); ++index) {
     const Tag& tag = tags_[index];
-    if (tag.role == Role::Spring || tag.role == Role::Motor) continue;
+    if (tag.role > Role::Upper) continue;
     const JointState& joint = joints_[tag.joint];
     if (std::exchange(evaluated, tag.joint) != tag.joint) {
       evaluate_rows(joint.kind, *joint.record,
@@ -360,7 +475,7 @@ bool MechanismJoints::aim_at_prediction(RowSystem& system, const MechanismBodies
 }
 
 float MechanismJoints::stored_turn_rate() const {
-  float rate = 0;
+  float rate = transmissions_.stored_turn_rate();
   for (const JointState& joint : joints_) rate = std::max(rate, joint.record->turn_rate);
   return rate;
 }
@@ -373,19 +488,22 @@ void MechanismJoints::store(GeometricDamping& damping, float dt, float demand, f
     record.turn_rate = turn_rate;
     for (int row = 0; row < layout.locked; ++row) record.locked_loads[row] = joint.locked_impulses[row] / dt;
     for (int row = 0; row < layout.free(); ++row) {
-      const auto [locked, lower, upper, spring, motor] = joint.free[row].impulses;
-      FreeRow& free = record.free[row];
+      const auto [locked, lower, upper, spring, motor, friction] = free_state(joint, row).impulses;
+      FreeRow& free = record.free_row(row);
       free.lower_load = (lower + std::max(locked, 0.0F)) / dt;
       free.upper_load = -(upper + std::min(locked, 0.0F)) / dt;
       free.spring_load = spring / dt;
       free.motor_load = motor / dt;
       free.limit_impulse = locked + lower + upper;
       free.motor_impulse = motor;
+      if (joint.machine) record.machine_rows[row].friction_load = friction / dt;
     }
+    if (joint.machine) record.ball_torque /= dt;
     if (joint.link == kNone) continue;
     record.mean_load = layout.locked > 0 ? record.locked_loads[0] : record.free[0].limit_load();
     record.flywheels = damping.flywheels_of_link(joint.link);
   }
+  transmissions_.store(damping, dt, demand, turn_rate);
 }
 
 }  // namespace mulli

@@ -1,18 +1,19 @@
 #pragma once
 
 #include "dynamics/joints/jacobian.hpp"
-#include "solver/direct/geometric_damping.hpp"
+#include "solver/direct/mechanism_transmissions.hpp"
 
 namespace mulli {
 
-/// The joints, rods and cables of one mechanism, as rows of its RowSystem.
+/// The joints, gears, rods and cables of one mechanism, as rows of its RowSystem.
 class MechanismJoints {
  public:
   /// Also appends the pairs of the system's bodies that the joints couple.
-  void reset(std::span<Edge* const> edges, bool has_loops, MechanismBodies& bodies, std::vector<NodePair>& pairs);
+  void reset(const WorldState& state, std::span<Edge* const> edges, bool has_loops, MechanismBodies& bodies,
+             std::vector<NodePair>& pairs);
   /// Follows the analysis of the matrix.
   void couple(const BlockMatrix& matrix, const MechanismBodies& bodies);
-  [[nodiscard]] bool empty() const { return joints_.empty(); }
+  [[nodiscard]] bool empty() const { return joints_.empty() && transmissions_.empty(); }
   [[nodiscard]] std::uint32_t link_count() const { return link_count_; }
   void load_flywheels(GeometricDamping& damping) const;
 
@@ -33,6 +34,9 @@ class MechanismJoints {
   void keep_states(const RowSystem& system);
   /// Adds a share of the solved impulses to the totals of the step.
   void add_impulses(const RowSystem& system, double share);
+  /// Adds the work of a solve's impulses to the records of machine rows and transmissions. The bodies have to have the
+  /// velocities of that solve.
+  void add_work(const RowSystem& system, MechanismBodies& bodies, const SubStep& step);
 
   /// How fast a mechanism turns, rad/s.
   struct Turning {
@@ -61,12 +65,13 @@ class MechanismJoints {
   [[nodiscard]] float stored_turn_rate() const;
 
  private:
-  enum class Role : std::uint8_t { Locked, Lower, Upper, Spring, Motor };
+  /// Those up to Upper are rigid. A ball joint's friction has one row for each of the world's axes.
+  enum class Role : std::uint8_t { Locked, Lower, Upper, Spring, Motor, Friction, BallFriction };
 
   /// Says what a row of the system is.
   struct Tag {
     std::uint32_t joint = 0;
-    std::uint8_t row = 0;  ///< in the joint's layout
+    std::uint8_t row = 0;  ///< in the joint's layout, or the axis of a BallFriction
     Role role = Role::Locked;
   };
 
@@ -74,7 +79,8 @@ class MechanismJoints {
     bool at_lower = false;
     bool at_upper = false;
     RowState motor = RowState::Holding;
-    std::array<float, 5> impulses{};  ///< by Role: over the step so far, N·s
+    RowState friction = RowState::Holding;
+    std::array<float, 6> impulses{};  ///< by Role: over the step so far, N·s
   };
 
   struct JointState {
@@ -89,14 +95,27 @@ class MechanismJoints {
     Coupling coupling;
     Jacobian jacobian;
     std::array<float, kMaxJointRows> locked_impulses{};  ///< over the step so far, N·s
-    std::array<FreeRowState, JointKinds::kMaxFreeRows> free{};
+    std::uint32_t first_free = 0;                        ///< in `free_states_`
+    bool machine = false;                                ///< whether its record has machine rows
   };
+
+  /// Takes the index of a row among the joint's free ones.
+  [[nodiscard]] FreeRowState& free_state(const JointState& joint, int free) {
+    return free_states_[joint.first_free + free];
+  }
+  void add_joint(const Edge& edge, MechanismBodies& bodies, std::vector<NodePair>& pairs);
+  /// Raises the gain of a rigid row to what a stalled motor needs, kg or kg·m².
+  [[nodiscard]] double rigid_gain(double gain, float h) const;
+  void add_row_work(const Tag& tag, double impulse, const MechanismBodies& bodies, const SubStep& step);
 
   /// Adds the rows of one joint.
   class RowBuilder;
 
   std::vector<JointState> joints_;
-  std::vector<Tag> tags_;  ///< by row of the system
+  std::vector<FreeRowState> free_states_;
+  std::vector<Tag> tags_;                 ///< by row of the system
+  MechanismTransmissions transmissions_;  ///< whose rows follow those of the joints
+  bool sums_work_ = false;                ///< whether there are any machine rows or transmissions
   std::uint32_t link_count_ = 0;
   bool has_loops_ = false;
   float motor_load_ = 0;  ///< the highest in this step or the last, N or N·m

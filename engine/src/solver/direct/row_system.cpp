@@ -110,8 +110,9 @@ void RowSystem::solve_linearised() {
     const Vec6* jacobian = &jacobians_[row.jacobian];
     const double impulse = row.impulse;
     Vec6* change = change_.data();
+    const std::uint32_t* bodies = coupling.all_bodies();
     for (std::uint32_t i = 0, count = coupling.count; i < count; ++i)
-      add_scaled(change[coupling.bodies[i]], jacobian[i], impulse);
+      add_scaled(change[bodies[i]], jacobian[i], impulse);
   }
   matrix.solve(change_);
   for (SystemRow& row : rows) set_error(row, row.error + apply_jacobian(row, change_));

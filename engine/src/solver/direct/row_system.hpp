@@ -16,7 +16,7 @@ enum class RowState : std::uint8_t {
   InGroup,  ///< Its RowGroup bounds it.
 };
 
-/// One scalar constraint on up to four bodies. With error = rate − target, its impulse is
+/// One scalar constraint on any number of bodies. With error = rate − target, its impulse is
 /// clamp(preload − gain × error, lower, upper). A very large gain makes it rigid, and a physical one a damper.
 struct SystemRow {
   // Without a constructor, each new row is cleared by a string instruction, which takes longer than filling it in.
@@ -156,8 +156,9 @@ inline double RowSystem::response(const SystemRow& row) const {
 [[gnu::always_inline]] inline double RowSystem::apply_jacobian(const SystemRow& row,
                                                                std::span<const Vec6> velocities) const {
   DoublePair sums{};
+  const std::uint32_t* bodies = row.coupling->all_bodies();
   for (std::uint32_t i = 0; i < row.coupling->count; ++i)
-    sums += pair_products(jacobians_[row.jacobian + i], velocities[row.coupling->bodies[i]]);
+    sums += pair_products(jacobians_[row.jacobian + i], velocities[bodies[i]]);
   return sums[0] + sums[1];
 }
 

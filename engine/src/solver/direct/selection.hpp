@@ -7,7 +7,7 @@ namespace mulli {
 /// What one mechanism is made of.
 struct MechanismMembers {
   std::span<const std::uint32_t> bodies;  ///< slots
-  std::span<Edge* const> joints;
+  std::span<Edge* const> joints;          ///< with the edges of transmissions
   std::span<Edge* const> contacts;
   bool has_loops = false;  ///< whether its joints form a loop, which may pass through the ground
   bool anchored = false;   ///< whether it is jointed to something that is not dynamic

@@ -15,7 +15,7 @@ HWY_INLINE std::array<Wide, 4> unpack(const Wide4& group) { return {group.xyz.x,
 /// The normal rows of a manifold span only three freedoms: parting at the centre, and tilting along each tangent. The
 /// point at (u, v) moves at (1, u, v) · (those three), so the points are solved in that small space and the bodies
 /// are touched once.
-template <int kPoints>
+template <int kPoints, bool kConveyor = false>
 struct ContactBundle {
   static constexpr std::size_t kRecordBytes = sizeof(ContactConstraint);
 
@@ -53,6 +53,7 @@ struct ContactBundle {
   Wide total_u, total_v;  ///< the same of friction, less the present impulses
   Wide rolling_arm, rolling_mass;
   Wide3 rolling;
+  [[no_unique_address]] If<kConveyor, Wide3> surface_velocity;
 
   [[nodiscard]] HWY_INLINE Wide3 bitangent() const { return cross(normal, tangent); }
 
@@ -172,6 +173,7 @@ struct ContactBundle {
       spread.twist = grip.w * context.h;
     }
     rolling = select(rolling_arm > 0.0F, gather(records, &ContactConstraint::rolling_torque).xyz * context.h, zero3());
+    if constexpr (kConveyor) surface_velocity = gather(records, &ContactConstraint::surface_velocity).xyz;
     // The masses ignore the shift. Within a fifth of the arm, they are still right to a factor that the sweeps bear.
     max_shift = 0.2F * length(arm_a);
     shift_u = shift_v = total = 0.0F;
@@ -265,7 +267,8 @@ struct ContactBundle {
 
   /// Returns the speeds of friction's freedoms, as they will be once `pushes` has been applied.
   [[nodiscard]] HWY_INLINE Friction slip_after(const Twist& a, const Twist& b, const Wide3& pushes) const {
-    const Wide3 velocity = relative(a, b);
+    Wide3 velocity = relative(a, b);
+    if constexpr (kConveyor) velocity += surface_velocity;
     const Wide spin_a = dot(a.angular, normal);
     Wide3 speeds{dot(velocity, tangent) + spin_a * shift_v + u_from_parting * pushes.x,
                  dot(velocity, bitangent()) - spin_a * shift_u + v_from_parting * pushes.x, 0.0F};
@@ -431,6 +434,7 @@ struct GrainBundle {
 void set_contact_kernels(Kernels& kernels) {
   set_kernel<ContactBundle<4>>(kernels, RowKind::Manifold);
   set_kernel<ContactBundle<1>>(kernels, RowKind::Point);
+  set_kernel<ContactBundle<4, true>>(kernels, RowKind::Conveyor);
   set_kernel<GrainBundle>(kernels, RowKind::Grain);
 }
 

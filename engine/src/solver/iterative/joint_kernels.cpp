@@ -444,9 +444,14 @@ struct JointBundle {
   }
 };
 
+template <class Kind>
+void set_kernel_if_swept(Kernels& kernels) {
+  if constexpr (Kind::kLayout.free() <= kMaxSweptFreeRows) set_kernel<JointBundle<Kind>>(kernels, kKindOf<Kind>);
+}
+
 template <class... Kinds>
 void set_kernels(Kernels& kernels, KindList<Kinds...>) {
-  (set_kernel<JointBundle<Kinds>>(kernels, kKindOf<Kinds>), ...);
+  (set_kernel_if_swept<Kinds>(kernels), ...);
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ void LinkRows::solve(Pass pass, BatchBodies& bodies, const SolverContext& contex
             : solve_unilateral<Pass::Relax>(row.impulse, gap, speed, row.mass, size, context.contact, context.h);
     if (change == 0 && row.impulse == 0 && row.slide == vec3(0)) continue;
     row.apply(bodies, n * change);
-    const vec3 velocity = row.velocity(bodies);
+    const vec3 velocity = row.velocity(bodies) + row.source->contact.surface_velocity;
     vec3 wanted = row.slide - (velocity - n * glm::dot(velocity, n)) * row.slide_mass;
     const float limit = row.source->contact.friction * row.impulse;
     if (length_squared(wanted) > limit * limit) wanted *= limit / glm::length(wanted);

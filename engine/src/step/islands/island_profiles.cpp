@@ -8,6 +8,16 @@
 #include <algorithm>
 
 namespace mulli {
+namespace {
+
+void profile_transmission(const Edge& edge, IslandProfile& profile) {
+  const Transmission& transmission = *static_cast<const Transmission*>(edge.record);
+  profile.joints += edge.index == 0 ? 1 : 0;
+  profile.demand = std::max(profile.demand, transmission.demand);
+  profile.restless = profile.restless || transmission.winch_speed != 0;
+}
+
+}  // namespace
 
 IslandProfile& Islands::PartialProfiles::operator[](std::uint32_t island) {
   std::uint32_t& at = recent_[island % recent_.size()];
@@ -108,16 +118,20 @@ void Islands::profile_spring(const WorldState& state, const Edge& edge, IslandPr
   profile.demand = std::max(profile.demand, demand_of_spring(modes, state.dt()));
 }
 
+void Islands::profile_joint_spring(const FreeRow& row, float dt, IslandProfile& profile, Task& task) {
+  const float demand = demand_of_spring(joint_spring_modes(row), dt);
+  profile.demand = std::max(profile.demand, demand);
+  task.implicit_springs += demand == 0 && row.response > 0 ? 1 : 0;
+}
+
 void Islands::profile_joint(const WorldState& state, const Edge& edge, IslandProfile& profile, Task& task) const {
   const JointRecord& record = *static_cast<const JointRecord*>(edge.record);
   const JointLayout& layout = layout_of(edge.kind);
   profile.restless = profile.restless || (layout.is_link() && record.length_rate != 0);
   if (edge.kind == kKindOf<SpringLink>) return profile_spring(state, edge, profile);
   ++profile.joints;
-  if (layout.driven() && record.free[0].stiffness > 0) {
-    const float demand = demand_of_spring(joint_spring_modes(record.free[0]), state.dt());
-    profile.demand = std::max(profile.demand, demand);
-    task.implicit_springs += demand == 0 && record.free[0].response > 0 ? 1 : 0;
+  for (int row = 0; layout.driven() && row < layout.free(); ++row) {
+    if (record.free_row(row).stiffness > 0) profile_joint_spring(record.free_row(row), state.dt(), profile, task);
   }
   if (edge.direct) {
     profile.demand = std::max(profile.demand, record.demand);
@@ -203,6 +217,9 @@ void Islands::profile_edges(const WorldState& state, std::span<Edge> edges, Task
       ++profile->contacts;
       profile->fixed_contacts += a != b ? 1 : 0;
       if (edge.has_manifold()) profile_contact(state, edge, *profile, task);
+      profile->restless |= edge.kind == RowKind::Conveyor;
+    } else if (edge.kind == RowKind::Transmission) {
+      profile_transmission(edge, *profile);
     } else {
       const void* ahead = (&edge)[std::min<std::ptrdiff_t>(&edges.back() - &edge, kPrefetchDistance)].record;
       edge.kind == kKindOf<SpringLink> ? prefetch<2 * kCacheLine>(ahead) : prefetch(ahead);

@@ -95,6 +95,7 @@ class Islands {
   inline void profile_contact(const WorldState& state, Edge& edge, IslandProfile& profile, Task& task) const;
   void profile_spring(const WorldState& state, const Edge& edge, IslandProfile& profile) const;
   void profile_joint(const WorldState& state, const Edge& edge, IslandProfile& profile, Task& task) const;
+  static void profile_joint_spring(const FreeRow& row, float dt, IslandProfile& profile, Task& task);
   void profile_columns(const WorldState& state);
   void profile_soft(const WorldState& state, const ClothNeighbours& cloths);
   void form_batches(const WorldState& state, ThreadPool& pool);
