@@ -84,7 +84,11 @@ class Reparenter {
   }
 
   void reparent(LinkId id) {
-    const LinkDef link = world_.get(id);
+    LinkDef link = world_.get(id);
+    for (CableGuide& guide : link.via) {
+      if (moves(guide.body)) guide = {.body = new_parent_, .anchor = anchor(guide.body, guide.anchor)};
+    }
+    if (!link.via.empty()) changes.push_back({id, "via", link.via});
     if (moves(link.a) == moves(link.b)) return;
     const bool first = moves(link.a);
     changes.push_back({id, first ? "a" : "b", LinkEnd(new_parent_)});

@@ -13,6 +13,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 namespace mulli::app {
 namespace {
@@ -210,7 +211,27 @@ class DrawListBuilder {
     switch (def.type) {
       case LinkType::Spring: coil(a, b, def.radius, color); break;
       case LinkType::Rod: bar(a, b, def.radius, color); break;
-      case LinkType::Cable: cable(a, b, def.length.value_or(0), def.radius, color); break;
+      case LinkType::Cable: routed_cable(link, a, b, color); break;
+    }
+  }
+
+  /// Draws a cable along its path. Its longest straight part shows all of its slack.
+  void routed_cable(const LinkVisual& link, const glm::dvec3& a, const glm::dvec3& b, const Color& color) {
+    const float radius = link.def.radius;
+    if (link.def.via.empty() && link.def.winch_speed == 0)
+      return cable(a, b, link.def.length.value_or(0), radius, color);
+    std::vector<glm::dvec3> points = world_.points(link.id);
+    std::vector<double> lengths;
+    for (std::size_t i = 1; i < points.size(); ++i) lengths.push_back(glm::distance(points[i - 1], points[i]));
+    const double slack = world_.get(link.id).length.value_or(0) - std::accumulate(lengths.begin(), lengths.end(), 0.0);
+    const auto longest = static_cast<std::size_t>(std::ranges::max_element(lengths) - lengths.begin());
+    points.front() = a;
+    points.back() = b;
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+      const double span = glm::distance(points[i], points[i + 1]);
+      // `bar` leaves out a piece that is shorter than it is thick, as one round a small wheel is.
+      span < radius ? ball(points[i], radius, color)
+                    : cable(points[i], points[i + 1], span + (i == longest ? slack : 0), radius, color);
     }
   }
 

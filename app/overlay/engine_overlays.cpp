@@ -87,6 +87,9 @@ void annotate_limits(const JointDef& joint, const JointFrame& b, double size, An
     for (std::size_t i = 1; i < rim.size(); i += rim.size() / 4) annotations.line({b.position, rim[i]}, kLimit, 1);
   }
   if (!joint.limits || joint.type == JointType::Weld) return;
+  if (joint.type == JointType::Wheel)
+    annotations.line({on_b({0, joint.limits->min, 0}), on_b({0, joint.limits->max, 0})}, kLimit, 1.5F);
+  if (joint.type >= JointType::General) return;
   if (joint.type == JointType::Slider) {
     annotations.line({on_b({joint.limits->min, 0, 0}), on_b({joint.limits->max, 0, 0})}, kLimit, 1.5F);
     for (const double end : {joint.limits->min, joint.limits->max})

@@ -34,8 +34,8 @@ std::vector<Unit> units_of(const Scene& scene, const std::set<Thing>& selection)
   const World& world = scene.world;
   const std::vector<Thing> listed = with_particles(world, selection);
   std::set<Thing> left(listed.begin(), listed.end());
-  std::erase_if(left,
-                [&](const Thing& thing) { return is_one_of<JointId, LinkId>(thing) || parent_body(world, thing); });
+  std::erase_if(
+      left, [&](const Thing& thing) { return is_one_of<JointId, LinkId, GearId>(thing) || parent_body(world, thing); });
   const GroupDef* group = selection.empty() ? nullptr : group_of(scene.info, *selection.begin());
   const bool one_group = group != nullptr && std::ranges::includes(members_of(world, *group), selection);
   const std::multimap<Thing, Thing> neighbours = neighbours_among(scene, left, !one_group);

@@ -77,6 +77,7 @@ class Mirror {
                                    {id, "rotation", flip_.frame(body.rotation)},
                                    {id, "velocity", flip_.vector(body.velocity)},
                                    {id, "angular_velocity", -flip_.vector(body.angular_velocity)},
+                                   {id, "surface_velocity", flip_.vector(body.surface_velocity)},
                                    {id, "shape", body.shape}});
     if (body.inertia) changes.push_back({id, "inertia_axes", flip_.frame(body.inertia_axes)});
     if (body.centre_of_mass)
@@ -132,8 +133,23 @@ class Mirror {
     changes.push_back({id, "frames", std::optional(JointFrames{on(joint.a, frames.a), on(joint.b, frames.b)})});
   }
 
+  /// A cable's eyelets in the world go along when both of its ends do. A wheel's own reflection reverses the way round
+  /// its y axis, unless it is along that axis.
+  void reflect_guides(LinkId id, LinkDef link) {
+    const bool ends_move = moved_.contains(thing_of(link.a)) && moved_.contains(thing_of(link.b));
+    bool any = ends_move;
+    for (CableGuide& guide : link.via) {
+      if (!guide.body && !guide.wheel && ends_move) guide.position = reflected(guide.position);
+      if (moved_.contains(guide.body)) guide.anchor = flip_.vector(guide.anchor);
+      if (moved_.contains(guide.wheel) && flip_.normal.y == 0) guide.side = -guide.side;
+      any = any || moved_.contains(guide.body) || moved_.contains(guide.wheel);
+    }
+    if (any) changes.insert(changes.end(), {{id, "via", link.via}, {id, "length", std::optional<float>()}});
+  }
+
   void visit(LinkId id) {
     const LinkDef link = world_.get(id);
+    if (!link.via.empty()) reflect_guides(id, link);
     const Thing a = thing_of(link.a);
     const Thing b = thing_of(link.b);
     if (moved_.contains(a)) changes.push_back({id, "anchor_a", flip_.vector(link.anchor_a)});

@@ -76,6 +76,7 @@ float span_of(const World& world, const LinkDef& link) {
 
 std::optional<float> unstrained_length(const World& world, const LinkDef& link, float span) {
   if (link.type == LinkType::Spring) return link.length;
+  if (!link.via.empty()) return std::nullopt;  // The engine measures the path.
   const float length = link.length.value_or(0);
   return link.type == LinkType::Rod || span_of(world, link) > 0.99F * length ? span : std::max(span, length);
 }

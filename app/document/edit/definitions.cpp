@@ -13,8 +13,15 @@ struct Mapper {
   void operator()(LinkEnd* end) const {
     std::visit([this](auto& id) { (*this)(&id); }, *end);
   }
-  void operator()(std::vector<ParticleId>* ids) const {
-    for (ParticleId& id : *ids) (*this)(&id);
+  template <class Tag>
+  void operator()(std::vector<Id<Tag>>* ids) const {
+    for (Id<Tag>& id : *ids) (*this)(&id);
+  }
+  void operator()(std::vector<CableGuide>* guides) const {
+    for (CableGuide& guide : *guides) {
+      (*this)(&guide.body);
+      (*this)(&guide.wheel);
+    }
   }
   void operator()(std::vector<ClothClip>* clips) const {
     for (ClothClip& clip : *clips) (*this)(&clip.body);
@@ -46,6 +53,8 @@ void map_references(std::any& value, const HandleMap& map) {
   for_each_list([&]<class List>(List) { map_if_held<typename List::Id>(value, map); });
   map_if_held<LinkEnd>(value, map);
   map_if_held<std::vector<ClothClip>>(value, map);
+  map_if_held<std::vector<CableGuide>>(value, map);
+  map_if_held<std::vector<JointId>>(value, map);
 }
 
 }  // namespace mulli::app

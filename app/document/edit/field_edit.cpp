@@ -19,6 +19,12 @@ SetFields with_new_frames(const World& world, const std::vector<Thing>& joints, 
   for (const Thing& thing : joints) {
     JointDef joint = world.get(std::get<JointId>(thing));
     JointFrame placed = frame_in_world(world, joint.a, joint.frames.value_or(JointFrames{}).a);
+    // A wheel has spun about its axle, so only the frame on b still says which way its suspension lies.
+    if (joint.type >= JointType::General) placed.rotation = frame_in_world(world, joint.b, joint.frames->b).rotation;
+    if (key == "y_axis") {
+      const glm::vec3 local = glm::conjugate(placed.rotation) * std::any_cast<glm::vec3>(value);
+      placed.rotation *= glm::angleAxis(std::atan2(local.z, local.y), glm::vec3(1, 0, 0));
+    }
     if (key == "a") joint.a = std::any_cast<BodyId>(value);
     if (key == "b") joint.b = std::any_cast<BodyId>(value);
     if (key == "anchor") placed.position = std::any_cast<glm::dvec3>(value);
@@ -59,7 +65,9 @@ void keep_anchors(const World& world, BodyId id, const BodyDef& changed, std::ve
   if (glm::length(shift) < 1e-6F) return;
   const auto keep = [&]<class Id>(Id other) {
     if constexpr (std::is_same_v<Id, LinkId>) {
-      const LinkDef link = world.get(other);
+      LinkDef link = world.get(other);
+      for (CableGuide& guide : link.via) guide.anchor += guide.body == id ? shift : glm::vec3(0);
+      if (std::ranges::count(link.via, id, &CableGuide::body) > 0) changes.push_back({other, "via", link.via});
       if (link.a == LinkEnd(id)) changes.push_back({other, "anchor_a", link.anchor_a + shift});
       if (link.b == LinkEnd(id)) changes.push_back({other, "anchor_b", link.anchor_b + shift});
     } else if constexpr (std::is_same_v<Id, ClothId>) {
@@ -104,7 +112,8 @@ SetFields posed(const World& world, const Thing& thing, const std::string& key, 
 Edit field_edit(const World& world, const std::vector<Thing>& things, const std::string& key, const std::any& value) {
   const Thing& first = things.front();
   const auto is = [&](std::initializer_list<std::string_view> keys) { return std::ranges::count(keys, key) > 0; };
-  if (is_one_of<JointId>(first) && is({"a", "b", "anchor", "axis"})) return with_new_frames(world, things, key, value);
+  if (is_one_of<JointId>(first) && is({"a", "b", "anchor", "axis", "y_axis"}))
+    return with_new_frames(world, things, key, value);
   if (is_one_of<LinkId>(first) && is({"a", "b", "anchor_a", "anchor_b", "type"}))
     return relinked(world, things, key, value);
   if (is_one_of<BodyId>(first) && is({"shape", "centre_of_mass"})) return recentred(world, things, key, value);

@@ -27,7 +27,7 @@ std::set<Thing> top_level_things(const World& world, const std::vector<Thing>& t
   }
   std::set<Thing> top_levels;
   for (const Thing& thing : things) {
-    if (!is_one_of<JointId, LinkId>(thing)) top_levels.insert(whole.contains(thing) ? whole[thing] : thing);
+    if (!is_one_of<JointId, LinkId, GearId>(thing)) top_levels.insert(whole.contains(thing) ? whole[thing] : thing);
   }
   return top_levels;
 }

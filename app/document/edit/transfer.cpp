@@ -70,7 +70,7 @@ glm::dvec3 free_offset(const World& world, const Bounds& wanted, const glm::dvec
 
 /// Returns whether the engine removes this thing by itself when its bodies or particles are removed.
 bool is_attached(const World& world, const Thing& thing) {
-  return is_one_of<JointId, LinkId, AggregateId>(thing) || parent_body(world, thing);
+  return is_one_of<JointId, LinkId, GearId, AggregateId>(thing) || parent_body(world, thing);
 }
 
 double floor_height(const World& world) {

@@ -120,6 +120,7 @@ class AttachmentUpdater {
     const LinkDef link = world_.get(id);
     const bool a = moved_.contains(thing_of(link.a));
     const bool b = moved_.contains(thing_of(link.b));
+    if (!link.via.empty()) return move_guides(id, link, a && b);
     if ((!a && !b) || (a && b && !is_scaled())) return;
     if (a && is_scaled()) changes_.push_back({id, "anchor_a", link.anchor_a * to_.scale});
     if (b && is_scaled()) changes_.push_back({id, "anchor_b", link.anchor_b * to_.scale});
@@ -166,6 +167,25 @@ class AttachmentUpdater {
 
  private:
   [[nodiscard]] bool is_scaled() const { return to_.scale != glm::vec3(1); }
+
+  /// A cable's eyelets in the world go along when both of its ends do. A change of its path is left to the engine,
+  /// which takes the length of the new one.
+  void move_guides(LinkId id, LinkDef link, bool ends_move) const {
+    bool any = moved_.contains(thing_of(link.a)) || moved_.contains(thing_of(link.b));
+    bool all = ends_move;
+    for (CableGuide& guide : link.via) {
+      const BodyId body = guide.wheel ? guide.wheel : guide.body;
+      any = any || moved_.contains(body);
+      all = all && (!body || moved_.contains(body));
+      if (!body && ends_move) guide.position = to_.point(guide.position);
+      if (moved_.contains(guide.body)) guide.anchor *= to_.scale;
+    }
+    if (!any) return;
+    if (moved_.contains(thing_of(link.a))) changes_.push_back({id, "anchor_a", link.anchor_a * to_.scale});
+    if (moved_.contains(thing_of(link.b))) changes_.push_back({id, "anchor_b", link.anchor_b * to_.scale});
+    if (!all || is_scaled()) changes_.push_back({id, "length", std::optional<float>()});
+    changes_.push_back({id, "via", link.via});
+  }
 
   [[nodiscard]] glm::quat rotation_of(BodyId body) const {
     return moved_.contains(body) ? to_.rotation * world_.rotation(body) : world_.rotation(body);

@@ -34,7 +34,7 @@ std::optional<glm::dvec3> only_pivot(const World& world, BodyId body) {
 Gizmo::Gizmo(const World& world, const std::set<Thing>& things, const View& view, Mode mode)
     : view_(view), mode_(mode) {
   const Thing* single = things.size() == 1 ? &*things.begin() : nullptr;
-  if (things.empty() || (single != nullptr && is_one_of<LinkId, HairId>(*single))) return;
+  if (things.empty() || (single != nullptr && is_one_of<LinkId, GearId, HairId>(*single))) return;
   const Bounds bounds = bounds_of(world, std::vector(things.begin(), things.end()));
   centre_ = bounds.centre();
   size_ = bounds.size();

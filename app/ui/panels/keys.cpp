@@ -64,6 +64,7 @@ bool edit_control(ControlDef& control, const World& world) {
   bool changed = false;
   for (Field field : fields(control)) {
     const Field* own = find_field(of_joint, field.key);
+    if (own != nullptr && own->is(Field::kUnread)) continue;
     if (own != nullptr) std::tie(field.unit, field.range) = std::pair(own->unit, own->range);
     const bool walks = control.character && (field.key == "walk" || field.key == "jump");
     if (own != nullptr ? bool(control.joint) : field.key == "toggle" || (field.key == "tilt" && tilts) || walks) {

@@ -69,6 +69,14 @@ ClothClip next_item(const std::vector<ClothClip>& clips, const World& world) {
                                                                  : bodies.front()};
 }
 
+/// A joint lists each freedom once, so a new item takes the first that is left.
+FreedomDef next_item(const std::vector<FreedomDef>& freedoms, const World& /*world*/) {
+  FreedomDef next;
+  while (next.axis < Freedom::TurnZ && std::ranges::count(freedoms, next.axis, &FreedomDef::axis) > 0)
+    next.axis = static_cast<Freedom>(static_cast<int>(next.axis) + 1);
+  return next;
+}
+
 /// A visitor that draws the widget for each type of field, after the row's label has been drawn.
 class Editor {
  public:
@@ -244,6 +252,17 @@ class Editor {
     if (clip.point != before.point || clip.body != before.body) clip.anchor.reset();
     return changed;
   }
+
+  /// Another wheel is threaded afresh.
+  bool item(CableGuide& guide, std::size_t index) const {
+    const BodyId before = guide.wheel;
+    const bool changed = fields_of_item(guide, index);
+    if (guide.wheel != before) guide = {.position = guide.position, .wheel = guide.wheel};
+    return changed;
+  }
+
+  bool item(JointId& joint, std::size_t /*index*/) const { return (*this)(&joint); }
+  bool item(double& factor, std::size_t /*index*/) const { return (*this)(&factor); }
 
   template <class T>
   bool item(T& value, std::size_t index) const {

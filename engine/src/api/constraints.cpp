@@ -83,7 +83,8 @@ Joint make(const WorldState& state, const JointDef& def) {
   return joint;
 }
 
-/// Gives each wheel of a cable its `side` and its `wrap`, where the definition leaves them out.
+/// Gives each wheel of a cable its `side` and its `wrap`, and the cable its length, where the definition leaves them
+/// out.
 void thread_cable(const WorldState& state, Link& link) {
   const LinkPath unthreaded(state, link);
   const std::vector<Waypoint>& path = unthreaded.transmission.path;
@@ -100,12 +101,14 @@ void thread_cable(const WorldState& state, Link& link) {
     guide.side = turn > 0 ? 1 : -1;
   }
   const Measurement measured = LinkPath(state, link).measured;
+  double length = measured.total();
   for (std::size_t index = 0; index < link.def.via.size(); ++index) {
     CableGuide& guide = link.def.via[index];
     if (guide.wheel && !guide.wrap) guide.wrap = static_cast<float>(measured.wrap(index + 1));
+    if (guide.wheel) length += guide.slack;
   }
   if (link.def.length) return;
-  link.def.length = static_cast<float>(std::max(measured.total(), 0.0));
+  link.def.length = static_cast<float>(std::max(length, 0.0));
   check_length(*link.def.length);
 }
 
