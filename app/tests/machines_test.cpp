@@ -1,5 +1,6 @@
 #include "assets/presets.hpp"
 #include "document/arrange/mirror.hpp"
+#include "document/document.hpp"
 #include "document/edit/transfer.hpp"
 #include "document/edit/transform.hpp"
 #include "tests/support/names.hpp"
