@@ -52,7 +52,10 @@ void Bookkeeper::after_step(const World& world, EnergyAccount& account) {
     throw Error("world", "must take exactly one step between before_step and after_step");
   std::swap(impl_->earlier, impl_->latest);
   impl_->capture(world, account);
-  impl_->earlier.bodies.resize(impl_->latest.bodies.size());  // the step may have poured grains into new slots
+  // The step may have poured grains into new slots, and sticky bodies may have added joints and links.
+  impl_->earlier.bodies.resize(impl_->latest.bodies.size());
+  impl_->earlier.joints.resize(impl_->latest.joints.size());
+  impl_->earlier.links.resize(impl_->latest.links.size());
   WorkTerms terms = compute_work(WorldAccess::simulation(world), impl_->earlier, impl_->latest);
   account.soft += terms.soft.unexplained_loss();
   terms.rigid += terms.soft;

@@ -82,5 +82,17 @@ TEST(Conveyor, ABallThatBouncesOnItIsThrownAlong) {
   EXPECT_NEAR(account.motors, 2.0 / 7, 1e-3);
 }
 
+// The weld and the link are added within a step, so the account has no earlier sample of them.
+TEST(Conveyor, AStickyOneCatchesThingsWhileTheAccountIsKept) {
+  World world = make_world();
+  BodyDef belt = belt_def(1);
+  belt.sticky = true;
+  world.add(belt);
+  world.add(parcel_def());
+  world.add(ParticleDef{.position = {2, 0.05, 0}});
+  EXPECT_LT(std::abs(account_of(world, 0.5F).remainder()), 0.05);
+  EXPECT_EQ(world.all<JointId>().size() + world.all<LinkId>().size(), 2U);
+}
+
 }  // namespace
 }  // namespace mulli::test
