@@ -71,6 +71,24 @@ TEST_P(Motors, BallFrictionOpposesASpinAboutAnyAxis) {
   EXPECT_LT(glm::length(world.angular_velocity(ball)), 1e-4);
 }
 
+// The whirling arm makes the mechanism divide its sub-steps. Its pull of 40 N is across the slider.
+TEST(JointFriction, ItHoldsNearItsLimitInAMechanismThatTurnsFast) {
+  World world = make_world();
+  const BodyId carriage = world.add(weight({0, 0, 0}, 9.9F));
+  const JointId rail = world.add(JointDef{.type = JointType::Slider, .a = carriage, .friction = 1.1F * 10 * kG});
+  BodyDef bob = weight({1, 0, 0}, 0.1F);
+  bob.velocity = {0, 0, -20};
+  bob.angular_velocity = {0, 20, 0};
+  world.add(JointDef{.type = JointType::Hinge, .a = world.add(bob), .b = carriage});
+  run(world, 2);
+  EXPECT_NEAR(world.coordinate(rail), 0, 1e-4);
+  JointDef def = world.get(rail);
+  def.friction = 0.8F * 10 * kG;
+  world.set(rail, def);
+  run(world, 1);
+  EXPECT_NEAR(world.velocity(carriage).y, -0.2 * kG, 0.002);
+}
+
 // The shafts have 1 and 3 kg·m². They end at their common momentum, and the rest of the energy is heat.
 TEST(Clutch, ItSlipsAtItsTorqueUntilTheShaftsTurnAsOne) {
   World world = make_world(vec3(0));

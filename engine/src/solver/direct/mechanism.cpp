@@ -44,6 +44,7 @@ void Mechanism::prepare(const MechanismInputs& inputs, const MechanismMembers& m
   touches_ = members.touches;
   anchored_ = members.anchored;
   loaded_turn_ = 0;
+  solved_ahead_ = 0;
   bodies_.reset(inputs.state, inputs.bodies, members.bodies, inputs.places, id);
   pairs_.clear();
   joints_.reset(inputs.state, members.joints, members.has_loops, bodies_, pairs_);
@@ -186,7 +187,8 @@ void Mechanism::correct_positions(const SubStep& step) {
   }
 }
 
-void Mechanism::solve_after_kick(const SubStep& step) {
+void Mechanism::solve_after_kick(SubStep step) {
+  step.force_time -= solved_ahead_;
   bodies_.load(step.time);
   contacts_.advance(bodies_);
   bodies_.mark_positions();
@@ -250,7 +252,8 @@ void Mechanism::subdivide(const SubStep& step) {
   for (float left = step.h; left > 0;) {
     const float length = left / std::max(std::ceil(parts_of(step) * left / step.h - 1e-2F), 1.0F);
     const float time = step.h - left;
-    const SubStep part{length, step.time + time, step.weight, true, time == 0 ? step.spring_time : 0};
+    SubStep part{length, step.time + time, step.weight, true, time == 0 ? step.spring_time : 0};
+    if (joints_.has_machines()) part.force_time = time + length / 2 - kicked + (time == 0 ? step.force_time : 0);
     bodies_.accelerate(time + length / 2 - kicked);
     kicked = time + length / 2;
     if (time > 0) joints_.evaluate(bodies_, part.time);
@@ -269,6 +272,7 @@ void Mechanism::subdivide(const SubStep& step) {
   }
   bodies_.accelerate(step.h / 2 - kicked);
   subdivided_ = true;
+  solved_ahead_ = joints_.has_machines() ? kicked - step.h / 2 : 0;
 }
 
 // Returns false, with nothing changed, if the sub-step has to be divided.
@@ -287,7 +291,8 @@ bool Mechanism::solve_whole(const SubStep& step) {
   return true;
 }
 
-void Mechanism::solve_before_drift(const SubStep& step) {
+void Mechanism::solve_before_drift(SubStep step) {
+  step.force_time -= std::exchange(solved_ahead_, 0);
   const bool disturbed = bodies_.reload_velocities();
   if (!unsolved_) {
     if (rows_stale_) build_rows(step, Purpose::Velocity, damping_);

@@ -24,8 +24,8 @@ struct MechanismInputs {
 class Mechanism {
  public:
   void prepare(const MechanismInputs& inputs, const MechanismMembers& members, std::uint32_t id);
-  void solve_after_kick(const SubStep& step);
-  void solve_before_drift(const SubStep& step);
+  void solve_after_kick(SubStep step);
+  void solve_before_drift(SubStep step);
   /// Replaces the batch's drift, if the mechanism has taken the sub-step in smaller parts.
   void after_drift();
   void store();
@@ -83,6 +83,9 @@ class Mechanism {
   bool has_loops_ = false;  ///< whether its rows may be redundant
   bool unsolved_ = false;   ///< whether the solve after the kick was left out, because the sub-step will be divided
   bool subdivided_ = false;
+  /// How far past its middle the last sub-step was solved, because it was divided, s. Bounded forces have acted for
+  /// that time already. It is kept only with machine parts, whose friction and winches have to hold in every part.
+  float solved_ahead_ = 0;
   float turn_rate_ = 0;  ///< the highest recent rate of its loaded arms, rad/s
   MechanismJoints::Turning turning_;
   float loaded_turn_ = 0;       ///< the sum over the sub-steps of the angle that its loaded arms have turned, rad

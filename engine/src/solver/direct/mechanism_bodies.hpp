@@ -12,6 +12,7 @@ struct SubStep {
   float weight = 1;  ///< the share of `h` that forces act for
   bool drifts = true;
   float spring_time = weight * h;  ///< how long explicit springs act for, s
+  float force_time = weight * h;   ///< how long motors, winches and the friction of joints act for, s
 };
 
 /// What a set of rows is built for.

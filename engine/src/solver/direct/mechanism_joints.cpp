@@ -150,7 +150,7 @@ class MechanismJoints::RowBuilder {
     SystemRow& added = add(row, role);
     bodies.make_rigid(system, added, kJointGain / kMotorShare * bodies.scale(!layout().rows[row].linear()));
     added.gain *= kMotorShare;
-    added.upper = std::min(double{force} * step.weight * step.h, kUnbounded);
+    added.upper = std::min(double{force} * step.force_time, kUnbounded);
     added.lower = -added.upper;
     added.state = guess;
     return added;
@@ -167,8 +167,8 @@ class MechanismJoints::RowBuilder {
     const float way = added.target > 0 ? 1 : -1;
     const float speed =
         rate_of(joint().jacobian.rows[row], bodies.solved_velocity(joint().a), bodies.solved_velocity(joint().b));
-    const float time = step.weight * step.h;
-    (way > 0 ? added.upper : added.lower) = way * machine.force_within_power(way * speed, time) * time;
+    (way > 0 ? added.upper : added.lower) =
+        way * machine.force_within_power(way * speed, step.force_time) * step.force_time;
   }
 
   void add_friction(int row) { add_bounded(row, Role::Friction, machine_row(row).friction, state(row).friction); }
@@ -190,7 +190,7 @@ class MechanismJoints::RowBuilder {
     const vec3 spin = bodies.solved_velocity(joint().b).angular - bodies.solved_velocity(joint().a).angular;
     system.groups.push_back({.first = first,
                              .count = 3,
-                             .limit = joint().record->ball_friction * step.weight * step.h,
+                             .limit = joint().record->ball_friction * step.force_time,
                              .slip = length_squared(spin) > square(kSlidingSpin) ? spin : vec3(0)});
   }
 };
@@ -218,7 +218,7 @@ void MechanismJoints::add_joint(const Edge& edge, MechanismBodies& bodies, std::
           guess_state(record->machine_rows[row].friction_load, record->machine_rows[row].friction);
   }
   if (joint.machine) {
-    sums_work_ = true;
+    has_machines_ = true;
     record->work = {};
     record->ball_torque = vec3(0);
   }
@@ -232,17 +232,17 @@ void MechanismJoints::reset(const WorldState& state, std::span<Edge* const> edge
   transmissions_.clear();
   link_count_ = 0;
   has_loops_ = has_loops;
-  sums_work_ = false;
+  has_machines_ = false;
   motor_load_ = 0;
   for (const Edge* edge : edges) {
     if (edge->kind != RowKind::Transmission) {
       add_joint(*edge, bodies, pairs);
     } else if (edge->index == 0) {
       transmissions_.add(*static_cast<Transmission*>(edge->record), state, bodies, pairs, link_count_);
-      sums_work_ = true;
+      has_machines_ = true;
     }
   }
-  if (sums_work_) bodies.keep_solved_velocities();
+  if (has_machines_) bodies.keep_solved_velocities();
 }
 
 void MechanismJoints::couple(const BlockMatrix& matrix, const MechanismBodies& bodies) {
@@ -403,7 +403,7 @@ void MechanismJoints::add_row_work(const Tag& tag, double impulse, const Mechani
 }
 
 void MechanismJoints::add_work(const RowSystem& system, MechanismBodies& bodies, const SubStep& step) {
-  if (!sums_work_) return;
+  if (!has_machines_) return;
   for (std::size_t index = 0; index < tags_.size(); ++index) {
     if (joints_[tags_[index].joint].machine && tags_[index].role != Role::Locked)
       add_row_work(tags_[index], system.rows[index].impulse, bodies, step);

@@ -14,6 +14,8 @@ class MechanismJoints {
   /// Follows the analysis of the matrix.
   void couple(const BlockMatrix& matrix, const MechanismBodies& bodies);
   [[nodiscard]] bool empty() const { return joints_.empty() && transmissions_.empty(); }
+  /// Whether there are any machine rows or transmissions.
+  [[nodiscard]] bool has_machines() const { return has_machines_; }
   [[nodiscard]] std::uint32_t link_count() const { return link_count_; }
   void load_flywheels(GeometricDamping& damping) const;
 
@@ -115,7 +117,7 @@ class MechanismJoints {
   std::vector<FreeRowState> free_states_;
   std::vector<Tag> tags_;                 ///< by row of the system
   MechanismTransmissions transmissions_;  ///< whose rows follow those of the joints
-  bool sums_work_ = false;                ///< whether there are any machine rows or transmissions
+  bool has_machines_ = false;
   std::uint32_t link_count_ = 0;
   bool has_loops_ = false;
   float motor_load_ = 0;  ///< the highest in this step or the last, N or N·m

@@ -188,7 +188,7 @@ void MechanismTransmissions::add_span(RowSystem& system, const MechanismBodies& 
   if (winch_speed <= 0 || purpose != Purpose::Velocity || step.weight == 0) return;
   SystemRow& winch = add_row(system, bodies, purpose, gain, {tag.item, tag.row, true});
   winch.target = slack / step.h - winch_speed;
-  winch.lower = -item.record->winch_force * step.weight * step.h;
+  winch.lower = -item.record->winch_force * step.force_time;
   winch.upper = 0;
   winch.state = reached && winch.lower < 0 ? item.winch : RowState::AtUpper;
 }
