@@ -329,7 +329,7 @@ TEST_P(EachLesson, PredictsItsMeasurementAtBothEndsOfEachSlider) {
 INSTANTIATE_TEST_SUITE_P(Lessons, EachLesson, testing::ValuesIn(lesson_names()), name_after_preset);
 
 TEST(Lessons, AMistakeInOneIsNamedByItsPath) {
-  EXPECT_EQ(lesson_names().size(), 10U);
+  EXPECT_EQ(lesson_names().size(), 11U);
   SceneSource source = preset_source("lesson-springs");
   source.overrides = {"lesson.sliders[1].field=spring.tension", "lesson.predictions[0].measured=period(bo.y)"};
   const Scene scene = load_scene(source);
