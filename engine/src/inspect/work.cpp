@@ -308,9 +308,8 @@ WorkTerms WorkCalculator::total(ThreadPool& pool) const {
     terms += parallel_sum<WorkTerms>(count, pool, [&](std::uint32_t slot, WorkTerms& sum) { (this->*add)(slot, sum); });
   };
   add_slots(state_.bodies.slots(), &WorkCalculator::add_body);
-  // A link or a joint that a sticky body added at the end of the step has no earlier sample, and has done no work.
-  add_slots(count_of(before_.links), &WorkCalculator::add_link);
-  add_slots(count_of(before_.joints), &WorkCalculator::add_joint);
+  add_slots(state_.links.slots(), &WorkCalculator::add_link);
+  add_slots(state_.joints.slots(), &WorkCalculator::add_joint);
   const auto& buckets = state_.contacts.buckets;
   terms += parallel_sum<WorkTerms>(
       count_of(buckets), pool,
