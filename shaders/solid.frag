@@ -10,6 +10,9 @@ TINT_INTERPOLATION in vec4 tint;  // the colour, with an alpha of 1 if selected
 in vec3 texture_position;
 flat in vec2 scale_seed;
 #endif
+#ifdef STRIPED
+in float stripe;
+#endif
 
 uniform sampler2DShadow shadow_map;
 
@@ -71,6 +74,10 @@ vec3 surface_color(float pixel) {
 #elif defined(FLOOR)
   vec2 cell = (eye_position.xz + grid_origin) / grid_spacing;
   color *= 1.0 + grid_lines(cell) * max(normal.y, 0.0);
+#endif
+#ifdef STRIPED
+  float band = 0.5 + 0.5 * smooth_sign(0.15 - abs(fract(stripe) - 0.5));
+  color = mix(color, 0.25 + 0.6 * color, 0.6 * band * resolved(1.0, fwidth(stripe)));
 #endif
   return color;
 }

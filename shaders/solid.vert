@@ -7,6 +7,7 @@ layout(location = 5) in vec4 scale_inflate;
 layout(location = 6) in vec4 color_highlight;
 layout(location = 7) in vec4 vertex_tint;
 layout(location = 8) in float instance_seed;
+layout(location = 9) in vec4 stripes;
 
 out vec3 eye_position;
 NORMAL_INTERPOLATION out vec3 normal;
@@ -17,6 +18,9 @@ TINT_INTERPOLATION out vec4 tint;
 #if !defined(UNTEXTURED) && !defined(SHADOW)
 out vec3 texture_position;
 flat out vec2 scale_seed;  // the texture's units in a metre, and its seed
+#endif
+#ifdef STRIPED
+out float stripe;  // the position along a conveyor, in stripes
 #endif
 
 vec3 rotate(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
@@ -30,6 +34,9 @@ void main() {
   normal = rotate(vertex_normal);
   half_size = scale_inflate.xyz + scale_inflate.w;
   tint = vec4(color_highlight.rgb * vertex_tint.rgb, max(color_highlight.a, vertex_tint.a));
+#ifdef STRIPED
+  stripe = dot(local, stripes.xyz) - stripes.w;
+#endif
   vec3 lift = normal;
 #if defined(FABRIC) || defined(FACETED)
   lift *= sign(dot(normal, to_sun));

@@ -39,6 +39,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 
 UserFolders::UserFolders()
     : presets(base_folder("XDG_DATA_HOME", ".local/share") / "presets"),
+      parts(presets.parent_path() / "parts"),
       state(base_folder("XDG_STATE_HOME", ".local/state")),
       thumbnails(base_folder("XDG_CACHE_HOME", ".cache") / "pictures") {}
 

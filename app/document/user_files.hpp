@@ -12,9 +12,11 @@ namespace mulli::app {
 struct UserFolders {
   /// Takes the folders from the environment. A folder is created only when something is written to it.
   UserFolders();
-  explicit UserFolders(const std::filesystem::path& root) : presets(root / "presets"), state(root), thumbnails(root) {}
+  explicit UserFolders(const std::filesystem::path& root)
+      : presets(root / "presets"), parts(root / "parts"), state(root), thumbnails(root) {}
 
   std::filesystem::path presets;
+  std::filesystem::path parts;
   std::filesystem::path state;
   std::filesystem::path thumbnails;
 };

@@ -46,6 +46,17 @@ void style(PartVisual& part, BodyId id, const BodyDef& body) {
   part.texture = BodyMaterial::Plain;
 }
 
+/// Gives a conveyor stripes across its motion, about twelve along its length.
+void add_stripes(PartVisual& part, const BodyDef& body) {
+  const float speed = glm::length(body.surface_velocity);
+  if (!(speed > 1e-6F)) return;
+  const glm::vec3 way = body.surface_velocity / speed;
+  const float period = std::min(glm::dot(glm::vec3(bounds_of(body.shape).size()), glm::abs(way)) / 12, 1.0F);
+  if (!(period > 0)) return;
+  part.instance.stripes = {glm::conjugate(part.instance.rotation) * way / period, 0};
+  part.stripe_rate = speed / period;
+}
+
 ParticleVisual visual_of(const World& world, ParticleId id) {
   const ParticleDef def = world.get(id);
   return {id, def.radius, def.pinned, def.color.value_or(def.pinned ? palette::kSteel : palette::kThings[0])};
@@ -122,6 +133,12 @@ class RenderCache::ShapeVisitor {
 
   explicit ShapeVisitor(RenderCache& visuals) : cache_(visuals), old_meshes_(std::exchange(visuals.meshes_, {})) {}
 
+  Parts operator()(const BodyDef& body) {
+    const auto* pitch = std::get_if<Cylinder>(&body.shape);
+    if (pitch == nullptr || body.teeth == 0) return std::visit(*this, body.shape);
+    return cached("gear" + std::to_string(body.teeth) + bytes_of(std::vector{pitch->radius, pitch->length}),
+                  [&] { return gear_mesh(*pitch, body.teeth); });
+  }
   Parts operator()(const Box& box) {
     return {{Form::Fixed, Material::Edged, cache_.primitives.box, {.scale = box.size / 2.0F}}};
   }
@@ -178,8 +195,9 @@ void RenderCache::update(const World& world, const std::set<Thing>& hidden) {
     const BodyDef def = world.get(id);
     bodies.push_back({id, local_centre(world, id)});
     if (is_floor(def)) floors.push_back({pose_of(world, id), std::get<Box>(def.shape).size / 2.0F});
-    for (PartVisual& part : std::visit(make_parts, def.shape)) {
+    for (PartVisual& part : make_parts(def)) {
       style(part, id, def);
+      add_stripes(part, def);
       parts.push_back(std::move(part));
     }
   }
@@ -189,6 +207,10 @@ void RenderCache::update(const World& world, const std::set<Thing>& hidden) {
   fill(links, world);
   fill(hair, world);
   fill(emitters, world);
+  belts.clear();
+  for (const GearId id : world.all<GearId>()) {
+    if (const std::optional<BeltVisual> belt = belt_of(world, id)) belts.push_back(*belt);
+  }
   style_aggregates(world);
   if (!hidden.empty()) hide(hidden);
 
@@ -208,7 +230,7 @@ void RenderCache::hide(const std::set<Thing>& hidden) {
   const auto drop = [&](auto&... lists) {
     (std::erase_if(lists, [&](const auto& visual) { return hidden.contains(visual.id); }), ...);
   };
-  drop(skins, cloths, hair, joints, links, emitters);
+  drop(skins, cloths, hair, joints, links, belts, emitters);
 }
 
 /// Adjusts the look of aggregates: a blob shows only its skin, a jelly its skin and lattice, and a stick figure only

@@ -2,6 +2,7 @@
 
 #include "draw/effects.hpp"
 #include "draw/list/draw_list.hpp"
+#include "draw/transmissions.hpp"
 
 #include <mulli/scene.hpp>
 
@@ -23,6 +24,7 @@ struct PartVisual {
   Instance instance;
   BodyId body;
   BodyMaterial texture = BodyMaterial::Plain;
+  float stripe_rate = 0;  ///< how many of a conveyor's stripes pass in a second; 0 for any other body
 };
 
 struct FloorVisual {
@@ -99,6 +101,7 @@ class RenderCache {
   std::vector<HairVisual> hair;
   std::vector<JointVisual> joints;
   std::vector<LinkVisual> links;
+  std::vector<BeltVisual> belts;
   std::vector<EmitterVisual> emitters;
 
  private:

@@ -132,9 +132,13 @@ class DrawListBuilder {
     for (const PartVisual& part : parts) {
       const Pose pose = poses_.body(part.body);
       const glm::vec3 origin = list_.view.relative(pose.position);
-      Instance& instance = batches.find({part.material, part.texture}, mesh_of(part, origin, primitives_, list_.view))
-                               .emplace_back(part.instance);
+      Instance& instance =
+          batches
+              .find({part.material, part.texture, part.stripe_rate > 0}, mesh_of(part, origin, primitives_, list_.view))
+              .emplace_back(part.instance);
       place(instance, origin, pose.rotation);
+      if (part.stripe_rate > 0)
+        instance.stripes.w = static_cast<float>(glm::fract(part.stripe_rate * (world_.time() - lag_)));
       instance.highlight = selected[part.body.index] ? 1 : 0;
       instance.color = color_of(coloring_.bodies, part.body.index, instance.color);
     }
@@ -233,6 +237,22 @@ class DrawListBuilder {
       span < radius ? ball(points[i], radius, color)
                     : cable(points[i], points[i + 1], span + (i == longest ? slack : 0), radius, color);
     }
+  }
+
+  void paint(const BeltVisual& belt) {
+    const Pose a = poses_.body(belt.a);
+    const std::vector<glm::dvec3> path =
+        belt_path(belt, a.position, poses_.body(belt.b).position, a.rotation * glm::vec3(0, 1, 0));
+    for (std::size_t i = 1; i < path.size(); ++i) {
+      add(Material::Plain, primitives_.capsule(belt.thickness / 2 / pixel_at(path[i])),
+          belt_piece(path[i - 1], path[i], belt.thickness / 2));
+    }
+  }
+
+  [[nodiscard]] Instance belt_piece(const glm::dvec3& from, const glm::dvec3& to, float radius) const {
+    Instance piece = between(list_.view, from, to, 0, palette::rgb(0x30343C));
+    piece.inflate = radius;
+    return piece;
   }
 
   void paint(const EmitterVisual& emitter) { paint_effect(world_, emitter, poses_, lag_, list_); }
@@ -382,6 +402,7 @@ DrawList ScenePainter::paint(const Document& document, const View& view, float b
   builder.paint_all(cache_.joints);
   paint_thrusters(document, poses, cache_.primitives, list);
   builder.paint_all(cache_.links);
+  builder.paint_all(cache_.belts);
   builder.paint_all(cache_.emitters);
   builder.paint_all_matter(document.hidden());
   builder.finish();

@@ -75,6 +75,7 @@ void GpuGeometry::draw_batch(const DrawList::BatchKey& key, std::size_t instance
   attribute<Instance>(5, 4, first + offsetof(Instance, scale));  // the fourth float is `inflate`
   attribute<Instance>(6, 4, first + offsetof(Instance, color));  // the fourth float is `highlight`
   attribute<Instance>(8, 1, first + offsetof(Instance, seed));
+  attribute<Instance>(9, 4, first + offsetof(Instance, stripes));
   glDrawElementsInstanced(mesh.lines ? GL_LINES : GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()),
                           GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(instances));
 }

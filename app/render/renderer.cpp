@@ -194,11 +194,11 @@ class Renderer::Passes {
 
   void draw_materials(const DrawList& list, Material first, Material last) {
     for (const auto& [key, instances] : list.batches) {
-      const auto [material, texture] = key.first;
+      const auto [material, texture, striped] = key.first;
       if (material < first || material > last) continue;
       use("solid", "solid",
           std::string(kMaterialNames.at(static_cast<std::size_t>(material))) + "\n#define " +
-              kTextureNames.at(static_cast<std::size_t>(texture)));
+              kTextureNames.at(static_cast<std::size_t>(texture)) + (striped ? "\n#define STRIPED" : ""));
       draw_batch(key, instances.size());
     }
   }

@@ -3,6 +3,7 @@
 #include "document/edit/connections.hpp"
 #include "document/edit/edits.hpp"
 #include "document/edit/transform.hpp"
+#include "tools/machines/wheel_placing.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -42,9 +43,15 @@ void AddTool::choose(const SceneSource& part) {
   preview_.reset();
 }
 
-std::string AddTool::hint() const { return "Click where it should go, or drag to size it. Right drag looks around."; }
+std::string AddTool::hint() const {
+  const std::optional<BodyDef> wheel = hinged_wheel_of(original_.world);
+  if (!wheel) return "Click where it should go, or drag to size it. Right drag looks around.";
+  return wheel->teeth > 0 ? "Click beside a gear to mesh with it, or on its hub to share its shaft. Drag to size it."
+                          : "Click in the air, on a support or on a load. Connect > Cable threads a cable round it.";
+}
 
 std::vector<Field> AddTool::options() {
+  if (hinged_wheel_of(original_.world)) return {};
   static constexpr std::array<std::string_view, 4> kTurns{"0°", "90°", "180°", "270°"};
   return {choice("turn", quarter_turns_, kTurns),
           {"height", &height_, "m", {0, 5}, "Above the surface"},
@@ -89,8 +96,15 @@ glm::dvec3 AddTool::offset_at(const PickPoint& picked) const {
   return middle - solids_.centre();
 }
 
+std::optional<Seat> AddTool::wheel_seat(const glm::vec2& pixel) const {
+  const std::optional<BodyDef> wheel = hinged_wheel_of(original_.world);
+  if (!wheel) return std::nullopt;
+  return seat_at(workspace, with_radius(*wheel, scale_ * std::get<Cylinder>(wheel->shape).radius), pixel);
+}
+
 bool AddTool::press(const Cursor& cursor) {
   pressed_ = pick_surface(document(), view(), cursor.pixel);
+  if (const std::optional<Seat> seat = wheel_seat(cursor.pixel)) pressed_->point = seat->body.position;
   pressed_at_ = cursor.pixel;
   scale_before_ = scale_;
   return true;
@@ -111,6 +125,12 @@ void AddTool::drag(const Cursor& cursor) {
 
 void AddTool::release(const Cursor& /*cursor*/) {
   const PickPoint picked = std::exchange(pressed_, std::nullopt).value();
+  const std::optional<Seat> seat = wheel_seat(pressed_at_);
+  if (!seat) return add_part(picked);
+  document().edit_group("add " + name_, [&] { document().select({add_wheel(document(), *seat)}); });
+}
+
+void AddTool::add_part(const PickPoint& picked) {
   update_preview();
   const AddScene add{{name_, write_scene(preview_->scene())}, offset_at(picked)};
   document().edit_group(describe(add), [&] {
@@ -157,6 +177,12 @@ bool AddTool::cancel() {
 
 void AddTool::draw(const Cursor* cursor, Annotations& annotations) {
   if (cursor == nullptr) return;
+  if (const std::optional<Seat> seat = wheel_seat(pressed_ ? pressed_at_ : cursor->pixel)) {
+    annotations.preview = {std::make_shared<Document>(scene_of(*seat)), glm::dvec3(0)};
+    if (seat->body.teeth > 0)
+      annotations.labels.push_back({cursor->pixel, std::to_string(seat->body.teeth) + " teeth"});
+    return;
+  }
   update_preview();
   const PickPoint picked = pressed_.value_or(pick_surface(document(), view(), cursor->pixel));
   annotations.preview = {preview_, offset_at(picked)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/machines/gear_train.hpp"
 #include "tools/support/pick_point.hpp"
 #include "tools/tool.hpp"
 
@@ -13,7 +14,8 @@ namespace mulli::app {
 /// Places a part, which is any small scene, at the pointer.
 ///
 /// A part with only movable things rests on the surface. A part with anything fixed is placed with its y = 0 on the
-/// surface. A part with only emitters and force fields is attached to the body under the pointer.
+/// surface. A part with only emitters and force fields is attached to the body under the pointer. A gear or a pulley
+/// is mounted on that body, or else in the air, and a gear meshes with its neighbours.
 class AddTool : public Tool {
  public:
   explicit AddTool(Workspace& space);
@@ -35,6 +37,8 @@ class AddTool : public Tool {
  private:
   void update_preview();
   [[nodiscard]] glm::dvec3 offset_at(const PickPoint& picked) const;
+  [[nodiscard]] std::optional<Seat> wheel_seat(const glm::vec2& pixel) const;
+  void add_part(const PickPoint& picked);
   void bring_into_view(const Bounds& bounds);
   void mount(const std::vector<Thing>& added, const PickPoint& picked);
 

@@ -1,6 +1,7 @@
-// The Attach tool, which fits a hinge, a motor, wheels, a thruster or hair to a body with one click.
+// The Attach tool, which fits a hinge, a motor, wheels, steering, a drive, a thruster or hair with one click.
 #include "document/edit/connections.hpp"
-#include "document/edit/transform.hpp"
+#include "tools/machines/axles.hpp"
+#include "tools/machines/vehicle.hpp"
 #include "tools/support/pick_point.hpp"
 #include "tools/toolbox.hpp"
 
@@ -11,8 +12,6 @@
 
 namespace mulli::app {
 namespace {
-
-constexpr double kGravity = 9.81;  ///< the gravity for which default strengths are chosen, m/s²
 
 /// Returns the distance from a surface point, along the inward normal, to the far side of the body's local bounding
 /// box, m.
@@ -70,23 +69,20 @@ BodyId body_near_axle(const World& world, BodyId body, const PickPoint& picked, 
   return best;
 }
 
-double jointed_mass(const World& world, BodyId body) {
-  double mass = 0;
-  for (const BodyId id : only<BodyId>(jointed_component(world, {body}))) mass += world.mass(id);
-  return mass;
-}
-
 class AttachTool : public Tool {
  public:
   explicit AttachTool(Workspace& space)
-      : Tool(space, {"Attach", "\uf013", "Fit a hinge, a motor, wheels, a thruster or hair to a body"}) {}
+      : Tool(space, {"Attach", "\uf013", "Fit a hinge, a motor, wheels that steer and drive, a thruster or hair"}) {}
 
   [[nodiscard]] std::string hint() const override {
     constexpr std::array kHints{
         "Click a body. The hinge goes straight through, and holds it to what is there, or else to the world.",
         "Click a body. The motor goes straight through, and holds it to what is there, or else to the world.",
-        "Click a body where the wheels should go. The left and right arrows drive wheels that have a motor.",
-        "Click a body. The up arrow fires the thruster.", "Click a body where the hair should grow."};
+        "Click a body where a pair of sprung wheels should go. Then choose Steer and Drive.",
+        "Click a front wheel. The left and right arrows steer that pair.",
+        "Click a wheel. The up and down arrows drive that pair, and Enter brakes it.",
+        "Click a body. The up arrow fires the thruster.",
+        "Click a body where the hair should grow."};
     return kHints.at(static_cast<std::size_t>(kind_));
   }
 
@@ -94,8 +90,7 @@ class AttachTool : public Tool {
     std::vector<Field> all{choice("kind", kind_, kKinds)};
     if (kind_ != Kind::Wheel) return all;
     all.insert(all.end(), {{"radius", &radius_, "m", {0.05F, 2}, "Of each wheel"},
-                           {"pair", &pair_, "", {}, "A second wheel on the far side"},
-                           {"motor", &driven_, "", {}, "Driven by the left and right arrows"}});
+                           {"pair", &pair_, "", {}, "A second wheel on the far side"}});
     return all;
   }
 
@@ -107,6 +102,8 @@ class AttachTool : public Tool {
     document().edit_group("add " + std::string(kKinds.at(static_cast<std::size_t>(kind_))), [&] {
       switch (kind_) {
         case Kind::Wheel: return document().select(wheels(body, *picked));
+        case Kind::Steer: return document().select(make_steer(document(), body));
+        case Kind::Drive: return document().select(make_drive(document(), body));
         case Kind::Thruster: return document().select({thruster(body, *picked)});
         case Kind::Hair: return document().select({hair(body, *picked)});
         default: return document().select({hinge(body, *picked)});
@@ -128,8 +125,9 @@ class AttachTool : public Tool {
   }
 
  private:
-  enum class Kind : std::uint8_t { Hinge, Motor, Wheel, Thruster, Hair };
-  static constexpr std::array<std::string_view, 5> kKinds{"hinge", "motor", "wheel", "thruster", "hair"};
+  enum class Kind : std::uint8_t { Hinge, Motor, Wheel, Steer, Drive, Thruster, Hair };
+  static constexpr std::array<std::string_view, 7> kKinds{"hinge", "motor",    "wheel", "steer",
+                                                          "drive", "thruster", "hair"};
 
   /// Returns the attachment point. On a sphere or a capsule, an axle points at the camera instead of along the normal.
   [[nodiscard]] std::optional<PickPoint> point_under(const Cursor& cursor) const {
@@ -145,78 +143,42 @@ class AttachTool : public Tool {
 
   Thing add(const Definition& definition) { return document().edit(Create{"", {definition}}).front(); }
 
-  void bind(const std::vector<ControlDef>& more) {
-    SetControls edit{document().info().controls};
-    edit.controls.insert(edit.controls.end(), more.begin(), more.end());
-    document().edit(edit);
+  /// Adds a hinge, or powers the one that a gear or a pulley has. A motor gets twice the torque that lifts the whole
+  /// machine at the end of an arm as long as the body.
+  Thing hinge(BodyId body, const PickPoint& picked) {
+    const Thing made = is_on_axle(world(), body) ? mounting_of(world(), body) : add(hinge_through(body, picked));
+    if (kind_ != Kind::Motor) return made;
+    const double arm = glm::length(bounds_of(world(), body).size());
+    const float torque = rounded(2 * machine_mass(world(), body) * kStandardGravity * arm);
+    document().edit(SetFields{"", {{made, "motor_speed", 4.0F}, {made, "motor_force", torque}}});
+    return made;
   }
 
-  /// Adds a hinge. A motor gets twice the torque that lifts the body at the end of an arm as long as the body.
-  Thing hinge(BodyId body, const PickPoint& picked) {
+  [[nodiscard]] JointDef hinge_through(BodyId body, const PickPoint& picked) const {
     JointDef def{.type = JointType::Hinge, .a = body, .anchor = picked.point, .axis = canonical_axis(picked.normal)};
     def.b = body_near_axle(world(), body, picked, 0.005F);
     // Finds a nearby support, such as the post under a lever.
     if (!def.b) def.b = body_near_axle(world(), body, picked, 0.2F);
-    if (kind_ == Kind::Motor) {
-      def.motor_speed = 4;
-      def.motor_force = rounded(2 * world().mass(body) * kGravity * glm::length(bounds_of(world(), body).size()));
-    }
-    return add(def);
+    return def;
   }
 
+  /// The hubs stand off from the body by half the wheel's width, and by as much again to leave room for steering.
   std::set<Thing> wheels(BodyId body, const PickPoint& picked) {
-    const double width = 0.5 * radius_;
+    const double offset = radius_ / 2;
     const glm::dvec3 out(picked.normal);
-    std::vector<glm::dvec3> hubs{picked.point + out * (width / 2 + 0.01)};
-    if (pair_) hubs.push_back(picked.point - out * (thickness_at(world(), body, picked) + width / 2 + 0.01));
-    const glm::dvec3 rise = lift_for_wheel(body, hubs.front(), picked.normal);
-    const double mass = is_fixed(world(), body) ? 100 : world().mass(body);
-    std::set<Thing> axles;
-    std::vector<ControlDef> controls;
-    for (const glm::dvec3& hub : hubs) {
-      const Thing wheel = add(BodyDef{.shape = Cylinder{radius_, static_cast<float>(width)},
-                                      .position = hub + rise,
-                                      .rotation = glm::quat(glm::vec3(0, 1, 0), picked.normal),
-                                      .mass = rounded(mass / 10),
-                                      .friction = 1.2F,
-                                      .rolling_resistance = 0.01F,
-                                      .color = palette::rgb(0x4D535E),
-                                      .material = BodyMaterial::Rubber});
-      const auto axle = std::get<JointId>(add(JointDef{.type = JointType::Hinge,
-                                                       .a = std::get<BodyId>(wheel),
-                                                       .b = body,
-                                                       .anchor = hub + rise,
-                                                       .axis = canonical_axis(picked.normal)}));
-      const float speed = rounded(4 / radius_);  // drives at 4 m/s
-      const float torque = rounded(1.5 * mass * radius_);
-      controls.insert(controls.end(),
-                      {{ControlKey::Right, axle, speed, torque}, {ControlKey::Left, axle, -speed, torque}});
-      axles.insert(axle);
-    }
-    if (driven_) bind(controls);
-    return axles;
+    std::vector<glm::dvec3> hubs{picked.point + out * offset};
+    if (pair_) hubs.push_back(picked.point - out * (thickness_at(world(), body, picked) + offset));
+    return fit_wheels(document(), body, hubs, canonical_axis(picked.normal), radius_);
   }
 
-  /// Raises a body until its new wheel stands on the ground instead of sinking into it, and returns the offset.
-  glm::dvec3 lift_for_wheel(BodyId body, const glm::dvec3& hub, const glm::vec3& axis) {
-    const std::optional<CastHit> ground = world().cast_ray({hub, {0, -1, 0}, radius_});
-    const bool vertical_line = std::abs(axis.y) < 0.5F;
-    if (!ground || !vertical_line || is_fixed(world(), body) || !is_fixed(world(), owner(ground->target)))
-      return glm::dvec3(0);
-    const glm::dvec3 rise(0, radius_ - ground->distance, 0);
-    if (rise.y > 1e-3)
-      document().edit(transformed(world(), jointed_component(world(), {body}), {.translation = rise}, ""));
-    return rise.y > 1e-3 ? rise : glm::dvec3(0);
-  }
-
-  /// Adds a thruster with 1.5 times the weight of the body and everything that is jointed to it.
+  /// Adds a thruster with 1.5 times the weight of the whole machine.
   Thing thruster(BodyId body, const PickPoint& picked) {
     const Thing made = add(ThrusterDef{.body = body,
                                        .anchor = anchor_at(world(), body, picked.point),
                                        .direction = glm::conjugate(world().rotation(body)) * -picked.normal,
-                                       .force = rounded(1.5 * kGravity * jointed_mass(world(), body)),
+                                       .force = rounded(1.5 * kStandardGravity * machine_mass(world(), body)),
                                        .enabled = false});
-    bind({{.key = ControlKey::Up, .thruster = std::get<ThrusterId>(made)}});
+    bind_keys(document(), {{.key = ControlKey::Up, .thruster = std::get<ThrusterId>(made)}});
     return made;
   }
 
@@ -229,7 +191,6 @@ class AttachTool : public Tool {
   Kind kind_ = Kind::Hinge;
   float radius_ = 0.35F;
   bool pair_ = true;
-  bool driven_ = true;
 };
 
 }  // namespace

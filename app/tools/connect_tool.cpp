@@ -1,4 +1,6 @@
 #include "document/edit/connections.hpp"
+#include "tools/machines/coupling.hpp"
+#include "tools/machines/threading.hpp"
 #include "tools/support/link_building.hpp"
 #include "tools/toolbox.hpp"
 
@@ -38,19 +40,25 @@ PickPoint clear_of_body(const World& world, PickPoint picked, const glm::dvec3& 
 class ConnectTool : public Tool {
  public:
   explicit ConnectTool(Workspace& space)
-      : Tool(space, {"Connect", "\uf0c1", "Connect two points with a spring, a rod, a cable, a rope or a joint"}) {}
+      : Tool(space,
+             {"Connect", "\uf0c1", "Connect two points with a spring, a rod, a cable, a rope, a joint or a belt"}) {}
 
   [[nodiscard]] std::string hint() const override {
+    if (kind_ == Kind::Belt)
+      return "Click two wheels for a belt or a bevel pair, or a wheel and a sliding body for a rack.";
+    if (kind_ == Kind::Cable && first_)
+      return "Click each pulley, Ctrl+click each eyelet, and then click the other end.";
     return first_ ? "Click the other end. Esc gives up."
                   : "Click one end, on a thing or in the air, and then the other. An end in the air stays there.";
   }
 
   std::vector<Field> options() override {
-    static constexpr std::array<std::string_view, 8> kKinds{"spring", "rod",  "cable",  "rope",
-                                                            "hinge",  "ball", "slider", "weld"};
+    static constexpr std::array<std::string_view, 9> kKinds{"spring", "rod",    "cable", "rope", "hinge",
+                                                            "ball",   "slider", "weld",  "belt"};
     std::vector<Field> all{choice("kind", kind_, kKinds)};
     if (kind_ == Kind::Spring)
       all.push_back({"pull", &pull_, "", {0, 0.9F}, "The share of its length by which it starts stretched"});
+    if (kind_ == Kind::Cable) all.push_back({"winch", &winch_, "", {}, "The arrow keys reel it in at its first end"});
     return all;
   }
 
@@ -63,34 +71,46 @@ class ConnectTool : public Tool {
   }
 
   void release(const Cursor& cursor) override {
-    if (cursor.pixel != pressed_at_) finish(point_under(cursor));
+    if (cursor.pixel != pressed_at_) lead_to(cursor);
   }
 
   void click(const Cursor& cursor) override {
     if (std::exchange(dragged_, false)) return;
-    if (first_) return finish(point_under(cursor));
+    if (first_) return lead_to(cursor);
     first_ = point_under(cursor);
     first_view_ = view();
   }
 
-  bool cancel() override { return std::exchange(first_, std::nullopt).has_value(); }
+  bool cancel() override {
+    guides_.clear();
+    return std::exchange(first_, std::nullopt).has_value();
+  }
+
   [[nodiscard]] bool pauses_time() const override { return first_.has_value(); }
 
   void draw(const Cursor* cursor, Annotations& annotations) override {
-    if (first_ && !exists(world(), *first_)) first_.reset();
+    if (!is_intact()) cancel();
     if (first_) draw_pick_point(*first_, annotations);
+    PickPoint last = first_.value_or(PickPoint{});
+    for (const PickPoint& guide : guides_) {
+      draw_pick_point(guide, annotations);
+      annotations.line({std::exchange(last, guide).point, guide.point}, kToolColor);
+    }
     if (cursor == nullptr) return;
     const PickPoint picked = point_under(*cursor);
-    if (first_) draw_span(in_plane_of(*first_, picked).point, picked.point, annotations);
+    if (first_) draw_span((guides_.empty() ? in_plane_of(last, picked) : last).point, picked.point, annotations);
     draw_pick_point(picked, annotations);
   }
 
  private:
-  enum class Kind : std::uint8_t { Spring, Rod, Cable, Rope, Hinge, Ball, Slider, Weld };
+  enum class Kind : std::uint8_t { Spring, Rod, Cable, Rope, Hinge, Ball, Slider, Weld, Belt };
 
   /// Returns the point under the cursor. It snaps to a body's centre of mass if that is within 9 pixels.
   [[nodiscard]] PickPoint point_under(const Cursor& cursor) const {
-    PickPoint picked = pick_point(document(), view(), cursor.pixel, first_ ? first_->point : workspace.camera.target);
+    const glm::dvec3 through = !guides_.empty() ? guides_.back().point
+                               : first_         ? first_->point
+                                                : workspace.camera.target;
+    PickPoint picked = pick_point(document(), view(), cursor.pixel, through);
     const BodyId* body = picked.on<BodyId>();
     if (body == nullptr || is_floor(world().get(*body))) return picked;
     const std::optional<glm::vec2> middle = view().project(world().position(*body));
@@ -105,9 +125,40 @@ class ConnectTool : public Tool {
     return first;
   }
 
-  void finish(const PickPoint& second) {
-    if (!first_ || !exists(world(), *first_)) return;
-    const PickPoint first = in_plane_of(*std::exchange(first_, std::nullopt), second);
+  [[nodiscard]] bool is_intact() const {
+    const auto is_there = [&](const PickPoint& picked) { return exists(world(), picked); };
+    return first_ && is_there(*first_) && std::ranges::all_of(guides_, is_there);
+  }
+
+  /// Takes a point after the first. A cable goes on from a pulley or an eyelet, and anything else ends there.
+  void lead_to(const Cursor& cursor) {
+    PickPoint picked = point_under(cursor);
+    if (!is_intact()) return;
+    const bool wraps = is_on_pulley(world(), picked);
+    if (wraps && kind_ == Kind::Cable) picked.point = world().position(*picked.on<BodyId>());
+    if (guides_.empty()) first_ = in_plane_of(first_.value(), picked);
+    if (kind_ == Kind::Cable && (wraps || cursor.extend)) return guides_.push_back(picked);
+    const PickPoint first = std::exchange(first_, std::nullopt).value();
+    const std::vector<PickPoint> guides = std::exchange(guides_, {});
+    kind_ == Kind::Cable && !guides.empty() ? thread(first, guides, picked) : finish(first, picked);
+  }
+
+  void thread(const PickPoint& first, const std::vector<PickPoint>& guides, const PickPoint& last) {
+    if (first.on<ClothPoint>() != nullptr || last.on<ClothPoint>() != nullptr)
+      throw Error("A cable cannot end on a cloth");
+    document().edit_group("add cable", [&] {
+      document().select({link(first, last, guides_through(world(), first.point, guides, last.point))});
+    });
+  }
+
+  void couple(const PickPoint& first, const PickPoint& second) {
+    if (!first.target || !second.target) throw Error("Click on two bodies");
+    const GearDef gear = coupling_of(world(), joints_to_couple(world(), {owner(*first.target), owner(*second.target)}));
+    document().select({document().edit(Create{"add belt", {gear}}).front()});
+  }
+
+  void finish(const PickPoint& first, const PickPoint& second) {
+    if (kind_ == Kind::Belt) return couple(first, second);
     if (first.target && second.target && owner(*first.target) == owner(*second.target)) {
       throw Error("Both ends are on the same thing");
     }
@@ -137,7 +188,7 @@ class ConnectTool : public Tool {
   }
 
   /// Adds a link. A spring's stiffness gives its load a natural frequency of 10 rad/s, with light damping.
-  Thing link(const PickPoint& a, const PickPoint& b) {
+  Thing link(const PickPoint& a, const PickPoint& b, const std::vector<CableGuide>& via = {}) {
     constexpr double kNaturalFrequency = 10;  // rad/s
     const float load = load_between(world(), a, b);
     const LinkEnd first = link_end_at(a);
@@ -148,7 +199,10 @@ class ConnectTool : public Tool {
       def.length = static_cast<float>(glm::distance(a.point, b.point)) * (1 - pull_);
     }
     if (kind_ == Kind::Cable) def.radius = 0.012F;
-    return document().edit(Create{"", {def}}).front();
+    def.via = via;
+    const Thing made = document().edit(Create{"", {def}}).front();
+    if (kind_ == Kind::Cable && winch_) add_winch(document(), std::get<LinkId>(made));
+    return made;
   }
 
   /// Adds a rope aggregate, with one more rod from each of its ends to the picked point.
@@ -200,7 +254,9 @@ class ConnectTool : public Tool {
 
   Kind kind_ = Kind::Spring;
   float pull_ = 0;
+  bool winch_ = false;
   std::optional<PickPoint> first_;
+  std::vector<PickPoint> guides_;   ///< the pulleys and eyelets that a cable has been led through so far
   std::optional<View> first_view_;  ///< the view in which a first point in empty space was clicked
   bool dragged_ = false;            ///< set if the press placed the first end, so that the release places the second
   glm::vec2 pressed_at_{0};

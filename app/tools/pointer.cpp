@@ -64,7 +64,7 @@ void Pointer::move(const glm::vec2& pixel) {
   CameraDef& camera = workspace_.camera;
   if (mode_ == Mode::Orbit) camera = orbited(camera, pixel - cursor_.pixel);
   if (mode_ == Mode::Pan) camera = panned(camera, workspace_.view(), pixel - cursor_.pixel);
-  if (mode_ == Mode::Pan) workspace_.display.follow.reset();
+  if (mode_ == Mode::Pan) workspace_.stop_following();
   cursor_.pixel = pixel;
 }
 

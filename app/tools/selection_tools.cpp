@@ -1,6 +1,7 @@
 // The Grab and Arrange tools, which select and move things.
 #include "document/edit/connections.hpp"
 #include "draw/markers.hpp"
+#include "tools/machines/gear_train.hpp"
 #include "tools/support/gizmo.hpp"
 #include "tools/support/pick_point.hpp"
 #include "tools/support/picking.hpp"
@@ -8,6 +9,7 @@
 
 #include <glm/geometric.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace mulli::app {
@@ -73,10 +75,9 @@ class SelectingTool : public Tool {
   void move(Transform transform, const char* label) {
     transform.translation =
         above_floors(world(), bounds_, transform.translation) * glm::dvec3(1, 1, world().settings().planar ? 0 : 1);
-    const auto effect = [](const Transform& t) { return std::tuple(t.translation, t.rotation, t.scale); };
     if (effect(transform) == effect(applied_)) return;
     applied_ = transform;
-    if (effect(transform) == effect({})) return document().cancel_gesture();
+    if (is_identity(transform)) return document().cancel_gesture();
     // The world is copied once for the drag, which saves rolling the document back in every frame.
     if (!before_drag_) before_drag_ = copy_scene(world().snapshot(), {});
     document().replace_gesture(transformed(before_drag_->world, moved_, transform, label));
@@ -88,8 +89,9 @@ class SelectingTool : public Tool {
     if (moving() && !keep) document().cancel_gesture();
     if (moving() && keep && before_drag_ && applied_.scale == glm::vec3(1)) workspace.last_move = applied_;
     marquee_.reset();
-    moved_.clear();
-    before_drag_.reset();
+    const std::set<Thing> moved = std::exchange(moved_, {});
+    const std::optional<Scene> before = std::exchange(before_drag_, std::nullopt);
+    if (keep && before && !is_identity(applied_)) mesh_gears(before->world, moved);
     return busy;
   }
 
@@ -97,6 +99,24 @@ class SelectingTool : public Tool {
   [[nodiscard]] const Transform& applied() const { return applied_; }
 
  private:
+  static std::tuple<glm::dvec3, glm::quat, glm::vec3> effect(const Transform& t) {
+    return {t.translation, t.rotation, t.scale};
+  }
+  static bool is_identity(const Transform& transform) { return effect(transform) == effect({}); }
+
+  /// Makes the drag again with the meshing of its gears, so that they are one undo step.
+  void mesh_gears(const World& before, const std::set<Thing>& moved) {
+    if (std::ranges::none_of(only<BodyId>(moved), [&](BodyId id) { return is_toothed_gear(before, id); })) return;
+    const std::string label = document().undo_label();
+    const std::set<Thing> selection = document().selection();
+    document().cancel_gesture();
+    document().edit_group(label, [&] {
+      document().edit(transformed(before, moved, applied_, label));
+      remesh(document(), before, moved);
+    });
+    document().select(selection);
+  }
+
   std::optional<std::pair<glm::vec2, glm::vec2>> marquee_;
   std::set<Thing> kept_;  ///< the earlier selection, which the marquee extends
   std::set<Thing> moved_;

@@ -16,6 +16,13 @@ std::vector<Connection> all_connections(const World& world) {
   for (const LinkId id : world.all<LinkId>()) {
     const LinkDef link = world.get(id);
     connections.push_back({id, thing_of(link.a), thing_of(link.b)});
+    for (const CableGuide& guide : link.via)
+      connections.push_back({id, thing_of(link.a), guide.wheel ? guide.wheel : guide.body});
+  }
+  for (const GearId id : world.all<GearId>()) {
+    const std::vector<JointId> joints = world.get(id).joints;
+    for (std::size_t i = 1; i < joints.size(); ++i)
+      connections.push_back({id, world.get(joints[0]).a, world.get(joints[i]).a});
   }
   for (const ClothId id : world.all<ClothId>()) {
     const ClothDef cloth = world.get(id);

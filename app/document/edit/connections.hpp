@@ -1,7 +1,7 @@
 #pragma once
 
 // The scene as a graph. Its nodes are the solids (bodies, particles and cloths), and its edges are the connections
-// between them (joints, links, and a cloth's clips and pins).
+// between them (joints, links and their guides, gears, and a cloth's clips and pins).
 
 #include "document/edit/bounds.hpp"
 #include "document/edit/things.hpp"
@@ -15,7 +15,7 @@ namespace mulli::app {
 inline constexpr Thing kWorld = BodyId{};
 
 struct Connection {
-  Thing by;  ///< a joint, a link or a cloth
+  Thing by;  ///< a joint, a link, a gear or a cloth
   Thing a;
   Thing b;
 };

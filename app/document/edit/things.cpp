@@ -41,7 +41,7 @@ BodyId parent_body(const World& world, const Thing& thing) {
 }
 
 std::vector<Thing> driven_by(const ControlDef& control) {
-  std::vector<Thing> things{control.joint, control.thruster, control.emitter, control.character};
+  std::vector<Thing> things{control.joint, control.thruster, control.emitter, control.character, control.link};
   std::erase_if(things, [](const Thing& thing) { return thing == null_like(thing); });
   return things;
 }

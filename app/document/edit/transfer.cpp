@@ -137,6 +137,17 @@ std::string copy_things(const Scene& scene, const std::set<Thing>& selection) {
   return write_scene(extract_things(scene, selection));
 }
 
+Scene part_from(const Scene& scene, const std::set<Thing>& selection) {
+  std::set<Thing> wanted = selection;
+  for (const JointId id : only<JointId>(selection)) wanted.insert(scene.world.get(id).a);
+  Scene part = extract_things(scene, jointed_component(scene.world, wanted));
+  std::vector<Thing> solids = all_things(part.world);
+  if (solids.empty()) throw Error("the selection holds nothing that can stand alone");
+  std::erase_if(solids, [](const Thing& thing) { return !is_one_of<BodyId, ParticleId>(thing); });
+  for (const char* key : {"velocity", "angular_velocity"}) apply_edit(part, SetField{solids, key, glm::vec3(0)});
+  return part;
+}
+
 SceneSource scene_from_obj(const std::filesystem::path& file, bool moves) {
   Scene scene = load_model(file, moves ? "hull" : "mesh");
   const BodyId id = scene.world.all<BodyId>().front();

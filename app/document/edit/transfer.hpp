@@ -15,6 +15,9 @@ Scene extract_things(const Scene& scene, const std::set<Thing>& selection);
 /// Returns the text of that scene.
 std::string copy_things(const Scene& scene, const std::set<Thing>& selection);
 
+/// Returns a scene of the selected things and all that is jointed to them, at rest, for the Add tool to place.
+Scene part_from(const Scene& scene, const std::set<Thing>& selection);
+
 /// Returns a scene with one body that stands on y = 0. Its shape is the model's convex hull if `moves` is set, and
 /// otherwise a static mesh. Throws Error for a bad file.
 SceneSource scene_from_obj(const std::filesystem::path& file, bool moves);

@@ -38,10 +38,12 @@ enum class Material : std::uint8_t {
 
 /// A material with its procedural texture.
 struct Shading {
-  Shading(Material variant, BodyMaterial surface = BodyMaterial::Plain) : material(variant), texture(surface) {}
+  Shading(Material variant, BodyMaterial surface = BodyMaterial::Plain, bool moves = false)
+      : material(variant), texture(surface), striped(moves) {}
 
   Material material;
   BodyMaterial texture;
+  bool striped;  ///< whether it has a conveyor's moving stripes
 
   friend auto operator<=>(const Shading&, const Shading&) = default;
 };
@@ -54,8 +56,9 @@ struct Instance {
   glm::vec3 scale{1};
   float inflate = 0;  ///< m
   Color color{1};
-  float highlight = 0;  ///< 1 when selected
-  float seed = 0;       ///< from 0 to 1; it shifts the texture, so that equal bodies differ
+  float highlight = 0;   ///< 1 when selected
+  float seed = 0;        ///< from 0 to 1; it shifts the texture, so that equal bodies differ
+  glm::vec4 stripes{0};  ///< a conveyor's stripes in a metre along each local axis, and then their phase in turns
 };
 
 /// A point sprite: a soft dot of an effect, or a lit ball. A ball's alpha is 255 if it is selected.

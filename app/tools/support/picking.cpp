@@ -102,18 +102,24 @@ std::optional<Thing> nearest_joint_or_thruster(const World& world, const View& v
   return nearest;
 }
 
+/// Returns whether a line passes a pixel nearer than `farthest`, m. Its ends are left to what they are tied to.
+bool passes(const View& view, const glm::dvec3& a, const glm::dvec3& b, const glm::vec2& pixel, float farthest) {
+  const auto from = view.project(a);
+  const auto to = view.project(b);
+  if (!from || !to || distance_to_segment(pixel, *from, *to) > kLinkReach) return false;
+  const float end = std::min(glm::distance(pixel, *from), glm::distance(pixel, *to));
+  const double share = glm::distance(pixel, *from) / std::max(glm::distance(*from, *to), 1.0F);
+  return end >= kParticleReach && glm::length(view.relative(glm::mix(a, b, share))) <= farthest;
+}
+
 /// Returns the link or matter at a pixel, if it is nearer than `farthest`, m.
 std::optional<Thing> thin_thing_at(const World& world, const View& view, const glm::vec2& pixel, float farthest) {
   for (const LinkId id : world.all<LinkId>()) {
+    const std::vector<glm::dvec3> path = world.points(id);
+    const auto is_hit = [&](const glm::dvec3& a, const glm::dvec3& b) { return passes(view, a, b, pixel, farthest); };
+    if (std::ranges::adjacent_find(path, is_hit) == path.end()) continue;
     const LinkDef link = world.get(id);
-    const glm::dvec3 a = anchor_point(world, link.a, link.anchor_a);
-    const glm::dvec3 b = anchor_point(world, link.b, link.anchor_b);
-    const auto from = view.project(a);
-    const auto to = view.project(b);
-    if (!from || !to || distance_to_segment(pixel, *from, *to) > kLinkReach) continue;
-    const float end = std::min(glm::distance(pixel, *from), glm::distance(pixel, *to));
-    const double share = glm::distance(pixel, *from) / std::max(glm::distance(*from, *to), 1.0F);
-    if (end < kParticleReach || glm::length(view.relative(glm::mix(a, b, share))) > farthest) continue;
+    if (!link.via.empty()) return id;
     const Thing whole = top_level(world, thing_of(link.a));
     return whole == top_level(world, thing_of(link.b)) ? whole : id;
   }

@@ -9,14 +9,6 @@
 namespace mulli::app {
 namespace {
 
-/// Returns the body that a control moves about. A joint to something fixed is no vehicle, and gives null.
-BodyId vehicle_of(const World& world, const ControlDef& control) {
-  if (world.contains(control.character)) return control.character;
-  if (world.contains(control.joint))
-    return is_fixed(world, world.get(control.joint).b) ? BodyId{} : world.get(control.joint).a;
-  return world.contains(control.thruster) ? world.get(control.thruster).body : BodyId{};
-}
-
 Playback playback_for(const SavedRun& run) {
   Playback playback;
   playback.paused = run.moment.info.paused || run.start;
@@ -84,30 +76,27 @@ void Workspace::step() {
 }
 
 void Workspace::follow_driven(double seconds) {
-  constexpr double kDeadZone = 0.08;   // as a fraction of the camera's distance
-  constexpr double kFollowRate = 2.5;  // 1/s
-  const World& world = document.world();
-  for (const ControlDef& control : document.info().controls) {
-    const BodyId body = vehicle_of(world, control);
-    if (!body || !document.timeline().simulation().runtime().is_active(control)) continue;
-    const glm::dvec3 way = world.position(body) - camera.target;
-    const double beyond = glm::length(way) - kDeadZone * glm::distance(camera.eye, camera.target);
-    const glm::dvec3 shift =
-        beyond > 0 ? glm::normalize(way) * beyond * -std::expm1(-kFollowRate * seconds) : glm::dvec3(0);
-    camera = moved(camera, shift);
-    return;
-  }
+  if (!is_following()) chase_.chase(camera, document, seconds);
+}
+
+bool Workspace::is_following() const { return display.follow && contains(document.world(), *display.follow); }
+
+void Workspace::stop_following() {
+  display.follow.reset();
+  chase_.stop();
 }
 
 void Workspace::follow(float blend) {
   const World& world = document.world();
-  if (!display.follow || !contains(world, *display.follow)) return;
+  if (world.step_count() == 0) chase_.go_back(camera);
+  if (!display.follow || !is_following()) return;
   const std::optional<Target> solid = as_solid(*display.follow);
   const float lag = (1 - blend) / world.settings().rate;
   const glm::dvec3 centre = solid ? world.position(*solid) - glm::dvec3(lag * world.velocity(*solid))
                                   : bounds_of(world, *display.follow).centre();
   const glm::dvec3 shift = centre - camera.target;
   if (std::isfinite(glm::length(shift)) && glm::length(shift) > 1e-9) camera = moved(camera, shift);
+  if (const BodyId* body = std::get_if<BodyId>(&*display.follow)) chase_.turn_with(camera, world, *body, lag);
 }
 
 }  // namespace mulli::app

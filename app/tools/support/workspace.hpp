@@ -5,6 +5,7 @@
 #include "document/playback.hpp"
 #include "draw/list/camera.hpp"
 #include "measure/recorder.hpp"
+#include "tools/support/chase_camera.hpp"
 
 namespace mulli::app {
 
@@ -27,10 +28,13 @@ struct Workspace {
 
   /// Takes one step and records it. With pause_on_impact set, an impact of the selection pauses the playback.
   void step();
-  /// Moves the camera smoothly after a vehicle or a character that a key is driving, so that it stays in view.
+  /// Moves the camera smoothly after a vehicle or a character that a key has driven, so that it stays in view.
   void follow_driven(double seconds);
-  /// Centres the camera on the thing that the display follows, if any. `blend` is as in Playback::blend.
+  /// Centres the camera on the thing that the display follows, if any. At time 0 it first takes back what
+  /// follow_driven() did. `blend` is as in Playback::blend.
   void follow(float blend);
+  [[nodiscard]] bool is_following() const;
+  void stop_following();
 
   CameraDef camera;
   glm::vec2 view_size{1};  ///< in UI units
@@ -43,6 +47,8 @@ struct Workspace {
  private:
   [[nodiscard]] SceneInfo display_state() const;
   [[nodiscard]] Document::SwapDisplay swap_display();
+
+  ChaseCamera chase_;
 };
 
 }  // namespace mulli::app

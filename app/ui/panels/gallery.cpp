@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::string_view kYours = "Yours";
 /// These topics are listed first, and any others follow in alphabetical order.
-constexpr std::array<std::string_view, 9> kFirstTopics{kYours,    "All together", "Shapes", "Building",   "Stacks",
-                                                       "Impacts", "Lessons",      "Joints", "Soft things"};
+constexpr std::array<std::string_view, 10> kFirstTopics{kYours,   "All together", "Shapes",  "Building", "Machines",
+                                                        "Stacks", "Impacts",      "Lessons", "Joints",   "Soft things"};
 
 struct Entry {
   SceneSource source;
@@ -32,7 +32,8 @@ SceneInfo info_of(const SceneSource& source) {
   }
 }
 
-/// Makes a gallery entry. A user's preset is titled by its file name, unless that was derived from the scene's name.
+/// Makes a gallery entry. A user's preset or part is titled by its file name, unless that was derived from the scene's
+/// name.
 Entry entry_for(SceneSource source, bool part, bool yours = false) {
   SceneInfo info = info_of(source);
   const std::filesystem::path file = source.name;
@@ -48,7 +49,7 @@ class Gallery {
   Gallery(Thumbnails& thumbnails, bool parts) : thumbnails_(&thumbnails), parts_(parts) {}
 
   void operator()(EditorState& editor) {
-    if (files_saved_ != editor.files_saved || (!parts_ && ImGui::IsWindowAppearing())) gather(editor);
+    if (files_saved_ != editor.files_saved || ImGui::IsWindowAppearing()) gather(editor);
     const bool entered = search_box(search_);
     const std::vector<const Entry*> shown = found();
     if (entered && !shown.empty()) use(editor, *shown.front());
@@ -78,11 +79,11 @@ class Gallery {
                                                      : preset_names()) {
       entries_.push_back(entry_for(parts_ ? part_source(name) : preset_source(name), parts_));
     }
-    for (const auto& file : parts_ ? std::vector<std::filesystem::path>() : scene_files_in(editor.folders.presets)) {
+    for (const auto& file : scene_files_in(parts_ ? editor.folders.parts : editor.folders.presets)) {
       try {
-        entries_.push_back(entry_for(read_scene_file(file), false, true));
+        entries_.push_back(entry_for(read_scene_file(file), parts_, true));
       } catch (const Error&) {
-        entries_.push_back(entry_for({file.string()}, false, true));
+        entries_.push_back(entry_for({file.string()}, parts_, true));
       }
     }
     std::ranges::sort(entries_, {}, [](const Entry& entry) {

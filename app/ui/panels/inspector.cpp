@@ -142,6 +142,7 @@ void draw_same_kind(EditorState& editor, const std::vector<Thing>& same_kind) {
           several ? fmt::format("and {} more", same_kind.size() - 1) : summarize(world, first));
   ImGui::PushID(static_cast<int>(first.index()));
   draw_keys_of(editor, same_kind);
+  draw_readings(editor, first);
   Definition def = shown_definition(world, first);
   const std::vector<Field> all = fields_of(def);
   const std::vector<bool> mixed = find_mixed(world, same_kind, all);

@@ -1,5 +1,6 @@
 // The Keys tab and the inspector's key bindings, which edit the scene's controls.
 #include "document/edit/bounds.hpp"
+#include "tools/machines/axles.hpp"
 #include "tools/support/pick_point.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/field_editor.hpp"
@@ -13,26 +14,34 @@ namespace {
 
 bool can_be_driven(const World& world, const Thing& thing) {
   if (const BodyId* body = std::get_if<BodyId>(&thing)) return world.get(*body).character.enabled;
+  if (const LinkId* link = std::get_if<LinkId>(&thing)) return internal::can_be_driven(world.get(*link));
   const JointId* joint = std::get_if<JointId>(&thing);
   if (joint == nullptr) return is_one_of<ThrusterId, EmitterId>(thing);
   return internal::can_be_driven(world.get(*joint).type);
 }
 
-/// Binds a key to a joint, thruster or emitter, which then runs only while the key is held: otherwise a motor brakes,
-/// and the others are disabled. A second key on a joint runs it in reverse.
+/// Binds a key to a joint, cable, thruster or emitter, which then runs only while the key is held: otherwise a motor
+/// brakes, a winch holds, and the others are disabled. A second key on a joint or a cable runs it in reverse.
 void bind_key(Document& document, const Thing& thing, ControlKey key) {
   const World& world = document.world();
   SetControls edit{document.info().controls};
   ControlDef control{key};
   if (const auto* id = std::get_if<JointId>(&thing)) {
     const JointDef joint = world.get(*id);
-    const double arm = joint.type == JointType::Hinge ? glm::length(bounds_of(world, joint.a).size()) : 1;
-    control = {key, *id, joint.motor_speed != 0 ? joint.motor_speed : 4,
-               joint.motor_force > 0 ? joint.motor_force : rounded(20 * world.mass(joint.a) * arm)};
+    const double arm = joint.type == JointType::Slider ? 1 : glm::length(bounds_of(world, joint.a).size());
+    control = {
+        key, *id, joint.motor_speed != 0 ? joint.motor_speed : 4,
+        joint.motor_force > 0 ? joint.motor_force : rounded(2 * kStandardGravity * machine_mass(world, joint.a) * arm)};
     for (const ControlDef& other : edit.controls) {
       if (other.joint == *id && other.motor_speed) control = {key, *id, -*other.motor_speed, other.motor_force};
     }
     document.edit(SetField{{thing}, "motor_speed", 0.0F});
+  } else if (const auto* cable = std::get_if<LinkId>(&thing)) {
+    const float own = world.get(*cable).winch_speed;
+    const auto other = std::ranges::find(edit.controls, *cable, &ControlDef::link);
+    control.link = *cable;
+    control.winch_speed = other != edit.controls.end() ? -other->winch_speed : own != 0 ? own : 1;
+    document.edit(SetField{{thing}, "winch_speed", 0.0F});
   } else {
     if (const auto* thruster = std::get_if<ThrusterId>(&thing)) control.thruster = *thruster;
     if (const auto* emitter = std::get_if<EmitterId>(&thing)) control.emitter = *emitter;
@@ -67,7 +76,9 @@ bool edit_control(ControlDef& control, const World& world) {
     if (own != nullptr && own->is(Field::kUnread)) continue;
     if (own != nullptr) std::tie(field.unit, field.range) = std::pair(own->unit, own->range);
     const bool walks = control.character && (field.key == "walk" || field.key == "jump");
-    if (own != nullptr ? bool(control.joint) : field.key == "toggle" || (field.key == "tilt" && tilts) || walks) {
+    const bool reels = control.link && field.key == "winch_speed";
+    if (own != nullptr ? bool(control.joint)
+                       : field.key == "toggle" || (field.key == "tilt" && tilts) || walks || reels) {
       changed |= edit_field(field, world);
     }
   }
@@ -123,7 +134,8 @@ void draw_all_keys(EditorState& editor) {
     text("No key does anything here yet.");
   ImGui::Spacing();
   wrapped_text(
-      "To bind a key, select a hinge, a slider, a thruster, an emitter or a character, and look in the Inspector.",
+      "To bind a key, select a hinge, a slider, a wheel, a cable, a thruster, an emitter or a character, and look in "
+      "the Inspector.",
       tints().faint);
   if (!ImGui::Button("Bind a key that tilts gravity")) return;
   editor.key_capture = [&editor](ControlKey key) {

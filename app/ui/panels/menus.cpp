@@ -51,7 +51,7 @@ void saved_views(EditorState& editor) {
     }
   };
   each_view([&](std::ptrdiff_t i) {
-    workspace.display.follow.reset();
+    workspace.stop_following();
     workspace.camera = views[i].camera;
   });
   if (views.empty() || !ImGui::BeginMenu("Remove a view")) return;
@@ -122,8 +122,10 @@ bool draw_context_menu(EditorState& editor) {
                               "Weld",
                               "Split",
                               "Brace",
+                              "Gear together",
                               "Group",
                               "Ungroup",
+                              "Save as a part…",
                               "Material",
                               "",
                               "Select connected",

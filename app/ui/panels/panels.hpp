@@ -34,6 +34,8 @@ void command_button(EditorState& editor, const char* icon, const char* name, con
 void draw_materials(EditorState& editor);
 /// Draws the Material submenu if any bodies are selected.
 void draw_material_menu(EditorState& editor);
+/// Draws the speed, the load and the power of a machine part. It draws nothing for any other thing.
+void draw_readings(EditorState& editor, const Thing& thing);
 /// Draws the controls that drive some things, and a button that binds another key. It draws nothing if a key cannot
 /// drive them.
 void draw_keys_of(EditorState& editor, const std::vector<Thing>& things);

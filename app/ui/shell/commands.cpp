@@ -6,6 +6,7 @@
 #include "document/selection_ops.hpp"
 #include "measure/number_format.hpp"
 #include "platform/window.hpp"
+#include "tools/machines/coupling.hpp"
 #include "tools/support/pick_point.hpp"
 
 #include <SDL_keyboard.h>
@@ -132,6 +133,16 @@ void brace_selection(EditorState& editor) {
   editor.notify(added == 0 ? "It is stiff already" : "Added " + format_count(added, "brace", "braces"));
 }
 
+bool can_couple(EditorState& editor) {
+  const std::size_t count = editor.document().selection().size();
+  return (count == 2 || count == 3) && joints_to_couple(editor.world(), selected(editor)).size() == count;
+}
+
+void couple_selection(EditorState& editor) {
+  const GearDef gear = coupling_of(editor.world(), joints_to_couple(editor.world(), selected(editor)));
+  editor.document().select({editor.document().edit(Create{"gear together", {gear}}).front()});
+}
+
 bool can_fix(EditorState& editor) { return selects<BodyId, 1>(editor) || selects<ParticleId, 1>(editor); }
 
 bool is_all_fixed(EditorState& editor) {
@@ -148,6 +159,11 @@ void fix_or_free(EditorState& editor) {
   for (const ParticleId id : only<ParticleId>(editor.document().selection()))
     edit.changes.push_back({id, "pinned", fix});
   editor.edit(edit);
+}
+
+void restart(EditorState& editor) {
+  editor.document().restart();
+  editor.workspace.follow(1);
 }
 
 void step_forward(EditorState& editor) {
@@ -199,6 +215,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"File", "Save as…", control_shift(SDLK_s), [](EditorState& s) { s.save_as(Document::SaveTime::Now); }},
     {"File", "Save starting state…", {}, [](EditorState& s) { s.save_as(Document::SaveTime::Start); }},
     {"File", "Save as a preset…", {}, [](EditorState& s) { s.save_as_preset(); }},
+    {"File", "Save as a part…", {}, [](EditorState& s) { s.save_as_part(); }, has_selection},
     separated({"File", "Screenshot", {SDLK_F12}, [](EditorState& s) { s.screen_recorder.request_screenshot(); }}),
     {"File",
      "Record a video",
@@ -221,6 +238,7 @@ constexpr auto kCommands = std::to_array<Command>({
     separated({"Edit", "Weld", control(SDLK_g), weld_selection, selects<BodyId, 2>}),
     {"Edit", "Split", control_shift(SDLK_g), split_selection, can_split},
     {"Edit", "Brace", control(SDLK_b), brace_selection, can_brace},
+    {"Edit", "Gear together", {}, couple_selection, can_couple},
     {"Edit", "Fixed in place", control(SDLK_f), fix_or_free, can_fix, is_all_fixed},
     separated({"Edit", "Select all", control(SDLK_a), select_all}),
     {"Edit", "Select connected", control(SDLK_l), select_connected, has_selection},
@@ -234,7 +252,7 @@ constexpr auto kCommands = std::to_array<Command>({
      [](EditorState& s) { return s.workspace.playback.paused; }},
     repeating({"Simulation", "Step forward", {SDLK_PERIOD}, step_forward}),
     repeating({"Simulation", "Step back", {SDLK_COMMA}, step_back, has_past}),
-    {"Simulation", "Restart", {SDLK_r}, [](EditorState& s) { s.document().restart(); }},
+    {"Simulation", "Restart", {SDLK_r}, restart},
     {"Simulation",
      "Back to the last run",
      {},

@@ -1,9 +1,20 @@
 // Saving, and the prompts that keep unsaved edits from being lost.
 #include "ui/shell/editor_state.hpp"
 
+#include "document/edit/transfer.hpp"
+
 namespace mulli::app {
+namespace {
 
 namespace fs = std::filesystem;
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw Error(folder.string() + ": cannot make the folder: " + error.message());
+}
+
+}  // namespace
 
 void EditorState::offer_to_recover() {
   const std::optional<Autosave::RecoveryFile> found = autosave.find_recovery_file();
@@ -119,13 +130,24 @@ void EditorState::save_as(Document::SaveTime moment, const std::function<void()>
 }
 
 void EditorState::save_as_preset() {
-  std::error_code error;
-  fs::create_directories(folders.presets, error);
-  if (error) throw Error(folders.presets.string() + ": cannot make the folder: " + error.message());
+  make_folder(folders.presets);
   const bool built_in = !preset.empty() && !fs::path(preset).has_parent_path() && document().name() == first_name_;
   const std::string name = built_in ? "My " + fold_case(document().name()) + ".json" : file_name_for(document().name());
   browse_to_save("Save as a preset", folders.presets / name, Document::SaveTime::Start,
                  [this] { wanted_tab = "Presets"; });
+}
+
+void EditorState::save_as_part() {
+  make_folder(folders.parts);
+  const auto write = [this](const fs::path& file) {
+    Scene part = part_from(document().scene(), document().selection());
+    part.info.name = file.stem();
+    save_scene(part, file);
+    ++files_saved;
+    wanted_tab = "Add";
+    notify("Saved " + file.filename().string());
+  };
+  dialogs.show(FileBrowser(FileBrowser::Purpose::Write, "Save as a part", folders.parts / "My part.json", write));
 }
 
 void EditorState::offer_to_save(const std::function<void()>& then) {

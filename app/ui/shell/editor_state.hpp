@@ -71,6 +71,8 @@ struct EditorState {
   void save_as(Document::SaveTime moment, const std::function<void()>& then = {});
   void offer_to_save(const std::function<void()>& then);
   void save_as_preset();
+  /// Saves the selection in the folder whose files are listed under Add.
+  void save_as_part();
 
   Workspace workspace;
   Pointer pointer{workspace};

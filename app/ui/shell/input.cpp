@@ -160,7 +160,7 @@ void Input::fly(double seconds, bool fast) {
   const View view = workspace.view();
   const glm::vec3 up(0, 1, 0);
   const glm::dvec3 level(way.x * view.right() + way.y * up + way.z * glm::cross(up, view.right()));
-  workspace.display.follow.reset();
+  workspace.stop_following();
   workspace.camera = moved(workspace.camera, level * (std::min(seconds, 0.1) * view.distance() * (fast ? 2.4 : 0.8)));
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 void frame(EditorState& editor) {
   const std::vector<Thing> things = has_selection(editor) ? selected(editor) : all_except_floors(editor.world());
-  editor.workspace.display.follow.reset();
+  editor.workspace.stop_following();
   editor.workspace.camera = framed(editor.workspace.camera, bounds_of(editor.world(), things));
 }
 
@@ -21,10 +21,7 @@ void look_along(EditorState& editor) {
   editor.workspace.camera = seen_from(editor.workspace.camera, glm::dmat3(1)[Axis]);
 }
 
-bool follows(EditorState& editor) {
-  const std::optional<Thing>& followed = editor.workspace.display.follow;
-  return followed && contains(editor.world(), *followed);
-}
+bool follows(EditorState& editor) { return editor.workspace.is_following(); }
 
 /// The camera follows the heaviest of the selected bodies, which is the chassis of a car.
 void follow(EditorState& editor) {

@@ -75,6 +75,8 @@ struct BodyDef {
   glm::vec3 surface_velocity{0};  ///< at which its surface slides, as a conveyor's does, in the body's axes, m/s
   /// Multiplies the drag and lift that the air gives its shape: 1 is real air. Above 0 the air also buoys it up.
   float air_drag = 0;
+  /// How many teeth a cylinder is drawn with, its radius being their pitch radius. The engine only stores it.
+  int teeth = 0;
 };
 
 }  // namespace mulli

@@ -64,7 +64,7 @@ using FieldValue =
                  std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*, std::vector<ViewDef>*,
                  std::vector<GroupDef>*, std::vector<GaugeDef>*, std::vector<GaugePointDef>*, std::vector<Thing>*,
                  std::optional<Thing>*, std::vector<JointId>*, std::vector<double>*, std::vector<CableGuide>*,
-                 std::vector<FreedomDef>*>;
+                 std::vector<FreedomDef>*, LinkId*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {

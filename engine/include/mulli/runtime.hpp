@@ -24,9 +24,9 @@ ControlKey control_key_named(std::string_view word);
 
 /// Tracks which keys are held, and applies a scene's controls to its world. Use one Runtime with one scene.
 ///
-/// An active control overrides fields of a joint, thruster or emitter, or the world's gravity. The runtime remembers
-/// the scene's own values and puts them back when the control stops. It is a plain value: to rewind a scene, keep a
-/// copy of the runtime with each Snapshot, and restore both.
+/// An active control overrides fields of a joint, cable, thruster or emitter, or the world's gravity. The runtime
+/// remembers the scene's own values and puts them back when the control stops. It is a plain value: to rewind a scene,
+/// keep a copy of the runtime with each Snapshot, and restore both.
 class Runtime {
  public:
   /// These only record the keys. The controls act at the next step() or apply().
@@ -62,12 +62,14 @@ class Runtime {
   [[nodiscard]] Controls active_controls(const Scene& scene) const;
   bool override_with(World& world, const Controls& active);
   bool drive_joints(World& world, const Controls& active);
+  bool run_winches(World& world, const Controls& active);
   bool tilt_gravity(World& world, const Controls& active);
 
   KeySet held_;
   KeySet toggled_;  ///< the keys that have been pressed an odd number of times
   // These hold the scene's own values of whatever is overridden now.
   std::map<JointId, JointDrive> own_drives_;
+  std::map<LinkId, float> own_winch_speeds_;  ///< m/s
   std::map<ThrusterId, bool> own_thrusters_;
   std::map<EmitterId, bool> own_emitters_;
   std::optional<glm::vec3> own_gravity_;  ///< m/s²

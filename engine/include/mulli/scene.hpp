@@ -77,6 +77,8 @@ struct ControlDef {
   std::optional<float> target;  ///< each takes the place of the joint's own value
   std::optional<float> steer;
   std::optional<float> brake;
+  LinkId link;            ///< a cable whose winch runs while the control is active
+  float winch_speed = 0;  ///< takes the place of that cable's own value, m/s
 };
 
 /// What a scene file holds besides the world.

@@ -104,6 +104,7 @@ NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& curren
   built.details.density = def.density;
   built.details.glass = def.glass;
   built.details.material = def.material;
+  built.details.teeth = static_cast<std::uint16_t>(def.teeth);
   built.details.stick_force = def.stick_force;
   built.details.surface_velocity = def.surface_velocity;
   built.details.air_drag = def.air_drag;
@@ -191,6 +192,7 @@ BodyDef World::get_shared(BodyId id) const {
   def.stick_force = details.stick_force;
   def.surface_velocity = details.surface_velocity;
   def.air_drag = details.air_drag;
+  def.teeth = details.teeth;
   if (details.character) {
     def.character = details.character->def;
     def.friction = details.character->friction;

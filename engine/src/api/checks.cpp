@@ -122,6 +122,7 @@ void check(const BodyDef& def) {
   check_between("angular_damping", def.angular_damping, 0, 1e6);
   check_between("gravity_scale", def.gravity_scale, -1000, 1000);
   check_choice("material", def.material, BodyMaterial::Fabric);
+  if (def.teeth != 0) check_between("teeth", def.teeth, 6, 1000);
   check_positive("stick_force", def.stick_force);
   check_vector("surface_velocity", def.surface_velocity, kFastest);
   check_between("air_drag", def.air_drag, 0, 100);

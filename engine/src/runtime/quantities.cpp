@@ -231,18 +231,35 @@ void add_gear(QuantityList& list, const World& world, GearId id) {
       const std::vector<float> loads = now.world.loads(id);
       return index < loads.size() ? loads[index] : kUnknown;
     };
-    const auto power = [id, index, load](const FormulaContext& now) {
+    const auto speed = [id, index](const FormulaContext& now) -> double {
       const std::vector<JointId> present = now.world.get(id).joints;
       if (index >= present.size()) return kUnknown;
-      return load(now) * now.world.freedom(present[index], main_freedom(now.world.get(present[index]).type)).speed;
+      return now.world.freedom(present[index], main_freedom(now.world.get(present[index]).type)).speed;
     };
-    list.add(fmt::format("load_{}", index), world.get(joints[index]).type == JointType::Slider ? "N" : "N·m", load);
-    list.add(fmt::format("power_{}", index), "W", power);
+    const bool slides = world.get(joints[index]).type == JointType::Slider;
+    list.add(fmt::format("load_{}", index), slides ? "N" : "N·m", load);
+    list.add(fmt::format("speed_{}", index), slides ? "m/s" : "rad/s", speed);
+    list.add(fmt::format("power_{}", index), "W", [=](const FormulaContext& now) { return load(now) * speed(now); });
   }
+}
+
+/// A conveyor's drive works against the friction on its surface.
+void add_conveyor(QuantityList& list, BodyId id) {
+  list.add("power", "W", [id](const FormulaContext& now) {
+    const glm::vec3 velocity = now.world.rotation(id) * now.world.get_shared(id).surface_velocity;
+    double power = 0;
+    for (const Force& force : forces_on(now.world, id)) {
+      if (force.source == ForceSource::Friction) power -= glm::dot(force.force, velocity);
+    }
+    return power;
+  });
 }
 
 void add_thing(QuantityList& list, const World& world, const Thing& thing) {
   list.group = "Measured";
+  if (const BodyId* body = std::get_if<BodyId>(&thing);
+      body != nullptr && world.get_shared(*body).surface_velocity != glm::vec3(0))
+    add_conveyor(list, *body);
   if (const std::optional<Target> solid = as_solid(thing)) {
     add_motion(list, [target = *solid](const World&) { return std::vector{target}; });
     if (const BodyId* body = std::get_if<BodyId>(&thing)) add_rotation(list, *body);

@@ -118,6 +118,7 @@ bool Runtime::override_with(World& world, const Controls& active) {
   bool changed = drive_joints(world, active);
   changed |= enable_targets(world, active, &ControlDef::thruster, own_thrusters_);
   changed |= enable_targets(world, active, &ControlDef::emitter, own_emitters_);
+  changed |= run_winches(world, active);
   changed |= tilt_gravity(world, active);
   return changed;
 }
@@ -156,6 +157,27 @@ bool Runtime::drive_joints(World& world, const Controls& active) {
     changed = true;
   }
   std::erase_if(own_drives_, [&](const auto& entry) { return !driven.contains(entry.first); });
+  return changed;
+}
+
+bool Runtime::run_winches(World& world, const Controls& active) {
+  std::map<LinkId, float> wanted = own_winch_speeds_;
+  std::set<LinkId> driven;
+  for (const ControlDef* control : active) {
+    if (!world.contains(control->link) || !internal::can_be_driven(world.get(control->link))) continue;
+    own_winch_speeds_.try_emplace(control->link, world.get(control->link).winch_speed);
+    wanted[control->link] = control->winch_speed;
+    driven.insert(control->link);
+  }
+  bool changed = false;
+  for (const auto& [id, speed] : wanted) {
+    if (!world.contains(id) || world.get(id).winch_speed == speed) continue;
+    LinkDef cable = world.get(id);
+    cable.winch_speed = speed;
+    world.set(id, cable);
+    changed = true;
+  }
+  std::erase_if(own_winch_speeds_, [&](const auto& entry) { return !driven.contains(entry.first); });
   return changed;
 }
 

@@ -35,6 +35,8 @@ void check_overlays(OverlayDef overlays) {
 
 bool can_be_driven(JointType type) { return has_motor(type); }
 
+bool can_be_driven(const LinkDef& link) { return link.type == LinkType::Cable && link.muscle_amplitude == 0; }
+
 void check_info(const SceneInfo& info) {
   if (info.camera) check_camera("camera", *info.camera);
   for (std::size_t i = 0; i < info.views.size(); ++i)
@@ -49,9 +51,12 @@ void check_info(const SceneInfo& info) {
 void check_control(const ControlDef& control) {
   const bool drives =
       control.motor_speed || control.motor_force || control.rest || control.target || control.steer || control.brake;
-  if (!control.joint &&
-      (drives || (control.tilt == glm::vec3(0) && !control.thruster && !control.emitter && !control.character)))
-    throw Error(R"(a key needs a "joint", or only a "tilt", a "thruster", an "emitter" or a "character")");
+  const bool acts =
+      control.tilt != glm::vec3(0) || control.thruster || control.emitter || control.character || control.link;
+  if (!control.joint && (drives || !acts))
+    throw Error(R"(a key needs a "joint", or only a "tilt", a "thruster", an "emitter", a "link" or a "character")");
+  if (!control.link && control.winch_speed != 0) throw Error(R"(a key needs a "link" to run a winch)");
+  check_between("winch_speed", control.winch_speed, -kFastest, kFastest);
   if (!control.character && (control.jump || control.walk != glm::vec3(0)))
     throw Error(R"(a key needs a "character" to walk or jump)");
   check_vector("walk", control.walk, kFastest);

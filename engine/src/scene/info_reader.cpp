@@ -32,6 +32,8 @@ ControlDef read_control(const ValueReader& reader, const World& world, const Jso
   reader.with_location(entry, [&] { internal::check_control(def); });
   if (def.joint && !internal::can_be_driven(world.get(def.joint).type))
     reader.fail(entry, Error("joint", "only a hinge, a slider or a wheel can be driven"));
+  if (def.link && !internal::can_be_driven(world.get(def.link)))
+    reader.fail(entry, Error("link", "only a cable that is no muscle has a winch"));
   if (def.character && !world.get_shared(def.character).character.enabled)
     reader.fail(entry, Error("character", R"(that body needs "character": true)"));
   return def;

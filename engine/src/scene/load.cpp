@@ -194,7 +194,7 @@ std::vector<Thing> internal::add_scene_in_place(Scene& scene, const SceneSource&
   SceneInfo info;
   read_referring_info(reader, scene.world, info);
   for (const ControlDef& control : info.controls) {
-    if (control.joint || control.thruster || control.emitter || control.character)
+    if (control.joint || control.thruster || control.emitter || control.character || control.link)
       scene.info.controls.push_back(control);
   }
   scene::UniqueNames group_names;

@@ -38,6 +38,7 @@ std::optional<Json> hex_color(const Color& color) {
 bool is_dangling(const World& world, const ControlDef& control) {
   const auto gone = [&](auto id) { return id && !world.contains(id); };
   if (gone(control.joint) || gone(control.thruster) || gone(control.emitter) || gone(control.character)) return true;
+  if (gone(control.link) || (control.link && !internal::can_be_driven(world.get(control.link)))) return true;
   if (control.character && !world.get_shared(control.character).character.enabled) return true;
   return control.joint && !internal::can_be_driven(world.get(control.joint).type);
 }

@@ -17,5 +17,7 @@ void check_control(const ControlDef& control);
 
 /// Returns whether a type of joint has a motor and a spring that a control can drive.
 bool can_be_driven(JointType type);
+/// Returns whether a link can have a winch for a control to run.
+bool can_be_driven(const LinkDef& link);
 
 }  // namespace mulli::internal

@@ -110,6 +110,8 @@ std::vector<Field> fields(ControlDef& def) {
       {"target", &def.target, "", {}, "The joint's target while the key is held"},
       {"steer", &def.steer, "rad", {}, "The wheel joint's steer while the key is held"},
       {"brake", &def.brake, "N·m", {}, "The wheel joint's brake while the key is held"},
+      {"link", &def.link, "", {}, "The cable whose winch it runs"},
+      {"winch_speed", &def.winch_speed, "m/s", {-5, 5}, "That cable's winch_speed while the key is held"},
   };
 }
 
@@ -153,6 +155,7 @@ std::vector<Field> fields(BodyDef& def) {
       color(def.color),
       {"glass", &def.glass, "", {}, "Drawn see-through"},
       {"material", choice(def.material, kMaterials), "", {}, "Its texture and its sound"},
+      {"teeth", &def.teeth, "", {0, 100}, "A cylinder is drawn as a gear with this many, from 6 up"},
       {"surface_velocity",
        &def.surface_velocity,
        "m/s",
