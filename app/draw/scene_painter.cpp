@@ -208,9 +208,11 @@ class DrawListBuilder {
     const LinkDef& def = link.def;
     const glm::dvec3 a = end_point(def.a, def.anchor_a);
     const glm::dvec3 b = end_point(def.b, def.anchor_b);
+    const bool on_dark = list_.backdrop == Backdrop::Dark || list_.daylight < 0.7F;
+    const Color plain = on_dark ? palette::kSteel : palette::kDarkSteel;
     const Color color = highlight_ > 0   ? palette::kPointer
                         : coloring_.load ? color_by_load(link)
-                                         : def.color.value_or(palette::kSteel);
+                                         : def.color.value_or(plain);
     if (link.style == LinkVisual::Style::Line) return line(a, b, color);
     switch (def.type) {
       case LinkType::Spring: coil(a, b, def.radius, color); break;

@@ -24,6 +24,7 @@ inline constexpr std::array<Color, 7> kMaterials{rgb(0xC8954F), rgb(0xC3CAD2), r
 inline constexpr Color kFloor = rgb(0x888B8E);
 inline constexpr Color kStatic = rgb(0x98A1AD);
 inline constexpr Color kSteel = rgb(0xC9D1DB);
+inline constexpr Color kDarkSteel = rgb(0x4A5260);  ///< for thin things against a light backdrop
 inline constexpr Color kHair = rgb(0xA8622D);
 inline constexpr Color kSand = rgb(0xE3BC7A);
 inline constexpr Color kWater = rgb(0x2E9BE0);

@@ -92,18 +92,20 @@ TEST_F(Building, ACartDrivesWhileItsKeyIsHeld) {
   choose_tool("5", 2);
   click({-0.8, 0.16, 0});
   click({0.8, 0.43, 0});  // the first pair of wheels has lifted the plank
+  choose_tool("5", 1);    // on from Wheel, past Steer, to Drive
+  click({-0.8, 0.35, 0.66});
   const Scene cart = save_as("cart");
   EXPECT_EQ(cart.world.all<JointId>().size(), 4U);
   const BodyId bed = find_named(cart.world, "plank");
   EXPECT_NEAR(reopened_after("cart", 0.5).world.position(bed).x, 0, 0.01);
 
-  desktop.send({"keydown", "Right"});
+  desktop.send({"keydown", "Up"});
   const glm::ivec2 mark = pixel_of({-4, 0.5, -6});
   ASSERT_TRUE(eventually([&] {
     const PixelRegion seen = marked();
     return seen.count > 500 && seen.centre.x < mark.x - 30;
   }));  // the camera follows the cart
-  desktop.send({"keyup", "Right"});
+  desktop.send({"keyup", "Up"});
   const Scene driven = save_as("driven");
   EXPECT_GT(driven.world.position(bed).x, 1);
   EXPECT_NEAR(driven.world.position(bed).y, 0.35, 0.02);

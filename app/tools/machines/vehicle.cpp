@@ -94,6 +94,15 @@ glm::dvec3 lift_for_wheel(Document& document, BodyId body, const glm::dvec3& hub
   return rise;
 }
 
+/// Returns the height from a new hub to those that the body has already, if they are about level, m.
+std::optional<glm::dvec3> rise_to_other_hubs(const World& world, BodyId body, const glm::dvec3& hub, float radius) {
+  for (const JointId id : wheels_of(world, body)) {
+    const double rise = seat_of(world, id).position.y - hub.y;
+    if (radius_of(world, world.get(id).a) == radius && std::abs(rise) < radius) return glm::dvec3(0, rise, 0);
+  }
+  return std::nullopt;
+}
+
 /// Knows which wheels of one machine steer, and so which way is forward.
 class Steering {
  public:
@@ -135,7 +144,9 @@ class Steering {
       for (const auto& [key, side] : {std::pair(ControlKey::Left, 1.0F), {ControlKey::Right, -1.0F}}) {
         const float inward = std::max(turning_radius - side * to_left, turning_radius / 2);
         const float angle = turning_radius > 0.01F ? std::atan2(glm::dot(offset(id), ahead), inward) : kLock;
-        all.push_back({.key = key, .joint = id, .steer = static_cast<float>(snapped(side * angle, 0.001))});
+        all.push_back({.key = key,
+                       .joint = id,
+                       .steer = static_cast<float>(snapped(side * angle * sense(kingpin(id), kUp), 0.001))});
       }
     }
     return all;
@@ -144,7 +155,9 @@ class Steering {
   [[nodiscard]] const std::vector<JointId>& wheels() const { return wheels_; }
 
  private:
-  [[nodiscard]] glm::vec3 up(JointId wheel) const { return seat_of(world_, wheel).rotation * kUp; }
+  /// The kingpin, about which a wheel steers, may point down.
+  [[nodiscard]] glm::vec3 kingpin(JointId wheel) const { return seat_of(world_, wheel).rotation * kUp; }
+  [[nodiscard]] glm::vec3 up(JointId wheel) const { return kingpin(wheel) * sense(kingpin(wheel), kUp); }
 
   const World& world_;
   std::vector<JointId> wheels_;
@@ -157,7 +170,8 @@ std::set<Thing> fit_wheels(Document& document, BodyId body, const std::vector<gl
                            float radius) {
   const World& world = document.world();
   const bool rolls = !is_fixed(world, body) && std::abs(axis.y) < 0.5F;
-  const glm::dvec3 rise = rolls ? lift_for_wheel(document, body, hubs.front(), radius) : glm::dvec3(0);
+  const std::optional<glm::dvec3> level = rolls ? rise_to_other_hubs(world, body, hubs.front(), radius) : glm::dvec3(0);
+  const glm::dvec3 rise = level ? *level : lift_for_wheel(document, body, hubs.front(), radius);
   const float mass = is_fixed(world, body) ? 10 : rounded(machine_mass(world, body) / 16);
   const auto add = [&](const Definition& def) { return document.edit(Create{"", {def}}).front(); };
   std::set<Thing> joints;

@@ -19,6 +19,11 @@ namespace {
 /// These fields have their own sliders, above the other fields.
 constexpr std::array<const char*, 2> kSurfaceKeys{"restitution", "friction"};
 
+/// A joint's friction is a force or a torque, and no property of a surface.
+bool is_surface_field(const Thing& thing, std::string_view key) {
+  return !is_one_of<JointId>(thing) && std::ranges::count(kSurfaceKeys, key) > 0;
+}
+
 /// Only this many selected things are compared to find the fields whose values are mixed.
 constexpr std::size_t kMaxCompared = 32;
 
@@ -141,8 +146,8 @@ void draw_same_kind(EditorState& editor, const std::vector<Thing>& same_kind) {
   heading(title_case(noun_of(first)),
           several ? fmt::format("and {} more", same_kind.size() - 1) : summarize(world, first));
   ImGui::PushID(static_cast<int>(first.index()));
-  draw_keys_of(editor, same_kind);
   draw_readings(editor, first);
+  draw_keys_of(editor, same_kind);
   Definition def = shown_definition(world, first);
   const std::vector<Field> all = fields_of(def);
   const std::vector<bool> mixed = find_mixed(world, same_kind, all);
@@ -152,7 +157,7 @@ void draw_same_kind(EditorState& editor, const std::vector<Thing>& same_kind) {
     if (!field.section.empty()) open = ImGui::CollapsingHeader(std::string(field.section).c_str());
     const bool individual =
         field.key == "name" || field.key == "rotation" || std::holds_alternative<glm::dvec3*>(field.value);
-    if (!open || (several && individual) || std::ranges::count(kSurfaceKeys, field.key) > 0) continue;
+    if (!open || (several && individual) || is_surface_field(first, field.key)) continue;
     if (!edit_with_menu(editor, first, field, mixed[i])) continue;
     editor.try_with_toast(
         [&] { editor.document().edit(field_edit(world, same_kind, std::string(field.key), value_of(field))); });
@@ -196,7 +201,7 @@ void Inspector::gather(EditorState& editor) {
     with_fields(editor.world(), thing, [&](const std::vector<Field>& all) {
       for (SharedField& shared : surfaces_) {
         const Field* field = find_field(all, shared.key);
-        if (field == nullptr) continue;
+        if (field == nullptr || !is_surface_field(thing, shared.key)) continue;
         const float value = *std::get<float*>(field->value);
         shared.mixed |= !shared.things.empty() && value != shared.mean;
         shared.things.push_back(thing);
@@ -232,10 +237,12 @@ void Inspector::draw_surfaces(EditorState& editor) {
 void Inspector::operator()(EditorState& editor) {
   draw_simulation(editor);
   draw_surfaces(editor);
-  if (editor.document().selection().size() > 1) draw_placement(editor);
+  const std::set<Thing>& selection = editor.document().selection();
+  const auto is_connection = [](const Thing& thing) { return is_one_of<JointId, LinkId, GearId>(thing); };
+  if (selection.size() > 1 && !std::ranges::all_of(selection, is_connection)) draw_placement(editor);
   for (std::size_t kind = 0; kind < std::variant_size_v<Thing>; ++kind) {
     std::vector<Thing> same_kind;
-    std::ranges::copy_if(editor.document().selection(), std::back_inserter(same_kind),
+    std::ranges::copy_if(selection, std::back_inserter(same_kind),
                          [&](const Thing& thing) { return thing.index() == kind; });
     if (!same_kind.empty()) draw_same_kind(editor, same_kind);
   }

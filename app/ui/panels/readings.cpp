@@ -20,19 +20,18 @@ void draw_rows(EditorState& editor, const Thing& thing, const std::vector<Readin
     const auto quantity = std::ranges::find(all, reading.key, &Quantity::key);
     if (quantity == all.end()) continue;
     const double value = quantity->read({editor.world()});
-    value_row(reading.label, format_number(std::abs(value) < 1e-4 ? 0 : value, quantity->unit, 3));
+    value_row(reading.label, format_number(std::abs(value) < 1e-3 ? 0 : value, quantity->unit, 3));
     tooltip("Click to plot it");
     if (ImGui::IsItemClicked()) add_plot(editor, reference_to(editor.world(), thing) + "." + reading.key);
   }
 }
 
-/// Draws what a gear gives the joint at one place in its list. `from` begins each label.
-void draw_gear_rows(EditorState& editor, GearId gear, std::size_t place, const std::string& from, bool with_speed) {
+/// Draws the load and the power that a gear gives the joint at one place in its list. `suffix` ends each label.
+void draw_gear_rows(EditorState& editor, GearId gear, std::size_t place, const std::string& suffix) {
   const std::string number = std::to_string(place);
   const bool slides = editor.world().get(editor.world().get(gear).joints[place]).type == JointType::Slider;
-  if (with_speed) draw_rows(editor, gear, {{"speed_" + number, from + " speed"}});
   draw_rows(editor, gear,
-            {{"load_" + number, from + (slides ? " force" : " torque")}, {"power_" + number, from + " power"}});
+            {{"load_" + number, (slides ? "Force" : "Torque") + suffix}, {"power_" + number, "Power" + suffix}});
 }
 
 void draw_joint(EditorState& editor, JointId id) {
@@ -56,8 +55,8 @@ void draw_joint(EditorState& editor, JointId id) {
   for (const GearId gear : world.all<GearId>()) {
     const std::vector<JointId> joints = world.get(gear).joints;
     const auto place = std::ranges::find(joints, id);
-    if (place != joints.end())
-      draw_gear_rows(editor, gear, place - joints.begin(), title_case(label_of(world, gear)), false);
+    const BodyId other = world.get(joints[place == joints.begin() ? 1 : 0]).a;
+    if (place != joints.end()) draw_gear_rows(editor, gear, place - joints.begin(), " from " + label_of(world, other));
   }
 }
 
@@ -71,8 +70,11 @@ void draw_readings(EditorState& editor, const Thing& thing) {
   };
   const auto of_gear = [&](GearId id) {
     const std::vector<JointId> joints = world.get(id).joints;
-    for (std::size_t place = 0; place < joints.size(); ++place)
-      draw_gear_rows(editor, id, place, title_case(label_of(world, joints[place])), true);
+    for (std::size_t place = 0; place < joints.size(); ++place) {
+      draw_rows(editor, id,
+                {{"speed_" + std::to_string(place), "Speed of " + label_of(world, world.get(joints[place]).a)}});
+      draw_gear_rows(editor, id, place, " to it");
+    }
   };
   const auto of_link = [&](LinkId id) {
     if (world.get(id).type == LinkType::Cable)

@@ -1,5 +1,7 @@
 #include "machines/workbench.hpp"
 
+#include <mulli/runtime.hpp>
+
 namespace mulli::test {
 namespace {
 
@@ -46,6 +48,16 @@ TEST(Conveyor, ItsVelocityTurnsWithItAndCarriesEveryKindOfThing) {
   EXPECT_NEAR(world.velocity(ball).z, -0.5 * 2 / 7, 0.002);
   for (const Target& carried : std::array<Target, 3>{particle, walker, light})
     EXPECT_NEAR(world.velocity(carried).z, -0.5, 0.002);
+}
+
+TEST(Conveyor, ItsPowerIsTheFrictionOnItTimesItsSpeed) {
+  World world = make_world();
+  BodyDef belt = belt_def(2);
+  belt.name = "belt";
+  world.add(belt);
+  world.add(parcel_def());
+  for (int step = 0; step < 10; ++step) world.step();
+  EXPECT_NEAR(Formula("belt.power", world).evaluate(world), 0.4 * 3 * 9.81 * 2, 0.01);
 }
 
 TEST(Conveyor, ASlowOneKeepsItsLoadAwakeUntilItStops) {

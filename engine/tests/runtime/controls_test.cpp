@@ -59,6 +59,21 @@ TEST_F(Controls, AKeyOverridesAMotorAndTheLastActiveControlWins) {
   EXPECT_NEAR(spin_after_a_while(), 1, 1e-3);
 }
 
+TEST_F(Controls, AKeyRunsAWinchWhichThenHoldsItsLoad) {
+  const ParticleId hook = world.add(ParticleDef{.position = {5, 4, 0}, .pinned = true});
+  const LinkId cable = world.add(LinkDef{.type = LinkType::Cable, .a = hook, .b = rocket});
+  scene.info.controls.push_back({.key = ControlKey::PageUp, .link = cable, .winch_speed = 0.5F});
+  runtime.press(ControlKey::PageUp);
+  run(120);
+  runtime.release(ControlKey::PageUp);
+  run(60);
+  EXPECT_NEAR(world.position(rocket).y, 1, 0.005);
+  EXPECT_EQ(world.get(cable).winch_speed, 0);
+  EXPECT_EQ(load_scene({"saved", write_scene(scene)}).info.controls.back().winch_speed, 0.5F);
+  world.set(cable, {.type = LinkType::Rod, .a = hook, .b = rocket});
+  EXPECT_EQ(load_scene({"saved", write_scene(scene)}).info.controls.back().key, ControlKey::Right);
+}
+
 TEST_F(Controls, AToggleFiresFromOnePressToTheNext) {
   for (const double acceleration : {40.0 / 2 - 9.81, -9.81}) {  // m/s²
     const float before = world.velocity(rocket).y;

@@ -29,7 +29,7 @@ constexpr const char* kEverything =
       {"shape": {"type": "sphere"}, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]}]}, "position": [0, 1, -4], "angular_velocity": [1, 2, 3]},
     {"shape": {"type": "box"}, "position": [0, 9, -9], "material": "wood", "one_way": true, "sticky": true, "stick_force": 9, "character": true,
      "step_height": 0.1, "max_slope": 0.2, "walk_acceleration": 3, "jump_speed": 1},
-    {"name": "wheel", "shape": {"type": "cylinder"}, "position": [0, 20, 0], "surface_velocity": [1, 0, 0], "air_drag": 1}],
+    {"name": "wheel", "shape": {"type": "cylinder"}, "position": [0, 20, 0], "surface_velocity": [1, 0, 0], "air_drag": 1, "teeth": 9}],
   "particles": [
     {"position": [0, 4, 0], "pinned": true, "collide": false},
     {"name": "p", "position": [1, 4, 0], "velocity": [0, 0, 1], "mass": 2, "radius": 0.1, "restitution": 0.1, "friction": 0.1,
@@ -64,7 +64,7 @@ constexpr const char* kEverything =
      "collide_connected": true, "color": "#ffffff"},
     {"type": "rod", "a": "rope/0", "b": {"particle": 0}},
     {"type": "cable", "a": "box", "b": {"body": 5}, "anchor_a": [0.1, 0, 0], "anchor_b": [0, 0.1, 0], "length": 9},
-    {"type": "cable", "a": "box", "b": "p", "via": [{"position": [0, 5, 0]}], "length": 9, "winch_speed": 1, "winch_force": 9}],
+    {"name": "hoist", "type": "cable", "a": "box", "b": "p", "via": [{"position": [0, 5, 0]}], "length": 9, "winch_speed": 1, "winch_force": 9}],
   "emitters": [{"name": "e", "position": [0, 1, 1], "rate": 50, "direction": [1, 1, 0], "spread": 0.1, "speed": [1, 2],
                 "life": [0.5, 1], "size": [0.1, 0.2], "color": "#123456", "gravity_scale": 0.1, "drag": 1, "collide": false,
                 "restitution": 0.1, "cap": 99, "seed": 7, "clock": 2},
@@ -87,7 +87,7 @@ constexpr const char* kEverything =
   "thrusters": [{"name": "t", "body": {"body": 0}, "anchor": [0, 1, 0], "direction": [1, 0, 0], "force": 2, "enabled": false}],
   "topic": "Tests",
   "controls": [{"key": "page_up", "thruster": "t", "emitter": "e", "toggle": true}, {"key": "down", "joint": "j", "motor_speed": 2, "motor_force": 3, "rest": 0},
-               {"key": "left", "tilt": [0, 0, 1]}]})";
+               {"key": "left", "tilt": [0, 0, 1], "link": "hoist", "winch_speed": 2}]})";
 
 Scene everything_after(int steps) {
   Scene scene = load_scene({"everything", kEverything});
