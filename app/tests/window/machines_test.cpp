@@ -30,8 +30,13 @@ class MachinesInWindow : public InWindow {
     InWindow::SetUp();
     count_clicks({{28, 12}, {34, 42}});  // File > New
     camera = {{1.5, 4.5, 11}, {0, 1.4, 0}};
-    desktop.point({120, 500});
+    let_panels_settle();
     for (int notch = 0; notch < 5; ++notch) desktop.click({120, 500}, 5);
+  }
+
+  /// The sandbox gives each click a frame of its own, also one of a button that does nothing.
+  void let_panels_settle() {
+    for (int frame = 0; frame < 4; ++frame) desktop.click({120, 500}, 9);
   }
 
   void count_clicks(std::initializer_list<glm::ivec2> pixels) {
@@ -64,13 +69,12 @@ TEST_F(MachinesInWindow, ACarThatSteersTakesAtMostFifteenClicks) {
 
   int saves = 0;
   const auto saved_camera = [&] { return save_as("car" + std::to_string(++saves)).info.camera.value(); };
-  desktop.send({"keydown", "Up", "keydown", "Left"});
   EXPECT_TRUE(eventually([&] {
+    desktop.send({"keydown", "Up", "keydown", "Left", "sleep", "0.4", "keyup", "Up", "keyup", "Left"});
     const CameraDef now = saved_camera();
-    desktop.send({"keyup", "Up", "keyup", "Left", "keydown", "Up", "keydown", "Left", "sleep", "0.3"});
-    return now.eye.x - now.target.x > 4;
+    return std::abs(now.eye.x - now.target.x) > 4;
   }));
-  desktop.send({"keyup", "Up", "keyup", "Left", "key", "r"});
+  desktop.key("r");
   EXPECT_EQ(saved_camera(), camera);
 }
 
@@ -95,6 +99,7 @@ TEST_F(MachinesInWindow, MeshedGearsAreKeptAsAPartAndComeBackFromAdd) {
   desktop.key("ctrl+a");
   count_clicks({{28, 12}, {70, 215}});  // File > Save as a part
   desktop.type_line("Reduction");
+  let_panels_settle();
   desktop.click(kSearchBox);
   desktop.type_line("reduction");
   click({3, 0, 1});

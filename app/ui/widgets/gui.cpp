@@ -66,8 +66,10 @@ std::vector<SDL_Event> Gui::take_events() {
     --frames_to_wait_;
     return taken;
   }
+  frames_before_keys_ = std::max(frames_before_keys_ - 1, 0);
   bool pointed_or_typed = false;
   while (!waiting_.empty() && !(pointed_or_typed && needs_own_frame(waiting_.front()))) {
+    if (frames_before_keys_ > 0 && waiting_.front().type == SDL_KEYDOWN) break;
     if (state_.has_click() && waiting_.front().type == SDL_KEYDOWN) {
       state_.click.urgent = true;
       break;
@@ -78,6 +80,7 @@ std::vector<SDL_Event> Gui::take_events() {
     pointed_or_typed = pointed_or_typed || event.type == SDL_MOUSEMOTION || event.type == SDL_TEXTINPUT;
     if (!needs_own_frame(event)) continue;
     if (is_shortcut(event)) frames_to_wait_ = kFramesToOpenDialog;
+    if (event.type == SDL_MOUSEBUTTONUP) frames_before_keys_ = kFramesToOpenDialog + 1;
     break;
   }
   return taken;

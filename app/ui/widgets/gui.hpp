@@ -38,6 +38,7 @@ class Gui {
   GuiState state_;
   std::deque<SDL_Event> waiting_;
   int frames_to_wait_ = 0;
+  int frames_before_keys_ = 0;  ///< a click may open a dialog, which cannot take text at once
   glm::vec2 mouse_;
   std::array<bool, 3> buttons_{};
   unsigned modifiers_ = 0;
