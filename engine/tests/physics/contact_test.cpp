@@ -170,7 +170,7 @@ TEST(Stack, OverlapEasesApart) {
 TEST(Stack, AHeapOfEveryShapeComesToRest) {
   for (const bool on_mesh : {false, true}) {
     World world = sleepy_world();
-    world.add(on_mesh ? BodyDef{.type = BodyType::Static, .shape = flat_mesh(40, 1)} : floor_def());
+    world.add(on_mesh ? BodyDef{.type = BodyType::Static, .shape = flat_mesh(160, 1)} : floor_def());
     TestRng rng(3);
     const std::vector<Shape> shapes = all_shapes(0.6F);
     for (int i = 0; i < 60; ++i) {

@@ -19,7 +19,7 @@ struct Pinned {
 // Between them, these have stacks, impacts, every type of joint and link, a mesh, cloth, hair, liquid and effects.
 constexpr std::array kPinned{
     Pinned{"box-stack", "4b368406c8ccc22c"}, Pinned{"car", "ab88801952326afb"},
-    Pinned{"ragdoll", "6773c62f4c364bac"},   Pinned{"newtons-cradle", "b3bd044846f7196f"},
+    Pinned{"ragdoll", "66f3a5014c487e34"},   Pinned{"newtons-cradle", "b3bd044846f7196f"},
     Pinned{"hourglass", "de22030651984ee6"}, Pinned{"cloth", "ca291429d4228f67"},
     Pinned{"hair", "cfa23b8adafd6e99"},      Pinned{"boats", "e34de48b2026132d"},
     Pinned{"fire", "b668d5b14cd33026"},

@@ -11,8 +11,8 @@
 namespace mulli {
 namespace {
 
-constexpr int kActiveSetIterations = 10;
-constexpr int kNewtonIterations = 24;
+constexpr int kActiveSetIterations = 5;
+constexpr int kNewtonIterations = 30;
 
 /// A speed below this is rounding, m/s or rad/s.
 constexpr double kLeastTolerance = 1e-6;
@@ -39,6 +39,20 @@ void RowSystem::clear() {
 
 dvec3 RowSystem::errors_of(const RowGroup& group) const {
   return {rows[group.first].error, rows[group.first + 1].error, group.count > 2 ? rows[group.first + 2].error : 0};
+}
+
+dvec3 RowSystem::impulses_of(const RowGroup& group) const {
+  return {rows[group.first].impulse, rows[group.first + 1].impulse,
+          group.count > 2 ? rows[group.first + 2].impulse : 0};
+}
+
+// Newton's model of sliding has no stiffness along the slip, so its step overshoots a group that is about to stick. The
+// primal-dual model of Chan, Golub and Mulet keeps some, for as long as the last impulse does not oppose the slip.
+void RowSystem::set_slip(RowGroup& group, const dvec3& slip) const {
+  const dvec3 impulse = impulses_of(group);
+  const double scale = std::max(group.limit, glm::length(impulse)) * glm::length(slip);
+  group.slip = slip;
+  group.alignment = group.limit > 0 && scale > 0 ? std::clamp(-glm::dot(impulse, slip) / scale, 0.0, 1.0) : 1;
 }
 
 // A sliding group's impulse has a fixed size, so it changes only across the slip, by limit/|slip| for each unit.
@@ -73,7 +87,7 @@ void RowSystem::factorise() {
       for (std::uint32_t body = 0; body < coupling.count; ++body)
         add_scaled(along[body], jacobian[body], direction[static_cast<int>(i)]);
     }
-    if (direction != dvec3(0)) matrix.add_outer_product(coupling, along.data(), -curvature);
+    if (direction != dvec3(0)) matrix.add_outer_product(coupling, along.data(), -curvature * group.alignment);
   }
   matrix.factorise();
   factorised_ = true;
@@ -87,7 +101,9 @@ void RowSystem::evaluate_groups() {
     dvec3 impulse = -curvatures_[index] * error;
     if (group.slip != dvec3(0)) {
       const dvec3 direction = glm::normalize(group.slip);
-      impulse -= direction * (glm::dot(direction, impulse) + group.limit);
+      const double along = glm::dot(direction, impulse);
+      const double at_slip = -curvatures_[index] * glm::length(group.slip);
+      impulse -= direction * (group.limit + at_slip + group.alignment * (along - at_slip));
     }
     for (std::uint32_t i = 0; i < group.count; ++i) rows[group.first + i].impulse = impulse[static_cast<int>(i)];
   }
@@ -139,13 +155,13 @@ inline bool RowSystem::update_row_state(SystemRow& row) const {
 bool RowSystem::update_group_state(RowGroup& group) const {
   const SystemRow* row = &rows[group.first];
   const dvec3 error = errors_of(group);
-  const dvec3 impulse(row[0].impulse, row[1].impulse, group.count > 2 ? row[2].impulse : 0);
+  const dvec3 impulse = impulses_of(group);
   const double miss = glm::length(impulse - exact_impulse(row->gain, group.limit, error));
   if (miss <= kFrictionTolerance * group.limit || miss * response(*row) <= tolerance_) return false;
   // A group that is all but still may push in any direction.
   if (glm::length(error) <= tolerance_ && glm::length(impulse) <= (1 + kFrictionTolerance) * group.limit) return false;
   const bool stops = group.slip != dvec3(0) && glm::dot(error, glm::normalize(group.slip)) * row->gain <= group.limit;
-  group.slip = stops ? dvec3(0) : error;
+  set_slip(group, stops ? dvec3(0) : error);
   return true;
 }
 
@@ -171,7 +187,7 @@ void RowSystem::linearise_exactly() {
   }
   for (RowGroup& group : groups) {
     const dvec3 error = errors_of(group);
-    group.slip = rows[group.first].gain * glm::length(error) > group.limit ? error : dvec3(0);
+    set_slip(group, rows[group.first].gain * glm::length(error) > group.limit ? error : dvec3(0));
   }
   factorised_ = false;
 }
@@ -282,6 +298,7 @@ bool RowSystem::update_friction_limits() {
 // Each round holds friction's limits while it minimises the cost. The next takes them from the normal impulses.
 void RowSystem::solve(std::span<const Vec6> velocities, int friction_rounds) {
   change_.resize(velocities.size());
+  for (RowGroup& group : groups) group.alignment = 1;
   for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);
   solve_again();
   for (int round = 1; round < friction_rounds && update_friction_limits(); ++round) solve_again();

@@ -48,7 +48,8 @@ struct RowGroup {
   double coefficient = 0;
   std::uint32_t first_normal = 0;
   std::uint32_t normal_count = 0;
-  dvec3 slip{0};  ///< the error about which sliding is linearised, or zero while the group holds
+  dvec3 slip{0};         ///< the error about which sliding is linearised, or zero while the group holds
+  double alignment = 1;  ///< from 0 to 1: how fully the last impulse opposed that slip
 };
 
 /// The change of kinetic energy that a share s of a solve's impulses makes is s × linear + s² × quadratic, J. It leaves
@@ -109,6 +110,8 @@ class RowSystem {
 
   [[nodiscard]] double apply_jacobian(const SystemRow& row, std::span<const Vec6> velocities) const;
   [[nodiscard]] dvec3 errors_of(const RowGroup& group) const;
+  [[nodiscard]] dvec3 impulses_of(const RowGroup& group) const;
+  void set_slip(RowGroup& group, const dvec3& slip) const;
   [[nodiscard]] double curvature_of(const RowGroup& group) const;
   void factorise();
   void evaluate_groups();
