@@ -155,7 +155,8 @@ TEST(Character, WalksTheSameOnAMeshBesideAThousandBodiesAndAfterARestore) {
   world.add(BodyDef{.type = BodyType::Static, .shape = hills});
   world.add(floor_def({0, -1, 0}));
   for (int box = 0; box < 1000; ++box)
-    world.add(BodyDef{.position = {box % 40 * 1.0, box / 40 / 5 - 0.5, 5 + box / 40 % 5}});
+    world.add(
+        BodyDef{.position = glm::dvec3(glm::ivec3(box % 40, box / 200, 5 + box / 40 % 5)) - glm::dvec3(0, 0.5, 0)});
   const BodyId walker = add_walker(world, {0, 0.02, 0});
   const Snapshot start = world.snapshot();
   EXPECT_GT(walk(world, walker, {4, 0, 0}, 2), 0.95F);

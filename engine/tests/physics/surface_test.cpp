@@ -89,6 +89,7 @@ TEST(Sticky, ACeilingHoldsEachOfManyBallsThatIsLightEnough) {
                     .sticky = true,
                     .stick_force = 200});
   std::vector<BodyId> balls;
+  balls.reserve(900);
   for (int i = 0; i < 900; ++i) {
     balls.push_back(world.add(BodyDef{.shape = Sphere{0.1F},
                                       .position = {i % 30 - 15, 0, i / 30 - 15},
