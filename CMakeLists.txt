@@ -37,6 +37,22 @@ function(mulli_precompile_headers target)
     <memory> <optional> <span> <string> <unordered_map> <variant> <vector> <glm/gtc/quaternion.hpp> ${ARGN})
 endfunction()
 
+# Compiles the sources of each folder as one file, so that the templates of their headers are instantiated once. Highway
+# includes a kernel's file again for each instruction set, so a kernel stays alone.
+function(mulli_unity_build target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} kernel REGEX "HWY_TARGET_INCLUDE|-inl\\.hpp" LIMIT_COUNT 1)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    if(NOT kernel)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
 include(third_party/engine.cmake)
 if(MULLI_BUILD_TESTS)
   enable_testing()

@@ -14,8 +14,8 @@ namespace {
 
 using glm::vec3;
 
-constexpr float kMarker = 7;  ///< radius, pixels
-constexpr float kReach = 10;  ///< pixels
+constexpr float kMarker = 7;      ///< radius, pixels
+constexpr float kPickReach = 10;  ///< pixels
 constexpr vec3 kX{1, 0, 0};
 constexpr vec3 kY{0, 1, 0};
 constexpr vec3 kZ{0, 0, 1};
@@ -196,7 +196,7 @@ std::optional<Thing> pick_marker(const World& world, const View& view, const glm
   std::vector<Thing> near;
   const auto offer = [&](const Marker& marker) {
     const std::optional<glm::vec2> seen = view.project(marker.place);
-    if (seen && glm::distance(*seen, pixel) < kReach) near.push_back(marker.thing);
+    if (seen && glm::distance(*seen, pixel) < kPickReach) near.push_back(marker.thing);
   };
   for (const EmitterId id : world.all<EmitterId>()) {
     const EmitterDef def = world.get(id);

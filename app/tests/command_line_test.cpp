@@ -21,7 +21,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr const char* kScene = R"({"mulli": 1, "world": {"gravity": [0, 0, 0], "rate": 4},
+constexpr const char* kRunScene = R"({"mulli": 1, "world": {"gravity": [0, 0, 0], "rate": 4},
   "camera": {"eye": [0, -0.5, 5], "target": [0, -0.5, 0]},
   "bodies": [{"name": "a \"b\", c", "shape": {"type": "box"}, "velocity": [4, 0, 0], "color": "#ff0000"},
              {"shape": {"type": "sphere"}, "position": [0, 50, 0]}],
@@ -36,7 +36,7 @@ std::vector<std::string> lines_of(const std::string& text) {
 
 class CommandLine : public testing::Test {
  protected:
-  CommandLine() { folder.write("a.json", kScene); }
+  CommandLine() { folder.write("a.json", kRunScene); }
 
   /// Runs the program and returns its exit status. `before` may name a wrapper, such as prlimit.
   int mulli(std::vector<std::string> arguments, const std::vector<std::string>& before = {}) {
@@ -128,7 +128,7 @@ TEST_F(CommandLine, BadInputGivesStatus2AndNamesTheCause) {
     EXPECT_THAT(errors, HasSubstr(cause));
     EXPECT_EQ(output, "");
   }
-  EXPECT_EQ(folder.read("a.json"), kScene);
+  EXPECT_EQ(folder.read("a.json"), kRunScene);
 }
 
 TEST_F(CommandLine, HeldKeysGiveTheSameHashInARunTheDocumentAndTheApi) {
@@ -185,7 +185,7 @@ TEST_F(CommandLine, SetChangesTheRunAndAWrongFormulaOnlyWarns) {
       << errors;
   EXPECT_THAT(folder.read("t.csv"), HasSubstr(R"(1,0.5,"a ""b"", c",0,0,1,)"));
   EXPECT_EQ(errors, "mulli: warning: a.json: plots[0].y[0]: there is no \"shet\"\n");
-  EXPECT_EQ(folder.read("a.json"), kScene);
+  EXPECT_EQ(folder.read("a.json"), kRunScene);
 }
 
 TEST_F(CommandLine, ASeriesOfShotsIsNumberedAndHasItsOverlays) {
@@ -218,7 +218,7 @@ TEST_F(CommandLine, AFullDiskIsReportedAndTheTraceEndsWithAWholeStep) {
   EXPECT_EQ(lines_of(folder.read("t.csv")).size() % 7, 1U);
   EXPECT_EQ(mulli({"run", "welcome", "--steps", "1", "--save", "a.json"}, little_room), 1);
   EXPECT_THAT(errors, HasSubstr("a.json: cannot save"));
-  EXPECT_EQ(folder.read("a.json"), kScene);
+  EXPECT_EQ(folder.read("a.json"), kRunScene);
   EXPECT_EQ(mulli({"shot", "a.json", "--size", "32x32", "-o", "/dev/full"}), 1);
   EXPECT_THAT(errors, HasSubstr("/dev/full: cannot save: No space left on device"));
 }

@@ -16,7 +16,7 @@ constexpr const char* kShown = "%s###é\",한↵%n";
 constexpr const char* kTwinShown = "2###é\",한↵%n";
 constexpr float kToTheField = 170;  ///< the distance from a row's label to its field, in pixels
 
-constexpr const char* kScene = R"({"mulli": 1, "name": "%s###é\",한\n%n", "description": "Try %d##this",
+constexpr const char* kPanelsScene = R"({"mulli": 1, "name": "%s###é\",한\n%n", "description": "Try %d##this",
   "bodies": [{"name": "%s###é\",한\n%n", "shape": {"type": "box"}},
              {"name": "2###é\",한\n%n", "shape": {"type": "box"}, "position": [3, 0, 0]}],
   "particles": [{"name": "bob", "position": [0, 4, 0]}],
@@ -56,7 +56,7 @@ class Panels : public testing::Test {
   }
 
   TemporaryFolder folder;
-  EditorState editor{load_run({"scene", kScene})};
+  EditorState editor{load_run({"scene", kPanelsScene})};
   std::vector<Tab> left{outline_tab()};
   std::vector<Tab> right{inspector_tab()};
   glm::vec2 window = kScreenSize;
@@ -101,7 +101,7 @@ TEST_F(Panels, AFilesNameIsWholeInTheBrowserTheRecentFilesAndUndo) {
   screen.click("Undo add " + (folder / file).string());
   EXPECT_EQ(editor.world().all<ParticleId>().size(), 1U);
 
-  editor.open({"scene", kScene}, {});
+  editor.open({"scene", kPanelsScene}, {});
   choose("File", "Open recent");
   screen.click(file);
   EXPECT_EQ(editor.document().name(), kName);
@@ -138,7 +138,7 @@ TEST_F(Panels, AClothIsGivenAnotherPinAndItsFirstClip) {
 
 TEST_F(Panels, AFailedSaveSaysSoAndGoesOnOnceTheSceneIsSavedElsewhere) {
   fs::create_directory(folder / "disk");
-  editor.open_file(folder.write("disk/a.json", kScene));
+  editor.open_file(folder.write("disk/a.json", kPanelsScene));
   editor.edit(Remove{{nth<ClothId>()}});
   fs::remove_all(folder / "disk");
   choose("File", "Quit");

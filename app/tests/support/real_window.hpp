@@ -13,6 +13,7 @@ namespace mulli::app {
 inline constexpr glm::ivec2 kSceneCorner{232, 108};
 inline constexpr glm::ivec2 kSceneSize{728, 546};
 inline constexpr glm::ivec2 kSearchBox{120, 124};
+inline constexpr glm::ivec2 kAddTab{97, 90};
 
 /// Test scenes colour the thing that a test looks for magenta.
 inline bool is_marked(const glm::ivec3& c) { return c.r > c.g + 60 && c.b > c.g + 60; }

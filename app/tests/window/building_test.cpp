@@ -16,8 +16,6 @@ constexpr const char* kStage = R"({"mulli": 1, "name": "Stage", "camera": {"eye"
     {"type": "static", "shape": {"type": "box", "size": [200, 1, 40]}, "position": [0, -0.5, 0]},
     {"type": "static", "shape": {"type": "box"}, "position": [-4, 0.5, -6], "color": "#ff00ff"}]})";
 
-constexpr glm::ivec2 kAddTab{97, 90};
-
 class Building : public InWindow {
  protected:
   Building() : InWindow(kStage) {}

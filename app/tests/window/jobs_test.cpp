@@ -11,19 +11,18 @@
 namespace mulli::app {
 namespace {
 
-constexpr const char* kStage = R"({"mulli": 1, "name": "Stage", "paused": true,
+constexpr const char* kStageWithCrate = R"({"mulli": 1, "name": "Stage", "paused": true,
   "camera": {"eye": [0, 9, 9], "target": [0, 0, 0]},
   "bodies": [
     {"type": "static", "shape": {"type": "box", "size": [200, 1, 40]}, "position": [0, -0.5, 0]},
     {"name": "crate", "shape": {"type": "box"}, "position": [-5, 2, -3], "color": "#ff00ff", "material": "wood"}]})";
 
-constexpr glm::ivec2 kAddTab{97, 90};
 constexpr glm::ivec2 kRepeatTool{384, 48};
 constexpr glm::ivec2 kInspectorTab{1010, 91};
 
 class Jobs : public InWindow {
  protected:
-  Jobs() : InWindow(kStage) {}
+  Jobs() : InWindow(kStageWithCrate) {}
 
   /// Exports half a second at 640 × 360, and returns ffprobe's count of its width, height and frames.
   std::string export_video(const std::string& name, bool gif) {

@@ -8,7 +8,7 @@
 namespace mulli::app {
 namespace {
 
-constexpr const char* kScene = R"({"mulli": 1, "name": "First", "paused": true,
+constexpr const char* kKeptScene = R"({"mulli": 1, "name": "First", "paused": true,
   "camera": {"eye": [0, 3, 9], "target": [0, 0.5, 0]},
   "bodies": [
     {"type": "static", "shape": {"type": "box", "size": [40, 1, 40]}, "position": [0, -0.5, 0], "friction": 0.1},
@@ -23,11 +23,11 @@ constexpr glm::ivec2 kSaveAsPreset{80, 196};
 constexpr glm::ivec2 kSettingsMenu{378, 12};
 constexpr glm::ivec2 kLightTheme{400, 42};
 
-BodyDef box_in(const Scene& scene) { return scene.world.get(find_named(scene.world, "box")); }
+BodyDef named_box_in(const Scene& scene) { return scene.world.get(find_named(scene.world, "box")); }
 
 class Keeping : public InWindow {
  protected:
-  Keeping() : InWindow(kScene) {}
+  Keeping() : InWindow(kKeptScene) {}
 
   void type_into(const glm::ivec2& slider, const std::string& text) {
     desktop.double_click(slider);
@@ -48,7 +48,7 @@ TEST_F(Keeping, AFileSavedInMidRunOpensThereAndRestartsAtTheDesign) {
   ASSERT_TRUE(eventually([&] { return marked().centre.y > start + 90; }));
   desktop.key("ctrl+s");
   ASSERT_TRUE(quits());
-  EXPECT_LT(box_in(on_disk()).position.y, 1);
+  EXPECT_LT(named_box_in(on_disk()).position.y, 1);
   desktop.launch("first.json");
   ASSERT_TRUE(eventually([&] { return marked().centre.y > start + 90; }));
   desktop.key("r");
@@ -56,7 +56,7 @@ TEST_F(Keeping, AFileSavedInMidRunOpensThereAndRestartsAtTheDesign) {
 }
 
 TEST_F(Keeping, AChangeOnDiskIsReloadedOrAskedAbout) {
-  std::string theirs = kScene;
+  std::string theirs = kKeptScene;
   folder.write("first.json", theirs.replace(theirs.find("First"), 5, "Second"));
   ASSERT_TRUE(titled("Second - Mulli"));
   type_into(kGravity, "1");
@@ -91,8 +91,8 @@ TEST_F(Keeping, TypedNumbersAreReadWholeOrRefusedAndADoubleClickMovesNothing) {
   const Scene saved = save_as("typed");
   EXPECT_EQ(saved.world.settings().gravity.y, -1.62F);
   EXPECT_EQ(saved.info.time_scale, 0.25F);
-  EXPECT_EQ(std::get<Box>(box_in(saved).shape).size, glm::vec3(0.5F, 0.8F, 1));
-  EXPECT_EQ(box_in(saved).friction, 0.1F);
+  EXPECT_EQ(std::get<Box>(named_box_in(saved).shape).size, glm::vec3(0.5F, 0.8F, 1));
+  EXPECT_EQ(named_box_in(saved).friction, 0.1F);
 }
 
 TEST_F(Keeping, ALogoutWritesTheLatestEditAndTheWindowComesBackAsItWas) {

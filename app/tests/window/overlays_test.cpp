@@ -5,7 +5,8 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr const char* kScene = R"({"mulli": 1, "name": "First", "camera": {"eye": [0, 3, 9], "target": [0, 0.5, 0]},
+constexpr const char* kOverlaysScene =
+    R"({"mulli": 1, "name": "First", "camera": {"eye": [0, 3, 9], "target": [0, 0.5, 0]},
   "bodies": [
     {"type": "static", "shape": {"type": "box", "size": [40, 1, 40]}, "position": [0, -0.5, 0]},
     {"name": "box", "shape": {"type": "box"}, "position": [0, 0.5, 0], "color": "#ff00ff"}]})";
@@ -19,7 +20,7 @@ bool is_curve(const glm::ivec3& c) { return c == glm::ivec3(0x56, 0xB4, 0xE9); }
 
 class OverlaysInWindow : public InWindow {
  protected:
-  OverlaysInWindow() : InWindow(kScene) {}
+  OverlaysInWindow() : InWindow(kOverlaysScene) {}
 
   /// Clicks a button, waits for its menu, and clicks the item at an offset from the button.
   void choose(const glm::ivec2& button, const glm::ivec2& item) {

@@ -18,7 +18,7 @@ constexpr glm::vec3 kUp{0, 1, 0};
 constexpr float kSagPerRadius = 0.15F;  ///< how far a spring is compressed at rest
 constexpr float kLock = 0.5F;           ///< the steering angle of a wheel in the middle of the front axle, rad
 
-float radius_of(const World& world, BodyId wheel) {
+float wheel_radius(const World& world, BodyId wheel) {
   const Shape shape = world.get(wheel).shape;
   const auto* cylinder = std::get_if<Cylinder>(&shape);
   return cylinder != nullptr ? cylinder->radius : static_cast<float>(bounds_of(shape).size().x / 2);
@@ -71,7 +71,7 @@ void suit_suspension(Document& document, BodyId body) {
   const double share = machine_mass(world, body) / 4;
   SetFields edit;
   for (const JointId id : wheels_of(world, body)) {
-    const float radius = radius_of(world, world.get(id).a);
+    const float radius = wheel_radius(world, world.get(id).a);
     const float sag = rounded(kSagPerRadius * radius);
     const float stiffness = rounded(share * kStandardGravity / sag);
     if (world.get(id).stiffness > stiffness / 2) continue;
@@ -98,7 +98,7 @@ glm::dvec3 lift_for_wheel(Document& document, BodyId body, const glm::dvec3& hub
 std::optional<glm::dvec3> rise_to_other_hubs(const World& world, BodyId body, const glm::dvec3& hub, float radius) {
   for (const JointId id : wheels_of(world, body)) {
     const double rise = seat_of(world, id).position.y - hub.y;
-    if (radius_of(world, world.get(id).a) == radius && std::abs(rise) < radius) return glm::dvec3(0, rise, 0);
+    if (wheel_radius(world, world.get(id).a) == radius && std::abs(rise) < radius) return glm::dvec3(0, rise, 0);
   }
   return std::nullopt;
 }
@@ -222,7 +222,7 @@ std::set<Thing> make_drive(Document& document, BodyId wheel) {
   const bool planar = world.settings().planar;
   std::vector<ControlDef> controls;
   for (const JointId id : axle) {
-    const float radius = radius_of(world, world.get(id).a);
+    const float radius = wheel_radius(world, world.get(id).a);
     const float way = sense(glm::cross(axle_of(world, id), kUp), steering.forward(id));
     const float speed = way * rounded(kSpeed / radius);
     const float torque = rounded(push * radius);

@@ -66,7 +66,7 @@ constexpr Command distribute(const char* name) {
   return under("Distribute", {"Arrange", name, {}, run, has_several});
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kArrangeCommands = std::to_array<Command>({
     {"Arrange", "Set out copies", {}, [](EditorState& s) { s.pointer.choose(s.pointer.named("Repeat")); }},
     repeating({"Arrange", "Repeat the last move", control(SDLK_r), repeat_move, can_repeat}),
     repeating({"Arrange", "Duplicate and repeat it", control_shift(SDLK_d), duplicate_and_move, can_repeat}),
@@ -91,6 +91,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-std::span<const Command> arrange_commands() { return kCommands; }
+std::span<const Command> arrange_commands() { return kArrangeCommands; }
 
 }  // namespace mulli::app

@@ -74,7 +74,7 @@ constexpr Command setting(const char* name, Shortcut shortcut) {
           nullptr,    [](EditorState& s) { return s.preferences.*Flag; }};
 }
 
-constexpr auto kCommands = std::to_array<Command>({
+constexpr auto kViewCommands = std::to_array<Command>({
     separated(backdrop<Backdrop::Sky>("Sky")),
     backdrop<Backdrop::Dark>("Dark"),
     backdrop<Backdrop::White>("White"),
@@ -109,6 +109,6 @@ constexpr auto kCommands = std::to_array<Command>({
 
 }  // namespace
 
-std::span<const Command> view_commands() { return kCommands; }
+std::span<const Command> view_commands() { return kViewCommands; }
 
 }  // namespace mulli::app

@@ -9,7 +9,6 @@
 namespace mulli::test {
 
 inline constexpr vec3 kX{1, 0, 0};
-inline constexpr vec3 kZ{0, 0, 1};
 
 /// Returns a disc whose axis is along z, and which touches nothing. Its moment of inertia is mass × radius²/2.
 inline BodyDef disc(const dvec3& at, float radius, float mass) {

@@ -3,8 +3,6 @@
 namespace mulli::test {
 namespace {
 
-constexpr vec3 kZ{0, 0, 1};
-
 TEST(Hinge, APendulumKeepsItsEnergyAndPeriod) {
   for_seeds(10, [](TestRng& rng) {
     const float length = rng.log_between(0.05F, 20);

@@ -4,7 +4,6 @@
 namespace mulli::test {
 namespace {
 
-constexpr vec3 kZ{0, 0, 1};
 constexpr float kThickness = 0.04F;
 
 /// Adds a smooth bar that is hinged at the origin and turns about z. Returns it, and its inertia about the hinge.

@@ -4,8 +4,6 @@
 namespace mulli::test {
 namespace {
 
-constexpr vec3 kZ{0, 0, 1};
-
 class LargeIsland : public testing::Test {
  protected:
   /// The plate's top is at y = 0. A pyramid of 2,109 boxes stands on it at negative x.

@@ -6,8 +6,6 @@
 namespace mulli::test {
 namespace {
 
-constexpr vec3 kZ{0, 0, 1};
-
 ParticleId add_point(World& world, const dvec3& position, float mass, bool pinned = false) {
   return world.add(
       ParticleDef{.position = position, .mass = mass, .radius = 0.005F, .pinned = pinned, .collide = false});

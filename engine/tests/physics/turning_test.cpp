@@ -4,8 +4,6 @@
 namespace mulli::test {
 namespace {
 
-constexpr vec3 kZ{0, 0, 1};
-
 vec3 polar(float radius, float angle) { return {radius * std::cos(angle), radius * std::sin(angle), 0}; }
 
 TEST(Turning, AStackKeepsItsSpotOnATurntable) {

@@ -8,7 +8,7 @@
 namespace mulli {
 namespace {
 
-constexpr const char* kScene = R"({"mulli": 1,
+constexpr const char* kMeasuredScene = R"({"mulli": 1,
   "bodies": [{"name": "floor", "type": "static", "shape": {"type": "box", "size": [9, 1, 9]}, "position": [0, -3.5, 0]},
              {"name": "ball", "shape": {"type": "sphere", "radius": 0.5}, "position": [3, -0.5, 0], "mass": 2}],
   "particles": [{"name": "hook", "position": [0, 1, 0], "pinned": true}, {"name": "bob", "velocity": [0.1, 0, 0]}],
@@ -34,7 +34,7 @@ class Formulas : public testing::Test {
     return value;
   }
 
-  World world = load_scene({"scene", kScene}).world;
+  World world = load_scene({"scene", kMeasuredScene}).world;
 };
 
 TEST_F(Formulas, ReadQuantitiesAndFieldsAndKnowTheirUnit) {

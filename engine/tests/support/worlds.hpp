@@ -12,6 +12,7 @@ namespace mulli::test {
 
 inline constexpr float kG = 9.81F;
 inline constexpr vec3 kUp{0, 1, 0};
+inline constexpr vec3 kZ{0, 0, 1};
 
 /// The random number generator for one case of a property test.
 class TestRng {

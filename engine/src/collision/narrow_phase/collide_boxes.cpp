@@ -64,38 +64,38 @@ struct RelativeBox {
   }
 };
 
-struct Axis {
+struct BoxAxis {
   AxisKind kind;
   int edge_of_a;
   int index;  ///< of the face, or of b's edge
   float gap;  ///< m
 };
 
-Axis widest(Float4 gaps, AxisKind kind, int edge_of_a = 0) {
+BoxAxis widest(Float4 gaps, AxisKind kind, int edge_of_a = 0) {
   const int lane = top_lane(gaps);
   return {kind, edge_of_a, lane, gaps[lane]};
 }
 
 /// Finds the axis with the widest gap, or any over the margin. Faces win over edges, and a's over b's, unless they lose
 /// by `slack`.
-Axis find_axis(const RelativeBox& from_a, const RelativeBox& from_b, const AxisCache& cache, float margin,
-               float slack) {
+BoxAxis find_axis(const RelativeBox& from_a, const RelativeBox& from_b, const AxisCache& cache, float margin,
+                  float slack) {
   if (cache.kind == kEdges && cache.a < 3) {
-    const Axis cached = widest(from_a.edge_gaps(cache.a), kEdges, cache.a);
+    const BoxAxis cached = widest(from_a.edge_gaps(cache.a), kEdges, cache.a);
     if (cached.gap >= margin) return cached;
   }
-  const Axis face_a = widest(from_a.face_gaps(), kFaceOfA);
-  const Axis face_b = widest(from_b.face_gaps(), kFaceOfB);
-  const Axis& face = face_b.gap > face_a.gap + 0.5F * slack ? face_b : face_a;
+  const BoxAxis face_a = widest(from_a.face_gaps(), kFaceOfA);
+  const BoxAxis face_b = widest(from_b.face_gaps(), kFaceOfB);
+  const BoxAxis& face = face_b.gap > face_a.gap + 0.5F * slack ? face_b : face_a;
   if (face.gap >= margin) return face;
   const Matrix gaps{from_a.edge_gaps(0), from_a.edge_gaps(1), from_a.edge_gaps(2)};
-  const Axis edge = widest(max4(gaps[0], max4(gaps[1], gaps[2])), kEdges);
+  const BoxAxis edge = widest(max4(gaps[0], max4(gaps[1], gaps[2])), kEdges);
   if (edge.gap <= face.gap + slack) return face;
   return {kEdges, top_lane(transposed(gaps)[edge.index]), edge.index, edge.gap};
 }
 
 /// The axis as a unit vector in the reference box's frame, toward the other box.
-Float4 direction_of(const Axis& axis, const RelativeBox& relative) {
+Float4 direction_of(const BoxAxis& axis, const RelativeBox& relative) {
   Float4 direction = kUnit[axis.index];
   if (axis.kind == kEdges) {
     const Float4 a = kUnit[axis.edge_of_a];
@@ -207,7 +207,7 @@ Manifold collide_boxes(const ConvexPair& pair, AxisCache& cache) {
                            transposed(axes_a) * to_lanes(pair.pose_b.position - pair.pose_a.position), axes_b,
                            transposed(axes_b)};
   const RelativeBox from_b = from_a.reversed();
-  const Axis axis = find_axis(from_a, from_b, cache, pair.margin, pair.slack());
+  const BoxAxis axis = find_axis(from_a, from_b, cache, pair.margin, pair.slack());
   cache = {axis.kind, static_cast<std::uint16_t>(axis.edge_of_a), static_cast<std::uint16_t>(axis.index)};
 
   const bool b_is_reference = axis.kind == kFaceOfB;

@@ -8,10 +8,10 @@ namespace mulli {
 namespace {
 
 // The faces are the front, the back and the three sides.
-constexpr std::array<std::uint32_t, 7> kCorners{0, 1, 2, 0, 0, 2, 1};
-constexpr std::array<Polytope::Edge, 6> kEdges{
+constexpr std::array<std::uint32_t, 7> kTriangleCorners{0, 1, 2, 0, 0, 2, 1};
+constexpr std::array<Polytope::Edge, 6> kTriangleEdges{
     {{0, 1, 0, 2}, {1, 2, 0, 3}, {2, 0, 0, 4}, {1, 0, 1, 2}, {2, 1, 1, 3}, {0, 2, 1, 4}}};
-constexpr std::array kVertexEdges = vertex_edges_of<3>(kEdges);
+constexpr std::array kTriangleVertexEdges = vertex_edges_of<3>(kTriangleEdges);
 
 struct TriangleKind : PolytopeKind {
   static constexpr WideDistance kWideDistance = WideDistance::Scalar;
@@ -40,7 +40,8 @@ struct TriangleKind : PolytopeKind {
       view.own_faces[2 + i] = {triangle.edge_normals[i], glm::dot(triangle.edge_normals[i], triangle.vertices[i]), i,
                                2};
     }
-    view.set({triangle.vertices, std::span(view.own_faces).first(5), kEdges, kCorners, kVertexEdges});
+    view.set({triangle.vertices, std::span(view.own_faces).first(5), kTriangleEdges, kTriangleCorners,
+              kTriangleVertexEdges});
   }
 };
 

@@ -6,7 +6,7 @@ namespace mulli {
 namespace {
 
 constexpr std::uint32_t kChunkSize = 8;  // tufts
-constexpr float kRestSpeed = 0.01F;      // m/s
+constexpr float kHairRestSpeed = 0.01F;  // m/s
 
 template <class Task>
 void each_block(const Hair& hair, ThreadPool& pool, const Task& task) {
@@ -178,7 +178,7 @@ void HairSolver::store(const WorldState& state, const BatchBodies& bodies) {
   for (const HairContext& context : contexts_) {
     Hair& hair = *context.step.hair;
     hair.update_bounds(context.body.rotation(bodies));
-    hair.sleep_timer = hair.speed < kRestSpeed ? hair.sleep_timer + state.dt() : 0;
+    hair.sleep_timer = hair.speed < kHairRestSpeed ? hair.sleep_timer + state.dt() : 0;
   }
 }
 
