@@ -174,6 +174,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     run = load_for(program, arguments, named.source);
     for (const std::string& problem : Display(scene).problems(scene.world))
       report("warning: " + named.source.name + ": " + problem);
+    report_shells(scene.world);
     if (program.got_subcommand("shot")) staged = prepare_shot(std::exchange(scene, {}), arguments.shot);
   } catch (const Error& error) {
     report(error.what());

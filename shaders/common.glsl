@@ -30,7 +30,7 @@ layout(std140) uniform Frame {
 #define TINT_INTERPOLATION flat
 #endif
 
-#if defined(EDGED) || defined(FLOOR) || defined(FACETED)
+#if defined(EDGED) || defined(FLOOR)
 #define NORMAL_INTERPOLATION flat
 #else
 #define NORMAL_INTERPOLATION smooth

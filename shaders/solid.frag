@@ -160,7 +160,7 @@ void main() {
   float range = length(eye_position);
   float pixel = range * pixel_angle;
   vec3 to_eye = -eye_position / range;
-#if defined(EDGED) || defined(FLOOR) || defined(FACETED)
+#if defined(EDGED) || defined(FLOOR)
   vec3 n = normal;  // a flat face has one normal
 #else
   vec3 n = normalize(normal);

@@ -102,8 +102,9 @@ Json one_of_shapes(const std::variant<Shapes...>&) {
     const std::string word(kShapeWords.at(index));
     kinds[index]["properties"]["type"] = {{"const", word}};
     kinds[index]["required"].push_back("type");
-    if (word == "hull" || word == "mesh")
-      kinds[index]["properties"]["file"] = {{"type", "string"}, {"description", "An OBJ file beside the scene"}};
+    if (word != "hull" && word != "mesh") continue;
+    kinds[index]["properties"]["file"] = {{"type", "string"}, {"description", "An OBJ file beside the scene"}};
+    kinds[index]["properties"]["scale"] = {{"type", "number"}, {"description", "Multiplies its points as it is read"}};
   }
   kinds.push_back({{"type", "string"}, {"description", "The name of an entry of \"shapes\""}});
   return {{"oneOf", kinds}};

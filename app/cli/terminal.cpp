@@ -12,6 +12,10 @@ namespace mulli::app {
 
 void report(std::string_view message) { std::cerr << "mulli: " + internal::printable(message) + '\n'; }
 
+void report_shells(const World& world) {
+  for (const std::string& warning : shell_warnings(world)) report("warning: " + warning);
+}
+
 void report_runaways(const World& world) {
   for (const std::string& warning : runaway_warnings(world))
     report(fmt::format("warning: step {}: {}", world.step_count(), warning));

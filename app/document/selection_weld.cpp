@@ -3,6 +3,7 @@
 #include "document/edit/connections.hpp"
 
 #include <glm/gtc/quaternion.hpp>
+#include <mulli/internal/solids.hpp>
 
 #include <algorithm>
 #include <tuple>
@@ -12,10 +13,12 @@ namespace {
 
 std::vector<CompoundPart> convex_parts(const Shape& shape) {
   using Parts = std::vector<CompoundPart>;
-  return std::visit(Overloaded{[](const Compound& compound) { return compound.parts; },
-                               [](const Mesh&) -> Parts { throw Error("A mesh cannot be part of a compound"); },
-                               [](const auto& convex) { return Parts{{convex}}; }},
-                    shape);
+  const auto of = [&]<class Kind>(const Kind& kind) -> Parts {
+    if constexpr (std::is_same_v<Kind, Compound>) return kind.parts;
+    if constexpr (std::is_assignable_v<ConvexShape&, Kind>) return {{kind}};
+    return internal::convex_pieces(SharedShape(shape)).parts;
+  };
+  return std::visit(of, shape);
 }
 
 /// Returns the first body's definition, with a compound of all the bodies' shapes as its shape. Each part keeps

@@ -5,6 +5,7 @@
 #include "draw/poses.hpp"
 
 #include <glm/gtc/quaternion.hpp>
+#include <mulli/internal/solids.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -20,14 +21,6 @@ constexpr int kMaxCoils = 500;
 template <class T>
 std::string bytes_of(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
-
-Color body_color(BodyId id, const BodyDef& body) {
-  if (body.color) return *body.color;
-  if (body.sensor) return palette::kSensor;
-  if (body.material != BodyMaterial::Plain) return palette::kMaterials.at(static_cast<std::size_t>(body.material) - 1);
-  if (body.type != BodyType::Static) return palette::for_index(id.index);
-  return is_floor(body) ? palette::kFloor : palette::kStatic;
 }
 
 /// Gives a part of a body its colour, its texture and its shader.
@@ -125,6 +118,15 @@ void fill(std::vector<Visual>& visuals, const World& world) {
 
 }  // namespace
 
+Color body_color(BodyId id, const BodyDef& body) {
+  if (body.color) return *body.color;
+  if (body.sensor) return palette::kSensor;
+  if (body.material != BodyMaterial::Plain) return palette::kMaterials.at(static_cast<std::size_t>(body.material) - 1);
+  if (body.strength != kUnlimited) return internal::kBrittleColor;
+  if (body.type != BodyType::Static) return palette::for_index(id.index);
+  return is_floor(body) ? palette::kFloor : palette::kStatic;
+}
+
 /// A visitor that returns the drawable parts of a shape.
 class RenderCache::ShapeVisitor {
  public:
@@ -152,10 +154,17 @@ class RenderCache::ShapeVisitor {
     return {{Form::Cylinder, Material::Marked, {}, {.scale = {c.radius, c.length / 2, c.radius}}}};
   }
   Parts operator()(const Hull& hull) {
-    return cached("hull" + bytes_of(hull.points), [&] { return faceted_mesh(triangulate(hull)); });
+    constexpr std::size_t kFewestCurved = 48;  // points; a hull with fewer is taken to have flat faces
+    return cached("hull" + bytes_of(hull.points),
+                  [&] { return faceted_mesh(triangulate(hull), hull.points.size() >= kFewestCurved); });
   }
   Parts operator()(const Mesh& mesh) {
-    return cached("mesh" + bytes_of(mesh.vertices) + bytes_of(mesh.triangles), [&] { return faceted_mesh(mesh); });
+    return cached("mesh" + bytes_of(mesh.vertices) + bytes_of(mesh.triangles),
+                  [&] { return faceted_mesh(mesh, true); });
+  }
+  template <internal::Generated Solid>
+  Parts operator()(const Solid& solid) {
+    return (*this)(internal::generated_mesh(solid));
   }
   Parts operator()(const Compound& compound) {
     Parts pieces;

@@ -85,6 +85,9 @@ struct LinkVisual {
   Style style = Style::Solid;
 };
 
+/// Returns the colour that a body is drawn in.
+Color body_color(BodyId id, const BodyDef& body);
+
 /// The meshes, colours and sizes of everything in a world. Steps do not change them, so they are rebuilt only after an
 /// edit.
 class RenderCache {

@@ -169,16 +169,27 @@ TEST_F(Panels, APresetGetsAPlainFileName) {
 
 TEST_F(Panels, OpeningAModelOffersToAddIt) {
   editor.open_file(folder.write("tip.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"));
-  screen.click("As a body");
+  const auto answer = [&](const char* label) {
+    screen.click(label);
+    for (int frame = 0; frame < 1000 && screen.count("Preparing") > 0; ++frame) continue;
+  };
+  answer("Moving");
   EXPECT_EQ(editor.world().get(nth<BodyId>(2)).name, "tip");
+  EXPECT_THAT(editor.toast.message, testing::HasSubstr("thin shell"));
 
-  editor.open_file(folder.write("caf\xe9.obj", folder.read("tip.obj")));  // the name is in Latin-1
-  screen.click("As scenery");
+  // The name is in Latin-1, and the model is 180 mm tall along z.
+  editor.open_file(folder.write("caf\xe9.obj", "v 0 0 0\nv 60 0 0\nv 0 60 0\nv 0 0 180\nf 1 2 3\nf 1 2 4\n"));
+  screen.click("Z");
+  EXPECT_EQ(screen.count("0.06 × 0.18 × 0.06 m"), 1);
+  answer("Fixed");
   EXPECT_THAT(editor.world().get(nth<BodyId>(3)).name, testing::StartsWith("caf"));
+  EXPECT_NEAR(bounds_of(editor.world(), nth<BodyId>(3)).max.y, 0.18, 1e-6);
 
-  editor.open_file(folder.write("bad.obj", "v 0 0 0\nv 1 x 0\n"));
-  screen.click("As a body");
-  EXPECT_EQ(screen.count("bad.obj: line 2:"), 1);
+  editor.open_file(folder.write("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n"));
+  answer("Convex");
+  EXPECT_EQ(screen.count("flat: the points lie in one plane"), 1);
+  EXPECT_THAT([&] { editor.open_file(folder.write("bad.obj", "v 0 0 0\nv 1 x 0\n")); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("bad.obj: line 2:")));
 }
 
 TEST_F(Panels, AnExportedPlotReplacesTheOldFileInOneStep) {

@@ -1,5 +1,5 @@
-// The tools that affect only the current run. All except Cut also unpause the simulation, because they do nothing while
-// it is paused.
+// The tools that affect only the current run. They also unpause the simulation, because they do nothing while it is
+// paused.
 #include "document/edit/connections.hpp"
 #include "tools/support/pick_point.hpp"
 #include "tools/support/picking.hpp"
@@ -251,81 +251,11 @@ class PourTool : public EffectorTool {
   float height_ = 1.5F;
 };
 
-class CutTool : public Tool {
- public:
-  explicit CutTool(Workspace& space)
-      : Tool(space, {"Cut", "\uf0c4", "Drag across cloth, ropes and links to cut them"}) {}
-
-  bool press(const Cursor& cursor) override {
-    stroke_ = {cursor.pixel};
-    return true;
-  }
-
-  void drag(const Cursor& cursor) override {
-    if (cursor.pixel == stroke_.back()) return;
-    const CutSegment segment{view(), stroke_.back(), cursor.pixel};
-    stroke_.push_back(cursor.pixel);
-    Cut cut;
-    for (const LinkId id : world().all<LinkId>()) {
-      const LinkDef link = world().get(id);
-      if (segment.crosses(anchor_point(world(), link.a, link.anchor_a), anchor_point(world(), link.b, link.anchor_b))) {
-        cut.links.push_back(id);
-      }
-    }
-    for (const ClothId id : world().all<ClothId>()) {
-      if (std::vector<glm::ivec2> cells = cells_under(segment, id); !cells.empty())
-        cut.tears.push_back({id, std::move(cells)});
-    }
-    if (!cut.links.empty() || !cut.tears.empty()) document().interact(cut);
-  }
-
-  void release(const Cursor& /*cursor*/) override { cancel(); }
-  bool cancel() override { return !std::exchange(stroke_, {}).empty(); }
-
-  void draw(const Cursor* /*cursor*/, Annotations& annotations) override {
-    if (stroke_.size() > 1) annotations.paths.push_back({stroke_, palette::kContactDeep});
-  }
-
- private:
-  /// One segment of the stroke on screen. It cuts at any depth.
-  struct CutSegment {
-    View view;
-    glm::vec2 from, to;
-
-    [[nodiscard]] bool crosses(const glm::dvec3& first, const glm::dvec3& second) const {
-      const auto side = [](const glm::vec2& p, const glm::vec2& q, const glm::vec2& r) {
-        return (q.x - p.x) * (r.y - p.y) > (q.y - p.y) * (r.x - p.x);
-      };
-      const auto a = view.project(first);
-      const auto b = view.project(second);
-      return a && b && side(from, to, *a) != side(from, to, *b) && side(*a, *b, from) != side(*a, *b, to);
-    }
-  };
-
-  /// Returns the untorn cells of a cloth that the segment crosses.
-  [[nodiscard]] std::vector<glm::ivec2> cells_under(const CutSegment& segment, ClothId id) const {
-    const std::vector<glm::dvec3> points = world().points(id);
-    const auto columns = static_cast<std::uint32_t>(world().get(id).resolution.x);
-    std::vector<glm::ivec2> cells;
-    for (const glm::uvec3& triangle : world().triangles(id)) {
-      const std::uint32_t corner = std::min({triangle.x, triangle.y, triangle.z});
-      for (int edge = 0; edge < 3; ++edge) {
-        if (segment.crosses(points[triangle[edge]], points[triangle[(edge + 1) % 3]]))
-          cells.emplace_back(corner % columns, corner / columns);
-      }
-    }
-    return cells;
-  }
-
-  std::vector<glm::vec2> stroke_;
-};
-
 }  // namespace
 
 std::unique_ptr<Tool> make_shoot_tool(Workspace& workspace) { return std::make_unique<ShootTool>(workspace); }
 std::unique_ptr<Tool> make_explode_tool(Workspace& workspace) { return std::make_unique<ExplodeTool>(workspace); }
 std::unique_ptr<Tool> make_blow_tool(Workspace& workspace) { return std::make_unique<BlowTool>(workspace); }
 std::unique_ptr<Tool> make_pour_tool(Workspace& workspace) { return std::make_unique<PourTool>(workspace); }
-std::unique_ptr<Tool> make_cut_tool(Workspace& workspace) { return std::make_unique<CutTool>(workspace); }
 
 }  // namespace mulli::app

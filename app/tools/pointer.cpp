@@ -19,10 +19,10 @@ std::unique_ptr<Tool> make_add_tool(Workspace& workspace) { return std::make_uni
 
 /// The tools, in the order of the tool bar. Repeat follows Add, whose part it repeats. A tool's place
 /// also selects its key.
-constexpr std::array kToolMakers{make_grab_tool,    make_arrange_tool, make_add_tool,    make_connect_tool,
-                                 make_attach_tool,  make_pin_tool,     make_sketch_tool, make_shoot_tool,
-                                 make_explode_tool, make_blow_tool,    make_pour_tool,   make_cut_tool,
-                                 make_measure_tool};
+constexpr std::array kToolMakers{make_grab_tool,   make_arrange_tool, make_add_tool,    make_connect_tool,
+                                 make_attach_tool, make_pin_tool,     make_sketch_tool, make_draw_tool,
+                                 make_shoot_tool,  make_explode_tool, make_blow_tool,   make_pour_tool,
+                                 make_cut_tool,    make_measure_tool};
 
 }  // namespace
 

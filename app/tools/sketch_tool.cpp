@@ -62,7 +62,7 @@ class SketchTool : public Tool {
     const auto on_ground = [&](const PickPoint& picked) {
       if (picked.on<BodyId>() == nullptr) return false;
       const BodyDef body = world().get(*picked.on<BodyId>());
-      return is_floor(body) || is_one_of<Mesh>(body.shape);
+      return is_floor(body) || is_one_of<Mesh, HeightField>(body.shape);
     };
     PickPoint picked = pick_point(document(), view(), cursor.pixel, through);
     if (on_ground(picked)) picked = pick_point_over_ground(document(), view(), cursor.pixel, through);

@@ -15,6 +15,7 @@ std::unique_ptr<Tool> make_repeat_tool(Workspace& workspace, const AddTool& add)
 std::unique_ptr<Tool> make_connect_tool(Workspace& workspace);
 std::unique_ptr<Tool> make_pin_tool(Workspace& workspace);
 std::unique_ptr<Tool> make_sketch_tool(Workspace& workspace);
+std::unique_ptr<Tool> make_draw_tool(Workspace& workspace);
 std::unique_ptr<Tool> make_attach_tool(Workspace& workspace);
 std::unique_ptr<Tool> make_shoot_tool(Workspace& workspace);
 std::unique_ptr<Tool> make_explode_tool(Workspace& workspace);

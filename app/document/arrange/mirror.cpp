@@ -3,6 +3,7 @@
 #include "document/arrange/mirror.hpp"
 
 #include "document/edit/connections.hpp"
+#include "document/edit/shape_edits.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -41,6 +42,18 @@ struct Reflection {
   void operator()(Symmetric& /*shape*/) const {}
 };
 
+/// A shape that is made from sizes becomes a mesh if it is not its own mirror image.
+Shape reflected_shape(Shape shape, const Reflection& flip) {
+  const bool keeps_x = flip.normal.x == 0;
+  const bool keeps_y = flip.normal.y == 0;
+  const bool is_symmetric = is_one_of<Ring, Tube>(shape) ||
+                            (keeps_y && is_one_of<Cone, Bowl, Cup, Funnel, Arch>(shape)) ||
+                            (keeps_x && keeps_y && is_one_of<Wedge, Stairs>(shape));
+  if (std::optional<Mesh> mesh = is_symmetric ? std::nullopt : mesh_of(shape)) shape = *std::move(mesh);
+  std::visit(flip, shape);
+  return shape;
+}
+
 class Mirror {
  public:
   Mirror(const World& world, const std::set<Thing>& things, int axis)
@@ -72,7 +85,7 @@ class Mirror {
   void visit(BodyId id) {
     if (!moved_.contains(id)) return;
     BodyDef body = world_.get(id);
-    std::visit(flip_, body.shape);
+    body.shape = reflected_shape(body.shape, flip_);
     changes.insert(changes.end(), {{id, "position", reflected(body.position)},
                                    {id, "rotation", flip_.frame(body.rotation)},
                                    {id, "velocity", flip_.vector(body.velocity)},

@@ -1,5 +1,7 @@
 #include "document/edit/things.hpp"
 
+#include <mulli/internal/solids.hpp>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -109,6 +111,16 @@ std::vector<std::string> runaway_warnings(const World& world) {
                                                                   : "frozen";
     warnings.push_back('"' + label_of(world, thing) + "\" flew beyond 100 km or past any sensible speed, and was " +
                        outcome);
+  }
+  return warnings;
+}
+
+std::vector<std::string> shell_warnings(const World& world) {
+  std::vector<std::string> warnings;
+  for (const BodyId id : world.all<BodyId>()) {
+    const BodyDef body = world.get_shared(id);
+    if (body.type == BodyType::Static || internal::prepare_to_move(body.shared_shape).shell == 0) continue;
+    warnings.push_back("the mesh of " + label_of(world, id) + " is open, so it is a thin shell, 1% of its size thick");
   }
   return warnings;
 }

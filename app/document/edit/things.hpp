@@ -58,6 +58,9 @@ std::string label_of(const World& world, const Thing& thing);
 /// Returns a warning for each thing that the last step froze because it flew out of range.
 std::vector<std::string> runaway_warnings(const World& world);
 
+/// Returns a warning for each moving body whose mesh is open, and so is simulated as a thin shell.
+std::vector<std::string> shell_warnings(const World& world);
+
 /// Returns the field that holds the thing's position, or null if there is none.
 const Field* position_field(const std::vector<Field>& among);
 

@@ -79,23 +79,6 @@ double floor_height(const World& world) {
   return height;
 }
 
-/// Loads an OBJ file by way of a generated scene that refers to it. The user never sees that scene, so its key path is
-/// stripped from any error.
-Scene load_model(const std::filesystem::path& file, const std::string& shape) {
-  const std::string bytes = read_scene_file(file).text;
-  const std::string text =
-      R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"file": "OBJ", "type": ")" + shape + "\"}}]}";
-  try {
-    return load_scene({"", text, [&](const std::string&) { return std::string(bytes); }});
-  } catch (const Error& error) {
-    std::string cause = error.what();
-    for (const std::string_view place : {"bodies[0]", "\"OBJ\""}) {
-      if (const std::size_t at = cause.find(place); at != std::string::npos) cause.erase(0, cause.find(' ', at) + 1);
-    }
-    throw Error(file.string() + ": " + cause);
-  }
-}
-
 enum class Placing : std::uint8_t { Nearby, OnSurface, Apart };
 
 AddScene placed(const World& world, const SceneSource& source, const glm::dvec3& near, Placing placing) {
@@ -148,15 +131,22 @@ Scene part_from(const Scene& scene, const std::set<Thing>& selection) {
   return part;
 }
 
-SceneSource scene_from_obj(const std::filesystem::path& file, bool moves) {
-  Scene scene = load_model(file, moves ? "hull" : "mesh");
-  const BodyId id = scene.world.all<BodyId>().front();
-  BodyDef body = scene.world.get(id);
-  body.name = file.stem();
-  body.type = moves ? BodyType::Dynamic : BodyType::Static;
-  body.position.y = -bounds_of(body.shape).min.y;
-  scene.world.set(id, body);
-  return {file.filename(), write_scene(scene)};
+// The file is read by way of a generated scene that refers to it. The user never sees that scene, so its key path is
+// stripped from any error.
+Mesh read_model(const std::filesystem::path& file) {
+  const std::string bytes = read_scene_file(file).text;
+  constexpr const char* kText =
+      R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"file": "OBJ", "type": "mesh"}}]})";
+  try {
+    const World world = load_scene({"", kText, [&](const std::string&) { return std::string(bytes); }}).world;
+    return std::get<Mesh>(world.get(world.all<BodyId>().front()).shape);
+  } catch (const Error& error) {
+    std::string cause = error.what();
+    for (const std::string_view place : {"bodies[0]", "\"OBJ\""}) {
+      if (const std::size_t at = cause.find(place); at != std::string::npos) cause.erase(0, cause.find(' ', at) + 1);
+    }
+    throw Error(file.string() + ": " + cause);
+  }
 }
 
 AddScene add_nearby(const World& world, const SceneSource& source, const glm::dvec3& near) {

@@ -19,6 +19,10 @@ Simulation::Simulation(const Checkpoint& checkpoint) { restore(checkpoint); }
 
 void Simulation::step() {
   context_.runtime.step(current_.modify());
+  for (const ShatterEvent& event : scene().world.events().shattered) {
+    for (const BodyId piece : event.pieces) context_.initial_handles[piece] = BodyId{};
+    ++revision_;
+  }
   const auto* field = context_.tool_effector ? std::get_if<ForceFieldId>(&*context_.tool_effector) : nullptr;
   if (field == nullptr || !scene().world.contains(*field)) return;
   if (scene().world.get(*field).type == ForceFieldType::Explosion) remove_tool_effector();

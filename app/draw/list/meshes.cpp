@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
+#include <span>
+#include <tuple>
 
 namespace mulli::app {
 namespace {
@@ -93,6 +96,35 @@ MeshHandle make_wire_box() {
   return std::make_shared<MeshData>(std::move(mesh));
 }
 
+/// Gives each corner of a flat-shaded mesh the mean of the normals at its place that are within about 25° of its own.
+/// They are weighted by area, so that a large flat face stays flat.
+void blend_across_slight_creases(MeshData& mesh) {
+  constexpr std::ptrdiff_t kLargestFan = 256;
+  const std::vector<Vertex> flat = mesh.vertices;
+  const auto place = [&](std::size_t i) {
+    return std::tuple(flat[i].position.x, flat[i].position.y, flat[i].position.z);
+  };
+  const auto area = [&](std::size_t i) {
+    const Vertex* corners = &flat[i - i % 3];
+    return glm::length(
+        glm::cross(corners[1].position - corners[0].position, corners[2].position - corners[0].position));
+  };
+  std::vector<std::size_t> order(flat.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::stable_sort(order, {}, place);
+  for (auto first = order.begin(), last = first; first != order.end(); first = last) {
+    last = std::find_if(first, order.end(), [&](std::size_t i) { return place(i) != place(*first); });
+    if (last - first > kLargestFan) continue;
+    for (const std::size_t corner : std::span(first, last)) {
+      glm::vec3 sum = 1e-12F * flat[corner].normal;
+      for (const std::size_t other : std::span(first, last)) {
+        if (glm::dot(flat[corner].normal, flat[other].normal) > 0.9F) sum += area(other) * flat[other].normal;
+      }
+      mesh.vertices[corner].normal = glm::normalize(sum);
+    }
+  }
+}
+
 std::size_t detail(float pixels) { return pixels < 4 ? 0 : pixels < 14 ? 1 : pixels < 50 ? 2 : 3; }
 
 }  // namespace
@@ -132,7 +164,7 @@ const MeshHandle& PrimitiveMeshes::coil(float wire_pixels) const {
   return coils_[wire_pixels < 1.2F ? 0 : wire_pixels < 2.5F ? 1 : 2];
 }
 
-MeshHandle faceted_mesh(const Mesh& mesh) {
+MeshHandle faceted_mesh(const Mesh& mesh, bool curved) {
   MeshData faceted;
   for (const glm::uvec3& triangle : mesh.triangles) {
     for (const std::uint32_t corner : {triangle.x, triangle.y, triangle.z}) {
@@ -141,6 +173,7 @@ MeshHandle faceted_mesh(const Mesh& mesh) {
     }
   }
   smooth_normals(faceted);
+  if (curved) blend_across_slight_creases(faceted);
   return std::make_shared<MeshData>(std::move(faceted));
 }
 

@@ -51,8 +51,9 @@ glm::vec3 unit_or_up(const glm::vec3& v);
 /// Builds a tube of rings with `sides` vertices each. `at` returns the vertex for a ring and a fraction of a turn.
 MeshData tube(int rings, int sides, const std::function<Vertex(int, float)>& at);
 
-/// Builds a flat-shaded mesh, with one normal for each triangle.
-MeshHandle faceted_mesh(const Mesh& mesh);
+/// Builds a mesh with one normal for each triangle. With `curved`, those that meet at a slight angle are shaded as one
+/// smooth surface.
+MeshHandle faceted_mesh(const Mesh& mesh, bool curved = false);
 
 /// Sets each vertex normal to the area-weighted mean of its triangles' normals.
 void smooth_normals(MeshData& mesh);

@@ -164,6 +164,7 @@ TEST_F(RealWindow, ThingsComeFromAnotherWindowAndFromDroppedFiles) {
   desktop.drop(folder.write("tip.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"));
   ASSERT_TRUE(asks());
   desktop.key("Return");
+  ASSERT_TRUE(eventually([&] { return shows(is_warning); }));  // that the model is open
   const Scene second = save_as("third");
   EXPECT_EQ(second.world.all<LinkId>().size(), 1U);
   EXPECT_EQ(box_in(second).name, "tip");

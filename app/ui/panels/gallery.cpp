@@ -14,8 +14,9 @@ namespace {
 
 constexpr std::string_view kYours = "Yours";
 /// These topics are listed first, and any others follow in alphabetical order.
-constexpr std::array<std::string_view, 10> kFirstTopics{kYours,   "All together", "Shapes",  "Building", "Machines",
-                                                        "Stacks", "Impacts",      "Lessons", "Joints",   "Soft things"};
+constexpr std::array<std::string_view, 11> kFirstTopics{
+    kYours,   "All together", "Shapes",  "Building", "Machines",   "Hollow and breaking",
+    "Stacks", "Impacts",      "Lessons", "Joints",   "Soft things"};
 
 struct Entry {
   SceneSource source;

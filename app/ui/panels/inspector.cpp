@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>
 #include <mulli/internal/info_checks.hpp>
+#include <mulli/internal/solids.hpp>
 
 #include <algorithm>
 #include <array>
@@ -96,10 +97,17 @@ void draw_world(EditorState& editor) {
   }
 }
 
+std::string summarize_body(const World& world, BodyId id) {
+  const BodyDef body = world.get_shared(id);
+  if (body.type != BodyType::Dynamic) return "";
+  const bool is_shell = internal::prepare_to_move(body.shared_shape).shell > 0;
+  return format_number(world.mass(id), "kg") + (is_shell ? ", an open shell" : "");
+}
+
 /// Returns a short text about a thing's state that its fields do not show.
 std::string summarize(const World& world, const Thing& thing) {
   const auto of = Overloaded{
-      [&](BodyId id) { return world.get(id).type == BodyType::Dynamic ? format_number(world.mass(id), "kg") : ""; },
+      [&](BodyId id) { return summarize_body(world, id); },
       [&](AggregateId id) { return fmt::format("{} particles", world.get(id).particles.size()); },
       [&](JointId id) { return "bears " + format_number(world.force(id), "N"); },
       [&](LinkId id) { return "tension " + format_number(world.tension(id), "N"); },

@@ -121,6 +121,7 @@ bool draw_context_menu(EditorState& editor) {
                               "Fixed in place",
                               "Weld",
                               "Split",
+                              "Subtract",
                               "Brace",
                               "Gear together",
                               "Group",

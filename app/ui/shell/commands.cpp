@@ -7,6 +7,7 @@
 #include "measure/number_format.hpp"
 #include "platform/window.hpp"
 #include "tools/machines/coupling.hpp"
+#include "tools/support/carving.hpp"
 #include "tools/support/pick_point.hpp"
 
 #include <SDL_keyboard.h>
@@ -112,6 +113,10 @@ bool selects(EditorState& editor) {
 void weld_selection(EditorState& editor) {
   const BodyId whole = weld(editor.document(), editor.document().selection());
   editor.document().select({whole});
+}
+
+void subtract_selection(EditorState& editor) {
+  editor.document().select({subtract(editor.document(), editor.document().selection())});
 }
 
 bool can_split(EditorState& editor) {
@@ -237,6 +242,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"Edit", "Delete", {SDLK_DELETE}, remove, has_selection},
     separated({"Edit", "Weld", control(SDLK_g), weld_selection, selects<BodyId, 2>}),
     {"Edit", "Split", control_shift(SDLK_g), split_selection, can_split},
+    {"Edit", "Subtract", {}, subtract_selection, selects<BodyId, 2>},
     {"Edit", "Brace", control(SDLK_b), brace_selection, can_brace},
     {"Edit", "Gear together", {}, couple_selection, can_couple},
     {"Edit", "Fixed in place", control(SDLK_f), fix_or_free, can_fix, is_all_fixed},
@@ -342,7 +348,7 @@ const Command& command(std::string_view name) {
 }
 
 SDL_Keycode tool_key(std::size_t index) {
-  constexpr std::string_view kKeys = "123x4567890-=m";
+  constexpr std::string_view kKeys = "123x4567u890-=m";
   return index < kKeys.size() ? kKeys[index] : SDL_Keycode{SDLK_UNKNOWN};
 }
 

@@ -5,6 +5,7 @@
 #include "document/edit/things.hpp"
 #include "document/edit/transfer.hpp"
 #include "tools/add_tool.hpp"
+#include "ui/shell/model_dialog.hpp"
 
 #include <algorithm>
 
@@ -112,18 +113,9 @@ std::vector<Thing> EditorState::add(const SceneSource& source) {
 }
 
 void EditorState::add_file(const fs::path& file) {
-  const auto add_and_select = [this](const SceneSource& source) {
-    const std::vector<Thing> added = add(source);
-    document().select(top_level_things(world(), added));
-  };
-  if (!is_obj(file)) return add_and_select(read_scene_file(file));
-  dialogs.show(
-      MessageBox{"Add " + file.filename().string(),
-                 "A body that moves takes the convex hull of the model. Scenery keeps every triangle, and stays "
-                 "where it is put.",
-                 {{"As a body", [=] { add_and_select(scene_from_obj(file, true)); }},
-                  {"As scenery", [=] { add_and_select(scene_from_obj(file, false)); }},
-                  {"Cancel"}}});
+  if (is_obj(file)) return show_model_dialog(*this, file);
+  const std::vector<Thing> added = add(read_scene_file(file));
+  document().select(top_level_things(world(), added));
 }
 
 void EditorState::handle_dropped_file(const fs::path& file) {

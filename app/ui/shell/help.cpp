@@ -22,7 +22,7 @@ constexpr auto kMouse = std::to_array<std::pair<const char*, const char*>>({
     {"W, A, S, D, Q, E", "Fly; faster with Shift"},
     {"Double-click a slider", "Type a value: 1/4, 50 cm"},
     {"Right-click a field", "Plot it, or make a slider"},
-    {"1 to 0, -, =, X, M", "Choose a tool"},
+    {"1 to 0, -, =, X, U, M", "Choose a tool"},
     {"The same key again", "Its next kind"},
     {"Esc", "Give up; back to Grab"},
     {"Arrows and other keys", "As the Keys tab says"},

@@ -19,7 +19,12 @@ class OtherEngine {
 
 /// Whether a world has none of the matter, links and joint limits that the copies leave out.
 inline bool can_copy(const World& world) {
-  return world.all<MatterId>().empty() && world.all<LinkId>().empty() &&
+  const auto is_moving_mesh = [&](BodyId id) {
+    const BodyDef body = world.get_shared(id);
+    return body.type != BodyType::Static && std::holds_alternative<Mesh>(*body.shared_shape);
+  };
+  return std::ranges::none_of(world.all<BodyId>(), is_moving_mesh) && world.all<MatterId>().empty() &&
+         world.all<LinkId>().empty() &&
          std::ranges::none_of(world.all<JointId>(), [&](JointId id) { return world.get(id).limits.has_value(); });
 }
 

@@ -4,6 +4,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <mulli/internal/solids.hpp>
+
 namespace mulli::bench {
 namespace {
 
@@ -53,6 +55,15 @@ Mesh hills(unsigned cells, float pitch, float height) {
 }
 
 }  // namespace
+
+World rings(double scale, unsigned seed) {
+  const BodyDef ring{.mass = 50, .shared_shape = SharedShape(internal::generated_mesh(Ring{0.36F, 0.24F}))};
+  Random random(seed);
+  const int side = scaled(5, scale, 2);
+  World world = with_bin(glm::vec2(1.2F * static_cast<float>(side) + 1), 60);
+  pour(world, side, 8, 1, random, [&](auto&&...) { return ring; });
+  return world;
+}
 
 World rocks(double scale, unsigned seed) {
   Random random(seed);

@@ -141,7 +141,8 @@ const std::vector<Workload>& workloads() {
       {"wrecking", 240, wrecking}, {"carts", 120, carts},       {"swings", 120, swings},
       {"cloth", 120, cloth},       {"grains", 120, grains},     {"sand", 240, sand},
       {"liquid", 240, liquid},     {"slide", 120, slide},       {"web", 60, web},
-      {"jellies", 240, jellies},   {"ragdolls", 240, ragdolls}, {"flotsam", 120, flotsam}};
+      {"jellies", 240, jellies},   {"ragdolls", 240, ragdolls}, {"flotsam", 120, flotsam},
+      {"rings", 240, rings}};
   return all;
 }
 

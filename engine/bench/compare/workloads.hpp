@@ -18,6 +18,7 @@ const std::vector<Workload>& workloads();
 
 // These are in shape_workloads.cpp.
 World rocks(double scale, unsigned seed);
+World rings(double scale, unsigned seed);
 World barrels(double scale, unsigned seed);
 World rubble(double scale, unsigned seed);
 World terrain(double scale, unsigned seed);

@@ -77,6 +77,8 @@ struct BodyDef {
   float air_drag = 0;
   /// How many teeth a cylinder is drawn with, its radius being their pitch radius. The engine only stores it.
   int teeth = 0;
+  /// The impulse of the hardest blow from another body that it survives, N·s. A harder one shatters it.
+  float strength = kUnlimited;
 };
 
 }  // namespace mulli

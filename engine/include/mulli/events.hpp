@@ -21,6 +21,11 @@ struct HitEvent {
   float impulse = 0;    ///< along the normal, N·s
 };
 
+struct ShatterEvent {
+  BodyId body;                 ///< which goes on as its largest piece, with no joint or link
+  std::vector<BodyId> pieces;  ///< the others, which are new bodies
+};
+
 using Runaway = std::variant<BodyId, ParticleId, ClothId, HairId, MatterId>;
 
 /// The events of the last step. Handles to objects that have been removed are stale.
@@ -36,6 +41,7 @@ struct Events {
   std::vector<Runaway> frozen;
   std::vector<JointId> stuck_joints;  ///< the welds that sticky bodies have added
   std::vector<LinkId> stuck_links;    ///< the links of no length with which they have caught particles
+  std::vector<ShatterEvent> shattered;
 };
 
 struct ContactPoint {

@@ -45,7 +45,8 @@ void for_each_list(const Visitor& visit) {
 
 /// The word for each alternative of Shape, and so of ConvexShape.
 inline constexpr std::array<std::string_view, std::variant_size_v<Shape>> kShapeWords{
-    "box", "sphere", "capsule", "cylinder", "hull", "compound", "mesh"};
+    "box",  "sphere", "capsule", "cylinder", "hull", "compound", "mesh",   "cone",        "wedge",
+    "bowl", "cup",    "funnel",  "ring",     "tube", "arch",     "stairs", "height_field"};
 
 /// An enumeration, with the word for each of its values.
 struct Choice {
@@ -64,7 +65,7 @@ using FieldValue =
                  std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*, std::vector<ViewDef>*,
                  std::vector<GroupDef>*, std::vector<GaugeDef>*, std::vector<GaugePointDef>*, std::vector<Thing>*,
                  std::optional<Thing>*, std::vector<JointId>*, std::vector<double>*, std::vector<CableGuide>*,
-                 std::vector<FreedomDef>*, LinkId*>;
+                 std::vector<FreedomDef>*, LinkId*, std::vector<float>*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -125,6 +126,16 @@ std::vector<Field> fields(Hull& hull);
 std::vector<Field> fields(Compound& compound);
 std::vector<Field> fields(CompoundPart& part);
 std::vector<Field> fields(Mesh& mesh);
+std::vector<Field> fields(Cone& shape);
+std::vector<Field> fields(Wedge& shape);
+std::vector<Field> fields(Bowl& shape);
+std::vector<Field> fields(Cup& shape);
+std::vector<Field> fields(Funnel& shape);
+std::vector<Field> fields(Ring& shape);
+std::vector<Field> fields(Tube& shape);
+std::vector<Field> fields(Arch& shape);
+std::vector<Field> fields(Stairs& shape);
+std::vector<Field> fields(HeightField& shape);
 
 // The primitive shapes are described in this file, with their words, so that a new one needs no other for its format.
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mulli/math.hpp>
+#include <mulli/solids.hpp>
 
 #include <memory>
 #include <optional>
@@ -42,7 +43,8 @@ struct Hull {
   friend bool operator==(const Hull&, const Hull&) = default;
 };
 
-/// A surface of triangles, solid from both sides. Only a static body may have one.
+/// A surface of triangles. On a static body it is solid from both sides. On one that moves it is the solid that it
+/// encloses, or a thin shell if it is open; adding that body may take seconds, once for each shape.
 struct Mesh {
   std::vector<glm::vec3> vertices;  ///< m
   std::vector<glm::uvec3> triangles;
@@ -72,7 +74,8 @@ struct Compound {
   friend bool operator==(const Compound&, const Compound&) = default;
 };
 
-using Shape = std::variant<Box, Sphere, Capsule, Cylinder, Hull, Compound, Mesh>;
+using Shape = std::variant<Box, Sphere, Capsule, Cylinder, Hull, Compound, Mesh, Cone, Wedge, Bowl, Cup, Funnel, Ring,
+                           Tube, Arch, Stairs, HeightField>;
 
 struct Geometry;
 

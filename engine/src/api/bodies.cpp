@@ -77,9 +77,8 @@ void apply_character(const BodyDef& def, NewBody& built) {
   built.details.character =
       std::make_shared<CharacterSettings>(CharacterSettings{def.character, def.friction, def.lock_rotation});
   if (!def.character.enabled) return;
-  const Shape& shape = built.details.geometry->shape;
-  if (std::holds_alternative<Compound>(shape) || std::holds_alternative<Mesh>(shape))
-    throw Error("character", "needs a body of one convex shape");
+  if (built.details.geometry->shape.index() >= std::variant_size_v<ConvexShape>)
+    throw Error("character", "needs a body of one convex shape: a box, sphere, capsule, cylinder or hull");
   if (!built.body.dynamic()) return;
   built.body.friction = 0;
   built.body.lock_rotation = glm::bvec3(true);
@@ -88,6 +87,7 @@ void apply_character(const BodyDef& def, NewBody& built) {
 /// Notes a body that World::step has to act on, besides simulating it.
 void enlist(WorldState& state, BodyId id, const BodyDef& def) {
   state.any_sticky = state.any_sticky || def.sticky;
+  state.any_breakable = state.any_breakable || def.strength != kUnlimited;
   state.any_conveyor = state.any_conveyor || def.surface_velocity != vec3(0);
   if (def.air_drag > 0) state.airborne.try_emplace(id);
   if (def.character.enabled) state.characters.try_emplace(id);
@@ -96,7 +96,10 @@ void enlist(WorldState& state, BodyId id, const BodyDef& def) {
 NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& current = {}) {
   check(def);
   NewBody built = make_common(def);
-  built.details.geometry = geometry_for(def, cache, shape_geometry(current));
+  built.details.geometry =
+      geometry_for_body(geometry_for(def, cache, shape_geometry(current)), def.type != BodyType::Static);
+  // The pieces of a static mesh that breaks will move, and a step must neither wait for them nor be refused them.
+  if (def.strength != kUnlimited) geometry_for_body(built.details.geometry, true);
   built.details.mass = def.mass.value_or(built.details.geometry->mass(def.density));
   apply_given_mass(def, current, built.details);
   const Geometry& geometry = *built.details.geometry;
@@ -105,6 +108,7 @@ NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& curren
   built.details.glass = def.glass;
   built.details.material = def.material;
   built.details.teeth = static_cast<std::uint16_t>(def.teeth);
+  built.details.strength = def.strength;
   built.details.stick_force = def.stick_force;
   built.details.surface_velocity = def.surface_velocity;
   built.details.air_drag = def.air_drag;
@@ -189,6 +193,7 @@ BodyDef World::get_shared(BodyId id) const {
   def.material = details.material;
   def.one_way = body.one_way;
   def.sticky = body.sticky;
+  def.strength = details.strength;
   def.stick_force = details.stick_force;
   def.surface_velocity = details.surface_velocity;
   def.air_drag = details.air_drag;

@@ -2,6 +2,8 @@
 // inverses finite.
 #include "api/checks.hpp"
 
+#include <mulli/internal/solids.hpp>
+
 #include "core/limits.hpp"
 
 #include <fmt/core.h>
@@ -123,6 +125,7 @@ void check(const BodyDef& def) {
   check_between("gravity_scale", def.gravity_scale, -1000, 1000);
   check_choice("material", def.material, BodyMaterial::Fabric);
   if (def.teeth != 0) check_between("teeth", def.teeth, 6, 1000);
+  check_positive("strength", def.strength);
   check_positive("stick_force", def.stick_force);
   check_vector("surface_velocity", def.surface_velocity, kFastest);
   check_between("air_drag", def.air_drag, 0, 100);
@@ -135,9 +138,6 @@ void check(const BodyDef& def) {
     check_between("inertia", (*def.inertia)[axis], kSmallestInertia, kLargest);
   if (def.shared_shape && def.shape != Shape{})
     throw Error("shape", "is given together with shared_shape; to change the shape, set shared_shape to {}");
-  if (std::holds_alternative<Mesh>(def.shared_shape ? *def.shared_shape : def.shape) && def.type != BodyType::Static) {
-    throw Error("shape", "a mesh needs a static body; for one that moves, use a hull or a compound");
-  }
 }
 
 void check(const JointDef& def) {
@@ -212,8 +212,8 @@ void check(const AggregateDef& def) {
   check_between("weight", def.weight, 0, 1e9);
   check_between("pressure", def.pressure, 0, 1e7);
   check_between("cells", def.cells, 1, 20);
-  if (std::holds_alternative<Mesh>(def.shape))
-    throw Error("shape", "a mesh has no inside to fill; use a hull or a compound");
+  if (internal::has_mesh(def.shape))
+    throw Error("shape", "a mesh has no inside to fill, nor has a shape that is made as one; use a hull or a compound");
   // Only a jelly builds its shape, but every aggregate saves it.
   if (def.type != AggregateType::Jelly && def.shape != Shape{}) build_geometry(def.shape);
 }

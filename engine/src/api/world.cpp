@@ -1,6 +1,7 @@
 // The world as a whole: settings, stepping and snapshots.
 #include "api/characters.hpp"
 #include "api/checks.hpp"
+#include "api/shattering.hpp"
 #include "api/sticking.hpp"
 #include "core/hasher.hpp"
 #include "step/simulation.hpp"
@@ -51,6 +52,7 @@ void World::step() {
   move_characters(*this, impl_->state);
   impl_->step();
   stick_touching(*this, impl_->state);
+  shatter_overloaded(*this, impl_->state);
 }
 
 std::uint64_t World::step_count() const { return impl_->state.step_count; }

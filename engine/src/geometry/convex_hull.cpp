@@ -146,6 +146,15 @@ Part ConvexHull::part() const {
   return {convex, {centroid_}};
 }
 
+bool can_be_wrapped(std::span<const vec3> points) {
+  try {
+    run_qhull(points, "points");
+  } catch (const Error&) {
+    return false;
+  }
+  return true;
+}
+
 Mesh triangulate(const Hull& hull) {
   const HullFaces faces = run_qhull(hull.points, "shape.points");
   Mesh mesh{.vertices = faces.vertices};

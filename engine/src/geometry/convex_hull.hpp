@@ -28,4 +28,7 @@ class ConvexHull {
   Polytope polytope_;
 };
 
+/// Returns whether ConvexHull accepts these points.
+bool can_be_wrapped(std::span<const vec3> points);
+
 }  // namespace mulli

@@ -1,16 +1,26 @@
 #include "geometry/geometry.hpp"
 
 #include <mulli/error.hpp>
+#include <mulli/internal/solids.hpp>
 
 #include "geometry/mass.hpp"
 #include "geometry/part_context.hpp"
+#include "geometry/solids/decomposition.hpp"
+#include "geometry/solids/generated.hpp"
 
 #include <fmt/core.h>
 
 #include <list>
+#include <mutex>
 #include <utility>
 
 namespace mulli {
+
+struct MovingGeometry {
+  std::mutex building;
+  std::unique_ptr<const Geometry> geometry;
+};
+
 namespace {
 
 /// What parts point to. The elements of a list stay where they are, even when the list is moved.
@@ -49,10 +59,9 @@ Part make_compound_part(const CompoundPart& given, const std::string& field, Par
 }
 
 /// Finds the centre of mass and the inertia, and moves the origin of the parts to that centre.
-void finish_parts(Geometry& geometry, std::span<const double> weights, PartStorage storage) {
+void finish_parts(Geometry& geometry, const MassProperties& whole, PartStorage storage) {
   if (!storage.hulls.empty() || !storage.materials.empty())
     geometry.storage = std::make_shared<const PartStorage>(std::move(storage));
-  const MassProperties whole = mass_properties(geometry.parts, weights);
   const PrincipalInertia inertia = principal_inertia(whole.covariance);
   geometry.centre = whole.centroid;
   geometry.gyration = inertia.gyration;
@@ -68,12 +77,13 @@ void finish_parts(Geometry& geometry, std::span<const double> weights, PartStora
 double volume_of(const Part& part) { return kind_of(part.convex).mass(part.convex).volume; }
 
 template <class ConvexDef>
+requires std::is_assignable_v<ConvexShape&, ConvexDef>
 void prepare(Geometry& geometry, const ConvexDef& shape, float /*density*/) {
   PartStorage storage;
   PartContext context{"shape", storage.hulls};
   geometry.parts = {make_part(shape, context)};
   geometry.volume = static_cast<float>(volume_of(geometry.parts[0]));
-  finish_parts(geometry, std::array{1.0}, std::move(storage));
+  finish_parts(geometry, mass_properties(geometry.parts, std::array{1.0}), std::move(storage));
 }
 
 void prepare(Geometry& geometry, const Compound& compound, float density) {
@@ -91,13 +101,43 @@ void prepare(Geometry& geometry, const Compound& compound, float density) {
   geometry.volume = static_cast<float>(volume);
   geometry.own_mass = static_cast<float>(own_mass);
   if (own_mass > 0) geometry.body_density = density;
-  finish_parts(geometry, weights, std::move(storage));
+  finish_parts(geometry, mass_properties(geometry.parts, weights), std::move(storage));
 }
 
 void prepare(Geometry& geometry, const Mesh& mesh, float /*density*/) {
   geometry.mesh = std::make_shared<const TriangleMesh>(mesh);
   for (const Triangle& triangle : geometry.mesh->triangles())
     geometry.outer_radius = glm::max(geometry.outer_radius, glm::length(triangle.centroid) + triangle.outer_radius);
+  geometry.moving = std::make_shared<MovingGeometry>();
+}
+
+template <internal::Generated Solid>
+void prepare(Geometry& geometry, const Solid& /*solid*/, float density) {
+  const Mesh mesh = internal::generated_mesh(geometry.shape);
+  const bool is_convex = std::is_same_v<Solid, Cone> || std::is_same_v<Solid, Wedge>;
+  is_convex ? prepare(geometry, Hull{mesh.vertices}, density) : prepare(geometry, mesh, density);
+}
+
+/// The mass is that of the solid itself, and not of its pieces. A piece may be a sliver between thick neighbours, so
+/// the inner radius is at least what a plate of a quarter of the mean thickness has.
+std::unique_ptr<const Geometry> build_moving(const Geometry& fixed, const std::function<void(float)>& progress) {
+  const auto* given = std::get_if<Mesh>(&fixed.shape);
+  const SolidSurface surface(given != nullptr ? *given : internal::generated_mesh(fixed.shape));
+  Decomposition pieces{generated_pieces(fixed.shape)};
+  if (pieces.parts.empty()) pieces = decompose(surface, progress);
+  std::erase_if(pieces.parts, [](const CompoundPart& part) {
+    return std::holds_alternative<Hull>(part.shape) && !can_be_wrapped(std::get<Hull>(part.shape).points);
+  });
+  if (pieces.parts.empty()) throw Error("shape", "is too small or too thin for a body that moves");
+  auto geometry = std::make_unique<Geometry>(Geometry{
+      .shape = fixed.shape, .fixed = &fixed, .shell = static_cast<float>(surface.shell()), .error = pieces.error});
+  PartStorage storage;
+  for (const CompoundPart& part : pieces.parts) geometry->parts.push_back(make_compound_part(part, "shape", storage));
+  const MassProperties mass = surface.mass();
+  geometry->volume = static_cast<float>(mass.volume);
+  finish_parts(*geometry, mass, std::move(storage));
+  geometry->inner_radius = std::max(geometry->inner_radius, static_cast<float>(surface.mean_thickness() / 8));
+  return geometry;
 }
 
 }  // namespace
@@ -106,6 +146,21 @@ std::shared_ptr<const Geometry> build_geometry(Shape shape, float density) {
   const auto geometry = std::make_shared<Geometry>(Geometry{.shape = std::move(shape)});
   std::visit([&](const auto& given) { prepare(*geometry, given, density); }, geometry->shape);
   return geometry;
+}
+
+std::shared_ptr<const Geometry> geometry_for_body(const std::shared_ptr<const Geometry>& geometry, bool moves,
+                                                  const std::function<void(float)>& progress) {
+  if (!moves && geometry->fixed != nullptr) return {geometry, geometry->fixed};
+  if (!moves || !geometry->moving) return geometry;
+  const std::scoped_lock lock(geometry->moving->building);
+  if (!geometry->moving->geometry) geometry->moving->geometry = build_moving(*geometry, progress);
+  return {geometry, geometry->moving->geometry.get()};
+}
+
+internal::SolidReport internal::prepare_to_move(const SharedShape& shape, const std::function<void(float)>& progress) {
+  const std::shared_ptr<const Geometry> geometry =
+      geometry_for_body(SharedShapeAccess::geometry(shape), true, progress);
+  return {geometry->shell, geometry->error, geometry->parts.size()};
 }
 
 SharedShape::SharedShape(Shape shape) : geometry_(build_geometry(std::move(shape))) {}

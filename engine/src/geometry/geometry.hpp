@@ -5,10 +5,13 @@
 #include "geometry/convex.hpp"
 #include "geometry/triangle_mesh.hpp"
 
+#include <functional>
 #include <memory>
 #include <vector>
 
 namespace mulli {
+
+struct MovingGeometry;
 
 /// A shape prepared for simulation. It never changes, so bodies, worlds and snapshots share it.
 struct Geometry {
@@ -24,6 +27,10 @@ struct Geometry {
   float inner_radius = 0;                    ///< the smallest of the parts', m
   float outer_radius = 0;                    ///< about the centre of mass, m
   std::shared_ptr<const void> storage;       ///< keeps alive the hulls and materials that the parts point to
+  std::shared_ptr<MovingGeometry> moving;    ///< for a mesh: what it is to a body that moves, once one has needed it
+  const Geometry* fixed = nullptr;           ///< for that one: the geometry with the mesh, which owns it
+  float shell = 0;                           ///< as in SolidReport, m
+  float error = 0;                           ///< likewise
 
   /// Of a body with this density (kg/m³), kg.
   [[nodiscard]] float mass(float density) const { return own_mass + density * volume; }
@@ -45,6 +52,11 @@ struct Geometry {
 /// `density` (kg/m³) is the body's, and matters only to a compound in which a part has its own. Throws
 /// Error, with a field such as "shape.radius", for a shape that is empty, flat, negative or not finite.
 std::shared_ptr<const Geometry> build_geometry(Shape shape, float density = 1000);
+
+/// A static body collides as the triangles of its mesh, and one that moves as convex pieces. Given either geometry of a
+/// mesh, this returns the one that suits. Any other shape has only one. `progress` is as for `decompose`.
+std::shared_ptr<const Geometry> geometry_for_body(const std::shared_ptr<const Geometry>& geometry, bool moves,
+                                                  const std::function<void(float)>& progress = {});
 
 /// Converts between the public handle and the geometry that it holds.
 struct SharedShapeAccess {

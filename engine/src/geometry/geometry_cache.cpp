@@ -11,7 +11,7 @@ namespace {
 
 using mulli::hash_of;
 
-/// A primitive is a struct of floats, with no list in it.
+/// A primitive is a struct of numbers of four bytes, with no list in it.
 template <class T>
 concept Primitive = std::is_trivially_copyable_v<T>;
 
@@ -36,6 +36,13 @@ std::uint64_t hash_of(const Compound& compound) {
                           part.rotation.z, part.density.value_or(-1), part.friction.value_or(-1),
                           part.restitution.value_or(-1), part.rolling_resistance.value_or(-1)});
   }
+  return hasher.value();
+}
+
+std::uint64_t hash_of(const HeightField& field) {
+  Hasher hasher;
+  hasher.add(dvec3(field.size));
+  for (const float height : field.heights) hasher.add(double{height});
   return hasher.value();
 }
 

@@ -51,7 +51,13 @@ void Bookkeeper::after_step(const World& world, EnergyAccount& account) {
   if (!impl_->step || world.step_count() != *impl_->step + 1)
     throw Error("world", "must take exactly one step between before_step and after_step");
   std::swap(impl_->earlier, impl_->latest);
+  const double held_before = account.held();
   impl_->capture(world, account);
+  // The pieces of a shattered body have no earlier sample, so all that this step has changed counts as the impact's.
+  if (!world.events().shattered.empty()) {
+    account.impacts += held_before - account.held();
+    return;
+  }
   // The step may have poured grains into new slots, and sticky bodies may have added joints and links.
   impl_->earlier.bodies.resize(impl_->latest.bodies.size());
   impl_->earlier.joints.resize(impl_->latest.joints.size());

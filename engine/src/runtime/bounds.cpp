@@ -1,4 +1,5 @@
 #include <mulli/internal/bounds.hpp>
+#include <mulli/internal/solids.hpp>
 
 #include "geometry/convex.hpp"
 #include "geometry/part_context.hpp"
@@ -32,6 +33,10 @@ struct ShapeBounds {
     const Part part = make_part(primitive, context);
     const Aabb box = bounds(part.convex, part.pose);
     return {box.lower, box.upper};
+  }
+  template <internal::Generated Solid>
+  Bounds operator()(const Solid& solid) const {
+    return around(internal::generated_mesh(solid).vertices);
   }
   Bounds operator()(const Hull& hull) const { return around(hull.points); }
   Bounds operator()(const Mesh& mesh) const { return around(mesh.vertices); }

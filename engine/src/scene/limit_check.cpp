@@ -1,6 +1,9 @@
 #include "scene/limit_check.hpp"
 
+#include <mulli/internal/solids.hpp>
+
 #include "api/checks.hpp"
+#include "geometry/solids/decomposition.hpp"
 #include "soft/aggregates/blueprint.hpp"
 #include "step/pouring.hpp"
 
@@ -85,6 +88,21 @@ void SceneLimitCheck::count_ahead(bool planar) {
 void SceneLimitCheck::count_roots(const Json& entry, const HairDef& def, const Shape& scalp) {
   add(entry, def.strands * parts_of(scalp), &Limits::root_searches,
       "for strands of hair times the triangles, points or parts of their bodies", root_searches_);
+}
+
+void SceneLimitCheck::count_solid(const Json& entry, const BodyDef& def) {
+  constexpr double kMostGenerated = 2304;  // the triangles of a ring
+  const Shape& shape = def.shared_shape ? *def.shared_shape : def.shape;
+  const auto* field = std::get_if<HeightField>(&shape);
+  if (!internal::has_mesh(shape)) return;
+  const bool is_generated = !def.shared_shape && !std::holds_alternative<Mesh>(shape);
+  const double triangles =
+      field != nullptr ? 2.0 * std::clamp(field->resolution.x, 0, 1024) * std::clamp(field->resolution.y, 0, 1024)
+                       : kMostGenerated;
+  add(entry, (is_generated ? triangles : 0) + (def.type != BodyType::Static ? kMostPieces : 0),
+      &Limits::named_shape_uses,
+      "parts, points and triangles of named, generated and moving concave shapes, counted at each use",
+      named_shape_uses_);
 }
 
 void SceneLimitCheck::count_shape(const Json& owner) {

@@ -16,6 +16,8 @@ class SceneLimitCheck {
   /// Counts the whole scene before any object is built. The named shapes must have been read.
   void count_ahead(bool planar);
   /// Counts the work of finding the roots of some hair. It needs the shape of the body, so it cannot be done ahead.
+  /// Counts what a body makes of a shape that is short to write: the pieces of a moving mesh, and generated triangles.
+  void count_solid(const Json& entry, const BodyDef& def);
   void count_roots(const Json& entry, const HairDef& def, const Shape& scalp);
 
  private:

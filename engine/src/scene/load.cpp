@@ -110,6 +110,7 @@ class Loader {
   template <class Def>
   Thing add(World& world, const Json& entry, const glm::dvec3& offset) {
     Def def = read<Def>(entry, offset);
+    if constexpr (std::is_same_v<Def, BodyDef>) limit_check_.count_solid(entry, def);
     if constexpr (std::is_same_v<Def, HairDef>)
       limit_check_.count_roots(entry, def, *world.get_shared(def.body).shared_shape);
     if constexpr (std::is_same_v<Def, JointDef>) {

@@ -80,6 +80,7 @@ struct WorldState {
   Pool<ForceFieldDef> fields;
   std::optional<Grab> grab;
   std::map<BodyId, CharacterState> characters;  ///< may also hold bodies that are no longer characters
+  bool any_breakable = false;                   ///< whether a body has ever had a strength
   bool any_sticky = false;                      ///< whether a body has ever been sticky
   bool any_conveyor = false;                    ///< whether a body has ever had a surface velocity
   std::map<BodyId, AirState> airborne;          ///< the bodies with `air_drag`, and those that had it in the last step

@@ -39,6 +39,7 @@ void clear(Events& events) {
   events.frozen.clear();
   events.stuck_joints.clear();
   events.stuck_links.clear();
+  events.shattered.clear();
 }
 
 }  // namespace

@@ -234,7 +234,6 @@ TEST(SharedShape, MisuseIsAnError) {
   World world = make_world();
   EXPECT_THROW(SharedShape(Sphere{-1}), Error);
   EXPECT_THROW(*SharedShape(), Error);
-  EXPECT_THROW(world.add(BodyDef{.shared_shape = SharedShape(flat_mesh(1, 1))}), Error);
   EXPECT_THROW(world.add(BodyDef{.shape = Sphere{}, .shared_shape = SharedShape(Capsule{})}), Error);
 }
 

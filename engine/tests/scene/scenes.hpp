@@ -35,14 +35,15 @@ auto first(const Scene& scene) {
 /// The third has named shapes and a compound part with its own density and material, and the fourth has a given inertia
 /// and locked axes. The fifth has materials, a character, sticky and one-way bodies, groups, gauges and views, and the
 /// sixth the last backdrop. The seventh has gears, pulleys, conveyors, air and the joints of machines.
-inline std::array<SceneSource, 7> version_1_files() {
+inline std::array<SceneSource, 8> version_1_files() {
   return {read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-words.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-shapes.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-mass-and-locks.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-presentation.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-white.json"),
-          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-machines.json")};
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-machines.json"),
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-solids.json")};
 }
 
 }  // namespace mulli

@@ -73,8 +73,6 @@ TEST(SceneShapes, ErrorsNameThePlaceAndTheCause) {
   EXPECT_THAT(error_of(with_rock(R"(, {"name": "b", "shape": "b"})", R"("bodies": [])")),
               HasSubstr("no earlier entry"));
   EXPECT_THAT(error_of(with_rock(R"(, {"shape": "rock"})", R"("bodies": [])")), HasSubstr(R"("name" is missing)"));
-  EXPECT_THAT(error_of(with_rock(ground, R"("bodies": [{"shape": "ground"}])")),
-              HasSubstr("bodies[0].shape: a mesh needs a static body"));
   EXPECT_THAT(
       error_of(with_rock(ground, R"("bodies": [{"shape": {"type": "compound", "parts": [{"shape": "ground"}]}}])")),
       HasSubstr("bodies[0].shape.parts[0].shape: \"ground\" is a mesh or a compound"));

@@ -20,7 +20,6 @@ TEST(World, RefusesBadDefinitionsAndChangesNothing) {
   const BodyId box = world.add(BodyDef{});
   const std::uint64_t hash = world.hash();
   EXPECT_EQ(field_at_fault([&] { world.add(BodyDef{.shape = Sphere{-1}}); }), "shape.radius");
-  EXPECT_EQ(field_at_fault([&] { world.add(BodyDef{.shape = flat_mesh(1, 1)}); }), "shape");
   EXPECT_EQ(field_at_fault([&] { world.set(box, {.velocity = vec3(std::nanf(""))}); }), "velocity");
   EXPECT_EQ(field_at_fault([&] { world.set(box, {.rotation = quat(0, 0, 0, 0)}); }), "rotation");
   EXPECT_EQ(field_at_fault([&] { world.add(ParticleDef{.mass = 0}); }), "mass");

@@ -149,7 +149,9 @@ Displacement displacement_of(const Geometry& geometry) {
     volume += own;
     moment += own * dvec3(part.pose.position);
   }
-  return {static_cast<float>(volume), volume > 0 ? moment / volume : moment};
+  // The pieces of a mesh may overlap, and its own volume is known.
+  return {geometry.fixed != nullptr ? geometry.volume : static_cast<float>(volume),
+          volume > 0 ? moment / volume : moment};
 }
 
 }  // namespace mulli

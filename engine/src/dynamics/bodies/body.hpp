@@ -99,6 +99,7 @@ struct BodyDetails {
   bool glass = false;
   BodyMaterial material = BodyMaterial::Plain;
   std::uint16_t teeth = 0;
+  float strength = kUnlimited;     ///< N·s
   float stick_force = kUnlimited;  ///< N
   vec3 torque{0};                  ///< applied for the next step, N·m
   std::uint32_t aggregate = kNone;

@@ -78,11 +78,12 @@ inline constexpr float kOneWayCosine = 0.7F;
 inline float contact_margin(float size, const ContactSettings& settings) { return 0.04F * size + settings.fall; }
 
 /// Whether two bodies may be hooked into each other, as rings are. A contact between convex bodies pushes their centres
-/// apart, while one between such bodies pulls them together or acts across the line between them.
+/// apart, while one between such bodies pulls them together. The limit of 45° leaves out rings that only lean into each
+/// other in a heap.
 inline bool are_hooked(const Body& a, const Body& b, const vec3& normal) {
   if (!a.dynamic() || !b.dynamic() || !a.compound || !b.compound) return false;
   const vec3 offset(b.position - a.position);
-  return glm::dot(normal, offset) < 0.5F * glm::length(offset);
+  return glm::dot(normal, offset) < -0.7F * glm::length(offset);
 }
 
 /// Whether a solved contact counts as an impact. An approach slower than two steps of free fall is only settling.

@@ -156,6 +156,7 @@ std::vector<Field> fields(BodyDef& def) {
       {"glass", &def.glass, "", {}, "Drawn see-through"},
       {"material", choice(def.material, kMaterials), "", {}, "Its texture and its sound"},
       {"teeth", &def.teeth, "", {0, 100}, "A cylinder is drawn as a gear with this many, from 6 up"},
+      {"strength", &def.strength, "N·s", {0.01F, 1e4F}, "A blow with a greater impulse shatters it", Field::kLimit},
       {"surface_velocity",
        &def.surface_velocity,
        "m/s",
@@ -419,7 +420,7 @@ std::vector<Field> fields(Compound& compound) {
 
 std::vector<Field> fields(CompoundPart& part) {
   return {
-      {"shape", &part.shape, "", {}, "Any but a compound or a mesh", Field::kRequired},
+      {"shape", &part.shape, "", {}, "A box, sphere, capsule, cylinder or hull", Field::kRequired},
       {"position", &part.position, "m", {}, "In the body's axes"},
       {"rotation", &part.rotation, "", {}, "From the part's axes to the body's"},
       {"density", &part.density, "kg/m³", {10, 20000}, "Left out, it is the body's"},

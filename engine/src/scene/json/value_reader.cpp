@@ -1,5 +1,6 @@
 #include "scene/json/value_reader.hpp"
 
+#include "geometry/convex_hull.hpp"
 #include "scene/io/text.hpp"
 #include "scene/json/overrides.hpp"
 #include "scene/models/obj.hpp"
@@ -220,15 +221,31 @@ void ValueReader::read(const Json& value, Id<Tag>& out) const {
 template <class T>
 T ValueReader::read_shape(const Json& value) const {
   constexpr bool kFromFile = std::is_same_v<T, Hull> || std::is_same_v<T, Mesh>;
-  constexpr std::array<std::string_view, 2> kOthers{"type", "file"};
+  constexpr std::array<std::string_view, 3> kOthers{"type", "file", "scale"};
   T shape;
-  read_object(value, fields(shape), std::span(kOthers).first(kFromFile ? 2 : 1));
+  read_object(value, fields(shape), std::span(kOthers).first(kFromFile ? 3 : 1));
   const Json* file = value.find("file");
-  if (file == nullptr) return shape;
-  if (shape != T{}) fail(*file, "give either a file or the geometry itself, not both");
-  if constexpr (std::is_same_v<T, Hull>) shape.points = obj_file(*file).vertices;
-  if constexpr (std::is_same_v<T, Mesh>) shape = obj_file(*file);
+  if (file != nullptr && shape != T{}) fail(*file, "give either a file or the geometry itself, not both");
+  if constexpr (std::is_same_v<T, Hull>) {
+    if (file != nullptr) shape.points = obj_file(*file).vertices;
+    apply_scale(value, shape.points);
+    // This names the file for a fault that the world would later blame on the points.
+    if (file != nullptr) with_location(*file, [&] { return ConvexHull(shape.points, quote(file->text)).part().pose; });
+  }
+  if constexpr (std::is_same_v<T, Mesh>) {
+    if (file != nullptr) shape = obj_file(*file);
+    apply_scale(value, shape.vertices);
+  }
   return shape;
+}
+
+void ValueReader::apply_scale(const Json& shape, std::vector<glm::vec3>& points) const {
+  const Json* scale = shape.find("scale");
+  if (scale == nullptr) return;
+  float factor = 1;
+  read(*scale, factor);
+  if (!(factor > 0)) fail(*scale, "must be above 0");
+  for (glm::vec3& point : points) point *= factor;
 }
 
 template <class... Shapes>

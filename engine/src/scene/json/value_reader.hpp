@@ -89,6 +89,8 @@ class ValueReader {
   void read(const Json& value, std::variant<Box, Shapes...>& out) const;
   template <class T>
   [[nodiscard]] T read_shape(const Json& value) const;
+  /// Multiplies the points of a hull or a mesh by its "scale", if it has one.
+  void apply_scale(const Json& shape, std::vector<glm::vec3>& points) const;
   void read(const Json& value, bool& out) const;
   void read(const Json& value, std::string& out) const;
   void read(const Json& value, glm::quat& out) const;

@@ -1,8 +1,8 @@
 #include "scene/models/obj.hpp"
 
+#include "geometry/solids/polygon.hpp"
 #include "scene/io/encoding.hpp"
 #include "scene/models/obj_check.hpp"
-#include "scene/models/polygon.hpp"
 
 // The library is compiled in, so that a program that links the engine needs no further library. Its namespace is
 // renamed, so that such a program may have a copy of its own.

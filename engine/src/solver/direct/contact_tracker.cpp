@@ -16,6 +16,7 @@ void ContactTracker::reset(const WorldState& state, const BroadPhase& broad_phas
   state_ = &state;
   broad_phase_ = &broad_phase;
   settings_ = state.contact_settings();
+  known_.clear();
 }
 
 // Compares where the body will be after this sub-step with where the narrow phase took it to be.
@@ -34,13 +35,18 @@ bool ContactTracker::strays(const MechanismBodies& bodies, std::uint32_t node, c
 }
 
 void ContactTracker::add_pair(std::uint32_t own, std::uint32_t other, std::uint32_t triangle,
-                              MechanismContacts& contacts, MechanismBodies& bodies, const BlockMatrix& matrix) const {
+                              MechanismContacts& contacts, MechanismBodies& bodies, const BlockMatrix& matrix) {
   const auto body_of = [&](std::uint32_t collider) { return state_->colliders[collider].owner.index; };
-  const PairKey key{pair_key(own, other), triangle};
-  const auto is_same = [&](const DirectContact& known) {
-    return known.link == nullptr && key_of(known.contact) == key;
-  };
-  if (std::ranges::any_of(contacts.all, is_same)) return;
+  if (known_.empty()) {
+    for (const DirectContact& known : contacts.all) {
+      if (known.link == nullptr) known_.emplace_back(key_of(known.contact).colliders, known.contact.triangle);
+    }
+    std::ranges::sort(known_);
+  }
+  const std::pair key(pair_key(own, other), triangle);
+  const auto place = std::ranges::lower_bound(known_, key);
+  if (place != known_.end() && *place == key) return;
+  known_.insert(place, key);
   if (state_->bodies[body_of(other)].outer_radius < state_->bodies[body_of(own)].outer_radius) std::swap(own, other);
   DirectContact& direct = contacts.all.emplace_back();
   static_cast<Pair&>(direct.contact) = {
@@ -104,6 +110,30 @@ void ContactTracker::measure_again(DirectContact& direct, const MechanismBodies&
   direct.set_ends(direct.ends[1].body, direct.ends[0].body);
 }
 
+// Two compounds that are hooked have dozens of parts within reach of each other. Beyond those that touch, the nearest
+// few are enough to stop the bodies within one sub-step.
+void ContactTracker::mark_spare(MechanismContacts& contacts) {
+  constexpr std::size_t kNearest = 8;
+  gaps_.clear();
+  for (std::uint32_t index = 0; index < contacts.all.size(); ++index) {
+    DirectContact& direct = contacts.all[index];
+    const Contact& contact = direct.contact;
+    direct.spare = false;
+    if (direct.apart || direct.link != nullptr || !state_->bodies[contact.body_a].compound ||
+        !state_->bodies[contact.body_b].compound)
+      continue;
+    const float gap = *std::min_element(contact.separation.begin(), contact.separation.begin() + contact.count);
+    gaps_.emplace_back(pair_key(contact.body_a, contact.body_b), gap, index);
+  }
+  std::ranges::sort(gaps_);
+  for (std::size_t rank = kNearest; rank < gaps_.size(); ++rank) {
+    const auto [pair, gap, index] = gaps_[rank];
+    DirectContact& direct = contacts.all[index];
+    direct.spare =
+        std::get<0>(gaps_[rank - kNearest]) == pair && gap > direct.contact.slop && direct.contact.restitution == 0;
+  }
+}
+
 void ContactTracker::update(MechanismContacts& contacts, MechanismBodies& bodies, const BlockMatrix& matrix,
                             const SubStep& step) {
   settings_.dt = step.h;
@@ -121,6 +151,7 @@ void ContactTracker::update(MechanismContacts& contacts, MechanismBodies& bodies
     const bool fresh = step.time == 0 && direct.contact.load() > 0;
     if (direct.link == nullptr && !fresh) measure_again(direct, bodies);
   }
+  mark_spare(contacts);
 }
 
 }  // namespace mulli

@@ -3,6 +3,8 @@
 #include "collision/broad_phase/broad_phase.hpp"
 #include "solver/direct/mechanism_contacts.hpp"
 
+#include <tuple>
+
 namespace mulli {
 
 /// Runs collision detection for a mechanism in every sub-step.
@@ -19,13 +21,18 @@ class ContactTracker {
   [[nodiscard]] bool strays(const MechanismBodies& bodies, std::uint32_t node, const SubStep& step) const;
   void search(std::uint32_t node, MechanismContacts& contacts, MechanismBodies& bodies, const BlockMatrix& matrix);
   void add_pair(std::uint32_t own, std::uint32_t other, std::uint32_t triangle, MechanismContacts& contacts,
-                MechanismBodies& bodies, const BlockMatrix& matrix) const;
+                MechanismBodies& bodies, const BlockMatrix& matrix);
+  void mark_spare(MechanismContacts& contacts);
   void measure_again(DirectContact& direct, const MechanismBodies& bodies) const;
 
   const WorldState* state_ = nullptr;
   const BroadPhase* broad_phase_ = nullptr;
   ContactSettings settings_;  ///< for one sub-step
   std::vector<std::uint32_t> found_;
+  std::vector<std::pair<std::uint64_t, std::uint32_t>>
+      known_;  ///< the contacts' PairKeys, sorted; empty until a search
+  std::vector<std::tuple<std::uint64_t, float, std::uint32_t>>
+      gaps_;                      ///< the bodies, the gap and the index of contacts
   std::vector<bool> on_concave_;  ///< by node
 };
 

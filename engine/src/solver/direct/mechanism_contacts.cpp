@@ -234,7 +234,7 @@ void MechanismContacts::add_rows(RowSystem& system, const MechanismBodies& bodie
                                  bool push_out) {
   for (DirectContact& direct : all) {
     direct.first_row = kNone;
-    if (direct.apart || (direct.deferred && purpose != Purpose::Position)) continue;
+    if (direct.apart || direct.spare || (direct.deferred && purpose != Purpose::Position)) continue;
     direct.first_row = count_of(system.rows);
     direct.first_group = count_of(system.groups);
     direct.group_count = 0;

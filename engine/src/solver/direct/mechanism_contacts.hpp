@@ -16,6 +16,7 @@ struct DirectContact {
   bool apart = false;     ///< whether it has lost its points; `contact` then still has the last ones
   bool concave = false;   ///< whether it may pass on to another part or triangle within the step
   bool deferred = false;  ///< whether it is left out of the rows, because it may be about to bounce
+  bool spare = false;     ///< whether it is left out of the rows, because its bodies have nearer contacts
   std::uint32_t first_row = kNone;
   std::uint32_t first_group = kNone;
   std::uint32_t group_count = 0;

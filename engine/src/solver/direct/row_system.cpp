@@ -273,6 +273,24 @@ void RowSystem::minimise() {
     if (!update_states()) return;
     search_line();
   }
+  add_no_energy();
+}
+
+// An iterate that has not converged may be far from any solution. It is shortened until it adds no kinetic energy.
+void RowSystem::add_no_energy() {
+  double linear = 0;
+  double quadratic = 0;
+  for (std::size_t body = 0; body < change_.size(); ++body) {
+    linear += dot(velocities_[body], change_[body]);
+    quadratic += dot(change_[body], change_[body]) / 2;
+  }
+  if (linear + quadratic <= 0) return;
+  const double share = std::max(-linear / quadratic, 0.0);
+  for (Vec6& change : change_) add_scaled(change, change, share - 1);
+  for (SystemRow& row : rows) {
+    row.error = std::lerp(row.initial_rate - row.target, row.error, share);
+    row.impulse *= share;
+  }
 }
 
 // Returns whether any limit has moved enough to change the solution.
@@ -297,6 +315,7 @@ bool RowSystem::update_friction_limits() {
 
 // Each round holds friction's limits while it minimises the cost. The next takes them from the normal impulses.
 void RowSystem::solve(std::span<const Vec6> velocities, int friction_rounds) {
+  velocities_.assign(velocities.begin(), velocities.end());
   change_.resize(velocities.size());
   for (RowGroup& group : groups) group.alignment = 1;
   for (SystemRow& row : rows) row.initial_rate = row.fixed_rate + apply_jacobian(row, velocities);

@@ -123,11 +123,13 @@ class RowSystem {
   glm::dvec2 split_slope();
   [[nodiscard]] double nonlinear_slope(double share) const;
   void search_line();
+  void add_no_energy();
   void minimise();
   bool update_friction_limits();
 
   std::vector<Vec6> jacobians_;
   std::uint32_t jacobian_count_ = 0;  ///< that are in use
+  std::vector<Vec6> velocities_;      ///< of the last call of `solve`
   std::vector<Vec6> change_;
   std::vector<double> curvatures_;  ///< by group: that which is in the factors, kg
   bool factorised_ = false;

@@ -29,6 +29,9 @@ constexpr float kKnockedSizes = 2;
 /// The demand of a contact that no number of sub-steps would get right.
 constexpr float kAlways = 1e6F;
 
+/// Two hooked bodies have many parts near each other, and the solver leaves out most of those that carry no load.
+std::uint32_t cost_in_contacts(const Edge& edge) { return edge.hooked && edge.contact().load() == 0 ? 0 : 1; }
+
 }  // namespace
 
 std::uint32_t MechanismSelection::root_of(std::uint32_t body) {
@@ -44,6 +47,7 @@ void MechanismSelection::unite(std::uint32_t a, std::uint32_t b) {
   nodes_[low].bodies += nodes_[high].bodies;
   nodes_[low].jointed_bodies = std::max(nodes_[low].jointed_bodies, nodes_[high].jointed_bodies);
   nodes_[low].contacts += nodes_[high].contacts;
+  nodes_[low].cost += nodes_[high].cost;
 }
 
 void MechanismSelection::gather(const Batch& batch) {
@@ -176,6 +180,7 @@ void MechanismSelection::take(const Item& contact) {
       unite(body, bodies_->dynamic_index_of(*state_, slot));
   }
   ++nodes_[root_of(body)].contacts;
+  nodes_[root_of(body)].cost += cost_in_contacts(*contact.edge);
 }
 
 // Takes all the contacts of a body, unless the mechanism that they would make is too large.
@@ -187,12 +192,12 @@ bool MechanismSelection::promote(std::uint32_t body, std::uint32_t max_joined) {
   for (const std::uint32_t index : contacts_of(body)) {
     const std::uint32_t root = root_of(contacts_[index].other(body));
     if (root != 0 && std::ranges::count(roots_, root) == 0) roots_.push_back(root);
-    contacts += contacts_[index].edge->direct ? 0 : 1;
+    contacts += contacts_[index].edge->direct ? 0 : cost_in_contacts(*contacts_[index].edge);
   }
   std::uint32_t bodies = 0;
   std::uint32_t largest = 0;
   for (const std::uint32_t root : roots_) {
-    contacts += nodes_[root].contacts;
+    contacts += nodes_[root].cost;
     bodies += nodes_[root].bodies;
     largest = std::max(largest, nodes_[root].jointed_bodies);
   }

@@ -52,6 +52,7 @@ class MechanismSelection {
     std::uint32_t bodies = 1;          ///< for a root: in its mechanism
     std::uint32_t jointed_bodies = 1;  ///< for a root: in the largest part of that which joints alone hold together
     std::uint32_t contacts = 0;        ///< for a root: that have been taken
+    std::uint32_t cost = 0;            ///< for a root: those of them that count toward its limit
   };
 
   /// A body that asks for the direct solver because of one of its contacts.

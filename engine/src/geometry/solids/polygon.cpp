@@ -1,12 +1,12 @@
 // Ear clipping (Meisters 1975). Cutting an ear changes only whether its two neighbours are ears, so the work is at
 // most the square of the corners, and for a convex polygon in proportion to them.
-#include "scene/models/polygon.hpp"
+#include "geometry/solids/polygon.hpp"
 
 #include "core/math.hpp"
 
 #include <algorithm>
 
-namespace mulli::scene {
+namespace mulli {
 namespace {
 
 using glm::dvec2;
@@ -123,4 +123,4 @@ void triangulate_polygon(std::span<const std::uint32_t> corners, std::span<const
   }
 }
 
-}  // namespace mulli::scene
+}  // namespace mulli
