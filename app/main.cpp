@@ -1,8 +1,10 @@
 #include "assets/presets.hpp"
+#include "cli/export.hpp"
 #include "cli/run.hpp"
 #include "cli/schema.hpp"
 #include "cli/shot.hpp"
 #include "cli/terminal.hpp"
+#include "models/reading/model_file.hpp"
 #include "ui/sandbox.hpp"
 
 #include <mulli/internal/printable.hpp>
@@ -23,13 +25,14 @@ constexpr int kFailure = 1;
 constexpr int kBadInput = 2;
 constexpr std::int64_t kMaxSteps = 1'000'000'000;
 constexpr int kLargestPicture = 8192;  ///< pixels
-constexpr const char* kSceneHelp = "A scene file, or a preset's name";
+constexpr const char* kSceneHelp = "A scene file, a model (glTF, GLB, OBJ or STL), or a preset's name";
 
 struct Arguments {
   std::string scene = "welcome";
   std::vector<std::string> overrides;
   RunOptions run;
   ShotOptions shot;
+  ExportOptions model;
 };
 
 CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
@@ -113,10 +116,22 @@ void describe_shot(CLI::App& shot, Arguments& arguments) {
   shot.add_option("-o,--output", options.output, "The picture to write")->required()->type_name("PNG");
 }
 
+void describe_export(CLI::App& command, Arguments& arguments) {
+  ExportOptions& options = arguments.model;
+  command.add_option("SCENE", arguments.scene, kSceneHelp)->required();
+  describe_set(command, arguments);
+  CLI::Option* steps = command.add_option("--steps", options.steps, "Add so many steps of the run as an animation")
+                           ->transform(whole_number(0, kMaxSteps));
+  command.add_option("--every", options.every, "Steps between two frames")
+      ->transform(whole_number(1, kMaxSteps))
+      ->needs(steps);
+  command.add_option("-o,--output", options.output, "The model to write")->required()->type_name("GLB");
+}
+
 void describe_commands(CLI::App& program, Arguments& arguments) {
   program.set_version_flag("--version", "mulli " MULLI_VERSION, "Print the version and exit");
   program.require_subcommand(0, 1);
-  program.add_option("SCENE", arguments.scene, "A scene file, or a preset's name, to open in the sandbox");
+  program.add_option("SCENE", arguments.scene, "A scene file, a model or a preset's name, to open in the sandbox");
   describe_set(program, arguments);
   program.add_subcommand("list", "Print the presets' names");
   program.add_subcommand("schema", "Print the JSON Schema of scene files, for an editor");
@@ -126,6 +141,7 @@ void describe_commands(CLI::App& program, Arguments& arguments) {
   describe_run(*program.add_subcommand("run", "Simulate with no window, and print a summary as JSON"), arguments);
   describe_shot(*program.add_subcommand("shot", "Simulate, then draw a picture or a series; needs no display"),
                 arguments);
+  describe_export(*program.add_subcommand("export", "Write the rigid bodies and joints as a GLB file"), arguments);
 }
 
 /// Returns whether two paths name the same file, which need not exist yet. A device never counts, because it can take
@@ -138,16 +154,27 @@ bool same_file(const fs::path& a, const fs::path& b) {
 
 /// Refuses outputs that would overwrite the scene file or each other.
 void check_outputs(const NamedScene& named, const Arguments& arguments) {
-  for (const std::string& output : {arguments.run.trace, arguments.shot.output}) {
+  for (const std::string& output : {arguments.run.trace, arguments.shot.output, arguments.model.output}) {
     if (same_file(named.file, output)) throw Error(output + ": this is the scene file itself");
   }
+  if (is_model_file(named.file) && same_file(named.file, arguments.run.save))
+    throw Error(arguments.run.save + ": this is the model itself");
   if (same_file(arguments.run.trace, arguments.run.save))
     throw Error(arguments.run.save + ": the trace and the saved scene need a file each");
 }
 
-/// `run` and `shot` carry on from the saved moment, and count time from there. A saved result keeps the file's start.
+/// The scene of a model has no file, so that saving it never overwrites the model.
+NamedScene scene_of_model(const fs::path& file) {
+  ModelFile model = read_model_file(file);
+  for (const std::string& warning : model.warnings) report("warning: " + file.string() + ": " + warning);
+  return {scene_source_of(std::move(model), file)};
+}
+
+/// `run`, `shot` and `export` carry on from the saved moment, and count time from there. A saved result keeps the
+/// file's start.
 SavedRun load_for(const CLI::App& program, const Arguments& arguments, const SceneSource& source) {
-  if (!program.got_subcommand("run") && !program.got_subcommand("shot")) return load_run(source);
+  if (!program.got_subcommand("run") && !program.got_subcommand("shot") && !program.got_subcommand("export"))
+    return load_run(source);
   if (arguments.run.save.empty()) return {load_scene(source)};
   SavedRun run = load_run(source);
   if (run.start) run.moment = load_scene(source);
@@ -170,6 +197,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
   try {
     named = find_scene(arguments.scene);
     check_outputs(named, arguments);
+    if (is_model_file(named.file)) named = scene_of_model(named.file);
     named.source.overrides = arguments.overrides;
     run = load_for(program, arguments, named.source);
     for (const std::string& problem : Display(scene).problems(scene.world))
@@ -184,6 +212,8 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     std::cout << internal::printable(named.source.name) << ": no faults\n";
   } else if (program.got_subcommand("run")) {
     std::cout << run_scene(run, arguments.run) << '\n';
+  } else if (program.got_subcommand("export")) {
+    export_scene(scene, arguments.model);
   } else if (staged) {
     render_shots(*staged, arguments.shot);
   } else {

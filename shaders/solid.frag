@@ -15,6 +15,9 @@ in float stripe;
 #endif
 
 uniform sampler2DShadow shadow_map;
+#ifdef PAINTED
+uniform sampler2D picture;
+#endif
 
 out vec4 result;
 
@@ -65,6 +68,8 @@ vec3 surface_color(float pixel) {
   color *= 1.0 - 0.5 * near_edge(1.5 * pixel) * min(0.5 * thinnest / pixel, 1.0);
 #elif defined(MARKED)
   color *= 0.86 + 0.14 * smooth_sign(local.x) * smooth_sign(local.z);
+#elif defined(PAINTED)
+  color *= to_linear(texture(picture, local.xy).rgb);
 #elif defined(FABRIC)
   vec2 bands = abs(fract(0.5 * local.xy + 0.25) - 0.5) - 0.25;
   color = mix(color, vec3(0.85), 0.13 + 0.065 * (smooth_sign(bands.x) + smooth_sign(bands.y)));

@@ -11,7 +11,7 @@ layout(location = 9) in vec4 stripes;
 
 out vec3 eye_position;
 NORMAL_INTERPOLATION out vec3 normal;
-out vec3 local;        // the position in the instance's local space, m; for cloth and hair, the uv
+out vec3 local;        // the position in the instance's local space, m; for cloth, hair and pictures, the uv
 out vec3 shadow_coord;
 flat out vec3 half_size;
 TINT_INTERPOLATION out vec4 tint;
@@ -44,7 +44,7 @@ void main() {
 #ifdef STRAND
   lift = vec3(0.0);
 #endif
-#if defined(FABRIC) || defined(STRAND)
+#if defined(FABRIC) || defined(STRAND) || defined(PAINTED)
   local = vertex_uv;
 #endif
 #ifndef UNTEXTURED

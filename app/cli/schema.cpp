@@ -59,6 +59,7 @@ struct Describe {
   Json operator()(Thing*) const { return named("reference"); }
   Json operator()(Shape*) const { return named("shape"); }
   Json operator()(ConvexShape*) const { return named("convex"); }
+  Json operator()(Model*) const { return of<std::optional<std::string>>(); }
   Json operator()(bool*) const { return of_type("boolean"); }
   Json operator()(std::string*) const { return of_type("string"); }
   Json operator()(glm::quat*) const { return of<glm::vec4>(); }
@@ -110,6 +111,17 @@ Json one_of_shapes(const std::variant<Shapes...>&) {
   return {{"oneOf", kinds}};
 }
 
+Json model_entry() {
+  std::string text;
+  ModelSurface surface;
+  std::vector<Field> known = fields(surface);
+  known.push_back({"texture", &text, "", {}, "The name of an entry of \"textures\""});
+  Json entry = object_with({{"name", &text, "", {}, "Unique among the models", Field::kRequired}});
+  entry["properties"]["surfaces"] = list_of(object_with(known));
+  entry["required"].push_back("surfaces");
+  return entry;
+}
+
 }  // namespace
 
 std::string scene_schema() {
@@ -125,6 +137,10 @@ std::string scene_schema() {
   Shape shape;
   keys["shapes"] = list_of(object_with({{"name", &name, "", {}, "Unique among the shapes", Field::kRequired},
                                         {"shape", &shape, "", {}, "What the name stands for", Field::kRequired}}));
+  keys["models"] = list_of(model_entry());
+  keys["textures"] =
+      list_of(object_with({{"name", &name, "", {}, "Unique among the textures", Field::kRequired},
+                           {"data", &name, "", {}, "A PNG or JPEG file as a data: URI", Field::kRequired}}));
   for_each_list([&]<class List>(List list) {
     keys[std::string(list.key)] = list_of(with_start(object_of<typename List::Def>()));
   });

@@ -22,7 +22,7 @@ std::vector<CompoundPart> convex_parts(const Shape& shape) {
 }
 
 /// Returns the first body's definition, with a compound of all the bodies' shapes as its shape. Each part keeps
-/// its surface. A given centre of mass or inertia is dropped, because it described one body alone.
+/// its surface. A given centre of mass, inertia or model is dropped, because it described one body alone.
 BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
   BodyDef whole = world.get(bodies.front());
   Compound compound;
@@ -48,6 +48,7 @@ BodyDef merged(const World& world, const std::vector<BodyId>& bodies) {
   }
   if (whole.mass) whole.mass = mass;
   whole.shape = std::move(compound);
+  whole.model = {};
   whole.centre_of_mass = whole.inertia = std::nullopt;
   return whole;
 }
@@ -139,6 +140,7 @@ SetFields reshaped(const World& world, const std::vector<BodyId>& bodies, const 
                  {{id, "shape", changed.shape},
                   {id, "type", static_cast<std::uint8_t>(changed.type)},
                   {id, "mass", changed.mass},
+                  {id, "model", changed.model},
                   {id, "centre_of_mass", changed.centre_of_mass},
                   {id, "inertia", changed.inertia},
                   {id, "position", changed.position},
@@ -165,6 +167,7 @@ BodyId weld(Document& document, const std::set<Thing>& things) {
 std::vector<Thing> split(Document& document, BodyId body) {
   const World& world = document.world();
   BodyDef whole = world.get(body);
+  whole.model = {};
   whole.centre_of_mass = whole.inertia = std::nullopt;
   if (!std::holds_alternative<Compound>(whole.shape)) throw Error("Only a compound can be split");
   World alone;
@@ -179,6 +182,8 @@ std::vector<Thing> split(Document& document, BodyId body) {
     piece.shape = std::visit([](const auto& convex) { return Shape(convex); }, part.shape);
     std::tie(piece.position, piece.rotation) = std::pair(local_frame.position, glm::normalize(local_frame.rotation));
     piece.mass.reset();
+    piece.groups &= part.groups;
+    piece.collides_with &= part.collides_with;
     piece.density = part.density.value_or(whole.density) * density_scale;
     piece.friction = part.friction.value_or(whole.friction);
     piece.restitution = part.restitution.value_or(whole.restitution);

@@ -39,6 +39,18 @@ void style(PartVisual& part, BodyId id, const BodyDef& body) {
   part.texture = BodyMaterial::Plain;
 }
 
+/// Returns the part for one surface of a body's model. The body's own colour, if it has one, replaces the surface's.
+PartVisual surface_part(BodyId id, const BodyDef& body, const ModelSurface& surface, const MeshHandle& mesh) {
+  PartVisual part{.material = Material::Faceted, .mesh = mesh};
+  style(part, id, body);
+  if (surface.color && !body.color) part.instance.color = *surface.color;
+  if (part.material == Material::Floor) part.material = Material::Faceted;
+  if (part.material != Material::Faceted || !mesh->texture) return part;
+  part.material = Material::Painted;
+  part.texture = BodyMaterial::Plain;
+  return part;
+}
+
 /// Gives a conveyor stripes across its motion, about twelve along its length.
 void add_stripes(PartVisual& part, const BodyDef& body) {
   const float speed = glm::length(body.surface_velocity);
@@ -121,6 +133,9 @@ void fill(std::vector<Visual>& visuals, const World& world) {
 Color body_color(BodyId id, const BodyDef& body) {
   if (body.color) return *body.color;
   if (body.sensor) return palette::kSensor;
+  for (const ModelSurface& surface : body.model.surfaces()) {
+    if (surface.color) return *surface.color;
+  }
   if (body.material != BodyMaterial::Plain) return palette::kMaterials.at(static_cast<std::size_t>(body.material) - 1);
   if (body.strength != kUnlimited) return internal::kBrittleColor;
   if (body.type != BodyType::Static) return palette::for_index(id.index);
@@ -204,12 +219,16 @@ void RenderCache::update(const World& world, const std::set<Thing>& hidden) {
     const BodyDef def = world.get(id);
     bodies.push_back({id, local_centre(world, id)});
     if (is_floor(def)) floors.push_back({pose_of(world, id), std::get<Box>(def.shape).size / 2.0F});
+    for (const ModelSurface& surface : def.model.surfaces())
+      parts.push_back(surface_part(id, def, surface, models_.mesh_of(def.model, surface, def.model_scale)));
+    if (def.model) continue;
     for (PartVisual& part : make_parts(def)) {
       style(part, id, def);
       add_stripes(part, def);
       parts.push_back(std::move(part));
     }
   }
+  models_.drop_unused();
   fill(particles, world);
   fill(cloths, world);
   fill(joints, world);

@@ -2,6 +2,7 @@
 
 #include "draw/effects.hpp"
 #include "draw/list/draw_list.hpp"
+#include "draw/model_meshes.hpp"
 #include "draw/transmissions.hpp"
 
 #include <mulli/scene.hpp>
@@ -115,6 +116,7 @@ class RenderCache {
   void style_aggregates(const World& world);
   void hide(const std::set<Thing>& hidden);
 
+  ModelMeshes models_;
   MeshCache meshes_;  ///< keyed by the bytes of the hull or mesh, so that equal shapes share a draw call
 };
 

@@ -14,14 +14,14 @@ _mulli() {
       return
       ;;
   esac
-  ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} =~ ^(run|shot|check)$ ]] && command=("${COMP_WORDS[1]}")
+  ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} =~ ^(run|shot|export|check)$ ]] && command=("${COMP_WORDS[1]}")
   if [[ $current == -* ]]; then
     words=$("$1" "${command[@]}" --help | grep -o -- '--[a-z][a-z-]*' | sort -u)
   else
     words=$("$1" list)
-    ((COMP_CWORD > 1)) || words+=" list run shot check schema"
+    ((COMP_CWORD > 1)) || words+=" list run shot export check schema"
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current" || true
-    compgen -o plusdirs -f -X '!*.json' -- "$current")
+    compgen -o plusdirs -f -X '!*.@(json|gltf|glb|obj|stl)' -- "$current")
 }
 complete -o default -o filenames -F _mulli mulli

@@ -21,6 +21,16 @@ void attribute(GLuint location, GLint count, std::size_t offset, GLenum type = G
   glVertexAttribDivisor(location, std::is_same_v<T, Instance> ? 1 : 0);
 }
 
+gl::Object uploaded(const Texels& texels) {
+  gl::Object picture = gl::texture();
+  glBindTexture(GL_TEXTURE_2D, picture.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, texels.size.x, texels.size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+               texels.colors.data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  return picture;
+}
+
 }  // namespace
 
 GpuGeometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
@@ -50,10 +60,13 @@ GpuGeometry::GpuGeometry() {
 
 void GpuGeometry::upload(const DrawList& list) {
   std::erase_if(meshes_, [](const auto& entry) { return entry.first.expired(); });
+  std::erase_if(pictures_, [](const auto& entry) { return entry.first.expired(); });
   offsets_.clear();
   GLsizeiptr bytes = 0;
   for (const auto& [key, instances] : list.batches) {
     meshes_.try_emplace(key.second, *key.second);
+    if (const auto& texels = key.second->texture; texels && !pictures_.contains(texels))
+      pictures_.emplace(texels, uploaded(*texels));
     offsets_[{key.first, key.second.get()}] = bytes;
     bytes += byte_size(instances);
   }
@@ -68,6 +81,11 @@ void GpuGeometry::upload(const DrawList& list) {
 void GpuGeometry::draw_batch(const DrawList::BatchKey& key, std::size_t instances) const {
   const MeshData& mesh = *key.second;
   const std::size_t first = offsets_.at({key.first, &mesh});
+  if (mesh.texture) {
+    glActiveTexture(GL_TEXTURE0 + kPictureUnit);
+    glBindTexture(GL_TEXTURE_2D, pictures_.find(mesh.texture)->second.name());
+    glActiveTexture(GL_TEXTURE0);
+  }
   glBindVertexArray(meshes_.find(key.second)->second.layout.name());
   glBindBuffer(GL_ARRAY_BUFFER, instances_.name());
   attribute<Instance>(3, 3, first + offsetof(Instance, position));

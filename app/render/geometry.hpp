@@ -11,6 +11,9 @@ namespace mulli::app {
 /// The GPU buffers for a draw list's meshes, instances and sprites.
 class GpuGeometry {
  public:
+  /// The texture unit to which a batch binds the picture of its mesh.
+  static constexpr GLint kPictureUnit = 1;
+
   GpuGeometry();
 
   /// Uploads a frame's instances and new meshes, and frees the buffers of meshes that no longer exist.
@@ -32,6 +35,7 @@ class GpuGeometry {
   };
 
   std::map<std::weak_ptr<const MeshData>, MeshBuffers, std::owner_less<>> meshes_;
+  std::map<std::weak_ptr<const Texels>, gl::Object, std::owner_less<>> pictures_;
   /// Each batch's offset in `instances_`, in bytes.
   std::map<std::pair<Shading, const MeshData*>, std::size_t> offsets_;
   gl::Object instances_ = gl::buffer();

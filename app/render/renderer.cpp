@@ -18,9 +18,9 @@ namespace mulli::app {
 namespace {
 
 constexpr glm::vec3 kToSun{-0.42F, 0.80F, 0.4285F};
-constexpr std::array<const char*, 13> kMaterialNames{"PLAIN",  "EDGED",   "MARKED", "FABRIC", "FACETED",
-                                                     "STRAND", "FLOOR",   "GEL",    "LIQUID", "GLASS",
-                                                     "IMAGE",  "OVERLAY", "OVERLAY"};
+constexpr std::array<const char*, 14> kMaterialNames{
+    "PLAIN",  "EDGED", "MARKED", "FABRIC",  "FACETED", "FACETED\n#define PAINTED", "STRAND", "FLOOR", "GEL",
+    "LIQUID", "GLASS", "IMAGE",  "OVERLAY", "OVERLAY"};
 constexpr std::array<const char*, 8> kTextureNames{"UNTEXTURED", "WOOD", "STEEL",   "STONE",
                                                    "RUBBER",     "ICE",  "CRYSTAL", "WEAVE"};
 constexpr std::array<const char*, 3> kBackdropNames{"SKY", "DARK", "WHITE"};
@@ -196,9 +196,12 @@ class Renderer::Passes {
     for (const auto& [key, instances] : list.batches) {
       const auto [material, texture, striped] = key.first;
       if (material < first || material > last) continue;
-      use("solid", "solid",
-          std::string(kMaterialNames.at(static_cast<std::size_t>(material))) + "\n#define " +
-              kTextureNames.at(static_cast<std::size_t>(texture)) + (striped ? "\n#define STRIPED" : ""));
+      const GLuint program =
+          use("solid", "solid",
+              std::string(kMaterialNames.at(static_cast<std::size_t>(material))) + "\n#define " +
+                  kTextureNames.at(static_cast<std::size_t>(texture)) + (striped ? "\n#define STRIPED" : ""));
+      if (material == Material::Painted)
+        glUniform1i(glGetUniformLocation(program, "picture"), GpuGeometry::kPictureUnit);
       draw_batch(key, instances.size());
     }
   }

@@ -9,7 +9,8 @@ import sys
 
 # A folder may include itself and the folders before it. "" stands for the files directly in app/.
 ORDER = ["assets", "document/edit", "document/history", "document", "document/arrange", "measure", "sound", "draw/list",
-         "draw", "tools/support", "tools/machines", "tools", "overlay", "platform", "render", "ui/widgets", "ui/canvas",
+         "draw", "models", "models/reading", "models/writing",
+         "tools/support", "tools/machines", "tools", "overlay", "platform", "render", "ui/widgets", "ui/canvas",
          "ui/export", "ui/shell", "ui/panels", "ui", "cli", "", "bench", "tests/support", "tests/history",
          "tests/window", "tests"]
 MAX_FILES = 25

@@ -137,6 +137,19 @@ TEST_F(ShapeTools, WhatBreaksIsWholeAgainAfterARewindARestartAndInTheStartOfItsF
   EXPECT_EQ(world().all<BodyId>().size(), whole + 1);
 }
 
+TEST_F(ShapeTools, TheNutSinksByOnePitchInEachTurn) {
+  document = Document(load_scene(preset_source("nut-and-bolt")));
+  run(60);
+  const double start = world().position(named("nut")).y;
+  double angle = 0;
+  for (int step = 0; step < 240; ++step) {
+    run(1);
+    angle += world().angular_velocity(named("nut")).y / 60;
+  }
+  EXPECT_LT(angle, -2 * std::numbers::pi);
+  EXPECT_NEAR(world().position(named("nut")).y - start, 0.2 * angle / (2 * std::numbers::pi), 0.01);
+}
+
 TEST_F(ShapeTools, TheMarbleRunEndsWithItsMarblesInTheBowl) {
   document = Document(load_scene(preset_source("marble-run")));
   run(900);

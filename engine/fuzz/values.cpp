@@ -82,6 +82,8 @@ Json Values::draw(T* /*kind*/) {
     return ends;
   } else if constexpr (std::is_same_v<T, LinkEnd> || std::is_same_v<T, Thing>) {
     return reference(one_in(2) ? "body" : "particle");
+  } else if constexpr (std::is_same_v<T, Model>) {
+    return {};
   } else if constexpr (std::is_same_v<T, Shape> || std::is_same_v<T, ConvexShape>) {
     return shape(std::variant_size_v<T>);
   } else {

@@ -92,6 +92,7 @@ class Mirror {
                                    {id, "angular_velocity", -flip_.vector(body.angular_velocity)},
                                    {id, "surface_velocity", flip_.vector(body.surface_velocity)},
                                    {id, "shape", body.shape}});
+    if (body.model) changes.push_back({id, "model_scale", flip_.vector(body.model_scale)});
     if (body.inertia) changes.push_back({id, "inertia_axes", flip_.frame(body.inertia_axes)});
     if (body.centre_of_mass)
       changes.push_back({id, "centre_of_mass", std::optional(flip_.vector(*body.centre_of_mass))});

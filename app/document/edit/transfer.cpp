@@ -131,24 +131,6 @@ Scene part_from(const Scene& scene, const std::set<Thing>& selection) {
   return part;
 }
 
-// The file is read by way of a generated scene that refers to it. The user never sees that scene, so its key path is
-// stripped from any error.
-Mesh read_model(const std::filesystem::path& file) {
-  const std::string bytes = read_scene_file(file).text;
-  constexpr const char* kText =
-      R"({"mulli": 1, "bodies": [{"type": "static", "shape": {"file": "OBJ", "type": "mesh"}}]})";
-  try {
-    const World world = load_scene({"", kText, [&](const std::string&) { return std::string(bytes); }}).world;
-    return std::get<Mesh>(world.get(world.all<BodyId>().front()).shape);
-  } catch (const Error& error) {
-    std::string cause = error.what();
-    for (const std::string_view place : {"bodies[0]", "\"OBJ\""}) {
-      if (const std::size_t at = cause.find(place); at != std::string::npos) cause.erase(0, cause.find(' ', at) + 1);
-    }
-    throw Error(file.string() + ": " + cause);
-  }
-}
-
 AddScene add_nearby(const World& world, const SceneSource& source, const glm::dvec3& near) {
   return placed(world, source, near, Placing::Nearby);
 }

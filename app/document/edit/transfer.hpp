@@ -18,9 +18,6 @@ std::string copy_things(const Scene& scene, const std::set<Thing>& selection);
 /// Returns a scene of the selected things and all that is jointed to them, at rest, for the Add tool to place.
 Scene part_from(const Scene& scene, const std::set<Thing>& selection);
 
-/// Reads the triangles of an OBJ file. Throws Error for a bad file.
-Mesh read_model(const std::filesystem::path& file);
-
 /// Returns the edit that adds a scene to a world, in the free space nearest to `near`. If both have a floor, the added
 /// scene's floor is dropped and its things stand on the world's floor. A copy of something that rests on a surface
 /// stays on that surface while there is room, and then rests on what is below. Throws Error for a bad source.

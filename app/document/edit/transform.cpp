@@ -22,6 +22,7 @@ class TransformVisitor {
     put("rotation", to_.rotation == kNoRotation ? body.rotation : glm::normalize(to_.rotation * body.rotation));
     if (!is_scaled_) return;
     put("shape", scaled(body.shape, to_.scale));
+    if (body.model) put("model_scale", body.model_scale * to_.scale);
     if (body.mass) put("mass", std::optional(*body.mass * to_.scale.x * to_.scale.y * to_.scale.z));
     if (body.centre_of_mass) put("centre_of_mass", std::optional(*body.centre_of_mass * to_.scale));
     // Inertia goes as the fifth power of length. For an uneven scale, this takes the geometric mean of the factors.

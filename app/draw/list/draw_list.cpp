@@ -26,7 +26,8 @@ void merge_meshes(DrawList& list) {
   for (auto batch = list.batches.begin(); batch != list.batches.end(); ++batch)
     same_kind[{batch->first.first, batch->first.second->lines}].push_back(batch);
   for (auto& [kind, batches] : same_kind) {
-    if (batches.size() <= DrawList::kMaxMeshes || kind.first.striped) continue;
+    if (batches.size() <= DrawList::kMaxMeshes || kind.first.striped || kind.first.material == Material::Painted)
+      continue;
     std::ranges::sort(batches, std::greater(),
                       [](Batch batch) { return batch->first.second->vertices.size() * batch->second.size(); });
     MeshData merged{.lines = kind.second};

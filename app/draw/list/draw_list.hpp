@@ -26,6 +26,7 @@ enum class Material : std::uint8_t {
   Marked,   ///< a round shape, with a pattern that shows its spin
   Fabric,   ///< two-sided and chequered
   Faceted,  ///< two-sided
+  Painted,  ///< two-sided, with the picture of its mesh
   Strand,   ///< two-sided; its normals run along the strand
   Floor,    ///< gridded; casts no shadow
   Gel,      ///< translucent, yet casts a shadow

@@ -15,15 +15,23 @@ struct Vertex {
   glm::vec3 position{0};
   glm::vec3 normal{0};
   /// For cloth, the position in chequer squares. For hair, the strand's shade and the fraction of its length. For a
-  /// faceted mesh, the position, which its texture needs after DrawList::merge has moved the vertex.
+  /// faceted mesh, the position, which its texture needs after DrawList::merge has moved the vertex. For a painted one,
+  /// the place in its picture.
   glm::vec3 uv{0};
   glm::u8vec4 tint{255, 255, 255, 0};  ///< multiplies the instance's colour; an alpha of 255 highlights
 };
 
+/// The pixels of a texture, in rows from the top.
+struct Texels {
+  glm::ivec2 size{0};
+  std::vector<glm::u8vec4> colors;
+};
+
 struct MeshData {
   std::vector<Vertex> vertices;
-  std::vector<std::uint32_t> indices;  ///< three for each triangle, anticlockwise from outside
-  bool lines = false;                  ///< if set, the indices are pairs that form lines
+  std::vector<std::uint32_t> indices;     ///< three for each triangle, anticlockwise from outside
+  bool lines = false;                     ///< if set, the indices are pairs that form lines
+  std::shared_ptr<const Texels> texture;  ///< for Material::Painted
 };
 
 /// A shared, immutable mesh. The renderer keeps its GPU buffers for as long as any handle to it exists.

@@ -28,13 +28,16 @@ BodyDef cut_down(const World& world, BodyId id, const Shape& shape) {
   part.velocity = world.velocity_at(id, joint_point(world, id, {centre}));
   part.centre_of_mass = part.inertia = std::nullopt;
   part.character.enabled = false;
+  part.model = {};
   part.shared_shape = {};
   part.shape = shape;
   return part;
 }
 
 void reshape(Document& document, BodyId id, const BodyDef& part) {
-  document.edit(SetFields{"", {{id, "character", false}, {id, "inertia", part.inertia}, {id, "color", part.color}}});
+  document.edit(SetFields{
+      "",
+      {{id, "character", false}, {id, "inertia", part.inertia}, {id, "color", part.color}, {id, "model", part.model}}});
   document.edit(field_edit(document.world(), {id}, "centre_of_mass", part.centre_of_mass));
   document.edit(field_edit(document.world(), {id}, "shape", part.shape));
   document.edit(SetField{{id}, "mass", part.mass});

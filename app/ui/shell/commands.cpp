@@ -229,6 +229,7 @@ constexpr auto kCommands = std::to_array<Command>({
      nullptr,
      [](EditorState& s) { return s.screen_recorder.is_recording(); }},
     {"File", "Export a video…", control(SDLK_e), show_video_dialog},
+    {"File", "Export a model…", {}, show_model_export_dialog},
     separated({"File", "Quit", control(SDLK_q), quit}),
 
     repeating(

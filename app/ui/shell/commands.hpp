@@ -69,8 +69,9 @@ SDL_Keycode tool_key(std::size_t index);
 /// Returns the command for a shortcut, or null if there is none.
 const Command* command_for(Shortcut keys);
 
-/// Opens the dialog that exports a video.
+/// These open the dialogs that export a video and a model.
 void show_video_dialog(EditorState& editor);
+void show_model_export_dialog(EditorState& editor);
 
 /// Draws the table of mouse controls and shortcuts for the Help dialog.
 void draw_help();

@@ -4,6 +4,7 @@
 #include "document/edit/bounds.hpp"
 #include "document/edit/things.hpp"
 #include "document/edit/transfer.hpp"
+#include "models/reading/model_file.hpp"
 #include "tools/add_tool.hpp"
 #include "ui/shell/model_dialog.hpp"
 
@@ -15,8 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 AddTool& add_tool(const Pointer& pointer) { return dynamic_cast<AddTool&>(pointer.named("Add")); }
-
-bool is_obj(const fs::path& file) { return fold_case(file.extension()) == ".obj"; }
 
 }  // namespace
 
@@ -99,7 +98,7 @@ void EditorState::open(const SceneSource& source, const fs::path& file) {
 }
 
 void EditorState::open_file(const fs::path& file) {
-  if (is_obj(file)) return add_file(file);
+  if (is_model_file(file)) return add_file(file);
   open(read_scene_file(file), file);
   add_recent_file(folders, file);
 }
@@ -113,14 +112,14 @@ std::vector<Thing> EditorState::add(const SceneSource& source) {
 }
 
 void EditorState::add_file(const fs::path& file) {
-  if (is_obj(file)) return show_model_dialog(*this, file);
+  if (is_model_file(file)) return show_model_dialog(*this, file);
   const std::vector<Thing> added = add(read_scene_file(file));
   document().select(top_level_things(world(), added));
 }
 
 void EditorState::handle_dropped_file(const fs::path& file) {
   pointer.cancel();
-  if (is_obj(file)) return add_file(file);
+  if (is_model_file(file)) return add_file(file);
   dialogs.show(MessageBox{file.filename().string(),
                           "Open it, or add its things to " + document().name() + "?",
                           {{"Open", [this, file] { offer_to_save([this, file] { open_file(file); }); }},

@@ -57,7 +57,7 @@ struct EditorState {
   void open_file(const std::filesystem::path& file);
   /// Adds a scene near the camera's target, brings it into view, and returns the new things.
   std::vector<Thing> add(const SceneSource& source);
-  /// Adds a scene file or an OBJ file. For an OBJ file, it first asks how to read it.
+  /// Adds a scene file or a model. For a model, it first asks how to read it.
   void add_file(const std::filesystem::path& file);
   /// Asks whether to open or add a file that was dropped on the window.
   void handle_dropped_file(const std::filesystem::path& file);

@@ -172,6 +172,12 @@ class Editor {
     if (chosen) *end = is_one_of<BodyId>(*chosen) ? LinkEnd(std::get<BodyId>(*chosen)) : std::get<ParticleId>(*chosen);
     return chosen.has_value();
   }
+  bool operator()(Model* model) const {
+    if (!ImGui::Button("Remove")) return false;
+    *model = {};
+    return true;
+  }
+
   bool operator()(Curve* curve) const { return edit_curve(*curve, field_.range); }
   bool operator()(Gradient* gradient) const { return edit_gradient(*gradient); }
   bool operator()(Zone* zone) const { return edit_zone(*zone, field_.unit, world_); }

@@ -1,6 +1,7 @@
 #include "ui/widgets/file_browser.hpp"
 
 #include "document/user_files.hpp"
+#include "models/reading/model_file.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <mulli/error.hpp>
@@ -23,7 +24,7 @@ fs::path home() {
 bool is_listed(const std::string& name, const std::string& extension) {
   const std::string folded = fold_case(name);
   if (extension != ".json") return folded.ends_with(extension);
-  return folded.ends_with(".json") || folded.ends_with(".json.bak") || folded.ends_with(".obj");
+  return folded.ends_with(".json") || folded.ends_with(".json.bak") || is_model_file(name);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mulli/math.hpp>
+#include <mulli/model.hpp>
 #include <mulli/shape.hpp>
 
 #include <cstdint>
@@ -30,7 +31,9 @@ struct CharacterDef {
   friend bool operator==(const CharacterDef&, const CharacterDef&) = default;
 };
 
-inline constexpr std::uint32_t kAllGroups = 0xFFFFFFFF;
+/// How the values of two surfaces give that of their contact. If the two differ, the earlier one in this list holds,
+/// except that any holds over Default.
+enum class Combine : std::uint8_t { Default, Average, Minimum, Maximum, Multiply };
 
 struct BodyDef {
   std::string name;
@@ -79,6 +82,10 @@ struct BodyDef {
   int teeth = 0;
   /// The impulse of the hardest blow from another body that it survives, N·s. A harder one shatters it.
   float strength = kUnlimited;
+  Combine friction_combine = Combine::Default;  ///< against bodies and particles
+  Combine restitution_combine = Combine::Default;
+  Model model;               ///< when it is not null, it is drawn in place of the shape
+  glm::vec3 model_scale{1};  ///< along the body's axes; a negative factor mirrors the model
 };
 
 }  // namespace mulli

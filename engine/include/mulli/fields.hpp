@@ -65,7 +65,7 @@ using FieldValue =
                  std::optional<LessonDef>*, std::vector<SliderDef>*, std::vector<PredictionDef>*, std::vector<ViewDef>*,
                  std::vector<GroupDef>*, std::vector<GaugeDef>*, std::vector<GaugePointDef>*, std::vector<Thing>*,
                  std::optional<Thing>*, std::vector<JointId>*, std::vector<double>*, std::vector<CableGuide>*,
-                 std::vector<FreedomDef>*, LinkId*, std::vector<float>*>;
+                 std::vector<FreedomDef>*, LinkId*, std::vector<float>*, Model*>;
 
 /// One member of one definition. It points into the definition, which must outlive it.
 struct Field {
@@ -126,6 +126,8 @@ std::vector<Field> fields(Hull& hull);
 std::vector<Field> fields(Compound& compound);
 std::vector<Field> fields(CompoundPart& part);
 std::vector<Field> fields(Mesh& mesh);
+/// Leaves out the texture, which a file gives by its name.
+std::vector<Field> fields(ModelSurface& surface);
 std::vector<Field> fields(Cone& shape);
 std::vector<Field> fields(Wedge& shape);
 std::vector<Field> fields(Bowl& shape);

@@ -3,6 +3,7 @@
 #include <mulli/math.hpp>
 #include <mulli/solids.hpp>
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -54,6 +55,8 @@ struct Mesh {
 
 using ConvexShape = std::variant<Box, Sphere, Capsule, Cylinder, Hull>;
 
+inline constexpr std::uint32_t kAllGroups = 0xFFFFFFFF;
+
 struct CompoundPart {
   ConvexShape shape;
   glm::vec3 position{0};  ///< in the body's axes, m
@@ -63,6 +66,9 @@ struct CompoundPart {
   std::optional<float> friction;
   std::optional<float> restitution;
   std::optional<float> rolling_resistance;
+  /// Against bodies and particles, the part keeps only these bits of the body's own sets.
+  std::uint32_t groups = kAllGroups;
+  std::uint32_t collides_with = kAllGroups;
 
   friend bool operator==(const CompoundPart&, const CompoundPart&) = default;
 };

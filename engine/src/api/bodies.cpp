@@ -112,7 +112,11 @@ NewBody make(const BodyDef& def, GeometryCache& cache, const BodyDetails& curren
   built.details.stick_force = def.stick_force;
   built.details.surface_velocity = def.surface_velocity;
   built.details.air_drag = def.air_drag;
+  built.details.model = def.model;
+  built.details.model_scale = def.model_scale;
   Body& body = built.body;
+  body.friction_combine = def.friction_combine;
+  body.restitution_combine = def.restitution_combine;
   body.one_way = def.one_way;
   body.sticky = def.sticky;
   body.type = def.type;
@@ -198,6 +202,10 @@ BodyDef World::get_shared(BodyId id) const {
   def.surface_velocity = details.surface_velocity;
   def.air_drag = details.air_drag;
   def.teeth = details.teeth;
+  def.friction_combine = body.friction_combine;
+  def.restitution_combine = body.restitution_combine;
+  def.model = details.model;
+  def.model_scale = details.model_scale;
   if (details.character) {
     def.character = details.character->def;
     def.friction = details.character->friction;

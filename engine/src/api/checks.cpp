@@ -126,6 +126,9 @@ void check(const BodyDef& def) {
   check_choice("material", def.material, BodyMaterial::Fabric);
   if (def.teeth != 0) check_between("teeth", def.teeth, 6, 1000);
   check_positive("strength", def.strength);
+  check_choice("friction_combine", def.friction_combine, Combine::Multiply);
+  check_choice("restitution_combine", def.restitution_combine, Combine::Multiply);
+  check_vector("model_scale", def.model_scale, kLargest);
   check_positive("stick_force", def.stick_force);
   check_vector("surface_velocity", def.surface_velocity, kFastest);
   check_between("air_drag", def.air_drag, 0, 100);

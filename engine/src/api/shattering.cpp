@@ -93,6 +93,8 @@ std::vector<BodyDef> pieces_of(const BodyDef& whole, float mass, std::vector<Sha
 BodyDef debris_of(BodyDef def) {
   def.type = BodyType::Dynamic;
   def.strength = kUnlimited;
+  if (!def.color && def.model) def.color = def.model.surfaces().front().color;
+  def.model = {};
   if (!def.color && def.material == BodyMaterial::Plain) def.color = internal::kBrittleColor;
   def.centre_of_mass = def.inertia = std::nullopt;
   def.inertia_axes = kNoRotation;

@@ -43,6 +43,8 @@ struct PartMaterial {
   std::optional<float> friction;
   std::optional<float> restitution;
   std::optional<float> rolling_resistance;
+  std::uint32_t groups = kAllGroups;
+  std::uint32_t collides_with = kAllGroups;
 };
 
 /// One convex piece of a body: a whole convex shape, a part of a compound, or a triangle of a mesh.

@@ -51,8 +51,10 @@ Part make_compound_part(const CompoundPart& given, const std::string& field, Par
   PartContext context{field + ".shape", storage.hulls};
   Part part = std::visit([&](const auto& shape) { return make_part(shape, context); }, given.shape);
   part.pose = Pose{given.position, glm::normalize(given.rotation)} * part.pose;
-  if (given.friction || given.restitution || given.rolling_resistance) {
-    storage.materials.push_back({given.friction, given.restitution, given.rolling_resistance});
+  if (given.friction || given.restitution || given.rolling_resistance ||
+      (given.groups & given.collides_with) != kAllGroups) {
+    storage.materials.push_back(
+        {given.friction, given.restitution, given.rolling_resistance, given.groups, given.collides_with});
     part.material = &storage.materials.back();
   }
   return part;

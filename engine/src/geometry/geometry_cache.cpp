@@ -35,6 +35,7 @@ std::uint64_t hash_of(const Compound& compound) {
     hasher.add(std::array{part.position.x, part.position.y, part.position.z, part.rotation.x, part.rotation.y,
                           part.rotation.z, part.density.value_or(-1), part.friction.value_or(-1),
                           part.restitution.value_or(-1), part.rolling_resistance.value_or(-1)});
+    hasher.add(std::uint64_t{part.groups} << 32U | part.collides_with);
   }
   return hasher.value();
 }

@@ -43,7 +43,7 @@ ControlDef read_control(const ValueReader& reader, const World& world, const Jso
 
 Scene read_header(const ValueReader& reader) {
   check_version(reader);
-  std::vector<std::string_view> others{"mulli", "world", "shapes", "controls", "$schema"};
+  std::vector<std::string_view> others{"mulli", "world", "shapes", "models", "textures", "controls", "$schema"};
   for_each_list([&](auto list) { others.push_back(list.key); });
   SceneInfo info;
   for (const Field& field : referring_fields(info)) others.push_back(field.key);

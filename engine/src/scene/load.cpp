@@ -46,6 +46,8 @@ class Loader {
       limit_check_.count_shape(entry);
       reader_.define_shape(entry);
     }
+    for (const Json& entry : reader_.entries("textures")) reader_.define_texture(entry);
+    for (const Json& entry : reader_.entries("models")) reader_.define_model(entry);
     limit_check_.count_ahead(world.settings().planar);
     const auto count = [&](const char* key) { return reader_.entries(key).size(); };
     WorldAccess::reserve(world, count("bodies"), count("particles"), count("joints"), count("links"));

@@ -4,6 +4,7 @@
 #include <mulli/internal/things.hpp>
 #include "scene/definition.hpp"
 #include "scene/json/moments.hpp"
+#include "scene/model_table.hpp"
 #include "scene/names.hpp"
 #include "scene/shape_table.hpp"
 
@@ -99,6 +100,8 @@ class Writer {
     for_each_list([&](auto list) { name_all(list); });
     for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(list)); });
     add_referring_info(root);
+    add_unless_empty(root, "models", write_models());
+    add_unless_empty(root, "textures", write_textures());
     return root;
   }
 
@@ -198,6 +201,33 @@ class Writer {
     return out;
   }
 
+  static Json numbered(std::string_view word, std::size_t index) { return text(fmt::format("{} {}", word, index + 1)); }
+
+  [[nodiscard]] Json write_models() const {
+    Json out{.kind = Kind::List};
+    for (const Model& model : models_.models()) {
+      Json surfaces{.kind = Kind::List};
+      for (const ModelSurface& surface : model.surfaces()) {
+        Json& item = surfaces.items.emplace_back(write(surface));
+        if (surface.texture) item.add("texture", numbered("texture", models_.index_of(*surface.texture)));
+      }
+      Json& entry = out.items.emplace_back(Json{.kind = Kind::Object});
+      entry.add("name", numbered("model", out.items.size() - 1));
+      entry.add("surfaces", std::move(surfaces));
+    }
+    return out;
+  }
+
+  [[nodiscard]] Json write_textures() const {
+    Json out{.kind = Kind::List};
+    for (const std::string_view texture : models_.textures()) {
+      Json& entry = out.items.emplace_back(Json{.kind = Kind::Object});
+      entry.add("name", numbered("texture", out.items.size() - 1));
+      entry.add("data", text(texture));
+    }
+    return out;
+  }
+
   template <class ShapeDef>
   [[nodiscard]] Json write_in_full(const ShapeDef& shape) const {
     Json out{.kind = Kind::Object};
@@ -288,6 +318,9 @@ class Writer {
   [[nodiscard]] Json write(const LinkEnd& end) const {
     return std::visit([this](auto id) { return this->write(id); }, end);
   }
+  [[nodiscard]] Json write(const Model& model) const {
+    return model ? numbered("model", models_.index_of(model)) : Json{};
+  }
   [[nodiscard]] Json write(const Thing& thing) const { return references_->at(thing).written; }
   [[nodiscard]] Json write(const glm::quat& q) const { return write(glm::vec4(q.x, q.y, q.z, q.w)); }
   [[nodiscard]] Json write(const Range& range) const { return write(glm::vec2(range.min, range.max)); }
@@ -296,6 +329,7 @@ class Writer {
   const Scene& scene_;
   const internal::RunStart* start_;
   scene::ShapeTable shapes_;
+  mutable scene::ModelTable models_;  ///< grows as the bodies are written
   References saved_references_;
   References start_references_;
   const References* references_ = &saved_references_;  ///< those of the world whose things are being written

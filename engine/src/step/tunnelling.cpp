@@ -66,7 +66,7 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
     Body& other = state.bodies[collider.owner.index];
     if (other.dynamic() != dynamic || !other.collide || other.sensor || !may_collide(state, slot, collider.owner.index))
       continue;
-    if (body.one_way || other.one_way) continue;
+    if (body.one_way || other.one_way || !parts_may_collide(part, body, collider.part, other)) continue;
     const bool other_yields = other.inverse_mass > body.inverse_mass && state.is_awake(collider.owner.index);
     each_part_in(collider, other, path, [&](std::uint32_t triangle) {
       const Part obstacle = collider.part_at(triangle);

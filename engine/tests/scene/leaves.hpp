@@ -25,7 +25,7 @@ struct LeafWalker {
   void operator()(T* value) const {
     if constexpr (std::is_constructible_v<Leaf, T*>) {
       on_leaf(*outermost, *innermost, value);
-    } else if constexpr (!std::is_same_v<T, bool> && !std::is_same_v<T, std::string>) {
+    } else if constexpr (!std::is_same_v<T, bool> && !std::is_same_v<T, std::string> && !std::is_same_v<T, Model>) {
       for (const Field& field : fields(*value)) {
         on_field(field);
         std::visit(LeafWalker{on_leaf, on_field, outermost != nullptr ? outermost : &field, &field}, field.value);

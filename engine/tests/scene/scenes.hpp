@@ -34,8 +34,9 @@ auto first(const Scene& scene) {
 /// kind of thing with all its keys, and the second has the enumeration words and top-level keys that the first lacks.
 /// The third has named shapes and a compound part with its own density and material, and the fourth has a given inertia
 /// and locked axes. The fifth has materials, a character, sticky and one-way bodies, groups, gauges and views, and the
-/// sixth the last backdrop. The seventh has gears, pulleys, conveyors, air and the joints of machines.
-inline std::array<SceneSource, 8> version_1_files() {
+/// sixth the last backdrop. The seventh has gears, pulleys, conveyors, air and the joints of machines, the eighth the
+/// shapes that are made from sizes, and the ninth models and combine modes.
+inline std::array<SceneSource, 9> version_1_files() {
   return {read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-words.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-shapes.json"),
@@ -43,7 +44,8 @@ inline std::array<SceneSource, 8> version_1_files() {
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-presentation.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-white.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-machines.json"),
-          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-solids.json")};
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-solids.json"),
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-models.json")};
 }
 
 }  // namespace mulli

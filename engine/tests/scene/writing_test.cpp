@@ -29,7 +29,9 @@ constexpr const char* kEverything =
       {"shape": {"type": "sphere"}, "position": [1, 0, 0], "rotation": [0, 0.6, 0, 0.8]}]}, "position": [0, 1, -4], "angular_velocity": [1, 2, 3]},
     {"shape": {"type": "box"}, "position": [0, 9, -9], "material": "wood", "one_way": true, "sticky": true, "stick_force": 9, "character": true,
      "step_height": 0.1, "max_slope": 0.2, "walk_acceleration": 3, "jump_speed": 1},
-    {"name": "wheel", "shape": {"type": "cylinder"}, "position": [0, 20, 0], "surface_velocity": [1, 0, 0], "air_drag": 1, "teeth": 9, "strength": 1e9}],
+    {"name": "wheel", "shape": {"type": "cylinder"}, "position": [0, 20, 0], "surface_velocity": [1, 0, 0], "air_drag": 1, "teeth": 9, "strength": 1e9,
+     "friction_combine": "average", "restitution_combine": "minimum", "model": "tip", "model_scale": [1, 2, -1]}],
+  "models": [{"name": "tip", "surfaces": [{"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "triangles": [[0, 1, 2]]}]}],
   "particles": [
     {"position": [0, 4, 0], "pinned": true, "collide": false},
     {"name": "p", "position": [1, 4, 0], "velocity": [0, 0, 1], "mass": 2, "radius": 0.1, "restitution": 0.1, "friction": 0.1,

@@ -25,7 +25,9 @@ struct alignas(64) Body {
   float outer_radius = 0;  ///< from the centre of mass to its farthest point, m
   float inverse_mass = 0;  ///< 0 unless dynamic, 1/kg
   float sleep_timer = 0;   ///< how long it has been nearly still, s
-  BodyType type = BodyType::Static;
+  BodyType type : 2 = BodyType::Static;
+  Combine friction_combine : 3 = Combine::Default;
+  Combine restitution_combine : 3 = Combine::Default;
   // Only edits write these flags, so they can share a byte that many threads read.
   bool particle : 1 = false;
   bool collide : 1 = true;
@@ -115,6 +117,8 @@ struct BodyDetails {
   std::vector<std::uint32_t> guided_links;  ///< the cables that run through or round it, once for each guide
   vec3 surface_velocity{0};                 ///< in the body's axes, m/s
   float air_drag = 0;
+  Model model;
+  vec3 model_scale{1};
 
   [[nodiscard]] std::uint32_t attachment_count() const {
     return count_of(joints) + count_of(links) + count_of(guided_links) + (lock != kNone ? 1 : 0);

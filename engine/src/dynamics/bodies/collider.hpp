@@ -79,4 +79,13 @@ inline float rolling_resistance_of(const Part& part, const Body& body) {
                                   : body.rolling_resistance;
 }
 
+/// Whether the parts' own groups let them collide, given that their bodies may.
+inline bool parts_may_collide(const Part& a, const Body& body_a, const Part& b, const Body& body_b) {
+  if (a.material == nullptr && b.material == nullptr) return true;
+  const PartMaterial first = a.material != nullptr ? *a.material : PartMaterial{};
+  const PartMaterial second = b.material != nullptr ? *b.material : PartMaterial{};
+  return (body_a.groups & first.groups & body_b.collides_with & second.collides_with) != 0 &&
+         (body_b.groups & second.groups & body_a.collides_with & first.collides_with) != 0;
+}
+
 }  // namespace mulli

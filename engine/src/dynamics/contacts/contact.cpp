@@ -135,9 +135,26 @@ float rolling_radius(const ContactShape& shape) {
   return shape.body.dynamic() && !shape.body.particle ? shape.part.convex.inner_radius : 0;
 }
 
+/// Returns nothing if both modes are the default.
+std::optional<float> combined(float a, Combine mode_a, float b, Combine mode_b) {
+  const Combine first = std::min(mode_a, mode_b);
+  switch (first == Combine::Default ? std::max(mode_a, mode_b) : first) {
+    case Combine::Average: return (a + b) / 2;
+    case Combine::Minimum: return std::min(a, b);
+    case Combine::Maximum: return std::max(a, b);
+    case Combine::Multiply: return a * b;
+    case Combine::Default: break;
+  }
+  return std::nullopt;
+}
+
 void combine_surfaces(Contact& contact, const ContactShape& a, const ContactShape& b) {
-  contact.friction = std::sqrt(friction_of(a.part, a.body) * friction_of(b.part, b.body));
-  contact.restitution = std::max(restitution_of(a.part, a.body), restitution_of(b.part, b.body));
+  const vec2 grip(friction_of(a.part, a.body), friction_of(b.part, b.body));
+  const vec2 bounce(restitution_of(a.part, a.body), restitution_of(b.part, b.body));
+  contact.friction =
+      combined(grip.x, a.body.friction_combine, grip.y, b.body.friction_combine).value_or(std::sqrt(grip.x * grip.y));
+  contact.restitution = combined(bounce.x, a.body.restitution_combine, bounce.y, b.body.restitution_combine)
+                            .value_or(std::max(bounce.x, bounce.y));
   if (a.body.sticky || b.body.sticky) contact.restitution = 0;
   const float radius = b.body.dynamic() ? rolling_radius(b) : rolling_radius(a);
   contact.rolling_arm = std::max(rolling_resistance_of(a.part, a.body), rolling_resistance_of(b.part, b.body)) * radius;

@@ -9,6 +9,7 @@ using namespace scene;
 
 constexpr Words<3> kBodyTypes{"dynamic", "static", "kinematic"};
 constexpr Words<8> kMaterials{"plain", "wood", "steel", "stone", "rubber", "ice", "glass", "fabric"};
+constexpr Words<5> kCombines{"default", "average", "minimum", "maximum", "multiply"};
 constexpr Words<3> kBackdrops{"sky", "dark", "white"};
 constexpr Words<9> kJointTypes{"ball",        "hinge",     "slider", "weld", "general",
                                "cylindrical", "universal", "planar", "wheel"};
@@ -157,6 +158,13 @@ std::vector<Field> fields(BodyDef& def) {
       {"material", choice(def.material, kMaterials), "", {}, "Its texture and its sound"},
       {"teeth", &def.teeth, "", {0, 100}, "A cylinder is drawn as a gear with this many, from 6 up"},
       {"strength", &def.strength, "N·s", {0.01F, 1e4F}, "A blow with a greater impulse shatters it", Field::kLimit},
+      {"model",
+       &def.model,
+       "",
+       {},
+       "What it is drawn as, in place of its shape",
+       only_if(static_cast<bool>(def.model))},
+      {"model_scale", &def.model_scale, "", {}, "Along the body's axes", only_if(static_cast<bool>(def.model))},
       {"surface_velocity",
        &def.surface_velocity,
        "m/s",
@@ -198,6 +206,15 @@ std::vector<Field> fields(BodyDef& def) {
       {"lock_rotation_z", &def.lock_rotation.z, "", {}, "It does not turn about the world's z axis", dynamic},
   };
   for (const Field& field : character_fields(def.character, dynamic)) all.push_back(field);
+  all.push_back({"friction_combine",
+                 choice(def.friction_combine, kCombines),
+                 "",
+                 {},
+                 "The default is √(a·b)",
+                 0,
+                 "Combining surfaces"});
+  all.push_back(
+      {"restitution_combine", choice(def.restitution_combine, kCombines), "", {}, "The default is the greater"});
   return all;
 }
 
@@ -427,7 +444,18 @@ std::vector<Field> fields(CompoundPart& part) {
       {"friction", &part.friction, "", {0, 2}, "Left out, it is the body's"},
       {"restitution", &part.restitution, "", kFraction, "Left out, it is the body's"},
       {"rolling_resistance", &part.rolling_resistance, "", {0, 0.2F}, "Left out, it is the body's"},
+      {"groups", &part.groups, "", {}, "Those of the body's groups that it is in", Field::kBits},
+      {"collides_with", &part.collides_with, "", {}, "Those of the body's that it collides with", Field::kBits},
   };
+}
+
+std::vector<Field> fields(ModelSurface& surface) {
+  std::vector<Field> all = fields(surface.mesh);
+  all.insert(all.end(), {{"normals", &surface.normals, "", {}, "One for each vertex"},
+                         {"uv", &surface.uv, "", {}, "Each vertex's place in the texture, from the top left"},
+                         {"colors", &surface.colors, "", {}, "One for each vertex, from 0 to 1"},
+                         color(surface.color)});
+  return all;
 }
 
 std::vector<Field> fields(Mesh& mesh) {

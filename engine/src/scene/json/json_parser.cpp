@@ -1,7 +1,7 @@
 // nlohmann's parser does the parsing. This file adds what hand-written files need: lines, and causes in plain words.
 
 #include <mulli/error.hpp>
-#include "scene/io/encoding.hpp"
+#include <mulli/internal/decode_text.hpp>
 #include "scene/io/text.hpp"
 #include "scene/json/json.hpp"
 #include "scene/json/prescan_json.hpp"
@@ -121,7 +121,7 @@ class TreeBuilder {
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& name, const Limits& limits) {
-  std::string clean = decode_text(text);
+  std::string clean = internal::decode_text(text);
   if (clean.find_first_not_of(" \t\r\n") == std::string::npos) throw Error(name + ":1: the file is empty");
   for (const std::size_t comma : prescan_json(clean, name, limits)) clean[comma] = ' ';
   return TreeBuilder(std::move(clean), name).build();

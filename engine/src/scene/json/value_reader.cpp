@@ -158,13 +158,50 @@ void ValueReader::define_shape(const Json& entry) {
   shapes_.emplace(name, with_location(entry, [&] { return SharedShape(std::move(shape)); }));
 }
 
-const SharedShape& ValueReader::named_shape(const Json& name) const {
-  if (const auto found = shapes_.find(name.text); found != shapes_.end()) return found->second;
-  if (shapes_.empty()) expect(name, Kind::Object, kShapeExample);
+template <class T>
+const T& ValueReader::named_in(const std::map<std::string, T>& entries, std::string_view list, const Json& name) const {
+  expect(name, Kind::Text, "the name of an entry of " + quote(list));
+  if (const auto found = entries.find(name.text); found != entries.end()) return found->second;
   std::vector<std::string_view> names;
-  names.reserve(shapes_.size());
-  for (const auto& entry : shapes_) names.emplace_back(entry.first);
-  fail(name, R"(no earlier entry of "shapes" is named )" + quote(name.text) + suggest(name.text, names));
+  names.reserve(entries.size());
+  for (const auto& entry : entries) names.emplace_back(entry.first);
+  fail(name, "no earlier entry of " + quote(list) + " is named " + quote(name.text) + suggest(name.text, names));
+}
+
+const SharedShape& ValueReader::named_shape(const Json& name) const {
+  if (shapes_.empty()) expect(name, Kind::Object, kShapeExample);
+  return named_in(shapes_, "shapes", name);
+}
+
+void ValueReader::define_texture(const Json& entry) {
+  std::string name;
+  std::string data;
+  read_object(entry, {{.key = "name", .value = &name, .flags = Field::kRequired},
+                      {.key = "data", .value = &data, .flags = Field::kRequired}});
+  if (!data.starts_with("data:image/png;base64,") && !data.starts_with("data:image/jpeg;base64,"))
+    fail(*entry.find("data"), R"(must begin with "data:image/png;base64," or "data:image/jpeg;base64,")");
+  if (!textures_.emplace(name, std::make_shared<const std::string>(std::move(data))).second)
+    fail(*entry.find("name"), "an earlier texture is also named " + quote(name));
+}
+
+void ValueReader::define_model(const Json& entry) {
+  constexpr std::array<std::string_view, 2> kOthers{"surfaces", "texture"};
+  std::string name;
+  read_object(entry, {{.key = "name", .value = &name, .flags = Field::kRequired}}, std::span(kOthers).first(1));
+  const Json* listed = entry.find("surfaces");
+  if (listed == nullptr) fail(entry, R"("surfaces" is missing)");
+  std::vector<ModelSurface> surfaces;
+  for (const Json& item : list(*listed)) {
+    ModelSurface& surface = surfaces.emplace_back();
+    read_object(item, fields(surface), std::span(kOthers).last(1));
+    if (const Json* texture = item.find("texture")) surface.texture = named_in(textures_, "textures", *texture);
+  }
+  if (!models_.emplace(name, with_location(entry, [&] { return Model(std::move(surfaces)); })).second)
+    fail(*entry.find("name"), "an earlier model is also named " + quote(name));
+}
+
+void ValueReader::read(const Json& value, Model& out) const {
+  out = value.kind == Kind::Null ? Model() : named_in(models_, "models", value);
 }
 
 /// Reads a number, or a struct that has fields.

@@ -37,6 +37,9 @@ class ValueReader {
   /// Reads and prepares an entry of the list "shapes", which later entries may then name.
   void define_shape(const Json& entry);
   [[nodiscard]] const SharedShape& named_shape(const Json& name) const;
+  /// These do the same for the lists "textures" and "models".
+  void define_texture(const Json& entry);
+  void define_model(const Json& entry);
 
   /// Lets later entries refer to an object, by its name and by its index in its list.
   void register_object(const Json& entry, const std::string& name, Thing thing);
@@ -95,6 +98,11 @@ class ValueReader {
   void read(const Json& value, std::string& out) const;
   void read(const Json& value, glm::quat& out) const;
   void read(const Json& value, Range& out) const;
+  void read(const Json& value, Model& out) const;
+  /// Returns the entry of a list that a text names.
+  template <class T>
+  [[nodiscard]] const T& named_in(const std::map<std::string, T>& entries, std::string_view list,
+                                  const Json& name) const;
   void read(const Json& value, LinkEnd& out) const;
   void read(const Json& value, Thing& out) const { out = reference(value); }
   [[nodiscard]] Color color(const Json& value) const;
@@ -105,6 +113,8 @@ class ValueReader {
   MomentMarks marks_;
   std::map<std::string, Named> named_;
   std::map<std::string, SharedShape> shapes_;
+  std::map<std::string, std::shared_ptr<const std::string>> textures_;
+  std::map<std::string, Model> models_;
   std::array<std::vector<Thing>, std::variant_size_v<Thing>> listed_;
   std::vector<std::string_view> nouns_;  ///< in the order of Thing
   std::size_t first_deferred_ = std::variant_size_v<Thing>;

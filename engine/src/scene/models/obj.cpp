@@ -1,7 +1,7 @@
 #include "scene/models/obj.hpp"
 
+#include <mulli/internal/decode_text.hpp>
 #include "geometry/solids/polygon.hpp"
-#include "scene/io/encoding.hpp"
 #include "scene/models/obj_check.hpp"
 
 // The library is compiled in, so that a program that links the engine needs no further library. Its namespace is
@@ -54,7 +54,7 @@ Polygons read_polygons(std::string statements) {
 
 // The library's own triangulation is not used, since it may split a concave quadrilateral along its outer diagonal.
 Mesh parse_obj(std::string_view bytes, std::size_t most) {
-  std::string statements = checked_obj_statements(decode_text(bytes), most);
+  std::string statements = checked_obj_statements(internal::decode_text(bytes), most);
   Polygons polygons = read_polygons(std::move(statements));
   Mesh mesh{std::move(polygons.vertices)};
   std::span<const std::uint32_t> corners = polygons.corners;

@@ -74,7 +74,9 @@ void ContactTracker::search(std::uint32_t node, MechanismContacts& contacts, Mec
       if (owner == slot || !obstacle.collide || obstacle.sensor) continue;
       const std::uint32_t other_node = bodies.node_of(owner);
       if (other_node == kNone || (obstacle.dynamic() && !matrix.couples(node - 1, other_node - 1))) continue;
-      if (!may_collide(*state_, slot, owner)) continue;
+      if (!may_collide(*state_, slot, owner) ||
+          !parts_may_collide(collider.part, body, state_->colliders[other].part, obstacle))
+        continue;
       each_part_in(state_->colliders[other], obstacle, box,
                    [&](std::uint32_t triangle) { add_pair(own, other, triangle, contacts, bodies, matrix); });
     }

@@ -16,13 +16,16 @@ constexpr float kFatMargin = 0.2F;
 /// A fat box also covers the travel of this many more steps, or a fast body would need a new one in every step.
 constexpr float kStepsAhead = 2;
 
-bool may_pair(const WorldState& state, std::uint32_t a, std::uint32_t b) {
+bool may_pair(const WorldState& state, const Collider& collider_a, const Collider& collider_b) {
+  const std::uint32_t a = collider_a.owner.index;
+  const std::uint32_t b = collider_b.owner.index;
   const Body& first = state.bodies[a];
   const Body& second = state.bodies[b];
   if (!first.collide || !second.collide || (first.sensor && second.sensor)) return false;
   const bool senses =
       (first.sensor && second.type != BodyType::Static) || (second.sensor && first.type != BodyType::Static);
-  return (senses || first.dynamic() || second.dynamic()) && may_collide(state, a, b);
+  return (senses || first.dynamic() || second.dynamic()) && may_collide(state, a, b) &&
+         parts_may_collide(collider_a.part, first, collider_b.part, second);
 }
 
 /// A body that does not collide needs its box only for queries, and only once it sleeps: see QueryIndex.
@@ -61,7 +64,7 @@ bool limit_crowd(const WorldState& state, std::uint32_t slot, std::vector<std::u
   const auto radius_of = [&](std::uint32_t collider) { return state.colliders[collider].part.convex.inner_radius; };
   const auto droppable = [&](std::uint32_t other) {
     return body_of(other).dynamic() && !body_of(other).sensor &&
-           may_pair(state, state.colliders[slot].owner.index, state.colliders[other].owner.index);
+           may_pair(state, state.colliders[slot], state.colliders[other]);
   };
   if (!body_of(slot).dynamic() || body_of(slot).sensor) return false;
   const auto overlapping = std::ranges::count_if(found, [&](std::uint32_t other) {
@@ -101,7 +104,7 @@ void PairSearch::purge(WorldState& state) {
   const auto is_void = [&](const Pair& pair) {
     if (!edited[pair.body_a] && !edited[pair.body_b]) return false;
     return state.colliders[pair.collider_a].removed || state.colliders[pair.collider_b].removed ||
-           !may_pair(state, pair.body_a, pair.body_b);
+           !may_pair(state, state.colliders[pair.collider_a], state.colliders[pair.collider_b]);
   };
   for (ContactTable::Bucket& bucket : state.contacts.buckets) {
     drop_pairs(state, bucket.contacts, is_void);
@@ -168,7 +171,7 @@ void PairSearch::find(WorldState& state, BroadPhase& broad_phase, ThreadPool& po
     // When both have moved, the one with the higher slot creates the pair.
     std::erase_if(found, [&](std::uint32_t other) {
       return (other >= slot && state.colliders[other].moved) || state.pairs.contains({pair_key(slot, other), kNone}) ||
-             !may_pair(state, collider.owner.index, state.colliders[other].owner.index);
+             !may_pair(state, collider, state.colliders[other]);
     });
     std::sort(found.begin(), found.end());
     for (const std::uint32_t other : found) list_new_pairs(state, other, slot, pairs);

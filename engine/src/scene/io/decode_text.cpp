@@ -1,6 +1,6 @@
-#include "scene/io/encoding.hpp"
+#include <mulli/internal/decode_text.hpp>
 
-namespace mulli::scene {
+namespace mulli::internal {
 namespace {
 
 void append_utf8(std::string& out, unsigned code) {
@@ -48,4 +48,4 @@ std::string decode_text(std::string_view bytes) {
   return text;
 }
 
-}  // namespace mulli::scene
+}  // namespace mulli::internal
