@@ -191,6 +191,8 @@ void main() {
   color = mix(color, kSelected, 0.15 * tint.a);
 #elif defined(EDGED)
   color = mix(color, kSelected, tint.a * max(0.1, min(2.0 * near_edge(3.0 * pixel), 1.0)));
+#elif defined(FACETED)
+  color = mix(color, kSelected, tint.a * min(0.18 + 1.6 * rim, 0.45));  // a whole flat face may be seen at a grazing angle
 #else
   color = mix(color, kSelected, tint.a * min(0.18 + 1.6 * rim, 1.0));
 #endif

@@ -107,6 +107,8 @@ TEST_F(ModelFiles, AGltfMeshIsPlacedByItsNodeAndReadOnlyFromBesideIt) {
     expect_refusal("inner/a.gltf", triangle_in(uri), "inner/my data.bin");
   expect_refusal("a.gltf", triangle_in("my data.bin", 4), "sail: an accessor runs past the end");
   expect_refusal("a.gltf", triangle_in("my data.bin", 2'000'000'000), "sail: an accessor has over");
+  std::string lost = triangle_in("my data.bin");
+  expect_refusal("a.gltf", lost.insert(lost.find("\"POSITION"), R"("NORMAL": 9, )"), "sail: there is no accessor 9");
   expect_refusal("a.gltf", triangle_in("my data.bin").substr(0, 90), "line 1");
 }
 

@@ -138,9 +138,11 @@ std::string_view bytes_in_view(const tinygltf::Model& file, int view) {
 
 ModelSurface surface_from(const tinygltf::Model& file, const tinygltf::Primitive& primitive,
                           const std::function<std::shared_ptr<const std::string>(int)>& texture_of) {
-  ModelSurface surface{.mesh = {attribute_of<glm::vec3>(file, primitive, "POSITION")},
-                       .normals = attribute_of<glm::vec3>(file, primitive, "NORMAL"),
-                       .colors = attribute_of<Color>(file, primitive, "COLOR_0")};
+  // These are assigned, because GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+  ModelSurface surface;
+  surface.mesh.vertices = attribute_of<glm::vec3>(file, primitive, "POSITION");
+  surface.normals = attribute_of<glm::vec3>(file, primitive, "NORMAL");
+  surface.colors = attribute_of<Color>(file, primitive, "COLOR_0");
   surface.mesh.triangles = triangles_of(file, primitive, surface.mesh.vertices.size());
   for (Color& color : surface.colors) color = screen_color(color);
   if (!surface.colors.empty()) surface.color = Color(1);
