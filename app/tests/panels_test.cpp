@@ -192,6 +192,17 @@ TEST_F(Panels, OpeningAModelOffersToAddIt) {
               testing::ThrowsMessage<Error>(testing::HasSubstr("bad.obj: line 2:")));
 }
 
+TEST_F(Panels, AnExportedModelOpensWithoutAFileOfItsOwn) {
+  const std::size_t bodies = editor.world().all<BodyId>().size();
+  choose("File", "Export a model…");
+  screen.click("As it is now");
+  screen.type_line(folder / "out.glb");
+  editor.open_file(folder / "out.glb");
+  EXPECT_EQ(editor.document().name(), "out");
+  EXPECT_TRUE(editor.document().file().empty());
+  EXPECT_EQ(editor.world().all<BodyId>().size(), bodies);
+}
+
 TEST_F(Panels, AnExportedPlotReplacesTheOldFileInOneStep) {
   const fs::path table = folder.write("plot.csv", "old");
   fs::create_hard_link(table, folder / "before");  // a write in place would change this link too

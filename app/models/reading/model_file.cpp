@@ -40,7 +40,7 @@ ModelFile read_model_file(const fs::path& file) {
                                             : read_gltf(source);
     if (model.physics) return model;
     if (model.surfaces.empty()) throw Error("it holds no triangles");
-    Model{model.surfaces};  // throws for numbers that are not finite
+    const Model checked(model.surfaces);  // throws for numbers that are not finite
     return model;
   } catch (const Error& error) {
     throw Error(source.name + ": " + error.what());

@@ -98,7 +98,7 @@ void EditorState::open(const SceneSource& source, const fs::path& file) {
 }
 
 void EditorState::open_file(const fs::path& file) {
-  if (is_model_file(file)) return add_file(file);
+  if (is_model_file(file)) return open_model(*this, file);
   open(read_scene_file(file), file);
   add_recent_file(folders, file);
 }

@@ -164,6 +164,19 @@ void start_preparing(EditorState& editor, const ModelForm& form, ModelUse use) {
       ContentDialog{.title = "Preparing " + form.name, .draw = draw, .answers = {{"Cancel"}}, .work = work});
 }
 
+void offer_shape(EditorState& editor, const std::filesystem::path& file, ModelFile model) {
+  const auto form = std::make_shared<ModelForm>(file, std::move(model));
+  const auto as = [&editor, form](ModelUse use) {
+    return [&editor, form, use] { start_preparing(editor, *form, use); };
+  };
+  editor.dialogs.show(ContentDialog{"Add " + file.filename().string(),
+                                    [form] { form->draw(); },
+                                    {{"Moving", as(ModelUse::Moving)},
+                                     {"Convex", as(ModelUse::Convex)},
+                                     {"Fixed", as(ModelUse::Fixed)},
+                                     {"Cancel"}}});
+}
+
 /// The opened scene has no file, so that saving it never overwrites the model.
 void offer_bodies(EditorState& editor, const std::filesystem::path& file, ModelFile model) {
   const auto draw = [warnings = model.warnings] {
@@ -187,19 +200,18 @@ void show_model_warnings(EditorState& editor, const std::filesystem::path& file,
     editor.dialogs.show(ContentDialog{file.filename().string(), [warnings] { draw_warnings(warnings); }});
 }
 
+void open_model(EditorState& editor, const std::filesystem::path& file) {
+  ModelFile model = read_model_file(file);
+  if (!model.physics) return offer_shape(editor, file, std::move(model));
+  const std::vector<std::string> warnings = model.warnings;
+  editor.open(scene_source_of(std::move(model), file), {});
+  show_model_warnings(editor, file, warnings);
+}
+
 void show_model_dialog(EditorState& editor, const std::filesystem::path& file) {
   ModelFile model = read_model_file(file);
-  if (model.physics) return offer_bodies(editor, file, std::move(model));
-  const auto form = std::make_shared<ModelForm>(file, std::move(model));
-  const auto as = [&editor, form](ModelUse use) {
-    return [&editor, form, use] { start_preparing(editor, *form, use); };
-  };
-  editor.dialogs.show(ContentDialog{"Add " + file.filename().string(),
-                                    [form] { form->draw(); },
-                                    {{"Moving", as(ModelUse::Moving)},
-                                     {"Convex", as(ModelUse::Convex)},
-                                     {"Fixed", as(ModelUse::Fixed)},
-                                     {"Cancel"}}});
+  const auto offer = model.physics ? offer_bodies : offer_shape;
+  offer(editor, file, std::move(model));
 }
 
 }  // namespace mulli::app

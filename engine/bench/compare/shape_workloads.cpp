@@ -57,7 +57,7 @@ Mesh hills(unsigned cells, float pitch, float height) {
 }  // namespace
 
 World rings(double scale, unsigned seed) {
-  const BodyDef ring{.mass = 50, .shared_shape = SharedShape(internal::generated_mesh(Ring{0.36F, 0.24F}))};
+  BodyDef ring{.mass = 50, .shared_shape = SharedShape(internal::generated_mesh(Ring{0.36F, 0.24F}))};
   Random random(seed);
   const int side = scaled(5, scale, 2);
   World world = with_bin(glm::vec2(1.2F * static_cast<float>(side) + 1), 60);

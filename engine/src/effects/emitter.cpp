@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace mulli {
+namespace {
+
+using Store = EffectStore;
+
+}  // namespace
 
 void Emitter::redefine(const EmitterDef& next) {
   const bool again = next.enabled && !def.enabled && next.when == EmitterTrigger::Burst;
@@ -49,7 +54,6 @@ void Emitter::age_stains(float dt) {
 }
 
 EffectView Emitter::view() const {
-  using Store = EffectStore;
   const Store::Layout& layout = particles.layout();
   const auto all = [&](int column) { return particles.values(column); };
   const auto any = [&](int column) { return column != 0 ? all(column) : std::span<const float>(); };

@@ -99,7 +99,7 @@ void SceneLimitCheck::count_solid(const Json& entry, const BodyDef& def) {
   const double triangles =
       field != nullptr ? 2.0 * std::clamp(field->resolution.x, 0, 1024) * std::clamp(field->resolution.y, 0, 1024)
                        : kMostGenerated;
-  add(entry, (is_generated ? triangles : 0) + (def.type != BodyType::Static ? kMostPieces : 0),
+  add(entry, (is_generated ? triangles : 0) + (def.type != BodyType::Static ? double{kMostPieces} : 0),
       &Limits::named_shape_uses,
       "parts, points and triangles of named, generated and moving concave shapes, counted at each use",
       named_shape_uses_);

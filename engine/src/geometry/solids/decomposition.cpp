@@ -67,6 +67,7 @@ class Joiner {
       add(std::move(joined));
     }
     std::vector<Piece> left;
+    left.reserve(alive_.size());
     for (const std::size_t index : alive_) left.push_back(std::move(pieces_[index]));
     return left;
   }

@@ -76,6 +76,7 @@ std::vector<std::uint32_t> border_vertices(const std::vector<Corners>& triangles
 /// of a cell, one has two near points in the same cell.
 std::vector<Corners> welded_triangles(const Mesh& mesh, double tolerance) {
   std::vector<Corners> triangles;
+  triangles.reserve(mesh.triangles.size());
   for (const glm::uvec3& given : mesh.triangles) triangles.push_back({given.x, given.y, given.z});
   std::vector<std::uint32_t> all(mesh.vertices.size());
   std::iota(all.begin(), all.end(), 0U);

@@ -58,6 +58,36 @@ std::vector<Field> character_fields(CharacterDef& def, unsigned dynamic) {
   };
 }
 
+std::vector<Field> mass_and_lock_fields(BodyDef& def, unsigned moving, unsigned dynamic) {
+  return {
+      {"centre_of_mass",
+       &def.centre_of_mass,
+       "m",
+       {},
+       "From the shape's origin. Left out, the shape's own",
+       moving,
+       "Mass distribution"},
+      {"inertia",
+       &def.inertia,
+       "kg·m²",
+       {1e-6F, 1e6F},
+       "Principal moments. Left out, they follow from the shape",
+       dynamic},
+      {"inertia_axes",
+       &def.inertia_axes,
+       "",
+       {},
+       "From the axes of the inertia to the body's",
+       dynamic | only_if(def.inertia.has_value())},
+      {"lock_x", &def.lock_position.x, "", {}, "It does not move along the world's x axis", dynamic, "Locked axes"},
+      {"lock_y", &def.lock_position.y, "", {}, "It does not move along the world's y axis", dynamic},
+      {"lock_z", &def.lock_position.z, "", {}, "It does not move along the world's z axis", dynamic},
+      {"lock_rotation_x", &def.lock_rotation.x, "", {}, "It does not turn about the world's x axis", dynamic},
+      {"lock_rotation_y", &def.lock_rotation.y, "", {}, "It does not turn about the world's y axis", dynamic},
+      {"lock_rotation_z", &def.lock_rotation.z, "", {}, "It does not turn about the world's z axis", dynamic},
+  };
+}
+
 }  // namespace
 
 std::vector<Field> fields(SceneInfo& info) {
@@ -179,32 +209,8 @@ std::vector<Field> fields(BodyDef& def) {
        {1, 1e6F},
        "The load that tears a thing off",
        Field::kLimit | only_if(def.sticky)},
-      {"centre_of_mass",
-       &def.centre_of_mass,
-       "m",
-       {},
-       "From the shape's origin. Left out, the shape's own",
-       moving,
-       "Mass distribution"},
-      {"inertia",
-       &def.inertia,
-       "kg·m²",
-       {1e-6F, 1e6F},
-       "Principal moments. Left out, they follow from the shape",
-       dynamic},
-      {"inertia_axes",
-       &def.inertia_axes,
-       "",
-       {},
-       "From the axes of the inertia to the body's",
-       dynamic | only_if(def.inertia.has_value())},
-      {"lock_x", &def.lock_position.x, "", {}, "It does not move along the world's x axis", dynamic, "Locked axes"},
-      {"lock_y", &def.lock_position.y, "", {}, "It does not move along the world's y axis", dynamic},
-      {"lock_z", &def.lock_position.z, "", {}, "It does not move along the world's z axis", dynamic},
-      {"lock_rotation_x", &def.lock_rotation.x, "", {}, "It does not turn about the world's x axis", dynamic},
-      {"lock_rotation_y", &def.lock_rotation.y, "", {}, "It does not turn about the world's y axis", dynamic},
-      {"lock_rotation_z", &def.lock_rotation.z, "", {}, "It does not turn about the world's z axis", dynamic},
   };
+  for (const Field& field : mass_and_lock_fields(def, moving, dynamic)) all.push_back(field);
   for (const Field& field : character_fields(def.character, dynamic)) all.push_back(field);
   all.push_back({"friction_combine",
                  choice(def.friction_combine, kCombines),
