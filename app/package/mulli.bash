@@ -22,6 +22,7 @@ _mulli() {
     ((COMP_CWORD > 1)) || words+=" list run shot export check schema"
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current" || true
-    compgen -o plusdirs -f -X '!*.@(json|gltf|glb|obj|stl)' -- "$current")
+    compgen -d -- "$current" || true
+    compgen -f -- "$current" | grep -iE '\.(json|gltf|glb|obj|stl)$')
 }
 complete -o default -o filenames -F _mulli mulli
