@@ -85,6 +85,12 @@ TEST_F(ModelFiles, AMissingMaterialLibraryIsAWarning) {
   EXPECT_EQ(merged_mesh(model.surfaces).triangles.size(), 1U);
 }
 
+TEST_F(ModelFiles, APropertyOutsideAnyMaterialIsPassedOver) {
+  folder.write("a.mtl", "Kd 0 1 0\nmap_Kd a.png\nnewmtl red\nKd 1 0 0\n");
+  const ModelFile model = read("a.obj", "mtllib a.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  EXPECT_EQ(model.surfaces.at(0).color, Color(1, 0, 0));
+}
+
 TEST_F(ModelFiles, TextAndBinaryStlGiveTheSameMesh) {
   const std::array<float, 12> facet{0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3, 0};
   const std::string binary = "solid" + std::string(75, ' ') + "\1\0\0\0"s +

@@ -26,9 +26,10 @@ class MaterialLibraries : public Assimp::IOSystem {
   void Close(Assimp::IOStream* stream) override { delete stream; }
 
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
-    std::string& text = texts_.emplace_back(8, '\n');  // Assimp refuses a file of under 8 bytes
+    // Assimp refuses an empty library, and crashes on a property that comes before the first material.
+    std::string& text = texts_.emplace_back("newmtl " AI_DEFAULT_MATERIAL_NAME "\n");
     try {
-      text = internal::decode_text(files_.read(name)) + text;
+      text += internal::decode_text(files_.read(name)) + '\n';
     } catch (const Error& error) {
       warnings_.push_back(std::string("its materials are left out: ") + error.what());
     }
