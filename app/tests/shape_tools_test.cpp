@@ -137,6 +137,18 @@ TEST_F(ShapeTools, WhatBreaksIsWholeAgainAfterARewindARestartAndInTheStartOfItsF
   EXPECT_EQ(world().all<BodyId>().size(), whole + 1);
 }
 
+TEST_F(ShapeTools, ACableIsCutWhereItRunsAndNotBetweenItsEnds) {
+  const BodyId left = create_body({.shape = Sphere{0.1F}, .position = {-2, 1, 0}});
+  const BodyId right = create_body({.shape = Sphere{0.1F}, .position = {2, 1, 0}});
+  document.edit(
+      Create{"add", {LinkDef{.type = LinkType::Cable, .a = left, .b = right, .via = {{.position = {0, 4, 0}}}}}});
+  use("Cut");
+  drag(pixel_of({0, 0.5, 0}), pixel_of({0, 1.5, 0}), 0);
+  EXPECT_EQ(world().all<LinkId>().size(), 1U);
+  drag(pixel_of({-2, 2.5, 0}), pixel_of({0, 2.5, 0}), 0);
+  EXPECT_TRUE(world().all<LinkId>().empty());
+}
+
 TEST_F(ShapeTools, TheNutSinksByOnePitchInEachTurn) {
   document = Document(load_scene(preset_source("nut-and-bolt")));
   run(60);

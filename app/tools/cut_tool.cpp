@@ -29,10 +29,9 @@ class CutTool : public Tool {
     stroke_.push_back(cursor.pixel);
     Cut cut;
     for (const LinkId id : world().all<LinkId>()) {
-      const LinkDef link = world().get(id);
-      if (segment.crosses(anchor_point(world(), link.a, link.anchor_a), anchor_point(world(), link.b, link.anchor_b))) {
-        cut.links.push_back(id);
-      }
+      const std::vector<glm::dvec3> path = world().points(id);
+      const auto is_crossed = [&](const glm::dvec3& a, const glm::dvec3& b) { return segment.crosses(a, b); };
+      if (std::ranges::adjacent_find(path, is_crossed) != path.end()) cut.links.push_back(id);
     }
     for (const ClothId id : world().all<ClothId>()) {
       if (std::vector<glm::ivec2> cells = cells_under(segment, id); !cells.empty())
