@@ -67,10 +67,14 @@ void describe_set(CLI::App& command, Arguments& arguments) {
       ->type_name("PATH=JSON");
 }
 
+void describe_scene(CLI::App& command, Arguments& arguments) {
+  command.add_option("SCENE", arguments.scene, kSceneHelp)->required();
+  describe_set(command, arguments);
+}
+
 void describe_run(CLI::App& run, Arguments& arguments) {
   RunOptions& options = arguments.run;
-  run.add_option("SCENE", arguments.scene, kSceneHelp)->required();
-  describe_set(run, arguments);
+  describe_scene(run, arguments);
   run.add_option("--steps", options.steps, "How many steps to take")->required()->transform(whole_number(0, kMaxSteps));
   run.add_option("--threads", options.threads, "Threads to use; one a core by default")
       ->transform(whole_number(0, 256));
@@ -95,8 +99,7 @@ void describe_run(CLI::App& run, Arguments& arguments) {
 
 void describe_shot(CLI::App& shot, Arguments& arguments) {
   ShotOptions& options = arguments.shot;
-  shot.add_option("SCENE", arguments.scene, kSceneHelp)->required();
-  describe_set(shot, arguments);
+  describe_scene(shot, arguments);
   shot.add_option("--steps", options.steps, "How many steps to take first")->transform(whole_number(0, kMaxSteps));
   const auto set_size = [&options](const std::string& text) { options.size = parse_size(text); };
   shot.add_option_function<std::string>("--size", set_size, "In pixels; 1280x720 by default")->type_name("WxH");
@@ -118,8 +121,7 @@ void describe_shot(CLI::App& shot, Arguments& arguments) {
 
 void describe_export(CLI::App& command, Arguments& arguments) {
   ExportOptions& options = arguments.model;
-  command.add_option("SCENE", arguments.scene, kSceneHelp)->required();
-  describe_set(command, arguments);
+  describe_scene(command, arguments);
   CLI::Option* steps = command.add_option("--steps", options.steps, "Add so many steps of the run as an animation")
                            ->transform(whole_number(0, kMaxSteps));
   command.add_option("--every", options.every, "Steps between two frames")
@@ -136,8 +138,7 @@ void describe_commands(CLI::App& program, Arguments& arguments) {
   program.add_subcommand("list", "Print the presets' names");
   program.add_subcommand("schema", "Print the JSON Schema of scene files, for an editor");
   CLI::App& check = *program.add_subcommand("check", "Read a scene and report its first fault, without running it");
-  check.add_option("SCENE", arguments.scene, kSceneHelp)->required();
-  describe_set(check, arguments);
+  describe_scene(check, arguments);
   describe_run(*program.add_subcommand("run", "Simulate with no window, and print a summary as JSON"), arguments);
   describe_shot(*program.add_subcommand("shot", "Simulate, then draw a picture or a series; needs no display"),
                 arguments);

@@ -4,47 +4,22 @@
 #include "document/edit/connections.hpp"
 #include "document/edit/things.hpp"
 
+#include <mulli/internal/freedoms.hpp>
+
 #include <algorithm>
 
 namespace mulli::app {
 namespace {
 
-/// Returns every freedom of a joint, with its settings. A ball joint's cone is not among them.
-std::vector<FreedomDef> all_freedoms(const JointDef& joint) {
-  using enum Freedom;
-  const auto main = [&](Freedom axis) {
-    return FreedomDef{axis,       joint.limits,   joint.motor_speed, joint.motor_force, joint.stiffness, joint.damping,
-                      joint.rest, joint.friction, joint.motor_power, joint.target,      joint.ratchet};
-  };
-  const auto with = [&](std::initializer_list<Freedom> axes) {
-    std::vector<FreedomDef> all = joint.freedoms;
-    for (const Freedom axis : axes) {
-      if (std::ranges::count(all, axis, &FreedomDef::axis) == 0) all.push_back({axis});
-    }
-    return all;
-  };
-  switch (joint.type) {
-    case JointType::Ball:
-      return {{.axis = TurnX, .limits = joint.limits, .friction = joint.friction},
-              {.axis = TurnY, .friction = joint.friction},
-              {.axis = TurnZ, .friction = joint.friction}};
-    case JointType::Hinge: return {main(TurnX)};
-    case JointType::Slider: return {main(X)};
-    case JointType::Weld: return {};
-    case JointType::General: return joint.freedoms;
-    case JointType::Cylindrical: return with({X, TurnX});
-    case JointType::Universal: return with({TurnY, TurnZ});
-    case JointType::Planar: return with({Y, Z, TurnX});
-    case JointType::Wheel: break;
+/// Each turn of a ball joint gets its friction, and a wheel's steering is locked at its angle.
+std::vector<FreedomDef> exported_freedoms(const JointDef& joint) {
+  std::vector<FreedomDef> freedoms = internal::freedoms_of(joint);
+  for (FreedomDef& freedom : freedoms) {
+    if (joint.type == JointType::Ball) freedom.friction = joint.friction;
+    if (joint.type == JointType::Wheel && freedom.axis == Freedom::TurnY)
+      freedom = {freedom.axis, Range{joint.steer, joint.steer}};
   }
-  FreedomDef spin = main(TurnX);
-  spin.limits.reset();
-  spin.stiffness = spin.damping = 0;
-  spin.friction += joint.brake;
-  return {
-      spin,
-      {.axis = Y, .limits = joint.limits, .stiffness = joint.stiffness, .damping = joint.damping, .rest = joint.rest},
-      {.axis = TurnY, .limits = Range{joint.steer, joint.steer}}};
+  return freedoms;
 }
 
 /// A motor and dry friction are stiff dampers with a limit on their force. A servo is a stiff spring.
@@ -74,7 +49,7 @@ void describe_freedom(const FreedomDef& freedom, GltfJson& description) {
 }
 
 GltfJson description_of(const JointDef& joint) {
-  const std::vector<FreedomDef> freedoms = all_freedoms(joint);
+  const std::vector<FreedomDef> freedoms = exported_freedoms(joint);
   GltfJson description = GltfJson::object();
   for (const int first : {0, 3}) {
     GltfJson locked;
@@ -139,7 +114,7 @@ std::vector<std::string> write_glb_joints(GlbWriter& writer, const World& world,
   for (const JointId id : world.all<JointId>()) {
     const JointDef joint = world.get(id);
     joints.write(joint, description_of(joint), extras_of(joint));
-    if (std::ranges::any_of(all_freedoms(joint), loses_a_setting))
+    if (std::ranges::any_of(exported_freedoms(joint), loses_a_setting))
       warnings.push_back(label_of(world, id) + ": glTF has no servo, ratchet or limit on power");
   }
   for (const LinkId id : world.all<LinkId>()) {

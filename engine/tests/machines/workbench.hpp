@@ -2,6 +2,7 @@
 
 #include <mulli/energy.hpp>
 
+#include "support/errors.hpp"
 #include "support/worlds.hpp"
 
 #include <gmock/gmock.h>
@@ -34,16 +35,6 @@ inline EnergyAccount account_of(World& world, float seconds) {
     return 0;
   });
   return account;
-}
-
-template <class Call>
-std::string error_from(const Call& call) {
-  try {
-    call();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
 }
 
 /// A machine is mounted on `base`. That is either the world, or a heavy plate that shares an island with a pyramid of

@@ -3,6 +3,8 @@
 #include <mulli/fields.hpp>
 #include <mulli/scene.hpp>
 
+#include "support/errors.hpp"
+
 #include <gmock/gmock.h>
 
 #include <string>
@@ -10,16 +12,6 @@
 namespace mulli {
 
 inline Scene load(const std::string& text) { return load_scene({"a.json", text}); }
-
-template <class Call>
-std::string error_from(const Call& call) {
-  try {
-    call();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 inline std::string error_of(const SceneSource& source) {
   return error_from([&] { load_scene(source); });

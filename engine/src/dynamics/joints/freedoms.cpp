@@ -1,5 +1,7 @@
 #include "dynamics/joints/freedoms.hpp"
 
+#include <mulli/internal/freedoms.hpp>
+
 #include <algorithm>
 
 namespace mulli {
@@ -49,6 +51,15 @@ FreedomDef settings_of(const JointDef& def, Freedom axis) {
   if (def.type == JointType::Ball) return {.axis = axis, .limits = axis == Freedom::TurnX ? def.limits : std::nullopt};
   const auto listed = std::ranges::find(def.freedoms, axis, &FreedomDef::axis);
   return listed != def.freedoms.end() ? *listed : FreedomDef{axis};
+}
+
+std::vector<FreedomDef> internal::freedoms_of(const JointDef& def) {
+  using enum Freedom;
+  std::vector<FreedomDef> all;
+  for (const Freedom axis : {X, Y, Z, TurnX, TurnY, TurnZ}) {
+    if (has_freedom(def, axis)) all.push_back(settings_of(def, axis));
+  }
+  return all;
 }
 
 bool needs_machine_rows(const JointDef& def) {

@@ -152,9 +152,7 @@ void MechanismTransmissions::add_strain(const RowSystem& system, float h, Strain
   for (std::size_t index = 0; index < tags_.size(); ++index) {
     const SystemRow& row = system.rows[first_row_ + index];
     if (row.impulse == 0) continue;
-    const double scale = h / items_[tags_[index].item].rows[tags_[index].row].tolerance;
-    strain.asked = std::max(strain.asked, std::abs(row.target) * scale);
-    strain.remaining = std::max(strain.remaining, std::abs(row.error) * scale);
+    strain.add(row, h / items_[tags_[index].item].rows[tags_[index].row].tolerance);
   }
 }
 

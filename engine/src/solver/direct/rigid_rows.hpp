@@ -2,6 +2,11 @@
 
 // What the rows of joints and those of transmissions have in common.
 
+#include "solver/direct/row_system.hpp"
+
+#include <algorithm>
+#include <cmath>
+
 namespace mulli {
 
 /// The error of position that is left alone, in rad or as a share of a joint's arms. It is a hundred times their
@@ -26,6 +31,12 @@ inline constexpr float kShakeAngle = 0.3F;
 struct Strain {
   double asked = 0;
   double remaining = 0;
+
+  /// `scale` is the sub-step over the row's tolerance, s/m or s/rad.
+  void add(const SystemRow& row, double scale) {
+    asked = std::max(asked, std::abs(row.target) * scale);
+    remaining = std::max(remaining, std::abs(row.error) * scale);
+  }
 };
 
 /// The sums over a mechanism's arms and links from which its rate of turning is found.

@@ -273,11 +273,11 @@ void RowSystem::minimise() {
     if (!update_states()) return;
     search_line();
   }
-  add_no_energy();
+  limit_energy();
 }
 
 // An iterate that has not converged may be far from any solution. It is shortened until it adds no kinetic energy.
-void RowSystem::add_no_energy() {
+void RowSystem::limit_energy() {
   double linear = 0;
   double quadratic = 0;
   for (std::size_t body = 0; body < change_.size(); ++body) {

@@ -123,7 +123,7 @@ class RowSystem {
   glm::dvec2 split_slope();
   [[nodiscard]] double nonlinear_slope(double share) const;
   void search_line();
-  void add_no_energy();
+  void limit_energy();
   void minimise();
   bool update_friction_limits();
 
