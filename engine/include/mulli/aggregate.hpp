@@ -17,7 +17,7 @@ enum class AggregateType : std::uint8_t {
   Cube,         ///< 8 particles and 24 rods
   Web,          ///< `count` particles at random places, with a spring between every two
   StickFigure,  ///< stands on its position, and dances
-  Rope,         ///< `count` rods from its position along x, with a weight at the end
+  Rope,         ///< `count` rods from its position along x or a `path`, with a weight at the end
   Blob,         ///< a shell of springs around gas; in a planar world, a ring
   Jelly,        ///< a lattice of springs that fills `shape`
 };
@@ -25,8 +25,9 @@ enum class AggregateType : std::uint8_t {
 /// An object made only of particles and links. Adding it adds those, and they then behave like any others. When it has
 /// a name, its particles are named NAME/0, NAME/1 and so on.
 ///
-/// Changing anything but its name, friction, restitution, colour, pressure, dance or user data rebuilds it. Removing it
-/// removes its particles. Removing one of those leaves the rest behind as plain particles and links.
+/// Changing anything but its name, friction, restitution, colour, pressure, dance, bending or user data rebuilds it,
+/// with new particles. Links from other things pass to those, and a rope that is tied is laid along the line where it
+/// was. Removing it removes its particles. Removing one of those leaves the rest behind as plain particles and links.
 struct AggregateDef {
   std::string name;
   AggregateType type = AggregateType::Square;
@@ -52,6 +53,11 @@ struct AggregateDef {
   std::optional<Color> color;
   std::vector<ParticleId> particles;  ///< if given, it adopts these existing particles, and adds none
   std::uint64_t user_data = 0;        ///< for the program's own use; a snapshot keeps it, and a file does not
+  float bending = 0;                  ///< rope: its bending stiffness EI, N·m²; a garden hose has about 0.1
+  std::optional<float> radius;        ///< rope: at most 0.9 of a rod's length, m; left out, it follows from the size
+  /// rope: the points that it is laid along when it is built, from its position and in its axes, m. It starts at the
+  /// first, and goes straight on past the last. Left empty, it lies along x.
+  std::vector<glm::vec3> path;
 };
 
 }  // namespace mulli

@@ -1,5 +1,6 @@
 // Adding, reading, changing and removing aggregates.
 #include "api/checks.hpp"
+#include "api/retying.hpp"
 #include "soft/aggregates/blueprint.hpp"
 #include "solver/soft/gas.hpp"
 #include "step/simulation.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// Returns a tuple of the fields that cannot be changed without rebuilding the aggregate.
 auto structural_fields(const AggregateDef& d) {
   return std::tie(d.type, d.position, d.rotation, d.velocity, d.angular_velocity, d.size, d.mass, d.count, d.braced,
-                  d.stiffness, d.damping, d.seed, d.weight, d.pinned, d.shape, d.cells);
+                  d.stiffness, d.damping, d.seed, d.weight, d.pinned, d.shape, d.cells, d.radius, d.path);
 }
 
 std::string member_name(const AggregateDef& def, std::size_t index) {
@@ -146,10 +147,12 @@ void World::set(AggregateId id, const AggregateDef& def) {
     update_members(*this, state, old, plan);
     plan.aggregate.def.particles = old.particles;
   } else {
+    const Retying ties(state, slot, def, plan.blueprint);
     check_parts(plan.blueprint);
     set_owner(state, slot, kNone);
-    for (const ParticleId particle : old.particles) remove(particle);
     plan.aggregate.def.particles = build(*this, plan.blueprint);
+    ties.pass_to(*this, plan.aggregate.def.particles);
+    for (const ParticleId particle : old.particles) remove(particle);
   }
   state.aggregates[slot] = std::move(plan.aggregate);
   set_owner(state, slot, slot);

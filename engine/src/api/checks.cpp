@@ -215,6 +215,12 @@ void check(const AggregateDef& def) {
   check_between("weight", def.weight, 0, 1e9);
   check_between("pressure", def.pressure, 0, 1e7);
   check_between("cells", def.cells, 1, 20);
+  check_between("bending", def.bending, 0, 1e9);
+  if (def.radius) {
+    const bool rope = def.type == AggregateType::Rope;
+    check_between("radius", *def.radius, 1e-4, rope ? 0.9 * def.size / def.count : kLargestSize);
+  }
+  for (const vec3& point : def.path) check_vector("path", point, kFarthestApart);
   if (internal::has_mesh(def.shape))
     throw Error("shape", "a mesh has no inside to fill, nor has a shape that is made as one; use a hull or a compound");
   // Only a jelly builds its shape, but every aggregate saves it.

@@ -23,6 +23,19 @@ inline Segment axis_segment(const Convex& convex, const Pose& pose) {
   return {pose.position, y_axis, convex.half.y};
 }
 
+/// The capsule of a radius whose caps have these centres, m.
+inline Part capsule_between(const vec3& from, const vec3& to, float radius) {
+  const vec3 axis = normalize_or(to - from, vec3(0, 1, 0));
+  const vec3 across = perpendicular(axis);
+  return {make_capsule(radius, glm::distance(from, to) / 2),
+          {(from + to) / 2.0F, glm::quat_cast(mat3(across, axis, glm::cross(across, axis)))}};
+}
+
+/// Where the point of a segment that is nearest to `point` lies: 0 at `from` and 1 at `to`.
+inline float share_along(const vec3& from, const vec3& to, const vec3& point) {
+  return glm::clamp(glm::dot(point - from, to - from) / glm::max(length_squared(to - from), 1e-12F), 0.0F, 1.0F);
+}
+
 /// The parameters t of the closest points of two segments.
 inline vec2 nearest_between(const Segment& a, const Segment& b) {
   // Cross products keep their precision when the two are nearly parallel, where 1 − cos² does not.

@@ -1,5 +1,6 @@
 #include "inspect/energy_snapshot.hpp"
 
+#include "solver/direct/rope_bending.hpp"
 #include "solver/soft/gas.hpp"
 #include "state/attachments.hpp"
 
@@ -75,6 +76,15 @@ double gas_energy(const WorldState& state, const Aggregate& blob) {
   return blob.def.pressure * blob.volume * square(compression) / 2;
 }
 
+double bending_energy(const WorldState& state, const Aggregate& rope) {
+  double energy = 0;
+  for (const ParticleId id : rope.def.particles) {
+    if (const std::optional<RopeBend> bend = rope_bend_at(state, id.index))
+      energy += bend->stiffness * length_squared(bend->curve) / 2;
+  }
+  return energy;
+}
+
 }  // namespace
 
 void EnergyTotals::operator+=(const EnergyTotals& other) {
@@ -123,9 +133,11 @@ void EnergySnapshot::capture(const WorldState& state, ThreadPool& pool) {
   };
   sample_constraints(state.links, links);
   sample_constraints(state.joints, joints);
-  gas.assign(state.aggregates.slots(), 0);
-  state.aggregates.each(
-      [&](std::uint32_t slot) { totals.elastic += gas[slot] = gas_energy(state, state.aggregates[slot]); });
+  aggregates.assign(state.aggregates.slots(), 0);
+  state.aggregates.each([&](std::uint32_t slot) {
+    const Aggregate& aggregate = state.aggregates[slot];
+    totals.elastic += aggregates[slot] = gas_energy(state, aggregate) + bending_energy(state, aggregate);
+  });
 }
 
 }  // namespace mulli

@@ -67,7 +67,7 @@ struct EnergySnapshot {
   std::vector<BodySample> bodies;
   std::vector<ConstraintSample> links;
   std::vector<ConstraintSample> joints;
-  std::vector<double> gas;  ///< the energy of each blob's gas, by aggregate slot, J
+  std::vector<double> aggregates;  ///< by slot: the energy in a blob's gas or a rope's bending, J
 };
 
 /// A parallel reduction: calls `add(index, sum)` for each index below `count`, and adds up the partial sums in an order

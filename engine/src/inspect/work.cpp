@@ -324,7 +324,7 @@ WorkTerms WorkCalculator::total(ThreadPool& pool) const {
   add_step_log(terms);
   state_.aggregates.each([&](std::uint32_t slot) {
     sums_for(terms, state_.aggregates[slot].def.particles[0].index, kNone).energy_change +=
-        after_.gas[slot] - before_.gas[slot];
+        after_.aggregates[slot] - before_.aggregates[slot];
   });
   return terms;
 }

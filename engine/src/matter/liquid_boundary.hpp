@@ -9,13 +9,62 @@ namespace mulli {
 /// The support radius of the SPH kernel, in spacings of the drops.
 inline constexpr float kSupportRadius = 2.2F;
 
-/// A solid within a drop's support radius, treated as a half-space. It contributes to the drop's density.
+/// A drop's contact with a body has this share of its radius. Pressure keeps drops farther off than that, so the
+/// contact is only a guard against leaks. At the full radius the contacts would order the drops into a layer, which
+/// makes a body displace too much and takes energy out of every flow past it.
+inline constexpr float kDropCore = 0.3F;
+
+/// A solid within a drop's support radius, treated as a ball that touches its nearest point. It contributes to the
+/// drop's density.
 struct LiquidBoundary {
   vec3 normal{0};      ///< out of the solid
   float distance = 0;  ///< to the drop's centre, m
   vec3 arm{0};         ///< from the body's centre of mass to the nearest point, m
+  float radius = 0;    ///< of the ball, m
   std::uint32_t body = 0;
   std::uint32_t drop = 0;
+  bool thin = false;  ///< whether drops on the solid's two sides can be within each other's support radius
+
+  /// Whether the ball holds the point at this offset from the drop, m.
+  [[nodiscard]] bool encloses(const vec3& offset) const {
+    const vec3 from_surface = offset + normal * distance;
+    return length_squared(from_surface) < -2 * radius * glm::dot(from_surface, normal);
+  }
+};
+
+/// The share of Wendland's kernel W = (1 − q)⁴(1 + 4q) that a solid fills. Lengths are in support radii.
+struct SolidFraction {
+  float value = 0;
+  float slope = 0;  ///< by which the value grows as the drop comes nearer
+
+  /// For a half-space at a distance z it is H = ½(1 − z)⁶(1 + 3z + 3z²).
+  static SolidFraction of_half_space(float z) {
+    const float near = std::max(1 - z, 0.0F);
+    const float fifth = square(square(near)) * near;
+    return {0.5F * fifth * near * (1 + 3 * z * (1 + z)), 1.5F * fifth * (1 + z * (5 + 8 * z))};
+  }
+
+  /// A sphere of radius r about the drop has the share (r − z)(y − r) / 4r(R + z) of its area in a ball of radius R
+  /// that reaches from z to y = z + 2R. Integrating W over those gives (R·(H(z) + H(y)) − ∫H from z to y) / (R + z).
+  static SolidFraction of_ball(float z, float radius) {
+    const auto integral_beyond = [](float from) {
+      const float near = std::max(1 - from, 0.0F);
+      const float cube = near * near * near;
+      return cube * cube * near * (1.0F / 2 - near * (9.0F / 16 - near / 6));
+    };
+    SolidFraction near = of_half_space(z);
+    float between = integral_beyond(z);
+    float drop = near.value;
+    if (const float y = z + 2 * radius; y < 1) {
+      const SolidFraction far = of_half_space(y);
+      near = {near.value + far.value, near.slope + far.slope};
+      between -= integral_beyond(y);
+      drop -= far.value;
+    }
+    const float inverse = 1 / (radius + z);
+    const float value = (radius * near.value - between) * inverse;
+    return {value, (radius * near.slope - drop + value) * inverse};
+  }
 };
 
 }  // namespace mulli

@@ -17,6 +17,18 @@ class DropNeighbours {
   /// index of the distant drop that fills short lists.
   void find(const std::vector<GridBall>& drops, std::uint32_t padding, ThreadPool& pool);
 
+  /// Takes out of a drop's list the neighbours for which `is_hidden(neighbour)` holds. Drops of different chunks may be
+  /// done in parallel.
+  template <class Test>
+  void remove_if(std::uint32_t drop, std::uint32_t padding, const Test& is_hidden) {
+    Chunk& chunk = chunks_[drop / kChunk];
+    const std::uint32_t index = drop % kChunk / kMaxLanes;
+    for (std::uint32_t at = chunk.starts[index] + drop % kMaxLanes; at < chunk.starts[index + 1]; at += kMaxLanes) {
+      const auto neighbour = static_cast<std::uint32_t>(chunk.lists[at] / sizeof(DropValue));
+      if (neighbour != padding && is_hidden(neighbour)) chunk.lists[at] = padding * sizeof(DropValue);
+    }
+  }
+
   /// The block that starts at drop `first`, which must be a multiple of kMaxLanes.
   [[nodiscard]] DropBlock block(std::uint32_t first) const {
     const Chunk& chunk = chunks_[first / kChunk];

@@ -63,7 +63,8 @@ void classify_edge(Edge& edge, Contact& contact, const Body& a, const Body& b, f
   }
   edge.hit = edge.impact != ImpactClass::None;
   edge.hooked = are_hooked(a, b, contact.normal);
-  edge.turning = turns_far(contact, a, contact.lever_a, hit, dt) || turns_far(contact, b, contact.lever_b, hit, dt);
+  edge.turning = contact.curves || turns_far(contact, a, contact.lever_a, hit, dt) ||
+                 turns_far(contact, b, contact.lever_b, hit, dt);
   edge.wobbles = contact.wobbles && (heavy == 0 || edge.uneven);
   edge.sliding = slides_far(contact, a, b, dt);
   edge.seams = !a.dynamic() && length_squared(b.velocity - a.velocity) * dt * dt > square(contact.recycle_distance) &&

@@ -26,7 +26,7 @@ std::optional<std::array<ContactEnd, 4>> link_contact_ends(const WorldState& sta
   float free_share = 0;
   for (const ContactEnd& end : ends)
     free_share += end.body != kNone && state.bodies[end.body].dynamic() ? std::abs(end.share) : 0;
-  return free_share < 0.1F ? std::nullopt : std::optional(ends);
+  return free_share < kLeastFreeShare ? std::nullopt : std::optional(ends);
 }
 
 }  // namespace mulli

@@ -4,6 +4,9 @@
 
 namespace mulli {
 
+/// A contact on a link is left out if the ends that can move have less than this share of it.
+inline constexpr float kLeastFreeShare = 0.1F;
+
 /// One of the bodies that a contact pushes.
 struct ContactEnd {
   std::uint32_t body = 0;

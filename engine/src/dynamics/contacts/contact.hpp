@@ -50,6 +50,7 @@ struct alignas(64) Contact : ContactConstraint, Pair {
   bool round_a = false;  ///< whether the shape is a sphere, whose contact does not turn with it
   bool round_b = false;
   bool wobbles = false;                  ///< whether it runs round the rim of a cylinder, as under a coin that settles
+  bool curves = false;                   ///< whether it is on a rope, and `has_turned` in the last step
   std::array<std::uint32_t, 4> found{};  ///< the step in which each point appeared
   std::vector<Anchors> anchors;          ///< kept in the coherent mode only
 };
@@ -84,6 +85,12 @@ inline bool are_hooked(const Body& a, const Body& b, const vec3& normal) {
   if (!a.dynamic() || !b.dynamic() || !a.compound || !b.compound) return false;
   const vec3 offset(b.position - a.position);
   return glm::dot(normal, offset) < -0.7F * glm::length(offset);
+}
+
+/// Whether a loaded contact's normal has turned so far in a step that sliding along a fixed plane would act as a
+/// friction of more than 0.002.
+inline bool has_turned(const Contact& contact, const vec3& normal_before) {
+  return contact.load() > 0 && length_squared(glm::cross(contact.normal, normal_before)) > square(0.004F);
 }
 
 /// Whether a solved contact counts as an impact. An approach slower than two steps of free fall is only settling.

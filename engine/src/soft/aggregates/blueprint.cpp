@@ -1,5 +1,7 @@
 #include "soft/aggregates/blueprint.hpp"
 
+#include "soft/aggregates/rope.hpp"
+
 #include <random>
 
 namespace mulli {
@@ -43,21 +45,6 @@ Blueprint make_web(const AggregateDef& def, bool planar) {
     }
   }
   return web;
-}
-
-Blueprint make_rope(const AggregateDef& def) {
-  Blueprint rope;
-  const auto count = static_cast<float>(def.count);
-  const float spacing = def.size / count;
-  const float radius = std::min(0.3F * spacing, 0.008F * def.size);
-  for (std::uint32_t index = 0; index <= def.count; ++index) {
-    rope.add_particle({static_cast<float>(index) * spacing, 0, 0}, def.mass / (count + 1), radius);
-    if (index > 0) rope.add_rod(index - 1, index, 0.9F * radius).collide = true;
-  }
-  rope.particles.front().pinned = def.pinned;
-  rope.particles.back().mass += def.weight;
-  if (def.weight > 0) rope.particles.back().radius = std::min(1.5F * spacing, 6 * radius);
-  return rope;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "solver/direct/contact_tracker.hpp"
 
 #include "dynamics/contacts/surface_velocity.hpp"
+#include "solver/direct/link_tracking.hpp"
 #include "state/attachments.hpp"
 
 namespace mulli {
@@ -152,6 +153,11 @@ void ContactTracker::update(MechanismContacts& contacts, MechanismBodies& bodies
     // The narrow phase has just measured a loaded contact at the start of the step, and any other where it will touch.
     const bool fresh = step.time == 0 && direct.contact.load() > 0;
     if (direct.link == nullptr && !fresh) measure_again(direct, bodies);
+    if (direct.link != nullptr) {
+      track_link_contact(*state_, bodies, step.h, direct);
+    } else if (direct.source != nullptr && direct.source->curves) {
+      track_particle_contact(*state_, bodies, step.h, direct);
+    }
   }
   mark_spare(contacts);
 }

@@ -51,9 +51,11 @@ void Mechanism::prepare(const MechanismInputs& inputs, const MechanismMembers& m
   turn_rate_ = touches_ ? 0 : joints_.stored_turn_rate() / (1 + kPeakDecay * inputs.state.dt());
   has_loops_ = members.has_loops || (!members.joints.empty() && !members.contacts.empty());
   contacts_.reset(inputs.state, members.contacts, bodies_, pairs_);
+  bending_.reset(inputs.state, bodies_, pairs_);
   system_.matrix.analyse(bodies_.count(), pairs_, bodies_.any_turns(), kernels_->targets);
   joints_.couple(system_.matrix, bodies_);
   contacts_.couple(system_.matrix, bodies_);
+  bending_.couple(system_.matrix, bodies_);
   tracker_.reset(inputs.state, inputs.broad_phase);
   damping_.reset(bodies_, joints_.link_count());
   joints_.load_flywheels(damping_);
@@ -87,6 +89,7 @@ void Mechanism::build_rows(const SubStep& step, Purpose purpose, GeometricDampin
   system_.clear();
   joints_.add_rows(system_, bodies_, step, purpose);
   contacts_.add_rows(system_, bodies_, step, purpose, push_out);
+  if (purpose == Purpose::Velocity) bending_.add_rows(system_, bodies_, step);
   if (mouse_joint_ != nullptr && purpose == Purpose::Velocity) add_grab_rows(step);
   first_damper_row_ = count_of(system_.rows);
   if (joints_.link_count() > 0) joints_.add_loads(nullptr, damping);
@@ -248,12 +251,13 @@ void Mechanism::subdivide(const SubStep& step) {
   for (Vec6& change : applied_) add_scaled(change, change, -2);
   bodies_.add_scaled_velocities(applied_);
   bodies_.measure_accelerations(step.weight * step.h);
+  const bool timed = joints_.has_machines() || !bending_.empty();
   float kicked = step.h / 2;
   for (float left = step.h; left > 0;) {
     const float length = left / std::max(std::ceil(parts_of(step) * left / step.h - 1e-2F), 1.0F);
     const float time = step.h - left;
     SubStep part{length, step.time + time, step.weight, true, time == 0 ? step.spring_time : 0};
-    if (joints_.has_machines()) part.force_time = time + length / 2 - kicked + (time == 0 ? step.force_time : 0);
+    if (timed) part.force_time = time + length / 2 - kicked + (time == 0 ? step.force_time : 0);
     bodies_.accelerate(time + length / 2 - kicked);
     kicked = time + length / 2;
     if (time > 0) joints_.evaluate(bodies_, part.time);
@@ -272,7 +276,7 @@ void Mechanism::subdivide(const SubStep& step) {
   }
   bodies_.accelerate(step.h / 2 - kicked);
   subdivided_ = true;
-  solved_ahead_ = joints_.has_machines() ? kicked - step.h / 2 : 0;
+  solved_ahead_ = timed ? kicked - step.h / 2 : 0;
 }
 
 // Returns false, with nothing changed, if the sub-step has to be divided.

@@ -2,6 +2,7 @@
 
 #include "solver/direct/contact_tracker.hpp"
 #include "solver/direct/mechanism_joints.hpp"
+#include "solver/direct/rope_bending.hpp"
 #include "solver/direct/selection.hpp"
 #include "solver/mouse_joint.hpp"
 
@@ -84,7 +85,7 @@ class Mechanism {
   bool unsolved_ = false;   ///< whether the solve after the kick was left out, because the sub-step will be divided
   bool subdivided_ = false;
   /// How far past its middle the last sub-step was solved, because it was divided, s. Bounded forces have acted for
-  /// that time already. It is kept only with machine parts, whose friction and winches have to hold in every part.
+  /// that time already. It is kept only with machine parts and stiff ropes, whose forces have to act in every part.
   float solved_ahead_ = 0;
   float turn_rate_ = 0;  ///< the highest recent rate of its loaded arms, rad/s
   MechanismJoints::Turning turning_;
@@ -94,6 +95,7 @@ class Mechanism {
   MechanismBodies bodies_;
   MechanismJoints joints_;
   MechanismContacts contacts_;
+  RopeBending bending_;
   ContactTracker tracker_;
   GeometricDamping damping_;            ///< for velocities; lasts from step to step
   GeometricDamping transient_damping_;  ///< for one correction of positions, or one impact

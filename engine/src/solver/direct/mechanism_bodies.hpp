@@ -73,6 +73,14 @@ class MechanismBodies {
   bool reload_velocities();
   void store_velocities() const;
 
+  /// Appends each pair of the dynamic ones among these nodes, as bodies of the RowSystem.
+  void append_pairs(std::span<const std::uint32_t> nodes, std::vector<NodePair>& pairs) const {
+    for (const std::uint32_t first : nodes) {
+      for (const std::uint32_t second : nodes) {
+        if (first < second && is_dynamic(first) && is_dynamic(second)) pairs.emplace_back(first - 1, second - 1);
+      }
+    }
+  }
   /// Returns the coupling of the dynamic ones among these nodes, which may repeat.
   [[nodiscard]] Coupling coupling(const BlockMatrix& matrix, std::span<const std::uint32_t> nodes) const;
   /// Adds to a row the term linear·v + angular·ω of one node.

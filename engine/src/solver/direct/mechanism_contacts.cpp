@@ -51,6 +51,8 @@ class RowBuilder {
       row.state = depth > 0 ? RowState::Holding : RowState::AtLower;
     } else if (!step.drifts && !closed) {
       row.upper = 0;
+    } else if (step.drifts && purpose == Purpose::Velocity) {
+      row.target -= direct.curving;
     }
   }
 
@@ -195,12 +197,8 @@ void MechanismContacts::reset(const WorldState& state, std::span<Edge* const> ed
     }
   }
   for (const DirectContact& direct : all) {
-    for (const ContactEnd& first : direct.ends) {
-      for (const ContactEnd& second : direct.ends) {
-        if (first.body < second.body && bodies.is_dynamic(first.body) && bodies.is_dynamic(second.body))
-          pairs.emplace_back(first.body - 1, second.body - 1);
-      }
-    }
+    const auto& [first, second, third, fourth] = direct.ends;
+    bodies.append_pairs(std::array{first.body, second.body, third.body, fourth.body}, pairs);
   }
 }
 

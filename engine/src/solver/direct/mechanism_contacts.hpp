@@ -23,6 +23,7 @@ struct DirectContact {
   float twist_radius = 0;    ///< the mean distance of its load from its centre, m
   vec3 creep{0};             ///< the slip of its friction rows in the last solve, or zero if they held, m/s
   float tip_radius = -1;     ///< of the rounding of a shape that may pivot on it, or else negative, m
+  float curving = 0;         ///< how fast sliding round a curve will open its gap in the coming drift, m/s
   float impulse = 0;         ///< along the normal, over the step so far, N·s
   float struck = 0;          ///< the part of that which impacts gave, N·s
   vec3 friction_impulse{0};  ///< over the step so far, without impacts, N·s

@@ -1,8 +1,8 @@
 // Weakly compressible SPH (Monaghan) with Wendland's kernel W = (1 − q)⁴(1 + 4q), whose gradient is −20(1 − q)³·x. A
 // drop's pressure over density is c²(ΣW / rest − 1), clamped below at the slight tension that holds a puddle together.
 //
-// A solid at a distance z adds the integral of W over its half-space, which is ½(1 − z)⁶(1 + 3z + 3z²) of the whole. It
-// pushes with the derivative, −1.5(1 − z)⁵(1 + 5z + 8z²), so that pressure is still the gradient of an energy.
+// A solid adds the integral of W over its volume, and pushes with the derivative of that, so that pressure is still the
+// gradient of an energy.
 #include "solver/soft/liquid_solver.hpp"
 
 #include <bit>
@@ -14,8 +14,12 @@ namespace {
 /// Sound crosses this many spacings in a sub-step. The limit for stability is about 1.4.
 constexpr float kCourant = 1.1F;
 
-/// Pressure is evaluated at the positions this fraction of a sub-step ahead, which damps sound but not slower motion.
-constexpr float kLookAhead = 0.4F;
+/// Pressure is evaluated at the positions of a moment later, which damps sound but not slower motion. Sound crosses
+/// this many spacings in that time.
+constexpr float kLookAhead = 0.44F;
+
+/// The speed of sound is chosen so that 8, 16 or 32 sub-steps carry it at this rate, and is the same at any other. 1/s
+constexpr float kUsualRate = 60;
 
 /// The mean compression that a liquid's own weight is allowed to cause.
 constexpr float kMeanCompression = 0.01F;
@@ -23,8 +27,12 @@ constexpr float kMeanCompression = 0.01F;
 /// Pressure is capped at this compression, so that coincident drops do not explode apart.
 constexpr float kMaxCompression = 0.25F;
 
-/// An added kinematic viscosity over the spacing squared, 1/s. It removes eddies too small for the drops to resolve.
-constexpr float kEddyViscosity = 0.25F;
+/// Jitter on the scale of the drops is damped at this multiple of √(g / spacing), and at least at 1/s. That is done by
+/// a hyperviscosity, whose effect falls as the fourth power of a wave's length, so it leaves a flow alone.
+constexpr float kJitterDamping = 0.3F;
+
+/// The viscosity kernel's sum is at most about this many times the velocity of a drop that jitters.
+constexpr float kLargestLaplacian = 2;
 
 /// The largest tension, as the hydrostatic pressure at a depth of this many spacings.
 constexpr float kCohesion = 0.35F;
@@ -39,6 +47,9 @@ constexpr float kMaxDiffusion = 0.05F;
 /// in units of the support radius.
 constexpr float kSearchRadius = 1.04F;
 constexpr float kSearchTravel = 0.4F;
+
+/// The fraction of a smaller solid than this would be lost in rounding. It is in support radii.
+constexpr float kSmallestSolid = 0.03F;
 
 constexpr float kFarAway = 1e9F;
 
@@ -55,27 +66,30 @@ float rest_sum(bool planar) {
 
 float fifth_power(float x) { return square(square(x)) * x; }
 
-/// The largest power of two that is no more than `wanted`, clamped to the range from `least` to `most`.
-std::uint32_t interval(float wanted, std::uint32_t least, std::uint32_t most) {
-  const float bounded = std::clamp(wanted, static_cast<float>(std::max(least, 1U)), static_cast<float>(most));
-  return std::bit_floor(static_cast<std::uint32_t>(bounded));
+/// The largest power of two that is no more than `wanted`, clamped to the range from 1 to `most`.
+std::uint32_t interval(float wanted, std::uint32_t most) {
+  return std::bit_floor(static_cast<std::uint32_t>(std::clamp(wanted, 1.0F, static_cast<float>(most))));
+}
+
+// In a liquid of depth H the mean compression is gH/2c². H is taken from the number of drops, as kDepthToWidth of the
+// side of their cube, so that c does not change as the liquid sloshes. `side` is the largest that c allows, in drops.
+float sound_speed(const Matter& liquid, const WorldState& state) {
+  constexpr float kDepthToWidth = 0.6F;
+  const float d = liquid.spacing();
+  const float gravity = glm::length(state.gravity());
+  float sound = kCourant * d * 8 * kUsualRate;
+  for (int doubling = 0; doubling < 2; ++doubling, sound *= 2) {
+    const float side = std::min(2 * kMeanCompression * square(sound) / (kDepthToWidth * d * gravity + 1e-20F), 1e6F);
+    if (square(side) * (state.settings.planar ? 1 : side) >= static_cast<float>(liquid.members.size())) break;
+  }
+  return sound;
 }
 
 }  // namespace
 
-// In a liquid of depth H the mean compression is gH/2c². H is taken from the number of drops, as kDepthToWidth of the
-// side of their cube, so that c does not change as the liquid sloshes. `side` is the largest that c allows, in drops.
 std::uint32_t liquid_sub_steps(const Matter& liquid, const WorldState& state) {
-  constexpr float kDepthToWidth = 0.6F;
-  const float d = liquid.spacing();
-  const float gravity = glm::length(state.gravity());
-  std::uint32_t count = 8;
-  for (; count < 32; count *= 2) {
-    const float sound = kCourant * d * static_cast<float>(count) / state.dt();
-    const float side = std::min(2 * kMeanCompression * square(sound) / (kDepthToWidth * d * gravity + 1e-20F), 1e6F);
-    if (square(side) * (state.settings.planar ? 1 : side) >= static_cast<float>(liquid.members.size())) break;
-  }
-  return count;
+  const float crossed = sound_speed(liquid, state) * state.dt() / (kCourant * liquid.spacing());
+  return static_cast<std::uint32_t>(std::min(std::ceil(0.999F * crossed), float{kMostSubSteps}));
 }
 
 void LiquidSolver::list_drops(const WorldState& state, std::uint32_t matter, const Batch& batch) {
@@ -92,42 +106,45 @@ void LiquidSolver::list_drops(const WorldState& state, std::uint32_t matter, con
     fastest = std::max(fastest, length_squared(body.velocity));
   }
   const std::size_t padded = (indices_.size() + kMaxLanes - 1) / kMaxLanes * kMaxLanes;
-  for (std::vector<DropValue>* values : {&positions_, &pressures_, &velocities_}) {
+  for (std::vector<DropValue>* values : {&positions_, &pressures_, &velocities_, &laplacians_}) {
     values->resize(indices_.size());
     values->resize(padded + 1, {vec3(kFarAway)});
   }
-  const std::uint32_t sub_steps = batch.schedule.sub_steps;
-  search_every_ =
-      interval(kSearchTravel * support_radius_ / (std::sqrt(fastest) * h_ + 1e-20F), sub_steps / 2, sub_steps);
+  const float between =
+      std::clamp(kSearchTravel * support_radius_ / (std::sqrt(fastest) + 1e-20F), 0.5F / kUsualRate, 1 / kUsualRate);
+  search_every_ = interval(1.001F * between / h_, batch.schedule.sub_steps);
 }
 
 void LiquidSolver::list_boundaries(const WorldState& state, std::uint32_t matter, const Batch& batch,
                                    BatchBodies& bodies) {
   boundaries_.clear();
+  any_thin_ = false;
   batch.each_edge([&](const Edge& edge) {
     if (edge.kind != RowKind::LiquidBoundary || state.bodies[edge.b].matter != matter) return;
     const auto* found = static_cast<const LiquidBoundary*>(edge.record);
-    const float reach = state.bodies[edge.a].outer_radius;
-    // A ball of radius R fills R/(R + distance) of what a half-space would.
-    const float share = reach / (reach + std::max(found->distance, 0.0F) + 0.1F * support_radius_);
     const std::uint32_t body = bodies.index_of(state, edge.a);
-    boundaries_.push_back({found, by_index_[bodies.index_of(state, edge.b)], body, share});
+    const float radius = std::max(found->radius / support_radius_, kSmallestSolid);
+    boundaries_.push_back({found, by_index_[bodies.index_of(state, edge.b)], body, radius});
+    // A ball of radius R fills about R/(R + distance) of what a half-space would.
+    boundaries_.back().drag_scale = radius / (radius + std::max(found->distance, 0.0F) / support_radius_ + 0.1F);
+    any_thin_ = any_thin_ || found->thin;
     if (state.bodies[edge.a].dynamic()) ++by_index_[body];
   });
   const auto by_drop = [](const Boundary& a, const Boundary& b) { return a.drop < b.drop; };
   if (!std::is_sorted(boundaries_.begin(), boundaries_.end(), by_drop))
     std::stable_sort(boundaries_.begin(), boundaries_.end(), by_drop);
-  first_boundary_.assign(positions_.size() / kMaxLanes + 1, 0);
+  first_boundary_.assign(positions_.size(), 0);
   dynamic_boundaries_.clear();
   for (std::uint32_t index = 0; index < boundaries_.size(); ++index) {
     Boundary& boundary = boundaries_[index];
-    ++first_boundary_[boundary.drop / kMaxLanes + 1];
+    ++first_boundary_[boundary.drop + 1];
     const float inverse_mass = bodies.states[boundary.body].inverse_mass;
     if (inverse_mass == 0) continue;
     // These forces are explicit, so they are scaled down when the drops on a light body far outweigh it.
     const float mass_ratio = static_cast<float>(by_index_[boundary.body]) * drop_mass_ * inverse_mass;
-    boundary.share *= std::min(1.0F, 20 / mass_ratio);
-    boundary.drag_scale = std::min(1.0F, 0.1F / (mass_ratio * boundary.share * diffusion_));
+    const float filled = SolidFraction::of_ball(0, boundary.radius).value;
+    boundary.share = std::min(1.0F, 10 / (mass_ratio * filled));
+    boundary.drag_scale = std::min(boundary.drag_scale * boundary.share, 0.1F / (mass_ratio * diffusion_ + 1e-9F));
     dynamic_boundaries_.push_back(index);
   }
   std::partial_sum(first_boundary_.begin(), first_boundary_.end(), first_boundary_.begin());
@@ -142,21 +159,39 @@ void LiquidSolver::prepare(const WorldState& state, std::uint32_t matter, const 
   support_radius_ = kSupportRadius * d;
   drop_mass_ = liquid.member_mass();
   inverse_rest_ = 1 / rest_sum(state.settings.planar);
-  stiffness_ = square(kCourant * d * static_cast<float>(liquid_sub_steps(liquid, state)) / state.dt());
+  const float sound = std::min(sound_speed(liquid, state), kCourant * d / h_);
+  stiffness_ = square(sound);
+  look_ahead_ = kLookAhead * d / sound;
   cohesion_ = kCohesion * glm::length(state.gravity()) * d;
   free_axes_ = vec3(1, 1, state.settings.planar ? 0 : 1);
-  const float in_sub_step =
-      (liquid.def.viscosity / liquid.def.density + kEddyViscosity * d * d) * h_ / square(support_radius_);
-  viscous_every_ = interval(0.25F * kMaxDiffusion / in_sub_step, 1, sub_steps);
+  const float in_sub_step = liquid.def.viscosity / liquid.def.density * h_ / square(support_radius_);
+  const float jitter_rate = std::max(kJitterDamping * std::sqrt(glm::length(state.gravity()) / d), 1.0F);
+  viscous_every_ =
+      interval(0.25F * std::min(kMaxDiffusion / (in_sub_step + 1e-20F), 1 / (jitter_rate * h_)), sub_steps);
   diffusion_ = std::min(in_sub_step * static_cast<float>(viscous_every_), kMaxDiffusion);
+  smoothing_ = std::min(jitter_rate * h_ * static_cast<float>(viscous_every_), 0.25F);
   by_index_.assign(batch.bodies.size() + 1, 0);
   list_drops(state, matter, batch);
   list_boundaries(state, matter, batch, bodies);
 }
 
-std::span<LiquidSolver::Boundary> LiquidSolver::boundaries_of(std::uint32_t first) {
-  return {boundaries_.data() + first_boundary_[first / kMaxLanes],
-          boundaries_.data() + first_boundary_[first / kMaxLanes + 1]};
+std::span<LiquidSolver::Boundary> LiquidSolver::boundaries_of(std::uint32_t first, std::uint32_t count) {
+  return {boundaries_.data() + first_boundary_[first], boundaries_.data() + first_boundary_[first + count]};
+}
+
+// Two drops are no neighbours if each lies where the other counts a solid. The test is the same for both, so forces
+// still come in equal and opposite pairs.
+void LiquidSolver::separate_across_walls(std::uint32_t begin, std::uint32_t end) {
+  const auto hides = [&](std::uint32_t drop, std::uint32_t other) {
+    return std::ranges::any_of(boundaries_of(drop, 1), [&](const Boundary& boundary) {
+      return boundary.found->thin && boundary.found->encloses(starts_[other] - starts_[drop]);
+    });
+  };
+  for (std::uint32_t drop = begin; drop < end; ++drop) {
+    if (boundaries_of(drop, 1).empty()) continue;
+    neighbours_.remove_if(drop, count_of(positions_) - 1,
+                          [&](std::uint32_t other) { return hides(drop, other) && hides(other, drop); });
+  }
 }
 
 // The search uses the positions that the drops will have half-way to the next search.
@@ -171,14 +206,16 @@ void LiquidSolver::find_neighbours(const BatchBodies& bodies, ThreadPool& pool) 
     }
   });
   neighbours_.find(balls_, count_of(positions_) - 1, pool);
+  if (!any_thin_) return;
+  pool.run_ranges(count_of(indices_), DropNeighbours::kChunk,
+                  [&](std::uint32_t begin, std::uint32_t end) { separate_across_walls(begin, end); });
 }
 
 void LiquidSolver::predict_positions(std::uint32_t begin, std::uint32_t end, const BatchBodies& bodies) {
-  const float ahead = kLookAhead * h_;
   const float scale = 1 / support_radius_;
   for (std::uint32_t drop = begin; drop < end; ++drop) {
     const SolverBody& motion = bodies.states[indices_[drop]];
-    positions_[drop].vector = (starts_[drop] + motion.travel + motion.velocity * ahead) * scale;
+    positions_[drop].vector = (starts_[drop] + motion.travel + motion.velocity * look_ahead_) * scale;
     velocities_[drop].vector = motion.velocity;
   }
 }
@@ -192,12 +229,14 @@ void LiquidSolver::compute_pressure(std::uint32_t first, const LiquidKernels& ke
     vec3 moved = positions_[boundary.drop].vector * support_radius_ - starts_[boundary.drop];
     if (boundary.body != 0) {
       const SolverBody& body = bodies.states[boundary.body];
-      moved -= body.travel + glm::cross(body.turn, found.arm) +
-               bodies.velocity_at(boundary.body, found.arm) * (kLookAhead * h_);
+      moved -=
+          body.travel + glm::cross(body.turn, found.arm) + bodies.velocity_at(boundary.body, found.arm) * look_ahead_;
     }
     const float z = std::clamp((found.distance + glm::dot(moved, found.normal)) / support_radius_, 0.0F, 1.0F);
+    const SolidFraction fraction = SolidFraction::of_ball(z, boundary.radius);
     boundary.nearness = 1 - z;
-    solid[boundary.drop - first] += boundary.share * 0.5F * fifth_power(1 - z) * (1 - z) * (1 + 3 * z * (1 + z));
+    boundary.slope = boundary.share * fraction.slope;
+    solid[boundary.drop - first] += boundary.share * fraction.value;
   }
   for (std::uint32_t lane = 0; lane < kMaxLanes && first + lane < indices_.size(); ++lane) {
     const float compression = sums[lane].number * inverse_rest_ + solid[lane] - 1;
@@ -209,28 +248,34 @@ void LiquidSolver::compute_pressure(std::uint32_t first, const LiquidKernels& ke
     boundary.film = std::clamp(-3 * sums[boundary.drop - first].number, 0.0F, 1.0F);
 }
 
+void LiquidSolver::compute_laplacian(std::uint32_t first, const LiquidKernels& kernels) {
+  kernels.viscosity(neighbours_.block(first), positions_.data(), velocities_.data(), &laplacians_[first]);
+}
+
 // Viscosity is Morris's Laplacian, 2νΣ(vⱼ − vᵢ)|∇W|/r. Over a half-space that weight sums to 7(1 − z)⁵(1 + 2z), and is
 // doubled for the no-slip condition, which gives the factor 2 × 7 × 2 = 28. The factor 20 is from ∇W.
 void LiquidSolver::accelerate(std::uint32_t first, bool viscous, const LiquidKernels& kernels, BatchBodies& bodies) {
   const DropBlock block = neighbours_.block(first);
   std::array<DropValue, kMaxLanes> pushes;
-  std::array<DropValue, kMaxLanes> drags{};
+  std::array<DropValue, kMaxLanes> jitters;
   kernels.pressure(block, pressures_.data(), pushes.data());
-  if (viscous) kernels.viscosity(block, positions_.data(), velocities_.data(), drags.data());
+  if (viscous) kernels.viscosity(block, positions_.data(), laplacians_.data(), jitters.data());
   const float time = h_ / support_radius_;
   for (std::uint32_t lane = 0; lane < kMaxLanes && first + lane < indices_.size(); ++lane) {
-    bodies.states[indices_[first + lane]].velocity +=
-        free_axes_ * (pushes[lane].vector * time + drags[lane].vector * (2 * diffusion_)) * (20 * inverse_rest_);
+    vec3 change = pushes[lane].vector * (time * 20 * inverse_rest_);
+    if (viscous) {
+      change += laplacians_[first + lane].vector * (2 * diffusion_ * 20 * inverse_rest_) -
+                jitters[lane].vector * (smoothing_ / square(kLargestLaplacian));
+    }
+    bodies.states[indices_[first + lane]].velocity += free_axes_ * change;
   }
   for (Boundary& boundary : boundaries_of(first)) {
-    const float z = 1 - boundary.nearness;
-    const float weight = boundary.share * fifth_power(boundary.nearness);
-    boundary.impulse =
-        boundary.found->normal * (pressures_[boundary.drop].number * weight * 1.5F * (1 + z * (5 + 8 * z)) * time);
+    boundary.impulse = boundary.found->normal * (pressures_[boundary.drop].number * boundary.slope * time);
     if (viscous) {
+      const float weight = fifth_power(boundary.nearness) * (3 - 2 * boundary.nearness);
       const vec3 slip = bodies.velocity_at(boundary.body, boundary.found->arm) - velocities_[boundary.drop].vector;
       const float drag = 28 * diffusion_ + boundary.film * kFilmDrag * h_ * static_cast<float>(viscous_every_);
-      boundary.impulse += slip * std::min(drag * weight * (1 + 2 * z) * boundary.drag_scale, 0.5F);
+      boundary.impulse += slip * std::min(drag * weight * boundary.drag_scale, 0.5F);
     }
     boundary.impulse *= free_axes_;
     bodies.states[indices_[boundary.drop]].velocity += boundary.impulse;
@@ -246,8 +291,12 @@ void LiquidSolver::kick(std::uint32_t sub_step, const LiquidKernels& kernels, Ba
   if (sub_step % search_every_ == 0) find_neighbours(bodies, pool);
   pool.run_ranges(count_of(indices_), 512,
                   [&](std::uint32_t begin, std::uint32_t end) { predict_positions(begin, end, bodies); });
-  each_block([&](std::uint32_t first) { compute_pressure(first, kernels, bodies); });
-  each_block([&](std::uint32_t first) { accelerate(first, sub_step % viscous_every_ == 0, kernels, bodies); });
+  const bool viscous = sub_step % viscous_every_ == 0;
+  each_block([&](std::uint32_t first) {
+    compute_pressure(first, kernels, bodies);
+    if (viscous) compute_laplacian(first, kernels);
+  });
+  each_block([&](std::uint32_t first) { accelerate(first, viscous, kernels, bodies); });
   for (const std::uint32_t index : dynamic_boundaries_) {
     Boundary& boundary = boundaries_[index];
     bodies.apply_impulse(boundary.body, boundary.found->arm, boundary.impulse * -drop_mass_);

@@ -1,5 +1,6 @@
 #include "step/contacts/link_pairs.hpp"
 
+#include "geometry/segment.hpp"
 #include "solver/contact_demand.hpp"
 #include "state/attachments.hpp"
 #include "step/sleep.hpp"
@@ -19,12 +20,11 @@ struct LinkCapsule {
     const auto [first, second] = frames_of(state, link);
 
     span = second.world_position() - first.world_position();
-    const vec3 axis = normalize_or(span, vec3(0, 1, 0));
-    const vec3 across = perpendicular(axis);
-    part.convex = make_capsule(link.def.radius, glm::length(span) / 2);
+    const Part placed = capsule_between(vec3(0), span, link.def.radius);
+    part.convex = placed.convex;
     body.type = BodyType::Dynamic;
     body.position = first.world_position() + dvec3(span / 2.0F);
-    body.rotation = glm::quat_cast(mat3(across, axis, glm::cross(across, axis)));
+    body.rotation = placed.pose.rotation;
     body.velocity = (first.velocity() + second.velocity()) / 2.0F;
     body.angular_velocity =
         glm::cross(span, second.velocity() - first.velocity()) / std::max(length_squared(span), 1e-12F);
@@ -34,9 +34,7 @@ struct LinkCapsule {
   [[nodiscard]] ContactShape shape() const { return {body, part, part.convex.half.y}; }
 
   /// Where a point, given from the middle, lies along the link: 0 at the first end and 1 at the second.
-  [[nodiscard]] float along(const vec3& arm) const {
-    return std::clamp(0.5F + glm::dot(arm, span) / std::max(length_squared(span), 1e-12F), 0.0F, 1.0F);
-  }
+  [[nodiscard]] float along(const vec3& arm) const { return share_along(-span / 2.0F, span / 2.0F, arm); }
 };
 
 /// A link collides only with what both its ends may collide with. A body that is one of its ends, or is connected to
@@ -75,7 +73,9 @@ bool update_contact(WorldState& state, const LinkCapsule& capsule, const Contact
   Contact& contact = found.contact;
   const int points_before = contact.count;
   contact.body_a = link.a;
+  const vec3 normal_before = contact.normal;
   measure(contact, capsule.shape(), shape, state.contact_settings());
+  contact.curves = has_turned(contact, normal_before);
   if (contact.count == 0) return false;
   if (contact.count != points_before) found.friction = {};
   for (int i = 0; i < contact.count; ++i) found.along[i] = capsule.along(contact.arm_a + contact.offset(i));
@@ -197,6 +197,7 @@ void LinkPairs::commit(WorldState& state) {
                       .loaded = found.contact.load() > 0,
                       .overloaded = flags.overloaded,
                       .uneven = flags.uneven,
+                      .turning = found.contact.curves,
                       .hit = flags.hit});
   }
 }

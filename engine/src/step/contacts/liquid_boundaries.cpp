@@ -3,6 +3,22 @@
 #include <algorithm>
 
 namespace mulli {
+namespace {
+
+/// Returns the radius of the ball that has a solid's mean curvature, m. That is its area over the integral of its mean
+/// curvature, which by Steiner's formula gives the liquid around it the right volume. The edges of a part of a compound
+/// or of the scenery are mostly covered by other parts, so those count as no more curved than their whole body.
+float radius_of_curvature(const Convex& convex, const Body& body) {
+  const float r = convex.radius;
+  const vec3& half = convex.half;
+  if (kind_of(convex).rounded) return r * (r + half.y) / (r + half.y / 2);
+  if (convex.type == ConvexType::Cylinder) return 2 * r * (r + 2 * half.y) / (2 * half.y + kPi * r);
+  if (!body.dynamic() || body.compound) return body.outer_radius;
+  if (convex.type != ConvexType::Box) return (convex.inner_radius + convex.outer_radius) / 2;
+  return 4 / kPi * (half.x * half.y + half.y * half.z + half.z * half.x) / (half.x + half.y + half.z);
+}
+
+}  // namespace
 
 bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uint32_t triangle, std::uint32_t drop,
                   std::vector<LiquidBoundary>& boundaries) {
@@ -22,8 +38,12 @@ bool add_boundary(const WorldState& state, std::uint32_t collider_slot, std::uin
   const vec3 normal = pose.rotation * surface.normal;
   const float closing = glm::dot(body.velocity - ball.velocity, normal) + spin_speed;
   const float nearest = surface.distance - std::max(closing, 0.0F) * state.dt();
-  if (nearest < 2 * kSupportRadius * ball.inner_radius)
-    boundaries.push_back({normal, surface.distance, centre - normal * surface.distance, collider.owner.index, drop});
+  const float support = 2 * kSupportRadius * ball.inner_radius;
+  if (nearest < support) {
+    boundaries.push_back({normal, surface.distance, centre - normal * surface.distance,
+                          radius_of_curvature(part.convex, body), collider.owner.index, drop,
+                          2 * part.convex.inner_radius < support});
+  }
   return nearest < ball.inner_radius + margin;
 }
 

@@ -6,7 +6,6 @@
 #include "state/attachments.hpp"
 #include "step/contacts/liquid_boundaries.hpp"
 #include "step/sleep.hpp"
-
 namespace mulli {
 namespace {
 
@@ -41,6 +40,11 @@ bool may_touch(const WorldState& state, std::uint32_t a, std::uint32_t b) {
          !first.sensor && may_collide(state, a, b);
 }
 
+bool ends_a_colliding_link(const WorldState& state, std::uint32_t particle) {
+  return std::ranges::any_of(state.details[particle].links,
+                             [&](std::uint32_t link) { return state.links[link].def.collide; });
+}
+
 /// Appends a full Contact, which a particle needs with a body or when it bounces. Returns whether it has a point.
 bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t collider, std::uint32_t triangle,
                  std::uint32_t particle, std::vector<Contact>& contacts) {
@@ -54,7 +58,10 @@ bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t col
   const Body& b = state.bodies[particle];
   const Part part = collider == kNone ? Part{make_sphere(a.inner_radius)} : state.colliders[collider].part_at(triangle);
   const float lever = collider == kNone ? 0 : state.colliders[collider].lever;
-  measure(contact, {a, part, lever}, {b, {make_sphere(b.inner_radius)}}, state.contact_settings());
+  const float radius = b.inner_radius * (b.drop && collider != kNone ? kDropCore : 1);
+  measure(contact, {a, part, lever}, {b, {make_sphere(radius)}}, state.contact_settings());
+  contact.curves = b.attachments > 0 && earlier != nullptr && collider != kNone &&
+                   has_turned(contact, earlier->normal) && ends_a_colliding_link(state, particle);
   if (contact.count > 0) contacts.push_back(contact);
   return contact.count > 0;
 }
