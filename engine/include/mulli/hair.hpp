@@ -31,6 +31,9 @@ struct HairDef {
   std::vector<glm::vec3> points;      ///< each from its strand's root, m
   std::vector<glm::vec3> velocities;  ///< m/s; those of the roots are not read
   std::uint64_t user_data = 0;        ///< for the program's own use; a snapshot keeps it, and a file does not
+  /// The share of each strand's length that has not been cut off, from 0.02 to 1, or empty if none is cut. World::set
+  /// shortens the strands of `points` to fit. The mass shrinks with them.
+  std::vector<float> remaining;
 };
 
 }  // namespace mulli

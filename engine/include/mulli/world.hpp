@@ -243,6 +243,9 @@ class World {
   /// Grabs an object at a point in the world with a mouse joint, which replaces any earlier grab. An object that cannot
   /// move is not grabbed.
   void grab(const Target& target, const glm::dvec3& point);
+  /// Grabs the strands that pass within `radius` (m) of a point, in the same way. If there are none, nothing is
+  /// grabbed.
+  void grab(HairId id, const glm::dvec3& point, float radius);
   void move_grab(const glm::dvec3& goal);
   void release_grab();
   /// Returns the present position of the grabbed point (m), or nothing if there is no grab.

@@ -28,6 +28,18 @@ struct Plan {
   Blueprint blueprint;  ///< with its particles in world space
 };
 
+/// A ball passes through a triangle of particles if it is smaller than their circumradius less their own radius. This
+/// allows for a skin that has stretched by half.
+float mesh_size_of(const Blueprint& blueprint) {
+  float widest = 0;
+  for (const glm::uvec3& at : blueprint.skin) {
+    const float side =
+        std::max({blueprint.distance(at.x, at.y), blueprint.distance(at.y, at.z), blueprint.distance(at.z, at.x)});
+    widest = std::max(widest, 1.5F * side / 2 - blueprint.particles[at.x].radius);
+  }
+  return widest;
+}
+
 Plan make_plan(const AggregateDef& def, bool planar) {
   check(def);
   Plan plan{{def}, make_blueprint(def, planar)};
@@ -49,6 +61,7 @@ Plan make_plan(const AggregateDef& def, bool planar) {
   }
   std::vector<vec3> gradient;
   if (def.type == AggregateType::Blob) plan.aggregate.volume = blob_volume(plan.aggregate, points, gradient);
+  if (!planar) plan.aggregate.mesh_size = mesh_size_of(plan.blueprint);
   return plan;
 }
 

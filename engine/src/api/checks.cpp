@@ -50,6 +50,26 @@ void check_state(const Def& def, int count) {
   check_state(def);
 }
 
+void check_cloth_shape(const ClothDef& def) {
+  constexpr std::size_t kMostCorners = 1000;
+  constexpr std::size_t kMostVertices = 1 << 20;
+  check_between("gas", def.gas, 0, 1.5);
+  if (def.outline.size() > kMostCorners || (!def.outline.empty() && def.outline.size() < 3))
+    throw Error("outline", fmt::format("must have from 3 to {} corners, but has {}", kMostCorners, def.outline.size()));
+  for (const vec3& corner : def.outline) check_vector("outline", corner, kFarthestApart);
+  if (def.vertices.size() > kMostVertices || def.triangles.size() > 2 * kMostVertices)
+    throw Error("vertices", fmt::format("a cloth may have {} at most, and twice as many triangles", kMostVertices));
+  if (def.vertices.empty() != def.triangles.empty())
+    throw Error(def.vertices.empty() ? "vertices" : "triangles",
+                "are missing: a mesh needs both vertices and triangles");
+  for (const vec3& vertex : def.vertices) check_vector("vertices", vertex, kLargestSize);
+  for (const glm::uvec3& corners : def.triangles) {
+    const std::uint32_t last = std::max({corners.x, corners.y, corners.z});
+    if (last >= def.vertices.size())
+      throw Error("triangles", fmt::format("one uses vertex {}, but the last is {}", last, def.vertices.size() - 1));
+  }
+}
+
 }  // namespace
 
 void check_between(const char* field, double value, double low, double high) {
@@ -234,8 +254,10 @@ void check(const ClothDef& def) {
   if (glm::length(glm::cross(glm::normalize(def.u), glm::normalize(def.v))) < 0.01F) {
     throw Error("v", "is parallel to u, so the cloth has no area");
   }
-  check_between("resolution", def.resolution.x, 2, 1024);
-  check_between("resolution", def.resolution.y, 2, 1024);
+  const bool is_mesh = !def.vertices.empty();
+  const glm::ivec2 points = is_mesh ? glm::ivec2(def.vertices.size(), 1) : def.resolution;
+  for (int axis = 0; axis < 2 && !is_mesh; ++axis) check_between("resolution", points[axis], 2, 1024);
+  check_cloth_shape(def);
   check_between("mass", def.mass, 1e-6, 1e9);
   check_between("friction", def.friction, 0, 1000);
   check_between("shear", def.shear, 0, 1);
@@ -249,13 +271,14 @@ void check(const ClothDef& def) {
     throw Error(field,
                 fmt::format("[{}, {}] is not between [0, 0] and [{}, {}]", place.x, place.y, size.x - 1, size.y - 1));
   };
-  for (const glm::ivec2& pin : def.pins) check_inside("pins", pin, def.resolution);
-  for (const glm::ivec2& cell : def.torn) check_inside("torn", cell, def.resolution - 1);
+  for (const glm::ivec2& pin : def.pins) check_inside("pins", pin, points);
+  for (const glm::ivec2& cell : def.torn)
+    check_inside("torn", cell, is_mesh ? glm::ivec2(def.triangles.size(), 1) : points - 1);
   for (const ClothClip& clip : def.clips) {
-    check_inside("clips", clip.point, def.resolution);
+    check_inside("clips", clip.point, points);
     check_vector("clips", clip.anchor.value_or(vec3(0)), kFarthestApart);
   }
-  check_state(def, def.resolution.x * def.resolution.y);
+  check_state(def, points.x * points.y);
 }
 
 void check(const MatterDef& def) {
@@ -290,6 +313,9 @@ void check(const HairDef& def) {
   check_between("friction", def.friction, 0, 1000);
   check_between("air_drag", def.air_drag, 0, 100);
   check_color(def.color);
+  if (!def.remaining.empty() && std::ssize(def.remaining) != def.strands)
+    throw Error("remaining", fmt::format("has {} entries, for {} strands", def.remaining.size(), def.strands));
+  for (const float share : def.remaining) check_between("remaining", share, 0.02, 1);
   check_state(def, def.strands * def.resolution);
 }
 

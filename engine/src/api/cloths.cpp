@@ -12,7 +12,7 @@ Cloth make(const WorldState& state, const ClothDef& def) {
   Cloth cloth(def);
   for (ClothClip& clip : cloth.def.clips) {
     const Body& body = state.bodies[clip.body.index];
-    const vec3 arm(cloth.origin + dvec3(cloth.position[cloth.vertex_of(clip.point)]) - body.position);
+    const vec3 arm(cloth.origin + dvec3(cloth.position[cloth.vertex_of_point(clip.point)]) - body.position);
     clip.anchor = clip.anchor.value_or(glm::conjugate(body.rotation) * arm);
   }
   return cloth;
@@ -33,8 +33,8 @@ void World::set(ClothId id, const ClothDef& def) {
   const std::uint32_t slot = slot_of(state, id);
   Cloth cloth = make(state, def);
   wake_cloth(state, slot);
-  const bool same_points =
-      def.resolution == state.cloths[slot].def.resolution && def.pins == state.cloths[slot].def.pins;
+  const ClothDef& old = state.cloths[slot].def;
+  const bool same_points = cloth.def.resolution == old.resolution && def.pins == old.pins && def.outline == old.outline;
   if (state.grabbed_cloth_point(id.index) != nullptr && !same_points) state.grab.reset();
   state.cloths[slot] = std::move(cloth);
   impl_->query_index.note_cloth_edit();
@@ -51,8 +51,10 @@ void World::remove(ClothId id) {
 std::vector<glm::dvec3> World::points(ClothId id) const {
   const Cloth& cloth = impl_->state.cloths[slot_of(impl_->state, id)];
   std::vector<dvec3> all;
-  all.reserve(cloth.count());
-  cloth.each_point([&](std::uint32_t place) { all.push_back(cloth.origin + dvec3(cloth.position[place])); });
+  all.reserve(cloth.index_count());
+  const auto add = [&](std::uint32_t vertex) { all.push_back(cloth.origin + dvec3(cloth.position[vertex])); };
+  if (!cloth.mesh) cloth.each_point(add);
+  for (std::uint32_t index = count_of(all); index < cloth.index_count(); ++index) add(cloth.vertex_of(index));
   return all;
 }
 

@@ -13,6 +13,10 @@ Hair make(const WorldState& state, const HairDef& def) {
   return {def, *state.details[slot].geometry, body.rotation, body.velocity, body.angular_velocity};
 }
 
+void let_go(WorldState& state, HairId id) {
+  if (state.hair_grab && state.hair_grab->hair == id) state.hair_grab.reset();
+}
+
 }  // namespace
 
 HairId World::add(const HairDef& def) {
@@ -27,12 +31,36 @@ void World::set(HairId id, const HairDef& def) {
   const std::uint32_t slot = slot_of(state, id);
   Hair hair = make(state, def);
   wake_hair(state, slot);
+  const HairDef& old = state.hairs[slot].def;
+  if (def.strands != old.strands || def.resolution != old.resolution) let_go(state, id);
   state.hairs[slot] = std::move(hair);
 }
 
 void World::remove(HairId id) {
   wake_hair(impl_->state, slot_of(impl_->state, id));
+  let_go(impl_->state, id);
   impl_->state.hairs.erase(id.index);
+}
+
+// Each strand is held by its nearest point. The strand that passes nearest comes first.
+void World::grab(HairId id, const glm::dvec3& point, float radius) {
+  check_position("point", point);
+  check_non_negative("radius", radius);
+  WorldState& state = impl_->state;
+  const Hair& hair = state.hairs[slot_of(state, id)];
+  HairGrab lock{id, point};
+  const auto distance_of = [](const HairGrab::Point& held) { return glm::length(held.offset); };
+  for (std::uint32_t strand = 0; strand < hair.strands(); ++strand) {
+    HairGrab::Point nearest{.offset = vec3(kHuge)};
+    for (std::uint32_t segment = 0; segment < hair.segments(); ++segment) {
+      const HairGrab::Point own{strand, segment, state.hair_point(hair, strand, segment) - point};
+      if (distance_of(own) < distance_of(nearest)) nearest = own;
+    }
+    if (square(distance_of(nearest)) <= square(radius) + square(hair.spacing() / 2)) lock.points.push_back(nearest);
+  }
+  std::ranges::stable_sort(lock.points, {}, distance_of);
+  release_grab();
+  if (!lock.points.empty()) state.hair_grab = std::move(lock);
 }
 
 bool World::asleep(HairId id) const { return impl_->state.hairs[slot_of(impl_->state, id)].sleeping_island != kNone; }

@@ -19,8 +19,8 @@ auto with_target(const WorldState& state, const Target& target, const OnBody& on
   if (const auto* particle = std::get_if<ParticleId>(&target)) return on_body(slot_of(state, *particle));
   const auto& point = std::get<ClothPoint>(target);
   const Cloth& cloth = state.cloths[slot_of(state, point.cloth)];
-  if (point.index >= cloth.count()) {
-    throw Error("index", fmt::format("is {}, but the cloth has {} points", point.index, cloth.count()));
+  if (point.index >= cloth.index_count()) {
+    throw Error("index", fmt::format("is {}, but the cloth has {} points", point.index, cloth.index_count()));
   }
   return on_cloth(cloth, cloth.vertex_of(point.index));
 }
@@ -66,7 +66,9 @@ glm::vec3 World::velocity(const Target& target) const {
 float World::mass(const Target& target) const {
   return with_target(
       impl_->state, target, [&](std::uint32_t slot) { return impl_->state.details[slot].mass; },
-      [](const Cloth& cloth, std::uint32_t) { return cloth.point_mass(); });
+      [&](const Cloth& cloth, std::uint32_t place) {
+        return cloth.index_at(place) == std::get<ClothPoint>(target).index ? cloth.point_mass() : 0;
+      });
 }
 
 bool World::asleep(const Target& target) const {
@@ -141,16 +143,25 @@ void World::grab(const Target& target, const glm::dvec3& point) {
         if (cloth.inverse_mass[place] == 0) return {};
         return Grab{target, point - cloth.origin - dvec3(cloth.position[place]), point};
       });
+  state.hair_grab.reset();
 }
 
 void World::move_grab(const glm::dvec3& goal) {
   check_position("goal", goal);
   if (impl_->state.grab) impl_->state.grab->goal = goal;
+  if (impl_->state.hair_grab) impl_->state.hair_grab->goal = goal;
 }
 
-void World::release_grab() { impl_->state.grab.reset(); }
+void World::release_grab() {
+  impl_->state.grab.reset();
+  impl_->state.hair_grab.reset();
+}
 
 std::optional<glm::dvec3> World::grabbed_point() const {
+  if (const std::optional<HairGrab>& lock = impl_->state.hair_grab) {
+    const auto& [strand, segment, offset] = lock->points.front();
+    return impl_->state.hair_point(impl_->state.hairs[lock->hair.index], strand, segment) - dvec3(offset);
+  }
   const std::optional<Grab>& grab = impl_->state.grab;
   if (!grab) return {};
   const auto* body = std::get_if<BodyId>(&grab->target);

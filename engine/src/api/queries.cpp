@@ -123,7 +123,7 @@ CastHits ray_hits(Simulation& simulation, const Ray& ray, const QueryFilter& fil
                  });
   if ((filter.groups & kClothGroups) == 0) return hits;
   for (const auto& tile : simulation.query_index.cast_at_cloths(state, placed({}, ray.origin), travel)) {
-    const std::optional<ClothHit> hit = state.cloths[tile.cloth].cast_ray(ray.origin, travel, tile.first, tile.last);
+    const std::optional<ClothHit> hit = state.cloths[tile.cloth].cast_ray(ray.origin, travel, tile.quads(state));
     if (hit) hits.add(ClothPoint{state.cloths.id<ClothId>(tile.cloth), hit->point}, hit->hit);
   }
   return hits;

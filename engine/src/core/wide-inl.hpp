@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+
 #include "core/math.hpp"
 #include "core/simd.hpp"
 
@@ -61,6 +63,14 @@ HWY_INLINE Wide atan2(Wide y, Wide x) {
   angle = select(abs(y) > abs(x), kPi / 2 - angle, angle);
   angle = select(x < 0.0F, kPi - angle, angle);
   return select(y < 0.0F, -angle, angle);
+}
+
+using Lanes = std::array<float, kLanes>;
+
+HWY_INLINE Lanes spill(Wide x) {
+  Lanes lanes;
+  store(x, lanes.data());
+  return lanes;
 }
 
 struct Wide3 {

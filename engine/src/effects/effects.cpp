@@ -89,7 +89,7 @@ void record_hit(const EffectContext& context, std::uint32_t i, const vec3& start
   if (context.report_hits && !(bounces && settling))
     chunk.events.push_back({EmitterTrigger::Collision, hit_point, vec3_at(store, Store::kVx, i), hit->normal, since});
   if (bounces) return;
-  if (context.def.on_hit == EffectHit::Stick) {
+  if (context.def.on_hit == EffectHit::Stick && hit->body) {
     const Body& body = context.obstacles.body(hit->body);
     const quat to_body = glm::conjugate(body.rotation);
     const int shade = store.layout().shade;
@@ -200,7 +200,7 @@ void Effects::integrate(Emitter& emitter, std::uint32_t slot, std::uint32_t firs
       Swarm::acts_in(def) && !newborn ? &swarm_.accelerations(def, store, dt / 2, settings.pool) : nullptr;
   const bool has_fields = swarm != nullptr || settings.fields.any_acts_on(&ForceFieldDef::effects, def.groups);
   const float margin = (extent.speed + (glm::length(gravity) + (has_fields ? kAssumedFieldAcceleration : 0)) * dt) * dt;
-  Obstacles obstacles(settings.scene, emitter.origin);
+  Obstacles obstacles(settings.scene, emitter.origin, dt, soft_obstacles_);
   if (def.collide) obstacles.gather(grown(extent.box, margin + extent.size), workers_[0].scratch);
   kill_zones_.clear();
   for (const Zone& zone : def.kill_zones)

@@ -58,6 +58,7 @@ class Effects {
   std::vector<Subscriptions> subscriptions_;  ///< by emitter slot
   std::vector<PouredGrain> poured_;
   std::vector<Region> kill_zones_;
+  SoftObstacles soft_obstacles_;
   std::vector<EffectExtent> spawn_extents_;
   std::vector<EffectChunk> chunks_;
   std::vector<Worker> workers_;

@@ -1,5 +1,7 @@
 #include "effects/obstacles.hpp"
 
+#include "geometry/nearest.hpp"
+
 #include <algorithm>
 
 namespace mulli {
@@ -7,11 +9,13 @@ namespace {
 
 /// Sweeps a sphere by conservative advancement. The distance to a convex solid is a convex function, so Newton's method
 /// approaches the first contact without passing it. The tolerance is 1% of the radius.
-std::optional<SweepHit> cast_sphere(const Convex& convex, const vec3& start, const vec3& travel, float radius) {
+template <class DistanceTo>
+std::optional<SweepHit> cast_sphere(const DistanceTo& distance_of, const vec3& start, const vec3& travel,
+                                    float radius) {
   constexpr int kMaxIterations = 12;
   float fraction = 0;
   for (int step = 0;; ++step) {
-    const SurfaceDistance surface = distance_to(convex, start + fraction * travel);
+    const SurfaceDistance surface = distance_of(start + fraction * travel);
     const float gap = surface.distance - radius;
     const float rise = glm::dot(travel, surface.normal);
     const float end_height = gap + (1 - fraction) * rise;
@@ -40,7 +44,23 @@ void Obstacles::find(const Aabb& region, std::vector<std::uint32_t>& colliders) 
   std::erase_if(colliders, [&](std::uint32_t slot) { return !owner(slot).collide || owner(slot).sensor; });
 }
 
+void Obstacles::gather_soft(const Aabb& region) {
+  soft_.all.clear();
+  scene_.list_soft(region, origin_, soft_.all);
+  soft_.balls.clear();
+  for (const SoftObstacle& obstacle : soft_.all) {
+    const vec3 centre = (obstacle.corners - obstacle.travel / 2.0F) * vec3(1.0F / 3);
+    float reach = 0;
+    for (int i = 0; i < 3; ++i)
+      reach = std::max({reach, glm::distance(obstacle.corners[i], centre),
+                        glm::distance(obstacle.corners[i] - obstacle.travel[i], centre)});
+    soft_.balls.push_back({centre, reach + obstacle.radius, count_of(soft_.balls)});
+  }
+  soft_.grid.build(soft_.balls);
+}
+
 void Obstacles::gather(const Aabb& region, Scratch& scratch) {
+  gather_soft(region);
   std::vector<std::uint32_t>& found = scratch.colliders;
   find(region, found);
   const auto convex = [&](std::uint32_t slot) -> const Convex& { return scene_.colliders[slot].part.convex; };
@@ -69,7 +89,8 @@ void Obstacles::add_slab(std::uint32_t collider) {
   slabs_[slab_count_++] = {turned, where.position * turned, {half[x], half[y], half[z]}};
 }
 
-/// Groups the colliders' parts that overlap a world-space region by octant about their middle, and bounds each group.
+/// Groups the soft obstacles, and the colliders' parts that overlap a world-space region, by octant about their middle,
+/// and bounds each group.
 void Obstacles::add_clusters(std::span<const std::uint32_t> colliders, const Aabb& region) {
   const auto each_box = [&](const auto& visit) {
     for (const std::uint32_t slot : colliders) {
@@ -77,6 +98,7 @@ void Obstacles::add_clusters(std::span<const std::uint32_t> colliders, const Aab
       each_part_in(collider, owner(slot), region,
                    [&](std::uint32_t triangle) { visit(step_bounds(collider, owner(slot), triangle)); });
     }
+    for (const SoftObstacle& obstacle : soft_.all) visit(placed(obstacle.bounds(), origin_));
   };
   Aabb centres = kEmptyAabb;  // the bounds of the centres, times two
   each_box([&](const Aabb& box) { centres = merged(centres, {box.lower + box.upper, box.lower + box.upper}); });
@@ -109,8 +131,9 @@ std::optional<SweepHit> Obstacles::sweep(const vec3& start, const vec3& end, flo
     each_part_in(collider, body, placed(path, origin_), [&](std::uint32_t triangle) {
       const Part part = collider.part_at(triangle);
       const Pose where = pose(slot, part);
+      const auto distance_of = [&](const vec3& point) { return distance_to(part.convex, point); };
       std::optional<SweepHit> hit =
-          cast_sphere(part.convex, where.to_local(carried), glm::conjugate(where.rotation) * (end - carried), radius);
+          cast_sphere(distance_of, where.to_local(carried), glm::conjugate(where.rotation) * (end - carried), radius);
       if (!hit || (first && first->fraction <= hit->fraction)) return;
       hit->normal = where.rotation * hit->normal;
       hit->point = where.apply(hit->point);
@@ -119,7 +142,32 @@ std::optional<SweepHit> Obstacles::sweep(const vec3& start, const vec3& end, flo
       first = hit;
     });
   }
+  if (!soft_.all.empty()) sweep_soft(start, end, radius, time, first);
   return first;
+}
+
+// The start of the path keeps its height over the nearest point as that moves to where it ends the step.
+void Obstacles::sweep_soft(const vec3& start, const vec3& end, float radius, float time,
+                           std::optional<SweepHit>& first) const {
+  const GridBall path{(start + end) / 2.0F, glm::distance(start, end) / 2 + radius};
+  soft_.grid.each_overlap({&path, 1}, [&](std::uint32_t, std::uint32_t index) {
+    const SoftObstacle& obstacle = soft_.all[index];
+    const mat3 travel = obstacle.travel * (time / dt_);
+    const vec3 carried = start + travel * nearest_on_triangle(obstacle.corners - travel, start);
+    // A thin surface has no inside, so a particle that has sunk into it still comes out the way that it came.
+    const bool thin = obstacle.corners[0] != obstacle.corners[2];
+    const auto distance_of = [&](const vec3& point) {
+      const vec3 apart = point - obstacle.corners * nearest_on_triangle(obstacle.corners, point);
+      return SurfaceDistance{glm::length(apart) - (thin ? 0 : obstacle.radius), normalize_or(apart, vec3(0, 1, 0))};
+    };
+    std::optional<SweepHit> hit =
+        cast_sphere(distance_of, carried, end - carried, radius + (thin ? obstacle.radius : 0));
+    if (!hit || (first && std::pair(first->fraction, first->end_height) <= std::pair(hit->fraction, hit->end_height)))
+      return;
+    hit->velocity = obstacle.travel * nearest_on_triangle(obstacle.corners, hit->point) / dt_;
+    if (thin) hit->point += hit->normal * obstacle.radius;
+    first = hit;
+  });
 }
 
 }  // namespace mulli

@@ -36,6 +36,16 @@ inline float share_along(const vec3& from, const vec3& to, const vec3& point) {
   return glm::clamp(glm::dot(point - from, to - from) / glm::max(length_squared(to - from), 1e-12F), 0.0F, 1.0F);
 }
 
+/// Where the line from a to b and that from c to d come closest, as shares of those spans. They are not finite for
+/// lines within 3° of parallel.
+inline vec2 nearest_between_lines(const vec3& a, const vec3& b, const vec3& c, const vec3& d) {
+  const vec3 across = glm::cross(b - a, d - c);
+  const float area_squared = length_squared(across);
+  if (area_squared <= 0.003F * length_squared(b - a) * length_squared(d - c)) return vec2(kUnlimited);
+  const vec3 side = glm::cross(across, c - a);
+  return vec2(glm::dot(side, d - c), glm::dot(side, b - a)) / area_squared;
+}
+
 /// The parameters t of the closest points of two segments.
 inline vec2 nearest_between(const Segment& a, const Segment& b) {
   // Cross products keep their precision when the two are nearly parallel, where 1 − cos² does not.

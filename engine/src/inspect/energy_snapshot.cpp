@@ -33,12 +33,11 @@ EnergyTotals cloth_and_hair_totals(const WorldState& state) {
   state.hairs.each([&](std::uint32_t slot) {
     const Hair& hair = state.hairs[slot];
     const Body& body = state.bodies[hair.def.body.index];
-    const double mass = hair.point_mass();
     for (std::uint32_t strand = 0; strand < hair.strands(); ++strand) {
       const dvec3 root = body.position + rotate(body.rotation, hair.root[strand]);
       for (std::uint32_t segment = 0; segment < hair.segments(); ++segment) {
         const std::uint32_t place = hair.vertex_of(strand, segment);
-        totals.add_point(mass, root + dvec3(hair.offset[place]), hair.velocity[place], gravity);
+        totals.add_point(hair.point_mass(strand), root + dvec3(hair.offset[place]), hair.velocity[place], gravity);
       }
     }
   });

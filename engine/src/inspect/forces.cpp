@@ -99,6 +99,13 @@ class FreeBodyDiagram {
         if (touch.body != slot_) continue;
         const vec3 arm = vec3(cloth.origin - body_.position) + cloth.position[cloth.vertex_of(touch.point)];
         add(ForceSource::Normal, (2ULL << 32) + slot, arm, touch.normal * -touch.force);
+        add(ForceSource::Friction, (2ULL << 32) + slot, arm, -touch.friction);
+      }
+      for (std::size_t index = 0; index < std::min(cloth.clip_forces.size(), cloth.def.clips.size()); ++index) {
+        const ClothClip& clip = cloth.def.clips[index];
+        if (clip.body.index != slot_) continue;
+        add(ForceSource::Joint, (4ULL << 32) + slot, body_.rotation * clip.anchor.value_or(vec3(0)),
+            cloth.clip_forces[index]);
       }
     });
     state_.matter.each([&](std::uint32_t slot) {
@@ -184,8 +191,13 @@ PrincipalAxes principal_axes(const World& world, BodyId id) {
 std::vector<float> cloth_tension(const World& world, ClothId id) {
   const WorldState& state = WorldAccess::state(world);
   const Cloth& cloth = state.cloths[slot_of(state, id)];
-  std::vector<float> tension(cloth.count(), 0);
+  std::vector<float> tension(cloth.index_count(), 0);
   if (cloth.tether_force.empty()) return tension;
+  if (cloth.mesh) {
+    for (std::uint32_t index = 0; index < tension.size(); ++index)
+      tension[index] = cloth.tension[0][cloth.vertex_of(index)] * cloth.tension_unit;
+    return tension;
+  }
   AlignedFloats carried = cloth.tether_force;
   if (!cloth.topology->tethers.empty()) {
     const Tethers& nearest = cloth.topology->tethers.back();

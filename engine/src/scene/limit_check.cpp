@@ -136,7 +136,10 @@ void SceneLimitCheck::count_aggregates(bool planar) const {
 void SceneLimitCheck::count_cloth_and_hair() const {
   double cloth = 0;
   each<ClothDef>("cloths", [&](const Json& entry, const ClothDef& def) {
-    add(entry, def.resolution.x * def.resolution.y, &Limits::cloth_points, "points of cloth in a scene", cloth);
+    const double points = def.vertices.empty()
+                              ? def.resolution.x * def.resolution.y
+                              : static_cast<double>(std::max(def.vertices.size(), def.triangles.size() / 2));
+    add(entry, points, &Limits::cloth_points, "points of cloth in a scene", cloth);
   });
   double hair = 0;
   each<HairDef>("hair", [&](const Json& entry, const HairDef& def) {

@@ -42,6 +42,13 @@ class BatchBodies {
     return place < batch.bodies.size() && batch.bodies[place] == body;
   }
 
+  /// Returns whether all of these particles that can move are in the batch.
+  [[nodiscard]] bool holds_all(const WorldState& state, const Batch& batch,
+                               std::span<const ParticleId> particles) const {
+    return std::ranges::all_of(
+        particles, [&](ParticleId id) { return !state.bodies[id.index].dynamic() || holds(batch, id.index); });
+  }
+
   /// Pads the arrays to whole lanes. No body may be added after this.
   void seal();
 

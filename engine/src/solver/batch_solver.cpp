@@ -68,7 +68,7 @@ void BatchSolver::prepare(const StepInputs& inputs, const Batch& batch, ThreadPo
   mouse_joint_.prepare(state, batch, bodies_, h);
   cloths_.prepare(state, batch, inputs.neighbours, inputs.cloth_kernels, bodies_, pool);
   hairs_.prepare(state, batch, inputs.hair_kernels, bodies_);
-  hair_on_cloth_.prepare(state, batch, bodies_, pool);
+  surface_contacts_.prepare(state, batch, inputs.neighbours, bodies_, pool);
   prepare_liquids(state, batch);
   bodies_.seal();
   direct_.prepare(state, inputs.broad_phase, inputs.kernels, bodies_, mouse_joint_, pool);
@@ -183,7 +183,7 @@ void BatchSolver::solve(const StepInputs& inputs, const Batch& batch, ThreadPool
       liquid.kick(sub_step, inputs.liquid_kernels, bodies_, pool);
     direct_.solve_after_kick(context_, true, pool);
     springs_.damp(bodies_);
-    hair_on_cloth_.solve(bodies_, context_.h);
+    surface_contacts_.solve(bodies_, context_.h);
     cloths_.advance(bodies_, context_.time, pool);
     hairs_.advance(bodies_, pool);
     sweep_outer(Pass::Solve, pool);

@@ -7,9 +7,9 @@
 #include "solver/mouse_joint.hpp"
 #include "solver/soft/cloth_solver.hpp"
 #include "solver/soft/gas.hpp"
-#include "solver/soft/hair_on_cloth.hpp"
 #include "solver/soft/hair_solver.hpp"
 #include "solver/soft/liquid_solver.hpp"
+#include "solver/soft/surface_contacts.hpp"
 #include "solver/springs.hpp"
 
 namespace mulli {
@@ -22,7 +22,7 @@ struct StepInputs {
   const ClothKernels& cloth_kernels;
   const HairKernels& hair_kernels;
   const LiquidKernels& liquid_kernels;
-  const ClothNeighbours& neighbours;
+  const SoftNeighbours& neighbours;
   std::span<const std::uint32_t> indices;  ///< as in BatchBodies::load
 };
 
@@ -65,7 +65,7 @@ class BatchSolver {
   MouseJoint mouse_joint_;
   ClothSolver cloths_;
   HairSolver hairs_;
-  HairOnCloth hair_on_cloth_;
+  SurfaceContacts surface_contacts_;
   std::vector<LiquidSolver> liquids_;
   std::size_t liquid_count_ = 0;
 };

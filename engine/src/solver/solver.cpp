@@ -32,7 +32,7 @@ Solver::~Solver() = default;
 // A batch that is a large part of the work is shared out by tile or by colour. The others are each solved whole by one
 // thread, with no barriers and in its own cache.
 void Solver::solve(WorldState& state, std::span<const Batch> batches, const BroadPhase& broad_phase,
-                   const ClothNeighbours& neighbours, ThreadPool& pool) {
+                   const SoftNeighbours& neighbours, ThreadPool& pool) {
   while (static_cast<int>(workers_.size()) <= pool.size()) workers_.push_back(std::make_unique<BatchSolver>());
   indices_.resize(state.bodies.slots());
   for (const std::uint32_t body : state.moving_kinematic) indices_[body] = kNone;

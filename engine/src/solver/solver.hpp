@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solver/batch.hpp"
-#include "solver/soft/cloth_neighbours.hpp"
+#include "solver/soft/soft_neighbours.hpp"
 
 #include <memory>
 
@@ -16,7 +16,7 @@ class Solver {
   ~Solver();
 
   void solve(WorldState& state, std::span<const Batch> batches, const BroadPhase& broad_phase,
-             const ClothNeighbours& neighbours, ThreadPool& pool);
+             const SoftNeighbours& neighbours, ThreadPool& pool);
 
   /// Returns the bodies that went far from where their velocity pointed, in order of slot.
   [[nodiscard]] const std::vector<std::uint32_t>& deflected() const { return deflected_; }

@@ -201,6 +201,7 @@ void remove_attached(WorldState& state, std::uint32_t body) {
   state.hairs.each([&](std::uint32_t hair) {
     if (state.hairs[hair].def.body.index == body) state.hairs.erase(hair);
   });
+  if (state.hair_grab && !state.hairs.used(state.hair_grab->hair.index)) state.hair_grab.reset();
   state.thrusters.each([&](std::uint32_t thruster) {
     if (state.thrusters[thruster].body.index == body) state.thrusters.erase(thruster);
   });

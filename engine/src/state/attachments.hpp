@@ -10,6 +10,24 @@ namespace mulli {
 std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Joint& joint);
 std::pair<BodyFrame, BodyFrame> frames_of(const WorldState& state, const Link& link);
 
+/// Calls `visit(obstacle, box)` for each straight link that collides with things of these groups. The box is around its
+/// path through the next step.
+template <class Visit>
+void each_solid_link(const WorldState& state, std::uint32_t groups, const Visit& visit) {
+  if (state.colliding_links == 0) return;
+  state.links.each([&](std::uint32_t slot) {
+    const Link& link = state.links[slot];
+    if (!link.def.collide || link.routed()) return;
+    if ((state.bodies[link.a].collides_with & groups) == 0 || (state.bodies[link.b].collides_with & groups) == 0)
+      return;
+    const auto path_of = [&](const BodyFrame& end) {
+      return placed(swept(grown({}, link.def.radius), end.velocity() * state.dt()), end.world_position());
+    };
+    const auto [first, second] = frames_of(state, link);
+    visit(Obstacle{.body = link.a, .link = slot, .other_end = link.b}, merged(path_of(first), path_of(second)));
+  });
+}
+
 /// Returns the force and torque that a joint exerted on its body `def.a` in the last sub-step.
 JointReaction reaction_of(const WorldState& state, const Joint& joint, JointLoads loads);
 

@@ -50,6 +50,19 @@ struct Grab {
   }
 };
 
+/// The lock of hair that World::grab holds.
+struct HairGrab {
+  struct Point {
+    std::uint32_t strand = 0;
+    std::uint32_t segment = 0;
+    vec3 offset{0};  ///< from the goal, m
+  };
+
+  HairId hair;
+  dvec3 goal{0};  ///< m
+  std::vector<Point> points;
+};
+
 struct CharacterState {
   vec3 velocity{0};    ///< what World::walk has asked for the next step, m/s
   bool jump = false;   ///< likewise
@@ -79,6 +92,7 @@ struct WorldState {
   Pool<Emitter> emitters;
   Pool<ForceFieldDef> fields;
   std::optional<Grab> grab;
+  std::optional<HairGrab> hair_grab;            ///< never with `grab`
   std::map<BodyId, CharacterState> characters;  ///< may also hold bodies that are no longer characters
   bool any_breakable = false;                   ///< whether a body has ever had a strength
   bool any_sticky = false;                      ///< whether a body has ever been sticky
@@ -204,13 +218,23 @@ struct WorldState {
     bodies.erase(slot);
   }
 
-  /// Calls `visit(slot)` for each particle whose path through the next step meets a box.
-  template <class Visit>
-  void each_particle_in(const Aabb& box, const Visit& visit) const {
-    for (const std::uint32_t slot : particles) {
-      const Body& body = bodies[slot];
-      if (overlaps(box, placed(swept(grown({}, body.inner_radius), body.velocity * dt()), body.position))) visit(slot);
-    }
+  /// Returns the box around a particle's path through the next step.
+  [[nodiscard]] Aabb particle_path(std::uint32_t slot) const {
+    const Body& body = bodies[slot];
+    return placed(swept(grown({}, body.inner_radius), body.velocity * dt()), body.position);
+  }
+
+  /// Returns the box within which hair may touch something in the next step.
+  [[nodiscard]] Aabb hair_path(const Hair& hair) const {
+    const Body& body = bodies[hair.def.body.index];
+    return placed(swept(grown(hair.bounds, hair.reach(dt(), contact_settings().fall)), body.velocity * dt()),
+                  body.position);
+  }
+
+  [[nodiscard]] dvec3 hair_point(const Hair& hair, std::uint32_t strand, std::uint32_t segment) const {
+    const Body& body = bodies[hair.def.body.index];
+    return body.position + rotate(body.rotation, hair.root[strand]) +
+           dvec3(hair.offset[hair.vertex_of(strand, segment)]);
   }
 
   template <class Visit>

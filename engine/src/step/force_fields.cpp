@@ -119,7 +119,8 @@ void apply_to_hair(WorldState& state, const ForceFields& fields, std::uint32_t s
     const dvec3 root = body.position + dvec3(body.rotation * hair.root[strand]);
     for (std::uint32_t segment = 0; segment < hair.segments(); ++segment) {
       const std::uint32_t vertex = hair.vertex_of(strand, segment);
-      batch.add({vertex, root + dvec3(hair.offset[vertex]), hair.velocity[vertex], hair.point_mass()});
+      batch.add({vertex, root + dvec3(hair.offset[vertex]), hair.velocity[vertex],
+                 hair.point_mass(std::min(strand, hair.strands() - 1))});
     }
   }
   batch.flush();

@@ -1,5 +1,6 @@
 #include "step/hairs.hpp"
 
+#include "state/attachments.hpp"
 #include "step/sleep.hpp"
 
 namespace mulli {
@@ -7,13 +8,17 @@ namespace {
 
 void list_neighbours(const WorldState& state, const BroadPhase& broad_phase, Hair& hair,
                      std::vector<std::uint32_t>& found) {
-  const Aabb box = swept_bounds(hair, state);
+  const Aabb box = state.hair_path(hair);
   found.clear();
   broad_phase.query(box, found);
   state.sort_dynamic_first(found);
   hair.neighbours.clear();
-  state.each_particle_in(box, [&](std::uint32_t particle) {
-    if (state.bodies[particle].stops(kHairGroups)) hair.neighbours.push_back({particle});
+  for (const std::uint32_t particle : state.particles) {
+    if (overlaps(box, state.particle_path(particle)) && state.bodies[particle].stops(kHairGroups))
+      hair.neighbours.push_back({particle});
+  }
+  each_solid_link(state, kHairGroups, [&](const Obstacle& link, const Aabb& path) {
+    if (overlaps(box, path)) hair.neighbours.push_back(link);
   });
   for (const std::uint32_t collider : found) {
     const std::uint32_t body = state.colliders[collider].owner.index;
@@ -26,24 +31,10 @@ void list_neighbours(const WorldState& state, const BroadPhase& broad_phase, Hai
 
 }  // namespace
 
-Aabb swept_bounds(const Hair& hair, const WorldState& state) {
-  const Body& body = state.bodies[hair.def.body.index];
-  const Aabb box = grown(hair.bounds, hair.reach(state.dt(), state.contact_settings().fall));
-  return placed(swept(box, body.velocity * state.dt()), body.position);
-}
-
 void find_hair_neighbours(WorldState& state, const BroadPhase& broad_phase, std::vector<std::uint32_t>& found) {
   state.hairs.each([&](std::uint32_t slot) {
     Hair& hair = state.hairs[slot];
     const bool asleep = hair.sleeping_island != kNone;
-    hair.cloths.clear();
-    state.cloths.each([&](std::uint32_t index) {
-      const Cloth& cloth = state.cloths[index];
-      if (!overlaps(swept_bounds(hair, state), grown(cloth.world_bounds(), cloth.speed * state.dt()))) return;
-      hair.cloths.push_back(index);
-      if (asleep && cloth.sleeping_island == kNone) wake_hair(state, slot);
-      if (!asleep && cloth.sleeping_island != kNone) wake_cloth(state, index);
-    });
     if (asleep && state.awake.empty()) return;
     list_neighbours(state, broad_phase, hair, found);
     hair.each_body([&](std::uint32_t body) {

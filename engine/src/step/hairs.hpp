@@ -8,9 +8,6 @@ namespace mulli {
 /// This many sub-steps let the tips of long hair follow a quick turn of the head.
 inline constexpr std::uint32_t kHairSubSteps = 8;
 
-/// A world-space box around everything that a hair may touch in a step.
-Aabb swept_bounds(const Hair& hair, const WorldState& state);
-
 /// Lists what each hair may touch in a step, and wakes whichever side sleeps. If anything woke, it has to run again.
 void find_hair_neighbours(WorldState& state, const BroadPhase& broad_phase, std::vector<std::uint32_t>& found);
 

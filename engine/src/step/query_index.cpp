@@ -7,7 +7,7 @@ namespace {
 
 /// Every query tests each edited particle, so past this many it is cheaper to build the tree again.
 constexpr std::size_t kMostEdited = 256;
-constexpr std::uint32_t kTileCells = 4;  // along each side
+constexpr std::uint32_t kTileQuads = 8;
 
 }  // namespace
 
@@ -41,15 +41,13 @@ void QueryIndex::index_cloths(const WorldState& state) {
   tiles_.clear();
   state.cloths.each([&](std::uint32_t slot) {
     const Cloth& cloth = state.cloths[slot];
-    const glm::uvec2 end(cloth.def.resolution - 1);
-    for (glm::uvec2 first(0); first.y < end.y; first.y += kTileCells) {
-      for (first.x = 0; first.x < end.x; first.x += kTileCells) {
-        const ClothTile& tile = tiles_.emplace_back(ClothTile{slot, first, glm::min(first + kTileCells, end)});
-        const Aabb box = cloth.extent(tile.first, tile.last).bounds;
-        // A ray may hit a ten-thousandth of a triangle outside its edge; see Cloth::cast_ray.
-        const float margin = 1e-3F * max_component(box.upper - box.lower);
-        cloths_.insert(count_of(tiles_) - 1, placed(grown(box, margin), cloth.origin));
-      }
+    const std::uint32_t quads = count_of(cloth.topology->quads);
+    for (std::uint32_t first = 0; first < quads; first += kTileQuads) {
+      tiles_.push_back({slot, first, std::min(kTileQuads, quads - first)});
+      const Aabb box = cloth.bounds_of(tiles_.back().quads(state));
+      // A ray may hit a ten-thousandth of a triangle outside its edge; see Cloth::cast_ray.
+      const float margin = 1e-3F * max_component(box.upper - box.lower);
+      cloths_.insert(count_of(tiles_) - 1, placed(grown(box, margin), cloth.origin));
     }
   });
   cloths_.commit();

@@ -13,11 +13,15 @@ namespace mulli {
 /// These trees are built by the first query after a step, so a world that is never queried pays nothing for them.
 class QueryIndex {
  public:
-  /// A block of a cloth's cells, between the points `first` and `last`.
+  /// A run of a cloth's quads.
   struct ClothTile {
     std::uint32_t cloth = 0;
-    glm::uvec2 first{0};
-    glm::uvec2 last{0};
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+
+    [[nodiscard]] std::span<const glm::uvec4> quads(const WorldState& state) const {
+      return std::span(state.cloths[cloth].topology->quads).subspan(first, count);
+    }
   };
 
   /// Must be called whenever anything may have moved, other than by the edits below.

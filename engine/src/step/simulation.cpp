@@ -11,6 +11,7 @@
 #include "step/pouring.hpp"
 #include "step/runaways.hpp"
 #include "step/sleep.hpp"
+#include "step/soft_obstacles.hpp"
 #include "step/thrusters.hpp"
 
 #include <chrono>
@@ -75,6 +76,7 @@ void Simulation::apply_edits() {
     const auto* point = std::get_if<ClothPoint>(&state.grab->target);
     point != nullptr ? wake_cloth(state, point->cloth.index) : wake(state, state.grab->body());
   }
+  if (state.hair_grab) wake_hair(state, state.hair_grab->hair.index);
   wake_disturbed(state, *broad_phase);
   PairSearch::purge(state);
 }
@@ -120,7 +122,7 @@ void Simulation::collide() {
     if (asleep != state.sleeping.count()) continue;
     particle_pairs_.find(state, *broad_phase, pool());
     link_pairs_.find(state, *broad_phase);
-    cloth_neighbours_.find(state, *broad_phase);
+    soft_neighbours_.find(state, *broad_phase);
     find_hair_neighbours(state, *broad_phase, near_hair_);
   }
   const Stopwatch watch(stats.narrow_phase_ms);
@@ -144,9 +146,9 @@ void Simulation::solve() {
     particle_pairs_.list_edges(edges_);
     edges_.emplace_back(link_pairs_.edges());
     mark_conveyors(state, edges_, pool());
-    islands_.build(state, edges_, cloth_neighbours_, pool());
+    islands_.build(state, edges_, soft_neighbours_, pool());
   }
-  solver_.solve(state, islands_.batches(), *broad_phase, cloth_neighbours_, pool());
+  solver_.solve(state, islands_.batches(), *broad_phase, soft_neighbours_, pool());
   runaways_.clear();
   for (const std::uint32_t slot : solver_.deflected()) {
     if (state.bodies[slot].runaway) runaways_.push_back(slot);
@@ -182,7 +184,10 @@ void Simulation::move_kinematic_bodies() {
 
 void Simulation::step_effects() {
   const Stopwatch watch(stats.effects_ms);
-  const CollisionScene scenery{state.bodies, state.colliders, *broad_phase};
+  const CollisionScene scenery{state.bodies, state.colliders, *broad_phase,
+                               [this](const Aabb& region, const dvec3& origin, std::vector<SoftObstacle>& found) {
+                                 list_soft_obstacles(state, region, origin, found);
+                               }};
   effects_.step(state.emitters, {1.0 / state.settings.rate, state.gravity(), state.settings.planar, scenery,
                                  state.details, state.events.hits, fields_, pool()});
   pour_and_drain(state, *broad_phase, effects_.poured());

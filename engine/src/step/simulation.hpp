@@ -48,7 +48,7 @@ class Simulation {
   NarrowPhase narrow_phase_;
   ParticlePairs particle_pairs_;
   LinkPairs link_pairs_;
-  ClothNeighbours cloth_neighbours_;
+  SoftNeighbours soft_neighbours_;
   std::vector<std::uint32_t> near_hair_;
   Constraints constraints_;
   Transmissions transmissions_;

@@ -1,7 +1,6 @@
 #include "step/sleep.hpp"
 
 #include "step/contacts/narrow_phase.hpp"
-#include "step/hairs.hpp"
 #include "step/islands/islands.hpp"
 
 #include <algorithm>
@@ -14,7 +13,7 @@ void wake_points_in(WorldState& state, const Aabb& region) {
     if (overlaps(state.cloths[slot].world_bounds(), region)) wake_cloth(state, slot);
   });
   state.hairs.each([&](std::uint32_t slot) {
-    if (overlaps(swept_bounds(state.hairs[slot], state), region)) wake_hair(state, slot);
+    if (overlaps(state.hair_path(state.hairs[slot]), region)) wake_hair(state, slot);
   });
   for (const std::uint32_t slot : state.particles) {
     const Body& body = state.bodies[slot];

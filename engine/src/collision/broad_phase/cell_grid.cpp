@@ -35,12 +35,12 @@ HWY_NOINLINE void report_pairs(std::span<const Tested> tests, const GridCallback
   callback.take(callback.context, {probes.data(), balls.data(), count});
 }
 
-/// Calls `scan(begin, end)` for each run of sorted balls that may hold one that overlaps this and is no larger.
+/// Calls `scan(begin, end)` for each run of sorted balls that may hold one whose centre is within `range` (m) of this.
 template <class Scan>
-HWY_INLINE void each_row(const GridCells& cells, const GridBall& ball, const Scan& scan) {
+HWY_INLINE void each_row(const GridCells& cells, const GridBall& ball, float range, const Scan& scan) {
   const glm::ivec3 size = cells.size;
-  const glm::ivec3 low = cells.cell_of(ball.centre - 2 * ball.radius);
-  const glm::ivec3 span = glm::min(cells.cell_of(ball.centre + 2 * ball.radius) - low + 1, size);
+  const glm::ivec3 low = cells.cell_of(ball.centre - range);
+  const glm::ivec3 span = glm::min(cells.cell_of(ball.centre + range) - low + 1, size);
   const int first = low.x & (size.x - 1);
   const int last = std::min(first + span.x, size.x);
   for (int z = low.z; z < low.z + span.z; ++z) {
@@ -62,20 +62,23 @@ HWY_FLATTEN void search_grid(const GridCells& cells, const GridProbes& probes, c
     const Wide3 centre = splat(ball.centre);
     const Wide own = ball.radius;
     const WideInt before_first = splat_int(probes.own ? probe : -1U);
-    each_row(cells, ball, [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
-      do {
-        const WideInt index = iota_from(begin);
-        const Wide3 apart = Wide3{load(xs + begin), load(ys + begin), load(zs + begin)} - centre;
-        const Wide radius = load(radii + begin);
-        const Mask later = both(hn::Eq(radius.raw, own.raw), less(before_first, index));
-        const Mask near = both(dot(apart, apart) < (radius + own) * (radius + own), hn::Or(radius < own, later));
-        const std::uint32_t found = mask_bits(both(near, less(index, splat_int(end))));
-        tests[count] = {probe, begin, found};
-        count += found != 0 ? 1 : 0;
-        if (count == kMostTested) report_pairs({tests.data(), std::exchange(count, 0)}, callback);
-        begin += kLanes;
-      } while (begin < end);
-    });
+    const Wide limit = probes.largest > 0 ? kUnlimited : ball.radius;
+    each_row(cells, ball, ball.radius + (probes.largest > 0 ? probes.largest : ball.radius),
+             [&](std::uint32_t begin, std::uint32_t end) HWY_ATTR {
+               do {
+                 const WideInt index = iota_from(begin);
+                 const Wide3 apart = Wide3{load(xs + begin), load(ys + begin), load(zs + begin)} - centre;
+                 const Wide radius = load(radii + begin);
+                 const Mask later = both(hn::Eq(radius.raw, own.raw), less(before_first, index));
+                 const Mask near =
+                     both(dot(apart, apart) < (radius + own) * (radius + own), hn::Or(radius < limit, later));
+                 const std::uint32_t found = mask_bits(both(near, less(index, splat_int(end))));
+                 tests[count] = {probe, begin, found};
+                 count += found != 0 ? 1 : 0;
+                 if (count == kMostTested) report_pairs({tests.data(), std::exchange(count, 0)}, callback);
+                 begin += kLanes;
+               } while (begin < end);
+             });
     ++probe;
   }
   report_pairs({tests.data(), count}, callback);

@@ -57,6 +57,7 @@ struct GridProbes {
   std::span<const GridBall> balls;
   std::uint32_t first = 0;  ///< the index of the first
   bool own = false;         ///< whether they are the grid's own balls; a pair of equal radius is then found once
+  float largest = 0;        ///< if it is given, the largest radius in the grid, and balls of any size are found; m
 };
 
 using GridSearch = void (*)(const GridCells&, const GridProbes&, const GridCallback&);
@@ -74,7 +75,7 @@ class CellGrid {
 
   [[nodiscard]] const std::vector<GridBall>& sorted() const { return sorted_; }
 
-  /// Calls `take(pairs)` with each probe and the balls that overlap it and are no larger.
+  /// Calls `take(pairs)` with each probe and the balls that overlap it and are no larger, or as GridProbes says.
   template <class Take>
   void search(const GridProbes& probes, const Take& take) const {
     search_(cells_, probes,

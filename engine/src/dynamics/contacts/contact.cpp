@@ -180,6 +180,15 @@ bool can_recycle(const Pair& pair, const Body& a, const Body& b, const ContactSe
   return squares[0] + squares[1] < limit && steady(squares[2], pair.lever_a) && steady(squares[3], pair.lever_b);
 }
 
+SurfaceDistance distance_after(const ContactShape& shape, const Body& particle, float time) {
+  const Body& solid = shape.body;
+  const Pose pose =
+      Pose{solid.velocity * time, rotation_by(solid.angular_velocity * time) * solid.rotation} * shape.part.pose;
+  const vec3 centre = vec3(particle.position - solid.position) + particle.velocity * time;
+  const SurfaceDistance surface = distance_to(shape.part.convex, pose.to_local(centre));
+  return {surface.distance, pose.rotation * surface.normal};
+}
+
 void measure(Contact& contact, const ContactShape& a, const ContactShape& b, const ContactSettings& settings) {
   const bool coherent = settings.mode == ContactMode::Coherent;
   const bool loaded = contact.load() > 0;

@@ -50,7 +50,7 @@ struct alignas(64) Contact : ContactConstraint, Pair {
   bool round_a = false;  ///< whether the shape is a sphere, whose contact does not turn with it
   bool round_b = false;
   bool wobbles = false;                  ///< whether it runs round the rim of a cylinder, as under a coin that settles
-  bool curves = false;                   ///< whether it is on a rope, and `has_turned` in the last step
+  bool curves = false;                   ///< whether it is on a rope, and `has_turned` over a step
   std::array<std::uint32_t, 4> found{};  ///< the step in which each point appeared
   std::vector<Anchors> anchors;          ///< kept in the coherent mode only
 };
@@ -87,10 +87,10 @@ inline bool are_hooked(const Body& a, const Body& b, const vec3& normal) {
   return glm::dot(normal, offset) < -0.7F * glm::length(offset);
 }
 
-/// Whether a loaded contact's normal has turned so far in a step that sliding along a fixed plane would act as a
-/// friction of more than 0.002.
-inline bool has_turned(const Contact& contact, const vec3& normal_before) {
-  return contact.load() > 0 && length_squared(glm::cross(contact.normal, normal_before)) > square(0.004F);
+/// Whether a loaded contact's normal differs so much from that of a step before or after, that sliding along a fixed
+/// plane would act as a friction of more than 0.002.
+inline bool has_turned(const Contact& contact, const vec3& other_normal) {
+  return contact.load() > 0 && length_squared(glm::cross(contact.normal, other_normal)) > square(0.004F);
 }
 
 /// Whether a solved contact counts as an impact. An approach slower than two steps of free fall is only settling.
@@ -105,6 +105,9 @@ bool stays_apart(const Pair& pair, const Body& a, const Body& b, const ContactSe
 /// Whether a pair has moved so little that its manifold can be reused (Box3D's contact recycling). The solver keeps the
 /// separations up to date.
 bool can_recycle(const Pair& pair, const Body& a, const Body& b, const ContactSettings& settings);
+
+/// The distance of a particle's centre from a shape, and the normal in world axes, when both have moved for a time, s.
+SurfaceDistance distance_after(const ContactShape& shape, const Body& particle, float time);
 
 /// Runs the narrow phase on two shapes, and sets up their contact constraint for the coming step.
 void measure(Contact& contact, const ContactShape& a, const ContactShape& b, const ContactSettings& settings);

@@ -12,14 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 
-using Lanes = std::array<float, kLanes>;
-
-HWY_INLINE Lanes spill(Wide x) {
-  Lanes lanes;
-  store(x, lanes.data());
-  return lanes;
-}
-
 HWY_INLINE Wide3 to_region_frame(const Region& region, const Wide3& point) {
   const quat& q = region.pose.rotation;
   return rotate({splat(-vec3(q.x, q.y, q.z)), q.w}, point - splat(region.pose.position));

@@ -282,12 +282,23 @@ std::vector<Field> fields(AggregateDef& def) {
 }
 
 std::vector<Field> fields(ClothDef& def) {
+  const unsigned sheet = def.vertices.empty() ? Field::kWritten : Field::kUnread;
+  const unsigned mesh = only_if(!def.vertices.empty());
   return {
       name(def.name),
       {"origin", &def.origin, "m", {}, "Where point (0, 0) lies at rest"},
-      {"u", &def.u, "m", {}, "The first edge", Field::kWritten},
-      {"v", &def.v, "m", {}, "The second edge", Field::kWritten},
-      {"resolution", &def.resolution, "", {2, 128}, "Points along u and along v", Field::kWritten},
+      {"u", &def.u, "m", {}, "The first edge", sheet},
+      {"v", &def.v, "m", {}, "The second edge", sheet},
+      {"resolution", &def.resolution, "", {2, 128}, "Points along u and along v", sheet},
+      {"outline",
+       &def.outline,
+       "m",
+       {},
+       "The corners that it is cut to, from the origin. Further loops are holes",
+       only_if(def.vertices.empty())},
+      {"vertices", &def.vertices, "m", {}, "Of a mesh that it is instead of a sheet, from the origin", mesh},
+      {"triangles", &def.triangles, "", {}, "Of that mesh, each by three vertices", mesh},
+      {"gas", &def.gas, "", {0, 1.1F}, "The air in a closed mesh, as a share of its volume; 0 for none", mesh},
       {"mass", &def.mass, "kg", {0.01F, 100}, "Of the whole sheet"},
       {"pins", &def.pins, "", {}, "Points [i, j] that stay where they are"},
       {"clips", &def.clips, "", {}, "Points that are held to bodies"},
@@ -352,6 +363,7 @@ std::vector<Field> fields(HairDef& def) {
       friction(def.friction),
       {"air_drag", &def.air_drag, "", {0, 2}, "1 is that of a lock of real hair, 0 a vacuum"},
       color(def.color),
+      {"remaining", &def.remaining, "", {}, "The share of each strand that has not been cut off", Field::kState},
       {"points", &def.points, "m", {}, "Each point from its strand's root, strand by strand", Field::kState},
       {"velocities", &def.velocities, "m/s", {}, "Of each point", Field::kState},
   };

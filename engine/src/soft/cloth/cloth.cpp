@@ -1,5 +1,7 @@
 #include "soft/cloth/cloth.hpp"
 
+#include <mulli/error.hpp>
+
 #include "core/float4.hpp"
 #include "core/simd.hpp"
 #include "dynamics/records.hpp"
@@ -17,19 +19,24 @@ constexpr float kMaxFlexuralRigidity = 0.02F;  // bending stiffness over mass pe
 Cloth::Cloth(const ClothDef& from) : def(from), origin(from.origin) {
   def.points = {};
   def.velocities = {};
+  if (!def.vertices.empty()) def.resolution = {def.vertices.size(), 1};
+  if (!def.vertices.empty() || !def.outline.empty()) mesh = std::make_shared<ClothMesh>(make_cloth_mesh(def));
+  if (def.gas > 0 && (!mesh || !(std::abs(mesh->volume) > 1e-4F * mesh->area * mesh->spacing))) {
+    throw Error("gas", "needs a closed mesh that encloses a volume, with all its triangles wound the same way");
+  }
   stride = ((columns() - 1) / kMaxLanes + 2) * kMaxLanes;
   const std::uint32_t size = vertex_of({0, rows() + 2});
   position.assign(size);
   velocity.assign(size);
   inverse_mass.assign(size, 0);
   each_point([&](std::uint32_t vertex) {
-    position.set(vertex, from.points.empty() ? rest_offset(point_at(vertex)) : from.points[index_at(vertex)]);
+    position.set(vertex, from.points.empty() ? rest_position(vertex) : from.points[index_at(vertex)]);
     if (!from.velocities.empty()) velocity.set(vertex, from.velocities[index_at(vertex)]);
     inverse_mass[vertex] = 1 / point_mass();
   });
   for (const glm::ivec2& pin : def.pins) {
-    inverse_mass[vertex_of(pin)] = 0;
-    velocity.set(vertex_of(pin), vec3(0));
+    inverse_mass[vertex_of_point(pin)] = 0;
+    velocity.set(vertex_of_point(pin), vec3(0));
   }
   build_topology();
   update_bounds();
@@ -61,7 +68,7 @@ ClothExtent Cloth::extent(const glm::uvec2& first, const glm::uvec2& last) const
 }
 
 void Cloth::update_bounds() {
-  const ClothExtent whole = extent({0, 0}, def.resolution - 1);
+  const ClothExtent whole = extent({0, 0}, {columns() - 1, rows() - 1});
   bounds = whole.bounds;
   speed = whole.speed;
 }
@@ -69,41 +76,48 @@ void Cloth::update_bounds() {
 ClothDef Cloth::describe() const {
   ClothDef described = def;
   bool flat = true;
-  each_point([&](std::uint32_t vertex) {
+  for (std::uint32_t index = 0; index < index_count(); ++index) {
+    const std::uint32_t vertex = vertex_of(index);
     described.points.emplace_back(origin - def.origin + dvec3(position[vertex]));
     described.velocities.push_back(velocity[vertex]);
-    flat = flat && described.points.back() == rest_offset(point_at(vertex)) && velocity[vertex] == vec3(0);
-  });
+    flat = flat && described.points.back() == rest_position(vertex) && velocity[vertex] == vec3(0);
+  }
   if (flat) described.points = described.velocities = {};
   return described;
 }
 
 std::vector<glm::uvec3> Cloth::triangles() const {
   std::vector<glm::uvec3> all;
-  each_point([&](std::uint32_t vertex) {
-    if (topology->cells[vertex] == 0) return;
-    for (const glm::uvec3& corners : triangles_of(vertex))
-      all.emplace_back(index_at(corners.x), index_at(corners.y), index_at(corners.z));
-  });
+  const auto add = [&](const glm::uvec3& at) { all.emplace_back(index_at(at.x), index_at(at.y), index_at(at.z)); };
+  if (mesh) {
+    for (const std::uint32_t index : whole_triangles()) add(mesh->triangles[index] + first_vertex());
+  } else {
+    for (const glm::uvec4& quad : topology->quads) each_triangle_in(quad, add);
+  }
   return all;
 }
 
+Aabb Cloth::bounds_of(std::span<const glm::uvec4> quads) const {
+  Aabb box = kEmptyAabb;
+  for (const glm::uvec4& quad : quads) {
+    for (int corner = 0; corner < 4; ++corner) box = merged(box, {position[quad[corner]], position[quad[corner]]});
+  }
+  return box;
+}
+
 // This is the Möller-Trumbore test on each triangle.
-std::optional<ClothHit> Cloth::cast_ray(const dvec3& from, const vec3& travel, const glm::uvec2& low,
-                                        const glm::uvec2& high) const {
-  const vec3 start(from - origin);
+std::optional<ClothHit> Cloth::cast_ray(const dvec3& from, const vec3& travel,
+                                        std::span<const glm::uvec4> quads) const {
+  const vec3 ray_start(from - origin);
   std::optional<ClothHit> nearest;
-  const glm::uvec2 cells = high - low;
-  for (std::uint32_t cell = 0; cell < cells.x * cells.y; ++cell) {
-    const std::uint32_t vertex = vertex_of(low + glm::uvec2(cell % cells.x, cell / cells.x));
-    if (topology->cells[vertex] == 0) continue;
-    for (const glm::uvec3& corners : triangles_of(vertex)) {
+  for (const glm::uvec4& quad : quads) {
+    for (const glm::uvec3& corners : triangles_in(quad)) {
       const vec3 first = position[corners.y] - position[corners.x];
       const vec3 second = position[corners.z] - position[corners.x];
       const vec3 normal = glm::cross(first, second);
       const float facing = glm::dot(normal, travel);
       if (facing == 0) continue;
-      const vec3 to_corner = position[corners.x] - start;
+      const vec3 to_corner = position[corners.x] - ray_start;
       const vec3 side = glm::cross(to_corner, travel) / facing;
       const vec3 weights(1 - glm::dot(second - first, side), glm::dot(second, side), -glm::dot(first, side));
       const float fraction = glm::dot(normal, to_corner) / facing;
@@ -126,29 +140,34 @@ void Cloth::add_to(Hasher& hasher) const {
 
 float Cloth::shear_stiffness(float h) const { return square(def.shear * kShearWaveSpeed * h / spacing()); }
 
-float Cloth::bend_stiffness(float h, float length) const {
-  return kMaxFlexuralRigidity * square(def.bending * h / square(length));
+float Cloth::flexural_rigidity() const { return kMaxFlexuralRigidity * square(def.bending); }
+
+float Cloth::bend_stiffness(float h, float length) const { return flexural_rigidity() * square(h / square(length)); }
+
+float Cloth::cell_size() const {
+  if (mesh) return mesh->cell_size;
+  const float cell_area = glm::length(glm::cross(rest_offset({1, 0}), rest_offset({0, 1})));
+  return std::min(spacing(), 1.5F * cell_area / std::max(rest_length({1, 1}), rest_length({-1, 1})));
 }
 
 // A thread's stiffness is m/h², so more sub-steps are always better, and their number is set by their cost. They matter
-// most for a cloth that tears, which has no tethers, for a fine one that hangs, and for one that bears a load. A sheet
-// that is held, bears a body or collides with itself gets all that its size can afford. Any other gets only enough to
-// reach its defined stiffness and to hang half its length over an edge: a thread with n points below it stretches by
-// n·g·h².
+// most for a cloth that has no tethers, for a fine one that hangs, and for one that bears a load. A sheet that is held
+// or bears a body gets all that its size can afford. Any other gets only enough to reach its defined stiffness and to
+// hang half its length over an edge: a thread with n points below it stretches by n·g·h². One that collides with itself
+// gets up to 16 anyway, for its heaps.
 std::uint32_t Cloth::sub_steps(float load, float gravity, float dt) const {
   constexpr float kMaxStrain = 0.025F;
   const std::uint32_t effort = tears() || load > 4 * def.mass ? 2 : 1;
-  const bool hangs = !def.pins.empty() || !def.clips.empty();
-  const std::uint32_t longest = std::max(columns(), rows());
-  const std::uint32_t fewest = hangs ? std::clamp(std::bit_floor(longest / 4), 8U, 32U) : 8;
+  const auto longest = mesh ? static_cast<std::uint32_t>(mesh->size / spacing()) : std::max(columns(), rows());
+  const std::uint32_t fewest = held() ? std::clamp(std::bit_floor(longest / (mesh ? 2 : 4)), 8U, 32U) : 8;
   const std::uint32_t affordable = effort * std::clamp(std::bit_floor(70000 / count()), fewest, 32U);
-  if (hangs || tears() || def.self_collision || load > 0) return affordable;
-  const float finest = std::min(rest_length({1, 0}), rest_length({0, 1}));
+  if (held() || tears() || load > 0 || def.gas > 0) return affordable;
+  const float finest = mesh ? cell_size() : std::min(rest_length({1, 0}), rest_length({0, 1}));
   const float strain = static_cast<float>(longest) / 2 * gravity * square(dt) / finest;
   const float excess = std::max(
       {strain / kMaxStrain, shear_stiffness(dt) / kMaxShearStiffness, bend_stiffness(dt, finest) / kMaxBendStiffness});
   // Each term of `excess` falls as the square of the number of sub-steps.
-  std::uint32_t enough = fewest;
+  std::uint32_t enough = def.self_collision ? std::min(affordable, 16U) : fewest;
   while (enough < affordable && static_cast<float>(enough * enough) < excess) enough *= 2;
   return enough;
 }

@@ -10,9 +10,12 @@ HWY_BEFORE_NAMESPACE();
 namespace mulli::HWY_NAMESPACE {
 namespace {
 
-constexpr float kAirDensity = 1.2F;  // kg/m³
-constexpr float kSkinDrag = 0.03F;   // tangential drag, as a fraction of the drag of a plate facing the wind
-constexpr float kCalmDrag = 2;       // a linear drag that brings a slow cloth to rest, 1/s
+constexpr float kPlateDrag = 1.17F;  // the drag coefficient of a square plate that faces the wind
+constexpr float kSkinDrag = 0.03F;   // tangential drag, as a fraction of that
+
+/// A linear drag brings a slow cloth to rest, 1/s. It fades out above this speed through the air, m/s.
+constexpr float kCalmDrag = 2;
+constexpr float kCalmSpeed = 0.45F;
 
 /// Calls `visit(vertex)` with the first vertex of each SIMD vector, in every `rows_apart`th row of a band.
 template <class Visit>
@@ -35,24 +38,27 @@ HWY_FLATTEN void update_normals_and_wind(SolverCloth& sheet, Band band) {
   const std::size_t stride = cloth.stride;
   const bool windy = sheet.wind.mean != vec3(0);
   each_vector(cloth, band, 1, [&](std::size_t at) HWY_ATTR {
+    if (windy) air.set(at, wind_at(sheet.wind, position[at]));
+    if (cloth.mesh) return;
     const Wide3 area = cross(tangent(position, cloth.topology->threads[0], at, 1),
                              tangent(position, cloth.topology->threads[1], at, stride));
     normal.set(at, area * inverse_or_zero(length(area)));
-    if (windy) air.set(at, wind_at(sheet.wind, position[at]));
   });
 }
 
-// Applies gravity and air. A flat plate is pushed along its normal by ρ·A·|v|·(v·n)/2, which gives both lift and drag.
-// Dividing by 1 + the drag rates makes the update implicit, so it cannot overshoot.
-HWY_INLINE void integrate(SolverCloth& sheet, Band band) {
+// Applies gravity and air. A flat plate is pushed along its normal by C·ρ·A·|v|·(v·n)/2, which gives both lift and
+// drag. A closed cloth has air on only one side of each face. Dividing by 1 + the drag rates makes the update implicit,
+// so it cannot overshoot.
+HWY_FLATTEN void integrate(SolverCloth& sheet, Band band) {
   Cloth& cloth = *sheet.cloth;
   const Lanes3 position(cloth.position), velocity(cloth.velocity), free(sheet.scratch), normal(sheet.normal),
       air(sheet.air);
   const float* inverse_mass = cloth.inverse_mass.data();
   const float h = sheet.h;
-  const float area = glm::length(glm::cross(cloth.def.u, cloth.def.v));
-  const float plate = cloth.def.air_drag * kAirDensity * area / (2 * cloth.def.mass) * h;
-  const float calm = cloth.def.air_drag * kCalmDrag * h;
+  const float area = cloth.area() * (cloth.mesh && cloth.mesh->volume != 0 ? 0.5F : 1);
+  const float plate =
+      cloth.def.air_drag * kPlateDrag / (1 + kSkinDrag) * sheet.air_density * area / (2 * cloth.def.mass) * h;
+  const float calm = sheet.air_density > 0 ? cloth.def.air_drag * kCalmDrag * h : 0;
   const Wide3 gravity_step = splat(sheet.gravity * h);
   const Wide depth_freedom = sheet.planar ? 0.0F : 1.0F;
   const bool windy = sheet.wind.mean != vec3(0);
@@ -60,9 +66,13 @@ HWY_INLINE void integrate(SolverCloth& sheet, Band band) {
     Wide3 v = velocity[at] + gravity_step;
     const Wide3 flow = (windy ? air[at] : zero3()) - v;
     const Wide3 n = normal[at];
-    const Wide pressure = length(flow) * plate;
-    const Wide skin = pressure * kSkinDrag + calm;
-    v += (n * (dot(flow, n) * pressure) + flow * skin) * (1.0F / (1.0F + pressure + skin));
+    const Wide speed_squared = dot(flow, flow);
+    const Wide pressure = sqrt(speed_squared) * plate;
+    const Wide fade = 1.0F + speed_squared * speed_squared * (1 / square(square(kCalmSpeed)));
+    // Both rates and the divisor are multiplied by `fade`, which saves a division.
+    const Wide face = pressure * fade;
+    const Wide skin = face * kSkinDrag + calm;
+    v += (n * (dot(flow, n) * face) + flow * skin) * (1.0F / (fade + face + skin));
     v = select(load(inverse_mass + at) > 0.0F, {v.x, v.y, v.z * depth_freedom}, zero3());
     velocity.set(at, v);
     free.set(at, position[at] + v * h);
@@ -203,10 +213,12 @@ HWY_INLINE void solve_threads_v(SolverCloth& sheet, Band band) {
   const float* threads = cloth.topology->threads[1].data();
   float* tensions = sheet.records_tension ? cloth.tension[1].data() : nullptr;
   const float length_squared = square(cloth.rest_length({0, 1}));
+  const Wide tautness = sheet.tautness;
   each_pair_between_rows(sheet, band, 0, cloth.stride, [&](DistancePair& ends, std::size_t at) HWY_ATTR {
-    if (tensions == nullptr) return ends.solve_length(length_squared, load(threads + at), nullptr);
+    const Wide present = load(threads + at) * tautness;
+    if (tensions == nullptr) return ends.solve_length(length_squared, present, nullptr);
     Wide tension = load(tensions + at);
-    ends.solve_length(length_squared, load(threads + at), &tension);
+    ends.solve_length(length_squared, present, &tension);
     store(tension, tensions + at);
   });
 }
@@ -226,6 +238,7 @@ HWY_INLINE void solve_threads_u(SolverCloth& sheet, Band band, std::uint32_t par
   const float* threads = cloth.topology->threads[0].data();
   float* tensions = sheet.records_tension ? cloth.tension[0].data() : nullptr;
   const float length_squared = square(cloth.rest_length({1, 0}));
+  const Wide tautness = sheet.tautness;
   for (std::size_t at = band.begin - parity; at < band.end - parity; at += 2 * kLanes) {
     DistancePair ends;
     Wide present, tension, other;
@@ -234,6 +247,7 @@ HWY_INLINE void solve_threads_u(SolverCloth& sheet, Band band, std::uint32_t par
     load_pairs(next.z + at, ends.a.z, ends.b.z);
     load_pairs(inverse_mass + at, ends.inverse_mass_a, ends.inverse_mass_b);
     load_pairs(threads + at, present, other);
+    present = present * tautness;
     if (tensions == nullptr) {
       ends.solve_length(length_squared, present, nullptr);
     } else {
@@ -260,6 +274,7 @@ HWY_FLATTEN void measure_tethers(SolverCloth& sheet, const Tethers& tethers, Ban
   const std::int32_t* anchors = tethers.anchor.data();
   const float* lengths = tethers.length.data();
   const float* inverse_mass = sheet.cloth->inverse_mass.data();
+  const Wide tautness = sheet.tautness;
   const Tag tag;
   each_vector(*sheet.cloth, band, 1, [&](std::size_t at) HWY_ATTR {
     const auto index = hn::LoadU(hn::RebindToSigned<Tag>(), anchors + at);
@@ -267,7 +282,7 @@ HWY_FLATTEN void measure_tethers(SolverCloth& sheet, const Tethers& tethers, Ban
                        hn::GatherIndex(tag, next.z, index)};
     const Wide3 span = anchor - next[at];
     const Wide beyond = 1.0F - length_clamp_factor(load(lengths + at), dot(span, span));
-    move.set(at, span * select(load(inverse_mass + at) > 0.0F, beyond, 0.0F));
+    move.set(at, span * select(load(inverse_mass + at) > 0.0F, beyond * tautness, 0.0F));
   });
 }
 
@@ -294,8 +309,8 @@ HWY_FLATTEN void finish(SolverCloth& sheet, Band band) {
 }  // namespace
 
 ClothKernels cloth_kernels() {
-  return {&update_normals_and_wind, &predict,       &bend_along_v, &solve_stretch_and_shear,
-          &measure_tethers,         &apply_tethers, &finish};
+  return {&update_normals_and_wind, &integrate,       &predict,       &bend_along_v,
+          &solve_stretch_and_shear, &measure_tethers, &apply_tethers, &finish};
 }
 
 }  // namespace mulli::HWY_NAMESPACE

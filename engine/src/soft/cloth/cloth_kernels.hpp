@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/float4.hpp"
 #include "core/simd.hpp"
 #include "soft/cloth/cloth.hpp"
 #include "soft/wind.hpp"
@@ -20,13 +21,25 @@ struct SolverCloth {
   vec3 gravity{0};
   bool planar = false;
   Wind wind;
+  float air_density = 0;  ///< kg/m³
   SpringCoefficients shear;
   std::array<SpringCoefficients, 2> bend;  ///< along u and v
+  float tautness = 1;                      ///< the share of their stiffness that threads and tethers have now
   bool records_tension = false;            ///< whether this sub-step adds to the cloth's tensions
   VectorArray next;                        ///< the predicted positions at the end of the sub-step, m
   VectorArray scratch;                     ///< the same before bending along v; later, the tethers' corrections, m
   VectorArray normal;                      ///< at the start of the step
   VectorArray air;                         ///< the air's velocity, m/s
+  // These are for a ClothMesh.
+  std::vector<Float4> nodes;           ///< by vertex: `next`, with the inverse mass
+  std::vector<Float4> node_starts;     ///< by vertex: the positions at the start of the sub-step, m
+  std::vector<float> spring_tensions;  ///< as Cloth::tension
+
+  /// How far a point has moved in the last sub-step, once this one has added gravity to its velocity. It leaves out the
+  /// far smaller change by the air. m
+  [[nodiscard]] vec3 last_travel(std::uint32_t vertex) const {
+    return cloth->inverse_mass[vertex] > 0 ? (cloth->velocity[vertex] - gravity * h) * h : vec3(0);
+  }
 };
 
 /// A range of whole rows, given by the vertices at which they start.
@@ -67,29 +80,43 @@ struct RunContact {
   std::array<float, kMaxLanes> depth{};  ///< each point's correction in the last sub-step, m
 };
 
-/// Bounding volumes of triangles at the start of a step, one in each lane. Each triangle stays inside a sphere and a
-/// prism that move with its centre.
-struct TriangleBounds {
-  static constexpr int kCount = 32;
-  using Numbers = std::array<float, kCount>;
+/// A point of cloth at a search for self-collision. The kernel loads these records four floats at a time.
+struct alignas(16) MovingPoint {
+  vec3 position{0};  ///< m
+  float reach = 0;   ///< within which it may get a contact, m
+  vec3 travel{0};    ///< until the next search, m
+  std::uint32_t sheet = 0;
+};
 
-  struct Vectors {
-    Numbers x{}, y{}, z{};
+/// The corners of a quad, with their mean travel and the most that one's differs from that, m.
+struct alignas(64) MovingQuad {
+  vec3 a{0};
+  float travel_x = 0;
+  vec3 b{0};
+  float travel_y = 0;
+  vec3 c{0};
+  float travel_z = 0;
+  vec3 d{0};
+  float spread = 0;
+};
 
-    void set(int lane, const vec3& value) {
-      x[lane] = value.x;
-      y[lane] = value.y;
-      z[lane] = value.z;
-    }
-  };
+/// Pairs of a point and a quad, as byte offsets. Both lists are padded with a vector's worth.
+struct PointQuadPairs {
+  const MovingPoint* points = nullptr;
+  const MovingQuad* quads = nullptr;
+  const std::uint32_t* point_offsets = nullptr;
+  const std::uint32_t* quad_offsets = nullptr;
+  std::uint32_t count = 0;
+};
 
-  Vectors centre;  ///< m
-  Vectors travel;  ///< m
-  Vectors normal;
-  Numbers radius{};  ///< m
-  Numbers height{};  ///< the prism's half height, m
-  std::array<Vectors, 3> side_normals;
-  std::array<Numbers, 3> side_distances{};  ///< from the centre, m
+/// The closest point of a quad to a point.
+struct NearQuad {
+  std::uint32_t point = 0;
+  std::uint32_t quad = 0;
+  std::uint32_t half = 0;  ///< which of its triangles that is in
+  vec2 weights{0};         ///< of the triangle's second and third corners
+  vec3 apart{0};           ///< the point less the closest point, m
+  float distance = 0;      ///< m
 };
 
 /// Position-based dynamics in small steps (Macklin et al. 2019). Each kernel can run on several bands in parallel, and
@@ -97,6 +124,8 @@ struct TriangleBounds {
 /// pass share no point.
 struct ClothKernels {
   void (*update_normals_and_wind)(SolverCloth&, Band) = nullptr;
+  /// Integrates the points, writing to `scratch`.
+  void (*integrate)(SolverCloth&, Band) = nullptr;
   /// Integrates the points and solves bending along u, writing to `scratch`.
   void (*predict)(SolverCloth&, Band) = nullptr;
   /// Solves bending along v, reading `scratch` and writing `next`.
@@ -111,9 +140,8 @@ struct ClothKernels {
   /// Measures a solid that has a SIMD distance from the run of points that starts at `vertex`.
   void (*find_surface)(Cloth&, const ClothSolid&, std::uint32_t vertex, RunSurface&) = nullptr;
   void (*solve_run)(SolverCloth&, const ClothSolid&, float thickness, RunContact&) = nullptr;
-  /// Returns a bit for each triangle whose bounds a moving point may come within `extra_margin` (m) of.
-  std::uint32_t (*find_near)(const TriangleBounds&, const vec3& start, const vec3& travel,
-                             float extra_margin) = nullptr;
+  /// Writes the pairs that may come within the point's reach, in order, and returns their number.
+  std::uint32_t (*find_near)(const PointQuadPairs&, NearQuad* near) = nullptr;
 };
 
 ClothKernels choose_cloth_kernels(SimdTargets targets);

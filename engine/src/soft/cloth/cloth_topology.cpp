@@ -34,6 +34,21 @@ void build_threads(const Cloth& cloth, ClothTopology& built) {
   }
 }
 
+void build_surface(const Cloth& cloth, ClothTopology& built) {
+  const std::uint32_t down = cloth.stride;
+  const auto wing = [&](std::uint32_t cell, std::uint32_t vertex) { return built.cells[cell] != 0 ? vertex : kNone; };
+  cloth.each_point([&](std::uint32_t at) {
+    if (built.cells[at] != 0) built.quads.push_back(cloth.quad_of(at));
+    if (!cloth.def.self_collision) return;
+    const auto add_edge = [&](std::uint32_t end, std::uint32_t one, std::uint32_t other) {
+      if (one != kNone || other != kNone) built.edges.push_back({at, end, std::min(one, other), std::max(one, other)});
+    };
+    add_edge(at + 1, wing(at, at + down + 1), wing(at - down, at - down));
+    add_edge(at + down, wing(at, at + down + 1), wing(at - 1, at - 1));
+    add_edge(at + down + 1, wing(at, at + down), wing(at, at + 1));
+  });
+}
+
 /// The indices of the anchors that can be among the `count` nearest to some point from `first` to `last`. No point of
 /// the block is farther than `across` from `first`, so by the triangle inequality twice that is enough.
 std::vector<std::int32_t> anchors_near(const Cloth& cloth, const std::vector<glm::ivec2>& anchors, std::size_t count,
@@ -88,11 +103,17 @@ void build_tethers(const Cloth& cloth, ClothTopology& built) {
 
 }  // namespace
 
-// A cloth that tears gets no tethers: they would take the load off its threads, and hold on to torn pieces.
+// A cloth that tears gets no tethers: they would take the load off its threads, and hold on to torn pieces. Nor does
+// a mesh, on which a straight line is no bound for a distance.
 void Cloth::build_topology() {
   auto built = std::make_shared<ClothTopology>();
-  build_threads(*this, *built);
-  if (!tears()) build_tethers(*this, *built);
+  if (mesh) {
+    build_mesh_topology(*this, *built);
+  } else {
+    build_threads(*this, *built);
+    build_surface(*this, *built);
+    if (!tears()) build_tethers(*this, *built);
+  }
   topology = std::move(built);
 }
 

@@ -2,6 +2,9 @@
 
 #include "collision/cast.hpp"
 #include "core/float4.hpp"
+#include "soft/aggregates/rope.hpp"
+
+#include <numeric>
 
 namespace mulli {
 namespace {
@@ -68,6 +71,22 @@ vec3 rest_direction(const HairDef& def, const vec3& normal, std::uint32_t strand
   return glm::normalize(line + std::min(4 * along, 1.0F) * (turn.x * side + turn.y * glm::cross(line, side)));
 }
 
+/// Lays a strand's given points out again if they span another length than it now has, as after a cut.
+void fit_strand(Hair& hair, std::uint32_t lane, std::span<const vec3> points, std::span<const vec3> velocities) {
+  const float spacing = hair.spacing() * hair.remaining[lane];
+  std::vector<vec3> path(points.begin(), points.end());
+  path[0] = vec3(0);
+  const float ratio = spacing / glm::length(path[1]);
+  if (!(std::abs(ratio - 1) > 0.01F && ratio < 100)) return;
+  path = lay_along(path, spacing, hair.segments());
+  for (std::uint32_t segment = 0; segment < hair.segments(); ++segment) {
+    hair.offset.set(hair.vertex_of(lane, segment), path[segment + 1]);
+    const auto before = static_cast<std::uint32_t>(std::ceil(ratio * static_cast<float>(segment + 1)));
+    if (!velocities.empty())
+      hair.velocity.set(hair.vertex_of(lane, segment), velocities[std::clamp(before, 1U, hair.segments())]);
+  }
+}
+
 }  // namespace
 
 Hair::Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, const vec3& motion, const vec3& spin)
@@ -83,20 +102,27 @@ Hair::Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, 
     const std::uint32_t strand = std::min(lane, strands() - 1);
     const RootPoint site = find_root(geometry, directions[strand]);
     root.set(lane, site.point);
-    thickness.push_back(spacing() * (0.1F + 0.3F * weyl_sequence(strand, 0.6180339887)));
-    weight.push_back(lane == strand ? 1 : 0);
+    const float share = remaining.emplace_back(def.remaining.empty() ? 1 : def.remaining[strand]);
+    thickness.push_back(share * spacing() * (0.1F + 0.3F * weyl_sequence(strand, 0.6180339887)));
+    weight.push_back(lane == strand ? share : 0);
     vec3 grown(0);
     for (std::uint32_t segment = 0; segment < segments(); ++segment) {
       const std::uint32_t vertex = vertex_of(lane, segment);
       const std::uint32_t index = strand * (segments() + 1) + segment + 1;
-      const float along = static_cast<float>(segment) / static_cast<float>(segments());
-      rest.set(vertex, spacing() * rest_direction(def, site.normal, strand, along));
+      const float along = share * static_cast<float>(segment) / static_cast<float>(segments());
+      rest.set(vertex, share * spacing() * rest_direction(def, site.normal, strand, along));
       grown += rest[vertex];
       offset.set(vertex, from.points.empty() ? rotation * grown : from.points[index]);
       const vec3 arm = rotation * site.point + offset[vertex];
       velocity.set(vertex, from.velocities.empty() ? motion + glm::cross(spin, arm) : from.velocities[index]);
     }
+    if (from.points.empty()) continue;
+    const auto own = [&](const std::vector<vec3>& all) {
+      return all.empty() ? std::span(all) : std::span(all).subspan(strand * (segments() + 1), segments() + 1);
+    };
+    fit_strand(*this, lane, own(from.points), own(from.velocities));
   }
+  mean_remaining = static_cast<float>(std::accumulate(weight.begin(), weight.end(), 0.0) / strands());
   update_bounds(rotation);
 }
 

@@ -7,6 +7,7 @@
 #include "core/simd.hpp"
 #include "core/vector_array.hpp"
 #include "geometry/geometry.hpp"
+#include "soft/obstacle.hpp"
 
 namespace mulli {
 
@@ -16,13 +17,6 @@ inline constexpr std::uint32_t kMaxHairPoints = 32;
 /// Strands are stored interleaved in blocks of this many, one in each SIMD lane.
 inline constexpr std::uint32_t kStrandsPerBlock = kMaxLanes;
 
-/// A body or particle that hair may touch.
-struct HairNeighbour {
-  std::uint32_t body = 0;
-  std::uint32_t collider = kNone;  ///< none for a particle
-  std::uint32_t triangle = kNone;  ///< the triangle, if the collider is a mesh
-};
-
 /// The strands on one body. Segment j of a strand ends at its point j + 1, and both are stored at the same array
 /// position, called a vertex. The last block is padded with copies of the last strand, which have a weight of 0.
 struct Hair {
@@ -31,7 +25,9 @@ struct Hair {
   // These are indexed by strand.
   VectorArray root;              ///< from the centre of mass, in the body's axes, m
   std::vector<float> thickness;  ///< the distance kept from solids, varied so that hair lies in layers, m
-  std::vector<float> weight;     ///< 1, or 0 for a copy
+  std::vector<float> remaining;  ///< the share of its length that is not cut off
+  std::vector<float> weight;     ///< the same, or 0 for a copy
+  float mean_remaining = 1;
 
   // These are indexed by vertex.
   VectorArray rest;            ///< each segment in the rest shape, in the body's axes, m
@@ -49,8 +45,8 @@ struct Hair {
   float speed = 0;        ///< the fastest point's speed, m/s
   float sleep_timer = 0;  ///< s
   std::uint32_t sleeping_island = kNone;
-  std::vector<HairNeighbour> neighbours;  ///< the solids that it may touch in this step
-  std::vector<std::uint32_t> cloths;      ///< the slots of the cloths that it may touch in this step
+  std::vector<Obstacle> neighbours;   ///< the solids that it may touch in this step
+  std::vector<std::uint32_t> cloths;  ///< the slots of the cloths that it may touch in this step
 
   Hair() = default;
   /// `from` must be valid. The other arguments describe the body: `motion` is in m/s, and `spin` in rad/s.
@@ -66,7 +62,7 @@ struct Hair {
   template <class Visit>
   void each_body(const Visit& visit) const {
     visit(def.body.index);
-    for (const HairNeighbour& neighbour : neighbours) visit(neighbour.body);
+    for (const Obstacle& neighbour : neighbours) neighbour.each_body(visit);
   }
 
   [[nodiscard]] std::uint32_t strands() const { return static_cast<std::uint32_t>(def.strands); }
@@ -76,8 +72,11 @@ struct Hair {
   [[nodiscard]] std::uint32_t vertex_of(std::uint32_t strand, std::uint32_t segment) const {
     return (strand / kStrandsPerBlock * segments() + segment) * kStrandsPerBlock + strand % kStrandsPerBlock;
   }
+  // These two are for a strand that is not cut.
   [[nodiscard]] float spacing() const { return def.length / static_cast<float>(segments()); }  ///< m
   [[nodiscard]] float point_mass() const { return def.mass / static_cast<float>(count()); }    ///< kg
+  [[nodiscard]] float point_mass(std::uint32_t strand) const { return point_mass() * remaining[strand]; }
+  [[nodiscard]] float mass() const { return def.mass * mean_remaining; }  ///< kg
 
   /// The speculative margin: how far beyond its bounds it may touch something in a step, m. `fall` is g·dt², m.
   [[nodiscard]] float reach(float dt, float fall) const { return spacing() + 1.5F * speed * dt + fall; }

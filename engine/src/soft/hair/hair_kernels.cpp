@@ -39,6 +39,7 @@ struct Strands {
   Wide3 root;            ///< from the centre of mass, m
   Wide3 root_velocity;   ///< m/s
   Wide weight;
+  Wide remaining;            ///< as in Hair
   PerSegment<Wide3> offset;  ///< relative to the root at the start of the sub-step, m
   PerSegment<Wide3> free;    ///< what `move` would be under gravity, air and other bodies alone, m
   PerSegment<Wide3> move;    ///< the displacement in this sub-step, relative to the root's, m
@@ -82,8 +83,11 @@ HWY_INLINE void bend(const HairSubStep& step, Strands& s) {
   // A beam holds up a length ℓ against its weight w when EI = w·ℓ³.
   const float held = hair.def.stiffness * static_cast<float>(s.count);
   const float damping_fraction = kRelaxation / (kRelaxation + step.h);
-  const float stiffness = step.h * (step.h + kRelaxation) * kEarthGravity * held * held * held / hair.spacing();
-  const auto joint = [&](int j) { return j == 0 ? 2 * stiffness : j < s.count ? stiffness : 0; };
+  const float uncut = step.h * (step.h + kRelaxation) * kEarthGravity * held * held * held / hair.spacing();
+  // A cut strand has shorter and lighter segments. Beyond the cap it is rigid anyway, and would only lose precision.
+  const Wide shortness = s.remaining * s.remaining;
+  const Wide stiffness = min(uncut / (shortness * shortness), std::max(uncut, 1e3F));
+  const auto joint = [&](int j) HWY_ATTR { return j == 0 ? stiffness * 2.0F : j < s.count ? stiffness : Wide(0.0F); };
   const Lanes3 rest(hair.rest);
   const mat3 rest_axes = step.next_axes - step.axes * damping_fraction;
 
@@ -107,8 +111,9 @@ HWY_INLINE void bend(const HairSubStep& step, Strands& s) {
   std::array<Wide, 3> done{0.0F, 0.0F, 0.0F};
   std::array<Wide3, 2> passed{zero3(), zero3()};
   for (int j = 0; j < s.count; ++j) {
-    const Wide diagonal = (1 + joint(j) + 4 * joint(j + 1) + joint(j + 2)) + s.tension[j] + s.tension[j + 1] - done[0];
-    const Wide beside = -2 * (joint(j + 1) + joint(j + 2)) - s.tension[j + 1] - done[1];
+    const Wide diagonal =
+        (1.0F + joint(j) + 4.0F * joint(j + 1) + joint(j + 2)) + s.tension[j] + s.tension[j + 1] - done[0];
+    const Wide beside = -2.0F * (joint(j + 1) + joint(j + 2)) - s.tension[j + 1] - done[1];
     const Wide inverse = 1.0F / diagonal;
     first[j] = beside * inverse;
     second[j] = joint(j + 2) * inverse;
@@ -124,8 +129,9 @@ HWY_INLINE void bend(const HairSubStep& step, Strands& s) {
   }
 }
 
-/// The contact plane is taken at the start of the sub-step, so no point tunnels through a solid, however thin.
-HWY_INLINE void collide(const HairSubStep& step, Strands& s, HairContact& contact) {
+/// The contact plane is taken at the start of the sub-step, so no point tunnels through a solid, however thin. It adds
+/// to the strands' sums if `again` is set, and returns the strands that it has pushed.
+HWY_INLINE Mask collide(const HairSubStep& step, Strands& s, HairContact& contact, bool again) {
   const HairSolid& solid = step.solids[contact.solid];
   const Wide thickness = load(step.hair->thickness.data() + s.lane);
   Wide3 linear = zero3();
@@ -154,14 +160,18 @@ HWY_INLINE void collide(const HairSubStep& step, Strands& s, HairContact& contac
     pushed += select(touching, 1.0F, 0.0F);
   }
   const std::array<Wide, 7> sums{linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, pushed};
-  for (std::size_t k = 0; k < sums.size(); ++k)
-    store(sums[k] * s.weight, contact.lanes[k].data() + s.lane % kStrandsPerBlock);
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    float* kept = contact.lanes[k].data() + s.lane % kStrandsPerBlock;
+    store(sums[k] * s.weight + (again ? load(kept) : Wide(0.0F)), kept);
+  }
+  return pushed > 0.0F;
 }
 
 /// Takes one Newton step on all the length constraints. Adjacent segments share a point, so the matrix is tridiagonal
 /// and the Thomas algorithm solves it.
 HWY_INLINE void solve_lengths(const HairSubStep& step, Strands& s) {
-  const float spacing = step.hair->spacing();
+  const Wide spacing = s.remaining * step.hair->spacing();
+  const Wide inverse_spacing = 1.0F / spacing;
   PerSegment<Wide3> direction;
   PerSegment<Wide> ratio;
   PerSegment<Wide> pull;
@@ -187,7 +197,7 @@ HWY_INLINE void solve_lengths(const HairSubStep& step, Strands& s) {
     const Wide3 own = direction[j] * pull[j];
     s.move[j] += outer - own;
     outer = own;
-    store((s.tension[j] + pull[j] * (1 / spacing)) * (kTensionDecay / square(step.h)),
+    store((s.tension[j] + pull[j] * inverse_spacing) * (kTensionDecay / square(step.h)),
           step.hair->tension.data() + s.at(j));
   }
 }
@@ -196,7 +206,8 @@ HWY_INLINE void solve_lengths(const HairSubStep& step, Strands& s) {
 using StrandSums = std::array<std::array<float, kStrandsPerBlock>, 15>;
 
 /// Stores the new state. The remaining length error is removed from the root outward, without changing velocities.
-HWY_INLINE void finish(const HairSubStep& step, const Strands& s, StrandSums& sums) {
+/// That is done gradually where it could push points through what has `blocked` them.
+HWY_INLINE void finish(const HairSubStep& step, const Strands& s, Mask blocked, StrandSums& sums) {
   Hair& hair = *step.hair;
   const Lanes3 offset(hair.offset);
   const Lanes3 velocity(hair.velocity);
@@ -205,7 +216,8 @@ HWY_INLINE void finish(const HairSubStep& step, const Strands& s, StrandSums& su
   Wide3 reached = zero3();
   for (int j = 0; j < s.count; ++j) {
     const Wide3 segment = s.segment(j);
-    reached += segment * (hair.spacing() * inverse_or_zero(length(segment)));
+    const Wide scale = s.remaining * hair.spacing() * inverse_or_zero(length(segment));
+    reached += segment * select(blocked, clamp(scale, 0.999F, 1.001F), min(scale, 1.005F));
     offset.set(s.at(j), reached);
     velocity.set(s.at(j), s.root_velocity + s.move[j] * (1 / step.h));
     const Wide3 gained = s.move[j] - s.free[j];
@@ -242,11 +254,17 @@ void advance(const HairSubStep& step, std::uint32_t block, StrandBlockResult& re
     s.root = times(step.axes, Lanes3(hair.root)[s.lane]);
     s.root_velocity = splat(step.velocity) + cross(splat(step.spin), s.root);
     s.weight = load(hair.weight.data() + s.lane);
+    s.remaining = load(hair.remaining.data() + s.lane);
     predict(step, s);
     bend(step, s);
-    for (HairContact& contact : result.contacts) collide(step, s, contact);
+    // Restoring the lengths would push a strand that meets something end on through it, so that is tested again.
+    Mask touching = hn::FirstN(Tag(), 0);
+    for (HairContact& contact : result.contacts) touching = hn::Or(touching, collide(step, s, contact, false));
     solve_lengths(step, s);
-    finish(step, s, sums);
+    for (HairContact& contact : result.contacts) {
+      if (!step.solids[contact.solid].own) touching = hn::Or(touching, collide(step, s, contact, true));
+    }
+    finish(step, s, touching, sums);
   }
   const auto vector = [](const auto& rows, std::size_t k)
                           HWY_ATTR { return vec3(total(rows[k]), total(rows[k + 1]), total(rows[k + 2])); };

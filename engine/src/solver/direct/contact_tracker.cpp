@@ -155,7 +155,7 @@ void ContactTracker::update(MechanismContacts& contacts, MechanismBodies& bodies
     if (direct.link == nullptr && !fresh) measure_again(direct, bodies);
     if (direct.link != nullptr) {
       track_link_contact(*state_, bodies, step.h, direct);
-    } else if (direct.source != nullptr && direct.source->curves) {
+    } else if (state_->bodies[direct.contact.body_b].particle && direct.contact.collider_a != kNone) {
       track_particle_contact(*state_, bodies, step.h, direct);
     }
   }

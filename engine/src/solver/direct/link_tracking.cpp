@@ -125,15 +125,10 @@ void track_particle_contact(const WorldState& state, const MechanismBodies& bodi
   const Body solid = bodies.current_body(contact.body_a, direct.ends[1].body);
   const Body particle = bodies.current_body(contact.body_b, direct.ends[0].body);
   const Part part = state.colliders[contact.collider_a].part_at(contact.triangle);
-  const auto distance_at = [&](float time) {
-    const Pose frame{solid.velocity * time, rotation_by(solid.angular_velocity * time) * solid.rotation};
-    const vec3 centre = vec3(particle.position - solid.position) + particle.velocity * time;
-    return distance_to(part.convex, (frame * part.pose).to_local(centre));
-  };
-  const SurfaceDistance now = distance_at(0);
-  const vec3 normal = solid.rotation * (part.pose.rotation * now.normal);
+  const SurfaceDistance now = distance_after({solid, part}, particle, 0);
   const vec3 sliding = particle.velocity - solid.velocity_at(particle.position - solid.position);
-  direct.curving = curving_of(contact, distance_at(h).distance - now.distance, glm::dot(sliding, normal), h);
+  direct.curving = curving_of(contact, distance_after({solid, part}, particle, h).distance - now.distance,
+                              glm::dot(sliding, now.normal), h);
 }
 
 }  // namespace mulli

@@ -140,7 +140,7 @@ void Mechanism::apply_velocities(double share) {
 // Finds the velocities whose drift keeps the joints closed. Returns the size of their change over their own size.
 double Mechanism::find_shake(const SubStep& step) {
   bodies_.predict(*kernels_, step.h);
-  if (!joints_.aim_at_prediction(system_, bodies_, step) && !contacts_.has_pivots()) return 0;
+  if (!joints_.aim_at_prediction(system_, bodies_, step) && !contacts_.has_arcs()) return 0;
   contacts_.aim_at_prediction(system_, bodies_, step.h);
   system_.solve_again();
   if (has_loops_) {
@@ -288,7 +288,7 @@ bool Mechanism::solve_whole(const SubStep& step) {
   };
   if (too_fast(measure_turn_rate(step))) return false;
   loaded_turn_ += turning_.loaded * step.h;
-  if (square(turning_.fastest) * step.h <= kNegligibleLoss && !contacts_.has_pivots()) return true;
+  if (square(turning_.fastest) * step.h <= kNegligibleLoss && !contacts_.has_arcs()) return true;
   const double shake = find_shake(step);
   if (too_fast(std::min(shake_rate(shake, step.h), 2 * kFreeTurn / step.h))) return false;
   if (shake > 0) apply_velocities(kMaxShake / std::max(shake, kMaxShake));

@@ -51,8 +51,6 @@ class RowBuilder {
       row.state = depth > 0 ? RowState::Holding : RowState::AtLower;
     } else if (!step.drifts && !closed) {
       row.upper = 0;
-    } else if (step.drifts && purpose == Purpose::Velocity) {
-      row.target -= direct.curving;
     }
   }
 
@@ -263,14 +261,15 @@ vec3 MechanismContacts::friction_of(const DirectContact& direct, const RowSystem
   return contact.tangent * impulse.x + glm::cross(contact.normal, contact.tangent) * impulse.y;
 }
 
-bool MechanismContacts::has_pivots() const {
-  return std::ranges::any_of(all, [](const DirectContact& direct) { return direct.pivots(); });
+bool MechanismContacts::has_arcs() const {
+  return std::ranges::any_of(all, [](const DirectContact& direct) { return direct.pivots() || direct.curving != 0; });
 }
 
 // A row takes the velocity of the contact point at the start of the drift. The core of a tip moves on an arc instead,
 // and the body's spin changes, which over many turns would tilt a top.
 void MechanismContacts::aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, float h) const {
   for (const DirectContact& direct : all) {
+    if (direct.first_row != kNone) system.rows[direct.first_row].target -= direct.curving;
     if (!direct.pivots()) continue;
     const Contact& contact = direct.contact;
     const ContactEnd& end = direct.ends[direct.ends[0].body != 0 ? 0 : 1];

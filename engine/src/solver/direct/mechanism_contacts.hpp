@@ -70,8 +70,10 @@ class MechanismContacts {
   void add_rows(RowSystem& system, const MechanismBodies& bodies, const SubStep& step, Purpose purpose,
                 bool push_out = false);
   void add_loads(const RowSystem& system, GeometricDamping& damping) const;
-  [[nodiscard]] bool has_pivots() const;
-  /// Changes the targets of the pivots' rows so that they cancel the errors of the predicted drift.
+  /// Returns whether `aim_at_prediction` would change anything.
+  [[nodiscard]] bool has_arcs() const;
+  /// Changes the targets of the rows of pivots, and of ropes on curves, so that they cancel the errors of the predicted
+  /// drift.
   void aim_at_prediction(RowSystem& system, const MechanismBodies& bodies, float h) const;
   /// Keeps the forces of a solve for velocities, and adds its impulses to the totals of the step.
   void keep_loads(const RowSystem& system, const SubStep& step);

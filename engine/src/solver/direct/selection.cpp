@@ -233,12 +233,15 @@ void MechanismSelection::grant(const Request& request) {
   }
 }
 
-// A mechanism that has a contact also takes those that join no more bodies to it, since they cost little.
+// A mechanism that has a contact also takes those that join no more bodies to it, since they cost little. A rope
+// takes them along its whole length, because its next particle to touch must bear its tension at once.
 void MechanismSelection::take_inner_contacts() {
   for (const Item& contact : contacts_) {
     const std::uint32_t root = root_of(std::max(contact.a, contact.b));
     const bool inner = std::min(contact.a, contact.b) == 0 || root_of(std::min(contact.a, contact.b)) == root;
-    if (inner && nodes_[root].contacts > 0 && nodes_[root].contacts < kContactsForEachBody * kMaxJoinedBodies)
+    if (!inner || nodes_[root].contacts == 0) continue;
+    const bool on_rope = contact.edge->kind == RowKind::LinkContact || state_->bodies[contact.edge->b].particle;
+    if (nodes_[root].contacts < kContactsForEachBody * (kMaxJoinedBodies + (on_rope ? nodes_[root].jointed_bodies : 0)))
       take(contact);
   }
 }

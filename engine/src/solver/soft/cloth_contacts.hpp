@@ -1,60 +1,62 @@
 #pragma once
 
-#include "soft/cloth/cloth_kernels.hpp"
-#include "solver/batch_bodies.hpp"
-#include "solver/soft/cloth_neighbours.hpp"
+#include "solver/soft/moving_solid.hpp"
 
 namespace mulli {
 
-/// A cloth's contacts with bodies and particles.
+/// The impulses that a cloth's contacts have given to bodies in a sub-step.
+struct ContactWork {
+  vec3 impulse{0};  ///< their sum, N·s
+  float size = 0;   ///< the sum of their parts along the normals, N·s
+  float work = 0;   ///< the sum of each times the velocity where it acts, J
+};
+
+/// A cloth's contacts with bodies, particles and links.
 ///
 /// Each point is kept out of each solid near it. Where the solid curves too sharply for that to be enough, as at a
-/// corner or on a small ball, the triangles are kept out too. Contact planes are taken at the start of a sub-step, so
-/// nothing tunnels however thin it is. The bodies get the opposite impulses immediately, in a fixed order.
+/// corner, on a rope or on a small ball, the triangles are kept out too. Contact planes are taken at the start of a
+/// sub-step, so nothing tunnels however thin it is. The bodies get the opposite impulses immediately, in a fixed order.
 class ClothContacts {
  public:
-  void prepare(const WorldState& state, const std::vector<Obstacle>& obstacles, const SolverCloth& sheet,
+  void prepare(const WorldState& state, std::span<const Obstacle> obstacles, const SolverCloth& sheet,
                const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool);
-  void solve(SolverCloth& sheet, BatchBodies& bodies, ThreadPool& pool);
-  void store_contact_forces(SolverCloth& sheet) const;
+  ContactWork solve(SolverCloth& sheet, BatchBodies& bodies, ThreadPool& pool);
+  void store(SolverCloth& sheet, float dt) const;
 
  private:
-  /// Triangles keep this fraction of the distance that points keep from a solid.
+  /// Triangles keep these fractions of the distance that points keep, from a round solid and from any other. With much
+  /// less than all of it, the points of a coarse cloth would stand out and catch a solid's edges. With all of it,
+  /// points and triangles would take turns to bear a load, and lose their grip at each turn.
+  static constexpr float kFlatFaceThickness = 0.98F;
   static constexpr float kFaceThickness = 0.5F;
 
-  /// A solid with its body's data, in the cloth's frame.
-  struct Solid : ClothSolid {
-    Pose local;  ///< in its body's principal axes, or in world axes for a fixed body
-    vec3 body_start{0};
-    Aabb box;         ///< swept over the step
-    float sweep = 0;  ///< how far its surface can move in the step, m
-    std::uint32_t slot = 0;
-    std::uint32_t index = 0;  ///< its body's index in the batch
-    bool dynamic = false;
-    bool needs_faces = false;  ///< whether it curves enough to need contacts with triangles
-    vec3 body_centre{0};       ///< at the start of the sub-step, like the pose, m
-
-    void update_pose(const BatchBodies& bodies);
+  struct ScalarContact {
+    std::uint32_t solid = 0;
+    vec3 normal{0};  ///< in the solid's axes, of the plane that it caches
+    ClothGrip grip;
+    vec3 push{0};  ///< mass × correction, summed over the sub-steps, kg·m
   };
 
   /// A point's contact. It caches the tangent plane from where the point was last measured, in the solid's axes.
-  struct PointContact {
-    vec3 measured_at{0};
+  struct PointContact : ScalarContact {
     std::uint32_t vertex = 0;
-    SurfaceDistance surface;
-    std::uint32_t solid = 0;
-    float push = 0;  ///< mass × correction in the last sub-step, kg·m
+    vec3 measured_at{0};
+    float distance = 0;  ///< m
+
+    [[nodiscard]] std::array<std::uint32_t, 2> key() const { return {vertex, kNone}; }
   };
 
   /// A triangle's contact. It caches the last separating plane, in the solid's axes.
-  struct FaceContact {
+  struct FaceContact : ScalarContact {
     glm::uvec3 vertices{0};
-    std::uint32_t solid = 0;
-    vec3 normal{0};
-    float offset = 0;
+    float offset = 0;           ///< m
+    std::uint32_t nearest = 0;  ///< the vertex that bore the most
+
+    [[nodiscard]] std::array<std::uint32_t, 2> key() const { return {vertices.x, vertices.y}; }
   };
 
-  /// A rectangle of kTile points, whose contacts one thread finds.
+  /// A part of the cloth, whose contacts one thread finds: kTile points of a rectangle, or for a mesh a run of its
+  /// nodes and one of its quads.
   struct alignas(64) Tile {
     std::vector<PointContact> dynamic;
     std::vector<FaceContact> faces;
@@ -74,23 +76,47 @@ class ClothContacts {
     std::array<RunSurface, kTile.y + 1> rows;
   };
 
-  static bool needs_faces(const Convex& convex, const Cloth& cloth);
-  void find_surface(Cloth& cloth, const Solid& solid, TileSurface& surface) const;
-  void find_points(const Cloth& cloth, std::uint32_t index, const TileSurface& surface, Tile& tile) const;
-  void find_faces(const Cloth& cloth, std::uint32_t index, const TileSurface& surface, Tile& tile) const;
-  void search_tile(const WorldState& state, Cloth& cloth, const glm::uvec2& first, Tile& tile) const;
-  void apply_reaction(const Solid& solid, const vec3& arm, const vec3& impulse, BatchBodies& bodies) const;
-  void solve_point(PointContact& contact, SolverCloth& sheet, BatchBodies& bodies) const;
+  /// Where a contact acts in a sub-step. Motions are the cloth's less the solid's.
+  struct Touch {
+    vec3 point{0};
+    vec3 normal{0};
+    float gap = 0;        ///< beyond the thickness, m
+    vec3 motion{0};       ///< as predicted for this sub-step, m
+    vec3 last_travel{0};  ///< of the cloth alone, in the last sub-step, m
+    float response = 0;   ///< of the cloth, 1/kg
+  };
 
-  void solve_face(FaceContact& contact, SolverCloth& sheet, BatchBodies& bodies) const;
+  // These are in cloth_contacts_search.cpp.
+  [[nodiscard]] bool needs_faces(const Convex& convex) const;
+  [[nodiscard]] bool needs_points(const MovingSolid& solid) const;
+  [[nodiscard]] float flat_cosine(float near) const;
+  void find_surface(Cloth& cloth, const MovingSolid& solid, TileSurface& surface) const;
+  void find_points(const Cloth& cloth, std::uint32_t index, const TileSurface& surface, Tile& tile) const;
+  void add_faces(const Cloth& cloth, std::uint32_t index, const glm::uvec4& quad, const vec3& normal, float near,
+                 Tile& tile) const;
+  void find_faces(const Cloth& cloth, std::uint32_t index, const TileSurface& surface, Tile& tile) const;
+  void search_points(const WorldState& state, Cloth& cloth, const glm::uvec2& first, Tile& tile) const;
+  void search_quads(const WorldState& state, const Cloth& cloth, std::span<const glm::uvec4> quads, Tile& tile) const;
+  void restore_grips(const Cloth& cloth, Tile& tile) const;
+  void list_active(std::uint32_t tiles);
+
+  vec3 resolve(ScalarContact& contact, const Touch& touch, const SolverCloth& sheet, BatchBodies& bodies,
+               ContactWork& work) const;
+  void solve_point(PointContact& contact, SolverCloth& sheet, BatchBodies& bodies, ContactWork& work) const;
+  void solve_face(FaceContact& contact, SolverCloth& sheet, BatchBodies& bodies, ContactWork& work) const;
+  void store_runs(SolverCloth& sheet, const Tile& tile) const;
 
   const ClothKernels* kernels_ = nullptr;
-  std::vector<Solid> solids_;
+  std::vector<MovingSolid> solids_;
+  std::vector<Aabb> boxes_;                   ///< of the solids
+  std::vector<std::uint32_t> moving_solids_;  ///< those that move and have contacts
+  std::vector<bool> listed_;                  ///< by solid: whether it is among those
   std::vector<Tile> tiles_;
   std::vector<std::uint32_t> active_tiles_;  ///< the tiles that have contacts
-  float thickness_ = 0;                      ///< m
-  float hysteresis_ = 0;                     ///< s/m
-  float spacing_ = 0;                        ///< m
+  bool first_sub_step_ = true;
+  float thickness_ = 0;  ///< m
+  float spacing_ = 0;    ///< m
+  float chord_ = 0;      ///< the longest edge of a triangle, m
 };
 
 }  // namespace mulli

@@ -1,5 +1,6 @@
 // Finds, once a step, the points and triangles of a cloth that may touch each solid.
 #include "core/float4.hpp"
+#include "geometry/nearest.hpp"
 #include "solver/soft/cloth_contacts.hpp"
 
 #include <bit>
@@ -7,20 +8,28 @@
 namespace mulli {
 namespace {
 
-/// The Hunt-Crossley coefficient at a `damping` of 1, s/m. A pinned cloth stops pushing a body that it throws back
-/// faster than the inverse of this.
-constexpr float kHysteresis = 4;
+constexpr std::uint32_t kQuadsInATile = 16;
 
 }  // namespace
 
 // Triangles need contacts if the solid can reach one whose corners are kept off it. A chord c dips c²/8R into a ball.
-bool ClothContacts::needs_faces(const Convex& convex, const Cloth& cloth) {
-  if (!kind_of(convex).rounded) return true;
-  const float chord = std::max(cloth.rest_length({1, 1}), cloth.rest_length({-1, 1}));
-  return square(chord) > 8 * convex.radius * (1 - kFaceThickness) * cloth.thickness();
+bool ClothContacts::needs_faces(const Convex& convex) const {
+  return !kind_of(convex).rounded || square(chord_) > 8 * convex.radius * (1 - kFaceThickness) * thickness_;
 }
 
-void ClothContacts::find_surface(Cloth& cloth, const Solid& solid, TileSurface& surface) const {
+// The triangles alone keep out something that is smaller than they are.
+bool ClothContacts::needs_points(const MovingSolid& solid) const {
+  return !kind_of(solid.convex).rounded || solid.convex.radius > spacing_ / 2 || !needs_faces(solid.convex);
+}
+
+// Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing, which reaches half the
+// thickness at θ = 2·thickness/spacing. An edge that is still `near` (m) away shows as θ = spacing/near. This is the
+// cosine of the smaller angle, 1 − θ²/2.
+float ClothContacts::flat_cosine(float near) const {
+  return 1 - square(std::min(2 * thickness_ / spacing_, 0.5F * spacing_ / near)) / 2;
+}
+
+void ClothContacts::find_surface(Cloth& cloth, const MovingSolid& solid, TileSurface& surface) const {
   for (std::uint32_t j = surface.first.y; j <= surface.last.y; ++j) {
     RunSurface& run = surface.rows[j - surface.first.y];
     const std::uint32_t vertex = cloth.vertex_of({surface.first.x, j});
@@ -36,32 +45,43 @@ void ClothContacts::find_surface(Cloth& cloth, const Solid& solid, TileSurface& 
 }
 
 void ClothContacts::find_points(const Cloth& cloth, std::uint32_t index, const TileSurface& surface, Tile& tile) const {
-  const Solid& solid = solids_[index];
+  const MovingSolid& solid = solids_[index];
+  const bool dynamic = solid.inverse_mass > 0;
   const glm::uvec2 own = glm::min(surface.last - surface.first + 1U, kTile);
   for (std::uint32_t j = 0; j < own.y; ++j) {
     const RunSurface& run = surface.rows[j];
     const std::uint32_t first = cloth.vertex_of(surface.first + glm::uvec2(0, j));
     for (std::uint32_t lane = 0; lane < own.x; ++lane) {
       const std::uint32_t vertex = first + lane;
-      if (run.distance[lane] > surface.near || (cloth.inverse_mass[vertex] == 0 && !solid.dynamic)) continue;
-      if (solid.index == 0 && solid.has_simd_distance()) {
+      if (run.distance[lane] > surface.near || (cloth.inverse_mass[vertex] == 0 && !dynamic)) continue;
+      if (!solid.moves && solid.has_simd_distance()) {
         tile.runs.push_back({first, index});
         break;
       }
       const vec3 local = (cloth.position[vertex] - solid.pose.position) * solid.axes;
-      auto& contacts = solid.dynamic ? tile.dynamic : solid.index == 0 ? tile.fixed : tile.kinematic;
-      contacts.push_back({local, vertex, {run.distance[lane], run.normal(lane)}, index});
+      auto& contacts = dynamic ? tile.dynamic : solid.moves ? tile.kinematic : tile.fixed;
+      contacts.push_back({{index, run.normal(lane)}, vertex, local, run.distance[lane]});
     }
   }
 }
 
-// Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing. That reaches half the
-// thickness at θ = 2·thickness/spacing, and `flat` is the cosine of this angle, 1 − θ²/2.
+// A ball's distance from a triangle is quick to find, and rules out most of those near a grain.
+void ClothContacts::add_faces(const Cloth& cloth, std::uint32_t index, const glm::uvec4& quad, const vec3& normal,
+                              float near, Tile& tile) const {
+  const MovingSolid& solid = solids_[index];
+  const float offset = glm::dot(normal, support(solid.convex, normal));
+  each_triangle_in(quad, [&](const glm::uvec3& vertices) {
+    if (solid.convex.type == ConvexType::Sphere) {
+      const mat3 corners = corners_of(cloth.position, vertices);
+      const vec3 apart = corners * nearest_on_triangle(corners, solid.pose.position) - solid.pose.position;
+      if (glm::length(apart) > solid.convex.radius + near - 0.2F * spacing_) return;
+    }
+    tile.faces.push_back({{index, normal}, vertices, offset});
+  });
+}
+
 void ClothContacts::find_faces(const Cloth& cloth, std::uint32_t index, const TileSurface& surface, Tile& tile) const {
-  const Solid& solid = solids_[index];
-  const bool may_turn_sharp =
-      solid.sweep > 0.25F * spacing_ && solid.convex.outer_radius < 2 * (spacing_ + solid.sweep);
-  const Float4 flat = splat(may_turn_sharp ? kHuge : 1 - square(2 * thickness_ / spacing_) / 2);
+  const Float4 flat = splat(needs_points(solids_[index]) ? flat_cosine(surface.near) : kHuge);
   const Float4 near = splat(surface.near + 0.25F * spacing_);
   const glm::uvec2 cells = surface.last - surface.first;
   for (std::uint32_t j = 0; j < cells.y; ++j) {
@@ -80,75 +100,128 @@ void ClothContacts::find_faces(const Cloth& cloth, std::uint32_t index, const Ti
     for (curved &= (1U << cells.x) - 1; curved != 0; curved &= curved - 1) {
       const std::uint32_t i = std::countr_zero(curved);
       const std::uint32_t cell = cloth.vertex_of(surface.first + glm::uvec2(i, j));
-      if (cloth.topology->cells[cell] == 0) continue;
-      const vec3 normal = low.normal(i);
-      const float offset = glm::dot(normal, support(solid.convex, normal));
-      for (const glm::uvec3& vertices : cloth.triangles_of(cell))
-        tile.faces.push_back({vertices, index, normal, offset});
+      if (cloth.topology->cells[cell] != 0)
+        add_faces(cloth, index, cloth.quad_of(cell), low.normal(i), surface.near, tile);
     }
   }
 }
 
-void ClothContacts::search_tile(const WorldState& state, Cloth& cloth, const glm::uvec2& first, Tile& tile) const {
-  for (std::vector<PointContact>* contacts : {&tile.dynamic, &tile.kinematic, &tile.fixed}) contacts->clear();
-  tile.faces.clear();
-  tile.runs.clear();
-  TileSurface surface{first, glm::min(first + kTile, glm::uvec2(cloth.def.resolution - 1))};
+// For a rectangle this finds the faces too, from the same distances.
+void ClothContacts::search_points(const WorldState& state, Cloth& cloth, const glm::uvec2& first, Tile& tile) const {
+  TileSurface surface{first, glm::min(first + kTile, glm::uvec2(cloth.columns(), cloth.rows()) - 1U)};
   const ClothExtent extent = cloth.extent(surface.first, surface.last);
   const float reach = cloth.reach(extent.speed, state.dt(), state.contact_settings().fall);
   const Aabb box = grown(extent.bounds, reach);
   for (std::uint32_t index = 0; index < solids_.size(); ++index) {
-    if (!overlaps(box, solids_[index].box)) continue;
-    surface.near = reach + solids_[index].sweep;
-    find_surface(cloth, solids_[index], surface);
-    find_points(cloth, index, surface, tile);
-    if (solids_[index].needs_faces) find_faces(cloth, index, surface, tile);
+    if (!overlaps(box, boxes_[index])) continue;
+    const MovingSolid& solid = solids_[index];
+    if (cloth.mesh && !needs_points(solid)) continue;
+    surface.near = reach + solid.sweep;
+    find_surface(cloth, solid, surface);
+    if (needs_points(solid)) find_points(cloth, index, surface, tile);
+    if (!cloth.mesh && needs_faces(solid.convex)) find_faces(cloth, index, surface, tile);
   }
 }
 
-void ClothContacts::prepare(const WorldState& state, const std::vector<Obstacle>& obstacles, const SolverCloth& sheet,
-                            const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool) {
-  kernels_ = &kernels;
-  Cloth& cloth = *sheet.cloth;
-  thickness_ = cloth.thickness();
-  spacing_ = cloth.spacing();
-  const bool pinned =
-      !cloth.def.pins.empty() || std::any_of(cloth.def.clips.begin(), cloth.def.clips.end(),
-                                             [&](const ClothClip& clip) { return !state.is_awake(clip.body.index); });
-  hysteresis_ = pinned ? kHysteresis * cloth.def.damping : 0;
-  solids_.clear();
-  for (const Obstacle& obstacle : obstacles) {
-    const Body& body = state.bodies[obstacle.body];
-    if (obstacle.collider == kNone && !body.particle) continue;
-    const Collider collider =
-        body.particle ? Collider{.part = {make_sphere(body.inner_radius)}} : state.colliders[obstacle.collider];
-    const Part part = collider.part_at(obstacle.triangle);
-    Solid& solid = solids_.emplace_back();
-    solid.convex = part.convex;
-    solid.slot = obstacle.body;
-    solid.index = bodies.index_of(state, obstacle.body);
-    solid.local = Pose{vec3(0), frame_of(body, solid.index)} * part.pose;
-    solid.body_start = body.position - cloth.origin;
-    solid.dynamic = body.dynamic();
-    solid.needs_faces = needs_faces(solid.convex, cloth);
-    solid.friction = std::sqrt(friction_of(part, body) * cloth.def.friction);
-    solid.update_pose(bodies);
-    const float swing = glm::length(body.angular_velocity) * collider.lever * state.dt();
-    solid.sweep = glm::length(body.velocity) * state.dt() + swing;
-    solid.box = swept(grown(bounds(solid.convex, solid.pose), swing), body.velocity * state.dt());
+void ClothContacts::search_quads(const WorldState& state, const Cloth& cloth, std::span<const glm::uvec4> quads,
+                                 Tile& tile) const {
+  std::array<Aabb, kQuadsInATile> boxes;
+  std::array<float, kQuadsInATile> reaches{};
+  Aabb all = kEmptyAabb;
+  for (std::size_t at = 0; at < quads.size(); ++at) {
+    reaches[at] = cloth.reach(glm::length(cloth.velocity[quads[at].x]), state.dt(), state.contact_settings().fall);
+    all = merged(all, boxes[at] = grown(cloth.bounds_of(quads.subspan(at, 1)), reaches[at]));
   }
-  active_tiles_.clear();
-  if (solids_.empty()) return;
-  const glm::uvec2 count = (glm::uvec2(cloth.def.resolution) + (kTile - 1U)) / kTile;
-  if (tiles_.size() < count.x * count.y) tiles_.resize(count.x * count.y);
-  pool.run(count.x * count.y, [&](std::uint32_t index, int) {
-    search_tile(state, cloth, glm::uvec2(index % count.x, index / count.x) * kTile, tiles_[index]);
-  });
-  for (std::uint32_t index = 0; index < count.x * count.y; ++index) {
+  for (std::uint32_t index = 0; index < solids_.size(); ++index) {
+    const MovingSolid& solid = solids_[index];
+    if (!overlaps(all, boxes_[index]) || !needs_faces(solid.convex)) continue;
+    for (std::size_t at = 0; at < quads.size(); ++at) {
+      if (!overlaps(boxes[at], boxes_[index])) continue;
+      std::array<SurfaceDistance, 4> own;
+      for (int i = 0; i < 4; ++i)
+        own[i] = distance_to(solid.convex, (cloth.position[quads[at][i]] - solid.pose.position) * solid.axes);
+      const float near = reaches[at] + solid.sweep;
+      const float nearest = std::ranges::min(own, {}, &SurfaceDistance::distance).distance;
+      const float cosine = std::min({glm::dot(own[0].normal, own[1].normal), glm::dot(own[0].normal, own[2].normal),
+                                     glm::dot(own[1].normal, own[3].normal)});
+      const float size = glm::distance(boxes[at].lower, boxes[at].upper) - 3 * reaches[at];
+      if (nearest <= near + 0.25F * size && (cosine <= flat_cosine(near) || !needs_points(solid)))
+        add_faces(cloth, index, quads[at], own[0].normal, near, tile);
+    }
+  }
+}
+
+void ClothContacts::restore_grips(const Cloth& cloth, Tile& tile) const {
+  const auto restore = [&](auto& contacts) {
+    for (auto& contact : contacts) {
+      const auto key = std::pair(contact.key(), solids_[contact.solid].obstacle);
+      const auto kept = std::ranges::lower_bound(cloth.grips, key, {}, &KeptGrip::key);
+      if (kept != cloth.grips.end() && kept->key() == key) contact.grip = kept->grip;
+    }
+  };
+  if (cloth.grips.empty()) return;
+  restore(tile.dynamic);
+  restore(tile.kinematic);
+  restore(tile.faces);
+}
+
+void ClothContacts::list_active(std::uint32_t tiles) {
+  listed_.assign(solids_.size(), false);
+  const auto list_solids = [&](const auto& contacts) {
+    for (const ScalarContact& contact : contacts) {
+      if (solids_[contact.solid].moves && !listed_[contact.solid]) moving_solids_.push_back(contact.solid);
+      listed_[contact.solid] = true;
+    }
+  };
+  for (std::uint32_t index = 0; index < tiles; ++index) {
     const Tile& tile = tiles_[index];
     if (tile.fixed.size() + tile.kinematic.size() + tile.dynamic.size() + tile.faces.size() + tile.runs.size() > 0)
       active_tiles_.push_back(index);
+    list_solids(tile.dynamic);
+    list_solids(tile.kinematic);
+    list_solids(tile.faces);
   }
+}
+
+void ClothContacts::prepare(const WorldState& state, std::span<const Obstacle> obstacles, const SolverCloth& sheet,
+                            const ClothKernels& kernels, BatchBodies& bodies, ThreadPool& pool) {
+  kernels_ = &kernels;
+  Cloth& cloth = *sheet.cloth;
+  first_sub_step_ = true;
+  thickness_ = cloth.thickness();
+  spacing_ = cloth.spacing();
+  chord_ = cloth.mesh ? 2 * spacing_ : std::max(cloth.rest_length({1, 1}), cloth.rest_length({-1, 1}));
+  solids_.clear();
+  boxes_.clear();
+  for (const Obstacle& obstacle : obstacles) {
+    if (obstacle.collider == kNone && obstacle.link == kNone && !state.bodies[obstacle.body].particle) continue;
+    MovingSolid& solid = solids_.emplace_back(state, obstacle, cloth.origin, sheet.h, bodies);
+    solid.friction = std::sqrt(solid.friction * cloth.def.friction);
+    // If the whole cloth bore the solid, this would be a damping ratio of 1.
+    if (solid.inverse_mass > 0) solid.damping = std::max(2 / std::sqrt(solid.inverse_mass * cloth.def.mass) - 2, 0.0F);
+    boxes_.push_back(solid.box);
+  }
+  active_tiles_.clear();
+  moving_solids_.clear();
+  if (solids_.empty()) return;
+  const glm::uvec2 count = (glm::uvec2(cloth.columns(), cloth.rows()) + (kTile - 1U)) / kTile;
+  const std::span<const glm::uvec4> quads =
+      std::span(cloth.topology->quads).first(cloth.mesh ? cloth.topology->quads.size() : 0);
+  const std::uint32_t tiles = count.x * count.y + (count_of(quads) + kQuadsInATile - 1) / kQuadsInATile;
+  if (tiles_.size() < tiles) tiles_.resize(tiles);
+  pool.run(tiles, [&](std::uint32_t index, int) {
+    Tile& tile = tiles_[index];
+    for (std::vector<PointContact>* contacts : {&tile.dynamic, &tile.kinematic, &tile.fixed}) contacts->clear();
+    tile.faces.clear();
+    tile.runs.clear();
+    if (const std::uint32_t first = (tiles - 1 - index) * kQuadsInATile; index >= count.x * count.y) {
+      search_quads(state, cloth, quads.subspan(first, std::min(kQuadsInATile, count_of(quads) - first)), tile);
+    } else {
+      search_points(state, cloth, glm::uvec2(index % count.x, index / count.x) * kTile, tile);
+    }
+    restore_grips(cloth, tile);
+  });
+  list_active(tiles);
 }
 
 }  // namespace mulli

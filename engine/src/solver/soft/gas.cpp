@@ -3,6 +3,16 @@
 #include "soft/aggregates/blueprint.hpp"
 
 namespace mulli {
+namespace {
+
+/// The torque that resists a blob's rolling, over its load times its radius. A real skin loses energy as it is
+/// flattened and let go. Without that, a blob would rock on its particles for a minute.
+constexpr float kBlobRollingResistance = 0.06F;
+
+/// A blob's wobble is damped at this multiple of √(pR/M), which is about half its frequency.
+constexpr float kWobbleDamping = 3;
+
+}  // namespace
 
 float blob_volume(const Aggregate& blob, const std::vector<vec3>& points, std::vector<vec3>& gradient) {
   gradient.assign(points.size(), vec3(0));
@@ -19,6 +29,65 @@ float blob_volume(const Aggregate& blob, const std::vector<vec3>& points, std::v
   return volume;
 }
 
+Gas::Blob Gas::supported(const WorldState& state, const Aggregate& aggregate, BatchBodies& bodies) {
+  const ContactsByParticle<Contact>& contacts = state.particle_contacts;
+  const Contact* heaviest = nullptr;
+  float load = 0;
+  for (const ParticleId id : aggregate.def.particles) {
+    if (!state.is_awake(id.index)) continue;
+    for (std::size_t at = contacts.first[id.index];
+         at < contacts.records.size() && contacts.records[at].body_b == id.index; ++at) {
+      const Contact& contact = contacts.records[at];
+      if (contact.collider_a == kNone) continue;
+      load += contact.load();
+      if (heaviest == nullptr || contact.load() > heaviest->load()) heaviest = &contact;
+    }
+  }
+  if (heaviest == nullptr || load == 0) return {&aggregate};
+  return {&aggregate, bodies.index_of(state, heaviest->body_a), kBlobRollingResistance * load * aggregate.def.size / 2};
+}
+
+// Each particle's velocity is drawn toward that of the blob's rigid motion, which keeps both momenta. The rolling
+// torque is spread over them as a rigid turn, and the support gets the opposite. `points_` must be the blob's.
+void Gas::damp(const Blob& blob, const Member* members, BatchBodies& bodies, float time) const {
+  const auto body_of = [&](std::size_t i) -> SolverBody& { return bodies.states[members[i].index]; };
+  float mass = 0;
+  vec3 centre(0);
+  vec3 velocity(0);
+  for (std::size_t i = 0; i < points_.size(); ++i) {
+    if (body_of(i).inverse_mass == 0) return;
+    const float own = 1 / body_of(i).inverse_mass;
+    mass += own;
+    centre += points_[i] * own;
+    velocity += body_of(i).velocity * own;
+  }
+  centre /= mass;
+  velocity /= mass;
+  mat3 inertia(0);
+  vec3 momentum(0);
+  for (std::size_t i = 0; i < points_.size(); ++i) {
+    const vec3 arm = points_[i] - centre;
+    const vec3 weighted = arm / body_of(i).inverse_mass;
+    inertia += mat3(glm::dot(arm, weighted)) - glm::outerProduct(arm, weighted);
+    momentum += glm::cross(weighted, body_of(i).velocity - velocity);
+  }
+  if (!(glm::determinant(glm::dmat3(inertia)) > 0)) return;
+  const glm::dmat3 own = glm::inverse(glm::dmat3(inertia));
+  const mat3 other = bodies.rotations[blob.support].inverse_inertia();
+  const vec3 spin = own * dvec3(momentum);
+  vec3 impulse = glm::inverse(own + glm::dmat3(other)) * dvec3(bodies.states[blob.support].angular_velocity - spin);
+  impulse *= std::min(1.0F, blob.rolling_torque * time / std::max(glm::length(impulse), 1e-20F));
+  bodies.states[blob.support].angular_velocity -= other * impulse;
+  const vec3 turn = own * dvec3(impulse);
+  const AggregateDef& def = blob.aggregate->def;
+  const float lost = kWobbleDamping * std::sqrt(def.pressure * def.size / (2 * mass)) * time;
+  for (std::size_t i = 0; i < points_.size(); ++i) {
+    const vec3 arm = points_[i] - centre;
+    const vec3 wobble = body_of(i).velocity - velocity - glm::cross(spin, arm);
+    body_of(i).velocity += glm::cross(turn, arm) - wobble * (lost / (1 + lost));
+  }
+}
+
 void Gas::prepare(const WorldState& state, const Batch& batch, BatchBodies& bodies) {
   blobs_.clear();
   members_.clear();
@@ -26,11 +95,8 @@ void Gas::prepare(const WorldState& state, const Batch& batch, BatchBodies& bodi
     const Aggregate& blob = state.aggregates[slot];
     if (blob.def.type != AggregateType::Blob) return;
     // A blob that has been cut into separate islands holds no gas.
-    const auto is_here = [&](ParticleId id) {
-      return !state.bodies[id.index].dynamic() || bodies.holds(batch, id.index);
-    };
-    if (!std::all_of(blob.def.particles.begin(), blob.def.particles.end(), is_here)) return;
-    blobs_.push_back(&blob);
+    if (!bodies.holds_all(state, batch, blob.def.particles)) return;
+    blobs_.push_back(supported(state, blob, bodies));
     const dvec3& origin = state.bodies[blob.def.particles[0].index].position;
     for (const ParticleId id : blob.def.particles)
       members_.push_back({bodies.index_of(state, id.index), state.bodies[id.index].position - origin});
@@ -40,7 +106,8 @@ void Gas::prepare(const WorldState& state, const Batch& batch, BatchBodies& bodi
 // The law p ∝ V⁻³ is far stiffer than a real gas. It lets a blob deform easily and still keep its volume.
 void Gas::kick(BatchBodies& bodies, float time) {
   const Member* members = members_.data();
-  for (const Aggregate* blob : blobs_) {
+  for (const Blob& one : blobs_) {
+    const Aggregate* blob = one.aggregate;
     points_.resize(blob->def.particles.size());
     for (std::size_t i = 0; i < points_.size(); ++i)
       points_[i] = members[i].start + bodies.states[members[i].index].travel;
@@ -49,6 +116,7 @@ void Gas::kick(BatchBodies& bodies, float time) {
     const float pressure = blob->def.pressure * compression * compression * compression;
     for (std::size_t i = 0; i < points_.size(); ++i)
       bodies.apply_impulse(members[i].index, vec3(0), gradient_[i] * (pressure * time));
+    damp(one, members, bodies, time);
     members += points_.size();
   }
 }

@@ -8,7 +8,8 @@ namespace mulli {
 /// Returns the volume of a blob (m³), and writes its gradient at each point (m²). The sums run in a fixed order.
 float blob_volume(const Aggregate& blob, const std::vector<vec3>& points, std::vector<vec3>& gradient);
 
-/// The gas pressure in the blobs of a batch, applied as an explicit force like that of the springs.
+/// The gas pressure in the blobs of a batch, applied as an explicit force like that of the springs, and their
+/// damping and resistance to rolling.
 class Gas {
  public:
   void prepare(const WorldState& state, const Batch& batch, BatchBodies& bodies);
@@ -20,7 +21,16 @@ class Gas {
     vec3 start{0};            ///< from the blob's first particle, m
   };
 
-  std::vector<const Aggregate*> blobs_;
+  struct Blob {
+    const Aggregate* aggregate = nullptr;
+    std::uint32_t support = 0;  ///< the batch's index of the body that bears most of it
+    float rolling_torque = 0;   ///< the most that resists its rolling on that body, N·m
+  };
+
+  static Blob supported(const WorldState& state, const Aggregate& aggregate, BatchBodies& bodies);
+  void damp(const Blob& blob, const Member* members, BatchBodies& bodies, float time) const;
+
+  std::vector<Blob> blobs_;
   std::vector<Member> members_;  ///< the members of each blob in turn
   std::vector<vec3> points_;
   std::vector<vec3> gradient_;

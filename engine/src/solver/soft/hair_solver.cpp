@@ -1,12 +1,13 @@
 #include "solver/soft/hair_solver.hpp"
 
-#include "solver/springs.hpp"
+#include "solver/mouse_joint.hpp"
 
 namespace mulli {
 namespace {
 
 constexpr std::uint32_t kChunkSize = 8;  // tufts
 constexpr float kHairRestSpeed = 0.01F;  // m/s
+constexpr float kMaxPullSpeed = 5;       // of a grabbed point, m/s
 
 template <class Task>
 void each_block(const Hair& hair, ThreadPool& pool, const Task& task) {
@@ -20,31 +21,28 @@ mat3 inertia_of(const mat3& second) { return mat3(second[0][0] + second[1][1] + 
 
 }  // namespace
 
-void HairSolver::add_solid(const WorldState& state, const HairNeighbour& neighbour, BatchBodies& bodies,
+// Only the points of a strand collide, so a link is made thick enough not to pass between two.
+void HairSolver::add_solid(const WorldState& state, const Obstacle& obstacle, BatchBodies& bodies,
                            HairContext& context) {
   const Hair& hair = *context.step.hair;
-  const Body& body = state.bodies[neighbour.body];
-  const Part part = body.particle ? Part{make_sphere(body.inner_radius)}
-                                  : state.colliders[neighbour.collider].part_at(neighbour.triangle);
-  const bool own = neighbour.body == hair.def.body.index;
-  const std::uint32_t index = own ? context.body.index : bodies.index_of(state, neighbour.body);
-  const vec3 start(body.position - state.bodies[hair.def.body.index].position);
-  const float response = point_response(body.inverse_mass, body.inverse_moments, vec3(body.outer_radius, 0, 0));
-  Obstacle obstacle{{index, start, frame_of(body, index)}, part.pose, start, own ? 0 : hair.point_mass() * response};
-
-  const float swing =
-      body.particle ? 0 : glm::length(body.angular_velocity) * state.colliders[neighbour.collider].lever;
-  const Aabb box = swept(grown(bounds(part.convex, Pose{start, body.rotation} * part.pose),
-                               swing * state.dt() + hair.reach(state.dt(), state.contact_settings().fall)),
-                         body.velocity * state.dt());
+  MovingSolid solid(state, obstacle, state.bodies[hair.def.body.index].position, context.step.h, bodies);
+  const bool own = !solid.is_link() && obstacle.body == hair.def.body.index;
+  if (solid.is_link()) solid.convex.radius = std::max(solid.convex.radius, 0.6F * hair.spacing());
+  const vec3 rim = solid.is_link()
+                       ? solid.end(0)
+                       : vec3(state.bodies[obstacle.body].position - state.bodies[hair.def.body.index].position) +
+                             vec3(state.bodies[obstacle.body].outer_radius, 0, 0);
+  Neighbour neighbour{solid,
+                      own ? 0 : hair.point_mass() * std::max(solid.response_at(bodies, rim), solid.inverse_mass)};
+  const Aabb box = grown(solid.box, hair.reach(state.dt(), state.contact_settings().fall));
   for (std::uint32_t block = 0; block < hair.blocks(); ++block) {
     if (!overlaps(box, hair.block_bounds[block])) continue;
     context.blocks[block].contacts.emplace_back().solid = count_of(context.solids);
-    obstacle.points += static_cast<float>(kStrandsPerBlock * hair.segments());
+    neighbour.points += static_cast<float>(kStrandsPerBlock * hair.segments());
   }
-  context.obstacles.push_back(obstacle);
-  context.solids.push_back(
-      {.convex = part.convex, .friction = std::sqrt(friction_of(part, body) * hair.def.friction), .own = own});
+  if (neighbour.points == 0) return;
+  context.neighbours.push_back(neighbour);
+  context.solids.push_back({.friction = std::sqrt(solid.friction * hair.def.friction), .own = own});
 }
 
 void HairSolver::prepare(WorldState& state, const Batch& batch, const HairKernels& kernels, BatchBodies& bodies) {
@@ -64,10 +62,12 @@ void HairSolver::prepare(WorldState& state, const Batch& batch, const HairKernel
     context.body.index = bodies.index_of(state, hair.def.body.index);
     context.body.frame = frame_of(body, context.body.index);
     context.solids.clear();
-    context.obstacles.clear();
+    context.neighbours.clear();
+    context.grab = state.hair_grab && state.hair_grab->hair.index == batch.hairs[index] ? &*state.hair_grab : nullptr;
+    if (context.grab != nullptr) context.goal = context.grab->goal - body.position;
     context.blocks.resize(std::max<std::size_t>(context.blocks.size(), hair.blocks()));
     for (StrandBlockResult& block : context.blocks) block.contacts.clear();
-    for (const HairNeighbour& neighbour : hair.neighbours) add_solid(state, neighbour, bodies, context);
+    for (const Obstacle& obstacle : hair.neighbours) add_solid(state, obstacle, bodies, context);
     context.step.solids = context.solids;
   }
 }
@@ -83,7 +83,7 @@ vec3 HairSolver::apply_predicted_load(const HairContext& context, BatchBodies& b
       motion.velocity - hair.body_velocity - bodies.free_acceleration(context.body.index) * context.step.h;
   const mat3 response = bodies.response(context.body.index, hair.centre);
   const vec3 held_turn = motion.angular_velocity - hair.body_spin;
-  const vec3 impulse = glm::inverse(response + mat3(1 / hair.def.mass)) * -(held + glm::cross(held_turn, hair.centre));
+  const vec3 impulse = glm::inverse(response + mat3(1 / hair.mass())) * -(held + glm::cross(held_turn, hair.centre));
   bodies.apply_impulse(context.body.index, hair.centre, impulse);
   return impulse;
 }
@@ -97,17 +97,29 @@ void HairSolver::update_poses(HairContext& context, const BatchBodies& bodies) {
   step.axes = glm::mat3_cast(rotation);
   step.next_axes = glm::mat3_cast(rotation_by(step.spin * step.h) * rotation);
   for (std::size_t index = 0; index < context.solids.size(); ++index) {
-    Obstacle& obstacle = context.obstacles[index];
+    Neighbour& neighbour = context.neighbours[index];
     HairSolid& solid = context.solids[index];
-    const std::uint32_t body = obstacle.owner.index;
-    obstacle.centre = obstacle.owner.start + (bodies.states[body].travel - motion.travel);
-    const Pose pose = Pose{obstacle.centre, obstacle.owner.rotation(bodies)} * obstacle.pose;
-    solid.centre = pose.position;
-    solid.axes = glm::mat3_cast(pose.rotation);
-    solid.velocity = bodies.velocity_at(body, -obstacle.centre);
-    solid.spin = bodies.states[body].angular_velocity;
+    neighbour.solid.update_pose(bodies);
+    solid.convex = neighbour.solid.convex;
+    solid.centre = neighbour.solid.pose.position - motion.travel;
+    solid.axes = neighbour.solid.axes;
+    solid.spin = neighbour.solid.spin(bodies);
+    solid.velocity =
+        neighbour.solid.velocity_at(bodies, neighbour.solid.pose.position) - glm::cross(solid.spin, solid.centre);
     // All the points push at once, so each sees only its share of the body's mass (mass splitting).
-    solid.mass_scale = 1 / (1 + obstacle.mass_ratio * std::max(std::exchange(obstacle.points, 0), 1.0F));
+    solid.mass_scale = 1 / (1 + neighbour.mass_ratio * std::max(std::exchange(neighbour.points, 0), 1.0F));
+  }
+}
+
+// A held point gets the velocity that takes it to its goal. Its strand then yields only as far as its length allows.
+void HairSolver::pull_grabbed(const HairContext& context, const BatchBodies& bodies) {
+  Hair& hair = *context.step.hair;
+  const vec3 goal = context.goal - bodies.states[context.body.index].travel;
+  for (const auto& [strand, segment, offset] : context.grab->points) {
+    const std::uint32_t vertex = hair.vertex_of(strand, segment);
+    const vec3 velocity =
+        (goal + offset - context.step.axes * hair.root[strand] - hair.offset[vertex]) * (3 * kGrabRate);
+    hair.velocity.set(vertex, velocity * std::min(1.0F, kMaxPullSpeed / std::max(glm::length(velocity), 1e-9F)));
   }
 }
 
@@ -115,13 +127,13 @@ void HairSolver::apply_contact_reactions(HairContext& context, BatchBodies& bodi
   const float mass = context.step.hair->point_mass();
   for (const StrandBlockResult& block : context.blocks) {
     for (const HairContact& contact : block.contacts) {
-      Obstacle& obstacle = context.obstacles[contact.solid];
-      if (contact.points == 0 || obstacle.mass_ratio == 0) continue;
-      obstacle.points += contact.points;
-      SolverBody& motion = bodies.states[obstacle.owner.index];
-      const vec3 torque = contact.impulse.angular - glm::cross(obstacle.centre, contact.impulse.linear);
-      motion.velocity -= contact.impulse.linear * (mass * motion.inverse_mass);
-      motion.angular_velocity -= bodies.rotations[obstacle.owner.index].inverse_inertia() * torque * mass;
+      Neighbour& neighbour = context.neighbours[contact.solid];
+      if (contact.points == 0 || neighbour.mass_ratio == 0) continue;
+      neighbour.points += contact.points;
+      const vec3 couple =
+          contact.impulse.angular - glm::cross(context.solids[contact.solid].centre, contact.impulse.linear);
+      neighbour.solid.apply_impulse(bodies, neighbour.solid.pose.position, contact.impulse.linear * -mass);
+      neighbour.solid.apply_couple(bodies, couple * -mass);
     }
   }
 }
@@ -144,13 +156,13 @@ void HairSolver::apply_root_reaction(const HairContext& context, const vec3& pre
     second += mat3(d.x, o.x, o.y, o.x, d.y, o.z, o.y, o.z, d.z);
   }
   const vec3 impulse = -hair.point_mass() * taken.linear - predicted;
-  const vec3 centre = first / static_cast<float>(hair.count());
-  const float inverse_total = motion.inverse_mass / (1 + hair.def.mass * motion.inverse_mass);
-  const float share = hair.def.mass * inverse_total;
+  const vec3 centre = first / (static_cast<float>(hair.count()) * hair.mean_remaining);
+  const float inverse_total = motion.inverse_mass / (1 + hair.mass() * motion.inverse_mass);
+  const float share = hair.mass() * inverse_total;
   // The torque, and the inertia that the hair adds to the body's, are taken about the common centre of mass.
   const vec3 torque =
       -hair.point_mass() * taken.angular - glm::cross(hair.centre, predicted) - share * glm::cross(centre, impulse);
-  const mat3 added = inertia_of(hair.point_mass() * second - share * hair.def.mass * glm::outerProduct(centre, centre));
+  const mat3 added = inertia_of(hair.point_mass() * second - share * hair.mass() * glm::outerProduct(centre, centre));
   const mat3 inverse_inertia = bodies.rotations[context.body.index].inverse_inertia();
   const vec3 spin = glm::inverse(glm::dmat3(mat3(1) + inverse_inertia * added)) * dvec3(inverse_inertia * torque);
   const vec3 velocity = (impulse * inverse_total - share * glm::cross(spin, centre)) * vec3(1, 1, planar_ ? 0 : 1);
@@ -167,6 +179,7 @@ void HairSolver::advance(BatchBodies& bodies, ThreadPool& pool) {
   for (HairContext& context : contexts_) {
     const vec3 predicted = apply_predicted_load(context, bodies);
     update_poses(context, bodies);
+    if (context.grab != nullptr) pull_grabbed(context, bodies);
     each_block(*context.step.hair, pool,
                [&](std::uint32_t block) { kernels_->advance(context.step, block, context.blocks[block]); });
     apply_contact_reactions(context, bodies);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "soft/hair/hair_kernels.hpp"
-#include "solver/batch_bodies.hpp"
+#include "solver/soft/moving_solid.hpp"
 
 namespace mulli {
 
@@ -18,16 +18,13 @@ class HairSolver {
   /// A body of the batch.
   struct BodyRef {
     std::uint32_t index = 0;  ///< in the batch
-    vec3 start{0};            ///< its position relative to the hair's body at the start of the step, m
     quat frame;               ///< from its own axes to those that the batch integrates
 
     [[nodiscard]] quat rotation(const BatchBodies& bodies) const { return bodies.rotations[index].rotation * frame; }
   };
 
-  struct Obstacle {
-    BodyRef owner;
-    Pose pose;             ///< relative to its body
-    vec3 centre{0};        ///< its body's centre from the hair's body, at the start of the sub-step, m
+  struct Neighbour {
+    MovingSolid solid;     ///< in the frame of the hair's body at the start of the step
     float mass_ratio = 0;  ///< a hair point's mass over the body's effective mass
     float points = 0;      ///< the number of points that it pushed in the last sub-step
   };
@@ -37,13 +34,15 @@ class HairSolver {
     HairSubStep step;
     BodyRef body;
     std::vector<HairSolid> solids;
-    std::vector<Obstacle> obstacles;  ///< one for each solid
+    std::vector<Neighbour> neighbours;  ///< one for each solid
     std::vector<StrandBlockResult> blocks;
+    const HairGrab* grab = nullptr;
+    vec3 goal{0};  ///< of the grab, from the hair's body at the start of the step, m
   };
 
-  static void add_solid(const WorldState& state, const HairNeighbour& neighbour, BatchBodies& bodies,
-                        HairContext& context);
+  static void add_solid(const WorldState& state, const Obstacle& obstacle, BatchBodies& bodies, HairContext& context);
   static vec3 apply_predicted_load(const HairContext& context, BatchBodies& bodies);
+  static void pull_grabbed(const HairContext& context, const BatchBodies& bodies);
   static void update_poses(HairContext& context, const BatchBodies& bodies);
   static void apply_contact_reactions(HairContext& context, BatchBodies& bodies);
   void apply_root_reaction(const HairContext& context, const vec3& predicted, BatchBodies& bodies,

@@ -140,9 +140,7 @@ void LinkPairs::find_for(WorldState& state, const BroadPhase& broad_phase, std::
   auto near =
       std::lower_bound(particles_.begin(), particles_.end(), std::pair{double{box.lower.x - widest_particle_}, 0U});
   for (; near != particles_.end() && near->first <= box.upper.x + widest_particle_; ++near) {
-    const Body& particle = state.bodies[near->second];
-    const Aabb path = placed(swept(grown({}, particle.inner_radius), particle.velocity * dt), particle.position);
-    if (overlaps(box, path) && may_hit(state, link, near->second))
+    if (overlaps(box, state.particle_path(near->second)) && may_hit(state, link, near->second))
       collide_with_part(state, slot, capsule, near->second, kNone, kNone, found_);
   }
 }

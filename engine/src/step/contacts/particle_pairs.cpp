@@ -60,8 +60,9 @@ bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t col
   const float lever = collider == kNone ? 0 : state.colliders[collider].lever;
   const float radius = b.inner_radius * (b.drop && collider != kNone ? kDropCore : 1);
   measure(contact, {a, part, lever}, {b, {make_sphere(radius)}}, state.contact_settings());
-  contact.curves = b.attachments > 0 && earlier != nullptr && collider != kNone &&
-                   has_turned(contact, earlier->normal) && ends_a_colliding_link(state, particle);
+  contact.curves = b.attachments > 0 && collider != kNone && contact.count > 0 &&
+                   ends_a_colliding_link(state, particle) &&
+                   has_turned(contact, distance_after({a, part}, b, state.dt()).normal);
   if (contact.count > 0) contacts.push_back(contact);
   return contact.count > 0;
 }

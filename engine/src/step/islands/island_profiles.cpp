@@ -229,7 +229,7 @@ void Islands::profile_edges(const WorldState& state, std::span<Edge> edges, Task
   end_run(edges.data() + edges.size());
 }
 
-void Islands::profile_soft(const WorldState& state, const ClothNeighbours& cloths) {
+void Islands::profile_soft(const WorldState& state, const SoftNeighbours& cloths) {
   const auto add = [&](std::uint32_t node, std::uint32_t points, std::uint32_t sub_steps,
                        float sleep_timer) -> IslandProfile& {
     IslandProfile& profile = islands_[island_[node]].profile;
@@ -248,13 +248,18 @@ void Islands::profile_soft(const WorldState& state, const ClothNeighbours& cloth
   for (const std::uint32_t slot : cloths.awake()) {
     const Cloth& cloth = state.cloths[slot];
     const IslandProfile& others = islands_[island_[first_cloth_ + slot]].profile;
-    const float load = others.bodies > 0 ? 1 / others.heaviest : 0;
+    float load = 0;
+    bool moved = false;
+    for (const Obstacle& obstacle : cloths.obstacles(slot)) {
+      const Body& body = state.bodies[obstacle.body];
+      load += body.particle && body.dynamic() ? 1 / body.inverse_mass : 0;
+      obstacle.each_body([&](std::uint32_t end) { moved = moved || driven(end); });
+    }
+    load = std::max(load, others.bodies > 0 ? 1 / others.heaviest : 0);
     const std::uint32_t sub_steps = cloth.sub_steps(load, glm::length(state.gravity()), state.dt());
     IslandProfile& profile = add(first_cloth_ + slot, cloth.count(), sub_steps, cloth.sleep_timer);
     profile.anchored = true;  // by the air
-    profile.restless = profile.restless || windy;
-    for (const Obstacle& obstacle : cloths.obstacles(slot))
-      profile.restless = profile.restless || driven(obstacle.body);
+    profile.restless = profile.restless || windy || moved;
   }
   state.hairs.each([&](std::uint32_t slot) {
     const Hair& hair = state.hairs[slot];

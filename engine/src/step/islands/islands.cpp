@@ -38,7 +38,7 @@ void Islands::share_out(const WorldState& state, const EdgeRuns& edges) {
   }
 }
 
-void Islands::connect(const WorldState& state, const ClothNeighbours& cloths, ThreadPool& pool) {
+void Islands::connect(const WorldState& state, const SoftNeighbours& cloths, ThreadPool& pool) {
   sets_.reset(first_cloth_, first_hair_ + state.hairs.slots());
   for (const std::uint32_t body : state.moving_kinematic) sets_.remove(node_of(state, body));
   pool.run(task_count_ + 1, [&](std::uint32_t index, int) {
@@ -48,7 +48,7 @@ void Islands::connect(const WorldState& state, const ClothNeighbours& cloths, Th
   connect_soft(state, cloths);
 }
 
-void Islands::connect_soft(const WorldState& state, const ClothNeighbours& cloths) {
+void Islands::connect_soft(const WorldState& state, const SoftNeighbours& cloths) {
   state.each_awake_liquid([&](const Matter& liquid) {
     for (const std::uint32_t drop : liquid.members)
       sets_.unite(node_of(state, liquid.members[0]), node_of(state, drop));
@@ -56,7 +56,7 @@ void Islands::connect_soft(const WorldState& state, const ClothNeighbours& cloth
   for (const std::uint32_t cloth : cloths.awake()) {
     sets_.add(first_cloth_ + cloth);
     for (const Obstacle& obstacle : cloths.obstacles(cloth))
-      sets_.unite(first_cloth_ + cloth, node_of(state, obstacle.body));
+      obstacle.each_body([&](std::uint32_t body) { sets_.unite(first_cloth_ + cloth, node_of(state, body)); });
   }
   for (const glm::uvec2& pair : cloths.pairs()) sets_.unite(first_cloth_ + pair.x, first_cloth_ + pair.y);
   state.hairs.each([&](std::uint32_t hair) {
@@ -65,6 +65,9 @@ void Islands::connect_soft(const WorldState& state, const ClothNeighbours& cloth
     state.hairs[hair].each_body([&](std::uint32_t body) { sets_.unite(first_hair_ + hair, node_of(state, body)); });
     for (const std::uint32_t cloth : state.hairs[hair].cloths) sets_.unite(first_hair_ + hair, first_cloth_ + cloth);
   });
+  for (const SkinPair& pair : cloths.skin_pairs())
+    sets_.unite(node_of(state, pair.particle),
+                pair.hair != kNone ? first_hair_ + pair.hair : node_of(state, pair.body));
 }
 
 void Islands::number_islands() {
@@ -152,7 +155,7 @@ void Islands::place_runs() {
   each_run([&](const IslandRun& run) { runs_[run_places_[batch_[run.island]]++] = run; });
 }
 
-void Islands::build(WorldState& state, const EdgeRuns& edges, const ClothNeighbours& cloths, ThreadPool& pool) {
+void Islands::build(WorldState& state, const EdgeRuns& edges, const SoftNeighbours& cloths, ThreadPool& pool) {
   share_out(state, edges);
   connect(state, cloths, pool);
   number_islands();

@@ -2,7 +2,7 @@
 
 #include "core/union_find.hpp"
 #include "solver/batch.hpp"
-#include "solver/soft/cloth_neighbours.hpp"
+#include "solver/soft/soft_neighbours.hpp"
 #include "state/state.hpp"
 
 #include <array>
@@ -13,7 +13,7 @@ namespace mulli {
 /// Groups what is awake into islands that cannot affect each other in this step, and the islands into batches.
 class Islands {
  public:
-  void build(WorldState& state, const EdgeRuns& edges, const ClothNeighbours& cloths, ThreadPool& pool);
+  void build(WorldState& state, const EdgeRuns& edges, const SoftNeighbours& cloths, ThreadPool& pool);
 
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
   [[nodiscard]] std::uint32_t count() const { return count_of(islands_); }
@@ -84,8 +84,8 @@ class Islands {
   }
 
   void share_out(const WorldState& state, const EdgeRuns& edges);
-  void connect(const WorldState& state, const ClothNeighbours& cloths, ThreadPool& pool);
-  void connect_soft(const WorldState& state, const ClothNeighbours& cloths);
+  void connect(const WorldState& state, const SoftNeighbours& cloths, ThreadPool& pool);
+  void connect_soft(const WorldState& state, const SoftNeighbours& cloths);
   void number_islands();
   void sum_stiffness(const WorldState& state);
   IslandProfile& profile_for(Task& task, std::uint32_t island);
@@ -97,7 +97,7 @@ class Islands {
   void profile_joint(const WorldState& state, const Edge& edge, IslandProfile& profile, Task& task) const;
   static void profile_joint_spring(const FreeRow& row, float dt, IslandProfile& profile, Task& task);
   void profile_columns(const WorldState& state);
-  void profile_soft(const WorldState& state, const ClothNeighbours& cloths);
+  void profile_soft(const WorldState& state, const SoftNeighbours& cloths);
   void form_batches(const WorldState& state, ThreadPool& pool);
   void place_members(const WorldState& state);
   void place_runs();
