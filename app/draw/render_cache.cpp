@@ -70,12 +70,17 @@ ParticleVisual visual_of(const World& world, ParticleId id) {
 ClothVisual visual_of(const World& world, ClothId id) {
   constexpr float kSquares = 10;  // chequer squares along the longer edge
   const ClothDef def = world.get(id);
-  const glm::vec2 edges(glm::length(def.u), glm::length(def.v));
-  const float longer = std::max(edges.x, edges.y);
+  const bool is_mesh = !def.vertices.empty();
+  const glm::vec3 edges = is_mesh ? glm::vec3(bounds_of(Hull{def.vertices}).size())
+                                  : glm::vec3(glm::length(def.u), glm::length(def.v), 0);
+  const float longer = std::max({edges.x, edges.y, edges.z});
   const glm::vec2 squares = glm::max(glm::round(kSquares * edges / longer), 1.0F);
   ClothVisual visual{
       .id = id, .pin_radius = longer / 110, .color = def.color.value_or(palette::for_index(id.index + 3))};
-  for (int j = 0; j < def.resolution.y; ++j) {
+  // A mesh gets its chequer by a slanting projection, which no face that lies along the axes is edge on to.
+  for (const glm::vec3& at : def.vertices)
+    visual.mesh.vertices.push_back({.uv = glm::vec3(at.x + at.z / 2, at.y + at.z, 0) * (kSquares / longer)});
+  for (int j = 0; j < def.resolution.y && !is_mesh; ++j) {
     for (int i = 0; i < def.resolution.x; ++i) {
       visual.mesh.vertices.push_back({.uv = {squares * glm::vec2(i, j) / glm::vec2(def.resolution - 1), 0}});
     }

@@ -1,7 +1,7 @@
 #include "document/edit/connections.hpp"
 #include "tools/machines/coupling.hpp"
 #include "tools/machines/threading.hpp"
-#include "tools/support/link_building.hpp"
+#include "tools/support/rope_laying.hpp"
 #include "tools/toolbox.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -24,19 +24,6 @@ float load_between(const World& world, const PickPoint& a, const PickPoint& b) {
   return inverse > 0 ? 1 / inverse : 1;
 }
 
-/// Moves a point toward a target until it is outside its body.
-PickPoint clear_of_body(const World& world, PickPoint picked, const glm::dvec3& toward) {
-  constexpr float kStride = 0.01F;  // m
-  const auto inside = [&] {
-    return std::ranges::count(world.overlap(Sphere{kStride / 10}, picked.point, kNoRotation), picked.target.value()) >
-           0;
-  };
-  while (picked.on<BodyId>() != nullptr && glm::distance(picked.point, toward) > kStride && inside()) {
-    picked.point += glm::normalize(toward - picked.point) * double{kStride};
-  }
-  return picked;
-}
-
 class ConnectTool : public Tool {
  public:
   explicit ConnectTool(Workspace& space)
@@ -48,6 +35,7 @@ class ConnectTool : public Tool {
       return "Click two wheels for a belt or a bevel pair, or a wheel and a sliding body for a rack.";
     if (kind_ == Kind::Cable && first_)
       return "Click each pulley, Ctrl+click each eyelet, and then click the other end.";
+    if (kind_ == Kind::Rope && first_) return "Ctrl+click what it is laid over, and then click the other end.";
     return first_ ? "Click the other end. Esc gives up."
                   : "Click one end, on a thing or in the air, and then the other. An end in the air stays there.";
   }
@@ -70,8 +58,14 @@ class ConnectTool : public Tool {
     return dragged_;
   }
 
+  void drag(const Cursor& cursor) override {
+    if (kind_ == Kind::Rope && glm::distance(cursor.pixel, stroke_.empty() ? pressed_at_ : stroke_.back()) > 12)
+      stroke_.push_back(cursor.pixel);
+  }
+
   void release(const Cursor& cursor) override {
     if (cursor.pixel != pressed_at_) lead_to(cursor);
+    stroke_.clear();
   }
 
   void click(const Cursor& cursor) override {
@@ -83,6 +77,7 @@ class ConnectTool : public Tool {
 
   bool cancel() override {
     guides_.clear();
+    stroke_.clear();
     return std::exchange(first_, std::nullopt).has_value();
   }
 
@@ -96,6 +91,7 @@ class ConnectTool : public Tool {
       draw_pick_point(guide, annotations);
       annotations.line({std::exchange(last, guide).point, guide.point}, kToolColor);
     }
+    if (stroke_.size() > 1) annotations.paths.push_back({stroke_, kToolColor, 1});
     if (cursor == nullptr) return;
     const PickPoint picked = point_under(*cursor);
     if (first_) draw_span((guides_.empty() ? in_plane_of(last, picked) : last).point, picked.point, annotations);
@@ -130,17 +126,20 @@ class ConnectTool : public Tool {
     return first_ && is_there(*first_) && std::ranges::all_of(guides_, is_there);
   }
 
-  /// Takes a point after the first. A cable goes on from a pulley or an eyelet, and anything else ends there.
+  /// Takes a point after the first. A cable goes on from a pulley or an eyelet, and a rope from what it is laid over.
+  /// Anything else ends there.
   void lead_to(const Cursor& cursor) {
     PickPoint picked = point_under(cursor);
     if (!is_intact()) return;
     const bool wraps = is_on_pulley(world(), picked);
     if (wraps && kind_ == Kind::Cable) picked.point = world().position(*picked.on<BodyId>());
     if (guides_.empty()) first_ = in_plane_of(first_.value(), picked);
-    if (kind_ == Kind::Cable && (wraps || cursor.extend)) return guides_.push_back(picked);
+    if ((kind_ == Kind::Cable && (wraps || cursor.extend)) || (kind_ == Kind::Rope && cursor.extend))
+      return guides_.push_back(picked);
+    const std::vector<glm::dvec3> route = rope_route(first_.value(), picked);
     const PickPoint first = std::exchange(first_, std::nullopt).value();
     const std::vector<PickPoint> guides = std::exchange(guides_, {});
-    kind_ == Kind::Cable && !guides.empty() ? thread(first, guides, picked) : finish(first, picked);
+    kind_ == Kind::Cable && !guides.empty() ? thread(first, guides, picked) : finish(first, route, picked);
   }
 
   void thread(const PickPoint& first, const std::vector<PickPoint>& guides, const PickPoint& last) {
@@ -157,7 +156,7 @@ class ConnectTool : public Tool {
     document().select({document().edit(Create{"add belt", {gear}}).front()});
   }
 
-  void finish(const PickPoint& first, const PickPoint& second) {
+  void finish(const PickPoint& first, const std::vector<glm::dvec3>& route, const PickPoint& second) {
     if (kind_ == Kind::Belt) return couple(first, second);
     if (first.target && second.target && owner(*first.target) == owner(*second.target)) {
       throw Error("Both ends are on the same thing");
@@ -171,7 +170,7 @@ class ConnectTool : public Tool {
         "add " + std::string(std::get<Choice>(options().front().value).words[static_cast<int>(kind_)]);
     document().edit_group(label, [&] {
       const Thing made = kind_ < Kind::Rope    ? link(first, second)
-                         : kind_ == Kind::Rope ? rope(first, second)
+                         : kind_ == Kind::Rope ? add_rope(document(), first, route, second, load_between(world(), first, second))
                                                : joint(first, second);
       document().select({made});
     });
@@ -183,16 +182,12 @@ class ConnectTool : public Tool {
     clip(document(), *cloth.on<ClothPoint>(), *body, other.point + glm::dvec3(0.02F * other.normal));
   }
 
-  LinkEnd link_end_at(const PickPoint& picked) {
-    return end_at(document(), picked, {.radius = kPointRadius, .pinned = true, .collide = false});
-  }
-
   /// Adds a link. A spring's stiffness gives its load a natural frequency of 10 rad/s, with light damping.
   Thing link(const PickPoint& a, const PickPoint& b, const std::vector<CableGuide>& via = {}) {
     constexpr double kNaturalFrequency = 10;  // rad/s
     const float load = load_between(world(), a, b);
-    const LinkEnd first = link_end_at(a);
-    LinkDef def = link_between(world(), static_cast<LinkType>(kind_), first, a.point, link_end_at(b), b.point);
+    const LinkEnd first = link_end_at(document(), a);
+    LinkDef def = link_between(world(), static_cast<LinkType>(kind_), first, a.point, link_end_at(document(), b), b.point);
     if (kind_ == Kind::Spring) {
       def.stiffness = rounded(load * kNaturalFrequency * kNaturalFrequency);
       def.damping = rounded(0.05 * load * kNaturalFrequency);
@@ -205,34 +200,17 @@ class ConnectTool : public Tool {
     return made;
   }
 
-  /// Adds a rope aggregate, with one more rod from each of its ends to the picked point.
-  Thing rope(const PickPoint& first, const PickPoint& second) {
-    const PickPoint a = clear_of_body(world(), first, second.point);
-    const PickPoint b = clear_of_body(world(), second, first.point);
-    const double length = glm::distance(a.point, b.point);
-    if (length < 0.1) throw Error("The ends are too close for a rope");
-    const auto rods = static_cast<std::uint32_t>(std::clamp(length / 0.12, 4.0, 40.0));
-    const glm::dvec3 piece = (b.point - a.point) / static_cast<double>(rods);
-    const AggregateDef def{.type = AggregateType::Rope,
-                           .position = a.point + piece,
-                           .rotation = glm::quat(glm::vec3(1, 0, 0), glm::normalize(glm::vec3(piece))),
-                           .size = static_cast<float>(length * (rods - 2) / rods),
-                           .mass = rounded(std::max(0.2 * length, load_between(world(), a, b) / 20.0)),
-                           .count = rods - 2,
-                           .pinned = false};
-    const std::array ends{link_end_at(a), link_end_at(b)};
-    const Thing made = document().edit(Create{"", {def}}).front();
-    const std::vector<ParticleId> particles = world().get(std::get<AggregateId>(made)).particles;
-    Create connections;
-    for (const int end : {0, 1}) {
-      const ParticleId particle = end == 0 ? particles.front() : particles.back();
-      LinkDef connection = link_between(world(), LinkType::Rod, ends.at(end), (end == 0 ? a : b).point, particle, {});
-      connection.radius = 0.9F * world().get(particle).radius;
-      connection.collide_connected = false;
-      connections.definitions.emplace_back(connection);
+  /// Returns the points that a rope is led through: those over its guides, or else those of the stroke that was
+  /// dragged, at depths between those of its ends.
+  [[nodiscard]] std::vector<glm::dvec3> rope_route(const PickPoint& first, const PickPoint& last) const {
+    std::vector<glm::dvec3> route;
+    for (const PickPoint& guide : guides_) route.push_back(crest_of(world(), guide, first.point, last.point));
+    const View seen = view();
+    for (std::size_t i = 0; i < stroke_.size() && guides_.empty(); ++i) {
+      const float share = static_cast<float>(i + 1) / static_cast<float>(stroke_.size() + 1);
+      route.push_back(seen.unproject(stroke_[i], glm::mix(seen.depth(first.point), seen.depth(last.point), share)));
     }
-    document().edit(connections);
-    return made;
+    return route;
   }
 
   /// Adds a joint at the fixed end, or halfway if both ends can move. A hinge's axis points at the camera.
@@ -256,7 +234,8 @@ class ConnectTool : public Tool {
   float pull_ = 0;
   bool winch_ = false;
   std::optional<PickPoint> first_;
-  std::vector<PickPoint> guides_;   ///< the pulleys and eyelets that a cable has been led through so far
+  std::vector<PickPoint> guides_;   ///< what a cable or a rope has been led through or over so far
+  std::vector<glm::vec2> stroke_;  ///< the pixels along which a rope is being dragged
   std::optional<View> first_view_;  ///< the view in which a first point in empty space was clicked
   bool dragged_ = false;            ///< set if the press placed the first end, so that the release places the second
   glm::vec2 pressed_at_{0};

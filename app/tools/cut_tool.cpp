@@ -1,8 +1,10 @@
 #include "document/edit/connections.hpp"
 #include "tools/support/carving.hpp"
+#include "tools/support/link_building.hpp"
 #include "tools/toolbox.hpp"
 
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 
@@ -12,7 +14,7 @@ namespace {
 class CutTool : public Tool {
  public:
   explicit CutTool(Workspace& space)
-      : Tool(space, {"Cut", "\uf0c4", "Drag across cloth, ropes, links and bodies to cut them"}) {}
+      : Tool(space, {"Cut", "\uf0c4", "Drag across cloth, hair, ropes, links and bodies to cut them"}) {}
 
   std::vector<Field> options() override {
     return {{"bodies", &slices_, "", {}, "Slices the bodies that the line between the stroke's ends crosses whole"}};
@@ -37,7 +39,11 @@ class CutTool : public Tool {
       if (std::vector<glm::ivec2> cells = cells_under(segment, id); !cells.empty())
         cut.tears.push_back({id, std::move(cells)});
     }
-    if (!cut.links.empty() || !cut.tears.empty()) document().interact(cut);
+    for (const HairId id : world().all<HairId>()) {
+      if (std::vector<float> remaining = trimmed_by(segment, id); !remaining.empty())
+        cut.trims.push_back({id, std::move(remaining)});
+    }
+    if (!cut.links.empty() || !cut.tears.empty() || !cut.trims.empty()) document().interact(cut);
   }
 
   void release(const Cursor& /*cursor*/) override {
@@ -65,6 +71,15 @@ class CutTool : public Tool {
       const auto a = view.project(first);
       const auto b = view.project(second);
       return a && b && side(from, to, *a) != side(from, to, *b) && side(*a, *b, from) != side(*a, *b, to);
+    }
+
+    /// Returns how far along a line that it crosses it does so, from 0 to 1.
+    [[nodiscard]] float share_of(const glm::dvec3& first, const glm::dvec3& second) const {
+      const auto height = [&](const glm::dvec3& point) {
+        return glm::determinant(glm::mat2(to - from, view.project(point).value() - from));
+      };
+      const float rise = height(second) - height(first);
+      return rise == 0 ? 0 : std::clamp(-height(first) / rise, 0.0F, 1.0F);
     }
   };
 
@@ -99,16 +114,37 @@ class CutTool : public Tool {
   /// Returns the untorn cells of a cloth that the segment crosses.
   [[nodiscard]] std::vector<glm::ivec2> cells_under(const CutSegment& segment, ClothId id) const {
     const std::vector<glm::dvec3> points = world().points(id);
-    const auto columns = static_cast<std::uint32_t>(world().get(id).resolution.x);
+    const ClothDef def = world().get(id);
+    const bool is_mesh = !def.triangles.empty();
+    const std::vector<glm::uvec3> triangles = is_mesh ? def.triangles : world().triangles(id);
     std::vector<glm::ivec2> cells;
-    for (const glm::uvec3& triangle : world().triangles(id)) {
-      const std::uint32_t corner = std::min({triangle.x, triangle.y, triangle.z});
-      for (int edge = 0; edge < 3; ++edge) {
-        if (segment.crosses(points[triangle[edge]], points[triangle[(edge + 1) % 3]]))
-          cells.emplace_back(corner % columns, corner / columns);
-      }
+    for (std::size_t index = 0; index < triangles.size(); ++index) {
+      const glm::uvec3& at = triangles[index];
+      const auto crosses = [&](std::uint32_t a, std::uint32_t b) { return segment.crosses(points[a], points[b]); };
+      if (!crosses(at.x, at.y) && !crosses(at.y, at.z) && !crosses(at.z, at.x)) continue;
+      const auto place = [&](std::uint32_t point) { return grid_point(def, {id, point}); };
+      const glm::ivec2 cell = is_mesh ? glm::ivec2(index, 0) : glm::min(place(at.x), glm::min(place(at.y), place(at.z)));
+      if (std::ranges::count(def.torn, cell) == 0) cells.push_back(cell);
     }
     return cells;
+  }
+
+  /// Returns what is left of each strand of a hair, or nothing if the segment shortens none.
+  [[nodiscard]] std::vector<float> trimmed_by(const CutSegment& segment, HairId id) const {
+    constexpr float kStubble = 0.02F;  // the least share of a strand that the engine accepts
+    const std::vector<glm::dvec3> points = world().points(id);
+    HairDef def = world().get(id);
+    def.remaining.resize(def.strands, 1);
+    std::vector<float> remaining = def.remaining;
+    const auto is_crossed = [&](const glm::dvec3& a, const glm::dvec3& b) { return segment.crosses(a, b); };
+    for (std::size_t index = 0; index < remaining.size(); ++index) {
+      const auto strand = std::span(points).subspan(index * def.resolution, def.resolution);
+      const auto crossed = std::ranges::adjacent_find(strand, is_crossed);
+      if (crossed == strand.end()) continue;
+      const float along = static_cast<float>(crossed - strand.begin()) + segment.share_of(crossed[0], crossed[1]);
+      remaining[index] = std::max(remaining[index] * along / static_cast<float>(def.resolution - 1), kStubble);
+    }
+    return remaining == def.remaining ? std::vector<float>() : remaining;
   }
 
   std::vector<glm::vec2> stroke_;

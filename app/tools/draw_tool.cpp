@@ -1,4 +1,5 @@
 #include "document/edit/connections.hpp"
+#include "tools/support/cloth_making.hpp"
 #include "tools/support/drawn_shapes.hpp"
 #include "tools/support/pick_point.hpp"
 #include "tools/toolbox.hpp"
@@ -13,13 +14,13 @@ namespace {
 class DrawTool : public Tool {
  public:
   explicit DrawTool(Workspace& space)
-      : Tool(space, {"Draw", "\uf1fc", "Draw an outline for a solid, or a path for a tube or a marble track"}) {}
+      : Tool(space, {"Draw", "\uf1fc", "Draw an outline for a solid or a cloth, or a path for a tube or a marble track"}) {}
 
   [[nodiscard]] std::string hint() const override {
     if (!line_.empty()) return "Click the next corner. A click on the first or the last one finishes.";
     if (kind_ == Kind::Spun)
       return "Drag round half of a cross-section, or click its corners. It is spun about its left edge.";
-    return kind_ == Kind::Slab ? "Drag round an outline, or click its corners."
+    return !is_path() ? "Drag round an outline, or click its corners."
                                : "Drag along a path, or click its corners. One that is drawn from above runs downhill.";
   }
 
@@ -27,6 +28,7 @@ class DrawTool : public Tool {
     std::vector<Field> all{choice("kind", kind_, kKinds)};
     if (kind_ == Kind::Slab) all.push_back({"depth", &depth_, "m", {0.02F, 4}, "How far the outline is pulled"});
     if (is_path()) all.push_back({"radius", &radius_, "m", {0.02F, 1}, "Inside"});
+    if (kind_ == Kind::Cloth) return all;
     all.push_back({"fixed", is_path() ? &path_fixed_ : &solid_fixed_, "", {}, "It stays where it is drawn"});
     return all;
   }
@@ -77,10 +79,10 @@ class DrawTool : public Tool {
   }
 
  private:
-  enum class Kind : std::uint8_t { Slab, Spun, Tube, Track };
-  static constexpr std::array<std::string_view, 4> kKinds{"slab", "spun", "tube", "track"};
+  enum class Kind : std::uint8_t { Slab, Spun, Tube, Track, Cloth };
+  static constexpr std::array<std::string_view, 5> kKinds{"slab", "spun", "tube", "track", "cloth"};
 
-  [[nodiscard]] bool is_path() const { return kind_ >= Kind::Tube; }
+  [[nodiscard]] bool is_path() const { return kind_ == Kind::Tube || kind_ == Kind::Track; }
   [[nodiscard]] float pixel_size() const { return view().pixel_size(view().target_depth()); }
   [[nodiscard]] bool is_near(const glm::vec2& a, const glm::vec2& b) const {
     return glm::distance(a, b) < 9 * pixel_size();
@@ -126,25 +128,41 @@ class DrawTool : public Tool {
 
   [[nodiscard]] Mesh mesh_from(const std::vector<glm::vec2>& line) const {
     if (is_path()) return (kind_ == Kind::Tube ? tube_along : track_along)(path_of(line), radius_);
-    Mesh mesh = kind_ == Kind::Slab ? slab_from(line, depth_) : spun_from(line);
+    Mesh mesh = kind_ == Kind::Spun ? spun_from(line) : slab_from(line, kind_ == Kind::Slab ? depth_ : 0.01F);
     for (glm::vec3& vertex : mesh.vertices) vertex = axes_ * vertex;
     return mesh;
   }
 
-  /// The body has its origin at its middle, and is raised out of any floor.
-  void finish() {
-    Mesh mesh = mesh_from(std::exchange(line_, {}));
+  /// Returns the plane's origin, raised so that what lies within `bounds` of it is out of any floor.
+  [[nodiscard]] glm::dvec3 raised_origin(const Bounds& bounds) const {
+    const glm::dvec3 high = origin_ + glm::dvec3(0, 1000, 0);
+    return high + above_floors(world(), {high + bounds.min, high + bounds.max}, origin_ - high);
+  }
+
+  /// The body has its origin at its middle.
+  [[nodiscard]] BodyDef body_from(const std::vector<glm::vec2>& line) const {
+    Mesh mesh = mesh_from(line);
     const Bounds bounds = bounds_of(mesh);
     for (glm::vec3& vertex : mesh.vertices) vertex -= glm::vec3(bounds.centre());
-    const glm::dvec3 high(0, 1000, 0);
-    const glm::dvec3 rise =
-        high + above_floors(world(), {origin_ + bounds.min + high, origin_ + bounds.max + high}, -high);
-    const BodyDef body{.type = (is_path() ? path_fixed_ : solid_fixed_) ? BodyType::Static : BodyType::Dynamic,
-                       .position = origin_ + bounds.centre() + rise,
-                       .density = 600,
-                       .glass = kind_ == Kind::Tube,
-                       .shared_shape = SharedShape(std::move(mesh))};
-    document().select({document().edit(Create{"draw", {body}}).front()});
+    return {.type = (is_path() ? path_fixed_ : solid_fixed_) ? BodyType::Static : BodyType::Dynamic,
+            .position = raised_origin(bounds) + bounds.centre(),
+            .density = 600,
+            .glass = kind_ == Kind::Tube,
+            .shared_shape = SharedShape(std::move(mesh))};
+  }
+
+  [[nodiscard]] ClothDef cloth_from(const std::vector<glm::vec2>& line) const {
+    constexpr float kAboveFloor = 0.04F;  // m
+    const glm::dvec3 origin = raised_origin(bounds_of(mesh_from(line)));
+    ClothDef cloth = cloth_within(line, axes_);
+    cloth.origin += origin + glm::dvec3(0, origin.y > origin_.y ? kAboveFloor : 0, 0);
+    return cloth;
+  }
+
+  void finish() {
+    const std::vector<glm::vec2> line = std::exchange(line_, {});
+    const Definition def = kind_ == Kind::Cloth ? Definition(cloth_from(line)) : body_from(line);
+    document().select({document().edit(Create{"draw", {def}}).front()});
   }
 
   Kind kind_ = Kind::Slab;

@@ -137,12 +137,14 @@ class GrabTool : public SelectingTool {
       start_marquee(cursor);
       return true;
     }
+    const bool paused = workspace.playback.paused;
+    if (const std::optional<GrabHair> lock = paused ? std::nullopt : pick_hair(document(), view(), cursor.pixel)) {
+      start_drag(cursor, lock->point);
+      return take_hold(*lock);
+    }
     const std::optional<DragTarget> hold = drag_target_at(document(), view(), cursor.pixel);
     if (!hold) return false;
-    pixel_ = cursor.pixel;
-    depth_ = view().depth(hold->point);
-    goal_ = drag_point();
-    const bool paused = workspace.playback.paused;
+    start_drag(cursor, hold->point);
     const bool selected = is_selected(document(), hold->thing);
     if (hold->target && is_static(world(), *hold->target) && !(paused && selected)) return false;
     if (paused) {
@@ -150,9 +152,7 @@ class GrabTool : public SelectingTool {
     } else if (!hold->target || is_fixed(world(), hold->thing)) {
       dragged_thing_ = hold->thing;
     } else {
-      document().interact(Grab{*hold->target, hold->point});
-      holding_ = world().grabbed_point().has_value();
-      return holding_;
+      return take_hold(Grab{*hold->target, hold->point});
     }
     return true;
   }
@@ -194,6 +194,18 @@ class GrabTool : public SelectingTool {
 
  private:
   [[nodiscard]] glm::dvec3 drag_point() const { return view().unproject(pixel_, depth_); }
+
+  void start_drag(const Cursor& cursor, const glm::dvec3& point) {
+    pixel_ = cursor.pixel;
+    depth_ = view().depth(point);
+    goal_ = drag_point();
+  }
+
+  bool take_hold(const Interaction& grab) {
+    document().interact(grab);
+    holding_ = world().grabbed_point().has_value();
+    return holding_;
+  }
 
   bool release_input(bool keep) {
     dragged_thing_ = {};

@@ -116,11 +116,14 @@ class Mirror {
     }
     if (clipped) changes.push_back({id, "clips", cloth.clips});
     if (!moved_.contains(id)) return;
-    for (glm::vec3& point : cloth.points) point = flip_.vector(point);
-    for (glm::vec3& velocity : cloth.velocities) velocity = flip_.vector(velocity);
+    for (std::vector<glm::vec3>* vectors : {&cloth.points, &cloth.velocities, &cloth.outline, &cloth.vertices}) {
+      for (glm::vec3& vector : *vectors) vector = flip_.vector(vector);
+    }
     changes.insert(changes.end(), {{id, "origin", reflected(cloth.origin)},
                                    {id, "u", flip_.vector(cloth.u)},
                                    {id, "v", flip_.vector(cloth.v)},
+                                   {id, "outline", cloth.outline},
+                                   {id, "vertices", cloth.vertices},
                                    {id, "points", cloth.points},
                                    {id, "velocities", cloth.velocities}});
   }

@@ -80,6 +80,12 @@ struct Grab {
   glm::dvec3 point{0};  ///< m
 };
 
+struct GrabHair {
+  HairId hair;
+  glm::dvec3 point{0};  ///< m
+  float radius = 0;     ///< m
+};
+
 struct MoveGrab {
   glm::dvec3 goal{0};  ///< m
 };
@@ -104,13 +110,19 @@ struct Cut {
     std::vector<glm::ivec2> cells;
   };
 
+  struct Trim {
+    HairId hair;
+    std::vector<float> remaining;  ///< as in HairDef
+  };
+
   std::vector<LinkId> links;
   std::vector<Tear> tears;
+  std::vector<Trim> trims;
 };
 
 /// An interaction changes only the current run: a restart discards it. A KeySet gives the keys that are held from now
 /// on.
-using Interaction = std::variant<Grab, MoveGrab, Release, KeySet, Spawn, SetToolEffector, Cut>;
+using Interaction = std::variant<Grab, GrabHair, MoveGrab, Release, KeySet, Spawn, SetToolEffector, Cut>;
 
 using Action = std::variant<Edit, Interaction>;
 

@@ -14,13 +14,15 @@
 namespace mulli::app {
 namespace {
 
-/// Adapts a cloth whose size or resolution has changed: it starts flat again, and its pins and clips move to the
+/// Adapts a cloth whose shape or resolution has changed: it starts at rest again, and its pins and clips move to the
 /// nearest points of the new grid.
 void refit(ClothDef& cloth, const ClothDef& old) {
-  if (cloth.resolution == old.resolution && cloth.u == old.u && cloth.v == old.v) return;
+  const auto shape = [](const ClothDef& c) { return std::tie(c.resolution, c.u, c.v, c.outline, c.vertices, c.triangles); };
+  if (shape(cloth) == shape(old)) return;
   cloth.points.clear();
   cloth.velocities.clear();
   cloth.torn.clear();
+  if (!old.vertices.empty()) return;
   cloth.pins.clear();
   const auto move = [&](const glm::ivec2& point) {
     return glm::ivec2(glm::round(glm::vec2(point * (cloth.resolution - 1)) / glm::vec2(old.resolution - 1)));
@@ -40,6 +42,7 @@ void refit(HairDef& hair, const HairDef& old) {
   if (growth(hair) == growth(old)) return;
   hair.points.clear();
   hair.velocities.clear();
+  hair.remaining.clear();
 }
 
 /// Returns the first particle's position for a rope, and the bottom centre of the bounds for any other aggregate, m.

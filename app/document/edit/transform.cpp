@@ -36,10 +36,14 @@ class TransformVisitor {
   }
 
   void operator()(ClothDef cloth) {
-    for (glm::vec3& point : cloth.points) point = to_.vector(point);
+    for (std::vector<glm::vec3>* points : {&cloth.points, &cloth.outline, &cloth.vertices}) {
+      for (glm::vec3& point : *points) point = to_.vector(point);
+    }
     put("origin", to_.point(cloth.origin));
     put("u", glm::vec3(to_.vector(cloth.u)));
     put("v", glm::vec3(to_.vector(cloth.v)));
+    put("outline", cloth.outline);
+    put("vertices", cloth.vertices);
     put("points", cloth.points);
   }
 

@@ -85,6 +85,7 @@ std::vector<Thing> Simulation::interact(const Interaction& interaction) {
   };
   std::visit(
       Overloaded{[&](const Grab& grab) { world.grab(grab.target, grab.point); },
+                 [&](const GrabHair& grab) { world.grab(grab.hair, grab.point, grab.radius); },
                  [&](const MoveGrab& move) { world.move_grab(move.goal); }, release, [&](KeySet keys) { press(keys); },
                  [&](const Spawn& thing) { added.push_back(spawn(thing.definition)); },
                  [&](const SetToolEffector& thing) { set_tool_effector(thing.definition); },
@@ -137,6 +138,12 @@ void Simulation::cut(const Cut& cut) {
       if (std::ranges::find(cloth.torn, cell) == cloth.torn.end()) cloth.torn.push_back(cell);
     }
     world.set(tear.cloth, cloth);
+  }
+  for (const Cut::Trim& trim : cut.trims) {
+    if (!world.contains(trim.hair)) continue;
+    HairDef hair = world.get(trim.hair);
+    hair.remaining = trim.remaining;
+    world.set(trim.hair, hair);
   }
   ++revision_;
 }

@@ -35,6 +35,10 @@ LinkEnd end_at(Document& document, const PickPoint& picked, const ParticleDef& i
   return std::get<ParticleId>(document.edit(Create{"add particle", {def}}).front());
 }
 
+LinkEnd link_end_at(Document& document, const PickPoint& picked) {
+  return end_at(document, picked, {.radius = kPointRadius, .pinned = true, .collide = false});
+}
+
 LinkDef link_between(const World& world, LinkType type, const LinkEnd& a, const glm::dvec3& from, const LinkEnd& b,
                      const glm::dvec3& to) {
   return {.type = type, .a = a, .b = b, .anchor_a = anchor_at(world, a, from), .anchor_b = anchor_at(world, b, to)};

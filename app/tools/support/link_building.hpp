@@ -20,6 +20,8 @@ void clip(Document& document, ClothPoint point, BodyId body, const glm::dvec3& w
 
 /// Returns the particle or body at a picked point. For a point in empty space, it adds a particle.
 LinkEnd end_at(Document& document, const PickPoint& picked, const ParticleDef& in_air);
+/// Works like end_at(), with a pinned particle that nothing collides with.
+LinkEnd link_end_at(Document& document, const PickPoint& picked);
 LinkDef link_between(const World& world, LinkType type, const LinkEnd& a, const glm::dvec3& from, const LinkEnd& b,
                      const glm::dvec3& to);
 

@@ -161,6 +161,31 @@ std::optional<CastHit> pick(const Document& document, const View& view, const gl
   return any;
 }
 
+std::optional<GrabHair> pick_hair(const Document& document, const View& view, const glm::vec2& pixel) {
+  constexpr float kLockRadius = 14;  // pixels
+  const World& world = document.world();
+  const std::optional<CastHit> solid = surface_at(document, view, pixel);
+  std::optional<GrabHair> nearest;
+  float least = kUnlimited;
+  for (const HairId id : world.all<HairId>()) {
+    if (document.hidden().contains(id)) continue;
+    const HairDef def = world.get(id);
+    const float farthest =
+        solid ? solid->distance - (is_static(world, solid->target) ? 0 : def.length / 3) : kUnlimited;
+    const std::vector<glm::dvec3> points = world.points(id);
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      const float distance = glm::length(view.relative(points[i]));
+      if (i % def.resolution == 0 || distance > std::min(farthest, least)) continue;
+      const auto from = view.project(points[i - 1]);
+      const auto to = view.project(points[i]);
+      if (!from || !to || distance_to_segment(pixel, *from, *to) > kLinkReach) continue;
+      least = distance;
+      nearest = {id, points[i], kLockRadius * view.pixel_size(view.depth(points[i]))};
+    }
+  }
+  return nearest;
+}
+
 std::optional<Thing> pick_thing(const Document& document, const View& view, const glm::vec2& pixel) {
   const World& world = document.world();
   const auto shown = [&](const std::optional<Thing>& thing) {

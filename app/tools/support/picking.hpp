@@ -18,6 +18,9 @@ std::optional<CastHit> surface_at(const Document& document, const View& view, co
 /// skin or a link gives its nearest particle, and a floor gives nothing.
 std::optional<CastHit> pick(const Document& document, const View& view, const glm::vec2& pixel);
 
+/// Returns the lock of hair at a pixel. Hair that lies close to something movable gives way to that.
+std::optional<GrabHair> pick_hair(const Document& document, const View& view, const glm::vec2& pixel);
+
 /// Picks a thing to select. Unlike pick(), it also finds joints, links, thrusters, emitters, force fields and matter.
 std::optional<Thing> pick_thing(const Document& document, const View& view, const glm::vec2& pixel);
 

@@ -8,6 +8,7 @@
 #include "platform/window.hpp"
 #include "tools/machines/coupling.hpp"
 #include "tools/support/carving.hpp"
+#include "tools/support/cloth_making.hpp"
 #include "tools/support/pick_point.hpp"
 
 #include <SDL_keyboard.h>
@@ -117,6 +118,11 @@ void weld_selection(EditorState& editor) {
 
 void subtract_selection(EditorState& editor) {
   editor.document().select({subtract(editor.document(), editor.document().selection())});
+}
+
+void turn_selection_into_cloth(EditorState& editor) {
+  Document& document = editor.document();
+  document.select({turn_into_cloth(document, only<BodyId>(document.selection()).at(0))});
 }
 
 bool can_split(EditorState& editor) {
@@ -244,6 +250,7 @@ constexpr auto kCommands = std::to_array<Command>({
     separated({"Edit", "Weld", control(SDLK_g), weld_selection, selects<BodyId, 2>}),
     {"Edit", "Split", control_shift(SDLK_g), split_selection, can_split},
     {"Edit", "Subtract", {}, subtract_selection, selects<BodyId, 2>},
+    {"Edit", "Turn into cloth", {}, turn_selection_into_cloth, selects<BodyId, 1>},
     {"Edit", "Brace", control(SDLK_b), brace_selection, can_brace},
     {"Edit", "Gear together", {}, couple_selection, can_couple},
     {"Edit", "Fixed in place", control(SDLK_f), fix_or_free, can_fix, is_all_fixed},

@@ -36,7 +36,7 @@ struct WorldDef {
   bool planar = false;         ///< whether motion is limited to the xy plane, and rotation to the z axis
   glm::vec3 wind{0};           ///< on bodies with `air_drag`; on cloth and hair it comes in gusts around this mean, m/s
   double clock = 0;            ///< the time that drives gusts and dances, when the world's time is 0, s
-  float air_density = 1.225F;  ///< for bodies with `air_drag`, kg/m³
+  float air_density = 1.225F;  ///< for bodies and cloths with `air_drag`, kg/m³
 };
 
 /// What a step solved less exactly than it should, because of a cap on its cost. In most scenes all are zero.
