@@ -48,7 +48,7 @@ if(MULLI_BUILD_TESTS)
   mulli_unity_build(app_tests)
   target_compile_options(app_tests PRIVATE $<$<CONFIG:Release>:-O0>)
   target_compile_definitions(app_tests PRIVATE MULLI_PROGRAM="$<TARGET_FILE:mulli>"
-    MULLI_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/test-cache")
+    MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MULLI_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/test-cache")
   target_include_directories(app_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine/tests)
   target_link_libraries(app_tests PRIVATE mulli_ui GTest::gmock_main)
   add_dependencies(app_tests mulli)

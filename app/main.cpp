@@ -94,6 +94,14 @@ void describe_run(CLI::App& run, Arguments& arguments) {
       ->each(add_hold)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
       ->type_name("KEY[:FROM[:TO]]");
+  run.add_option("--until", options.until, "Stop as soon as this formula is true")->type_name("FORMULA");
+  CLI::Option* print = run.add_option("--print", options.printed,
+                                      "Print a formula's last value in place of the summary; may be repeated")
+                           ->allow_extra_args(false)
+                           ->type_name("FORMULA");
+  run.add_option("--trace-values", options.value_trace, "Write the printed formulas at every step to this file")
+      ->needs(print)
+      ->type_name("CSV");
   run.add_option("--save", options.save, "Save the final state to this scene file")->type_name("FILE");
 }
 
@@ -155,13 +163,17 @@ bool same_file(const fs::path& a, const fs::path& b) {
 
 /// Refuses outputs that would overwrite the scene file or each other.
 void check_outputs(const NamedScene& named, const Arguments& arguments) {
-  for (const std::string& output : {arguments.run.trace, arguments.shot.output, arguments.model.output}) {
+  for (const std::string& output :
+       {arguments.run.trace, arguments.run.value_trace, arguments.shot.output, arguments.model.output}) {
     if (same_file(named.file, output)) throw Error(output + ": this is the scene file itself");
   }
   if (is_model_file(named.file) && same_file(named.file, arguments.run.save))
     throw Error(arguments.run.save + ": this is the model itself");
   if (same_file(arguments.run.trace, arguments.run.save))
     throw Error(arguments.run.save + ": the trace and the saved scene need a file each");
+  if (same_file(arguments.run.value_trace, arguments.run.trace) ||
+      same_file(arguments.run.value_trace, arguments.run.save))
+    throw Error(arguments.run.value_trace + ": the trace of the values needs a file of its own");
 }
 
 /// The scene of a model has no file, so that saving it never overwrites the model.
@@ -195,6 +207,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
   SavedRun run;
   Scene& scene = run.moment;
   std::optional<Workspace> staged;
+  std::optional<WatchedFormulas> formulas;
   try {
     named = find_scene(arguments.scene);
     check_outputs(named, arguments);
@@ -204,6 +217,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
     for (const std::string& problem : Display(scene).problems(scene.world))
       report("warning: " + named.source.name + ": " + problem);
     report_shells(scene.world);
+    formulas.emplace(scene, arguments.run.until, arguments.run.printed);
     if (program.got_subcommand("shot")) staged = prepare_shot(std::exchange(scene, {}), arguments.shot);
   } catch (const Error& error) {
     report(error.what());
@@ -212,7 +226,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
   if (program.got_subcommand("check")) {
     std::cout << internal::printable(named.source.name) << ": no faults\n";
   } else if (program.got_subcommand("run")) {
-    std::cout << run_scene(run, arguments.run) << '\n';
+    std::cout << run_scene(run, arguments.run, formulas.value()) << '\n';
   } else if (program.got_subcommand("export")) {
     export_scene(scene, arguments.model);
   } else if (staged) {

@@ -13,6 +13,7 @@ void export_scene(Scene& scene, const ExportOptions& options) {
   Runtime runtime;
   for (std::int64_t step = 1; step <= options.steps; ++step) {
     runtime.step(scene);
+    report_rules(scene.world, runtime.rule_events());
     report_runaways(scene.world);
     if (step % options.every == 0 || step == options.steps) file.add_frame(scene.world);
   }

@@ -1,6 +1,7 @@
 #include "cli/schema.hpp"
 
 #include <mulli/fields.hpp>
+#include <mulli/internal/rules.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -122,6 +123,55 @@ Json model_entry() {
   return entry;
 }
 
+Json described(Json schema, const char* description) {
+  schema["description"] = description;
+  return schema;
+}
+
+Json map_of(const Json& value) { return {{"type", "object"}, {"additionalProperties", value}}; }
+
+Json action_entry(const Json& formula) {
+  Json action = object_with({});
+  Json& keys = action["properties"];
+  for (std::size_t index = 0; index < internal::kActionWords.size(); ++index) {
+    const auto type = static_cast<ActionType>(index);
+    keys[std::string(internal::kActionWords.at(index))] = type == ActionType::Set       ? map_of(formula)
+                                                          : type <= ActionType::Message ? of_type("string")
+                                                          : type == ActionType::Pause
+                                                              ? Json{{"const", true}}
+                                                              : any_of(of_type("string"), {{"const", true}});
+  }
+  for (const char* key : {"at", "velocity", "impulse"}) keys[key] = tuple_of(formula, 3);
+  return action;
+}
+
+Json rule_keys() {
+  const Json formula{{"type", {"string", "number", "boolean"}}};
+  Json rule = object_with({});
+  rule["properties"] = {{"when", described(formula, "The rule acts as this becomes true")},
+                        {"while", described(formula, "The rule acts at every step at which this is true")},
+                        {"set", described(map_of(formula), "A formula for each variable or THING.KEY")},
+                        {"do", described(list_of(action_entry(formula)), "Further actions, in order")},
+                        {"enabled", of_type("boolean")}};
+  rule["oneOf"] = Json::array({Json{{"required", {"when"}}}, Json{{"required", {"while"}}}});
+  Json challenge = object_with({});
+  challenge["properties"] = {
+      {"goal", of_type("string")},
+      {"box", described(map_of(of_type("integer")), "How many there are of each part or connector")},
+      {"locked", of_type("boolean")},
+      {"placed", list_of(object_of<GroupDef>())}};
+  VariableDef variable;
+  const Json start{{"type", {"number", "boolean"}}};
+  return {
+      {"variables", described(map_of(any_of(start, object_with(internal::variable_fields(variable)))),
+                              "Names with their starting numbers")},
+      {"rules", list_of(rule)},
+      {"parts", described(list_of({{"type", "object"}, {"required", {"name"}}}), "Small scenes to spawn or to offer")},
+      {"challenge", challenge},
+      {"seed", described(Describe{}.of<std::uint32_t>(), "Of random() in formulas")},
+      {"rule_state", described(of_type("object"), "How far the rules of a saved run have got")}};
+}
+
 }  // namespace
 
 std::string scene_schema() {
@@ -145,6 +195,7 @@ std::string scene_schema() {
     keys[std::string(list.key)] = list_of(with_start(object_of<typename List::Def>()));
   });
   keys["controls"] = list_of(object_of<ControlDef>());
+  keys.update(rule_keys());
   schema["required"].push_back("mulli");
   const Json place{{"type", "object"},
                    {"additionalProperties", Describe{}.of<std::uint32_t>()},

@@ -58,6 +58,7 @@ void render_shots(Workspace& workspace, const ShotOptions& options) {
   for (std::int64_t frame = 0; frame < std::max<std::int64_t>(options.frames, 1); ++frame) {
     for (std::int64_t step = 0; step < (frame == 0 ? options.steps : options.every); ++step) {
       workspace.step();
+      report_rules(workspace.document.world(), workspace.document.rule_events());
       report_runaways(workspace.document.world());
     }
     if (frame == 0) workspace.camera = first_camera(workspace.document.scene());

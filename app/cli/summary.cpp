@@ -1,5 +1,7 @@
 #include "cli/summary.hpp"
 
+#include <mulli/internal/rule_runner.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -33,6 +35,16 @@ std::string summarize_energy(const EnergyAccount& account) {
   for (const auto& [key, value] : entries) text += fmt::format(R"("{}": {}, )", key, number(value));
   return text + fmt::format(R"("momentum": {}, "angular_momentum": {}}})", vector(account.momentum),
                             vector(account.angular_momentum));
+}
+
+/// A variable's name is one word, so it needs no escapes.
+std::string summarize_rules(const Scene& scene, const Runtime& runtime) {
+  const RuleState state = internal::updated_runner(runtime, scene).state();
+  std::string values;
+  for (std::size_t i = 0; i < state.values.size(); ++i)
+    values += fmt::format(R"({}"{}": {})", i > 0 ? ", " : "", state.variables[i].name, state.values[i]);
+  return fmt::format(R"("variables": {{{}}}, "outcome": "{}")", values,
+                     internal::kOutcomeWords.at(static_cast<std::size_t>(state.outcome)));
 }
 
 }  // namespace
@@ -82,12 +94,13 @@ std::string Summary::approximations() const {
       most_.capped_islands, most_.overloaded_contacts, most_.iterated_joints, most_.implicit_springs, most_.crowded);
 }
 
-std::string Summary::json(const World& world, const EnergyAccount& energy) const {
+std::string Summary::json(const Scene& scene, const Runtime& runtime, const EnergyAccount& energy) const {
+  const World& world = scene.world;
   const StepStats& last = world.stats();
   return fmt::format(R"({{"steps": {}, "time": {}, "hash": "{:016x}", "step_ms": {}, "phase_ms": {}, )"
-                     R"("awake": {}, "contacts": {}, "sub_steps": {}, "energy": {}, "approximations": {}}})",
+                     R"("awake": {}, "contacts": {}, "sub_steps": {}, "energy": {}, "approximations": {}, {}}})",
                      steps_, world.time(), world.hash(), step_times(), phase_times(), last.awake, last.contacts,
-                     last.sub_steps, summarize_energy(energy), approximations());
+                     last.sub_steps, summarize_energy(energy), approximations(), summarize_rules(scene, runtime));
 }
 
 }  // namespace mulli::app

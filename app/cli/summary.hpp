@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mulli/energy.hpp>
+#include <mulli/runtime.hpp>
 
 #include <cstdint>
 #include <string>
@@ -13,7 +13,7 @@ class Summary {
  public:
   void add_step(double ms, const StepStats& stats);
   /// Returns the summary as one JSON object.
-  [[nodiscard]] std::string json(const World& world, const EnergyAccount& energy) const;
+  [[nodiscard]] std::string json(const Scene& scene, const Runtime& runtime, const EnergyAccount& energy) const;
 
  private:
   [[nodiscard]] std::string step_times() const;

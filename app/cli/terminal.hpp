@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mulli/world.hpp>
+#include <mulli/runtime.hpp>
 
 #include <string_view>
 
@@ -11,6 +11,8 @@ void report(std::string_view message);
 
 /// Prints a warning for each thing that the last step froze because it flew out of range.
 void report_runaways(const World& world);
+/// Prints the messages and warnings of the rules that ran before the last step.
+void report_rules(const World& world, const RuleEvents& events);
 /// Prints a warning for each open mesh that is simulated as a shell.
 void report_shells(const World& world);
 

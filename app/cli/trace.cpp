@@ -1,5 +1,6 @@
 #include "cli/trace.hpp"
 
+#include "document/edit/things.hpp"
 #include "measure/csv.hpp"
 
 #include <fmt/format.h>
@@ -10,7 +11,7 @@
 
 namespace mulli::app {
 
-Trace::Trace(const World& world, std::filesystem::path path, bool for_spreadsheet) : path_(std::move(path)) {
+Trace::Trace(const World& world, std::filesystem::path path, bool for_spreadsheet) : file_(std::move(path)) {
   const auto written = [&](const std::string& name) {
     std::string safe = escape_spreadsheet_formulas(name);
     if (for_spreadsheet) return safe;
@@ -34,13 +35,13 @@ Trace::Trace(const World& world, std::filesystem::path path, bool for_spreadshee
       rows_.push_back({ClothPoint{id, index}, csv_cell(name)});
     }
   }
-  file_.open(path_, std::ios::binary);
-  write("step,time,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz\n");
+  file_.write("step,time,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz\n");
 }
 
 void Trace::write_rows(const World& world) {
   fmt::memory_buffer text;
   for (const Row& row : rows_) {
+    if (!contains(world, owner(row.target))) continue;
     const BodyId* body = std::get_if<BodyId>(&row.target);
     const glm::dvec3 p = world.position(row.target);
     const glm::quat q = body != nullptr ? world.rotation(*body) : kNoRotation;
@@ -49,10 +50,10 @@ void Trace::write_rows(const World& world) {
     fmt::format_to(std::back_inserter(text), "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", world.step_count(),
                    world.time(), row.cell, p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z);
   }
-  write({text.data(), text.size()});
+  file_.write({text.data(), text.size()});
 }
 
-void Trace::write(std::string_view text) {
+void TraceFile::write(std::string_view text) {
   if (file_ << text << std::flush) {
     whole_bytes_ += text.size();
     return;

@@ -90,9 +90,9 @@ std::vector<Thing> Document::interact(const Interaction& interaction) {
   return added;
 }
 
-void Document::step(const std::function<void()>& stepped) {
+void Document::step(const std::function<void()>& stepped, const std::function<void()>& prepared) {
   gesture_.net_edit.reset();  // merging the gesture would roll this step back
-  timeline_.step(stepped);
+  timeline_.step(stepped, prepared);
   prune_selection();
 }
 

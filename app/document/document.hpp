@@ -37,6 +37,8 @@ class Document {
   [[nodiscard]] const Scene& scene() const { return timeline_.simulation().scene(); }
   [[nodiscard]] const World& world() const { return scene().world; }
   [[nodiscard]] const SceneInfo& info() const { return scene().info; }
+  [[nodiscard]] const internal::RuleRunner& rules() const { return timeline_.simulation().rules(); }
+  [[nodiscard]] const RuleEvents& rule_events() const { return timeline_.simulation().runtime().rule_events(); }
   [[nodiscard]] std::uint64_t revision() const { return timeline_.simulation().revision(); }
 
   /// Applies an edit and returns the things that it added. If it throws Error, nothing has changed. Consecutive edits
@@ -54,7 +56,8 @@ class Document {
   /// Applies an interaction, which lasts until a restart, and returns the things that it added. Throws Error.
   std::vector<Thing> interact(const Interaction& interaction);
 
-  void step(const std::function<void()>& stepped = {});
+  /// The callbacks are those of Timeline::step.
+  void step(const std::function<void()>& stepped = {}, const std::function<void()>& prepared = {});
   void seek(std::uint64_t step);
   /// Returns to time 0, keeping the edits.
   void restart();

@@ -23,9 +23,10 @@ Preferences load_preferences(const UserFolders& folders) {
             json.value("interface_scale", usual.interface_scale),
             json.value("light_theme", usual.light_theme),
             std::clamp(json.value("volume", usual.volume), 0.0F, 1.0F),
-            json.value("muted", usual.muted)};
+            json.value("muted", usual.muted),
+            json.value("solved", usual.solved)};
   } catch (const nlohmann::json::exception&) {
-    return usual;
+    return {};
   }
 }
 
@@ -36,10 +37,12 @@ void save_preferences(const UserFolders& folders, const Preferences& preferences
                             {"interface_scale", preferences.interface_scale},
                             {"light_theme", preferences.light_theme},
                             {"volume", preferences.volume},
-                            {"muted", preferences.muted}};
+                            {"muted", preferences.muted},
+                            {"solved", preferences.solved}};
   std::error_code ignored;
   std::filesystem::create_directories(folders.state, ignored);
-  internal::replace_file(folders.state / kFile, json.dump(2) + '\n');
+  internal::replace_file(folders.state / kFile,
+                         json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 
 }  // namespace mulli::app

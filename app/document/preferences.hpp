@@ -4,6 +4,9 @@
 
 #include <glm/vec2.hpp>
 
+#include <set>
+#include <string>
+
 namespace mulli::app {
 
 /// The settings that belong to the user and not to a scene.
@@ -14,6 +17,7 @@ struct Preferences {
   bool light_theme = false;
   float volume = 0.6F;  ///< from 0 to 1
   bool muted = false;
+  std::set<std::string> solved;  ///< the challenges, each by its challenge_key()
 
   friend bool operator==(const Preferences&, const Preferences&) = default;
 };

@@ -137,15 +137,14 @@ void LessonSlider::set(Document& document, double value) const {
 
 Display::Display(const Scene& scene)
     : overlays(scene.info.overlays), load(scene.info.show_load), follow(scene.info.follow) {
-  adopt(scene.info, scene.world);
+  adopt(scene.info, scene);
   if (!plots.empty()) panel = Panel::Plots;
   if (!scene.info.lesson) return;
   const auto* word = std::ranges::find(kPanelWords, scene.info.lesson->panel);
   if (word != kPanelWords.end()) panel = static_cast<Panel>(word - kPanelWords.begin());
 }
 
-void Display::adopt(const SceneInfo& info, const World& world) {
-  const ThingIndex things(world);
+void Display::adopt(const SceneInfo& info, const ThingIndex& things) {
   plots.clear();
   for (const PlotDef& def : info.plots) plots.emplace_back(def, things);
   set_lesson(info.lesson, things);
@@ -224,14 +223,14 @@ std::set<Thing> Display::first_selection(const ThingIndex& things) const {
   return selection;
 }
 
-void Display::plot(const std::string& formula, const World& world) {
+void Display::plot(const std::string& formula, const ThingIndex& things) {
   panel = Panel::Plots;
-  Plot fresh({{formula}}, world);
+  Plot fresh({{formula}}, things);
   const std::string unit = fresh.y[0].formula.unit();
   const auto fits = [&](const Plot& other) {
     return other.x.formula.is_time() && !other.y.empty() && other.y[0].formula.unit() == unit;
   };
-  const auto same = [&](const PlotSeries& probe) { return probe.formula.text(world) == formula; };
+  const auto same = [&](const PlotSeries& probe) { return probe.formula.text(things) == formula; };
   const auto home = std::ranges::find_if(plots, fits);
   if (home == plots.end()) return plots.push_back(std::move(fresh));
   if (std::ranges::none_of(home->y, same)) home->y.push_back(std::move(fresh.y[0]));

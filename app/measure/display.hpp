@@ -81,7 +81,7 @@ struct Display {
 
   void write_to(SceneInfo& info, const World& world) const;
   /// Takes what undo restores: the plots, the lesson, the gauges, the views and the backdrop.
-  void adopt(const SceneInfo& info, const World& world);
+  void adopt(const SceneInfo& info, const ThingIndex& things);
   /// Returns the lesson with the present names of its things.
   [[nodiscard]] std::optional<LessonDef> lesson_def(const ThingIndex& things) const;
   void set_lesson(const std::optional<LessonDef>& def, const ThingIndex& things);
@@ -92,7 +92,7 @@ struct Display {
   /// Returns the things that the lesson selects when it opens.
   [[nodiscard]] std::set<Thing> first_selection(const ThingIndex& things) const;
   /// Adds a curve to a plot against time that has the same unit, or else to a new plot.
-  void plot(const std::string& formula, const World& world);
+  void plot(const std::string& formula, const ThingIndex& things);
 
   OverlayDef overlays;
   bool load = false;  ///< whether links and cloth are coloured by tension

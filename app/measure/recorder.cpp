@@ -85,7 +85,7 @@ Recorder::Channels Recorder::prune(const Document& document, Display& display) {
   const bool revised = std::exchange(revision_, document.revision()) != document.revision();
   const bool other_run = std::exchange(run_, timeline.run()) != timeline.run();
   Channels channels = channels_for(display);
-  if (revised) display.rebind(document.world());
+  if (revised) display.rebind(document.scene());
   if (revised || selection_ != document.selection()) choose_subjects(document);
   if (!channels.energy) energy_.clear();
   if (!channels.step_impacts) step_impacts_.clear();
@@ -128,7 +128,7 @@ void Recorder::update(const Document& document, Display& display, double budget)
   each_series(channels, [&](auto& series) {
     if (series.at(timeline.now()) == nullptr) series.clear();
   });
-  record(document.world(), channels);
+  record(timeline.simulation(), channels);
 }
 
 /// Fills the series from step `from` by replaying a copy of the timeline. It continues past the current step while the
@@ -142,21 +142,20 @@ void Recorder::replay(const Timeline& timeline, const Channels& channels, std::u
   copy.restore(timeline.state());
   copy.seek(from);
   const World& world = copy.simulation().scene().world;
-  record(world, channels);
+  record(copy.simulation(), channels);
   while (copy.now() < timeline.last_step()) {
     const double spent = std::chrono::duration<double>(Clock::now() - start).count();
     if (spent > (copy.now() < timeline.now() ? 3 * budget : budget)) break;
-    before_step(world, channels);
-    copy.step([&] { record(world, channels); });
+    copy.step([&] { record(copy.simulation(), channels); }, [&] { before_step(world, channels); });
   }
 }
 
 void Recorder::step(Document& document, Display& display) {
   const World& world = document.world();
   const Channels channels = prune(document, display);
-  record(world, channels);
-  before_step(world, channels);
-  document.step([&] { record(world, channels); });
+  const Simulation& simulation = document.timeline().simulation();
+  record(simulation, channels);
+  document.step([&] { record(simulation, channels); }, [&] { before_step(world, channels); });
   timings_.push_back(world.stats());
   if (timings_.size() > kStepsTimed) timings_.pop_front();
   step_seconds_ += world.stats().total_ms / 1000;
@@ -168,7 +167,8 @@ void Recorder::before_step(const World& world, const Channels& channels) {
   bookkeeper_.before_step(world, account_.emplace(*energy_.at(world.step_count())));
 }
 
-void Recorder::record(const World& world, const Channels& channels) {
+void Recorder::record(const Simulation& simulation, const Channels& channels) {
+  const World& world = simulation.scene().world;
   const std::uint64_t step = world.step_count();
   if (account_) {
     bookkeeper_.after_step(world, *account_);
@@ -182,7 +182,9 @@ void Recorder::record(const World& world, const Channels& channels) {
     step_impacts_.add(step, impacts_of_step(world, step_impacts_.at(step - 1)), kStepsKept);
   if (channels.track && track_.comes_next(step)) track_.add(step, sample_poses(world, subjects_), kStepsTracked);
   const StepImpacts* step_impacts = step_impacts_.at(step);
-  const FormulaContext now{world, energy_.at(step), step_impacts != nullptr ? step_impacts->last.get() : nullptr};
+  FormulaContext now = simulation.rules().context(simulation.scene(), simulation.runtime().keys());
+  now.energy = energy_.at(step);
+  now.impact = step_impacts != nullptr ? step_impacts->last.get() : nullptr;
   for (PlotSeries* probe : channels.probes) {
     Series<FormulaValue>& readings = probe->readings;
     if (readings.comes_next(step)) readings.add(step, probe->formula.read(now, readings.at(step - 1)), kStepsKept);

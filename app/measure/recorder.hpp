@@ -75,7 +75,7 @@ class Recorder {
   void choose_subjects(const Document& document);
   void replay(const Timeline& timeline, const Channels& channels, std::uint64_t from, double budget);
   void before_step(const World& world, const Channels& channels);
-  void record(const World& world, const Channels& channels);
+  void record(const Simulation& simulation, const Channels& channels);
 
   std::optional<std::uint64_t> run_;
   std::optional<std::uint64_t> revision_;

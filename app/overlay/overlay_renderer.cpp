@@ -3,6 +3,7 @@
 #include "draw/contact_overlay.hpp"
 #include "measure/number_format.hpp"
 #include "overlay/engine_overlays.hpp"
+#include "overlay/rule_overlays.hpp"
 #include "tools/measure_tool.hpp"
 
 #include <fmt/core.h>
@@ -162,6 +163,7 @@ std::vector<Legend> OverlayRenderer::annotate(const Workspace& workspace, float 
   const float lag = (1 - blend) / world.settings().rate;
   const std::vector<Target> subjects = existing(world, workspace.recorder.subjects());
   std::vector<Legend> legends;
+  annotate_rays(workspace.document, annotations);
   if (overlays.trails) annotate_trails(workspace, lag, annotations);
   if (overlays.axes) legends.push_back(annotate_axes(world, subjects, lag, annotations));
   if (overlays.joints) annotate_joints(workspace.document, annotations, legends);

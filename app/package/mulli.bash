@@ -3,13 +3,13 @@
 _mulli() {
   local current=${COMP_WORDS[COMP_CWORD]} command=() words
   case ${COMP_WORDS[COMP_CWORD - 1]} in
-    --trace | --save | -o | --output) return ;; # a file, by default
+    --trace | --trace-values | --save | -o | --output) return ;; # a file, by default
     --hold)
       compopt +o default 2>/dev/null || true
       mapfile -t COMPREPLY < <(compgen -W 'up down left right {a..z} {0..9} enter backspace insert home end page_up page_down' -- "$current")
       return
       ;;
-    --set | --steps | --every | --threads | --size | --frames | --show | --select)
+    --set | --until | --print | --steps | --every | --threads | --size | --frames | --show | --select)
       compopt +o default 2>/dev/null || true
       return
       ;;

@@ -293,5 +293,31 @@ TEST_F(CommandLine, WarnsOfWhatFliesAway) {
   EXPECT_THAT(errors, HasSubstr("warning: step 5: \"a \"b\", c\" flew beyond 100 km"));
 }
 
+constexpr const char* kRuledRun = R"-({"mulli": 1, "world": {"gravity": [0, 0, 0], "rate": 4}, "variables": {"held": 0},
+  "bodies": [{"name": "cart", "shape": {"type": "box"}, "velocity": [4, 0, 0]}],
+  "rules": [{"while": "key(w)", "set": {"held": "held + 1"}}, {"when": "cart.x >= 4", "do": [{"remove": "cart"}, {"win": "Home"}]}]})-";
+
+TEST_F(CommandLine, RunStopsOnAFormulaAndPrintsAndTracesOthers) {
+  folder.write("r.json", kRuledRun);
+  ASSERT_EQ(mulli({"run", "r.json", "--steps", "99", "--hold", "w:0:0.5", "--until", "won()", "--print", "held",
+                   "--print", "-max(cart.x, 0)", "--trace-values", "v.csv", "--every", "3", "--trace", "t.csv"}),
+            0);
+  EXPECT_EQ(output, "2 nan\n");
+  EXPECT_EQ(errors, "mulli: step 4: Home\n");
+  EXPECT_THAT(lines_of(folder.read("v.csv")),
+              ElementsAre("step,time,held,\"'-max(cart.x, 0)\"", "0,0,0,-0", "3,0.75,2,-3", "5,1.25,2,"));
+  EXPECT_EQ(lines_of(folder.read("t.csv")).size(), 3U);
+  ASSERT_EQ(mulli({"run", "r.json", "--steps", "6", "--until", "held"}), 0);
+  EXPECT_THAT(output, HasSubstr(R"("variables": {"held": 0}, "outcome": "won"})"));
+  EXPECT_THAT(errors, HasSubstr("did not become true in 6 steps"));
+}
+
+TEST_F(CommandLine, AMistakeInAFormulaIsRefusedBeforeTheRun) {
+  folder.write("r.json", kRuledRun);
+  EXPECT_EQ(mulli({"run", "r.json", "--steps", "9", "--until", "1 < crt.x"}), 2);
+  EXPECT_EQ(errors, "mulli: --until \"1 < crt.x\": column 5: there is no \"crt\". Did you mean \"cart\"?\n");
+  EXPECT_EQ(mulli({"run", "r.json", "--steps", "9", "--print", "held", "--trace-values", "r.json"}), 2);
+}
+
 }  // namespace
 }  // namespace mulli::app

@@ -1,7 +1,10 @@
-"""Checks that the manual's links and source paths lead somewhere, its scenes open, and the README lists every page.
+"""Checks that the manual's links and source paths lead somewhere, its scenes open, its commands print what
+it says, and the README lists every page.
 
 usage: docs_test.py MULLI ROOT
 """
+import json
+import os
 import pathlib
 import re
 import subprocess
@@ -30,7 +33,20 @@ def complaint_about(block):
         return subprocess.run([mulli, "check", file.name], capture_output=True, text=True).stderr
 
 
+def wrong_outputs(text):
+    """Runs each `sh` block that has a `text` block after it, beside the page's scenes, which are saved by their names."""
+    with tempfile.TemporaryDirectory() as folder:
+        for block in re.findall(r'^```json\n(\{\n  "mulli": 1,\n  "name".*?)^```', text, flags=re.M | re.S):
+            pathlib.Path(folder, json.loads(block)["name"] + ".json").write_text(block, encoding="utf-8")
+        path = os.path.dirname(os.path.abspath(mulli)) + os.pathsep + os.environ["PATH"]
+        for script, expected in re.findall(r"^```sh\n([^`]*)^```\n\n```text\n([^`]*)^```", text, flags=re.M):
+            ran = subprocess.run(["sh", "-c", script], cwd=folder, env={"PATH": path}, capture_output=True, text=True)
+            if ran.stdout != expected:
+                yield f"{script} printed {ran.stdout!r}, and not {expected!r}: {ran.stderr}"
+
+
 def faults_of(page):
+    yield from wrong_outputs(page.read_text(encoding="utf-8"))
     blocks = re.findall(r"^```json\n(.*?)^```", page.read_text(encoding="utf-8"), flags=re.M | re.S)
     if page.name == "scene-format.md":  # its excerpts refer to things that they leave out
         blocks = [block for block in blocks if block.startswith("{")]

@@ -11,7 +11,7 @@ import sys
 ORDER = ["assets", "document/edit", "document/history", "document", "document/arrange", "measure", "sound", "draw/list",
          "draw", "models", "models/reading", "models/writing",
          "tools/support", "tools/machines", "tools", "overlay", "platform", "render", "ui/widgets", "ui/canvas",
-         "ui/export", "ui/shell", "ui/panels", "ui", "cli", "", "bench", "tests/support", "tests/history",
+         "ui/export", "ui/shell", "ui/panels", "ui/rules", "ui", "cli", "", "bench", "tests/support", "tests/history",
          "tests/window", "tests"]
 MAX_FILES = 25
 

@@ -3,6 +3,7 @@
 #include "draw/markers.hpp"
 #include "tests/support/screen.hpp"
 #include "ui/panels/drawer.hpp"
+#include "ui/rules/rule_panels.hpp"
 #include "ui/shell/commands.hpp"
 
 #include <gtest/gtest.h>
@@ -32,6 +33,7 @@ class Monkey : public testing::TestWithParam<int> {
     draw_tabs(editor, "left", layout().left, left);
     draw_tabs(editor, "right", layout().right, right);
     draw_drawer(editor, layout().drawer);
+    draw_dashboard(editor, layout().scene);
     editor.dialogs.close();
     if (!ImGui::IsAnyItemActive() && !editor.pointer.dragging()) editor.document().end_gesture();
   }
@@ -88,13 +90,15 @@ class Monkey : public testing::TestWithParam<int> {
   }
 
   std::mt19937 random{static_cast<unsigned>(100 * GTEST_FLAG_GET(random_seed) + GetParam())};
-  EditorState editor{load_run(preset_source(std::array{"welcome", "lesson-springs", "car", "fire"}.at(GetParam())))};
+  EditorState editor{load_run(preset_source(
+      std::array{"welcome", "lesson-springs", "car", "fire", "pinball", "challenge-10-egg-drop"}.at(GetParam())))};
   std::vector<Tab> left{outline_tab()};
-  std::vector<Tab> right{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab()};
+  std::vector<Tab> right{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab(), rules_tab()};
   Screen screen{[this] { draw(); }};
 };
 
 TEST_P(Monkey, BreaksNothingAndLeavesASceneThatOpens) {
+  if (!editor.document().info().rules.empty()) editor.wanted_tab = "Rules";
   for (int turn = 1; turn <= 300; ++turn) {
     act();
     paint();
@@ -105,7 +109,7 @@ TEST_P(Monkey, BreaksNothingAndLeavesASceneThatOpens) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Presets, Monkey, testing::Range(0, 4));
+INSTANTIATE_TEST_SUITE_P(Presets, Monkey, testing::Range(0, 6));
 
 }  // namespace
 }  // namespace mulli::app

@@ -18,6 +18,17 @@ Document preset_after(const std::string& name, int steps) {
   return document;
 }
 
+/// Returns the joints that no rule breaks.
+std::vector<JointId> joints_that_should_hold(const Scene& scene) {
+  std::vector<JointId> joints = scene.world.all<JointId>();
+  for (const RuleDef& rule : scene.info.rules) {
+    for (const ActionDef& action : rule.actions) {
+      if (action.type == ActionType::Break) std::erase(joints, find_named<JointId>(scene.world, action.target));
+    }
+  }
+  return joints;
+}
+
 class EachPreset : public testing::TestWithParam<std::string> {};
 
 TEST_P(EachPreset, RunsStaysInPlaceAndSavesToTheSameBytes) {
@@ -29,7 +40,10 @@ TEST_P(EachPreset, RunsStaysInPlaceAndSavesToTheSameBytes) {
   EXPECT_LT(glm::length(bounds.size()), 80);
   const DrawList list = ScenePainter().paint(document, View({}, {800, 600}), 1, Quality::Medium);
   EXPECT_FALSE(list.batches.empty() && list.effects.empty());
-  EXPECT_EQ(document.world().all<JointId>(), preset_after(GetParam(), 0).world().all<JointId>());
+  // A challenge that is left alone is meant to be lost, as when its bridge falls.
+  if (document.rules().state().outcome != Outcome::Lost) {
+    EXPECT_EQ(document.world().all<JointId>(), joints_that_should_hold(preset_after(GetParam(), 0).scene()));
+  }
   const std::string saved = write_scene(document.scene());
   EXPECT_TRUE(write_scene(load_scene({"saved", saved})) == saved);
 }

@@ -12,7 +12,8 @@ schema = json.loads(subprocess.check_output([mulli, "schema"]))
 jsonschema.Draft7Validator.check_schema(schema)
 validator = jsonschema.Draft7Validator(schema)
 
-scenes = [*root.glob("assets/*/*.json"), root / "engine/tests/scene/version-1.json"]
+scenes = [*root.glob("assets/*/*.json"), root / "engine/tests/scene/version-1-rules.json",
+          root / "engine/tests/scene/version-1.json"]
 assert len(scenes) > 50
 for scene in scenes:
     for error in validator.iter_errors(json.loads(scene.read_text(encoding="utf-8"))):
@@ -21,7 +22,8 @@ for scene in scenes:
 ball = {"type": "sphere", "radius": 1}
 for fault in [{"bodys": []}, {"bodies": [{}]}, {"bodies": [{"shape": {"type": "sphere", "size": 1}}]},
               {"bodies": [{"shape": ball, "type": "fixed"}]}, {"bodies": [{"shape": ball, "color": "red"}]},
-              {"world": {"gravity": [0, 1]}}, {"matter": [{"cap": -1}]}, {"mulli": 2}]:
+              {"world": {"gravity": [0, 1]}}, {"matter": [{"cap": -1}]}, {"mulli": 2},
+              {"rules": [{"set": {}}]}, {"rules": [{"when": 1, "do": [{"explode": "x"}]}]}, {"variables": {"x": "1"}}]:
     scene = {"mulli": 1, **fault}
     assert not validator.is_valid(scene), fault
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:

@@ -3,6 +3,7 @@
 #include "platform/window.hpp"
 #include "ui/panels/drawer.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/rules/rule_panels.hpp"
 #include "ui/shell/input.hpp"
 #include "ui/shell/speaker.hpp"
 #include "ui/shell/thumbnails.hpp"
@@ -118,7 +119,9 @@ class Sandbox {
     const std::vector<Legend> legends =
         editor_.overlay_renderer.annotate(editor_.workspace, editor_.workspace.playback.blend(), annotations);
     draw_paths(annotations, scene_);
-    draw_labels(annotations, scene_, draw_captions(editor_, scene_, draw_legends(legends, scene_)));
+    std::vector<Rect> cards = draw_legends(legends, scene_, editor_.dashboard.size.y);
+    if (editor_.dashboard.size.y > 0) cards.push_back(editor_.dashboard);
+    draw_labels(annotations, scene_, draw_captions(editor_, scene_, cards));
   }
 
   void check_file() {
@@ -225,6 +228,7 @@ class Sandbox {
       draw_timeline(editor_, layout.timeline);
       draw_status_bar(editor_, layout.status_bar);
     }
+    draw_dashboard(editor_, scene_);
     context_menu_is_open_ = draw_context_menu(editor_);
     editor_.try_with_dialog([&] { editor_.dialogs.draw(); });
     if (!ImGui::IsAnyItemActive() && !editor_.pointer.dragging()) editor_.document().end_gesture();
@@ -240,7 +244,7 @@ class Sandbox {
   Viewport viewport_;
   Thumbnails thumbnails_{editor_.folders.thumbnails};
   std::vector<Tab> left_tabs_{presets_tab(thumbnails_), parts_tab(thumbnails_), outline_tab()};
-  std::vector<Tab> right_tabs_{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab()};
+  std::vector<Tab> right_tabs_{inspector_tab(), keys_tab(), overlays_tab(), lesson_tab(), rules_tab()};
   Clock::time_point opened_ = Clock::now();
   bool has_opened_ = false;
   bool context_menu_is_open_ = false;

@@ -1,6 +1,7 @@
 #include "fuzz/targets.hpp"
 
 #include <mulli/energy.hpp>
+#include <mulli/runtime.hpp>
 #include "fuzz/input.hpp"
 
 #include <algorithm>
@@ -46,15 +47,18 @@ bool step_target(std::string_view bytes) {
   const std::uint64_t constant = world.all<LinkId>().size() + world.all<JointId>().size() + soft_points(world) / 4;
   EnergyAccount account = open_account(world);
   Bookkeeper bookkeeper;
+  Runtime runtime;
   std::uint64_t work = 0;
   for (int step = 0; step < kMaxSteps && (work < kMaxWork || step < 2); ++step) {
+    runtime.run_rules(*scene);
     bookkeeper.before_step(world, account);
-    world.step();
+    runtime.step(*scene);
     bookkeeper.after_step(world, account);
     const StepStats& stats = world.stats();
     work += (constant + stats.awake + stats.contacts) * stats.sub_steps + stats.pairs;
     for (const EmitterId id : world.all<EmitterId>()) work += world.effects(id).x.size() / 2;
   }
+  runtime.suspend(*scene);
   check_round_trip(*scene);
   return true;
 }

@@ -50,6 +50,21 @@ struct SetGroups {
   std::vector<GroupDef> groups;
 };
 
+/// Replaces the scene's variables, rules, parts and challenge.
+struct SetRules {
+  std::string label;  ///< for the Undo menu
+  std::vector<VariableDef> variables;
+  std::vector<RuleDef> rules;
+  std::vector<PartDef> parts;
+  std::optional<ChallengeDef> challenge;
+};
+
+/// Sets both the starting value and the present value of a variable.
+struct SetVariable {
+  std::string name;
+  double value = 0;
+};
+
 /// Moves each body, particle, cloth or emitter to a position in world space, m.
 struct SetPositions {
   std::vector<Thing> things;
@@ -72,8 +87,8 @@ struct Remove {
 };
 
 /// An edit changes the scene permanently: it can be undone, and it survives a restart.
-using Edit =
-    std::variant<SetField, SetFields, SetSceneField, SetControls, SetGroups, SetPositions, AddScene, Create, Remove>;
+using Edit = std::variant<SetField, SetFields, SetSceneField, SetControls, SetGroups, SetPositions, AddScene, Create,
+                          Remove, SetRules, SetVariable>;
 
 struct Grab {
   Target target;
@@ -108,9 +123,14 @@ struct Cut {
   std::vector<Tear> tears;
 };
 
+/// Holds the button of a variable, which is 1 until the next of these. An empty name holds none.
+struct HoldButton {
+  std::string variable;
+};
+
 /// An interaction changes only the current run: a restart discards it. A KeySet gives the keys that are held from now
 /// on.
-using Interaction = std::variant<Grab, MoveGrab, Release, KeySet, Spawn, SetToolEffector, Cut>;
+using Interaction = std::variant<Grab, MoveGrab, Release, KeySet, Spawn, SetToolEffector, Cut, HoldButton>;
 
 using Action = std::variant<Edit, Interaction>;
 

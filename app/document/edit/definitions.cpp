@@ -3,50 +3,17 @@
 namespace mulli::app {
 namespace {
 
-struct Mapper {
-  const HandleMap& map;
-
-  template <class Tag>
-  void operator()(Id<Tag>* id) const {
-    if (*id) *id = std::get<Id<Tag>>(map(*id));
-  }
-  void operator()(LinkEnd* end) const {
-    std::visit([this](auto& id) { (*this)(&id); }, *end);
-  }
-  template <class Tag>
-  void operator()(std::vector<Id<Tag>>* ids) const {
-    for (Id<Tag>& id : *ids) (*this)(&id);
-  }
-  void operator()(std::vector<CableGuide>* guides) const {
-    for (CableGuide& guide : *guides) {
-      (*this)(&guide.body);
-      (*this)(&guide.wheel);
-    }
-  }
-  void operator()(std::vector<ClothClip>* clips) const {
-    for (ClothClip& clip : *clips) (*this)(&clip.body);
-  }
-  void operator()(Choice /*choice*/) const {}
-  void operator()(void* /*other*/) const {}
-};
-
 template <class T>
 void map_if_held(std::any& value, const HandleMap& map) {
-  if (T* held = std::any_cast<T>(&value)) Mapper{map}(held);
+  if constexpr (std::is_constructible_v<FieldValue, T*>) {
+    if (T* held = std::any_cast<T>(&value)) internal::map_references(held, map);
+  }
 }
 
 }  // namespace
 
-Thing create(World& world, const Definition& definition) {
-  return std::visit([&](const auto& def) { return Thing(world.add(def)); }, definition);
-}
-
-void redefine(World& world, const Thing& thing, const Definition& definition) {
-  std::visit([&](auto id) { world.set(id, std::get<decltype(world.get(id))>(definition)); }, thing);
-}
-
 void map_references(const std::vector<Field>& among, const HandleMap& map) {
-  for (const Field& field : among) std::visit(Mapper{map}, field.value);
+  for (const Field& field : among) internal::map_references(field.value, map);
 }
 
 void map_references(std::any& value, const HandleMap& map) {

@@ -11,16 +11,14 @@
 
 namespace mulli::app {
 
+using internal::create;
 using internal::Definition;
 using internal::definition_of;
 using internal::fields_of;
+using internal::HandleMap;
 using internal::null_like;
+using internal::redefine;
 
-Thing create(World& world, const Definition& definition);
-void redefine(World& world, const Thing& thing, const Definition& definition);
-
-/// Maps a handle to another handle of the same kind.
-using HandleMap = std::function<Thing(const Thing&)>;
 /// These replace every handle in a list of fields, or in the value of one field, by `map(handle)`.
 void map_references(const std::vector<Field>& among, const HandleMap& map);
 void map_references(std::any& value, const HandleMap& map);

@@ -1,13 +1,16 @@
 #include "document/edit/edits.hpp"
 
 #include "document/edit/bounds.hpp"
+#include "document/edit/challenge.hpp"
 
 #include <mulli/internal/add_scene.hpp>
 #include <mulli/internal/info_checks.hpp>
+#include <mulli/internal/rules.hpp>
 
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <tuple>
 
@@ -125,12 +128,54 @@ void set_controls(Scene& scene, const SetControls& edit) {
 }
 
 void remove_things(World& world, const Remove& edit) {
-  for (const Thing& thing : edit.things) {
-    if (contains(world, thing)) std::visit([&](auto id) { world.remove(id); }, thing);
-  }
+  for (const Thing& thing : edit.things) internal::remove_if_present(world, thing);
+}
+
+void set_rules(SceneInfo& info, const SetRules& edit) {
+  internal::check_variables(edit.variables);
+  internal::check_parts(edit.parts);
+  if (edit.challenge) internal::check_challenge(*edit.challenge, edit.parts);
+  if (edit.rules.size() > internal::kMostRules) throw Error("A scene holds at most 10,000 rules");
+  std::tie(info.variables, info.rules, info.parts, info.challenge) =
+      std::tie(edit.variables, edit.rules, edit.parts, edit.challenge);
+}
+
+void set_variable(SceneInfo& info, const SetVariable& edit) {
+  VariableDef& variable = info.variables[internal::variable_index(info, edit.name)];
+  variable.value = edit.value;
+  internal::check_variable(variable);
+  internal::forget_saved_value(info, edit.name);
+}
+
+/// Applies changes, and makes the rules follow the names that they give. An aggregate passes its name on to its
+/// particles, so every name that a rule uses is looked at again.
+std::vector<Thing> change_things(Scene& scene, const std::vector<FieldChange>& changes) {
+  std::vector<RuleDef>& rules = scene.info.rules;
+  if (rules.empty() || std::ranges::count(changes, "name", &FieldChange::key) == 0)
+    return apply_changes(scene.world, changes);
+  std::map<std::string, std::optional<Thing>> used;
+  const internal::ThingIndex before(scene.world);
+  const auto note = [&](internal::Scope scope, const std::string& name) {
+    if (scope == internal::Scope::Thing) used[name] = before.named(name);
+    return name;
+  };
+  for (const RuleDef& rule : rules) internal::renamed(rule, note, scene.info.parts);
+  std::vector<Thing> made = apply_changes(scene.world, changes);
+  const auto rename = [&](internal::Scope scope, const std::string& name) {
+    if (scope != internal::Scope::Thing || !used[name] || !contains(scene.world, *used[name])) return name;
+    std::string now = name_of(scene.world, *used[name]);
+    if (now.empty()) throw Error("name", "a rule uses this thing, so it needs one");
+    return now;
+  };
+  for (RuleDef& rule : rules) rule = internal::renamed(rule, rename, scene.info.parts);
+  return made;
 }
 
 }  // namespace
+
+SetRules rules_edit(const SceneInfo& info, std::string label) {
+  return {std::move(label), info.variables, info.rules, info.parts, info.challenge};
+}
 
 std::vector<FieldChange> changes_of(const World& world, const Edit& edit) {
   if (const auto* many = std::get_if<SetFields>(&edit)) return many->changes;
@@ -170,8 +215,11 @@ std::vector<Thing> apply_edit(Scene& scene, const Edit& edit) {
                         },
                         [&](const Create& add) { added = create_things(world, add); },
                         [&](const Remove& remove) { remove_things(world, remove); },
-                        [&](const auto&) { added = apply_changes(world, changes_of(world, edit)); }},
+                        [&](const SetRules& set) { set_rules(scene.info, set); },
+                        [&](const SetVariable& set) { set_variable(scene.info, set); },
+                        [&](const auto&) { added = change_things(scene, changes_of(world, edit)); }},
              edit);
+  note_placed(scene, edit, added);
   return added;
 }
 
@@ -185,6 +233,8 @@ bool overwrites(const Edit& later, const Edit& earlier) {
       [](const SetSceneField& a, const SetSceneField& b) { return a.key == b.key; },
       [](const SetControls&, const SetControls&) { return true; },
       [](const SetGroups&, const SetGroups&) { return true; },
+      [](const SetRules&, const SetRules&) { return true; },
+      [](const SetVariable& a, const SetVariable& b) { return a.name == b.name; },
       [](const SetPositions& a, const SetPositions& b) { return a.things == b.things; },
       [](const auto&, const auto&) { return false; }};
   return std::visit(same_targets, later, earlier);
@@ -204,7 +254,15 @@ std::size_t edit_bytes(const Edit& edit) {
     for (const GroupDef& group : set.groups) bytes += sizeof(GroupDef) + group.members.size() * sizeof(Thing);
     return bytes;
   };
+  const auto rules_bytes = [](const SetRules& set) {
+    std::size_t bytes = set.variables.size() * sizeof(VariableDef);
+    for (const RuleDef& rule : set.rules) bytes += sizeof(RuleDef) + rule.actions.size() * sizeof(ActionDef);
+    for (const PartDef& part : set.parts) bytes += part.text.size();
+    return bytes;
+  };
   const auto content_bytes = Overloaded{changes_bytes,
+                                        rules_bytes,
+                                        [](const SetVariable&) { return sizeof(FieldChange); },
                                         groups_bytes,
                                         [](const SetSceneField&) { return sizeof(FieldChange); },
                                         [](const SetControls& set) { return set.controls.size() * sizeof(ControlDef); },
@@ -224,6 +282,7 @@ std::string describe(const Edit& edit) {
                                [](const Remove&) { return std::string("delete"); },
                                [](const SetControls&) { return std::string("set keys"); },
                                [&](const SetField& set) { return set_text(set.key); },
+                               [&](const SetVariable& set) { return set_text(set.name); },
                                [&](const SetSceneField& set) { return set_text(set.key); },
                                [](const auto& labelled) { return labelled.label; }},
                     edit);

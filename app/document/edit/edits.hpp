@@ -11,6 +11,9 @@ namespace mulli::app {
 /// lists, then the parts of aggregates. Stale handles are skipped. If it throws Error, the scene may be partly changed.
 std::vector<Thing> apply_edit(Scene& scene, const Edit& edit);
 
+/// Returns the edit that keeps the rules as they are, for the caller to change.
+SetRules rules_edit(const SceneInfo& info, std::string label);
+
 /// Returns the fields of things that an edit sets. The list is empty for other kinds of edit.
 std::vector<FieldChange> changes_of(const World& world, const Edit& edit);
 std::vector<Thing> apply_changes(World& world, const std::vector<FieldChange>& changes);

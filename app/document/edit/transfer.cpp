@@ -6,6 +6,8 @@
 #include "document/edit/groups.hpp"
 #include "document/edit/things.hpp"
 
+#include <mulli/internal/rule_runner.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -79,6 +81,23 @@ double floor_height(const World& world) {
   return height;
 }
 
+/// Removes the floors of a scene that is about to be added to a world. Its rules then name the world's floor instead.
+void drop_floors(Scene& added, const World& world) {
+  const std::string kept = name_of(world, floors(world).front());
+  std::set<std::string> dropped;
+  for (const Thing& floor : floors(added.world)) dropped.insert(name_of(added.world, floor));
+  apply_edit(added, Remove{floors(added.world)});
+  if (kept.empty() || internal::ThingIndex(added.world).named(kept)) return;
+  const auto rename = [&](internal::Scope scope, const std::string& name) {
+    return scope == internal::Scope::Thing && dropped.contains(name) ? kept : name;
+  };
+  for (RuleDef& rule : added.info.rules) rule = internal::renamed(rule, rename, added.info.parts);
+  // A rule that names a missing thing is written as not enabled, unless that thing counts as removed.
+  auto state = std::make_shared<RuleState>(added.info.rule_state ? *added.info.rule_state : RuleState{});
+  state->removed.insert(kept);
+  added.info.rule_state = std::move(state);
+}
+
 enum class Placing : std::uint8_t { Nearby, OnSurface, Apart };
 
 AddScene placed(const World& world, const SceneSource& source, const glm::dvec3& near, Placing placing) {
@@ -89,7 +108,7 @@ AddScene placed(const World& world, const SceneSource& source, const glm::dvec3&
     const bool loose = is_loose(added.world);
     if (const double rise = floor_height(world) - floor_height(added.world); std::isfinite(rise)) {
       offset.y = rise;
-      apply_edit(added, Remove{floors(added.world)});
+      drop_floors(added, world);
     }
     if (placing == Placing::OnSurface && loose) offset.y = near.y - bounds.min.y;
     const bool resting = loose && placing == Placing::Nearby && support_of(world, bounds).second;

@@ -17,7 +17,20 @@ Simulation::Simulation(SavedRun run) : current_(std::move(run.moment)) {
 
 Simulation::Simulation(const Checkpoint& checkpoint) { restore(checkpoint); }
 
-void Simulation::step() {
+const internal::RuleRunner& Simulation::rules() const {
+  const internal::RuleRunner* running = internal::runner_of(context_.runtime);
+  if (running != nullptr && running->is_current()) return *running;
+  if (!viewed_rules_ || viewed_rules_->first != revision_)
+    viewed_rules_.emplace(revision_, internal::updated_runner(context_.runtime, scene()));
+  return viewed_rules_->second;
+}
+
+void Simulation::step(const std::function<void()>& prepared) {
+  const RuleEvents& ruled = context_.runtime.run_rules(current_.modify());
+  for (const Thing& thing : ruled.spawned) context_.initial_handles[thing] = null_like(thing);
+  if (!ruled.spawned.empty()) forget_removed_handles();
+  if (ruled.redefined) ++revision_;
+  if (prepared) prepared();
   context_.runtime.step(current_.modify());
   for (const ShatterEvent& event : scene().world.events().shattered) {
     for (const BodyId piece : event.pieces) context_.initial_handles[piece] = BodyId{};
@@ -26,6 +39,13 @@ void Simulation::step() {
   const auto* field = context_.tool_effector ? std::get_if<ForceFieldId>(&*context_.tool_effector) : nullptr;
   if (field == nullptr || !scene().world.contains(*field)) return;
   if (scene().world.get(*field).type == ForceFieldType::Explosion) remove_tool_effector();
+}
+
+/// Rules may spawn and remove things for as long as a scene runs, and every keyframe has a copy of this map.
+void Simulation::forget_removed_handles() {
+  std::erase_if(context_.initial_handles, [&](const auto& entry) {
+    return entry.second == null_like(entry.second) && !contains(scene().world, entry.first);
+  });
 }
 
 std::vector<Thing> Simulation::apply(const Action& action) {
@@ -49,6 +69,7 @@ void Simulation::restore(const Checkpoint& checkpoint) {
 
 SavedRun Simulation::take_run() && {
   const bool at_start = current_.version() == context_.initial_state;
+  hold_button("");
   context_.runtime.suspend(current_.modify());
   remove_tool_effector();
   SavedRun run{std::move(current_.modify())};
@@ -60,6 +81,9 @@ std::vector<Thing> Simulation::edit(const Edit& edit) {
   const Checkpoint before = checkpoint();
   try {
     std::vector<Thing> added = current_.edit(edit, context_.runtime);
+    if (const auto* set = std::get_if<SetVariable>(&edit);
+        set != nullptr && internal::runner_of(context_.runtime) != nullptr)
+      context_.runtime.set_variable(scene(), set->name, set->value);
     if (before.scene == context_.initial_state) {
       // Until the first step or interaction the scene is its own initial state, so the two share their versions.
       context_.initial_state = current_.version();
@@ -88,7 +112,8 @@ std::vector<Thing> Simulation::interact(const Interaction& interaction) {
                  [&](const MoveGrab& move) { world.move_grab(move.goal); }, release, [&](KeySet keys) { press(keys); },
                  [&](const Spawn& thing) { added.push_back(spawn(thing.definition)); },
                  [&](const SetToolEffector& thing) { set_tool_effector(thing.definition); },
-                 [&](const Cut& stroke) { cut(stroke); }},
+                 [&](const Cut& stroke) { cut(stroke); },
+                 [&](const HoldButton& button) { hold_button(button.variable); }},
       interaction);
   context_.interacted = true;
   return added;
@@ -138,6 +163,16 @@ void Simulation::cut(const Cut& cut) {
     }
     world.set(tear.cloth, cloth);
   }
+  ++revision_;
+}
+
+/// An edit may have renamed or removed the variable of the button that was held.
+void Simulation::hold_button(const std::string& variable) {
+  const std::vector<VariableDef>& variables = scene().info.variables;
+  if (!variable.empty()) context_.runtime.set_variable(scene(), variable, 1);
+  const std::string released = std::exchange(context_.held_button, variable);
+  if (released != variable && std::ranges::count(variables, released, &VariableDef::name) > 0)
+    context_.runtime.set_variable(scene(), released, 0);
   ++revision_;
 }
 

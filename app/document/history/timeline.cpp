@@ -1,5 +1,7 @@
 #include "document/history/timeline.hpp"
 
+#include "document/edit/challenge.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -40,9 +42,9 @@ std::size_t Timeline::bytes() const {
   return sum;
 }
 
-void Timeline::step(const std::function<void()>& stepped) {
+void Timeline::step(const std::function<void()>& stepped, const std::function<void()>& prepared) {
   if (wants_keyframe()) add_keyframe();
-  simulation_.step();
+  simulation_.step(prepared);
   last_step_ = std::max(last_step_, now());
   if (stepped) stepped();
   replay_actions();
@@ -57,6 +59,7 @@ void Timeline::seek(std::uint64_t step) {
 }
 
 std::vector<Thing> Timeline::apply(const Action& action) {
+  std::visit([&](const auto& wanted) { check_allowed(simulation_.scene(), wanted); }, action);
   abandon_from(now());
   if (now() < last_step_) {
     std::erase_if(actions_, [&](const auto& stamped) { return stamped->step > now(); });
@@ -167,6 +170,7 @@ void Timeline::trim() {
 void Timeline::release_input() {
   if (now() < last_step_) return;
   if (simulation_.scene().world.grabbed_point() || simulation_.tool_effector()) apply(Interaction(Release{}));
+  if (!simulation_.held_button().empty()) apply(Interaction(HoldButton{}));
   if (simulation_.runtime().keys().any()) apply(Interaction(KeySet()));
 }
 

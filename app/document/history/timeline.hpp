@@ -54,7 +54,8 @@ class Timeline {
   [[nodiscard]] std::size_t bytes() const;
 
   /// Takes one step. `stepped` is called after the step, before any recorded actions of the new step are replayed.
-  void step(const std::function<void()>& stepped = {});
+  /// `prepared` is as in Simulation::step.
+  void step(const std::function<void()>& stepped = {}, const std::function<void()>& prepared = {});
   /// Goes to the nearest step that is still stored, and applies that step's actions.
   void seek(std::uint64_t step);
   /// Applies and records an action, as Simulation::apply does. It discards the timeline's future.
@@ -68,8 +69,8 @@ class Timeline {
   /// Replaces the edits since `before`, which is a state at the current step, by one edit. If the engine refuses that
   /// edit, they stay. Earlier steps are not affected, so run() does not change.
   void amend(const State& before, const Edit& edit);
-  /// Releases the grab, the tool's effector and all keys. It does nothing in the past, where the recorded actions
-  /// release them.
+  /// Releases the grab, the tool's effector, the button and all keys. It does nothing in the past, where the recorded
+  /// actions release them.
   void release_input();
 
  private:

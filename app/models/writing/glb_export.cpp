@@ -20,6 +20,8 @@ std::vector<std::string> kinds_left_out(const Scene& scene) {
       warnings.push_back(fmt::format("glTF has no place for the scene's {}", list.key));
   });
   if (!scene.info.controls.empty()) warnings.emplace_back("glTF has no place for the scene's controls");
+  if (!scene.info.rules.empty())
+    warnings.emplace_back("glTF has no place for the scene's rules, or for what they spawn");
   return warnings;
 }
 

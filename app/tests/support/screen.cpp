@@ -75,17 +75,17 @@ std::vector<ImVec2> Screen::find(std::string_view words) {
 
 int Screen::count(std::string_view words) { return static_cast<int>(find(words).size()); }
 
-void Screen::click(std::string_view words, float to_the_right) {
+void Screen::click(std::string_view words, float to_the_right, int button) {
   const std::vector<ImVec2> places = find(words);
   if (places.empty()) throw std::runtime_error("the screen does not show: " + std::string(words));
   const glm::vec2 place(places.back().x + to_the_right, places.back().y);
-  drag(place, place);
+  drag(place, place, button);
 }
 
-void Screen::drag(const glm::vec2& from, const glm::vec2& to) {
+void Screen::drag(const glm::vec2& from, const glm::vec2& to, int button) {
   for (const auto& [place, down] : {std::pair(from, false), {from, true}, {to, true}, {to, false}}) {
     ImGui::GetIO().MousePos = {place.x, place.y};
-    ImGui::GetIO().MouseDown[0] = down;
+    ImGui::GetIO().MouseDown[button] = down;
     frame();
   }
   settle();

@@ -25,8 +25,8 @@ class Screen {
   /// Returns the position of the first letter of each occurrence.
   std::vector<ImVec2> find(std::string_view words);
   /// Clicks on the last occurrence of the text. Throws if there is none.
-  void click(std::string_view words, float to_the_right = 0);
-  void drag(const glm::vec2& from, const glm::vec2& to);
+  void click(std::string_view words, float to_the_right = 0, int button = 0);
+  void drag(const glm::vec2& from, const glm::vec2& to, int button = 0);
   /// Types into the focused field, and then presses Enter.
   void type_line(const std::string& text);
 

@@ -1,5 +1,6 @@
 #include "tools/support/workspace.hpp"
 
+#include "document/edit/challenge.hpp"
 #include "document/edit/connections.hpp"
 
 #include <glm/geometric.hpp>
@@ -11,7 +12,7 @@ namespace {
 
 Playback playback_for(const SavedRun& run) {
   Playback playback;
-  playback.paused = run.moment.info.paused || run.start;
+  playback.paused = run.moment.info.paused || run.start || is_locked(run.moment.info);
   playback.time_scale = run.moment.info.time_scale;
   return playback;
 }
@@ -57,7 +58,7 @@ void Workspace::change_display(const std::string& label, const std::function<voi
 Document::SwapDisplay Workspace::swap_display() {
   return [this](const SceneInfo& wanted) {
     SceneInfo old = display_state();
-    display.adopt(wanted, document.world());
+    display.adopt(wanted, document.scene());
     return old;
   };
 }
@@ -67,6 +68,7 @@ void Workspace::redo() { document.redo(swap_display()); }
 
 void Workspace::step() {
   recorder.step(document, display);
+  playback.paused = playback.paused || document.rule_events().pause;
   const std::optional<Impact> impact = display.pause_on_impact ? impact_on_selection(document) : std::nullopt;
   if (!impact) return;
   display.pause_on_impact = false;

@@ -26,7 +26,8 @@ struct Workspace {
   void undo();
   void redo();
 
-  /// Takes one step and records it. With pause_on_impact set, an impact of the selection pauses the playback.
+  /// Takes one step and records it. A rule can pause the playback, and with pause_on_impact set so does an impact of
+  /// the selection.
   void step();
   /// Moves the camera smoothly after a vehicle or a character that a key has driven, so that it stays in view.
   void follow_driven(double seconds);

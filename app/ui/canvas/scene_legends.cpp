@@ -49,10 +49,10 @@ void draw_legend(const Legend& legend, const Rect& rect) {
 }  // namespace
 
 /// Legends are stacked down the left side, and then down the right.
-std::vector<Rect> draw_legends(const std::vector<Legend>& legends, const Rect& scene) {
+std::vector<Rect> draw_legends(const std::vector<Legend>& legends, const Rect& scene, float kept_free) {
   const float margin = em(0.5F);
   std::vector<Rect> drawn;
-  std::array<float, 2> tops{margin, margin};
+  std::array<float, 2> tops{margin, kept_free > 0 ? margin + kept_free + 4 : margin};
   for (const Legend& legend : legends) {
     const glm::vec2 size = size_of(legend);
     const std::size_t side = tops[0] + size.y > 0.7F * scene.size.y && tops[1] < tops[0] ? 1 : 0;

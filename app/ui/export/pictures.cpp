@@ -1,5 +1,6 @@
 #include "ui/export/pictures.hpp"
 
+#include "overlay/rule_overlays.hpp"
 #include "render/gl.hpp"
 #include "ui/canvas/scene_canvas.hpp"
 #include "ui/widgets/chart.hpp"
@@ -72,7 +73,8 @@ Pixels ScenePictures::draw(Workspace& workspace, float blend) {
   workspace.recorder.update(workspace.document, workspace.display, 0);
   renderer_.draw(overlay_renderer_.paint(workspace, painter_, blend, style_.quality), size);
   Annotations annotations{workspace.view()};
-  const std::vector<Legend> legends = overlay_renderer_.annotate(workspace, blend, annotations);
+  std::vector<Legend> legends = overlay_renderer_.annotate(workspace, blend, annotations);
+  if (const std::optional<Legend> variables = variables_legend(workspace.document)) legends.push_back(*variables);
   if (!legends.empty() || !annotations.paths.empty()) {
     gui().draw(rect.size, density_, [&] {
       draw_paths(annotations, rect);

@@ -52,6 +52,18 @@ class CaptionLayout {
   glm::vec2 padding_{em(0.75F), em(0.5F)};
 };
 
+/// Returns the outcome of the run, or else a rule's recent message, with its colour. The text is empty if there is
+/// none.
+std::pair<std::string, ImU32> rule_caption(const Document& document) {
+  constexpr double kShownFor = 4;  // s
+  const RuleState& state = document.rules().state();
+  const std::string said = state.message.empty() ? "" : ": " + state.message;
+  if (state.outcome == Outcome::Won)
+    return {(document.info().challenge ? "Solved" : "You win") + said, kDarkTints.good};
+  if (state.outcome == Outcome::Lost) return {"Not this time" + said + "\nR starts again.", kDarkTints.warning};
+  return {document.rules().time(document.world()) - state.message_at < kShownFor ? state.message : "", kDarkTints.text};
+}
+
 }  // namespace
 
 std::vector<Rect> draw_captions(const EditorState& editor, const Rect& scene, const std::vector<Rect>& legends) {
@@ -71,6 +83,10 @@ std::vector<Rect> draw_captions(const EditorState& editor, const Rect& scene, co
     draw("Press a letter, a digit or an arrow key. Esc gives up.", kDarkTints.accent, Top);
   } else if (const Toast& toast = editor.toast; toast.seconds_left > 0) {
     draw(toast.message, toast.warning ? kDarkTints.warning : kDarkTints.text, Top);
+  } else if (editor.rule_draft && editor.formula_entry.active) {
+    draw("Click a thing to put in its name. Tab completes a name.", kDarkTints.accent, Top);
+  } else if (const auto [said, color] = rule_caption(editor.workspace.document); !said.empty()) {
+    draw(said, color, Top);
   } else if (editor.show_panels && editor.workspace.playback.paused) {
     draw("Paused. Space sets time running.", kDarkTints.faint, Top);
   } else if (editor.pointer.tool().pauses_time()) {

@@ -33,8 +33,8 @@ void begin_column(const char* title, float width, std::string_view note = {});
 /// Draws a row with a name at the left and a value at the right.
 void value_row(std::string_view name, std::string_view value, ImU32 color = tints().text);
 
-/// Gives the last item a context menu that plots a field or makes a lesson's slider of it. The field belongs to
-/// `thing`, or else to the world.
+/// Gives the last item a context menu that plots a field, makes a lesson's slider of it or gives it a formula. The
+/// field belongs to `thing`, or else to the world.
 void draw_field_menu(EditorState& editor, const std::optional<Thing>& thing, const Field& field);
 /// Draws the form that writes the lesson.
 void draw_lesson_editor(EditorState& editor);

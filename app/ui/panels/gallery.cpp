@@ -1,5 +1,6 @@
 // The Presets and Add tabs, which show scenes and parts as thumbnails.
 #include "assets/presets.hpp"
+#include "document/edit/challenge.hpp"
 #include "tools/add_tool.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell/thumbnails.hpp"
@@ -14,15 +15,17 @@ namespace {
 
 constexpr std::string_view kYours = "Yours";
 /// These topics are listed first, and any others follow in alphabetical order.
-constexpr std::array<std::string_view, 11> kFirstTopics{
-    kYours,   "All together", "Shapes",  "Building", "Machines",   "Hollow and breaking",
-    "Stacks", "Impacts",      "Lessons", "Joints",   "Soft things"};
+constexpr std::array<std::string_view, 13> kFirstTopics{
+    kYours,       "All together",        "Shapes", "Building", "Machines", "Rules and sensors",
+    "Challenges", "Hollow and breaking", "Stacks", "Impacts",  "Lessons",  "Joints",
+    "Soft things"};
 
 struct Entry {
   SceneSource source;
   SceneInfo info;
   std::string picture;
-  std::string searched;  ///< the case-folded text that a search matches
+  std::string searched;   ///< the case-folded text that a search matches
+  std::string challenge;  ///< its challenge_key(), if it is one
 };
 
 SceneInfo info_of(const SceneSource& source) {
@@ -37,12 +40,21 @@ SceneInfo info_of(const SceneSource& source) {
 /// name.
 Entry entry_for(SceneSource source, bool part, bool yours = false) {
   SceneInfo info = info_of(source);
+  const std::string challenge = info.challenge ? challenge_key(info.name, *info.challenge) : "";
   const std::filesystem::path file = source.name;
   if (info.name.empty() || (yours && file.filename() != file_name_for(info.name))) info.name = file.stem();
   if (yours || info.topic.empty()) info.topic = yours ? kYours : "More";
   const std::string searched = fold_case(info.name + "\n" + info.topic + "\n" + info.description);
   const std::string picture = Thumbnails::key_of(source, part);
-  return {std::move(source), std::move(info), picture, searched};
+  return {std::move(source), std::move(info), picture, searched, challenge};
+}
+
+void draw_solved_mark(const glm::vec2& corner) {
+  constexpr std::string_view kWord = "Solved";
+  const glm::vec2 from = corner + 3.0F;
+  const glm::vec2 to = from + glm::vec2(width_of(kWord) + 8, em(1) + 2);
+  ImGui::GetWindowDrawList()->AddRectFilled(im(from), im(to), kDarkTints.card, 4);
+  draw_text(im(from + glm::vec2(4, 1)), kDarkTints.good, kWord, to.x);
 }
 
 class Gallery {
@@ -93,7 +105,8 @@ class Gallery {
     });
   }
 
-  /// Returns the entries that match the search, ranked by how early the match is. An exact name comes first.
+  /// Returns the entries that match the search, ranked by how early the match is. An exact name comes first, and
+  /// the entries of a matching topic keep their order.
   [[nodiscard]] std::vector<const Entry*> found() const {
     const std::string words = fold_case(search_);
     std::vector<const Entry*> shown;
@@ -101,7 +114,12 @@ class Gallery {
       if (entry.searched.find(words) != std::string::npos) shown.push_back(&entry);
     }
     std::ranges::stable_sort(shown, {}, [&](const Entry* entry) {
-      return words.empty() || entry->searched.starts_with(words + "\n") ? 0 : 1 + entry->searched.find(words);
+      const std::size_t at = entry->searched.find(words);
+      const std::size_t topic = entry->searched.find('\n') + 1;
+      const bool exact = words.empty() || entry->searched.starts_with(words + "\n");
+      return exact        ? std::pair(false, std::size_t{0})
+             : at < topic ? std::pair(false, 1 + at)
+                          : std::pair(true, at - topic);
     });
     return shown;
   }
@@ -147,6 +165,7 @@ class Gallery {
       const glm::vec2 at(std::max(width - width_of(lines[i]), 0.0F) / 2, picture.y + 2 + em(1) * static_cast<float>(i));
       draw_text(im(glm::floor(corner + at)), lit ? tints().accent : tints().text, lines[i], corner.x + width + 3);
     }
+    if (editor.preferences.solved.contains(entry.challenge)) draw_solved_mark(corner);
     if (!hovered) return;
     draw.AddCircleFilled(im(plus), em(0.65F), on_plus ? tints().accent_fill : tints().card);
     for (const glm::vec2 arm : {glm::vec2(5, 1), glm::vec2(1, 5)})

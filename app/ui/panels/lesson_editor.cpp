@@ -11,7 +11,7 @@ namespace mulli::app {
 namespace {
 
 void set_lesson(EditorState& editor, const char* label, const std::optional<LessonDef>& def) {
-  editor.workspace.change_display(label, [&](Display& display) { display.set_lesson(def, editor.world()); });
+  editor.workspace.change_display(label, [&](Display& display) { display.set_lesson(def, editor.document().scene()); });
 }
 
 /// Returns the field's usual range, or else one around its value.
@@ -117,7 +117,7 @@ bool edit_predictions(EditorState& editor, LessonDef& def) {
         typed |= formula_row(editor, "Predicted", item.predicted, lesson.predictions[i].predicted);
         if (formula_row(editor, "Measured", item.measured, lesson.predictions[i].measured)) {
           typed = true;
-          const std::string unit = CompiledFormula(item.measured, editor.world()).unit();
+          const std::string unit = CompiledFormula(item.measured, editor.document().scene()).unit();
           if (!unit.empty()) item.unit = unit;
         }
         typed |= text_row("Unit", "Of both values", item.unit);
@@ -145,16 +145,23 @@ void draw_field_menu(EditorState& editor, const std::optional<Thing>& thing, con
   if (!ImGui::BeginPopup(id.c_str())) return;
   const std::vector<ScalarProperty> properties = scalar_properties({field});
   const std::string owner = thing ? reference_to(editor.world(), *thing) : "world";
-  const auto label = [&](const char* action, const ScalarProperty& property) {
-    return action + (properties.size() > 1 ? " of " + property.key : "");
+  // A field of many numbers, such as a zone, gets a submenu for each action, so that the menu fits in the window.
+  const auto items = [&](const std::string& action, const char* link, const auto& act) {
+    const bool nested = properties.size() > 4;
+    if (nested && !begin_menu(action + link)) return;
+    for (const ScalarProperty& property : properties) {
+      if (menu_item(nested ? property.key : properties.size() > 1 ? action + link + property.key : action))
+        act(property);
+    }
+    if (nested) ImGui::EndMenu();
   };
-  for (const ScalarProperty& property : properties) {
-    if (menu_item(label("Make a slider", property))) add_slider(editor, owner + "." + property.key, property);
-  }
+  items("Make a slider", " of ", [&](const ScalarProperty& one) { add_slider(editor, owner + "." + one.key, one); });
   ImGui::Separator();
-  for (const ScalarProperty& property : properties) {
-    if (menu_item(label("Make a plot", property))) add_plot(editor, owner + "." + property.key);
-  }
+  items("Make a plot", " of ", [&](const ScalarProperty& one) { add_plot(editor, owner + "." + one.key); });
+  ImGui::Separator();
+  items("Give a formula", " to ", [&](const ScalarProperty& one) {
+    editor.try_with_toast([&] { editor.give_formula(thing, one.key, number_in(one)); });
+  });
   ImGui::EndPopup();
 }
 

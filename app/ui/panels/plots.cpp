@@ -207,7 +207,7 @@ bool draw_plot(EditorState& editor, Plot& plot) {
 }  // namespace
 
 void add_plot(EditorState& editor, const std::string& formula) {
-  editor.workspace.change_display("plot", [&](Display& display) { display.plot(formula, editor.world()); });
+  editor.workspace.change_display("plot", [&](Display& display) { display.plot(formula, editor.document().scene()); });
 }
 
 void draw_plot_menu(EditorState& editor) {

@@ -41,6 +41,12 @@ void draw_quantity_menu(EditorState& editor, const ChooseFormula& choose) {
   }
   if (selection.empty()) text("Select a thing for its own", tints().faint);
   ImGui::Separator();
+  if (!editor.document().info().variables.empty() && ImGui::BeginMenu("The variables")) {
+    for (const VariableDef& variable : editor.document().info().variables) {
+      if (menu_item(variable.name, variable.unit)) choose(variable.name);
+    }
+    ImGui::EndMenu();
+  }
   constexpr std::array kTitles{"The world", "The energy account", "The engine", "The last impact"};
   for (std::size_t scope = 0; scope < kScopeWords.size(); ++scope) {
     if (!ImGui::BeginMenu(kTitles.at(scope))) continue;
@@ -57,7 +63,7 @@ void draw_formula_menu(EditorState& editor, const ChooseFormula& choose) {
   ImGui::SetNextItemWidth(em(15));
   const bool entered = text_field("##formula", typed, "Or a formula: ball.y - 1", ImGuiInputTextFlags_EnterReturnsTrue);
   if (typed.empty()) return;
-  const std::string problem = CompiledFormula(typed, editor.world()).problem();
+  const std::string problem = CompiledFormula(typed, editor.document().scene()).problem();
   ImGui::PushTextWrapPos(em(15.5F));
   text(problem.empty() ? "Enter plots it" : problem, problem.empty() ? tints().faint : tints().warning);
   ImGui::PopTextWrapPos();

@@ -1,6 +1,7 @@
 #include "ui/shell/commands.hpp"
 
 #include "document/edit/bounds.hpp"
+#include "document/edit/challenge.hpp"
 #include "document/edit/connections.hpp"
 #include "document/edit/transfer.hpp"
 #include "document/selection_ops.hpp"
@@ -168,6 +169,7 @@ void fix_or_free(EditorState& editor) {
 
 void restart(EditorState& editor) {
   editor.document().restart();
+  if (is_locked(editor.document().info())) editor.workspace.playback.paused = true;  // parts are placed at time 0
   editor.workspace.follow(1);
 }
 

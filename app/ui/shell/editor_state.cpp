@@ -2,13 +2,18 @@
 
 #include "assets/presets.hpp"
 #include "document/edit/bounds.hpp"
+#include "document/edit/challenge.hpp"
 #include "document/edit/things.hpp"
 #include "document/edit/transfer.hpp"
 #include "models/reading/model_file.hpp"
 #include "tools/add_tool.hpp"
+#include "tools/support/picking.hpp"
 #include "ui/shell/model_dialog.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 
 namespace mulli::app {
 namespace {
@@ -28,7 +33,11 @@ EditorState::EditorState(SavedRun run, const fs::path& file, std::string_view te
 
 void EditorState::step() {
   workspace.step();
-  const std::vector<std::string> warnings = runaway_warnings(world());
+  const SceneInfo& info = document().info();
+  if (is_locked(info) && !unlocked_challenge && document().rules().state().outcome == Outcome::Won)
+    preferences.solved.insert(challenge_key(first_name_, *info.challenge));
+  std::vector<std::string> warnings = document().rule_events().warnings;
+  std::ranges::move(runaway_warnings(world()), std::back_inserter(warnings));
   if (warnings.empty()) return;
   notify(warnings.front() + (warnings.size() > 1 ? ", and " + std::to_string(warnings.size() - 1) + " more" : ""),
          true);
@@ -79,6 +88,48 @@ void EditorState::choose_part(const SceneSource& part) {
   add_tool(pointer).choose(part);
 }
 
+void EditorState::write_rule(RuleDef rule, const internal::RulePlace& focus) {
+  rule_draft.emplace().rule = std::move(rule);
+  rule_draft->focus = focus;
+  wanted_tab = "Rules";
+}
+
+/// A rule can refer only to a thing that has a name, so this gives it one if it has none.
+std::string EditorState::name_for_rules(const Thing& thing) {
+  if (name_of(world(), thing).empty()) {
+    const ThingIndex things(world());
+    const std::string stem(noun_of(thing));
+    std::string name = stem;
+    for (int number = 2; things.named(name); ++number) name = stem + std::to_string(number);
+    document().edit(SetField{{thing}, "name", name});
+  }
+  return name_of(world(), thing);
+}
+
+void EditorState::give_formula(const std::optional<Thing>& thing, const std::string& key, double value) {
+  if (is_locked(document().info())) throw Error("That is locked by the challenge");
+  const std::string target = (thing ? internal::written_name(name_for_rules(*thing)) : "world") + "." + key;
+  const std::vector<RuleDef>& rules = document().info().rules;
+  const auto driving = std::ranges::find_if(rules, [&](const RuleDef& rule) {
+    return rule.trigger == RuleTrigger::While && rule.actions.size() == 1 && rule.actions[0].type == ActionType::Set &&
+           rule.actions[0].target == target;
+  });
+  RuleDef rule{RuleTrigger::While, "1"};
+  rule.actions.push_back({.target = target, .formula = std::isfinite(value) ? fmt::format("{:g}", value) : ""});
+  write_rule(driving != rules.end() ? *driving : rule, {internal::RulePlace::Slot::Formula});
+  if (driving != rules.end())
+    std::tie(rule_draft->original, rule_draft->index) = std::pair(*driving, driving - rules.begin());
+}
+
+bool EditorState::insert_name_at(const glm::vec2& pixel) {
+  if (!rule_draft || !formula_entry.active) return false;
+  std::optional<Thing> thing = pick_thing(document(), workspace.view(), pixel);
+  if (const std::optional<CastHit> hit = thing ? std::nullopt : surface_at(document(), workspace.view(), pixel))
+    thing = owner(hit->target);
+  if (thing) formula_entry.insertion = name_insertion(name_for_rules(*thing), formula_entry.kind, formula_entry.typed);
+  return thing.has_value();
+}
+
 void EditorState::open(const SceneSource& source, const fs::path& file) {
   Workspace opened(load_run(source), file);
   opened.document.watch_file(source.text);
@@ -86,7 +137,8 @@ void EditorState::open(const SceneSource& source, const fs::path& file) {
   pointer.choose(*pointer.tools().front());
   key_capture = {};
   hint.clear();
-  edits_lesson = false;
+  edits_lesson = unlocked_challenge = false;
+  rule_draft.reset();
   workspace = std::move(opened);
   painter = {};
   overlay_renderer = {};

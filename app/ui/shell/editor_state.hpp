@@ -7,8 +7,10 @@
 #include "overlay/overlay_renderer.hpp"
 #include "tools/pointer.hpp"
 #include "tools/support/workspace.hpp"
+#include "ui/shell/rule_editing.hpp"
 #include "ui/shell/screen_recorder.hpp"
 #include "ui/widgets/dialogs.hpp"
+#include "ui/widgets/widgets.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -52,6 +54,14 @@ struct EditorState {
   void choose_tool(Tool& tool);
   void choose_part(const SceneSource& part);
 
+  /// Opens the form of the Rules tab with a new rule, and gives the keyboard to one of its fields.
+  void write_rule(RuleDef rule, const internal::RulePlace& focus);
+  /// Opens the rule that sets a field at every step, or else a new one with the field's present value.
+  void give_formula(const std::optional<Thing>& thing, const std::string& key, double value);
+  /// Puts the name of the thing under a pixel of the viewport into the formula that is being typed. Returns whether
+  /// there was such a formula and such a thing.
+  bool insert_name_at(const glm::vec2& pixel);
+
   /// These replace the open scene. For a bad source they throw Error and change nothing.
   void open(const SceneSource& source, const std::filesystem::path& file);
   void open_file(const std::filesystem::path& file);
@@ -88,6 +98,11 @@ struct EditorState {
   std::optional<glm::vec2> pointed;  ///< the pointer's place in the viewport, before any menu opened
   std::string hint;                  ///< a caption that is no part of the scene
   std::optional<ChartDrag> chart_drag;
+  std::optional<RuleDraft> rule_draft;
+  FormulaEntry formula_entry;
+  Rect dashboard;                       ///< the card of variables and parts; it has no size if there is none
+  std::uint64_t button_pressed_at = 0;  ///< the step at which a variable's button last changed
+  bool unlocked_challenge = false;      ///< whether the scene's challenge has been open to editing
   /// While this is set, it receives the next key that can be bound to a control.
   std::function<void(ControlKey)> key_capture;
   std::uint64_t scenes_opened = 0;
@@ -104,6 +119,7 @@ struct EditorState {
 
  private:
   void show_lesson();
+  [[nodiscard]] std::string name_for_rules(const Thing& thing);
   void reload();
   void ask_about_changed_file(const MessageBox::Answer& keep);
   void save_over_file(const std::function<void()>& then);

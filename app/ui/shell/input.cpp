@@ -73,7 +73,8 @@ void Input::handle(const SDL_Event& event, unsigned modifiers, const Rect& scene
 }
 
 bool Input::points_at(const Rect& scene) const {
-  return scene.contains(mouse_) && !popup_is_open() && !editor_.dialogs.is_open();
+  return scene.contains(mouse_) && !editor_.dashboard.contains(mouse_) && !popup_is_open() &&
+         !editor_.dialogs.is_open();
 }
 
 void Input::handle_window(const SDL_WindowEvent& event) {
@@ -118,7 +119,8 @@ bool Input::press_control(ControlKey key) {
   const auto has_it = [&](const ControlDef& control) {
     return control.key == key && is_live(editor_.world(), control);
   };
-  if (std::ranges::none_of(editor_.document().info().controls, has_it)) return false;
+  const bool in_rules = editor_.document().rules().keys_used().test(static_cast<std::size_t>(key));
+  if (!in_rules && std::ranges::none_of(editor_.document().info().controls, has_it)) return false;
   held_.set(static_cast<std::size_t>(key));
   tapped_.set(static_cast<std::size_t>(key));
   tapped_at_ = editor_.world().step_count();
@@ -145,6 +147,7 @@ void Input::handle_button(const SDL_MouseButtonEvent& event, unsigned modifiers,
   }
   editor_.key_capture = {};
   if (!points_at(scene)) return;
+  if (button == Pointer::Button::Left && is_typing() && editor_.insert_name_at(mouse_ - scene.corner)) return;
   editor_.pointer.press(button, mouse_ - scene.corner,
                         {(modifiers & KMOD_SHIFT) != 0, (modifiers & KMOD_CTRL) != 0, event.clicks == 2});
 }

@@ -31,19 +31,25 @@ Layout::Layout(const glm::vec2& window, bool panels, bool drawer_open) : scene{{
 
 void draw_tabs(EditorState& editor, const char* id, const Rect& rect, const std::vector<Tab>& tabs) {
   begin_panel(id, rect, tints().panel, {em(0.625F), em(0.4F)});
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  // Five tabs fit in a side panel only with less padding.
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(tabs.size() > 4 ? em(0.35F) : padding.x, padding.y));
   if (ImGui::BeginTabBar("tabs")) {
     for (const Tab& tab : tabs) {
       const bool wanted = editor.wanted_tab == tab.name;
       if (wanted) editor.wanted_tab.clear();
       if (!ImGui::BeginTabItem(tab.name, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0)) continue;
+      ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, padding);
       ImGui::Spacing();
       ImGui::BeginChild(tab.name);
       tab.draw(editor);
       ImGui::EndChild();
+      ImGui::PopStyleVar();
       ImGui::EndTabItem();
     }
     ImGui::EndTabBar();
   }
+  ImGui::PopStyleVar();
   ImGui::End();
 }
 

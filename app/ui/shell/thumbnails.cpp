@@ -58,7 +58,8 @@ ImTextureID Thumbnails::get(const std::string& key, const SceneSource& source, b
     scene.world.set_threads(1);
     const bool emits = !scene.world.all<EmitterId>().empty();
     const CameraDef camera = zoomed(first_camera(scene), shows_only_fields(scene.world) ? -9.0F : part ? 0.0F : 1.0F);
-    job_ = {key, std::move(scene), camera, emits ? kStepsOfAnEffect : part ? 0 : kStepsOfAPreset};
+    const int steps = scene.info.challenge ? 0 : emits ? kStepsOfAnEffect : part ? 0 : kStepsOfAPreset;
+    job_ = {key, std::move(scene), camera, steps};
   } catch (const Error&) {
     textures_[key] = 0;  // the error is reported when the user opens the scene
   }
@@ -70,7 +71,7 @@ bool Thumbnails::work() {
   const auto end = std::chrono::steady_clock::now() + kWorkInAFrame;
   for (; job_->steps_left > 0; --job_->steps_left) {
     if (std::chrono::steady_clock::now() > end) return true;
-    job_->scene.world.step();
+    job_->runtime.step(job_->scene);
   }
   finish(*std::exchange(job_, std::nullopt));
   return true;

@@ -3,7 +3,7 @@
 #include "render/renderer.hpp"
 
 #include <imgui.h>
-#include <mulli/scene.hpp>
+#include <mulli/runtime.hpp>
 
 #include <filesystem>
 #include <map>
@@ -34,6 +34,7 @@ class Thumbnails {
     Scene scene;
     CameraDef camera;
     int steps_left = 0;
+    Runtime runtime;
   };
 
   [[nodiscard]] std::filesystem::path file_of(const std::string& key) const { return folder_ / (key + ".png"); }

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <mulli/display.hpp>
+#include <mulli/rule.hpp>
 #include <mulli/world.hpp>
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -81,6 +83,20 @@ struct ControlDef {
   float winch_speed = 0;  ///< takes the place of that cable's own value, m/s
 };
 
+/// One entry of a challenge's box.
+struct AllowanceDef {
+  std::string part;  ///< the name of a part of the scene, or "spring", "rod", "cable", "hinge", "slider" or "weld"
+  int count = 1;
+};
+
+/// A task for whoever opens a scene in an editor. The scene's rules decide whether it is won or lost.
+struct ChallengeDef {
+  std::string goal;
+  std::vector<AllowanceDef> box;
+  bool locked = true;            ///< whether an editor allows nothing but placing what is in the box
+  std::vector<GroupDef> placed;  ///< what has been taken from the box; each group is named after its entry
+};
+
 /// What a scene file holds besides the world.
 struct SceneInfo {
   std::string name;
@@ -100,6 +116,14 @@ struct SceneInfo {
   std::vector<GroupDef> groups;
   std::vector<GaugeDef> gauges;
   std::optional<Thing> follow;  ///< what the camera follows
+  std::vector<VariableDef> variables;
+  std::vector<RuleDef> rules;
+  std::vector<PartDef> parts;
+  std::optional<ChallengeDef> challenge;
+  std::uint32_t seed = 0;  ///< of random() in formulas
+  /// Set by Runtime::suspend and by loading a saved run. It is saved with the scene, and a new Runtime starts from it,
+  /// as long as the world has not been stepped since.
+  std::shared_ptr<const RuleState> rule_state;
 };
 
 struct Scene {
@@ -130,8 +154,9 @@ Scene load_scene_start(const SceneSource& source);
 /// Reads a scene's info, except what refers to its things, without building its world. Throws as load_scene does.
 SceneInfo load_scene_info(const SceneSource& source);
 
-/// Adds another scene's things, with their controls and groups, moved by an offset (m). A name that is taken gets a
-/// number. Returns the new things in the order they were read. Throws as load_scene does, and then changes nothing.
+/// Adds another scene's things, with their controls, groups, rules and variables, moved by an offset (m). A name that
+/// is taken gets a number. Returns the new things in the order they were read. Throws as load_scene does, and then
+/// changes nothing.
 std::vector<Thing> add_scene(Scene& scene, const SceneSource& source, const glm::dvec3& offset);
 
 /// Returns the text of the scene as it is now, which names no other file. Loading the text and writing it again gives

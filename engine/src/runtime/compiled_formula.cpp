@@ -1,36 +1,20 @@
 #include <mulli/internal/compiled_formula.hpp>
 
+#include "inspect/access.hpp"
+#include "runtime/formula_parser.hpp"
 #include "runtime/functions.hpp"
+#include "runtime/sensors.hpp"
+#include "scene/io/text.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
-#include <numbers>
+#include <cmath>
 
 namespace mulli::internal {
 namespace {
 
 using Kind = Operation::Kind;
-
-constexpr int kDeepest = 64;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-/// Returns whether a byte can be part of an unquoted name. Every non-ASCII byte can.
-bool is_in_word(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return std::isalnum(byte) != 0 || c == '_' || byte >= 0x80;
-}
-
-std::string written_name(const std::string& name) {
-  const bool plain = std::ranges::all_of(name, is_in_word) && !is_digit(name[0]);
-  if (plain && std::ranges::count(kScopeWords, name) == 0) return name;
-  std::string text = "'";
-  for (const char c : name) text.append(c == '\'' ? 2 : 1, c);
-  return text + "'";
-}
 
 /// Resolves a reference to a thing. If the thing was removed, the stale handle is kept, because an undo makes it valid
 /// again.
@@ -50,233 +34,171 @@ void find_thing(const ThingIndex& things, Reference& reference) {
   if (held) reference.name = name_of(world, reference.thing);
 }
 
-double gap_between(const World& world, const Thing& a, const Thing& b) {
-  const std::optional<Target> first = as_solid(a);
-  const std::optional<Target> second = as_solid(b);
-  if (!first || !second || a == b || !contains(world, a) || !contains(world, b)) return kUnknown;
-  const PairTest test = test_pair(world, *first, *second);
-  return test.axes[test.winner].gap;
+FormulaProblem no_such_variable(const Reference& reference, const ThingIndex& things) {
+  const std::string& name = reference.name;
+  if (things.info == nullptr || things.named(name))
+    return {scene::quote(name) + " needs a thing and a quantity, as in ball.speed", reference.begin};
+  return {"there is no variable " + scene::quote(name), reference.begin, false, [name](const ThingIndex& known) {
+            std::vector<std::string> names = known.variable_names();
+            names.insert(names.end(), {"time", "true", "false"});
+            const std::string near = scene::suggest(name, names);
+            return near.ends_with('?') ? near : ". Add it to the scene's variables";
+          }};
+}
+
+FormulaProblem no_such_quantity(const Reference& reference, const std::string& subject) {
+  const auto nearest = [reference](const ThingIndex& things) {
+    std::vector<std::string> keys;
+    for (Quantity& quantity : quantities_of(things.world, reference.scope, reference.thing))
+      keys.push_back(std::move(quantity.key));
+    return scene::suggest(reference.key, keys);
+  };
+  return {fmt::format("{} has no quantity {}", scene::quote(subject), scene::quote(reference.key)), reference.end + 1,
+          false, nearest};
+}
+
+using Shortcut = Operation::Shortcut;
+
+void find_shortcut(Operation& operation, const Reference& reference) {
+  constexpr std::array<std::string_view, 10> kKeys{"x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz", "speed"};
+  constexpr std::array kKinds{Shortcut::Position, Shortcut::Velocity, Shortcut::Spin, Shortcut::Speed};
+  const std::size_t key = std::ranges::find(kKeys, reference.key) - kKeys.begin();
+  operation.shortcut = Shortcut::None;
+  if (!reference.quantity) return;
+  if (reference.scope == Scope::World && reference.key == "time") operation.shortcut = Shortcut::Time;
+  if (reference.scope == Scope::Variable) operation.shortcut = Shortcut::Variable;
+  operation.index = static_cast<std::uint32_t>(reference.scope == Scope::Variable ? reference.place : key % 3);
+  if (reference.scope != Scope::Thing || key == kKeys.size() || !as_solid(reference.thing)) return;
+  operation.shortcut = kKinds.at(key / 3);
+  operation.solid = std::visit([](auto id) { return BodyId{id.index, id.generation}; }, reference.thing);
+}
+
+double read_shortcut(const Operation& operation, const FormulaContext& now) {
+  if (operation.shortcut == Shortcut::Variable)
+    return operation.index < now.variables.size() ? now.variables[operation.index] : kUnknown;
+  const WorldState& state = WorldAccess::state(now.world);
+  if (operation.shortcut == Shortcut::Time) return state.time() + now.time_offset;
+  if (!state.bodies.contains(operation.solid)) return kUnknown;
+  const Body& body = state.bodies[operation.solid.index];
+  const auto axis = static_cast<int>(operation.index);
+  if (operation.shortcut == Shortcut::Position) return body.position[axis];
+  if (operation.shortcut == Shortcut::Speed) return glm::length(dvec3(body.velocity));
+  return (operation.shortcut == Shortcut::Spin ? body.angular_velocity : body.velocity)[axis];
+}
+
+std::size_t memory_of(const Operation& operation) {
+  if (operation.kind == Kind::Sensor) return sensors()[operation.callee].memory;
+  return operation.kind == Kind::Function ? functions()[operation.callee].memory : 0;
 }
 
 }  // namespace
 
-/// A recursive-descent parser that emits postfix operations. It throws Error for a syntax error.
-class CompiledFormula::Parser {
- public:
-  explicit Parser(CompiledFormula& formula) : formula_(formula), text_(formula.text_) {}
+CompiledFormula::CompiledFormula(std::string text) : text_(std::move(text)) {
+  ParsedFormula parsed = parse_formula(text_);
+  program_ = std::move(parsed.program);
+  references_ = std::move(parsed.references);
+  memory_size_ = parsed.memory_size;
+  problem_ = std::move(parsed.problem);
+}
 
-  void parse() {
-    binary(0);
-    if (next() != '\0' || at_ < text_.size()) fail("expected an operator");
-  }
-
- private:
-  [[noreturn]] void fail(const std::string& cause) const {
-    throw Error(at_ < text_.size() ? fmt::format("{} at character {}", cause, at_ + 1) : cause + " at the end");
-  }
-
-  char next() {
-    while (std::isspace(static_cast<unsigned char>(text_[at_])) != 0) ++at_;
-    return text_[at_];
-  }
-
-  bool take(char wanted) {
-    if (next() != wanted) return false;
-    ++at_;
-    return true;
-  }
-
-  void expect(char wanted) {
-    if (!take(wanted)) fail(fmt::format("expected \"{}\"", wanted));
-  }
-
-  const Function& function(std::string_view name) const {
-    const auto found = std::ranges::find(functions(), name, &Function::name);
-    if (found == functions().end()) throw Error(fmt::format("there is no function \"{}\"", name));
-    return *found;
-  }
-
-  void emit(const Function& called) {
-    formula_.program_.push_back({Kind::Function, 0, static_cast<std::size_t>(&called - functions().data())});
-  }
-
-  void binary(std::size_t level) {
-    constexpr std::array<std::string_view, 3> kLevels{"<>", "+-", "*/"};
-    if (level == kLevels.size()) return power();
-    binary(level + 1);
-    while (kLevels.at(level).find(next()) != std::string_view::npos) {
-      const Function& operation = function(text_.substr(at_++, 1));
-      binary(level + 1);
-      emit(operation);
-    }
-  }
-
-  void power() {
-    if (++depth_ > kDeepest) fail("it is nested too deeply");
-    if (take('-')) {
-      power();
-      emit(function("negative"));
-    } else {
-      value();
-      if (take('^')) {
-        power();
-        emit(function("^"));
-      }
-    }
-    --depth_;
-  }
-
-  void value() {
-    if (take('(')) {
-      binary(0);
-      return expect(')');
-    }
-    if (is_digit(next()) || next() == '.') return formula_.program_.push_back({Kind::Number, number<double>()});
-    const std::size_t begin = at_;
-    if (const std::string name = word(); !name.empty() && next() != '.' && next() != '[') return named_value(name);
-    at_ = begin;
-    formula_.program_.push_back({Kind::Reference, 0, formula_.references_.size()});
-    Reference& reference = subject();
-    expect('.');
-    reference.key = word();
-    while (take('.')) reference.key += "." + word();
-  }
-
-  void named_value(const std::string& name) {
-    if (name == "pi") return formula_.program_.push_back({Kind::Number, std::numbers::pi});
-    if (name == "time" || name == "g") {
-      formula_.program_.push_back({Kind::Reference, 0, formula_.references_.size()});
-      return formula_.references_.push_back({.scope = Scope::World, .key = name});
-    }
-    if (!take('(')) throw Error(fmt::format("\"{}\" needs a thing and a quantity, as in ball.speed", name));
-    if (name == "gap") {
-      formula_.program_.push_back({Kind::Gap, 0, formula_.references_.size()});
-      subject();
-      expect(',');
-      subject();
-      return expect(')');
-    }
-    const Function& called = function(name);
-    for (std::size_t argument = 0; argument < called.arguments; ++argument) {
-      if (argument > 0) expect(',');
-      binary(0);
-    }
-    expect(')');
-    emit(called);
-  }
-
-  Reference& subject() {
-    next();
-    Reference reference{.begin = at_};
-    const bool quoted = text_[at_] == '\'';
-    reference.name = quoted ? quoted_name() : word();
-    if (reference.name.empty()) fail("expected a number, a quantity or a bracket");
-    reference.end = at_;
-    if (!quoted)
-      reference.scope = static_cast<Scope>(std::ranges::find(kScopeWords, reference.name) - kScopeWords.begin());
-    if (!quoted && take('[')) {
-      for_each_list([&]<class List>(List list) {
-        if (list.noun != reference.name) return;
-        reference.thing = typename List::Id{};
-        reference.name.clear();
-      });
-      if (!reference.name.empty()) fail("only a kind of thing, such as body, can be followed by a place");
-      reference.place = number<std::size_t>();
-      expect(']');
-      reference.end = at_;
-    }
-    return formula_.references_.emplace_back(std::move(reference));
-  }
-
-  template <class Number>
-  Number number() {
-    Number found = 0;
-    const auto [end, error] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), found);
-    if (error != std::errc()) fail("expected a number");
-    at_ = end - text_.data();
-    return found;
-  }
-
-  std::string word() {
-    const std::size_t begin = at_;
-    while (is_in_word(text_[at_])) ++at_;
-    return text_.substr(begin, at_ - begin);
-  }
-
-  /// Parses a name in single quotes, in which a quote is written twice.
-  std::string quoted_name() {
-    std::string name;
-    for (++at_; at_ < text_.size(); name += text_[at_++]) {
-      if (text_[at_] != '\'') continue;
-      if (text_[++at_] != '\'') return name;
-    }
-    fail("expected a closing quote");
-  }
-
-  CompiledFormula& formula_;
-  const std::string& text_;
-  std::size_t at_ = 0;
-  int depth_ = 0;
-};
-
-CompiledFormula::CompiledFormula(std::string text, const ThingIndex& things) : text_(std::move(text)) {
-  try {
-    Parser(*this).parse();
-  } catch (const Error& error) {
-    problem_ = error.what();
-    program_.clear();
-    references_.clear();
-  }
+CompiledFormula::CompiledFormula(std::string text, const ThingIndex& things) : CompiledFormula(std::move(text)) {
   rebind(things);
 }
 
 void CompiledFormula::rebind(const ThingIndex& things) {
-  const World& world = things.world;
   if (program_.empty()) return;
-  problem_.clear();
-  for (Reference& reference : references_) {
-    const bool of_thing = reference.scope == Scope::Thing;
-    if (of_thing) find_thing(things, reference);
-    const std::string subject =
-        reference.name.empty() ? text_.substr(reference.begin, reference.end - reference.begin) : reference.name;
-    if (of_thing && !contains(world, reference.thing)) {
-      problem_ = fmt::format("there is no \"{}\"", subject);
-    } else if (!reference.key.empty()) {
-      reference.quantity.reset();
-      for (Quantity& quantity : quantities_of(world, reference.scope, reference.thing)) {
-        if (quantity.key == reference.key) reference.quantity = std::move(quantity);
-      }
-      if (!reference.quantity) problem_ = fmt::format(R"("{}" has no quantity "{}")", subject, reference.key);
-    } else if (!of_thing || !as_solid(reference.thing)) {
-      problem_ = "gap() takes two bodies or particles";
+  problem_ = {};
+  // The first fault in the text is found last, so that it is the one that is kept.
+  std::for_each(references_.rbegin(), references_.rend(), [&](Reference& reference) { bind(reference, things); });
+  check_sensors(things.world);
+  for (Operation& operation : program_) {
+    if (operation.kind == Kind::Reference) find_shortcut(operation, references_[operation.subject]);
+  }
+  if (is_valid()) find_unit();
+}
+
+void CompiledFormula::bind(Reference& reference, const ThingIndex& things) {
+  if (reference.scope == Scope::Variable) {
+    const std::optional<std::size_t> index = things.variable(reference.name);
+    reference.quantity.reset();
+    if (!index) return void(problem_ = no_such_variable(reference, things));
+    reference.place = *index;
+    reference.unit = things.info->variables[*index].unit;
+    reference.quantity.emplace();  // a variable is always read by its shortcut
+    return;
+  }
+  if (reference.scope == Scope::Thing) find_thing(things, reference);
+  const std::string subject = reference.name.empty() && reference.by_place
+                                  ? text_.substr(reference.begin, reference.end - reference.begin)
+                                  : reference.name;
+  if (reference.scope == Scope::Thing && !contains(things.world, reference.thing)) {
+    if (things.was_removed(reference.name)) return;
+    problem_ = {"there is no " + scene::quote(subject), reference.begin, false,
+                [subject](const ThingIndex& known) { return scene::suggest(subject, known.names()); }};
+  } else if (!reference.key.empty()) {
+    reference.quantity = find_quantity(things.world, reference.scope, reference.thing, reference.key);
+    if (!reference.quantity) return void(problem_ = no_such_quantity(reference, subject));
+    reference.unit = reference.quantity->unit;
+  }
+}
+
+void CompiledFormula::check_sensors(const World& world) {
+  for (const Operation& operation : program_) {
+    for (std::size_t index = 0; index < operation.things; ++index) {
+      const Sensor& sensor = sensors()[operation.callee];
+      Reference& reference = references_[operation.subject + index];
+      const bool fits =
+          reference.scope == Scope::Thing &&
+          (sensor.takes == nullptr || !contains(world, reference.thing) || sensor.takes(world, reference.thing, index));
+      if (fits) continue;
+      reference.thing = null_like(reference.thing);  // a sensor may rely on the kinds of the things that exist
+      if (!is_valid()) continue;
+      problem_ = {fmt::format("{}() takes {}", sensor.name, sensor.needs.empty() ? "a thing" : sensor.needs),
+                  reference.begin};
     }
   }
-  if (problem_.empty()) find_unit();
 }
 
 void CompiledFormula::find_unit() {
   std::vector<std::string> units;
   for (const Operation& operation : program_) {
-    if (operation.kind != Kind::Function) {
-      const Reference* reference = operation.kind == Kind::Reference ? &references_[operation.index] : nullptr;
-      const bool known = reference != nullptr && reference->quantity;
-      units.emplace_back(known ? reference->quantity->unit : operation.kind == Kind::Gap ? "m" : "");
+    if (operation.kind == Kind::Sensor) {
+      units.resize(units.size() - sensors()[operation.callee].numbers);
+      units.emplace_back(sensors()[operation.callee].unit);
       continue;
     }
-    const Function& function = functions()[operation.index];
+    if (operation.kind != Kind::Function) {
+      units.push_back(operation.kind == Kind::Reference ? references_[operation.subject].unit : "");
+      continue;
+    }
+    const Function& function = functions()[operation.callee];
     std::string unit = units.back();
+    if (unit.empty() && function.unit == Function::Unit::Branch) unit = units[units.size() - 2];
     units.resize(units.size() - function.arguments + 1);
     // A plain number takes the other operand's unit, as in "ball.y - 1".
-    if (unit.empty() && function.name != "first") unit = units.back();
+    if (unit.empty() && function.name != "first" && function.name != "if") unit = units.back();
     switch (function.unit) {
       case Function::Unit::None: unit.clear(); break;
-      case Function::Unit::Same: break;
+      case Function::Unit::Same:
+      case Function::Unit::Branch: break;
       case Function::Unit::PerSecond: unit += unit.empty() ? "" : unit.ends_with("/s") ? "²" : "/s"; break;
       case Function::Unit::Seconds: unit = "s"; break;
     }
     units.back() = unit;
   }
   unit_ = units.back();
+}
+
+std::string CompiledFormula::problem() const {
+  if (!problem_.syntax) return problem_.cause;
+  return problem_.offset < text_.size() ? fmt::format("{} at character {}", problem_.cause, problem_.offset + 1)
+                                        : problem_.cause + " at the end";
+}
+
+std::string CompiledFormula::explain(const ThingIndex& things, std::string_view before) const {
+  if (is_valid()) return "";
+  return column_after(std::string(before) + text_.substr(0, problem_.offset)) + problem_.cause +
+         (problem_.suggest ? problem_.suggest(things) : "");
 }
 
 std::string CompiledFormula::text(const ThingIndex& things) const {
@@ -308,36 +230,99 @@ bool CompiledFormula::is_time() const {
   return sole != nullptr && sole->scope == Scope::World && sole->key == "time";
 }
 
+std::bitset<64> CompiledFormula::keys() const {
+  std::bitset<64> keys;
+  for (const Operation& operation : program_) {
+    if (operation.kind == Kind::Key) keys.set(operation.callee);
+  }
+  return keys;
+}
+
+bool CompiledFormula::casts_rays() const {
+  return std::ranges::any_of(program_, [](const Operation& operation) {
+    return operation.kind == Kind::Sensor && sensors()[operation.callee].name == "ray";
+  });
+}
+
+double CompiledFormula::sense(const Operation& operation, const FormulaContext& now, const double* numbers) const {
+  std::array<Thing, 2> things;
+  for (std::size_t i = 0; i < operation.things; ++i) things.at(i) = references_[operation.subject + i].thing;
+  return sensors()[operation.callee].read({now, std::span(things).first(operation.things), numbers});
+}
+
+Evaluation CompiledFormula::evaluate(const FormulaContext& now, double* memory, std::uint64_t stream) const {
+  std::array<double, kStackSize> stack;
+  double* top = stack.data();  // one past the last number
+  bool lacks_input = false;
+  for (const Operation& operation : program_) {
+    double value = operation.number;
+    bool is_input = true;
+    if (operation.shortcut != Shortcut::None) {
+      value = read_shortcut(operation, now);
+    } else if (operation.kind == Kind::Reference) {
+      const Reference& reference = references_[operation.subject];
+      const bool there = reference.scope != Scope::Thing || contains(now.world, reference.thing);
+      value = there && reference.quantity ? reference.quantity->read(now) : kUnknown;
+    } else if (operation.kind == Kind::Function) {
+      const Function& function = functions()[operation.callee];
+      const double last = top[-1];
+      top -= function.arguments;
+      is_input = function.memory > 0;
+      const double time = is_input ? now.world.time() + now.time_offset : 0;
+      value = function.apply({*top, last, time, memory, top[function.arguments / 2], stream});
+      memory += function.memory;
+      stream += function.memory;
+    } else if (operation.kind == Kind::Sensor) {
+      const Sensor& sensor = sensors()[operation.callee];
+      top -= sensor.numbers;
+      value = sensor.memory > 0 && now.resumed && !std::isnan(*memory) ? *memory : sense(operation, now, top);
+      memory += sensor.memory;
+    } else if (operation.kind == Kind::Key) {
+      value = now.keys[operation.callee] ? 1 : 0;
+    }
+    lacks_input = lacks_input || (is_input && std::isnan(value));
+    *top++ = value;
+  }
+  return {program_.empty() ? kUnknown : stack[0], lacks_input};
+}
+
 FormulaValue CompiledFormula::read(const FormulaContext& now, const FormulaValue* before) const {
   FormulaValue reading;
   if (before != nullptr) reading.memory = before->memory;
-  std::vector<double> stack;
-  std::size_t remembered = 0;
-  for (const Operation& operation : program_) {
-    const Reference* reference = references_.data() + (operation.kind == Kind::Function ? 0 : operation.index);
-    if (operation.kind == Kind::Number) {
-      stack.push_back(operation.number);
-    } else if (operation.kind == Kind::Gap) {
-      stack.push_back(gap_between(now.world, reference[0].thing, reference[1].thing));
-    } else if (operation.kind == Kind::Reference) {
-      const bool there = reference->scope != Scope::Thing || contains(now.world, reference->thing);
-      stack.push_back(there && reference->quantity ? reference->quantity->read(now) : kUnknown);
-    } else {
-      const Function& function = functions()[operation.index];
-      reading.memory.resize(std::max(reading.memory.size(), remembered + function.memory), kUnknown);
-      const double last = stack.back();
-      stack.resize(stack.size() - function.arguments + 1);
-      stack.back() = function.apply({stack.back(), last, now.world.time(), reading.memory.data() + remembered});
-      remembered += function.memory;
-    }
-  }
-  if (!stack.empty() && std::isfinite(stack.back())) reading.value = stack.back();
+  reading.memory.resize(memory_size_, kUnknown);
+  const double value = evaluate(now, reading.memory.data(), std::uint64_t{now.seed} << 32U).value;
+  if (std::isfinite(value)) reading.value = value;
   return reading;
+}
+
+void CompiledFormula::remember_touches(const FormulaContext& now, double* memory) const {
+  for (const Operation& operation : program_) {
+    if (operation.kind == Kind::Sensor && memory_of(operation) > 0) *memory = sense(operation, now, nullptr);
+    memory += memory_of(operation);
+  }
 }
 
 std::string reference_to(const ThingIndex& things, const Thing& thing) {
   if (const std::string name = name_of(things.world, thing); !name.empty()) return written_name(name);
   return fmt::format("{}[{}]", noun_of(thing), things.place_of(thing));
+}
+
+std::string column_after(std::string_view text) {
+  const auto begins_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; };
+  return fmt::format("column {}: ", std::ranges::count_if(text, begins_character) + 1);
+}
+
+std::string renamed(const std::string& formula, const Rename& rename) {
+  std::string text;
+  std::size_t at = 0;
+  for (const Reference& reference : parse_formula(formula).references) {
+    if (reference.by_place || (reference.scope != Scope::Thing && reference.scope != Scope::Variable)) continue;
+    const std::string name = rename(reference.scope, reference.name);
+    if (name == reference.name) continue;
+    text += formula.substr(at, reference.begin - at) + (reference.scope == Scope::Thing ? written_name(name) : name);
+    at = reference.end;
+  }
+  return text + formula.substr(at);
 }
 
 }  // namespace mulli::internal

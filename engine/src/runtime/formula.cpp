@@ -1,6 +1,5 @@
 // The public Formula: a CompiledFormula that throws for bad text, and that keeps its own state between steps.
-#include <mulli/internal/compiled_formula.hpp>
-#include <mulli/runtime.hpp>
+#include <mulli/internal/rule_runner.hpp>
 
 namespace mulli {
 
@@ -17,10 +16,27 @@ struct Formula::History {
 
 Formula::Formula(const std::string& text, const World& world)
     : program_(std::make_shared<Program>(Program{{text, world}})) {
-  if (const std::string& problem = program_->formula.problem(); !problem.empty()) throw Error("formula", problem);
+  if (const std::string problem = program_->formula.problem(); !problem.empty()) throw Error("formula", problem);
 }
 
-double Formula::evaluate(const World& world, const EnergyAccount* energy) {
+Formula::Formula(const std::string& text, const Scene& scene)
+    : program_(std::make_shared<Program>(Program{{text, scene}})) {
+  if (!program_->formula.is_valid()) throw Error("formula", program_->formula.explain(scene));
+}
+
+double Formula::evaluate(const World& world, const EnergyAccount* energy) { return advance({world, energy}); }
+
+double Formula::evaluate(const Scene& scene, const Runtime& runtime, const EnergyAccount* energy) {
+  std::optional<internal::RuleRunner> unstarted;
+  const internal::RuleRunner* runner = internal::runner_of(runtime);
+  internal::FormulaContext now =
+      (runner != nullptr ? *runner : unstarted.emplace(scene)).context(scene, runtime.keys());
+  now.energy = energy;
+  return advance(std::move(now));
+}
+
+double Formula::advance(internal::FormulaContext now) {
+  const World& world = now.world;
   History next{.step = world.step_count()};
   if (history_) {
     next.before = history_->step == next.step ? history_->before : history_->current;
@@ -29,7 +45,8 @@ double Formula::evaluate(const World& world, const EnergyAccount* energy) {
   if (program_->formula.uses(internal::Scope::Impact)) {
     if (const std::vector<Impact> latest = impacts(world); !latest.empty()) next.impact = latest.front();
   }
-  next.current = program_->formula.read({world, energy, next.impact ? &*next.impact : nullptr}, &next.before);
+  now.impact = next.impact ? &*next.impact : nullptr;
+  next.current = program_->formula.read(now, &next.before);
   history_ = std::make_shared<History>(std::move(next));
   return history_->current.value;
 }

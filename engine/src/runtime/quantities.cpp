@@ -1,6 +1,7 @@
 #include <mulli/internal/quantities.hpp>
 
 #include "inspect/access.hpp"
+#include "runtime/number_field.hpp"
 #include "state/transmissions.hpp"
 
 #include <mulli/internal/bounds.hpp>
@@ -15,46 +16,42 @@ namespace mulli::internal {
 namespace {
 
 using Read = std::function<double(const FormulaContext&)>;
-using ReadVector = std::function<glm::dvec3(const FormulaContext&)>;
 
 constexpr std::string_view kAxes = "xyzw";
 
 class QuantityList {
  public:
-  void add(std::string key, std::string_view unit, Read read) {
-    all.push_back({std::move(key), unit, group, std::move(read)});
+  /// With a key, the list takes only the first quantity that has it.
+  explicit QuantityList(std::optional<std::string_view> wanted) : wanted_(wanted) {}
+
+  template <class Reader>
+  void add(std::string key, std::string_view unit, const Reader& read) {
+    if (!wanted_ || (key == *wanted_ && all.empty())) all.push_back({std::move(key), unit, group, Read(read)});
   }
 
   /// Adds a vector's magnitude (unless `length` is empty) and its components, such as "speed", "vx", "vy" and "vz".
-  void add_vector(const std::string& length, const std::string& prefix, std::string_view unit, const ReadVector& read) {
+  template <class Reader>
+  void add_vector(const std::string& length, const std::string& prefix, std::string_view unit, const Reader& read) {
     if (!length.empty()) add(length, unit, [read](const FormulaContext& now) { return glm::length(read(now)); });
     for (int i = 0; i < 3; ++i)
       add(prefix + kAxes[i], unit, [read, i](const FormulaContext& now) { return read(now)[i]; });
   }
 
-  /// A callback that receives a definition's fields. `with` in add_fields() calls it with the fields in a given world.
-  using UseFields = std::function<void(const std::vector<Field>&)>;
-  void add_fields(const World& world, const std::function<void(const World&, const UseFields&)>& with) {
+  /// Adds the numbers among the fields of a thing, or else of the world's settings.
+  void add_fields(const World& world, const std::optional<Thing>& thing) {
     group = "Fields";
-    with(world, [&](const std::vector<Field>& first) {
-      for (const ScalarProperty& property : scalar_properties(first)) {
-        if (std::ranges::count(all, property.key, &Quantity::key) > 0) continue;
-        add(property.key, property.field.unit,
-            [with, key = property.key, whole = property.whole.key](const FormulaContext& now) {
-              double value = kUnknown;
-              with(now.world, [&](const std::vector<Field>& present) {
-                for (const ScalarProperty& found : scalar_properties({*find_field(present, whole)})) {
-                  if (found.key == key) value = number_in(found);
-                }
-              });
-              return value;
-            });
-      }
-    });
+    if (wanted_ && !all.empty()) return;
+    for (const NumberField& field : NumberField::all_of(world, thing, wanted_.value_or(""))) {
+      if (std::ranges::count(all, field.key(), &Quantity::key) == 0)
+        add(field.key(), field.unit(), [field](const FormulaContext& now) { return field.read(now.world); });
+    }
   }
 
   std::vector<Quantity> all;
   std::string_view group;
+
+ private:
+  std::optional<std::string_view> wanted_;
 };
 
 std::vector<ContactPoint> contacts_of(const World& world, const Target& target) {
@@ -90,8 +87,9 @@ double rotational_energy(const World& world, const Target& target) {
   return id != nullptr ? glm::dot(world.angular_velocity(*id), angular_momentum(world, *id)) / 2 : 0;
 }
 
-/// Adds the motion of the common centre of mass of some bodies or particles.
-void add_motion(QuantityList& list, const std::function<std::vector<Target>(const World&)>& members) {
+/// Adds the motion of the common centre of mass of the bodies or particles that `members(world)` lists.
+template <class Members>
+void add_motion(QuantityList& list, const Members& members) {
   const auto sum = [members](auto of) {
     return [members, of](const FormulaContext& now) {
       decltype(of(now.world, Target())) total(0);
@@ -100,11 +98,14 @@ void add_motion(QuantityList& list, const std::function<std::vector<Target>(cons
     };
   };
   const auto mass = sum([](const World& world, const Target& t) { return double{world.mass(t)}; });
-  // The weights have a tiny minimum, so that a massless (static) body still has a position.
-  const auto mean = [=](auto of) {
-    const auto weight = [](const World& world, const Target& t) { return std::max<double>(world.mass(t), 1e-30); };
-    const auto moment = sum([=](const World& world, const Target& t) { return weight(world, t) * of(world, t); });
-    return [moment, total = sum(weight)](const FormulaContext& now) { return moment(now) / total(now); };
+  const auto mean = [members](auto of) {
+    return [members, of](const FormulaContext& now) {
+      const auto all = members(now.world);
+      if (all.size() == 1) return of(now.world, all[0]);
+      glm::dvec4 moment(0);
+      for (const Target& member : all) moment += double{now.world.mass(member)} * glm::dvec4(of(now.world, member), 1);
+      return glm::dvec3(moment) / moment.w;
+    };
   };
   const auto position = mean([](const World& world, const Target& t) { return world.position(t); });
   const auto velocity = mean([](const World& world, const Target& t) { return glm::dvec3(world.velocity(t)); });
@@ -261,7 +262,7 @@ void add_thing(QuantityList& list, const World& world, const Thing& thing) {
       body != nullptr && world.get_shared(*body).surface_velocity != glm::vec3(0))
     add_conveyor(list, *body);
   if (const std::optional<Target> solid = as_solid(thing)) {
-    add_motion(list, [target = *solid](const World&) { return std::vector{target}; });
+    add_motion(list, [target = *solid](const World&) { return std::array{target}; });
     if (const BodyId* body = std::get_if<BodyId>(&thing)) add_rotation(list, *body);
     return add_forces(list, *solid);
   }
@@ -357,30 +358,37 @@ void add_impact(QuantityList& list) {
   add("restitution", "", &Impact::restitution);
 }
 
-}  // namespace
-
-std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing) {
-  QuantityList list;
+std::vector<Quantity> list_quantities(const World& world, Scope scope, const Thing& thing,
+                                      std::optional<std::string_view> wanted) {
+  QuantityList list(wanted);
   switch (scope) {
     case Scope::Energy: add_energy(list); break;
     case Scope::Engine: add_engine(list); break;
     case Scope::Impact: add_impact(list); break;
     case Scope::World:
       list.group = "Measured";
-      list.add("time", "s", [](const FormulaContext& now) { return now.world.time(); });
+      list.add("time", "s", [](const FormulaContext& now) { return now.world.time() + now.time_offset; });
       list.add("g", "m/s²", [](const FormulaContext& now) { return glm::length(now.world.settings().gravity); });
-      list.add_fields(world, [](const World& now, const QuantityList::UseFields& use) {
-        WorldDef settings = now.settings();
-        use(fields(settings));
-      });
+      list.add_fields(world, std::nullopt);
       break;
     case Scope::Thing:
       add_thing(list, world, thing);
-      list.add_fields(world,
-                      [thing](const World& now, const QuantityList::UseFields& use) { with_fields(now, thing, use); });
+      list.add_fields(world, thing);
       break;
+    case Scope::Variable: break;
   }
   return std::move(list.all);
+}
+
+}  // namespace
+
+std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing) {
+  return list_quantities(world, scope, thing, std::nullopt);
+}
+
+std::optional<Quantity> find_quantity(const World& world, Scope scope, const Thing& thing, std::string_view key) {
+  std::vector<Quantity> found = list_quantities(world, scope, thing, key);
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
 std::optional<Target> as_solid(const Thing& thing) {

@@ -2,6 +2,7 @@
 
 #include <mulli/fields.hpp>
 #include <mulli/internal/info_checks.hpp>
+#include <mulli/internal/rule_runner.hpp>
 #include <mulli/runtime.hpp>
 
 #include <glm/gtc/quaternion.hpp>
@@ -94,6 +95,8 @@ bool Runtime::is_active(const ControlDef& control) const {
 }
 
 void Runtime::step(Scene& scene) {
+  run_rules(scene);
+  rules_have_run_ = false;
   const Controls active = active_controls(scene);
   override_with(scene.world, active);
   walk_characters(scene.world, active);
@@ -110,7 +113,10 @@ Runtime::Controls Runtime::active_controls(const Scene& scene) const {
   return active;
 }
 
-void Runtime::suspend(Scene& scene) { override_with(scene.world, {}); }
+void Runtime::suspend(Scene& scene) {
+  override_with(scene.world, {});
+  if (runner_) own_runner(scene).store(scene);
+}
 
 // Only values that differ are written, in the order of their handles. The result therefore depends on which keys are
 // held, and not on the order in which they were pressed or on how often this is called.

@@ -1,8 +1,40 @@
 #include <mulli/internal/things.hpp>
 
+#include "scene/definition.hpp"
+
 #include <algorithm>
 
 namespace mulli::internal {
+namespace {
+
+struct Mapper {
+  const HandleMap& map;
+
+  template <class Tag>
+  void operator()(Id<Tag>* id) const {
+    if (*id) *id = std::get<Id<Tag>>(map(*id));
+  }
+  void operator()(LinkEnd* end) const {
+    std::visit([this](auto& id) { (*this)(&id); }, *end);
+  }
+  template <class Tag>
+  void operator()(std::vector<Id<Tag>>* ids) const {
+    for (Id<Tag>& id : *ids) (*this)(&id);
+  }
+  void operator()(std::vector<CableGuide>* guides) const {
+    for (CableGuide& guide : *guides) {
+      (*this)(&guide.body);
+      (*this)(&guide.wheel);
+    }
+  }
+  void operator()(std::vector<ClothClip>* clips) const {
+    for (ClothClip& clip : *clips) (*this)(&clip.body);
+  }
+  void operator()(Choice /*choice*/) const {}
+  void operator()(void* /*other*/) const {}
+};
+
+}  // namespace
 
 Definition definition_of(const World& world, const Thing& thing) {
   return std::visit([&](auto id) { return Definition(world.get(id)); }, thing);
@@ -11,6 +43,22 @@ Definition definition_of(const World& world, const Thing& thing) {
 std::vector<Field> fields_of(Definition& definition) {
   return std::visit([](auto& def) { return fields(def); }, definition);
 }
+
+Thing create(World& world, const Definition& definition) {
+  return std::visit([&](const auto& def) { return Thing(world.add(def)); }, definition);
+}
+
+void redefine(World& world, const Thing& thing, const Definition& definition) {
+  std::visit([&](auto id) { world.set(id, std::get<decltype(world.get(id))>(definition)); }, thing);
+}
+
+bool remove_if_present(World& world, const Thing& thing) {
+  if (!contains(world, thing)) return false;
+  std::visit([&](auto id) { world.remove(id); }, thing);
+  return true;
+}
+
+void map_references(const FieldValue& value, const HandleMap& map) { std::visit(Mapper{map}, value); }
 
 void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use) {
   Definition def = definition_of(world, thing);
@@ -35,7 +83,7 @@ bool contains(const World& world, const Thing& thing) {
 }
 
 std::string name_of(const World& world, const Thing& thing) {
-  return std::visit([&](auto id) { return world.get(id).name; }, thing);
+  return std::visit([&](auto id) { return scene::definition_of(world, id).name; }, thing);
 }
 
 std::string_view noun_of(const Thing& thing) {

@@ -2,6 +2,7 @@
 
 #include <mulli/internal/info_checks.hpp>
 #include "scene/names.hpp"
+#include "scene/rules/rule_reader.hpp"
 
 namespace mulli::scene {
 namespace {
@@ -45,10 +46,12 @@ Scene read_header(const ValueReader& reader) {
   check_version(reader);
   std::vector<std::string_view> others{"mulli", "world", "shapes", "models", "textures", "controls", "$schema"};
   for_each_list([&](auto list) { others.push_back(list.key); });
+  others.insert(others.end(), kRuleKeys.begin(), kRuleKeys.end());
   SceneInfo info;
   for (const Field& field : referring_fields(info)) others.push_back(field.key);
   reader.read_object(reader.root(), fields(info), others);
   reader.with_location(reader.root(), [&] { internal::check_info(info); });
+  read_rules(reader, info);
   return {info, read_world(reader)};
 }
 

@@ -17,19 +17,6 @@ double length_of(const List& list) {
   return static_cast<double>(list.size());
 }
 
-/// An upper bound on an emitter's live particles. Its cap is often far above what its rate lets it reach.
-double most_alive(const EmitterDef& def) {
-  constexpr double kCausesInASecond = 60;  // hits, deaths or metres
-  const double life = def.life.max + (def.on_hit == EffectHit::Stick ? def.stain_life : 0.0);
-  double peak = def.rate_curve.empty() ? 1 : 0;
-  for (const vec2& point : def.rate_curve) peak = std::max<double>(peak, point.y);
-  double births = std::max<double>(def.count, def.rate) * kCausesInASecond * (life + 1);
-  if (def.when == EmitterTrigger::Steady) births = def.rate * peak * (life + 1);  // a step lasts up to a second
-  if (def.when == EmitterTrigger::Burst) births = def.count;
-  if (def.when == EmitterTrigger::Pulses && def.period > 0) births = def.count * ((life + 1) / def.period + 1);
-  return std::clamp<double>(births, 0, def.cap);
-}
-
 double parts_of(const Shape& shape) {
   if (const auto* mesh = std::get_if<Mesh>(&shape)) return length_of(mesh->triangles);
   if (const auto* hull = std::get_if<Hull>(&shape)) return length_of(hull->points);
@@ -52,6 +39,18 @@ double cost_of_use(const Shape& shape) {
 }
 
 }  // namespace
+
+double most_alive(const EmitterDef& def) {
+  constexpr double kCausesInASecond = 60;  // hits, deaths or metres
+  const double life = def.life.max + (def.on_hit == EffectHit::Stick ? def.stain_life : 0.0);
+  double peak = def.rate_curve.empty() ? 1 : 0;
+  for (const vec2& point : def.rate_curve) peak = std::max<double>(peak, point.y);
+  double births = std::max<double>(def.count, def.rate) * kCausesInASecond * (life + 1);
+  if (def.when == EmitterTrigger::Steady) births = def.rate * peak * (life + 1);  // a step lasts up to a second
+  if (def.when == EmitterTrigger::Burst) births = def.count;
+  if (def.when == EmitterTrigger::Pulses && def.period > 0) births = def.count * ((life + 1) / def.period + 1);
+  return std::clamp<double>(births, 0, def.cap);
+}
 
 template <class Def, class Visit>
 void SceneLimitCheck::each(std::string_view key, const Visit& visit) const {

@@ -5,6 +5,9 @@
 
 namespace mulli::scene {
 
+/// An upper bound on an emitter's live particles. Its cap is often far above what its rate lets it reach.
+double most_alive(const EmitterDef& def);
+
 /// Adds up what a scene's entries would make, since one short line can ask for a million points. Each call fails at
 /// the entry that passes a limit.
 class SceneLimitCheck {

@@ -22,6 +22,7 @@ struct Limits {
   std::size_t grains = 4'000'000;             ///< and drops, with those that may yet be poured
   std::size_t effect_particles = 50'000'000;  ///< that may live at once
   std::size_t named_shape_uses = 10'000'000;  ///< parts and hull points of named shapes, counted at each use
+  bool may_have_parts = true;
 
   /// The limit on the entries of a list at the top level of a file, by its key.
   [[nodiscard]] std::size_t entries(std::string_view key) const;

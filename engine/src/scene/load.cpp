@@ -5,9 +5,11 @@
 #include "scene/info_reader.hpp"
 #include "scene/limit_check.hpp"
 #include "scene/names.hpp"
+#include "scene/rules/rule_reader.hpp"
 
 #include <mulli/fields.hpp>
 #include <mulli/internal/add_scene.hpp>
+#include <mulli/internal/rule_runner.hpp>
 #include <mulli/internal/saved_run.hpp>
 #include <mulli/internal/things.hpp>
 
@@ -19,22 +21,6 @@ namespace mulli {
 namespace {
 
 using scene::Json;
-
-/// Translates a definition. Its double-precision vectors are exactly its positions in the world.
-template <class Def>
-void move_by(Def& def, const glm::dvec3& offset) {
-  for (const Field& field : fields(def)) {
-    if (glm::dvec3* const* place = std::get_if<glm::dvec3*>(&field.value)) **place += offset;
-  }
-  if constexpr (std::is_same_v<Def, JointDef>) {
-    if (def.frames && !def.b) def.frames->b.position += offset;
-  }
-  if constexpr (std::is_same_v<Def, LinkDef>) {
-    for (CableGuide& guide : def.via) {
-      if (!guide.body && !guide.wheel) guide.position += offset;
-    }
-  }
-}
 
 /// Adds the objects of a scene's lists to a world.
 class Loader {
@@ -68,9 +54,7 @@ class Loader {
   /// Removes the things that do not exist at the reader's moment, and returns their handles. They were added so that
   /// every reference can be read, and so that each thing has the same handle at both moments.
   std::vector<Thing> remove_absent(World& world) const {
-    for (const Thing& thing : absent_) {
-      if (internal::contains(world, thing)) std::visit([&](auto id) { world.remove(id); }, thing);
-    }
+    for (const Thing& thing : absent_) internal::remove_if_present(world, thing);
     return absent_;
   }
 
@@ -95,7 +79,7 @@ class Loader {
   Def read(const Json& entry, const glm::dvec3& offset) const {
     Def def;
     read_fields(entry, def);
-    if (offset != glm::dvec3(0)) move_by(def, offset);
+    if (offset != glm::dvec3(0)) scene::move_by(def, offset);
     return def;
   }
 
@@ -160,6 +144,7 @@ LoadedMoment load_moment(const SceneSource& source, const scene::Limits& limits,
   Loader loader(reader);
   loader.add_objects(scene.world, glm::dvec3(0));
   read_referring_info(reader, scene.world, scene.info);
+  finish_rules(reader, scene);
   std::vector<Thing> absent = loader.remove_absent(scene.world);
   return {std::move(scene), std::move(absent), reader.marks().has_start};
 }
@@ -176,6 +161,11 @@ internal::SavedRun scene::load_run_within(const SceneSource& source, const Limit
   if (!saved.has_start) return run;
   LoadedMoment start = load_moment(source, limits, Moment::Start);
   WorldAccess::count_time_from(run.moment.world, start.scene.world.settings().clock);
+  if (std::shared_ptr<const RuleState>& state = run.moment.info.rule_state) {
+    auto restamped = std::make_shared<RuleState>(*state);
+    restamped->step = run.moment.world.step_count();
+    state = std::move(restamped);
+  }
   run.start = {std::move(start.scene)};
   for (const Thing& thing : start.absent) run.start->handles[thing] = internal::null_like(thing);
   return run;
@@ -191,11 +181,12 @@ SceneInfo load_scene_info(const SceneSource& source) { return read_header(scene:
 
 std::vector<Thing> internal::add_scene_in_place(Scene& scene, const SceneSource& source, const glm::dvec3& offset) {
   scene::ValueReader reader(source, {});
-  read_header(reader);
+  const SceneInfo header = read_header(reader).info;
   Loader loader(reader);
   std::vector<Thing> added = loader.add_objects(scene.world, offset);
   SceneInfo info;
   read_referring_info(reader, scene.world, info);
+  append_rules(reader, header, scene);
   for (const ControlDef& control : info.controls) {
     if (control.joint || control.thruster || control.emitter || control.character || control.link)
       scene.info.controls.push_back(control);

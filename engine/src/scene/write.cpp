@@ -6,6 +6,7 @@
 #include "scene/json/moments.hpp"
 #include "scene/model_table.hpp"
 #include "scene/names.hpp"
+#include "scene/rules/rule_writer.hpp"
 #include "scene/shape_table.hpp"
 
 #include <fmt/core.h>
@@ -100,6 +101,7 @@ class Writer {
     for_each_list([&](auto list) { name_all(list); });
     for_each_list([&](auto list) { add_unless_empty(root, list.key, write_list(list)); });
     add_referring_info(root);
+    add_rules(root);
     add_unless_empty(root, "models", write_models());
     add_unless_empty(root, "textures", write_textures());
     return root;
@@ -135,6 +137,26 @@ class Writer {
     drop_removed(scene_.world, info);
     add_unless_empty(root, "gauges", write(info.gauges));
     if (info.follow) root.add("follow", write(info.follow));
+  }
+
+  void add_rules(Json& root) const {
+    const auto writer_of = [](const References& references) {
+      return [&references](const std::vector<Thing>& things) {
+        Json list{.kind = Kind::List};
+        for (const Thing& thing : things) {
+          if (references.contains(thing)) list.items.push_back(references.at(thing).written);
+        }
+        return list;
+      };
+    };
+    write_rules(root, start_ != nullptr ? start_->scene : scene_, scene_,
+                writer_of(start_ != nullptr ? start_references_ : saved_references_));
+    Json state = scene::write_rule_state(scene_, writer_of(saved_references_));
+    if (start_ != nullptr) {
+      const Json earlier = scene::write_rule_state(start_->scene, writer_of(start_references_));
+      if (state.kind != Kind::Null || earlier.kind != Kind::Null) state = entry_for_both(std::move(state), earlier);
+    }
+    add_unless_empty(root, "rule_state", std::move(state));
   }
 
   /// Names every object of a list. This comes before anything is written, since an object may refer to a later one.

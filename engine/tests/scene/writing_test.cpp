@@ -87,7 +87,9 @@ constexpr const char* kEverything =
      "period": 2, "seed": 3, "zone": {"type": "sphere", "radius": 3}},
     {"type": "drift", "enabled": false, "body": "box", "anchor": [1, 0, 0]}],
   "thrusters": [{"name": "t", "body": {"body": 0}, "anchor": [0, 1, 0], "direction": [1, 0, 0], "force": 2, "enabled": false}],
-  "topic": "Tests",
+  "topic": "Tests", "seed": 3, "variables": {"n": 0.1, "v": {"value": 2, "show": "slider", "range": [0.1, 3], "unit": "m"}},
+  "parts": [{"name": "bead", "particles": [{"radius": 0.3}]}], "challenge": {"goal": "g", "box": {"bead": 2}},
+  "rules": [{"when": "box.y < v", "set": {"n": 1}, "do": [{"set": {"n": "n + 1"}}, {"spawn": "bead", "at": [0, 1, "n"]}, {"win": true}]}],
   "controls": [{"key": "page_up", "thruster": "t", "emitter": "e", "toggle": true}, {"key": "down", "joint": "j", "motor_speed": 2, "motor_force": 3, "rest": 0},
                {"key": "left", "tilt": [0, 0, 1], "link": "hoist", "winch_speed": 2}]})";
 

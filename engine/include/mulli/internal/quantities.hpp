@@ -8,24 +8,44 @@
 #include <mulli/inspect.hpp>
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace mulli::internal {
 
+/// The ray of a distance sensor, m.
+struct SensorRay {
+  glm::dvec3 from{0};
+  glm::dvec3 to{0};
+  bool hit = false;
+};
+
+/// The pairs of things that touched in the last step, sorted. Each is listed both ways round.
+using TouchingPairs = std::vector<std::pair<Thing, Thing>>;
+
 /// What a formula is evaluated against: a world, and optional data about its past, which is null if it is not recorded.
 struct FormulaContext {
   const World& world;
   const EnergyAccount* energy = nullptr;
   const Impact* impact = nullptr;  ///< the most recent impact
+  std::span<const double> variables;
+  std::bitset<64> keys;
+  Outcome outcome = Outcome::None;
+  std::uint32_t seed = 0;
+  double time_offset = 0;                        ///< is added to the world's time, s
+  bool resumed = false;                          ///< whether touching() gives what was remembered
+  std::vector<SensorRay>* rays = nullptr;        ///< if it is not null, it gets each ray that is cast
+  mutable std::optional<TouchingPairs> touches;  ///< is filled on first use
 };
 
 /// The kind of subject that a quantity belongs to.
-enum class Scope : std::uint8_t { World, Energy, Engine, Impact, Thing };
+enum class Scope : std::uint8_t { World, Energy, Engine, Impact, Thing, Variable };
 inline constexpr std::array<std::string_view, 4> kScopeWords{"world", "energy", "engine", "impact"};
 
 struct Quantity {
@@ -38,6 +58,8 @@ struct Quantity {
 
 /// Returns the measured quantities of a subject, then its numeric fields. `thing` is used only for Scope::Thing.
 std::vector<Quantity> quantities_of(const World& world, Scope scope, const Thing& thing);
+/// Returns one of those quantities, in a fraction of the time that listing them takes.
+std::optional<Quantity> find_quantity(const World& world, Scope scope, const Thing& thing, std::string_view key);
 
 /// Returns the thing as a Target if it is a body or a particle, and otherwise nothing.
 std::optional<Target> as_solid(const Thing& thing);

@@ -38,6 +38,16 @@ using Definition = DefinitionsOf<Thing>::Type;
 Definition definition_of(const World& world, const Thing& thing);
 std::vector<Field> fields_of(Definition& definition);
 
+Thing create(World& world, const Definition& definition);
+void redefine(World& world, const Thing& thing, const Definition& definition);
+/// Returns whether the thing was there.
+bool remove_if_present(World& world, const Thing& thing);
+
+/// Maps a handle to another handle of the same kind.
+using HandleMap = std::function<Thing(const Thing&)>;
+/// Replaces every handle in a field that is not null by `map(handle)`.
+void map_references(const FieldValue& value, const HandleMap& map);
+
 /// Calls `use` with the fields of a copy of the thing's definition.
 void with_fields(const World& world, const Thing& thing, const std::function<void(const std::vector<Field>&)>& use);
 

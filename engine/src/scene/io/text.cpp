@@ -49,6 +49,10 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
   return known.size() > kMostSuggestions ? "" : ". The nearest is " + quote(nearest);
 }
 
+std::string suggest(std::string_view word, const std::vector<std::string>& known) {
+  return suggest(word, std::vector<std::string_view>(known.begin(), known.end()));
+}
+
 std::string excerpt(std::string_view text) {
   std::size_t end = std::min(text.size(), kLongestQuote);
   while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;  // not in the middle of a character

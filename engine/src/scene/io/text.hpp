@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mulli::scene {
 
@@ -11,6 +12,7 @@ bool same_word(std::string_view a, std::string_view b);
 
 /// A sentence to add to a message, with the known word that is fewest edits away; empty when no word is known.
 std::string suggest(std::string_view word, std::span<const std::string_view> known);
+std::string suggest(std::string_view word, const std::vector<std::string>& known);
 
 /// A text as it can stand in a message: on one line, and cut short if it is long.
 std::string excerpt(std::string_view text);

@@ -38,7 +38,7 @@ void choose_for_entry(Json& entry, Moment moment, MomentMarks& marks) {
 MomentMarks choose_moment(Json& root, Moment moment) {
   MomentMarks marks;
   for (Json& member : root.items) {
-    if (same_word(member.key, "world")) choose_for_entry(member, moment, marks);
+    if (same_word(member.key, "world") || same_word(member.key, "rule_state")) choose_for_entry(member, moment, marks);
     for_each_list([&](auto list) {
       if (!same_word(member.key, list.key)) return;
       for (Json& entry : member.items) choose_for_entry(entry, moment, marks);

@@ -131,6 +131,16 @@ class Override {
       object.items.erase(member);
       return;
     }
+    if (member == object.items.end() && same_word(owner, "variables") && object.line > 0) {
+      std::vector<std::string_view> names;
+      std::ranges::transform(object.items, std::back_inserter(names),
+                             [](const Json& item) { return std::string_view(item.key); });
+      fail("there is no variable " + quote(key) + suggest(key, names));
+    }
+    // A number for a variable that has a slider or a unit is its value.
+    if (member != object.items.end() && same_word(owner, "variables") && rest.empty() && member->kind == Kind::Object &&
+        value_.kind == Kind::Number)
+      return descend(*member, "value", key);
     if (member == object.items.end()) {
       object.add(key, default_of(owner, key));
       member = std::prev(object.items.end());

@@ -19,6 +19,7 @@ class ValueReader {
  public:
   ValueReader(const SceneSource& source, const Limits& limits, Moment moment = Moment::Saved);
 
+  [[nodiscard]] const SceneSource& source() const { return source_; }
   [[nodiscard]] const Json& root() const { return root_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
   [[nodiscard]] const MomentMarks& marks() const { return marks_; }
@@ -28,6 +29,7 @@ class ValueReader {
   void read_object(const Json& object, const std::vector<Field>& known,
                    std::span<const std::string_view> others = {}) const;
   void read_field(const Json& value, const Field& field) const;
+  void expect(const Json& value, Json::Kind kind, std::string_view wanted) const;
   [[nodiscard]] const std::vector<Json>& list(const Json& value) const;
   /// The entries of a list at the top level of the file, or none if it is left out.
   [[nodiscard]] std::span<const Json> entries(std::string_view key) const;
@@ -46,6 +48,12 @@ class ValueReader {
   /// Lets later entries refer by name to an object that an entry made besides its own, such as a particle of an
   /// aggregate.
   void register_name(const Json& entry, const std::string& name, Thing thing);
+
+  /// Returns the object that has a name in the file, which it need not have in the world.
+  [[nodiscard]] std::optional<Thing> thing_named(const std::string& name) const {
+    const auto found = named_.find(name);
+    return found != named_.end() ? std::optional(found->second.thing) : std::nullopt;
+  }
 
   /// Defers the references to this list of Thing and to later ones: they are read as null.
   void defer_references_from(std::size_t list) {
@@ -74,7 +82,6 @@ class ValueReader {
     int line = 0;
   };
 
-  void expect(const Json& value, Json::Kind kind, std::string_view wanted) const;
   [[nodiscard]] std::size_t word(const Json& value, std::span<const std::string_view> words) const;
   [[nodiscard]] Thing reference(const Json& value) const;
 
