@@ -42,13 +42,13 @@ target_compile_options(mulli PRIVATE $<$<CONFIG:Release>:-O0>)  # only CLI11, wh
 target_link_libraries(mulli PRIVATE mulli_cli mulli_ui CLI11::CLI11)
 
 if(MULLI_BUILD_TESTS)
-  file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp tests/support/*.cpp tests/window/*.cpp)
+  file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp tests/support/*.cpp tests/tools/*.cpp tests/window/*.cpp)
   add_executable(app_tests ${tests})
   mulli_compile_options(app_tests)
   mulli_unity_build(app_tests)
   target_compile_options(app_tests PRIVATE $<$<CONFIG:Release>:-O0>)
   target_compile_definitions(app_tests PRIVATE MULLI_PROGRAM="$<TARGET_FILE:mulli>"
-    MULLI_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/test-cache")
+    MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MULLI_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/test-cache")
   target_include_directories(app_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine/tests)
   target_link_libraries(app_tests PRIVATE mulli_ui GTest::gmock_main)
   add_dependencies(app_tests mulli)

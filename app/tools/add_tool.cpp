@@ -29,6 +29,25 @@ ConvexShape room_for(const World& part, const Bounds& solids, float skin) {
   return Box{glm::max(glm::vec3(solids.size()) - 2 * skin, 0.001F)};
 }
 
+/// Returns the height of the top of the grains and liquid in a cavity, m.
+double level_in(const World& world, const Bounds& cavity) {
+  double level = cavity.min.y;
+  for (const MatterId id : world.all<MatterId>()) {
+    const double radius = world.get(id).radius;
+    for (const glm::dvec3& point : world.points(id)) {
+      if (point == glm::clamp(point, cavity.min, cavity.max)) level = std::max(level, point.y + radius);
+    }
+  }
+  return level;
+}
+
+/// Returns the size of a block of the same volume that is no wider than a cavity, m.
+glm::vec3 narrowed(const glm::vec3& size, const Bounds& cavity) {
+  const glm::vec3 room(cavity.size());
+  const glm::vec2 base = glm::min(glm::vec2(size.x, size.z), glm::vec2(room.x, room.z));
+  return base == glm::vec2(size.x, size.z) ? size : glm::vec3(base.x, size.x * size.y * size.z / (base.x * base.y), base.y);
+}
+
 }  // namespace
 
 AddTool::AddTool(Workspace& space)
@@ -79,8 +98,19 @@ void AddTool::update_preview() {
   preview_for_ = {scale_, quarter_turns_, fixed_};
 }
 
+std::optional<Bounds> AddTool::cavity_for_matter(const PickPoint& picked) const {
+  const World& part = original_.world;
+  return part.all<MatterId>().empty() || !part.all<BodyId>().empty() ? std::nullopt : cavity_of(world(), picked);
+}
+
 glm::dvec3 AddTool::offset_at(const PickPoint& picked) const {
   const glm::dvec3 raised = picked.point + glm::dvec3(0, height_, 0);
+  if (const std::optional<Bounds> cavity = cavity_for_matter(picked)) {
+    const glm::dvec3 size = solids_.empty() ? glm::dvec3(0) : solids_.size();
+    glm::dvec3 base = placed_within(*cavity, picked.point, glm::max(size, 0.3) + 0.02);
+    base.y = std::max(base.y, level_in(world(), *cavity)) + height_;
+    return solids_.empty() ? base : base + size * glm::dvec3(0, 0.5, 0) - solids_.centre();
+  }
   if (solids_.empty()) return raised;
   if (!loose_) return raised - solids_.centre() * glm::dvec3(1, 0, 1);
   const glm::dvec3 normal = picked.target || picked.normal.y == 1 ? glm::dvec3(picked.normal) : glm::dvec3(0);
@@ -136,6 +166,7 @@ void AddTool::add_part(const PickPoint& picked) {
   document().edit_group(describe(add), [&] {
     const std::vector<Thing> added = document().edit(add);
     for (const MatterId matter : only<MatterId>(added)) {
+      if (const std::optional<Bounds> cavity = cavity_for_matter(picked)) fit_into(matter, *cavity);
       // Refills the block around existing things.
       document().edit(SetField{{matter}, "points", std::vector<glm::vec3>()});
     }
@@ -143,6 +174,13 @@ void AddTool::add_part(const PickPoint& picked) {
     document().select(top_level_things(world(), added));
   });
   if (!solids_.empty()) bring_into_view({solids_.min + add.offset, solids_.max + add.offset});
+}
+
+void AddTool::fit_into(MatterId id, const Bounds& cavity) {
+  const MatterDef def = world().get(id);
+  const glm::vec3 size = narrowed(def.size, cavity);
+  const glm::dvec3 position = def.position + glm::dvec3(0, (size.y - def.size.y) / 2, 0);
+  if (size != def.size) document().edit(SetFields{"", {{id, "size", size}, {id, "position", position}}});
 }
 
 /// A loose part lands under the pointer, so it may well lie at the view's edge. A fixed one may hang far above that.

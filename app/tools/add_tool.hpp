@@ -38,6 +38,9 @@ class AddTool : public Tool {
   void update_preview();
   [[nodiscard]] glm::dvec3 offset_at(const PickPoint& picked) const;
   [[nodiscard]] std::optional<Seat> wheel_seat(const glm::vec2& pixel) const;
+  /// Returns the inside of the picked tank or vessel, if the part is grains or liquid or pours them.
+  [[nodiscard]] std::optional<Bounds> cavity_for_matter(const PickPoint& picked) const;
+  void fit_into(MatterId id, const Bounds& cavity);
   void add_part(const PickPoint& picked);
   void bring_into_view(const Bounds& bounds);
   void mount(const std::vector<Thing>& added, const PickPoint& picked);

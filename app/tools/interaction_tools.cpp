@@ -219,7 +219,12 @@ class PourTool : public EffectorTool {
   static constexpr float kSpoutRadius = 0.12F;  ///< m
 
   [[nodiscard]] glm::dvec3 spout_at(const glm::vec2& at) const {
-    return aim_at(document(), view(), at) + glm::dvec3(0, height_, 0);
+    glm::dvec3 aim = aim_at(document(), view(), at);
+    if (const std::optional<Bounds> cavity = cavity_of(world(), pick_surface(document(), view(), at))) {
+      const glm::dvec3 inside = placed_within(*cavity, aim, glm::dvec3(4 * kSpoutRadius));
+      aim = {inside.x, aim.y, inside.z};
+    }
+    return aim + glm::dvec3(0, height_, 0);
   }
 
   /// Returns the matter to pour into. It reuses the matter from earlier pouring, even if the user has edited that

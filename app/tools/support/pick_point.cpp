@@ -119,6 +119,39 @@ PickPoint pick_point_over_ground(const Document& document, const View& view, con
   return {in_plane ? foot : on_grid(floor->point, floor->normal, snap_step(view)), floor->normal, floor->target};
 }
 
+// Rays from above the middle and then sideways measure it. A tank may have the floor as its bottom.
+std::optional<Bounds> cavity_of(const World& world, const PickPoint& picked) {
+  if (picked.on<BodyId>() == nullptr) return std::nullopt;
+  const Bounds outside = bounds_of(world, owner(*picked.target));
+  const auto reach = [&](const glm::dvec3& from, const glm::dvec3& way) -> std::optional<double> {
+    for (const CastHit& hit : world.cast_ray_all({from, way})) {
+      if (hit.target == picked.target) return hit.distance;
+    }
+    return std::nullopt;
+  };
+  const glm::dvec3 top(outside.centre().x, outside.max.y + 0.01, outside.centre().z);
+  const double depth = reach(top, {0, -1, 0}).value_or(top.y - outside.min.y);
+  if (depth < 0.25 * outside.size().y + 0.01) return std::nullopt;
+  const glm::dvec3 middle = top - glm::dvec3(0, depth / 2, 0);
+  Bounds cavity{top - glm::dvec3(0, depth, 0), top};
+  for (const int axis : {0, 2}) {
+    glm::dvec3 way(0);
+    way[axis] = 1;
+    const std::optional<double> ahead = reach(middle, way);
+    const std::optional<double> behind = reach(middle, -way);
+    if (!ahead || !behind) return std::nullopt;
+    cavity.max[axis] += *ahead;
+    cavity.min[axis] -= *behind;
+  }
+  return cavity;
+}
+
+glm::dvec3 placed_within(const Bounds& room, const glm::dvec3& point, const glm::dvec3& size) {
+  const glm::dvec3 play = glm::max(room.size() - size, 0.0) / 2.0;
+  const glm::dvec3 middle = room.centre() + glm::clamp(point - room.centre(), -play, play);
+  return {middle.x, room.min.y, middle.z};
+}
+
 glm::dvec3 above_floors(const World& world, const Bounds& things, glm::dvec3 shift) {
   for (const Thing& floor : floors(world)) {
     const Bounds slab = bounds_of(world, floor);

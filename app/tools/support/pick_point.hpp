@@ -42,6 +42,12 @@ PickPoint pick_point(const Document& document, const View& view, const glm::vec2
 PickPoint pick_point_over_ground(const Document& document, const View& view, const glm::vec2& pixel,
                                  const glm::dvec3& through);
 
+/// Returns the free space above the bottom of a picked body, if that is hollow and open at the top, as a tank or a cup is.
+std::optional<Bounds> cavity_of(const World& world, const PickPoint& picked);
+
+/// Returns the point of a room's bottom that is nearest to `point` and has space above it for a box of `size`, m.
+glm::dvec3 placed_within(const Bounds& room, const glm::dvec3& point, const glm::dvec3& size);
+
 /// Clamps a translation so that it pushes the bounds no deeper into a floor.
 glm::dvec3 above_floors(const World& world, const Bounds& things, glm::dvec3 shift);
 

@@ -121,6 +121,28 @@ TEST_F(SoftTools, ABodyTurnsIntoACushionThatCollapsesWhenItIsCut) {
   }
 }
 
+TEST_F(SoftTools, WaterThatIsAddedOnATankLandsInIt) {
+  for (const glm::dvec3& pointed : {glm::dvec3(0, 0.3, 0.54), {0.75, 0.7, 0.54}, {-0.7, 0.1, 0.54}}) {
+    open("]");
+    document.edit(AddScene{part_source("tank")});
+    use_part("water");
+    click(pointed);
+    run(30);
+    click(pointed);
+    run(60);
+    std::size_t drops = 0;
+    std::size_t spilt = 0;
+    for (const MatterId id : world().all<MatterId>()) {
+      for (const glm::dvec3& drop : world().points(id)) {
+        ++drops;
+        spilt += std::abs(drop.x) > 0.75 || std::abs(drop.z) > 0.5 ? 1 : 0;
+      }
+    }
+    EXPECT_EQ(drops, 2 * load_scene(part_source("water")).world.points(world().all<MatterId>().front()).size());
+    EXPECT_LT(spilt, drops / 50);
+  }
+}
+
 TEST_F(SoftTools, HairIsPulledAndCutAndARestartRegrowsIt) {
   open(R"(, {"name": "head", "type": "static", "shape": {"type": "sphere", "radius": 0.2}, "position": [0, 2.5, 0]}],
        "hair": [{"body": "head", "length": 1, "strands": 200, "spread": 1.6, "stiffness": 0.05}])");
