@@ -2,6 +2,7 @@
 #include <mulli/world.hpp>
 
 #include <benchmark/benchmark.h>
+#include <glm/gtc/quaternion.hpp>
 
 namespace mulli {
 namespace {
@@ -35,12 +36,28 @@ void folding_cloth(benchmark::State& state) {
   time_steps(state, world);
 }
 
+/// Ten sheets of 32 × 32 points, each turned from the last, fall on one ball.
+void heap_of_cloths(benchmark::State& state) {
+  World world = world_with_floor(state, glm::vec3(0));
+  world.add(BodyDef{.type = BodyType::Static, .shape = Sphere{0.35F}, .position = {0, 0.35, 0}});
+  for (int index = 0; index < 10; ++index) {
+    const glm::quat turn = glm::angleAxis(0.6F * static_cast<float>(index), glm::vec3(0, 1, 0));
+    world.add(ClothDef{.origin = turn * glm::vec3(-0.75, 0.9 + 0.15 * index, -0.75),
+                       .u = turn * glm::vec3(1.5, 0.1 * (index % 3 - 1), 0),
+                       .v = turn * glm::vec3(0, 0, 1.5),
+                       .resolution = {32, 32},
+                       .mass = 0.5F});
+  }
+  time_steps(state, world);
+}
+
 void timed(benchmark::internal::Benchmark* benchmark) {
   benchmark->ArgName("threads")->Arg(1)->Arg(2)->UseRealTime()->Iterations(240)->Unit(benchmark::kMillisecond);
 }
 
 BENCHMARK(hair)->Apply(timed);
 BENCHMARK(folding_cloth)->Apply(timed);
+BENCHMARK(heap_of_cloths)->Apply(timed);
 
 }  // namespace
 }  // namespace mulli

@@ -27,8 +27,9 @@ auto first(const Scene& scene) {
 /// The third has named shapes and a compound part with its own density and material, and the fourth has a given inertia
 /// and locked axes. The fifth has materials, a character, sticky and one-way bodies, groups, gauges and views, and the
 /// sixth the last backdrop. The seventh has gears, pulleys, conveyors, air and the joints of machines, the eighth the
-/// shapes that are made from sizes, the ninth models and combine modes, and the tenth rules and a challenge.
-inline std::array<SceneSource, 10> version_1_files() {
+/// shapes that are made from sizes, the ninth models and combine modes, the tenth rules and a challenge, and the
+/// eleventh shaped cloths, a stiff rope and cut hair.
+inline std::array<SceneSource, 11> version_1_files() {
   return {read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-words.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-shapes.json"),
@@ -38,7 +39,8 @@ inline std::array<SceneSource, 10> version_1_files() {
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-machines.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-solids.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-models.json"),
-          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-rules.json")};
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-rules.json"),
+ read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-soft.json")};
 }
 
 }  // namespace mulli
