@@ -152,7 +152,8 @@ vec4 shade_liquid(vec3 n, vec3 to_eye, float rim) {
   float lit = sun_visibility();
   vec3 deep = to_linear(tint.rgb) * (0.6 * ambient(n) + 0.7 * mix(0.4, 1.0, lit) * sunlight * max(dot(n, to_sun), 0.0));
   float low = 1.0 - abs(reflected.y - 0.15);
-  vec3 sky = skylight * (0.25 + 2.2 * low * low * clamp(4.0 * reflected.y + 1.0, 0.0, 1.0));
+  // Below the horizon it reflects itself. Anything darker would draw a thin line along its edge, which flickers.
+  vec3 sky = mix(deep, skylight * (0.25 + 2.2 * low * low), clamp(4.0 * reflected.y + 1.0, 0.0, 1.0));
   vec3 color = to_screen(mix(deep, sky, min(0.02 + 0.9 * rim * sqrt(rim), 0.6)) + 1.2 * lit * gloss * gloss * sunlight +
                          0.2 * point_lighting(eye_position, n));
   return vec4(mix(color, kSelected, 0.25 * tint.a), 1.0) * (0.7 + 0.28 * rim);
