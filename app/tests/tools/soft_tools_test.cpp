@@ -12,7 +12,8 @@ class SoftTools : public PointerTools {
  protected:
   void open(const std::string& things) {
     document = Document(load_scene({"", R"({"mulli": 1, "bodies": [
-      {"type": "static", "shape": {"type": "box", "size": [200, 1, 200]}, "position": [0, -0.5, 0]})" + things + "}"}));
+      {"type": "static", "shape": {"type": "box", "size": [200, 1, 200]}, "position": [0, -0.5, 0]})" +
+                                            things + "}"}));
     workspace.camera = {{0, 2, 6}, {0, 2, 0}};
     workspace.playback.paused = true;
   }
@@ -21,8 +22,10 @@ class SoftTools : public PointerTools {
   void open_beam(const std::string& height) {
     open(R"(, {"type": "static", "shape": {"type": "cylinder", "radius": 0.3, "length": 1}, "position": [0, 3, 0],
                "rotation": [0.70711, 0, 0, 0.70711], "friction": 0}], "particles": [
-      {"name": "heavy", "mass": 3, "position": [-0.6, )" + height + R"(, 0]},
-      {"name": "light", "mass": 2, "position": [0.6, )" + height + ", 0]}]");
+      {"name": "heavy", "mass": 3, "position": [-0.6, )" +
+         height + R"(, 0]},
+      {"name": "light", "mass": 2, "position": [0.6, )" +
+         height + ", 0]}]");
     use("Connect", "rope");
   }
 
@@ -126,20 +129,21 @@ TEST_F(SoftTools, WaterThatIsAddedOnATankLandsInIt) {
     open("]");
     document.edit(AddScene{part_source("tank")});
     use_part("water");
-    click(pointed);
-    run(30);
-    click(pointed);
-    run(60);
-    std::size_t drops = 0;
-    std::size_t spilt = 0;
-    for (const MatterId id : world().all<MatterId>()) {
-      for (const glm::dvec3& drop : world().points(id)) {
-        ++drops;
-        spilt += std::abs(drop.x) > 0.75 || std::abs(drop.z) > 0.5 ? 1 : 0;
+    const auto count_outside = [&] {
+      std::ptrdiff_t outside = 0;
+      for (const MatterId id : world().all<MatterId>()) {
+        outside += std::ranges::count_if(world().points(id), [](const glm::dvec3& drop) {
+          return std::abs(drop.x) > 0.75 || std::abs(drop.z) > 0.5 || drop.y < 0.04;
+        });
       }
+      return outside;
+    };
+    for (int block = 0; block < 2; ++block) {
+      click(pointed);
+      EXPECT_GT(world().points(selected<MatterId>()).size(), 2700U) << "of 14³";
+      run(15);
+      EXPECT_EQ(count_outside(), 0);
     }
-    EXPECT_EQ(drops, 2 * load_scene(part_source("water")).world.points(world().all<MatterId>().front()).size());
-    EXPECT_LT(spilt, drops / 50);
   }
 }
 

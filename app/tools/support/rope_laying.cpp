@@ -46,10 +46,9 @@ class RopeObstacles {
       const BodyId* body = std::get_if<BodyId>(&hit.target);
       return body != nullptr && !is_floor(world_.get(*body));
     };
-    return distance > 1e-6F &&
-           std::ranges::any_of(
-               world_.cast_shape_all(Sphere{kRopeClearance}, kNoRotation, {from, to - from, distance}, filter_),
-               is_obstacle);
+    return distance > 1e-6F && std::ranges::any_of(world_.cast_shape_all(Sphere{kRopeClearance}, kNoRotation,
+                                                                         {from, to - from, distance}, filter_),
+                                                   is_obstacle);
   }
 
   /// Extends a line to a point: straight, or else up, across and down if there is room for that.
@@ -81,6 +80,21 @@ class RopeObstacles {
     }
     corners.push_back(line.back());
     return corners;
+  }
+
+  /// Cuts each corner off as deeply as the bodies allow.
+  [[nodiscard]] Polyline chamfered(const Polyline& line) const {
+    constexpr double kStride = 1.0 / 32;
+    Polyline cut{line.front()};
+    for (std::size_t i = 1; i + 1 < line.size(); ++i) {
+      const auto toward = [&](std::size_t other, double share) { return glm::mix(line[i], line[other], share); };
+      double share = 0;
+      while (share < 0.45 && !block(toward(i - 1, share + kStride), toward(i + 1, share + kStride))) share += kStride;
+      if (share > 0) cut.push_back(toward(i - 1, share));
+      cut.push_back(toward(i + 1, share));
+    }
+    cut.push_back(line.back());
+    return cut;
   }
 
  private:
@@ -140,7 +154,8 @@ glm::dvec3 crest_of(const World& world, const PickPoint& picked, const glm::dvec
   return picked.point;
 }
 
-// Each pass leaves corners where the line before it was, so passes from either end in turn draw them in to the bodies.
+// Pulling leaves corners where the line was before. Cutting those off, from either end in turn, draws it in to the
+// bodies.
 Polyline taut_path(const World& world, const PickPoint& a, const Polyline& via, const PickPoint& b) {
   constexpr int kPasses = 8;
   const RopeObstacles obstacles(world, a, b);
@@ -150,7 +165,7 @@ Polyline taut_path(const World& world, const PickPoint& a, const Polyline& via, 
   }
   obstacles.lead_over(line, b.point);
   for (int pass = 0; pass < kPasses; ++pass) {
-    line = obstacles.pulled(line);
+    line = obstacles.chamfered(obstacles.pulled(line));
     std::ranges::reverse(line);
   }
   return line;

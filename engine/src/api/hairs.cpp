@@ -32,7 +32,11 @@ void World::set(HairId id, const HairDef& def) {
   Hair hair = make(state, def);
   wake_hair(state, slot);
   const HairDef& old = state.hairs[slot].def;
-  if (def.strands != old.strands || def.resolution != old.resolution) let_go(state, id);
+  if (def.strands != old.strands || def.resolution != old.resolution) {
+    let_go(state, id);
+  } else if (!def.points.empty()) {
+    hair.refit_strands(state.hairs[slot].remaining, state.bodies[def.body.index].rotation);
+  }
   state.hairs[slot] = std::move(hair);
 }
 

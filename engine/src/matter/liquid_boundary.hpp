@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math.hpp"
+#include "dynamics/bodies/body.hpp"
 
 #include <cstdint>
 
@@ -13,6 +13,9 @@ inline constexpr float kSupportRadius = 2.2F;
 /// contact is only a guard against leaks. At the full radius the contacts would order the drops into a layer, which
 /// makes a body displace too much and takes energy out of every flow past it.
 inline constexpr float kDropCore = 0.3F;
+
+/// The inner radius that a body or a particle has in its contacts with bodies, m.
+inline float radius_against_bodies(const Body& body) { return body.inner_radius * (body.drop ? kDropCore : 1); }
 
 /// A solid within a drop's support radius, treated as a ball that touches its nearest point. It contributes to the
 /// drop's density.

@@ -2,6 +2,7 @@
 
 #include "core/limits.hpp"
 #include "core/prefetch.hpp"
+#include "matter/liquid_boundary.hpp"
 
 namespace mulli {
 namespace {
@@ -64,7 +65,8 @@ bool write_back(Body& body, const SolverBody& motion, const SolverRotation& rota
                                           : body.particle && body.attachments > 0 ? 5.0F
                                                                                   : 1.0F);
   body.sleep_timer = speed_squared < square(std::min(kRestRate * size, kRestSpeed)) ? body.sleep_timer + dt : 0;
-  return body.collide && !body.sensor && length_squared(body.travel - predicted) > square(0.7F * body.inner_radius);
+  return body.collide && !body.sensor &&
+         length_squared(body.travel - predicted) > square(0.7F * radius_against_bodies(body));
 }
 
 }  // namespace

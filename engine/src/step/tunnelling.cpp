@@ -1,6 +1,7 @@
 #include "step/tunnelling.hpp"
 
 #include "collision/cast.hpp"
+#include "matter/liquid_boundary.hpp"
 #include "state/attachments.hpp"
 
 #include <algorithm>
@@ -39,7 +40,7 @@ bool has_rod(const WorldState& state, std::uint32_t body) {
 bool keep_outside(WorldState& state, Contact& contact) {
   constexpr float kDeepest = 0.7F;  // the deepest overlap allowed, over the radius
   Body& particle = state.bodies[contact.body_b];
-  const float excess = -contact.separation[0] - kDeepest * particle.inner_radius;
+  const float excess = -contact.separation[0] - kDeepest * radius_against_bodies(particle);
   if (excess <= 0 || !particle.dynamic() || !state.is_awake(contact.body_b)) return false;
   // A runaway body has been moved back to where it started, so the separation from the solver is meaningless.
   if (particle.runaway || state.bodies[contact.body_a].runaway) return false;
@@ -94,7 +95,7 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
 
 void TunnelGuard::check_body(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, bool dynamic) {
   const Body& body = state.bodies[slot];
-  if (body.particle) check_part(state, broad_phase, slot, {make_sphere(body.inner_radius)}, dynamic);
+  if (body.particle) check_part(state, broad_phase, slot, {make_sphere(radius_against_bodies(body))}, dynamic);
   for (std::uint32_t index = body.first_collider; index != kNone; index = state.colliders[index].next)
     check_part(state, broad_phase, slot, state.colliders[index].part, dynamic);
 }

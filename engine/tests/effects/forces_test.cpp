@@ -70,7 +70,7 @@ TEST(Fields, AnEllipticOrbitCloses) {
   World world = weightless();
   world.add(ForceFieldDef{.position = centre, .strength = 4 * kGm, .radius = 0.5F, .particles = true});
   const EmitterId id = world.add(burst(1, start, velocity));
-  const ParticleId planet = world.add(ParticleDef{.position = start, .velocity = velocity});
+  const ParticleId planet = world.add(ParticleDef{.position = start, .velocity = velocity, .collide = false});
   const auto expect = [&](const auto& check) {
     check(particles(world, id).at(0).position, particles(world, id).at(0).velocity);
     check(world.position(planet), dvec3(world.velocity(planet)));

@@ -93,11 +93,15 @@ TEST(Liquid, PassesNoForceThroughAThinWall) {
       world.set(id, def);
       const BodyId ball =
           world.add(BodyDef{.shape = Sphere{0.05F}, .position = {0.0515, 0.45, 0}, .mass = 0.01F, .gravity_scale = 0});
-      run(world, 2);
-      std::vector<dvec3> drops = world.points(id);
-      EXPECT_EQ(std::ranges::count_if(drops, [](const dvec3& drop) { return drop.x > 0; }), shallow);
-      drops.resize(shallow);
-      middles.push_back(centre_of(drops));
+      run(world, 1);
+      dvec3& middle = middles.emplace_back(0);
+      for (int step = 0; step < 60; ++step) {
+        world.step();
+        std::vector<dvec3> drops = world.points(id);
+        ASSERT_EQ(std::ranges::count_if(drops, [](const dvec3& drop) { return drop.x > 0; }), shallow);
+        drops.resize(shallow);
+        middle += centre_of(drops) / 60.0;
+      }
       EXPECT_EQ(world.velocity(ball), vec3(0));
     }
     EXPECT_LT(glm::distance(middles[0], middles[1]), 0.002);

@@ -110,12 +110,13 @@ void ClothPairSearch::list_creases(const Sheet& sheet, std::vector<Crease>& crea
   }
 }
 
-// `apart` is the weighted sum of the positions, and `share` that of the thickness which this contact keeps.
-void ClothPairSearch::add(const glm::uvec4& points, const glm::vec4& weights, const vec3& apart, float share,
+// `apart` is the weighted sum of the positions. Contacts between edges come and go as a fold moves, so they only stop
+// edges from closing. If they also pushed them apart, a heap would never come to rest.
+void ClothPairSearch::add(const glm::uvec4& points, const glm::vec4& weights, const vec3& apart, bool edges,
                           std::vector<ClothPairContact>& contacts) const {
   const Sheet& first = sheet_of(points.x);
   const Sheet& second = sheet_of(points.w);
-  const float thickness = share * kThickness * std::min(first.cell_size, second.cell_size);
+  const float thickness = (edges ? kEdgeShare : 1) * kThickness * std::min(first.cell_size, second.cell_size);
   float response = 0;
   vec3 at_rest(0);
   for (int i = 0; i < 4; ++i) {
@@ -132,13 +133,13 @@ void ClothPairSearch::add(const glm::uvec4& points, const glm::vec4& weights, co
   const vec3 shift = first.offset - second.offset;
   // What a load has pressed in is kept as a spring. Only an overlap beyond that is undone slowly.
   const std::vector<float>& pressed = first.cloth->pressed;
-  const float gap = std::min(distance + (pressed.empty() ? 0 : pressed[points.x - first.shift]), thickness);
+  const float gap = std::min(distance + (edges || pressed.empty() ? 0 : pressed[points.x - first.shift]), thickness);
   contacts.push_back({to_lanes(normal),
                       to_lanes(apart - shift),
                       Float4{weights.x, weights.y, weights.z, weights.w},
                       {points.x, points.y, points.z, points.w},
                       gap - glm::dot(normal, shift),
-                      std::min(kLayerPushRate * (thickness - gap), kMaxLayerSpeed),
+                      edges ? 0 : std::min(kLayerPushRate * (thickness - gap), kMaxLayerSpeed),
                       first.grip * second.grip,
                       1 / response});
 }
@@ -150,7 +151,7 @@ void ClothPairSearch::add_visible(std::uint32_t point, std::vector<Candidate>& c
   const float thickness = kThickness * sheet_of(point).cell_size;
   while (!candidates.empty()) {
     const Candidate nearest = *std::ranges::min_element(candidates, {}, &Candidate::distance);
-    add({point, nearest.corners}, {1, -nearest.weights}, nearest.apart, 1, contacts);
+    add({point, nearest.corners}, {1, -nearest.weights}, nearest.apart, false, contacts);
     const vec3 normal = nearest.apart / nearest.distance;
     std::erase_if(candidates, [&](const Candidate& other) {
       const float height = glm::dot(nearest.apart - other.apart, normal);
@@ -212,7 +213,7 @@ void ClothPairSearch::pair_edges(const glm::uvec2& first, const glm::uvec2& seco
   const float distance = glm::length(apart);
   const float reach = reach_between(sheet_of(first.x), sheet_of(second.x));
   if (distance > 1e-3F * reach && distance + std::min(glm::dot(travel, apart) / distance, 0.0F) < reach)
-    add({first, second}, weights, apart, kEdgeShare, contacts);
+    add({first, second}, weights, apart, true, contacts);
 }
 
 void ClothPairSearch::find(float time, const ClothKernels& kernels, ThreadPool& pool,

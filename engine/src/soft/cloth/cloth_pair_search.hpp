@@ -79,7 +79,7 @@ class ClothPairSearch {
   void add_visible(std::uint32_t point, std::vector<Candidate>& candidates,
                    std::vector<ClothPairContact>& contacts) const;
   void pair_edges(const glm::uvec2& first, const glm::uvec2& second, std::vector<ClothPairContact>& contacts) const;
-  void add(const glm::uvec4& points, const glm::vec4& weights, const vec3& apart, float share,
+  void add(const glm::uvec4& points, const glm::vec4& weights, const vec3& apart, bool edges,
            std::vector<ClothPairContact>& contacts) const;
 
   std::vector<Sheet> sheets_;

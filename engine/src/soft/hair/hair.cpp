@@ -71,22 +71,6 @@ vec3 rest_direction(const HairDef& def, const vec3& normal, std::uint32_t strand
   return glm::normalize(line + std::min(4 * along, 1.0F) * (turn.x * side + turn.y * glm::cross(line, side)));
 }
 
-/// Lays a strand's given points out again if they span another length than it now has, as after a cut.
-void fit_strand(Hair& hair, std::uint32_t lane, std::span<const vec3> points, std::span<const vec3> velocities) {
-  const float spacing = hair.spacing() * hair.remaining[lane];
-  std::vector<vec3> path(points.begin(), points.end());
-  path[0] = vec3(0);
-  const float ratio = spacing / glm::length(path[1]);
-  if (!(std::abs(ratio - 1) > 0.01F && ratio < 100)) return;
-  path = lay_along(path, spacing, hair.segments());
-  for (std::uint32_t segment = 0; segment < hair.segments(); ++segment) {
-    hair.offset.set(hair.vertex_of(lane, segment), path[segment + 1]);
-    const auto before = static_cast<std::uint32_t>(std::ceil(ratio * static_cast<float>(segment + 1)));
-    if (!velocities.empty())
-      hair.velocity.set(hair.vertex_of(lane, segment), velocities[std::clamp(before, 1U, hair.segments())]);
-  }
-}
-
 }  // namespace
 
 Hair::Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, const vec3& motion, const vec3& spin)
@@ -116,13 +100,27 @@ Hair::Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, 
       const vec3 arm = rotation * site.point + offset[vertex];
       velocity.set(vertex, from.velocities.empty() ? motion + glm::cross(spin, arm) : from.velocities[index]);
     }
-    if (from.points.empty()) continue;
-    const auto own = [&](const std::vector<vec3>& all) {
-      return all.empty() ? std::span(all) : std::span(all).subspan(strand * (segments() + 1), segments() + 1);
-    };
-    fit_strand(*this, lane, own(from.points), own(from.velocities));
   }
   mean_remaining = static_cast<float>(std::accumulate(weight.begin(), weight.end(), 0.0) / strands());
+  update_bounds(rotation);
+}
+
+void Hair::refit_strands(std::span<const float> before, const quat& rotation) {
+  for (std::uint32_t lane = 0; lane < remaining.size(); ++lane) {
+    if (remaining[lane] == before[lane]) continue;
+    std::vector<vec3> path{vec3(0)};
+    std::vector<vec3> velocities;
+    for (std::uint32_t segment = 0; segment < segments(); ++segment) {
+      path.push_back(offset[vertex_of(lane, segment)]);
+      velocities.push_back(velocity[vertex_of(lane, segment)]);
+    }
+    path = lay_along(path, spacing() * remaining[lane], segments());
+    for (std::uint32_t segment = 0; segment < segments(); ++segment) {
+      const auto old = static_cast<std::uint32_t>(remaining[lane] / before[lane] * static_cast<float>(segment + 1));
+      offset.set(vertex_of(lane, segment), path[segment + 1]);
+      velocity.set(vertex_of(lane, segment), velocities[std::min(old, segments() - 1)]);
+    }
+  }
   update_bounds(rotation);
 }
 

@@ -52,6 +52,9 @@ struct Hair {
   /// `from` must be valid. The other arguments describe the body: `motion` is in m/s, and `spin` in rad/s.
   Hair(const HairDef& from, const Geometry& geometry, const quat& rotation, const vec3& motion, const vec3& spin);
 
+  /// Lays each strand whose `remaining` differs from `before` out again along its points, as after a cut.
+  void refit_strands(std::span<const float> before, const quat& rotation);
+
   /// Updates the bounds and `speed`. Call it after the points have moved.
   void update_bounds(const quat& rotation);
 

@@ -7,10 +7,10 @@ namespace {
 
 /// The torque that resists a blob's rolling, over its load times its radius. A real skin loses energy as it is
 /// flattened and let go. Without that, a blob would rock on its particles for a minute.
-constexpr float kBlobRollingResistance = 0.06F;
+constexpr float kBlobRollingResistance = 0.03F;
 
 /// A blob's wobble is damped at this multiple of √(pR/M), which is about half its frequency.
-constexpr float kWobbleDamping = 3;
+constexpr float kWobbleDamping = 2.8F;
 
 }  // namespace
 

@@ -40,6 +40,11 @@ constexpr float kCohesion = 0.35F;
 /// Extra drag on a drop that stands for a thin film, 1/s. A real film would be slowed by its bed far more than a drop.
 constexpr float kFilmDrag = 20;
 
+/// Liquid that is less than this many spacings deep has too little pressure to bear its drops. They are lifted to their
+/// radius above a solid at this rate, 1/s.
+constexpr float kFilmDepth = 2;
+constexpr float kFilmLiftRate = 30;
+
 /// The stability limit of `diffusion_` for one explicit pass.
 constexpr float kMaxDiffusion = 0.05F;
 
@@ -145,6 +150,7 @@ void LiquidSolver::list_boundaries(const WorldState& state, std::uint32_t matter
     const float filled = SolidFraction::of_ball(0, boundary.radius).value;
     boundary.share = std::min(1.0F, 10 / (mass_ratio * filled));
     boundary.drag_scale = std::min(boundary.drag_scale * boundary.share, 0.1F / (mass_ratio * diffusion_ + 1e-9F));
+    boundary.firmness = 1 / (1 + 4 * mass_ratio);
     dynamic_boundaries_.push_back(index);
   }
   std::partial_sum(first_boundary_.begin(), first_boundary_.end(), first_boundary_.begin());
@@ -163,6 +169,8 @@ void LiquidSolver::prepare(const WorldState& state, std::uint32_t matter, const 
   stiffness_ = square(sound);
   look_ahead_ = kLookAhead * d / sound;
   cohesion_ = kCohesion * glm::length(state.gravity()) * d;
+  film_pressure_ = kFilmDepth * glm::length(state.gravity()) * d;
+  up_ = normalize_or(-state.gravity(), vec3(0));
   free_axes_ = vec3(1, 1, state.settings.planar ? 0 : 1);
   const float in_sub_step = liquid.def.viscosity / liquid.def.density * h_ / square(support_radius_);
   const float jitter_rate = std::max(kJitterDamping * std::sqrt(glm::length(state.gravity()) / d), 1.0F);
@@ -252,6 +260,19 @@ void LiquidSolver::compute_laplacian(std::uint32_t first, const LiquidKernels& k
   kernels.viscosity(neighbours_.block(first), positions_.data(), velocities_.data(), &laplacians_[first]);
 }
 
+// This acts as a contact without a bounce. Were a film to sink to the drops' cores, it would spread until it fell
+// apart.
+vec3 LiquidSolver::film_support(const Boundary& boundary, const BatchBodies& bodies) const {
+  const float depth = (0.5F / kSupportRadius - 1 + boundary.nearness) * support_radius_;
+  const float shallowness = 1 - pressures_[boundary.drop].number / (film_pressure_ + 1e-20F);
+  const float share = std::min(shallowness, 1.0F) * glm::dot(boundary.found->normal, up_);
+  if (depth <= 0 || shallowness <= 0 || share <= 0) return vec3(0);
+  const vec3 relative = bodies.states[indices_[boundary.drop]].velocity + boundary.impulse -
+                        bodies.velocity_at(boundary.body, boundary.found->arm);
+  const float shortfall = std::max(depth * kFilmLiftRate - glm::dot(relative, boundary.found->normal), 0.0F);
+  return boundary.found->normal * (shortfall * share * boundary.firmness);
+}
+
 // Viscosity is Morris's Laplacian, 2νΣ(vⱼ − vᵢ)|∇W|/r. Over a half-space that weight sums to 7(1 − z)⁵(1 + 2z), and is
 // doubled for the no-slip condition, which gives the factor 2 × 7 × 2 = 28. The factor 20 is from ∇W.
 void LiquidSolver::accelerate(std::uint32_t first, bool viscous, const LiquidKernels& kernels, BatchBodies& bodies) {
@@ -277,6 +298,7 @@ void LiquidSolver::accelerate(std::uint32_t first, bool viscous, const LiquidKer
       const float drag = 28 * diffusion_ + boundary.film * kFilmDrag * h_ * static_cast<float>(viscous_every_);
       boundary.impulse += slip * std::min(drag * weight * boundary.drag_scale, 0.5F);
     }
+    boundary.impulse += film_support(boundary, bodies);
     boundary.impulse *= free_axes_;
     bodies.states[indices_[boundary.drop]].velocity += boundary.impulse;
   }

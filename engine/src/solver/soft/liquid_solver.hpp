@@ -27,6 +27,7 @@ class LiquidSolver {
     float radius = 0;        ///< of curvature, in support radii
     float share = 1;         ///< scales its part of the density down for a light body
     float drag_scale = 1;    ///< scales the drag down for a light body, and for a small one
+    float firmness = 1;      ///< scales its support of a film down for a light body
     float nearness = 0;      ///< 1 − distance / support radius
     float slope = 0;         ///< as in SolidFraction
     float film = 0;          ///< from 0 in the bulk to 1 for a drop on its own
@@ -41,6 +42,8 @@ class LiquidSolver {
   void predict_positions(std::uint32_t begin, std::uint32_t end, const BatchBodies& bodies);
   void compute_pressure(std::uint32_t first, const LiquidKernels& kernels, const BatchBodies& bodies);
   void compute_laplacian(std::uint32_t first, const LiquidKernels& kernels);
+  /// Returns the change of velocity that keeps a drop of a thin film off a solid, m/s.
+  [[nodiscard]] vec3 film_support(const Boundary& boundary, const BatchBodies& bodies) const;
   void accelerate(std::uint32_t first, bool viscous, const LiquidKernels& kernels, BatchBodies& bodies);
   /// The boundaries of `count` drops from `first` on.
   [[nodiscard]] std::span<Boundary> boundaries_of(std::uint32_t first, std::uint32_t count = kMaxLanes);
@@ -53,9 +56,11 @@ class LiquidSolver {
   float inverse_rest_ = 0;    ///< 1 / the kernel's sum in liquid at rest
   float stiffness_ = 0;       ///< the speed of sound squared, m²/s²
   float cohesion_ = 0;        ///< the largest tension over density, m²/s²
-  float diffusion_ = 0;       ///< kinematic viscosity × the time between viscous passes / radius²
-  float smoothing_ = 0;       ///< the share of the drops' jitter that one viscous pass removes
-  bool any_thin_ = false;     ///< whether any boundary is thin
+  float film_pressure_ = 0;   ///< over density, below which liquid is a film, m²/s²
+  vec3 up_{0};
+  float diffusion_ = 0;    ///< kinematic viscosity × the time between viscous passes / radius²
+  float smoothing_ = 0;    ///< the share of the drops' jitter that one viscous pass removes
+  bool any_thin_ = false;  ///< whether any boundary is thin
   vec3 free_axes_{1};
   std::uint32_t viscous_every_ = 1;  ///< sub-steps
   std::uint32_t search_every_ = 1;

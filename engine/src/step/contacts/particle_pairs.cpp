@@ -58,7 +58,7 @@ bool add_contact(const WorldState& state, std::uint32_t other, std::uint32_t col
   const Body& b = state.bodies[particle];
   const Part part = collider == kNone ? Part{make_sphere(a.inner_radius)} : state.colliders[collider].part_at(triangle);
   const float lever = collider == kNone ? 0 : state.colliders[collider].lever;
-  const float radius = b.inner_radius * (b.drop && collider != kNone ? kDropCore : 1);
+  const float radius = collider != kNone ? radius_against_bodies(b) : b.inner_radius;
   measure(contact, {a, part, lever}, {b, {make_sphere(radius)}}, state.contact_settings());
   contact.curves = b.attachments > 0 && collider != kNone && contact.count > 0 &&
                    ends_a_colliding_link(state, particle) &&
