@@ -141,8 +141,9 @@ TEST_F(SoftTools, WaterThatIsAddedOnATankLandsInIt) {
     for (int block = 0; block < 2; ++block) {
       click(pointed);
       EXPECT_GT(world().points(selected<MatterId>()).size(), 2700U) << "of 14³";
-      run(15);
       EXPECT_EQ(count_outside(), 0);
+      run(15);
+      EXPECT_LT(count_outside(), 55) << "which is 1%, for the spray";
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "mixed/scenery.hpp"
 #include "support/errors.hpp"
 
+#include <mulli/energy.hpp>
 #include <mulli/inspect.hpp>
 
 #include <gmock/gmock.h>
@@ -96,6 +97,28 @@ TEST(HeldCloth, ReturnsTheWholeReaction) {
       world.add(BodyDef{.shape = Sphere{0.15F}, .position = {0, 0.3, 0}, .velocity = {0, -4, 0}, .mass = 2});
   EXPECT_LT(worst(world, 1, [&] { return glm::distance(totals(world).momentum, dvec3(0, -8, 0)); }), 0.02);
   EXPECT_LT(world.velocity(ball).y - world.velocity(frame).y, 1.2F) << "a sack throws little back";
+}
+
+TEST(HeldCloth, GainsNoEnergyFromHeavyBlows) {
+  for_seeds(12, [](TestRng& rng) {
+    World world = make_world();
+    const int last = rng.integer(8, 18);
+    const float mass = rng.log_between(0.05F, 2);
+    world.add(ClothDef{.origin = {-0.5, 0, -0.5},
+                       .resolution = {last + 1, last + 1},
+                       .mass = mass,
+                       .pins = {{0, 0}, {last, 0}, {0, last}, {last, last}},
+                       .damping = rng.between(0, 1)});
+    for (const Shape& shape : {Shape(Sphere{0.1F}), Shape(Box{vec3(0.2F)}), Shape(Cylinder{0.1F, 0.2F})}) {
+      world.add(BodyDef{
+          .shape = shape,
+          .position = {rng.between(-0.2F, 0.2F), 0.3 + 0.4 * static_cast<double>(world.all<BodyId>().size()), 0},
+          .velocity = {0, -rng.between(1, 10), 0},
+          .mass = mass * rng.log_between(1, 50)});
+    }
+    const EnergyAccount start = open_account(world);
+    EXPECT_LT(worst(world, 0.8F, [&] { return open_account(world).held() - start.held(); }), 0.02 * start.moving);
+  });
 }
 
 TEST(HeldCloth, PushesABodyAlongAsHardAsALooseOne) {

@@ -43,8 +43,9 @@ Nearest nearest_between(const Convex& convex, const mat3& corners, const vec3& g
 // A light cloth under a heavy body cannot stop it in one sub-step, and the floor undoes each correction of the cloth.
 // So the grip keeps what has been undone. Along the surface that is a spring, up to Coulomb's limit, and the body does
 // not creep. The spring is kept less the predicted slip, which the next sub-step replaces by the slip that happened.
-// Along the normal it is the load, on top of which an overlap is undone at a limited speed. A damper keeps
-// the body from ringing on the cloth. It is no stronger than the load, and so never acts on a point that is free.
+// Along the normal it is the load, on top of which an overlap is undone at a limited speed. A damper keeps the body
+// from ringing on the cloth. It would be unstable on a point that nothing backs, so it is no stronger than the load or
+// the body's weight.
 vec3 ClothContacts::resolve(ScalarContact& contact, const Touch& touch, const SolverCloth& sheet, BatchBodies& bodies,
                             ContactWork& work) const {
   const MovingSolid& solid = solids_[contact.solid];
@@ -59,7 +60,8 @@ vec3 ClothContacts::resolve(ScalarContact& contact, const Touch& touch, const So
     most = std::max(most, std::min(undone + kLoadedLiftSpeed * sheet.h, thickness_));
     stretch = grip.stretch + moved;
     stretch -= normal * glm::dot(stretch, normal);
-    damping = undone > 0 ? std::clamp(glm::dot(moved, normal) * solid.damping, -undone, undone) : 0;
+    const float strongest = std::min(undone, solid.weight * square(sheet.h) * touch.response);
+    damping = strongest > 0 ? std::clamp(glm::dot(moved, normal) * solid.damping, -strongest, strongest) : 0;
   }
   const float lift = std::min(-touch.gap, most) - damping;
   const float rise = glm::dot(touch.motion, normal);

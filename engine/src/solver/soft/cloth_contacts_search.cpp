@@ -197,8 +197,11 @@ void ClothContacts::prepare(const WorldState& state, std::span<const Obstacle> o
     if (obstacle.collider == kNone && obstacle.link == kNone && !state.bodies[obstacle.body].particle) continue;
     MovingSolid& solid = solids_.emplace_back(state, obstacle, cloth.origin, sheet.h, bodies);
     solid.friction = std::sqrt(solid.friction * cloth.def.friction);
-    // If the whole cloth bore the solid, this would be a damping ratio of 1.
-    if (solid.inverse_mass > 0) solid.damping = std::max(2 / std::sqrt(solid.inverse_mass * cloth.def.mass) - 2, 0.0F);
+    if (solid.inverse_mass > 0) {
+      // If the whole cloth bore the solid, this would be a damping ratio of 1.
+      solid.damping = std::max(2 / std::sqrt(solid.inverse_mass * cloth.def.mass) - 2, 0.0F);
+      solid.weight = glm::length(sheet.gravity) / solid.inverse_mass;
+    }
     boxes_.push_back(solid.box);
   }
   active_tiles_.clear();

@@ -175,18 +175,19 @@ void ClothSolver::solve_fabric(ThreadPool& pool) const {
 
 // Real threads return less energy than they store. That is modelled by Hunt-Crossley damping: they are softer while the
 // cloth throws something back, by its speed relative to what holds the cloth. All forces stay equal and opposite.
-// When it has gone they recover slowly, or they would give back what they had kept.
+// They recover slowly, or they would give back what they had kept.
 float ClothSolver::tautness_after(const ContactWork& work, const SolverCloth& sheet, const Constraints& constraints,
                                   const BatchBodies& bodies) {
   const Cloth& cloth = *sheet.cloth;
-  if (!cloth.held() || !(work.size > 0)) return std::min(sheet.tautness * (1 + kRecoveryRate * sheet.h), 1.0F);
+  const float recovered = std::min(sheet.tautness * (1 + kRecoveryRate * sheet.h), 1.0F);
+  if (!cloth.held() || !(work.size > 0)) return recovered;
   vec3 holders(0);
   for (const Clip& clip : constraints.pinned ? std::span<const Clip>() : constraints.clips)
     holders += bodies.velocity_at(clip.body, bodies.rotations[clip.body].rotation * clip.arm);
   holders /= static_cast<float>(std::max<std::size_t>(constraints.clips.size(), 1));
   const float recoil_speed = (work.work - glm::dot(work.impulse, holders)) / work.size;
   const float kept = 1 - cloth.def.damping;
-  return std::clamp(1 - kHysteresis * cloth.def.damping * recoil_speed, std::max(kept * kept * kept, 0.02F), 1.0F);
+  return std::min(std::max({1 - kHysteresis * cloth.def.damping * recoil_speed, kept * kept * kept, 0.02F}), recovered);
 }
 
 void ClothSolver::solve_clips(SolverCloth& sheet, Constraints& constraints, BatchBodies& bodies) {

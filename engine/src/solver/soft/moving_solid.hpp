@@ -44,6 +44,7 @@ class MovingSolid : public ClothSolid {
   float sweep = 0;         ///< how far its surface can move in the step, m
   float inverse_mass = 0;  ///< of its lightest body, 1/kg
   float damping = 0;       ///< of a cloth's contacts with it, as a multiple of their stiffness times the sub-step
+  float weight = 0;        ///< N
   bool moves = false;
 
  private:
