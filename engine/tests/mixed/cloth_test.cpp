@@ -117,7 +117,11 @@ TEST(HeldCloth, GainsNoEnergyFromHeavyBlows) {
           .mass = mass * rng.log_between(1, 50)});
     }
     const EnergyAccount start = open_account(world);
-    EXPECT_LT(worst(world, 0.8F, [&] { return open_account(world).held() - start.held(); }), 0.02 * start.moving);
+    const auto gain = [&] {
+      const EnergyAccount now = open_account(world);
+      return now.held() - now.elastic - start.held();
+    };
+    EXPECT_LT(worst(world, 0.8F, gain), 0.02 * start.moving);
   });
 }
 

@@ -137,6 +137,7 @@ struct Cloth {
   float speed = 0;        ///< the fastest point's speed, m/s
   float sleep_timer = 0;  ///< s
   float tautness = 1;     ///< as in SolverCloth, for the next sub-step
+  float last_h = 0;       ///< the sub-step that `tautness` was for, or 0 before the first, s
   bool runaway = false;   ///< whether it diverged in this step and has to be frozen
   std::uint32_t sleeping_island = kNone;
   std::vector<ClothContactForce> touches;

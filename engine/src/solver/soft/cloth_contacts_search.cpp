@@ -17,9 +17,10 @@ bool ClothContacts::needs_faces(const Convex& convex) const {
   return !kind_of(convex).rounded || square(chord_) > 8 * convex.radius * (1 - kFaceThickness) * thickness_;
 }
 
-// The triangles alone keep out something that is smaller than they are.
+// The triangles alone keep out a grain, a drop or a link that is smaller than they are. A hard blow on them alone would
+// gain energy, because each one's correction tilts the next.
 bool ClothContacts::needs_points(const MovingSolid& solid) const {
-  return !kind_of(solid.convex).rounded || solid.convex.radius > spacing_ / 2 || !needs_faces(solid.convex);
+  return !(solid.is_matter || solid.is_link()) || solid.convex.radius > spacing_ / 2 || !needs_faces(solid.convex);
 }
 
 // Between points whose normals differ by θ, a solid bulges by up to about θ/4 of their spacing, which reaches half the

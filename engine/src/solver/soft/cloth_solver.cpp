@@ -14,7 +14,8 @@ constexpr float kMaxGrabSpeed = 20;          // m/s
 
 /// The Hunt-Crossley coefficient at a `damping` of 1, s/m.
 constexpr float kHysteresis = 4;
-constexpr float kRecoveryRate = 10;  // 1/s
+constexpr float kRecoveryRate = 10;     // 1/s
+constexpr float kRecoverySpeed = 0.1F;  // m/s
 
 /// A band has an even number of rows.
 std::uint32_t band_height(const Cloth& cloth) { return std::max(kBandPoints / cloth.columns() / 2 * 2, 8U); }
@@ -138,7 +139,9 @@ void ClothSolver::prepare(WorldState& state, const Batch& batch, const SoftNeigh
     sheet.air_density = state.settings.air_density;
     sheet.wind = Wind::at(state.settings.wind, cloth.origin, state.clock());
     set_coefficients(sheet);
-    sheet.tautness = cloth.tautness;
+    // A thread's stiffness is m/h². If that jumped with the number of sub-steps, a stretched cloth would gain energy.
+    sheet.tautness = cloth.last_h > 0 ? std::min(cloth.tautness * square(sheet.h / cloth.last_h), 1.0F) : 1;
+    cloth.last_h = sheet.h;
     for (std::uint32_t row = 0; row < cloth.rows(); row += band_height(cloth)) bands_.emplace_back(index, row);
     start(sheet, pool);
     prepare_clips(state, cloth, bodies, constraints);
@@ -175,7 +178,7 @@ void ClothSolver::solve_fabric(ThreadPool& pool) const {
 
 // Real threads return less energy than they store. That is modelled by Hunt-Crossley damping: they are softer while the
 // cloth throws something back, by its speed relative to what holds the cloth. All forces stay equal and opposite.
-// They recover slowly, or they would give back what they had kept.
+// They recover slowly, and not under a moving load, because a spring that stiffens while it is stretched gains energy.
 float ClothSolver::tautness_after(const ContactWork& work, const SolverCloth& sheet, const Constraints& constraints,
                                   const BatchBodies& bodies) {
   const Cloth& cloth = *sheet.cloth;
@@ -187,7 +190,8 @@ float ClothSolver::tautness_after(const ContactWork& work, const SolverCloth& sh
   holders /= static_cast<float>(std::max<std::size_t>(constraints.clips.size(), 1));
   const float recoil_speed = (work.work - glm::dot(work.impulse, holders)) / work.size;
   const float kept = 1 - cloth.def.damping;
-  return std::min(std::max({1 - kHysteresis * cloth.def.damping * recoil_speed, kept * kept * kept, 0.02F}), recovered);
+  const float most = std::abs(recoil_speed) < kRecoverySpeed ? recovered : sheet.tautness;
+  return std::min(std::max({1 - kHysteresis * cloth.def.damping * recoil_speed, kept * kept * kept, 0.02F}), most);
 }
 
 void ClothSolver::solve_clips(SolverCloth& sheet, Constraints& constraints, BatchBodies& bodies) {

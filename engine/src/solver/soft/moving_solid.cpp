@@ -43,6 +43,7 @@ MovingSolid::MovingSolid(const WorldState& state, const Obstacle& from, const dv
       body.particle ? Part{make_sphere(body.inner_radius)} : state.colliders[from.collider].part_at(from.triangle);
   add_end(0, state, from.body, vec3(0), origin, h, bodies);
   convex = part.convex;
+  is_matter = body.matter != kNone;
   friction = friction_of(part, body);
   local_ = Pose{vec3(0), frame_of(body, ends_[0].index)} * part.pose;
   update_pose(bodies);

@@ -46,6 +46,7 @@ class MovingSolid : public ClothSolid {
   float damping = 0;       ///< of a cloth's contacts with it, as a multiple of their stiffness times the sub-step
   float weight = 0;        ///< N
   bool moves = false;
+  bool is_matter = false;  ///< whether it is a grain or a drop
 
  private:
   struct End {
