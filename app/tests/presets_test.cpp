@@ -103,6 +103,19 @@ TEST(Presets, TheBridgeBearsItsCrateAndTheSheetTears) {
   EXPECT_FALSE(torn.world().get(torn.world().all<ClothId>().at(0)).torn.empty());
 }
 
+TEST(Presets, TheWashingStaysOnItsLine) {
+  const Document document = preset_after("washing-line", 360);
+  for (const char* name : {"sheet", "towel", "tablecloth"})
+    EXPECT_GT(bounds_of(document.world(), find_named<ClothId>(document.world(), name)).max.y, 1.7) << name;
+}
+
+TEST(Presets, TheWindDrivesTheBoatAndTheWaterTurnsTheWheel) {
+  const Document sailing = preset_after("sailing-boat", 120);
+  EXPECT_GT(sailing.world().velocity(find_named(sailing.world(), "boat")).x, 0.15);
+  const Document turning = preset_after("water-wheel", 240);
+  EXPECT_LT(turning.world().get(find_named(turning.world(), "wheel")).angular_velocity.z, -0.5);
+}
+
 TEST(Presets, TheBridgeBreaksUnderTheDroppedBlock) {
   Document document = preset_after("bridge", 30);
   const std::size_t whole = document.world().all<LinkId>().size();
