@@ -130,11 +130,8 @@ void MechanismBodies::update_scales(std::uint32_t node) {
 void MechanismBodies::load(float time) {
   time_ = time;
   for (std::uint32_t node = 1; node <= count_; ++node) {
-    Node& own = nodes_[node];
+    const Node& own = nodes_[node];
     motions_[node] = batch_->states[own.index];
-    motions_[node].velocity += own.postponed.linear;
-    motions_[node].angular_velocity += own.postponed.angular;
-    own.postponed = {};
     rotations_[node] = batch_->rotations[own.index];
     if (rotations_[node].tumbles > 0) update_scales(node);
   }
@@ -156,10 +153,15 @@ void MechanismBodies::store_velocities() const {
   for (std::uint32_t node = 1; node <= count_; ++node) batch_->states[nodes_[node].index] = motions_[node];
 }
 
+// What was postponed is given back at once. Any other solver would find the bodies still approaching, and stop them
+// twice.
 void MechanismBodies::keep_drifted_velocities() {
   for (Node& own : std::span(nodes_).subspan(1, count_)) {
-    const SolverBody& drifted = batch_->states[own.index];
-    own.last_velocity = {drifted.velocity + own.postponed.linear, drifted.angular_velocity + own.postponed.angular};
+    SolverBody& drifted = batch_->states[own.index];
+    drifted.velocity += own.postponed.linear;
+    drifted.angular_velocity += own.postponed.angular;
+    own.postponed = {};
+    own.last_velocity = {drifted.velocity, drifted.angular_velocity};
   }
 }
 
