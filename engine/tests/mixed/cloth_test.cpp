@@ -314,8 +314,8 @@ TEST(ClothMesh, AClosedOneKeepsItsGasUnderALoadUntilItIsCut) {
     const ClothId cushion = world.add(def);
     const BodyId plate = world.add(BodyDef{.shape = Box{{0.8F, 0.04F, 0.8F}}, .position = {0, 0.65, 0}, .mass = 10});
     world.add(JointDef{.type = JointType::Slider, .a = plate, .anchor = {0, 0.65, 0}, .axis = kUp});
-    run(world, 2);
-    EXPECT_NEAR(volume_of(world, cushion) / (gas * 0.125), 1, 0.02) << gas;
+    run(world, 3.5F);  // until the plate has stopped bouncing
+    EXPECT_NEAR(volume_of(world, cushion) / (gas * 0.125), 1, 0.01) << gas;
     EXPECT_GT(world.position(plate).y, 0.15) << gas;
     def = world.get(cushion);
     def.torn.emplace_back(3, 0);

@@ -128,6 +128,25 @@ TEST(Rope, AStiffOneDroopsAsABeam) {
   });
 }
 
+TEST(Rope, OnAFloorGivesABallNoEnergyAtAnyInstantOfImpact) {
+  for_seeds(60, [](TestRng& rng) {
+    World world = make_world();
+    world.add(floor_def());
+    world.add(AggregateDef{.type = AggregateType::Rope,
+                           .position = {-0.18, 0.003, 0},
+                           .size = 0.36F,
+                           .mass = 0.04F,
+                           .count = 17,
+                           .pinned = false});
+    const BodyId ball = world.add(BodyDef{.shape = Sphere{0.03F},
+                                          .position = {rng.between(0, 0.02F), rng.between(0.04F, 0.11F), 0.0024},
+                                          .velocity = {0, -4.2F, 0},
+                                          .mass = 0.25F,
+                                          .restitution = 0.6F});
+    EXPECT_LT(worst(world, 0.1F, [&] { return world.velocity(ball).y; }), 0.7 * 4.5);
+  });
+}
+
 TEST(Rope, StaysTiedWhenItIsChanged) {
   World world = make_world();
   const ParticleId hook = world.add(ParticleDef{.position = {2.1, 0, 0}, .pinned = true, .collide = false});

@@ -12,6 +12,13 @@ constexpr float kPlaneRange = 0.05F;
 /// A cloth that is pressed between two things lifts them apart at this speed, however great the load. m/s
 constexpr float kLoadedLiftSpeed = 0.05F;
 
+/// The load that one contact keeps is at most this many times its solid's weight. It would otherwise grow without end
+/// between two things that cannot part.
+constexpr float kMostLoad = 2;
+
+/// A triangle is moved by at most this share of the spacing in a sub-step. Beyond that its plane is no guide.
+constexpr float kFarthestFaceMove = 0.5F;
+
 struct Nearest {
   vec3 weights;
   SurfaceDistance surface;
@@ -57,14 +64,15 @@ vec3 ClothContacts::resolve(ScalarContact& contact, const Touch& touch, const So
   if (std::exchange(grip.touches, false)) {
     const vec3 moved = touch.last_travel - solid.moved_at(touch.point);
     const float undone = grip.lift - glm::dot(moved, normal);
-    most = std::max(most, std::min(undone + kLoadedLiftSpeed * sheet.h, thickness_));
+    const float weight = solid.weight * square(sheet.h) * touch.response;
+    most = std::max(most, std::min({undone + kLoadedLiftSpeed * sheet.h, thickness_, kMostLoad * weight}));
     stretch = grip.stretch + moved;
     stretch -= normal * glm::dot(stretch, normal);
-    const float strongest = std::min(undone, solid.weight * square(sheet.h) * touch.response);
+    const float strongest = std::min(undone, weight);
     damping = strongest > 0 ? std::clamp(glm::dot(moved, normal) * solid.damping, -strongest, strongest) : 0;
   }
-  const float lift = std::min(-touch.gap, most) - damping;
   const float rise = glm::dot(touch.motion, normal);
+  const float lift = std::min(std::min(-touch.gap, most) - damping, rise + touch.farthest);
   if (lift <= rise) return vec3(0);
   const float response = touch.response + solid.response_at(bodies, touch.point);
   // Next to a pin or a link's fixed end, a small correction here would need a huge one of whatever is free.
@@ -135,7 +143,7 @@ void ClothContacts::solve_face(FaceContact& contact, SolverCloth& sheet, BatchBo
                             {point, solid.axes * surface.normal, surface.distance - thickness,
                              (next - start) * weights - solid.velocity_at(bodies, point) * sheet.h,
                              mat3(sheet.last_travel(at.x), sheet.last_travel(at.y), sheet.last_travel(at.z)) * weights,
-                             glm::dot(shares, weights)},
+                             glm::dot(shares, weights), kFarthestFaceMove * spacing_},
                             sheet, bodies, work);
   for (int corner = 0; corner < 3; ++corner) sheet.next.add(at[corner], push * shares[corner]);
 }

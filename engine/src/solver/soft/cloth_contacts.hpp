@@ -80,10 +80,11 @@ class ClothContacts {
   struct Touch {
     vec3 point{0};
     vec3 normal{0};
-    float gap = 0;        ///< beyond the thickness, m
-    vec3 motion{0};       ///< as predicted for this sub-step, m
-    vec3 last_travel{0};  ///< of the cloth alone, in the last sub-step, m
-    float response = 0;   ///< of the cloth, 1/kg
+    float gap = 0;           ///< beyond the thickness, m
+    vec3 motion{0};          ///< as predicted for this sub-step, m
+    vec3 last_travel{0};     ///< of the cloth alone, in the last sub-step, m
+    float response = 0;      ///< of the cloth, 1/kg
+    float farthest = kHuge;  ///< that the cloth may be moved along the normal, m
   };
 
   // These are in cloth_contacts_search.cpp.
