@@ -22,12 +22,13 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and the scan would switch unity builds off
 
 # Definition structs are filled with designated initializers that leave most fields at their defaults.
-# Fused multiply-adds would make results depend on the instruction set.
+# Fused multiply-adds would make results depend on the instruction set, and so would the sign of char.
 function(mulli_compile_options target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    -ffp-contract=off -fno-math-errno $<$<BOOL:${MULLI_WARNINGS_AS_ERRORS}>:-Werror>)
+    -ffp-contract=off -fsigned-char -fno-math-errno $<$<BOOL:${MULLI_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
 # Parsing the standard library and GLM is about half the cost of compiling a file, so a target with many files does it
@@ -53,6 +54,21 @@ function(mulli_unity_build target)
   endforeach()
 endfunction()
 
+# Lists the sources under a folder, without those in the folder for the other kind of system.
+function(mulli_sources variable folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/platform/${other_system}/[^/]*$")
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+if(WIN32)
+  set(other_system posix)
+  enable_language(RC)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN SDL_MAIN_HANDLED)
+else()
+  set(other_system windows)
+endif()
+
 include(third_party/engine.cmake)
 if(MULLI_BUILD_TESTS)
   enable_testing()
@@ -60,7 +76,7 @@ if(MULLI_BUILD_TESTS)
 endif()
 
 add_subdirectory(engine)
-if(MULLI_BUILD_TESTS)
+if(MULLI_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(engine/example/manual)
 endif()
 if(MULLI_BUILD_APP)

@@ -9,7 +9,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES 
 
 # Each top-level folder is one library, and may include only the libraries that it links.
 function(mulli_layer folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  mulli_sources(sources ${folder})
   add_library(mulli_${folder} STATIC ${sources})
   mulli_compile_options(mulli_${folder})
   mulli_unity_build(mulli_${folder})
@@ -19,16 +19,16 @@ endfunction()
 
 mulli_layer(assets mulli::engine)
 target_sources(mulli_assets PRIVATE embedded.cpp)
-mulli_layer(document mulli::engine Threads::Threads nlohmann_json::nlohmann_json)
+mulli_layer(platform mulli::engine glad SDL2::SDL2 fmt::fmt PkgConfig::stb Threads::Threads ${system_libraries})
+mulli_layer(document mulli_platform nlohmann_json::nlohmann_json)
 mulli_layer(measure mulli_document fmt::fmt)
 mulli_layer(sound mulli_document)
-mulli_layer(draw mulli_document PkgConfig::stb PkgConfig::glib)
+mulli_layer(draw mulli_document PkgConfig::stb)
 mulli_layer(models mulli_draw fmt::fmt PkgConfig::importers)
-mulli_layer(platform mulli::engine glad SDL2::SDL2 Fontconfig::Fontconfig PkgConfig::stb PkgConfig::x11 Threads::Threads)
 mulli_layer(render mulli_assets mulli_draw glad)
 mulli_layer(tools mulli_draw mulli_measure)
 mulli_layer(overlay mulli_tools)
-mulli_layer(ui mulli_platform mulli_render mulli_overlay mulli_models mulli_sound PkgConfig::imgui)
+mulli_layer(ui mulli_render mulli_overlay mulli_models mulli_sound PkgConfig::imgui SDL2::SDL2)
 mulli_layer(cli mulli_ui nlohmann_json::nlohmann_json)
 # These run once a frame or once a click, and are slow to optimise further.
 foreach(layer measure models tools overlay ui)
@@ -40,8 +40,9 @@ mulli_compile_options(mulli)
 target_compile_definitions(mulli PRIVATE MULLI_VERSION="${PROJECT_VERSION}")
 target_compile_options(mulli PRIVATE $<$<CONFIG:Release>:-O0>)  # only CLI11, which is slow to optimise
 target_link_libraries(mulli PRIVATE mulli_cli mulli_ui CLI11::CLI11)
+target_sources(mulli PRIVATE $<$<PLATFORM_ID:Windows>:platform/windows/mulli.rc>)
 
-if(MULLI_BUILD_TESTS)
+if(MULLI_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp tests/support/*.cpp tests/tools/*.cpp tests/window/*.cpp)
   add_executable(app_tests ${tests})
   mulli_compile_options(app_tests)
@@ -69,6 +70,8 @@ if(MULLI_BUILD_TESTS)
   find_program(PYTHON python3 HINTS /usr/bin REQUIRED)  # the system's, which has jsonschema
   add_test(NAME Schema.AgreesWithTheReader
     COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/schema_test.py $<TARGET_FILE:mulli> ${PROJECT_SOURCE_DIR})
+  add_test(NAME Setup.NamesTheMissingPackagesOfOtherSystems
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/setup_test ${PROJECT_SOURCE_DIR})
   add_test(NAME Layers.AFolderOfTheAppIncludesOnlyThoseBeforeIt
     COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tests/layers_test.py ${PROJECT_SOURCE_DIR})
   add_test(NAME Manual.LinksLeadSomewhereAndScenesOpen

@@ -5,6 +5,7 @@
 #include "cli/shot.hpp"
 #include "cli/terminal.hpp"
 #include "models/reading/model_file.hpp"
+#include "platform/signals.hpp"
 #include "ui/sandbox.hpp"
 
 #include <mulli/internal/printable.hpp>
@@ -12,7 +13,6 @@
 #include <CLI/CLI.hpp>
 
 #include <charconv>
-#include <csignal>
 #include <iostream>
 
 namespace {
@@ -81,7 +81,8 @@ void describe_run(CLI::App& run, Arguments& arguments) {
   CLI::Option* trace =
       run.add_option("--trace", options.trace, "Write the states of named things to this file")->type_name("CSV");
   run.add_option("--every", options.every, "Trace only every so many steps")->transform(whole_number(1, kMaxSteps));
-  run.add_flag("--spreadsheet", options.spreadsheet, "In the trace, put ' before a name that looks like a formula")
+  run.add_flag("--spreadsheet", options.spreadsheet,
+               "Start the traces with a byte-order mark, and put ' before a name like a formula")
       ->needs(trace);
   const auto add_hold = [&options](const std::string& text) {
     try {
@@ -240,7 +241,7 @@ int execute(const CLI::App& program, const Arguments& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // exceeding the file size limit is then a write error, like a full disk
+  prepare_process();
   CLI::App program("Mulli, a 3-D physics sandbox", "mulli");
   Arguments arguments;
   describe_commands(program, arguments);

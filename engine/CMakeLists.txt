@@ -1,9 +1,12 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+mulli_sources(sources src)
 add_library(mulli_engine STATIC ${sources})
 add_library(mulli::engine ALIAS mulli_engine)
 mulli_compile_options(mulli_engine)
 mulli_precompile_headers(mulli_engine)
 mulli_unity_build(mulli_engine)
+# The engine may go into a shared library. Nothing replaces its functions there, so they may still be inlined.
+set_target_properties(mulli_engine PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(mulli_engine PRIVATE -fno-semantic-interposition)
 # With its generic tuning GCC clears a struct of 100 to 250 bytes by a string instruction, which is slow to start on every
 # recent processor. This changes neither the instruction set nor any result.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
@@ -12,8 +15,13 @@ endif()
 target_compile_features(mulli_engine PUBLIC cxx_std_20)
 target_include_directories(mulli_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_include_directories(mulli_engine SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
-# Kernels keep vectors in structs, which the scalable instruction sets do not allow.
-target_compile_definitions(mulli_engine PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Kernels keep vectors in structs, which the scalable instruction sets do not allow. The others add nothing for floats.
+# A name that this version of Highway lacks must not appear.
+set(unused_targets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+if(hwy_VERSION VERSION_GREATER_EQUAL 1.0.7)
+  string(APPEND unused_targets "|HWY_SSE2|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR")
+endif()
+target_compile_definitions(mulli_engine PRIVATE "HWY_DISABLED_TARGETS=(${unused_targets})")
 target_link_libraries(mulli_engine
   PUBLIC glm::glm
   PRIVATE Threads::Threads hwy::hwy fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
@@ -21,7 +29,9 @@ target_link_libraries(mulli_engine
 
 if(MULLI_BUILD_TESTS)
   # One test program for each folder under tests/.
+  add_custom_target(engine_tests)
   file(GLOB folders LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/tests CONFIGURE_DEPENDS tests/*)
+  list(REMOVE_ITEM folders ${other_system})
   foreach(folder IN LISTS folders)
     file(GLOB tests CONFIGURE_DEPENDS tests/${folder}/*.cpp)
     if(tests)
@@ -30,17 +40,23 @@ if(MULLI_BUILD_TESTS)
       mulli_unity_build(${folder}_tests)
       target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
       target_include_directories(${folder}_tests PRIVATE src tests)
-      target_link_libraries(${folder}_tests PRIVATE mulli::engine fmt::fmt GTest::gmock_main)
-      gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+      target_compile_options(${folder}_tests PRIVATE
+        $<$<PLATFORM_ID:Windows>:-include${CMAKE_CURRENT_SOURCE_DIR}/tests/support/windows.hpp>)
+      target_compile_definitions(${folder}_tests PRIVATE MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+      target_link_libraries(${folder}_tests PRIVATE mulli::engine fmt::fmt PkgConfig::qhull GTest::gmock_main)
+      add_dependencies(engine_tests ${folder}_tests)
+      gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
     endif()
   endforeach()
-  target_compile_definitions(scene_tests PRIVATE MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_compile_definitions(machines_tests PRIVATE MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_compile_definitions(world_tests PRIVATE MULLI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_executable(preset_hashes tests/preset_hashes.cpp)
+  mulli_compile_options(preset_hashes)
+  target_link_libraries(preset_hashes PRIVATE mulli::engine fmt::fmt)
+endif()
+if(MULLI_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(bench)
   add_subdirectory(example)
   add_test(NAME Example.Runs COMMAND bounce)
 endif()
-if(MULLI_BUILD_TESTS OR MULLI_BUILD_FUZZERS)
+if((MULLI_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING) OR MULLI_BUILD_FUZZERS)
   add_subdirectory(fuzz)
 endif()

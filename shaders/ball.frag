@@ -3,10 +3,16 @@ flat in vec4 tint;  // the colour, with an alpha of 1 if selected
 flat in vec3 sun;
 flat in vec3 glow;
 
+#ifdef SQUARES
+in vec2 square_coord;
+#else
+#define square_coord gl_PointCoord
+#endif
+
 out vec4 result;
 
 void main() {
-  vec2 p = 2.0 * gl_PointCoord - 1.0;
+  vec2 p = 2.0 * square_coord - 1.0;
   float squared = 1.0 - dot(p, p);
   if (squared < 0.0) discard;
   // The first three rows of the view-projection matrix point along the camera's axes.

@@ -38,7 +38,8 @@ layout(std140) uniform Frame {
 
 // Lighting is computed in linear colour. A gamma of 2 is near enough to sRGB, and cheap on a software renderer.
 vec3 to_linear(vec3 color) { return color * color; }
-vec3 to_screen(vec3 light) { return sqrt(light); }
+// Multisampling extrapolates a value beyond its triangle, where it may be negative, and then has no root.
+vec3 to_screen(vec3 light) { return sqrt(max(light, 0.0)); }
 
 // Returns the width of a pixel at a depth, m.
 float pixel_width(float depth) { return pixel_angle * (setback > 0.0 ? setback + target_distance : max(depth, 1e-6)); }

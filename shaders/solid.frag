@@ -140,7 +140,8 @@ vec3 shade_strand(vec3 color, vec3 axis, vec3 to_eye) {
   float off_sheen = dot(axis, normalize(to_sun + to_eye));
   float sheen = local.x / (1.0 + 90.0 * off_sheen * off_sheen);
   vec3 sun = sunlight * mix(0.25, 1.0, sun_visibility());
-  return color * (skylight + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) + 0.16 * sheen * sun * sqrt(color);
+  return color * (skylight + sun * sqrt(max(1.0 - along_sun * along_sun, 0.0))) +
+         0.16 * sheen * sun * to_screen(color);
 }
 
 // Returns a liquid's colour with premultiplied alpha. At grazing angles it reflects more sky and is more opaque

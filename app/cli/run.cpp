@@ -3,6 +3,8 @@
 #include "cli/summary.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace.hpp"
+#include "measure/csv.hpp"
+#include "platform/signals.hpp"
 
 #include <mulli/internal/rule_runner.hpp>
 
@@ -10,10 +12,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <chrono>
-#include <csignal>
 #include <cstdio>
 #include <optional>
 
@@ -45,42 +45,12 @@ class Progress {
   Clock::time_point last_ = Clock::now();
 };
 
-/// Blocks SIGINT, SIGTERM and SIGHUP during its lifetime, in this thread and in threads that are started meanwhile.
-class BlockedSignals {
- public:
-  BlockedSignals() {
-    sigset_t held;
-    sigemptyset(&held);
-    for (const int signal : kSignals) sigaddset(&held, signal);
-    pthread_sigmask(SIG_BLOCK, &held, &before_);
-  }
-  BlockedSignals(const BlockedSignals&) = delete;
-  ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
-  /// Returns whether a blocked signal is pending that will end the program once it is unblocked.
-  [[nodiscard]] static bool waiting() {
-    sigset_t pending;
-    sigpending(&pending);
-    const auto ends = [&](int signal) {
-      struct sigaction action {};
-      return sigismember(&pending, signal) == 1 && sigaction(signal, nullptr, &action) == 0 &&
-             action.sa_handler == SIG_DFL;
-    };
-    return std::ranges::any_of(kSignals, ends);
-  }
-
- private:
-  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
-
-  sigset_t before_{};
-};
-
 /// Checks the output folder before the run, so that a typing mistake does not waste a long simulation. Other failures
 /// show only when the file is written.
 void check_can_save(const std::filesystem::path& path) {
   std::error_code unknown;
   if (path.empty() || std::filesystem::exists(std::filesystem::symlink_status(path, unknown))) return;
-  if (::access((path.parent_path() / ".").c_str(), W_OK) == 0) return;
+  if (::access((path.parent_path() / ".").string().c_str(), W_OK) == 0) return;
   throw Error(path.string() + ": cannot save in that folder: " + std::generic_category().message(errno));
 }
 
@@ -103,13 +73,14 @@ class RunTraces {
           fmt::format(R"(warning: {}: a spreadsheet would take the name "{}" for a formula; --spreadsheet stops that)",
                       options.trace, *things_->formula_like()));
     }
-    if (!options.value_trace.empty()) values_.emplace(options.value_trace).write(formulas.csv_titles());
+    if (!options.value_trace.empty())
+      values_.emplace(options.value_trace).write((options.spreadsheet ? kByteOrderMark : "") + formulas.csv_titles());
     if (things_ || values_) interrupt_.emplace();
   }
 
   /// Writes the present step if it is due, or if the program is about to be interrupted.
   void write(const World& world, bool due) {
-    const bool interrupted = interrupt_ && BlockedSignals::waiting();
+    const bool interrupted = interrupt_ && interrupt_->waiting();
     if (things_ && (due || interrupted)) things_->write_rows(world);
     if (values_ && (due || interrupted)) values_->write(formulas_.csv_row(world));
     if (interrupted) interrupt_.reset();
@@ -117,7 +88,7 @@ class RunTraces {
 
  private:
   const WatchedFormulas& formulas_;
-  std::optional<BlockedSignals> interrupt_;  ///< delays Ctrl+C until the traces hold a whole step
+  std::optional<DelayedInterrupts> interrupt_;  ///< delays Ctrl+C until the traces hold a whole step
   std::optional<Trace> things_;
   std::optional<TraceFile> values_;
 };

@@ -11,7 +11,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json of_type(const char* type) { return {{"type", type}}; }
-Json named(const std::string& name) { return {{"$ref", "#/definitions/" + name}}; }
+/// Draft 7 ignores any key beside "$ref", such as a description, so the reference gets an object of its own.
+Json named(const std::string& name) { return {{"allOf", Json::array({Json{{"$ref", "#/definitions/" + name}}})}}; }
 Json any_of(const Json& first, const Json& second) { return {{"anyOf", Json::array({first, second})}}; }
 Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}}; }
 
@@ -70,11 +71,29 @@ struct Describe {
   }
 };
 
+/// Bounds every number that a schema describes.
+void bound(Json& schema, const char* keyword, int value) {
+  const Json type = schema.value("type", Json());
+  if (type == "number" || type == "integer") schema[keyword] = value;
+  if (schema.contains("items")) bound(schema["items"], keyword, value);
+  if (!schema.contains("anyOf")) return;
+  for (Json& choice : schema["anyOf"]) bound(choice, keyword, value);
+}
+
+/// A field's range is that of its slider. Where that has no negative value, none is allowed, and a plain number whose
+/// slider runs from 0 to 1 is a fraction. The reader's other limits depend on further fields, or lie far out.
+void bound_by_range(Json& schema, const Field& field) {
+  if (field.range.min < 0 || field.range.max <= field.range.min) return;
+  bound(schema, "minimum", 0);
+  if (field.unit.empty() && field.range.min == 0 && field.range.max == 1) bound(schema, "maximum", 1);
+}
+
 Json object_with(const std::vector<Field>& known) {
   Json object{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
   for (const Field& field : known) {
     const std::string key(field.key);
     Json value = field.is(Field::kColor) ? named("color") : std::visit(Describe{}, field.value);
+    bound_by_range(value, field);
     value["description"] = std::string(field.help) + (field.unit.empty() ? "" : " (" + std::string(field.unit) + ")");
     object["properties"][key] = value;
     if (field.is(Field::kRequired)) object["required"].push_back(key);
@@ -201,11 +220,13 @@ std::string scene_schema() {
                    {"additionalProperties", Describe{}.of<std::uint32_t>()},
                    {"minProperties", 1},
                    {"maxProperties", 1}};
-  schema["definitions"] = {
-      {"reference", any_of(of_type("string"), place)},
-      {"color", any_of({{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}}, Describe{}.of<Color>())},
-      {"shape", one_of_shapes(Shape{})},
-      {"convex", one_of_shapes(ConvexShape{})}};
+  Json channels = Describe{}.of<Color>();
+  bound(channels, "minimum", 0);
+  bound(channels, "maximum", 1);
+  schema["definitions"] = {{"reference", any_of(of_type("string"), place)},
+                           {"color", any_of({{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}}, channels)},
+                           {"shape", one_of_shapes(Shape{})},
+                           {"convex", one_of_shapes(ConvexShape{})}};
   return schema.dump(2);
 }
 

@@ -35,6 +35,7 @@ Trace::Trace(const World& world, std::filesystem::path path, bool for_spreadshee
       rows_.push_back({ClothPoint{id, index}, csv_cell(name)});
     }
   }
+  if (for_spreadsheet) file_.write(kByteOrderMark);
   file_.write("step,time,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz\n");
 }
 

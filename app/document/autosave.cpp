@@ -1,11 +1,6 @@
 #include "document/autosave.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <fstream>
 #include <utility>
 
@@ -34,14 +29,6 @@ void write_original_path(const fs::path& lock_file, const fs::path& file) {
   if (!(std::ofstream(lock_file) << original.string() << std::flush)) fs::resize_file(lock_file, 0, ignored);
 }
 
-bool is_locked(const fs::path& lock_file) {
-  const int file = ::open(lock_file.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  const bool locked = ::flock(file, LOCK_EX | LOCK_NB) != 0;
-  ::close(file);
-  return locked;
-}
-
 }  // namespace
 
 void Autosave::RecoveryFile::discard() const {
@@ -52,7 +39,6 @@ void Autosave::RecoveryFile::discard() const {
 
 Autosave::~Autosave() {
   if (writing_.valid()) writing_.wait();
-  if (lock_ >= 0) ::close(lock_);
 }
 
 void Autosave::update(const Document& document, const CameraDef& camera, double now,
@@ -61,13 +47,13 @@ void Autosave::update(const Document& document, const CameraDef& camera, double 
   if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) finish();
   if (due_in(document, now).value_or(1) > 0) return;
   next_write_ = now + kPeriod;
-  if (lock_ < 0) acquire_lock();
-  write_original_path(lock_file_, document.file());
+  if (!lock_) acquire_lock();
+  write_original_path(lock_->file(), document.file());
   Scene scene = build_scene(*document.timeline().latest_initial_state());
   scene.info.camera = camera;
   if (save_hook) save_hook(scene);
   writing_ = std::async(std::launch::async, [stamp = document.stamp(), scene = std::move(scene),
-                                             file = scene_file_of(lock_file_)]() mutable {
+                                             file = scene_file_of(lock_->file())]() mutable {
     save_scene(Scene(std::move(scene)), file);  // moved in, so that the worker thread also frees the scene
     return stamp;
   });
@@ -96,12 +82,12 @@ std::optional<double> Autosave::due_in(const Document& document, double now) con
 }
 
 void Autosave::discard() {
-  if (lock_ < 0) return;
+  if (!lock_) return;
   if (writing_.valid()) std::exchange(writing_, {}).wait();
-  RecoveryFile{scene_file_of(lock_file_)}.discard();
+  RecoveryFile{scene_file_of(lock_->file())}.discard();
   std::error_code ignored;
-  fs::remove(scene_file_of(lock_file_) += ".refused", ignored);
-  ::close(std::exchange(lock_, -1));
+  fs::remove(scene_file_of(lock_->file()) += ".refused", ignored);
+  lock_.reset();
   written_ = {};
   next_write_ = 0;
 }
@@ -109,18 +95,16 @@ void Autosave::discard() {
 void Autosave::acquire_lock() {
   std::error_code ignored;
   fs::create_directories(folder_, ignored);
-  std::string name = folder_ / "scene-XXXXXX";
-  lock_ = ::mkostemp(name.data(), O_CLOEXEC);
-  if (lock_ < 0) {
-    throw Error(folder_.string() + ": cannot autosave your edits: " + std::generic_category().message(errno));
+  try {
+    lock_.emplace(folder_ / "scene-");
+  } catch (const std::system_error& error) {
+    throw Error(folder_.string() + ": cannot autosave your edits: " + error.code().message());
   }
-  ::flock(lock_, LOCK_EX);
-  lock_file_ = name;
 }
 
 std::optional<Autosave::RecoveryFile> Autosave::find_recovery_file() const {
   std::vector<fs::path> copies = scene_files_in(folder_);
-  std::erase_if(copies, [](const fs::path& copy) { return is_locked(lock_file_of(copy)); });
+  std::erase_if(copies, [](const fs::path& copy) { return FileLock::is_held(lock_file_of(copy)); });
   if (copies.empty()) return std::nullopt;
   std::error_code ignored;
   const fs::path& latest =

@@ -2,6 +2,7 @@
 
 #include "document/document.hpp"
 #include "document/user_files.hpp"
+#include "platform/file_lock.hpp"
 
 #include <future>
 
@@ -45,8 +46,7 @@ class Autosave {
   void acquire_lock();
 
   std::filesystem::path folder_;
-  std::filesystem::path lock_file_;  ///< is locked while this runs, and holds the path of the original file
-  int lock_ = -1;
+  std::optional<FileLock> lock_;  ///< its file holds the path of the original file
   Document::Stamp written_;
   std::future<Document::Stamp> writing_;
   double next_write_ = 0;  ///< s

@@ -1,14 +1,11 @@
 #include "document/user_files.hpp"
 
+#include "platform/folders.hpp"
+
 #include <mulli/error.hpp>
 #include <mulli/internal/replace_file.hpp>
 
 #include <algorithm>
-#include <climits>
-#include <clocale>
-#include <cstdlib>
-#include <cwchar>
-#include <cwctype>
 #include <fstream>
 
 namespace mulli::app {
@@ -17,13 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxRecent = 10;
-
-fs::path base_folder(const char* variable, const char* in_home) {
-  const char* given = std::getenv(variable);
-  if (given != nullptr && given[0] == '/') return fs::path(given) / "mulli";
-  const char* home = std::getenv("HOME");
-  return fs::path(home != nullptr ? home : ".") / in_home / "mulli";
-}
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
   std::vector<fs::path> entries;
@@ -38,50 +28,32 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 }  // namespace
 
 UserFolders::UserFolders()
-    : presets(base_folder("XDG_DATA_HOME", ".local/share") / "presets"),
+    : presets(user_folder(UserFolder::Data) / "presets"),
       parts(presets.parent_path() / "parts"),
-      state(base_folder("XDG_STATE_HOME", ".local/state")),
-      thumbnails(base_folder("XDG_CACHE_HOME", ".cache") / "pictures") {}
+      state(user_folder(UserFolder::State)),
+      thumbnails(user_folder(UserFolder::Cache) / "pictures") {}
 
 std::vector<fs::path> scene_files_in(const fs::path& folder) {
   std::vector<fs::path> files = entries_of(folder);
-  std::erase_if(files, [](const fs::path& file) { return fold_case(file.extension()) != ".json"; });
+  std::erase_if(files, [](const fs::path& file) { return fold_case(file.extension().string()) != ".json"; });
   return files;
 }
 
 std::optional<fs::path> file_named_like(const fs::path& file) {
   std::error_code ignored;
   if (fs::exists(file, ignored)) return file;
-  const std::string wanted = fold_case(file.filename());
+  const std::string wanted = fold_case(file.filename().string());
   for (const fs::path& other : entries_of(file.parent_path())) {
-    if (fold_case(other.filename()) == wanted && !fs::is_directory(other, ignored)) return other;
+    if (fold_case(other.filename().string()) == wanted && !fs::is_directory(other, ignored)) return other;
   }
   return std::nullopt;
 }
 
-/// Converts UTF-8 text to lower case, whatever the user's locale is. Bytes that are not valid UTF-8 are kept.
-std::string fold_case(const std::string& text) {
-  const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t own = ::uselocale(unicode);
-  std::string folded;
-  for (std::size_t at = 0; at < text.size();) {
-    std::mbstate_t state{};
-    wchar_t letter = 0;
-    const auto read = static_cast<std::ptrdiff_t>(std::mbrtowc(&letter, &text[at], text.size() - at, &state));
-    std::string bytes(MB_LEN_MAX, text[at]);
-    bytes.resize(read > 0 ? std::wcrtomb(bytes.data(), static_cast<wchar_t>(std::towlower(letter)), &state) : 1);
-    folded += bytes;
-    at += std::max<std::ptrdiff_t>(read, 1);
-  }
-  ::uselocale(own);
-  if (unicode != nullptr) ::freelocale(unicode);
-  return folded;
-}
-
 std::string file_name_for(const std::string& scene_name) {
   std::string name = fold_case(scene_name);
+  constexpr std::string_view kForbidden = R"(/\:*?"<>|)";  // on Windows, where the file may be copied to
   std::ranges::replace_if(
-      name, [](unsigned char c) { return c <= ' ' || c == '/'; }, '-');
+      name, [&](char c) { return (c >= 0 && c <= ' ') || kForbidden.find(c) != std::string_view::npos; }, '-');
   // A leading dot would hide the file, and a dash would look like a flag.
   name.erase(0, name.find_first_not_of(".-"));
   return (name.empty() ? "scene" : name) + ".json";
@@ -108,7 +80,8 @@ void add_recent_file(const UserFolders& folders, const fs::path& file) {
   files.insert(files.begin(), latest);
   fs::create_directories(folders.state, ignored);
   std::string list;
-  for (std::string line : files) {
+  for (const fs::path& each : files) {
+    std::string line = each.string();
     std::ranges::replace(line, '\n', '\0');
     list += line + '\n';
   }

@@ -1,6 +1,8 @@
 #pragma once
 
-// The sandbox's per-user files, in the folders of the XDG base directory specification.
+// The sandbox's per-user files.
+
+#include "platform/text.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -10,7 +12,7 @@
 namespace mulli::app {
 
 struct UserFolders {
-  /// Takes the folders from the environment. A folder is created only when something is written to it.
+  /// Takes the folders from the system. A folder is created only when something is written to it.
   UserFolders();
   explicit UserFolders(const std::filesystem::path& root)
       : presets(root / "presets"), parts(root / "parts"), state(root), thumbnails(root) {}
@@ -26,7 +28,6 @@ std::vector<std::filesystem::path> scene_files_in(const std::filesystem::path& f
 
 /// Returns the file if it exists, or else a file whose name differs only in letter case.
 std::optional<std::filesystem::path> file_named_like(const std::filesystem::path& file);
-std::string fold_case(const std::string& text);
 /// Returns a safe file name for a scene: "Spring web" gives "spring-web.json".
 std::string file_name_for(const std::string& scene_name);
 

@@ -5,6 +5,9 @@
 
 namespace mulli::app {
 
+/// Excel reads a CSV file as UTF-8 only if it starts with this.
+inline constexpr const char* kByteOrderMark = "\xEF\xBB\xBF";
+
 /// Returns the text in double quotes, escaped as RFC 4180 specifies.
 std::string csv_quoted(std::string_view text);
 /// Returns the text as a CSV cell, quoted only if necessary.

@@ -3,10 +3,10 @@
 #include <mulli/error.hpp>
 #include <mulli/internal/replace_file.hpp>
 
+#include <fmt/chrono.h>
 #include <glad/gl.h>
 #include <stb_image_write.h>
 
-#include <array>
 #include <ctime>
 #include <system_error>
 
@@ -34,17 +34,14 @@ void write_png(const fs::path& path, const glm::ivec2& size, const Pixels& pixel
   internal::replace_file(path, png);
 }
 
-fs::path capture_path(const char* folder, const std::string& extension) {
+fs::path capture_path(UserFolder kind, const std::string& extension) {
   std::error_code ignored;
-  const char* home = std::getenv("HOME");
-  const bool usual = home != nullptr && fs::is_directory(fs::path(home) / folder, ignored);
+  const fs::path usual = user_folder(kind);
+  const fs::path folder = fs::is_directory(usual, ignored) ? usual : fs::current_path(ignored);
   const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  std::array<char, 40> stem{};
-  std::strftime(stem.data(), stem.size(), "mulli-%Y%m%d-%H%M%S", ::localtime_r(&now, &local));
+  const std::string stem = fmt::format("mulli-{:%Y%m%d-%H%M%S}", *std::localtime(&now));
   for (int number = 1;; ++number) {
-    fs::path path = (usual ? fs::path(home) / folder : fs::current_path(ignored)) / stem.data();
-    path += (number == 1 ? "" : "-" + std::to_string(number)) + extension;
+    fs::path path = folder / (stem + (number == 1 ? "" : "-" + std::to_string(number)) + extension);
     if (!fs::exists(path, ignored)) return path;
   }
 }

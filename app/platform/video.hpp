@@ -1,8 +1,7 @@
 #pragma once
 
 #include "platform/capture.hpp"
-
-#include <sys/types.h>
+#include "platform/piped_program.hpp"
 
 #include <condition_variable>
 #include <deque>
@@ -42,14 +41,15 @@ class Video {
   };
 
   void write_frames();
-  int stop();
+  /// Returns whether the encoder succeeded.
+  bool stop();
 
   std::filesystem::path file_;
   glm::ivec2 size_;
   int frames_a_second_;
   std::int64_t frames_ = 0;
-  int socket_ = -1;
-  pid_t encoder_ = 0;
+  Format format_;
+  PipedProgram encoder_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<QueuedFrame> waiting_;

@@ -1,6 +1,7 @@
 #include "platform/window.hpp"
 
-#include "platform/desktop_scale.hpp"
+#include "platform/desktop.hpp"
+#include "platform/signals.hpp"
 
 #include <mulli/error.hpp>
 
@@ -9,8 +10,6 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
-#include <array>
-#include <csignal>
 #include <string_view>
 
 namespace mulli::app {
@@ -24,13 +23,9 @@ bool driver_is_invisible() {
   return driver == "offscreen" || driver == "dummy" || driver == "evdev";
 }
 
-bool may_have_display() {
-  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"},
-                             [](const char* name) { return SDL_getenv(name) != nullptr; });
-}
-
 float chosen_scale(float scale) {
-  const float wanted = scale > 0 ? scale : desktop_scale();
+  const char* given = SDL_getenv("MULLI_SCALE");
+  const float wanted = scale > 0 ? scale : given != nullptr ? static_cast<float>(SDL_atof(given)) : desktop_scale();
   return wanted > 0 ? std::clamp(wanted, 0.5F, 4.0F) : 1;
 }
 
@@ -64,7 +59,7 @@ Window::Video::Video(Kind kind) {
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   if (kind == Kind::Offscreen) {
-    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, offscreen_driver(), SDL_HINT_OVERRIDE);
     if (SDL_Init(SDL_INIT_VIDEO) != 0) throw Error(std::string("cannot draw without a display: ") + SDL_GetError());
   } else if (!may_have_display() || SDL_Init(SDL_INIT_VIDEO) != 0 || driver_is_invisible()) {
     SDL_Quit();
@@ -88,7 +83,7 @@ Window::Window(Kind kind, const glm::ivec2& size, float scale)
   }
   if (kind == Kind::Offscreen) return;
   set_scale(scale_);
-  if (std::signal(SIGHUP, [](int) { std::raise(SIGTERM); }) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // as under nohup
+  quit_on_hangup();
   SDL_GL_SetSwapInterval(1);
 }
 

@@ -21,7 +21,18 @@ void attribute(GLuint location, GLint count, std::size_t offset, GLenum type = G
   glVertexAttribDivisor(location, std::is_same_v<T, Instance> ? 1 : 0);
 }
 
+/// Returns every second texel of every second row.
+Texels halved(const Texels& texels) {
+  Texels half;
+  half.size = (texels.size + 1) / 2;
+  for (int y = 0; y < texels.size.y; y += 2) {
+    for (int x = 0; x < texels.size.x; x += 2) half.colors.push_back(texels.colors[y * texels.size.x + x]);
+  }
+  return half;
+}
+
 gl::Object uploaded(const Texels& texels) {
+  if (std::max(texels.size.x, texels.size.y) > gl::limit(GL_MAX_TEXTURE_SIZE)) return uploaded(halved(texels));
   gl::Object picture = gl::texture();
   glBindTexture(GL_TEXTURE_2D, picture.name());
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, texels.size.x, texels.size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -46,10 +57,13 @@ GpuGeometry::MeshBuffers::MeshBuffers(const MeshData& mesh) {
 }
 
 GpuGeometry::GpuGeometry() {
-  glBindVertexArray(sprite_layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
-  attribute<Sprite>(0, 4, offsetof(Sprite, position));  // the fourth float is the radius
-  attribute<Sprite>(1, 4, offsetof(Sprite, color), GL_UNSIGNED_BYTE);
+  for (const gl::Object* layout : {&sprite_layout_, &square_layout_}) {
+    glBindVertexArray(layout->name());
+    attribute<Sprite>(0, 4, offsetof(Sprite, position));  // the fourth float is the radius
+    attribute<Sprite>(1, 4, offsetof(Sprite, color), GL_UNSIGNED_BYTE);
+  }
+  for (const GLuint location : {0, 1}) glVertexAttribDivisor(location, 1);
   glBindVertexArray(quad_layout_.name());
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, corner_indices_.name());
   glBindBuffer(GL_ARRAY_BUFFER, corners_.name());
@@ -103,6 +117,13 @@ void GpuGeometry::draw_sprites(const std::vector<Sprite>& sprites) const {
   glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
   glBufferData(GL_ARRAY_BUFFER, byte_size(sprites), sprites.data(), GL_STREAM_DRAW);
   glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(sprites.size()));
+}
+
+void GpuGeometry::draw_squares(const std::vector<Sprite>& sprites) const {
+  glBindVertexArray(square_layout_.name());
+  glBindBuffer(GL_ARRAY_BUFFER, sprites_.name());
+  glBufferData(GL_ARRAY_BUFFER, byte_size(sprites), sprites.data(), GL_STREAM_DRAW);
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(sprites.size()));
 }
 
 void GpuGeometry::draw_quads(const EffectBatch& batch) const {

@@ -22,6 +22,8 @@ class GpuGeometry {
   /// These draw with the shader program that is currently in use.
   void draw_batch(const DrawList::BatchKey& key, std::size_t instances) const;
   void draw_sprites(const std::vector<Sprite>& sprites) const;
+  /// Draws a strip of four vertices for each sprite.
+  void draw_squares(const std::vector<Sprite>& sprites) const;
   void draw_quads(const EffectBatch& batch) const;
   void draw_screen() const;
 
@@ -41,6 +43,7 @@ class GpuGeometry {
   gl::Object instances_ = gl::buffer();
   gl::Object sprites_ = gl::buffer();
   gl::Object sprite_layout_ = gl::vertex_array();
+  gl::Object square_layout_ = gl::vertex_array();
   gl::Object corners_ = gl::buffer();
   gl::Object corner_indices_ = gl::buffer();
   gl::Object quad_layout_ = gl::vertex_array();

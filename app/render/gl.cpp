@@ -43,6 +43,18 @@ void set_sampling(GLint filter) {
 
 }  // namespace
 
+int limit(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+float largest_point() {
+  std::array<GLfloat, 2> range{};
+  glGetFloatv(GL_POINT_SIZE_RANGE, range.data());
+  return range[1];
+}
+
 Object program(const std::string& vertex, const std::string& fragment, const std::string& defines) {
   Object linked([](GLsizei, GLuint* name) { *name = glCreateProgram(); },
                 [](GLsizei, const GLuint* name) { glDeleteProgram(*name); });
@@ -58,8 +70,7 @@ Object program(const std::string& vertex, const std::string& fragment, const std
 }
 
 RenderTarget::RenderTarget(const glm::ivec2& pixels, int sample_count) : size(pixels), samples(sample_count) {
-  GLint most_samples = 0;
-  glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
+  const int most_samples = limit(GL_MAX_SAMPLES);
   glBindFramebuffer(GL_FRAMEBUFFER, frame.name());
   attach_storage(color, GL_COLOR_ATTACHMENT0, GL_RGBA8, size, std::min(samples, most_samples));
   attach_storage(depth, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, std::min(samples, most_samples));

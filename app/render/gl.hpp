@@ -34,6 +34,11 @@ inline Object texture() { return {glGenTextures, glDeleteTextures}; }
 inline Object renderbuffer() { return {glGenRenderbuffers, glDeleteRenderbuffers}; }
 inline Object framebuffer() { return {glGenFramebuffers, glDeleteFramebuffers}; }
 
+/// Returns one of the driver's limits, such as GL_MAX_TEXTURE_SIZE.
+int limit(GLenum name);
+/// Returns the width of the largest point that the driver draws, in pixels.
+float largest_point();
+
 /// Compiles and links shaders/VERTEX.vert and shaders/FRAGMENT.frag, each prefixed with `defines` and
 /// the .glsl files of that folder. Throws Error with the driver's log.
 Object program(const std::string& vertex, const std::string& fragment, const std::string& defines);

@@ -5,6 +5,7 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
+#include <mulli/error.hpp>
 
 #include <algorithm>
 #include <array>
@@ -123,7 +124,10 @@ class Renderer::Passes {
     glViewport(0, 0, pixels.x, pixels.y);
     glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
     draw_materials(list, Material::Plain, Material::Floor);
-    draw_balls(list, "ball", "PLAIN");
+    const float density = static_cast<float>(pixels.y) / list.view.size().y;
+    draw_balls(list, "ball", "PLAIN", [&](const Sprite& ball) {
+      return list.view.pixel_size(glm::dot(ball.position, list.view.forward())) / density;
+    });
     if (list.quality == Quality::High) draw_occlusion(frame, pixels);
     draw_background(list, pixels);
     draw_translucent(list);
@@ -138,16 +142,23 @@ class Renderer::Passes {
 
  private:
   void prepare(const DrawList& list, const glm::ivec2& pixels) {
-    const int shadow_size = list.quality == Quality::High ? 4096 : 1024;
+    const int shadow_size = std::min(list.quality == Quality::High ? 4096 : 1024, largest_texture_);
     if (!picture || picture->size != pixels) picture.emplace(pixels, 0);
     if (list.quality == Quality::Low) {
       multisampled_.reset();
-    } else if (!multisampled_ || multisampled_->size != pixels) {
-      multisampled_.emplace(pixels, 4);
+    } else if ((!multisampled_ || multisampled_->size != pixels) && pixels != refused_size_) {
+      try {
+        multisampled_.emplace(pixels, 4);
+      } catch (const Error&) {
+        refused_size_ = pixels;  // the picture is drawn without multisampling
+      }
+    } else if (pixels == refused_size_) {
+      multisampled_.reset();
     }
     if (!shadow_ || shadow_->size != shadow_size) shadow_.emplace(shadow_size);
 
     FrameUniforms uniforms = frame_uniforms(list.view, pixels, shadow_size);
+    shadow_texel_ = uniforms.shadow_texel;
     set_daylight(uniforms, std::clamp(list.daylight, 0.0F, 1.0F));
     const Color plain = list.backdrop == Backdrop::White ? Color(1) : uniforms.haze;
     glClearColor(plain.r, plain.g, plain.b, 1);
@@ -187,7 +198,8 @@ class Renderer::Passes {
       if (key.first.material < Material::Floor || key.first.material == Material::Gel)
         draw_batch(key, instances.size());
     }
-    if (list.quality != Quality::Low) draw_balls(list, "shadow", "BALL_SHADOW");
+    if (list.quality != Quality::Low)
+      draw_balls(list, "shadow", "BALL_SHADOW", [&](const Sprite&) { return shadow_texel_; });
     glDisable(GL_DEPTH_CLAMP);
     glBindTexture(GL_TEXTURE_2D, shadow_->depth.name());
   }
@@ -211,10 +223,24 @@ class Renderer::Passes {
     geometry_.draw_batch(key, instances);
   }
 
-  void draw_balls(const DrawList& list, const std::string& fragment, const std::string& variant) {
+  /// A ball that is wider than the driver's largest point is drawn as a square. `pixel_at` returns a pixel's width, m.
+  template <class PixelAt>
+  void draw_balls(const DrawList& list, const std::string& fragment, const std::string& variant,
+                  const PixelAt& pixel_at) {
     if (list.balls.empty()) return;
+    const auto is_wide = [&](const Sprite& ball) {
+      const float pixel = pixel_at(ball);
+      return pixel > 0 && 2 * ball.radius > largest_point_ * pixel;
+    };
     use("ball", fragment, variant);
-    geometry_.draw_sprites(list.balls);
+    if (std::ranges::none_of(list.balls, is_wide)) return geometry_.draw_sprites(list.balls);
+    std::vector<Sprite> wide;
+    std::vector<Sprite> narrow;
+    std::ranges::partition_copy(list.balls, std::back_inserter(wide), std::back_inserter(narrow), is_wide);
+    geometry_.draw_sprites(narrow);
+    use("ball", fragment, variant + "\n#define SQUARES");
+    glDisable(GL_CULL_FACE);
+    geometry_.draw_squares(wide);
   }
 
   /// Darkens creases and the places where things meet, from the depth of what has been drawn into `frame`.
@@ -294,6 +320,10 @@ class Renderer::Passes {
     gl::TextureTarget openness;
   };
 
+  int largest_texture_ = gl::limit(GL_MAX_TEXTURE_SIZE);
+  float largest_point_ = gl::largest_point();
+  float shadow_texel_ = 0;         ///< m
+  glm::ivec2 refused_size_{0, 0};  ///< the last at which the driver could not make a multisampled buffer
   GpuGeometry geometry_;
   std::optional<OcclusionTargets> occlusion_;
   gl::Object uniforms_ = gl::buffer();

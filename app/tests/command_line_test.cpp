@@ -240,6 +240,7 @@ TEST_F(CommandLine, ANameLikeAFormulaIsTracedAsItIsWithAWarningOrAsTextForASprea
   run.emplace_back("--spreadsheet");
   ASSERT_EQ(mulli(run), 0) << errors;
   EXPECT_THAT(folder.read("t.csv"), testing::AllOf(HasSubstr("\n0,0,'=1+1,0,"), HasSubstr("\n0,0,a;'@b/2/1,1,")));
+  EXPECT_THAT(folder.read("t.csv"), StartsWith("\xEF\xBB\xBFstep,"));
   EXPECT_EQ(errors, "");
 }
 

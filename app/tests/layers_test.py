@@ -8,9 +8,10 @@ import re
 import sys
 
 # A folder may include itself and the folders before it. "" stands for the files directly in app/.
-ORDER = ["assets", "document/edit", "document/history", "document", "document/arrange", "measure", "sound", "draw/list",
+ORDER = ["assets", "platform", "platform/posix", "platform/windows",
+         "document/edit", "document/history", "document", "document/arrange", "measure", "sound", "draw/list",
          "draw", "models", "models/reading", "models/writing",
-         "tools/support", "tools/machines", "tools", "overlay", "platform", "render", "ui/widgets", "ui/canvas",
+         "tools/support", "tools/machines", "tools", "overlay", "render", "ui/widgets", "ui/canvas",
          "ui/export", "ui/shell", "ui/panels", "ui/rules", "ui", "cli", "", "bench", "tests/support", "tests/history",
          "tests/tools", "tests/window", "tests"]
 MAX_FILES = 25

@@ -213,6 +213,7 @@ TEST_F(Panels, AnExportedPlotReplacesTheOldFileInOneStep) {
   screen.type_line(table);
   screen.click("Replace");
   EXPECT_THAT(folder.read("plot.csv"), testing::HasSubstr("bob.y (m)"));
+  EXPECT_THAT(folder.read("plot.csv"), testing::StartsWith("\xEF\xBB\xBFstep,"));
   EXPECT_EQ(folder.read("before"), "old");
 }
 

@@ -1,7 +1,8 @@
 #include "platform/video.hpp"
+#include "support/errors.hpp"
 #include "tests/support/process.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 #include <mulli/error.hpp>
 
 #include <cstdlib>
@@ -29,6 +30,18 @@ TEST(RealEncoder, WritesAnUprightVideoOfEvenSizeUnderAnyName) {
   EXPECT_NEAR(static_cast<unsigned char>(frames[frames.size() - 3]), 200, 4);
 }
 
+TEST(RealEncoder, TheManualsCommandTakesPicturesOfOddSize) {
+  std::ifstream manual(MULLI_SOURCE_DIR "/docs/command-line.md");
+  std::string line;
+  while (std::getline(manual, line) && !line.starts_with("ffmpeg ")) {
+  }
+  const TemporaryFolder folder;
+  write_png(folder / "fall-0000.png", {33, 35}, Pixels(std::size_t{3} * 33 * 35));
+  Process encoder(folder, "encoder", {"sh", "-c", line});
+  EXPECT_EQ(encoder.wait(), 0) << encoder.errors();
+  EXPECT_THAT(folder.read("fall.mp4"), testing::HasSubstr("avc1"));
+}
+
 /// A fixture in which a shell script replaces ffmpeg.
 class VideoRecording : public testing::Test {
  protected:
@@ -52,6 +65,13 @@ TEST_F(VideoRecording, EachPictureLastsUntilItsTimeAndTheNameIsPassedAsItIs) {
   video.add({'c', 'c', 'c'}, 0.095);
   video.finish();
   EXPECT_EQ(folder.read("a $b; c.mp4"), "aaabbbbbb");
+}
+
+TEST_F(VideoRecording, AnFfmpegWithoutTheCodecIsAnErrorThatNamesIt) {
+  install(R"(case "$*" in *"-c:v libx264"*) exit 1 ;; esac; exec /bin/cat > /dev/null)");
+  Video video(folder / "a.mp4", {1, 1});
+  video.add({'a', 'a', 'a'}, 0.1);
+  EXPECT_THAT(error_from([&] { video.finish(); }), testing::HasSubstr("needs an ffmpeg with libx264"));
 }
 
 TEST_F(VideoRecording, AnEncoderThatIsMissingOrFailsIsAnError) {

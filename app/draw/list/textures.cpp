@@ -1,8 +1,9 @@
 #include "draw/list/textures.hpp"
 
+#include "platform/text.hpp"
+
 #include <mulli/error.hpp>
 
-#include <glib.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 
@@ -28,9 +29,7 @@ Texels decoded(std::string_view file) {
 }
 
 std::string data_uri(const std::string& format, std::string_view file) {
-  const std::unique_ptr<gchar, void (*)(void*)> text(
-      g_base64_encode(reinterpret_cast<const guchar*>(file.data()), file.size()), g_free);
-  return "data:image/" + format + ";base64," + text.get();
+  return "data:image/" + format + ";base64," + to_base64(file);
 }
 
 }  // namespace
@@ -47,12 +46,7 @@ std::string texture_from(std::string_view file) {
   return data_uri("png", png);
 }
 
-std::string file_of(const std::string& texture) {
-  gsize size = 0;
-  const std::unique_ptr<guchar, void (*)(void*)> bytes(
-      g_base64_decode(texture.c_str() + (texture.find(',') + 1), &size), g_free);
-  return {reinterpret_cast<const char*>(bytes.get()), size};
-}
+std::string file_of(const std::string& texture) { return from_base64(texture.c_str() + (texture.find(',') + 1)); }
 
 std::shared_ptr<const Texels> texels_of(const std::string& texture) {
   try {

@@ -73,6 +73,11 @@ void Desktop::set_resources(const std::string& text) {
                   reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
 }
 
+void Desktop::set_layout(const std::string& name) {
+  Process tool(folder_, "setxkbmap", {"setxkbmap", "-display", display_, name});
+  if (tool.wait() != 0) throw std::runtime_error("cannot set the layout: " + tool.errors());
+}
+
 void Desktop::focus() {
   eventually([&] {
     window_ = first_line(

@@ -39,6 +39,8 @@ class Desktop {
   void return_to_previous();
   /// Sets the X resources, as a desktop does.
   void set_resources(const std::string& text);
+  /// Sets the keyboard layout, such as "ru".
+  void set_layout(const std::string& name);
   void resize(const glm::ivec2& size);
   /// Drops a file on the window, as a file manager does.
   void drop(const std::filesystem::path& file);

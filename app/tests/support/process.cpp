@@ -14,8 +14,8 @@ namespace mulli::app {
 Process::Process(const TemporaryFolder& folder, std::string name, const std::vector<std::string>& command)
     : folder_(folder), name_(std::move(name)) {
   std::vector<std::string> words{"env", "-C", folder / ""};
-  for (const char* variable :
-       {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER", "GDK_SCALE", "MULLI_SCALE"}) {
+  for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER", "GDK_SCALE",
+                               "MULLI_SCALE", "XDG_CONFIG_HOME"}) {
     words.insert(words.end(), {"-u", variable});
   }
   for (const char* variable : {"XDG_DATA_HOME=", "XDG_STATE_HOME="})

@@ -1,16 +1,50 @@
 #include "tests/support/screen.hpp"
 
+#include "ui/widgets/imgui_version.hpp"
 #include "ui/widgets/theme.hpp"
 
 #include <SDL_scancode.h>
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <span>
 #include <stdexcept>
 
 namespace mulli::app {
+namespace {
+
+#if IMGUI_VERSION_NUM >= 18700
+void set_enter(bool down) { ImGui::GetIO().AddKeyEvent(ImGuiKey_Enter, down); }
+#else
+void set_enter(bool down) { ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = down; }
+#endif
+
+void prepare_without_backends(ImGuiIO& io) {
+#if IMGUI_VERSION_NUM >= 18700
+  io.ConfigInputTrickleEventQueue = false;
+#else
+  io.KeyMap[ImGuiKey_Enter] = SDL_SCANCODE_RETURN;
+#endif
+#if IMGUI_VERSION_NUM >= 19200
+  io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+#endif
+}
+
+/// Returns the glyphs of each font, at each size that has been drawn.
+std::vector<const ImVector<ImFontGlyph>*> glyph_lists() {
+  std::vector<const ImVector<ImFontGlyph>*> lists;
+#if IMGUI_VERSION_NUM >= 19200
+  const auto& baked = ImGui::GetIO().Fonts->Builder->BakedPool;
+  for (int i = 0; i < baked.Size; ++i) lists.push_back(&baked[i].Glyphs);
+#else
+  for (const ImFont* font : ImGui::GetIO().Fonts->Fonts) lists.push_back(&font->Glyphs);
+#endif
+  return lists;
+}
+
+}  // namespace
 
 Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
   ImGui::CreateContext();
@@ -19,14 +53,14 @@ Screen::Screen(std::function<void()> draw) : draw_(std::move(draw)) {
   io.UserData = &state_;
   io.DisplaySize = {kScreenSize.x, kScreenSize.y};
   io.DeltaTime = 0.1F;  // long enough that two clicks never make a double click
-  io.KeyMap[ImGuiKey_Enter] = SDL_SCANCODE_RETURN;
+  prepare_without_backends(io);
   apply_theme();
 }
 
 Screen::~Screen() { ImGui::DestroyContext(); }
 
 void Screen::frame() {
-  if (state_.fonts.update(1)) ImGui::GetIO().Fonts->Build();
+  if (state_.fonts.update(1) && !kFontsAreDynamic) ImGui::GetIO().Fonts->Build();
   ImGui::NewFrame();
   draw_();
   ImGui::Render();
@@ -40,11 +74,12 @@ void Screen::settle() {
 /// the corners of its rectangle in the font texture.
 std::vector<Screen::Letter> Screen::letters() const {
   std::multimap<std::pair<float, float>, const ImFontGlyph*> by_sides;
-  for (const ImFont* font : ImGui::GetIO().Fonts->Fonts) {
-    for (const ImFontGlyph& glyph : font->Glyphs) by_sides.emplace(std::pair(glyph.U0, glyph.U1), &glyph);
+  for (const ImVector<ImFontGlyph>* glyphs : glyph_lists()) {
+    for (const ImFontGlyph& glyph : *glyphs) by_sides.emplace(std::pair(glyph.U0, glyph.U1), &glyph);
   }
   std::vector<Letter> found;
-  for (const ImDrawList* list : std::span(ImGui::GetDrawData()->CmdLists, ImGui::GetDrawData()->CmdListsCount)) {
+  for (int index = 0; index < ImGui::GetDrawData()->CmdListsCount; ++index) {
+    const ImDrawList* list = ImGui::GetDrawData()->CmdLists[index];
     for (int i = 0; i + 2 < list->VtxBuffer.Size; ++i) {
       const ImDrawVert& from = list->VtxBuffer[i];
       const ImDrawVert& to = list->VtxBuffer[i + 2];
@@ -84,8 +119,7 @@ void Screen::click(std::string_view words, float to_the_right, int button) {
 
 void Screen::drag(const glm::vec2& from, const glm::vec2& to, int button) {
   for (const auto& [place, down] : {std::pair(from, false), {from, true}, {to, true}, {to, false}}) {
-    ImGui::GetIO().MousePos = {place.x, place.y};
-    ImGui::GetIO().MouseDown[button] = down;
+    set_mouse({place.x, place.y}, std::array{down && button == 0, down && button == 1});
     frame();
   }
   settle();
@@ -95,9 +129,9 @@ void Screen::type_line(const std::string& text) {
   settle();
   ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
   settle();
-  ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = true;
+  set_enter(true);
   frame();  // a second frame would repeat the key
-  ImGui::GetIO().KeysDown[SDL_SCANCODE_RETURN] = false;
+  set_enter(false);
   settle();
 }
 

@@ -1,3 +1,4 @@
+#include "measure/csv.hpp"
 #include "measure/number_format.hpp"
 #include "ui/export/pictures.hpp"
 #include "ui/panels/drawer.hpp"
@@ -34,7 +35,7 @@ void export_items(EditorState& editor, const Plot& plot) {
     return [bytes](const std::filesystem::path& path) { internal::replace_file(path, bytes); };
   };
   const auto figure = [&] { return figure_of(plot, world, steps_shown(plot, world)); };
-  if (ImGui::MenuItem("Export as CSV…")) export_as(editor, ".csv", text_writer(plot.csv(world)));
+  if (ImGui::MenuItem("Export as CSV…")) export_as(editor, ".csv", text_writer(kByteOrderMark + plot.csv(world)));
   if (ImGui::MenuItem("Export as SVG…")) export_as(editor, ".svg", text_writer(figure_svg(figure())));
   if (!ImGui::MenuItem("Export as PNG…")) return;
   export_as(editor, ".png", [shown = figure()](const std::filesystem::path& path) {

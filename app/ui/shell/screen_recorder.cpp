@@ -6,7 +6,7 @@ namespace mulli::app {
 
 std::string ScreenRecorder::capture(const glm::ivec2& pixels) {
   if (!std::exchange(wants_screenshot_, false)) return record_frame(pixels);
-  const std::filesystem::path file = capture_path("Pictures", ".png");
+  const std::filesystem::path file = capture_path(UserFolder::Pictures, ".png");
   write_png(file, pixels, read_window(pixels));
   return "Saved " + file.string();
 }
@@ -15,7 +15,7 @@ std::string ScreenRecorder::record_frame(const glm::ivec2& pixels) {
   using Clock = std::chrono::steady_clock;
   if (!video_) {
     if (!std::exchange(wants_video_, false)) return "";
-    video_ = std::make_unique<Video>(capture_path("Videos", ".mp4"), pixels);
+    video_ = std::make_unique<Video>(capture_path(UserFolder::Videos, ".mp4"), pixels);
     wants_video_ = true;
     start_ = Clock::now();
   }

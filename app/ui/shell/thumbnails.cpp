@@ -79,8 +79,8 @@ bool Thumbnails::work() {
 
 bool Thumbnails::load(const std::string& key) {
   glm::ivec2 size(0);
-  const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(stbi_load(file_of(key).c_str(), &size.x, &size.y, nullptr, 3),
-                                                      stbi_image_free);
+  const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
+      stbi_load(file_of(key).string().c_str(), &size.x, &size.y, nullptr, 3), stbi_image_free);
   if (!rgb || size != kSize) return false;
   textures_[key] = make_texture(rgb.get());
   return true;
@@ -104,7 +104,7 @@ void Thumbnails::finish(Job job) {
   std::error_code ignored;
   std::filesystem::create_directories(folder_, ignored);
   const std::filesystem::path draft = folder_ / fmt::format("{}.tmp", ::getpid());
-  if (stbi_write_png(draft.c_str(), kSize.x, kSize.y, 3, rgb.data(), 0) != 0)
+  if (stbi_write_png(draft.string().c_str(), kSize.x, kSize.y, 3, rgb.data(), 0) != 0)
     std::filesystem::rename(draft, file_of(job.key), ignored);
 }
 

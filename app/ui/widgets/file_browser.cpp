@@ -2,12 +2,12 @@
 
 #include "document/user_files.hpp"
 #include "models/reading/model_file.hpp"
+#include "platform/folders.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <mulli/error.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <tuple>
 #include <utility>
 
@@ -16,10 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path home() {
-  const char* folder = std::getenv("HOME");
-  return folder != nullptr ? folder : "/";
-}
+fs::path home() { return user_folder(UserFolder::Home); }
 
 bool is_listed(const std::string& name, const std::string& extension) {
   const std::string folded = fold_case(name);
@@ -34,7 +31,7 @@ FileBrowser::FileBrowser(Purpose purpose, std::string title, const fs::path& sug
       title_(std::move(title)),
       use_(std::move(use)),
       extension_(std::move(extension)),
-      name_(suggestion.filename()) {
+      name_(suggestion.filename().string()) {
   enter(suggestion.has_parent_path() ? suggestion.parent_path() : ".");
 }
 
@@ -43,7 +40,7 @@ void FileBrowser::enter(const fs::path& folder) {
   std::vector<Entry> entries;
   for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
     std::error_code unreadable;
-    const Entry entry{!at->is_directory(unreadable), at->path().filename()};
+    const Entry entry{!at->is_directory(unreadable), at->path().filename().string()};
     if (!entry.name.starts_with('.') && (!entry.file || is_listed(entry.name, extension_))) entries.push_back(entry);
   }
   warning_ = error ? folder.string() + ": " + error.message() : "";
@@ -111,7 +108,7 @@ fs::path FileBrowser::choice() const {
   std::error_code ignored;
   if (!path.has_filename() || fs::exists(path, ignored)) return path;
   // The extension is appended unless the name has a listed one, so "version 1.2" becomes "version 1.2.json".
-  if (!is_listed(path.filename(), extension_)) path += extension_;
+  if (!is_listed(path.filename().string(), extension_)) path += extension_;
   return file_named_like(path).value_or(path);
 }
 

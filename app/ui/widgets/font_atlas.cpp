@@ -1,10 +1,8 @@
 #include "ui/widgets/font_atlas.hpp"
 
-#include "platform/fonts.hpp"
 #include "ui/widgets/gui_state.hpp"
+#include "ui/widgets/imgui_version.hpp"
 
-#include <fmt/core.h>
-#include <imgui_freetype.h>
 #include <imgui_internal.h>
 
 #include <algorithm>
@@ -16,7 +14,6 @@ namespace {
 constexpr float kTextHeight = 16;
 constexpr float kIconHeight = 13;
 constexpr float kLargeIconHeight = 18;
-constexpr const char* kIcons = "forkawesome";
 /// These glyphs are always loaded: Latin, Greek, Cyrillic, punctuation, arrows, and the minus and root signs.
 constexpr std::array<ImWchar, 13> kTextRanges{0x20,   0x17F,  0x391,  0x3C9,  0x400,  0x45F, 0x2010,
                                               0x2026, 0x2190, 0x2193, 0x2212, 0x221A, 0};
@@ -27,6 +24,7 @@ void add_font(const std::optional<std::string>& file, float height, const ImWcha
   ImFontConfig config;
   config.MergeMode = merge;
   config.SizePixels = height;
+  if (ranges != kIconRange.data()) exclude_glyphs(config, kIconRange.data());
   if (file) {
     atlas.AddFontFromFileTTF(file->c_str(), height, &config, ranges);
   } else if (!merge) {
@@ -38,36 +36,30 @@ void add_font(const std::optional<std::string>& file, float height, const ImWcha
 }  // namespace
 
 bool FontAtlas::update(float density) {
+  if (kFontsAreDynamic) density = 1;
   if (!stale_ && density == density_) return false;
   stale_ = false;
   density_ = density;
-  ImGuiIO& io = ImGui::GetIO();
-  io.Fonts->Clear();
-  io.Fonts->FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
-  io.Fonts->FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
-  add_text_font("Inter:style=Regular:weight=80:slant=0");
-  add_font(find_font(kIcons), kIconHeight * density, kIconRange.data(), true);
-  add_text_font("Inter:weight=180:slant=0");
-  add_font(find_font(kIcons), kLargeIconHeight * density, kIconRange.data(), false);
-  io.FontGlobalScale = 1 / density;
+  clear_fonts(density);
+  add_text_font(Font::Regular);
+  add_font(find_font(Font::Icons), kIconHeight * density, kIconRange.data(), true);
+  add_text_font(Font::Bold);
+  add_font(find_font(Font::Icons), kLargeIconHeight * density, kIconRange.data(), false);
   return true;
 }
 
-void FontAtlas::add_text_font(const char* pattern) {
-  add_font(find_font(pattern), kTextHeight * density_, kTextRanges.data(), false);
+void FontAtlas::add_text_font(Font font) {
+  add_font(find_font(font), kTextHeight * density_, kTextRanges.data(), false);
   for (const auto& [file, ranges] : ranges_) add_font(file, kTextHeight * density_, ranges.data(), true);
 }
 
 void FontAtlas::request_glyph(ImWchar codepoint) {
   if (!wanted_.insert(codepoint).second) return;
-  for (const char* family : {"Inter", "NanumGothic", ""}) {
-    const auto file = find_font(fmt::format("{}:weight=80:slant=0:charset={:x}", family, codepoint));
-    if (!file) continue;
-    std::vector<ImWchar>& ranges = ranges_.try_emplace(*file, 1, 0).first->second;
-    ranges.insert(ranges.begin(), {codepoint, codepoint});
-    stale_ = true;
-    return;
-  }
+  const auto file = find_font_with(codepoint);
+  if (!file) return;
+  const auto [entry, is_new] = ranges_.try_emplace(*file, 1, 0);
+  entry->second.insert(entry->second.begin(), {codepoint, codepoint});
+  stale_ = stale_ || is_new || !kFontsAreDynamic;
 }
 
 void request_glyphs(std::string_view words) {
@@ -75,7 +67,7 @@ void request_glyphs(std::string_view words) {
   for (const char *at = words.data(), *end = at + words.size(); at < end;) {
     unsigned codepoint = 0;
     at += std::max(ImTextCharFromUtf8(&codepoint, at, end), 1);
-    if (codepoint < 0x180 || io.Fonts->Fonts.front()->FindGlyphNoFallback(codepoint) != nullptr) continue;
+    if (codepoint < 0x180 || font_has_glyph(*io.Fonts->Fonts.front(), static_cast<ImWchar>(codepoint))) continue;
     gui_state().fonts.request_glyph(static_cast<ImWchar>(codepoint));
   }
 }
@@ -83,6 +75,6 @@ void request_glyphs(std::string_view words) {
 ImFont* bold_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
 ImFont* large_icon_font() { return ImGui::GetIO().Fonts->Fonts[2]; }
 
-bool has_icons() { return ImGui::GetIO().Fonts->Fonts.front()->FindGlyphNoFallback(0xF04B) != nullptr; }
+bool has_icons() { return font_has_glyph(*ImGui::GetIO().Fonts->Fonts.front(), 0xF04B); }
 
 }  // namespace mulli::app

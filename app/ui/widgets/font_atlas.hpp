@@ -1,5 +1,7 @@
 #pragma once
 
+#include "platform/fonts.hpp"
+
 #include <imgui.h>
 
 #include <map>
@@ -20,7 +22,7 @@ class FontAtlas {
   void request_glyph(ImWchar codepoint);
 
  private:
-  void add_text_font(const char* pattern);
+  void add_text_font(Font font);
 
   float density_ = 0;
   bool stale_ = true;

@@ -3,7 +3,6 @@
 #include "ui/widgets/theme.hpp"
 
 #include <backends/imgui_impl_opengl3.h>
-#include <backends/imgui_impl_sdl.h>
 #include <glad/gl.h>
 #include <imgui_internal.h>
 
@@ -19,12 +18,14 @@ constexpr glm::vec2 kNowhere{-FLT_MAX};
 bool is_key(const SDL_Event& event) { return event.type == SDL_KEYDOWN || event.type == SDL_KEYUP; }
 bool is_button(const SDL_Event& event) { return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP; }
 
-SDL_Event in_units(SDL_Event event, float scale) {
+/// Converts positions to UI units, and keys to those of a Latin layout.
+SDL_Event normalised(SDL_Event event, float scale) {
   const auto convert = [&](Sint32& x, Sint32& y) {
     for (Sint32* coordinate : {&x, &y}) *coordinate = static_cast<Sint32>(static_cast<float>(*coordinate) / scale);
   };
   if (event.type == SDL_MOUSEMOTION) convert(event.motion.x, event.motion.y);
   if (is_button(event)) convert(event.button.x, event.button.y);
+  if (is_key(event)) event.key.keysym.sym = latin_key(event.key.keysym);
   return event;
 }
 
@@ -49,18 +50,19 @@ Gui::Gui(const Window& window) : window_(window), mouse_(kNowhere) {
   ImGui::GetIO().UserData = &state_;
   apply_theme();
   state_.fonts.update(window.density());
-  ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
+  start_sdl_backend(window.handle(), window.context());
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
 Gui::~Gui() {
   ImGui_ImplOpenGL3_Shutdown();
-  ImGui_ImplSDL2_Shutdown();
+  stop_sdl_backend();
   ImGui::DestroyContext();
 }
 
 std::vector<SDL_Event> Gui::take_events() {
-  for (SDL_Event event; SDL_PollEvent(&event) != 0;) waiting_.push_back(in_units(event, window_.scale()));
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) waiting_.push_back(normalised(event, window_.scale()));
+  text_input_.update(is_typing(), !has_events() && frames_to_wait_ == 0);
   std::vector<SDL_Event> taken;
   if (frames_to_wait_ > 0) {
     --frames_to_wait_;
@@ -98,41 +100,53 @@ void Gui::note(const SDL_Event& event) {
       if (event.button.button == kImGuiOrder.at(i)) buttons_.at(i) = event.type == SDL_MOUSEBUTTONDOWN;
     }
   }
-  ImGui_ImplSDL2_ProcessEvent(&event);
+  text_input_.note(event);
+  // Outside a text field, Tab hides the panels, so ImGui must not use it to move the focus.
+  if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_TAB && !ImGui::GetIO().WantTextInput) return;
+  pass_to_imgui(event);
 }
 
 void load_fonts(float density) {
   ImGui_ImplOpenGL3_NewFrame();
-  if (!gui_state().fonts.update(density)) return;
-  ImGui_ImplOpenGL3_DestroyFontsTexture();
-  ImGui_ImplOpenGL3_CreateFontsTexture();
+  if (gui_state().fonts.update(density)) upload_fonts();
 }
 
 void Gui::begin_frame() {
   load_fonts(window_.density());
-  ImGui_ImplSDL2_NewFrame();
+  begin_sdl_frame();
   // The back end polls SDL for the current state, which may be ahead of the events taken so far, so this overrides it.
   ImGuiIO& io = ImGui::GetIO();
   const glm::vec2 size(window_.size());
   io.DisplaySize = {size.x, size.y};
   io.DisplayFramebufferScale = {static_cast<float>(window_.pixels().x) / size.x,
                                 static_cast<float>(window_.pixels().y) / size.y};
-  io.MousePos = {mouse_.x, mouse_.y};
-  for (std::size_t i = 0; i < buttons_.size(); ++i) io.MouseDown[i] = buttons_.at(i);
-  io.KeyCtrl = (modifiers_ & KMOD_CTRL) != 0;
-  io.KeyShift = (modifiers_ & KMOD_SHIFT) != 0;
-  // Outside a text field, Tab hides the panels, so ImGui must not use it to move the focus.
-  if (!io.WantTextInput) io.KeysDown[SDL_SCANCODE_TAB] = false;
+  set_mouse({mouse_.x, mouse_.y}, buttons_);
+  set_modifiers((modifiers_ & KMOD_CTRL) != 0, (modifiers_ & KMOD_SHIFT) != 0);
   ImGui::NewFrame();
 }
 
+/// The text is underlined at the caret, over whatever follows it, until the input method commits it.
+void Gui::draw_composed_text() const {
+  const std::string& words = text_input_.composed();
+  if (words.empty()) return;
+  request_glyphs(words);
+  const ImVec2 from = caret_position();
+  const ImVec2 to(from.x + ImGui::CalcTextSize(words.c_str()).x, from.y + ImGui::GetFontSize());
+  ImDrawList& list = *ImGui::GetForegroundDrawList();
+  list.AddRectFilled(from, to, tints().bar);
+  list.AddText(from, tints().text, words.c_str());
+  list.AddLine({from.x, to.y}, to, tints().text);
+}
+
 void Gui::end_frame() {
+  draw_composed_text();
+  const glm::ivec2 caret(window_.scale() * glm::vec2(caret_position().x, caret_position().y));
+  SDL_Rect line{caret.x, caret.y, 1, static_cast<int>(window_.scale() * ImGui::GetFontSize())};
   ImGui::Render();
+  if (is_typing()) SDL_SetTextInputRect(&line);  // the input method puts its list of candidates beside it
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
-
-void activate_text_field(ImGuiID id) { ImGui::GetCurrentContext()->NavActivateInputId = id; }
 
 void close_popups() { ImGui::ClosePopupToLevel(0, true); }
 
@@ -140,10 +154,6 @@ void close_popups() { ImGui::ClosePopupToLevel(0, true); }
 bool is_typing() {
   const ImGuiContext& context = *ImGui::GetCurrentContext();
   return (context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID) || gui_state().has_entry();
-}
-
-bool enter_pressed() {
-  return ImGui::IsKeyPressed(SDL_SCANCODE_RETURN, false) || ImGui::IsKeyPressed(SDL_SCANCODE_KP_ENTER, false);
 }
 
 }  // namespace mulli::app

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "platform/keyboard.hpp"
 #include "platform/window.hpp"
 #include "ui/widgets/gui_state.hpp"
+#include "ui/widgets/imgui_version.hpp"
 
 #include <SDL_events.h>
 #include <glm/vec2.hpp>
@@ -12,7 +14,7 @@
 
 namespace mulli::app {
 
-/// Sets up Dear ImGui on a window. All code that depends on ImGui's version is here.
+/// Sets up Dear ImGui on a window.
 class Gui {
  public:
   explicit Gui(const Window& window);
@@ -33,9 +35,11 @@ class Gui {
 
  private:
   void note(const SDL_Event& event);
+  void draw_composed_text() const;
 
   const Window& window_;
   GuiState state_;
+  TextInput text_input_;
   std::deque<SDL_Event> waiting_;
   int frames_to_wait_ = 0;
   int frames_before_keys_ = 0;  ///< a click may open a dialog, which cannot take text at once
@@ -47,14 +51,8 @@ class Gui {
 /// Starts a frame of the OpenGL back end, and uploads the fonts if they have changed.
 void load_fonts(float density);
 
-/// Gives the keyboard to the text field with this id in this very frame, so that no typed character is lost.
-void activate_text_field(ImGuiID id);
-
 /// Returns whether a text field has the keyboard focus.
 bool is_typing();
-
-/// Returns whether Enter was pressed in this frame.
-bool enter_pressed();
 
 /// Closes any open menu or combo box.
 void close_popups();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #ifdef __SSE__
 #include <xmmintrin.h>
 #endif
@@ -17,6 +19,18 @@ class FloatMode {
  private:
   static constexpr unsigned kSubnormalsAreZero = 0x40;  ///< the DAZ bit of MXCSR
   unsigned saved_ = _mm_getcsr();
+#elif defined(__aarch64__)
+  FloatMode() {
+    asm volatile("mrs %0, fpcr" : "=r"(saved_));
+    set(kFlushToZero);
+  }
+  ~FloatMode() { set(saved_); }
+
+ private:
+  static void set(std::uint64_t control) { asm volatile("msr fpcr, %0" : : "r"(control) : "memory"); }
+
+  static constexpr std::uint64_t kFlushToZero = 1U << 24U;  ///< the FZ bit of FPCR, for operands and results
+  std::uint64_t saved_ = 0;
 #endif
 };
 

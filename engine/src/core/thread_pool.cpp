@@ -4,10 +4,6 @@
 
 #include <chrono>
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 namespace mulli {
 namespace {
 
@@ -23,6 +19,8 @@ void back_off(int attempt) {
   if (attempt >= kSpins) return std::this_thread::yield();
 #ifdef __SSE__
   _mm_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
 #endif
 }
 
@@ -93,14 +91,6 @@ void ThreadPool::worker_loop(int worker) {
     stage_.wait(seen);
     seen = stage_;
   }
-}
-
-int available_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
 }  // namespace mulli

@@ -120,7 +120,4 @@ class ChunkResults {
   std::uint32_t used_ = 0;
 };
 
-/// Returns the number of cores that this process may use.
-int available_cores();
-
 }  // namespace mulli

@@ -44,8 +44,9 @@ HWY_INLINE Mask operator>(Wide a, Wide b) { return hn::Gt(a.raw, b.raw); }
 HWY_INLINE Mask both(Mask a, Mask b) { return hn::And(a, b); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask); }
 HWY_INLINE Wide select(Mask mask, Wide yes, Wide no) { return hn::IfThenElse(mask, yes.raw, no.raw); }
-HWY_INLINE Wide min(Wide a, Wide b) { return hn::Min(a.raw, b.raw); }
-HWY_INLINE Wide max(Wide a, Wide b) { return hn::Max(a.raw, b.raw); }
+// Of two zeros, or with a NaN, x86 returns the second operand. ARM's instructions do not, so there a select does.
+HWY_INLINE Wide min(Wide a, Wide b) { return HWY_ARCH_X86 ? Wide(hn::Min(a.raw, b.raw)) : select(a < b, a, b); }
+HWY_INLINE Wide max(Wide a, Wide b) { return HWY_ARCH_X86 ? Wide(hn::Max(a.raw, b.raw)) : select(a > b, a, b); }
 HWY_INLINE Wide clamp(Wide x, Wide low, Wide high) { return min(max(x, low), high); }
 HWY_INLINE Wide abs(Wide a) { return hn::Abs(a.raw); }
 HWY_INLINE Wide sqrt(Wide a) { return hn::Sqrt(a.raw); }

@@ -3,13 +3,14 @@
 #include <mulli/error.hpp>
 
 #include "geometry/mass.hpp"
+#include "geometry/qhull_faces.hpp"
 #include "geometry/shape_limits.hpp"
+#include "platform/files.hpp"
 
 #include <fmt/core.h>
 #include <libqhull_r/qhull_ra.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <map>
 
@@ -25,8 +26,7 @@ struct HullFaces {
 /// Owns the state of one run of Qhull.
 struct Qhull {
   qhT state{};
-  std::array<char, 256> messages{};  ///< Qhull's, which would otherwise go to standard error
-  std::FILE* log = ::fmemopen(messages.data(), messages.size(), "w");
+  std::FILE* log = platform::open_discarding_stream();  ///< for messages, which would otherwise go to standard error
 
   Qhull() { qh_zero(&state, log); }
   Qhull(const Qhull&) = delete;
@@ -87,22 +87,22 @@ HullFaces run_qhull(std::span<const vec3> points, const std::string& field) {
       fmt::format("qhull Pp Q12 C-{}{}e{}", digits[0], digits.substr(2, 6), std::stoi(digits.substr(9)) - 6);
   const auto qhull = std::make_unique<Qhull>();
   qhT* qh = &qhull->state;
+  constexpr const char* kFailure = "the points are too nearly flat or coincident to wrap in a hull";
   if (qh_new_qhull(qh, 3, static_cast<int>(points.size()), coordinates.data(), False, options.data(), nullptr,
                    qhull->log) != 0) {
-    throw Error(field, "the points are too nearly flat or coincident to wrap in a hull");
+    throw Error(field, kFailure);
   }
+  std::vector<int> corners;
   HullFaces faces;
   std::map<int, std::uint32_t> numbers;
   for (facetT* facet = qh->facet_list; facet->next != nullptr; facet = facet->next) {
     std::vector<std::uint32_t>& loop = faces.loops.emplace_back();
-    setT* ordered = qh_facet3vertex(qh, facet);
-    for (int i = 0; i < qh_setsize(qh, ordered); ++i) {
-      const int point = qh_pointid(qh, SETelemt_(ordered, i, vertexT)->point);
+    if (!list_corners(qh, facet, corners)) throw Error(field, kFailure);
+    for (const int point : corners) {
       const auto [entry, added] = numbers.try_emplace(point, static_cast<std::uint32_t>(numbers.size()));
       if (added) faces.vertices.push_back(points[point]);
       loop.push_back(entry->second);
     }
-    qh_settempfree(qh, &ordered);
     if (glm::dot(area_of(faces.vertices, loop), dvec3(facet->normal[0], facet->normal[1], facet->normal[2])) < 0) {
       std::reverse(loop.begin(), loop.end());
     }

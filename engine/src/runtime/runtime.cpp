@@ -4,6 +4,7 @@
 #include <mulli/internal/info_checks.hpp>
 #include <mulli/internal/rule_runner.hpp>
 #include <mulli/runtime.hpp>
+#include "core/math.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -190,13 +191,12 @@ bool Runtime::run_winches(World& world, const Controls& active) {
 bool Runtime::tilt_gravity(World& world, const Controls& active) {
   glm::vec3 tilt(0);
   for (const ControlDef* control : active) tilt += control->tilt;
-  const float angle = glm::length(tilt);  // rad
   WorldDef settings = world.settings();
   const glm::vec3 own = own_gravity_.value_or(settings.gravity);
-  settings.gravity = angle > 0 ? glm::angleAxis(angle, tilt / angle) * own : own;
+  settings.gravity = tilt != glm::vec3(0) ? rotation_by(tilt) * own : own;
   const bool changed = settings.gravity != world.settings().gravity;
   if (changed) world.set(settings);
-  own_gravity_ = angle > 0 ? std::optional(own) : std::nullopt;
+  own_gravity_ = tilt != glm::vec3(0) ? std::optional(own) : std::nullopt;
   return changed;
 }
 

@@ -1,7 +1,7 @@
 #include "scene/save.hpp"
 
 #include <mulli/internal/replace_file.hpp>
-#include "scene/io/replaced.hpp"
+#include "platform/files.hpp"
 #include "scene/load.hpp"
 
 namespace mulli {
@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 /// Writes a text that cannot be loaded to NAME.refused. Returns the sentence to add to the error, whose cause is on
 /// `line`.
 std::string keep_refused(const fs::path& path, const std::string& text, const std::string& line) {
-  if (!scene::is_replaced_whole(path)) return "";
+  if (!platform::is_replaced_whole(path)) return "";
   const fs::path kept = path.string() + ".refused";
   std::error_code ignored;
   const fs::file_status there = fs::symlink_status(kept, ignored);

@@ -2,6 +2,7 @@
 
 #include "core/float_mode.hpp"
 #include "core/limits.hpp"
+#include "platform/cores.hpp"
 
 #include "step/air.hpp"
 #include "step/contacts/conveyors.hpp"

@@ -14,14 +14,22 @@ std::atomic<std::size_t> count{0};
   return std::malloc(size);
 }
 [[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return operator new(size); }
+/// Windows has no aligned_alloc, so the address of a larger block is kept just before the aligned one.
 [[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
-  ++count;
-  return std::aligned_alloc(static_cast<std::size_t>(alignment), size);
+  const auto bytes = static_cast<std::size_t>(alignment);
+  char* block = static_cast<char*>(operator new(size + bytes));
+  char* aligned = block + (bytes - reinterpret_cast<std::uintptr_t>(block) % bytes);
+  reinterpret_cast<char**>(aligned)[-1] = block;
+  return aligned;
 }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::align_val_t) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::align_val_t) noexcept {
+  std::free(static_cast<char**>(memory)[-1]);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::size_t, std::align_val_t) noexcept {
+  std::free(static_cast<char**>(memory)[-1]);
+}
 
 namespace mulli::test {
 

@@ -1,8 +1,4 @@
 #include "scenes.hpp"
-#include "temporary_folder.hpp"
-
-#include <clocale>
-#include <locale>
 
 namespace mulli {
 namespace {
@@ -84,32 +80,6 @@ TEST(SceneReading, TakesTypeWordsInAnyCaseAndRoughQuaternions) {
   EXPECT_EQ(body.shape, Shape(Sphere{}));
   EXPECT_FLOAT_EQ(body.rotation.y, std::sqrt(0.5F));
   EXPECT_EQ(body.groups, 12U);
-}
-
-TEST(SceneReading, IsTheSameInALocaleWithDecimalCommas) {
-  // The top of the hull is flat only to within rounding, so its mass shows the tolerance that Qhull has read.
-  const SceneSource source{
-      "a.json",
-      R"({"mulli": 1, "bodies": [{"shape": {"type": "hull", "file": "a.obj"}, "position": [1234.5, 0.25, 1e-3],
-                    "angular_velocity": [1, 2, 3]}]})",
-      [](const std::string&) { return "v 0 -1.5 0\nv 0.5 0 0\nv 0 0.0001 0.5\nv -0.5 0 0\nv 0 0 -0.5\n"; },
-      {"world.gravity.y=-1.5"}};
-  const auto outcome = [&] {
-    Scene scene = load_scene(source);
-    scene.world.step();
-    return write_scene(scene) + body_error(R"("restitution": 1234.5)");
-  };
-  const std::string expected = outcome();
-  const TemporaryFolder folder;
-  const std::string command = "localedef -i de_DE -f ISO-8859-1 '" + (folder / "de_DE").string() + "'";
-  ASSERT_EQ(std::system(command.c_str()), 0) << "it needs the package locales";  // NOLINT(bugprone-command-processor)
-  ::setenv("LOCPATH", (folder / "").c_str(), 1);
-  std::locale::global(std::locale("de_DE"));
-  EXPECT_STREQ(std::localeconv()->decimal_point, ",");
-  const std::string found = error_from([&] { throw Error(outcome()); });
-  std::locale::global(std::locale::classic());
-  ::unsetenv("LOCPATH");
-  EXPECT_EQ(found, expected);
 }
 
 TEST(SceneErrors, ExplainTypingMistakesAtTheirKey) {

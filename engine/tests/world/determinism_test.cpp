@@ -74,7 +74,7 @@ TEST(Determinism, ThreadsLanesAndBroadPhasesChangeNothing) {
   EXPECT_EQ(hash_after(busy_world(), 2), expected);
   EXPECT_EQ(hash_after(busy_world({.broad_phase = BroadPhaseType::Octree}), 5), expected);
   EXPECT_EQ(hash_after(busy_world({.broad_phase = BroadPhaseType::Grid}), 1), expected);
-  for (const char* level : {"scalar", "sse4", "avx2", "avx512"}) {
+  for (const char* level : {"scalar", "sse4", "neon", "avx2", "avx512"}) {
     setenv("MULLI_SIMD", level, 1);
     EXPECT_EQ(hash_after(busy_world(), 1), expected) << level;
   }

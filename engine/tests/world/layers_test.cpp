@@ -16,7 +16,7 @@ using Uses = std::map<std::string, std::set<std::string>>;
 Uses read_includes(const fs::path& root) {
   Uses uses;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(fs::path(MULLI_SOURCE_DIR) / root)) {
-    const std::string folder = *fs::relative(entry.path(), MULLI_SOURCE_DIR / root).begin();
+    const std::string folder = fs::relative(entry.path(), MULLI_SOURCE_DIR / root).begin()->string();
     std::ifstream file;
     if (entry.is_regular_file()) file.open(entry.path());
     for (std::string line; std::getline(file, line);) {
@@ -27,8 +27,9 @@ Uses read_includes(const fs::path& root) {
 }
 
 TEST(Layers, AFolderOfTheEngineIncludesOnlyThoseBeforeIt) {
-  const std::vector<std::string> order{"core",  "geometry", "collision", "dynamics", "effects", "matter", "soft",
-                                       "state", "solver",   "step",      "api",      "inspect", "scene",  "runtime"};
+  const std::vector<std::string> order{"platform", "core",   "geometry", "collision", "dynamics",
+                                       "effects",  "matter", "soft",     "state",     "solver",
+                                       "step",     "api",    "inspect",  "scene",     "runtime"};
   const Uses uses = read_includes("engine/src");
   EXPECT_EQ(uses.size(), order.size());
   for (const auto& [folder, included] : uses) {

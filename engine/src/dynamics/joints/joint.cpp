@@ -176,7 +176,8 @@ float joint_coordinate(const Joint& joint, const BodyFrame& first, const BodyFra
   const quat to_first = glm::conjugate(first.world_rotation());
   if (joint.layout().slides()) return (to_first * vec3(second.world_position() - first.world_position())).x;
   const quat relative = to_first * second.world_rotation();
-  return joint.record.middle + std::remainder(2 * std::atan2(relative.x, relative.w) - joint.record.middle, 2 * kPi);
+  const auto angle = static_cast<float>(2 * arc_tangent(relative.x, relative.w));
+  return joint.record.middle + std::remainder(angle - joint.record.middle, 2 * kPi);
 }
 
 FreedomState freedom_state(const Joint& joint, const BodyFrame& first, const BodyFrame& second, Freedom axis) {

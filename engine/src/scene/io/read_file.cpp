@@ -1,22 +1,14 @@
 #include <mulli/scene.hpp>
-#include "scene/io/descriptor.hpp"
+#include "platform/files.hpp"
 #include "scene/limits.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <vector>
 
 namespace mulli {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace scene;
-
-/// How long to wait for a writer to open a pipe, which otherwise counts as empty; ms.
-constexpr int kWaitForWriter = 500;
 
 void check_size(const fs::path& path, std::size_t bytes) {
   if (bytes > kLargestFile) throw Error(path.string() + ": " + past_limit(kLargestFile >> 20U, "MiB in a file"));
@@ -25,33 +17,27 @@ void check_size(const fs::path& path, std::size_t bytes) {
 /// Returns a file's size. It refuses a device before it is opened, since reading one may never end and opening one may
 /// have side effects.
 std::size_t checked_size(const fs::path& path, bool pipe_will_do) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) fail_to("open the file", path);
-  if (!S_ISREG(status.st_mode) && !(S_ISFIFO(status.st_mode) && pipe_will_do)) {
-    const char* kind = S_ISDIR(status.st_mode) ? "directory" : S_ISFIFO(status.st_mode) ? "pipe" : "device or a socket";
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) throw Error(path.string() + ": cannot open the file: " + error.message());
+  if (fs::is_fifo(status) && pipe_will_do) return 0;
+  if (!fs::is_regular_file(status)) {
+    const char* kind = fs::is_directory(status) ? "directory" : fs::is_fifo(status) ? "pipe" : "device or a socket";
     throw Error(path.string() + ": this is a " + kind + ", not a file");
   }
-  check_size(path, status.st_size);
-  return status.st_size;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) return 0;
+  check_size(path, size);
+  return size;
 }
 
 std::string read_bytes(const fs::path& path, bool pipe_will_do) {
-  const std::size_t size = checked_size(path, pipe_will_do);
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (!file) fail_to("open the file", path);
-  pollfd readable{.fd = file.get(), .events = POLLIN};
-  ::poll(&readable, 1, kWaitForWriter);
-  ::fcntl(file.get(), F_SETFL, 0);
-
   std::string bytes;
-  bytes.reserve(size);
-  std::vector<char> block(1U << 16U);
-  while (const ssize_t count = ::read(file.get(), block.data(), block.size())) {
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) fail_to("read the file", path);
-    check_size(path, bytes.size() + count);
-    bytes.append(block.data(), count);
-  }
+  bytes.reserve(checked_size(path, pipe_will_do));
+  platform::read_blocks(path, [&](std::string_view block) {
+    check_size(path, bytes.size() + block.size());
+    bytes += block;
+  });
   return bytes;
 }
 

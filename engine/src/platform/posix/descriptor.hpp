@@ -1,15 +1,8 @@
 #pragma once
 
-#include <mulli/error.hpp>
-
 #include <unistd.h>
 
-#include <cerrno>
-#include <filesystem>
-#include <string>
-#include <system_error>
-
-namespace mulli::scene {
+namespace mulli::platform {
 
 /// An open file, or a failure to open one.
 class Descriptor {
@@ -28,10 +21,4 @@ class Descriptor {
   int number_;
 };
 
-/// Throws Error with the cause that the system's last call gave.
-[[noreturn]] inline void fail_to(const char* action, const std::filesystem::path& path) {
-  const int code = errno;
-  throw Error(path.string() + ": cannot " + action + ": " + std::generic_category().message(code));
-}
-
-}  // namespace mulli::scene
+}  // namespace mulli::platform

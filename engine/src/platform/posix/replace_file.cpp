@@ -1,21 +1,21 @@
 #include <mulli/internal/replace_file.hpp>
 
-#include "scene/io/descriptor.hpp"
-#include "scene/io/replaced.hpp"
+#include "platform/files.hpp"
+#include "platform/posix/descriptor.hpp"
 
 #include <fcntl.h>
-#include <linux/magic.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 
 #include <cstdio>
+#include <thread>
 #include <tuple>
 
 namespace mulli {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace scene;
+using namespace platform;
 
 constexpr int kMostLinks = 40;  // the same as Linux's own limit
 
@@ -30,8 +30,8 @@ bool write_all(const Descriptor& file, std::string_view bytes) {
 
 /// Whether a link is in /proc, where links stand for files that a process has open, as /dev/stdout does.
 bool is_in_proc(const fs::path& link) {
-  struct statfs system {};
-  return ::statfs((link.parent_path() / ".").c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+  std::error_code ignored;
+  return fs::canonical(link.parent_path() / ".", ignored).string().starts_with("/proc/");
 }
 
 /// Resolves symbolic links, even to a file that does not exist yet, so that saving replaces the target and not the
@@ -53,18 +53,27 @@ void inherit_access(const Descriptor& file, const struct stat& old) {
   ::fchmod(file.get(), old.st_mode & 0777U);
 }
 
+/// A rename is on the disk only once its folder is. The new file is in place by then, and some file systems cannot sync
+/// a folder, so a failure here does not fail the save.
+void sync_folder_of(const fs::path& file) {
+  const Descriptor folder(::open((file.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder) ::fsync(folder.get());
+}
+
 /// Writes a temporary file in the same folder and renames it, which is atomic.
 void write_and_rename(const fs::path& path, const fs::path& target, std::string_view bytes) {
   struct stat old {};
   const bool existed = ::stat(target.c_str(), &old) == 0;
   if (existed ? ::access(target.c_str(), W_OK) != 0 : errno != ENOENT) fail_to("save", path);
 
-  const fs::path temporary = target.parent_path() / (".mulli-" + std::to_string(::gettid()) + ".tmp");
+  const std::size_t thread = std::hash<std::thread::id>()(std::this_thread::get_id());
+  const fs::path temporary = target.parent_path() / fmt::format(".mulli-{}-{:x}.tmp", ::getpid(), thread);
   ::unlink(temporary.c_str());
   const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, existed ? 0600 : 0666));
   if (!file) fail_to(errno == EACCES ? "save, as its folder is read-only" : "save", path);
   if (existed) inherit_access(file, old);
-  if (write_all(file, bytes) && ::fsync(file.get()) == 0 && std::rename(temporary.c_str(), target.c_str()) == 0) return;
+  if (write_all(file, bytes) && ::fsync(file.get()) == 0 && std::rename(temporary.c_str(), target.c_str()) == 0)
+    return sync_folder_of(target);
   const int code = errno;
   ::unlink(temporary.c_str());
   errno = code;
@@ -73,7 +82,7 @@ void write_and_rename(const fs::path& path, const fs::path& target, std::string_
 
 }  // namespace
 
-bool scene::is_replaced_whole(const fs::path& path) {
+bool platform::is_replaced_whole(const fs::path& path) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   return !fs::exists(status) || (fs::is_regular_file(status) && !is_in_proc(follow_links(path)));
