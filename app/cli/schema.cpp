@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace mulli::app {
 namespace {
 
@@ -80,12 +82,24 @@ void bound(Json& schema, const char* keyword, int value) {
   for (Json& choice : schema["anyOf"]) bound(choice, keyword, value);
 }
 
-/// A field's range is that of its slider. Where that has no negative value, none is allowed, and a plain number whose
-/// slider runs from 0 to 1 is a fraction. The reader's other limits depend on further fields, or lie far out.
+bool is_among(const Field& field, std::initializer_list<std::string_view> keys) {
+  return std::ranges::count(keys, field.key) > 0;
+}
+
+/// A field's range is that of its slider. As a rule, where that has no negative value none is allowed, and a plain
+/// number whose slider runs from 0 to 1 is a fraction. schema_test.py finds the exceptions by asking the reader, whose
+/// other limits depend on further fields or lie far out.
 void bound_by_range(Json& schema, const Field& field) {
-  if (field.range.min < 0 || field.range.max <= field.range.min) return;
-  bound(schema, "minimum", 0);
-  if (field.unit.empty() && field.range.min == 0 && field.range.max == 1) bound(schema, "maximum", 1);
+  if (is_among(field, {"tolerance", "curls", "inherit", "attraction", "inflow"})) return;
+  const bool has_slider = field.range.max > field.range.min;
+  const bool non_negative =
+      field.key == "speed"
+          ? std::holds_alternative<Range*>(field.value)  // an emitter's; a force field's may be reversed
+          : (has_slider && field.range.min >= 0) ||
+                is_among(field, {"brake", "clock", "remaining", "tally", "life", "size", "mass", "strength"});
+  const bool fraction = field.unit.empty() && field.range.min == 0 && field.range.max == 1 && field.key != "flare";
+  if (non_negative) bound(schema, "minimum", 0);
+  if (fraction || is_among(field, {"muscle_amplitude", "muscle_phase"})) bound(schema, "maximum", 1);
 }
 
 Json object_with(const std::vector<Field>& known) {
@@ -176,19 +190,23 @@ Json rule_keys() {
   Json challenge = object_with({});
   challenge["properties"] = {
       {"goal", of_type("string")},
-      {"box", described(map_of(of_type("integer")), "How many there are of each part or connector")},
+      {"box", described(map_of({{"type", "integer"}, {"minimum", 1}}), "How many there are of each part or connector")},
       {"locked", of_type("boolean")},
       {"placed", list_of(object_of<GroupDef>())}};
+  Json part{{"type", "object"}, {"required", {"name"}}};
+  for_each_list([&](auto list) {
+    const std::string key(list.key);
+    part["properties"][key] = {{"$ref", "#/properties/" + key}};
+  });
   VariableDef variable;
   const Json start{{"type", {"number", "boolean"}}};
-  return {
-      {"variables", described(map_of(any_of(start, object_with(internal::variable_fields(variable)))),
-                              "Names with their starting numbers")},
-      {"rules", list_of(rule)},
-      {"parts", described(list_of({{"type", "object"}, {"required", {"name"}}}), "Small scenes to spawn or to offer")},
-      {"challenge", challenge},
-      {"seed", described(Describe{}.of<std::uint32_t>(), "Of random() in formulas")},
-      {"rule_state", described(of_type("object"), "How far the rules of a saved run have got")}};
+  return {{"variables", described(map_of(any_of(start, object_with(internal::variable_fields(variable)))),
+                                  "Names with their starting numbers")},
+          {"rules", list_of(rule)},
+          {"parts", described(list_of(part), "Small scenes to spawn or to offer")},
+          {"challenge", challenge},
+          {"seed", described(Describe{}.of<std::uint32_t>(), "Of random() in formulas")},
+          {"rule_state", described(of_type("object"), "How far the rules of a saved run have got")}};
 }
 
 }  // namespace
