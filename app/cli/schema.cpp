@@ -96,7 +96,7 @@ void bound_by_range(Json& schema, const Field& field) {
       field.key == "speed"
           ? std::holds_alternative<Range*>(field.value)  // an emitter's; a force field's may be reversed
           : (has_slider && field.range.min >= 0) ||
-                is_among(field, {"brake", "clock", "remaining", "tally", "life", "size", "mass", "strength"});
+                is_among(field, {"brake", "clock", "remaining", "tally", "life", "size", "mass"});
   const bool fraction = field.unit.empty() && field.range.min == 0 && field.range.max == 1 && field.key != "flare";
   if (non_negative) bound(schema, "minimum", 0);
   if (fraction || is_among(field, {"muscle_amplitude", "muscle_phase"})) bound(schema, "maximum", 1);
