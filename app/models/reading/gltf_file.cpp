@@ -28,6 +28,27 @@ bool read_beside(std::vector<unsigned char>* out, std::string* cause, const std:
   }
 }
 
+/// Newer versions of tinygltf have a callback for a file's size, and ignore a set that lacks any. The size serves only
+/// a limit that FilesBeside enforces itself.
+template <class Callbacks>
+Callbacks callbacks_for(FilesBeside& files) {
+  Callbacks callbacks{};
+  callbacks.FileExists = [](const std::string&, void*) { return true; };
+  callbacks.ExpandFilePath = [](const std::string& name, void*) { return name; };
+  callbacks.ReadWholeFile = read_beside;
+  callbacks.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
+    return false;
+  };
+  if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+    callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void*) {
+      *size = 0;
+      return true;
+    };
+  }
+  callbacks.user_data = &files;
+  return callbacks;
+}
+
 /// Keeps an image's file as it is. One in a buffer view is read later, when the view has been checked.
 bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/, int /*width*/,
                 int /*height*/, const unsigned char* bytes, int size, void* /*data*/) {
@@ -40,8 +61,7 @@ std::unique_ptr<tinygltf::Model> parsed(const SceneSource& source) {
   tinygltf::TinyGLTF parser;
   parser.SetStoreOriginalJSONForExtrasAndExtensions(true);
   parser.SetImageLoader(keep_image, nullptr);
-  parser.SetFsCallbacks({[](const std::string&, void*) { return true; },
-                         [](const std::string& name, void*) { return name; }, read_beside, nullptr, &files});
+  parser.SetFsCallbacks(callbacks_for<tinygltf::FsCallbacks>(files));
   const bool is_binary = source.text.starts_with("glTF");
   const std::string bytes = is_binary ? source.text : internal::decode_text(source.text);
   const auto size = static_cast<unsigned>(bytes.size());
