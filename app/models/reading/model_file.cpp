@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string extension_of(const fs::path& file) { return fold_case(file.extension()); }
+std::string extension_of(const fs::path& file) { return fold_case(file.extension().string()); }
 
 ModelFile read_gltf(const SceneSource& source) {
   GltfFile file(source);
@@ -49,10 +49,10 @@ ModelFile read_model_file(const fs::path& file) {
 
 SceneSource scene_source_of(ModelFile model, const fs::path& file) {
   Scene scene = model.physics ? *std::move(model.physics) : Scene();
-  scene.info.name = file.stem();
+  scene.info.name = file.stem().string();
   if (model.surfaces.empty()) return {file.string(), write_scene(scene)};
   try {
-    scene.world.add(BodyDef{.name = file.stem(),
+    scene.world.add(BodyDef{.name = file.stem().string(),
                             .type = BodyType::Static,
                             .shape = merged_mesh(model.surfaces),
                             .model = has_looks(model.surfaces) ? Model(model.surfaces) : Model()});

@@ -42,7 +42,7 @@ Entry entry_for(SceneSource source, bool part, bool yours = false) {
   SceneInfo info = info_of(source);
   const std::string challenge = info.challenge ? challenge_key(info.name, *info.challenge) : "";
   const std::filesystem::path file = source.name;
-  if (info.name.empty() || (yours && file.filename() != file_name_for(info.name))) info.name = file.stem();
+  if (info.name.empty() || (yours && file.filename() != file_name_for(info.name))) info.name = file.stem().string();
   if (yours || info.topic.empty()) info.topic = yours ? kYours : "More";
   const std::string searched = fold_case(info.name + "\n" + info.topic + "\n" + info.description);
   const std::string picture = Thumbnails::key_of(source, part);

@@ -83,7 +83,7 @@ void EditorState::write_file(const fs::path& file, Document::SaveTime moment) {
   if (renamed && moment == Document::SaveTime::Now) edit(SetSceneField{"name", file.stem().string()});
   document().save(file, moment, workspace.camera, [&](Scene& scene) {
     workspace.save_hook()(scene);
-    if (renamed) scene.info.name = file.stem();
+    if (renamed) scene.info.name = file.stem().string();
   });
   if (file == document().file()) saved_camera_ = workspace.camera;
   add_recent_file(folders, file);
@@ -141,7 +141,7 @@ void EditorState::save_as_part() {
   make_folder(folders.parts);
   const auto write = [this](const fs::path& file) {
     Scene part = part_from(document().scene(), document().selection());
-    part.info.name = file.stem();
+    part.info.name = file.stem().string();
     save_scene(part, file);
     ++files_saved;
     wanted_tab = "Add";

@@ -31,7 +31,7 @@ class ModelForm {
  public:
   /// A model that would be over 50 m across is taken to be in millimetres.
   ModelForm(const std::filesystem::path& file, ModelFile model)
-      : name(file.stem()),
+      : name(file.stem().string()),
         model_(std::move(model)),
         mesh_(merged_mesh(model_.surfaces)),
         size_(bounds_of(mesh_).size()) {
