@@ -15,7 +15,8 @@ constexpr const char* kParts = "assets/parts/";
 std::vector<std::string> names_in(const char* folder) {
   std::vector<std::string> names;
   for (const Asset& file : assets()) {
-    if (file.path.starts_with(folder) && file.path.ends_with(".json")) names.push_back(fs::path(file.path).stem());
+    if (file.path.starts_with(folder) && file.path.ends_with(".json"))
+      names.push_back(fs::path(file.path).stem().string());
   }
   std::ranges::sort(names);
   return names;
