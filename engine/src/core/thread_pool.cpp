@@ -32,8 +32,23 @@ ThreadPool::ThreadPool(int threads) : size_(threads), shares_(threads > 1 ? thre
 
 ThreadPool::~ThreadPool() {
   stopping_ = true;
+  begin_stage();
+}
+
+// A condition variable serves in place of std::atomic's wait, which in GCC 12 loses wake-ups on Windows. A worker
+// counts itself before it looks at the stage, so either it sees the new stage or this sees the worker.
+void ThreadPool::begin_stage() {
   ++stage_;
-  stage_.notify_all();
+  if (sleepers_ == 0) return;
+  const std::scoped_lock lock(sleep_mutex_);
+  stage_begun_.notify_all();
+}
+
+void ThreadPool::sleep_through(std::uint32_t stage) {
+  std::unique_lock lock(sleep_mutex_);
+  ++sleepers_;
+  stage_begun_.wait(lock, [&] { return stage_ != stage; });
+  --sleepers_;
 }
 
 std::uint32_t ThreadPool::mirrored(std::uint32_t index, std::uint32_t count) const {
@@ -58,8 +73,7 @@ void ThreadPool::run_stage(std::uint32_t count, const void* task, Call call) {
     const std::uint64_t end = share_start(count, worker + 1, size_);
     shares_[worker].range.store(end << 32 | begin, std::memory_order_release);
   }
-  ++stage_;
-  stage_.notify_all();
+  begin_stage();
   take_tasks(0);
   for (int attempt = 0; unfinished_.load(std::memory_order_acquire) > 0; ++attempt) back_off(attempt);
 }
@@ -88,7 +102,7 @@ void ThreadPool::worker_loop(int worker) {
   [[maybe_unused]] const FloatMode mode;
   for (std::uint32_t seen = 0; !stopping_; take_tasks(worker)) {
     for (int attempt = 0; attempt < kSpins + kYields && stage_ == seen; ++attempt) back_off(attempt);
-    stage_.wait(seen);
+    if (stage_ == seen) sleep_through(seen);
     seen = stage_;
   }
 }

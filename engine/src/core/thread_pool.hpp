@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -59,6 +61,8 @@ class ThreadPool {
   void run_stage(std::uint32_t count, const void* task, Call call);
   void measure(std::uint32_t count, const void* task, Call call);
   void take_tasks(int worker);
+  void begin_stage();
+  void sleep_through(std::uint32_t stage);
   void worker_loop(int worker);
 
   int size_;
@@ -69,6 +73,9 @@ class ThreadPool {
   Call call_ = nullptr;
   std::atomic<bool> stopping_{false};
   alignas(64) std::atomic<std::uint32_t> unfinished_{0};
+  std::atomic<int> sleepers_{0};
+  std::mutex sleep_mutex_;
+  std::condition_variable stage_begun_;
   std::vector<std::jthread> workers_;
 };
 
