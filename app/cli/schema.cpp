@@ -5,13 +5,16 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace mulli::app {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
 Json of_type(const char* type) { return {{"type", type}}; }
-Json named(const std::string& name) { return {{"$ref", "#/definitions/" + name}}; }
+/// Draft 7 ignores any key beside "$ref", such as a description, so the reference gets an object of its own.
+Json named(const std::string& name) { return {{"allOf", Json::array({Json{{"$ref", "#/definitions/" + name}}})}}; }
 Json any_of(const Json& first, const Json& second) { return {{"anyOf", Json::array({first, second})}}; }
 Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}}; }
 
@@ -70,11 +73,41 @@ struct Describe {
   }
 };
 
+/// Bounds every number that a schema describes.
+void bound(Json& schema, const char* keyword, int value) {
+  const Json type = schema.value("type", Json());
+  if (type == "number" || type == "integer") schema[keyword] = value;
+  if (schema.contains("items")) bound(schema["items"], keyword, value);
+  if (!schema.contains("anyOf")) return;
+  for (Json& choice : schema["anyOf"]) bound(choice, keyword, value);
+}
+
+bool is_among(const Field& field, std::initializer_list<std::string_view> keys) {
+  return std::ranges::count(keys, field.key) > 0;
+}
+
+/// A field's range is that of its slider. As a rule, where that has no negative value none is allowed, and a plain
+/// number whose slider runs from 0 to 1 is a fraction. schema_test.py finds the exceptions by asking the reader, whose
+/// other limits depend on further fields or lie far out.
+void bound_by_range(Json& schema, const Field& field) {
+  if (is_among(field, {"tolerance", "curls", "inherit", "attraction", "inflow"})) return;
+  const bool has_slider = field.range.max > field.range.min;
+  const bool non_negative =
+      field.key == "speed"
+          ? std::holds_alternative<Range*>(field.value)  // an emitter's; a force field's may be reversed
+          : (has_slider && field.range.min >= 0) ||
+                is_among(field, {"brake", "clock", "remaining", "tally", "life", "size", "mass"});
+  const bool fraction = field.unit.empty() && field.range.min == 0 && field.range.max == 1 && field.key != "flare";
+  if (non_negative) bound(schema, "minimum", 0);
+  if (fraction || is_among(field, {"muscle_amplitude", "muscle_phase"})) bound(schema, "maximum", 1);
+}
+
 Json object_with(const std::vector<Field>& known) {
   Json object{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
   for (const Field& field : known) {
     const std::string key(field.key);
     Json value = field.is(Field::kColor) ? named("color") : std::visit(Describe{}, field.value);
+    bound_by_range(value, field);
     value["description"] = std::string(field.help) + (field.unit.empty() ? "" : " (" + std::string(field.unit) + ")");
     object["properties"][key] = value;
     if (field.is(Field::kRequired)) object["required"].push_back(key);
@@ -157,19 +190,23 @@ Json rule_keys() {
   Json challenge = object_with({});
   challenge["properties"] = {
       {"goal", of_type("string")},
-      {"box", described(map_of(of_type("integer")), "How many there are of each part or connector")},
+      {"box", described(map_of({{"type", "integer"}, {"minimum", 1}}), "How many there are of each part or connector")},
       {"locked", of_type("boolean")},
       {"placed", list_of(object_of<GroupDef>())}};
+  Json part{{"type", "object"}, {"required", {"name"}}};
+  for_each_list([&](auto list) {
+    const std::string key(list.key);
+    part["properties"][key] = {{"$ref", "#/properties/" + key}};
+  });
   VariableDef variable;
   const Json start{{"type", {"number", "boolean"}}};
-  return {
-      {"variables", described(map_of(any_of(start, object_with(internal::variable_fields(variable)))),
-                              "Names with their starting numbers")},
-      {"rules", list_of(rule)},
-      {"parts", described(list_of({{"type", "object"}, {"required", {"name"}}}), "Small scenes to spawn or to offer")},
-      {"challenge", challenge},
-      {"seed", described(Describe{}.of<std::uint32_t>(), "Of random() in formulas")},
-      {"rule_state", described(of_type("object"), "How far the rules of a saved run have got")}};
+  return {{"variables", described(map_of(any_of(start, object_with(internal::variable_fields(variable)))),
+                                  "Names with their starting numbers")},
+          {"rules", list_of(rule)},
+          {"parts", described(list_of(part), "Small scenes to spawn or to offer")},
+          {"challenge", challenge},
+          {"seed", described(Describe{}.of<std::uint32_t>(), "Of random() in formulas")},
+          {"rule_state", described(of_type("object"), "How far the rules of a saved run have got")}};
 }
 
 }  // namespace
@@ -201,11 +238,13 @@ std::string scene_schema() {
                    {"additionalProperties", Describe{}.of<std::uint32_t>()},
                    {"minProperties", 1},
                    {"maxProperties", 1}};
-  schema["definitions"] = {
-      {"reference", any_of(of_type("string"), place)},
-      {"color", any_of({{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}}, Describe{}.of<Color>())},
-      {"shape", one_of_shapes(Shape{})},
-      {"convex", one_of_shapes(ConvexShape{})}};
+  Json channels = Describe{}.of<Color>();
+  bound(channels, "minimum", 0);
+  bound(channels, "maximum", 1);
+  schema["definitions"] = {{"reference", any_of(of_type("string"), place)},
+                           {"color", any_of({{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}}, channels)},
+                           {"shape", one_of_shapes(Shape{})},
+                           {"convex", one_of_shapes(ConvexShape{})}};
   return schema.dump(2);
 }
 
