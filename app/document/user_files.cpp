@@ -53,7 +53,9 @@ std::string file_name_for(const std::string& scene_name) {
   std::string name = fold_case(scene_name);
   constexpr std::string_view kForbidden = R"(/\:*?"<>|)";  // on Windows, where the file may be copied to
   std::ranges::replace_if(
-      name, [&](char c) { return (c >= 0 && c <= ' ') || kForbidden.find(c) != std::string_view::npos; }, '-');
+      name,
+      [&](char c) { return static_cast<unsigned char>(c) <= ' ' || kForbidden.find(c) != std::string_view::npos; },
+      '-');
   // A leading dot would hide the file, and a dash would look like a flag.
   name.erase(0, name.find_first_not_of(".-"));
   return (name.empty() ? "scene" : name) + ".json";

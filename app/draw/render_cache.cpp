@@ -71,8 +71,8 @@ ClothVisual visual_of(const World& world, ClothId id) {
   constexpr float kSquares = 10;  // chequer squares along the longer edge
   const ClothDef def = world.get(id);
   const bool is_mesh = !def.vertices.empty();
-  const glm::vec3 edges = is_mesh ? glm::vec3(bounds_of(Hull{def.vertices}).size())
-                                  : glm::vec3(glm::length(def.u), glm::length(def.v), 0);
+  const glm::vec3 edges =
+      is_mesh ? glm::vec3(bounds_of(Hull{def.vertices}).size()) : glm::vec3(glm::length(def.u), glm::length(def.v), 0);
   const float longer = std::max({edges.x, edges.y, edges.z});
   const glm::vec2 squares = glm::max(glm::round(kSquares * edges / longer), 1.0F);
   ClothVisual visual{

@@ -162,8 +162,7 @@ TEST_F(Panels, WhatFailsAfterASaveIsNotTakenForAFailedSave) {
 TEST_F(Panels, APresetGetsAPlainFileName) {
   choose("File", "Save as a preset…");
   screen.type_line("");
-  EXPECT_THAT(scene_files_in(editor.folders.presets),
-              testing::ElementsAre(folder / "user/presets/%s###é\",한-%n.json"));
+  EXPECT_THAT(scene_files_in(editor.folders.presets), testing::ElementsAre(folder / "user/presets/%s###é-,한-%n.json"));
   EXPECT_EQ(file_name_for("../Été"), "été.json");
 }
 

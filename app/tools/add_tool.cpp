@@ -45,7 +45,8 @@ double level_in(const World& world, const Bounds& cavity) {
 glm::vec3 narrowed(const glm::vec3& size, const Bounds& cavity) {
   const glm::vec3 room(cavity.size());
   const glm::vec2 base = glm::min(glm::vec2(size.x, size.z), glm::vec2(room.x, room.z));
-  return base == glm::vec2(size.x, size.z) ? size : glm::vec3(base.x, size.x * size.y * size.z / (base.x * base.y), base.y);
+  return base == glm::vec2(size.x, size.z) ? size
+                                           : glm::vec3(base.x, size.x * size.y * size.z / (base.x * base.y), base.y);
 }
 
 }  // namespace

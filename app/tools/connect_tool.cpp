@@ -169,9 +169,10 @@ class ConnectTool : public Tool {
     const std::string label =
         "add " + std::string(std::get<Choice>(options().front().value).words[static_cast<int>(kind_)]);
     document().edit_group(label, [&] {
-      const Thing made = kind_ < Kind::Rope    ? link(first, second)
-                         : kind_ == Kind::Rope ? add_rope(document(), first, route, second, load_between(world(), first, second))
-                                               : joint(first, second);
+      const Thing made = kind_ < Kind::Rope ? link(first, second)
+                         : kind_ == Kind::Rope
+                             ? add_rope(document(), first, route, second, load_between(world(), first, second))
+                             : joint(first, second);
       document().select({made});
     });
   }
@@ -187,7 +188,8 @@ class ConnectTool : public Tool {
     constexpr double kNaturalFrequency = 10;  // rad/s
     const float load = load_between(world(), a, b);
     const LinkEnd first = link_end_at(document(), a);
-    LinkDef def = link_between(world(), static_cast<LinkType>(kind_), first, a.point, link_end_at(document(), b), b.point);
+    LinkDef def =
+        link_between(world(), static_cast<LinkType>(kind_), first, a.point, link_end_at(document(), b), b.point);
     if (kind_ == Kind::Spring) {
       def.stiffness = rounded(load * kNaturalFrequency * kNaturalFrequency);
       def.damping = rounded(0.05 * load * kNaturalFrequency);
@@ -235,7 +237,7 @@ class ConnectTool : public Tool {
   bool winch_ = false;
   std::optional<PickPoint> first_;
   std::vector<PickPoint> guides_;   ///< what a cable or a rope has been led through or over so far
-  std::vector<glm::vec2> stroke_;  ///< the pixels along which a rope is being dragged
+  std::vector<glm::vec2> stroke_;   ///< the pixels along which a rope is being dragged
   std::optional<View> first_view_;  ///< the view in which a first point in empty space was clicked
   bool dragged_ = false;            ///< set if the press placed the first end, so that the release places the second
   glm::vec2 pressed_at_{0};

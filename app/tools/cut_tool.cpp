@@ -123,7 +123,8 @@ class CutTool : public Tool {
       const auto crosses = [&](std::uint32_t a, std::uint32_t b) { return segment.crosses(points[a], points[b]); };
       if (!crosses(at.x, at.y) && !crosses(at.y, at.z) && !crosses(at.z, at.x)) continue;
       const auto place = [&](std::uint32_t point) { return grid_point(def, {id, point}); };
-      const glm::ivec2 cell = is_mesh ? glm::ivec2(index, 0) : glm::min(place(at.x), glm::min(place(at.y), place(at.z)));
+      const glm::ivec2 cell =
+          is_mesh ? glm::ivec2(index, 0) : glm::min(place(at.x), glm::min(place(at.y), place(at.z)));
       if (std::ranges::count(def.torn, cell) == 0) cells.push_back(cell);
     }
     return cells;

@@ -14,14 +14,15 @@ namespace {
 class DrawTool : public Tool {
  public:
   explicit DrawTool(Workspace& space)
-      : Tool(space, {"Draw", "\uf1fc", "Draw an outline for a solid or a cloth, or a path for a tube or a marble track"}) {}
+      : Tool(space,
+             {"Draw", "\uf1fc", "Draw an outline for a solid or a cloth, or a path for a tube or a marble track"}) {}
 
   [[nodiscard]] std::string hint() const override {
     if (!line_.empty()) return "Click the next corner. A click on the first or the last one finishes.";
     if (kind_ == Kind::Spun)
       return "Drag round half of a cross-section, or click its corners. It is spun about its left edge.";
     return !is_path() ? "Drag round an outline, or click its corners."
-                               : "Drag along a path, or click its corners. One that is drawn from above runs downhill.";
+                      : "Drag along a path, or click its corners. One that is drawn from above runs downhill.";
   }
 
   std::vector<Field> options() override {

@@ -20,7 +20,9 @@ namespace {
 /// Adapts a cloth whose shape or resolution has changed: it starts at rest again, and its pins and clips move to the
 /// nearest points of the new grid.
 void refit(ClothDef& cloth, const ClothDef& old) {
-  const auto shape = [](const ClothDef& c) { return std::tie(c.resolution, c.u, c.v, c.outline, c.vertices, c.triangles); };
+  const auto shape = [](const ClothDef& c) {
+    return std::tie(c.resolution, c.u, c.v, c.outline, c.vertices, c.triangles);
+  };
   if (shape(cloth) == shape(old)) return;
   cloth.points.clear();
   cloth.velocities.clear();

@@ -29,7 +29,8 @@ Mesh surface_of_body(const BodyDef& body) {
 float surface_area(const Mesh& mesh) {
   float area = 0;
   for (const glm::uvec3& at : mesh.triangles)
-    area += glm::length(glm::cross(mesh.vertices[at.y] - mesh.vertices[at.x], mesh.vertices[at.z] - mesh.vertices[at.x]));
+    area +=
+        glm::length(glm::cross(mesh.vertices[at.y] - mesh.vertices[at.x], mesh.vertices[at.z] - mesh.vertices[at.x]));
   return area / 2;
 }
 

@@ -42,7 +42,8 @@ PickPoint pick_point(const Document& document, const View& view, const glm::vec2
 PickPoint pick_point_over_ground(const Document& document, const View& view, const glm::vec2& pixel,
                                  const glm::dvec3& through);
 
-/// Returns the free space above the bottom of a picked body, if that is hollow and open at the top, as a tank or a cup is.
+/// Returns the free space above the bottom of a picked body, if that is hollow and open at the top, as a tank or a cup
+/// is.
 std::optional<Bounds> cavity_of(const World& world, const PickPoint& picked);
 
 /// Returns the point of a room's bottom that is nearest to `point` and has space above it for a box of `size`, m.

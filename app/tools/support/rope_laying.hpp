@@ -16,7 +16,7 @@ std::vector<glm::dvec3> taut_path(const World& world, const PickPoint& a, const 
 
 /// Adds a rope along that path, with one more rod from each of its ends to the picked point. `load` is the mass that
 /// it has to bear, kg.
-AggregateId add_rope(Document& document, const PickPoint& first, const std::vector<glm::dvec3>& via, const PickPoint& second,
-                     float load);
+AggregateId add_rope(Document& document, const PickPoint& first, const std::vector<glm::dvec3>& via,
+                     const PickPoint& second, float load);
 
 }  // namespace mulli::app

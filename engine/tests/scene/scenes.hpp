@@ -40,7 +40,7 @@ inline std::array<SceneSource, 11> version_1_files() {
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-solids.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-models.json"),
           read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-rules.json"),
- read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-soft.json")};
+          read_scene_file(MULLI_SOURCE_DIR "/engine/tests/scene/version-1-soft.json")};
 }
 
 }  // namespace mulli
