@@ -63,11 +63,16 @@ std::size_t expect_queries_match(const World& world, TestRng& rng) {
       overlapping.push_back(target);
   });
   EXPECT_TRUE(world.overlap(ball, ray.origin, kNoRotation, filter) == overlapping);
+  // A cast shape is first parted from what it only touches.
+  Pose start;
+  each_part(world, ray.origin, filter, [&](const Target&, const Convex& convex, const Pose& pose) {
+    start.position += shift_out_of_touch(probe, start, travel, convex, pose);
+  });
   return expect_hits(world, ray, filter, world.cast_ray_all(ray, filter), world.cast_ray(ray, filter),
                      [&](const Convex& convex, const Pose& pose) { return cast_ray(vec3(0), travel, convex, pose); }) +
          expect_hits(world, ray, filter, world.cast_shape_all(ball, kNoRotation, ray, filter),
                      world.cast_shape(ball, kNoRotation, ray, filter), [&](const Convex& convex, const Pose& pose) {
-                       return cast_convex(probe, {}, travel, convex, pose);
+                       return cast_convex(probe, start, travel, convex, pose);
                      });
 }
 
