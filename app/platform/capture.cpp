@@ -41,7 +41,7 @@ fs::path capture_path(UserFolder kind, const std::string& extension) {
   const std::time_t now = std::time(nullptr);
   const std::string stem = fmt::format("mulli-{:%Y%m%d-%H%M%S}", *std::localtime(&now));
   for (int number = 1;; ++number) {
-    fs::path path = folder / (stem + (number == 1 ? "" : "-" + std::to_string(number)) + extension);
+    fs::path path = folder / (number == 1 ? stem + extension : fmt::format("{}-{}{}", stem, number, extension));
     if (!fs::exists(path, ignored)) return path;
   }
 }

@@ -144,16 +144,14 @@ class Renderer::Passes {
   void prepare(const DrawList& list, const glm::ivec2& pixels) {
     const int shadow_size = std::min(list.quality == Quality::High ? 4096 : 1024, largest_texture_);
     if (!picture || picture->size != pixels) picture.emplace(pixels, 0);
-    if (list.quality == Quality::Low) {
+    if (list.quality == Quality::Low || pixels == refused_size_) {
       multisampled_.reset();
-    } else if ((!multisampled_ || multisampled_->size != pixels) && pixels != refused_size_) {
+    } else if (!multisampled_ || multisampled_->size != pixels) {
       try {
         multisampled_.emplace(pixels, 4);
       } catch (const Error&) {
         refused_size_ = pixels;  // the picture is drawn without multisampling
       }
-    } else if (pixels == refused_size_) {
-      multisampled_.reset();
     }
     if (!shadow_ || shadow_->size != shadow_size) shadow_.emplace(shadow_size);
 

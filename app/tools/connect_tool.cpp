@@ -206,6 +206,7 @@ class ConnectTool : public Tool {
   /// dragged, at depths between those of its ends.
   [[nodiscard]] std::vector<glm::dvec3> rope_route(const PickPoint& first, const PickPoint& last) const {
     std::vector<glm::dvec3> route;
+    route.reserve(guides_.size() + stroke_.size());
     for (const PickPoint& guide : guides_) route.push_back(crest_of(world(), guide, first.point, last.point));
     const View seen = view();
     for (std::size_t i = 0; i < stroke_.size() && guides_.empty(); ++i) {

@@ -130,8 +130,8 @@ TEST(HeldCloth, PushesABodyAlongAsHardAsALooseOne) {
   for (const bool pinned : {false, true}) {
     World world = make_world(vec3(0));
     ClothDef def{.origin = {-0.5, 0, -4}, .v = {0, 0, 4.5F}, .resolution = {12, 46}, .mass = 4, .air_drag = 0};
-    for (int index = 0; index < 12 * 46; ++index)
-      def.velocities.emplace_back(0, 3.0F * static_cast<float>(index / 12) / 40, 0);
+    for (int row = 0; row < 46; ++row)
+      def.velocities.insert(def.velocities.end(), 12, vec3(0, 3.0F * static_cast<float>(row) / 40, 0));
     if (pinned) def.pins = {{0, 0}, {11, 0}};
     world.add(def);
     const BodyId ball = world.add(BodyDef{.shape = Sphere{0.1F}, .position = {0, 0.12, 0}, .mass = 0.1F});

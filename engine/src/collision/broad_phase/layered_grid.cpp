@@ -14,7 +14,8 @@ void LayeredGrid::build(std::span<const GridBall> balls) {
   }
   for (const GridBall& ball : balls) {
     std::size_t index = 0;
-    for (float limit = kRatio * smallest; ball.radius > limit && index < kMostLayers; limit *= kRatio) ++index;
+    float limit = kRatio * smallest;
+    for (; ball.radius > limit && index < kMostLayers; ++index) limit *= kRatio;
     if (index >= layers_.size()) layers_.resize(index + 1, {.largest = kSmallest});
     layers_[index].balls.push_back(ball);
     layers_[index].largest = std::max(layers_[index].largest, ball.radius);
