@@ -15,6 +15,15 @@ class PointerTools : public Editing {
  protected:
   PointerTools() { workspace.view_size = {800, 600}; }
 
+  /// Opens a scene, paused. `rest` goes on from the floor in its list of bodies, and has to close that list.
+  void open_on_floor(const std::string& rest, const glm::dvec3& eye) {
+    document = Document(load_scene({"", R"({"mulli": 1, "bodies": [
+      {"type": "static", "shape": {"type": "box", "size": [200, 1, 200]}, "position": [0, -0.5, 0]})" +
+                                            rest + "}"}));
+    workspace.camera = {eye, {0, 2, 0}};
+    workspace.playback.paused = true;
+  }
+
   [[nodiscard]] glm::vec2 pixel_of(const glm::dvec3& point) const { return workspace.view().project(point).value(); }
 
   /// Presses at `from`, moves to `to` within one frame of `steps` steps, and releases.

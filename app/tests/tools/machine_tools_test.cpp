@@ -20,13 +20,7 @@ class MachineTools : public PointerTools {
   MachineTools() { start_with(""); }
 
   /// Starts with a floor and whatever bodies and joints the text goes on to list.
-  void start_with(const std::string& more) {
-    document = Document(load_scene({"", R"({"mulli": 1, "bodies": [
-      {"type": "static", "shape": {"type": "box", "size": [200, 1, 200]}, "position": [0, -0.5, 0]})" +
-                                            more + "]}"}));
-    workspace.camera = {{0, 3, 10}, {0, 2, 0}};
-    workspace.playback.paused = true;
-  }
+  void start_with(const std::string& more) { open_on_floor(more + "]", {0, 3, 10}); }
 
   BodyId put(const char* part, const glm::dvec3& point) {
     use_part(part);

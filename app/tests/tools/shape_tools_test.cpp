@@ -14,12 +14,7 @@ namespace {
 
 class ShapeTools : public PointerTools {
  protected:
-  ShapeTools() {
-    document = Document(load_scene({"", R"({"mulli": 1, "bodies": [
-      {"type": "static", "shape": {"type": "box", "size": [200, 1, 200]}, "position": [0, -0.5, 0]}]})"}));
-    workspace.camera = {{0, 2, 10}, {0, 2, 0}};
-    workspace.playback.paused = true;
-  }
+  ShapeTools() { open_on_floor("]", {0, 2, 10}); }
 
   void draw_corners(const char* kind, std::initializer_list<glm::dvec3> corners) {
     use("Draw", kind);

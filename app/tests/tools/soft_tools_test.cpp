@@ -10,13 +10,7 @@ namespace {
 
 class SoftTools : public PointerTools {
  protected:
-  void open(const std::string& things) {
-    document = Document(load_scene({"", R"({"mulli": 1, "bodies": [
-      {"type": "static", "shape": {"type": "box", "size": [200, 1, 200]}, "position": [0, -0.5, 0]})" +
-                                            things + "}"}));
-    workspace.camera = {{0, 2, 6}, {0, 2, 0}};
-    workspace.playback.paused = true;
-  }
+  void open(const std::string& things) { open_on_floor(things, {0, 2, 6}); }
 
   /// Two weights of 3 kg and 2 kg hang at a height, on either side of a smooth beam that is 3 m up.
   void open_beam(const std::string& height) {

@@ -136,6 +136,26 @@ AggregateDef rope_along(const Polyline& line, float load) {
   return def;
 }
 
+/// Returns the corners of a taut line from `a` to `b`, which passes each body on the same side as the line through
+/// `via` does. Where that one goes through a body, it passes over it. m
+///
+/// Pulling leaves corners where the line was before. Cutting those off, from either end in turn, draws it in to the
+/// bodies.
+Polyline taut_path(const World& world, const PickPoint& a, const Polyline& via, const PickPoint& b) {
+  constexpr int kPasses = 8;
+  const RopeObstacles obstacles(world, a, b);
+  Polyline line{a.point};
+  for (const glm::dvec3& point : via) {
+    if (!obstacles.block(point, point + glm::dvec3(0, 1e-3, 0))) obstacles.lead_over(line, point);
+  }
+  obstacles.lead_over(line, b.point);
+  for (int pass = 0; pass < kPasses; ++pass) {
+    line = obstacles.chamfered(obstacles.pulled(line));
+    std::ranges::reverse(line);
+  }
+  return line;
+}
+
 }  // namespace
 
 // The pointer is on the near side of the body, so the upright plane through the rope's ends is tried first.
@@ -152,23 +172,6 @@ glm::dvec3 crest_of(const World& world, const PickPoint& picked, const glm::dvec
     }
   }
   return picked.point;
-}
-
-// Pulling leaves corners where the line was before. Cutting those off, from either end in turn, draws it in to the
-// bodies.
-Polyline taut_path(const World& world, const PickPoint& a, const Polyline& via, const PickPoint& b) {
-  constexpr int kPasses = 8;
-  const RopeObstacles obstacles(world, a, b);
-  Polyline line{a.point};
-  for (const glm::dvec3& point : via) {
-    if (!obstacles.block(point, point + glm::dvec3(0, 1e-3, 0))) obstacles.lead_over(line, point);
-  }
-  obstacles.lead_over(line, b.point);
-  for (int pass = 0; pass < kPasses; ++pass) {
-    line = obstacles.chamfered(obstacles.pulled(line));
-    std::ranges::reverse(line);
-  }
-  return line;
 }
 
 AggregateId add_rope(Document& document, const PickPoint& first, const Polyline& via, const PickPoint& second,

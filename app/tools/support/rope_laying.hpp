@@ -9,13 +9,8 @@ namespace mulli::app {
 /// Returns the point above a picked body through which a rope from `a` to `b` passes, m.
 glm::dvec3 crest_of(const World& world, const PickPoint& picked, const glm::dvec3& a, const glm::dvec3& b);
 
-/// Returns the corners of a taut line from `a` to `b`, which passes each body on the same side as the line through
-/// `via` does. Where that one goes through a body, it passes over it. m
-std::vector<glm::dvec3> taut_path(const World& world, const PickPoint& a, const std::vector<glm::dvec3>& via,
-                                  const PickPoint& b);
-
-/// Adds a rope along that path, with one more rod from each of its ends to the picked point. `load` is the mass that
-/// it has to bear, kg.
+/// Adds a rope that is drawn taut by way of `via`, with one more rod from each of its ends to the picked point. `load`
+/// is the mass that it has to bear, kg.
 AggregateId add_rope(Document& document, const PickPoint& first, const std::vector<glm::dvec3>& via,
                      const PickPoint& second, float load);
 
