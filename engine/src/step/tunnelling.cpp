@@ -9,6 +9,8 @@
 namespace mulli {
 namespace {
 
+constexpr int kMostRodRounds = 4;
+
 struct MovingShape {
   const Convex& convex;
   Pose pose;
@@ -37,7 +39,7 @@ bool has_rod(const WorldState& state, std::uint32_t body) {
 
 /// Contacts are soft, so a heavy load can press a light particle through them. This keeps its centre outside the shape.
 /// Returns whether it was moved.
-bool keep_outside(WorldState& state, Contact& contact) {
+bool keep_outside(WorldState& state, Contact& contact, RodProjection& rods) {
   constexpr float kDeepest = 0.7F;  // the deepest overlap allowed, over the radius
   Body& particle = state.bodies[contact.body_b];
   const float excess = -contact.separation[0] - kDeepest * radius_against_bodies(particle);
@@ -46,6 +48,7 @@ bool keep_outside(WorldState& state, Contact& contact) {
   if (particle.runaway || state.bodies[contact.body_a].runaway) return false;
   particle.position += dvec3(contact.normal * excess);
   particle.travel += contact.normal * excess;
+  rods.add(state, contact.body_b, contact.normal * excess);
   contact.separation[0] += excess;
   const vec3 relative = particle.velocity - state.bodies[contact.body_a].velocity_at(contact.arm_a);
   particle.velocity -= contact.normal * std::min(glm::dot(relative, contact.normal), 0.0F);
@@ -89,6 +92,7 @@ void TunnelGuard::check_part(WorldState& state, const BroadPhase& broad_phase, s
       Body& yielding = state.bodies[moved];
       yielding.position += dvec3(back);
       yielding.travel += back;
+      rods_.add(state, moved, back);
     });
   }
 }
@@ -109,13 +113,19 @@ void TunnelGuard::check(WorldState& state, const BroadPhase& broad_phase, const 
       if (contact.separation[0] > -0.5F * contact.size || contact.collider_a == kNone ||
           state.bodies[contact.body_a].dynamic() != yields)
         continue;
-      if (keep_outside(state, contact) && yields) moved_.push_back(contact.body_b);
+      if (keep_outside(state, contact, rods_) && yields) moved_.push_back(contact.body_b);
     }
   }
   // A body that is taken back from a dynamic one has a new path, so what cannot yield is checked after all of those.
   for (std::size_t index = 0, count = moved_.size(); index < count; ++index)
     check_body(state, broad_phase, moved_[index], true);
-  for (const std::uint32_t slot : moved_) check_body(state, broad_phase, slot, false);
+  // A particle that its rods have drawn along has a new path too. The last of these checks takes priority over the
+  // rods.
+  for (int round = 0; round < kMostRodRounds; ++round) {
+    for (const std::uint32_t slot : moved_) check_body(state, broad_phase, slot, false);
+    moved_.clear();
+    round + 1 < kMostRodRounds ? rods_.project(state, moved_) : rods_.clear();
+  }
 }
 
 }  // namespace mulli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/broad_phase/broad_phase.hpp"
-#include "state/state.hpp"
+#include "step/rod_projection.hpp"
 
 #include <vector>
 
@@ -19,6 +19,7 @@ class TunnelGuard {
   void check_part(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, const Part& part, bool dynamic);
   void check_body(WorldState& state, const BroadPhase& broad_phase, std::uint32_t slot, bool dynamic);
 
+  RodProjection rods_;
   std::vector<std::uint32_t> found_;
   std::vector<std::uint32_t> moved_;  ///< the slots of the bodies that may have left their predicted paths
 };

@@ -33,11 +33,16 @@ std::atomic<std::size_t> count{0};
 
 namespace mulli::test {
 
-std::size_t steady_allocations(World& world) {
+// A thread's buffers grow when it first takes a larger batch, and the scheduler decides when that is. So on several
+// threads the count may start again. An allocation that recurs is in every count.
+std::size_t steady_allocations(World& world, int threads) {
+  world.set_threads(threads);
   for (int step = 0; step < 180; ++step) world.step();
-  const std::size_t before = count;
-  for (int step = 0; step < 60; ++step) world.step();
-  return count - before;
+  for (int restarts = threads > 1 ? 8 : 0;; --restarts) {
+    const std::size_t before = count;
+    for (int step = 0; step < 64; ++step) world.step();
+    if (count == before || restarts == 0) return count - before;
+  }
 }
 
 namespace {
@@ -45,13 +50,12 @@ namespace {
 TEST(SteadyStep, OfBodiesDoesNotAllocate) {
   for (const int threads : {1, 2}) {
     World world = make_world();
-    world.set_threads(threads);
     world.add(floor_def());
     for (int i = 0; i < 1200; ++i)
       world.add(BodyDef{.position = vec3(glm::ivec3(i % 20, i / 400, i / 20 % 20)) + 0.5F * kUp});
     for (int i = 0; i < 900; ++i)
       world.add(BodyDef{.position = vec3(glm::ivec3(i / 3 % 20 * 2 - 50, i % 3, i / 60 * 2)) + 0.5F * kUp});
-    EXPECT_EQ(steady_allocations(world), 0U);
+    EXPECT_EQ(steady_allocations(world, threads), 0U);
   }
 }
 

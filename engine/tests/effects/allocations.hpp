@@ -4,7 +4,7 @@
 
 namespace mulli::test {
 
-/// The number of allocations in the fourth second of a world's simulation.
-std::size_t steady_allocations(World& world);
+/// The number of allocations in 64 steps, after three seconds of a world's simulation.
+std::size_t steady_allocations(World& world, int threads = 1);
 
 }  // namespace mulli::test

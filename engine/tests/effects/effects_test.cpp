@@ -251,12 +251,12 @@ TEST(Effects, TheHashDependsOnNeitherThreadsLanesBroadPhaseNorASnapshot) {
 
 TEST(Effects, ASteadyStepDoesNotAllocate) {
   World world = fountain(2, BroadPhaseType::Bvh);
-  EXPECT_EQ(test::steady_allocations(world), 0U);
+  EXPECT_EQ(test::steady_allocations(world, 2), 0U);
   world = every_feature(2, BroadPhaseType::Bvh);
   BodyDef carrier = world.get(world.all<BodyId>().back());
   carrier.type = BodyType::Static;  // the step of bodies is not under test
   world.set(world.all<BodyId>().back(), carrier);
-  EXPECT_EQ(test::steady_allocations(world), 0U);
+  EXPECT_EQ(test::steady_allocations(world, 2), 0U);
 }
 
 TEST(Effects, AParticleTakesAtMost64BytesWithoutATrail) {

@@ -125,6 +125,28 @@ TEST(HeldCloth, GainsNoEnergyFromHeavyBlows) {
   });
 }
 
+// The triangles at the body's rim bear a thousand times their own weight.
+TEST(HeldCloth, GainsNoEnergyFromAVeryHeavyBody) {
+  for_seeds(20, [](TestRng& rng) {
+    World world = make_world();
+    world.add(ClothDef{.origin = {-0.4, 0, -0.4},
+                       .u = {0.8F, 0, 0},
+                       .v = {0, 0, 0.8F},
+                       .resolution = {11, 11},
+                       .mass = 0.11F,
+                       .pins = {{0, 0}, {10, 0}, {0, 10}, {10, 10}},
+                       .friction = 0.8F,
+                       .damping = 0.02F});
+    world.add(BodyDef{.shape = Cylinder{0.18F, 0.45F},
+                      .position = {rng.between(-0.2F, 0.2F), 0.35, 0},
+                      .rotation = rng.rotation(),
+                      .velocity = -4.5F * kUp,
+                      .mass = 125});
+    const Totals start = totals(world);
+    EXPECT_LT(worst(world, 0.4F, [&] { return totals(world).energy - start.energy; }), 0.02 * start.kinetic);
+  });
+}
+
 TEST(HeldCloth, PushesABodyAlongAsHardAsALooseOne) {
   std::vector<float> speeds;
   for (const bool pinned : {false, true}) {

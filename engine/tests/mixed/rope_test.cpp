@@ -44,6 +44,35 @@ std::vector<ParticleId> hang_over(World& world, const Drum& drum, const vec2& ma
   return particles;
 }
 
+// A blow whips a rope's particles through the floor within a step, or presses them into the body that struck. They are
+// then moved back after the solver has finished.
+TEST(Rope, KeepsItsLengthWhenItIsWhippedAgainstTheFloor) {
+  for_seeds(40, [](TestRng& rng) {
+    World world = make_world();
+    const dvec3 at = rng.position();
+    world.add(floor_def(at));
+    const AggregateDef def{.type = AggregateType::Rope,
+                           .position = at + dvec3(-0.2, rng.between(0.05F, 0.25F), 0),
+                           .size = 0.4F,
+                           .mass = 0.1F,
+                           .count = 16,
+                           .pinned = rng.integer(0, 1) == 0};
+    const std::vector<ParticleId> rope = world.get(world.add(def)).particles;
+    world.add(BodyDef{.shape = Sphere{rng.between(0.02F, 0.06F)},
+                      .position = at + dvec3(rng.between(-0.1F, 0.1F), 0.5, rng.between(-0.01F, 0.01F)),
+                      .velocity = -rng.between(8, 20) * kUp,
+                      .mass = rng.log_between(0.05F, 5),
+                      .restitution = 0.6F});
+    const double stretch = worst(world, 0.5F, [&] {
+      double most = 0;
+      for (std::size_t rod = 1; rod < rope.size(); ++rod)
+        most = std::max(most, std::abs(apart(world, rope[rod - 1], rope[rod]) / 0.025 - 1));
+      return most;
+    });
+    EXPECT_LT(stretch, 0.02);
+  });
+}
+
 TEST(Rope, RunsOverASmoothDrumAsAtwoodsMachine) {
   for_seeds(5, [](TestRng& rng) {
     World world = make_world();

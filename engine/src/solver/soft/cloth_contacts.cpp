@@ -16,8 +16,9 @@ constexpr float kLoadedLiftSpeed = 0.05F;
 /// between two things that cannot part.
 constexpr float kMostLoad = 2;
 
-/// A triangle is moved by at most this share of the spacing in a sub-step. Beyond that its plane is no guide.
-constexpr float kFarthestFaceMove = 0.5F;
+/// A triangle is moved by at most this share of the spacing in a sub-step. A larger move tilts its neighbours so far
+/// that their planes are no guide, and a cloth under a heavy body then flutters and gains energy.
+constexpr float kFarthestFaceMove = 0.1F;
 
 struct Nearest {
   vec3 weights;

@@ -1,0 +1,76 @@
+#include "step/rod_projection.hpp"
+
+#include "state/attachments.hpp"
+
+namespace mulli {
+namespace {
+
+/// A rod may be off by this share of its length.
+constexpr float kRodTolerance = 0.004F;
+
+/// A taut rope cannot give way, so the projection stops after this many moves for each thing that was added. By then
+/// the stretch is spread over dozens of rods.
+constexpr std::size_t kMovesForEachShift = 4096;
+
+/// A particle that was added keeps its new place, unless its rod has no other end that can move.
+constexpr float kAddedWeight = 1e-4F;
+
+}  // namespace
+
+void RodProjection::shift(std::uint32_t slot, const vec3& offset) {
+  shifts_[slot].offset += offset;
+  if (!std::exchange(shifts_[slot].listed, true)) listed_.push_back(slot);
+  queue_.push_back(slot);
+}
+
+void RodProjection::add(const WorldState& state, std::uint32_t slot, const vec3& offset) {
+  if (state.details[slot].links.empty()) return;
+  shifts_.resize(state.bodies.slots());
+  shifts_[slot].added = true;
+  shift(slot, offset);
+}
+
+void RodProjection::project_rod(WorldState& state, const Link& rod) {
+  const auto [first, second] = frames_of(state, rod);
+  const vec3 span = second.world_position() - first.world_position();
+  const float length = glm::length(span - shifts_[rod.b].offset + shifts_[rod.a].offset);
+  const float error = glm::length(span) - length;
+  const auto weight_of = [&](std::uint32_t slot) {
+    const Body& body = state.bodies[slot];
+    if (!body.particle || !state.is_awake(slot)) return 0.0F;
+    return shifts_[slot].added ? kAddedWeight * body.inverse_mass : body.inverse_mass;
+  };
+  const float weights = weight_of(rod.a) + weight_of(rod.b);
+  if (!(std::abs(error) > kRodTolerance * length) || weights == 0) return;
+  const vec3 correction = normalize_or(span, vec3(0)) * (error / weights);
+  for (const auto& [slot, weight] : {std::pair(rod.a, weight_of(rod.a)), std::pair(rod.b, -weight_of(rod.b))}) {
+    if (weight == 0) continue;
+    state.bodies[slot].position += dvec3(correction * weight);
+    state.bodies[slot].travel += correction * weight;
+    shifts_[slot].projected = true;
+    shift(slot, correction * weight);
+  }
+}
+
+// This is Gauss-Seidel iteration, which spreads from the added things only as far as the error does.
+void RodProjection::project(WorldState& state, std::vector<std::uint32_t>& moved) {
+  const std::size_t most = kMovesForEachShift * queue_.size();
+  for (std::size_t next = 0; next < queue_.size() && queue_.size() < most; ++next) {
+    for (const std::uint32_t link : state.details[queue_[next]].links) {
+      const Link& rod = state.links[link];
+      if (rod.def.type == LinkType::Rod && !rod.routed()) project_rod(state, rod);
+    }
+  }
+  for (const std::uint32_t slot : listed_) {
+    if (shifts_[slot].projected) moved.push_back(slot);
+  }
+  clear();
+}
+
+void RodProjection::clear() {
+  for (const std::uint32_t slot : listed_) shifts_[slot] = {};
+  listed_.clear();
+  queue_.clear();
+}
+
+}  // namespace mulli
