@@ -26,6 +26,10 @@ target_link_libraries(mulli_engine
   PUBLIC glm::glm
   PRIVATE Threads::Threads hwy::hwy fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
     PkgConfig::qhull)
+if(MINGW)
+  # src/platform/windows/utf8_paths.cpp gives the reason.
+  target_link_options(mulli_engine INTERFACE LINKER:--wrap=mbrtowc,--undefined=__wrap_mbrtowc)
+endif()
 
 if(MULLI_BUILD_TESTS)
   # One test program for each folder under tests/.
