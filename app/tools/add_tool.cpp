@@ -33,9 +33,10 @@ ConvexShape room_for(const World& part, const Bounds& solids, float skin) {
 double level_in(const World& world, const Bounds& cavity) {
   double level = cavity.min.y;
   for (const MatterId id : world.all<MatterId>()) {
-    const double radius = world.get(id).radius;
-    for (const glm::dvec3& point : world.points(id)) {
-      if (point == glm::clamp(point, cavity.min, cavity.max)) level = std::max(level, point.y + radius);
+    const MatterDef matter = world.get(id);
+    for (const glm::vec3& offset : matter.points) {
+      const glm::dvec3 point = matter.position + glm::dvec3(offset);
+      if (point == glm::clamp(point, cavity.min, cavity.max)) level = std::max(level, point.y + matter.radius);
     }
   }
   return level;

@@ -2,6 +2,7 @@
 
 #include "document/edit/shape_edits.hpp"
 #include "draw/render_cache.hpp"
+#include "tools/support/drawn_shapes.hpp"
 #include "tools/support/pick_point.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -75,12 +76,8 @@ ClothDef cloth_within(const std::vector<glm::vec2>& outline, const glm::mat3& ax
                  .u = axes[0] * size.x,
                  .v = axes[1] * size.y,
                  .resolution = glm::max(glm::round(size * kCells / std::max(size.x, size.y)), 3.0F) + 1.0F};
-  float area = 0;
-  for (std::size_t i = 0; i < outline.size(); ++i) {
-    cloth.outline.push_back(axes * glm::vec3(outline[i] - corner, 0));
-    area += glm::determinant(glm::mat2(outline[i], outline[(i + 1) % outline.size()])) / 2;
-  }
-  cloth.mass = rounded(kMassPerArea * std::abs(area));
+  for (const glm::vec2& point : outline) cloth.outline.push_back(axes * glm::vec3(point - corner, 0));
+  cloth.mass = rounded(kMassPerArea * std::abs(signed_area(outline)));
   return cloth;
 }
 

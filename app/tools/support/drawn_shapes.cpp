@@ -22,11 +22,9 @@ float turn_between(const glm::vec2& a, const glm::vec2& b, const glm::vec2& c) {
 /// Returns the outline anticlockwise.
 std::vector<glm::vec2> checked_outline(std::vector<glm::vec2> outline) {
   const std::size_t count = outline.size();
-  float twice_area = 0;
   float perimeter = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const auto [a, b] = std::pair(outline[i], outline[(i + 1) % count]);
-    twice_area += turn_between(outline[0], a, b);
     perimeter += glm::distance(a, b);
     for (std::size_t j = 0; j < i; ++j) {
       const auto [c, d] = std::pair(outline[j], outline[j + 1]);
@@ -34,8 +32,9 @@ std::vector<glm::vec2> checked_outline(std::vector<glm::vec2> outline) {
         throw Error("The outline crosses itself");
     }
   }
-  if (!(std::abs(twice_area) > 1e-4F * perimeter * perimeter)) throw Error("The outline encloses nothing");
-  if (twice_area < 0) std::ranges::reverse(outline);
+  const float area = signed_area(outline);
+  if (!(std::abs(area) > 5e-5F * perimeter * perimeter)) throw Error("The outline encloses nothing");
+  if (area < 0) std::ranges::reverse(outline);
   return outline;
 }
 
@@ -70,6 +69,12 @@ std::vector<glm::vec2> arc_points(float radius, int first, int count) {
 }
 
 }  // namespace
+
+float signed_area(const std::vector<glm::vec2>& outline) {
+  float twice = 0;
+  for (std::size_t i = 2; i < outline.size(); ++i) twice += turn_between(outline[0], outline[i - 1], outline[i]);
+  return twice / 2;
+}
 
 std::vector<glm::vec2> simplified(const std::vector<glm::vec2>& line, float tolerance) {
   if (line.size() < 3) return line;

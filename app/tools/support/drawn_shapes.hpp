@@ -8,6 +8,9 @@
 
 namespace mulli::app {
 
+/// Returns the area within a closed line, m². It is positive if the line runs anticlockwise.
+float signed_area(const std::vector<glm::vec2>& outline);
+
 /// Drops the points of a line that lie within `tolerance` of the rest (Ramer, Douglas and Peucker).
 std::vector<glm::vec2> simplified(const std::vector<glm::vec2>& line, float tolerance);
 
