@@ -11,6 +11,10 @@ target_compile_options(mulli_engine PRIVATE -fno-semantic-interposition)
 # recent processor. This changes neither the instruction set nor any result.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(mulli_engine PRIVATE -mtune=skylake)
+  # With that tuning, GCC 12.2 can turn a branch into conditional moves that read flags which it has just overwritten.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(mulli_engine PRIVATE --param=max-rtl-if-conversion-insns=0)
+  endif()
 endif()
 target_compile_features(mulli_engine PUBLIC cxx_std_20)
 target_include_directories(mulli_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
