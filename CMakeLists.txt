@@ -29,6 +29,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and the scan would switch
 function(mulli_compile_options target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
     -ffp-contract=off -fsigned-char -fno-math-errno $<$<BOOL:${MULLI_WARNINGS_AS_ERRORS}>:-Werror>)
+  # Clang warns of a deprecated function inside the stable_sort of GCC 12's library.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # Parsing the standard library and GLM is about half the cost of compiling a file, so a target with many files does it

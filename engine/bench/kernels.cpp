@@ -85,7 +85,7 @@ void grid_search(benchmark::State& state) {
   CellGrid grid;
   grid.build(lattice(0.6F));
   time_each(state, grid.sorted().size(), [&] {
-    grid.search(grid.own(0, count_of(grid.sorted())), [](const GridPairs& pairs) { benchmark::DoNotOptimize(pairs); });
+    grid.search(grid.own(0, count_of(grid.sorted())), [](const GridPairs& pairs) { benchmark::DoNotOptimize(&pairs); });
   });
 }
 BENCHMARK(grid_search);
