@@ -56,12 +56,13 @@ TEST(Keyboard, TheInputMethodIsOnOnlyInATextFieldWhichShowsWhatItComposes) {
   Gui gui(window);
   std::string name;
   bool has_field = false;
+  bool wants_focus = true;
   // Returns the number of vertices that are drawn over the windows.
   const auto settle = [&] {
     for (int frame = 0; frame < 10; ++frame) {
       gui.take_events();
       gui.begin_frame();
-      if (has_field && !is_typing()) ImGui::SetKeyboardFocusHere();
+      if (has_field && std::exchange(wants_focus, false)) ImGui::SetKeyboardFocusHere();
       if (has_field) text_field("##name", name);
       gui.end_frame();
     }

@@ -160,7 +160,7 @@ class Gallery {
       draw.AddImageRounded(texture, im(corner), im(corner + picture), {crop, 1}, {1 - crop, 0}, IM_COL32_WHITE, 5);
     }
     if (lit || hovered)
-      draw.AddRect(im(corner + 1.0F), im(corner + picture - 1.0F), lit ? tints().accent : tints().faint, 5, 0, 2);
+      draw.AddRect(im(corner + 1.0F), im(corner + picture - 1.0F), lit ? tints().accent : tints().faint, 5, 0, 2.0F);
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const glm::vec2 at(std::max(width - width_of(lines[i]), 0.0F) / 2, picture.y + 2 + em(1) * static_cast<float>(i));
       draw_text(im(glm::floor(corner + at)), lit ? tints().accent : tints().text, lines[i], corner.x + width + 3);

@@ -66,7 +66,7 @@ void matrix(const std::vector<std::vector<std::string>>& rows, float cell, bool 
   for (const auto& [x, inward] : {std::pair(at.x + 0.5F, 4.0F), std::pair(at.x + size.x - 0.5F, -4.0F)}) {
     const std::array<ImVec2, 4> bracket{
         {{x + inward, at.y + 0.5F}, {x, at.y + 0.5F}, {x, at.y + size.y + 0.5F}, {x + inward, at.y + size.y + 0.5F}}};
-    ImGui::GetWindowDrawList()->AddPolyline(bracket.data(), 4, tints().faint, ImDrawFlags_None, 1);
+    ImGui::GetWindowDrawList()->AddPolyline(bracket.data(), 4, tints().faint, ImDrawFlags_None, 1.0F);
   }
   ImGui::Dummy({size.x, size.y + 4});
 }

@@ -10,6 +10,7 @@
 #include <stb_image_write.h>
 #include <unistd.h>
 
+#include <bit>
 #include <chrono>
 #include <memory>
 
@@ -49,10 +50,9 @@ std::string Thumbnails::key_of(const SceneSource& source, bool part) {
 }
 
 ImTextureID Thumbnails::get(const std::string& key, const SceneSource& source, bool part) {
-  if (textures_.contains(key) || (!job_ && load(key))) {
-    return reinterpret_cast<ImTextureID>(std::uintptr_t{textures_[key]});  // NOLINT(performance-no-int-to-ptr)
-  }
-  if (job_) return nullptr;
+  if (textures_.contains(key) || (!job_ && load(key)))
+    return std::bit_cast<ImTextureID>(std::uintptr_t{textures_[key]});
+  if (job_) return {};
   try {
     Scene scene = load_scene(source);
     scene.world.set_threads(1);
@@ -63,7 +63,7 @@ ImTextureID Thumbnails::get(const std::string& key, const SceneSource& source, b
   } catch (const Error&) {
     textures_[key] = 0;  // the error is reported when the user opens the scene
   }
-  return nullptr;
+  return {};
 }
 
 bool Thumbnails::work() {

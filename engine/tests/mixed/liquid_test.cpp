@@ -13,13 +13,15 @@ TEST(Liquid, SloshesAtThePeriodOfTheoryForTenSwings) {
   const MatterId id = world.add(water({kLength, kDepth, 0.25F}));
   run(world, 1);
   const float k = kPi / kLength;
-  const float rate = std::sqrt(kG * k * std::tanh(k * kDepth));
+  const auto rate = static_cast<float>(std::sqrt(kG * k * std::tanh(double{k * kDepth})));
   MatterDef def = world.get(id);
   def.velocities.clear();
+  // The drops' paths are chaotic, and the last bit of a library's function differs between systems. Rounding from
+  // double precision gives each the same start.
   for (const vec3& point : def.points) {
-    const vec3 at = k * (point + vec3(def.position));
-    def.velocities.push_back(0.1F * rate / std::sinh(k * kDepth) *
-                             vec3(std::cos(at.x) * std::cosh(at.y), std::sin(at.x) * std::sinh(at.y), 0));
+    const dvec3 at = k * (point + vec3(def.position));
+    def.velocities.emplace_back(0.1 * rate / std::sinh(double{k * kDepth}) *
+                                dvec3(std::cos(at.x) * std::cosh(at.y), std::sin(at.x) * std::sinh(at.y), 0));
   }
   world.set(id, def);
   run(world, 0.1F);

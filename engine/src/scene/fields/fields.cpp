@@ -156,7 +156,7 @@ std::vector<Field> fields(WorldDef& def) {
       {"sleep", &def.sleep, "", {}, "Things at rest cost nothing until they are disturbed"},
       {"planar", &def.planar, "", {}, "Nothing moves along z, or turns but about z"},
       {"clock", &def.clock, "s", {}, "How far gusts and dances have run", Field::kState},
-      {"air_density", &def.air_density, "kg/m³", {0, 10}, "For bodies with air_drag"},
+      {"air_density", &def.air_density, "kg/m³", {0, 10}, "For bodies and cloth with air_drag"},
   };
 }
 
