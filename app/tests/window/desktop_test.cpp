@@ -62,8 +62,10 @@ TEST(Keyboard, TheInputMethodIsOnOnlyInATextFieldWhichShowsWhatItComposes) {
     for (int frame = 0; frame < 10; ++frame) {
       gui.take_events();
       gui.begin_frame();
+      ImGui::Begin("Form");
       if (has_field && std::exchange(wants_focus, false)) ImGui::SetKeyboardFocusHere();
       if (has_field) text_field("##name", name);
+      ImGui::End();
       gui.end_frame();
     }
     return ImGui::GetForegroundDrawList()->VtxBuffer.Size;

@@ -149,6 +149,22 @@ TEST(Contact, ShortcutsAgreeWithGjkWhileAPairRollsInTouch) {
   }
 }
 
+// Either end of either cylinder may give a locally least overlap.
+TEST(Contact, NearlyParallelCylindersTakeTheShortestWayOut) {
+  for (int seed = 0; seed < 3000 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Solid a(Cylinder{random.log_between(0.3F, 1), random.log_between(0.3F, 2)}, {});
+    Solid b(Cylinder{random.log_between(0.3F, 1), random.log_between(0.3F, 2)}, {});
+    b.pose = {{3, 0.5F * random.in_cube().y, 0}, rotation_by(0.05F * random.in_cube())};
+    const ConvexPair pair{a.convex(), a.pose, b.convex(), b.pose, kUnlimited};
+    const Separation before = separate_convex(pair, vec3(1, 0, 0));
+    b.pose.position -= before.normal * (before.distance + pair.scale() * random.log_between(0.02F, 0.05F));
+    AxisCache cache;
+    EXPECT_NEAR(separate(pair, cache).distance, separate_convex(pair, vec3(1, 0, 0)).distance, 2.5F * pair.slack());
+  }
+}
+
 Hull hull_of_box(const vec3& size) {
   Hull hull;
   for (int i = 0; i < 8; ++i) hull.points.push_back(size * (vec3(i & 1, i >> 1 & 1, i >> 2) - 0.5F));

@@ -13,6 +13,9 @@ constexpr float kLongestStep = 0.5F;
 constexpr float kAlongAxis = 1e-6F;
 /// A deeper overlap, over the scale, may have a shorter way out than at its nearest features.
 constexpr float kDeepestOverlap = 0.05F;
+/// Cylinders whose axes have a cosine over this can overlap at both ends at once, so their limit is lower.
+constexpr float kParallelCosine = 0.9F;
+constexpr float kDeepestParallelOverlap = 0.015F;
 
 struct PlacedCylinder : Segment {
   float radius = 0;  ///< m
@@ -136,13 +139,18 @@ class CylinderPair {
     const float gap = glm::dot(b_.centre - a_.centre, normal) - a_.extent(normal) - b_.extent(normal);
     const bool is_widest = gap > best_.distance - 0.1F * pair_.slack();
     const bool supports =
-        is_widest && gap > -kDeepestOverlap * pair_.scale() &&
+        is_widest && gap > -deepest_overlap() &&
         length_squared(candidate.second - candidate.first - gap * normal) < square(0.1F * pair_.slack()) &&
         contains(a_, candidate.first) && contains(b_, candidate.second);
     if (gap > best_.distance || supports) best_ = {normal, gap};
     if (gap >= pair_.margin) return true;
     if (supports) best_.deepest = {0.5F * (candidate.first + candidate.second), gap};
     return supports;
+  }
+
+  [[nodiscard]] float deepest_overlap() const {
+    const bool parallel = std::abs(glm::dot(a_.axis, b_.axis)) > kParallelCosine;
+    return (parallel ? kDeepestParallelOverlap : kDeepestOverlap) * pair_.scale();
   }
 
   [[nodiscard]] bool contains(const PlacedCylinder& cylinder, const vec3& point) const {
