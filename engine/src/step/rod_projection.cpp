@@ -10,7 +10,7 @@ constexpr float kRodTolerance = 0.004F;
 
 /// A taut rope cannot give way, so the projection stops after this many moves for each thing that was added. By then
 /// the stretch is spread over dozens of rods.
-constexpr std::size_t kMovesForEachShift = 4096;
+constexpr std::size_t kMovesForEachShift = 32768;
 
 /// A particle that was added keeps its new place, unless its rod has no other end that can move.
 constexpr float kAddedWeight = 1e-4F;

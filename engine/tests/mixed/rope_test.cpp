@@ -44,6 +44,36 @@ std::vector<ParticleId> hang_over(World& world, const Drum& drum, const vec2& ma
   return particles;
 }
 
+/// Returns the largest share by which a rod is off its length, which is in m.
+double largest_strain(const World& world, const std::vector<ParticleId>& rope, double length) {
+  double most = 0;
+  for (std::size_t rod = 1; rod < rope.size(); ++rod)
+    most = std::max(most, std::abs(apart(world, rope[rod - 1], rope[rod]) / length - 1));
+  return most;
+}
+
+// The only way out of a narrow wedge is far along it.
+TEST(Rope, KeepsItsLengthWhenItIsPinchedInAWedge) {
+  for_seeds(40, [](TestRng& rng) {
+    World world = make_world();
+    world.add(floor_def());
+    const AggregateDef def{.type = AggregateType::Rope,
+                           .position = {-0.5, 0.008, 0},
+                           .mass = 1,
+                           .count = 10,
+                           .pinned = false,
+                           .friction = rng.between(0, 0.7F),
+                           .radius = 0.008F};
+    const std::vector<ParticleId> rope = world.get(world.add(def)).particles;
+    world.add(BodyDef{.type = BodyType::Kinematic,
+                      .shape = Box{{0.3F, 0.1F, 0.3F}},
+                      .position = {0, 0.07, 0},
+                      .rotation = rotation_by(rng.log_between(0.001F, 0.05F) * rng.direction()),
+                      .velocity = -0.02F * kUp});
+    EXPECT_LT(worst(world, 0.5F, [&] { return largest_strain(world, rope, 0.1); }), 0.02);
+  });
+}
+
 // A blow whips a rope's particles through the floor within a step, or presses them into the body that struck. They are
 // then moved back after the solver has finished.
 TEST(Rope, KeepsItsLengthWhenItIsWhippedAgainstTheFloor) {
@@ -63,13 +93,7 @@ TEST(Rope, KeepsItsLengthWhenItIsWhippedAgainstTheFloor) {
                       .velocity = -rng.between(8, 20) * kUp,
                       .mass = rng.log_between(0.05F, 5),
                       .restitution = 0.6F});
-    const double stretch = worst(world, 0.5F, [&] {
-      double most = 0;
-      for (std::size_t rod = 1; rod < rope.size(); ++rod)
-        most = std::max(most, std::abs(apart(world, rope[rod - 1], rope[rod]) / 0.025 - 1));
-      return most;
-    });
-    EXPECT_LT(stretch, 0.02);
+    EXPECT_LT(worst(world, 0.5F, [&] { return largest_strain(world, rope, 0.025); }), 0.02);
   });
 }
 

@@ -14,6 +14,9 @@ constexpr int kFrictionRounds = 2;
 /// round comes back by only a quarter of a radian in each.
 constexpr int kMaxPositionIterations = 16;
 
+/// This many times a joint's tolerance is half a percent of its size.
+constexpr float kVisibleError = 250;
+
 /// Without SHAKE, an arm that turns at ω loses ω²h of its energy in a second. SHAKE is skipped below this loss, 1/s.
 constexpr float kNegligibleLoss = 5e-5F;
 
@@ -183,6 +186,11 @@ void Mechanism::correct_positions(const SubStep& step) {
     const bool strained = joints_.is_strained(system_, step.h);
     bodies_.displace(system_.change(), step.h);
     joints_.evaluate(bodies_, step.time);
+    // Contacts that form a wedge can drive a body far sideways, and a strained solve is not followed by another.
+    if (strained && joints_.position_error() > std::max(2 * error, kVisibleError)) {
+      bodies_.displace(system_.change(), -step.h);
+      joints_.evaluate(bodies_, step.time);
+    }
     contacts_.advance(bodies_);
     bodies_.mark_positions();
     if (strained) return damping_.strengthen(transient_damping_);

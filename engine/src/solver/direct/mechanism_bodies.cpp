@@ -250,7 +250,8 @@ void MechanismBodies::displace(std::span<const Vec6> change, float time) {
   float fastest = 0;
   for (std::uint32_t node = 1; node <= count_; ++node)
     fastest = std::max(fastest, length_squared(unscaled(node, change[node - 1]).angular));
-  if (fastest * time * time > square(kMaxCorrectionAngle)) time = kMaxCorrectionAngle / std::sqrt(fastest);
+  if (fastest * time * time > square(kMaxCorrectionAngle))
+    time = std::copysign(kMaxCorrectionAngle / std::sqrt(fastest), time);
   for (std::uint32_t node = 1; node <= count_; ++node) {
     const Motion rate = unscaled(node, change[node - 1]);
     motions_[node].travel += rate.linear * time;
