@@ -2,6 +2,7 @@
 
 #include <mulli/error.hpp>
 
+#include "core/pool.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/qhull_faces.hpp"
 #include "geometry/shape_limits.hpp"
@@ -73,6 +74,29 @@ double checked_extent(std::span<const vec3> points, const std::string& field) {
   return extent;
 }
 
+/// Orders the faces and their corners by their coordinates, and keeps only the vertices that are used. Qhull's own
+/// order depends on its rounding, which differs between processors.
+HullFaces in_canonical_order(HullFaces given) {
+  const auto place = [&](std::uint32_t at) {
+    return std::array{given.vertices[at].x, given.vertices[at].y, given.vertices[at].z};
+  };
+  for (std::vector<std::uint32_t>& loop : given.loops)
+    std::ranges::rotate(loop, std::ranges::min_element(loop, {}, place));
+  std::ranges::sort(given.loops, {}, [&](const auto& loop) { return std::pair(place(loop[0]), place(loop[1])); });
+  HullFaces faces{.loops = std::move(given.loops)};
+  std::vector<std::uint32_t> numbers(given.vertices.size(), kNone);
+  for (std::vector<std::uint32_t>& loop : faces.loops) {
+    for (std::uint32_t& corner : loop) {
+      if (numbers[corner] == kNone) {
+        numbers[corner] = static_cast<std::uint32_t>(faces.vertices.size());
+        faces.vertices.push_back(given.vertices[corner]);
+      }
+      corner = numbers[corner];
+    }
+  }
+  return faces;
+}
+
 HullFaces run_qhull(std::span<const vec3> points, const std::string& field) {
   const double extent = checked_extent(points, field);
   std::vector<double> coordinates;
@@ -93,21 +117,15 @@ HullFaces run_qhull(std::span<const vec3> points, const std::string& field) {
     throw Error(field, kFailure);
   }
   std::vector<int> corners;
-  HullFaces faces;
-  std::map<int, std::uint32_t> numbers;
+  HullFaces faces{{points.begin(), points.end()}};
   for (facetT* facet = qh->facet_list; facet->next != nullptr; facet = facet->next) {
-    std::vector<std::uint32_t>& loop = faces.loops.emplace_back();
     if (!list_corners(qh, facet, corners)) throw Error(field, kFailure);
-    for (const int point : corners) {
-      const auto [entry, added] = numbers.try_emplace(point, static_cast<std::uint32_t>(numbers.size()));
-      if (added) faces.vertices.push_back(points[point]);
-      loop.push_back(entry->second);
-    }
+    std::vector<std::uint32_t>& loop = faces.loops.emplace_back(corners.begin(), corners.end());
     if (glm::dot(area_of(faces.vertices, loop), dvec3(facet->normal[0], facet->normal[1], facet->normal[2])) < 0) {
       std::reverse(loop.begin(), loop.end());
     }
   }
-  return faces;
+  return in_canonical_order(std::move(faces));
 }
 
 }  // namespace

@@ -41,6 +41,19 @@ TEST(Mass, PrimitivesMatchTheClosedForms) {
   EXPECT_EQ(build_geometry(Box{vec3(0.3F)})->principal_axes, kNoRotation);
 }
 
+// Qhull lists faces in the order in which it found them, which follows its input and its rounding.
+TEST(Hull, HasTheSameFacesInTheSameOrderHoweverItWasFound) {
+  for (int seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    Hull hull;
+    for (int i = 0; i < 30; ++i) hull.points.push_back(random.in_cube());
+    const Mesh first = triangulate(hull);
+    std::ranges::reverse(hull.points);
+    const Mesh second = triangulate(hull);
+    EXPECT_TRUE(first.vertices == second.vertices && first.triangles == second.triangles) << seed;
+  }
+}
+
 TEST(Mass, ATurnedBoxAsAHullHasSixFacesAndTheBoxsInertia) {
   Random random(1);
   for (int trial = 0; trial < 100; ++trial) {
