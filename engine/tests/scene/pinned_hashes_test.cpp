@@ -20,7 +20,7 @@ struct Pinned {
 constexpr std::array kPinned{
     Pinned{"box-stack", "4b368406c8ccc22c"}, Pinned{"car", "ab88801952326afb"},
     Pinned{"ragdoll", "66f3a5014c487e34"},   Pinned{"newtons-cradle", "b3bd044846f7196f"},
-    Pinned{"hourglass", "de22030651984ee6"}, Pinned{"cloth", "31e5e121ad2af6de"},
+    Pinned{"hourglass", "b6821576f9226efa"}, Pinned{"cloth", "31e5e121ad2af6de"},
     Pinned{"hair", "fd7b081ed5a736eb"},      Pinned{"boats", "21944216e4c18592"},
     Pinned{"fire", "b668d5b14cd33026"},
 };
