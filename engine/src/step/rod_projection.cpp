@@ -2,6 +2,8 @@
 
 #include "state/attachments.hpp"
 
+#include <algorithm>
+
 namespace mulli {
 namespace {
 
@@ -14,6 +16,12 @@ constexpr std::size_t kMovesForEachShift = 32768;
 
 /// A particle that was added keeps its new place, unless its rod has no other end that can move.
 constexpr float kAddedWeight = 1e-4F;
+
+/// Only chains are projected. A net has no slack to give, so the iteration would spread over all of it and not end.
+bool is_on_chain(const WorldState& state, std::uint32_t slot) {
+  const auto is_rod = [&](std::uint32_t link) { return state.links[link].def.type == LinkType::Rod; };
+  return state.bodies[slot].particle && std::ranges::count_if(state.details[slot].links, is_rod) <= 2;
+}
 
 }  // namespace
 
@@ -36,9 +44,8 @@ void RodProjection::project_rod(WorldState& state, const Link& rod) {
   const float length = glm::length(span - shifts_[rod.b].offset + shifts_[rod.a].offset);
   const float error = glm::length(span) - length;
   const auto weight_of = [&](std::uint32_t slot) {
-    const Body& body = state.bodies[slot];
-    if (!body.particle || !state.is_awake(slot)) return 0.0F;
-    return shifts_[slot].added ? kAddedWeight * body.inverse_mass : body.inverse_mass;
+    if (!state.is_awake(slot) || !is_on_chain(state, slot)) return 0.0F;
+    return state.bodies[slot].inverse_mass * (shifts_[slot].added ? kAddedWeight : 1);
   };
   const float weights = weight_of(rod.a) + weight_of(rod.b);
   if (!(std::abs(error) > kRodTolerance * length) || weights == 0) return;

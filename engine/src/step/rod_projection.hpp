@@ -6,7 +6,7 @@
 
 namespace mulli {
 
-/// When something is moved after the solver has finished, this moves the particles that are tied to it by rods, so that
+/// When something is moved after the solver has finished, this moves the chains of rods that are tied to it, so that
 /// the rods keep the lengths that the solver gave them. Velocities stay as they are.
 class RodProjection {
  public:
